@@ -1,0 +1,193 @@
+// Package keymap is the screen's one table of actions and their keys. Routing,
+// the status line, help, the palette and the key reference all derive from it.
+//
+// A pane looks a key up in its scope and then performs the action by name, so
+// the palette can perform it too. To add a pane, write a file with its scope,
+// actions and Section, and list the section in sections.
+package keymap
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// Scope is a place where keys apply: a pane, or a mode of one.
+type Scope string
+
+// Action names something the user can do, as "scope.verb". The config file uses these names.
+type Action string
+
+// Scope returns the scope that the action belongs to.
+func (a Action) Scope() Scope {
+	scope, _, _ := strings.Cut(string(a), ".")
+	return Scope(scope)
+}
+
+// Binding is one row of the table.
+type Binding struct {
+	Action Action
+	// Keys are spelled as in the config file. The first works on a plain xterm.
+	// With none, the action is reached through the palette.
+	Keys []string
+	// Help says what the action does, for the palette and help.
+	Help string
+	// Hint is its word in the status line, or "" to stay out of it.
+	Hint string
+}
+
+// Section is the bindings of one scope.
+type Section struct {
+	Scope Scope
+	Title string
+	// Typing marks a scope in which plain characters are text, and cannot be bound.
+	Typing bool
+	// With lists the scopes, besides Global, that are live at the same time,
+	// and so may not share a key with this one.
+	With     []Scope
+	Bindings []Binding
+}
+
+func sections() []Section {
+	return []Section{globalSection(), editorSection(), findSection(), diffSection()}
+}
+
+// bind makes a table row from keys separated by spaces.
+func bind(a Action, keys, help, hint string) Binding {
+	return Binding{Action: a, Keys: strings.Fields(keys), Help: help, Hint: hint}
+}
+
+type scopedKey struct {
+	scope Scope
+	key   string
+}
+
+// Map is the table with the user's changes applied. It never changes afterwards.
+type Map struct {
+	sections []Section
+	actions  map[scopedKey]Action
+	bindings map[Action]*Binding
+}
+
+// New returns the table with the keys of some actions replaced. An empty list
+// leaves an action without keys. The error lists every unknown action, bad key and clash.
+func New(rebind map[string][]string) (*Map, error) {
+	m := &Map{sections: sections(), actions: map[scopedKey]Action{}, bindings: map[Action]*Binding{}}
+	typing := map[Scope]bool{}
+	for _, s := range m.sections {
+		typing[s.Scope] = s.Typing
+		for i, b := range s.Bindings {
+			m.bindings[b.Action] = &s.Bindings[i]
+		}
+	}
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(rebind)) {
+		b := m.bindings[Action(name)]
+		if b == nil {
+			errs = append(errs, fmt.Errorf("keys: unknown action %q: the key reference lists the names, such as %q", name, Save))
+			continue
+		}
+		b.Keys = nil
+		for _, spelled := range rebind[name] {
+			key, err := Parse(spelled)
+			if err == nil && key.Text != "" && typing[b.Action.Scope()] {
+				err = fmt.Errorf("%q could no longer be typed: add ctrl+ or alt+", spelled)
+			}
+			if err != nil {
+				errs = append(errs, fmt.Errorf("keys: %s: %w", name, err))
+				continue
+			}
+			b.Keys = append(b.Keys, spell(key))
+		}
+	}
+	if err := errors.Join(append(errs, m.index()...)...); err != nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// index fills the lookup table and returns the clashes.
+func (m *Map) index() (errs []error) {
+	for _, s := range m.sections {
+		var live []Scope
+		for _, o := range m.sections {
+			if o.Scope == s.Scope || o.Scope == Global || slices.Contains(s.With, o.Scope) || slices.Contains(o.With, s.Scope) {
+				live = append(live, o.Scope)
+			}
+		}
+		for _, b := range s.Bindings {
+			for _, key := range b.Keys {
+				for _, scope := range live {
+					if other, taken := m.actions[scopedKey{scope, key}]; taken && other != b.Action {
+						errs = append(errs, fmt.Errorf("keys: %s is bound to both %s and %s: give one of them another key, or [] for none", key, other, b.Action))
+					}
+				}
+				m.actions[scopedKey{s.Scope, key}] = b.Action
+			}
+		}
+	}
+	return errs
+}
+
+// Lookup returns the action of a key in one scope, or "".
+func (m *Map) Lookup(scope Scope, key tea.KeyPressMsg) Action {
+	return m.actions[scopedKey{scope, spell(key)}]
+}
+
+// Sections returns the whole table, in the order of help. It must not be changed.
+func (m *Map) Sections() []Section { return m.sections }
+
+// Key returns the label of an action's first key, or "" if it has none.
+func (m *Map) Key(a Action) string {
+	if b := m.bindings[a]; b != nil && len(b.Keys) > 0 {
+		return Label(b.Keys[0])
+	}
+	return ""
+}
+
+// Hint is one entry of the status line.
+type Hint struct{ Key, Text string }
+
+// Hints returns the status line's entries for the scopes, in that order.
+func (m *Map) Hints(scopes ...Scope) []Hint {
+	var hints []Hint
+	for _, scope := range scopes {
+		for _, s := range m.sections {
+			for _, b := range s.Bindings {
+				if s.Scope == scope && b.Hint != "" && len(b.Keys) > 0 {
+					hints = append(hints, Hint{Label(b.Keys[0]), b.Hint})
+				}
+			}
+		}
+	}
+	return hints
+}
+
+// Labels returns all of the binding's keys as help shows them.
+func (b Binding) Labels() []string {
+	labels := make([]string, len(b.Keys))
+	for i, key := range b.Keys {
+		labels[i] = Label(key)
+	}
+	return labels
+}
+
+// Markdown returns the key reference: a heading and a table for each scope.
+func (m *Map) Markdown() string {
+	var out strings.Builder
+	for _, s := range m.sections {
+		fmt.Fprintf(&out, "\n## %s\n\n| Keys | Does | Action |\n|---|---|---|\n", s.Title)
+		for _, b := range s.Bindings {
+			keys := "palette"
+			if len(b.Keys) > 0 {
+				keys = "`" + strings.ReplaceAll(strings.Join(b.Labels(), "` `"), "|", `\|`) + "`"
+			}
+			fmt.Fprintf(&out, "| %s | %s | `%s` |\n", keys, b.Help, b.Action)
+		}
+	}
+	return out.String()
+}

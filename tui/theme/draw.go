@@ -1,0 +1,211 @@
+package theme
+
+import (
+	"strings"
+
+	"charm.land/lipgloss/v2"
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Spaces returns a blank row.
+func Spaces(width int) string { return strings.Repeat(" ", max(width, 0)) }
+
+// Width returns how many cells s takes. Styles take none.
+func (t *Theme) Width(s string) int { return t.Method.StringWidth(s) }
+
+// Fit makes a row of s, which may hold styles, padding it or cutting it with an ellipsis.
+func (t *Theme) Fit(s string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	if w := t.Width(s); w <= width {
+		return s + Spaces(width-w)
+	}
+	return t.Shorten(s, width)
+}
+
+// Shorten cuts s to at most width cells, ending it with an ellipsis if it was longer.
+func (t *Theme) Shorten(s string, width int) string {
+	switch {
+	case t.Width(s) <= width:
+		return s
+	case width <= 0:
+		return ""
+	}
+	return t.cut(s, 0, width-1) + "…"
+}
+
+// cut returns exactly the cells from one column up to another, with all of the
+// styles of s. Half a wide character becomes a space. The ansi package's
+// Truncate will not do: it overshoots on emoji sequences under WcWidth.
+func (t *Theme) cut(s string, from, to int) string {
+	var out strings.Builder
+	for col := 0; s != ""; {
+		var part string
+		w := 0
+		if s[0] == ansi.ESC {
+			part, _, _, _ = ansi.DecodeSequence(s, ansi.NormalState, nil)
+		} else {
+			part, w = ansi.FirstGraphemeCluster(s, t.Method)
+		}
+		if s[0] == ansi.ESC || col >= from && col+w <= to {
+			out.WriteString(part)
+		} else {
+			out.WriteString(Spaces(min(col+w, to) - max(col, from)))
+		}
+		s, col = s[len(part):], col+w
+	}
+	return out.String()
+}
+
+// Tail shortens s from the left to at most width cells, which suits paths.
+func (t *Theme) Tail(s string, width int) string {
+	w := t.Width(s)
+	if w <= width {
+		return s
+	}
+	if width <= 0 {
+		return ""
+	}
+	return "…" + t.cut(s, w-width+1, w)
+}
+
+// Spread makes a row with left and right at its two ends. Left gives way first.
+func (t *Theme) Spread(left, right string, width int) string {
+	if w := t.Width(right); w < width {
+		return t.Fit(left, width-w) + right
+	}
+	return t.Fit(right, width)
+}
+
+// Fill lays a style under a row that already holds styles, as for a list's current row.
+func Fill(row string, under Style) string {
+	if under == (Style{}) {
+		return row
+	}
+	open := string(under.Append(nil))
+	row = strings.ReplaceAll(row, "\x1b[0", strings.TrimSuffix(open, "m"))
+	return open + strings.ReplaceAll(row, Reset, open) + Reset
+}
+
+// Selection returns the style of a list's current row.
+func (t *Theme) Selection(focused bool) Style {
+	if focused {
+		return t.Selected
+	}
+	return t.SelectedBlurred
+}
+
+// Block makes exactly height rows of lines.
+func (t *Theme) Block(lines []string, width, height int) []string {
+	rows := make([]string, max(height, 0))
+	for i := range rows {
+		if i < len(lines) {
+			rows[i] = t.Fit(lines[i], width)
+		} else {
+			rows[i] = Spaces(width)
+		}
+	}
+	return rows
+}
+
+// Wrap breaks plain text into lines of at most width cells, between words where it can.
+func (t *Theme) Wrap(text string, width int) []string {
+	return strings.Split(t.Method.Wrap(strings.ReplaceAll(text, "\t", "    "), max(width, 1), ""), "\n")
+}
+
+// Center makes height rows with lines in the middle, as an empty pane shows its advice.
+func (t *Theme) Center(lines []string, width, height int) []string {
+	out := make([]string, max(height-len(lines), 0)/2, max(height, len(lines)))
+	for _, line := range lines {
+		out = append(out, Spaces((width-t.Width(line))/2)+line)
+	}
+	return t.Block(out, width, height)
+}
+
+// Title styles the plain name of a pane for Frame.
+func (t *Theme) Title(name string, focused bool) string {
+	if focused {
+		return t.Accent.With(Bold).Render(name)
+	}
+	return t.Muted.Render(name)
+}
+
+// TitleInset is the column of a frame at which its title starts. A title has
+// the frame's width less twice this.
+const TitleInset = 2
+
+// Frame draws a border with a styled title around body, giving height rows of
+// width cells. The rows of body must be width-2 wide and are not measured;
+// missing ones are blank. Where there is no colour to show focus, the focused
+// frame is drawn with heavy lines.
+func (t *Theme) Frame(title string, body []string, width, height int, focused bool) []string {
+	if width < 2 || height < 2 {
+		return t.Block(nil, width, height)
+	}
+	b, style := lipgloss.RoundedBorder(), t.Border
+	if focused {
+		if style = t.BorderFocused; style.Fg == 0 {
+			b = lipgloss.ThickBorder()
+		}
+	}
+	inner := width - 2
+	label := ""
+	if title != "" && inner > 2 {
+		label = " " + t.Shorten(title, inner-2) + " "
+	}
+	rows := make([]string, height)
+	rows[0] = style.Render(b.TopLeft) + label + style.Render(strings.Repeat(b.Top, max(inner-t.Width(label), 0))+b.TopRight)
+	side := style.Render(b.Left)
+	for i := range height - 2 {
+		if i < len(body) {
+			rows[i+1] = side + body[i] + side
+		} else {
+			rows[i+1] = side + Spaces(inner) + side
+		}
+	}
+	rows[height-1] = style.Render(b.BottomLeft + strings.Repeat(b.Bottom, inner) + b.BottomRight)
+	return rows
+}
+
+// Beside joins blocks of equal height from left to right. Empty blocks are skipped.
+func Beside(blocks ...[]string) []string {
+	var rows []string
+	for _, block := range blocks {
+		for i, row := range block {
+			if i == len(rows) {
+				rows = append(rows, "")
+			}
+			rows[i] += row
+		}
+	}
+	return rows
+}
+
+// Overlay draws the rows of box over rows, in place, with its top left corner
+// at x, y. What falls below or to the right is cut off.
+func (t *Theme) Overlay(rows, box []string, x, y int) {
+	x = max(x, 0)
+	for i, part := range box {
+		if y+i < 0 || y+i >= len(rows) {
+			continue
+		}
+		row := rows[y+i]
+		total := t.Width(row)
+		w := min(t.Width(part), total-x)
+		if w <= 0 {
+			continue
+		}
+		rows[y+i] = t.cut(row, 0, x) + t.Fit(part, w) + t.cut(row, x+w, total)
+	}
+}
+
+// Plain joins rows into text without styles or trailing spaces, as golden files hold it.
+func Plain(rows []string) string {
+	var b strings.Builder
+	for _, row := range rows {
+		b.WriteString(strings.TrimRight(ansi.Strip(row), " "))
+		b.WriteByte('\n')
+	}
+	return b.String()
+}

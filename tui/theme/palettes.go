@@ -1,0 +1,75 @@
+package theme
+
+// full is the palette for 256 colours and more. Each colour names its own
+// 256-colour stand-in, because the nearest one turns faint tints to grey.
+func full(light, trueColor bool) Palette {
+	pick := func(darkRGB, dark256, lightRGB, light256 Color) Color {
+		rgb, index := darkRGB, dark256
+		if light {
+			rgb, index = lightRGB, light256
+		}
+		if trueColor {
+			return direct | rgb
+		}
+		return paletted | index
+	}
+	var (
+		ground = pick(0x16181d, 234, 0xffffff, 231)
+		muted  = pick(0x858d9c, 245, 0x666e7a, 242)
+		blue   = pick(0x74aef6, 75, 0x0b5fcc, 26)
+		green  = pick(0x93cd7c, 114, 0x1a7534, 28)
+		amber  = pick(0xe6bb6e, 179, 0x8f5f00, 130)
+		red    = pick(0xf27983, 210, 0xc4232f, 160)
+	)
+	return Palette{
+		Muted: Style{Fg: muted}, Strong: Style{Attr: Bold}, Accent: Style{Fg: blue},
+		Success: Style{Fg: green}, Warning: Style{Fg: amber}, Error: Style{Fg: red},
+		Border:          Style{Fg: pick(0x474d5a, 239, 0xb9c0ca, 250)},
+		BorderFocused:   Style{Fg: blue},
+		Badge:           Style{Fg: ground, Bg: blue, Attr: Bold},
+		Popup:           Style{Bg: pick(0x2a2f3a, 236, 0xe9ecf1, 254)},
+		Selected:        Style{Bg: pick(0x2f4a73, 24, 0xbcd8fb, 153)},
+		SelectedBlurred: Style{Bg: pick(0x323743, 237, 0xdfe3e9, 253)},
+		CursorLine:      Style{Bg: pick(0x23272f, 235, 0xf3f5f8, 255)},
+		Match:           Style{Bg: pick(0x5f4d1c, 58, 0xfbe69a, 222)},
+		Bracket:         Style{Fg: amber, Attr: Bold | Underline},
+		Mark:            Style{Fg: ground, Bg: amber},
+		Added:           Style{Bg: pick(0x19331f, 22, 0xe0f7e4, 194)},
+		Removed:         Style{Bg: pick(0x3d1e23, 52, 0xfde7e7, 224)},
+		AddedWord:       Style{Bg: pick(0x265c35, 28, 0xa5e8b3, 157)},
+		RemovedWord:     Style{Bg: pick(0x752e36, 88, 0xf9b9ba, 217)},
+		Keyword:         Style{Fg: pick(0xc99af2, 177, 0x8035c9, 91)},
+		Type:            Style{Fg: pick(0x66cbd1, 80, 0x08737d, 30)},
+		Function:        Style{Fg: blue},
+		String:          Style{Fg: green},
+		Number:          Style{Fg: pick(0xf0a06e, 215, 0xb04a06, 166)},
+		Comment:         Style{Fg: muted, Attr: Italic},
+		Tag:             Style{Fg: red},
+	}
+}
+
+// sixteen leaves the shades to the terminal's own scheme. It tints no
+// backgrounds, since none of the sixteen is faint enough to read over.
+func sixteen() Palette {
+	fg := func(n Color) Style { return Style{Fg: paletted | n} }
+	red, green, yellow, blue, magenta, cyan := fg(1), fg(2), fg(3), fg(12), fg(5), fg(6)
+	p := monochrome()
+	p.Accent, p.Success, p.Warning, p.Error = cyan, green, yellow, red
+	p.BorderFocused, p.Badge = cyan.With(Bold), cyan.With(Reverse|Bold)
+	p.Match, p.Mark = yellow.With(Bold|Underline), yellow.With(Reverse)
+	p.Added, p.Removed = green, red
+	p.AddedWord, p.RemovedWord = green.With(Reverse), red.With(Reverse)
+	p.Keyword, p.Type, p.Function, p.String, p.Number, p.Tag = magenta, cyan, blue, green, yellow, red
+	return p
+}
+
+func monochrome() Palette {
+	bold, faint, reverse, marked := Style{Attr: Bold}, Style{Attr: Faint}, Style{Attr: Reverse}, Style{Attr: Bold | Underline}
+	return Palette{
+		Muted: faint, Strong: bold, Accent: bold, Warning: bold, Error: bold,
+		Border: faint, BorderFocused: bold, Badge: reverse.With(Bold),
+		Selected: reverse, SelectedBlurred: Style{Attr: Underline},
+		Match: marked, Bracket: marked, Mark: reverse,
+		Added: bold, AddedWord: reverse, RemovedWord: reverse, Comment: faint,
+	}
+}
