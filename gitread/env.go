@@ -1,0 +1,114 @@
+package gitread
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// CleanEnv returns env without the variables that point git at another
+// repository, index or object store, or change what a path operand means.
+// Git sets several of them for its hooks, so they are easily inherited.
+func CleanEnv(env []string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		switch variable(entry) {
+		case "GIT_DIR", "GIT_WORK_TREE", "GIT_IMPLICIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE",
+			"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH",
+			"GIT_NAMESPACE", "GIT_PREFIX", "GIT_INTERNAL_SUPER_PREFIX", "GIT_CEILING_DIRECTORIES",
+			"GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE", "GIT_NO_REPLACE_OBJECTS",
+			"GIT_CONFIG", "GIT_CONFIG_PARAMETERS", "GIT_ATTR_SOURCE", "GIT_REFERENCE_BACKEND",
+			"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS":
+			return true
+		}
+		return false
+	})
+}
+
+// readEnv is stricter than CleanEnv: of git's variables, a read keeps only
+// those that say where git and the user's own settings are.
+func readEnv(env []string) []string {
+	kept := slices.DeleteFunc(CleanEnv(env), func(entry string) bool {
+		name := variable(entry)
+		return strings.HasPrefix(name, "GIT_") && !strings.HasPrefix(name, "GIT_CONFIG_") &&
+			name != "GIT_EXEC_PATH" && name != "GIT_ATTR_NOSYSTEM"
+	})
+	return slices.Clip(append(kept,
+		"GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_TERMINAL_PROMPT=0",
+		"GIT_FLUSH=0", emptyVariable+"="))
+}
+
+// variable is the name in a NAME=value entry, in upper case since Windows ignores case.
+func variable(entry string) string {
+	name, _, _ := strings.Cut(entry, "=")
+	return strings.ToUpper(name)
+}
+
+func getenv(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if variable(entry) == name {
+			return entry[min(len(name)+1, len(entry)):]
+		}
+	}
+	return ""
+}
+
+// LookPath finds a program through the PATH in env. It passes over relative
+// entries, which would let the workspace supply the program.
+func LookPath(env []string, name string) (string, error) {
+	for _, dir := range filepath.SplitList(getenv(env, "PATH")) {
+		if !filepath.IsAbs(dir) {
+			continue
+		}
+		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s: %w; install it or add its folder to PATH", name, exec.ErrNotFound)
+}
+
+// release is one installed git.
+type release struct {
+	path, text   string
+	major, minor int
+}
+
+func (v release) atLeast(major, minor int) bool {
+	return v.major > major || v.major == major && v.minor >= minor
+}
+
+func (v release) hasNoLazyFetch() bool { return v.atLeast(2, 45) }
+
+// program finds git once for a repository and all those nested in it.
+type program struct {
+	mu    sync.Mutex
+	found release
+}
+
+func (p *program) find(ctx context.Context, env []string) (release, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.found.path != "" {
+		return p.found, nil
+	}
+	path, err := LookPath(env, "git")
+	if err != nil {
+		return release{}, err
+	}
+	cmd := exec.CommandContext(ctx, path, "version")
+	cmd.Env = env
+	out, err := cmd.Output()
+	if err != nil {
+		return release{}, errors.Join(ctx.Err(), fmt.Errorf("%s version: %w", path, err))
+	}
+	v := release{path: path, text: strings.TrimSpace(string(out))}
+	if _, err := fmt.Sscanf(v.text, "git version %d.%d", &v.major, &v.minor); err != nil {
+		return release{}, fmt.Errorf("%s is not git: it gives its version as %q", path, v.text)
+	}
+	p.found = v
+	return v, nil
+}

@@ -1,0 +1,41 @@
+package gitread
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrNotRepository means that no folder at or above the root holds a repository.
+var ErrNotRepository = errors.New("not a git repository")
+
+// RefusedError is a read that the policy does not allow. The read never ran.
+type RefusedError struct {
+	// Reason gives the cause and the remedy.
+	Reason string
+}
+
+func (e *RefusedError) Error() string { return e.Reason }
+
+func refuse(format string, args ...any) error {
+	return &RefusedError{Reason: fmt.Sprintf(format, args...)}
+}
+
+// ExitError is a read that git ended with a status other than 0.
+type ExitError struct {
+	Code   int
+	Stderr string
+}
+
+func (e *ExitError) Error() string {
+	if e.Stderr == "" {
+		return fmt.Sprintf("git exited with status %d", e.Code)
+	}
+	return "git: " + e.Stderr
+}
+
+// answeredNo reports whether git said "no" through status 1, which is how
+// its quiet look-ups tell absence from failure.
+func answeredNo(err error) bool {
+	var exit *ExitError
+	return errors.As(err, &exit) && exit.Code == 1
+}

@@ -1,0 +1,137 @@
+package gitread
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const (
+	maxStderr = 16 << 10
+	fetchHint = "This is a partial clone, and a read never fetches missing objects: " +
+		"fetch them with an approved command (shell_exec), then read again."
+)
+
+// call is one run of git.
+type call struct {
+	args    []string
+	options []string // git's own options, which go before the verb
+	env     []string
+	stdin   io.Reader
+	atTop   bool // run in the top folder, not the root
+	partial bool // a failure may come from an object that was never fetched
+}
+
+// start is the only place where git runs in a repository. What it sets is
+// enough for a read that opens neither objects nor the content of the work
+// tree; any other read takes its call from [Repo.guard].
+func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
+	git, err := r.program.find(ctx, r.env)
+	if err != nil {
+		return err
+	}
+	if !git.atLeast(2, 26) {
+		return refuse("%s is too old to read a repository safely; upgrade to 2.26 or later", git.text)
+	}
+	args := []string{"--no-pager"}
+	if git.hasNoLazyFetch() {
+		args = append(args, "--no-lazy-fetch")
+	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	cmd := exec.CommandContext(ctx, git.path, slices.Concat(args, fixedSettings(), c.options, c.args)...)
+	cmd.Dir = r.root
+	if c.atTop {
+		cmd.Dir = r.top
+	}
+	gitDir := r.gitDir
+	if gitDir == filepath.Join(cmd.Dir, ".git") {
+		gitDir = ".git" // as plain git would print it
+	}
+	cmd.Env = slices.Concat(r.env, c.env, []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + r.top})
+	var stderr headWriter
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stopOnError{stdout, cancel}, &stderr
+	cmd.WaitDelay = 5 * time.Second
+	err = cmd.Run()
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	var exit *exec.ExitError
+	if !errors.As(err, &exit) {
+		return err
+	}
+	message := strings.TrimSpace(string(stderr))
+	if link := r.linkedOut(); link != "" && message != "" {
+		message = fmt.Sprintf("the message is withheld, because it may quote %s, a link to a file outside the repository", link)
+	}
+	if c.partial && exit.ExitCode() != 1 {
+		message += "\n" + fetchHint
+	}
+	return &ExitError{Code: exit.ExitCode(), Stderr: message}
+}
+
+func (r *Repo) output(ctx context.Context, c call) (string, error) {
+	var out bytes.Buffer
+	err := r.start(ctx, c, &out)
+	return out.String(), err
+}
+
+// read runs a command line of this package's own making under the full guard.
+func (r *Repo) read(ctx context.Context, needs access, args ...string) (string, error) {
+	g, err := r.guard(ctx, needs)
+	if err != nil {
+		return "", err
+	}
+	defer g.release()
+	return r.output(ctx, g.call(args...))
+}
+
+// linkedOut names a file that git quotes when it cannot parse it, if that file
+// is a link to somewhere else.
+func (r *Repo) linkedOut() string {
+	for _, name := range []string{"packed-refs", "shallow", "info/grafts", "info/attributes", "info/sparse-checkout", "objects/info/alternates"} {
+		path := filepath.Join(r.commonDir, name)
+		if _, err := os.Stat(path); err == nil && !within(r.commonDir, resolve(path)) {
+			return path
+		}
+	}
+	return ""
+}
+
+// records splits output whose records each end in a NUL.
+func records(out string) []string {
+	if out == "" {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(out, "\x00"), "\x00")
+}
+
+// headWriter keeps the start of what is written to it.
+type headWriter []byte
+
+func (w *headWriter) Write(p []byte) (int, error) {
+	*w = append(*w, p[:min(len(p), maxStderr-len(*w))]...)
+	return len(p), nil
+}
+
+// stopOnError ends git when its reader gives up, and makes the reader's error the result.
+type stopOnError struct {
+	w    io.Writer
+	stop context.CancelCauseFunc
+}
+
+func (s stopOnError) Write(p []byte) (int, error) {
+	n, err := s.w.Write(p)
+	if err != nil {
+		s.stop(err)
+	}
+	return n, err
+}

@@ -1,0 +1,121 @@
+package gitread
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// The listings in this file read names only: no object and no file's content.
+// So no filter can run and nothing can be missing from a partial clone, and
+// they skip the look at the configuration that other reads pay for.
+
+// IndexEntry is one tracked path.
+type IndexEntry struct {
+	Path, ID string
+	// Mode is git's: 0o100644, 0o100755, 0o120000 for a link or 0o160000 for a submodule.
+	Mode uint32
+}
+
+// Submodule reports whether the entry is a commit of another repository.
+func (e IndexEntry) Submodule() bool { return e.Mode&0o170000 == 0o160000 }
+
+// IndexEntries lists the tracked paths in order, a conflicted one once.
+func (r *Repo) IndexEntries(ctx context.Context) ([]IndexEntry, error) {
+	entries, err := r.stage(ctx, false)
+	entries = slices.DeleteFunc(entries, func(e IndexEntry) bool { return !wellFormed(e.Path) })
+	return slices.CompactFunc(entries, func(a, b IndexEntry) bool { return a.Path == b.Path }), err
+}
+
+func (r *Repo) stage(ctx context.Context, atTop bool) ([]IndexEntry, error) {
+	out, err := r.output(ctx, call{args: []string{"ls-files", "--stage", "-z"}, atTop: atTop})
+	if err != nil {
+		return nil, err
+	}
+	lines := records(out)
+	entries := make([]IndexEntry, len(lines))
+	for i, line := range lines {
+		head, path, _ := strings.Cut(line, "\t")
+		octal, rest, _ := strings.Cut(head, " ")
+		id, _, _ := strings.Cut(rest, " ")
+		mode, _ := strconv.ParseUint(octal, 8, 32)
+		entries[i] = IndexEntry{Path: path, ID: id, Mode: uint32(mode)}
+	}
+	return entries, nil
+}
+
+// Untracked lists the files that are neither tracked nor ignored, taking the
+// given patterns as further ignore rules. An embedded repository is one entry that ends in "/".
+func (r *Repo) Untracked(ctx context.Context, ignore ...string) ([]string, error) {
+	args := []string{"ls-files", "--others", "--exclude-standard", "-z"}
+	for _, pattern := range ignore {
+		args = append(args, "--exclude="+pattern)
+	}
+	out, err := r.output(ctx, call{args: args})
+	return records(out), err
+}
+
+// Ignored lists ignored files and folders. A folder ends in "/" and stands for
+// all that is in it; one that holds only ignored files counts as ignored.
+func (r *Repo) Ignored(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, call{args: []string{"ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"}})
+	folder := ""
+	return slices.DeleteFunc(records(out), func(path string) bool {
+		if path == "./" || folder != "" && strings.HasPrefix(path, folder) {
+			return true
+		}
+		if strings.HasSuffix(path, "/") {
+			folder = path
+		}
+		return false
+	}), err
+}
+
+// MatchIgnored returns those of the paths that an ignore rule matches, tracked or not.
+func (r *Repo) MatchIgnored(ctx context.Context, paths []string) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	out, err := r.output(ctx, call{
+		args:  []string{"check-ignore", "--no-index", "--stdin", "-z"},
+		stdin: strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00"),
+	})
+	if answeredNo(err) {
+		return nil, nil
+	}
+	matched := records(out)
+	for i, path := range matched {
+		matched[i] = strings.TrimPrefix(path, "./")
+	}
+	return matched, err
+}
+
+// ListingInputs names the files outside the workspace's own tree on which the
+// listings depend: the index, settings and ignore rules. They need not exist.
+func (r *Repo) ListingInputs(ctx context.Context) ([]string, error) {
+	home, configHome := getenv(r.env, "HOME"), getenv(r.env, "XDG_CONFIG_HOME")
+	if configHome == "" {
+		configHome = filepath.Join(home, ".config")
+	}
+	out, err := r.output(ctx, call{args: []string{"config", "--path", "-z", "--get", "core.excludesFile"}})
+	if answeredNo(err) {
+		out = filepath.Join(configHome, "git", "ignore")
+	} else if err != nil {
+		return nil, err
+	}
+	inputs := []string{
+		absolute(r.top, strings.TrimSuffix(out, "\x00")),
+		filepath.Join(r.gitDir, "index"),
+		filepath.Join(r.commonDir, "config"),
+		filepath.Join(r.commonDir, "info", "exclude"),
+		filepath.Join(home, ".gitconfig"),
+		filepath.Join(configHome, "git", "config"),
+	}
+	for dir := r.root; dir != r.top; {
+		dir = filepath.Dir(dir)
+		inputs = append(inputs, filepath.Join(dir, ".gitignore"))
+	}
+	return inputs, nil
+}

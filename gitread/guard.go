@@ -1,0 +1,243 @@
+package gitread
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/maphash"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// access is how much of a repository a read opens. Each level includes those before it.
+type access int
+
+const (
+	history    access = iota // refs and objects
+	workTree                 // the content of files, in submodules too
+	refreshing               // and git saves the index afterwards, whatever it is told
+)
+
+// guard is what one read needs to be safe in the repository as it is now.
+type guard struct {
+	config  config
+	options []string
+	env     []string
+	partial bool
+	// shutOut is a submodule whose configuration points its work tree
+	// elsewhere. While there is one, git must not look inside any.
+	shutOut string
+	scratch string
+}
+
+func (r *Repo) guard(ctx context.Context, needs access) (*guard, error) {
+	g := &guard{}
+	var subs []*Repo
+	var group errgroup.Group
+	if needs >= workTree {
+		group.Go(func() (err error) {
+			subs, err = r.submodules(ctx)
+			return err
+		})
+	}
+	if needs >= refreshing {
+		group.Go(func() error { return g.copyIndex(r.gitDir) })
+	}
+	var err error
+	g.config, err = r.config(ctx)
+	if listed := group.Wait(); err == nil {
+		err = listed
+	}
+	if err == nil {
+		err = g.inspect(ctx, r, subs)
+	}
+	if err != nil {
+		g.release()
+		return nil, err
+	}
+	return g, nil
+}
+
+func (g *guard) inspect(ctx context.Context, r *Repo, subs []*Repo) error {
+	git, err := r.program.find(ctx, r.env)
+	if err != nil {
+		return err
+	}
+	g.partial = g.config.partialClone()
+	if g.partial && !git.hasNoLazyFetch() {
+		return refuse("this is a partial clone, and %s cannot promise not to fetch while it reads; upgrade git to 2.45 or later", git.text)
+	}
+	all := slices.Clone(g.config)
+	for ; len(subs) > 0; subs = subs[1:] {
+		sub := subs[0]
+		c, err := sub.config(ctx)
+		if err != nil {
+			return fmt.Errorf("submodule %s: %w", sub.top, err)
+		}
+		inner, err := sub.submodules(ctx)
+		if err != nil {
+			return fmt.Errorf("submodule %s: %w", sub.top, err)
+		}
+		if slices.ContainsFunc(c, sub.movesWorkTree) {
+			g.shutOut = sub.top
+		}
+		all, subs = append(all, c...), append(subs, inner...)
+	}
+	g.options = append(all.namedHelpers(), r.tamed(g.config)...)
+	return nil
+}
+
+func (r *Repo) movesWorkTree(s setting) bool {
+	if s.key != "core.worktree" {
+		return false
+	}
+	if !filepath.IsAbs(s.value) {
+		s.value = r.gitDir + string(filepath.Separator) + s.value
+	}
+	target, err := filepath.EvalSymlinks(s.value)
+	return err != nil || target != r.top
+}
+
+func (g *guard) call(args ...string) call {
+	return call{args: args, options: g.options, env: g.env, partial: g.partial}
+}
+
+// submoduleOptions is for status and diff, after any option of the caller's.
+func (g *guard) submoduleOptions() []string {
+	if g.shutOut == "" {
+		return nil
+	}
+	return []string{"--ignore-submodules=dirty"}
+}
+
+// copyIndex gives git a private, locked copy of the index. Diff and describe
+// save the index unless it is locked, and the setting that stops diff doing so
+// also makes it report files that were merely touched.
+func (g *guard) copyIndex(gitDir string) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("copy git's index to the temporary folder: %w", err)
+		}
+	}()
+	if g.scratch, err = os.MkdirTemp("", "kazma-git-"); err != nil {
+		return err
+	}
+	name := filepath.Join(g.scratch, "index")
+	g.env = []string{"GIT_INDEX_FILE=" + name}
+	if err := os.WriteFile(name+".lock", nil, 0o600); err != nil {
+		return err
+	}
+	from, info, err := openRegular(filepath.Join(gitDir, "index"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer from.Close()
+	to, err := os.Create(name)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(to, from)
+	// Git compares content for entries as new as the index, so its time matters.
+	return errors.Join(err, to.Close(), os.Chtimes(name, info.ModTime(), info.ModTime()))
+}
+
+func (g *guard) release() {
+	if g.scratch != "" {
+		_ = os.RemoveAll(g.scratch) // a leftover holds nothing that matters
+	}
+}
+
+// gitlinks remembers the submodules of one state of the index.
+type gitlinks struct {
+	seed  maphash.Seed
+	sum   uint64
+	paths []string
+}
+
+// submodules opens the checked-out submodules of the whole work tree. They come
+// from the index, since git enters them whether or not .gitmodules lists them.
+func (r *Repo) submodules(ctx context.Context) ([]*Repo, error) {
+	r.mu.Lock()
+	links := r.links
+	r.mu.Unlock()
+	first := links.seed == maphash.Seed{}
+	if first {
+		links.seed = maphash.MakeSeed()
+	}
+	sum, err := r.hashIndex(links.seed)
+	if err != nil {
+		return nil, err
+	}
+	if first || sum != links.sum {
+		entries, err := r.stage(ctx, true)
+		if err != nil {
+			return nil, err
+		}
+		links.sum, links.paths = sum, nil
+		for _, e := range entries {
+			if !wellFormed(e.Path) {
+				return nil, refuse("git's index names %q, which is not a path in the work tree; rebuild it with an approved `git read-tree HEAD`", e.Path)
+			}
+			if e.Submodule() {
+				links.paths = append(links.paths, e.Path)
+			}
+		}
+		if after, err := r.hashIndex(links.seed); err == nil && after == sum {
+			r.mu.Lock()
+			r.links = links
+			r.mu.Unlock()
+		}
+	}
+	var subs []*Repo
+	for _, path := range slices.Compact(slices.Clone(links.paths)) {
+		if sub := r.nested(filepath.Join(r.top, filepath.FromSlash(path))); sub != nil {
+			subs = append(subs, sub)
+		}
+	}
+	return subs, nil
+}
+
+// hashIndex digests the index and the shared files of a split index.
+func (r *Repo) hashIndex(seed maphash.Seed) (uint64, error) {
+	entries, err := os.ReadDir(r.gitDir)
+	if err != nil {
+		return 0, err
+	}
+	var hash maphash.Hash
+	hash.SetSeed(seed)
+	for _, entry := range entries {
+		if name := strings.ToLower(entry.Name()); name != "index" && !strings.HasPrefix(name, "sharedindex.") {
+			continue
+		}
+		f, _, err := openRegular(filepath.Join(r.gitDir, entry.Name()))
+		if err == nil {
+			_, err = io.Copy(&hash, f)
+			f.Close()
+		}
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return 0, err
+		}
+	}
+	return hash.Sum64(), nil
+}
+
+// openRegular does not open a pipe or a device, which could block or never end.
+func openRegular(name string) (*os.File, fs.FileInfo, error) {
+	info, err := os.Stat(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if !info.Mode().IsRegular() {
+		return nil, nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	f, err := os.Open(name)
+	return f, info, err
+}

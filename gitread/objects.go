@@ -1,0 +1,98 @@
+package gitread
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"strings"
+)
+
+// Blob returns a file's stored bytes at a commit, or in the index if rev is "".
+// The error is [fs.ErrNotExist] if there is no such file or no such commit.
+func (r *Repo) Blob(ctx context.Context, rev, path string) ([]byte, error) {
+	if !wellFormed(path) {
+		return nil, refuseOutside(path)
+	}
+	name := ":0:" + r.prefix + path
+	if rev != "" {
+		if err := checkCommitName(rev); err != nil {
+			return nil, err
+		}
+		name = rev + "^{commit}:" + r.prefix + path
+	}
+	g, err := r.guard(ctx, history)
+	if err != nil {
+		return nil, err
+	}
+	// Two steps, to tell a file that is absent from an object that was never fetched.
+	id, err := r.output(ctx, g.call("rev-parse", "--verify", "--quiet", name))
+	if answeredNo(err) {
+		return nil, &fs.PathError{Op: "read from git", Path: path, Err: fs.ErrNotExist}
+	} else if err != nil {
+		return nil, err
+	}
+	data, err := r.output(ctx, g.call("cat-file", "blob", strings.TrimSpace(id)))
+	return []byte(data), err
+}
+
+// checkCommitName keeps a caller's revision from being read as an option or as REV:path.
+func checkCommitName(rev string) error {
+	if rev == "" || rev[0] == '-' || strings.ContainsAny(rev, ":\x00\n") {
+		return refuse("%q is not a revision; give a commit id, a branch or a tag", rev)
+	}
+	return nil
+}
+
+// Objects hands the bytes of each object to each, in order, from one git process.
+// The ids come from [Repo.IndexEntries]; they are not held to the workspace. An
+// object that is missing ends it with [fs.ErrNotExist].
+func (r *Repo) Objects(ctx context.Context, ids []string, each func(id string, data []byte) error) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	for _, id := range ids {
+		if len(id) < 40 || strings.Trim(id, "0123456789abcdef") != "" {
+			return refuse("%q is not a full object id", id)
+		}
+	}
+	g, err := r.guard(ctx, history)
+	if err != nil {
+		return err
+	}
+	c := g.call("--no-replace-objects", "cat-file", "--batch=%(objectsize)", "--buffer")
+	c.stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
+	from, to := io.Pipe()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		to.CloseWithError(r.start(ctx, c, to))
+	}()
+	defer func() {
+		from.Close()
+		<-done
+	}()
+	in := bufio.NewReaderSize(from, 64<<10)
+	for _, id := range ids {
+		header, err := in.ReadString('\n')
+		if err != nil {
+			return err
+		}
+		var size int
+		if _, err := fmt.Sscanf(header, "%d\n", &size); err != nil {
+			if g.partial {
+				return fmt.Errorf("object %s: %w. %s", id, fs.ErrNotExist, fetchHint)
+			}
+			return fmt.Errorf("object %s: %w", id, fs.ErrNotExist)
+		}
+		data := make([]byte, size+1) // a newline follows each object
+		if _, err := io.ReadFull(in, data); err != nil {
+			return err
+		}
+		if err := each(id, data[:size]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

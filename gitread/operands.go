@@ -1,0 +1,251 @@
+package gitread
+
+import (
+	"context"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+func refuseOutside(operand string) error {
+	return refuse("%s is outside the workspace, and git reads stay inside it; to read a file there, ask with request_path_access and use file_read", operand)
+}
+
+// checkPath holds a path, relative to base, to the workspace, and returns it
+// relative to the root. Git does not follow a link that is the last element.
+func (r *Repo) checkPath(base, operand string) (string, error) {
+	abs := absolute(base, filepath.FromSlash(operand))
+	target := filepath.Join(resolve(filepath.Dir(abs)), filepath.Base(abs))
+	if !within(r.root, target) {
+		return "", refuseOutside(operand)
+	}
+	if r.allow != nil {
+		if err := r.allow(target); err != nil {
+			return "", &RefusedError{Reason: err.Error()}
+		}
+	}
+	if !within(r.root, abs) {
+		abs = target
+	}
+	rel, err := filepath.Rel(r.root, abs)
+	if strings.HasSuffix(operand, "/") {
+		rel += "/"
+	}
+	return filepath.ToSlash(rel), err
+}
+
+// checkPathspec returns a pathspec rewritten relative to the root, where git
+// takes the root's own path literally, and whether it selects or excludes.
+func (r *Repo) checkPathspec(spec string) (checked string, selects bool, err error) {
+	magic, pattern := splitMagic(spec)
+	base := r.root
+	var kept []string
+	for _, word := range magic {
+		switch word {
+		case "top":
+			base = r.top
+		case "exclude", "glob", "icase", "literal":
+			kept = append(kept, word)
+		default:
+			return "", false, refuse("pathspec magic %q in %s is not allowed in a read; use top, exclude, glob, icase or literal", word, spec)
+		}
+	}
+	if checked, err = r.checkPath(base, pattern); err != nil {
+		return "", false, err
+	}
+	if len(kept) > 0 {
+		checked = ":(" + strings.Join(kept, ",") + ")" + checked
+	} else if strings.HasPrefix(checked, ":") {
+		checked = "./" + checked
+	}
+	return checked, !slices.Contains(kept, "exclude"), nil
+}
+
+func splitMagic(spec string) (magic []string, pattern string) {
+	if long, ok := strings.CutPrefix(spec, ":("); ok {
+		words, pattern, _ := strings.Cut(long, ")")
+		return strings.Split(words, ","), pattern
+	}
+	pattern, ok := strings.CutPrefix(spec, ":")
+	for ; ok && pattern != "" && strings.ContainsRune("/!^", rune(pattern[0])); pattern = pattern[1:] {
+		if pattern[0] == '/' {
+			magic = append(magic, "top")
+		} else {
+			magic = append(magic, "exclude")
+		}
+	}
+	if ok {
+		pattern = strings.TrimPrefix(pattern, ":")
+	}
+	return magic, pattern
+}
+
+// isPath tells a path from a revision among the operands before "--".
+func (r *Repo) isPath(word string) bool {
+	for _, start := range []string{":!", ":^", ":(", "./", "../"} {
+		if strings.HasPrefix(word, start) {
+			return true
+		}
+	}
+	if _, err := os.Lstat(absolute(r.root, word)); err == nil || filepath.IsAbs(word) || word == ":/" {
+		return true
+	}
+	// No ref's name holds a wildcard or a ".." element.
+	return !strings.ContainsAny(word, ":{") && (strings.ContainsAny(word, "*?[") || strings.Contains(word, "/../"))
+}
+
+// splitRevision cuts REV:path, :path or :N:path as git does.
+func splitRevision(word string) (rev, file string, hasFile bool) {
+	if strings.HasPrefix(word, ":/") {
+		return "", "", false // a search of commit messages, which can only name a commit
+	}
+	if len(word) > 2 && word[0] == ':' && word[1] >= '0' && word[1] <= '3' && word[2] == ':' {
+		return "", word[3:], true
+	}
+	depth := 0
+	for i, c := range word {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}' && depth > 0:
+			depth--
+		case c == ':' && depth == 0:
+			return word[:i], word[i+1:], true
+		}
+	}
+	return word, "", false
+}
+
+// checkRevisions holds the path of each REV:path to the workspace, and returns
+// the revisions proper, from every way in which git might read each word.
+func (r *Repo) checkRevisions(words []string) (revs []string, err error) {
+	parents := regexp.MustCompile(`\^(!|@|-[0-9]*)$`)
+	for _, word := range words {
+		readings := []string{word, parents.ReplaceAllString(word, "")}
+		if left, right, ok := strings.Cut(word, ".."); ok {
+			readings = append(readings, left, strings.TrimPrefix(right, "."))
+		}
+		for _, reading := range slices.Compact(readings) {
+			rev, file, hasFile := splitRevision(strings.TrimPrefix(reading, "^"))
+			if rev != "" {
+				revs = append(revs, rev)
+			}
+			if !hasFile {
+				continue
+			}
+			if strings.HasPrefix(file, "./") || strings.HasPrefix(file, "../") {
+				file = r.prefix + file
+			} else if r.prefix != "" && !strings.HasPrefix(file+"/", r.prefix) {
+				return nil, refuse("%s is outside the workspace, which is the folder %s of its repository; write REV:./path for a path inside it, or ask with request_path_access and use file_read", word, r.prefix)
+			}
+			abs := absolute(r.top, filepath.FromSlash(path.Clean(file)))
+			if !within(r.root, abs) {
+				return nil, refuseOutside(word)
+			}
+			if _, err := r.checkPath(r.root, abs); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return revs, nil
+}
+
+// checkCommits refuses a bare blob or tree in a workspace below the top,
+// since nothing says which part of the repository it belongs to.
+func (r *Repo) checkCommits(ctx context.Context, g *guard, revs []string) error {
+	if r.prefix == "" || len(revs) == 0 {
+		return nil
+	}
+	if strings.ContainsAny(strings.Join(revs, ""), "\r\n") {
+		return refuse("a revision holds a line break; remove it")
+	}
+	c := g.call("cat-file", "--batch-check=%(objecttype)")
+	c.stdin = strings.NewReader(strings.Join(revs, "^{}\n") + "^{}\n")
+	out, err := r.output(ctx, c)
+	if err != nil {
+		return err
+	}
+	for i, kind := range strings.Split(out, "\n") {
+		if (kind == "blob" || kind == "tree") && i < len(revs) {
+			return refuse("%s is a %s that may lie outside the workspace; name it as COMMIT:./path", revs[i], kind)
+		}
+	}
+	return nil
+}
+
+// checkOperands sorts a command's operands into revisions and paths, checks
+// both, and limits the command to the workspace.
+func (r *Repo) checkOperands(c *command) (revs []string, err error) {
+	if c.operands == names {
+		return nil, nil
+	}
+	if c.operands == revisions && len(c.paths) > 0 {
+		return nil, refuse("git %s takes no paths", c.name)
+	}
+	split := len(c.words)
+	switch {
+	case c.operands == paths:
+		split = 0
+	case c.name == "blame" && len(c.paths) == 0:
+		split = max(split-1, 0)
+		if split == 1 && r.isPath(c.words[0]) && !r.isPath(c.words[1]) {
+			slices.Reverse(c.words) // blame FILE REV
+		}
+	case c.operands == revisionsPaths && !c.divided:
+		if i := slices.IndexFunc(c.words, r.isPath); i >= 0 {
+			split = i
+		}
+	}
+	ambiguous := c.operands == revisionsPaths && !c.divided && c.name != "blame"
+	c.words, c.paths = c.words[:split:split], slices.Concat(c.words[split:], c.paths)
+	for _, word := range c.words {
+		// Git takes a word that is no revision for a path.
+		if !strings.Contains(word, ":") && !within(r.root, absolute(r.root, word)) {
+			return nil, refuseOutside(word)
+		}
+	}
+	selected := false
+	for i, spec := range c.paths {
+		selects := true
+		if c.name == "blame" {
+			c.paths[i], err = r.checkPath(r.root, spec)
+		} else {
+			c.paths[i], selects, err = r.checkPathspec(spec)
+		}
+		if err != nil {
+			return nil, err
+		}
+		selected = selected || selects
+		// With the whole repository to read, git may report a name that is both a ref and a file.
+		ambiguous = ambiguous && !strings.HasPrefix(c.paths[i], "-")
+	}
+	if r.prefix != "" && !selected && (c.scoped || len(c.paths) > 0) {
+		c.paths = append(c.paths, ".")
+	}
+	c.divided = c.divided || len(c.paths) > 0 && (r.prefix != "" || !ambiguous)
+	if err := r.checkTracing(c); err != nil {
+		return nil, err
+	}
+	return r.checkRevisions(c.words)
+}
+
+// checkTracing checks the options that carry a path or follow a file to another.
+func (r *Repo) checkTracing(c *command) error {
+	if c.name != "log" && c.name != "show" {
+		return nil
+	}
+	if r.prefix != "" && c.has("--follow", "-L") {
+		return refuse("--follow and -L trace renames, which can lead outside a workspace that is one folder of its repository; use log -p -- PATH, or blame")
+	}
+	for _, o := range c.given {
+		if o.name == "-L" {
+			if _, err := r.checkPath(r.root, o.value[strings.LastIndexByte(o.value, ':')+1:]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
