@@ -1,0 +1,175 @@
+package patch
+
+import (
+	"bytes"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+)
+
+// Op is what a patch does to a file.
+type Op byte
+
+// The operations. Any but Delete may also change the content and the mode.
+const (
+	Modify Op = iota
+	Create
+	Delete
+	Rename
+	Copy
+)
+
+// File is one file's part of a patch.
+type File struct {
+	Op Op
+	// OldPath is empty for Create and NewPath for Delete. Neither is checked:
+	// a path may be absolute or lead upwards.
+	OldPath, NewPath string
+	// OldMode and NewMode are git modes, 0 if not stated. 0o120000 is a
+	// symbolic link, whose content is its target.
+	OldMode, NewMode uint32
+	// AltPaths holds other readings of the path, likeliest first, for when it
+	// does not exist. Resolve chooses among them.
+	AltPaths []string
+	// Commit counts the mails of a series. The files of a patch apply in order,
+	// except that git reads the source of a Rename or Copy as it was before
+	// that Commit.
+	Commit int
+
+	fragments []fragment
+	binary    *gitdiff.File
+	oldBlob   string // the start of the content's git object name, if stated
+}
+
+// Resolve returns f with the first reading of its path that exists. A plain
+// diff that only adds lines to a file that does not exist becomes a Create.
+func (f File) Resolve(exists func(path string) bool) File {
+	if f.Op != Modify && f.Op != Delete || exists(f.OldPath) {
+		return f
+	}
+	if i := slices.IndexFunc(f.AltPaths, exists); i >= 0 {
+		f.OldPath = f.AltPaths[i]
+		if f.Op == Modify {
+			f.NewPath = f.OldPath
+		}
+	} else if f.Op == Modify && len(f.fragments) == 1 && f.fragments[0].fromNothing() {
+		f.Op, f.OldPath = Create, ""
+	}
+	return f
+}
+
+// Apply returns the content of the file after the patch, given that of OldPath
+// (nil for Create). For Delete it checks that the patch describes the content,
+// and returns none.
+func (f File) Apply(content []byte) (Result, error) {
+	res, err := f.apply(content)
+	switch {
+	case err != nil:
+		return Result{}, err
+	case f.Op != Delete:
+		if res.Data == nil {
+			res.Data = []byte{}
+		}
+		return res, nil
+	case len(f.fragments) == 0:
+		if f.oldBlob != "" && !f.madeFrom(content) {
+			return Result{}, errors.New("the file is not the one that the patch deletes; make the patch again, or use file_delete")
+		}
+	default:
+		if left, _ := unwrap(res.Data); len(left) > 0 {
+			return Result{}, fmt.Errorf("the patch deletes the file but does not list all of it, leaving %q; list every line, or use file_delete",
+				excerpt(string(chomp(left[:lineEnd(left, 0)])), ""))
+		}
+	}
+	return Result{Notes: res.Notes}, nil
+}
+
+func (f File) apply(content []byte) (Result, error) {
+	if f.binary != nil {
+		return f.applyBinary(content)
+	}
+	if len(f.fragments) == 0 {
+		return Result{Data: content}, nil
+	}
+	text, enc := Decode(content)
+	if enc.mark == bom {
+		text = content // to git, a UTF-8 mark is part of the first line
+	}
+	res, err := applyFragments(text, f.fragments)
+	if err != nil {
+		return Result{}, err
+	}
+	// A patch that leaves valid UTF-8, or was made from these very bytes, knows the encoding.
+	if (enc.legacy || enc.wide()) && !utf8.Valid(res.Data) && !f.madeFrom(content) {
+		if err := enc.checkChange(text, res.Data); err != nil {
+			return Result{}, err
+		}
+	}
+	if enc.wide() {
+		res.Data = enc.Encode(res.Data)
+	}
+	return res, nil
+}
+
+// applyFragments does as git would, and where git would refuse, goes by content.
+// A hunk with changes past its counts goes by content first, since git would
+// drop those changes without a word.
+func applyFragments(text []byte, fragments []fragment) (Result, error) {
+	asGit, gitTakes := applyAsGit(text, fragments)
+	switch {
+	case gitTakes && !slices.ContainsFunc(fragments, fragment.overruns):
+		return asGit, nil
+	case binaryText(text):
+		return Result{}, errBinary
+	}
+	res, err := applyByContent(text, fragments)
+	if err != nil && gitTakes {
+		asGit.Notes = append(asGit.Notes, "lines past the counts in a hunk's header did not fit and were ignored, as git ignores them")
+		return asGit, nil
+	}
+	return res, err
+}
+
+// madeFrom reports whether the patch's index line names content.
+func (f File) madeFrom(content []byte) bool {
+	return f.oldBlob != "" && slices.ContainsFunc([]hash.Hash{sha1.New(), sha256.New()}, func(h hash.Hash) bool {
+		fmt.Fprintf(h, "blob %d\x00", len(content))
+		h.Write(content)
+		return strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), f.oldBlob)
+	})
+}
+
+// maxBinary bounds what a binary patch may expand to, since a few bytes of one
+// can describe gigabytes.
+const maxBinary = 256 << 20
+
+var errTooLarge = fmt.Errorf("the binary patch expands to more than %d MiB; copy the file with a command instead", maxBinary>>20)
+
+type boundedBuffer struct{ data []byte }
+
+func (b *boundedBuffer) Write(p []byte) (int, error) {
+	if len(b.data)+len(p) > maxBinary {
+		return 0, errTooLarge
+	}
+	b.data = append(b.data, p...)
+	return len(p), nil
+}
+
+func (f File) applyBinary(content []byte) (Result, error) {
+	if f.Op != Create && f.oldBlob != "" && !f.madeFrom(content) {
+		return Result{}, errors.New("the binary patch was made from other content than the file has; make it again with git diff --binary")
+	}
+	var out boundedBuffer
+	if err := gitdiff.Apply(&out, bytes.NewReader(content), f.binary); err != nil {
+		return Result{}, fmt.Errorf("the binary patch does not apply: %w", err)
+	}
+	return Result{Data: out.data}, nil
+}

@@ -1,0 +1,253 @@
+package patch
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+)
+
+// ConflictError says where two changes to a file cannot both be kept.
+type ConflictError struct {
+	// Lines holds the first and last line of each conflict in the current file,
+	// from 1. It is empty when the files cannot be merged by lines at all.
+	Lines [][2]int
+}
+
+func (e *ConflictError) Error() string {
+	if len(e.Lines) == 0 {
+		return "conflict: both sides changed a file that is binary or differs in encoding"
+	}
+	return "conflict: both sides changed " + listRanges(e.Lines)
+}
+
+// Merge returns current with the change from base to proposed made in it, or a
+// *ConflictError. Changes to different lines merge even when adjacent, and one
+// made on both sides is made once. Where repeated lines leave it open which of
+// them a change belongs to, that is a conflict.
+//
+// The encoding, the final newline and a wholesale conversion of line endings
+// each count as one change of their own.
+func Merge(base, current, proposed []byte) ([]byte, error) {
+	switch {
+	case bytes.Equal(base, current):
+		return proposed, nil
+	case bytes.Equal(base, proposed), bytes.Equal(current, proposed):
+		return current, nil
+	}
+	o, encO := unwrap(base)
+	a, enc := unwrap(current)
+	b, encB := unwrap(proposed)
+	if binaryText(o) || binaryText(a) || binaryText(b) || enc != encO && encB != encO && enc != encB {
+		return nil, &ConflictError{}
+	}
+	if enc == encO {
+		enc = encB
+	}
+	if eol := convertedTo(o, a); eol != "" {
+		o, b = convert(o, eol), convert(b, eol)
+	} else if eol := convertedTo(o, b); eol != "" {
+		o, a = convert(o, eol), convert(a, eol)
+	}
+
+	open := unterminated(a)
+	if open == unterminated(o) {
+		open = unterminated(b)
+	}
+	eol := cmp.Or(endingAt(a, len(a)), endingAt(b, len(b)), endingAt(o, len(o)), lf)
+	terminate := func(text []byte) []byte {
+		if unterminated(text) {
+			return append(slices.Clip(text), eol...)
+		}
+		return text
+	}
+	merged, err := mergeTexts(terminate(o), terminate(a), terminate(b))
+	if err != nil {
+		return nil, err
+	}
+	if open && bytes.HasSuffix(merged, []byte(eol)) {
+		merged = merged[:len(merged)-len(eol)]
+	} else if open {
+		merged = chomp(merged)
+	}
+	if enc.wide() && !utf8.Valid(merged) {
+		return nil, &ConflictError{}
+	}
+	return enc.Encode(merged), nil
+}
+
+// convertedTo returns the ending that all of text's lines were given since it
+// was base, or "" if they were not converted.
+func convertedTo(base, text []byte) string {
+	was, eol := soleEnding(base), soleEnding(text)
+	if eol == "" || eol == was || countLF(base) == 0 {
+		return ""
+	}
+	// Mixed endings also become uniform when the odd lines are merely deleted.
+	if was == "" && cost(compareTexts(convert(base, eol), text).edits...) >= cost(compareTexts(base, text).edits...) {
+		return ""
+	}
+	return eol
+}
+
+// A change is one side's edit, in the line numbers of the whole base.
+type change struct {
+	edit
+	lo, hi int    // the lines of base it might equally concern
+	text   []byte // what it puts in
+}
+
+func mergeTexts(o, a, b []byte) ([]byte, error) {
+	base := splitLines(o)
+	ours, theirs := changes(base, a), changes(base, b)
+	if conflicts := findConflicts(ours, theirs); len(conflicts) > 0 {
+		return nil, &ConflictError{linesInCurrent(conflicts, ours, countLF(a))}
+	}
+	all := slices.Concat(ours, theirs)
+	slices.SortStableFunc(all, func(x, y change) int { return cmp.Or(x.a0-y.a0, x.a1-y.a1) })
+	out, at := make([]byte, 0, max(len(a), len(b))), 0
+	for i, c := range all {
+		if i == 0 || !c.same(all[i-1]) {
+			out = append(append(out, base.span(at, c.a0)...), c.text...)
+			at = c.a1
+		}
+	}
+	return append(out, base.span(at, base.len())...), nil
+}
+
+// changes lists the edits from base to text. One that alters the number of
+// lines is widened over the repeated lines beside it: a diff cannot know which
+// of several equal lines went, or where among them the new ones came.
+func changes(base lines, text []byte) []change {
+	c := compareTexts(base.text, text)
+	list := make([]change, len(c.edits))
+	for k, e := range c.edits {
+		e = edit{e.a0 + c.skipped, e.a1 + c.skipped, e.b0 + c.skipped, e.b1 + c.skipped}
+		list[k] = change{e, e.a0, e.a1, c.b.span(e.b0-c.skipped, e.b1-c.skipped)}
+	}
+	for k := range list {
+		ch := &list[k]
+		if ch.growth() == 0 {
+			continue
+		}
+		floor, ceiling := 0, base.len()
+		if k > 0 {
+			floor = list[k-1].a1
+		}
+		if k+1 < len(list) {
+			ceiling = list[k+1].a0
+		}
+		// line reads the longer of the two texts, counting from the edit's start.
+		size, added := max(ch.a1-ch.a0, ch.b1-ch.b0), splitLines(ch.text)
+		line := func(i int) []byte {
+			switch {
+			case i < 0 || ch.growth() < 0:
+				return base.at(ch.a0 + i)
+			case i < size:
+				return added.at(i)
+			}
+			return base.at(ch.a1 + i - size)
+		}
+		for _, period := range [2]int{size, max(ch.growth(), -ch.growth())} {
+			up, down := 0, 0
+			for ch.a0-up > floor && bytes.Equal(line(-up-1), line(period-up-1)) {
+				up++
+			}
+			for ch.a1+down < ceiling && bytes.Equal(line(size+down), line(size+down-period)) {
+				down++
+			}
+			ch.lo, ch.hi = min(ch.lo, ch.a0-up), max(ch.hi, ch.a1+down)
+		}
+	}
+	return list
+}
+
+func (c change) same(d change) bool {
+	return c.a0 == d.a0 && c.a1 == d.a1 && bytes.Equal(c.text, d.text)
+}
+
+func (c change) clashes(d change) bool {
+	switch {
+	case c.hi < d.lo || d.hi < c.lo || c.same(d):
+		return false
+	case c.lo < d.hi && d.lo < c.hi:
+		return true
+	case c.a0 == c.a1 && d.a0 == d.a1:
+		return true // two additions at one place have no right order
+	}
+	// They only touch. If both brought the same new line, keeping both would double it.
+	if c.growth() <= 0 && d.growth() <= 0 {
+		return false
+	}
+	brought := map[string]bool{}
+	for line := range bytes.Lines(c.text) {
+		brought[string(line)] = bytes.ContainsFunc(line, unicode.IsLetter) || bytes.ContainsFunc(line, unicode.IsDigit)
+	}
+	for line := range bytes.Lines(d.text) {
+		if brought[string(line)] {
+			return true
+		}
+	}
+	return false
+}
+
+// findConflicts returns the ranges of base, in order, where the sides clash.
+func findConflicts(ours, theirs []change) (conflicts [][2]int) {
+	for _, c := range ours {
+		for len(theirs) > 0 && theirs[0].hi < c.lo {
+			theirs = theirs[1:]
+		}
+		for i := 0; i < len(theirs) && theirs[i].lo <= c.hi; i++ {
+			if d := theirs[i]; c.clashes(d) {
+				from, to := min(c.a0, d.a0), max(c.a1, d.a1)
+				for n := len(conflicts) - 1; n >= 0 && from <= conflicts[n][1]; n-- {
+					from, to = min(from, conflicts[n][0]), max(to, conflicts[n][1])
+					conflicts = conflicts[:n]
+				}
+				conflicts = append(conflicts, [2]int{from, to})
+			}
+		}
+	}
+	return conflicts
+}
+
+// linesInCurrent renumbers ranges of base as lines of the current text, which has total lines.
+func linesInCurrent(ranges [][2]int, ours []change, total int) [][2]int {
+	shift := 0
+	for i, r := range ranges {
+		for ; len(ours) > 0 && ours[0].a0 < r[0]; ours = ours[1:] {
+			shift += ours[0].growth()
+		}
+		first := max(1, min(r[0]+shift+1, total))
+		for ; len(ours) > 0 && ours[0].a1 <= r[1]; ours = ours[1:] {
+			shift += ours[0].growth()
+		}
+		ranges[i] = [2]int{first, max(first, min(r[1]+shift, total))}
+	}
+	return ranges
+}
+
+// Restore takes back the chosen hunks of Diff(saved, current). If the file's
+// line endings were converted since, what comes back takes the new ones, unless
+// the conversion is all there is to take back.
+func Restore(current, saved []byte, keep func(hunk int) bool) []byte {
+	return MatchEndings(Select(saved, current, func(hunk int) bool { return !keep(hunk) }), current)
+}
+
+// MatchEndings returns saved with current's line endings, if those were
+// converted wholesale and something else changed too. Reviewing and restoring
+// from the result shows the real changes, not one hunk of every line.
+func MatchEndings(saved, current []byte) []byte {
+	was, enc := unwrap(saved)
+	now, _ := unwrap(current)
+	if binaryText(was) || binaryText(now) {
+		return saved
+	}
+	if eol := convertedTo(was, now); eol != "" {
+		if matched := enc.Encode(convert(was, eol)); !bytes.Equal(matched, current) {
+			return matched
+		}
+	}
+	return saved
+}

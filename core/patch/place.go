@@ -1,0 +1,319 @@
+package patch
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A rowIndex finds series of rows in a file.
+type rowIndex struct {
+	rows  []string
+	first map[string]occurrence
+	next  []int32 // the next row equal to this one, or -1
+}
+
+type occurrence struct{ at, count int32 }
+
+func indexRows(rows []string) *rowIndex {
+	x := &rowIndex{rows, make(map[string]occurrence), make([]int32, len(rows))}
+	for i := len(rows) - 1; i >= 0; i-- {
+		o, ok := x.first[rows[i]]
+		if x.next[i] = o.at; !ok {
+			x.next[i] = -1
+		}
+		x.first[rows[i]] = occurrence{int32(i), o.count + 1}
+	}
+	return x
+}
+
+func fitsAt(rows, want []string, at int) bool {
+	return at >= 0 && at+len(want) <= len(rows) && slices.Equal(rows[at:at+len(want)], want)
+}
+
+// find returns the first few places, from row from on, where want stands.
+func (x *rowIndex) find(want []string, from int) (places []int) {
+	rarest := 0
+	for i, row := range want {
+		if x.first[row].count < x.first[want[rarest]].count {
+			rarest = i
+		}
+	}
+	o, ok := x.first[want[rarest]]
+	for at := int(o.at); ok && at >= 0 && len(places) <= listed; at = int(x.next[at]) {
+		if at-rarest >= from && fitsAt(x.rows, want, at-rarest) {
+			places = append(places, at-rarest)
+		}
+	}
+	return places
+}
+
+// A placer finds the one place of each fragment of a patch, in order.
+type placer struct {
+	rows         []string  // the file's, without endings
+	exact, loose *rowIndex // built on first use
+	done         int       // the row after the last change placed
+	drift        int       // how far the last fragment stood from its line number
+}
+
+// place returns the row where f starts, and whether it took a tolerant match.
+func (p *placer) place(f fragment) (at int, loose bool, err error) {
+	old := sideOf(f.body, Removed)
+	if len(old) == 0 {
+		at, err = p.placeAddition(f)
+		return at, false, err
+	}
+	// The usual case, an LF patch for a CRLF file, needs no index.
+	if f.numbered && p.drift == 0 && fitsAt(p.rows, old, f.oldStart-1) {
+		return f.oldStart - 1, false, nil
+	}
+	if p.exact == nil {
+		p.exact = indexRows(p.rows)
+	}
+	places := p.candidates(p.exact, old, f)
+	if loose = len(places) == 0; loose {
+		places = p.candidates(p.folded(), foldAll(old), f)
+	}
+	switch len(places) {
+	case 0:
+		return 0, false, fmt.Errorf("has no match; %s", closest(p.rows, old))
+	case 1:
+		return places[0], loose, nil
+	}
+	for i := range places {
+		places[i]++
+	}
+	return 0, false, fmt.Errorf("fits at %s; add context lines, or give the right line number in its @@ header", listLines(places))
+}
+
+func (p *placer) folded() *rowIndex {
+	if p.loose == nil {
+		p.loose = indexRows(foldAll(p.rows))
+	}
+	return p.loose
+}
+
+// candidates returns the places of old that nothing in the patch rules out.
+func (p *placer) candidates(x *rowIndex, old []string, f fragment) (places []int) {
+	if end := len(x.rows) - len(old); f.atEnd && fitsAt(x.rows, old, end) {
+		return []int{end}
+	}
+	if f.numbered {
+		for _, at := range []int{f.oldStart - 1, f.oldStart - 1 + p.drift} {
+			if fitsAt(x.rows, old, at) {
+				places = append(places, at)
+			}
+		}
+	}
+	from := p.done - leadingContext(f.body)
+	for _, heading := range p.headings(f) {
+		if found := x.find(old, max(from, heading)); len(found) > 0 {
+			places = append(places, found[0])
+		}
+	}
+	if len(places) == 0 {
+		places = x.find(old, from)
+	}
+	if len(places) == 0 {
+		places = x.find(old, 0)
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}
+
+// headings returns the rows that f's "@@ heading" lines may lead to, each
+// heading being sought after the one before.
+func (p *placer) headings(f fragment) []int {
+	if len(f.headings) == 0 {
+		return nil
+	}
+	x, found := p.folded(), []int{-1}
+	for n, heading := range f.headings {
+		heading = fold(heading)
+		var next []int
+		for _, after := range found {
+			rows := x.find([]string{heading}, after+1)
+			if _, whole := x.first[heading]; !whole {
+				for i := after + 1; i < len(x.rows) && len(rows) <= listed; i++ {
+					if strings.Contains(x.rows[i], heading) {
+						rows = append(rows, i)
+					}
+				}
+			}
+			if n > 0 {
+				rows = rows[:min(1, len(rows))]
+			}
+			next = append(next, rows...)
+		}
+		found = slices.Compact(next)
+	}
+	return found
+}
+
+// placeAddition places a fragment that has no old lines to go by.
+func (p *placer) placeAddition(f fragment) (int, error) {
+	headings := p.headings(f)
+	switch {
+	case len(p.rows) == 0:
+		return 0, nil
+	case f.atEnd, f.appends && len(f.headings) == 0:
+		return len(p.rows), nil
+	case len(headings) == 1:
+		return headings[0] + 1, nil
+	case f.numbered && p.drift == 0 && f.oldStart <= len(p.rows):
+		return f.oldStart, nil // an empty range names the line before it
+	}
+	return 0, errors.New("only adds lines, and nothing says for sure where; add the lines before and after it as context")
+}
+
+// A splicing replaces rows [from,to) of a file.
+type splicing struct {
+	from, to int
+	rows     []string
+	hunk     int
+}
+
+// applyByContent applies fragments where their lines are, whatever their
+// endings, with counts ignored and line numbers taken as hints.
+func applyByContent(text []byte, fragments []fragment) (Result, error) {
+	mark := ""
+	if strings.HasPrefix(string(text[:min(len(text), len(bom))]), bom) {
+		mark, text = bom, text[len(bom):]
+	}
+	file := splitLines(text)
+	p := placer{rows: make([]string, 0, file.len())}
+	for line := range strings.Lines(string(text)) {
+		p.rows = append(p.rows, bare(line))
+	}
+	var notes []string
+	var splicings []splicing
+	open, unit, eol := unterminated(text), indentUnit(p.rows), lf
+	for n, f := range fragments {
+		sent := f.body
+		f.body = make([]Line, len(sent))
+		for i, l := range sent {
+			f.body[i] = Line{l.Kind, strings.TrimPrefix(bare(l.Text), mark)}
+			if l.Kind == Added && strings.HasSuffix(l.Text, crlf) {
+				eol = crlf
+			}
+		}
+		at, loose, err := p.place(f)
+		if err != nil {
+			return Result{}, fmt.Errorf("hunk %d %w", n+1, err)
+		}
+		old := sideOf(f.body, Removed)
+		if loose {
+			notes = append(notes, fmt.Sprintf("hunk %d of the patch matched at line %d only by ignoring %s", n+1, at+1, tolerated))
+			restyleBody(f.body, p.rows[at:at+len(old)], unit)
+		}
+		if f.numbered && (f.counted == nil || f.overruns()) {
+			notes = append(notes, fmt.Sprintf("hunk %d of the patch had wrong line counts and was recounted", n+1))
+		}
+		if f.numbered && len(old) > 0 {
+			if p.drift = at - (f.oldStart - 1); p.drift != 0 {
+				notes = append(notes, offsetNote(n, at, f.oldStart-1))
+			}
+		}
+		if splicings = appendSplicings(splicings, f.body, at, n); len(splicings) > 0 {
+			p.done = splicings[len(splicings)-1].to
+		}
+		if at+len(old) == len(p.rows) {
+			open = endsOpen(sent, open)
+		}
+	}
+	data, err := spliceRows([]byte(mark), file, splicings, eol)
+	if err != nil {
+		return Result{}, err
+	}
+	if open {
+		data = chomp(data)
+	}
+	return Result{data, notes}, nil
+}
+
+// bare returns a line without its ending, or what a conversion to CRLF made of that.
+func bare(line string) string { return strings.TrimRight(line, crlf) }
+
+// endsOpen says whether a file lacks its final newline after a hunk at its end.
+// Only a marker on a changed line alters that.
+func endsOpen(body []Line, was bool) bool {
+	for _, l := range body {
+		if l.Kind != Context && !strings.HasSuffix(l.Text, lf) {
+			if was = l.Kind == Added; was {
+				break
+			}
+		}
+	}
+	return was
+}
+
+// restyleBody puts the added lines of body into the style of the rows it matched.
+func restyleBody(body []Line, found []string, unit string) {
+	st := newStyle(sideOf(body, Removed), found, sideOf(body, Added), unit, false)
+	next, unpaired := 0, 0 // the next old row, and the removed rows that no added one has replaced yet
+	for i, l := range body {
+		switch {
+		case l.Kind == Context:
+			next, unpaired = next+1, 0
+		case l.Kind == Removed:
+			next, unpaired = next+1, unpaired+1
+		case unpaired > 0:
+			body[i].Text = st.line(l.Text, next-unpaired, true)
+			unpaired--
+		default:
+			body[i].Text = st.line(l.Text, next-1, false)
+		}
+	}
+}
+
+func appendSplicings(list []splicing, body []Line, at, hunk int) []splicing {
+	for i, l := range body {
+		if l.Kind == Context {
+			at++
+			continue
+		}
+		if i == 0 || body[i-1].Kind == Context {
+			list = append(list, splicing{from: at, to: at, hunk: hunk})
+		}
+		if s := &list[len(list)-1]; l.Kind == Added {
+			s.rows = append(s.rows, l.Text)
+		} else {
+			at++
+			s.to = at
+		}
+	}
+	return list
+}
+
+// spliceRows appends the spliced file to out, with every line ended. A file
+// that has no line ending of its own gets eol.
+func spliceRows(out []byte, file lines, list []splicing, eol string) ([]byte, error) {
+	slices.SortStableFunc(list, func(a, b splicing) int { return a.from - b.from })
+	out = slices.Grow(out, len(file.text))
+	near := func(row int) string {
+		if own := endingAt(file.text, file.starts[max(row, 0)]); own != "" {
+			return own
+		}
+		return eol
+	}
+	at := 0
+	keep := func(to int) {
+		if out = append(out, file.span(at, to)...); unterminated(file.span(at, to)) {
+			out = append(out, near(to)...)
+		}
+	}
+	for i, s := range list {
+		if s.from < at {
+			return nil, fmt.Errorf("hunks %d and %d both change line %d; join them into one", list[i-1].hunk+1, s.hunk+1, s.from+1)
+		}
+		keep(s.from)
+		if len(s.rows) > 0 {
+			added := []byte(strings.Join(s.rows, lf) + lf)
+			out = append(out, inheritEndings(file.span(s.from, s.to), added, near(s.to-1))...)
+		}
+		at = s.to
+	}
+	keep(file.len())
+	return out, nil
+}

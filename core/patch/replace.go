@@ -1,0 +1,135 @@
+package patch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Result is a file's content after an edit.
+type Result struct {
+	Data []byte
+	// Notes tell the reviewer where the edit was not taken literally: a
+	// tolerant match, an offset, a recount.
+	Notes []string
+}
+
+// Replace puts new in the place of old, which must occur once unless all is
+// set. CRLF and LF match each other. Failing an exact match, a single one that
+// differs only in indentation, trailing space or typographic quotes is taken,
+// and noted.
+func Replace(content []byte, old, new string, all bool) (Result, error) {
+	text, enc := Decode(content)
+	if binaryText(text) {
+		return Result{}, errBinary
+	}
+	if enc.mark != "" {
+		old, new = strings.TrimPrefix(old, bom), strings.TrimPrefix(new, bom)
+	}
+	switch {
+	case old == "" && len(text) > 0:
+		return Result{}, errors.New("old_string is empty; give the text to replace, or use file_write or file_append")
+	case toLF(old) == toLF(new):
+		return Result{}, errors.New("old_string and new_string are the same (line endings aside), so nothing would change")
+	}
+	flat, needle := convert(text, lf), []byte(toLF(old))
+	step, limit := 1, listed+1
+	if all {
+		step, limit = max(1, len(needle)), len(flat)+1
+	}
+	var spans [][2]int
+	for at := 0; len(spans) < limit && at <= len(flat); at += step {
+		i := bytes.Index(flat[at:], needle)
+		if i < 0 {
+			break
+		}
+		at += i
+		spans = append(spans, [2]int{at, at + len(needle)})
+	}
+
+	var notes []string
+	switch {
+	case len(spans) == 0:
+		m, err := matchLoosely(flat, toLF(old), toLF(new))
+		if err != nil {
+			return Result{}, err
+		}
+		spans, new = [][2]int{{m.from, m.to}}, m.text
+		notes = []string{fmt.Sprintf("matched at line %d only by ignoring %s", countLF(flat[:m.from])+1, tolerated)}
+	case len(spans) > 1 && !all:
+		var at []int
+		for _, s := range spans {
+			at = append(at, countLF(flat[:s[0]])+1)
+		}
+		return Result{}, fmt.Errorf("old_string matches more than once, at %s; "+
+			"include more of the surrounding text to pick one, or set replace_all", listLines(at))
+	}
+	out := splice(text, len(flat) != len(text), spans, []byte(new))
+	if err := enc.checkChange(text, out); err != nil {
+		return Result{}, err
+	}
+	return Result{enc.Encode(out), notes}, nil
+}
+
+// splice replaces spans of text, whose offsets count each CRLF as one byte.
+func splice(text []byte, hasCRLF bool, spans [][2]int, new []byte) []byte {
+	raw, flat := 0, 0
+	locate := func(offset int) int {
+		if !hasCRLF {
+			return offset
+		}
+		for ; flat < offset; raw, flat = raw+1, flat+1 {
+			if text[raw] == '\r' && raw+1 < len(text) && text[raw+1] == '\n' {
+				raw++
+			}
+		}
+		return raw
+	}
+	out := make([]byte, 0, len(text)+len(new)+countLF(new))
+	at, near, nearUntil := 0, "", -1
+	for _, s := range spans {
+		from, to := locate(s[0]), locate(s[1])
+		if to > nearUntil { // looked up once a line, since a line may hold very many matches
+			near, nearUntil = endingAt(text, to), lineEnd(text, to)-1
+		}
+		out = append(append(out, text[at:from]...), inheritEndings(text[from:to], new, near)...)
+		at = to
+	}
+	return append(out, text[at:]...)
+}
+
+// Overwrite returns text as the new content of a file, in that file's encoding
+// and with its byte order mark. Lines that stay keep their own endings and new
+// ones take their neighbours'. A binary file is simply replaced.
+func Overwrite(content []byte, text string) ([]byte, error) {
+	old, enc := Decode(content)
+	if binaryText(old) {
+		return []byte(text), nil
+	}
+	if enc.mark != "" {
+		text = strings.TrimPrefix(text, bom)
+	}
+	out := inheritEndings(old, []byte(text), "")
+	if err := enc.checkChange(old, out); err != nil {
+		return nil, err
+	}
+	return enc.Encode(out), nil
+}
+
+// Append adds text to the end of a file, in its encoding and with the ending of
+// its last line. No newline is put between the two.
+func Append(content []byte, text string) ([]byte, error) {
+	old, enc := Decode(content)
+	if binaryText(old) {
+		return nil, errBinary
+	}
+	if len(content) > 0 {
+		text = strings.TrimPrefix(text, bom)
+	}
+	if err := enc.Check([]byte(text)); err != nil {
+		return nil, err
+	}
+	return enc.Encode(slices.Concat(old, inheritEndings(nil, []byte(text), endingAt(old, len(old))))), nil
+}
