@@ -1,0 +1,146 @@
+// Package config reads Kazma's settings from the environment and from the
+// user's config.toml. It never looks inside a workspace: a cloned repository
+// must not be able to loosen a policy or name a program to run.
+package config
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/adrg/xdg"
+)
+
+// Host is what the operating system tells a process about its user.
+type Host struct {
+	Env        []string
+	Home       string
+	ConfigHome string
+	DataHome   string
+}
+
+// ThisHost describes the running process.
+func ThisHost() Host {
+	return Host{Env: os.Environ(), Home: xdg.Home, ConfigHome: xdg.ConfigHome, DataHome: xdg.DataHome}
+}
+
+// Getenv returns the value of a variable; the last assignment wins.
+func (h Host) Getenv(name string) string {
+	for _, pair := range slices.Backward(h.Env) {
+		if value, ok := strings.CutPrefix(pair, name+"="); ok {
+			return value
+		}
+	}
+	return ""
+}
+
+// Config holds every setting, with the environment laid over the file.
+type Config struct {
+	Host `toml:"-"`
+
+	// Dir holds config.toml, and DataDir everything that Kazma stores.
+	Dir     string `toml:"-"`
+	DataDir string `toml:"-"`
+	// Workspace is KAZMA_WORKSPACE.
+	Workspace string `toml:"-"`
+
+	Security Security `toml:"security"`
+	Index    Switch   `toml:"index"`
+	Commands Commands `toml:"commands"`
+	Limits   Limits   `toml:"limits"`
+	Screen   Screen   `toml:"screen"`
+	// Keys rebinds actions of the screen: action name to keys.
+	Keys map[string][]string `toml:"keys"`
+}
+
+// Switch is a feature that can only be on or off.
+type Switch struct {
+	Enabled bool `toml:"enabled"`
+}
+
+// Security says where a workspace may be.
+type Security struct {
+	WorkspaceRoots []string `toml:"workspace_roots"`
+	Production     bool     `toml:"production"`
+	// EnvRoots is KAZMA_WORKSPACE_ROOT, which WorkspaceRoots can only narrow.
+	EnvRoots []string `toml:"-"`
+}
+
+// Commands says how an agent's commands run.
+type Commands struct {
+	Docker      bool   `toml:"docker"`
+	DockerImage string `toml:"docker_image"`
+	HostShell   bool   `toml:"host_shell"`
+}
+
+// Screen holds the looks of the editor screen.
+type Screen struct {
+	Theme  string `toml:"theme"`
+	Notify string `toml:"notify"`
+	Mouse  bool   `toml:"mouse"`
+}
+
+// Path returns where the config file is, or would be.
+func (c Config) Path() string { return filepath.Join(c.Dir, "config.toml") }
+
+// Load reads the settings of host. A missing file is the same as an empty one.
+func Load(host Host) (Config, error) {
+	c := Config{
+		Host:     host,
+		Dir:      filepath.Join(host.ConfigHome, "kazma"),
+		DataDir:  filepath.Join(host.DataHome, "kazma"),
+		Index:    Switch{Enabled: true},
+		Commands: Commands{DockerImage: "python:3-slim"},
+		Limits:   defaultLimits(),
+		Screen:   Screen{Theme: "auto", Notify: "bell", Mouse: true},
+	}
+	if err := c.readFile(); err != nil {
+		return c, err
+	}
+	return c, c.readEnv()
+}
+
+// ExpandHome replaces a leading "~" with the user's home folder.
+func (h Host) ExpandHome(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return filepath.Join(h.Home, path[1:])
+	}
+	return path
+}
+
+func (c *Config) readEnv() error {
+	for name, path := range map[string]*string{"KAZMA_DATA_DIR": &c.DataDir, "KAZMA_WORKSPACE": &c.Workspace} {
+		if value := c.Getenv(name); value != "" {
+			abs, err := filepath.Abs(c.ExpandHome(value))
+			if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
+			*path = abs
+		}
+	}
+	for _, root := range filepath.SplitList(c.Getenv("KAZMA_WORKSPACE_ROOT")) {
+		if root = c.ExpandHome(root); !filepath.IsAbs(root) {
+			return fmt.Errorf("KAZMA_WORKSPACE_ROOT: %q is not an absolute path; list absolute folders, separated by %q", root, filepath.ListSeparator)
+		}
+		c.Security.EnvRoots = append(c.Security.EnvRoots, root)
+	}
+	for name, flag := range map[string]*bool{
+		"KAZMA_PRODUCTION":       &c.Security.Production,
+		"KAZMA_CODE_INDEX":       &c.Index.Enabled,
+		"KAZMA_CODE_EXEC_DOCKER": &c.Commands.Docker,
+		"KAZMA_HOST_SHELL":       &c.Commands.HostShell,
+	} {
+		switch value := c.Getenv(name); strings.ToLower(value) {
+		case "":
+		case "1", "true", "yes", "on", "force":
+			*flag = true
+		case "0", "false", "no", "off":
+			*flag = false
+		default:
+			return fmt.Errorf("%s=%s is neither on nor off; set it to 1 or 0", name, value)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,205 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// ID names a card, grant, rule or workspace. A checkpoint has the ID of its
+// card. In JSON it is a string, so that scripts treat it as opaque.
+type ID int64
+
+// ParseID reads an ID as Kazma prints it, with or without a leading "#".
+func ParseID(text string) (ID, error) {
+	n, err := strconv.ParseInt(strings.TrimPrefix(strings.TrimSpace(text), "#"), 10, 64)
+	if err != nil || n <= 0 {
+		return 0, fmt.Errorf("%q is not an id: an id is a number such as 12", text)
+	}
+	return ID(n), nil
+}
+
+func (id ID) String() string { return strconv.FormatInt(int64(id), 10) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (id ID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (id *ID) UnmarshalText(text []byte) (err error) {
+	*id, err = ParseID(string(text))
+	return err
+}
+
+// Status is where a card stands.
+type Status string
+
+// A card starts Pending. Applying and Running are passing states; the rest are final.
+const (
+	Pending     Status = "pending"
+	Applying    Status = "applying"
+	Running     Status = "running"
+	Applied     Status = "applied"
+	Failed      Status = "failed"
+	Rejected    Status = "rejected"
+	Withdrawn   Status = "withdrawn"
+	Interrupted Status = "interrupted"
+)
+
+// Open reports whether the card still waits for a decision or for its outcome.
+func (s Status) Open() bool { return s == Pending || s == Applying || s == Running }
+
+const openStatuses = `('pending', 'applying', 'running')`
+
+// Kind says how a card came about.
+type Kind string
+
+// Only a Proposal needs a decision. The others are the user's own doing.
+const (
+	Proposal Kind = "proposal"
+	Action   Kind = "action"
+	Save     Kind = "save"
+	Reversal Kind = "reversal" // an undo or a restore
+)
+
+// Card is a proposal, or the record of something that the user did.
+type Card struct {
+	ID        ID        `json:"id"`
+	Tool      string    `json:"tool"`
+	Source    string    `json:"source"`
+	Status    Status    `json:"status"`
+	Summary   string    `json:"summary"`
+	Kind      Kind      `json:"kind"`
+	Files     int       `json:"files,omitempty"`
+	Hunks     int       `json:"hunks,omitempty"`
+	Added     int       `json:"added,omitempty"`
+	Removed   int       `json:"removed,omitempty"`
+	Created   time.Time `json:"created"`
+	Decided   time.Time `json:"decided,omitzero"`
+	DecidedBy string    `json:"decided_by,omitempty"`
+	// Changed counts the files of the card's checkpoint; 0 means it has none.
+	Changed int `json:"changed,omitempty"`
+	// UndoneBy is the checkpoint that undoing this card made.
+	UndoneBy ID `json:"undone_by,omitempty"`
+	// Pruned says that the card's file contents were dropped to save room.
+	Pruned bool `json:"pruned,omitempty"`
+
+	Lease  string `json:"-"`
+	Cancel bool   `json:"-"`
+	// Sequence orders checkpoints by when they were taken.
+	Sequence int64 `json:"-"`
+}
+
+// Body holds the large parts of a card, which lists leave out.
+type Body struct {
+	Plan, Result json.RawMessage
+}
+
+const cardColumns = `id, tool, source, status, summary, kind, files, hunks, added, removed,
+	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence`
+
+func scanCard(rows *sql.Rows, c *Card) error {
+	var created, decided int64
+	err := rows.Scan(&c.ID, &c.Tool, &c.Source, &c.Status, &c.Summary, &c.Kind, &c.Files, &c.Hunks, &c.Added, &c.Removed,
+		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence)
+	c.Created, c.Decided = fromMillis(created), fromMillis(decided)
+	return err
+}
+
+func (w *Space) cards(ctx context.Context, q querier, rest string, args ...any) ([]Card, error) {
+	return collect(ctx, q, scanCard, `SELECT `+cardColumns+` FROM cards WHERE workspace = ? AND `+rest, append([]any{w.id}, args...)...)
+}
+
+func first(cards []Card, err error) (Card, error) {
+	if err != nil {
+		return Card{}, err
+	}
+	if len(cards) == 0 {
+		return Card{}, ErrNotFound
+	}
+	return cards[0], nil
+}
+
+// Card returns one card of the workspace.
+func (w *Space) Card(ctx context.Context, id ID) (Card, error) {
+	return first(w.cards(ctx, w.db, `id = ?`, id))
+}
+
+// Body returns the plan and the result of a card.
+func (w *Space) Body(ctx context.Context, id ID) (Body, error) {
+	var plan, result []byte
+	err := w.db.QueryRowContext(ctx, `SELECT plan, result FROM cards WHERE id = ?`, id).Scan(&plan, &result)
+	return Body{Plan: plan, Result: result}, err
+}
+
+// OpenCards returns the cards whose status is Open, oldest first.
+func (w *Space) OpenCards(ctx context.Context) ([]Card, error) {
+	return w.cards(ctx, w.db, `status IN `+openStatuses+` ORDER BY id`)
+}
+
+// Proposals returns every proposal, decided or not, oldest first.
+func (w *Space) Proposals(ctx context.Context) ([]Card, error) {
+	return w.cards(ctx, w.db, `kind = ? ORDER BY id`, Proposal)
+}
+
+// History returns the finished cards of every kind, latest first. Limit 0 is all.
+func (w *Space) History(ctx context.Context, limit int) ([]Card, error) {
+	return w.cards(ctx, w.db, `status NOT IN `+openStatuses+` ORDER BY decided DESC, id DESC LIMIT ?`, sqlLimit(limit))
+}
+
+// Checkpoints returns the cards with a checkpoint later than sequence, latest first.
+func (w *Space) Checkpoints(ctx context.Context, sequence int64, limit int) ([]Card, error) {
+	return w.cards(ctx, w.db, `sequence > ? AND NOT pruned AND status != ? ORDER BY sequence DESC LIMIT ?`, sequence, Applying, sqlLimit(limit))
+}
+
+// Undoable returns the latest card that changed files and still stands,
+// passing over saves and reversals.
+func (w *Space) Undoable(ctx context.Context) (Card, error) {
+	return first(w.cards(ctx, w.db, `sequence > 0 AND undone_by = 0 AND kind IN (?, ?) AND status NOT IN `+openStatuses+`
+		ORDER BY sequence DESC LIMIT 1`, Proposal, Action))
+}
+
+// Card returns a card as this transaction sees it.
+func (t *Tx) Card(id ID) (Card, error) { return first(t.space.cards(t.ctx, t.tx, `id = ?`, id)) }
+
+// CountPending returns how many cards wait for a decision.
+func (t *Tx) CountPending() (n int64, err error) {
+	err = t.tx.QueryRowContext(t.ctx, `SELECT count(*) FROM cards WHERE workspace = ? AND status = ?`, t.space.id, Pending).Scan(&n)
+	return n, err
+}
+
+// AddCard stores a new pending card and sets its ID and time.
+func (t *Tx) AddCard(c *Card, plan json.RawMessage) error {
+	c.Status, c.Created = Pending, t.space.now()
+	return t.tx.QueryRowContext(t.ctx, `INSERT INTO cards
+		(workspace, kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		t.space.id, c.Kind, c.Tool, c.Source, c.Status, c.Summary, c.Files, c.Hunks, c.Added, c.Removed,
+		toMillis(c.Created), c.Lease, []byte(plan)).Scan(&c.ID)
+}
+
+// SetCard stores where a card stands. Write transactions take turns, so
+// reading a card and setting it in the same one is a compare-and-set.
+func (t *Tx) SetCard(c Card) error {
+	return t.exec(`UPDATE cards SET status = ?, decided = ?, decided_by = ?, lease = ?, cancel = ? WHERE id = ?`,
+		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.ID)
+}
+
+// SetResult stores what came of a card, or what has so far.
+func (t *Tx) SetResult(id ID, result json.RawMessage) error {
+	return t.exec(`UPDATE cards SET result = ? WHERE id = ?`, []byte(result), id)
+}
+
+// SetCheckpoint records that a card has a checkpoint of so many files, as the
+// latest one. With no files it has none.
+func (t *Tx) SetCheckpoint(id ID, files int) error {
+	return t.exec(`UPDATE cards SET changed = ?1, sequence = iif(?1 > 0, (SELECT max(sequence) + 1 FROM cards), 0) WHERE id = ?2`, files, id)
+}
+
+// SetUndone records which reversal took a card back; 0 means that it stands.
+func (t *Tx) SetUndone(id, by ID) error {
+	return t.exec(`UPDATE cards SET undone_by = ? WHERE id = ?`, by, id)
+}

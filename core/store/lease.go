@@ -1,0 +1,61 @@
+package store
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+)
+
+// A lease is a file that a process keeps locked while it lives. Unlike a
+// process id it is never reused, and it means the same in every container.
+type lease struct {
+	mu   sync.Mutex
+	lock *flock.Flock
+}
+
+// Lease returns the name by which others can ask whether this process lives.
+func (s *Store) Lease() (string, error) {
+	s.lease.mu.Lock()
+	defer s.lease.mu.Unlock()
+	if s.lease.lock == nil {
+		dir, err := s.Folder("leases")
+		if err != nil {
+			return "", err
+		}
+		lock := flock.New(filepath.Join(dir, rand.Text()))
+		if err := lock.Lock(); err != nil {
+			return "", err
+		}
+		s.lease.lock = lock
+	}
+	return filepath.Base(s.lease.lock.Path()), nil
+}
+
+// Alive reports whether the process that took a lease still runs. In doubt it does.
+func (s *Store) Alive(name string) bool {
+	probe := flock.New(filepath.Join(s.dir, "leases", name), flock.SetFlag(os.O_RDONLY))
+	free, err := probe.TryRLock()
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
+	}
+	if free {
+		_ = errors.Join(probe.Close(), os.Remove(probe.Path())) // a leftover file only takes room
+	}
+	return !free
+}
+
+func (l *lease) release() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.lock == nil {
+		return nil
+	}
+	err := l.lock.Close()
+	_ = os.Remove(l.lock.Path()) // a prober may have been quicker
+	return err
+}

@@ -1,0 +1,35 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"slices"
+	"time"
+)
+
+// Entry is one line of the audit trail.
+type Entry struct {
+	Time   time.Time `json:"time"`
+	Card   ID        `json:"card,omitempty"`
+	Actor  string    `json:"actor"`
+	Action string    `json:"action"`
+	Detail string    `json:"detail,omitempty"`
+}
+
+// Log adds to the audit trail, in the transaction that does what it records.
+func (t *Tx) Log(card ID, actor, action, detail string) error {
+	return t.exec(`INSERT INTO log (workspace, time, card, actor, action, detail) VALUES (?, ?, ?, ?, ?, ?)`,
+		t.space.id, toMillis(t.space.now()), card, actor, action, detail)
+}
+
+// Log returns the last limit entries, oldest first. Limit 0 is all.
+func (w *Space) Log(ctx context.Context, limit int) ([]Entry, error) {
+	entries, err := collect(ctx, w.db, func(rows *sql.Rows, e *Entry) error {
+		var ms int64
+		err := rows.Scan(&ms, &e.Card, &e.Actor, &e.Action, &e.Detail)
+		e.Time = fromMillis(ms)
+		return err
+	}, `SELECT time, card, actor, action, detail FROM log WHERE workspace = ? ORDER BY id DESC LIMIT ?`, w.id, sqlLimit(limit))
+	slices.Reverse(entries)
+	return entries, err
+}

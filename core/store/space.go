@@ -1,0 +1,105 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/gofrs/flock"
+)
+
+// Space is the part of the store that belongs to one workspace.
+type Space struct {
+	*Store
+	id  ID
+	dir string
+
+	// turn queues this process's goroutines for the workspace lock.
+	turn sync.Mutex
+	bell bell
+}
+
+// Space returns the store of the workspace at root.
+func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
+	w := &Space{Store: s}
+	err := s.db.QueryRowContext(ctx, `SELECT id FROM workspaces WHERE root = ?`, root).Scan(&w.id)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = s.transact(ctx, func(tx *sql.Tx) error {
+			return tx.QueryRowContext(ctx,
+				`INSERT INTO workspaces (root) VALUES (?) ON CONFLICT DO UPDATE SET root = root RETURNING id`, root).Scan(&w.id)
+		})
+	}
+	if err != nil {
+		return nil, s.explain(err)
+	}
+	w.dir, err = s.Folder("spaces", w.id.String())
+	return w, err
+}
+
+// File returns the path of a disposable file that belongs to the workspace.
+func (w *Space) File(name string) string { return filepath.Join(w.dir, name) }
+
+// Cache returns what SetCache stored under name, or nil.
+func (w *Space) Cache(name string) ([]byte, error) {
+	data, err := os.ReadFile(w.File(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+// SetCache stores data that can be made again, without waiting for the disk.
+// The caller holds the workspace lock and must be able to spot a torn value.
+func (w *Space) SetCache(name string, data []byte) error {
+	return os.WriteFile(w.File(name), data, 0o600)
+}
+
+// Lock waits until no other goroutine or process is changing the workspace.
+func (w *Space) Lock() (unlock func(), err error) {
+	w.turn.Lock()
+	lock := flock.New(w.File("lock"))
+	if err := lock.Lock(); err != nil {
+		w.turn.Unlock()
+		return nil, err
+	}
+	return func() {
+		_ = lock.Close() // closing the file releases it in any case
+		w.turn.Unlock()
+	}, nil
+}
+
+// Tx is a write transaction on one workspace.
+type Tx struct {
+	ctx   context.Context
+	tx    *sql.Tx
+	space *Space
+}
+
+// Update runs change in one durable transaction, then wakes every process
+// that watches the workspace.
+func (w *Space) Update(ctx context.Context, change func(*Tx) error) error {
+	err := w.quietly(ctx, func(t *Tx) error {
+		if err := change(t); err != nil {
+			return err
+		}
+		return t.exec(`UPDATE workspaces SET revision = revision + 1 WHERE id = ?`, w.id)
+	})
+	if err == nil {
+		w.ring()
+	}
+	return err
+}
+
+// quietly is Update for data that no other process shows.
+func (w *Space) quietly(ctx context.Context, change func(*Tx) error) error {
+	return w.transact(ctx, func(tx *sql.Tx) error { return change(&Tx{ctx: ctx, tx: tx, space: w}) })
+}
+
+func (t *Tx) exec(query string, args ...any) error {
+	_, err := t.tx.ExecContext(t.ctx, query, args...)
+	return err
+}

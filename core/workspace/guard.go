@@ -1,0 +1,194 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"kazma/core/store"
+)
+
+// Mode is a kind of access. Write includes Read.
+type Mode string
+
+// The two modes of a grant.
+const (
+	Read  Mode = "read"
+	Write Mode = "write"
+)
+
+// ParseMode checks a mode given by a user or an agent.
+func ParseMode(text string) (Mode, error) {
+	if mode := Mode(text); mode == Read || mode == Write {
+		return mode, nil
+	}
+	return "", fmt.Errorf("the mode is %q; it must be read or write", text)
+}
+
+// ErrDenied marks every refusal of a path.
+var ErrDenied = errors.New("denied")
+
+// Guard checks paths against one workspace and the grants of one moment. It
+// holds folders open for the targets that it hands out, until Close.
+type Guard struct {
+	Root   string
+	Policy Policy
+	Grants []store.Grant
+	// GitDirs are the repository's own folders, which need not be called .git.
+	GitDirs []string
+	// MaxBytes is the size of the largest file that Load reads.
+	MaxBytes int64
+
+	mu    sync.Mutex
+	roots map[string]*os.Root
+}
+
+// Target is a path that a Guard has allowed, with its links resolved.
+type Target struct {
+	// Name is slash-separated and relative to the root, or absolute outside it.
+	Name string
+	Abs  string
+	// Dir is the workspace or grant that covers the target, and Rel the way from
+	// there. All I/O goes through Dir, so a link swapped in later cannot lead out.
+	Dir *os.Root
+	Rel string
+}
+
+// Resolve allows or denies what path finally points to.
+func (g *Guard) Resolve(path string, mode Mode) (Target, error) { return g.target(path, mode, true) }
+
+// ResolveLink is Resolve for acting on a link itself, as delete and move do.
+func (g *Guard) ResolveLink(path string, mode Mode) (Target, error) {
+	return g.target(path, mode, false)
+}
+
+// Check allows or denies a path that another program will open.
+func (g *Guard) Check(path string, mode Mode) error {
+	abs, err := g.Real(path)
+	if err == nil {
+		_, err = g.cover(path, abs, mode)
+	}
+	return err
+}
+
+// Real returns the absolute path that path leads to, and refuses Kazma's own files.
+func (g *Guard) Real(path string) (string, error) { return g.real(path, true) }
+
+// Writable returns the workspace and the paths granted for writing.
+func (g *Guard) Writable() []string {
+	paths := []string{g.Root}
+	for _, grant := range g.Grants {
+		// A granted path that has since become a link is not what the user granted.
+		if Mode(grant.Mode) == Write && realOrSame(grant.Path) == grant.Path {
+			paths = append(paths, grant.Path)
+		}
+	}
+	return paths
+}
+
+// Close releases the folders behind the targets.
+func (g *Guard) Close() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, root := range g.roots {
+		_ = root.Close() // nothing is written through a folder's handle
+	}
+	g.roots = nil
+}
+
+func (g *Guard) real(path string, followLast bool) (string, error) {
+	if strings.ContainsRune(path, 0) {
+		return "", fmt.Errorf("the path %q holds a NUL byte, which no file name can", path)
+	}
+	full := path
+	if !filepath.IsAbs(path) {
+		full = g.Root + string(filepath.Separator) + path
+	}
+	abs, err := realPath(full, followLast)
+	if err == nil && g.Policy.owns(abs) {
+		return "", fmt.Errorf("%w: %s is part of Kazma's own data or config, which no tool may read or write", ErrDenied, path)
+	}
+	return abs, err
+}
+
+func (g *Guard) target(path string, mode Mode, followLast bool) (Target, error) {
+	abs, err := g.real(path, followLast)
+	if err != nil {
+		return Target{}, err
+	}
+	base, err := g.cover(path, abs, mode)
+	if err != nil {
+		return Target{}, err
+	}
+	t := Target{Name: filepath.ToSlash(abs), Abs: abs}
+	if mode == Write && g.inGitDir(abs) {
+		return Target{}, fmt.Errorf("%w: %s is inside .git, where file tools never write; use the git tools, such as git_stage and git_commit", ErrDenied, path)
+	}
+	if base != g.Root {
+		// A grant may name a file, or a folder that is yet to be made.
+		for info, err := os.Lstat(base); err != nil || !info.IsDir(); info, err = os.Lstat(base) {
+			if isFilesystemRoot(base) {
+				break
+			}
+			base = filepath.Dir(base)
+		}
+	}
+	if t.Rel, err = filepath.Rel(base, abs); err != nil {
+		return Target{}, err
+	}
+	if Within(g.Root, abs) {
+		t.Name = filepath.ToSlash(t.Rel)
+	}
+	t.Dir, err = g.open(base)
+	return t, err
+}
+
+// cover returns the workspace or grant that allows abs.
+func (g *Guard) cover(path, abs string, mode Mode) (string, error) {
+	if Within(g.Root, abs) {
+		return g.Root, nil
+	}
+	problem := "is outside the workspace " + g.Root
+	for _, grant := range g.Grants {
+		if Within(grant.Path, abs) {
+			if mode == Read || Mode(grant.Mode) == Write {
+				return grant.Path, nil
+			}
+			problem = "is outside the workspace and granted for reading only"
+		}
+	}
+	if path != abs {
+		path += " (" + abs + ")"
+	}
+	return "", fmt.Errorf("%w: %s %s; call request_path_access with this path and mode %q, then try again", ErrDenied, path, problem, mode)
+}
+
+func (g *Guard) inGitDir(abs string) bool {
+	_, parts := split(abs)
+	return withinAny(g.GitDirs, abs) || slices.ContainsFunc(parts, func(part string) bool {
+		// Windows drops trailing dots and spaces, and knows .git by a short name too.
+		part = strings.TrimRight(part, ". ")
+		return strings.EqualFold(part, ".git") || strings.EqualFold(part, "git~1")
+	})
+}
+
+func (g *Guard) open(base string) (*os.Root, error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if root := g.roots[base]; root != nil {
+		return root, nil
+	}
+	root, err := os.OpenRoot(base)
+	if err != nil {
+		return nil, err
+	}
+	if g.roots == nil {
+		g.roots = map[string]*os.Root{}
+	}
+	g.roots[base] = root
+	return root, nil
+}

@@ -1,0 +1,124 @@
+package workspace
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"kazma/core/config"
+	"kazma/core/store"
+)
+
+// modeBits are the parts of a mode that a change carries.
+const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
+
+// Stat describes the target itself, not what a link leads to. It returns nil
+// for a path that does not exist.
+func (t Target) Stat() (fs.FileInfo, error) {
+	info, err := t.Dir.Lstat(t.Rel)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return nil, nil
+	}
+	return info, t.explain(err)
+}
+
+// Child returns the target of an entry in this folder. It makes no check.
+func (t Target) Child(name string) Target {
+	return Target{Name: path.Join(t.Name, name), Abs: filepath.Join(t.Abs, name), Dir: t.Dir, Rel: filepath.Join(t.Rel, name)}
+}
+
+// Parent returns the folder that holds the target, and false at the top of
+// its workspace or grant.
+func (t Target) Parent() (Target, bool) {
+	return Target{Name: path.Dir(t.Name), Abs: filepath.Dir(t.Abs), Dir: t.Dir, Rel: filepath.Dir(t.Rel)}, t.Rel != "."
+}
+
+// Entries returns what a folder holds, by name.
+func (t Target) Entries() ([]fs.DirEntry, error) {
+	dir, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	defer dir.Close()
+	entries, err := dir.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, t.explain(err)
+}
+
+// Load returns the state of a target, or nil where nothing exists.
+func (g *Guard) Load(t Target) (*store.File, error) {
+	info, err := t.Stat()
+	switch {
+	case info == nil:
+		return nil, err
+	case info.IsDir():
+		return &store.File{Mode: fs.ModeDir | info.Mode()&modeBits}, nil
+	case info.Mode()&fs.ModeSymlink != 0:
+		target, err := t.Dir.Readlink(t.Rel)
+		return &store.File{Mode: fs.ModeSymlink, Data: []byte(target)}, t.explain(err)
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is a device, pipe or socket; only files can be read and edited", t.Name)
+	case info.Size() > g.MaxBytes:
+		return nil, config.TooLarge(t.Name, "file_bytes", g.MaxBytes)
+	}
+	// Not blocking matters only if a pipe has just taken the file's place.
+	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	defer file.Close()
+	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s was replaced while it was being read; try again", t.Name)
+	}
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, g.MaxBytes+1)); err != nil {
+		return nil, t.explain(err)
+	}
+	if int64(data.Len()) > g.MaxBytes {
+		return nil, config.TooLarge(t.Name, "file_bytes", g.MaxBytes)
+	}
+	return &store.File{Mode: info.Mode() & modeBits, Data: data.Bytes()}, nil
+}
+
+// ReadFile returns the bytes of the regular file that path leads to.
+func (g *Guard) ReadFile(path string) ([]byte, error) {
+	t, err := g.Resolve(path, Read)
+	if err != nil {
+		return nil, err
+	}
+	file, err := g.Load(t)
+	switch {
+	case err != nil:
+		return nil, err
+	case file == nil:
+		return nil, t.explain(fs.ErrNotExist)
+	case !file.Mode.IsRegular():
+		return nil, fmt.Errorf("%s is a folder; name a file, or list the folder with file_list", t.Name)
+	}
+	return file.Data, nil
+}
+
+// explain words a failure to read for someone who knows the target by its Name.
+func (t Target) explain(err error) error {
+	var failure *fs.PathError
+	if errors.As(err, &failure) {
+		err = failure.Err
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s: %w; check the path, which is relative to the workspace root", t.Name, fs.ErrNotExist)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("cannot read %s: %w; change its permissions or its owner", t.Name, err)
+	}
+	return fmt.Errorf("cannot read %s: %w", t.Name, err)
+}
