@@ -1,0 +1,149 @@
+// Package cells turns a line of a file into terminal cells: it measures tabs,
+// wide characters and the marks for hidden ones, breaks long lines into rows,
+// and paints them. The editor and the diff view share it, so they agree on
+// where every byte is drawn.
+package cells
+
+import (
+	"unicode/utf8"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"kazma/core/visible"
+	"kazma/tui/theme"
+)
+
+// Metrics is what the width of text depends on.
+type Metrics struct {
+	Tab    int // distance between tab stops, at least 1
+	Method ansi.Method
+}
+
+// glyph is one character as drawn.
+type glyph struct {
+	size, width int
+	text        string
+	mark        bool
+}
+
+// next returns the first character of s, drawn at column col.
+func (m Metrics) next(s string, col int) glyph {
+	switch c := s[0]; {
+	case c >= ' ' && c < 0x7f && (len(s) == 1 || s[1] < utf8.RuneSelf):
+		return glyph{size: 1, width: 1, text: s[:1]}
+	case c == '\t':
+		w := m.Tab - col%m.Tab
+		return glyph{size: 1, width: w, text: theme.Spaces(w)}
+	}
+	n, mark := visible.Next(s)
+	if mark != "" {
+		return glyph{size: n, width: utf8.RuneCountInString(mark), text: mark, mark: true}
+	}
+	if w := m.Method.StringWidth(s[:n]); w > 0 {
+		return glyph{size: n, width: w, text: s[:n]}
+	}
+	text := "◌" + s[:n] // an accent with no letter to sit on
+	return glyph{size: n, width: m.Method.StringWidth(text), text: text, mark: true}
+}
+
+// Span styles the bytes from From up to To.
+type Span struct {
+	From, To int
+	Style    theme.Style
+}
+
+// Row is a stretch of a line to paint.
+type Row struct {
+	Text string
+	// Offset is where Text starts, counted as the spans count.
+	Offset int
+	// Col is the column at which Text starts, and Left the first one in view.
+	Col, Left int
+	// Width is how many cells to fill.
+	Width int
+	// Base lies under everything, the padding included.
+	Base theme.Style
+	// Spans are laid over it in order. One that passes the end of Text styles
+	// one more cell if End is set, which shows a selected line break.
+	Spans []Span
+	End   bool
+	// Blanks lists ranges in which spaces and tabs are drawn as dots and arrows.
+	Blanks []Span
+}
+
+// Painter paints rows. It reuses its memory from one to the next.
+type Painter struct {
+	Metrics
+	Mark theme.Style // for hidden characters
+
+	styles []theme.Style
+	out    []byte
+}
+
+// Paint returns exactly r.Width cells.
+func (p *Painter) Paint(r Row) string {
+	if r.Width <= 0 {
+		return ""
+	}
+	p.layStyles(r)
+	p.out = p.out[:0]
+	var current theme.Style
+	put := func(style theme.Style, text string) {
+		if style != current {
+			p.out, current = style.Append(p.out), style
+		}
+		p.out = append(p.out, text...)
+	}
+	col, right, i := r.Col, r.Left+r.Width, 0
+	for i < len(r.Text) && col < right {
+		g, style := p.next(r.Text[i:], col), p.styles[i]
+		if g.mark {
+			style = p.Mark.Over(style)
+		} else if len(r.Blanks) > 0 {
+			g.text = showBlank(r, i, g)
+		}
+		if col >= r.Left && col+g.width <= right {
+			put(style, g.text)
+		} else if part := min(col+g.width, right) - max(col, r.Left); part > 0 {
+			put(style, theme.Spaces(part))
+		}
+		col, i = col+g.width, i+g.size
+	}
+	if r.End && col >= r.Left && col < right {
+		put(p.styles[len(r.Text)], " ")
+		col++
+	}
+	if col < right {
+		put(r.Base, theme.Spaces(right-max(col, r.Left)))
+	}
+	if current != (theme.Style{}) {
+		p.out = append(p.out, theme.Reset...)
+	}
+	return string(p.out)
+}
+
+// layStyles works out the style of each byte, and of the cell after the last.
+func (p *Painter) layStyles(r Row) {
+	p.styles = p.styles[:0]
+	for range len(r.Text) + 1 {
+		p.styles = append(p.styles, r.Base)
+	}
+	for _, s := range r.Spans {
+		for i := max(s.From-r.Offset, 0); i < min(s.To-r.Offset, len(p.styles)); i++ {
+			p.styles[i] = s.Style.Over(p.styles[i])
+		}
+	}
+}
+
+func showBlank(r Row, i int, g glyph) string {
+	for _, s := range r.Blanks {
+		if at := r.Offset + i; at >= s.From && at < s.To {
+			if r.Text[i] == '\t' {
+				return "→" + g.text[1:]
+			} else if g.text == " " {
+				return "·"
+			}
+		}
+	}
+	return g.text
+}

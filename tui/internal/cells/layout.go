@@ -1,0 +1,153 @@
+package cells
+
+import "sort"
+
+// Source is the text of one line, without its ending. It is read a piece at a
+// time, so a very long line need not be contiguous.
+type Source interface {
+	Len() int
+	Slice(from, to int) string
+}
+
+// String is a Source in one piece.
+type String string
+
+// Len implements Source.
+func (s String) Len() int { return len(s) }
+
+// Slice implements Source.
+func (s String) Slice(from, to int) string { return string(s[from:to]) }
+
+const (
+	// stride is the most bytes in one piece of a line, give or take a character.
+	stride = 2048
+	// reach is more than the longest character.
+	reach = 256
+)
+
+// stop is where a piece of a line starts.
+type stop struct{ offset, col int }
+
+// Layout maps between the bytes of one line and its cells. It cuts the line
+// into pieces, which are its rows when wrapping, and remembers the cuts. It
+// reads only as far as it is asked about, so no keystroke in a line of
+// megabytes measures the whole of it again.
+type Layout struct {
+	metrics Metrics
+	wrap    int
+	stops   []stop // the pieces after the first
+	done    bool
+}
+
+// NewLayout returns a layout that wraps at wrap cells, or not at all if that is 0.
+func NewLayout(m Metrics, wrap int) *Layout { return &Layout{metrics: m, wrap: wrap} }
+
+// Suits reports whether the layout was made with these settings.
+func (l *Layout) Suits(m Metrics, wrap int) bool { return l.metrics == m && l.wrap == wrap }
+
+// Invalidate forgets what an edit at offset may have moved.
+func (l *Layout) Invalidate(offset int) {
+	keep := sort.Search(len(l.stops), func(i int) bool { return l.stops[i].offset > offset-stride-reach })
+	l.stops, l.done = l.stops[:keep], false
+}
+
+func (l *Layout) stop(i int) stop {
+	if i == 0 {
+		return stop{}
+	}
+	return l.stops[i-1]
+}
+
+// extend finds cuts until enough is true of the last, or the line ends.
+func (l *Layout) extend(src Source, enough func(stop) bool) {
+	for !l.done && !enough(l.stop(len(l.stops))) {
+		at := l.stop(len(l.stops))
+		text := src.Slice(at.offset, min(src.Len(), at.offset+stride+reach))
+		i, col, blank := 0, at.col, 0
+		for i < len(text) && i < stride {
+			g := l.metrics.next(text[i:], col)
+			if l.wrap > 0 && col+g.width > l.wrap && i > 0 {
+				if blank > 0 {
+					i = blank
+				}
+				break
+			}
+			i, col = i+g.size, col+g.width
+			if g.text == " " && col > l.wrap/2 {
+				blank = i
+			}
+		}
+		if l.done = at.offset+i == src.Len(); !l.done {
+			if l.wrap > 0 {
+				col = 0
+			}
+			l.stops = append(l.stops, stop{at.offset + i, col})
+		}
+	}
+}
+
+// HasRow reports whether the line has a row of that number, counting from 0.
+func (l *Layout) HasRow(src Source, row int) bool {
+	if l.wrap == 0 || row == 0 {
+		return row == 0
+	}
+	l.extend(src, func(stop) bool { return len(l.stops) >= row })
+	return row <= len(l.stops)
+}
+
+// LastRow returns the number of the line's last row.
+func (l *Layout) LastRow(src Source) int {
+	if l.wrap == 0 {
+		return 0
+	}
+	row, _ := l.Locate(src, src.Len())
+	return row
+}
+
+// Locate returns the row and column at which the byte at offset is drawn.
+func (l *Layout) Locate(src Source, offset int) (row, col int) {
+	l.extend(src, func(s stop) bool { return s.offset > offset })
+	piece := sort.Search(len(l.stops), func(i int) bool { return l.stops[i].offset > offset })
+	at := l.stop(piece)
+	col = at.col
+	for text := src.Slice(at.offset, offset); text != ""; {
+		g := l.metrics.next(text, col)
+		text, col = text[g.size:], col+g.width
+	}
+	if l.wrap == 0 {
+		return 0, col
+	}
+	return piece, col
+}
+
+// Row returns what to paint for a row, of which width cells from column left
+// are in view. The text starts with the first character in view.
+func (l *Layout) Row(src Source, row, left, width int) Row {
+	var first, end int
+	if l.wrap > 0 {
+		l.extend(src, func(stop) bool { return len(l.stops) > row })
+		first = min(row, len(l.stops))
+		end = first
+	} else {
+		l.extend(src, func(s stop) bool { return s.col > left+width })
+		first = sort.Search(len(l.stops), func(i int) bool { return l.stops[i].col > left })
+		end = sort.Search(len(l.stops), func(i int) bool { return l.stops[i].col > left+width })
+	}
+	at, to := l.stop(first), src.Len()
+	if end < len(l.stops) {
+		to = l.stops[end].offset
+	}
+	r := Row{Text: src.Slice(at.offset, to), Offset: at.offset, Col: at.col, Left: left, Width: width, End: to == src.Len()}
+	for r.Text != "" {
+		g := l.metrics.next(r.Text, r.Col)
+		// The place after a row's last character belongs to the next row.
+		if r.Col+g.width > left || g.size == len(r.Text) && !r.End {
+			break
+		}
+		r.Text, r.Offset, r.Col = r.Text[g.size:], r.Offset+g.size, r.Col+g.width
+	}
+	return r
+}
+
+// Offset returns the start of the character drawn at a row and column, or the nearest place on that row.
+func (l *Layout) Offset(src Source, row, col int) int { return l.Row(src, row, max(col, 0), 0).Offset }
