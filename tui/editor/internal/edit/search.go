@@ -1,0 +1,123 @@
+package edit
+
+import (
+	"context"
+	"iter"
+	"regexp"
+	"strings"
+
+	"kazma/tui/internal/rope"
+)
+
+// block is roughly how much of a text is read at a time.
+const block = 64 << 10
+
+// lines yields the offset and content of each line that starts from from, itself a line's start, up to to.
+func lines(t *rope.Text, from, to int) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for at := from; at < min(to, t.Len()); {
+			for line := range strings.Lines(t.Slice(at, t.LineAt(min(at+block, to-1, t.Len())).Next)) {
+				content, ended := strings.CutSuffix(line, "\n")
+				if ended {
+					content = strings.TrimSuffix(content, "\r")
+				}
+				if !yield(at, content) {
+					return
+				}
+				at += len(line)
+			}
+		}
+	}
+}
+
+// Pattern is something to search for. It matches within a line, never across
+// an ending, so $ and . behave the same whatever the endings are.
+type Pattern struct {
+	re    *regexp.Regexp
+	regex bool
+	// folded is the lower-case form of a literal that ignores case. Most lines
+	// can be ruled out by it much faster than the regexp package would.
+	folded string
+}
+
+// Compile returns the pattern for a literal or a regular expression.
+func Compile(query string, regex, matchCase bool) (*Pattern, error) {
+	p := &Pattern{regex: regex}
+	if !regex {
+		if !matchCase {
+			p.folded = strings.ToLower(strings.ToUpper(query))
+		}
+		query = regexp.QuoteMeta(query)
+	}
+	if !matchCase {
+		query = "(?i)" + query
+	}
+	var err error
+	if p.re, err = regexp.Compile(query); err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// In returns the matches in one line, each as the offsets of its groups.
+func (p *Pattern) In(line string) [][]int {
+	if p.folded != "" && isASCII(line) && !strings.Contains(strings.ToLower(line), p.folded) {
+		return nil
+	}
+	return p.re.FindAllStringSubmatchIndex(line, -1)
+}
+
+func isASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= 0x80 })
+}
+
+// Changes yields, for each match in the lines from offset from up to to, the
+// change that replaces it. For a regular expression, $1, \n and \t in the replacement are expanded.
+func (p *Pattern) Changes(ctx context.Context, t *rope.Text, from, to int, replacement, ending string) iter.Seq[Change] {
+	template := strings.NewReplacer(`\\`, `\`, `\n`, ending, `\t`, "\t").Replace(replacement)
+	return func(yield func(Change) bool) {
+		for start, line := range lines(t, t.LineAt(from).Start, to) {
+			if ctx.Err() != nil {
+				return
+			}
+			for _, m := range p.In(line) {
+				c := Change{start + m[0], start + m[1], replacement}
+				if p.regex {
+					c.Text = string(p.re.ExpandString(nil, template, line, m))
+				}
+				if !yield(c) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Next returns the first match that starts at or after an offset, going round the end.
+func (p *Pattern) Next(ctx context.Context, t *rope.Text, at int) (Selection, bool) {
+	for c := range p.Changes(ctx, t, min(at, t.Len()), t.Len(), "", "") {
+		if c.From >= at {
+			return Selection{c.From, c.To}, true
+		}
+	}
+	for c := range p.Changes(ctx, t, 0, at, "", "") {
+		return Selection{c.From, c.To}, true
+	}
+	return Selection{}, false
+}
+
+// Previous returns the last match that starts before an offset, going round the start.
+func (p *Pattern) Previous(ctx context.Context, t *rope.Text, at int) (last Selection, found bool) {
+	for _, limit := range []int{at, t.Len() + 1} {
+		for to := limit; to > 0 && !found; {
+			from := t.LineAt(max(to-block, 0)).Start
+			for c := range p.Changes(ctx, t, from, to, "", "") {
+				if c.From < limit {
+					last, found = Selection{c.From, c.To}, true
+				}
+			}
+			to = from
+		}
+	}
+	return last, found
+}
