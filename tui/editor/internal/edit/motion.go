@@ -107,15 +107,6 @@ func Home(t *rope.Text, from int) int {
 	return line.Start
 }
 
-// End moves to the end of the line.
-func End(t *rope.Text, from int) int { return t.LineAt(from).End }
-
-// Top moves to the start of the text.
-func Top(*rope.Text, int) int { return 0 }
-
-// Bottom moves to the end of the text.
-func Bottom(t *rope.Text, _ int) int { return t.Len() }
-
 func indentOf(line rope.Line) string {
 	s := line.Slice(0, sight)
 	return s[:len(s)-len(strings.TrimLeftFunc(s, isBlank))]

@@ -1,0 +1,107 @@
+package editor
+
+import (
+	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+const (
+	// clipboardWait is how long a paste waits for the terminal's clipboard.
+	clipboardWait = 150 * time.Millisecond
+	// maxOSC52 is about the most that terminals take.
+	maxOSC52 = 1 << 20
+)
+
+// clipboard is Kazma's own, for terminals that will not share theirs.
+type clipboard struct {
+	text  string
+	lines bool // whole lines, copied with nothing selected
+	// local is set when the text was too large to hand to the terminal.
+	local bool
+	// asking numbers the request that awaits the terminal, and is 0 if none does.
+	asking, asked int
+	// silent is set once the terminal has ignored a request.
+	silent bool
+}
+
+func (m *Model) copy(d *document, cut bool) {
+	c := &m.clipboard
+	text, lines := d.Selected(), d.Selection().Empty()
+	if lines {
+		text = d.Text().Slice(d.LineRange())
+	}
+	if text == "" {
+		return
+	}
+	if lines && !strings.HasSuffix(text, "\n") {
+		text += d.Ending()
+	}
+	if c.text, c.lines, c.local = text, lines, len(text) > maxOSC52; c.local {
+		m.notify("Too large for the terminal's clipboard: it can be pasted only in Kazma")
+	} else {
+		m.cmds = append(m.cmds, tea.SetClipboard(text))
+	}
+	if cut && lines {
+		d.DeleteLines()
+	} else if cut {
+		d.Insert("")
+	}
+}
+
+func (m *Model) requestPaste() {
+	c := &m.clipboard
+	if c.silent || c.local {
+		m.pasteClipboard("")
+		return
+	}
+	c.asked++
+	c.asking = c.asked
+	m.waits++
+	m.cmds = append(m.cmds, tea.ReadClipboard)
+	request := c.asking
+	m.after(clipboardWait, func() {
+		if c.asking == request {
+			m.clipboardAnswered("")
+			c.silent = true
+		}
+	})
+}
+
+func (m *Model) clipboardAnswered(text string) {
+	c := &m.clipboard
+	if c.silent = false; c.asking != 0 {
+		c.asking = 0
+		m.waits--
+		m.pasteClipboard(text)
+	}
+}
+
+// pasteClipboard pastes the terminal's clipboard, or Kazma's if that is empty.
+func (m *Model) pasteClipboard(text string) {
+	c := &m.clipboard
+	if text == "" {
+		text = c.text
+	}
+	switch {
+	case text == "":
+		m.notify("Nothing copied yet. To paste from another program, use the terminal's paste key")
+	case m.doc != nil && !m.findInput(m.doc, tea.PasteMsg{Content: text}):
+		m.paste(m.doc, text, c.lines && text == c.text)
+	}
+}
+
+func (m *Model) paste(d *document, text string, lines bool) {
+	if !m.accepts(d, text) {
+		return
+	}
+	if lines && d.Selection().Empty() {
+		d.InsertLines(text)
+	} else {
+		d.Insert(text)
+	}
+	d.goal = -1
+	m.closePopups()
+	m.reveal(false)
+}

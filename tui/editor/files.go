@@ -1,0 +1,273 @@
+package editor
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/patch"
+	"kazma/tui/editor/internal/edit"
+	"kazma/tui/internal/rope"
+)
+
+var errBinary = errors.New("it is a binary file, and the editor shows only text")
+
+// read returns a text file's bytes, which are nil only if it does not exist.
+func (m *Model) read(ctx context.Context, path string) ([]byte, error) {
+	raw, err := m.service.ReadFile(ctx, path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case patch.IsBinary(raw):
+		return nil, errBinary
+	case raw == nil:
+		return []byte{}, nil
+	}
+	return raw, nil
+}
+
+// load gives a file a tab, unless it has one, and calls then with the tab or
+// nil. Only a file that the user asked for is created, or complained about.
+func (m *Model) load(path string, asked bool, then func(*document)) {
+	m.enqueue(func() work {
+		if d := m.file(path); d != nil {
+			then(d)
+			return func(context.Context) func() { return func() {} } // so that flush comes round for held input
+		}
+		return func(ctx context.Context) func() {
+			raw, err := m.read(ctx, path)
+			if err != nil || raw == nil && !asked {
+				return func() {
+					if asked {
+						m.complain("Cannot open %s: %v", path, err)
+					}
+					then(nil)
+				}
+			}
+			d := newDocument(path, raw)
+			props, err := m.service.EditorConfig(ctx, path)
+			d.Style.Configure(props)
+			return func() {
+				if err != nil {
+					m.complain("Ignoring .editorconfig: %v", err)
+				}
+				if at, ok := m.session.last(path); ok {
+					d.moveTo(edit.Offset(d.Text(), at.Line-1, at.Column-1))
+				}
+				m.docs = append(m.docs, d)
+				m.fetchStaged(d)
+				then(d)
+			}
+		}
+	})
+}
+
+// SaveAll saves every file with unsaved edits. If that leaves none, it sends then.
+func (m *Model) SaveAll(then tea.Msg) tea.Cmd {
+	m.saveAll()
+	m.enqueue(func() work {
+		if len(m.DirtyPaths()) == 0 {
+			m.send(then)
+		}
+		return nil
+	})
+	return m.flush()
+}
+
+func (m *Model) saveAll() {
+	for _, d := range m.under() {
+		if d.dirty() {
+			m.save(d, false, func() {})
+		}
+	}
+}
+
+// save writes the text as it is now, and calls then if that worked. With
+// overwrite, whatever is on disk gives way.
+func (m *Model) save(d *document, overwrite bool, then func()) {
+	if d.scratch != "" {
+		m.send(ScratchSavedMsg{d.scratch, d.encoding.Encode(d.Text().Bytes())})
+		return
+	}
+	if d.dirty() && d.Text().Len() <= maxDiff && (d.Style.TrimTrailing || d.Style.FinalNewline) {
+		saved, _ := decode(d.base)
+		d.Tidy(saved)
+	}
+	d.Seal()
+	text, state, merges := d.Text(), d.State(), d.merges
+	m.enqueue(func() work {
+		if d.merges != merges { // the text above lacks what a newer base has
+			d.Seal()
+			text, state = d.Text(), d.State()
+		}
+		path, base, encoding := d.path, d.base, d.encoding
+		if d.deleted {
+			base = nil
+		}
+		if state == d.savedState && base != nil && !overwrite {
+			m.notify("Saved %s (no changes)", path)
+			then()
+			return nil
+		}
+		return func(ctx context.Context) func() {
+			data := encoding.Encode(text.Bytes())
+			if data == nil {
+				data = []byte{}
+			}
+			saved, err := m.write(ctx, path, base, data, overwrite)
+			if err != nil {
+				return func() { m.saveFailed(d, err, then) }
+			}
+			merged := !bytes.Equal(saved, data)
+			written, _ := decode(data)
+			return func() {
+				d.base, d.savedState, d.conflict, d.deleted, d.stale = data, state, false, false, true
+				if d.Text() == text && written.Len() == text.Len() {
+					d.Share(written)
+				}
+				if merged {
+					m.reload(d, false)
+					m.notify("Saved %s, merged with changes on disk", path)
+				} else {
+					m.notify("Saved %s", path)
+				}
+				m.send(SavedMsg{path})
+				m.syncDraft(d)
+				then()
+			}
+		}
+	})
+}
+
+func (m *Model) write(ctx context.Context, path string, base, data []byte, overwrite bool) (saved []byte, err error) {
+	if overwrite {
+		if base, err = m.service.ReadFile(ctx, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+	}
+	return m.service.Save(ctx, path, base, data)
+}
+
+func (m *Model) saveFailed(d *document, err error, then func()) {
+	conflict, ok := errors.AsType[*patch.ConflictError](err)
+	if !ok || !m.isOpen(d) {
+		m.complain("Cannot save %s: %v", d.path, err)
+		return
+	}
+	m.show(d)
+	d.conflict = true
+	d.question = &question{"Not saved: " + d.name() + " changed on disk (" + conflict.Error() + ").", []choice{
+		{'k', "keep editing", func() {}},
+		{'o', "overwrite it with mine", func() { m.save(d, true, then) }},
+		{'l', "load theirs (undo brings mine back)", func() { m.reload(d, true) }},
+	}}
+}
+
+// DiskChanged says that files or folders may have changed on disk; with no
+// paths, that any may have. A clean tab is reloaded and a dirty one merged. On
+// a conflict the tab says so and keeps its text, and saving asks what to do.
+func (m *Model) DiskChanged(paths ...string) tea.Cmd {
+	for _, d := range m.under(paths...) {
+		m.reload(d, false)
+	}
+	return m.flush()
+}
+
+// reload brings the disk's version into a tab as one undo step. With discard, it replaces unsaved edits.
+func (m *Model) reload(d *document, discard bool) {
+	m.enqueue(func() work {
+		if !m.isOpen(d) {
+			return nil
+		}
+		path, base, text, encoding, merge := d.path, d.base, d.Text(), d.encoding, d.dirty() && !discard
+		return func(ctx context.Context) func() {
+			disk, err := m.read(ctx, path)
+			switch {
+			case err != nil:
+				return func() { m.complain("Cannot reload %s: %v", path, err) }
+			case disk == nil && !discard:
+				return func() {
+					d.deleted = d.path == path && base != nil
+				}
+			case bytes.Equal(disk, base) && base != nil && !discard:
+				return func() { d.conflict, d.deleted = false, false }
+			}
+			result := disk
+			if merge {
+				if result, err = patch.Merge(base, disk, encoding.Encode(text.Bytes())); err != nil {
+					return func() { d.conflict = true }
+				}
+			}
+			fresh, encoding := decode(result)
+			changes, clean := changesBetween(text, fresh), bytes.Equal(result, disk)
+			return func() {
+				if d.Text() != text { // typed over meanwhile
+					m.reload(d, discard)
+					return
+				}
+				d.Apply(changes...)
+				d.Share(fresh)
+				d.base, d.encoding, d.savedState = disk, encoding, d.State()
+				d.conflict, d.deleted, d.stale = false, false, true
+				d.merges++
+				if !clean {
+					d.savedState = neverSaved
+					m.notify("%s changed on disk: merged with your edits", path)
+				}
+			}
+		}
+	})
+}
+
+// Renamed makes tabs follow a file or folder to its new path.
+func (m *Model) Renamed(from, to string) tea.Cmd {
+	for _, d := range m.under(from) {
+		path := to + strings.TrimPrefix(d.path, from)
+		if other := m.file(path); other != nil {
+			if other == d || other.dirty() {
+				continue
+			}
+			m.closeTab(other)
+		}
+		m.send(ClosedMsg{d.path})
+		d.setPath(path)
+		d.stale, m.session.stale = true, true
+		m.reload(d, false)
+		m.fetchStaged(d)
+	}
+	return m.flush()
+}
+
+// ReplaceText gives an open file a whole new text, decoded as Text returns it,
+// as one undo step that keeps the cursor's place. It does nothing and says so
+// unless the file's text is still was, from which the new one was made.
+func (m *Model) ReplaceText(path string, was, text []byte) tea.Cmd {
+	d := m.file(path)
+	if d == nil || d.Text().String() != string(was) {
+		m.complain("%s was edited meanwhile: try again", path)
+		return m.flush()
+	}
+	changes := changesBetween(d.Text(), rope.New(string(text)))
+	if !slices.ContainsFunc(changes, func(c edit.Change) bool { return !m.accepts(d, c.Text) }) {
+		d.Apply(changes...)
+		m.closePopups()
+		m.reveal(false)
+	}
+	return m.flush()
+}
+
+// accepts reports whether new text fits a file's encoding, and explains if not.
+func (m *Model) accepts(d *document, text string) bool {
+	err := d.encoding.Check([]byte(text))
+	if err != nil {
+		m.complain("%s: %v", d.name(), err)
+	}
+	return err == nil
+}

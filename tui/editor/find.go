@@ -1,0 +1,293 @@
+package editor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/editor/internal/edit"
+	"kazma/tui/internal/cells"
+	"kazma/tui/internal/rope"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// quickSearch is the largest text that is searched, and its matches counted, between two keystrokes.
+const quickSearch = 256 << 10
+
+// finder is the find bar, and the search that it leaves behind.
+type finder struct {
+	query, with      *theme.Prompt
+	open, lit        bool // the bar is shown; matches are highlighted
+	replacing        bool // the second field is shown
+	inWith           bool // and has the cursor
+	regex, matchCase bool
+
+	pattern *edit.Pattern // nil if the query is empty or bad
+	origin  int           // where the search began, to which typing returns
+	found   edit.Selection
+	report  string
+	failed  bool
+	cancel  context.CancelFunc
+}
+
+func (m *Model) openFind(d *document, replacing bool) {
+	f := &m.find
+	if f.query == nil {
+		f.query, f.with = theme.NewPrompt(" Find   ", ""), theme.NewPrompt(" Replace", "")
+	}
+	m.rememberJump()
+	f.open, f.replacing, f.inWith = true, replacing, false
+	from, to := d.Selection().Range()
+	query := f.query.Value()
+	if selected := d.Text().Slice(from, min(to, from+200)); from < to && to < from+200 && !strings.ContainsAny(selected, "\r\n\t") {
+		if query = selected; f.regex {
+			query = regexp.QuoteMeta(selected)
+		}
+	}
+	f.origin = from
+	f.query.Offer(query)
+	f.compile()
+	m.reveal(false)
+}
+
+func (f *finder) compile() {
+	if f.cancel != nil {
+		f.cancel()
+	}
+	f.pattern, f.lit, f.report, f.failed = nil, true, "", false
+	if f.query.Value() == "" {
+		return
+	}
+	var err error
+	if f.pattern, err = edit.Compile(f.query.Value(), f.regex, f.matchCase); err != nil {
+		f.report, f.failed = "bad pattern", true
+		if bad, ok := errors.AsType[*syntax.Error](err); ok {
+			f.report = string(bad.Code)
+		}
+	}
+}
+
+// findInput gives a message to the find bar if that is open, and reports whether it was taken.
+func (m *Model) findInput(d *document, msg tea.Msg) bool {
+	f := &m.find
+	action, isAction := msg.(keymap.Action)
+	if !f.open && action.Scope() == keymap.Find {
+		m.openFind(d, false)
+	}
+	if !f.open || isAction && action.Scope() != keymap.Find {
+		return false
+	}
+	if key, ok := msg.(tea.KeyPressMsg); ok {
+		action = m.keys.Lookup(keymap.Find, key)
+		passOn := []keymap.Action{keymap.Save, keymap.Undo, keymap.Redo, keymap.Paste, keymap.GoToLine, keymap.NextTab, keymap.PreviousTab}
+		if action == "" && slices.Contains(passOn, m.keys.Lookup(keymap.Editor, key)) {
+			return false
+		}
+	}
+	changed := false
+	switch action {
+	case keymap.FindClose:
+		f.open, f.lit = false, false
+	case keymap.FindConfirm:
+		if f.inWith {
+			m.replaceOne(d)
+		} else {
+			m.findAgain(d, false)
+		}
+	case keymap.FindDown, keymap.FindUp:
+		m.findAgain(d, action == keymap.FindUp)
+	case keymap.FindSwitch:
+		f.replacing, f.inWith = true, !f.inWith
+		m.reveal(false)
+	case keymap.FindReplaceAll:
+		m.replaceAll(d)
+	case keymap.FindRegex:
+		f.regex, changed = !f.regex, true
+	case keymap.FindCase:
+		f.matchCase, changed = !f.matchCase, true
+	default:
+		if f.inWith {
+			f.with.Update(msg)
+		} else {
+			changed = f.query.Update(msg)
+		}
+	}
+	if changed {
+		f.compile()
+		d.moveTo(f.origin)
+		m.reveal(true)
+		m.search(d, f.origin, false)
+	}
+	return true
+}
+
+func (m *Model) findAgain(d *document, backward bool) {
+	f := &m.find
+	if f.pattern == nil && !f.open {
+		m.openFind(d, false)
+		return
+	}
+	from, to := d.Selection().Range()
+	if f.lit = true; !backward {
+		if from = to; d.Selection() == f.found && d.Selection().Empty() {
+			from++ // past an empty match
+		}
+	}
+	m.search(d, from, backward)
+}
+
+// scan runs w at once on a small text. On a large one it runs in the
+// background, and counts only if the user has not moved on by its end.
+func (m *Model) scan(d *document, w work) {
+	f, text, sel := &m.find, d.Text(), d.Selection()
+	if text.Len() <= quickSearch {
+		w(context.Background())()
+		return
+	}
+	if f.cancel != nil {
+		f.cancel()
+	}
+	ctx, cancel := context.WithCancel(m.ctx)
+	f.cancel, f.report, f.failed = cancel, "searching…", false
+	m.background(func(context.Context) func() {
+		then := w(ctx)
+		return func() {
+			if ctx.Err() == nil {
+				f.report = ""
+				if m.doc == d && d.Text() == text && d.Selection() == sel {
+					then()
+				}
+			}
+			cancel()
+		}
+	})
+}
+
+// search selects the next or previous match from an offset.
+func (m *Model) search(d *document, from int, backward bool) {
+	f, text, pattern := &m.find, d.Text(), m.find.pattern
+	if pattern == nil {
+		return
+	}
+	seek := pattern.Next
+	if backward {
+		seek = pattern.Previous
+	}
+	m.scan(d, func(ctx context.Context) func() {
+		match, found := seek(ctx, text, from)
+		return func() {
+			if f.report, f.failed = "no matches", !found; found {
+				d.Select(match.Anchor, match.Head)
+				f.found, f.report, d.goal = d.Selection(), ordinal(pattern, text, match.Anchor), -1
+				m.reveal(true)
+			} else if !f.open {
+				m.notify("No matches for %s", f.query.Value())
+			}
+		}
+	})
+}
+
+// ordinal says which of the matches starts at an offset, if the text is small enough to count them.
+func ordinal(pattern *edit.Pattern, text *rope.Text, at int) string {
+	if text.Len() > quickSearch {
+		return ""
+	}
+	index, total := 0, 0
+	for c := range pattern.Changes(context.Background(), text, 0, text.Len(), "", "") {
+		if total++; c.From == at {
+			index = total
+		}
+	}
+	return fmt.Sprintf("%d of %d", index, total)
+}
+
+// replaceOne replaces the selected match, if one is selected, and goes to the next.
+func (m *Model) replaceOne(d *document) {
+	f := &m.find
+	if f.pattern == nil || !m.accepts(d, f.with.Value()) {
+		return
+	}
+	from, to := d.Selection().Range()
+	for c := range f.pattern.Changes(m.ctx, d.Text(), from, from+1, f.with.Value(), d.Ending()) {
+		if c.From == from && c.To == to {
+			d.Apply(c)
+			if from += len(c.Text); c.From == c.To {
+				from++
+			}
+			d.moveTo(c.From + len(c.Text))
+			break
+		}
+	}
+	f.origin = from
+	m.search(d, from, false)
+}
+
+func (m *Model) replaceAll(d *document) {
+	f := &m.find
+	if !f.replacing { // never with a replacement that is not on show
+		f.replacing, f.inWith = true, true
+		return
+	}
+	text, pattern, with, ending := d.Text(), f.pattern, f.with.Value(), d.Ending()
+	if pattern == nil || !m.accepts(d, with) {
+		return
+	}
+	cursor := d.cursor()
+	m.scan(d, func(ctx context.Context) func() {
+		changes := slices.Collect(pattern.Changes(ctx, text, 0, text.Len(), with, ending))
+		count, cursor, changes := len(changes), edit.Map(cursor, changes...), edit.Compact(text, changes)
+		return func() {
+			d.Apply(changes...)
+			d.moveTo(cursor)
+			f.report, f.failed = fmt.Sprintf("replaced %d", count), count == 0
+			m.reveal(true)
+		}
+	})
+}
+
+// appendMatches appends a span for each match on a row.
+func (m *Model) appendMatches(spans []cells.Span, line rope.Line, row cells.Row) []cells.Span {
+	if !m.find.lit || m.find.pattern == nil {
+		return spans
+	}
+	text, offset := row.Text, row.Offset
+	if line.Len() < 4*longLine {
+		text, offset = line.String(), line.Start
+	}
+	for _, match := range m.find.pattern.In(text) {
+		spans = append(spans, cells.Span{From: offset + match[0], To: offset + match[1], Style: m.theme.Match})
+	}
+	return spans
+}
+
+func (m *Model) findBar() bar {
+	f, t := &m.find, m.theme
+	toggle := func(label string, on bool) string {
+		if on {
+			return t.Badge.Render("[" + label + "]")
+		}
+		return t.Muted.Render(" " + label + " ")
+	}
+	report := t.Muted
+	if f.failed {
+		report = t.Error
+	}
+	right := report.Render(f.report) + " " + toggle("Aa", f.matchCase) + toggle(".*", f.regex) + " "
+	room := max(m.width-t.Width(right), m.width/2)
+	row, x := f.query.View(t, room)
+	b := bar{rows: []string{row + right}, typing: true, x: x}
+	if f.replacing {
+		row, x = f.with.View(t, m.width)
+		if b.rows = append(b.rows, row); f.inWith {
+			b.x, b.y = x, 1
+		}
+	}
+	return b
+}

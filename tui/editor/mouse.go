@@ -1,0 +1,108 @@
+package editor
+
+import (
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/editor/internal/edit"
+)
+
+const (
+	doubleClick = 400 * time.Millisecond
+	wheelRows   = 3
+	wheelCols   = 8
+)
+
+// pointer is the last press of the left button.
+type pointer struct {
+	x, y     int
+	at       time.Time
+	clicks   int // 1 selects characters, 2 words and 3 lines
+	from, to int // what the press selected
+	down     bool
+}
+
+func (m *Model) mouse(d *document, msg tea.MouseMsg) {
+	at, p := msg.Mouse(), &m.pointer
+	switch msg.(type) {
+	case tea.MouseWheelMsg:
+		m.wheel(d, at)
+	case tea.MouseReleaseMsg:
+		p.down = false
+	case tea.MouseMotionMsg:
+		if p.down {
+			if from, to := m.unitAt(d, at); from < p.from {
+				d.Select(p.to, from)
+			} else {
+				d.Select(p.from, to)
+			}
+			if at.Y < 0 || at.Y >= m.textHeight() || at.X < m.gutterWidth(d) || at.X >= m.width {
+				m.reveal(false)
+			}
+		}
+	case tea.MouseClickMsg:
+		m.closePopups()
+		if at.Y < 0 {
+			m.clickTab(at)
+		} else if at.Button == tea.MouseLeft && at.Y < m.textHeight() {
+			m.press(d, at)
+		}
+	}
+}
+
+func (m *Model) press(d *document, at tea.Mouse) {
+	p := &m.pointer
+	if at.X != p.x || at.Y != p.y || time.Since(p.at) > doubleClick {
+		p.clicks = 0
+	}
+	*p = pointer{x: at.X, y: at.Y, at: time.Now(), clicks: p.clicks%3 + 1, down: true}
+	from, to := m.unitAt(d, at)
+	if p.from, p.to = from, to; at.Mod.Contains(tea.ModShift) {
+		p.from, p.to = d.Selection().Anchor, d.Selection().Anchor
+	}
+	d.Select(p.from, to)
+	d.goal, m.find.open, m.goTo = -1, false, nil
+}
+
+// unitAt returns the character, word or line under the pointer.
+func (m *Model) unitAt(d *document, at tea.Mouse) (from, to int) {
+	row, _ := m.step(d, d.top, at.Y)
+	offset := m.offsetAt(d, row, d.left+at.X-m.gutterWidth(d))
+	switch m.pointer.clicks {
+	case 2:
+		return edit.WordAt(d.Text(), offset)
+	case 3:
+		line := d.Text().LineAt(offset)
+		return line.Start, line.Next
+	}
+	return offset, offset
+}
+
+func (m *Model) wheel(d *document, at tea.Mouse) {
+	m.closePopups()
+	sign := 1
+	if at.Button == tea.MouseWheelUp || at.Button == tea.MouseWheelLeft {
+		sign = -1
+	}
+	if sideways := at.Button == tea.MouseWheelLeft || at.Button == tea.MouseWheelRight || at.Mod.Contains(tea.ModShift); !sideways {
+		m.scroll(d, sign*wheelRows)
+	} else if !d.wrap {
+		d.left = max(d.left+sign*wheelCols, 0)
+	}
+}
+
+func (m *Model) clickTab(at tea.Mouse) {
+	for _, tab := range m.tabs() {
+		switch {
+		case at.X < tab.from || at.X >= tab.to:
+		case tab.doc == nil:
+			m.cycleTab(-1)
+		case at.Button == tea.MouseMiddle:
+			m.requestClose(tab.doc)
+		default:
+			m.show(tab.doc)
+			m.reveal(false)
+		}
+	}
+}

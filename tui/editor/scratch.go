@@ -1,0 +1,61 @@
+package editor
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/internal/highlight"
+)
+
+// Scratch is text to edit that belongs to no file.
+type Scratch struct {
+	// ID, which must not be empty, tells the owner's scratch tabs apart.
+	ID    string
+	Title string
+	// Path, if set, names a file whose language the text is in.
+	Path string
+	// Data is as a file would hold it, and comes back in the same encoding.
+	Data []byte
+	Line int
+	// Purpose finishes the reminder "Ctrl+S to …": "commit".
+	Purpose string
+}
+
+// ScratchSavedMsg hands over a scratch tab's text. The tab stays, so that
+// nothing is lost if the text is refused, until its owner calls CloseScratch.
+type ScratchSavedMsg struct {
+	ID   string
+	Data []byte
+}
+
+// ScratchClosedMsg says that a scratch tab has gone.
+type ScratchClosedMsg struct{ ID string }
+
+// OpenScratch shows a scratch tab. If one with that ID is open, it is shown as it stands.
+func (m *Model) OpenScratch(s Scratch) tea.Cmd {
+	d := m.scratchTab(s.ID)
+	if d == nil {
+		d = newDocument(s.Title, s.Data)
+		d.scratch, d.purpose, d.language = s.ID, s.Purpose, highlight.Detect(s.Path)
+		d.colours = highlight.NewCache(d.language)
+		d.moveTo(d.Text().Line(s.Line - 1).Start)
+		m.docs = append(m.docs, d)
+	}
+	m.show(d)
+	m.reveal(true)
+	return m.flush()
+}
+
+// CloseScratch closes a scratch tab without asking.
+func (m *Model) CloseScratch(id string) tea.Cmd {
+	m.closeTab(m.scratchTab(id))
+	return m.flush()
+}
+
+func (m *Model) scratchTab(id string) *document {
+	for _, d := range m.docs {
+		if d.scratch == id && id != "" {
+			return d
+		}
+	}
+	return nil
+}

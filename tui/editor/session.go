@@ -1,0 +1,243 @@
+package editor
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/patch"
+)
+
+const (
+	stateKey = "editor"
+	// upkeepDelay is how much typing a crash can lose. A large file adds
+	// upkeepPerMiB, since all of it is written each time.
+	upkeepDelay  = 400 * time.Millisecond
+	upkeepPerMiB = 100 * time.Millisecond
+)
+
+// session is what is remembered of a workspace from one start to the next.
+type session struct {
+	Tabs   []string
+	Active string
+	Places []Location // of files open or closed, the latest last
+
+	restored, stale bool
+}
+
+func (s *session) remember(at Location) {
+	const keep = 200
+	s.Places = slices.DeleteFunc(s.Places, func(o Location) bool { return o.Path == at.Path })
+	s.Places, s.stale = append(s.Places[max(len(s.Places)-keep, 0):], at), true
+}
+
+func (s *session) last(path string) (Location, bool) {
+	if i := slices.IndexFunc(s.Places, func(o Location) bool { return o.Path == path }); i >= 0 {
+		return s.Places[i], true
+	}
+	return Location{}, false
+}
+
+// Init reopens the tabs of last time, behind any that is on show, and offers back unsaved work.
+func (m *Model) Init() tea.Cmd {
+	m.enqueue(func() work {
+		return func(ctx context.Context) func() {
+			var s session
+			if data, err := m.service.State(ctx, stateKey); err != nil || json.Unmarshal(data, &s) != nil {
+				s = session{} // only a convenience is lost
+			}
+			drafts, err := m.readDrafts(ctx)
+			return func() {
+				if err != nil {
+					m.complain("Cannot recover unsaved work: %v", err)
+				}
+				m.restore(s)
+				for _, draft := range drafts {
+					m.load(draft.path, true, func(d *document) { m.recover(d, draft) })
+				}
+			}
+		}
+	})
+	return m.flush()
+}
+
+func (m *Model) restore(s session) {
+	m.session.Places = s.Places
+	for _, path := range s.Tabs {
+		m.load(path, false, func(*document) {})
+	}
+	m.enqueue(func() work {
+		if m.session.restored = true; m.doc == nil && len(m.docs) > 0 {
+			m.show(cmp.Or(m.file(s.Active), m.docs[0]))
+			m.reveal(true)
+		}
+		return nil
+	})
+}
+
+type draft struct {
+	path       string
+	base, data []byte
+}
+
+func (m *Model) readDrafts(ctx context.Context) (drafts []draft, err error) {
+	paths, err := m.service.Drafts(ctx)
+	for _, path := range paths {
+		base, data, failed := m.service.Draft(ctx, path)
+		if err = errors.Join(err, failed); failed == nil {
+			drafts = append(drafts, draft{path, base, data})
+		}
+	}
+	return drafts, err
+}
+
+// recover puts a draft back in its tab at once, so that no answer, and no lack of one, can lose it.
+func (m *Model) recover(d *document, dr draft) {
+	if d == nil {
+		return
+	}
+	d.draftPath, d.stale = d.path, true
+	current, result := d.encoding.Encode(d.Text().Bytes()), dr.data
+	if d.base != nil {
+		if merged, err := patch.Merge(dr.base, current, dr.data); err == nil {
+			result = merged
+		} else {
+			d.base, d.conflict, d.savedState = dr.base, true, neverSaved
+		}
+	}
+	if bytes.Equal(result, current) {
+		return
+	}
+	text, encoding := decode(result)
+	changes := changesBetween(d.Text(), text)
+	d.Apply(changes...)
+	d.encoding = encoding
+	d.merges++
+	d.moveTo(changes[0].From)
+	d.question = &question{"Recovered unsaved changes to " + d.name() + ".", []choice{
+		{'k', "keep them", func() {}},
+		{'d', "discard them", func() { m.reload(d, true) }},
+	}}
+	m.notify("Recovered unsaved changes to %s", d.path)
+	if m.doc == nil || m.doc == d || m.doc.State() == 0 && m.doc.question == nil {
+		m.show(d)
+		m.reveal(true)
+	}
+}
+
+// scheduleUpkeep sets the pane's one timer, only when there is something for it to do.
+func (m *Model) scheduleUpkeep() {
+	delay, due := upkeepDelay, m.session.stale && m.session.restored
+	for _, d := range m.docs {
+		if d.stale && d.scratch == "" {
+			delay, due = delay+time.Duration(d.Text().Len()>>20)*upkeepPerMiB, true
+		}
+	}
+	if !due || m.upkeepDue {
+		return
+	}
+	m.upkeepDue = true
+	m.after(delay, func() {
+		m.upkeepDue = false
+		for _, d := range m.under() {
+			if d.stale {
+				d.stale = false
+				m.syncDraft(d)
+				m.refreshMarks(d)
+				m.send(ChangedMsg{d.path})
+			}
+		}
+		if m.session.stale {
+			m.storeSession()
+		}
+	})
+}
+
+// syncDraft stores a tab's unsaved work, or drops its draft if it has none.
+func (m *Model) syncDraft(d *document) {
+	m.enqueue(func() work {
+		old, path, base, text, encoding := d.draftPath, "", d.base, d.Text(), d.encoding
+		if d.dirty() && m.isOpen(d) {
+			path = d.path
+		}
+		if old == "" && path == "" {
+			return nil
+		}
+		return func(ctx context.Context) func() {
+			var err error
+			if path != "" {
+				err = m.service.SaveDraft(ctx, path, base, encoding.Encode(text.Bytes()))
+			}
+			if err == nil && old != "" && old != path {
+				err = m.service.DropDraft(ctx, old)
+			}
+			return func() {
+				if d.draftErr = err; err != nil {
+					m.complain("Cannot keep a draft of %s, so save often: %v", d.path, err)
+				} else {
+					d.draftPath = path
+				}
+			}
+		}
+	})
+}
+
+func (m *Model) storeSession() {
+	s := &m.session
+	if !s.restored {
+		return // it would wipe what has yet to be read
+	}
+	for _, d := range m.under() {
+		if s.remember(d.location()); d == m.doc {
+			s.Active = d.path
+		}
+	}
+	s.Tabs, s.stale = m.Paths(), false
+	data, err := json.Marshal(s)
+	m.enqueue(func() work {
+		return func(ctx context.Context) func() {
+			if err == nil {
+				err = m.service.SetState(ctx, stateKey, data)
+			}
+			return func() {
+				if err != nil {
+					m.complain("Cannot remember the open files: %v", err)
+				}
+			}
+		}
+	})
+}
+
+// Close finishes saves under way and stores the tabs and their positions. It
+// blocks, so call it after the program has ended, for whatever reason. Unsaved
+// work is kept for the next start, unless the user chose to discard it.
+func (m *Model) Close(discard bool) error {
+	drain := func() {
+		for m.startJob(); m.jobs.running != nil; m.startJob() {
+			m.finishJob()
+		}
+	}
+	drain()
+	for _, d := range m.under() {
+		if d.colours.Stop(); discard {
+			d.savedState = d.State()
+		}
+		m.syncDraft(d)
+	}
+	m.storeSession()
+	drain()
+	var errs []error
+	for _, d := range m.docs {
+		if d.draftErr != nil {
+			errs = append(errs, fmt.Errorf("keeping the unsaved changes to %s: %w", d.path, d.draftErr))
+		}
+	}
+	return errors.Join(errs...)
+}
