@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// getenv returns the last value of name in env, as the system would.
+func getenv(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value
+		}
+	}
+	return ""
+}
+
+// isSecret reports whether a variable holds a model's key or one of Kazma's
+// own. A project's other credentials stay, since its commands need them.
+func isSecret(name string) bool {
+	name = strings.ToUpper(name)
+	words := strings.Split(name, "_")
+	credential := slices.ContainsFunc(words, func(w string) bool { return among(w, "KEY APIKEY TOKEN SECRET PASSWORD HEADERS") })
+	return credential && among(words[0], "KAZMA OPENAI ANTHROPIC CLAUDE CODEX GEMINI OPENROUTER MISTRAL GROQ DEEPSEEK XAI "+
+		"TOGETHER FIREWORKS COHERE PERPLEXITY CEREBRAS MOONSHOT DASHSCOPE OLLAMA OPENCODE") ||
+		among(name, "KAZMA_BASE_URL GOOGLE_API_KEY GOOGLE_GENERATIVE_AI_API_KEY AZURE_OPENAI_API_KEY AZURE_OPENAI_AD_TOKEN AWS_BEARER_TOKEN_BEDROCK")
+}
+
+// commandEnv returns the environment that a command gets.
+func commandEnv(env []string, dir, tmp string) []string {
+	set := []string{
+		"PWD=" + dir, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp,
+		// Nobody is there to page, type a password or close an editor.
+		"PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "PYTHONUNBUFFERED=1",
+	}
+	var keys []string // also dropped where another variable repeats them
+	for _, entry := range env {
+		const shortestKey = 16 // placeholders such as "none" are shorter
+		if name, value, _ := strings.Cut(entry, "="); isSecret(name) && len(value) >= shortestKey && name != "KAZMA_BASE_URL" {
+			keys = append(keys, value)
+		}
+	}
+	kept := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, value, _ := strings.Cut(entry, "=")
+		// The shell's own start-up variables would make it run other than what was parsed.
+		return isSecret(name) || slices.Contains(keys, value) || getenv(set, name) != "" ||
+			among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
+	})
+	return append(kept, set...)
+}
+
+// lookPath finds a program on the PATH of env, which exec.LookPath cannot do.
+// Relative entries are skipped: they would let a workspace choose the program.
+func lookPath(name string, env []string) (string, error) {
+	for _, dir := range filepath.SplitList(getenv(env, "PATH")) {
+		path := filepath.Join(dir, name)
+		if runtime.GOOS == "windows" && filepath.Ext(name) == "" {
+			path += ".exe"
+		}
+		if filepath.IsAbs(dir) && isProgram(path) {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s was not found on the PATH; install it, or add its folder to the PATH", name)
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || runtime.GOOS == "windows")
+}

@@ -1,0 +1,90 @@
+//go:build unix
+
+package shell
+
+import (
+	"context"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+	"time"
+)
+
+// Each command runs under a supervisor: this program again, in a session of its
+// own. It reads its job from a pipe and takes the closing of that pipe as the
+// order to stop, so it cleans up even when Kazma is killed outright.
+const (
+	// superviseFlag is a flag so that a program that forgot ChildMain refuses it
+	// rather than start a second time.
+	superviseFlag = "--kazma-supervise-command"
+	jobFD         = 3
+	reportFD      = 4
+)
+
+// A report comes from the supervisor when the command starts and when all is over.
+type report struct {
+	PID      int
+	Done     bool
+	ExitCode int
+	Stopped  bool
+	Error    string
+}
+
+// execute runs j until it ends or ctx does, and reports which came first.
+func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code int, stopped bool, err error) {
+	self, err := selfPath()
+	if err != nil {
+		return 0, false, err
+	}
+	theirJob, lifeline, err := os.Pipe()
+	if err != nil {
+		return 0, false, err
+	}
+	defer theirJob.Close()
+	defer lifeline.Close()
+	reports, theirReports, err := os.Pipe()
+	if err != nil {
+		return 0, false, err
+	}
+	defer reports.Close()
+
+	cmd := exec.CommandContext(ctx, self, superviseFlag)
+	cmd.Args[0], cmd.Env = "kazma", []string{}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output, output
+	cmd.ExtraFiles = []*os.File{theirJob, theirReports}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.Cancel = lifeline.Close
+	cmd.WaitDelay = grace + killTime + undoTime + time.Second
+	err = cmd.Start()
+	theirJob.Close()
+	theirReports.Close()
+	if err != nil && ctx.Err() != nil {
+		return -1, true, nil
+	} else if err != nil {
+		return 0, false, fmt.Errorf("start the command's supervisor: %w", err)
+	}
+	// The reports, or the lack of them, tell whatever these two could.
+	_ = gob.NewEncoder(lifeline).Encode(j)
+	_ = cmd.Wait()
+
+	var last report
+	for decoder := gob.NewDecoder(reports); !last.Done && decoder.Decode(&last) == nil; {
+	}
+	switch {
+	case last.Error != "":
+		return 0, false, errors.New(last.Error)
+	case last.Done:
+		return last.ExitCode, last.Stopped, nil
+	case last.PID > 0: // something killed the supervisor
+		_ = syscall.Kill(-last.PID, syscall.SIGKILL)
+		j.undo(output)
+		return 128 + int(syscall.SIGKILL), ctx.Err() != nil, nil
+	case ctx.Err() != nil:
+		return -1, true, nil
+	}
+	return 0, false, fmt.Errorf("the command's supervisor failed (%v); the program must call shell.ChildMain first in main or TestMain", cmd.ProcessState)
+}

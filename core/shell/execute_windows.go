@@ -1,0 +1,74 @@
+package shell
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+// ChildMain does nothing on Windows, where a job object does a supervisor's work.
+func ChildMain() {}
+
+// execute runs j until it ends or ctx does, and reports which came first. Its
+// processes belong to a job object, which ends them when its handle closes,
+// as it also does if Kazma is killed.
+func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code int, stopped bool, err error) {
+	group, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return 0, false, err
+	}
+	defer windows.CloseHandle(group)
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	if _, err := windows.SetInformationJobObject(group, windows.JobObjectExtendedLimitInformation,
+		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return 0, false, err
+	}
+
+	var ended atomic.Bool
+	cmd := exec.CommandContext(ctx, j.Path, j.Argv[1:]...)
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.Dir, j.Env, stdin, output, output
+	// It starts suspended so that it has no child before it is in the job.
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
+	cmd.WaitDelay = time.Second
+	cmd.Cancel = func() error {
+		ended.Store(true)
+		return windows.TerminateJobObject(group, 1)
+	}
+	if err := cmd.Start(); err != nil {
+		return 0, false, fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
+	}
+	if err = enrol(group, cmd.Process.Pid); err != nil {
+		_ = cmd.Process.Kill()
+		err = fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
+	}
+	_ = cmd.Wait() // the exit code says it all
+	if ended.Load() {
+		j.undo(output)
+	}
+	return cmd.ProcessState.ExitCode(), ended.Load(), err
+}
+
+// enrol puts a suspended process into a job and lets it run.
+func enrol(group windows.Handle, pid int) error {
+	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
+	if err != nil {
+		return err
+	}
+	defer windows.CloseHandle(process)
+	if err := windows.AssignProcessToJobObject(group, process); err != nil {
+		return err
+	}
+	if status, _, _ := windows.NewLazySystemDLL("ntdll.dll").NewProc("NtResumeProcess").Call(uintptr(process)); status != 0 {
+		return windows.NTStatus(status)
+	}
+	return nil
+}

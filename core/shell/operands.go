@@ -1,0 +1,106 @@
+package shell
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// call records the paths among the words of one simple command.
+func (s *scan) call(words []string) {
+	if len(words) == 0 {
+		return
+	}
+	program, args := path.Base(words[0]), words[1:]
+	if strings.Contains(words[0], "/") {
+		s.operand(words[0], false)
+	}
+	switch {
+	case among(program, "cd pushd popd"):
+		s.changeDir(program, args)
+		return
+	case program == "eval":
+		s.script(strings.Join(args, " "))
+		return
+	case among(program, wrappers):
+		// The wrapped command starts after the wrapper's options, numbers and assignments.
+		if i := slices.IndexFunc(args, func(w string) bool {
+			return strings.IndexAny(w, "-0123456789{") != 0 && !strings.Contains(w, "=")
+		}); i >= 0 {
+			s.arguments(program, args[:i])
+			s.call(args[i:])
+			return
+		}
+	case among(program, shells):
+		if i := slices.IndexFunc(args, func(w string) bool { return hasShortOption(w, "c") }); i >= 0 && i+1 < len(args) {
+			sub := *s
+			sub.script(args[i+1])
+			args = args[i+2:]
+		}
+	}
+	s.arguments(program, args)
+}
+
+func hasShortOption(word, letter string) bool {
+	return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, letter)
+}
+
+func (s *scan) arguments(program string, args []string) {
+	writesAll := among(program, "rm rmdir mkdir touch tee mv truncate shred unlink chmod chown chgrp") ||
+		program == "sed" && slices.ContainsFunc(args, func(w string) bool {
+			return hasShortOption(w, "i") || strings.HasPrefix(w, "--in-place")
+		})
+	copies := among(program, "cp ln install rsync")
+	writesLast := copies && !slices.ContainsFunc(args, func(w string) bool {
+		return w == "-t" || strings.HasPrefix(w, "--target-directory")
+	})
+	searches := among(program, "grep egrep fgrep rg")
+	option, optionsEnded := "", false
+	for i, word := range args {
+		switch {
+		case optionsEnded:
+		case word == "--":
+			option, optionsEnded = "", true
+			continue
+		case strings.Contains(word, "=") && (word[0] == '-' || program == "dd"):
+			option, word, _ = strings.Cut(word, "=")
+		case len(word) > 2 && word[0] == '-' && strings.IndexAny(word[2:], "/.") == 0:
+			option, word = word[:2], word[2:]
+		case strings.HasPrefix(word, "-"):
+			option = word
+			continue
+		}
+		// A slash is an everyday delimiter, and two are an everyday thing to search for.
+		isText := strings.Trim(word, "/") == "" && (program == "tr" || searches && len(word) > 1 ||
+			among(program+option, "cut-d cut--delimiter awk-F sort-t paste-d column-s"))
+		output := option == "-o" && !searches || among(option, "of --output") || copies && among(option, "-t --target-directory")
+		if !isText {
+			s.operand(word, writesAll || output || writesLast && i == len(args)-1)
+		}
+		option = ""
+	}
+}
+
+func (s *scan) changeDir(program string, args []string) {
+	args = slices.DeleteFunc(slices.Clone(args), func(w string) bool { return len(w) > 1 && w[0] == '-' })
+	target := s.home
+	switch {
+	case program == "popd" && len(s.pushed) > 0:
+		target, s.pushed = s.pushed[len(s.pushed)-1], s.pushed[:len(s.pushed)-1]
+	case program != "cd" && len(args) == 0:
+		target = ""
+	case len(args) == 0:
+	case args[0] == "-":
+		target = s.previous
+	case filepath.IsAbs(args[0]) || args[0] == unknown || s.dir == "":
+		target = s.absolute(args[0])
+	default:
+		target = filepath.Join(s.dir, args[0]) // unlike other programs, cd takes ".." by name
+	}
+	if program == "pushd" {
+		s.pushed = append(slices.Clip(s.pushed), s.dir)
+	}
+	s.operand(target, false)
+	s.dir, s.previous = target, s.dir
+}

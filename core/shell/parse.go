@@ -1,0 +1,241 @@
+// Package shell reads and runs the commands that agents ask for. Parse says
+// what a command line would start and touch, so that it can be shown, checked
+// and matched against rules. Run carries it out within bounds of time, output
+// and, where the system allows, writable folders.
+//
+// A program that calls Run must call ChildMain first thing in main.
+package shell
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Command is a parsed command line. It survives a round trip through JSON.
+type Command struct {
+	Text      string     `json:"text"`
+	Parts     []Part     `json:"parts,omitempty"`
+	Redirects []Redirect `json:"redirects,omitempty"`
+	// Dynamic lists the reasons why no rule can cover the command.
+	Dynamic []string `json:"dynamic,omitempty"`
+}
+
+// Part is one simple command, wherever in the line it stands.
+type Part struct {
+	// Words are without their quotes, except that one holding a substitution is as written.
+	Words []string `json:"words"`
+}
+
+// String returns the words, quoted where they need it.
+func (p Part) String() string {
+	words := slices.Clone(p.Words)
+	for i, w := range words {
+		if w == "" || strings.ContainsAny(w, " \t\n'\";&|<>()\\#") {
+			words[i] = "'" + strings.ReplaceAll(w, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+// Redirect is one redirection.
+type Redirect struct {
+	Op     string `json:"op"` // with its descriptor, such as "2>>"
+	Target string `json:"target"`
+	File   bool   `json:"file,omitempty"` // Target names a file, not a descriptor or a here-document
+	Write  bool   `json:"write,omitempty"`
+}
+
+// maxText is under Linux's limit for one argument, which a command line is passed as.
+const maxText = 120 << 10
+
+// Parse reads text as a bash command line.
+func Parse(text string) (Command, error) {
+	file, err := parse(text)
+	if err != nil {
+		return Command{}, err
+	}
+	c := Command{Text: text}
+	syntax.Walk(file, func(node syntax.Node) bool {
+		c.note(node)
+		return true
+	})
+	return c, nil
+}
+
+func parse(text string) (*syntax.File, error) {
+	switch {
+	case len(text) > maxText:
+		return nil, fmt.Errorf("the command is longer than %d KiB; write it to a file and use run_file", maxText>>10)
+	case strings.ContainsRune(text, 0):
+		return nil, errors.New("the command holds a NUL byte, which no shell accepts; remove it")
+	case strings.ContainsRune(text, '\r'):
+		// The parser takes one for space and bash for a letter, so the card could mislead.
+		return nil, errors.New(`the command holds a carriage return; end its lines with LF, and write $'\r' where one is meant`)
+	}
+	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("the command is not valid shell: %w", err)
+	case len(file.Stmts) == 0:
+		return nil, errors.New("the command is empty")
+	}
+	return file, nil
+}
+
+func (c *Command) dynamic(reason string) {
+	if !slices.Contains(c.Dynamic, reason) {
+		c.Dynamic = append(c.Dynamic, reason)
+	}
+}
+
+func (c *Command) note(node syntax.Node) {
+	switch n := node.(type) {
+	case *syntax.CallExpr:
+		if len(n.Args) > 0 {
+			c.notePart(n.Args)
+		}
+	case *syntax.DeclClause:
+		words := []string{n.Variant.Value}
+		for _, arg := range n.Args {
+			words = append(words, c.source(arg))
+		}
+		c.Parts = append(c.Parts, Part{words})
+		c.dynamic("variable assignment")
+	case *syntax.Redirect:
+		r := redirect(n, c.word(n.Word))
+		c.Redirects = append(c.Redirects, r)
+		switch {
+		case n.N != nil && strings.HasPrefix(n.N.Value, "{"):
+			c.dynamic("variable assignment")
+		case r.File && !isDevice(r.Target):
+			c.dynamic("redirect to or from a file")
+		case strings.HasPrefix(n.Op.String(), "<<"):
+			c.dynamic("here-document")
+		}
+	case *syntax.BinaryCmd:
+		if n.Op == syntax.Pipe || n.Op == syntax.PipeAll {
+			c.notePipe(n.Y)
+		}
+	case *syntax.Assign, *syntax.ForClause, *syntax.CoprocClause:
+		c.dynamic("variable assignment")
+	case *syntax.CmdSubst, *syntax.ProcSubst:
+		c.dynamic("command substitution")
+	case *syntax.ParamExp:
+		c.dynamic("variable substitution")
+	case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
+		c.dynamic("arithmetic or a [[ test, which can run commands")
+	case *syntax.FuncDecl:
+		c.dynamic("function definition")
+	case *syntax.ExtGlob:
+		c.dynamic("extended pattern")
+	case *syntax.SglQuoted:
+		if n.Dollar {
+			c.dynamic("$'…' quoting, which shells read differently")
+		}
+	}
+}
+
+func (c *Command) notePart(args []*syntax.Word) {
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = c.word(arg)
+	}
+	c.Parts = append(c.Parts, Part{words})
+	if altersShell(words[0]) {
+		c.dynamic(words[0] + ", which changes what later commands mean")
+	}
+	fixed := ruleLength(words)
+	for i, arg := range args {
+		// What a pattern stands for is not known yet, so it may be neither part
+		// of a rule nor able to turn into an option that matters.
+		if isPattern(arg) && (i < fixed || riskyOptions(words[0]) != "" && strings.IndexAny(words[i], "-*?[{") == 0) {
+			c.dynamic("file name pattern")
+		}
+	}
+}
+
+func (c *Command) notePipe(receiver *syntax.Stmt) {
+	syntax.Walk(receiver, func(node syntax.Node) bool {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && isLauncher(c.word(call.Args[0])) {
+			c.dynamic("pipe into a program that runs what it reads")
+		}
+		return true
+	})
+}
+
+func redirect(n *syntax.Redirect, target string) Redirect {
+	op := n.Op.String()
+	r := Redirect{Op: op, Target: target}
+	if n.N != nil {
+		r.Op = n.N.Value + op
+	}
+	toDescriptor := (n.Op == syntax.DplIn || n.Op == syntax.DplOut) && strings.Trim(target, "0123456789-") == ""
+	r.File = !toDescriptor && !strings.HasPrefix(op, "<<")
+	r.Write = r.File && strings.Contains(op, ">")
+	return r
+}
+
+func (c *Command) source(n syntax.Node) string {
+	end := min(int(n.End().Offset()), len(c.Text))
+	return c.Text[min(int(n.Pos().Offset()), end):end]
+}
+
+// word returns w without its quotes, or as written if it holds a substitution.
+func (c *Command) word(w *syntax.Word) string {
+	var b strings.Builder
+	if !unquote(&b, w.Parts, false) {
+		return c.source(w)
+	}
+	return b.String()
+}
+
+func unquote(b *strings.Builder, parts []syntax.WordPart, quoted bool) bool {
+	for _, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			for i := 0; i < len(p.Value); i++ {
+				if p.Value[i] == '\\' && i+1 < len(p.Value) && (!quoted || strings.IndexByte("$`\"\\", p.Value[i+1]) >= 0) {
+					i++
+				}
+				b.WriteByte(p.Value[i])
+			}
+		case *syntax.SglQuoted:
+			if p.Dollar {
+				return false
+			}
+			b.WriteString(p.Value)
+		case *syntax.DblQuoted:
+			if !unquote(b, p.Parts, true) {
+				return false
+			}
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+// isPattern reports whether the shell would expand w into file names, or over braces.
+func isPattern(w *syntax.Word) bool {
+	var bare strings.Builder
+	for _, part := range w.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			for i := 0; i < len(lit.Value); i++ {
+				if lit.Value[i] == '\\' {
+					i++
+				} else {
+					bare.WriteByte(lit.Value[i])
+				}
+			}
+		}
+	}
+	s := bare.String()
+	_, braced, _ := strings.Cut(s, "{")
+	braced = braced[:max(0, strings.LastIndexByte(braced, '}'))]
+	return strings.ContainsAny(s, "*?") || strings.Contains(s, "[") && strings.Contains(s, "]") ||
+		strings.Contains(braced, ",") || strings.Contains(braced, "..")
+}

@@ -1,0 +1,12 @@
+//go:build unix && !linux
+
+package shell
+
+import "os"
+
+func selfPath() (string, error) { return os.Executable() }
+
+func start(j job) (pid int, err error) { return spawn(j) }
+
+// children is empty here: orphans go to init, so only the process group can be ended.
+func children() []int { return nil }

@@ -1,0 +1,188 @@
+package shell
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Rules returns what "always allow" would store, one rule for each different
+// part, or nil if no rule can cover the command.
+//
+// A rule is the first words of a part. It is shorter than the part only for
+// programs known to stay the same kind of act whatever follows, such as
+// "go test" or "npm run build". Any other rule covers that exact part alone.
+func (c Command) Rules() [][]string {
+	if len(c.Dynamic) > 0 {
+		return nil
+	}
+	var rules [][]string
+	for _, p := range c.Parts {
+		if len(p.Words) == 0 || len(p.Words) == 1 && (isLauncher(p.Words[0]) || p.Words[0] == "git") {
+			return nil
+		}
+		rule := p.Words[:ruleLength(p.Words)]
+		if !slices.ContainsFunc(rules, func(r []string) bool { return slices.Equal(r, rule) }) {
+			rules = append(rules, slices.Clone(rule))
+		}
+	}
+	return rules
+}
+
+// AllowedBy reports whether a rule covers every part. A rule shorter than the
+// one Rules gives for a part does not cover it, so "go test" leaves out
+// "go test -exec", and "git" covers nothing.
+func (c Command) AllowedBy(rules [][]string) bool {
+	if c.Rules() == nil {
+		return false
+	}
+	for _, p := range c.Parts {
+		least := ruleLength(p.Words)
+		if !slices.ContainsFunc(rules, func(rule []string) bool {
+			return least <= len(rule) && len(rule) <= len(p.Words) && slices.Equal(rule, p.Words[:len(rule)])
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// among reports whether word is one of the space-separated list.
+func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// ruleLength returns how many of words a rule must fix.
+func ruleLength(words []string) int {
+	n := openAfter(words)
+	if n == 0 || n > len(words) || slices.ContainsFunc(words[n:], func(w string) bool { return isRisky(words[0], w) }) {
+		return len(words)
+	}
+	return n
+}
+
+// openAfter returns the number of words after which arguments are free, or 0.
+func openAfter(words []string) int {
+	arg := func(i int) string {
+		if i < len(words) && !strings.HasPrefix(words[i], "-") {
+			return words[i]
+		}
+		return ""
+	}
+	const checkers = "pytest mypy pyright flake8 pylint black isort tsc eslint prettier jest vitest mocha " +
+		"gofmt goimports staticcheck shellcheck rustfmt rspec rubocop phpunit ctest"
+	switch program := words[0]; {
+	case among(program, "ls cat head tail wc grep egrep fgrep rg find diff cmp sort cut tr nl stat du df which "+
+		"basename dirname realpath readlink pwd cd echo printf true false test [ sleep seq jq mkdir touch "+checkers):
+		return 1
+	case among(arg(1), subcommands(program)):
+		return 2
+	case among(program, "npm pnpm yarn bun") && among(arg(1), "run run-script") && arg(2) != "":
+		return 3
+	case program == "go" && arg(1) == "mod" && among(arg(2), "tidy download verify graph why"):
+		return 3
+	case program == "npx" && among(arg(1), checkers):
+		return 2
+	case among(program, "uv poetry") && arg(1) == "run" && among(arg(2), checkers):
+		return 3
+	case among(program, "python python3") && len(words) > 2 && words[1] == "-m" && among(words[2], "unittest "+checkers):
+		return 3
+	}
+	return 0
+}
+
+// subcommands lists those of a program that neither run an argument, nor
+// discard work, nor publish.
+func subcommands(program string) string {
+	switch program {
+	case "git":
+		return "status diff log show blame ls-files rev-parse rev-list describe shortlog grep add commit"
+	case "go":
+		return "test build vet fmt list doc version"
+	case "cargo":
+		return "test build check clippy fmt doc bench tree"
+	case "npm", "pnpm", "yarn", "bun":
+		return "test ls outdated"
+	case "deno":
+		return "test check lint fmt"
+	case "dotnet", "swift", "zig":
+		return "test build"
+	case "ruff":
+		return "check format"
+	case "golangci-lint":
+		return "run fmt"
+	}
+	return ""
+}
+
+// riskyOptions lists the options by which an otherwise open program runs a
+// command or writes a file of the caller's choice.
+func riskyOptions(program string) string {
+	switch program {
+	case "find":
+		return "-exec -execdir -ok -okdir -delete -fprint -fprint0 -fprintf -fls"
+	case "rg":
+		return "--pre --hostname-bin"
+	case "sort":
+		return "-o --output --compress-program"
+	case "printf", "test", "[":
+		return "-v"
+	case "git":
+		return "--output --ext-diff -O --open-files-in-pager"
+	case "go":
+		return "-exec -toolexec -vettool -ldflags -gccgoflags -compiler -overlay -modfile -o"
+	case "cargo":
+		return "--config -Z"
+	case "npm", "pnpm", "yarn", "bun", "npx":
+		return "--script-shell --node-options --userconfig --globalconfig --call --package --eval --preload --config"
+	case "dotnet":
+		return "-p --property /p"
+	case "swift":
+		return "-Xswiftc -Xcc -Xlinker"
+	case "ctest":
+		return "--build-and-test --test-command -S --script"
+	case "mypy":
+		return "--python-executable"
+	case "pylint":
+		return "--init-hook"
+	case "python", "python3", "uv", "poetry":
+		return "--python-executable --init-hook"
+	case "mocha":
+		return "--require --import --node-option -n -r"
+	}
+	return ""
+}
+
+func isRisky(program, word string) bool {
+	name, _, _ := strings.Cut(word, "=")
+	name, _, _ = strings.Cut(name, ":")
+	if program == "go" && strings.HasPrefix(name, "--") {
+		name = name[1:] // Go takes one dash or two
+	}
+	return slices.ContainsFunc(strings.Fields(riskyOptions(program)), func(option string) bool {
+		switch {
+		case name == option:
+			return true
+		case strings.HasPrefix(option, "--"): // long options may be abbreviated
+			return len(name) > 2 && strings.HasPrefix(option, name)
+		case len(option) == 2 && program != "go": // short ones may be bundled
+			return len(name) > 1 && name[0] == '-' && name[1] != '-' && strings.Contains(name, option[1:])
+		}
+		return false
+	})
+}
+
+const (
+	shells   = "sh bash dash zsh ksh ash"
+	wrappers = "env sudo doas xargs nohup nice ionice timeout time command builtin exec stdbuf setsid"
+)
+
+// isLauncher reports whether a program exists to run other commands or code.
+func isLauncher(program string) bool {
+	name := strings.TrimRight(path.Base(program), "0123456789.")
+	return among(name, shells+" "+wrappers+" fish csh pwsh powershell busybox su ssh parallel watch at "+
+		"python pypy node deno bun perl ruby php lua tclsh osascript Rscript sqlite psql mysql ed ex make")
+}
+
+// altersShell reports whether a builtin can change how the rest of a line is understood.
+func altersShell(program string) bool {
+	return among(program, "eval source . alias trap hash read mapfile readarray getopts unset enable shopt builtin")
+}

@@ -1,0 +1,178 @@
+package shell
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// The limits that apply where a Spec sets none.
+const (
+	DefaultTimeout   = 120 * time.Second
+	DefaultMaxOutput = 64 << 10
+)
+
+// Spec describes a command to run.
+type Spec struct {
+	Script string   // a command line for bash, or for sh where there is no bash
+	Argv   []string // or a program and its arguments
+	Stdin  []byte   // nil for none
+	Dir    string
+	// Env is the whole environment, PATH included. Run removes model keys and
+	// Kazma's secrets, and sets a private TMPDIR.
+	Env     []string
+	Timeout time.Duration
+	// Confine limits writes to Dir, Writable, TMPDIR and Caches, where the system can.
+	Confine  bool
+	Writable []string // files and folders; those that do not exist are skipped
+	Docker   *Docker  // if set, the command runs in a container instead
+	// MaxOutput bounds both Outcome.Output and the total given to Output.
+	MaxOutput int
+	// Output receives the output as it comes, never after Run has returned. It may keep chunk.
+	Output func(chunk []byte)
+}
+
+// Outcome says how a command ended.
+type Outcome struct {
+	Output    string // stdout and stderr together; past the limit, the head and tail with the cut marked
+	ExitCode  int    // 128 plus the signal's number if one ended it
+	TimedOut  bool
+	Cancelled bool
+	Confined  bool // it ran under Landlock or in a container
+}
+
+// A job is a Spec made ready to start.
+type job struct {
+	Path     string
+	Argv     []string
+	Dir      string
+	Env      []string
+	Tmp      string   // removed afterwards
+	Writable []string // nil if not confined
+	Undo     []string // a command to run if this one is stopped
+}
+
+// Run runs a command with no terminal and waits for it. When it ends, times out
+// or is cancelled, so does every process it started. The error is for a command
+// that could not be started; one that failed has an exit code.
+func Run(ctx context.Context, spec Spec) (Outcome, error) {
+	if ctx.Err() != nil {
+		return Outcome{Cancelled: true, ExitCode: -1}, nil
+	}
+	tmp, err := os.MkdirTemp("", "kazma-run-")
+	if err != nil {
+		return Outcome{}, fmt.Errorf("make a temporary folder for the command: %w", err)
+	}
+	defer removeTree(tmp)
+	j, err := prepare(spec, tmp)
+	if err != nil {
+		return Outcome{}, err
+	}
+	r, w, err := os.Pipe()
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer r.Close()
+	output := capture{limit: cmp.Or(max(spec.MaxOutput, 0), DefaultMaxOutput), stream: spec.Output}
+	finish := output.follow(r)
+
+	var stdin io.Reader
+	if spec.Stdin != nil {
+		stdin = bytes.NewReader(spec.Stdin)
+	}
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(max(spec.Timeout, 0), DefaultTimeout))
+	defer cancel()
+	code, stopped, err := execute(limited, j, stdin, w)
+	cancelled := ctx.Err() != nil
+	w.Close()
+	finish()
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{
+		Output: output.String(), ExitCode: code,
+		TimedOut: stopped && !cancelled, Cancelled: stopped && cancelled,
+		Confined: j.Writable != nil || spec.Docker != nil,
+	}, nil
+}
+
+func prepare(spec Spec, tmp string) (j job, err error) {
+	if (spec.Script == "") == (len(spec.Argv) == 0) {
+		return j, errors.New("give either a command line or a program to run")
+	}
+	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
+		return j, fmt.Errorf("cannot run a command in %q, which is not a folder", spec.Dir)
+	}
+	if spec.Dir, err = filepath.Abs(spec.Dir); err != nil {
+		return j, err
+	}
+	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec.Env, spec.Dir, tmp), Tmp: tmp}
+	if spec.Docker != nil {
+		return spec.Docker.wrap(j, spec)
+	}
+	if spec.Script != "" {
+		if j.Argv, err = firstInstalled(j.Env, "bash --norc -c", "sh -c"); err != nil {
+			return j, err
+		}
+		j.Argv = append(j.Argv, "--", spec.Script)
+	}
+	switch j.Path = j.Argv[0]; {
+	case filepath.IsAbs(j.Path):
+	case strings.Contains(filepath.ToSlash(j.Path), "/"):
+		j.Path = filepath.Join(j.Dir, j.Path)
+	default:
+		if j.Path, err = lookPath(j.Path, j.Env); err != nil {
+			return j, err
+		}
+	}
+	if ok, _ := Confinement(); ok && spec.Confine {
+		caches := Caches(spec.Env)
+		for _, dir := range caches {
+			// Once confined, a tool could not make its own. If this fails, so would it, and say so.
+			_ = os.MkdirAll(dir, 0o755)
+		}
+		j.Writable = slices.Concat([]string{j.Dir, tmp}, spec.Writable, caches)
+	}
+	return j, nil
+}
+
+// removeTree removes a folder even if a command left parts of it read-only.
+// What still resists is left to the system's cleaning of temporary files.
+func removeTree(dir string) {
+	if os.RemoveAll(dir) == nil {
+		return
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(dir)
+}
+
+// undo runs the job's Undo command, if any. Its complaints join the output.
+func (j job) undo(output *os.File) {
+	if j.Undo == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), undoTime)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, j.Undo[0], j.Undo[1:]...)
+	cmd.Env, cmd.Stderr = j.Env, output
+	if err := cmd.Run(); err != nil {
+		fmt.Fprintf(output, "\n[%s failed: %v]\n", strings.Join(j.Undo, " "), err)
+	}
+}
+
+const undoTime = 10 * time.Second
