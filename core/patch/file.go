@@ -100,8 +100,11 @@ func (f File) apply(content []byte) (Result, error) {
 		return Result{Data: content}, nil
 	}
 	text, enc := Decode(content)
-	if enc.mark == bom {
+	switch {
+	case enc.mark == bom:
 		text = content // to git, a UTF-8 mark is part of the first line
+	case enc.wide() && slices.ContainsFunc(f.fragments[0].body, func(l Line) bool { return strings.Contains(l.Text, "\x00") }):
+		text, enc = content, Encoding{} // git diff --text lists the raw bytes
 	}
 	res, err := applyFragments(text, f.fragments)
 	if err != nil {
@@ -151,25 +154,13 @@ func (f File) madeFrom(content []byte) bool {
 // can describe gigabytes.
 const maxBinary = 256 << 20
 
-var errTooLarge = fmt.Errorf("the binary patch expands to more than %d MiB; copy the file with a command instead", maxBinary>>20)
-
-type boundedBuffer struct{ data []byte }
-
-func (b *boundedBuffer) Write(p []byte) (int, error) {
-	if len(b.data)+len(p) > maxBinary {
-		return 0, errTooLarge
-	}
-	b.data = append(b.data, p...)
-	return len(p), nil
-}
-
 func (f File) applyBinary(content []byte) (Result, error) {
 	if f.Op != Create && f.oldBlob != "" && !f.madeFrom(content) {
 		return Result{}, errors.New("the binary patch was made from other content than the file has; make it again with git diff --binary")
 	}
-	var out boundedBuffer
-	if err := gitdiff.Apply(&out, bytes.NewReader(content), f.binary); err != nil {
+	var out bytes.Buffer
+	if err := gitdiff.Apply(&out, bytes.NewReader(content), f.binary, gitdiff.WithMaxBinaryFragmentBytes(maxBinary)); err != nil {
 		return Result{}, fmt.Errorf("the binary patch does not apply: %w", err)
 	}
-	return Result{Data: out.data}, nil
+	return Result{Data: out.Bytes()}, nil
 }

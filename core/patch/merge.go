@@ -101,6 +101,7 @@ type change struct {
 func mergeTexts(o, a, b []byte) ([]byte, error) {
 	base := splitLines(o)
 	ours, theirs := changes(base, a), changes(base, b)
+	ours, theirs = splitOverlaps(ours, theirs), splitOverlaps(theirs, ours)
 	if conflicts := findConflicts(ours, theirs); len(conflicts) > 0 {
 		return nil, &ConflictError{linesInCurrent(conflicts, ours, countLF(a))}
 	}
@@ -161,6 +162,26 @@ func changes(base lines, text []byte) []change {
 		}
 	}
 	return list
+}
+
+// splitOverlaps cuts into single lines each line-for-line change that overlaps
+// one of the other side, so that the lines both changed alike are seen to agree.
+func splitOverlaps(list, other []change) (out []change) {
+	for _, c := range list {
+		for len(other) > 0 && other[0].a1 <= c.a0 {
+			other = other[1:]
+		}
+		if len(other) == 0 || other[0].a0 >= c.a1 || c.growth() != 0 || other[0].growth() != 0 {
+			out = append(out, c)
+			continue
+		}
+		i, j := c.a0, c.b0
+		for line := range bytes.Lines(c.text) {
+			out = append(out, change{edit{i, i + 1, j, j + 1}, i, i + 1, line})
+			i, j = i+1, j+1
+		}
+	}
+	return out
 }
 
 func (c change) same(d change) bool {
@@ -226,28 +247,4 @@ func linesInCurrent(ranges [][2]int, ours []change, total int) [][2]int {
 		ranges[i] = [2]int{first, max(first, min(r[1]+shift, total))}
 	}
 	return ranges
-}
-
-// Restore takes back the chosen hunks of Diff(saved, current). If the file's
-// line endings were converted since, what comes back takes the new ones, unless
-// the conversion is all there is to take back.
-func Restore(current, saved []byte, keep func(hunk int) bool) []byte {
-	return MatchEndings(Select(saved, current, func(hunk int) bool { return !keep(hunk) }), current)
-}
-
-// MatchEndings returns saved with current's line endings, if those were
-// converted wholesale and something else changed too. Reviewing and restoring
-// from the result shows the real changes, not one hunk of every line.
-func MatchEndings(saved, current []byte) []byte {
-	was, enc := unwrap(saved)
-	now, _ := unwrap(current)
-	if binaryText(was) || binaryText(now) {
-		return saved
-	}
-	if eol := convertedTo(was, now); eol != "" {
-		if matched := enc.Encode(convert(was, eol)); !bytes.Equal(matched, current) {
-			return matched
-		}
-	}
-	return saved
 }

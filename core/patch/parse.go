@@ -251,10 +251,6 @@ func (p *parser) gitHeader(f *File, from, to *string) bool {
 
 // binary reads the forward half of a "GIT binary patch". The reverse half is skipped as prose.
 func (p *parser) binary(f *File) error {
-	_, size, _ := strings.Cut(p.line(1), " ")
-	if n, err := strconv.ParseUint(size, 10, 64); err == nil && n > maxBinary {
-		return errTooLarge
-	}
 	var section strings.Builder
 	section.WriteString("diff --git a/f b/f\n")
 	for ; p.line(0) != "" && p.line(0) != "```"; p.at++ {
