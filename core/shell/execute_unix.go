@@ -79,8 +79,14 @@ func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code
 		return 0, false, errors.New(last.Error)
 	case last.Done:
 		return last.ExitCode, last.Stopped, nil
-	case last.PID > 0: // something killed the supervisor
-		_ = syscall.Kill(-last.PID, syscall.SIGKILL)
+	case last.PID > 0 || !cmd.ProcessState.Exited(): // something killed the supervisor
+		orphans := sessionGroups(cmd.Process.Pid)
+		if last.PID > 0 {
+			orphans = append(orphans, last.PID)
+		}
+		for _, group := range orphans {
+			_ = syscall.Kill(-group, syscall.SIGKILL) // it may have ended
+		}
 		j.undo(output)
 		return 128 + int(syscall.SIGKILL), ctx.Err() != nil, nil
 	case ctx.Err() != nil:

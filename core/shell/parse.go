@@ -158,10 +158,12 @@ func (c *Command) notePart(args []*syntax.Word) {
 	}
 }
 
+// notePipe keeps rules from adding up to more than their parts, as those for
+// echo and for "git apply" would.
 func (c *Command) notePipe(receiver *syntax.Stmt) {
 	syntax.Walk(receiver, func(node syntax.Node) bool {
-		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && isLauncher(c.word(call.Args[0])) {
-			c.dynamic("pipe into a program that runs what it reads")
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !isFilter(c.word(call.Args[0])) {
+			c.dynamic("pipe into a program that may act on what it reads")
 		}
 		return true
 	})

@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime"
 	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -40,7 +39,28 @@ func start(j job) (pid int, err error) {
 // children lists this process's children. Until it reaps one, the id cannot
 // pass to a stranger, so they are safe to signal.
 func children() (pids []int) {
-	self := strconv.Itoa(os.Getpid())
+	self := os.Getpid()
+	for _, p := range processes() {
+		if p.parent == self {
+			pids = append(pids, p.pid)
+		}
+	}
+	return pids
+}
+
+// sessionGroups lists the process groups of a session.
+func sessionGroups(session int) (groups []int) {
+	for _, p := range processes() {
+		if p.session == session && p.group > 1 {
+			groups = append(groups, p.group)
+		}
+	}
+	return groups
+}
+
+type process struct{ pid, parent, group, session int }
+
+func processes() (list []process) {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		pid, err := strconv.Atoi(entry.Name())
@@ -48,10 +68,11 @@ func children() (pids []int) {
 			continue
 		}
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat") // empty if it has just ended
-		// After the name, which may hold anything, come the state and the parent.
-		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 1 && fields[1] == self {
-			pids = append(pids, pid)
+		afterName := string(stat[bytes.LastIndexByte(stat, ')')+1:])
+		p, state := process{pid: pid}, ""
+		if _, err := fmt.Sscan(afterName, &state, &p.parent, &p.group, &p.session); err == nil {
+			list = append(list, p)
 		}
 	}
-	return pids
+	return list
 }

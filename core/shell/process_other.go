@@ -10,3 +10,6 @@ func start(j job) (pid int, err error) { return spawn(j) }
 
 // children is empty here: orphans go to init, so only the process group can be ended.
 func children() []int { return nil }
+
+// sessionGroups is empty here, so the group that the supervisor reported must do.
+func sessionGroups(int) []int { return nil }

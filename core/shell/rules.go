@@ -179,7 +179,12 @@ const (
 func isLauncher(program string) bool {
 	name := strings.TrimRight(path.Base(program), "0123456789.")
 	return among(name, shells+" "+wrappers+" fish csh pwsh powershell busybox su ssh parallel watch at "+
-		"python pypy node deno bun perl ruby php lua tclsh osascript Rscript sqlite psql mysql ed ex make")
+		"python pypy node deno bun perl ruby php lua tclsh osascript Rscript sqlite psql mysql ed ex")
+}
+
+// isFilter reports whether a program takes its input as mere text.
+func isFilter(program string) bool {
+	return among(program, "cat head tail wc grep egrep fgrep rg sort uniq cut tr nl jq sed awk column diff cmp less more")
 }
 
 // altersShell reports whether a builtin can change how the rest of a line is understood.
