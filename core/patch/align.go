@@ -1,6 +1,9 @@
 package patch
 
 import (
+	"bytes"
+	"hash/maphash"
+	"math/bits"
 	"slices"
 	"sort"
 )
@@ -19,7 +22,7 @@ func cost(edits ...edit) (n int) {
 	return n
 }
 
-// A side is one text of a comparison: equal lines have equal ids.
+// A side is one text of a comparison, with its lines as ids.
 type side struct {
 	ids     []int32
 	changed []bool
@@ -30,14 +33,14 @@ type side struct {
 // The go-udiff library is not used because it stops searching after a hundred
 // differences and reports the rest of the file as rewritten.
 func diffLines(a, b lines) []edit {
-	known := make(map[string]int32)
-	x, y := intern(a, known), intern(b, known)
+	x, y := intern(a, b)
+	kinds := a.len() + b.len()
 
 	// A line that only one side has is changed for certain. Leaving those out
 	// makes a rewrite, and most real edits, trivial for the search.
-	xs, xFrom := shared(x, y, len(known))
-	ys, yFrom := shared(y, x, len(known))
-	s := search{a: xs, b: ys, match: func(i, j int) {
+	xs, xFrom := shared(x, y, kinds)
+	ys, yFrom := shared(y, x, kinds)
+	s := search{a: xs, b: ys, kinds: kinds, match: func(i, j int) {
 		x.changed[xFrom[i]], y.changed[yFrom[j]] = false, false
 	}}
 	s.align(edit{0, len(xs), 0, len(ys)}, anchorDepth)
@@ -47,19 +50,47 @@ func diffLines(a, b lines) []edit {
 	return straighten(collect(x, y), x.ids, y.ids)
 }
 
-func intern(l lines, known map[string]int32) side {
-	s := side{make([]int32, l.len()), make([]bool, l.len())}
-	text := string(l.text) // one copy, so that no key needs its own
-	for i := range s.ids {
-		line := text[l.starts[i]:l.starts[i+1]]
-		id, ok := known[line]
-		if !ok {
-			id = int32(len(known))
-			known[line] = id
-		}
-		s.ids[i], s.changed[i] = id, true
+// intern gives each line of a the index of its first occurrence as an id. A
+// line that only b has can match nothing, so it gets an id of its own.
+//
+// The table is a fraction of the size of a Go map of the lines, which on large
+// files outgrows the processor's cache.
+func intern(a, b lines) (x, y side) {
+	type slot struct {
+		hash uint32
+		line int32 // from 1
 	}
-	return s
+	table, seed := make([]slot, 1<<bits.Len(uint(a.len()*3/2))), maphash.MakeSeed()
+	find := func(line []byte) *slot {
+		hash := maphash.Bytes(seed, line)
+		for i := hash >> 32; ; i++ {
+			s := &table[i&uint64(len(table)-1)]
+			if s.line == 0 || s.hash == uint32(hash) && bytes.Equal(a.at(int(s.line-1)), line) {
+				s.hash = uint32(hash)
+				return s
+			}
+		}
+	}
+	x = side{make([]int32, a.len()), slices.Repeat([]bool{true}, a.len())}
+	for i := range x.ids {
+		s := find(a.at(i))
+		if s.line == 0 {
+			s.line = int32(i + 1)
+		}
+		x.ids[i] = s.line - 1
+	}
+	y = side{make([]int32, b.len()), slices.Repeat([]bool{true}, b.len())}
+	next := 0 // the line of a that b most likely goes on with
+	for j := range y.ids {
+		if next < a.len() && bytes.Equal(a.at(next), b.at(j)) {
+			y.ids[j], next = x.ids[next], next+1
+		} else if s := find(b.at(j)); s.line > 0 {
+			y.ids[j], next = s.line-1, int(s.line)
+		} else {
+			y.ids[j] = int32(a.len() + j)
+		}
+	}
+	return x, y
 }
 
 // shared returns the lines of s that other has too, and where each came from.
@@ -106,9 +137,11 @@ const (
 
 // A search finds a long common subsequence of a and b and reports its pairs.
 type search struct {
-	a, b  []int32
-	match func(i, j int)
-	reach []int32 // row d, at d*(d+1)/2: how far into a each diagonal gets with d differences
+	a, b    []int32
+	kinds   int // ids are below this
+	match   func(i, j int)
+	tallies []tally // by id; all zero between calls of anchors
+	reach   []int32 // row d, at d*(d+1)/2: how far into a each diagonal gets with d differences
 }
 
 func (s *search) align(r edit, depth int) {
@@ -200,25 +233,34 @@ func (s *search) retrace(r edit, d, n int) (int, int) {
 
 type pairing struct{ i, j int }
 
+// A tally counts one kind of line in a region.
+type tally struct{ inA, inB, nextInB int32 }
+
 // anchors pairs up the rare lines that both sides of r have equally often, and
 // returns the longest series of pairs that is in order on both.
 func (s *search) anchors(r edit) []pairing {
-	inA, inB := map[int32]int{}, map[int32][]int{}
-	for _, id := range s.a[r.a0:r.a1] {
-		inA[id]++
+	if s.tallies == nil {
+		s.tallies = make([]tally, s.kinds)
 	}
-	for j := r.b0; j < r.b1; j++ {
-		if id := s.b[j]; inA[id] <= rareCount {
-			inB[id] = append(inB[id], j)
-		}
+	later := make([]int32, r.b1-r.b0) // for each line of b, the next one equal to it
+	for j := r.b1 - 1; j >= r.b0; j-- {
+		t := &s.tallies[s.b[j]]
+		later[j-r.b0], t.nextInB, t.inB = t.nextInB, int32(j), t.inB+1
+	}
+	for _, id := range s.a[r.a0:r.a1] {
+		s.tallies[id].inA++
 	}
 	var pairs []pairing
 	for i := r.a0; i < r.a1; i++ {
-		if id := s.a[i]; len(inB[id]) == inA[id] {
-			pairs = append(pairs, pairing{i, inB[id][0]})
-			inA[id], inB[id] = inA[id]-1, inB[id][1:]
+		if t := &s.tallies[s.a[i]]; t.inA == t.inB && t.inA <= rareCount {
+			pairs = append(pairs, pairing{i, int(t.nextInB)})
+			t.nextInB = later[int(t.nextInB)-r.b0]
 		}
 	}
+	for _, id := range slices.Concat(s.a[r.a0:r.a1], s.b[r.b0:r.b1]) {
+		s.tallies[id] = tally{}
+	}
+
 	var tails []int // tails[n] ends the best series of n+1 pairs
 	previous := make([]int, len(pairs))
 	for k, p := range pairs {

@@ -62,9 +62,12 @@ func BenchmarkScaling(b *testing.B) {
 				ten := op.prepare([]byte(large[shape][0]), []byte(large[shape][1]))
 				var oneTime, tenTime time.Duration
 				for b.Loop() {
-					oneTime, tenTime = oneTime+timed(b, one), tenTime+timed(b, ten)
+					for range 10 { // equal amounts of work meet the same load and as many collections
+						oneTime += timed(b, one)
+					}
+					tenTime += timed(b, ten)
 				}
-				b.ReportMetric(float64(tenTime)/float64(oneTime), "x-tenth")
+				b.ReportMetric(10*float64(tenTime)/float64(oneTime), "x-tenth")
 			})
 		}
 	}
@@ -100,7 +103,7 @@ func BenchmarkBesideGit(b *testing.B) {
 
 // BenchmarkOneLineOf50MB edits one line of a large file and diffs the result, beside git apply.
 func BenchmarkOneLineOf50MB(b *testing.B) {
-	text := strings.Join(source(3_500_000), "")
+	text := strings.Join(source(4_100_000), "")
 	before := []byte(text)
 	patch := "--- a/f\n+++ b/f\n" + Unified(Diff(before, []byte(strings.Replace(text, "// f2000000\n", "// edited\n", 1))))
 	files, err := Parse([]byte(patch), "")

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // randomLine draws from few kinds, so that texts are full of repeats.
@@ -226,7 +227,7 @@ func FuzzReplace(f *testing.F) {
 	f.Add("a b\n \nc", "b\n\nc ", "\n", true)
 	f.Fuzz(func(t *testing.T, content, old, new string, all bool) {
 		res, err := Replace([]byte(content), old, new, all)
-		plain := !strings.ContainsAny(content+old+new, "\r\xff\ufeff")
+		plain := !strings.ContainsAny(content+old+new, "\r"+bom) && utf8.ValidString(content)
 		if want := strings.ReplaceAll(content, old, new); err == nil && res.Notes == nil && plain && string(res.Data) != want {
 			t.Fatalf("got %q, want %q", res.Data, want)
 		}

@@ -165,7 +165,8 @@ func (s *scan) isLiteral(parts []syntax.WordPart) bool {
 			return !s.isLiteral(p.Parts)
 		case *syntax.ParamExp:
 			plain := p.Param != nil && int(p.End().Offset()-p.Pos().Offset()) <= len("${}")+len(p.Param.Value) && p.Exp == nil
-			return !plain || !(p.Param.Value == "HOME" && s.home != "" || p.Param.Value == "PWD" && s.dir != "")
+			known := plain && (p.Param.Value == "HOME" && s.home != "" || p.Param.Value == "PWD" && s.dir != "")
+			return !known
 		}
 		return true
 	})
