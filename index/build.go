@@ -1,0 +1,189 @@
+package index
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"kazma/index/internal/disk"
+	"kazma/index/internal/grep"
+	"kazma/index/internal/outline"
+	"kazma/index/internal/symtab"
+)
+
+const (
+	// saveEvery bounds both what an interrupted build loses and how long it locks the store.
+	saveEvery = 1000
+	// reloadAbove is how many unread files make it worth asking the store whether another process has read them.
+	reloadAbove = 200
+)
+
+// Stats describes an index after an update.
+type Stats struct {
+	// Files counts all that a search reads, and Parsed those that this update had to parse.
+	Files, Parsed, Symbols int
+}
+
+// Update brings the index up to date, or with rebuild, makes it anew.
+// If progress is not nil, it is called from one goroutine at a time.
+func (x *Index) Update(ctx context.Context, rebuild bool, progress func(Progress)) (Stats, error) {
+	if rebuild {
+		if err := x.forget(ctx); err != nil {
+			return Stats{}, err
+		}
+	}
+	files, err := x.refresh(ctx)
+	if err != nil {
+		return Stats{}, err
+	}
+	stats := Stats{Files: len(files)}
+	stats.Parsed, err = x.build(ctx, files, runtime.GOMAXPROCS(0), progress)
+	for _, f := range files {
+		if table := f.symbols.Load(); table != nil {
+			stats.Symbols += table.Len()
+		}
+	}
+	return stats, err
+}
+
+func (x *Index) forget(ctx context.Context) error {
+	for _, g := range []gate{x.building, x.tree.gate} {
+		if err := g.enter(ctx); err != nil {
+			return err
+		}
+		defer g.leave()
+	}
+	x.tree.files, x.tree.current, x.tree.scanned = nil, false, false
+	if x.store == "" {
+		return nil
+	}
+	return x.store.Clear()
+}
+
+func (x *Index) wantsSymbols(f *file) bool {
+	return x.store != "" && f.stamp.Size <= x.options.MaxParseBytes && outline.Supported(f.path)
+}
+
+// build reads the files that have not been read. An error of the store leaves
+// the tables in memory whole.
+func (x *Index) build(ctx context.Context, files []*file, workers int, progress func(Progress)) (parsed int, err error) {
+	if err := x.building.enter(ctx); err != nil {
+		return 0, err
+	}
+	defer x.building.leave()
+	var unread []*file
+	for _, f := range files {
+		if !f.read.Load() {
+			unread = append(unread, f)
+		}
+	}
+	var rows []symtab.Row
+	if x.store != "" && (!x.loaded || len(unread) > reloadAbove) {
+		rows, err = x.load(ctx, files)
+		x.loaded = err == nil
+	}
+	var next atomic.Int64
+	var group sync.WaitGroup
+	var mu sync.Mutex // guards rows, parsed, err and done
+	done := 0
+	for range min(workers, len(unread)) {
+		group.Go(func() {
+			r := fileReader{Index: x, disk: disk.NewReader(x.options.Root)}
+			defer r.disk.Close()
+			for i := next.Add(1); i <= int64(len(unread)) && ctx.Err() == nil; i = next.Add(1) {
+				row, fresh := r.read(unread[i-1])
+				mu.Lock()
+				if row.Table != nil {
+					rows = append(rows, row)
+				}
+				if fresh {
+					parsed++
+				}
+				if done++; progress != nil {
+					progress(Progress{done, len(unread)})
+				}
+				var batch []symtab.Row
+				if len(rows) >= saveEvery {
+					batch, rows = rows, nil
+				}
+				mu.Unlock()
+				if saveErr := x.store.Save(ctx, batch); saveErr != nil {
+					mu.Lock()
+					err = cmp.Or(err, saveErr)
+					mu.Unlock()
+				}
+			}
+		})
+	}
+	group.Wait()
+	return parsed, cmp.Or(ctx.Err(), x.store.Save(context.WithoutCancel(ctx), rows), err)
+}
+
+// load takes from the store the tables that still hold, and returns rows that delete those of files that are gone.
+func (x *Index) load(ctx context.Context, files []*file) (gone []symtab.Row, err error) {
+	var f *file
+	err = x.store.Load(ctx, func(name string) bool {
+		i, found := find(files, name)
+		if !found {
+			gone = append(gone, symtab.Row{Path: name})
+			return false
+		}
+		f = files[i]
+		return f.symbols.Load() == nil && x.wantsSymbols(f)
+	}, func(row symtab.Row) {
+		if row.Stamp == f.stamp && f.settled {
+			f.symbols.Store(row.Table)
+		} else {
+			f.earlier.Store(row.Table)
+		}
+	})
+	return gone, err
+}
+
+// fileReader is one worker of a build.
+type fileReader struct {
+	*Index
+	disk    *disk.Reader
+	scanner grep.Scanner
+	buf     []byte
+}
+
+// read gives a file its filter and its table. It returns the row to store, if
+// any, and whether it had to parse.
+func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
+	defer f.read.Store(true)
+	defer f.earlier.Store(nil)
+	needsTable := f.symbols.Load() == nil && r.wantsSymbols(f)
+	if !needsTable && !r.options.Live {
+		return row, false
+	}
+	opened, err := r.disk.Open(f.path)
+	if err != nil {
+		return row, false
+	}
+	defer opened.Close()
+	size := opened.Stamp.Size
+	if !needsTable || size > r.options.MaxParseBytes {
+		f.filter.Store(r.scanner.Filter(opened, size))
+		return row, false
+	}
+	r.buf = slices.Grow(r.buf[:0], int(size))[:size]
+	n, _ := opened.ReadAt(r.buf, 0) // if it has shrunk, a newer version is on its way
+	data := r.buf[:n]
+	if r.options.Live {
+		f.filter.Store(r.scanner.Filter(bytes.NewReader(data), int64(n)))
+	}
+	row = symtab.Row{Path: f.path, Table: f.earlier.Load()}
+	if parsed = row.Table == nil || row.Table.Sum != symtab.Sum(data); parsed {
+		row.Table = symtab.Build(f.path, data, grep.Text(data))
+	}
+	if f.settled { // or else the zero stamp has the next process compare checksums
+		row.Stamp = f.stamp
+	}
+	f.symbols.Store(row.Table)
+	return row, parsed
+}

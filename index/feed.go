@@ -1,0 +1,110 @@
+package index
+
+import (
+	"path/filepath"
+	"slices"
+	"sync"
+)
+
+const maxChangePaths = 4096
+
+// Change says what moved on disk.
+type Change struct {
+	// Paths are files and folders, sorted. Ignored files are among them, but not what is inside an ignored folder.
+	Paths []string
+	// All says that Paths may not be all: look at everything again.
+	All bool
+	// Git says that HEAD, the index or a ref moved.
+	Git bool
+	// Progress says that [Index.Progress] has a new value.
+	Progress bool
+}
+
+// Subscribe follows a started Live index. Changes that a subscriber has not
+// taken yet are merged into one. Cancelling, or closing the index, closes the channel.
+func (x *Index) Subscribe() (changes <-chan Change, cancel func()) {
+	f := &x.feed
+	ch := make(chan Change, 1)
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		close(ch)
+	} else {
+		f.subscribers = append(f.subscribers, ch)
+	}
+	return ch, func() {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		if i := slices.Index(f.subscribers, ch); i >= 0 {
+			f.subscribers = slices.Delete(f.subscribers, i, i+1)
+			close(ch)
+		}
+	}
+}
+
+// Changed reports files that this process wrote, as absolute or root-relative
+// paths. Subscribers then hear of them even where no watch would tell.
+func (x *Index) Changed(paths ...string) {
+	x.feed.mu.Lock()
+	for _, name := range paths {
+		if rel, ok := relative(x.options.Root, x.absolute(name)); ok {
+			x.feed.written = append(x.feed.written, rel)
+		}
+	}
+	x.feed.mu.Unlock()
+	x.nudge()
+}
+
+func (x *Index) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(x.options.Root, filepath.FromSlash(name))
+}
+
+// feed carries news of changes into the index and out of it.
+type feed struct {
+	mu          sync.Mutex
+	written     []string
+	subscribers []chan Change
+	closed      bool
+}
+
+func (f *feed) takeWritten() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	written := f.written
+	f.written = nil
+	return written
+}
+
+func (f *feed) publish(c Change) {
+	if len(c.Paths) == 0 && !c.All && !c.Git && !c.Progress {
+		return
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, ch := range f.subscribers {
+		var waiting Change
+		select {
+		case waiting = <-ch:
+		default:
+		}
+		paths := slices.Concat(waiting.Paths, c.Paths)
+		slices.Sort(paths)
+		merged := Change{slices.Compact(paths), waiting.All || c.All, waiting.Git || c.Git, waiting.Progress || c.Progress}
+		if len(merged.Paths) > maxChangePaths {
+			merged.Paths, merged.All = nil, true
+		}
+		ch <- merged // cannot block: it is empty, and only this sends
+	}
+}
+
+func (f *feed) close() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, ch := range f.subscribers {
+		close(ch)
+	}
+	f.subscribers, f.closed = nil, true
+}

@@ -1,0 +1,93 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"kazma/index/internal/disk"
+	"kazma/index/internal/fuzzy"
+	"kazma/index/internal/grep"
+	"kazma/index/internal/symtab"
+)
+
+// file is one version of a file. A change makes a new one, so a query can go
+// on with the list it started with, and what was learnt of a version stays true.
+type file struct {
+	path    string
+	stamp   disk.Stamp
+	settled bool // any later write alters the stamp
+	role    role
+	letters uint64
+
+	filter  atomic.Pointer[grep.Filter]
+	symbols atomic.Pointer[symtab.Table]
+	// earlier is the table of an earlier version, which serves again if the bytes are the same.
+	earlier atomic.Pointer[symtab.Table]
+	// read says that filter and symbols are all that they will be.
+	read atomic.Bool
+}
+
+func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
+	f := &file{path: name, stamp: stamp, settled: stamp.Settled(now)}
+	if old == nil {
+		f.role, f.letters = roleOf(name), fuzzy.Letters(name)
+		return f
+	}
+	f.role, f.letters = old.role, old.letters
+	f.earlier.Store(old.earlier.Load())
+	if table := old.symbols.Load(); table != nil {
+		f.earlier.Store(table)
+	}
+	return f
+}
+
+// bare wraps paths of which nothing is known, for a scan.
+func bare(paths []string) []*file {
+	all, files := make([]file, len(paths)), make([]*file, len(paths))
+	for i, name := range paths {
+		all[i].path = name
+		files[i] = &all[i]
+	}
+	return files
+}
+
+// find returns where name is, or would be, in sorted files.
+func find(files []*file, name string) (int, bool) {
+	return slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.path, name) })
+}
+
+// role ranks a file by how likely it is to be the one that a search is for.
+type role uint8
+
+const (
+	source role = iota
+	test
+	vendored
+	generated
+)
+
+func roleOf(name string) role {
+	dir, base := path.Split(name)
+	stem := strings.TrimSuffix(base, path.Ext(base))
+	endsIn := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(stem, suffix) })
+	}
+	found := source
+	if endsIn(".min", ".pb", "_pb2", ".generated", "_generated", ".Designer") {
+		return generated
+	} else if endsIn("_test", ".test", "_spec", ".spec", "Test", "Tests") || strings.HasPrefix(stem, "test_") {
+		found = test
+	}
+	for folder := range strings.SplitSeq(dir, "/") {
+		switch folder {
+		case "vendor", "_vendor", "third_party", "third-party":
+			return vendored
+		case "test", "tests", "testdata", "__tests__", "spec", "fixtures":
+			found = test
+		}
+	}
+	return found
+}

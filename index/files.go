@@ -1,0 +1,74 @@
+package index
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"kazma/index/internal/fuzzy"
+)
+
+// Files lists the regular files that a search would open, binary ones too, in order.
+func (x *Index) Files(ctx context.Context) ([]string, error) {
+	files, err := x.refresh(ctx)
+	return pathsOf(files), err
+}
+
+// FileMatch is a file whose path matches what was typed.
+type FileMatch struct {
+	Path string
+	// Matched has the byte offset in Path of each matched character.
+	Matched []int
+}
+
+// FindFiles ranks the files whose paths hold the query's letters in order,
+// ignoring case and spaces. A match in the name beats one in the folders.
+func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileMatch, error) {
+	files, err := x.refresh(ctx)
+	if err != nil {
+		return nil, err
+	}
+	query = strings.TrimPrefix(strings.TrimSpace(query), "./")
+	matcher, letters := fuzzy.New(query, " "), fuzzy.Letters(query)
+	best := newPodium(limit)
+	for i, f := range files {
+		if f.letters&letters != letters {
+			continue
+		}
+		consider := func(tier, cost, from int) {
+			best.add(candidate{rankOf(tier, cost, int(f.role), len(f.path)), int32(i), int32(from)})
+		}
+		if query == "" {
+			consider(strings.Count(f.path, "/"), 0, 0)
+			continue
+		}
+		from := strings.LastIndexByte(f.path, '/') + 1
+		name := f.path[from:]
+		grade, cost := matcher.Match(name)
+		switch {
+		case grade == fuzzy.Words && (strings.EqualFold(name, query) || strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), query)):
+			consider(0, 0, from)
+		case grade < fuzzy.Scattered:
+			consider(1+int(grade), cost, from)
+		case rankOf(3, 0, 0, 0) < best.cutoff:
+			if whole, wholeCost := matcher.Match(f.path); whole < fuzzy.Scattered {
+				consider(3+int(whole), wholeCost, 0)
+			} else if grade == fuzzy.Scattered {
+				consider(5, cost, from)
+			} else if whole == fuzzy.Scattered {
+				consider(6, wholeCost, 0)
+			}
+		}
+	}
+	var matches []FileMatch
+	for _, c := range best.best() {
+		m := FileMatch{Path: files[c.file].path}
+		matcher.Match(m.Path[c.at:])
+		m.Matched = matcher.Offsets()
+		for i := range m.Matched {
+			m.Matched[i] += int(c.at)
+		}
+		matches = append(matches, m)
+	}
+	return matches, nil
+}

@@ -1,0 +1,129 @@
+// Package index searches a workspace: it knows which files count, what they
+// define and where text occurs in them, and its answers are never stale.
+//
+// Every query first brings the list of files up to date. In a long-lived
+// process a watcher makes that nearly free, and trigram filters spare a text
+// search most of its reading. Definitions are kept in memory and shared with
+// other processes through a disposable SQLite file.
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	"kazma/gitread"
+	"kazma/index/internal/grep"
+	"kazma/index/internal/symtab"
+)
+
+const defaultMaxParseBytes = 2 << 20
+
+// Options says what to index.
+type Options struct {
+	// Root is the workspace root: absolute, with links resolved.
+	Root string
+	// Database is the path of the SQLite file, in a folder that exists. With "" there are no symbols.
+	Database string
+	// Exclude lists absolute paths that are never read.
+	Exclude []string
+	// Allow may refuse the path that a query names. Without it, all outside Root is refused.
+	Allow func(abs string) error
+	// Env is the environment of git and ripgrep. Nil means this process's.
+	Env []string
+	// MaxParseBytes is the size of the largest file parsed for symbols; 0 means 2 MiB.
+	MaxParseBytes int64
+	// Live is for a process that will search many times; see [Index.Start].
+	Live bool
+}
+
+// Index searches one workspace. It is safe for concurrent use.
+type Index struct {
+	options  Options
+	store    symtab.Store
+	scanners sync.Pool
+
+	repoMu sync.Mutex
+	repo   *gitread.Repo
+
+	tree tree
+
+	building gate
+	loaded   bool // the store has been read; guarded by building
+
+	// firstBuild is true from Start until the background has read every file once.
+	firstBuild atomic.Bool
+	progress   atomic.Pointer[Progress]
+	feed       feed
+	wake       chan struct{}
+	life       context.Context
+	end        context.CancelFunc
+	start      sync.Once
+	background sync.WaitGroup
+}
+
+// Open prepares an index. It reads nothing until it is asked something or started.
+func Open(o Options) (*Index, error) {
+	if !filepath.IsAbs(o.Root) {
+		return nil, fmt.Errorf("the workspace root %q is not an absolute path", o.Root)
+	}
+	o.Root = filepath.Clean(o.Root)
+	if o.Env == nil {
+		o.Env = os.Environ()
+	}
+	if o.MaxParseBytes <= 0 {
+		o.MaxParseBytes = defaultMaxParseBytes
+	}
+	x := &Index{options: o, store: symtab.Store(o.Database), building: newGate(), wake: make(chan struct{}, 1)}
+	x.tree.gate = newGate()
+	x.scanners.New = func() any { return new(grep.Scanner) }
+	x.progress.Store(&Progress{})
+	x.life, x.end = context.WithCancel(context.Background())
+	return x, nil
+}
+
+// Close stops the background work and closes the subscribers' channels.
+func (x *Index) Close() error {
+	x.end()
+	x.start.Do(func() {}) // waits for a Start under way, and forestalls a later one
+	x.background.Wait()
+	x.feed.close()
+	_ = x.tree.enter(context.Background()) // cannot fail without a deadline
+	defer x.tree.leave()
+	return x.tree.unwatch()
+}
+
+// repository returns the repository around the root, or nil. It looks each
+// time, since git init may have run, but keeps what an unchanged one has learnt.
+func (x *Index) repository() *gitread.Repo {
+	found, err := gitread.Open(gitread.Options{Root: x.options.Root, Env: x.options.Env})
+	x.repoMu.Lock()
+	defer x.repoMu.Unlock()
+	if errors.Is(err, gitread.ErrNotRepository) || x.repo == nil || x.repo.GitDir() != found.GitDir() {
+		x.repo = found
+	}
+	return x.repo
+}
+
+// gate is a lock whose wait can be cancelled.
+type gate chan struct{}
+
+func newGate() gate { return make(gate, 1) }
+
+func (g gate) enter(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	select {
+	case g <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (g gate) leave() { <-g }

@@ -1,0 +1,130 @@
+package grep
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"strings"
+)
+
+// caseBit is the bit that tells ASCII's cases apart. Setting it in every byte
+// folds case, and confuses a few other pairs, which only costs a closer look.
+const caseBit = 0x20
+
+// needle is a string to find. A search looks for its two rarest bytes at their
+// distance from each other, which few places in source code pass.
+type needle struct {
+	text          string // in lower case if fold
+	fold          bool   // ASCII letters match in either case
+	first, second int    // offsets of the rare bytes
+	grams         []uint32
+}
+
+func newNeedle(text string, fold bool) needle {
+	if fold {
+		lowered := []byte(text)
+		for i, c := range lowered {
+			lowered[i] = lower(c)
+		}
+		text = string(lowered)
+	}
+	n := needle{text: text, fold: fold, grams: trigrams(text)}
+	for i := 1; i < len(text); i++ {
+		switch r := rarity(text[i]); {
+		case r > rarity(text[n.first]):
+			n.first, n.second = i, n.first
+		case n.second == n.first || r > rarity(text[n.second]):
+			n.second = i
+		}
+	}
+	return n
+}
+
+func lower(c byte) byte {
+	if 'A' <= c && c <= 'Z' {
+		return c | caseBit
+	}
+	return c
+}
+
+// rarity ranks a byte by how seldom source code holds it.
+func rarity(c byte) int {
+	const commonFirst = " e\tt0rna,sio.clx)(dupf/m1_=g\"h2:vb{}ASETRy34C6OIw8NPM-LkD5*F79U[]VB"
+	if i := strings.IndexByte(commonFirst, c); i >= 0 {
+		return i
+	}
+	if c >= 0xC0 {
+		return 0 // in text that has lead bytes at all, they are the most common
+	}
+	return len(commonFirst)
+}
+
+// index returns the offset of the first occurrence at or after from, or len(data).
+func (n *needle) index(data []byte, from int) int {
+	starts := len(data) - len(n.text) + 1
+	for from < starts {
+		a, b := data[from+n.first:starts+n.first], data[from+n.second:starts+n.second]
+		var skip int
+		if len(n.text) == 1 && !n.fold {
+			skip = bytes.IndexByte(a, n.text[0])
+		} else {
+			skip = indexPair(a, b, n.text[n.first], n.text[n.second], n.fold)
+		}
+		if skip < 0 {
+			break
+		}
+		if from += skip; n.matches(data[from : from+len(n.text)]) {
+			return from
+		}
+		from++
+	}
+	return len(data)
+}
+
+func (n *needle) matches(data []byte) bool {
+	if !n.fold {
+		return string(data) == n.text
+	}
+	for i, c := range data {
+		if lower(c) != n.text[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// indexPair returns the first i at which a[i] is x and b[i] is y, or -1,
+// comparing eight bytes at a time.
+func indexPair(a, b []byte, x, y byte, fold bool) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var mask byte
+	if fold {
+		mask = caseBit
+	}
+	masks, xs, ys := ones*uint64(mask), ones*uint64(x|mask), ones*uint64(y|mask)
+	b = b[:len(a)]
+	i := 0
+	for ; i+16 <= len(a); i += 16 {
+		p, q := (*[16]byte)(a[i:i+16]), (*[16]byte)(b[i:i+16])
+		low := (binary.LittleEndian.Uint64(p[:]) | masks ^ xs) | (binary.LittleEndian.Uint64(q[:]) | masks ^ ys)
+		high := (binary.LittleEndian.Uint64(p[8:]) | masks ^ xs) | (binary.LittleEndian.Uint64(q[8:]) | masks ^ ys)
+		if low, high = (low-ones)&^low&highs, (high-ones)&^high&highs; low|high != 0 { // marks the first zero byte
+			if low != 0 {
+				return i + bits.TrailingZeros64(low)/8
+			}
+			return i + 8 + bits.TrailingZeros64(high)/8
+		}
+	}
+	for ; i < len(a); i++ {
+		if a[i]|mask == x|mask && b[i]|mask == y|mask {
+			return i
+		}
+	}
+	return -1
+}
+
+// hasOddFolds reports whether data holds the Kelvin sign or the long s, the
+// only letters outside ASCII that fold to letters inside it.
+func hasOddFolds(data []byte) bool {
+	return bytes.Contains(data, []byte("\u212a")) || bytes.Contains(data, []byte("\u017f"))
+}

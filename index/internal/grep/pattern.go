@@ -1,0 +1,193 @@
+// Package grep finds the lines of a file that match a pattern, and builds the
+// trigram filters that say which parts of a file need not be read at all.
+package grep
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	maxRanges       = 1000 // marked matches in one line
+	maxAlternatives = 16   // needles sought side by side
+)
+
+// Pattern is a compiled query. It is safe for concurrent use.
+type Pattern struct {
+	re   *regexp.Regexp // nil for a case-sensitive literal
+	tree *syntax.Regexp
+	// Every matching line holds a needle from each of these choices.
+	required []choice
+	// seek is the most telling of them, or nil if every line must be tried.
+	seek choice
+	// whole says that seek is one needle, which is the whole pattern.
+	whole bool
+	// oddFolds says that a needle has a k or an s, which also match two letters outside ASCII.
+	oddFolds bool
+}
+
+// choice is a set of needles of which a line must hold at least one.
+type choice []needle
+
+// Compile prepares a literal, or a regular expression in RE2 syntax, for matching within lines.
+func Compile(pattern string, regex, ignoreCase bool) (*Pattern, error) {
+	if pattern == "" {
+		return nil, errors.New("the pattern is empty; type the text to find")
+	}
+	if strings.Contains(pattern, "\n") {
+		return nil, errors.New("the pattern holds a line break, but a search matches within one line; search for one of its lines")
+	}
+	if !regex && !ignoreCase {
+		only := choice{newNeedle(pattern, false)}
+		return &Pattern{required: []choice{only}, seek: only, whole: true}, nil
+	}
+	re, err := Regexp(pattern, regex, ignoreCase)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{re: re}
+	if p.tree, err = syntax.Parse(re.String(), syntax.Perl); err != nil {
+		return nil, err
+	}
+	p.required = required(p.tree)
+	p.seek = best(p.required)
+	p.whole = p.tree.Op == syntax.OpLiteral && len(p.seek) == 1 && len(p.seek[0].text) == len(p.tree.Rune) && isASCII(p.tree.Rune)
+	p.oddFolds = slices.ContainsFunc(p.seek, func(n needle) bool { return n.fold && strings.ContainsAny(n.text, "ks") })
+	return p, nil
+}
+
+// Regexp compiles a pattern, with an error that a user can act on.
+func Regexp(pattern string, regex, ignoreCase bool) (*regexp.Regexp, error) {
+	if !regex {
+		pattern = regexp.QuoteMeta(pattern)
+	}
+	re, err := regexp.Compile(pattern)
+	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
+		return nil, fmt.Errorf("bad regex: %s in `%s`; escape it with \\ or search for literal text (the syntax is RE2: no look-around or back-references)", bad.Code, bad.Expr)
+	}
+	if err != nil || !ignoreCase {
+		return re, err
+	}
+	return regexp.Compile("(?i)" + pattern)
+}
+
+func isASCII(runes []rune) bool {
+	return !slices.ContainsFunc(runes, func(r rune) bool { return r >= utf8.RuneSelf })
+}
+
+// required lists what any match of re must contain.
+func required(re *syntax.Regexp) []choice {
+	switch re.Op {
+	case syntax.OpLiteral:
+		return literalChoices(re.Rune, re.Flags&syntax.FoldCase != 0)
+	case syntax.OpCapture, syntax.OpPlus:
+		return required(re.Sub[0])
+	case syntax.OpRepeat:
+		if re.Min > 0 {
+			return required(re.Sub[0])
+		}
+	case syntax.OpConcat:
+		var all []choice
+		for _, sub := range re.Sub {
+			all = append(all, required(sub)...)
+		}
+		return all
+	case syntax.OpAlternate:
+		var either choice
+		for _, sub := range re.Sub {
+			branch := best(required(sub))
+			if either = append(either, branch...); branch == nil || len(either) > maxAlternatives {
+				return nil
+			}
+		}
+		return []choice{either}
+	}
+	return nil
+}
+
+// literalChoices cuts a literal where bytes cannot stand for it: at U+FFFD, which
+// matches any invalid byte, and at letters outside ASCII that have another case.
+// For those it spells out the cases of the first few.
+func literalChoices(runes []rune, fold bool) []choice {
+	var choices []choice
+	for len(runes) > 0 {
+		n := slices.IndexFunc(runes, func(r rune) bool {
+			return r == utf8.RuneError || fold && r >= utf8.RuneSelf && unicode.SimpleFold(r) != r
+		})
+		if n < 0 {
+			n = len(runes)
+		}
+		if n > 0 {
+			choices = append(choices, choice{newNeedle(string(runes[:n]), fold)})
+		} else if runes[0] != utf8.RuneError {
+			choices = append(choices, spellings(runes))
+		}
+		runes = runes[max(n, 1):]
+	}
+	return choices
+}
+
+func spellings(runes []rune) choice {
+	texts := []string{""}
+	for _, first := range runes[:min(len(runes), 8)] {
+		var longer []string
+		for r := unicode.SimpleFold(first); ; r = unicode.SimpleFold(r) {
+			for _, text := range texts {
+				longer = append(longer, text+string(r))
+			}
+			if r == first {
+				break
+			}
+		}
+		if first == utf8.RuneError || len(longer) > 4 {
+			break
+		}
+		texts = longer
+	}
+	either := make(choice, len(texts))
+	for i, text := range texts {
+		either[i] = newNeedle(text, false)
+	}
+	return either
+}
+
+// shortest is the length of the choice's shortest needle, or 0 for no choice.
+func (c choice) shortest() int {
+	if len(c) == 0 {
+		return 0
+	}
+	return len(slices.MinFunc(c, func(a, b needle) int { return len(a.text) - len(b.text) }).text)
+}
+
+func best(choices []choice) choice {
+	if len(choices) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(choices, func(a, b choice) int { return 4*(a.shortest()-b.shortest()) - (len(a) - len(b)) })
+}
+
+// Slow reports whether the pattern has no literal worth seeking, so that the
+// regex engine must try most lines.
+func (p *Pattern) Slow() bool { return p.re != nil && !p.whole && p.seek.shortest() < 3 }
+
+// ranges appends where the pattern matches in a line. Unless plain, the line
+// may hold letters that needles miss.
+func (p *Pattern) ranges(to [][2]int, line []byte, plain bool) [][2]int {
+	if !p.whole || !plain {
+		for _, m := range p.re.FindAllIndex(line, maxRanges) {
+			to = append(to, [2]int{m[0], m[1]})
+		}
+		return to
+	}
+	n := &p.seek[0]
+	for at, count := n.index(line, 0), 0; at < len(line) && count < maxRanges; at, count = n.index(line, at+len(n.text)), count+1 {
+		to = append(to, [2]int{at, at + len(n.text)})
+	}
+	return to
+}

@@ -1,0 +1,125 @@
+package grep
+
+import (
+	"bytes"
+	"io"
+)
+
+// Match is one matching line.
+type Match struct {
+	Line int
+	// Text is the line without its ending.
+	Text string
+	// Ranges are the byte offsets of the matches in Text.
+	Ranges [][2]int
+}
+
+// Scanner holds the buffers of one goroutine. The zero value is ready to use.
+type Scanner struct {
+	buf    []byte
+	ranges [][2]int // handed out in pieces, to save an allocation a line
+	bits   []uint64
+}
+
+// Scan gives each the matching lines of a file, until it returns false. A filter
+// of this version of the file, if not nil, spares it most of the reading.
+func (s *Scanner) Scan(p *Pattern, file io.ReaderAt, size int64, filter *Filter, each func(Match) bool) {
+	if filter == nil || filter.decoded {
+		line := 1
+		s.chunks(file, size, func(c chunk) bool {
+			more := s.scan(p, c.data, line, each)
+			if !c.last {
+				line += bytes.Count(c.data, newline())
+			}
+			return more
+		})
+		return
+	}
+	for blocks := filter.blocks; len(blocks) > 0; blocks = blocks[1:] {
+		first := blocks[0]
+		if !first.mayMatch(p) {
+			continue
+		}
+		size := int(first.size)
+		for len(blocks) > 1 && size < chunkSize/2 && blocks[1].mayMatch(p) {
+			blocks = blocks[1:]
+			size += int(blocks[0].size)
+		}
+		buf := s.buffer(size)
+		n, _ := file.ReadAt(buf, int64(first.offset)) // a file cut short has fewer lines
+		if !s.scan(p, buf[:n], int(first.line), each) {
+			return
+		}
+	}
+}
+
+// ScanLines is Scan for when only the given lines, in rising order, can match.
+func (s *Scanner) ScanLines(p *Pattern, file io.ReaderAt, size int64, only []int, each func(Match) bool) {
+	line := 0
+	s.chunks(file, size, func(c chunk) bool {
+		for text := range bytes.Lines(c.data) {
+			if len(only) == 0 {
+				return false
+			}
+			if line++; line == only[0] {
+				if only = only[1:]; !s.try(p, bytes.TrimSuffix(text, newline()), line, false, each) {
+					return false
+				}
+			}
+		}
+		return true
+	})
+}
+
+func newline() []byte { return []byte{'\n'} }
+
+// scan searches whole lines, of which the first has the given number.
+func (s *Scanner) scan(p *Pattern, data []byte, line int, each func(Match) bool) bool {
+	if p.seek == nil || p.oddFolds && hasOddFolds(data) {
+		for text := range bytes.Lines(data) {
+			if !s.try(p, bytes.TrimSuffix(text, newline()), line, false, each) {
+				return false
+			}
+			line++
+		}
+		return true
+	}
+	var next [maxAlternatives]int // one past where each needle is next known to be
+	for from := 0; ; line++ {
+		at := len(data)
+		for i := range p.seek {
+			if next[i] <= from {
+				next[i] = p.seek[i].index(data, from) + 1
+			}
+			at = min(at, next[i]-1)
+		}
+		if at == len(data) {
+			return true
+		}
+		start := from + bytes.LastIndexByte(data[from:at], '\n') + 1
+		line += bytes.Count(data[from:start], newline())
+		end := len(data)
+		if i := bytes.IndexByte(data[at:], '\n'); i >= 0 {
+			end = at + i
+		}
+		if !s.try(p, data[start:end], line, true, each) {
+			return false
+		}
+		from = end + 1
+	}
+}
+
+// try reports the line if it matches, and returns whether to go on.
+func (s *Scanner) try(p *Pattern, text []byte, line int, plain bool, each func(Match) bool) bool {
+	text = bytes.TrimSuffix(text, []byte{'\r'})
+	if cap(s.ranges) == 0 {
+		s.ranges = make([][2]int, 0, 256)
+	}
+	ranges := p.ranges(s.ranges, text, plain)
+	n := len(ranges)
+	if n == 0 {
+		return true
+	}
+	s.ranges = ranges[n:]
+	return each(Match{Line: line, Text: string(text), Ranges: ranges[:n:n]})
+}

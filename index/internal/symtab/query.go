@@ -1,0 +1,162 @@
+package symtab
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"kazma/index/internal/fuzzy"
+	"kazma/index/internal/outline"
+)
+
+// Tier is how closely a name matches. Lower is better.
+type Tier uint8
+
+// The tiers. Those of [fuzzy.Grade] follow them.
+const (
+	Exact Tier = iota
+	ExactIgnoringCase
+	Prefix
+	PrefixIgnoringCase
+	loose
+)
+
+// Match is a definition that a query found.
+type Match struct {
+	// At is its index in the table.
+	At   int
+	Tier Tier
+	// Cost orders the matches of one tier.
+	Cost, Length int
+	Kind         outline.Kind
+}
+
+// Query matches names. It is for one goroutine.
+type Query struct {
+	// readings are the query as a whole name, then as container and name if it can be.
+	readings   []reading
+	ignoreCase bool
+	re         *regexp.Regexp
+}
+
+type reading struct {
+	container, name  string
+	start, startMask uint64
+	letters          uint64
+	startWord        int
+	startBit         uint64
+	loosely          *fuzzy.Matcher
+}
+
+// NewQuery looks for a name, which may be qualified: Server.Serve, Server::serve or Server#serve.
+func NewQuery(text string, ignoreCase bool) *Query {
+	q := &Query{ignoreCase: ignoreCase, readings: []reading{newReading("", text)}}
+	parts := strings.Split(strings.NewReplacer("::", ".", "#", ".", "->", ".", `\`, ".").Replace(text), ".")
+	if n := len(parts); n > 1 && parts[n-2] != "" {
+		q.readings = append(q.readings, newReading(strings.Trim(parts[n-2], "(*)"), parts[n-1]))
+	}
+	return q
+}
+
+// NewRegexpQuery looks for the names in which re finds a match.
+func NewRegexpQuery(re *regexp.Regexp) *Query { return &Query{re: re} }
+
+func newReading(container, name string) reading {
+	start, n := startOf(name)
+	r := reading{container: container, name: name, start: start, startMask: startMask(n), letters: fuzzy.Letters(name)}
+	if n > 0 {
+		r.startWord, r.startBit = startBit(start)
+	}
+	r.loosely = fuzzy.New(name, " _")
+	return r
+}
+
+// inside reports whether a definition belongs to the reading's container. A
+// top-level one belongs to its folder and its file, as packages and modules do.
+func (r *reading) inside(t *Table, i int, file string) bool {
+	if r.container == "" {
+		return true
+	}
+	if container := t.text(t.defs[i].container); container != "" {
+		return strings.EqualFold(container, r.container)
+	}
+	return strings.EqualFold(path.Base(path.Dir(file)), r.container) ||
+		strings.EqualFold(strings.TrimSuffix(path.Base(file), path.Ext(file)), r.container)
+}
+
+// strict grades a name that starts with the reading's, and returns loose for any other.
+func (r *reading) strict(name string, ignoreCase bool) Tier {
+	if len(name) < len(r.name) {
+		return loose
+	}
+	tier := Prefix
+	if len(name) == len(r.name) {
+		tier = Exact
+	}
+	switch head := name[:len(r.name)]; {
+	case head == r.name:
+		return tier
+	case ignoreCase && strings.EqualFold(head, r.name):
+		return tier + 1
+	}
+	return loose
+}
+
+// Strict gives each the definitions of a file whose names are the query, or start with it.
+func (q *Query) Strict(t *Table, file string, each func(Match)) {
+	if q.re != nil {
+		for i, d := range t.defs {
+			name := t.text(d.name)
+			if m := q.re.FindStringIndex(name); m != nil {
+				tier := loose
+				if m[0] == 0 && m[1] == len(name) {
+					tier = Exact
+				} else if m[0] == 0 {
+					tier = Prefix
+				}
+				each(Match{At: i, Tier: tier, Length: len(name), Kind: d.kind})
+			}
+		}
+	}
+	for n := range q.readings {
+		r := &q.readings[n]
+		if t.starts[r.startWord]&r.startBit != r.startBit {
+			continue
+		}
+		mask, want := r.startMask|r.letters, r.start|r.letters
+		for i, key := range t.keys {
+			if key&mask != want {
+				continue
+			}
+			name := t.text(t.defs[i].name)
+			if tier := r.strict(name, q.ignoreCase); tier != loose && r.inside(t, i, file) && !q.foundBefore(n, name) {
+				each(Match{At: i, Tier: tier, Length: len(name), Kind: t.defs[i].kind})
+			}
+		}
+	}
+}
+
+func (q *Query) foundBefore(reading int, name string) bool {
+	return reading > 0 && q.readings[0].strict(name, q.ignoreCase) != loose
+}
+
+// Loose gives each the definitions that match by word starts or fuzzily, and that Strict does not give.
+func (q *Query) Loose(t *Table, file string, each func(Match)) {
+	if len(q.readings) == 0 {
+		return
+	}
+	n := len(q.readings) - 1
+	r := &q.readings[n]
+	for i, key := range t.keys {
+		if key&r.letters != r.letters {
+			continue
+		}
+		name := t.text(t.defs[i].name)
+		if !r.inside(t, i, file) {
+			continue
+		}
+		if grade, cost := r.loosely.Match(name); grade != fuzzy.None && r.strict(name, q.ignoreCase) == loose && !q.foundBefore(n, name) {
+			each(Match{At: i, Tier: loose + Tier(grade), Cost: cost, Length: len(name), Kind: t.defs[i].kind})
+		}
+	}
+}

@@ -1,0 +1,154 @@
+package symtab
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"kazma/index/internal/disk"
+	"kazma/index/internal/outline"
+)
+
+// format changes whenever a table's encoding does, or what a parser finds.
+const format = "1 " + outline.Parser
+
+const schema = `CREATE TABLE IF NOT EXISTS files (
+	path TEXT PRIMARY KEY, format TEXT NOT NULL,
+	size INTEGER NOT NULL, modified INTEGER NOT NULL, changed INTEGER NOT NULL, inode INTEGER NOT NULL,
+	symbols BLOB NOT NULL)`
+
+// Store is the path of a SQLite file that the processes on one workspace share.
+//
+// Each row says which version of a file it describes, so a store is never
+// wrong, only incomplete: processes need not agree on who writes, and a build
+// that was cut short is simply continued. No connection outlives a call, so
+// any process may replace a damaged file.
+type Store string
+
+// Row is the table of one version of a file.
+type Row struct {
+	Path  string
+	Stamp disk.Stamp
+	Table *Table
+}
+
+// Load gives each the sound rows that want asks for.
+func (s Store) Load(ctx context.Context, want func(path string) bool, each func(Row)) error {
+	return s.use(ctx, func(db *sql.DB) error {
+		rows, err := db.QueryContext(ctx, `SELECT path, size, modified, changed, inode, symbols FROM files WHERE format = ?`, format)
+		if err != nil {
+			return err
+		}
+		defer rows.Close()
+		for rows.Next() {
+			var row Row
+			var inode int64
+			var encoded sql.RawBytes
+			err := rows.Scan(&row.Path, &row.Stamp.Size, &row.Stamp.Modified, &row.Stamp.Changed, &inode, &encoded)
+			if err != nil || !want(row.Path) {
+				continue // a damaged row is as good as none, and is written again
+			}
+			if row.Table, err = decode(encoded); err == nil {
+				row.Stamp.Inode = uint64(inode)
+				each(row)
+			}
+		}
+		return rows.Err()
+	})
+}
+
+// Save writes rows in one transaction. A row without a table is deleted.
+func (s Store) Save(ctx context.Context, rows []Row) error {
+	if len(rows) == 0 {
+		return nil
+	}
+	return s.use(ctx, func(db *sql.DB) error {
+		tx, err := db.BeginTx(ctx, nil)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback() }() // does nothing after a commit
+		insert, err := tx.PrepareContext(ctx, `INSERT OR REPLACE INTO files VALUES (?, ?, ?, ?, ?, ?, ?)`)
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			if row.Table == nil {
+				_, err = tx.Exec(`DELETE FROM files WHERE path = ?`, row.Path)
+			} else {
+				_, err = insert.Exec(row.Path, format, row.Stamp.Size, row.Stamp.Modified, row.Stamp.Changed, int64(row.Stamp.Inode), row.Table.encode())
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return tx.Commit()
+	})
+}
+
+// Clear deletes the store.
+func (s Store) Clear() error {
+	for _, suffix := range []string{"-journal", "-wal", "-shm", ""} {
+		if err := os.Remove(string(s) + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// use runs work on the database, and again on a new one if that one is damaged.
+func (s Store) use(ctx context.Context, work func(*sql.DB) error) error {
+	err := s.open(ctx, work)
+	if damaged(err) && ctx.Err() == nil {
+		if err = s.Clear(); err == nil {
+			err = s.open(ctx, work)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("symbol index %s: %w", s, err)
+	}
+	return nil
+}
+
+func (s Store) open(ctx context.Context, work func(*sql.DB) error) error {
+	abs, err := filepath.Abs(string(s))
+	if err != nil {
+		return err
+	}
+	name := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"),
+		// Nothing here is worth a wait for the disk: damage is found and mended.
+		RawQuery: "_pragma=busy_timeout(10000)&_pragma=page_size(16384)&_pragma=synchronous(off)&_txlock=immediate",
+	}
+	db, err := sql.Open("sqlite", name.String())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if _, err := db.ExecContext(ctx, schema); err != nil {
+		return err
+	}
+	return work(db)
+}
+
+func damaged(err error) bool {
+	var failure *sqlite.Error
+	if !errors.As(err, &failure) {
+		return false
+	}
+	switch failure.Code() & 0xff {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_READONLY,
+		sqlite3.SQLITE_ERROR: // our statements are sound, so the schema is not
+		return true
+	}
+	return false
+}

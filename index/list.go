@@ -1,0 +1,288 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"kazma/gitread"
+)
+
+// neverSource lists folders that hold no source of the project, even when tracked.
+func neverSource() []string {
+	return []string{"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".git", ".hg", ".svn"}
+}
+
+// usuallyOutput reports whether a folder of this name is a cache, an
+// environment or build output, unless git tracks something in it.
+func usuallyOutput(name string) bool {
+	switch name {
+	case "build", "dist", "target", "_build", ".build", "venv", "site-packages", "htmlcov", ".cache", ".eggs", ".gradle",
+		".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".terraform", ".dart_tool", ".zig-cache":
+		return true
+	}
+	return strings.HasSuffix(name, ".egg-info")
+}
+
+// marksFolder reports whether a file of this name makes its folder a virtual environment or a cache.
+func marksFolder(name string) bool {
+	return name == "pyvenv.cfg" || name == "CACHEDIR.TAG" || name == "conda-meta"
+}
+
+// lister finds the files that a search reads below one folder. Its paths are
+// relative to that folder, and each dir is empty or ends in a slash.
+type lister struct {
+	base     string
+	env      []string
+	excluded []string // each ends in a slash
+	never    []string
+
+	// early, if set, takes the outermost repository's tracked files as soon as they are known, in place of paths.
+	early func(tracked []string)
+	// paths may name links, and tracked files that are gone.
+	paths []string
+	repos map[string]*gitread.Repo // by dir
+}
+
+func (x *Index) newLister(base string) *lister {
+	l := &lister{base: base, env: x.options.Env, never: neverSource(), repos: map[string]*gitread.Repo{}}
+	for _, abs := range x.options.Exclude {
+		if target, err := filepath.EvalSymlinks(abs); err == nil {
+			abs = target
+		}
+		if rel, ok := relative(base, abs); ok && rel != "" {
+			l.excluded = append(l.excluded, rel+"/")
+		}
+	}
+	return l
+}
+
+// relative returns abs as a slash-separated path below base, which is "" for base itself.
+func relative(base, abs string) (string, bool) {
+	rel, err := filepath.Rel(base, abs)
+	if rel == "." {
+		return "", true
+	}
+	return filepath.ToSlash(rel), err == nil && filepath.IsLocal(rel)
+}
+
+func (l *lister) abs(rel string) string { return filepath.Join(l.base, filepath.FromSlash(rel)) }
+
+// list fills paths, in order, with the files below dir: those of repo, or with none, all.
+func (l *lister) list(ctx context.Context, repo *gitread.Repo, dir string) error {
+	if _, err := os.Stat(l.abs(dir)); err != nil {
+		return fmt.Errorf("cannot search: %w", err)
+	}
+	var err error
+	if repo != nil {
+		err = l.fromGit(ctx, repo, dir)
+	}
+	if repo == nil || errors.Is(err, exec.ErrNotFound) {
+		l.early, err = nil, nil
+		l.walk(ctx, dir)
+	}
+	slices.Sort(l.paths)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return err
+}
+
+func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) error {
+	var untracked []string
+	var group errgroup.Group
+	group.Go(func() (err error) {
+		patterns := neverSource()
+		for i := range patterns {
+			patterns[i] += "/"
+		}
+		untracked, err = repo.Untracked(ctx, patterns...)
+		return err
+	})
+	entries, err := repo.IndexEntries(ctx)
+	tracked := make([]string, 0, len(entries))
+	var nested []string
+	for _, e := range entries {
+		if e.Submodule() {
+			nested = append(nested, dir+e.Path+"/")
+		} else {
+			tracked = append(tracked, dir+e.Path)
+		}
+	}
+	holdsTracked := func(folder string) bool {
+		i, _ := slices.BinarySearchFunc(entries, folder[len(dir):], func(e gitread.IndexEntry, to string) int { return strings.Compare(e.Path, to) })
+		return i < len(entries) && strings.HasPrefix(entries[i].Path, folder[len(dir):])
+	}
+	nested = l.sift(dir, nested, func(string) bool { return true })
+	if tracked = l.sift(dir, tracked, holdsTracked); l.early != nil && err == nil {
+		l.early(tracked)
+	} else {
+		l.paths = append(l.paths, tracked...)
+	}
+	l.early = nil
+	if listed := group.Wait(); err != nil || listed != nil {
+		return fmt.Errorf("list the files of %s: %w", repo.Top(), cmp.Or(err, listed))
+	}
+	if len(entries)+len(untracked) == 0 && repo.Top() != l.abs(dir) {
+		// A workspace that its repository ignores has been named, so it is read.
+		if ignored, _ := repo.MatchIgnored(ctx, []string{"."}); len(ignored) > 0 {
+			l.walk(ctx, dir)
+			return nil
+		}
+	}
+	l.repos[dir] = repo
+	for i := range untracked {
+		untracked[i] = dir + untracked[i]
+	}
+	for _, name := range l.sift(dir, untracked, holdsTracked) {
+		if strings.HasSuffix(name, "/") {
+			nested = append(nested, name)
+		} else {
+			l.paths = append(l.paths, name)
+		}
+	}
+	for _, folder := range nested {
+		// A broken submodule should not keep the rest from being searched.
+		if sub, err := repo.Nested(folder[len(dir):]); err == nil && l.fromGit(ctx, sub, folder) != nil {
+			l.paths = slices.DeleteFunc(l.paths, func(name string) bool { return strings.HasPrefix(name, folder) })
+			l.walk(ctx, folder)
+		}
+	}
+	return nil
+}
+
+// sift drops from git's sorted list the paths in folders that a search skips.
+func (l *lister) sift(dir string, paths []string, holdsTracked func(folder string) bool) []string {
+	marked := map[string]bool{}
+	for _, name := range paths {
+		if folder, base := path.Split(name); marksFolder(base) {
+			marked[folder] = true
+		} else if outer, ok := strings.CutSuffix(folder, "/conda-meta/"); ok {
+			marked[outer+"/"] = true
+		}
+	}
+	last, skip := dir, false
+	return slices.DeleteFunc(paths, func(name string) bool {
+		if folder, _ := path.Split(name); folder != last {
+			last, skip = folder, false
+			for end := len(dir); end < len(folder) && !skip; {
+				start := end
+				end += strings.IndexByte(folder[start:], '/') + 1
+				skip = marked[folder[:end]] || l.barred(folder[:end]) || usuallyOutput(folder[start:end-1]) && !holdsTracked(folder[:end])
+			}
+		}
+		return skip || l.isExcluded(name)
+	})
+}
+
+// barred reports whether a folder is skipped whatever git thinks of it.
+func (l *lister) barred(folder string) bool {
+	return slices.Contains(l.never, path.Base(folder)) || slices.Contains(l.excluded, folder)
+}
+
+func (l *lister) isExcluded(file string) bool {
+	return slices.ContainsFunc(l.excluded, func(excluded string) bool { return excluded[:len(excluded)-1] == file })
+}
+
+// walk lists a folder without git, until it meets a repository.
+func (l *lister) walk(ctx context.Context, dir string) {
+	entries, _ := os.ReadDir(l.abs(dir)) // what cannot be read is not searched
+	l.walkEntries(ctx, dir, entries)
+}
+
+func (l *lister) walkEntries(ctx context.Context, dir string, entries []os.DirEntry) {
+	for _, entry := range entries {
+		name := dir + entry.Name()
+		if entry.Type().IsRegular() && entry.Name() != ".git" && !l.isExcluded(name) {
+			l.paths = append(l.paths, name)
+		}
+		if !entry.IsDir() || ctx.Err() != nil || l.barred(name+"/") || usuallyOutput(entry.Name()) {
+			continue
+		}
+		inside, _ := os.ReadDir(l.abs(name))
+		if isMarked(inside) {
+			continue
+		}
+		if slices.ContainsFunc(inside, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
+			before := len(l.paths)
+			repo, err := gitread.Open(gitread.Options{Root: l.abs(name), Env: l.env})
+			if err == nil && repo.Top() == l.abs(name) && l.fromGit(ctx, repo, name+"/") == nil {
+				continue
+			}
+			l.paths = l.paths[:before]
+		}
+		l.walkEntries(ctx, name+"/", inside)
+	}
+}
+
+func isMarked(entries []os.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return marksFolder(e.Name()) })
+}
+
+// holds reports whether any listed file is below dir.
+func (l *lister) holds(dir string) bool {
+	i, _ := slices.BinarySearch(l.paths, dir)
+	return i < len(l.paths) && strings.HasPrefix(l.paths[i], dir)
+}
+
+// folders visits each folder in which a new file would be listed, before it
+// reads it. That takes in empty folders, and those with only ignored files.
+func (l *lister) folders(ctx context.Context, visit func(abs string) error) error {
+	for level := []string{""}; len(level) > 0; {
+		var next []string
+		doubtful := map[string][]string{} // by the dir of their repository
+		for _, dir := range level {
+			if err := cmp.Or(ctx.Err(), visit(l.abs(dir))); err != nil {
+				return err
+			}
+			entries, _ := os.ReadDir(l.abs(dir))
+			if dir != "" && isMarked(entries) && !l.holds(dir) {
+				continue
+			}
+			for _, entry := range entries {
+				if !entry.IsDir() {
+					continue
+				}
+				if sub := dir + entry.Name() + "/"; l.holds(sub) {
+					next = append(next, sub)
+				} else if !l.barred(sub) && !usuallyOutput(entry.Name()) {
+					owner := l.owner(dir)
+					doubtful[owner] = append(doubtful[owner], sub[len(owner):len(sub)-1])
+				}
+			}
+		}
+		for owner, names := range doubtful {
+			ignored := map[string]bool{}
+			if repo := l.repos[owner]; repo != nil {
+				matched, _ := repo.MatchIgnored(ctx, names) // in doubt, too many watches do no harm
+				for _, name := range matched {
+					ignored[name] = true
+				}
+			}
+			for _, name := range names {
+				if !ignored[name] {
+					next = append(next, owner+name+"/")
+				}
+			}
+		}
+		level = next
+	}
+	return nil
+}
+
+// owner returns the dir of the innermost repository that holds dir, or "".
+func (l *lister) owner(dir string) string {
+	for dir != "" && l.repos[dir] == nil {
+		dir, _ = path.Split(dir[:len(dir)-1])
+	}
+	return dir
+}

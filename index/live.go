@@ -1,0 +1,145 @@
+package index
+
+import (
+	"context"
+	"runtime"
+	"runtime/debug"
+	"time"
+
+	"kazma/index/internal/watch"
+)
+
+const (
+	// settleTime lets a burst of writes, such as an atomic save, arrive as one.
+	settleTime   = 10 * time.Millisecond
+	pollInterval = time.Second
+	reportEvery  = 100 * time.Millisecond
+)
+
+// Progress counts the files of a build.
+type Progress struct{ Done, Total int }
+
+// Progress is that of the background work. Done equals Total when there is none.
+func (x *Index) Progress() Progress { return *x.progress.Load() }
+
+// Start has a Live index watch the workspace and read it in the background, on
+// all processors but one. Until then, and when not Live, each query looks at the disk afresh.
+func (x *Index) Start() {
+	x.startWith(func() (watcher, error) { return watch.New(x.nudge) })
+}
+
+func (x *Index) startWith(newWatcher func() (watcher, error)) {
+	if !x.options.Live {
+		return
+	}
+	x.start.Do(func() {
+		x.firstBuild.Store(true)
+		x.progress.Store(&Progress{Total: 1})
+		x.background.Go(func() {
+			if x.tree.enter(x.life) != nil {
+				return
+			}
+			if w, err := newWatcher(); err == nil { // or else polling stands in
+				x.tree.watcher, x.tree.current = w, false
+			}
+			x.tree.leave()
+			x.follow()
+		})
+	})
+}
+
+func (x *Index) nudge() {
+	select {
+	case x.wake <- struct{}{}:
+	default:
+	}
+}
+
+// follow keeps the list of files current and tells the subscribers. Reading the
+// files is left to another goroutine, so that a long build delays no news.
+func (x *Index) follow() {
+	unread := make(chan struct{}, 1)
+	x.background.Go(func() { x.readInBackground(unread) })
+	for first := true; ; first = false {
+		began := time.Now()
+		_, err := x.refresh(x.life)
+		took := time.Since(began)
+		if first { // a subscriber may have looked at the disk before the watches were set
+			x.feed.publish(Change{All: true, Git: true})
+		}
+		select {
+		case unread <- struct{}{}:
+		default:
+		}
+		// Resting in step with the work keeps a storm of changes from taking a whole processor.
+		rest := settleTime + min(took, time.Second)
+		if err != nil {
+			rest = pollInterval
+		}
+		if !x.awaitChange(took) || !sleep(x.life, max(settleTime, rest-time.Since(began)+took)) {
+			return
+		}
+	}
+}
+
+// awaitChange waits for an event, or where there is no watcher, until it is time to look again.
+func (x *Index) awaitChange(scanTime time.Duration) bool {
+	if x.tree.enter(x.life) != nil {
+		return false
+	}
+	var poll <-chan time.Time
+	if x.tree.watcher == nil {
+		poll = time.After(max(pollInterval, 30*scanTime))
+	}
+	x.tree.leave()
+	select {
+	case <-x.wake:
+	case <-poll:
+	case <-x.life.Done():
+	}
+	return x.life.Err() == nil
+}
+
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// readInBackground gives each new version of a file its filter and symbols.
+// Errors are left for a query to meet and report.
+func (x *Index) readInBackground(unread <-chan struct{}) {
+	for {
+		select {
+		case <-unread:
+		case <-x.life.Done():
+			return
+		}
+		if x.tree.enter(x.life) != nil {
+			return
+		}
+		files := x.tree.files
+		x.tree.leave()
+		first := x.firstBuild.Load()
+		reported, slow := time.Now(), first
+		_, _ = x.build(x.life, files, max(1, runtime.GOMAXPROCS(0)-1), func(p Progress) {
+			if p.Done < p.Total {
+				x.progress.Store(&p)
+			}
+			if time.Since(reported) >= reportEvery {
+				reported, slow = time.Now(), true
+				x.feed.publish(Change{Progress: true})
+			}
+		})
+		x.firstBuild.Store(false)
+		if first && len(files) > 1000 {
+			debug.FreeOSMemory() // an idle process would hold the syntax trees' pages for minutes
+		}
+		total := x.Progress().Total
+		x.progress.Store(&Progress{total, total})
+		x.feed.publish(Change{Progress: slow})
+	}
+}

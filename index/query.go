@@ -1,0 +1,178 @@
+package index
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"kazma/gitread"
+)
+
+// Query is a search for text or for symbols.
+type Query struct {
+	Pattern           string
+	Regex, IgnoreCase bool
+	// Fuzzy has a search for symbols ignore case, and go on from exact names and prefixes to word starts and scattered letters.
+	Fuzzy bool
+	// Path limits the search to a file or folder, which is read even if it is
+	// ignored. For one outside the root, results have absolute paths.
+	Path string
+	// Glob limits it to matching files: by name if it has no slash, otherwise by
+	// path from the root or from Path. A leading "!" leaves them out instead.
+	Glob string
+	// Limit is the most results, or 0 for all.
+	Limit int
+}
+
+// QueryError is a pattern, glob or path that cannot be searched for.
+type QueryError struct {
+	// Reason gives the cause and the remedy.
+	Reason string
+}
+
+func (e *QueryError) Error() string { return e.Reason }
+
+// selection is the files that a query reads.
+type selection struct {
+	base  string // the folder that paths are relative to
+	shown string // what results have before each path
+	files []*file
+	// apart says that the files are not the index's own, so nothing is known of them.
+	apart bool
+}
+
+// selector applies a query's path and glob.
+type selector struct {
+	base, shown string
+	named       string // relative to base; a folder's ends in a slash; "" is all
+	glob        string
+	negated     bool
+}
+
+func (x *Index) newSelector(q Query) (selector, error) {
+	s := selector{base: x.options.Root}
+	s.glob, s.negated = strings.CutPrefix(q.Glob, "!")
+	if s.glob = strings.TrimPrefix(s.glob, "./"); strings.HasSuffix(s.glob, "/") {
+		s.glob += "**"
+	}
+	if !doublestar.ValidatePattern(s.glob) {
+		return s, &QueryError{fmt.Sprintf("bad glob %q: a [ or { is not closed, or it ends in \\; write it as in *.go or src/**/*.{ts,tsx}", q.Glob)}
+	}
+	if q.Path == "" {
+		return s, nil
+	}
+	abs := x.absolute(q.Path)
+	target, missing := filepath.EvalSymlinks(abs)
+	if missing == nil {
+		abs = target
+	}
+	if err := x.allowed(abs); err != nil {
+		return s, err
+	}
+	info, err := os.Stat(abs)
+	if err != nil {
+		return s, &QueryError{fmt.Sprintf("cannot search %s: there is no such file or folder; a relative path starts at the workspace root", q.Path)}
+	}
+	var inside bool
+	if s.named, inside = relative(s.base, abs); !inside {
+		if s.base, s.named = abs, ""; !info.IsDir() {
+			s.base, s.named = filepath.Dir(abs), filepath.Base(abs)
+		}
+		s.shown = strings.TrimSuffix(filepath.ToSlash(s.base), "/") + "/"
+	}
+	if s.named != "" && info.IsDir() {
+		s.named += "/"
+	}
+	return s, nil
+}
+
+func (x *Index) allowed(abs string) error {
+	if x.options.Allow != nil {
+		if err := x.options.Allow(abs); err != nil {
+			return err
+		}
+	} else if _, inside := relative(x.options.Root, abs); !inside {
+		return &QueryError{abs + " is outside the workspace; ask for it with request_path_access"}
+	}
+	for _, excluded := range x.options.Exclude {
+		if target, err := filepath.EvalSymlinks(excluded); err == nil {
+			excluded = target
+		}
+		_, holdsPath := relative(excluded, abs)
+		_, holdsRoot := relative(excluded, x.options.Root)
+		if _, inRoot := relative(x.options.Root, abs); holdsPath && (!holdsRoot || !inRoot) {
+			return &QueryError{abs + " holds Kazma's own data, which is never searched"}
+		}
+	}
+	return nil
+}
+
+// narrow keeps the sorted files that the path and glob select.
+func (s selector) narrow(files []*file) []*file {
+	from, _ := find(files, s.named)
+	to := len(files)
+	if s.named != "" {
+		to, _ = find(files, strings.TrimSuffix(s.named, "/")+"0") // the byte after "/"
+	}
+	if files = files[from:to]; s.glob == "" {
+		return files
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return s.matches(f.path) == s.negated })
+}
+
+func (s selector) matches(name string) bool {
+	if !strings.Contains(s.glob, "/") {
+		return doublestar.MatchUnvalidated(s.glob, path.Base(name))
+	}
+	glob := strings.TrimPrefix(s.glob, "/")
+	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob, strings.TrimPrefix(name, s.named))
+}
+
+// choose returns the files that a selector names, out of those that all gives, if they are among them.
+func (x *Index) choose(ctx context.Context, s selector, all func(context.Context) ([]*file, error)) (selection, error) {
+	chosen := selection{base: s.base, shown: s.shown, apart: true}
+	isFile := s.named != "" && !strings.HasSuffix(s.named, "/")
+	if isFile {
+		if s.glob == "" || s.matches(s.named) != s.negated {
+			chosen.files = bare([]string{s.named})
+		}
+		return chosen, nil
+	}
+	var repo *gitread.Repo
+	if s.shown == "" {
+		files, err := all(ctx)
+		if err != nil {
+			return chosen, err
+		}
+		if s.named == "" || x.listsFolder(ctx, files, s.named) {
+			chosen.files, chosen.apart = s.narrow(files), false
+			return chosen, nil
+		}
+	} else if found, err := gitread.Open(gitread.Options{Root: s.base, Env: x.options.Env}); err == nil {
+		repo = found
+	}
+	l := x.newLister(s.base)
+	err := l.list(ctx, repo, s.named)
+	chosen.files = s.narrow(bare(l.paths))
+	return chosen, err
+}
+
+// listsFolder reports whether files has what a search of the folder should
+// read. An ignored folder may hold a few tracked files, and much else.
+func (x *Index) listsFolder(ctx context.Context, files []*file, folder string) bool {
+	if len(selector{named: folder}.narrow(files)) == 0 {
+		return false
+	}
+	repo := x.repository()
+	if repo == nil {
+		return true
+	}
+	ignored, _ := repo.MatchIgnored(ctx, []string{strings.TrimSuffix(folder, "/")}) // git refuses to judge inside a submodule
+	return len(ignored) == 0
+}

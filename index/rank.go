@@ -1,0 +1,52 @@
+package index
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// candidate is a result before it is known to be among the best.
+type candidate struct {
+	rank     uint64 // lower is better
+	file, at int32
+}
+
+// rankOf orders by the first measure, then by the next, up to six of them.
+func rankOf(measures ...int) uint64 {
+	var rank uint64
+	for _, m := range measures {
+		rank = rank<<10 | uint64(min(m, 1<<10-1))
+	}
+	return rank
+}
+
+// podium keeps the best candidates, which must arrive in the order that breaks their ties.
+type podium struct {
+	limit  int // 0 keeps all
+	kept   []candidate
+	cutoff uint64
+}
+
+func newPodium(limit int) *podium { return &podium{limit: max(limit, 0), cutoff: math.MaxUint64} }
+
+func (p *podium) add(c candidate) {
+	if c.rank >= p.cutoff {
+		return
+	}
+	if p.kept = append(p.kept, c); p.limit > 0 && len(p.kept)/2 >= p.limit {
+		p.cutoff = p.best()[p.limit-1].rank
+	}
+}
+
+func (p *podium) full() bool { return p.limit > 0 && len(p.kept) >= p.limit }
+
+func (p *podium) best() []candidate {
+	slices.SortFunc(p.kept, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.rank, b.rank), int(a.file-b.file), int(a.at-b.at))
+	})
+	if p.full() {
+		p.kept = p.kept[:p.limit]
+	}
+	return p.kept
+}

@@ -1,0 +1,203 @@
+package index
+
+import (
+	"context"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"kazma/index/internal/disk"
+	"kazma/index/internal/grep"
+	"kazma/index/internal/outline"
+	"kazma/index/internal/symtab"
+)
+
+// Symbol is a definition.
+type Symbol struct {
+	Name string `json:"name"`
+	// Kind is function, method, class, struct, interface, trait, enum, type, table,
+	// macro, module, constant, variable, prototype or heading.
+	Kind string `json:"kind"`
+	// Container is the name of the type, function, module or heading that it belongs to.
+	Container string `json:"container,omitempty"`
+	Signature string `json:"signature"`
+	Path      string `json:"path"`
+	// Line and Column place the name. Both count from 1, Column in characters.
+	Line   int `json:"line"`
+	Column int `json:"column"`
+	// Exact says that the query gave the whole name.
+	Exact bool `json:"exact"`
+}
+
+func newSymbol(path string, d outline.Definition, source []byte) Symbol {
+	return Symbol{
+		Name: d.Name, Kind: d.Kind.String(), Container: d.Container, Signature: outline.Signature(source),
+		Path: path, Line: d.Line, Column: d.Column,
+	}
+}
+
+// Symbols finds definitions by name, best first. "Server.Serve" narrows by
+// container. It first parses whatever has changed, except during a Live
+// index's first build, when it answers from the files read so far.
+func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
+	query, err := symbolQuery(q)
+	if err != nil {
+		return nil, err
+	}
+	s, err := x.newSelector(q)
+	if err != nil || x.store == "" {
+		return nil, err
+	}
+	chosen, err := x.choose(ctx, s, x.parsedFiles)
+	if err != nil {
+		return nil, err
+	}
+	if chosen.apart {
+		x.parseApart(ctx, chosen)
+	}
+	best := newPodium(q.Limit)
+	search := func(find func(*symtab.Table, string, func(symtab.Match))) {
+		var at int
+		var fileRole role
+		add := func(m symtab.Match) {
+			best.add(candidate{rankOf(int(m.Tier), int(fileRole), m.Cost, kindRank(m.Kind), m.Length), int32(at), int32(m.At)})
+		}
+		for i, f := range chosen.files {
+			if table := f.symbols.Load(); table != nil && ctx.Err() == nil {
+				if at, fileRole = i, f.role; table.Generated {
+					fileRole = generated
+				}
+				find(table, f.path, add)
+			}
+		}
+	}
+	if search(query.Strict); q.Fuzzy && !best.full() {
+		search(query.Loose)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return describe(chosen, best.best()), nil
+}
+
+func symbolQuery(q Query) (*symtab.Query, error) {
+	name := strings.TrimSpace(q.Pattern)
+	if name == "" {
+		return nil, &QueryError{"the pattern is empty; type the name to find"}
+	}
+	if !q.Regex {
+		return symtab.NewQuery(name, q.IgnoreCase || q.Fuzzy), nil
+	}
+	re, err := grep.Regexp(q.Pattern, true, q.IgnoreCase)
+	if err != nil {
+		return nil, &QueryError{err.Error()}
+	}
+	return symtab.NewRegexpQuery(re), nil
+}
+
+// kindRank puts types and functions first, on a par, then the other kinds in their order.
+func kindRank(kind outline.Kind) int { return int(max(kind, outline.Method)) }
+
+func (x *Index) parsedFiles(ctx context.Context) ([]*file, error) {
+	files, err := x.refresh(ctx)
+	if err != nil || x.firstBuild.Load() {
+		return files, err
+	}
+	_, _ = x.build(ctx, files, runtime.GOMAXPROCS(0), nil) // the answer is whole even if the store cannot be written
+	return files, ctx.Err()
+}
+
+// parseApart gives tables to files that the index does not keep.
+func (x *Index) parseApart(ctx context.Context, chosen selection) {
+	reader := disk.NewReader(chosen.base)
+	defer reader.Close()
+	for _, f := range chosen.files {
+		if ctx.Err() != nil || !outline.Supported(f.path) {
+			continue
+		}
+		if opened, err := reader.Open(f.path); err == nil {
+			if opened.Stamp.Size <= x.options.MaxParseBytes {
+				data := readPart(opened, 0, int(opened.Stamp.Size))
+				f.role = roleOf(f.path)
+				f.symbols.Store(symtab.Build(f.path, data, grep.Text(data)))
+			}
+			opened.Close()
+		}
+	}
+}
+
+func readPart(f *disk.File, start, end int) []byte {
+	data := make([]byte, end-start)
+	n, _ := f.ReadAt(data, int64(start)) // less, if it has just been cut short
+	return data[:n]
+}
+
+// describe turns the winners into symbols. Their signatures come from the files
+// themselves, since all the signatures of a tree would double the tables' memory.
+func describe(chosen selection, winners []candidate) []Symbol {
+	reader := disk.NewReader(chosen.base)
+	defer reader.Close()
+	symbols := make([]Symbol, len(winners))
+	byFile := map[int32][]int{}
+	var order []int32
+	for i, c := range winners {
+		if byFile[c.file] == nil {
+			order = append(order, c.file)
+		}
+		byFile[c.file] = append(byFile[c.file], i)
+	}
+	slices.Sort(order)
+	for _, n := range order {
+		f := chosen.files[n]
+		table := f.symbols.Load()
+		opened, err := reader.Open(f.path)
+		var text []byte
+		if err == nil && table.Decoded {
+			text = grep.Text(readPart(opened, 0, int(opened.Stamp.Size)))
+		}
+		for _, i := range byFile[n] {
+			d := table.At(int(winners[i].at))
+			source := text[min(d.Start, len(text)):min(d.End, len(text))]
+			if err == nil && !table.Decoded {
+				source = readPart(opened, d.Start, d.End)
+			}
+			symbols[i] = newSymbol(chosen.shown+f.path, d, source)
+			symbols[i].Exact = winners[i].rank < rankOf(int(symtab.Prefix), 0, 0, 0, 0)
+		}
+		if err == nil {
+			opened.Close()
+		}
+	}
+	return symbols
+}
+
+// Outline lists the definitions in one file's content, in order.
+func Outline(path string, src []byte) []Symbol {
+	text := grep.Text(src)
+	var symbols []Symbol
+	for _, d := range outline.Definitions(filepath.ToSlash(path), text) {
+		symbols = append(symbols, newSymbol(path, d, text[d.Start:d.End]))
+	}
+	return symbols
+}
+
+// SyntaxError is a place where a file does not parse. Line and Column count from 1, Column in characters.
+type SyntaxError struct {
+	Line, Column int
+	Message      string
+}
+
+// SyntaxErrors returns the first syntax errors in one file's content. It
+// returns false if this build has no parser for the language that is sure enough to judge.
+func SyntaxErrors(path string, src []byte) (errs []SyntaxError, checked bool) {
+	text := grep.Text(src)
+	if text == nil && len(src) > 0 {
+		return nil, false
+	}
+	problems, checked := outline.Check(filepath.ToSlash(path), text)
+	for _, p := range problems {
+		errs = append(errs, SyntaxError{p.Line, p.Column, p.Message})
+	}
+	return errs, checked
+}

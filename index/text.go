@@ -1,0 +1,238 @@
+package index
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"unicode/utf8"
+
+	"kazma/gitread"
+	"kazma/index/internal/disk"
+	"kazma/index/internal/grep"
+)
+
+const (
+	batchFiles = 32
+	// ripgrepFiles is a batch that is worth a process, and fits on a command line.
+	ripgrepFiles = 256
+	// readAhead is how many batches may be scanned before their hits are taken.
+	readAhead = 256
+	// hitsAhead is how many hits may wait for their turn before scanning pauses.
+	hitsAhead = 20_000
+)
+
+// Hit is a line that matches.
+type Hit struct {
+	Path string `json:"path"`
+	// Line and Column place the first match. Both count from 1, Column in characters.
+	Line   int `json:"line"`
+	Column int `json:"column"`
+	// Text is the whole line, without its ending.
+	Text string `json:"text"`
+	// Ranges are the byte offsets in Text of each match, up to 1,000.
+	Ranges [][2]int `json:"ranges"`
+}
+
+// Text gives each the lines that match, by path and then by line, until it
+// returns false. It reads the files themselves, so it needs no symbol index.
+func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
+	pattern, err := grep.Compile(q.Pattern, q.Regex, q.IgnoreCase)
+	if err != nil {
+		return &QueryError{err.Error()}
+	}
+	s, err := x.newSelector(q)
+	if err != nil {
+		return err
+	}
+	search := &textSearch{Index: x, pattern: pattern, limit: q.Limit}
+	defer search.workers.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	if pattern.Slow() {
+		search.ripgrep, _ = gitread.LookPath(x.options.Env, "rg") // it is optional
+	}
+	early := &scan{}
+	all := x.refresh
+	if !x.options.Live {
+		// One search gains nothing from stamps. It starts on the tracked files
+		// while git is still looking for untracked ones.
+		all = func(ctx context.Context) ([]*file, error) {
+			l := x.newLister(s.base)
+			if s.named == "" {
+				l.early = func(tracked []string) {
+					early = search.start(ctx, selection{base: s.base, files: s.narrow(bare(tracked))})
+				}
+			}
+			err := l.list(ctx, x.repository(), "")
+			return bare(l.paths), err
+		}
+	}
+	chosen, err := x.choose(ctx, s, all)
+	if err != nil {
+		return err
+	}
+	late := search.start(ctx, chosen)
+	for count := 0; q.Limit <= 0 || count < q.Limit; count++ {
+		from, hit := late, late.peek(ctx)
+		if other := early.peek(ctx); other != nil && (hit == nil || other.Path < hit.Path) {
+			from, hit = early, other
+		}
+		if hit == nil || ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if from.taken = from.taken[1:]; !each(*hit) {
+			break
+		}
+	}
+	return nil
+}
+
+// textSearch is what the scans of one query share.
+type textSearch struct {
+	*Index
+	pattern *grep.Pattern
+	limit   int
+	ripgrep string
+	workers sync.WaitGroup
+}
+
+// scan reads files in parallel, in batches, and yields their hits in order.
+type scan struct {
+	batches []chan []Hit // each is closed after its last hits
+	taken   []Hit
+	// turns holds a token for each batch that has been begun but not taken.
+	turns chan struct{}
+}
+
+// peek returns the next hit, or nil at the end.
+func (s *scan) peek(ctx context.Context) *Hit {
+	for len(s.taken) == 0 {
+		if len(s.batches) == 0 {
+			return nil
+		}
+		var open bool
+		select {
+		case s.taken, open = <-s.batches[0]:
+		case <-ctx.Done():
+			return nil
+		}
+		if !open {
+			s.batches = s.batches[1:]
+			<-s.turns
+		}
+	}
+	return &s.taken[0]
+}
+
+func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
+	size := batchFiles
+	useRipgrep := t.ripgrep != "" && len(chosen.files) >= ripgrepFiles/2
+	if useRipgrep {
+		size = ripgrepFiles
+	} else if t.options.Live && !chosen.apart {
+		size *= 8 // filters dismiss most files
+	}
+	parts := slices.Collect(slices.Chunk(chosen.files, size))
+	batches := make([]chan []Hit, len(parts))
+	for i := range batches {
+		batches[i] = make(chan []Hit, 1)
+	}
+	turns := make(chan struct{}, readAhead*batchFiles/size)
+	var next atomic.Int64
+	for range min(runtime.GOMAXPROCS(0), len(parts)) {
+		t.workers.Go(func() {
+			w := textWorker{textSearch: t, chosen: chosen, reader: disk.NewReader(chosen.base), scanner: t.scanners.Get().(*grep.Scanner)}
+			defer w.reader.Close()
+			defer t.scanners.Put(w.scanner)
+			for {
+				select {
+				case turns <- struct{}{}:
+				case <-ctx.Done():
+					return
+				}
+				i := int(next.Add(1)) - 1
+				if i >= len(parts) {
+					return
+				}
+				w.batch(ctx, parts[i], useRipgrep, batches[i])
+			}
+		})
+	}
+	return &scan{batches: batches, turns: turns}
+}
+
+type textWorker struct {
+	*textSearch
+	chosen  selection
+	reader  *disk.Reader
+	scanner *grep.Scanner
+}
+
+// batch sends the hits of some files to out, and closes it.
+func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, out chan<- []Hit) {
+	defer close(out)
+	var lines map[string][]int
+	if useRipgrep {
+		lines = w.askRipgrep(ctx, files)
+	}
+	var hits []Hit
+	var name string
+	count := 0
+	flush := func() {
+		select {
+		case out <- hits:
+		case <-ctx.Done():
+		}
+		hits = nil
+	}
+	wanted := func() bool { return (w.limit <= 0 || count < w.limit) && ctx.Err() == nil }
+	add := func(m grep.Match) bool {
+		hits = append(hits, Hit{name, m.Line, utf8.RuneCountInString(m.Text[:m.Ranges[0][0]]) + 1, m.Text, m.Ranges})
+		if count++; len(hits) == hitsAhead {
+			flush()
+		}
+		return wanted()
+	}
+	for _, f := range files {
+		filter := f.filter.Load()
+		if !filter.MayMatch(w.pattern) || lines != nil && lines[f.path] == nil {
+			continue
+		}
+		if !wanted() {
+			break
+		}
+		opened, err := w.reader.Open(f.path)
+		if err != nil {
+			continue // a link, a file that is gone, or one that may not be read
+		}
+		if opened.Stamp != f.stamp {
+			filter = nil
+		}
+		if name = w.chosen.shown + f.path; lines != nil {
+			w.scanner.ScanLines(w.pattern, opened, opened.Stamp.Size, lines[f.path], add)
+		} else {
+			w.scanner.Scan(w.pattern, opened, opened.Stamp.Size, filter, add)
+		}
+		opened.Close()
+	}
+	if len(hits) > 0 {
+		flush()
+	}
+}
+
+// askRipgrep returns the lines worth matching, or nil if all must be tried.
+func (w *textWorker) askRipgrep(ctx context.Context, files []*file) map[string][]int {
+	var names []string
+	for _, f := range files {
+		if _, err := w.reader.Stat(f.path); err == nil { // rg would follow a link that it is given
+			names = append(names, f.path)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	lines, _ := grep.Ripgrep{Program: w.ripgrep, Dir: w.chosen.base, Env: w.options.Env}.Lines(ctx, w.pattern, names)
+	return lines
+}
