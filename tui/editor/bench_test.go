@@ -1,0 +1,49 @@
+package editor
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+func liveHeap() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc)
+}
+
+// BenchmarkKeystroke times the pane's share of a keystroke, from the key to
+// its rows, in the middle of a file. x-size is the live heap over the file's size.
+func BenchmarkKeystroke(b *testing.B) {
+	const line = "\tif err := s.serve(ctx, \"name\"); err != nil { // try\n"
+	for _, c := range []struct {
+		name, unit string
+		size       int
+		keys       string
+	}{
+		{"5000 lines", line, 5000 * len(line), ""},
+		{"50 MB", line, 50 << 20, ""},
+		{"5 MB line", `{"key":[1,2,"é"]},`, 5 << 20, ""},
+		{"5 MB line wrapped", `{"key":[1,2,"é"]},`, 5 << 20, "alt+w"},
+	} {
+		b.Run(c.name, func(b *testing.B) {
+			text := strings.Repeat(c.unit, c.size/len(c.unit))
+			before := liveHeap()
+			p := open(b, "a.go", text).keys(c.keys)
+			p.doc.moveTo(c.size / 2)
+			p.run(p.SetSize(120, 40))
+			keys := []tea.KeyPressMsg{{Code: 'x', Text: "x"}, {Code: tea.KeyBackspace}}
+			for i := 0; b.Loop(); i++ {
+				p.Update(keys[i%2])
+				p.View()
+				p.Cursor()
+				p.Status()
+			}
+			b.ReportMetric((liveHeap()-before)/float64(c.size), "x-size")
+			runtime.KeepAlive(p)
+		})
+	}
+}
