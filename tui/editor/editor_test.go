@@ -34,6 +34,7 @@ func TestKeysChangeOnlyTheirBytes(t *testing.T) {
 		{"legacy bytes refuse accents", "caf\xe9", "end é s", "caf\xe9s"},
 		{"column kept over wide text", "abcde\n日本語\n\tx", "right right right right down 1 left down 2", "abcde\n日本1語\n\t2x"},
 		{"cut and paste a line", "a\nb\n", "ctrl+x down ctrl+v", "b\na\n"},
+		{"a lone CR survives the clipboard", "a\rb\n", "ctrl+c ctrl+v", "a\rb\na\rb\n"},
 		{"select and type", "one two", "ctrl+shift+right x", "x two"},
 		{"replace all", "a1 A2\r\n", "ctrl+r alt+r a ( . ) tab $ 1 alt+a", "1 2\r\n"},
 		{"replace one", "a a a", "ctrl+f a enter tab b enter", "a b a"},
@@ -89,6 +90,37 @@ func TestFiles(t *testing.T) {
 		p.run(p.OpenScratch(Scratch{ID: "m", Title: "Message", Purpose: "commit"})).sees("Ctrl+S to commit").keys("x ctrl+s")
 		if !slices.ContainsFunc(p.said, func(msg tea.Msg) bool { s, _ := msg.(ScratchSavedMsg); return string(s.Data) == "x" }) {
 			t.Errorf("said %v", p.said)
+		}
+	})
+}
+
+func TestTerminalPasteIsOneStep(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		p := open(t, "f", "a\r\n")
+		p.run(p.Update(tea.PasteMsg{Content: "1\r2\r"})).keys("ctrl+s").fileIs("f", "1\r\n2\r\na\r\n")
+		p.keys("ctrl+z ctrl+s").fileIs("f", "a\r\n")
+	})
+}
+
+func TestMouse(t *testing.T) {
+	bubble(t, func(t *testing.T) {
+		const gutter = 6
+		p := open(t, "first", "日本 word\n\tnext\n")
+		at := func(x, y int) tea.Mouse { return tea.Mouse{X: x, Y: y, Button: tea.MouseLeft} }
+		p.run(p.Open(Location{Path: "second"})).run(p.Update(tea.MouseClickMsg(at(1, -1))))
+		for _, c := range []struct {
+			msg  tea.Msg
+			want string
+		}{
+			{tea.MouseClickMsg(at(gutter+2, 0)), ""},
+			{tea.MouseMotionMsg(at(gutter+5, 1)), "本 word\n\tn"},
+			{tea.MouseClickMsg(at(gutter+6, 0)), ""},
+			{tea.MouseClickMsg(at(gutter+6, 0)), "word"},
+			{tea.MouseClickMsg(at(gutter+6, 0)), "日本 word\n"},
+		} {
+			if got := p.run(p.Update(c.msg)).Selection(); got != c.want {
+				t.Errorf("after %T, %q is selected, want %q", c.msg, got, c.want)
+			}
 		}
 	})
 }

@@ -57,7 +57,8 @@ func (m *Model) input(msg tea.Msg) {
 		m.typeText(d, key.Text)
 	default:
 		if paste, ok := msg.(tea.PasteMsg); ok {
-			m.paste(d, paste.Content, false)
+			// Terminals send a pasted line break as CR.
+			m.paste(d, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content), false)
 		}
 	}
 }

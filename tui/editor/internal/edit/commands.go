@@ -37,10 +37,9 @@ func (b *Buffer) InsertLines(s string) {
 	b.Apply(Change{at, at, b.withEndings(s)})
 }
 
-// withEndings counts a lone CR as an ending too, since terminals paste line breaks that way.
 func (b *Buffer) withEndings(s string) string {
 	ending := b.Ending()
-	return strings.NewReplacer("\r\n", ending, "\r", ending, "\n", ending).Replace(s)
+	return strings.NewReplacer("\r\n", ending, "\n", ending).Replace(s)
 }
 
 // NewLine breaks the line and indents the new one like it, or deeper after an opening bracket or a colon.

@@ -43,7 +43,7 @@ func TestCommands(t *testing.T) {
 		{"new line between brackets", "a\n  f{|}", (*Buffer).NewLine, "a\n  f{\n    |\n  }"},
 		{"new line leaves no blanks", "\t|", (*Buffer).NewLine, "\n\t|"},
 		{"closing bracket lines up", "\tif {\n\t\t|", func(b *Buffer) { b.Type("}") }, "\tif {\n\t}|"},
-		{"paste adopts endings", "a|\r\n", func(b *Buffer) { b.Insert("1\r2\n3") }, "a1\r\n2\r\n3|\r\n"},
+		{"paste adopts endings", "a|\r\n", func(b *Buffer) { b.Insert("1\r\n2\n3") }, "a1\r\n2\r\n3|\r\n"},
 		{"backspace over CRLF", "a\r\n|b", (*Buffer).Backspace, "a|b"},
 		{"backspace over an emoji", "a👩\u200d👧|", (*Buffer).Backspace, "a|"},
 		{"backspace over a level", "a\n    b\n        |c", (*Buffer).Backspace, "a\n    b\n    |c"},
