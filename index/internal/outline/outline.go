@@ -114,3 +114,36 @@ func Signature(source []byte) string {
 	line = strings.ReplaceAll(strings.ReplaceAll(line, "( ", "("), ", )", ")")
 	return strings.TrimRight(line, " {:;=\\")
 }
+
+// lineStart returns the offset of the start of the line that holds at, looking back no further than a signature may.
+func lineStart(text []byte, at int) int {
+	from := max(0, at-MaxSignature/2)
+	return from + bytes.LastIndexByte(text[from:at], '\n') + 1
+}
+
+// adopt places d inside parent, which may be nil.
+func (d *Definition) adopt(parent *Definition) {
+	if parent == nil {
+		return
+	}
+	if d.Container = parent.Name; d.Kind == Function && parent.Kind.hasMethods() {
+		d.Kind = Method
+	}
+}
+
+// isLocal reports whether what is declared in d, which may be nil, is local to a function.
+func (d *Definition) isLocal() bool { return d != nil && (d.Kind == Function || d.Kind == Method) }
+
+// valueKind tells a constant from a variable where only convention does.
+func valueKind(name string) Kind {
+	if name == strings.ToUpper(name) {
+		return Constant
+	}
+	return Variable
+}
+
+// lastName returns C from a.b.C or a::b::C<T>.
+func lastName(qualified string) string {
+	qualified, _, _ = strings.Cut(qualified, "<")
+	return strings.TrimSpace(qualified[strings.LastIndexAny(qualified, ".:")+1:])
+}
