@@ -61,8 +61,14 @@ func intern(a, b lines) (x, y side) {
 		line int32 // from 1
 	}
 	table, seed := make([]slot, 1<<bits.Len(uint(a.len()*3/2))), maphash.MakeSeed()
-	find := func(line []byte) *slot {
-		hash := maphash.Bytes(seed, line)
+	// Hashing in a pass of its own lets the processor overlap the table's cache misses.
+	hashes := make([]uint64, max(a.len(), b.len()))
+	hashAll := func(l lines) {
+		for i := range l.len() {
+			hashes[i] = maphash.Bytes(seed, l.at(i))
+		}
+	}
+	find := func(line []byte, hash uint64) *slot {
 		for i := hash >> 32; ; i++ {
 			s := &table[i&uint64(len(table)-1)]
 			if s.line == 0 || s.hash == uint32(hash) && bytes.Equal(a.at(int(s.line-1)), line) {
@@ -72,19 +78,21 @@ func intern(a, b lines) (x, y side) {
 		}
 	}
 	x = side{make([]int32, a.len()), slices.Repeat([]bool{true}, a.len())}
+	hashAll(a)
 	for i := range x.ids {
-		s := find(a.at(i))
+		s := find(a.at(i), hashes[i])
 		if s.line == 0 {
 			s.line = int32(i + 1)
 		}
 		x.ids[i] = s.line - 1
 	}
 	y = side{make([]int32, b.len()), slices.Repeat([]bool{true}, b.len())}
+	hashAll(b)
 	next := 0 // the line of a that b most likely goes on with
 	for j := range y.ids {
 		if next < a.len() && bytes.Equal(a.at(next), b.at(j)) {
 			y.ids[j], next = x.ids[next], next+1
-		} else if s := find(b.at(j)); s.line > 0 {
+		} else if s := find(b.at(j), hashes[j]); s.line > 0 {
 			y.ids[j], next = s.line-1, int(s.line)
 		} else {
 			y.ids[j] = int32(a.len() + j)

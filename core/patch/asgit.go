@@ -90,6 +90,7 @@ func (m *image) replace(at, count int, rows []string) {
 		move(&m.before, &m.after)
 	}
 	m.after = m.after[:len(m.after)-count]
+	m.written = slices.Grow(m.written, len(rows))
 	for _, row := range rows {
 		m.before, m.written = append(m.before, ^int32(len(m.written))), append(m.written, row)
 	}

@@ -24,7 +24,7 @@ func changesIn(body []Line) int {
 
 // overruns reports whether changes follow the lines that the header counts.
 func (f fragment) overruns() bool {
-	return f.counted != nil && changesIn(f.body) > changesIn(f.counted)
+	return f.counted != nil && len(f.body) > len(f.counted) && changesIn(f.body) > changesIn(f.counted)
 }
 
 // fromNothing reports whether the fragment describes a whole new file.

@@ -54,6 +54,10 @@ func hasPrefixes(old, new string) bool {
 // gitNames splits the two names of a "diff --git" line. Unquoted names may hold
 // spaces, so it prefers the cut that makes them agree.
 func gitNames(both string) (old, new string) {
+	const longest = 64 << 10 // far past any two paths; trying every cut is quadratic
+	if len(both) > longest {
+		return "", ""
+	}
 	if quoted, err := strconv.QuotedPrefix(both); err == nil && both[0] == '"' {
 		return unquote(quoted), unquote(strings.TrimSpace(both[len(quoted):]))
 	}

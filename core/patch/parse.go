@@ -15,7 +15,7 @@ import (
 // name no file are for path, which may be empty.
 func Parse(patch []byte, path string) ([]File, error) {
 	text, _ := unwrap(patch)
-	p := parser{lines: slices.Collect(strings.Lines(string(text)))}
+	p := parser{lines: slices.AppendSeq(make([]string, 0, countLF(text)+1), strings.Lines(string(text)))}
 	if unterminated(text) {
 		p.lines[len(p.lines)-1] += lf
 	}
