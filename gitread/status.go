@@ -166,3 +166,17 @@ func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, e
 	}
 	return counts, nil
 }
+
+// StagedOutside reports whether git's index holds changes outside the
+// workspace's part of the repository, which a commit would take in unseen.
+func (r *Repo) StagedOutside(ctx context.Context) (bool, error) {
+	if r.prefix == "" {
+		return false, nil
+	}
+	_, err := r.read(ctx, history, "-c", "diff.relative=false", "diff", "--cached", "--quiet", "--no-renames", "--no-ext-diff",
+		"--no-textconv", "--ignore-submodules=none", "--", ":/", ":(top,exclude,literal)"+r.prefix)
+	if answeredNo(err) {
+		return true, nil
+	}
+	return false, err
+}
