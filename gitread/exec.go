@@ -57,6 +57,16 @@ func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
 		gitDir = ".git" // as plain git would print it
 	}
 	cmd.Env = slices.Concat(r.env, c.env, []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + r.top})
+	if _, err := os.Lstat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err == nil {
+		// To expand a sparse index git stores trees, so it gets a store of its own in front of the real one.
+		objects, err := os.MkdirTemp("", "kazma-git-")
+		if err != nil {
+			return fmt.Errorf("make a temporary folder for git: %w", err)
+		}
+		defer os.RemoveAll(objects)
+		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(r.commonDir, "objects"))
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+objects, `GIT_ALTERNATE_OBJECT_DIRECTORIES="`+quoted+`"`)
+	}
 	var stderr headWriter
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stopOnError{stdout, cancel}, &stderr
 	cmd.WaitDelay = 5 * time.Second

@@ -240,6 +240,9 @@ func (r *Repo) checkTracing(c *command) error {
 	if r.prefix != "" && c.has("--follow", "-L") {
 		return refuse("--follow and -L trace renames, which can lead outside a workspace that is one folder of its repository; use log -p -- PATH, or blame")
 	}
+	if r.prefix != "" && c.name == "show" && c.has("--all", "--tags", "--glob", "--remotes") {
+		return refuse("a ref may name a file outside the workspace, so show takes no set of refs in one folder of a repository; name the commits, or use log")
+	}
 	for _, o := range c.given {
 		if o.name == "-L" {
 			if _, err := r.checkPath(r.root, o.value[strings.LastIndexByte(o.value, ':')+1:]); err != nil {

@@ -1,0 +1,172 @@
+package gitread_test
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"testing"
+
+	"kazma/gitread"
+	"kazma/gitread/gittest"
+)
+
+func status(d gittest.Dir) gitread.Status {
+	d.T.Helper()
+	s, err := open(d).Status(d.T.Context())
+	d.Check(err)
+	return s
+}
+
+func TestTypedReads(t *testing.T) {
+	for _, folder := range []string{".", "sub [1]"} {
+		t.Run(folder, func(t *testing.T) {
+			eachGit(t, func(t *testing.T, top gittest.Dir) {
+				const odd = "a é\n\"b\".txt"
+				d, ctx := top.Init().Sub(folder), t.Context()
+				d.Commit("first\n\nbody", odd, "one\n", "from.txt", "moved\n", "gone.txt", "x\n", "bin", "\x00", ".gitignore", "out/\n*.log\n")
+				if folder != "." {
+					top.Commit("elsewhere", "outside.txt", "x\n")
+					top.Write("outside.txt", "y\n", "sub 1/x", "")
+				}
+				d.Git("mv", "from.txt", "to.txt")
+				d.Check(os.Remove(d.Abs("gone.txt")))
+				d.Write(odd, "one\ntwo\n", "bin", "\x00\x01", "new/deep/n.txt", "", "out/o", "", "x.log", "")
+				repo := open(d)
+				same(t, status(d).Entries, []gitread.Entry{
+					{Path: odd, Unstaged: 'M'}, {Path: "bin", Unstaged: 'M'}, {Path: "gone.txt", Unstaged: 'D'},
+					{Path: "new/deep/n.txt", Untracked: true}, {Path: "to.txt", From: "from.txt", Staged: 'R'},
+				})
+				counts, err := repo.LineCounts(ctx, false)
+				d.Check(err)
+				same(t, counts, map[string]gitread.Count{odd: {Added: 1}, "bin": {Binary: true}, "gone.txt": {Deleted: 1}})
+				counts, err = repo.LineCounts(ctx, true)
+				d.Check(err)
+				same(t, counts, map[string]gitread.Count{"to.txt": {}})
+				ignored, err := repo.Ignored(ctx)
+				d.Check(err)
+				same(t, ignored, []string{"out/", "x.log"})
+
+				for _, rev := range []string{"", "HEAD"} {
+					data, err := repo.Blob(ctx, rev, odd)
+					d.Check(err)
+					same(t, string(data), "one\n")
+					_, err = repo.Blob(ctx, rev, "x.log")
+					same(t, errors.Is(err, fs.ErrNotExist), true)
+				}
+				entries, err := repo.IndexEntries(ctx)
+				d.Check(err)
+				var contents []string
+				err = repo.Objects(ctx, []string{entries[1].ID, entries[4].ID, strings.Repeat("1", 40)}, func(_ string, data []byte) error {
+					contents = append(contents, string(data))
+					return nil
+				})
+				same(t, contents, []string{"one\n", "moved\n"})
+				same(t, errors.Is(err, fs.ErrNotExist), true)
+
+				blame, err := repo.Blame(ctx, odd)
+				d.Check(err)
+				same(t, []any{len(blame), blame[0].Subject, blame[1].ID, blame[1].Text}, []any{2, "first", "", "two"})
+				d.Git("commit", "-qm", "move")
+				log, err := repo.Log(ctx, gitread.LogOptions{})
+				d.Check(err)
+				same(t, []any{len(log), log[0].Subject, log[0].Body, log[1].Body, log[1].Author, len(log[1].Parents)}, []any{2, "move", "", "body", "Test", 0})
+				files, err := repo.CommitFiles(ctx, log[0].ID)
+				d.Check(err)
+				same(t, files, []gitread.Entry{{Path: "to.txt", From: "from.txt", Staged: 'R'}})
+				files, err = repo.CommitFiles(ctx, log[1].ID)
+				d.Check(err)
+				same(t, len(files), 5)
+			})
+		})
+	}
+}
+
+func TestRepositoryShapes(t *testing.T) {
+	eachGit(t, func(t *testing.T, d gittest.Dir) {
+		_, err := gitread.Open(gitread.Options{Root: d.Path})
+		same(t, errors.Is(err, gitread.ErrNotRepository), true)
+
+		same(t, status(d.Init()), gitread.Status{Branch: "main", Unborn: true})
+		log, err := open(d).Log(t.Context(), gitread.LogOptions{})
+		d.Check(err)
+		same(t, len(log), 0)
+		_, err = open(d).Blob(t.Context(), "HEAD", "a.txt")
+		same(t, errors.Is(err, fs.ErrNotExist), true)
+		_, err = run(d, "diff")
+		d.Check(err)
+
+		d.Commit("first", "a.txt", "one\n")
+		d.Git("worktree", "add", "-q", "-b", "side", "../linked")
+		linked := d.Sub("../linked")
+		linked.Git("branch", "-qu", "main")
+		linked.Commit("side", "a.txt", "side\n")
+		d.Commit("main", "a.txt", "main\n")
+		same(t, open(linked).CommonDir(), d.Abs(".git"))
+		same(t, linked.Command("merge", "main").Run() != nil, true)
+		same(t, status(linked), gitread.Status{
+			Branch: "side", Upstream: "main", Ahead: 1, Behind: 1, Operation: "merge",
+			Head: strings.TrimSpace(linked.Git("rev-parse", "HEAD")), Entries: []gitread.Entry{{Path: "a.txt", Conflicted: true}},
+		})
+		linked.Commit("merge", "a.txt", "both\n")
+		files, err := open(linked).CommitFiles(t.Context(), "HEAD")
+		d.Check(err)
+		same(t, files, []gitread.Entry{{Path: "a.txt", Staged: 'M'}})
+		branches, err := open(linked).Branches(t.Context())
+		d.Check(err)
+		same(t, branches[1], gitread.Branch{Name: "side", ID: status(linked).Head, Upstream: "main", Current: true})
+
+		d.Git("submodule", "add", "-q", d.Sub("../library").Init("l.txt", "l\n").Path, "lib")
+		d.Commit("submodule")
+		d.Git("checkout", "-q", "--detach")
+		d.Write("lib/l.txt", "changed\n")
+		same(t, status(d).Detached, true)
+		same(t, status(d).Entries, []gitread.Entry{{Path: "lib", Unstaged: 'M', Submodule: true}})
+		same(t, status(d.Sub("lib")).Entries, []gitread.Entry{{Path: "l.txt", Unstaged: 'M'}})
+	})
+}
+
+func TestNewlineSettingsHold(t *testing.T) {
+	eachGit(t, func(t *testing.T, d gittest.Dir) {
+		d.Init("a.txt", "one\n").Write("a.txt", "one\r\n")
+		d.Git("config", "--global", "core.autocrlf", "true")
+		out, err := run(d, "diff --name-only")
+		d.Check(err)
+		same(t, out, "")
+	})
+}
+
+func TestCredentialsAreMasked(t *testing.T) {
+	d := gittest.Folder(t, "").Init()
+	d.Git("remote", "add", "origin", "https://me:t0ken@example.com/r")
+	d.Git("remote", "set-url", "--push", "origin", "ssh://git@example.com/r")
+	remotes, err := open(d).Remotes(t.Context())
+	d.Check(err)
+	same(t, remotes, []gitread.Remote{{Name: "origin", URL: "https://***@example.com/r", PushURL: "ssh://git@example.com/r"}})
+	out, _ := run(d, "remote get-url origin")
+	same(t, out, "https://***@example.com/r\n")
+}
+
+func TestStagedOutside(t *testing.T) {
+	eachGit(t, func(t *testing.T, d gittest.Dir) {
+		app := d.Init().Sub("ap[p]")
+		d.Git("config", "diff.relative", "true")
+		check := func(in gittest.Dir, want bool) {
+			t.Helper()
+			got, err := open(in).StagedOutside(t.Context())
+			d.Check(err)
+			same(t, got, want)
+		}
+		d.Write("ap[p]/a.txt", "a\n", "app/b.txt", "b\n")
+		app.Git("add", ".")
+		check(app, false)
+		d.Git("add", ".")
+		check(app, true) // before the first commit
+		check(d, false)
+		d.Commit("first")
+		d.Write("app/b.txt", "not staged\n")
+		check(app, false)
+		d.Git("mv", "app/b.txt", "ap[p]/b.txt")
+		check(app, true)
+	})
+}
