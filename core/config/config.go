@@ -5,6 +5,7 @@ package config
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,11 +20,13 @@ type Host struct {
 	Home       string
 	ConfigHome string
 	DataHome   string
+	// Umask holds the permissions that new files do not get.
+	Umask fs.FileMode
 }
 
 // ThisHost describes the running process.
 func ThisHost() Host {
-	return Host{Env: os.Environ(), Home: xdg.Home, ConfigHome: xdg.ConfigHome, DataHome: xdg.DataHome}
+	return Host{Env: os.Environ(), Home: xdg.Home, ConfigHome: xdg.ConfigHome, DataHome: xdg.DataHome, Umask: umask()}
 }
 
 // Getenv returns the value of a variable; the last assignment wins.
@@ -48,6 +51,7 @@ type Config struct {
 
 	Security Security `toml:"security"`
 	Index    Switch   `toml:"index"`
+	LSP      Switch   `toml:"lsp"`
 	Commands Commands `toml:"commands"`
 	Limits   Limits   `toml:"limits"`
 	Screen   Screen   `toml:"screen"`
@@ -92,6 +96,7 @@ func Load(host Host) (Config, error) {
 		Dir:      filepath.Join(host.ConfigHome, "kazma"),
 		DataDir:  filepath.Join(host.DataHome, "kazma"),
 		Index:    Switch{Enabled: true},
+		LSP:      Switch{Enabled: true},
 		Commands: Commands{DockerImage: "python:3-slim"},
 		Limits:   defaultLimits(),
 		Screen:   Screen{Theme: "auto", Notify: "bell", Mouse: true},
@@ -129,6 +134,7 @@ func (c *Config) readEnv() error {
 	for name, flag := range map[string]*bool{
 		"KAZMA_PRODUCTION":       &c.Security.Production,
 		"KAZMA_CODE_INDEX":       &c.Index.Enabled,
+		"KAZMA_IDE_LSP":          &c.LSP.Enabled,
 		"KAZMA_CODE_EXEC_DOCKER": &c.Commands.Docker,
 		"KAZMA_HOST_SHELL":       &c.Commands.HostShell,
 	} {

@@ -140,6 +140,11 @@ func (w *Space) OpenCards(ctx context.Context) ([]Card, error) {
 	return w.cards(ctx, w.db, `status IN `+openStatuses+` ORDER BY id`)
 }
 
+// Busy returns the cards that depend on a process staying alive.
+func (w *Space) Busy(ctx context.Context) ([]Card, error) {
+	return w.cards(ctx, w.db, `status IN `+openStatuses+` AND (status != ? OR lease != '') ORDER BY id`, Pending)
+}
+
 // Proposals returns every proposal, decided or not, oldest first.
 func (w *Space) Proposals(ctx context.Context) ([]Card, error) {
 	return w.cards(ctx, w.db, `kind = ? ORDER BY id`, Proposal)

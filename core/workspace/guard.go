@@ -3,6 +3,7 @@ package workspace
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,6 +43,8 @@ type Guard struct {
 	GitDirs []string
 	// MaxBytes is the size of the largest file that Load reads.
 	MaxBytes int64
+	// Umask holds the permissions that new files and folders do not get.
+	Umask fs.FileMode
 
 	mu    sync.Mutex
 	roots map[string]*os.Root
@@ -56,6 +59,9 @@ type Target struct {
 	// there. All I/O goes through Dir, so a link swapped in later cannot lead out.
 	Dir *os.Root
 	Rel string
+	// Linked says that a folder on the way to an Exact target is now a link. Such
+	// a target does not exist.
+	Linked bool
 }
 
 // Resolve allows or denies what path finally points to.
@@ -64,6 +70,19 @@ func (g *Guard) Resolve(path string, mode Mode) (Target, error) { return g.targe
 // ResolveLink is Resolve for acting on a link itself, as delete and move do.
 func (g *Guard) ResolveLink(path string, mode Mode) (Target, error) {
 	return g.target(path, mode, false)
+}
+
+// Exact allows or denies the Name of an earlier target, following no link, so
+// that a card changes the very path that it shows.
+func (g *Guard) Exact(name string, mode Mode) (Target, error) {
+	abs := filepath.Clean(name)
+	if !filepath.IsAbs(abs) {
+		abs = filepath.Join(g.Root, abs)
+	}
+	t, err := g.allow(name, abs, mode)
+	parent := filepath.Dir(abs)
+	t.Linked = realOrSame(parent) != parent
+	return t, err
 }
 
 // Check allows or denies a path that another program will open.
@@ -76,7 +95,13 @@ func (g *Guard) Check(path string, mode Mode) error {
 }
 
 // Real returns the absolute path that path leads to, and refuses Kazma's own files.
-func (g *Guard) Real(path string) (string, error) { return g.real(path, true) }
+func (g *Guard) Real(path string) (string, error) {
+	abs, err := g.real(path, true)
+	if err != nil {
+		return "", err
+	}
+	return abs, g.refuseOwn(path, abs)
+}
 
 // Writable returns the workspace and the paths granted for writing.
 func (g *Guard) Writable() []string {
@@ -108,16 +133,26 @@ func (g *Guard) real(path string, followLast bool) (string, error) {
 	if !filepath.IsAbs(path) {
 		full = g.Root + string(filepath.Separator) + path
 	}
-	abs, err := realPath(full, followLast)
-	if err == nil && g.Policy.owns(abs) {
-		return "", fmt.Errorf("%w: %s is part of Kazma's own data or config, which no tool may read or write", ErrDenied, path)
+	return realPath(full, followLast)
+}
+
+func (g *Guard) refuseOwn(path, abs string) error {
+	if g.Policy.owns(abs) {
+		return fmt.Errorf("%w: %s is part of Kazma's own data or config, which no tool may read or write", ErrDenied, path)
 	}
-	return abs, err
+	return nil
 }
 
 func (g *Guard) target(path string, mode Mode, followLast bool) (Target, error) {
 	abs, err := g.real(path, followLast)
 	if err != nil {
+		return Target{}, err
+	}
+	return g.allow(path, abs, mode)
+}
+
+func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
+	if err := g.refuseOwn(path, abs); err != nil {
 		return Target{}, err
 	}
 	base, err := g.cover(path, abs, mode)

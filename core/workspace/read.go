@@ -23,6 +23,9 @@ const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
 // Stat describes the target itself, not what a link leads to. It returns nil
 // for a path that does not exist.
 func (t Target) Stat() (fs.FileInfo, error) {
+	if t.Linked {
+		return nil, nil
+	}
 	info, err := t.Dir.Lstat(t.Rel)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil

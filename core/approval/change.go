@@ -1,0 +1,223 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"kazma/core/checkpoint"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+// locked runs work with the workspace to itself, and no apply left half done.
+func (q *Queue) locked(ctx context.Context, work func(*workspace.Guard) Result) Result {
+	unlock, err := q.space.Lock()
+	if err != nil {
+		return Failure(err)
+	}
+	defer unlock()
+	if err := q.recoverApplies(ctx); err != nil {
+		return Failure(err)
+	}
+	guard, err := q.ws.Guard(ctx)
+	if err != nil {
+		return Failure(err)
+	}
+	defer guard.Close()
+	return work(guard)
+}
+
+func (q *Queue) acceptChanges(ctx context.Context, id store.ID, decision Decision) Result {
+	result := q.locked(ctx, func(guard *workspace.Guard) Result {
+		card, plan, err := q.load(ctx, id)
+		if err == nil {
+			err = stillPending(card)
+		}
+		if err == nil {
+			plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
+		}
+		if err != nil {
+			return Failure(err)
+		}
+		var told report
+		if plan.Changes, told, err = choose(plan.Changes, decision); err != nil {
+			return Failure(err)
+		}
+		for _, c := range plan.Changes {
+			for _, note := range plan.Notes[c.Path] {
+				told.details = append(told.details, c.Path+": "+note)
+			}
+		}
+		return q.change(ctx, guard, card, plan, decision.By, told)
+	})
+	result.Card = id
+	return result
+}
+
+// change applies a plan's changes wholly or not at all, with the lock held.
+// The checkpoint is committed first and is the journal that recovery reads.
+func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, by string, told report) Result {
+	fitted := fit(guard, card.Kind, plan.Changes)
+	if len(fitted.Conflicts) > 0 {
+		return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
+	}
+	result := q.success(card.Kind, fitted, told)
+	if len(fitted.Changes) == 0 && card.Kind != store.Proposal && plan.Undoes == 0 {
+		return result
+	}
+
+	ctx = context.WithoutCancel(ctx)
+	err := q.space.Update(ctx, func(tx *store.Tx) error {
+		if err := q.claim(tx, &card, plan, store.Applying, by); err != nil {
+			return err
+		}
+		if result.Card = card.ID; len(result.Files) > 0 {
+			result.Checkpoint = card.ID
+		}
+		if card.Kind == store.Proposal {
+			if err := tx.Log(card.ID, by, "accepted", told.lead); err != nil {
+				return err
+			}
+		}
+		return errors.Join(setCheckpoint(tx, card.ID, fitted.Changes), setResult(tx, result))
+	})
+	if err != nil {
+		return Failure(err)
+	}
+	if err := write(guard, card.ID, fitted.Changes); err != nil {
+		return failureOf(card.ID, q.rollBack(ctx, guard, card, fitted.Changes, err))
+	}
+	q.announce(fitted.Changes)
+	if err := q.complete(ctx, card, plan, result); err != nil {
+		return failureOf(card.ID, fmt.Errorf("the files were written, but that could not be recorded, which the next command will do: %w", err))
+	}
+	return result
+}
+
+// fit rebases changes, and holds back those that would write a read-only file.
+// A reversal may: it puts back what such a file was.
+func fit(guard *workspace.Guard, kind store.Kind, changes []store.Change) checkpoint.Rebased {
+	fitted := checkpoint.Rebase(guard, changes)
+	for _, c := range fitted.Changes {
+		if err := CheckWritable(c); err != nil && kind != store.Reversal {
+			fitted.Conflicts = append(fitted.Conflicts, checkpoint.Conflict{Path: c.Path, Err: err})
+		}
+	}
+	return fitted
+}
+
+// CheckWritable refuses a change of the text of a read-only file. Replacing
+// the file would get past its permissions, which someone set for a reason.
+func CheckWritable(c store.Change) error {
+	if checkpoint.IsRegular(c.Before) && checkpoint.IsRegular(c.After) && (c.Before.Mode|c.After.Mode)&0o222 == 0 && !checkpoint.Same(c.Before, c.After) {
+		return fmt.Errorf("%s is read-only; make it writable (chmod u+w) to change it", checkpoint.Source(c))
+	}
+	return nil
+}
+
+func remedy(card store.Card, plan Plan) string {
+	switch {
+	case card.Kind == store.Proposal:
+		return "The card is still pending: accept it without those hunks, or reject it."
+	case plan.Undoes != 0:
+		return fmt.Sprintf("`kazma checkpoints review %s` shows what can be restored hunk by hunk.", plan.Undoes)
+	}
+	return "Look at the file as it is now, then try again."
+}
+
+// success words the result that a change will have if it goes through.
+func (q *Queue) success(kind store.Kind, fitted checkpoint.Rebased, told report) Result {
+	result := Result{Status: OK, Files: checkpoint.Paths(fitted.Changes)}
+	lines := []string{told.lead}
+	switch {
+	case len(result.Files) == 0:
+		lines[0] += ": the files were already that way"
+	case kind == store.Proposal || kind == store.Reversal:
+		lines[0] += ": " + list(result.Files)
+	}
+	lines = append(lines, told.details...)
+	if len(fitted.Merged) > 0 {
+		lines = append(lines, "Merged with later edits to "+list(fitted.Merged)+".")
+	}
+	if kind == store.Proposal {
+		lines = append(lines, q.ws.Diagnose(fitted.Changes)...)
+	}
+	result.Output = strings.Join(lines, "\n")
+	return result
+}
+
+func setCheckpoint(tx *store.Tx, id store.ID, changes []store.Change) error {
+	if err := tx.SetChanges(id, store.Checkpointed, changes); err != nil {
+		return err
+	}
+	return tx.SetCheckpoint(id, len(checkpoint.Paths(changes)))
+}
+
+func (q *Queue) announce(changes []store.Change) {
+	var paths []string
+	for _, c := range checkpoint.Flatten(changes) {
+		paths = append(paths, c.Path)
+	}
+	q.ws.Changed(paths...)
+}
+
+// complete records that a card's files are written.
+func (q *Queue) complete(ctx context.Context, card store.Card, plan Plan, result Result) error {
+	// Taking back an undo brings its card back, and so on down the chain.
+	undoneBy := map[store.ID]store.ID{}
+	for by, id, undone := card.ID, plan.Undoes, true; id != 0; undone = !undone {
+		if undoneBy[id] = 0; undone {
+			undoneBy[id] = by
+		}
+		_, earlier, err := q.load(ctx, id)
+		if err != nil {
+			return err
+		}
+		by, id = id, earlier.Undoes
+	}
+	err := q.space.Update(ctx, func(tx *store.Tx) error {
+		for id, by := range undoneBy {
+			if err := tx.SetUndone(id, by); err != nil {
+				return err
+			}
+		}
+		detail, _, _ := strings.Cut(result.Output, "\n")
+		return finish(tx, card, store.Applied, result, detail)
+	})
+	if err == nil {
+		q.prune(ctx)
+	}
+	return err
+}
+
+func (q *Queue) prune(ctx context.Context) {
+	if err := q.space.Prune(ctx, q.config.Limits.CheckpointBytes); err != nil {
+		q.ws.Notify("Old checkpoints could not be pruned: " + err.Error())
+	}
+}
+
+// Forecast says what accepting a card would do to the workspace as it is now.
+func (q *Queue) Forecast(ctx context.Context, id store.ID, decision Decision) (checkpoint.Rebased, error) {
+	card, plan, err := q.load(ctx, id)
+	if err != nil || card.Hunks == 0 || card.Status != store.Pending {
+		return checkpoint.Rebased{}, err
+	}
+	if plan.Changes, err = q.space.Changes(ctx, id, store.Planned); err != nil {
+		return checkpoint.Rebased{}, err
+	}
+	chosen, _, err := choose(plan.Changes, decision)
+	if errors.Is(err, errNoneChosen) {
+		return checkpoint.Rebased{}, nil
+	}
+	if err != nil {
+		return checkpoint.Rebased{}, err
+	}
+	guard, err := q.ws.Guard(ctx)
+	if err != nil {
+		return checkpoint.Rebased{}, err
+	}
+	defer guard.Close()
+	return fit(guard, card.Kind, chosen), nil
+}

@@ -1,0 +1,112 @@
+// Package approval keeps the queue of cards, and is the only code that carries
+// out a plan. A tool can describe a change; nothing happens until a decision
+// here wins a compare-and-set on the stored card.
+package approval
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"kazma/core/store"
+)
+
+// Plan is everything that a card will do, as plain data: it changes files,
+// runs a Command or gives a Grant.
+type Plan struct {
+	Summary string `json:"-"`
+	// Changes are the files before and after. Beside a Command they are only
+	// shown, as what it will stage or commit.
+	Changes []store.Change `json:"-"`
+	// Notes flag, by path, where a proposal was not taken literally.
+	Notes   map[string][]string `json:"notes,omitempty"`
+	Command *Command            `json:"command,omitempty"`
+	Grant   *Grant              `json:"grant,omitempty"`
+
+	// Undoes is the card that this one takes back whole.
+	Undoes store.ID `json:"undoes,omitempty"`
+}
+
+// Grant asks for a path outside the workspace.
+type Grant struct {
+	Path   string `json:"path"`
+	Mode   string `json:"mode"`
+	Reason string `json:"reason"`
+}
+
+// Origin says which tool made a plan, and for whom.
+type Origin struct {
+	Tool, Source string
+}
+
+// User is the source of what the user does directly.
+const User = "user"
+
+// Decision is the user's yes to a card.
+type Decision struct {
+	// By names the decider in the audit trail.
+	By string
+	// Hunks are the numbers to apply; nil is all.
+	Hunks []int
+	// Edits replace the proposed content of files, by path, whatever Hunks says of them.
+	Edits map[string][]byte
+	// Unconfined lifts a command's confinement, and Always adds rules that allow it from now on.
+	Unconfined, Always bool
+}
+
+// The values of Result.Status.
+const (
+	OK       = "ok"
+	Pending  = "pending"
+	Rejected = "rejected"
+	Error    = "error"
+)
+
+// Result is what came of a tool call or a decision.
+type Result struct {
+	Status     string   `json:"status"`
+	Output     string   `json:"output,omitempty"`
+	Error      string   `json:"error,omitempty"`
+	Card       store.ID `json:"card,omitempty"`
+	Checkpoint store.ID `json:"checkpoint,omitempty"`
+	// ExitCode is set for a command that ran.
+	ExitCode *int `json:"exit_code,omitempty"`
+	// Files are the paths that changed.
+	Files []string `json:"files,omitempty"`
+
+	cause error
+}
+
+// Failure returns the result that reports err.
+func Failure(err error) Result { return Result{Status: Error, Error: err.Error(), cause: err} }
+
+// Err returns the failure behind a result whose status is Error, or nil.
+func (r Result) Err() error {
+	if r.Status == Error && r.cause == nil {
+		return errors.New(r.Error)
+	}
+	return r.cause
+}
+
+func failureOf(card store.ID, err error) Result {
+	result := Failure(err)
+	result.Card = card
+	return result
+}
+
+// count writes "1 file" or "3 files".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// list joins names, and cuts a long list short.
+func list(names []string) string {
+	const most = 20
+	if len(names) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,213 @@
+package approval
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"kazma/core/checkpoint"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+// Recover settles the cards whose process died: an apply is finished or rolled
+// back, and a command is marked as interrupted and never run again.
+func (q *Queue) Recover(ctx context.Context) error {
+	cards, err := q.space.Busy(ctx)
+	if err != nil {
+		return err
+	}
+	for _, card := range cards {
+		if card.Lease != "" && !q.space.Alive(card.Lease) {
+			if err := q.interrupt(ctx, card); err != nil {
+				return err
+			}
+		}
+	}
+	if slices.ContainsFunc(cards, func(c store.Card) bool { return c.Status == store.Applying }) {
+		return q.locked(ctx, func(*workspace.Guard) Result { return Result{} }).Err()
+	}
+	return nil
+}
+
+func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
+	soFar, err := q.stored(ctx, card.ID)
+	if err != nil {
+		return err
+	}
+	result := failureOf(card.ID, errors.New("the command was interrupted: the Kazma process that ran it ended. It is not run again, and what it changed was not recorded"))
+	result.Output = soFar.Output
+	return q.space.Update(ctx, func(tx *store.Tx) error {
+		if now, err := tx.Card(card.ID); err != nil || now.Lease != card.Lease {
+			return err
+		}
+		return finish(tx, card, store.Interrupted, result, "its process ended")
+	})
+}
+
+// recoverApplies runs with the lock held, so whoever was applying is dead.
+func (q *Queue) recoverApplies(ctx context.Context) error {
+	cards, err := q.space.Busy(ctx)
+	for _, card := range cards {
+		if card.Status == store.Applying && err == nil {
+			err = q.recoverApply(context.WithoutCancel(ctx), card.ID)
+		}
+	}
+	return err
+}
+
+// recoverApply finishes an apply that had begun to change the workspace, since
+// the user may have seen and built on it, and drops one that had not.
+func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
+	card, plan, err := q.load(ctx, id)
+	if err != nil {
+		return err
+	}
+	changes, err := q.space.Changes(ctx, id, store.Checkpointed)
+	if errors.Is(err, store.ErrDamaged) {
+		q.ws.Notify(q.giveUp(ctx, card, err).Error())
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	guard, err := q.ws.Guard(ctx)
+	if err != nil {
+		return err
+	}
+	defer guard.Close()
+	for _, c := range checkpoint.Flatten(changes) {
+		// The grant that allowed this apply may have run out since.
+		if path := filepath.FromSlash(c.Path); filepath.IsAbs(path) {
+			guard.Grants = append(guard.Grants, store.Grant{Path: path, Mode: string(workspace.Write)})
+		}
+	}
+
+	sweep(guard, id, changes)
+	state := survey(guard, changes)
+	if !state.begun {
+		q.ws.Notify(fmt.Sprintf("Card %s was interrupted before it changed any file.", id))
+		return q.reopen(ctx, card, errors.New("interrupted before any file was changed"))
+	}
+	if err := write(guard, id, state.left); err != nil {
+		err = q.rollBack(ctx, guard, card, changes, err)
+		q.ws.Notify(fmt.Sprintf("Card %s was interrupted and could not be finished: %v", id, err))
+		return nil
+	}
+	q.announce(changes)
+	message := fmt.Sprintf("Card %s was interrupted while it was being applied, and has been finished.", id)
+	if len(state.edited) > 0 {
+		message += fmt.Sprintf(" Changed by something else since, and kept as it is: %s. `kazma cards show %s` has the card's version, and `kazma checkpoints review %[2]s` the earlier one.",
+			list(state.edited), id)
+	}
+	q.ws.Notify(message)
+	result, err := q.stored(ctx, id)
+	if err != nil {
+		return err
+	}
+	result.Output = message + "\n" + result.Output
+	return q.complete(ctx, card, plan, result)
+}
+
+// progress is how far a list of changes got.
+type progress struct {
+	begun bool
+	// left takes the paths from where they are to where the changes lead.
+	left []store.Change
+	// edited are paths in neither state, which stay as they are.
+	edited []string
+}
+
+func survey(guard *workspace.Guard, changes []store.Change) (p progress) {
+	for _, c := range checkpoint.Flatten(changes) {
+		target, err := guard.Exact(c.Path, workspace.Write)
+		var now *store.File
+		if err == nil {
+			now, err = guard.Load(target)
+		}
+		replacing := now == nil && checkpoint.IsFolder(c.Before) != checkpoint.IsFolder(c.After)
+		switch {
+		case err != nil:
+			p.edited = append(p.edited, c.Path)
+		case checkpoint.Identical(now, c.Before):
+			p.left = append(p.left, checkpoint.Transition(c.Path, now, c.After)...)
+		case checkpoint.Same(now, c.After) || checkpoint.Same(now, c.Before) || replacing || torn(now, c) || torn(now, store.Change{Before: c.After, After: c.Before}):
+			p.begun = true
+			p.left = append(p.left, checkpoint.Transition(c.Path, now, c.After)...)
+		default:
+			p.edited = append(p.edited, c.Path)
+		}
+	}
+	// A later edit may rest on the card's text, so with one about, finish.
+	p.begun = p.begun || len(p.edited) > 0
+	fitted := checkpoint.Rebase(guard, p.left)
+	for _, conflict := range fitted.Conflicts {
+		p.edited = append(p.edited, conflict.Path)
+	}
+	p.left = fitted.Changes
+	return p
+}
+
+// torn reports whether a file is exactly what an overwrite in place leaves
+// when it stops early: some of the new bytes, then the rest of the old.
+func torn(now *store.File, c store.Change) bool {
+	if !checkpoint.IsRegular(now) || !checkpoint.IsRegular(c.Before) || !checkpoint.IsRegular(c.After) {
+		return false
+	}
+	before, after := c.Before.Data, c.After.Data
+	written := 0
+	for written < min(len(now.Data), len(after)) && now.Data[written] == after[written] {
+		written++
+	}
+	// A write stops at its end or at a block's. Elsewhere, this is someone's edit.
+	const block = 512
+	if written < len(after) {
+		written -= written % block
+	}
+	return written > 0 && bytes.Equal(now.Data[written:], before[min(written, len(before)):])
+}
+
+// rollBack takes back the part of a failed write that was done, and returns
+// the error to report.
+func (q *Queue) rollBack(ctx context.Context, guard *workspace.Guard, card store.Card, changes []store.Change, cause error) error {
+	sweep(guard, card.ID, changes)
+	back := survey(guard, checkpoint.Reverse(changes)).left
+	err := write(guard, card.ID, back)
+	sweep(guard, card.ID, back)
+	q.announce(back)
+	switch {
+	case outOfSpace(err):
+		return fmt.Errorf("%w\nThe card is half applied; with space free, the next Kazma command settles it", cause)
+	case err != nil:
+		return q.giveUp(ctx, card, errors.Join(cause, err))
+	}
+	return errors.Join(fmt.Errorf("%w\nNothing was changed", cause), q.reopen(ctx, card, cause))
+}
+
+// reopen puts a proposal that changed nothing back in the queue.
+func (q *Queue) reopen(ctx context.Context, card store.Card, cause error) error {
+	return q.space.Update(ctx, func(tx *store.Tx) error {
+		if err := setCheckpoint(tx, card.ID, nil); err != nil {
+			return err
+		}
+		if card.Kind != store.Proposal {
+			return finish(tx, card, store.Failed, failureOf(card.ID, cause), cause.Error())
+		}
+		by := card.DecidedBy
+		card.Status, card.Decided, card.DecidedBy = store.Pending, time.Time{}, ""
+		return errors.Join(tx.SetCard(card), tx.SetResult(card.ID, nil), tx.Log(card.ID, by, "rolled back", cause.Error()))
+	})
+}
+
+// giveUp closes a card that can be neither finished nor rolled back. Its
+// checkpoint stays, for the user to restore from.
+func (q *Queue) giveUp(ctx context.Context, card store.Card, cause error) error {
+	cause = fmt.Errorf("%w\nCard %s may be half applied; see `kazma checkpoints review %[2]s`", cause, card.ID)
+	result := failureOf(card.ID, cause)
+	result.Checkpoint = card.ID
+	return errors.Join(cause, q.space.Update(ctx, func(tx *store.Tx) error { return finish(tx, card, store.Failed, result, cause.Error()) }))
+}

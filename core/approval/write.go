@@ -1,0 +1,245 @@
+package approval
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+
+	"kazma/core/checkpoint"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+// syncers is how many files are flushed at once. A filesystem commits flushes
+// that wait together as one, which is what makes a large card quick.
+const syncers = 32
+
+// step is the change of one path, and how it will be made.
+type step struct {
+	store.Change
+	target workspace.Target
+	info   fs.FileInfo // of what is there now, or nil
+	// temp is the staged replacement, relative to target.Dir. A regular file
+	// with none is written in place.
+	temp string
+}
+
+// write makes changes on disk, durably. Whatever can run out of space is done
+// first, to temporary files; only then is the workspace touched. After an
+// error the caller settles what is left.
+func write(guard *workspace.Guard, card store.ID, changes []store.Change) error {
+	flat := checkpoint.Flatten(changes)
+	steps, byPath := make([]*step, len(flat)), make(map[string]*step, len(flat))
+	for i, c := range flat {
+		target, err := guard.Exact(c.Path, workspace.Write)
+		if err != nil {
+			return err
+		}
+		info, err := target.Stat()
+		if err != nil {
+			return err
+		}
+		steps[i] = &step{Change: c, target: target, info: info}
+		byPath[c.Path] = steps[i]
+	}
+	var group errgroup.Group
+	group.SetLimit(syncers)
+	for _, s := range steps {
+		group.Go(func() error { return s.fail(s.stage(card, byPath)) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	if err := verify(guard, steps); err != nil {
+		return err
+	}
+	if err := commit(steps); err != nil {
+		return err
+	}
+	return syncFolders(steps)
+}
+
+// tempName is known from the journal alone, so recovery can find the file.
+func tempName(card store.ID, path string) string {
+	sum := sha256.Sum256([]byte(path))
+	return fmt.Sprintf(".kazma-%s-%x.tmp", card, sum[:8])
+}
+
+func (s *step) stage(card store.ID, steps map[string]*step) error {
+	edit := checkpoint.IsRegular(s.Before) && checkpoint.IsRegular(s.After) && s.From == "" && s.info != nil
+	if s.After == nil || s.After.Mode.IsDir() || edit && (links(s.info) > 1 || checkpoint.Same(s.Before, s.After)) {
+		return nil
+	}
+	// The folders that this card makes or removes cannot hold the temporary file.
+	dir, _ := s.target.Parent()
+	for steps[dir.Name] != nil && dir.Rel != "." {
+		dir, _ = dir.Parent()
+	}
+	s.temp = filepath.Join(dir.Rel, tempName(card, s.Path))
+	root := s.target.Dir
+	if checkpoint.IsLink(s.After) {
+		return root.Symlink(string(s.After.Data), s.temp)
+	}
+	// A plain move keeps the very file: its other names, owner and times.
+	if from := steps[s.From]; from != nil && from.target.Dir == root && checkpoint.Identical(from.Before, s.After) &&
+		root.Link(from.target.Rel, s.temp) == nil {
+		return nil
+	}
+	file, err := root.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		defer file.Close()
+		if edit {
+			err = inherit(file, s.target, s.info)
+		}
+	}
+	if edit && errors.Is(err, fs.ErrPermission) {
+		// The folder is not ours to write, or the file not ours to own.
+		_ = root.Remove(s.temp)
+		s.temp = ""
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := file.Write(s.After.Data); err != nil {
+		return err
+	}
+	if err := file.Chmod(s.After.Mode); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+func (s *step) inPlace() bool { return checkpoint.IsRegular(s.After) && s.temp == "" }
+
+// verify looks once more, since staging takes time and other programs do not wait.
+func verify(guard *workspace.Guard, steps []*step) error {
+	var shared []*step
+	for _, s := range steps {
+		now, err := guard.Load(s.target)
+		if err != nil {
+			return err
+		}
+		if !checkpoint.Same(now, s.Before) {
+			return fmt.Errorf("%s was changed by another program just now; try again", s.Path)
+		}
+		if !s.inPlace() || links(s.info) < 2 {
+			continue
+		}
+		for _, other := range shared {
+			if os.SameFile(s.info, other.info) && !checkpoint.Same(s.After, other.After) {
+				return fmt.Errorf("%s and %s are hard links to one file and cannot get different text; change only one", other.Path, s.Path)
+			}
+		}
+		shared = append(shared, s)
+	}
+	return nil
+}
+
+func commit(steps []*step) error {
+	for _, s := range steps {
+		if s.inPlace() {
+			if err := s.overwrite(); err != nil {
+				return s.fail(err)
+			}
+		}
+	}
+	for _, s := range slices.Backward(steps) {
+		if s.Before != nil && (s.After == nil || s.After.Mode.IsDir() != s.Before.Mode.IsDir()) {
+			if err := s.target.Dir.Remove(s.target.Rel); err != nil {
+				return s.fail(err)
+			}
+		}
+	}
+	for _, s := range steps {
+		var err error
+		if s.temp != "" {
+			err = s.target.Dir.Rename(s.temp, s.target.Rel)
+		} else if checkpoint.IsFolder(s.After) && !checkpoint.IsFolder(s.Before) {
+			err = s.target.Dir.Mkdir(s.target.Rel, s.After.Mode.Perm()|0o700)
+		}
+		if err != nil {
+			return s.fail(err)
+		}
+	}
+	return nil
+}
+
+// overwrite keeps the file's blocks until the end, so that putting the old
+// bytes back needs no free space.
+func (s *step) overwrite() error {
+	root, name := s.target.Dir, s.target.Rel
+	if s.Before.Mode != s.After.Mode {
+		if err := root.Chmod(name, s.After.Mode); err != nil {
+			return err
+		}
+	}
+	if checkpoint.Same(s.Before, s.After) {
+		return nil
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := file.Write(s.After.Data); err != nil {
+		return err
+	}
+	if err := file.Truncate(int64(len(s.After.Data))); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// syncFolders makes the renames and removals durable.
+func syncFolders(steps []*step) error {
+	var group errgroup.Group
+	group.SetLimit(syncers)
+	seen := map[string]bool{}
+	for _, s := range steps {
+		if dir, _ := s.target.Parent(); !s.inPlace() && !seen[dir.Abs] {
+			seen[dir.Abs] = true
+			group.Go(func() error { return s.fail(syncFolder(dir)) })
+		}
+	}
+	return group.Wait()
+}
+
+// sweep removes the temporary files of a card, wherever they were staged.
+func sweep(guard *workspace.Guard, card store.ID, changes []store.Change) {
+	for _, c := range changes {
+		target, err := guard.Exact(c.Path, workspace.Write)
+		for err == nil && target.Rel != "." {
+			target, _ = target.Parent()
+			_ = target.Dir.Remove(filepath.Join(target.Rel, tempName(card, c.Path))) // most of these never existed
+		}
+	}
+}
+
+// fail names the step's path, in place of a temporary one, and the remedy.
+func (s *step) fail(err error) error {
+	var errno syscall.Errno
+	if errors.As(err, &errno) {
+		err = errno
+	}
+	switch {
+	case err == nil:
+		return nil
+	case outOfSpace(err):
+		return fmt.Errorf("cannot write %s: %w; free some space and try again", s.Path, err)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("cannot write %s: %w; check the permissions of the file and its folder", s.Path, err)
+	}
+	return fmt.Errorf("cannot write %s: %w", s.Path, err)
+}
+
+func outOfSpace(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+}

@@ -1,0 +1,64 @@
+//go:build linux || darwin
+
+package approval
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+
+	"kazma/core/workspace"
+)
+
+func links(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Nlink) }
+
+// inherit gives a replacement the owner and extended attributes, access lists
+// among them, of the file that it replaces.
+func inherit(replacement *os.File, old workspace.Target, info fs.FileInfo) error {
+	was := info.Sys().(*syscall.Stat_t)
+	fresh, err := replacement.Stat()
+	if err != nil {
+		return err
+	}
+	if is := fresh.Sys().(*syscall.Stat_t); is.Uid != was.Uid || is.Gid != was.Gid {
+		if err := replacement.Chown(int(was.Uid), int(was.Gid)); err != nil {
+			return err
+		}
+	}
+	for _, name := range strings.Split(string(sized(func(into []byte) (int, error) { return unix.Llistxattr(old.Abs, into) })), "\x00") {
+		if name != "" {
+			value := sized(func(into []byte) (int, error) { return unix.Lgetxattr(old.Abs, name, into) })
+			_ = unix.Fsetxattr(int(replacement.Fd()), name, value, 0) // some are the system's to set
+		}
+	}
+	return nil
+}
+
+// sized calls get once to learn the size of its answer and once to fetch it.
+func sized(get func(into []byte) (int, error)) []byte {
+	size, err := get(nil)
+	if err != nil || size == 0 {
+		return nil
+	}
+	answer := make([]byte, size)
+	if size, err = get(answer); err != nil {
+		return nil
+	}
+	return answer[:size]
+}
+
+func syncFolder(dir workspace.Target) error {
+	file, err := dir.Dir.Open(dir.Rel)
+	if err != nil {
+		return nil // removed by this card, or not ours to read
+	}
+	defer file.Close()
+	if err := file.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, syscall.ENOTSUP) {
+		return err
+	}
+	return nil
+}

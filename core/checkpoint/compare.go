@@ -1,0 +1,139 @@
+package checkpoint
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"kazma/core/store"
+)
+
+// Compare returns what has changed since the snapshot, leaving out what Kazma
+// itself applied meanwhile. Uncovered are the changed files that it cannot
+// take back: too large, unreadable, or with earlier content that nobody holds.
+func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncovered []string, err error) {
+	names, err := s.Files(ctx)
+	if err != nil {
+		// The command may have broken the repository. What was listed still counts.
+		names, uncovered = nil, []string{"new files (" + err.Error() + ")"}
+	}
+	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { _, had := s.files[name]; return had })
+	names = slices.AppendSeq(names, maps.Keys(s.files))
+	stamps := stampAll(s.Guard.Root, names)
+	var suspects []string
+	for _, name := range names {
+		r, had := s.files[name]
+		now, has := stamps[name]
+		// A file that is new to the list but older than the snapshot was only ignored until now.
+		if had && (!r.Settled || r.Stamp != now) || !had && has && !now.settled(s.taken) {
+			suspects = append(suspects, name)
+		}
+	}
+	slices.Sort(suspects)
+
+	before := s.earlier(ctx, suspects)
+	if err := s.leaveOutApplied(ctx, before); err != nil {
+		return nil, nil, err
+	}
+	var read int64
+	for _, name := range suspects {
+		was, known := before[name]
+		if known && read <= s.Budget {
+			if now, err := s.read(name); err == nil {
+				read += int64(len(Content(now)))
+				changes = append(changes, Transition(name, was, now)...)
+				continue
+			}
+		}
+		if s.files[name].Stamp != stamps[name] {
+			uncovered = append(uncovered, name)
+		}
+	}
+	return s.withNewFolders(changes), uncovered, nil
+}
+
+// earlier returns the states that files had, leaving out those it cannot get.
+func (s *Snapshot) earlier(ctx context.Context, names []string) map[string]*store.File {
+	states := map[string]*store.File{}
+	found := func(name string, data []byte) {
+		states[name] = &store.File{Mode: s.files[name].Stamp.Mode, Data: data}
+	}
+	inGit := map[string][]string{}
+	for _, name := range names {
+		switch r, had := s.files[name]; {
+		case !had:
+			states[name] = nil
+		case r.Blob != "":
+			inGit[r.Blob] = append(inGit[r.Blob], name)
+		case r.Copy != "":
+			if data, err := s.Space.Content(ctx, r.copyHash()); err == nil {
+				found(name, data)
+			}
+		}
+	}
+	if len(inGit) > 0 {
+		// An object that the command destroyed leaves its files uncovered.
+		_ = s.Repo.Objects(ctx, slices.Collect(maps.Keys(inGit)), func(id string, data []byte) error {
+			if BlobID(data, len(id)) == id {
+				for _, name := range inGit[id] {
+					found(name, slices.Clone(data))
+				}
+			}
+			return nil
+		})
+	}
+	return states
+}
+
+// leaveOutApplied moves the earlier states past the saves and cards that have
+// been checkpointed since the snapshot.
+func (s *Snapshot) leaveOutApplied(ctx context.Context, states map[string]*store.File) error {
+	cards, err := s.Space.Checkpoints(ctx, s.sequence, 0)
+	if err != nil {
+		return err
+	}
+	for _, card := range slices.Backward(cards) {
+		applied, err := s.Space.Changes(ctx, card.ID, store.Checkpointed)
+		if err != nil {
+			return err
+		}
+		for _, c := range Flatten(applied) {
+			was, known := states[c.Path]
+			if !known {
+				continue
+			}
+			// Where the two cannot be told apart, the save wins: undo must not take it.
+			states[c.Path] = c.After
+			if was != nil && c.Before != nil && c.After != nil {
+				if merged, err := merge(c.Before, was, c.After); err == nil {
+					states[c.Path] = merged
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// withNewFolders adds the folders that hold nothing but new files, so that an
+// undo can clear them away once they are empty.
+func (s *Snapshot) withNewFolders(changes []store.Change) []store.Change {
+	if !slices.ContainsFunc(changes, func(c store.Change) bool { return c.Before == nil }) {
+		return changes
+	}
+	known := map[string]bool{".": true}
+	for name := range s.files {
+		addParents(known, name)
+	}
+	for _, c := range changes {
+		known[c.Path] = true
+	}
+	for _, c := range changes {
+		for dir := path.Dir(c.Path); c.Before == nil && !known[dir]; dir = path.Dir(dir) {
+			known[dir] = true
+			changes = append(changes, store.Change{Path: dir, After: &store.File{Mode: fs.ModeDir | fs.ModePerm&^s.Guard.Umask}})
+		}
+	}
+	return changes
+}

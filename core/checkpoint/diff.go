@@ -1,0 +1,159 @@
+package checkpoint
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"kazma/core/patch"
+	"kazma/core/store"
+)
+
+// Diff is one file's change, ready to show.
+type Diff struct {
+	Path string `json:"path"`
+	From string `json:"from,omitempty"`
+	// Op is "create", "delete", "move" or "edit".
+	Op string `json:"op"`
+	// Labels say what hunks cannot: "new file", "mode 644 → 755".
+	Labels []string `json:"labels,omitempty"`
+	// Notes flag where a proposal was not taken literally.
+	Notes []string `json:"notes,omitempty"`
+	// The file's hunks have the numbers First to First+Count-1. A change with no
+	// lines to show, such as a move or a binary file, has no Hunks but counts as one.
+	First   int `json:"first_hunk"`
+	Count   int `json:"hunks"`
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+	// Editable says that the proposed text can be edited before it is accepted.
+	Editable bool `json:"editable"`
+
+	Before []byte       `json:"-"`
+	After  []byte       `json:"-"`
+	Hunks  []patch.Hunk `json:"-"`
+	// Index is the place of the change in the list that was described.
+	Index int `json:"-"`
+}
+
+// Describe cuts changes into hunks, numbered from 1 across all of them.
+func Describe(changes []store.Change) []Diff {
+	incidental := Incidental(changes)
+	diffs := make([]Diff, 0, len(changes))
+	next := 1
+	for i, c := range changes {
+		if incidental(c) {
+			continue
+		}
+		d := Diff{Path: c.Path, From: c.From, Op: op(c), Labels: labels(c), First: next, Index: i, Before: Content(c.Before), After: Content(c.After)}
+		d.Editable = IsRegular(c.After) && !patch.IsBinary(d.After)
+		// Half of a link, or of a file that becomes one, would mean nothing.
+		if !IsLink(c.Before) && !IsLink(c.After) {
+			d.Hunks = patch.Diff(d.Before, d.After)
+		} else {
+			d.Hunks = append(patch.Diff(d.Before, nil), patch.Diff(nil, d.After)...)
+			if len(d.Hunks) == 2 {
+				old, fresh := d.Hunks[0], d.Hunks[1]
+				d.Hunks = []patch.Hunk{{OldStart: 1, OldLines: old.OldLines, NewStart: 1, NewLines: fresh.NewLines, Lines: append(old.Lines, fresh.Lines...)}}
+			}
+		}
+		for _, hunk := range d.Hunks {
+			added, removed := hunk.Counts()
+			d.Added, d.Removed = d.Added+added, d.Removed+removed
+		}
+		d.Count = max(len(d.Hunks), 1)
+		next += d.Count
+		diffs = append(diffs, d)
+	}
+	return diffs
+}
+
+func op(c store.Change) string {
+	switch {
+	case c.Before == nil:
+		return "create"
+	case c.After == nil:
+		return "delete"
+	case c.From != "":
+		return "move"
+	}
+	return "edit"
+}
+
+func labels(c store.Change) []string {
+	var labels []string
+	switch {
+	case c.Before == nil:
+		labels = append(labels, "new "+noun(c.After))
+	case c.After == nil:
+		labels = append(labels, "deleted "+noun(c.Before))
+	case c.Before.Mode.Type() != c.After.Mode.Type():
+		labels = append(labels, noun(c.Before)+" becomes "+noun(c.After))
+	case IsLink(c.After):
+		labels = append(labels, noun(c.After))
+	case c.Before.Mode != c.After.Mode:
+		labels = append(labels, fmt.Sprintf("mode %o → %o", c.Before.Mode.Perm(), c.After.Mode.Perm()))
+	}
+	if c.From != "" {
+		labels = append(labels, "renamed from "+c.From)
+	}
+	before, after := Content(c.Before), Content(c.After)
+	if (patch.IsBinary(before) || patch.IsBinary(after)) && !bytes.Equal(before, after) {
+		labels = append(labels, fmt.Sprintf("binary, %s → %s", humanize.IBytes(uint64(len(before))), humanize.IBytes(uint64(len(after)))))
+	}
+	return labels
+}
+
+func noun(f *store.File) string {
+	switch {
+	case f.Mode.IsDir():
+		return "folder"
+	case f.Mode&fs.ModeSymlink != 0:
+		return "symbolic link"
+	case f.Mode&0o100 != 0:
+		return "executable file"
+	case len(f.Data) == 0:
+		return "empty file"
+	}
+	return "file"
+}
+
+// Place returns "path:line" for the hunk with the given number.
+func (d Diff) Place(number int) string {
+	if len(d.Hunks) == 0 {
+		return d.Path
+	}
+	line, _ := d.Hunks[number-d.First].FirstChange()
+	return fmt.Sprintf("%s:%d", d.Path, line)
+}
+
+// Text writes the change as a unified diff whose hunks carry their numbers.
+func (d Diff) Text() string {
+	var text strings.Builder
+	from, to := "a/"+d.Path, "b/"+d.Path
+	switch d.Op {
+	case "create":
+		from = "/dev/null"
+	case "delete":
+		to = "/dev/null"
+	case "move":
+		from = "a/" + d.From
+	}
+	for _, line := range append(d.Labels[:len(d.Labels):len(d.Labels)], d.Notes...) {
+		fmt.Fprintf(&text, "# %s: %s\n", oneLine(d.Path), oneLine(line))
+	}
+	fmt.Fprintf(&text, "--- %s\n+++ %s\n", oneLine(from), oneLine(to))
+	if len(d.Hunks) == 0 {
+		fmt.Fprintf(&text, "# hunk %d\n", d.First)
+	}
+	for i := range d.Hunks {
+		header, body, _ := strings.Cut(patch.Unified(d.Hunks[i:i+1]), "\n")
+		fmt.Fprintf(&text, "%s hunk %d\n%s", header, d.First+i, body)
+	}
+	return text.String()
+}
+
+// oneLine keeps a name with a newline in it from posing as lines of the diff.
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }

@@ -1,0 +1,216 @@
+package checkpoint
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"kazma/core/patch"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+// Conflict says why one file cannot take its change.
+type Conflict struct {
+	Path string
+	Err  error
+}
+
+// Conflicts is every file that stands in the way of a list of changes.
+type Conflicts []Conflict
+
+func (all Conflicts) Error() string {
+	lines := make([]string, len(all))
+	for i, c := range all {
+		lines[i] = c.Err.Error()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Unwrap lets errors.Is and errors.As see each conflict.
+func (all Conflicts) Unwrap() []error {
+	errs := make([]error, len(all))
+	for i, c := range all {
+		errs[i] = c.Err
+	}
+	return errs
+}
+
+// Rebased is a list of changes fitted onto the workspace as it is now.
+type Rebased struct {
+	// Changes start from what is on disk and include the folders to make. Those
+	// that are already true are left out.
+	Changes []store.Change
+	// Merged are the paths that had changed, and took their change all the same.
+	Merged    []string
+	Conflicts Conflicts
+}
+
+// Rebase fits changes onto the workspace, merging three ways where a file is
+// no longer what its change started from.
+func Rebase(guard *workspace.Guard, changes []store.Change) Rebased {
+	r := &rebaser{guard: guard, vacated: map[string]bool{}, filled: map[string]*store.File{}}
+	var leaving []store.Change
+	for _, c := range changes {
+		switch {
+		case IsFolder(c.Before):
+			leaving = append(leaving, c)
+		case c.Before == nil:
+			r.Changes = append(r.Changes, c)
+		default:
+			r.note(c.Path, r.fromSource(c))
+		}
+	}
+	needed := map[string]bool{}
+	for _, c := range r.Changes {
+		if c.After != nil {
+			r.filled[c.Path] = c.After
+			addParents(needed, c.Path)
+		}
+	}
+	slices.SortFunc(leaving, func(a, b store.Change) int { return cmp.Compare(b.Path, a.Path) })
+	for _, c := range leaving {
+		if !needed[c.Path] {
+			r.note(c.Path, r.removeIfEmptied(c))
+		}
+	}
+	placed := r.Changes
+	r.Changes = nil
+	for _, c := range placed {
+		if c.After == nil || c.Before != nil && c.From == "" {
+			r.Changes = append(r.Changes, c)
+		} else {
+			r.note(c.Path, r.place(c))
+		}
+	}
+	return r.Rebased
+}
+
+type rebaser struct {
+	Rebased
+	guard   *workspace.Guard
+	vacated map[string]bool
+	filled  map[string]*store.File
+}
+
+func (r *rebaser) note(name string, err error) {
+	if err != nil {
+		r.Conflicts = append(r.Conflicts, Conflict{Path: name, Err: err})
+	}
+}
+
+func (r *rebaser) load(name string) (workspace.Target, *store.File, error) {
+	target, err := r.guard.Exact(name, workspace.Write)
+	if err != nil {
+		return target, nil, err
+	}
+	current, err := r.guard.Load(target)
+	return target, current, err
+}
+
+// fromSource rebases a change of a file or link that existed.
+func (r *rebaser) fromSource(c store.Change) error {
+	target, current, err := r.load(Source(c))
+	switch {
+	case err != nil:
+		return err
+	case target.Linked:
+		return fmt.Errorf("%s: a folder on its way has become a symbolic link", target.Name)
+	case current == nil && c.After == nil:
+		return nil
+	case current == nil:
+		return fmt.Errorf("%s: conflict: the file has been deleted or moved", target.Name)
+	case c.From == "" && Identical(current, c.After):
+		return nil
+	case c.After == nil && !Same(current, c.Before):
+		return fmt.Errorf("%s: conflict: the file has been edited%s, and deleting it would lose that", target.Name, where(c.Before, current))
+	}
+	if c.After != nil {
+		if c.After, err = merge(c.Before, current, c.After); err != nil {
+			return fmt.Errorf("%s: %w", target.Name, err)
+		}
+		if !Same(current, c.Before) {
+			r.Merged = append(r.Merged, c.Path)
+		}
+	}
+	c.Before = current
+	if c.From != "" || !Identical(c.Before, c.After) {
+		r.vacated[Source(c)] = c.From != "" || c.After == nil
+		r.Changes = append(r.Changes, c)
+	}
+	return nil
+}
+
+func where(before, current *store.File) string {
+	if hunks := patch.Diff(before.Data, current.Data); len(hunks) > 0 {
+		_, line := hunks[0].FirstChange()
+		return fmt.Sprintf(" at line %d", line)
+	}
+	return ""
+}
+
+// merge returns current with the change from base to proposed made in it.
+func merge(base, current, proposed *store.File) (*store.File, error) {
+	merged := *proposed
+	if base.Mode == proposed.Mode {
+		merged.Mode = current.Mode
+	}
+	if Same(base, current) {
+		return &merged, nil
+	}
+	if !IsRegular(base) || !IsRegular(current) || !IsRegular(proposed) {
+		return nil, fmt.Errorf("conflict: it has changed, and is now a %s", noun(current))
+	}
+	var err error
+	merged.Data, err = patch.Merge(base.Data, current.Data, proposed.Data)
+	return &merged, err
+}
+
+// removeIfEmptied keeps the removal of a folder only if nothing stays in it.
+func (r *rebaser) removeIfEmptied(c store.Change) error {
+	target, current, err := r.load(c.Path)
+	if err != nil || !IsFolder(current) {
+		return err
+	}
+	entries, err := target.Entries()
+	if err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !r.vacated[target.Child(e.Name()).Name] }) {
+		r.vacated[c.Path] = true
+		r.Changes = append(r.Changes, store.Change{Path: c.Path, Before: current})
+	}
+	return err
+}
+
+// place checks that a new path is free, and adds the folders on its way.
+func (r *rebaser) place(c store.Change) error {
+	target, current, err := r.load(c.Path)
+	switch {
+	case err != nil:
+		return err
+	case current == nil || r.vacated[c.Path]:
+	case c.From == "" && Same(current, c.After):
+		return nil
+	default:
+		return fmt.Errorf("%s: conflict: a %s of that name exists now", c.Path, noun(current))
+	}
+	r.Changes = append(r.Changes, c)
+	for parent, _ := target.Parent(); parent.Rel != "." && !IsFolder(r.filled[parent.Name]); parent, _ = parent.Parent() {
+		_, current, err := r.load(parent.Name)
+		if r.filled[parent.Name] != nil {
+			current, err = r.filled[parent.Name], nil
+		} else if r.vacated[parent.Name] {
+			current = nil
+		}
+		switch {
+		case err != nil || IsFolder(current):
+			return err
+		case current != nil:
+			return errors.New(c.Path + ": conflict: " + parent.Name + " is a " + noun(current) + ", not a folder")
+		}
+		r.filled[parent.Name] = &store.File{Mode: fs.ModeDir | fs.ModePerm&^r.guard.Umask}
+		r.Changes = append(r.Changes, store.Change{Path: parent.Name, After: r.filled[parent.Name]})
+	}
+	return nil
+}

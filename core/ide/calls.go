@@ -1,0 +1,50 @@
+package ide
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// Call calls a tool as the agent named by source. A danger tool changes
+// nothing: its result is a pending card, which Wait follows to its end.
+func (w *Workspace) Call(ctx context.Context, source, tool string, args json.RawMessage) Result {
+	return w.registry.Call(ctx, source, tool, args)
+}
+
+// Propose makes one card of a diff.
+func (w *Workspace) Propose(ctx context.Context, source string, diff []byte) Result {
+	return w.registry.Propose(ctx, source, diff)
+}
+
+// ProposeRewrites makes one card of new contents for several files.
+func (w *Workspace) ProposeRewrites(ctx context.Context, source, summary string, files []Rewrite) Result {
+	return w.registry.ProposeRewrites(ctx, source, summary, files)
+}
+
+// Wait turns a pending result into its card's outcome, and returns any other
+// as it is. If ctx ends first, the card stays and the result is still pending.
+func (w *Workspace) Wait(ctx context.Context, result Result) Result {
+	if result.Status != Pending {
+		return result
+	}
+	return w.queue.Wait(ctx, result.Card)
+}
+
+// Withdraw takes back a card that its proposer no longer wants, and ends its
+// command if that runs. It returns what came of the card, which may have been applied.
+func (w *Workspace) Withdraw(ctx context.Context, id ID, by string) Result {
+	return w.queue.Withdraw(ctx, id, by)
+}
+
+// Do calls a tool as the user's own action: it is carried out at once,
+// checkpointed and logged. Only a gesture of the user may lead here.
+func (w *Workspace) Do(ctx context.Context, tool string, args map[string]any) Result {
+	encoded, err := json.Marshal(args)
+	if err != nil {
+		return Failure(err)
+	}
+	return w.registry.Do(ctx, tool, encoded)
+}
+
+// Clip cuts the middle out of a text that is too long to send to a model.
+func (w *Workspace) Clip(text string) string { return w.registry.Clip(text) }

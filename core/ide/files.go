@@ -1,0 +1,82 @@
+package ide
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/editorconfig/editorconfig-core-go/v2"
+
+	"kazma/core/patch"
+	"kazma/core/workspace"
+)
+
+// ReadFile returns a file's bytes. For a missing file the error wraps fs.ErrNotExist.
+func (w *Workspace) ReadFile(ctx context.Context, name string) ([]byte, error) {
+	return guarded(ctx, w, func(guard *workspace.Guard) ([]byte, error) { return guard.ReadFile(name) })
+}
+
+// List returns what a folder holds, folders first. "" is the root.
+func (w *Workspace) List(ctx context.Context, folder string) ([]Entry, error) {
+	return guarded(ctx, w, func(guard *workspace.Guard) ([]Entry, error) { return guard.List(folder) })
+}
+
+// Name returns what the workspace calls a path, which may be absolute, or why it is denied.
+func (w *Workspace) Name(ctx context.Context, name string) (string, error) {
+	return guarded(ctx, w, func(guard *workspace.Guard) (string, error) {
+		target, err := guard.Resolve(name, workspace.Read)
+		return target.Name, err
+	})
+}
+
+// Save writes the user's own edit of base, which is nil for a new file. If the
+// file has moved on it merges, or fails with a *patch.ConflictError. It returns
+// what the file then holds.
+func (w *Workspace) Save(ctx context.Context, name string, base, data []byte) ([]byte, error) {
+	if err := w.registry.Save(ctx, Rewrite{Path: name, Base: base, Data: data}).Err(); err != nil {
+		return nil, err
+	}
+	return w.ReadFile(ctx, name)
+}
+
+// Create makes an empty file or folder as the user's own action.
+func (w *Workspace) Create(ctx context.Context, name string, folder bool) Result {
+	return w.registry.Create(ctx, name, folder)
+}
+
+// EditorConfig returns the properties that the workspace's .editorconfig files give a file.
+func (w *Workspace) EditorConfig(ctx context.Context, name string) (map[string]string, error) {
+	properties := map[string]string{}
+	for dir := name; dir != "." && !filepath.IsAbs(dir) && dir != path.Dir(dir); {
+		dir = path.Dir(dir)
+		raw, err := w.ReadFile(ctx, path.Join(dir, editorconfig.ConfigNameDefault))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return nil, err
+		}
+		text, _ := patch.Decode(raw)
+		file, _, err := editorconfig.ParseGraceful(bytes.NewReader(text))
+		if err != nil {
+			return nil, err
+		}
+		section, err := file.GetDefinitionForFilename(strings.TrimPrefix(name, dir+"/"))
+		if err != nil {
+			return nil, err
+		}
+		for key, value := range section.Raw {
+			if _, nearer := properties[strings.ToLower(key)]; !nearer {
+				properties[strings.ToLower(key)] = strings.ToLower(value)
+			}
+		}
+		if file.Root {
+			break
+		}
+	}
+	return properties, nil
+}

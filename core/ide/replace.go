@@ -1,0 +1,65 @@
+package ide
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"regexp"
+
+	"kazma/core/approval"
+	"kazma/core/patch"
+	"kazma/index"
+)
+
+// Replace proposes one card that replaces every match of a search. With
+// query.Regex, $1 and ${name} in the replacement stand for its groups.
+func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement string) Result {
+	var paths []string
+	query.Limit = 0
+	err := w.Text(ctx, query, func(hit index.Hit) bool {
+		if len(paths) == 0 || paths[len(paths)-1] != hit.Path {
+			paths = append(paths, hit.Path)
+		}
+		return int64(len(paths)) <= w.config.Limits.CardFiles
+	})
+	if err != nil {
+		return Failure(err)
+	}
+	if len(paths) == 0 {
+		return Failure(fmt.Errorf("nothing matches %s, so there is nothing to replace", query.Pattern))
+	}
+	replace, err := replacer(query, []byte(replacement))
+	if err != nil {
+		return Failure(err)
+	}
+	files := make([]Rewrite, len(paths))
+	for i, name := range paths {
+		raw, err := w.ReadFile(ctx, name)
+		if err != nil {
+			return Failure(err)
+		}
+		text, encoding := patch.Decode(raw)
+		if err := encoding.Check([]byte(replacement)); err != nil {
+			return Failure(fmt.Errorf("%s: %w", name, err))
+		}
+		var replaced []byte
+		for line := range bytes.Lines(text) {
+			body := bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
+			replaced = append(append(replaced, replace(body)...), line[len(body):]...)
+		}
+		files[i] = Rewrite{Path: name, Base: raw, Data: encoding.Encode(replaced)}
+	}
+	return w.ProposeRewrites(ctx, approval.User, fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
+}
+
+func replacer(query index.Query, replacement []byte) (func(line []byte) []byte, error) {
+	source, replace := query.Pattern, (*regexp.Regexp).ReplaceAll
+	if !query.Regex {
+		source, replace = regexp.QuoteMeta(source), (*regexp.Regexp).ReplaceAllLiteral
+	}
+	if query.IgnoreCase {
+		source = "(?i)" + source
+	}
+	pattern, err := regexp.Compile(source)
+	return func(line []byte) []byte { return replace(pattern, line, replacement) }, err
+}

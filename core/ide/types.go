@@ -1,0 +1,79 @@
+package ide
+
+import (
+	"kazma/core/approval"
+	"kazma/core/checkpoint"
+	"kazma/core/store"
+	"kazma/core/tools"
+	"kazma/core/workspace"
+)
+
+// The types that cross the API, so that a front end needs no other import.
+type (
+	// ID names a card, checkpoint, grant, rule or workspace.
+	ID = store.ID
+	// Card is a proposal, or the record of something that the user did.
+	Card = store.Card
+	// Detail is one card in full.
+	Detail = approval.Detail
+	// Diff is one file's change, ready to show.
+	Diff = checkpoint.Diff
+	// Decision is the user's yes to a card.
+	Decision = approval.Decision
+	// Result is what came of a tool call or a decision.
+	Result = approval.Result
+	// Tool is one entry of the registry.
+	Tool = tools.Tool
+	// Rewrite is a file's new bytes, and those that they were derived from.
+	Rewrite = tools.Rewrite
+	// Entry is one thing in a folder.
+	Entry = workspace.Entry
+	// LogEntry is one line of the audit trail.
+	LogEntry = store.Entry
+	// Grant lets tools reach a path outside the workspace.
+	Grant = store.Grant
+	// Rule lets certain commands run without a decision.
+	Rule = store.Rule
+	// Listed is a workspace that the user has added, cloned or switched to.
+	Listed = store.Listed
+)
+
+// The values of Result.Status.
+const (
+	OK       = approval.OK
+	Pending  = approval.Pending
+	Rejected = approval.Rejected
+	Error    = approval.Error
+)
+
+// The values of Card.Status.
+const (
+	CardPending     = store.Pending
+	CardApplying    = store.Applying
+	CardRunning     = store.Running
+	CardApplied     = store.Applied
+	CardFailed      = store.Failed
+	CardRejected    = store.Rejected
+	CardWithdrawn   = store.Withdrawn
+	CardInterrupted = store.Interrupted
+)
+
+// The values of Card.Kind.
+const (
+	KindProposal = store.Proposal
+	KindAction   = store.Action
+	KindSave     = store.Save
+	KindReversal = store.Reversal
+)
+
+// ParseID reads an ID as Kazma prints it.
+func ParseID(text string) (ID, error) { return store.ParseID(text) }
+
+// Failure returns the result that reports err.
+func Failure(err error) Result { return approval.Failure(err) }
+
+// DiffText writes diffs as text whose hunks carry their numbers.
+func DiffText(diffs []Diff) string { return approval.DiffText(diffs) }
+
+// Tools returns every tool of the registry.
+func Tools() []Tool { return tools.Catalog() }

@@ -1,0 +1,65 @@
+package ide
+
+import (
+	"context"
+	"slices"
+
+	"kazma/index"
+)
+
+// Event says what may have changed since the one before.
+type Event struct {
+	// Cards says that some process changed a card, a grant or a rule.
+	Cards bool
+	// Change has the files, git's state and the progress of indexing. Only a Live service sees them.
+	index.Change
+	// Notices are what Options.Notify would have been told.
+	Notices []string
+}
+
+// WatchCards signals at the start and whenever any process changes a card of
+// the workspace. It closes when ctx ends.
+func (w *Workspace) WatchCards(ctx context.Context) <-chan struct{} { return w.queue.Watch(ctx) }
+
+// Watch calls Start and follows the workspace until ctx ends, when it closes.
+// The first event has Cards set. Events that are not taken in time merge.
+func (w *Workspace) Watch(ctx context.Context) <-chan Event {
+	cards := w.WatchCards(ctx)
+	changes, unsubscribe := w.bench.index.Subscribe()
+	w.Start()
+	events := make(chan Event)
+	go func() {
+		defer close(events)
+		defer unsubscribe()
+		var next Event
+		for out := chan<- Event(nil); ; {
+			select {
+			case out <- next:
+				next, out = Event{}, nil
+				continue
+			case _, open := <-cards:
+				if next.Cards = true; !open {
+					return
+				}
+			case change, open := <-changes:
+				if next.merge(change); !open {
+					return
+				}
+			case notice := <-w.bench.notices:
+				next.Notices = append(next.Notices, notice)
+			}
+			out = events
+		}
+	}()
+	return events
+}
+
+func (e *Event) merge(change index.Change) {
+	const mostPaths = 10000
+	e.All, e.Git, e.Progress = e.All || change.All, e.Git || change.Git, e.Progress || change.Progress
+	e.Paths = append(e.Paths, change.Paths...)
+	slices.Sort(e.Paths)
+	if e.Paths = slices.Compact(e.Paths); len(e.Paths) > mostPaths {
+		e.Paths, e.All = nil, true
+	}
+}

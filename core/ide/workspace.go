@@ -1,0 +1,126 @@
+package ide
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"kazma/core/approval"
+	"kazma/core/config"
+	"kazma/core/store"
+	"kazma/core/tools"
+	"kazma/core/workspace"
+	"kazma/gitread"
+	"kazma/index"
+)
+
+// Workspace is the service at one root. Its paths are slash-separated and
+// relative to that root. It is safe for concurrent use.
+type Workspace struct {
+	bench    *bench
+	space    *store.Space
+	config   config.Config
+	queue    *approval.Queue
+	registry *tools.Registry
+}
+
+func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, error) {
+	space, err := s.store.Space(ctx, root)
+	if err != nil {
+		return nil, err
+	}
+	settings := s.options.Config
+	b := &bench{root: root, space: space, config: settings, policy: s.policy, notify: s.options.Notify, notices: make(chan string, 32)}
+	options := index.Options{
+		Root: root, Exclude: s.policy.Private(root), Allow: b.allow, Env: settings.Env,
+		MaxParseBytes: settings.Limits.ParseBytes, Live: s.options.Live,
+	}
+	if settings.Index.Enabled {
+		options.Database = space.File("index.db")
+	}
+	if b.index, err = index.Open(options); err != nil {
+		return nil, err
+	}
+	w := &Workspace{bench: b, space: space, config: settings, queue: approval.New(space, settings, b)}
+	w.registry = tools.New(b, w.queue, settings)
+	if err := w.queue.Recover(ctx); err != nil {
+		return nil, errors.Join(err, b.index.Close())
+	}
+	return w, nil
+}
+
+// Root returns the workspace's folder, with links resolved.
+func (w *Workspace) Root() string { return w.bench.root }
+
+// Config returns the user's settings.
+func (w *Workspace) Config() config.Config { return w.config }
+
+// guarded runs read under the path policy as it stands.
+func guarded[T any](ctx context.Context, w *Workspace, read func(*workspace.Guard) (T, error)) (none T, err error) {
+	guard, err := w.bench.Guard(ctx)
+	if err != nil {
+		return none, err
+	}
+	defer guard.Close()
+	return read(guard)
+}
+
+// bench is the side of a workspace that the registry and the queue see. Front
+// ends never get it: it hands out what a write needs.
+type bench struct {
+	root    string
+	space   *store.Space
+	config  config.Config
+	policy  workspace.Policy
+	index   *index.Index
+	notify  func(string)
+	notices chan string
+
+	mu   sync.Mutex
+	repo *gitread.Repo
+}
+
+func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
+	grants, err := b.space.Grants(ctx)
+	guard := &workspace.Guard{Root: b.root, Policy: b.policy, Grants: grants, MaxBytes: b.config.Limits.FileBytes, Umask: b.config.Umask}
+	if repo, err := b.Repo(); err == nil {
+		guard.GitDirs = []string{repo.GitDir(), repo.CommonDir()}
+	}
+	return guard, err
+}
+
+func (b *bench) allow(abs string) error {
+	guard, err := b.Guard(context.Background())
+	if err != nil {
+		return err
+	}
+	defer guard.Close()
+	return guard.Check(abs, workspace.Read)
+}
+
+// Repo looks again until there is a repository, since one can be made at any time.
+func (b *bench) Repo() (_ *gitread.Repo, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.repo == nil {
+		b.repo, err = gitread.Open(gitread.Options{Root: b.root, Env: b.config.Env, Allow: b.allow})
+	}
+	return b.repo, err
+}
+
+func (b *bench) Index() *index.Index { return b.index }
+
+func (b *bench) Files(ctx context.Context) ([]string, error) { return b.index.Files(ctx) }
+
+func (b *bench) Changed(paths ...string) { b.index.Changed(paths...) }
+
+func (b *bench) Notify(message string) {
+	if b.notify != nil {
+		b.notify(message)
+		return
+	}
+	select {
+	case b.notices <- message:
+	default: // nobody is watching, and the audit trail has it
+	}
+}

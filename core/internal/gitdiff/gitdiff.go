@@ -1,0 +1,183 @@
+// Package gitdiff loads git's differences as whole files before and after, so
+// that they are shown and cut into hunks exactly as a card's changes are.
+package gitdiff
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kazma/core/checkpoint"
+	"kazma/core/config"
+	"kazma/core/patch"
+	"kazma/core/store"
+	"kazma/core/workspace"
+	"kazma/gitread"
+)
+
+// Reader reads the differences of one workspace.
+type Reader struct {
+	Repo  *gitread.Repo
+	Guard *workspace.Guard
+}
+
+// Staged returns what the index holds that HEAD does not: of the given paths, or of all.
+func (r Reader) Staged(ctx context.Context, paths ...string) ([]store.Change, error) {
+	return r.load(ctx, false, paths, "diff", "--cached", "--find-renames")
+}
+
+// Commit returns what a commit changed against its first parent.
+func (r Reader) Commit(ctx context.Context, id string, paths ...string) ([]store.Change, error) {
+	return r.load(ctx, false, paths, "show", "--format=", "-m", "--first-parent", "--find-renames", id)
+}
+
+// Unstaged returns what the work tree holds that the index does not, with the
+// line endings that git would store. Untracked entries are new files.
+func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) ([]store.Change, error) {
+	var tracked []string
+	var whole []store.Change
+	for _, entry := range entries {
+		if !entry.Untracked && !entry.Conflicted {
+			tracked = append(tracked, entry.Path)
+			continue
+		}
+		c := store.Change{Path: strings.TrimSuffix(entry.Path, "/")}
+		var err error
+		if c.After, err = r.onDisk(c.Path); err != nil {
+			return nil, err
+		}
+		if entry.Conflicted {
+			if ours, err := r.Repo.Blob(ctx, "HEAD", entry.Path); err == nil {
+				c.Before = &store.File{Mode: 0o644, Data: ours}
+			}
+		}
+		if c.Before != nil || c.After != nil {
+			whole = append(whole, c)
+		}
+	}
+	if len(tracked) == 0 {
+		return whole, nil
+	}
+	changes, err := r.load(ctx, true, tracked, "diff", "--no-renames")
+	for i, c := range changes {
+		changes[i].After = r.asStored(ctx, c)
+	}
+	return append(changes, whole...), err
+}
+
+// asStored asks git what it would store of a file with CRLF, since that
+// depends on settings and attributes.
+func (r Reader) asStored(ctx context.Context, c store.Change) *store.File {
+	if !checkpoint.IsRegular(c.Before) || !checkpoint.IsRegular(c.After) || !bytes.Contains(c.After.Data, []byte("\r\n")) {
+		return c.After
+	}
+	var diff bytes.Buffer
+	if r.Repo.Run(ctx, []string{"diff", "--no-color", "-U3", "--", literal(c.Path)}, &diff) != nil {
+		return c.After
+	}
+	files, err := patch.Parse(diff.Bytes(), c.Path)
+	if err != nil || len(files) != 1 {
+		return c.After
+	}
+	stored, err := files[0].Apply(c.Before.Data)
+	if err != nil {
+		return c.After
+	}
+	return &store.File{Mode: c.After.Mode, Data: stored.Data}
+}
+
+func (r Reader) onDisk(name string) (*store.File, error) {
+	target, err := r.Guard.Exact(name, workspace.Read)
+	if err != nil {
+		return nil, err
+	}
+	file, err := r.Guard.Load(target)
+	var limit *config.LimitError
+	if errors.As(err, &limit) {
+		return &store.File{Mode: 0o644, Data: []byte(limit.Error() + "\n")}, nil
+	}
+	if checkpoint.IsRegular(file) {
+		// Git keeps only whether the owner may execute it.
+		executable := file.Mode&0o100 != 0
+		if file.Mode = 0o644; executable {
+			file.Mode = 0o755
+		}
+	}
+	return file, err
+}
+
+func literal(path string) string { return ":(literal)" + path }
+
+// load runs a git command in its raw format and fetches both sides of each entry.
+func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ...string) ([]store.Change, error) {
+	const mostOperands = 100
+	args = append(args, "--raw", "-z", "--no-abbrev", "--relative", "--")
+	wanted := map[string]bool{}
+	for _, path := range paths {
+		if wanted[path] = true; len(paths) <= mostOperands {
+			args = append(args, literal(path))
+		}
+	}
+	var raw strings.Builder
+	if err := r.Repo.Run(ctx, args, &raw); err != nil {
+		return nil, err
+	}
+	var changes []store.Change
+	waiting := map[string][]*store.File{}
+	var ids []string
+	side := func(mode, id string) *store.File {
+		bits, _ := strconv.ParseUint(mode, 8, 32)
+		switch bits {
+		case 0:
+			return nil
+		case 0o160000:
+			return &store.File{Mode: 0o644, Data: []byte("Subproject commit " + id + "\n")}
+		}
+		file := &store.File{Mode: fs.FileMode(bits).Perm()}
+		if bits == 0o120000 {
+			file.Mode = fs.ModeSymlink
+		}
+		if waiting[id] = append(waiting[id], file); len(waiting[id]) == 1 {
+			ids = append(ids, id)
+		}
+		return file
+	}
+	// Each entry is ":mode mode id id letter", then one path, or two for a rename.
+	for fields := strings.Split(raw.String(), "\x00"); len(fields) > 2; {
+		head := strings.Fields(strings.TrimLeft(fields[0], "\n:"))
+		if len(head) != 5 {
+			return nil, errors.New("git printed a change that Kazma cannot read: " + fields[0])
+		}
+		c := store.Change{Path: fields[1]}
+		if fields = fields[2:]; strings.ContainsAny(head[4], "RC") {
+			c.From, c.Path, fields = c.Path, fields[0], fields[1:]
+		}
+		if len(paths) > 0 && !wanted[c.Path] || head[4] == "U" {
+			continue
+		}
+		c.Before = side(head[0], head[2])
+		if workTree && head[1] != "160000" && head[1] != "000000" {
+			var err error
+			if c.After, err = r.onDisk(c.Path); err != nil {
+				return nil, err
+			}
+		} else {
+			c.After = side(head[1], head[3])
+		}
+		changes = append(changes, c)
+	}
+	if len(ids) == 0 {
+		return changes, nil
+	}
+	return changes, r.Repo.Objects(ctx, ids, func(id string, data []byte) error {
+		data = slices.Clone(data)
+		for _, file := range waiting[id] {
+			file.Data = data
+		}
+		return nil
+	})
+}

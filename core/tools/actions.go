@@ -1,0 +1,77 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+
+	"kazma/core/approval"
+	"kazma/core/patch"
+	"kazma/core/store"
+)
+
+// The entry points in this file take exact bytes, which the JSON of a tool
+// call cannot carry. They plan and apply like any tool.
+
+// Rewrite is a file's new bytes, and those that they were derived from. A nil
+// Base is a file that did not exist. If the file has moved on, the two are merged.
+type Rewrite struct {
+	Path       string
+	Base, Data []byte
+}
+
+// Save writes what the user typed.
+func (r *Registry) Save(ctx context.Context, file Rewrite) approval.Result {
+	return r.perform(ctx, store.Save, "file_write", func(c *call) (approval.Plan, error) {
+		plan, err := c.rewrite([]Rewrite{file})
+		plan.Summary = "Save " + file.Path
+		return plan, err
+	})
+}
+
+// ProposeRewrites makes one card of new contents for several files.
+func (r *Registry) ProposeRewrites(ctx context.Context, source, summary string, files []Rewrite) approval.Result {
+	return r.propose(ctx, source, "file_apply_patch_set", func(c *call) (approval.Plan, error) {
+		plan, err := c.rewrite(files)
+		plan.Summary = summary
+		return plan, err
+	})
+}
+
+func (c *call) rewrite(files []Rewrite) (approval.Plan, error) {
+	d := c.draft()
+	for _, file := range files {
+		p, err := d.file(file.Path)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		if p.after != nil {
+			if _, err := p.text(); err != nil {
+				return approval.Plan{}, err
+			}
+			if file.Data, err = patch.Merge(file.Base, p.after.Data, file.Data); err != nil {
+				return approval.Plan{}, fmt.Errorf("%s changed on disk: %w", p.Name, err)
+			}
+		}
+		d.set(p, file.Data)
+	}
+	return d.plan()
+}
+
+// Create makes an empty file or folder for the user, and never replaces one.
+func (r *Registry) Create(ctx context.Context, path string, folder bool) approval.Result {
+	return r.perform(ctx, store.Action, "file_write", func(c *call) (approval.Plan, error) {
+		d := c.draft()
+		p, err := d.entry(path)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		if p.after != nil {
+			return approval.Plan{}, fmt.Errorf("%s already exists; choose another name", p.Name)
+		}
+		if d.set(p, nil); folder {
+			p.after.Mode = fs.ModeDir | fs.ModePerm&^c.guard.Umask
+		}
+		return d.plan()
+	})
+}

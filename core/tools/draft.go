@@ -1,0 +1,232 @@
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"kazma/core/approval"
+	"kazma/core/checkpoint"
+	"kazma/core/config"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+var errNoChange = errors.New("this would change nothing: the files are already that way")
+
+// draft is the workspace as a call would leave it. Edits pile up here in
+// memory, each seeing the ones before, and become one plan.
+type draft struct {
+	*call
+	pages map[string]*page
+	order []*page
+	bytes int64
+}
+
+// page is one path of a draft.
+type page struct {
+	workspace.Target
+	before, after *store.File
+	// origin is the page whose file was moved here.
+	origin *page
+	notes  []string
+}
+
+func (c *call) draft() *draft { return &draft{call: c, pages: map[string]*page{}} }
+
+// file returns the page of what a path leads to.
+func (d *draft) file(name string) (*page, error) { return d.open(name, d.guard.Resolve) }
+
+// entry returns the page of a path itself, which may be a link.
+func (d *draft) entry(name string) (*page, error) { return d.open(name, d.guard.ResolveLink) }
+
+func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspace.Target, error)) (*page, error) {
+	if name == "" {
+		return nil, errors.New("the path is empty; give one relative to the workspace root")
+	}
+	// A link that this draft has removed no longer leads anywhere.
+	for part := path.Clean(name); part != path.Dir(part); part = path.Dir(part) {
+		if p := d.pages[part]; p != nil && checkpoint.IsLink(p.before) && !checkpoint.IsLink(p.after) {
+			resolve = d.guard.Exact
+		}
+	}
+	target, err := resolve(name, workspace.Write)
+	if err != nil {
+		return nil, err
+	}
+	if target.Rel == "." {
+		return nil, fmt.Errorf("%s is the top of the workspace or of a grant; name something inside it", name)
+	}
+	return d.page(target)
+}
+
+func (d *draft) page(target workspace.Target) (*page, error) {
+	if p := d.pages[target.Name]; p != nil {
+		return p, nil
+	}
+	file, err := d.guard.Load(target)
+	if err != nil {
+		return nil, err
+	}
+	// The exact count is known only at the end; a move takes two pages a file.
+	if limit := d.config.Limits.CardFiles; int64(len(d.pages)) > 4*limit {
+		return nil, tooManyFiles(limit)
+	}
+	if d.bytes += int64(len(checkpoint.Content(file))); d.bytes > d.config.Limits.CheckpointBytes && len(d.pages) > 0 {
+		return nil, config.TooLarge("what this would have to checkpoint", "checkpoint_bytes", d.config.Limits.CheckpointBytes)
+	}
+	p := &page{Target: target, before: file, after: file}
+	d.pages[target.Name], d.order = p, append(d.order, p)
+	return p, nil
+}
+
+func tooManyFiles(limit int64) error {
+	return fmt.Errorf("%w; split the change into several cards", config.TooMany("this card", "card_files", limit, "files"))
+}
+
+// text returns the content of a page that must be an existing regular file.
+func (p *page) text() ([]byte, error) {
+	switch {
+	case p.after == nil:
+		return nil, fmt.Errorf("%s: %w; check the path, or create the file with file_write", p.Name, fs.ErrNotExist)
+	case !p.after.Mode.IsRegular():
+		return nil, fmt.Errorf("%s is a folder; name a file", p.Name)
+	}
+	return p.after.Data, nil
+}
+
+// set gives a page new content, and keeps its mode.
+func (d *draft) set(p *page, data []byte) {
+	mode := 0o666 &^ d.guard.Umask
+	if p.after != nil {
+		mode = p.after.Mode
+	}
+	p.after = &store.File{Mode: mode, Data: data}
+}
+
+func (p *page) moveTo(to *page) {
+	to.after, to.origin = p.after, p.origin
+	if p.origin == nil {
+		to.origin = p
+	}
+	p.after, p.origin = nil, nil
+}
+
+// walk visits a page and, if it is a folder, all that is in it, parents first.
+func (d *draft) walk(p *page, visit func(*page) error) error {
+	folder := checkpoint.IsFolder(p.after)
+	if err := visit(p); err != nil || !folder {
+		return err
+	}
+	entries, err := p.Entries()
+	for _, entry := range entries {
+		var child *page
+		if child, err = d.entry(p.Child(entry.Name()).Name); err == nil {
+			err = d.walk(child, visit)
+		}
+		if err != nil {
+			break
+		}
+	}
+	return err
+}
+
+// tidy removes the folders above a page once they hold nothing, as git does.
+// Whether they do is decided when the card is applied.
+func (d *draft) tidy(p *page) error {
+	for dir, _ := p.Parent(); dir.Rel != "."; dir, _ = dir.Parent() {
+		parent, err := d.page(dir)
+		if err != nil {
+			return err
+		}
+		if checkpoint.IsFolder(parent.after) {
+			parent.after = nil
+		}
+	}
+	return nil
+}
+
+// changes returns the draft's changes, a moved file as one.
+func (d *draft) changes() []store.Change {
+	moved := map[*page]bool{}
+	isMove := func(p *page) bool {
+		return p.origin != nil && p.origin.before != nil && p.origin.after == nil && p.before == nil && p.after != nil && !checkpoint.IsFolder(p.after)
+	}
+	for _, p := range d.order {
+		if isMove(p) {
+			moved[p.origin] = true
+		}
+	}
+	var changes []store.Change
+	for _, p := range d.order {
+		if isMove(p) {
+			changes = append(changes, store.Change{Path: p.Name, From: p.origin.Name, Before: p.origin.before, After: p.after})
+		} else if !moved[p] {
+			changes = append(changes, checkpoint.Transition(p.Name, p.before, p.after)...)
+		}
+	}
+	return changes
+}
+
+// plan finishes the draft. It fails where accepting the card at once would.
+func (d *draft) plan() (approval.Plan, error) {
+	plan := approval.Plan{Changes: d.changes(), Notes: map[string][]string{}}
+	paths := checkpoint.Paths(plan.Changes)
+	if len(paths) == 0 {
+		return plan, errNoChange
+	}
+	if limit := d.config.Limits.CardFiles; int64(len(paths)) > limit {
+		return plan, tooManyFiles(limit)
+	}
+	reshapes := false
+	for _, c := range plan.Changes {
+		if limit := d.config.Limits.FileBytes; int64(len(checkpoint.Content(c.After))) > limit {
+			return plan, config.TooLarge(c.Path, "file_bytes", limit)
+		}
+		if err := approval.CheckWritable(c); err != nil {
+			return plan, err
+		}
+		if notes := d.pages[c.Path].notes; len(notes) > 0 {
+			plan.Notes[c.Path] = notes
+		}
+		reshapes = reshapes || c.Before == nil || c.From != ""
+	}
+	if reshapes {
+		if conflicts := checkpoint.Rebase(d.guard, plan.Changes).Conflicts; len(conflicts) > 0 {
+			return plan, conflicts
+		}
+	}
+	plan.Summary = summarize(plan.Changes)
+	return plan, nil
+}
+
+// summarize names what changes do: "Edit a.go, b.go", "Move a → b".
+func summarize(changes []store.Change) string {
+	const named = 3
+	incidental := checkpoint.Incidental(changes)
+	var verbs, names []string
+	for _, c := range changes {
+		verb, name := "Edit", c.Path
+		switch {
+		case incidental(c):
+			continue
+		case c.Before == nil:
+			verb = "Create"
+		case c.After == nil:
+			verb = "Delete"
+		case c.From != "":
+			verb, name = "Move", c.From+" → "+c.Path
+		}
+		verbs, names = append(verbs, verb), append(names, name)
+	}
+	if verbs = slices.Compact(verbs); len(verbs) > 1 {
+		verbs[0] = "Change"
+	}
+	if len(names) > named {
+		return fmt.Sprintf("%s %s and %d more", verbs[0], strings.Join(names[:named-1], ", "), len(names)-named+1)
+	}
+	return verbs[0] + " " + strings.Join(names, ", ")
+}

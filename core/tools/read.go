@@ -1,0 +1,86 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"kazma/core/patch"
+	"kazma/core/workspace"
+)
+
+type readArgs struct {
+	Path   string `json:"path" jsonschema:"relative to the workspace root"`
+	Offset int    `json:"offset,omitempty" jsonschema:"first line to return, counted from 1"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"most lines to return"`
+}
+
+func fileRead(_ context.Context, c *call, args readArgs) (string, error) {
+	if args.Offset < 0 || args.Limit < 0 {
+		return "", errors.New("offset and limit count lines and cannot be negative")
+	}
+	raw, err := c.guard.ReadFile(args.Path)
+	if err != nil {
+		return "", err
+	}
+	if patch.IsBinary(raw) {
+		return "", fmt.Errorf("%s is a binary file (%s); file_read returns text only", args.Path, humanize.IBytes(uint64(len(raw))))
+	}
+	text, _ := patch.Decode(raw)
+	first, total := max(args.Offset, 1), 0
+	var chosen strings.Builder
+	for line := range bytes.Lines(text) {
+		if total++; total >= first && (args.Limit == 0 || total-first < args.Limit) {
+			chosen.Write(line)
+		}
+	}
+	if first > max(total, 1) {
+		return "", fmt.Errorf("offset %d is past the end of %s, which has %d lines", first, args.Path, total)
+	}
+	return chosen.String(), nil
+}
+
+type listArgs struct {
+	Path string `json:"path,omitempty" jsonschema:"a folder; the workspace root if left out"`
+}
+
+func fileList(_ context.Context, c *call, args listArgs) (string, error) {
+	entries, err := c.guard.List(args.Path)
+	if err != nil {
+		return "", err
+	}
+	var listing strings.Builder
+	for _, entry := range entries {
+		listing.WriteString(entry.Name)
+		if entry.Folder {
+			listing.WriteByte('/')
+		}
+		if entry.Link != "" {
+			listing.WriteString(" -> " + entry.Link)
+		}
+		listing.WriteByte('\n')
+	}
+	if len(entries) == 0 {
+		return "The folder is empty.", nil
+	}
+	return listing.String(), nil
+}
+
+// SearchPath checks the path of a search, and returns it as the index takes it.
+func SearchPath(guard *workspace.Guard, path string) (string, error) {
+	target, err := guard.Resolve(path, workspace.Read)
+	if err != nil || target.Name == "." {
+		return "", err
+	}
+	if info, err := target.Stat(); err != nil {
+		return "", err
+	} else if info == nil {
+		return "", fmt.Errorf("%s: %w; name a file or folder, relative to the workspace root", path, fs.ErrNotExist)
+	}
+	return target.Name, nil
+}

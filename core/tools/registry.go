@@ -1,0 +1,139 @@
+// Package tools is the registry through which every agent and every front end
+// reaches a workspace. A safe tool answers at once. A danger tool changes
+// nothing itself: it returns a plan, which the registry hands to the queue.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kazma/core/approval"
+	"kazma/core/config"
+	"kazma/core/store"
+	"kazma/core/workspace"
+	"kazma/index"
+)
+
+// Workspace is what tools need of the workspace that they serve.
+type Workspace interface {
+	approval.Workspace
+	Index() *index.Index
+}
+
+// Registry runs the tools in one workspace.
+type Registry struct {
+	ws     Workspace
+	queue  *approval.Queue
+	config config.Config
+}
+
+// New returns the registry of a workspace.
+func New(ws Workspace, queue *approval.Queue, settings config.Config) *Registry {
+	return &Registry{ws: ws, queue: queue, config: settings}
+}
+
+// call is one use of a tool, with the path policy of that moment.
+type call struct {
+	*Registry
+	guard *workspace.Guard
+}
+
+// Call calls a tool for an agent. A danger tool's result is a pending card.
+func (r *Registry) Call(ctx context.Context, source, name string, args json.RawMessage) approval.Result {
+	return r.dispatch(ctx, name, args, func(plan planner) approval.Result { return r.propose(ctx, source, name, plan) })
+}
+
+// Do calls a tool as the user's own action, which needs no decision. Which of
+// Call and Do runs is up to the front end, never to a tool's arguments.
+func (r *Registry) Do(ctx context.Context, name string, args json.RawMessage) approval.Result {
+	return r.dispatch(ctx, name, args, func(plan planner) approval.Result { return r.perform(ctx, store.Action, name, plan) })
+}
+
+type planner func(*call) (approval.Plan, error)
+
+func (r *Registry) dispatch(ctx context.Context, name string, args json.RawMessage, danger func(planner) approval.Result) approval.Result {
+	all := Catalog()
+	at := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name })
+	if at < 0 {
+		names := make([]string, len(all))
+		for i, tool := range all {
+			names[i] = tool.Name
+		}
+		return approval.Failure(fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", ")))
+	}
+	// JSON can spend six bytes on one, so a patch is measured again once decoded.
+	if limit := r.config.Limits.PatchBytes; int64(len(args)) > 6*limit {
+		return approval.Failure(config.TooLarge("the call", "patch_bytes", limit))
+	}
+	tool := all[at]
+	if !tool.Safe {
+		return danger(func(c *call) (approval.Plan, error) { return tool.plan(ctx, c, args) })
+	}
+	guard, err := r.ws.Guard(ctx)
+	if err != nil {
+		return approval.Failure(err)
+	}
+	defer guard.Close()
+	output, err := tool.read(ctx, &call{r, guard}, args)
+	if err != nil {
+		return approval.Failure(err)
+	}
+	return approval.Result{Status: approval.OK, Output: r.Clip(output)}
+}
+
+func (r *Registry) propose(ctx context.Context, source, tool string, plan planner) approval.Result {
+	planned, err := r.plan(ctx, plan)
+	if err != nil {
+		return approval.Failure(err)
+	}
+	return r.queue.Submit(ctx, approval.Origin{Tool: tool, Source: source}, planned)
+}
+
+func (r *Registry) perform(ctx context.Context, kind store.Kind, tool string, plan planner) approval.Result {
+	planned, err := r.plan(ctx, plan)
+	if errors.Is(err, errNoChange) {
+		return approval.Result{Status: approval.OK, Output: "Nothing to change"}
+	}
+	if err != nil {
+		return approval.Failure(err)
+	}
+	return r.queue.Perform(ctx, kind, tool, planned)
+}
+
+func (r *Registry) plan(ctx context.Context, plan planner) (approval.Plan, error) {
+	guard, err := r.ws.Guard(ctx)
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	defer guard.Close()
+	planned, err := plan(&call{r, guard})
+	if err == nil && planned.Command != nil {
+		err = r.queue.Permit(guard, planned.Command)
+	}
+	return planned, err
+}
+
+// Clip cuts the middle out of a text that is too long to send to a model.
+func (r *Registry) Clip(text string) string {
+	const room = 200 // for the mark
+	limit := int(r.config.Limits.OutputBytes)
+	if len(text) <= limit {
+		return text
+	}
+	half := max(limit-room, 0) / 2
+	head, tail := text[:half], text[len(text)-half:]
+	if end := strings.LastIndexByte(head, '\n'); end > half/2 {
+		head = head[:end+1]
+	}
+	if start := strings.IndexByte(tail, '\n'); start >= 0 && start < half/2 {
+		tail = tail[start+1:]
+	}
+	cut := text[len(head) : len(text)-len(tail)]
+	first := strings.Count(head, "\n") + 1
+	return fmt.Sprintf("%s\n[… cut: %d bytes, lines %d to %d of this output; ask for less to see them …]\n%s",
+		strings.ToValidUTF8(strings.TrimSuffix(head, "\n"), ""), len(cut), first, first+strings.Count(strings.TrimSuffix(cut, "\n"), "\n"), strings.ToValidUTF8(tail, ""))
+}

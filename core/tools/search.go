@@ -1,0 +1,119 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"kazma/index"
+)
+
+const defaultHits = 100
+
+type fileSearchArgs struct {
+	Pattern string `json:"pattern" jsonschema:"a regular expression in RE2 syntax; (?i) in front ignores case"`
+	Path    string `json:"path,omitempty" jsonschema:"search only this file or folder"`
+	Glob    string `json:"glob,omitempty" jsonschema:"search only files that match, such as *.go or src/**/*.ts"`
+	Limit   *int   `json:"limit,omitempty" jsonschema:"most hits to return; 100 if left out, 0 for all"`
+}
+
+func fileSearch(ctx context.Context, c *call, args fileSearchArgs) (string, error) {
+	query, err := c.query(args.Pattern, args.Path, args.Limit)
+	if err != nil {
+		return "", err
+	}
+	query.Regex, query.Glob = true, args.Glob
+	hits, err := c.hits(ctx, query)
+	// Code is full of brackets, so what is no expression was meant as it stands.
+	var malformed *index.QueryError
+	if errors.As(err, &malformed) {
+		query.Regex = false
+		if literal, _ := c.hits(ctx, query); literal != "" {
+			return "[The pattern is no valid expression, so it was searched for as plain text.]\n" + literal, nil
+		}
+	}
+	return cmp.Or(hits, "No matches."), err
+}
+
+type codebaseSearchArgs struct {
+	Query string `json:"query" jsonschema:"a name such as Serve or Server.Serve, or plain text"`
+	Path  string `json:"path,omitempty" jsonschema:"search only this file or folder"`
+	Limit *int   `json:"limit,omitempty" jsonschema:"most definitions, and most text hits, to return; 100 if left out, 0 for all"`
+}
+
+func codebaseSearch(ctx context.Context, c *call, args codebaseSearchArgs) (string, error) {
+	query, err := c.query(args.Query, args.Path, args.Limit)
+	if err != nil {
+		return "", err
+	}
+	var out strings.Builder
+	if c.config.Index.Enabled {
+		symbols, err := c.ws.Index().Symbols(ctx, query)
+		if err != nil {
+			return "", err
+		}
+		for i, s := range symbols {
+			if i == 0 {
+				out.WriteString("Definitions:\n")
+			}
+			name := strings.TrimPrefix(s.Container+"."+s.Name, ".")
+			fmt.Fprintf(&out, "%s:%d: %s %s: %s\n", s.Path, s.Line, s.Kind, name, s.Signature)
+		}
+	}
+	hits, err := c.hits(ctx, query)
+	if hits == "" && err == nil {
+		query.IgnoreCase = true
+		hits, err = c.hits(ctx, query)
+	}
+	if hits != "" {
+		out.WriteString("Text:\n" + hits)
+	}
+	return cmp.Or(out.String(), "No matches."), err
+}
+
+func (c *call) query(pattern, path string, limit *int) (query index.Query, err error) {
+	query = index.Query{Pattern: pattern, Limit: defaultHits}
+	if limit != nil {
+		query.Limit = *limit
+	}
+	if pattern == "" || query.Limit < 0 {
+		return query, errors.New("a search needs text to look for, and a limit that is not negative")
+	}
+	query.Path, err = SearchPath(c.guard, path)
+	return query, err
+}
+
+// hits lists text hits as "path:line:text", and says if there are more.
+func (c *call) hits(ctx context.Context, query index.Query) (string, error) {
+	limit, found := query.Limit, 0
+	if limit > 0 {
+		query.Limit++
+	}
+	var out strings.Builder
+	err := c.ws.Index().Text(ctx, query, func(hit index.Hit) bool {
+		if found++; limit > 0 && found > limit || int64(out.Len()) > c.config.Limits.PatchBytes {
+			out.WriteString("[There are more hits; narrow the search or raise the limit.]\n")
+			return false
+		}
+		fmt.Fprintf(&out, "%s:%d:%s\n", hit.Path, hit.Line, excerpt(hit))
+		return true
+	})
+	return out.String(), err
+}
+
+// excerpt keeps a minified line from filling the whole answer.
+func excerpt(hit index.Hit) string {
+	const most = 400
+	if len(hit.Text) <= most || len(hit.Ranges) == 0 {
+		return hit.Text
+	}
+	start := max(hit.Ranges[0][0]-most/4, 0)
+	end := min(start+most, len(hit.Text))
+	for start > 0 && !utf8.RuneStart(hit.Text[start]) {
+		start--
+	}
+	return "…" + strings.ToValidUTF8(hit.Text[start:end], "") + "…"
+}
