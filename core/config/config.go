@@ -55,6 +55,10 @@ type Config struct {
 	Commands Commands `toml:"commands"`
 	Limits   Limits   `toml:"limits"`
 	Screen   Screen   `toml:"screen"`
+	Agent    Agent    `toml:"agent"`
+	// Model and Models are as the file has them; ChooseModel applies the environment.
+	Model  Model            `toml:"model"`
+	Models map[string]Model `toml:"models"`
 	// Keys rebinds actions of the screen: action name to keys.
 	Keys map[string][]string `toml:"keys"`
 }
@@ -99,6 +103,7 @@ func Load(host Host) (Config, error) {
 		LSP:      Switch{Enabled: true},
 		Commands: Commands{DockerImage: "python:3-slim"},
 		Limits:   defaultLimits(),
+		Agent:    defaultAgent(),
 		Screen:   Screen{Theme: "auto", Notify: "bell", Mouse: true},
 	}
 	if err := c.readFile(); err != nil {

@@ -75,7 +75,7 @@ func (c *Config) check() (key, problem string) {
 			return choice.key, fmt.Sprintf("is %q; choose one of %s", choice.value, strings.Join(choice.allowed, ", "))
 		}
 	}
-	return "", ""
+	return c.checkModels()
 }
 
 // lineOf returns the line on which a dotted key is first defined: the end of

@@ -1,0 +1,179 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// The values of Model.Provider. OpenAI stands for any Chat Completions server.
+const (
+	OpenAI    = "openai"
+	Anthropic = "anthropic"
+)
+
+// Model says how to reach one language model.
+type Model struct {
+	Provider string `toml:"provider"`
+	Name     string `toml:"name"`
+	BaseURL  string `toml:"base_url"`
+	APIKey   string `toml:"api_key"`
+	// APIKeyEnv names the variable that holds the key.
+	APIKeyEnv     string `toml:"api_key_env"`
+	ContextTokens int    `toml:"context_tokens"`
+	OutputTokens  int    `toml:"output_tokens"`
+	// StallSeconds is how long the server may stay silent.
+	StallSeconds float64 `toml:"stall_seconds"`
+	// Extra holds fields that are added to every request as they are.
+	Extra map[string]any `toml:"extra"`
+
+	// KeySource says where APIKey came from, for messages.
+	KeySource string `toml:"-"`
+}
+
+// Agent bounds the work of Kazma's own agent.
+type Agent struct {
+	// Steps is the most model replies in one turn.
+	Steps int `toml:"steps"`
+	// Workers is the most swarm workers that run at once.
+	Workers int `toml:"workers"`
+	// Retries is how often a request that failed in passing is sent again.
+	Retries int `toml:"retries"`
+}
+
+func defaultAgent() Agent { return Agent{Steps: 100, Workers: 4, Retries: 5} }
+
+// NoModelError says what to set when no model is.
+type NoModelError struct {
+	// Path is the config file.
+	Path string
+}
+
+func (e *NoModelError) Error() string {
+	return `no model is set. Set one of these, or the [model] table in ` + e.Path + `:
+  Anthropic:     KAZMA_PROVIDER=anthropic KAZMA_MODEL=<name> ANTHROPIC_API_KEY=<key>
+  OpenAI:        KAZMA_PROVIDER=openai KAZMA_MODEL=<name> OPENAI_API_KEY=<key>
+  Local server:  KAZMA_MODEL=<name> KAZMA_BASE_URL=http://localhost:11434/v1
+Any other Chat Completions server takes KAZMA_BASE_URL and KAZMA_API_KEY. The /ide commands need no model`
+}
+
+// ChooseModel returns a model with every default filled in. Choice is the name
+// of a [models.NAME] table, or another model of the default's server, or "" for
+// the default, which is the environment laid over [model].
+func (c Config) ChooseModel(choice string) (Model, error) {
+	if named, ok := c.Models[choice]; ok {
+		named.Name = cmp.Or(named.Name, choice)
+		return c.withKey(c.withServer(named), "models."+choice)
+	}
+	m := c.Model
+	m.Provider = cmp.Or(strings.ToLower(c.Getenv("KAZMA_PROVIDER")), m.Provider)
+	m.BaseURL = cmp.Or(c.Getenv("KAZMA_BASE_URL"), m.BaseURL)
+	m.Name = cmp.Or(c.Getenv("KAZMA_MODEL"), m.Name, choice)
+	if m.Name == "" {
+		return m, &NoModelError{Path: c.Path()}
+	}
+	m = c.withServer(m)
+	m.Name = cmp.Or(choice, m.Name)
+	// The file's key was given for the file's server, if the file names one in any way.
+	if file := c.Model; file.Provider+file.Name+file.BaseURL != "" && c.withServer(file).BaseURL != m.BaseURL {
+		m.APIKey, m.APIKeyEnv = "", ""
+	}
+	if c.Getenv("KAZMA_API_KEY") != "" {
+		m.APIKey, m.APIKeyEnv = "", "KAZMA_API_KEY"
+	}
+	return c.withKey(m, "model")
+}
+
+func (c Config) withServer(m Model) Model {
+	if m.Provider == "" {
+		m.Provider = OpenAI
+		if m.Host() == "api.anthropic.com" || m.BaseURL == "" && strings.HasPrefix(m.Name, "claude") {
+			m.Provider = Anthropic
+		}
+	}
+	home, window := "https://api.openai.com/v1", 128_000
+	if m.Provider == Anthropic {
+		home, window = "https://api.anthropic.com", 200_000
+		m.OutputTokens = cmp.Or(m.OutputTokens, 32_000)
+	}
+	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), home), "/")
+	m.ContextTokens = cmp.Or(m.ContextTokens, window)
+	m.StallSeconds = cmp.Or(m.StallSeconds, 180)
+	return m
+}
+
+// vendorURL is OPENAI_BASE_URL or ANTHROPIC_BASE_URL, by which users say where the vendor's key belongs.
+func (c Config) vendorURL(m Model) string {
+	return strings.TrimRight(c.Getenv(strings.ToUpper(m.Provider)+"_BASE_URL"), "/")
+}
+
+func (c Config) withKey(m Model, table string) (Model, error) {
+	if m.Provider != OpenAI && m.Provider != Anthropic {
+		return m, fmt.Errorf("KAZMA_PROVIDER is %q; set it to anthropic, or to openai for any Chat Completions server", m.Provider)
+	}
+	address, err := url.Parse(m.BaseURL)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return m, fmt.Errorf("the model's base URL %q is not an HTTP address; set KAZMA_BASE_URL or %s.base_url to one such as http://localhost:11434/v1", m.BaseURL, table)
+	}
+	if m.APIKey != "" {
+		m.KeySource = table + ".api_key in config.toml"
+		return m, nil
+	}
+	// A vendor's variable is read only for that vendor's server.
+	variable := m.APIKeyEnv
+	if variable == "" && address.Scheme == "https" {
+		variable = map[string]string{"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY", "openrouter.ai": "OPENROUTER_API_KEY"}[m.Host()]
+	}
+	needed := variable != ""
+	if !needed && m.BaseURL == c.vendorURL(m) {
+		variable = strings.ToUpper(m.Provider) + "_API_KEY"
+	}
+	if variable != "" {
+		m.APIKey, m.KeySource = strings.TrimSpace(c.Getenv(variable)), variable
+	}
+	if needed && m.APIKey == "" {
+		return m, fmt.Errorf("%s needs a key for %s; set %s, or %s.api_key in %s", m.Host(), m.Name, variable, table, c.Path())
+	}
+	return m, nil
+}
+
+// Host returns the server's name and port.
+func (m Model) Host() string {
+	address, err := url.Parse(m.BaseURL)
+	if err != nil {
+		return m.BaseURL
+	}
+	return address.Host
+}
+
+// checkModels is check for the tables of the models and the agent.
+func (c *Config) checkModels() (key, problem string) {
+	tables := map[string]Model{"model": c.Model}
+	for name, m := range c.Models {
+		tables["models."+name] = m
+	}
+	for _, table := range slices.Sorted(maps.Keys(tables)) {
+		switch m := tables[table]; {
+		case m.Provider != "" && m.Provider != OpenAI && m.Provider != Anthropic:
+			return table + ".provider", fmt.Sprintf("is %q; choose anthropic, or openai for any Chat Completions server", m.Provider)
+		case m.ContextTokens < 0:
+			return table + ".context_tokens", "must be above zero"
+		case m.OutputTokens < 0:
+			return table + ".output_tokens", "must be above zero"
+		case m.StallSeconds < 0:
+			return table + ".stall_seconds", "must be above zero"
+		}
+	}
+	switch {
+	case c.Agent.Steps <= 0:
+		return "agent.steps", "must be above zero"
+	case c.Agent.Workers <= 0:
+		return "agent.workers", "must be above zero"
+	case c.Agent.Retries < 0:
+		return "agent.retries", "must not be below zero"
+	}
+	return "", ""
+}
