@@ -1,0 +1,142 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+// commandLine names the user in the audit trail when a subcommand decides.
+const commandLine = "cli"
+
+// app is one run of the program.
+type app struct {
+	host                  config.Host
+	stdin, stdout, stderr *os.File
+
+	// The global flags.
+	dir  string
+	json bool
+
+	// started says that the command line was understood.
+	started bool
+	// wantsResult says that a failure is printed as a result even without --json.
+	wantsResult bool
+	service     *ide.Service
+}
+
+// terminal describes where the command was started.
+func (a *app) terminal(settings config.Config) (workspace.Terminal, error) {
+	cwd, err := os.Getwd()
+	if err != nil && a.dir == "" {
+		return workspace.Terminal{}, fmt.Errorf("the current folder cannot be used: %w; change to another, or pass -C", err)
+	}
+	return workspace.Terminal{Named: settings.ExpandHome(a.dir), Env: settings.Workspace, Cwd: cwd, Home: settings.Home}, nil
+}
+
+// scope gives ctx the workspace that a terminal command means, if it means one.
+func scope(ctx context.Context, terminal workspace.Terminal) context.Context {
+	if root, reason := terminal.Scope(); root != "" {
+		return workspace.WithScope(ctx, root, reason)
+	}
+	return ctx
+}
+
+// open opens the service, which run closes, and scopes ctx to the command's workspace.
+func (a *app) open(ctx context.Context, options ide.Options) (context.Context, *ide.Service, error) {
+	var err error
+	if options.Config, err = config.Load(a.host); err != nil {
+		return ctx, nil, err
+	}
+	terminal, err := a.terminal(options.Config)
+	if err != nil {
+		return ctx, nil, err
+	}
+	a.service, err = ide.Open(ctx, options)
+	return scope(ctx, terminal), a.service, err
+}
+
+type runner = func(*cobra.Command, []string) error
+
+// withService makes the body of a command that needs no workspace of its own.
+func (a *app) withService(body func(context.Context, *ide.Service, []string) error) runner {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, service, err := a.open(cmd.Context(), ide.Options{Notify: a.warn})
+		if err != nil {
+			return err
+		}
+		return body(ctx, service, args)
+	}
+}
+
+// inWorkspace makes the body of a command that does one thing in its workspace.
+func (a *app) inWorkspace(body func(context.Context, *ide.Workspace, []string) error) runner {
+	return a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
+		w, err := service.Workspace(ctx)
+		if err != nil {
+			return err
+		}
+		return body(ctx, w, args)
+	})
+}
+
+// withID is inWorkspace for a command whose first argument, if it has one, is an id.
+func (a *app) withID(body func(context.Context, *ide.Workspace, ide.ID) error) runner {
+	return a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
+		if len(args) == 0 {
+			return body(ctx, w, 0)
+		}
+		id, err := ide.ParseID(args[0])
+		if err != nil {
+			return fmt.Errorf("%w; `kazma cards --all` lists the cards", err)
+		}
+		return body(ctx, w, id)
+	})
+}
+
+// input reads a file, or stdin for "-", up to one byte past limit so that the
+// service can name the limit.
+func (a *app) input(ctx context.Context, name string, limit int64) (data []byte, err error) {
+	done := make(chan struct{})
+	var read []byte
+	var failure error
+	go func() {
+		defer close(done)
+		from := a.stdin
+		if name != "-" {
+			if from, failure = os.Open(name); failure != nil {
+				return
+			}
+			defer from.Close()
+		}
+		read, failure = io.ReadAll(io.LimitReader(from, limit+1))
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	case <-done:
+	}
+	if failure != nil {
+		return nil, fmt.Errorf("%w; name a file that can be read, or - for stdin", failure)
+	}
+	return read, nil
+}
+
+// wait follows a pending card to its outcome.
+func (a *app) wait(ctx context.Context, w *ide.Workspace, result ide.Result) ide.Result {
+	if result.Status != ide.Pending {
+		return result
+	}
+	a.warn(fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma cards accept %[1]s` or `kazma cards reject %[1]s`.", result.Card))
+	if result = w.Wait(ctx, result); result.Status == ide.Pending {
+		return ide.Result{Status: ide.Error, Card: result.Card, Error: fmt.Sprintf("stopped waiting; card %s stays in the queue", result.Card)}
+	}
+	return result
+}

@@ -1,0 +1,60 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kazma/core/ide"
+	"kazma/gitread"
+)
+
+func (a *app) gitCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "git ARGS…",
+		Short: "Run a git read that cannot run programs, write or leave the workspace",
+		Long: `Runs status, diff, log, show, blame, ls-files, rev-parse, rev-list, describe,
+shortlog, or the listing form of branch, tag, remote or stash, as agents do.
+Each verb has an allow-list of options; anything else is refused before git starts.`,
+		Example: `  kazma git status -sb
+  kazma git log --oneline -n5
+  kazma git diff --stat HEAD~3 -- cart`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if last := len(args) - 1; last > 0 && args[last] == "--json" {
+				a.json, args = true, args[:last]
+			}
+			return a.inWorkspace(a.git)(cmd, args)
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		a.started = true
+		return fmt.Errorf("%w: git's own options are refused; start with a verb, as in `kazma git status`", err)
+	})
+	return cmd
+}
+
+func (a *app) git(ctx context.Context, w *ide.Workspace, args []string) error {
+	// A pipe gets git's own bytes, so that a diff can be applied.
+	var text strings.Builder
+	out := io.Writer(a.stdout)
+	if a.json || isTerminal(a.stdout) {
+		out = &text
+	}
+	result := ide.Result{Status: ide.OK}
+	err := w.Git(ctx, args, out)
+	var ended *gitread.ExitError
+	if errors.As(err, &ended) && ended.Stderr == "" && !a.json {
+		a.say(text.String())
+		return exit(exitFailed) // an answer, as of diff --exit-code
+	} else if err != nil {
+		result = ide.Failure(err)
+	}
+	result.Output = text.String()
+	return a.result(result)
+}

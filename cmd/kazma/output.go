@@ -1,0 +1,123 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode/utf16"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// say prints text for a person, with hidden characters marked.
+func (a *app) say(text string) {
+	if text != "" {
+		fmt.Fprintln(a.stdout, visible.Text(strings.TrimSuffix(text, "\n")))
+	}
+}
+
+// warn prints progress or an error.
+func (a *app) warn(text string) { fmt.Fprintln(a.stderr, "kazma: "+visible.Text(text)) }
+
+// fail reports the error that ended a command.
+func (a *app) fail(err error) { _ = a.result(ide.Failure(err)) }
+
+// marshal encodes a value as one line of JSON in which nothing is hidden.
+func marshal(value any) (string, error) {
+	var encoded, shown strings.Builder
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		return "", err
+	}
+	for rest := strings.TrimSuffix(encoded.String(), "\n"); rest != ""; {
+		n, mark := visible.Next(rest)
+		if mark == "" {
+			shown.WriteString(rest[:n])
+		} else {
+			for _, unit := range utf16.Encode([]rune(rest[:n])) {
+				fmt.Fprintf(&shown, `\u%04x`, unit)
+			}
+		}
+		rest = rest[n:]
+	}
+	return shown.String(), nil
+}
+
+func (a *app) printJSON(value any) error {
+	line, err := marshal(value)
+	if err == nil {
+		_, err = fmt.Fprintln(a.stdout, line)
+	}
+	return err
+}
+
+// show prints value with --json, and text otherwise.
+func (a *app) show(value any, text string) error {
+	if a.json {
+		return a.printJSON(value)
+	}
+	a.say(text)
+	return nil
+}
+
+// printsResults marks a command whose output is a result: JSON, unless a person is looking.
+func (a *app) printsResults(run runner) runner {
+	return func(cmd *cobra.Command, args []string) error {
+		a.wantsResult = !isTerminal(a.stdout)
+		return run(cmd, args)
+	}
+}
+
+// result prints a result and returns its exit status.
+func (a *app) result(result ide.Result) error {
+	if a.json || a.wantsResult {
+		if err := a.printJSON(result); err != nil {
+			return exit(exitFailed)
+		}
+	} else {
+		a.say(result.Output)
+	}
+	switch result.Status {
+	case ide.Error:
+		a.warn(result.Error)
+		return exit(exitFailed)
+	case ide.Rejected:
+		return exit(exitRejected)
+	}
+	return nil
+}
+
+// table prints items as JSON, or a row each under a header. With none, it says what to do.
+func table[T any](a *app, items []T, header, empty string, row func(T) []string) error {
+	if a.json {
+		return a.printJSON(append([]T{}, items...))
+	}
+	if len(items) == 0 {
+		fmt.Fprintln(a.stderr, empty)
+		return nil
+	}
+	columns := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	if isTerminal(a.stdout) {
+		fmt.Fprintln(columns, strings.ReplaceAll(header, " ", "\t"))
+	}
+	for _, item := range items {
+		cells := row(item)
+		for i := range cells {
+			cells[i] = visible.Line(cells[i])
+		}
+		fmt.Fprintln(columns, strings.Join(cells, "\t"))
+	}
+	return columns.Flush()
+}
+
+func stamp(t time.Time) string { return t.Local().Format(time.DateTime) }

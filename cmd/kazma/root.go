@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kazma",
+		Short: "A terminal workbench where every change by an AI agent is a card that you decide",
+		Long: `Kazma shows a file tree, an editor, git diffs and an approval queue. Whatever an
+agent wants to change or run becomes a card: take it whole, take some hunks,
+edit it or turn it down, and undo it later. With no command it opens the screen.
+
+Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the user.`,
+		Example: `  kazma                          open the screen in this repository
+  kazma propose fix.diff         turn a diff into a card
+  kazma cards accept 7           apply it
+  kazma undo                     take it back`,
+		Args:          noSubcommand,
+		RunE:          a.tuiCommand().RunE,
+		Version:       buildInfo().String(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		// Cobra calls this once flags and arguments have passed.
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
+			a.started = err == nil
+			return err
+		},
+		SuggestionsMinimumDistance: 2,
+	}
+	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "work in the workspace `DIR`")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
+	_ = root.MarkPersistentFlagDirname("directory") // the flag exists
+	root.AddCommand(
+		a.tuiCommand(),
+		a.proposeCommand(),
+		a.toolCommand(),
+		a.cardsCommand(),
+		a.undoCommand(),
+		a.checkpointsCommand(),
+		a.logCommand(),
+		a.searchCommand(),
+		a.indexCommand(),
+		a.gitCommand(),
+		a.workspaceCommand(),
+		a.doctorCommand(),
+		a.versionCommand(),
+		a.completionCommand(),
+	)
+	return root
+}
+
+// The exit statuses.
+const (
+	exitFailed   = 1
+	exitUsage    = 2
+	exitRejected = 3
+)
+
+// exit ends a command that has said all there is to say with a status.
+type exit int
+
+func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// usageError is wrong usage that only a running command can see.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// run carries out a command line and returns its exit status.
+func (a *app) run(ctx context.Context, args []string) int {
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if a.service != nil {
+		_ = a.service.Close() // everything that matters was committed when it was done
+	}
+	var status exit
+	switch {
+	case err == nil:
+		return 0
+	case errors.As(err, &status):
+		return int(status)
+	case !a.started || errors.As(err, &usageError{}):
+		a.warn(fmt.Sprintf("%v\nUsage: %s\nSee `%s --help`.", err, cmd.UseLine(), cmd.CommandPath()))
+		return exitUsage
+	}
+	a.fail(err)
+	return exitFailed
+}
+
+// noSubcommand is for a command that has subcommands and takes no arguments itself.
+func noSubcommand(cmd *cobra.Command, args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+		return fmt.Errorf("unknown command %q; did you mean `%s %s`?", args[0], cmd.CommandPath(), near[0])
+	}
+	if !cmd.HasParent() {
+		return fmt.Errorf("unknown command %q; to open a file or folder, run `kazma tui %[1]s`", args[0])
+	}
+	return fmt.Errorf("unknown command %q", args[0])
+}

@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"kazma/core/ide"
+	"kazma/core/workspace"
+	"kazma/tui"
+	"kazma/tui/editor"
+)
+
+func (a *app) tuiCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "tui [DIR|FILE[:LINE]]",
+		Short: "Open the screen: files, editor, git and approvals",
+		Example: `  kazma tui
+  kazma tui ~/src/shop
+  kazma tui cart/cart.go:42`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: a.tui,
+	}
+}
+
+func (a *app) tui(cmd *cobra.Command, args []string) error {
+	ctx, service, err := a.open(cmd.Context(), ide.Options{Live: true})
+	if err != nil {
+		return err
+	}
+	var place workspace.Place
+	if len(args) > 0 && args[0] != "" {
+		terminal, err := a.terminal(service.Config())
+		if err == nil {
+			terminal, place, err = terminal.Argument(args[0])
+		}
+		if err != nil {
+			return err
+		}
+		ctx = scope(ctx, terminal)
+	}
+	w, err := service.Workspace(ctx)
+	if err == nil && place.Path != "" {
+		place.Path, err = w.Name(ctx, place.Path)
+	}
+	if err != nil {
+		return err
+	}
+	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
+		return errors.New("the screen needs a terminal, and stdin or stdout is not one; run kazma in a terminal, or use a subcommand such as `kazma cards`")
+	}
+	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: editor.Location(place)})
+}

@@ -1,0 +1,91 @@
+package ide
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kazma/index"
+)
+
+// Match is a definition or a line of text.
+type Match struct {
+	Path   string `json:"path"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+	// Text is the line, or the signature of a definition.
+	Text string `json:"text"`
+	// Kind is "text", or the kind of definition, which has the other fields too.
+	Kind      string `json:"kind"`
+	Name      string `json:"name,omitempty"`
+	Container string `json:"container,omitempty"`
+	Signature string `json:"signature,omitempty"`
+}
+
+// Wanted says which kinds of match a Search gives.
+type Wanted int
+
+// With Both, definitions are those whose name is or starts with the query. Alone
+// they go on to looser matches, and need the index.
+const (
+	Both Wanted = iota
+	Definitions
+	Lines
+)
+
+// Search gives each the definitions and then the other lines that match, up to
+// query.Limit in all. It reports whether there were more.
+func (w *Workspace) Search(ctx context.Context, query index.Query, wanted Wanted, each func(Match)) (more bool, err error) {
+	limit, given := query.Limit, 0
+	give := func(m Match) bool {
+		if more = limit > 0 && given == limit; !more {
+			given++
+			each(m)
+		}
+		return !more
+	}
+	query.Limit = 0
+	type place struct {
+		path string
+		line int
+	}
+	defined := map[place]bool{}
+	if wanted == Definitions || wanted == Both && w.config.Index.Enabled {
+		symbols, err := w.definitions(ctx, query, wanted == Definitions && !query.Regex)
+		if err != nil {
+			return false, err
+		}
+		for _, s := range symbols {
+			defined[place{s.Path, s.Line}] = true
+			if !give(Match{s.Path, s.Line, s.Column, s.Signature, s.Kind, s.Name, s.Container, s.Signature}) {
+				return true, nil
+			}
+		}
+	}
+	if wanted != Definitions {
+		err = w.Text(ctx, query, func(hit index.Hit) bool {
+			return defined[place{hit.Path, hit.Line}] || give(Match{Path: hit.Path, Line: hit.Line, Column: hit.Column, Text: hit.Text, Kind: "text"})
+		})
+	}
+	return more, err
+}
+
+// definitions keeps a loose search to the query's own case, unless it ignores case.
+func (w *Workspace) definitions(ctx context.Context, query index.Query, loose bool) ([]index.Symbol, error) {
+	query.Fuzzy = loose
+	symbols, err := w.Symbols(ctx, query)
+	if !loose || query.IgnoreCase {
+		return symbols, err
+	}
+	return slices.DeleteFunc(symbols, func(s index.Symbol) bool {
+		rest := s.Container + s.Name
+		for _, letter := range query.Pattern {
+			if _, after, found := strings.Cut(rest, string(letter)); found {
+				rest = after
+			} else if !strings.ContainsRune(".: ", letter) {
+				return true
+			}
+		}
+		return false
+	}), err
+}
