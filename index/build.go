@@ -75,6 +75,9 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 		return 0, err
 	}
 	defer x.building.leave()
+	if len(files) > 0 && len(files) == len(x.built) && &files[0] == &x.built[0] {
+		return 0, nil
+	}
 	var unread []*file
 	for _, f := range files {
 		if !f.read.Load() {
@@ -119,7 +122,9 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 			}
 		})
 	}
-	group.Wait()
+	if group.Wait(); ctx.Err() == nil {
+		x.built = files
+	}
 	return parsed, cmp.Or(ctx.Err(), x.store.Save(context.WithoutCancel(ctx), rows), err)
 }
 
@@ -135,7 +140,7 @@ func (x *Index) load(ctx context.Context, files []*file) (gone []symtab.Row, err
 		f = files[i]
 		return f.symbols.Load() == nil && x.wantsSymbols(f)
 	}, func(row symtab.Row) {
-		if row.Stamp == f.stamp && f.settled {
+		if row.Stamp.Linked = f.stamp.Linked; row.Stamp == f.stamp && f.settled {
 			f.symbols.Store(row.Table)
 		} else {
 			f.earlier.Store(row.Table)

@@ -53,7 +53,8 @@ type Index struct {
 	tree tree
 
 	building gate
-	loaded   bool // the store has been read; guarded by building
+	loaded   bool    // the store has been read; guarded by building
+	built    []*file // a list of which every file has been read; guarded by building
 
 	// firstBuild is true from Start until the background has read every file once.
 	firstBuild atomic.Bool

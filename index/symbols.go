@@ -13,6 +13,8 @@ import (
 	"kazma/index/internal/symtab"
 )
 
+const tablesAtOnce = 64
+
 // Symbol is a definition.
 type Symbol struct {
 	Name string `json:"name"`
@@ -57,18 +59,26 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 		x.parseApart(ctx, chosen)
 	}
 	best := newPodium(q.Limit)
-	search := func(find func(*symtab.Table, string, func(symtab.Match))) {
-		var at int
-		var fileRole role
-		add := func(m symtab.Match) {
-			best.add(candidate{rankOf(int(m.Tier), int(fileRole), m.Cost, kindRank(m.Kind), m.Length), int32(at), int32(m.At)})
-		}
-		for i, f := range chosen.files {
-			if table := f.symbols.Load(); table != nil && ctx.Err() == nil {
-				if at, fileRole = i, f.role; table.Generated {
-					fileRole = generated
+	search := func(find func(*symtab.Table, string, symtab.Sink)) {
+		sink := &symbolSink{podium: best}
+		for from := 0; from < len(chosen.files) && ctx.Err() == nil; from += tablesAtOnce {
+			// Most of a look-up is the wait for memory. In a loop of their own, these loads overlap.
+			var tables [tablesAtOnce]*symtab.Table
+			var roles [tablesAtOnce]role
+			part := chosen.files[from:min(from+tablesAtOnce, len(chosen.files))]
+			for i, f := range part {
+				tables[i], roles[i] = f.symbols.Load(), f.role
+			}
+			for i, table := range tables {
+				if table != nil && table.Generated {
+					roles[i] = generated
 				}
-				find(table, f.path, add)
+			}
+			for i, table := range tables {
+				if table != nil {
+					sink.file, sink.role = int32(from+i), roles[i]
+					find(table, part[i].path, sink)
+				}
 			}
 		}
 	}
@@ -96,8 +106,21 @@ func symbolQuery(q Query) (*symtab.Query, error) {
 	return symtab.NewRegexpQuery(re), nil
 }
 
-// kindRank puts types and functions first, on a par, then the other kinds in their order.
-func kindRank(kind outline.Kind) int { return int(max(kind, outline.Method)) }
+// symbolSink ranks the matches of the file in hand.
+type symbolSink struct {
+	*podium
+	file int32
+	role role
+}
+
+// rank puts types and functions first, on a par, then the other kinds in their order.
+func (s *symbolSink) rank(m symtab.Match) uint64 {
+	return rankOf(int(m.Tier), int(s.role), m.Cost, int(max(m.Kind, outline.Method)), m.Length)
+}
+
+func (s *symbolSink) Wants(m symtab.Match) bool { return s.rank(m) < s.cutoff }
+
+func (s *symbolSink) Add(m symtab.Match) { s.add(candidate{s.rank(m), s.file, int32(m.At)}) }
 
 func (x *Index) parsedFiles(ctx context.Context) ([]*file, error) {
 	files, err := x.refresh(ctx)

@@ -15,12 +15,14 @@ import (
 
 const (
 	batchFiles = 32
-	// ripgrepFiles is a batch that is worth a process, and fits on a command line.
-	ripgrepFiles = 256
+	// ripgrepFiles is the fewest that are worth a process.
+	ripgrepFiles = 128
 	// readAhead is how many batches may be scanned before their hits are taken.
 	readAhead = 256
-	// hitsAhead is how many hits may wait for their turn before scanning pauses.
-	hitsAhead = 20_000
+	// hitsAhead is how many hits of a batch may wait for their turn before its scan pauses.
+	hitsAhead = 4096
+	// hitsAtOnce is the size of the slices in which hits travel.
+	hitsAtOnce = 128
 )
 
 // Hit is a line that matches.
@@ -128,16 +130,16 @@ func (s *scan) peek(ctx context.Context) *Hit {
 
 func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
 	size := batchFiles
-	useRipgrep := t.ripgrep != "" && len(chosen.files) >= ripgrepFiles/2
+	useRipgrep := t.ripgrep != "" && len(chosen.files) >= ripgrepFiles
 	if useRipgrep {
-		size = ripgrepFiles
+		size = grep.RipgrepBatch()
 	} else if t.options.Live && !chosen.apart {
 		size *= 8 // filters dismiss most files
 	}
 	parts := slices.Collect(slices.Chunk(chosen.files, size))
 	batches := make([]chan []Hit, len(parts))
 	for i := range batches {
-		batches[i] = make(chan []Hit, 1)
+		batches[i] = make(chan []Hit, hitsAhead/hitsAtOnce)
 	}
 	turns := make(chan struct{}, readAhead*batchFiles/size)
 	var next atomic.Int64
@@ -189,8 +191,11 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 	}
 	wanted := func() bool { return (w.limit <= 0 || count < w.limit) && ctx.Err() == nil }
 	add := func(m grep.Match) bool {
+		if hits == nil {
+			hits = make([]Hit, 0, hitsAtOnce)
+		}
 		hits = append(hits, Hit{name, m.Line, utf8.RuneCountInString(m.Text[:m.Ranges[0][0]]) + 1, m.Text, m.Ranges})
-		if count++; len(hits) == hitsAhead {
+		if count++; len(hits) == hitsAtOnce {
 			flush()
 		}
 		return wanted()
@@ -226,7 +231,12 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 func (w *textWorker) askRipgrep(ctx context.Context, files []*file) map[string][]int {
 	var names []string
 	for _, f := range files {
-		if _, err := w.reader.Stat(f.path); err == nil { // rg would follow a link that it is given
+		if !f.filter.Load().MayMatch(w.pattern) {
+			continue
+		}
+		if f.stamp != (disk.Stamp{}) { // the list of files has it as a regular one
+			names = append(names, f.path)
+		} else if _, err := w.reader.Stat(f.path); err == nil { // rg would follow a link that it is given
 			names = append(names, f.path)
 		}
 	}

@@ -26,7 +26,8 @@ type watcher interface {
 // tree is the list of files, and what is needed to keep it current. Its gate guards it.
 type tree struct {
 	gate
-	files []*file // sorted; replaced, never changed
+	files  []*file // sorted; replaced, never changed
+	linked []*file // those of files that have other names, so that only a look shows a change
 	// current says that files was right when the watcher was last drained.
 	current bool
 	scanned bool // files has been filled once
@@ -93,7 +94,12 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 	if t.scanned && len(changed) > 0 {
 		x.feed.publish(Change{Paths: changed, All: t.watcher == nil})
 	}
-	t.files, t.current, t.scanned = files, true, true
+	t.files, t.current, t.scanned, t.linked = files, true, true, nil
+	for _, f := range files {
+		if f.stamp.Linked {
+			t.linked = append(t.linked, f)
+		}
+	}
 	return files, nil
 }
 
@@ -126,6 +132,11 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 	for _, name := range x.feed.takeWritten() {
 		events.Add(filepath.Join(x.options.Root, filepath.FromSlash(name)), false)
 	}
+	for _, f := range t.linked {
+		if stamp, _ := reader.Stat(f.path); stamp != f.stamp {
+			events.Add(x.absolute(f.path), false)
+		}
+	}
 	for abs, isFolder := range events.Paths {
 		if t.inGitDir(abs) {
 			change.Git = change.Git || !strings.HasSuffix(abs, ".lock")
@@ -139,10 +150,11 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 			continue
 		}
 		change.Paths = append(change.Paths, name)
-		_, err := reader.Stat(name)
+		stamp, err := reader.Stat(name)
 		dirty[name] = err == nil
-		_, known := find(t.files, name)
-		if base := path.Base(name); isFolder || base == ".gitignore" || base == ".git" || marksFolder(base) {
+		at, known := find(t.files, name)
+		newLink := stamp.Linked && (known && !t.files[at].stamp.Linked || !known && !t.unlisted[name])
+		if base := path.Base(name); isFolder || newLink || base == ".gitignore" || base == ".git" || marksFolder(base) {
 			needed = rescan
 		} else if !known && err == nil && !t.unlisted[name] {
 			needed = max(needed, relist)

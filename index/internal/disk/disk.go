@@ -15,6 +15,8 @@ type Stamp struct {
 	// Modified and Changed are in nanoseconds. A program can set the first, but not the second.
 	Modified, Changed int64
 	Inode             uint64
+	// Linked says that the file has other names. A write through one raises no event for the rest.
+	Linked bool
 }
 
 // Settled reports whether a write after now is sure to alter the stamp. One

@@ -100,7 +100,7 @@ func stampOf(st *unix.Stat_t) (Stamp, error) {
 	if st.Mode&unix.S_IFMT != unix.S_IFREG {
 		return Stamp{}, errNotRegular
 	}
-	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}, nil
+	return Stamp{Size: st.Size, Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino, Linked: st.Nlink > 1}, nil
 }
 
 // File is a bare descriptor: an os.File costs several more system calls, which

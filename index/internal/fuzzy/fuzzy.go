@@ -40,6 +40,7 @@ func Letters(s string) uint64 {
 // Matcher matches one query. It is for one goroutine.
 type Matcher struct {
 	query  []rune
+	ascii  []byte // the query, unless it has other letters
 	text   []letter
 	chosen []int // an index into text for each letter of the query
 	budget int
@@ -58,6 +59,9 @@ func New(query, ignore string) *Matcher {
 		if !strings.ContainsRune(ignore, r) {
 			m.query = append(m.query, fold(r))
 		}
+	}
+	if text := string(m.query); len(text) == len(m.query) {
+		m.ascii = []byte(text)
 	}
 	m.chosen = make([]int, len(m.query))
 	return m
@@ -115,6 +119,19 @@ func (m *Matcher) Offsets() []int {
 }
 
 func (m *Matcher) inOrder(text string) bool {
+	if m.ascii != nil {
+		q := 0
+		for i := 0; i < len(text) && q < len(m.ascii); i++ {
+			c := text[i]
+			if c-'A' < 26 {
+				c |= 0x20
+			}
+			if c == m.ascii[q] {
+				q++
+			}
+		}
+		return q == len(m.ascii)
+	}
 	rest := m.query
 	for _, r := range text {
 		if fold(r) == rest[0] {

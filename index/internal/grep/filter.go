@@ -10,7 +10,7 @@ import (
 const (
 	// blockSize bounds the text behind one bit set. A large file holds nearly
 	// every trigram somewhere, but each of its blocks holds few.
-	blockSize = 16 << 10
+	blockSize = 8 << 10
 	hashBits  = 16
 	// maxFiltered is the size past which a file is always read: one that large
 	// is mostly a log, and would be filtered again at each append.

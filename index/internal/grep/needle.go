@@ -2,8 +2,6 @@ package grep
 
 import (
 	"bytes"
-	"encoding/binary"
-	"math/bits"
 	"strings"
 )
 
@@ -93,30 +91,15 @@ func (n *needle) matches(data []byte) bool {
 	return true
 }
 
-// indexPair returns the first i at which a[i] is x and b[i] is y, or -1,
-// comparing eight bytes at a time.
+// indexPair returns the first i at which a[i] is x and b[i] is y, or -1.
 func indexPair(a, b []byte, x, y byte, fold bool) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	var mask byte
 	if fold {
 		mask = caseBit
 	}
-	masks, xs, ys := ones*uint64(mask), ones*uint64(x|mask), ones*uint64(y|mask)
-	b = b[:len(a)]
-	i := 0
-	for ; i+16 <= len(a); i += 16 {
-		p, q := (*[16]byte)(a[i:i+16]), (*[16]byte)(b[i:i+16])
-		low := (binary.LittleEndian.Uint64(p[:]) | masks ^ xs) | (binary.LittleEndian.Uint64(q[:]) | masks ^ ys)
-		high := (binary.LittleEndian.Uint64(p[8:]) | masks ^ xs) | (binary.LittleEndian.Uint64(q[8:]) | masks ^ ys)
-		if low, high = (low-ones)&^low&highs, (high-ones)&^high&highs; low|high != 0 { // marks the first zero byte
-			if low != 0 {
-				return i + bits.TrailingZeros64(low)/8
-			}
-			return i + 8 + bits.TrailingZeros64(high)/8
-		}
-	}
-	for ; i < len(a); i++ {
-		if a[i]|mask == x|mask && b[i]|mask == y|mask {
+	x, y, b = x|mask, y|mask, b[:len(a)]
+	for i := skipToPair(a, b, x, y, mask); i < len(a); i++ {
+		if a[i]|mask == x && b[i]|mask == y {
 			return i
 		}
 	}

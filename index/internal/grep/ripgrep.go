@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp/syntax"
+	"runtime"
 	"strconv"
 	"strings"
 	"unicode"
@@ -19,6 +20,14 @@ import (
 type Ripgrep struct {
 	Program, Dir string
 	Env          []string
+}
+
+// RipgrepBatch is how many files to give one run: as many as fit on a command line.
+func RipgrepBatch() int {
+	if runtime.GOOS == "windows" {
+		return 256
+	}
+	return 1024
 }
 
 // Lines returns the candidate lines of each of the files, which are relative to Dir.

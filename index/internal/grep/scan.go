@@ -3,7 +3,11 @@ package grep
 import (
 	"bytes"
 	"io"
+	"strings"
 )
+
+// slabSize is how much text is allocated at once. A hit that is kept holds on to that much.
+const slabSize = 8 << 10
 
 // Match is one matching line.
 type Match struct {
@@ -17,7 +21,8 @@ type Match struct {
 // Scanner holds the buffers of one goroutine. The zero value is ready to use.
 type Scanner struct {
 	buf    []byte
-	ranges [][2]int // handed out in pieces, to save an allocation a line
+	ranges [][2]int        // handed out in pieces, to save an allocation a line
+	texts  strings.Builder // likewise
 	bits   []uint64
 }
 
@@ -121,5 +126,10 @@ func (s *Scanner) try(p *Pattern, text []byte, line int, plain bool, each func(M
 		return true
 	}
 	s.ranges = ranges[n:]
-	return each(Match{Line: line, Text: string(text), Ranges: ranges[:n:n]})
+	if s.texts.Cap()-s.texts.Len() < len(text) {
+		s.texts.Reset()
+		s.texts.Grow(max(len(text), slabSize))
+	}
+	s.texts.Write(text)
+	return each(Match{Line: line, Text: s.texts.String()[s.texts.Len()-len(text):], Ranges: ranges[:n:n]})
 }

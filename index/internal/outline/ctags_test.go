@@ -16,7 +16,7 @@ import (
 )
 
 // TestFindsWhatCtagsFinds compares with Universal Ctags on the trees in
-// KAZMA_CTAGS_TREES, a list like PATH. By default it takes part of Go's library and the samples in testdata.
+// KAZMA_CTAGS_TREES, a list like PATH. By default it takes some Go and C from Go's library.
 func TestFindsWhatCtagsFinds(t *testing.T) {
 	trees := filepath.SplitList(os.Getenv("KAZMA_CTAGS_TREES"))
 	if len(trees) == 0 {
@@ -24,7 +24,8 @@ func TestFindsWhatCtagsFinds(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		trees = []string{filepath.Join(strings.TrimSpace(string(goroot)), "src", "net"), "testdata"}
+		source := filepath.Join(strings.TrimSpace(string(goroot)), "src")
+		trees = []string{filepath.Join(source, "net"), filepath.Join(source, "runtime", "cgo")}
 	}
 	for _, tree := range trees {
 		t.Run(filepath.Base(tree), func(t *testing.T) {
@@ -103,6 +104,9 @@ func ctags(t *testing.T, tree string) []tag {
 	for lines := bufio.NewScanner(bytes.NewReader(out)); lines.Scan(); {
 		f := strings.Split(lines.Text(), "\t")
 		if len(f) != 5 || f[0] == "_" || !slices.Contains(kinds, f[2]) && (f[2] != "member" || f[3] != "Python") {
+			continue
+		}
+		if f[3] == "PHP" && f[2] == "alias" { // an import, which defines nothing
 			continue
 		}
 		if f[3] == "JavaScript" && f[2] == "class" && !declaresClass(t, f[1], f[0]) {

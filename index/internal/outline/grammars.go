@@ -49,13 +49,16 @@ func grammarOf(lang language) (unsafe.Pointer, map[string]rule) {
 	case csharp:
 		return csharpgrammar.Language(), rulesFor(map[Kind]string{
 			Class: "class_declaration record_declaration", Struct: "struct_declaration", Interface: "interface_declaration", Enum: "enum_declaration",
-			Type: "delegate_declaration", Method: "method_declaration constructor_declaration destructor_declaration", Function: "local_function_statement",
+			Type: "delegate_declaration", Method: "method_declaration constructor_declaration", Function: "local_function_statement",
 			Module: "namespace_declaration file_scoped_namespace_declaration", Variable: "property_declaration", Constant: "enum_member_declaration",
-		}, nil)
+		}, map[string]rule{
+			"destructor_declaration": csharpSpecial("name", "~"), "operator_declaration": csharpSpecial("operator", "operator"),
+			"conversion_operator_declaration": csharpSpecial("type", "operator "),
+		})
 	case ruby:
 		return rubygrammar.Language(), map[string]rule{
 			"class": rubyNamed(Class), "module": rubyNamed(Module), "method": rubyNamed(Function), "alias": rubyNamed(Function),
-			"singleton_method": rubyNamed(Method), "assignment": assignment,
+			"singleton_method": rubyNamed(Method), "assignment": assignment, "call": rubyCall,
 		}
 	case php:
 		return phpgrammar.LanguagePHP(), rulesFor(map[Kind]string{
@@ -119,15 +122,48 @@ func rubyNamed(kind Kind) rule {
 			kind = Method // a module's too
 		}
 		d := w.add(node, name, node.ChildByFieldName("body"), kind, parent)
-		if d != nil {
-			last := &w.defs[len(w.defs)-1]
-			last.Name = strings.TrimPrefix(last.Name, ":")
-			if node.ChildByFieldName("body") == nil {
-				last.End = min(last.End, lineEnd(w.text, last.offset))
-			}
-			*d = *last
+		if d != nil && node.ChildByFieldName("body") == nil {
+			d.End = min(d.End, lineEnd(w.text, d.offset))
+			w.defs[len(w.defs)-1] = *d
 		}
 		return w.qualify(d, container)
+	}
+}
+
+// rubyCall takes the calls that define methods, which name them by symbols.
+func rubyCall(w *walker, node *sitter.Node, parent *Definition) *Definition {
+	method, arguments := node.ChildByFieldName("method"), node.ChildByFieldName("arguments")
+	if method == nil || arguments == nil {
+		return nil
+	}
+	var count uint
+	switch w.source(method) {
+	case "alias_method", "define_method":
+		count = 1
+	case "attr_reader", "attr_writer", "attr_accessor":
+		count = arguments.NamedChildCount()
+	}
+	for i := range count {
+		name := arguments.NamedChild(i)
+		if name != nil && name.Kind() == "string" && name.NamedChildCount() == 1 {
+			name = name.NamedChild(0)
+		}
+		if name != nil && (name.Kind() == "simple_symbol" || name.Kind() == "string_content") {
+			w.add(node, name, nil, Method, parent)
+		}
+	}
+	return nil
+}
+
+// csharpSpecial takes a method whose name is a prefix and one of its fields.
+func csharpSpecial(field, prefix string) rule {
+	return func(w *walker, node *sitter.Node, parent *Definition) *Definition {
+		d := w.add(node, node.ChildByFieldName(field), node.ChildByFieldName("body"), Method, parent)
+		if d != nil {
+			d.Name = prefix + d.Name
+			w.defs[len(w.defs)-1] = *d
+		}
+		return d
 	}
 }
 

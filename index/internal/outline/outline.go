@@ -74,6 +74,11 @@ func Definitions(path string, text []byte) []Definition {
 	default:
 		defs = parsedDefinitions(lang, text)
 	}
+	return placed(defs, text)
+}
+
+// placed puts what a parser found in order, and gives each definition its line and column.
+func placed(defs []Definition, text []byte) []Definition {
 	defs = slices.DeleteFunc(defs, func(d Definition) bool { return d.Kind == scope || d.Name == "" || d.Name == "_" })
 	slices.SortStableFunc(defs, func(a, b Definition) int { return a.offset - b.offset })
 	defs = slices.CompactFunc(defs, func(a, b Definition) bool { return a.offset == b.offset })

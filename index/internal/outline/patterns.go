@@ -39,7 +39,7 @@ func patternsOf(lang language) []pattern {
 			{Constant, exported + `(?P<kind>const|let|var)\s+` + name},
 			{Method, `(?P<in>` + word + `)\.prototype\.` + name + `\s*=` + function},
 			{Function, `(?:(?:static|private|public|readonly)\s+)*(?:[\w$]+\.)*` + name + `\s*[=:]\s*(?:async\s+)?(?:function\b|\([^()]*\)\s*=>)`},
-			{Method, `(?:(?:public|private|protected|static|abstract|override|async|get|set)\s+)*\*?\s*(?P<name>#?` + word + `)\s*(?:<.*>)?\((?:[^()'"]|\(\)|'[^']*')*\)\s*(?:\{|:\s*\S.*[{;]$)`},
+			{Method, `(?:(?:public|private|protected|static|abstract|override|async|get|set)\s+)*\*?\s*#?` + name + `\s*(?:<.*>)?\((?:[^()'"]|\(\)|'[^']*')*\)\s*(?:\{|:\s*\S.*[{;]$)`},
 		}
 	case rust:
 		const modifiers = `(?:pub(?:\([^)]*\))?\s+)?(?:(?:default|const|async|unsafe|extern(?:\s+"[^"]*")?)\s+)*`
@@ -53,6 +53,7 @@ func patternsOf(lang language) []pattern {
 		return []pattern{
 			{Class, `(?P<kind>class|module)\s+(?:(?P<in>\w+)::)*(?P<name>[A-Z]\w*)`},
 			{Function, `(?:\w+\s+)?def\s+(?:\w+\.)?(?P<name>[\pL_][\pL\pN_]*[?!=]?|[-+*/%<=>!~^&|\[\]@]+)`},
+			{Function, `(?:alias\s+:?|(?:alias_method|define_method|attr_reader|attr_writer|attr_accessor)[\s(]+:)(?P<name>\w+[?!=]?)`},
 			{Constant, `(?P<name>[A-Z]\w*)\s*=[^=~]`},
 		}
 	case php:
@@ -157,7 +158,7 @@ func matchedDefinitions(lang language, text []byte) []Definition {
 			}
 			continue
 		}
-		if closer = opensBlock(lang, line); len(line) == 0 || bytes.ContainsAny(line[:1], "{)]/") || line[0] == '#' && lang != javascript || string(line) == "where" {
+		if closer = opensBlock(lang, line); len(line) == 0 || bytes.ContainsAny(line[:1], "{)]/") || line[0] == '#' && lang != javascript && lang != typescript && lang != tsx || string(line) == "where" {
 			continue
 		}
 		for len(stack) > 0 && stack[len(stack)-1].indent >= indent {

@@ -31,6 +31,13 @@ type Match struct {
 	Kind         outline.Kind
 }
 
+// Sink takes the matches in one file.
+type Sink interface {
+	// Wants is asked about the best match that a name could make, before the name is fetched from memory.
+	Wants(Match) bool
+	Add(Match)
+}
+
 // Query matches names. It is for one goroutine.
 type Query struct {
 	// readings are the query as a whole name, then as container and name if it can be.
@@ -50,8 +57,11 @@ type reading struct {
 
 // NewQuery looks for a name, which may be qualified: Server.Serve, Server::serve or Server#serve.
 func NewQuery(text string, ignoreCase bool) *Query {
+	if len(text) > 1 {
+		text = strings.TrimPrefix(text, "#") // a private member in JavaScript is stored without it
+	}
 	q := &Query{ignoreCase: ignoreCase, readings: []reading{newReading("", text)}}
-	parts := strings.Split(strings.NewReplacer("::", ".", "#", ".", "->", ".", `\`, ".").Replace(text), ".")
+	parts := strings.Split(strings.NewReplacer("::", ".", ".#", ".", "#", ".", "->", ".", `\`, ".").Replace(text), ".")
 	if n := len(parts); n > 1 && parts[n-2] != "" {
 		q.readings = append(q.readings, newReading(strings.Trim(parts[n-2], "(*)"), parts[n-1]))
 	}
@@ -102,8 +112,8 @@ func (r *reading) strict(name string, ignoreCase bool) Tier {
 	return loose
 }
 
-// Strict gives each the definitions of a file whose names are the query, or start with it.
-func (q *Query) Strict(t *Table, file string, each func(Match)) {
+// Strict gives the sink the definitions of a file whose names are the query, or start with it.
+func (q *Query) Strict(t *Table, file string, to Sink) {
 	if q.re != nil {
 		for i, d := range t.defs {
 			name := t.text(d.name)
@@ -114,7 +124,7 @@ func (q *Query) Strict(t *Table, file string, each func(Match)) {
 				} else if m[0] == 0 {
 					tier = Prefix
 				}
-				each(Match{At: i, Tier: tier, Length: len(name), Kind: d.kind})
+				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: d.kind})
 			}
 		}
 	}
@@ -128,9 +138,16 @@ func (q *Query) Strict(t *Table, file string, each func(Match)) {
 			if key&mask != want {
 				continue
 			}
+			hope := Match{Length: int(key >> lengthShift & maxKeyLength)}
+			if hope.Length > len(r.name) {
+				hope.Tier = Prefix
+			}
+			if !to.Wants(hope) {
+				continue
+			}
 			name := t.text(t.defs[i].name)
 			if tier := r.strict(name, q.ignoreCase); tier != loose && r.inside(t, i, file) && !q.foundBefore(n, name) {
-				each(Match{At: i, Tier: tier, Length: len(name), Kind: t.defs[i].kind})
+				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: t.defs[i].kind})
 			}
 		}
 	}
@@ -140,13 +157,16 @@ func (q *Query) foundBefore(reading int, name string) bool {
 	return reading > 0 && q.readings[0].strict(name, q.ignoreCase) != loose
 }
 
-// Loose gives each the definitions that match by word starts or fuzzily, and that Strict does not give.
-func (q *Query) Loose(t *Table, file string, each func(Match)) {
+// Loose gives the sink the definitions that match by word starts or fuzzily, and that Strict does not give.
+func (q *Query) Loose(t *Table, file string, to Sink) {
 	if len(q.readings) == 0 {
 		return
 	}
 	n := len(q.readings) - 1
 	r := &q.readings[n]
+	if !to.Wants(Match{Tier: loose}) {
+		return
+	}
 	for i, key := range t.keys {
 		if key&r.letters != r.letters {
 			continue
@@ -156,7 +176,7 @@ func (q *Query) Loose(t *Table, file string, each func(Match)) {
 			continue
 		}
 		if grade, cost := r.loosely.Match(name); grade != fuzzy.None && r.strict(name, q.ignoreCase) == loose && !q.foundBefore(n, name) {
-			each(Match{At: i, Tier: loose + Tier(grade), Cost: cost, Length: len(name), Kind: t.defs[i].kind})
+			to.Add(Match{At: i, Tier: loose + Tier(grade), Cost: cost, Length: len(name), Kind: t.defs[i].kind})
 		}
 	}
 }

@@ -14,7 +14,11 @@ import (
 	"kazma/index/internal/outline"
 )
 
-const maxName = math.MaxUint8
+const (
+	maxName      = math.MaxUint8
+	maxKeyLength = 15
+	lengthShift  = 36
+)
 
 // Table is the definitions of one file. It holds few pointers, so that the
 // tables of a large tree cost the garbage collector next to nothing. It never changes.
@@ -27,7 +31,7 @@ type Table struct {
 	Decoded bool
 
 	starts [4]uint64 // a bit for the hash of each name's first letter, first two and first three
-	keys   []uint64  // for each name, its first three bytes above its letters
+	keys   []uint64  // for each name, its first three bytes, then its length up to 15, then its letters
 	defs   []record
 	names  string // each after a byte that gives its length
 }
@@ -71,7 +75,7 @@ func Build(path string, data, text []byte) *Table {
 		}
 		t.defs[i] = record{add(d.Name), container, uint32(d.Line), uint32(d.Column), uint32(d.Start), uint16(d.End - d.Start), d.Kind}
 		start, _ := startOf(d.Name)
-		t.keys[i] = start | fuzzy.Letters(d.Name)
+		t.keys[i] = start | uint64(min(len(d.Name), maxKeyLength))<<lengthShift | fuzzy.Letters(d.Name)
 		for n := 1; n <= 3; n++ {
 			word, bit := startBit(start & startMask(n))
 			t.starts[word] |= bit
