@@ -61,7 +61,7 @@ func (x *Index) forget(ctx context.Context) error {
 	if x.store == "" {
 		return nil
 	}
-	return x.store.Clear()
+	return x.store.Clear(ctx)
 }
 
 func (x *Index) wantsSymbols(f *file) bool {

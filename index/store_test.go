@@ -99,6 +99,9 @@ func TestProcessesShareOneStore(t *testing.T) {
 	}
 	d := manyFunctions(t, manyFiles)
 	for _, rebuild := range []bool{true, false} {
+		if !rebuild { // all three find it damaged
+			d.Write("../index.db", strings.Repeat("junk", 5000))
+		}
 		failures := make(chan string)
 		for i := range 3 {
 			cmd := exec.Command(os.Args[0], "-test.run=^"+t.Name()+"$")
@@ -115,5 +118,6 @@ func TestProcessesShareOneStore(t *testing.T) {
 			same(t, <-failures, "")
 		}
 	}
+	update(d, false) // one may have removed what another had just written
 	same(t, update(d, false), Stats{Files: manyFiles, Symbols: manyFiles})
 }

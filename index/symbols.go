@@ -40,8 +40,7 @@ func newSymbol(path string, d outline.Definition, source []byte) Symbol {
 }
 
 // Symbols finds definitions by name, best first. "Server.Serve" narrows by
-// container. It first parses whatever has changed, except during a Live
-// index's first build, when it answers from the files read so far.
+// container. It first parses whatever has changed, unless [Query.Partial] applies.
 func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	query, err := symbolQuery(q)
 	if err != nil {
@@ -51,7 +50,11 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	if err != nil || x.store == "" {
 		return nil, err
 	}
-	chosen, err := x.choose(ctx, s, x.parsedFiles)
+	all := x.parsedFiles
+	if q.Partial && x.firstBuild.Load() {
+		all = x.refresh
+	}
+	chosen, err := x.choose(ctx, s, all)
 	if err != nil {
 		return nil, err
 	}
@@ -124,7 +127,7 @@ func (s *symbolSink) Add(m symtab.Match) { s.add(candidate{s.rank(m), s.file, in
 
 func (x *Index) parsedFiles(ctx context.Context) ([]*file, error) {
 	files, err := x.refresh(ctx)
-	if err != nil || x.firstBuild.Load() {
+	if err != nil {
 		return files, err
 	}
 	_, _ = x.build(ctx, files, runtime.GOMAXPROCS(0), nil) // the answer is whole even if the store cannot be written

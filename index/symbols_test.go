@@ -1,8 +1,10 @@
 package index
 
 import (
+	"context"
 	"strings"
 	"testing"
+	"time"
 
 	"kazma/gitread/gittest"
 )
@@ -82,4 +84,21 @@ func TestFindFiles(t *testing.T) {
 	matches, err := x.FindFiles(t.Context(), "été", 0)
 	d.Check(err)
 	same(t, matches, []FileMatch{{"Été.md", []int{0, 2, 3}}})
+}
+
+func TestSymbolsDuringTheFirstBuild(t *testing.T) {
+	d := gittest.Folder(t, "")
+	d.Write("a.go", goFile("Name"))
+	x, err := Open(Options{Root: d.Path, Database: database(d), Env: d.Env, Live: true})
+	d.Check(err)
+	defer x.Close()
+	d.Check(x.building.enter(t.Context())) // holds the build back
+	x.Start()
+	same(t, symbols(t, x, Query{Pattern: "Name", Partial: true}), nil)
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	_, err = x.Symbols(ctx, Query{Pattern: "Name"})
+	same(t, err, context.DeadlineExceeded)
+	x.building.leave()
+	same(t, symbols(t, x, Query{Pattern: "Name"}), list("a.go Name"))
 }

@@ -39,7 +39,7 @@ func patternsOf(lang language) []pattern {
 			{Constant, exported + `(?P<kind>const|let|var)\s+` + name},
 			{Method, `(?P<in>` + word + `)\.prototype\.` + name + `\s*=` + function},
 			{Function, `(?:(?:static|private|public|readonly)\s+)*(?:[\w$]+\.)*` + name + `\s*[=:]\s*(?:async\s+)?(?:function\b|\([^()]*\)\s*=>)`},
-			{Method, `(?:(?:public|private|protected|static|abstract|override|async|get|set)\s+)*\*?\s*#?` + name + `\s*(?:<.*>)?\((?:[^()'"]|\(\)|'[^']*')*\)\s*(?:\{|:\s*\S.*[{;]$)`},
+			{Method, `(?:(?:public|private|protected|static|abstract|override|async|get|set)\s+)*\*?\s*#?` + name + `\s*(?:<.*>)?\((?:[^()'"]|\(\)|'[^']*')*\)\s*(?:\{|:\s*\S.*[{;}]$)`},
 		}
 	case rust:
 		const modifiers = `(?:pub(?:\([^)]*\))?\s+)?(?:(?:default|const|async|unsafe|extern(?:\s+"[^"]*")?)\s+)*`

@@ -95,8 +95,15 @@ func (s Store) Save(ctx context.Context, rows []Row) error {
 	})
 }
 
-// Clear deletes the store.
-func (s Store) Clear() error {
+// Clear deletes every row. It leaves the file, which another process may be writing.
+func (s Store) Clear(ctx context.Context) error {
+	return s.use(ctx, func(db *sql.DB) error {
+		_, err := db.ExecContext(ctx, `DELETE FROM files`)
+		return err
+	})
+}
+
+func (s Store) remove() error {
 	for _, suffix := range []string{"-journal", "-wal", "-shm", ""} {
 		if err := os.Remove(string(s) + suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -108,8 +115,9 @@ func (s Store) Clear() error {
 // use runs work on the database, and again on a new one if that one is damaged.
 func (s Store) use(ctx context.Context, work func(*sql.DB) error) error {
 	err := s.open(ctx, work)
-	if damaged(err) && ctx.Err() == nil {
-		if err = s.Clear(); err == nil {
+	// Another process that met the same damage may remove the new file under us.
+	for try := 0; try < 3 && damaged(err) && ctx.Err() == nil; try++ {
+		if err = s.remove(); err == nil {
 			err = s.open(ctx, work)
 		}
 	}
@@ -144,6 +152,9 @@ func damaged(err error) bool {
 	var failure *sqlite.Error
 	if !errors.As(err, &failure) {
 		return false
+	}
+	if failure.Code() == sqlite3.SQLITE_IOERR_DELETE_NOENT || failure.Code() == sqlite3.SQLITE_IOERR_SHORT_READ {
+		return true
 	}
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_READONLY,
