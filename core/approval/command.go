@@ -180,4 +180,4 @@ func (q *Queue) describe(ctx context.Context, card store.Card, command *Command)
 	return about, warnings, nil
 }
 
-const covered = "the files that a search reads; not ignored files, .git, or anything outside the workspace."
+const covered = "the files that a search reads, and tracked links; not ignored files, .git, or anything outside the workspace."

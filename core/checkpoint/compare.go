@@ -1,11 +1,13 @@
 package checkpoint
 
 import (
+	"bytes"
 	"context"
 	"io/fs"
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"kazma/core/store"
 )
@@ -37,10 +39,11 @@ func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncover
 	if err := s.leaveOutApplied(ctx, before); err != nil {
 		return nil, nil, err
 	}
+	unignored := s.unignored(before)
 	var read int64
 	for _, name := range suspects {
 		was, known := before[name]
-		if known && read <= s.Budget {
+		if known && read <= s.Budget && (was != nil || !unignored(name)) {
 			if now, err := s.read(name); err == nil {
 				read += int64(len(Content(now)))
 				changes = append(changes, Transition(name, was, now)...)
@@ -52,6 +55,24 @@ func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncover
 		}
 	}
 	return s.withNewFolders(changes), uncovered, nil
+}
+
+// unignored returns a test for the paths that ignore rules may have stopped
+// hiding. Such a file can look new and not be, so an undo must not delete it.
+func (s *Snapshot) unignored(before map[string]*store.File) func(name string) bool {
+	var folders []string
+	for name, was := range before {
+		if path.Base(name) != ".gitignore" {
+			continue
+		}
+		now, _ := s.read(name)
+		if added, kept := bytes.CutPrefix(Content(now), Content(was)); !kept || bytes.Contains(added, []byte("!")) {
+			folders = append(folders, strings.TrimSuffix(name, ".gitignore"))
+		}
+	}
+	return func(name string) bool {
+		return path.Base(name) != ".gitignore" && slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name, folder) })
+	}
 }
 
 // earlier returns the states that files had, leaving out those it cannot get.

@@ -29,6 +29,9 @@ type Tracker struct {
 	Budget int64
 }
 
+// gitLink is git's mode for a symbolic link.
+const gitLink = 0o120000
+
 // Snapshot knows where to find the content that each file had at one moment.
 type Snapshot struct {
 	Tracker
@@ -43,6 +46,7 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 	var stamps map[string]stamp
 	var cached map[string]record
 	var pinned map[store.Hash]bool
+	var links []string
 	blobs := map[string]bool{}
 	began := time.Now()
 	var group errgroup.Group
@@ -58,7 +62,9 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 		}
 		entries, err := t.Repo.IndexEntries(ctx)
 		for _, entry := range entries {
-			blobs[entry.ID] = true
+			if blobs[entry.ID] = true; entry.Mode == gitLink {
+				links = append(links, entry.Path)
+			}
 		}
 		return err
 	})
@@ -66,6 +72,8 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 		return nil, err
 	}
 
+	// A search passes over links, but a command that removes a folder takes them along.
+	maps.Copy(stamps, stampAll(t.Guard.Root, links))
 	s := &Snapshot{Tracker: t, files: make(map[string]record, len(stamps))}
 	var unknown []string
 	for name, now := range stamps {

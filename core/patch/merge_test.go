@@ -64,23 +64,16 @@ func TestMergeBytes(t *testing.T) {
 	}
 }
 
-func TestRestore(t *testing.T) {
+func TestMatchEndings(t *testing.T) {
 	saved, current := rows("a 1 2 3 4 5 6 7 b"), rows("A 1 2 3 4 5 6 7 B")
 	dos := func(s string) string { return strings.ReplaceAll(s, lf, crlf) }
-	only := func(n int) func(int) bool { return func(hunk int) bool { return hunk == n } }
-	for _, c := range []struct {
-		current, saved string
-		hunk           int
-		want           string
-	}{
-		{current, saved, 1, rows("A 1 2 3 4 5 6 7 b")},
-		{dos(current), saved, 0, dos(saved)},
-		{dos(current), saved, 9, dos(current)},
-		{dos(saved), saved, 0, saved},
-		{dos(current), string(MatchEndings([]byte(saved), []byte(dos(current)))), 0, dos(rows("a 1 2 3 4 5 6 7 B"))},
-		{"a\nB\n", "a\nb\r\n", 0, "a\nb\r\n"},
-		{"\x00new", "\x00old", 0, "\x00old"},
+	for _, c := range []struct{ saved, current, want string }{
+		{saved, current, saved},
+		{saved, dos(current), dos(saved)},
+		{saved, dos(saved), saved},
+		{"a\nb\r\n", "a\nB\n", "a\nb\r\n"},
+		{"\x00old", "\x00new", "\x00old"},
 	} {
-		check(t, Restore([]byte(c.current), []byte(c.saved), only(c.hunk)), nil, c.want)
+		check(t, MatchEndings([]byte(c.saved), []byte(c.current)), nil, c.want)
 	}
 }

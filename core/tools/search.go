@@ -49,29 +49,39 @@ func codebaseSearch(ctx context.Context, c *call, args codebaseSearchArgs) (stri
 	if err != nil {
 		return "", err
 	}
-	var out strings.Builder
-	if c.config.Index.Enabled {
-		symbols, err := c.ws.Index().Symbols(ctx, query)
+	// Only if the query as it stands finds nothing is it taken loosely.
+	for _, loose := range []bool{false, true} {
+		query.Fuzzy, query.IgnoreCase = loose, loose
+		found, err := c.definitions(ctx, query)
 		if err != nil {
 			return "", err
 		}
-		for i, s := range symbols {
-			if i == 0 {
-				out.WriteString("Definitions:\n")
-			}
-			name := strings.TrimPrefix(s.Container+"."+s.Name, ".")
-			fmt.Fprintf(&out, "%s:%d: %s %s: %s\n", s.Path, s.Line, s.Kind, name, s.Signature)
+		hits, err := c.hits(ctx, query)
+		if hits != "" {
+			found += "Text:\n" + hits
+		}
+		if found != "" || err != nil {
+			return found, err
 		}
 	}
-	hits, err := c.hits(ctx, query)
-	if hits == "" && err == nil {
-		query.IgnoreCase = true
-		hits, err = c.hits(ctx, query)
+	return "No matches.", nil
+}
+
+func (c *call) definitions(ctx context.Context, query index.Query) (string, error) {
+	if !c.config.Index.Enabled {
+		return "", nil
 	}
-	if hits != "" {
-		out.WriteString("Text:\n" + hits)
+	symbols, err := c.ws.Index().Symbols(ctx, query)
+	if len(symbols) == 0 {
+		return "", err
 	}
-	return cmp.Or(out.String(), "No matches."), err
+	var out strings.Builder
+	out.WriteString("Definitions:\n")
+	for _, s := range symbols {
+		name := strings.TrimPrefix(s.Container+"."+s.Name, ".")
+		fmt.Fprintf(&out, "%s:%d: %s %s: %s\n", s.Path, s.Line, s.Kind, name, s.Signature)
+	}
+	return out.String(), err
 }
 
 func (c *call) query(pattern, path string, limit *int) (query index.Query, err error) {

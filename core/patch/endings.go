@@ -2,13 +2,6 @@ package patch
 
 import "bytes"
 
-// Restore takes back the chosen hunks of Diff(saved, current). If the file's
-// line endings were converted since, what comes back takes the new ones, unless
-// the conversion is all there is to take back.
-func Restore(current, saved []byte, keep func(hunk int) bool) []byte {
-	return MatchEndings(Select(saved, current, func(hunk int) bool { return !keep(hunk) }), current)
-}
-
 // MatchEndings returns saved with current's line endings, if those were
 // converted wholesale and something else changed too. Reviewing and restoring
 // from the result shows the real changes, not one hunk of every line.
