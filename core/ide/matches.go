@@ -78,11 +78,11 @@ func (w *Workspace) definitions(ctx context.Context, query index.Query, loose bo
 		return symbols, err
 	}
 	return slices.DeleteFunc(symbols, func(s index.Symbol) bool {
-		rest := s.Container + s.Name
-		for _, letter := range query.Pattern {
+		rest := s.Name
+		for _, letter := range query.Pattern[strings.LastIndexAny(query.Pattern, ".:")+1:] {
 			if _, after, found := strings.Cut(rest, string(letter)); found {
 				rest = after
-			} else if !strings.ContainsRune(".: ", letter) {
+			} else if letter != ' ' {
 				return true
 			}
 		}

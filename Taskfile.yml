@@ -1,0 +1,53 @@
+version: "3"
+
+tasks:
+  run:
+    desc: Open the screen; arguments go after --
+    cmd: go run ./cmd/kazma tui {{.CLI_ARGS}}
+    interactive: true
+
+  build:
+    desc: Build bin/kazma
+    cmd: go build -buildvcs=auto -o bin/ ./cmd/kazma
+
+  test:
+    desc: Run the tests that need only Go and git
+    cmd: go test ./... {{.CLI_ARGS}}
+
+  lint:
+    desc: Run go vet and golangci-lint
+    cmds:
+      - go vet -tags interop ./...
+      - golangci-lint run
+
+  fmt:
+    desc: Format the code
+    cmd: golangci-lint fmt
+
+  replay:
+    desc: Propose, check and undo every commit of a repository (REPO, or this one)
+    env:
+      KAZMA_REPLAY: '{{.REPO | default .ROOT_DIR}}'
+    cmd: go test ./cmd/kazma -run TestReplayOfARepository -v -count 1 -timeout 0
+
+  bench:
+    desc: Measure every ratio in docs/performance.md; a benchmark whose peer is missing is skipped
+    deps: [bench-tree]
+    env:
+      KAZMA_BENCH_TREE: '{{.TREE}}'
+    cmd: go test -p 1 -tags interop -run '^$' -bench '{{.BENCH | default "."}}' -timeout 0 ./...
+
+  bench-tree:
+    internal: true
+    status: ['git -C "{{.TREE}}" rev-parse -q --verify refs/tags/bench']
+    cmds:
+      - mkdir -p "{{.TREE}}"
+      - cp -RL "$(go env GOROOT)/src/." "{{.TREE}}"
+      - chmod -R u+w "{{.TREE}}"
+      - git -C "{{.TREE}}" init -q
+      - git -C "{{.TREE}}" add -A
+      - git -C "{{.TREE}}" -c user.name=bench -c user.email=bench@example.com commit -q -m tree
+      - git -C "{{.TREE}}" tag bench
+
+vars:
+  TREE: '{{.ROOT_DIR}}/.tools/gosrc'

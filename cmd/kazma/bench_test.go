@@ -1,0 +1,127 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"kazma/gitread/gittest"
+)
+
+// bigTree clones $KAZMA_BENCH_TREE, so that a benchmark may change it.
+func bigTree(b *testing.B) desk {
+	tree := os.Getenv("KAZMA_BENCH_TREE")
+	if tree == "" {
+		b.Skip("set KAZMA_BENCH_TREE to a git copy of the Go source tree")
+	}
+	d := newDesk(gittest.Folder(b, ""))
+	d.Git("clone", "--quiet", tree, ".")
+	// Git reads again the files that are as new as its index, until it writes a later one.
+	time.Sleep(1100 * time.Millisecond)
+	d.Git("status")
+	return d
+}
+
+// laps holds the times of repeated runs.
+type laps []time.Duration
+
+func (l *laps) time(run func()) {
+	began := time.Now()
+	run()
+	*l = append(*l, time.Since(began))
+}
+
+func (l laps) median() float64 { return slices.Sorted(slices.Values(l))[len(l)/2].Seconds() * 1000 }
+
+func report(b *testing.B, ours, theirs laps, peer string) {
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(ours.median(), "ms")
+	b.ReportMetric(ours.median()/theirs.median(), "x-"+peer)
+}
+
+func (d desk) peer(name string, args ...string) func() {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		d.T.Skip(name + " is not installed")
+	}
+	return func() {
+		cmd := exec.Command(path, args...)
+		cmd.Dir, cmd.Env = d.Path, d.Env
+		if run := d.finish(cmd); run.code != 0 {
+			d.T.Fatalf("%s: %+v", name, run)
+		}
+	}
+}
+
+func BenchmarkProposeAndAccept(b *testing.B) {
+	d := bigTree(b)
+	sources := slices.DeleteFunc(strings.Fields(d.Git("ls-files", "*.go")), func(name string) bool { return strings.Contains(name, "testdata") })
+	for _, files := range []int{200, 2000} {
+		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
+			var ours, git laps
+			for b.Loop() {
+				// New text each round, so that the store has never seen it.
+				for i := range files {
+					name := sources[i*len(sources)/files]
+					data, err := os.ReadFile(d.Abs(name))
+					d.Check(err)
+					d.Write(name, strings.Replace(string(data), "\n", fmt.Sprintf("\n// round %d\n", len(ours)), 1))
+				}
+				d.Write(".git/change.diff", d.Git("diff")+"\n")
+				d.Git("checkout", "--", ".")
+				git.time(d.peer("git", "apply", ".git/change.diff"))
+				d.Git("checkout", "--", ".")
+				d.peer("sync", "-f", ".")()
+				d.Check(os.RemoveAll(d.data))
+				d.must("", "cards")
+				ours.time(func() {
+					d.must("", "cards", "accept", strings.TrimSpace(d.must("", "propose", ".git/change.diff").stdout))
+				})
+				d.Git("checkout", "--", ".")
+			}
+			report(b, ours, git, "git-apply")
+		})
+	}
+}
+
+// BenchmarkCommand is the whole of `cards accept` on a command that changes one file.
+func BenchmarkCommand(b *testing.B) {
+	d := bigTree(b)
+	var ours, git laps
+	for id := 1; id == 1 || b.Loop(); id++ {
+		d.must(`{"command": "echo >> README.vendor"}`, "tool", "shell_exec", "-", "--no-wait")
+		ours.time(func() { d.must("", "cards", "accept", fmt.Sprint(id)) })
+		git.time(d.peer("git", "status"))
+	}
+	report(b, ours[1:], git, "git-status")
+	b.ReportMetric(ours[:1].median()/git.median(), "x-git-status-first")
+}
+
+func BenchmarkOneShotSearch(b *testing.B) {
+	d := bigTree(b)
+	for name, word := range map[string]string{"rare": "ListenAndServeTLS", "common": "context"} {
+		b.Run(name, func(b *testing.B) {
+			var ours, rg laps
+			for b.Loop() {
+				ours.time(func() { d.must("", "search", "--text", "--limit", "0", word) })
+				rg.time(d.peer("rg", "--line-number", "--fixed-strings", word, "."))
+			}
+			report(b, ours, rg, "rg")
+		})
+	}
+}
+
+func BenchmarkColdIndex(b *testing.B) {
+	d := bigTree(b)
+	var ours, ctags laps
+	for b.Loop() {
+		d.Check(os.RemoveAll(d.data))
+		ours.time(func() { d.must("", "index") })
+		ctags.time(d.peer("ctags", "-R", "-f", ".git/tags", "."))
+	}
+	report(b, ours, ctags, "ctags")
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"kazma/core/ide"
+	"kazma/gitread/gittest"
+	"kazma/tui/screentest"
+)
+
+func TestMain(m *testing.M) { screentest.Main(m) }
+
+// desk runs the real program in one workspace, with a data folder of its own.
+type desk struct {
+	gittest.Dir
+	program, data string
+}
+
+func newDesk(dir gittest.Dir) desk {
+	d := desk{Dir: dir, program: screentest.Build(dir.T, "kazma/cmd/kazma"), data: dir.T.TempDir()}
+	d.Env = append(d.Env[:len(d.Env):len(d.Env)], "KAZMA_DATA_DIR="+d.data)
+	return d
+}
+
+func (d desk) command(stdin string, args ...string) *exec.Cmd {
+	cmd := exec.Command(d.program, args...)
+	cmd.Dir, cmd.Env, cmd.Stdin = d.Path, d.Env, strings.NewReader(stdin)
+	return cmd
+}
+
+// ended is how a run of the program ended.
+type ended struct {
+	stdout, stderr string
+	code           int
+}
+
+func (d desk) finish(cmd *exec.Cmd) ended {
+	d.T.Helper()
+	var stdout, stderr bytes.Buffer
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
+		d.Check(err)
+	}
+	return ended{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+}
+
+// must runs a subcommand that must succeed.
+func (d desk) must(stdin string, args ...string) ended {
+	d.T.Helper()
+	run := d.finish(d.command(stdin, args...))
+	if run.code != 0 {
+		d.T.Fatalf("kazma %q: status %d\n%s%s", args, run.code, run.stdout, run.stderr)
+	}
+	return run
+}
+
+func (d desk) propose(diff string) string {
+	d.T.Helper()
+	return strings.TrimSpace(d.must(diff, "propose").stdout)
+}
+
+func (d desk) cards(args ...string) (cards []ide.Card) {
+	d.T.Helper()
+	d.Check(json.Unmarshal([]byte(d.must("", append([]string{"cards", "--json"}, args...)...).stdout), &cards))
+	return cards
+}
