@@ -1,12 +1,21 @@
-// Package tui is Kazma's screen.
+// Package tui is Kazma's screen. Its root model lays the panes out, keeps the
+// focus and routes keys; all else is in the panes' own packages.
+//
+// To add a pane, implement pane.Pane, give it a section in keymap and a slot
+// in newRoot. To add an overlay or a command, add a line to commands.
 package tui
 
 import (
 	"context"
 	"errors"
+	"fmt"
+
+	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
 	"kazma/tui/editor"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
 )
 
 // Options says what the screen opens on.
@@ -17,7 +26,36 @@ type Options struct {
 	Open editor.Location
 }
 
-// Run shows the screen until the user quits.
+// Run shows the screen until the user quits or ctx ends. However it ends, the
+// terminal is restored, and unsaved work is kept unless the user discarded it.
 func Run(ctx context.Context, o Options) error {
-	return errors.New("the screen is not built yet")
+	settings := o.Service.Config()
+	keys, keysErr := keymap.New(settings.Keys)
+	t, themeErr := theme.New(settings.Screen.Theme, settings.Env)
+	if err := errors.Join(keysErr, themeErr); err != nil {
+		return fmt.Errorf("%s: %w", settings.Path(), err)
+	}
+	for {
+		next, err := show(ctx, o, t, keys)
+		if err != nil || next == nil {
+			return err
+		}
+		if err := o.Service.Release(o.Workspace); err != nil {
+			return err
+		}
+		o.Workspace, o.Open = next, editor.Location{}
+	}
+}
+
+// show runs the screen on one workspace, and returns the one to switch to, if any.
+func show(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) (*ide.Workspace, error) {
+	work, stop := context.WithCancel(ctx)
+	r := newRoot(work, o, t, keys)
+	_, err := tea.NewProgram(r, tea.WithContext(ctx), tea.WithFPS(120)).Run()
+	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) || errors.Is(err, tea.ErrInterrupted) {
+		err = nil // a signal is a way to quit
+	}
+	stop()
+	r.env.Finish()
+	return r.next, errors.Join(err, r.env.Editor.Close(r.discard))
 }

@@ -59,3 +59,19 @@ func (m *Model) background(w work) {
 func (m *Model) after(delay time.Duration, then func()) {
 	m.cmds = append(m.cmds, tea.Tick(delay, func(time.Time) tea.Msg { return finished{m, then} }))
 }
+
+// WhenIdle sends a message once the reads and saves asked for so far are done, and the keys kept for them dealt with.
+func (m *Model) WhenIdle(then tea.Msg) tea.Cmd {
+	m.whenIdle(then)
+	return m.flush()
+}
+
+func (m *Model) whenIdle(then tea.Msg) {
+	m.enqueue(func() work {
+		if len(m.jobs.waiting) == 0 {
+			m.send(then)
+			return nil
+		}
+		return func(context.Context) func() { return func() { m.whenIdle(then) } }
+	})
+}

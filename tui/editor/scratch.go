@@ -59,3 +59,13 @@ func (m *Model) scratchTab(id string) *document {
 	}
 	return nil
 }
+
+// DirtyScratches returns the titles of the scratch tabs with text that was not handed over.
+func (m *Model) DirtyScratches() (titles []string) {
+	for _, d := range m.docs {
+		if d.scratch != "" && d.dirty() {
+			titles = append(titles, d.path)
+		}
+	}
+	return titles
+}

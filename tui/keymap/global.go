@@ -5,22 +5,31 @@ const Global Scope = "global"
 
 // The actions of the Global scope.
 const (
-	FindFile       Action = "global.find_file"
-	Search         Action = "global.search"
-	Palette        Action = "global.palette"
-	Help           Action = "global.help"
-	FocusFiles     Action = "global.focus_files"
-	FocusEditor    Action = "global.focus_editor"
-	FocusGit       Action = "global.focus_git"
-	FocusApprovals Action = "global.focus_approvals"
-	FocusChat      Action = "global.focus_chat"
-	ZoomPane       Action = "global.zoom_pane"
-	HidePane       Action = "global.hide_pane"
-	GrowPane       Action = "global.grow_pane"
-	ShrinkPane     Action = "global.shrink_pane"
-	ToggleTheme    Action = "global.toggle_theme"
-	Suspend        Action = "global.suspend"
-	Quit           Action = "global.quit"
+	FindFile          Action = "global.find_file"
+	Search            Action = "global.search"
+	Palette           Action = "global.palette"
+	Help              Action = "global.help"
+	FocusFiles        Action = "global.focus_files"
+	FocusEditor       Action = "global.focus_editor"
+	FocusGit          Action = "global.focus_git"
+	FocusApprovals    Action = "global.focus_approvals"
+	FocusChat         Action = "global.focus_chat"
+	Outline           Action = "global.outline"
+	ReplaceEverywhere Action = "global.replace"
+	NextHit           Action = "global.next_hit"
+	PreviousHit       Action = "global.previous_hit"
+	Reveal            Action = "global.reveal"
+	Blame             Action = "global.blame"
+	History           Action = "global.history"
+	Access            Action = "global.access"
+	SwitchWorkspace   Action = "global.switch_workspace"
+	ZoomPane          Action = "global.zoom_pane"
+	HidePane          Action = "global.hide_pane"
+	GrowPane          Action = "global.grow_pane"
+	ShrinkPane        Action = "global.shrink_pane"
+	ToggleTheme       Action = "global.toggle_theme"
+	Suspend           Action = "global.suspend"
+	Quit              Action = "global.quit"
 )
 
 func globalSection() Section {
@@ -34,6 +43,15 @@ func globalSection() Section {
 		bind(FocusGit, "f4 alt+3", "Focus the git pane", ""),
 		bind(FocusApprovals, "f5 alt+4", "Focus the approvals", ""),
 		bind(FocusChat, "f6 alt+5", "Focus the chat", ""),
+		bind(Outline, "alt+t", "Go to a definition in this file", ""),
+		bind(ReplaceEverywhere, "alt+h", "Replace across the project, as one card", ""),
+		bind(NextHit, "f9", "Go to the next search hit", ""),
+		bind(PreviousHit, "shift+f9", "Go to the previous search hit", ""),
+		bind(Reveal, "alt+e", "Reveal the open file in the tree", ""),
+		bind(Blame, "alt+g", "Show or hide git blame", ""),
+		bind(History, "f7 alt+6", "Show the history of cards and checkpoints", ""),
+		bind(Access, "", "Show access: grants, extra roots and always-allow rules", ""),
+		bind(SwitchWorkspace, "", "Switch workspace", ""),
 		bind(ZoomPane, "alt+z", "Zoom the focused pane, or restore it", ""),
 		bind(HidePane, "alt+x", "Hide the focused pane", ""),
 		bind(GrowPane, "alt+=", "Make the focused pane larger", ""),

@@ -53,7 +53,10 @@ type Section struct {
 }
 
 func sections() []Section {
-	return []Section{globalSection(), editorSection(), findSection(), diffSection()}
+	return []Section{
+		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(),
+		pastSection(), grantsSection(), listSection(), hunksSection(), diffSection(), pickerSection(),
+	}
 }
 
 // bind makes a table row from keys separated by spaces.
@@ -162,6 +165,17 @@ func (m *Map) Hints(scopes ...Scope) []Hint {
 					hints = append(hints, Hint{Label(b.Keys[0]), b.Hint})
 				}
 			}
+		}
+	}
+	return hints
+}
+
+// HintsFor returns the status line's entries for just these actions.
+func (m *Map) HintsFor(actions ...Action) []Hint {
+	var hints []Hint
+	for _, a := range actions {
+		if key := m.Key(a); key != "" {
+			hints = append(hints, Hint{key, m.bindings[a].Hint})
 		}
 	}
 	return hints

@@ -1,0 +1,86 @@
+package tui
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/access"
+	"kazma/tui/finder"
+	"kazma/tui/history"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// commands are the global actions, besides those that focus a pane.
+func (r *root) commands() map[keymap.Action]func() {
+	e := r.env
+	// instead opens an overlay in place of any that are open.
+	instead := func(open func()) func() {
+		return func() {
+			r.closeOverlays()
+			open()
+		}
+	}
+	return map[keymap.Action]func(){
+		keymap.FindFile:          instead(func() { finder.New(e, finder.Files).Show("", false) }),
+		keymap.Search:            instead(func() { r.search.Show(r.selection(), false) }),
+		keymap.ReplaceEverywhere: instead(func() { r.search.Show(r.selection(), true) }),
+		keymap.Outline:           r.withFile(func(string) { r.closeOverlays(); finder.New(e, finder.Outline).Show("", false) }),
+		keymap.NextHit:           func() { r.search.Step(1) },
+		keymap.PreviousHit:       func() { r.search.Step(-1) },
+		keymap.Reveal:            r.withFile(func(name string) { r.Focus(keymap.Files); r.tree.Reveal(name) }),
+		keymap.Blame:             r.git.Blame,
+		keymap.History:           instead(func() { r.Push(history.New(e, 0)) }),
+		keymap.Access:            instead(func() { r.Push(access.New(e)) }),
+		keymap.SwitchWorkspace:   instead(r.pickWorkspace),
+		keymap.Palette:           instead(r.palette),
+		keymap.Help:              r.toggleHelp,
+		keymap.ZoomPane:          func() { r.zoomed = !r.zoomed },
+		keymap.HidePane:          r.hide,
+		keymap.GrowPane:          func() { r.resize(1) },
+		keymap.ShrinkPane:        func() { r.resize(-1) },
+		keymap.ToggleTheme:       e.Theme.Toggle,
+		keymap.Suspend:           func() { e.Cmd(tea.Suspend) },
+		keymap.Quit:              instead(func() { r.leave("Quit", nil) }),
+	}
+}
+
+func (r *root) withFile(do func(name string)) func() {
+	return func() {
+		if open, _ := r.env.Editor.Status(); open.Path != "" {
+			do(open.Path)
+		} else {
+			r.env.Notify("Open a file first")
+		}
+	}
+}
+
+// selection returns the editor's selected text, if it could be a query.
+func (r *root) selection() string {
+	if text := r.env.Editor.Selection(); r.focused == r.middle && len(text) < 200 && !strings.ContainsAny(text, "\r\n") {
+		return text
+	}
+	return ""
+}
+
+// palette offers the global actions, those of the focused pane, then those of the other panes.
+func (r *root) palette() {
+	var own, global, others []pane.Item
+	for _, section := range r.env.Keys.Sections() {
+		group, prefix := &others, section.Title+": "
+		switch {
+		case section.Scope == keymap.Global:
+			group, prefix = &global, ""
+		case section.Scope == r.focused.scope && r.focused != r.middle, r.stage != nil && slices.Contains(r.focused.Scopes(), section.Scope):
+			group = &own
+		case r.slotOf(section.Scope) == nil:
+			continue
+		}
+		for _, b := range section.Bindings {
+			*group = append(*group, pane.Item{Label: prefix + b.Help, Detail: r.env.Keys.Key(b.Action), Do: func() { r.Perform(b.Action) }})
+		}
+	}
+	r.env.Pick("Commands", "What do you want to do?", slices.Concat(global, own, others), nil)
+}

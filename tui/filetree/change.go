@@ -1,0 +1,82 @@
+package filetree
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"kazma/core/ide"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// done reports a change, and keeps it to be undone.
+func (m *Model) done(result ide.Result, what string, undone func()) {
+	m.undos.Add(result, undone)
+	m.Notify("%s (%s in the tree undoes it)", what, m.Keys.Key(keymap.FilesUndo))
+}
+
+func (m *Model) create(near row) {
+	dir := near.Path
+	if !near.Folder {
+		dir = parent(dir)
+	}
+	if dir != "" {
+		dir += "/"
+	}
+	m.Prompt("New file", "Give its path. End it with / for a folder.", dir, func(typed string) {
+		if typed == dir {
+			return
+		}
+		name, folder := path.Clean(typed), strings.HasSuffix(typed, "/")
+		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Create(ctx, name, folder) }, func(result ide.Result) {
+			m.done(result, "Created "+name, func() {})
+			if m.Reveal(name); !folder {
+				m.Open(editor.Location{Path: name})
+			}
+		})
+	})
+}
+
+func (m *Model) move(r row) {
+	if r.Path == "" {
+		return
+	}
+	m.Prompt("Rename or move", "Give the new path of "+r.Path+", or a folder that ends in / to move it there.", r.Path, func(to string) {
+		if strings.HasSuffix(to, "/") {
+			to += r.Name
+		}
+		if to = path.Clean(to); to == r.Path || to == "." {
+			return
+		}
+		m.Act(func(ctx context.Context) ide.Result {
+			return m.Workspace.Do(ctx, "file_move", map[string]any{"from": r.Path, "to": to})
+		}, func(result ide.Result) {
+			follow := func(from, to string) {
+				m.Cmd(m.Editor.Renamed(from, to))
+				m.Reveal(to)
+			}
+			m.done(result, "Moved "+r.Path+" to "+to, func() { follow(to, r.Path) })
+			follow(r.Path, to)
+		})
+	})
+}
+
+func (m *Model) remove(r row) {
+	if r.Path == "" {
+		return
+	}
+	what := r.Path
+	if r.Folder && r.Link == "" {
+		what += " and all that is in it"
+	}
+	m.Ask("Delete", "Delete "+what+"? It can be undone.", pane.Choice{Key: "y", Label: "delete", Do: func() {
+		m.Act(func(ctx context.Context) ide.Result {
+			return m.Workspace.Do(ctx, "file_delete", map[string]any{"path": r.Path})
+		}, func(result ide.Result) {
+			m.done(result, "Deleted "+r.Path, func() { m.Reveal(r.Path) })
+			m.reload(m.Hold())
+		})
+	}})
+}

@@ -1,0 +1,78 @@
+package filetree
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"kazma/core/ide"
+	"kazma/index"
+	"kazma/tui/internal/pane"
+	"kazma/tui/theme"
+)
+
+// mostFound bounds the files that a filter shows.
+const mostFound = 500
+
+// filter narrows the tree to the files whose paths hold some text, in whichever folder they are.
+type filter struct {
+	prompt    *theme.Prompt
+	found     []row
+	searching pane.Latest
+}
+
+// top is the row on which the list starts.
+func (m *Model) top() int {
+	if m.filter.prompt != nil {
+		return 1
+	}
+	return 0
+}
+
+func (m *Model) closeFilter() {
+	m.filter.searching.Stop()
+	m.filter = filter{}
+	m.arrange()
+}
+
+func (m *Model) search() {
+	text := strings.ToLower(m.filter.prompt.Value())
+	m.filter.searching.Await(m.Env, func(ctx context.Context) func() {
+		var found []row
+		var err error
+		if text != "" {
+			var matches []index.FileMatch
+			matches, err = m.Workspace.FindFiles(ctx, text, mostFound)
+			found = treeOf(matches, text)
+		}
+		return func() {
+			if err != nil {
+				m.Complain("%v", err)
+			}
+			m.filter.found = found
+			m.arrange()
+			m.list.Select(slices.IndexFunc(m.rows, func(r row) bool { return !r.Folder }))
+		}
+	})
+}
+
+// treeOf puts the matches that hold text as it stands under their folders.
+func treeOf(matches []index.FileMatch, text string) []row {
+	slices.SortFunc(matches, func(a, b index.FileMatch) int { return strings.Compare(a.Path, b.Path) })
+	rows, listed := []row{}, map[string]bool{"": true}
+	var add func(name string, folder bool)
+	add = func(name string, folder bool) {
+		if !listed[name] {
+			listed[name] = true
+			add(parent(name), true)
+			rows = append(rows, row{Entry: ide.Entry{Name: path.Base(name), Path: name, Folder: folder}, depth: strings.Count(name, "/")})
+		}
+	}
+	for _, match := range matches {
+		if strings.Contains(strings.ToLower(match.Path), text) {
+			add(match.Path, false)
+		}
+	}
+	return rows
+}

@@ -1,0 +1,280 @@
+package finder
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sahilm/fuzzy"
+
+	"kazma/core/ide"
+	"kazma/index"
+	"kazma/tui/diffview"
+	"kazma/tui/editor"
+)
+
+const (
+	mostFiles       = 200
+	mostDefinitions = 40
+	mostLines       = 5000
+	// batchTime is how long hits gather before they are shown.
+	batchTime = 30 * time.Millisecond
+	// refreshDelay keeps a busy disk from searching all the time.
+	refreshDelay = 300 * time.Millisecond
+)
+
+// hit is a file, a definition or a line of text.
+type hit struct {
+	editor.Location
+	kind   string // of a definition
+	text   string
+	ranges [][2]int // of text, to light
+	line   bool     // text is the whole line
+}
+
+func (h hit) marks() (marks []diffview.Range) {
+	if !h.line && h.Line > 0 {
+		return []diffview.Range{{Line: h.Line}}
+	}
+	for i := 0; h.line && i < len(h.ranges); i++ {
+		marks = append(marks, diffview.Range{Line: h.Line, From: h.ranges[i][0], To: h.ranges[i][1]})
+	}
+	return marks
+}
+
+type source struct {
+	path string
+	text []byte
+}
+
+// batch is some more hits. The last one has done set.
+type batch struct {
+	hits []hit
+	err  error
+	done bool
+}
+
+// search is the state of the query under way.
+type search struct {
+	cancel  func()
+	running bool
+	stale   bool     // the hits on show answer an earlier query
+	waiting []func() // for fresh hits
+	due     bool     // a refresh is scheduled
+	err     error
+	marked  [][2]int // in the preview
+}
+
+func (m *Model) stop() {
+	if m.cancel != nil {
+		m.cancel()
+	}
+	m.running = false
+}
+
+// answered calls then once the hits answer the query, so that Enter typed ahead never opens an old hit.
+func (m *Model) answered(then func()) {
+	if !m.stale {
+		then()
+		return
+	}
+	release, typed := m.Hold(), m.fields[queryField].Value()
+	m.waiting = append(m.waiting, release, func() {
+		if m.Focused && typed == m.fields[queryField].Value() {
+			then()
+		}
+	})
+}
+
+func (m *Model) start() {
+	m.stale = true
+	m.run()
+}
+
+// refresh asks again after a while, and keeps the selection.
+func (m *Model) refresh() {
+	if !m.due {
+		m.due = true
+		m.After(refreshDelay, func() {
+			if m.due = false; m.running {
+				m.refresh()
+			} else if m.Focused {
+				m.run()
+			}
+		})
+	}
+}
+
+func (m *Model) query() index.Query {
+	q := index.Query{Pattern: m.fields[queryField].Value(), Regex: m.regex, IgnoreCase: !m.matchCase}
+	if m.mode != Code {
+		return q
+	}
+	if where := strings.TrimSpace(m.fields[pathField].Value()); strings.ContainsAny(where, "*?[{!") {
+		q.Glob = where
+	} else {
+		q.Path = where
+	}
+	return q
+}
+
+// run cancels the query under way and starts another, whose hits stream in.
+func (m *Model) run() {
+	m.stop()
+	ctx, cancel := context.WithCancel(m.Ctx)
+	m.cancel, m.running = cancel, true
+	q, source, open, definitions := m.query(), m.source, m.Editor.Paths(), len(m.fields) <= replaceField
+	batches := make(chan batch, mostLines+2) // room for all, so that the search never waits
+	m.Go(func(context.Context) func() {
+		var last batch
+		switch m.mode {
+		case Files:
+			last.hits, last.err = findFiles(ctx, m.Workspace, q.Pattern, open)
+		case Outline:
+			last.hits = outline(source, q.Pattern)
+		default:
+			last.hits, last.err = findCode(ctx, m.Workspace, q, definitions, batches)
+		}
+		last.done = true
+		batches <- last
+		return nil
+	})
+	m.receive(ctx, batches, nil)
+}
+
+func (m *Model) receive(ctx context.Context, batches chan batch, hits []hit) {
+	m.Go(func(context.Context) func() {
+		var b batch
+		select {
+		case b = <-batches:
+		case <-ctx.Done():
+		}
+		return func() {
+			if ctx.Err() != nil {
+				return
+			}
+			hits = append(hits, b.hits...)
+			if m.running = !b.done; m.running {
+				m.receive(ctx, batches, hits)
+			}
+			// A refresh replaces the hits only when it has as many, or the list would jump.
+			if m.stale || b.done || len(hits) >= len(m.hits) {
+				m.setHits(hits, b.err)
+			}
+		}
+	})
+}
+
+func (m *Model) setHits(hits []hit, err error) {
+	at := 0
+	if i := m.list.Index(); !m.stale && i > 0 {
+		at = slices.IndexFunc(hits, func(h hit) bool { return h.Location == m.hits[i].Location && h.kind == m.hits[i].kind })
+	}
+	was, waiting := m.list.Index(), m.waiting
+	m.hits, m.err, m.waiting = hits, err, nil
+	if m.SetSize(m.Width, m.Height); m.stale || at != was {
+		m.list.Select(at)
+	}
+	m.stale = false
+	m.preview()
+	for _, then := range waiting {
+		then()
+	}
+}
+
+// findFiles puts the open files first while nothing is typed.
+func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []string) (hits []hit, err error) {
+	line := 0
+	if name, number, ok := strings.Cut(typed, ":"); ok {
+		if n, err := strconv.Atoi(number); err == nil || number == "" {
+			typed, line = name, max(n, 0)
+		}
+	}
+	if typed != "" {
+		open = nil
+	}
+	for _, name := range open {
+		hits = append(hits, hit{Location: editor.Location{Path: name, Line: line}, text: name})
+	}
+	matches, err := w.FindFiles(ctx, typed, mostFiles)
+	for _, match := range matches {
+		if !slices.Contains(open, match.Path) {
+			hits = append(hits, hit{Location: editor.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
+		}
+	}
+	return hits, err
+}
+
+func letters(offsets []int) (ranges [][2]int) {
+	for _, at := range offsets {
+		ranges = append(ranges, [2]int{at, at + 1})
+	}
+	return ranges
+}
+
+func definition(s index.Symbol, typed string) hit {
+	h := hit{Location: editor.Location{Path: s.Path, Line: s.Line, Column: s.Column}, kind: s.Kind, text: s.Name}
+	if s.Container != "" {
+		h.text = s.Container + "." + s.Name
+	}
+	if at := strings.LastIndex(strings.ToLower(h.text), strings.ToLower(typed)); at >= 0 {
+		h.ranges = [][2]int{{at, at + len(typed)}}
+	} else if matches := fuzzy.Find(typed, []string{h.text}); len(matches) > 0 {
+		h.ranges = letters(matches[0].MatchedIndexes)
+	}
+	return h
+}
+
+func outline(file source, typed string) (hits []hit) {
+	symbols := index.Outline(file.path, file.text)
+	names := make([]string, len(symbols))
+	for i := range symbols {
+		symbols[i].Path = file.path
+		hits = append(hits, definition(symbols[i], typed))
+		names[i] = hits[i].text
+	}
+	if typed == "" {
+		return hits
+	}
+	var ranked []hit
+	for _, match := range fuzzy.Find(typed, names) {
+		ranked = append(ranked, hits[match.Index])
+	}
+	return ranked
+}
+
+// findCode sends the definitions and then the lines as they are found, and returns the last of them.
+func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions bool, batches chan<- batch) (hits []hit, err error) {
+	if q.Pattern == "" {
+		return nil, nil
+	}
+	if definitions {
+		named := q
+		named.Fuzzy, named.Limit = q.IgnoreCase && !q.Regex, mostDefinitions
+		symbols, err := w.Symbols(ctx, named)
+		if err != nil && !errors.Is(err, ide.ErrIndexOff) {
+			return nil, err
+		}
+		for _, s := range symbols {
+			hits = append(hits, definition(s, q.Pattern))
+		}
+	}
+	var sent time.Time
+	send := func() {
+		if len(hits) > 0 && time.Since(sent) > batchTime {
+			batches <- batch{hits: hits}
+			hits, sent = nil, time.Now()
+		}
+	}
+	send()
+	q.Limit = mostLines
+	err = w.Text(ctx, q, func(h index.Hit) bool {
+		hits = append(hits, hit{Location: editor.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true})
+		send()
+		return true
+	})
+	return hits, err
+}

@@ -1,0 +1,177 @@
+package gitpane
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kazma/core/ide"
+	"kazma/gitread"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// messageTab is the scratch tab in which a commit message is written.
+const messageTab = "commit message"
+
+func (m *Model) act(action keymap.Action) {
+	switch action {
+	case keymap.GitStageAll:
+		unstage := !slices.ContainsFunc(m.rows, func(r row) bool { return r.heading == "" && !r.staged })
+		m.change(m.tool("git_stage", map[string]any{"unstage": unstage}), nil)
+	case keymap.GitCommit, keymap.GitCommitLong:
+		m.askMessage(action == keymap.GitCommitLong)
+	case keymap.GitBranches:
+		m.pickBranch()
+	case keymap.GitLog:
+		m.Push(newLog(m.Env))
+	case keymap.GitPush:
+		m.Ask("Push", "Push "+m.status.Branch+"? A push cannot be undone.", pane.Choice{Key: "y", Label: "push", Do: func() {
+			m.slowly("Pushing…", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
+		}})
+	case keymap.GitUndo:
+		m.undos.Undo(m.Env)
+	default:
+		if r := m.current(); r.entry.Path != "" {
+			m.actOnFile(action, r)
+		}
+	}
+}
+
+func (m *Model) actOnFile(action keymap.Action, r row) {
+	if action == keymap.GitStage {
+		m.change(m.tool("git_stage", map[string]any{"paths": []string{r.entry.Path}, "unstage": r.staged}), nil)
+		return
+	}
+	file, hunk := m.review.Current()
+	if file == nil || !r.same(m.shown) {
+		return
+	}
+	shown := file.Diff
+	switch {
+	case action == keymap.GitOpen:
+		m.review.Open(true)
+	case action == keymap.GitStageHunk:
+		m.change(func(ctx context.Context) ide.Result { return m.Workspace.StageHunk(ctx, shown, hunk, r.staged) }, nil)
+	case r.staged:
+		m.Notify("Only unstaged changes can be discarded; unstage this first")
+	case action == keymap.GitDiscardHunk:
+		m.discard(shown, hunk, "the hunk at "+shown.Place(shown.First+hunk))
+	case action == keymap.GitDiscard:
+		m.discard(shown, -1, "the changes to "+shown.Path)
+	}
+}
+
+type call func(context.Context) ide.Result
+
+func (m *Model) tool(name string, args map[string]any) call {
+	if args == nil {
+		args = map[string]any{}
+	}
+	return func(ctx context.Context) ide.Result { return m.Workspace.Do(ctx, name, args) }
+}
+
+// change makes a quick change, and keeps keys waiting until the list shows it.
+func (m *Model) change(do call, then func(ide.Result)) {
+	m.Act(do, func(result ide.Result) {
+		if m.reload(m.Hold()); then != nil {
+			then(result)
+		}
+	})
+}
+
+// slowly makes a change that may wait for hooks or the network. Meanwhile the approvals show its output, and can cancel it.
+func (m *Model) slowly(doing string, do call, then func()) {
+	m.Notify("%s", doing)
+	m.Launch(do, func(result ide.Result) {
+		if result.Status == ide.Error {
+			m.Report(result)
+		} else {
+			m.reload(then)
+		}
+	})
+}
+
+func (m *Model) discard(shown ide.Diff, hunk int, what string) {
+	m.Ask("Discard", "Discard "+what+"? It can be undone.", pane.Choice{Key: "y", Label: "discard", Do: func() {
+		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Discard(ctx, shown, hunk) }, func(result ide.Result) {
+			m.undos.Add(result, func() {})
+			m.Notify("Discarded %s (%s undoes it)", what, m.Keys.Key(keymap.GitUndo))
+		})
+	}})
+}
+
+func (m *Model) askMessage(inEditor bool) {
+	switch {
+	case m.status.Operation != "merge" && !slices.ContainsFunc(m.rows, func(r row) bool { return r.staged }):
+		m.Notify("Nothing is staged: %s stages a file, and %s all of them", m.Keys.Key(keymap.GitStage), m.Keys.Key(keymap.GitStageAll))
+	case inEditor:
+		m.writeMessage("")
+	default:
+		m.Prompt("Commit", "Say what the staged changes do. For a longer message, use "+m.Keys.Key(keymap.GitCommitLong)+" instead.", "", m.commit)
+	}
+}
+
+func (m *Model) writeMessage(text string) {
+	m.Cmd(m.Editor.OpenScratch(editor.Scratch{ID: messageTab, Title: "Commit message", Data: []byte(text), Purpose: "commit"}))
+	m.Focus(keymap.Editor)
+}
+
+func (m *Model) commit(message string) {
+	m.Notify("Committing…")
+	m.Launch(m.tool("git_commit", map[string]any{"message": message}), func(result ide.Result) {
+		if result.Status == ide.Error {
+			if m.Report(result); strings.TrimSpace(message) != "" && m.Focused {
+				m.writeMessage(message) // so that it is not lost
+			}
+			return
+		}
+		m.Cmd(m.Editor.CloseScratch(messageTab))
+		subject, _, _ := strings.Cut(message, "\n")
+		m.reload(func() { m.Notify("Committed %.7s %s", m.status.Head, subject) })
+	})
+}
+
+// ask reads something from the repository while keys wait, and reports a failure.
+func ask[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error), then func(T)) {
+	e.Await(func(ctx context.Context) func() {
+		var answer T
+		repo, err := e.Workspace.Repo()
+		if err == nil {
+			answer, err = read(ctx, repo)
+		}
+		if err != nil {
+			return func() { e.Complain("%v", err) }
+		}
+		return func() { then(answer) }
+	})
+}
+
+func (m *Model) pickBranch() {
+	item := func(label, name, detail string) pane.Item {
+		return pane.Item{Label: label, Detail: detail, Do: func() {
+			m.slowly("Switching…", m.tool("git_branch", map[string]any{"name": name}), func() { m.Notify("On branch %s", m.status.Branch) })
+		}}
+	}
+	ask(m.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Branch, error) { return repo.Branches(ctx) }, func(branches []gitread.Branch) {
+		var items, deletions []pane.Item
+		for _, b := range branches {
+			switch {
+			case b.Current:
+				items = append(items, pane.Item{Label: b.Name, Detail: "current", Do: func() {}})
+			case b.Remote:
+				items = append(items, item(b.Name, b.Name, "remote"))
+			default:
+				items = append(items, item(b.Name, b.Name, ""))
+				deletions = append(deletions, pane.Item{Label: b.Name, Do: func() {
+					m.change(m.tool("git_branch", map[string]any{"name": b.Name, "action": "delete"}), func(ide.Result) { m.Notify("Deleted branch %s", b.Name) })
+				}})
+			}
+		}
+		if deletions != nil {
+			items = append(items, pane.Item{Label: "Delete a merged branch…", Do: func() { m.Pick("Delete a branch", "Its name", deletions, nil) }})
+		}
+		m.Pick("Branches", "A branch to switch to, or a new name", items, func(name string) pane.Item { return item("Create "+name, name, "new branch") })
+	})
+}

@@ -1,0 +1,213 @@
+// Package gitpane is the pane that shows what changed since the last commit,
+// and stages, discards, commits and pushes as the user's own actions.
+//
+// It reads git's status for the whole screen, and sends it to every pane as a gitread.Status.
+package gitpane
+
+import (
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/gitread"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/internal/review"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// row is a changed file, or the heading of a group of them.
+type row struct {
+	heading string
+	entry   gitread.Entry
+	staged  bool
+	count   gitread.Count
+}
+
+// Model is the pane's state.
+type Model struct {
+	pane.Base
+	status  gitread.Status
+	err     error
+	loaded  bool
+	rows    []row
+	list    theme.List
+	review  *review.Model
+	shown   row // what the review holds
+	listing pane.Reload
+	reading pane.Latest
+	undos   pane.Undos
+}
+
+// New returns a pane that fills on the first ide.Event with Git set.
+func New(e *pane.Env) *Model { return &Model{Base: pane.Base{Env: e}, review: review.New(e)} }
+
+// Status returns git's status as it was last read.
+func (m *Model) Status() gitread.Status { return m.status }
+
+// Scopes implements pane.Pane.
+func (m *Model) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Git, keymap.List, keymap.Hunks, keymap.Diff}
+}
+
+// Stage implements pane.Stager.
+func (m *Model) Stage() *pane.Stage {
+	if len(m.rows) == 0 {
+		return nil
+	}
+	return m.review.Stage
+}
+
+// SetSize implements pane.Pane.
+func (m *Model) SetSize(width, height int) {
+	m.Base.SetSize(width, height)
+	m.list.Resize(len(m.rows), m.Height-len(m.remarks()))
+}
+
+// SetFocused implements pane.Pane. Diffs are read only while they can be seen.
+func (m *Model) SetFocused(focused bool) {
+	m.Focused = focused
+	m.read()
+}
+
+// Update implements pane.Pane.
+func (m *Model) Update(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case ide.Event:
+		if msg.Git || msg.All || len(msg.Paths) > 0 {
+			m.reload()
+		}
+	case editor.ScratchSavedMsg:
+		if msg.ID == messageTab {
+			m.commit(string(msg.Data))
+		}
+	case tea.MouseMsg:
+		if i, clicked := pane.Point(&m.list, msg, 0); clicked {
+			m.list.Select(i)
+			m.landed(1)
+		}
+	}
+}
+
+func (m *Model) reload(after ...func()) {
+	m.listing.Go(m.Env, func() pane.Work {
+		return func(ctx context.Context) func() {
+			status, rows, err := m.survey(ctx)
+			return func() {
+				was := m.current()
+				m.status, m.rows, m.err, m.loaded = status, rows, err, true
+				m.SetSize(m.Width, m.Height)
+				if at := slices.IndexFunc(rows, was.same); at >= 0 && at != m.list.Index() {
+					m.list.Select(at)
+				}
+				m.Send(status)
+				m.landed(1)
+			}
+		}
+	}, after...)
+}
+
+func (r row) same(other row) bool {
+	return r.entry.Path != "" && r.entry.Path == other.entry.Path && r.staged == other.staged
+}
+
+func (m *Model) survey(ctx context.Context) (status gitread.Status, rows []row, err error) {
+	repo, err := m.Workspace.Repo()
+	if err == nil {
+		status, err = repo.Status(ctx)
+	}
+	for _, group := range []struct {
+		heading         string
+		staged, counted bool
+		holds           func(gitread.Entry) bool
+	}{
+		{"Conflicts", false, false, func(e gitread.Entry) bool { return e.Conflicted }},
+		{"Staged", true, true, func(e gitread.Entry) bool { return e.Staged != 0 }},
+		{"Unstaged", false, true, func(e gitread.Entry) bool { return e.Unstaged != 0 }},
+		{"Untracked", false, false, func(e gitread.Entry) bool { return e.Untracked }},
+	} {
+		if !slices.ContainsFunc(status.Entries, group.holds) {
+			continue
+		}
+		var counts map[string]gitread.Count
+		if group.counted {
+			counts, _ = repo.LineCounts(ctx, group.staged) // the list is of use without them
+		}
+		rows = append(rows, row{heading: group.heading})
+		for _, e := range status.Entries {
+			if group.holds(e) {
+				rows = append(rows, row{entry: e, staged: group.staged, count: counts[e.Path]})
+			}
+		}
+	}
+	return status, rows, err
+}
+
+func (m *Model) current() row {
+	if m.list.Index() >= len(m.rows) {
+		return row{}
+	}
+	return m.rows[m.list.Index()]
+}
+
+// landed steps off a heading in the direction of travel, and shows the file.
+func (m *Model) landed(direction int) {
+	if m.list.Index() == 0 {
+		direction = 1
+	}
+	if m.current().heading != "" {
+		m.list.Move(direction)
+	}
+	m.read()
+}
+
+// read shows the current file's diff. Keys wait for it, since they may act on its hunks.
+func (m *Model) read() {
+	r := m.current()
+	if !m.Focused || r.entry.Path == "" {
+		return
+	}
+	m.reading.Await(m.Env, func(ctx context.Context) func() {
+		diffs, err := m.Workspace.GitDiff(ctx, r.entry, r.staged)
+		for i := 0; r.staged && i < len(diffs); i++ {
+			diffs[i].Labels = append(diffs[i].Labels, "staged")
+		}
+		changes := review.Prepare(r.entry.Path, nil, diffs)
+		if err != nil {
+			changes = review.Problem(r.entry.Path, err)
+		}
+		return func() {
+			if !r.same(m.shown) {
+				m.review.Show(changes)
+			} else if !m.review.Holds(diffs) {
+				m.review.Refresh(changes)
+			}
+			m.shown = r
+		}
+	})
+}
+
+// Do implements pane.Pane.
+func (m *Model) Do(action keymap.Action) {
+	switch action {
+	case keymap.NextFile:
+		action = keymap.ListDown
+	case keymap.PreviousFile:
+		action = keymap.ListUp
+	}
+	was := m.list.Index()
+	switch {
+	case pane.Navigate(&m.list, action):
+		m.landed(max(min(m.list.Index()-was, 1), -1))
+	case m.review.Do(action):
+	case action == keymap.ListBack:
+		m.Focus(keymap.Editor)
+	case m.err != nil:
+		m.Complain("%v", m.err)
+	default:
+		m.act(action)
+	}
+}

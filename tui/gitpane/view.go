@@ -1,0 +1,62 @@
+package gitpane
+
+import (
+	"errors"
+	"strings"
+
+	"kazma/core/visible"
+	"kazma/gitread"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// Title implements pane.Pane.
+func (m *Model) Title() string { return m.Heading("Git", visible.Line(m.status.Branch)) }
+
+// remarks are the lines that stay below the list.
+func (m *Model) remarks() (lines []string) {
+	if m.status.Operation != "" {
+		lines = append(lines, pane.Lines(m.Theme, m.Theme.Warning, "!", m.status.Operation+" in progress", m.Width)...)
+	}
+	if m.status.Filtered {
+		lines = append(lines, pane.Lines(m.Theme, m.Theme.Muted, "!", "Filtered files are compared raw", m.Width)...)
+	}
+	return lines[:min(len(lines), m.Height/2+m.Height%2)]
+}
+
+// View implements pane.Pane.
+func (m *Model) View() []string {
+	t, remarks := m.Theme, m.remarks()
+	height := m.Height - len(remarks)
+	var rows []string
+	switch {
+	case errors.Is(m.err, gitread.ErrNotRepository):
+		rows = m.Advice(m.Width, height, "Not a git repository", "git init makes one")
+	case m.err != nil:
+		rows = m.Advice(m.Width, height, "Git failed", visible.Text(m.err.Error()))
+	case len(m.rows) == 0 && m.status.Unborn:
+		rows = m.Advice(m.Width, height, "No commits yet", "New files show here")
+	case len(m.rows) == 0 && m.loaded:
+		rows = m.Advice(m.Width, height, "No changes", m.Keys.Key(keymap.GitLog)+" here shows the log")
+	default:
+		current := theme.Style{}
+		if m.Focused {
+			current = t.Selected
+		}
+		rows = pane.Rows(t, &m.list, m.Width, height, current, m.draw)
+	}
+	return append(rows, t.Block(remarks, m.Width, len(remarks))...)
+}
+
+func (m *Model) draw(i int) string {
+	t, r := m.Theme, m.rows[i]
+	if r.heading != "" {
+		return " " + t.Muted.Render(r.heading)
+	}
+	name, counts := visible.Line(r.entry.Path), pane.Counts(t, r.count.Added, r.count.Deleted)+" "
+	if base := name[strings.LastIndexByte(name, '/')+1:]; t.Width(base+counts)+4 > m.Width {
+		counts = "" // the name matters more
+	}
+	return t.Spread(" "+pane.GitMark(t, pane.GitLetter(r.entry, r.staged))+" "+t.Tail(name, m.Width-3-t.Width(counts)), counts, m.Width)
+}

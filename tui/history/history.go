@@ -1,0 +1,217 @@
+// Package history is the overlay that lists decided cards and checkpoints.
+// From it the user undoes any card, or reviews what differs from a checkpoint
+// now and restores a hunk, a file or all of it.
+package history
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+	"kazma/tui/internal/review"
+	"kazma/tui/keymap"
+)
+
+// page is how many more cards are read at a time.
+const page = 200
+
+// Model is the overlay's state.
+type Model struct {
+	review.Browser
+	cards  []ide.Card
+	limit  int
+	loaded bool
+	// comparing shows what differs from the checkpoint now, in place of the card.
+	comparing bool
+	shown     view
+	listing   pane.Reload
+	reading   pane.Latest
+}
+
+type view struct {
+	id        ide.ID
+	comparing bool
+}
+
+// New returns the history. Given a card, it starts by comparing that one's checkpoint.
+func New(e *pane.Env, start ide.ID) *Model {
+	m := &Model{limit: page, comparing: start != 0, shown: view{id: start}}
+	m.Browser = review.Browser{Base: pane.Base{Env: e}, Review: review.New(e), Entry: m.entry, Selected: m.selected}
+	m.Review.Stage.Bar = m.bar
+	m.reload(e.Hold())
+	return m
+}
+
+// Title implements pane.Pane.
+func (m *Model) Title() string { return m.Heading("History", "cards and checkpoints") }
+
+// Scopes implements pane.Pane.
+func (m *Model) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Past, keymap.List, keymap.Hunks, keymap.Diff}
+}
+
+// Update implements pane.Pane.
+func (m *Model) Update(msg tea.Msg) {
+	if event, ok := msg.(ide.Event); ok && event.Cards {
+		m.reload()
+	} else if ok && m.comparing && (event.All || len(event.Paths) > 0) {
+		m.read()
+	}
+	m.Browser.Update(msg)
+}
+
+func (m *Model) reload(after ...func()) {
+	m.listing.Go(m.Env, func() pane.Work {
+		limit := m.limit
+		return func(ctx context.Context) func() {
+			cards, err := m.Workspace.History(ctx, limit)
+			return func() {
+				if err != nil {
+					m.Complain("Cannot read the history: %v", err)
+				}
+				was := m.shown.id
+				if m.Count > 0 {
+					was = m.cards[m.List.Index()].ID
+				}
+				m.cards, m.Count, m.loaded = cards, len(cards), true
+				m.SetSize(m.Width, m.Height)
+				m.List.Select(slices.IndexFunc(cards, func(c ide.Card) bool { return c.ID == was }))
+				m.read()
+			}
+		}
+	}, after...)
+}
+
+func (m *Model) selected() {
+	if m.read(); m.Count == m.limit && m.List.Index() > m.Count-page/4 {
+		m.limit += page
+		m.reload()
+	}
+}
+
+func (m *Model) read() {
+	if m.Count == 0 {
+		return
+	}
+	want := view{m.cards[m.List.Index()].ID, m.comparing}
+	m.reading.Await(m.Env, func(ctx context.Context) func() {
+		changes, diffs := m.fetch(ctx, want)
+		return func() {
+			switch {
+			case want != m.shown:
+				if m.Review.Show(changes); changes.Page != nil && changes.Title != "Command" {
+					m.Review.Step(1)
+				}
+			case !m.Review.Holds(diffs):
+				m.Review.Refresh(changes)
+			}
+			m.shown = want
+		}
+	})
+}
+
+func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diffs []ide.Diff) {
+	var err error
+	if v.comparing {
+		if diffs, err = m.Workspace.Review(ctx, v.id); err == nil && len(diffs) == 0 {
+			err = errors.New("the files are as this checkpoint has them")
+		}
+		changes = review.Prepare("", nil, diffs)
+	} else {
+		var detail ide.Detail
+		detail, err = m.Workspace.Card(ctx, v.id)
+		changes, diffs = review.Card(detail), detail.Diffs
+	}
+	if err != nil {
+		return review.Problem("Nothing to show", err), nil
+	}
+	return changes, diffs
+}
+
+// Do implements pane.Pane.
+func (m *Model) Do(action keymap.Action) {
+	id := m.shown.id
+	switch {
+	case action == keymap.ListBack:
+		m.Close(m)
+	case action.Scope() != keymap.Past:
+		m.Browser.Do(action)
+	case m.Count == 0:
+	case action == keymap.PastUndo:
+		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) })
+	case action == keymap.PastCompare || !m.shown.comparing:
+		if m.comparing = !m.comparing; action != keymap.PastCompare {
+			m.Notify("This is what differs from the checkpoint now: press %s again to restore", m.Keys.Key(action))
+		}
+		m.read()
+	default:
+		m.restore(id, action)
+	}
+}
+
+func (m *Model) restore(id ide.ID, action keymap.Action) {
+	file, hunk := m.Review.Current()
+	if file == nil {
+		return
+	}
+	name, number := file.Path, hunk+1
+	switch action {
+	case keymap.RestoreFile:
+		number = 0
+	case keymap.RestoreAll:
+		name, number = "", 0
+	}
+	m.change(func(ctx context.Context) ide.Result { return m.Workspace.Restore(ctx, id, name, number) })
+}
+
+func (m *Model) change(call func(context.Context) ide.Result) {
+	m.Act(call, func(result ide.Result) {
+		m.Report(result)
+		m.reload(m.Hold())
+	})
+}
+
+func (m *Model) entry(i, width int) string {
+	t, c := m.Theme, m.cards[i]
+	sign := t.Success.Render("✓")
+	switch {
+	case c.UndoneBy != 0:
+		sign = t.Warning.Render("↶")
+	case c.Status != ide.CardApplied:
+		sign = t.Error.Render("✗")
+	}
+	return t.Spread(" "+sign+" "+t.Muted.Render(c.ID.String())+" "+visible.Line(c.Summary), " "+t.Muted.Render(pane.Age(m.Now, c.Decided))+" ", width)
+}
+
+func (m *Model) bar(width int) []string {
+	if m.Count == 0 {
+		return nil
+	}
+	t, c := m.Theme, m.cards[m.List.Index()]
+	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, review.Kind(c), c.Source, c.Status)
+	if c.DecidedBy != "" {
+		about += " by " + c.DecidedBy
+	}
+	if c.UndoneBy != 0 {
+		about += ", undone by " + c.UndoneBy.String()
+	}
+	showing := "The card as it was proposed"
+	if m.shown.comparing {
+		showing = "From its checkpoint (−) to the files now (+)"
+	}
+	return append(pane.Lines(t, t.Accent, "•", showing, width), pane.Lines(t, t.Muted, " ", about, width)...)
+}
+
+// View implements pane.Pane.
+func (m *Model) View() []string {
+	if m.loaded && m.Count == 0 {
+		return m.Advice(m.Width, m.Height, "No history yet", "Decided cards and your own saves are listed here, each with a checkpoint to go back to.")
+	}
+	return m.Browser.View()
+}

@@ -1,0 +1,52 @@
+package tui
+
+import (
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/keymap"
+)
+
+// input is a key, paste or mouse event, and when it arrived, which may be before it is dealt with.
+type input struct {
+	msg tea.Msg
+	at  time.Time
+}
+
+func (r *root) input(msg tea.Msg) {
+	active, _ := r.active()
+	switch msg := msg.(type) {
+	case tea.MouseMsg:
+		r.mouse(msg)
+		return
+	case tea.KeyPressMsg:
+		r.notice.dismiss()
+		for _, scope := range append([]keymap.Scope{keymap.Global}, active.Scopes()...) {
+			if action := r.env.Keys.Lookup(scope, msg); action != "" {
+				r.Perform(action)
+				return
+			}
+		}
+		if msg.String() == "ctrl+c" && active != r.middle.Pane {
+			r.env.Notify("%s quits", r.env.Keys.Key(keymap.Quit))
+		}
+	}
+	active.Update(msg)
+}
+
+// Perform implements pane.Root. An action of a pane that lacks the focus focuses it first.
+func (r *root) Perform(action keymap.Action) {
+	active, _ := r.active()
+	if i := slices.IndexFunc(r.slots, func(s *slot) bool { return s.focus == action }); i >= 0 {
+		r.Focus(r.slots[i].scope)
+	} else if command := r.commands()[action]; command != nil {
+		command()
+	} else if s := r.slotOf(action.Scope()); s != nil && s.Pane != active {
+		r.Focus(s.scope)
+		s.Do(action)
+	} else if action.Scope() != keymap.Global {
+		active.Do(action)
+	}
+}

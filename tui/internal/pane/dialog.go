@@ -1,0 +1,101 @@
+package pane
+
+import (
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/visible"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// Choice is one answer to a question.
+type Choice struct {
+	Key, Label string
+	Do         func()
+}
+
+// dialog asks for a choice or a line of text.
+type dialog struct {
+	Base
+	title, text string
+	choices     []Choice
+	prompt      *theme.Prompt
+	answer      func(string)
+}
+
+// Ask puts a question. Enter gives the first choice, and Escape none.
+func (e *Env) Ask(title, text string, choices ...Choice) {
+	e.Push(&dialog{Base: Base{Env: e}, title: title, text: text, choices: choices})
+}
+
+// Prompt asks for a line of text, starting from value.
+func (e *Env) Prompt(title, text, value string, answer func(string)) {
+	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
+	d.prompt.SetValue(value)
+	e.Push(d)
+}
+
+func (d *dialog) Title() string          { return d.Heading(visible.Line(d.title), "") }
+func (d *dialog) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Picker} }
+
+func (d *dialog) Wants(width, height int) (int, int) {
+	width = min(width, 66)
+	return width, min(height, len(d.lines(width)))
+}
+
+func (d *dialog) lines(width int) (lines []string) {
+	t := d.Theme
+	for _, line := range t.Wrap(visible.Text(d.text), width-2) {
+		lines = append(lines, " "+line)
+	}
+	lines = append(lines, "")
+	if d.prompt != nil {
+		row, _ := d.prompt.View(t, width)
+		return append(lines, row)
+	}
+	for _, c := range d.choices {
+		lines = append(lines, " "+t.Fit(t.Accent.With(theme.Bold).Render(c.Key), 5)+c.Label)
+	}
+	return append(lines, " "+t.Fit(t.Accent.With(theme.Bold).Render(d.Keys.Key(keymap.PickerClose)), 5)+"cancel")
+}
+
+// View gives up the start of a long question rather than its answers.
+func (d *dialog) View() []string {
+	lines := d.lines(d.Width)
+	return d.Theme.Block(lines[max(len(lines)-d.Height, 0):], d.Width, d.Height)
+}
+
+func (d *dialog) Cursor() (x, y int, ok bool) {
+	if d.prompt == nil {
+		return 0, 0, false
+	}
+	_, x = d.prompt.View(d.Theme, d.Width)
+	return x, d.Height - 1, true
+}
+
+func (d *dialog) Do(action keymap.Action) {
+	switch action {
+	case keymap.PickerClose:
+		d.Close(d)
+	case keymap.PickerConfirm:
+		if d.Close(d); d.prompt != nil {
+			d.answer(d.prompt.Value())
+		} else {
+			d.choices[0].Do()
+		}
+	}
+}
+
+func (d *dialog) Update(msg tea.Msg) {
+	if d.prompt != nil {
+		d.prompt.Update(msg)
+	}
+	key, _ := msg.(tea.KeyPressMsg)
+	click, clicked := msg.(tea.MouseClickMsg)
+	for i, c := range d.choices {
+		if key.Text == c.Key || clicked && click.Y == d.Height-1-len(d.choices)+i {
+			d.Close(d)
+			c.Do()
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package pane
+
+import (
+	"context"
+
+	"kazma/core/ide"
+)
+
+// Latest runs work of which only the newest counts, such as loading what is selected.
+type Latest struct {
+	cancel  func()
+	release func()
+	busy    bool
+}
+
+// Go cancels the earlier work, and starts this.
+func (l *Latest) Go(e *Env, work Work) {
+	if l.cancel != nil {
+		l.cancel()
+	}
+	ctx, cancel := context.WithCancel(e.Ctx)
+	l.cancel, l.busy = cancel, true
+	e.Go(func(context.Context) func() {
+		then := work(ctx)
+		return func() {
+			if ctx.Err() == nil {
+				l.Stop()
+				then()
+			}
+		}
+	})
+}
+
+// Await is Go, with input held until this work or a later one is done.
+func (l *Latest) Await(e *Env, work Work) {
+	if l.Go(e, work); l.release == nil {
+		l.release = e.Hold()
+	}
+}
+
+// Busy reports whether work is under way.
+func (l *Latest) Busy() bool { return l.busy }
+
+// Stop cancels the work under way.
+func (l *Latest) Stop() {
+	for _, end := range []func(){l.cancel, l.release} {
+		if end != nil {
+			end()
+		}
+	}
+	*l = Latest{}
+}
+
+// Reload runs work that reads the world afresh, one run at a time. However
+// often it is asked for during a run, one more follows.
+type Reload struct {
+	running, again bool
+	waiting        []func()
+}
+
+// Go asks for a run. Prepare is called when its turn comes. Each of after is
+// called once a run that began after this call has ended.
+func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
+	if r.waiting = append(r.waiting, after...); r.running {
+		r.again = true
+		return
+	}
+	work, served := prepare(), r.waiting
+	*r = Reload{running: true}
+	e.Go(func(ctx context.Context) func() {
+		return both(work(ctx), func() {
+			if r.running = false; r.again {
+				r.Go(e, prepare)
+			}
+			for _, then := range served {
+				then()
+			}
+		})
+	})
+}
+
+// Undos remembers a pane's own actions, so that it can take them back, the latest first.
+type Undos struct{ done []undoable }
+
+type undoable struct {
+	id   ide.ID
+	then func()
+}
+
+// Add remembers an action, and what to do once it is undone.
+func (u *Undos) Add(result ide.Result, undone func()) {
+	if result.Checkpoint != 0 {
+		u.done = append(u.done, undoable{result.Checkpoint, undone})
+	}
+}
+
+// Undo takes back the latest action.
+func (u *Undos) Undo(e *Env) {
+	if len(u.done) == 0 {
+		e.Notify("Nothing done in this pane is left to undo; the history has everything else")
+		return
+	}
+	last := u.done[len(u.done)-1]
+	u.done = u.done[:len(u.done)-1]
+	e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Undo(ctx, last.id) }, func(result ide.Result) {
+		e.Report(result)
+		last.then()
+	})
+}

@@ -1,0 +1,101 @@
+package pane
+
+import (
+	"math"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/visible"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// Navigate moves a list's cursor, if the action is one that does.
+func Navigate(list *theme.List, action keymap.Action) bool {
+	switch action {
+	case keymap.ListDown, keymap.PickerDown:
+		list.Move(1)
+	case keymap.ListUp, keymap.PickerUp:
+		list.Move(-1)
+	case keymap.PickerPageDown, keymap.FilesPageDown:
+		list.Page(1)
+	case keymap.PickerPageUp, keymap.FilesPageUp:
+		list.Page(-1)
+	case keymap.ListTop:
+		list.Select(0)
+	case keymap.ListBottom:
+		list.Select(math.MaxInt)
+	default:
+		return false
+	}
+	return true
+}
+
+// Point scrolls a list by the wheel, and returns the item that was clicked, if
+// one was. The list starts on row top.
+func Point(list *theme.List, msg tea.Msg, top int) (item int, clicked bool) {
+	switch msg := msg.(type) {
+	case tea.MouseWheelMsg:
+		switch msg.Button {
+		case tea.MouseWheelDown:
+			list.Scroll(3)
+		case tea.MouseWheelUp:
+			list.Scroll(-3)
+		}
+	case tea.MouseClickMsg:
+		if msg.Button == tea.MouseLeft {
+			return list.At(msg.Y - top)
+		}
+	}
+	return 0, false
+}
+
+// Rows draws the items of a list that are in view, with the current one in the given style.
+func Rows(t *theme.Theme, list *theme.List, width, height int, current theme.Style, draw func(item int) string) []string {
+	first, end := list.Visible()
+	rows := make([]string, 0, max(height, 0))
+	for i := first; i < end && len(rows) < height; i++ {
+		row := t.Fit(draw(i), width)
+		if i == list.Index() {
+			row = theme.Fill(row, current)
+		}
+		rows = append(rows, row)
+	}
+	return append(rows, t.Block(nil, width, height-len(rows))...)
+}
+
+// Rule draws a line across a pane, with a styled label if one is given.
+func Rule(t *theme.Theme, label string, width int) string {
+	if label != "" {
+		label = t.Border.Render("─ ") + label + " "
+	}
+	return t.Fit(label+t.Border.Render(strings.Repeat("─", max(width-t.Width(label), 0))), width)
+}
+
+// Split puts two blocks of one height side by side, with a line between them.
+func Split(t *theme.Theme, left, right []string) []string {
+	line := make([]string, len(left))
+	for i := range line {
+		line[i] = t.Border.Render("│")
+	}
+	return theme.Beside(left, line, right)
+}
+
+// Marked makes text safe to draw in one row, and lights the characters that start at the offsets for which lit holds.
+func Marked(t *theme.Theme, text string, base theme.Style, lit func(offset int) bool) string {
+	var out strings.Builder
+	for from := 0; from < len(text); {
+		to, style := from, base
+		for to < len(text) && lit(to) == lit(from) {
+			n, _ := visible.Next(text[to:])
+			to += n
+		}
+		if lit(from) {
+			style = t.Warning.With(theme.Bold | theme.Underline)
+		}
+		out.WriteString(style.Render(visible.Line(text[from:to])))
+		from = to
+	}
+	return out.String()
+}

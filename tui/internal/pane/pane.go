@@ -1,0 +1,126 @@
+// Package pane is the contract between the root model and what it shows, with
+// the parts that panes share: background work, lists, dialogs and the stage.
+//
+// A pane embeds Base. It returns no commands: it leaves them with its Env, and
+// the root collects them once the message in hand has been dealt with.
+package pane
+
+import (
+	"fmt"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// Pane is a framed part of the screen.
+type Pane interface {
+	// Title is styled, and View has exactly the size of the frame's inside.
+	Title() string
+	View() []string
+	SetSize(width, height int)
+	SetFocused(focused bool)
+	// Scopes are those whose keys apply now. A key bound in one arrives as a call of Do.
+	Scopes() []keymap.Scope
+	Do(action keymap.Action)
+	// Update gets other keys and pastes while the pane has the focus, the mouse
+	// over it, counted from the frame's inside, and every message that is not
+	// input, such as an ide.Event.
+	Update(msg tea.Msg)
+}
+
+// Overlay is a pane that floats above the others and takes the keys until it is closed.
+type Overlay interface {
+	Pane
+	// Wants returns the size of its inside, given the most that it can have.
+	Wants(width, height int) (int, int)
+}
+
+// Typist is a pane that can show the terminal's cursor.
+type Typist interface {
+	Cursor() (x, y int, ok bool)
+}
+
+// Hinter is a pane whose keys in the status line depend on more than its scopes.
+type Hinter interface {
+	Hints() []keymap.Hint
+}
+
+// Stager is a pane that shows its selection in the editor's place while it has the focus.
+type Stager interface {
+	// Stage returns nil when there is nothing to show.
+	Stage() *Stage
+}
+
+// Base is the state that every pane has.
+type Base struct {
+	*Env
+	Width, Height int
+	Focused       bool
+}
+
+// SetSize implements Pane.
+func (b *Base) SetSize(width, height int) { b.Width, b.Height = max(width, 0), max(height, 0) }
+
+// SetFocused implements Pane.
+func (b *Base) SetFocused(focused bool) { b.Focused = focused }
+
+// Heading styles a pane's name, and a remark after it, as its title.
+func (b *Base) Heading(name, remark string) string {
+	if remark != "" {
+		remark = " " + b.Theme.Muted.Render(remark)
+	}
+	return b.Theme.Title(name, b.Focused) + remark
+}
+
+// Advice fills an empty pane with a headline and what to do next, both safe to draw.
+func (e *Env) Advice(width, height int, headline string, paragraphs ...string) []string {
+	var lines []string
+	style := e.Theme.Strong
+	for _, text := range append([]string{headline}, paragraphs...) {
+		for _, line := range e.Theme.Wrap(text, width-2) {
+			lines = append(lines, style.Render(line))
+		}
+		style = e.Theme.Muted
+	}
+	return e.Theme.Center(lines, width, height)
+}
+
+// Counts styles the size of a change.
+func Counts(t *theme.Theme, added, removed int) string {
+	text := ""
+	if added > 0 {
+		text += t.Success.Render(fmt.Sprintf(" +%d", added))
+	}
+	if removed > 0 {
+		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
+	}
+	return text
+}
+
+// Plural returns "1 card" or "2 cards".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Age says in a few cells how long ago something was.
+func Age(now, then time.Time) string {
+	const day = 24 * time.Hour
+	switch age := now.Sub(then); {
+	case age < time.Minute:
+		return "now"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	case age < 365*day:
+		return fmt.Sprintf("%dd", age/day)
+	default:
+		return fmt.Sprintf("%dy", age/(365*day))
+	}
+}

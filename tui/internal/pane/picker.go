@@ -1,0 +1,120 @@
+package pane
+
+import (
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/sahilm/fuzzy"
+
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// Item is one row of a picker. Its Detail is safe to draw.
+type Item struct {
+	Label, Detail string
+	Do            func()
+
+	matched []int
+}
+
+// picker narrows a list as the user types.
+type picker struct {
+	Base
+	title        string
+	prompt       *theme.Prompt
+	items, shown []Item
+	other        func(text string) Item
+	list         theme.List
+}
+
+// Pick lets the user choose among items. Other, if set, makes a last item from what was typed.
+func (e *Env) Pick(title, placeholder string, items []Item, other func(text string) Item) {
+	e.Push(&picker{Base: Base{Env: e}, title: title, prompt: theme.NewPrompt(" ›", placeholder), items: items, shown: items, other: other})
+}
+
+func (p *picker) Title() string          { return p.Heading(p.title, "") }
+func (p *picker) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Picker} }
+
+func (p *picker) Wants(width, height int) (int, int) {
+	return min(width, 76), min(height, max(len(p.items)+3, 6), 20)
+}
+
+func (p *picker) SetSize(width, height int) {
+	p.Base.SetSize(width, height)
+	p.list.Resize(len(p.shown), height-2)
+}
+
+func (p *picker) filter() {
+	text := strings.TrimSpace(p.prompt.Value())
+	if p.shown = p.items; text != "" {
+		p.shown = matching(p.items, text)
+		if p.other != nil && !slices.ContainsFunc(p.items, func(item Item) bool { return item.Label == text }) {
+			p.shown = append(p.shown, p.other(text))
+		}
+	}
+	p.SetSize(p.Width, p.Height)
+	p.list.Select(0)
+}
+
+// matching ranks the items that hold the text as it stands above those that hold only its letters.
+func matching(items []Item, text string) []Item {
+	labels := make([]string, len(items))
+	for i, item := range items {
+		labels[i] = item.Label
+	}
+	var whole, scattered []Item
+	for _, match := range fuzzy.Find(text, labels) {
+		item := items[match.Index]
+		if at := strings.Index(strings.ToLower(item.Label), strings.ToLower(text)); at >= 0 {
+			for i := range len(text) {
+				item.matched = append(item.matched, at+i)
+			}
+			whole = append(whole, item)
+		} else {
+			item.matched = match.MatchedIndexes
+			scattered = append(scattered, item)
+		}
+	}
+	return append(whole, scattered...)
+}
+
+func (p *picker) Do(action keymap.Action) {
+	switch {
+	case Navigate(&p.list, action):
+	case action == keymap.PickerClose:
+		p.Close(p)
+	case action == keymap.PickerConfirm && len(p.shown) > 0:
+		p.Close(p)
+		p.shown[p.list.Index()].Do()
+	}
+}
+
+func (p *picker) Update(msg tea.Msg) {
+	if p.prompt.Update(msg) {
+		p.filter()
+	} else if item, clicked := Point(&p.list, msg, 2); clicked {
+		p.list.Select(item)
+		p.Do(keymap.PickerConfirm)
+	}
+}
+
+func (p *picker) Cursor() (x, y int, ok bool) {
+	_, x = p.prompt.View(p.Theme, p.Width)
+	return x, 0, true
+}
+
+func (p *picker) View() []string {
+	t := p.Theme
+	row, _ := p.prompt.View(t, p.Width)
+	rows := Rows(t, &p.list, p.Width, p.Height-2, t.Selected, func(i int) string {
+		item := p.shown[i]
+		label := Marked(t, item.Label, theme.Style{}, func(at int) bool { return slices.Contains(item.matched, at) })
+		return t.Spread(" "+label, " "+t.Muted.Render(t.Tail(item.Detail, p.Width/2))+" ", p.Width)
+	})
+	if len(p.shown) == 0 {
+		rows = p.Advice(p.Width, p.Height-2, "Nothing matches")
+	}
+	return append([]string{row, Rule(t, "", p.Width)}, rows...)[:p.Height]
+}

@@ -1,0 +1,74 @@
+package pane
+
+import (
+	"time"
+
+	"kazma/core/visible"
+	"kazma/tui/diffview"
+	"kazma/tui/theme"
+)
+
+// dwell is how long a card must have been in view before a key can decide it.
+const dwell = 300 * time.Millisecond
+
+// Stage is the large view of what a pane has selected.
+type Stage struct {
+	Diff  *diffview.Model
+	Title string
+	// Bar, if set, returns styled lines that stay in view below the diff.
+	Bar func(width int) []string
+
+	env           *Env
+	width, height int
+	bar           []string
+	since         time.Time
+}
+
+// NewStage returns an empty stage.
+func NewStage(e *Env) *Stage { return &Stage{Diff: diffview.New(e.Theme), env: e} }
+
+// Heading returns the title, styled to fit a frame whose inside is width wide.
+func (s *Stage) Heading(width int) string {
+	return s.env.Theme.Strong.Render(s.env.Theme.Tail(visible.Line(s.Title), width-2))
+}
+
+// SetSize shares a size between the bar and the diff. It is called after every message, since the bar changes.
+func (s *Stage) SetSize(width, height int) {
+	s.width, s.height, s.bar = max(width, 0), max(height, 0), nil
+	if s.Bar != nil && s.height > 3 {
+		lines := s.Bar(s.width)
+		s.bar = append([]string{Rule(s.env.Theme, "", s.width)}, s.env.Theme.Block(lines, s.width, min(len(lines), s.height/2))...)
+	}
+	s.env.Cmd(s.Diff.SetSize(s.width, s.height-len(s.bar)))
+}
+
+// View returns the rows of the stage.
+func (s *Stage) View() []string { return append(s.Diff.View(), s.bar...) }
+
+// Expose says that the stage is on the screen, and whether an overlay covers it.
+func (s *Stage) Expose(covered bool) {
+	switch {
+	case s.width < 12 || s.height < 1 || covered && !s.Seen():
+		s.Unsee()
+	case s.since.IsZero():
+		s.since = s.env.Now
+		if s.Bar != nil {
+			s.env.After(dwell, func() {}) // the bar may say so
+		}
+	}
+}
+
+// Unsee says that the stage now holds something that the user has yet to see.
+func (s *Stage) Unsee() { s.since = time.Time{} }
+
+// Seen reports whether the stage had been in view long enough to be read when the message in hand arrived.
+func (s *Stage) Seen() bool { return !s.since.IsZero() && s.env.Now.Sub(s.since) >= dwell }
+
+// Lines wraps text into styled lines of a bar, after a one-cell sign.
+func Lines(t *theme.Theme, style theme.Style, sign, text string, width int) []string {
+	lines := t.Wrap(visible.Text(text), width-3)
+	for i, line := range lines {
+		lines[i], sign = style.Render(" "+sign+" "+line), " "
+	}
+	return lines
+}

@@ -1,0 +1,214 @@
+// Package review walks through a set of changes hunk by hunk, and shows each
+// inside its file. Cards, git changes, commits and checkpoints all use it.
+package review
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/tui/diffview"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// File is one file's change.
+type File struct {
+	ide.Diff
+	Content *diffview.Content
+}
+
+// Row is a line in the outline of some changes: a hunk, or with Hunk -1 its
+// file's heading, or with File -1 the page of text.
+type Row struct{ File, Hunk int }
+
+func (r Row) heading() bool { return r.File >= 0 && r.Hunk < 0 }
+
+// Changes is something to review: an optional page of text, then files.
+type Changes struct {
+	Title string // of the page
+	Page  *diffview.Content
+	Files []File
+	Rows  []Row
+}
+
+// Prepare readies diffs to be shown, after a page unless that is nil. It reads
+// all of their bytes, so it belongs in the background.
+func Prepare(title string, page *diffview.Content, diffs []ide.Diff) Changes {
+	c := Changes{Title: title, Page: page}
+	if page != nil {
+		c.Rows = append(c.Rows, Row{File: -1})
+	}
+	for i, d := range diffs {
+		header := slices.Concat(d.Labels, d.Notes)
+		if len(d.Path) > 30 { // a title may be too short for it
+			header = slices.Insert(header, 0, d.Path)
+		}
+		change := diffview.Change{Path: d.Path, Before: d.Before, After: d.After, Hunks: d.Hunks, Header: header, FirstHunk: d.First}
+		c.Files = append(c.Files, File{d, diffview.Diff(change)})
+		if len(diffs) > 1 {
+			c.Rows = append(c.Rows, Row{i, -1})
+		}
+		for hunk := range d.Count {
+			c.Rows = append(c.Rows, Row{i, hunk})
+		}
+	}
+	return c
+}
+
+// Problem is a page that says why there is nothing to review.
+func Problem(title string, err error) Changes {
+	return Prepare(title, diffview.Text("", strings.Split(err.Error(), "\n")...), nil)
+}
+
+// Model is a place in some Changes, and the stage that shows it.
+type Model struct {
+	Changes
+	Stage *pane.Stage
+
+	env   *pane.Env
+	at    int
+	shown *diffview.Content
+}
+
+// New returns a review of nothing.
+func New(e *pane.Env) *Model { return &Model{Stage: pane.NewStage(e), env: e} }
+
+// Show starts on other changes.
+func (m *Model) Show(c Changes) {
+	m.Changes = c
+	m.Select(0)
+}
+
+// Refresh replaces the changes by a newer version, and stays as near as it can to the same place.
+func (m *Model) Refresh(c Changes) {
+	if m.Changes = c; m.at == 0 && c.Page != nil && m.shown != nil {
+		m.shown, m.Stage.Title = c.Page, c.Title
+		m.env.Cmd(m.Stage.Diff.Refresh(c.Page))
+		return
+	}
+	m.Select(m.at)
+}
+
+// Holds reports whether the files under review are these diffs, so that reading them again need not move the view.
+func (m *Model) Holds(diffs []ide.Diff) bool {
+	return len(diffs) > 0 && slices.EqualFunc(m.Files, diffs, func(f File, d ide.Diff) bool {
+		return f.Path == d.Path && slices.Equal(f.Labels, d.Labels) && bytes.Equal(f.Before, d.Before) && bytes.Equal(f.After, d.After)
+	})
+}
+
+// Index returns the current one of Rows.
+func (m *Model) Index() int { return m.at }
+
+// Current returns the file in view and its current hunk, counted from 0. The file is nil on the page.
+func (m *Model) Current() (*File, int) {
+	if m.at >= len(m.Rows) || m.Rows[m.at].File < 0 {
+		return nil, 0
+	}
+	return &m.Files[m.Rows[m.at].File], m.Rows[m.at].Hunk
+}
+
+// Select goes to a row, or the nearest that is not a heading.
+func (m *Model) Select(row int) {
+	if m.at = max(min(row, len(m.Rows)-1), 0); m.at < len(m.Rows) && m.Rows[m.at].heading() {
+		m.at++
+	}
+	content, title := m.Page, m.Title
+	file, hunk := m.Current()
+	if file != nil {
+		content, title = file.Content, file.Path
+		if len(m.Files) > 1 {
+			title += fmt.Sprintf(" · file %d of %d", m.Rows[m.at].File+1, len(m.Files))
+		}
+	} else if content == nil {
+		content = diffview.Text("")
+	}
+	if m.Stage.Title = title; content != m.shown {
+		m.shown = content
+		m.env.Cmd(m.Stage.Diff.Show(content))
+	}
+	if file != nil {
+		m.env.Cmd(m.Stage.Diff.GoToHunk(hunk))
+	}
+}
+
+// Step goes to the next hunk, or with -1 the previous, and reports whether there was one.
+func (m *Model) Step(by int) bool { return m.seek(by, func(r Row) bool { return !r.heading() }) }
+
+func (m *Model) seek(by int, wanted func(Row) bool) bool {
+	for i := m.at + by; i >= 0 && i < len(m.Rows); i += by {
+		if wanted(m.Rows[i]) {
+			m.Select(i)
+			return true
+		}
+	}
+	return false
+}
+
+// Do performs an action of the Hunks or Diff scope, and reports whether it was one.
+func (m *Model) Do(action keymap.Action) bool {
+	otherFile := func(r Row) bool { return r.Hunk == 0 && r.File != m.Rows[m.at].File }
+	switch action {
+	case keymap.NextHunk:
+		m.Step(1)
+	case keymap.PreviousHunk:
+		m.Step(-1)
+	case keymap.NextFile:
+		m.seek(1, otherFile)
+	case keymap.PreviousFile:
+		m.seek(-1, otherFile)
+	default:
+		if action.Scope() != keymap.Diff {
+			return false
+		}
+		m.env.Cmd(m.Stage.Diff.Do(action))
+	}
+	return true
+}
+
+// Open shows the current hunk in the editor. Applied says that the file already holds the change.
+func (m *Model) Open(applied bool) {
+	file, hunk := m.Current()
+	if file == nil {
+		return
+	}
+	at := editor.Location{Path: file.Path}
+	if !applied && file.From != "" {
+		at.Path = file.From
+	}
+	if hunk < len(file.Hunks) {
+		before, after := file.Hunks[hunk].FirstChange()
+		if at.Line = before; applied {
+			at.Line = after
+		}
+	}
+	m.env.Open(at)
+}
+
+// Draw returns one of Rows, with a styled box before a hunk's number.
+func (m *Model) Draw(row int, box string, width int) string {
+	t, r := m.env.Theme, m.Rows[row]
+	lead := "   "
+	if row == m.at {
+		lead = t.Accent.Render(" ▸ ")
+	}
+	if r.File < 0 {
+		return lead + visible.Line(m.Title)
+	}
+	file := m.Files[r.File]
+	if r.heading() {
+		counts := pane.Counts(t, file.Added, file.Removed) + " "
+		return t.Spread("  "+t.Muted.Render(t.Tail(visible.Line(file.Path), width-2-t.Width(counts))), counts, width)
+	}
+	place := file.Place(file.First + r.Hunk)
+	place = place[strings.LastIndexByte(place, '/')+1:]
+	if word := map[string]string{"create": " new", "delete": " deleted", "move": " moved"}[file.Op]; word != "" {
+		place += word
+	}
+	lead += fmt.Sprintf("%s%d ", box, file.First+r.Hunk)
+	return lead + t.Tail(visible.Line(place), width-t.Width(lead))
+}

@@ -1,0 +1,163 @@
+package tui
+
+import (
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// place is a region of the screen, in which panes stand one above the other.
+//
+//	left | middle | right
+//	     |     bottom
+type place int
+
+const (
+	left place = iota
+	middle
+	right
+	bottom
+	places
+)
+
+const (
+	// threeColumns is the width from which the right column has room. Below it, its panes join the left one.
+	threeColumns = 110
+	// twoColumns is the width below which only the focused pane shows.
+	twoColumns = 40
+	// resizeStep is how many cells a key makes a pane grow.
+	resizeStep = 3
+)
+
+// rect is the place of a frame. One that is not on the screen is empty.
+type rect struct{ x, y, w, h int }
+
+func (b rect) holds(x, y int) bool { return x >= b.x && x < b.x+b.w && y >= b.y && y < b.y+b.h }
+
+// layout is the screen's size, and what the user did to the panes' sizes.
+type layout struct {
+	width, height int
+	grown         [places]int
+	zoomed        bool
+}
+
+// pickStage returns what stands in the editor's place. While that would be empty, a waiting card does.
+func (r *root) pickStage() *pane.Stage {
+	if stager, ok := r.focused.Pane.(pane.Stager); ok && stager.Stage() != nil {
+		return stager.Stage()
+	}
+	if _, open := r.env.Editor.Status(); !open && r.focused != r.middle && !r.zoomed {
+		return r.queue.Stage()
+	}
+	return nil
+}
+
+func (r *root) placeOf(s *slot) place {
+	if s.place == right && r.width < threeColumns {
+		return left
+	}
+	return s.place
+}
+
+// arrange gives everything its size. It follows every message, so panes make SetSize cheap.
+func (r *root) arrange() {
+	stage := r.pickStage()
+	if r.stage != nil && r.stage != stage {
+		r.stage.Unsee()
+	}
+	r.stage = stage
+
+	var groups [places][]*slot
+	alone := r.zoomed || r.width < twoColumns
+	for _, s := range r.slots {
+		s.rect = rect{}
+		if s == r.focused || !alone && !s.hidden || s == r.middle && stage != nil {
+			groups[r.placeOf(s)] = append(groups[r.placeOf(s)], s)
+		}
+	}
+	for p, region := range r.regions(groups) {
+		r.stack(groups[p], region)
+	}
+	for _, s := range r.slots {
+		if s.w > 0 {
+			s.SetSize(s.w-2, s.h-2)
+		}
+	}
+	if stage != nil {
+		stage.SetSize(r.middle.w-2, r.middle.h-2)
+		stage.Expose(len(r.overlays) > 0)
+	}
+	for _, o := range r.overlays {
+		w, h := o.Wants(max(r.width-2, 0), max(r.height-4, 0))
+		o.rect = rect{max(r.width-w-2, 0) / 2, 1 + max(r.height-h-4, 0)/3, w + 2, h + 2}
+		o.SetSize(w, h)
+	}
+}
+
+// regions shares the space between the header and the status line among the places that have panes.
+func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
+	all := rect{0, 1, r.width, max(r.height-2, 0)}
+	if len(groups[middle]) == 0 {
+		regions[r.placeOf(r.focused)] = all
+		return regions
+	}
+	size := func(p place, usual, least, most int) int {
+		if len(groups[p]) == 0 {
+			return 0
+		}
+		cells := min(max(usual+r.grown[p], least), most)
+		if r.width >= twoColumns && r.grown[p] != 0 {
+			r.grown[p] = cells - usual // or shrinking would first have to work off the excess
+		}
+		return cells
+	}
+	l := size(left, min(max(all.w/5, 26), 36), 12, all.w*2/5)
+	rt := size(right, min(max(all.w/4, 30), 44), 16, all.w*2/5)
+	b := size(bottom, all.h/3, 4, all.h*3/4)
+	return [places]rect{
+		left:   {0, 1, l, all.h},
+		middle: {l, 1, all.w - l - rt, all.h - b},
+		right:  {all.w - rt, 1, rt, all.h - b},
+		bottom: {l, 1 + all.h - b, all.w - l, b},
+	}
+}
+
+// stack shares a region's height by weight. Where it is short, the focused pane gets more.
+func (r *root) stack(slots []*slot, region rect) {
+	weight := func(s *slot) int {
+		if s == r.focused && region.h < 12*len(slots) {
+			return s.weight * 2
+		}
+		return s.weight
+	}
+	total := 0
+	for _, s := range slots {
+		total += weight(s)
+	}
+	for _, s := range slots {
+		h := region.h * weight(s) / total
+		s.rect = rect{region.x, region.y, region.w, h}
+		region.y, region.h, total = region.y+h, region.h-h, total-weight(s)
+	}
+}
+
+// resize grows the focused pane, or with -1 shrinks it. The editor grows at the cost of all the others.
+func (r *root) resize(sign int) {
+	for _, p := range []place{left, right, bottom} {
+		if r.focused == r.middle {
+			r.grown[p] -= sign * resizeStep
+		} else if p == r.placeOf(r.focused) {
+			r.grown[p] += sign * resizeStep
+		}
+	}
+}
+
+func (r *root) hide() {
+	s := r.focused
+	if s == r.middle {
+		r.env.Notify("The editor always shows; %s hides all the other panes", r.env.Keys.Key(keymap.ZoomPane))
+		return
+	}
+	r.Focus(keymap.Editor)
+	s.hidden = true
+	r.env.Notify("%s brings the pane back", r.env.Keys.Key(s.focus))
+}

@@ -1,0 +1,96 @@
+package tui
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/core/workspace"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// leave ends the screen, for another workspace unless next is nil. It first asks about whatever that would lose.
+func (r *root) leave(title string, next *ide.Workspace) {
+	e := r.env
+	end := func() {
+		r.next, r.ended = next, true
+		e.Cmd(tea.Quit)
+	}
+	unsaved := func() {
+		dirty := e.Editor.DirtyPaths()
+		if len(dirty) == 0 {
+			end()
+			return
+		}
+		e.Ask(title, "There are unsaved changes in "+strings.Join(dirty, ", ")+".",
+			pane.Choice{Key: "s", Label: "save them", Do: func() {
+				r.Focus(keymap.Editor) // where a conflict would ask
+				e.Cmd(e.Editor.SaveAll(pane.Done(end)))
+			}},
+			pane.Choice{Key: "k", Label: "keep them unsaved, for the next start", Do: end},
+			pane.Choice{Key: "d", Label: "discard them", Do: func() { r.discard = true; end() }},
+		)
+	}
+	// A save typed just before must land first, or it would be asked about.
+	release := e.Hold()
+	e.Cmd(e.Editor.WhenIdle(pane.Done(func() {
+		release()
+		var losses []string
+		if e.Busy() {
+			losses = append(losses, "A command is still running, and would be cancelled.")
+		}
+		if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
+			losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
+		}
+		if losses == nil {
+			unsaved()
+			return
+		}
+		e.Ask(title, strings.Join(losses, "\n"), pane.Choice{Key: "n", Label: "stay", Do: func() {}}, pane.Choice{Key: "y", Label: "leave anyway", Do: unsaved})
+	})))
+}
+
+func (r *root) pickWorkspace() {
+	e := r.env
+	e.Await(func(ctx context.Context) func() {
+		listed, err := r.options.Service.Workspaces(ctx)
+		return func() {
+			if err != nil {
+				e.Complain("%v", err)
+			}
+			var items []pane.Item
+			for _, w := range listed {
+				items = append(items, pane.Item{Label: filepath.Base(w.Root), Detail: visible.Line(w.Root), Do: func() { r.switchTo(w.Root) }})
+			}
+			e.Pick("Switch workspace", "A name from the list, or the path of a folder", items, func(dir string) pane.Item {
+				return pane.Item{Label: "Open " + dir, Do: func() { r.switchTo(dir) }}
+			})
+		}
+	})
+}
+
+func (r *root) switchTo(which string) {
+	e, service := r.env, r.options.Service
+	e.Await(func(ctx context.Context) func() {
+		var next *ide.Workspace
+		listed, err := service.Switch(ctx, which)
+		if err == nil {
+			next, err = service.Workspace(workspace.WithScope(ctx, listed.Root, "switched to on the screen"))
+		}
+		if err == nil {
+			_, _ = service.Add(ctx, e.Workspace.Root()) // only so that the way back is on the list
+		}
+		return func() {
+			if next == nil {
+				e.Complain("%v", err)
+			} else if next != e.Workspace {
+				r.leave("Switch workspace", next)
+			}
+		}
+	})
+}

@@ -1,0 +1,71 @@
+package tui
+
+import (
+	tea "charm.land/bubbletea/v2"
+)
+
+// pointer is the drag under way, if there is one.
+type pointer struct{ drag func(tea.MouseMsg) }
+
+func (r *root) mouse(msg tea.MouseMsg) {
+	at := msg.Mouse()
+	_, click := msg.(tea.MouseClickMsg)
+	if _, wheel := msg.(tea.MouseWheelMsg); !click && !wheel {
+		if r.drag != nil {
+			r.drag(msg)
+		}
+		return
+	}
+	if click {
+		r.drag = nil
+		r.notice.dismiss()
+	}
+	if n := len(r.overlays); n > 0 {
+		if top := r.overlays[n-1]; top.holds(at.X, at.Y) {
+			top.Update(top.inside(msg))
+		} else if click {
+			r.Close(top.Overlay)
+		}
+		return
+	}
+	for _, s := range r.slots {
+		if s.holds(at.X, at.Y) {
+			r.pointAt(s, msg, click)
+		}
+	}
+}
+
+func (r *root) pointAt(s *slot, msg tea.MouseMsg, click bool) {
+	at := msg.Mouse()
+	switch {
+	case click && (s.place == left && at.X == s.x+s.w-1 || s.place == right && at.X == s.x || s.place == bottom && at.Y == s.y):
+		from, grown := at, r.grown[s.place]
+		r.drag = func(msg tea.MouseMsg) {
+			to := msg.Mouse()
+			r.grown[s.place] = grown + map[place]int{left: to.X - from.X, right: from.X - to.X, bottom: from.Y - to.Y}[s.place]
+		}
+	case s == r.middle && r.stage != nil:
+		r.env.Cmd(r.stage.Diff.Update(msg))
+	default:
+		if click {
+			r.Focus(s.scope)
+			r.drag = func(msg tea.MouseMsg) { s.Update(s.inside(msg)) }
+		}
+		s.Update(s.inside(msg))
+	}
+}
+
+// inside counts a mouse event's position from the top left cell inside a frame.
+func (b rect) inside(msg tea.MouseMsg) tea.Msg {
+	at := msg.Mouse()
+	at.X, at.Y = at.X-b.x-1, at.Y-b.y-1
+	switch msg.(type) {
+	case tea.MouseClickMsg:
+		return tea.MouseClickMsg(at)
+	case tea.MouseWheelMsg:
+		return tea.MouseWheelMsg(at)
+	case tea.MouseReleaseMsg:
+		return tea.MouseReleaseMsg(at)
+	}
+	return tea.MouseMotionMsg(at)
+}

@@ -1,0 +1,124 @@
+package queue
+
+import (
+	"context"
+	"slices"
+
+	"kazma/core/ide"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// act performs an action on the selected card, which is on show.
+func (m *Model) act(action keymap.Action) {
+	id := m.selected
+	switch pending := m.detail.Status == ide.CardPending; action {
+	case keymap.OpenHunk:
+		m.review.Open(!pending)
+	case keymap.ToggleHunk, keymap.ToggleFile:
+		m.toggle(action == keymap.ToggleFile)
+	case keymap.DropEdit:
+		if file, _ := m.review.Current(); file != nil {
+			m.setEdit(file.Path, nil)
+		}
+	case keymap.ToggleConfinement:
+		m.choice().unconfined = pending && m.detail.Command != nil && !m.choice().unconfined
+	case keymap.CancelCommand:
+		m.Go(func(ctx context.Context) func() {
+			if err := m.Workspace.Cancel(ctx, id, pane.Decider); err != nil {
+				return func() { m.Complain("%v", err) }
+			}
+			return nil
+		})
+	case keymap.ReviewCard:
+		if m.finished() {
+			m.Send(ReviewMsg{id})
+		}
+	case keymap.DismissCard:
+		m.dismiss()
+	case keymap.EditCard:
+		m.edit()
+	case keymap.Accept, keymap.AlwaysAllow, keymap.Reject:
+		switch {
+		case !pending:
+			m.dismiss()
+		case !m.Focused || !m.review.Stage.Seen():
+			m.Notify("Card %s has only just appeared: look at it, then press %s again", id, m.Keys.Key(action))
+		case action == keymap.Reject:
+			m.reject()
+		case m.detail.Command != nil:
+			m.run(action == keymap.AlwaysAllow)
+		case action == keymap.Accept:
+			m.accept()
+		}
+	}
+}
+
+func (m *Model) finished() bool { return m.detail != nil && !m.detail.Status.Open() }
+
+func (m *Model) dismiss() {
+	if m.finished() {
+		m.watched = 0
+		m.setCards(m.cards)
+	}
+}
+
+// settled takes a decided card off the list without waiting for the next listing.
+func (m *Model) settled(id ide.ID) {
+	m.setCards(slices.DeleteFunc(m.cards, func(c ide.Card) bool { return c.ID == id }))
+	m.reload()
+}
+
+func (m *Model) accept() {
+	if m.beingEdited() {
+		m.Complain("Card %s is open in the editor: save that tab to put your edit on the card, or close it.", m.selected)
+		return
+	}
+	id, decision, diffs := m.selected, m.decision(), m.detail.Diffs
+	m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+		for _, d := range diffs {
+			if d.From != "" && slices.Contains(result.Files, d.Path) {
+				m.Cmd(m.Editor.Renamed(d.From, d.Path))
+			}
+		}
+		m.Report(result)
+		m.settled(id)
+	})
+}
+
+func (m *Model) run(always bool) {
+	id, decision := m.selected, m.decision()
+	decision.Always, m.watched = always, id
+	m.review.Stage.Unsee()
+	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+		if result.Status == ide.Error {
+			m.Complain("Card %s: %s", id, result.Error)
+		} else {
+			m.Notify("Card %s: the command finished", id)
+		}
+		m.reload()
+	})
+}
+
+func (m *Model) reject() {
+	card := m.detail.Card
+	m.Prompt("Reject card "+card.ID.String(), "Tell "+card.Source+" why, or leave the note empty.", "", func(note string) {
+		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Reject(ctx, card.ID, pane.Decider, note) }, func(ide.Result) {
+			m.Notify("Rejected card %s", card.ID)
+			m.settled(card.ID)
+		})
+	})
+}
+
+// undo takes back what the command on show changed, or else the latest card.
+func (m *Model) undo() {
+	var id ide.ID
+	if m.finished() && m.detail.Changed > 0 {
+		id = m.selected
+	}
+	m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) }, func(result ide.Result) {
+		if m.Report(result); result.Card == m.selected {
+			m.dismiss()
+		}
+	})
+}

@@ -1,0 +1,256 @@
+// Package queue is the approvals pane: it lists the cards that wait, shows the
+// selected one on the stage, and carries the user's decisions to the service.
+package queue
+
+import (
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/internal/review"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// ArrivedMsg says that a card has come in since the screen opened.
+type ArrivedMsg struct{ Card ide.Card }
+
+// ReviewMsg asks for a card's checkpoint to be shown in the history.
+type ReviewMsg struct{ ID ide.ID }
+
+// Model is the pane's state.
+type Model struct {
+	pane.Base
+	cards  []ide.Card // the open ones, then the command that finished last
+	newest ide.ID
+	loaded bool
+	// watched is a command whose card stays once it has ended, so that its output can be read.
+	watched  ide.ID
+	selected ide.ID
+	detail   *ide.Detail // of the selected card, once it is read
+	choices  map[ide.ID]*choice
+	editing  map[string]draft // by scratch tab
+	forecast *ide.Forecast
+	review   *review.Model
+	list     theme.List
+
+	listing              pane.Reload
+	reading, forecasting pane.Latest
+}
+
+// New returns a pane that fills on the first ide.Event.
+func New(e *pane.Env) *Model {
+	m := &Model{Base: pane.Base{Env: e}, choices: map[ide.ID]*choice{}, editing: map[string]draft{}, review: review.New(e)}
+	m.review.Stage.Bar = m.bar
+	return m
+}
+
+// Waiting returns how many cards wait for a decision.
+func (m *Model) Waiting() (n int) {
+	for _, c := range m.cards {
+		if c.Status == ide.CardPending {
+			n++
+		}
+	}
+	return n
+}
+
+// Scopes implements pane.Pane.
+func (m *Model) Scopes() []keymap.Scope {
+	return []keymap.Scope{keymap.Approvals, keymap.List, keymap.Hunks, keymap.Diff}
+}
+
+// Stage implements pane.Stager.
+func (m *Model) Stage() *pane.Stage {
+	if m.selected == 0 {
+		return nil
+	}
+	return m.review.Stage
+}
+
+// SetFocused starts from the first hunk of the oldest card, unless the selected one is being edited.
+func (m *Model) SetFocused(focused bool) {
+	gained := focused && !m.Focused
+	if m.Focused = focused; gained && len(m.cards) > 0 && !m.beingEdited() {
+		m.selectCard(m.oldest())
+		m.review.Select(0)
+		m.moved()
+	}
+}
+
+func (m *Model) oldest() ide.ID {
+	if len(m.cards) == 0 {
+		return 0
+	}
+	return m.cards[max(slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.Status == ide.CardPending }), 0)].ID
+}
+
+func (m *Model) position() int {
+	return slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.ID == m.selected })
+}
+
+// Update implements pane.Pane. Keys that are not bound, and all pastes, do nothing.
+func (m *Model) Update(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case ide.Event:
+		if msg.Cards {
+			m.reload()
+		}
+		if msg.All || len(msg.Paths) > 0 {
+			m.lookAhead()
+		}
+	case editor.ScratchSavedMsg:
+		m.edited(msg)
+	case editor.ScratchClosedMsg:
+		delete(m.editing, msg.ID)
+	case tea.MouseMsg:
+		if row, clicked := pane.Point(&m.list, msg, 0); clicked {
+			m.click(row, msg.Mouse().X)
+		}
+	}
+}
+
+func (m *Model) reload(after ...func()) {
+	m.listing.Go(m.Env, func() pane.Work {
+		watched := m.watched
+		return func(ctx context.Context) func() {
+			cards, err := m.Workspace.Cards(ctx)
+			if watched != 0 && !slices.ContainsFunc(cards, func(c ide.Card) bool { return c.ID == watched }) {
+				if ended, err := m.Workspace.Card(ctx, watched); err == nil {
+					cards = append(cards, ended.Card)
+				}
+			}
+			return func() {
+				if err != nil {
+					m.Complain("Cannot read the cards: %v", err)
+					return
+				}
+				m.setCards(cards)
+			}
+		}
+	}, after...)
+}
+
+func (m *Model) setCards(cards []ide.Card) {
+	// The user's own actions pass through the queue too, and have nothing to decide.
+	m.cards = slices.DeleteFunc(cards, func(c ide.Card) bool {
+		return c.Kind != ide.KindProposal && c.Status != ide.CardRunning || !c.Status.Open() && c.ID != m.watched
+	})
+	var arrived *ide.Card
+	for i, c := range m.cards {
+		if c.ID > m.newest && c.Status == ide.CardPending {
+			m.newest, arrived = c.ID, &m.cards[i]
+		}
+	}
+	if arrived != nil && m.loaded {
+		m.Send(ArrivedMsg{*arrived})
+	}
+	m.loaded = true
+	for id := range m.choices {
+		if !slices.ContainsFunc(m.cards, func(c ide.Card) bool { return c.ID == id }) {
+			delete(m.choices, id)
+		}
+	}
+	switch at := m.position(); {
+	case at < 0 || arrived != nil && !m.cards[at].Status.Open():
+		m.selectCard(m.oldest())
+	case m.detail == nil || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
+		m.read()
+	}
+	m.moved()
+}
+
+func (m *Model) selectCard(id ide.ID) {
+	if id == m.selected {
+		return
+	}
+	m.selected, m.detail, m.forecast = id, nil, nil
+	m.review.Show(review.Changes{})
+	m.reading.Stop()
+	if m.forecasting.Stop(); id != 0 {
+		m.read()
+	}
+}
+
+// read fetches the selected card. Keys wait for a card that is not on show yet.
+func (m *Model) read() {
+	id, start := m.selected, m.reading.Go
+	if m.detail == nil && m.Focused {
+		start = m.reading.Await
+	}
+	start(m.Env, func(ctx context.Context) func() {
+		detail, err := m.Workspace.Card(ctx, id)
+		if err != nil {
+			return func() { m.review.Show(review.Problem("Card "+id.String(), err)) }
+		}
+		changes := review.Card(detail)
+		return func() { m.show(detail, changes) }
+	})
+}
+
+func (m *Model) show(detail ide.Detail, changes review.Changes) {
+	was := m.detail
+	m.detail = &detail
+	for i, file := range changes.Files {
+		if edit, ok := m.choice().edits[file.Path]; ok && file.Editable {
+			edit.proposed = file.Content
+			changes.Files[i].Content = edit.content
+		}
+	}
+	if was == nil {
+		m.review.Show(changes)
+		m.review.Stage.Unsee()
+	} else {
+		m.review.Refresh(changes)
+	}
+	if detail.Status == ide.CardRunning && detail.Kind == ide.KindProposal {
+		m.watched = detail.ID
+	}
+	if detail.Command != nil && detail.Status != ide.CardPending && (was == nil || was.Status == ide.CardPending) {
+		m.review.Select(0)
+		m.review.Do(keymap.DiffBottom)
+	}
+	m.moved()
+	m.lookAhead()
+}
+
+// Do implements pane.Pane.
+func (m *Model) Do(action keymap.Action) {
+	defer m.moved()
+	switch action {
+	case keymap.ListBack:
+		m.Focus(keymap.Editor)
+	case keymap.ListDown:
+		if !m.review.Step(1) {
+			m.stepCard(1)
+		}
+	case keymap.ListUp:
+		if !m.review.Step(-1) {
+			m.stepCard(-1)
+		}
+	case keymap.ListTop:
+		m.review.Select(0)
+	case keymap.ListBottom:
+		m.review.Select(len(m.review.Rows))
+	case keymap.NextCard:
+		m.stepCard(1)
+	case keymap.PreviousCard:
+		m.stepCard(-1)
+	case keymap.UndoCard:
+		m.undo()
+	default:
+		if !m.review.Do(action) && m.detail != nil {
+			m.act(action)
+		}
+	}
+}
+
+func (m *Model) stepCard(by int) {
+	if at := m.position() + by; at >= 0 && at < len(m.cards) {
+		m.selectCard(m.cards[at].ID)
+	}
+}

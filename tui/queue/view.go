@@ -1,0 +1,244 @@
+package queue
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+	"kazma/tui/internal/review"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// cardRows is the height of a card in the list. The selected one's outline follows it.
+const cardRows = 2
+
+// Title implements pane.Pane.
+func (m *Model) Title() string {
+	if len(m.cards) == 0 {
+		return m.Heading("Approvals", "")
+	}
+	return m.Heading("Approvals", fmt.Sprintf("%d/%d", m.position()+1, len(m.cards)))
+}
+
+// SetSize implements pane.Pane.
+func (m *Model) SetSize(width, height int) {
+	if width != m.Width || height != m.Height {
+		m.Base.SetSize(width, height)
+		m.moved()
+	}
+}
+
+func (m *Model) outlineStart() int { return (m.position() + 1) * cardRows }
+
+// moved brings the list and the tick boxes in line with the review.
+func (m *Model) moved() {
+	m.list.Resize(len(m.cards)*cardRows+len(m.review.Rows), m.Height)
+	if m.review.Index() <= 1 {
+		m.list.Select(m.outlineStart() - cardRows)
+	}
+	m.list.Select(m.outlineStart() + min(m.review.Index(), len(m.review.Rows)-1))
+	var chosen []bool
+	if file, _ := m.review.Current(); file != nil && m.choosing() && m.choice().edits[file.Path] == nil {
+		for i := range file.Count {
+			chosen = append(chosen, !m.choice().dropped[file.First+i])
+		}
+	}
+	m.review.Stage.Diff.SetChosen(chosen)
+}
+
+// locate says what a row of the list is: a line of a card, or with card -1, of the outline.
+func (m *Model) locate(row int) (card, line int) {
+	switch start := m.outlineStart(); {
+	case row >= start+len(m.review.Rows):
+		row -= len(m.review.Rows)
+	case row >= start:
+		return -1, row - start
+	}
+	return row / cardRows, row % cardRows
+}
+
+func (m *Model) click(row, x int) {
+	if card, line := m.locate(row); card >= 0 {
+		m.selectCard(m.cards[card].ID)
+	} else if m.review.Select(line); x >= 3 && x < 6 && m.review.Index() == line {
+		m.toggle(false)
+	}
+	m.moved()
+}
+
+// View implements pane.Pane.
+func (m *Model) View() []string {
+	t := m.Theme
+	if len(m.cards) == 0 {
+		if !m.loaded {
+			return t.Block(nil, m.Width, m.Height)
+		}
+		if m.Height < 12 {
+			return m.Advice(m.Width, m.Height, "No cards waiting", "Propose a patch:", "kazma propose FILE")
+		}
+		return m.Advice(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch from another terminal:", "kazma propose FILE")
+	}
+	return pane.Rows(t, &m.list, m.Width, m.Height, t.Selection(m.Focused), func(row int) string {
+		card, line := m.locate(row)
+		if card < 0 {
+			return m.review.Draw(line, m.box(m.review.Rows[line]), m.Width)
+		}
+		c, style := m.cards[card], t.Strong
+		if line > 0 {
+			return " " + t.Muted.Render(visible.Line(c.Summary))
+		}
+		if c.ID == m.selected {
+			style = t.Accent.With(theme.Bold)
+		}
+		return t.Spread(" "+style.Render(review.Kind(c))+t.Muted.Render(" · "+visible.Line(c.Source)), m.badge(c)+" ", m.Width)
+	})
+}
+
+func (m *Model) badge(c ide.Card) string {
+	switch t := m.Theme; c.Status {
+	case ide.CardPending:
+		return pane.Counts(t, c.Added, c.Removed)
+	case ide.CardApplied:
+		return t.Success.Render(" done")
+	case ide.CardRunning, ide.CardApplying:
+		return t.Warning.Render(" " + string(c.Status))
+	default:
+		return t.Error.Render(" " + string(c.Status))
+	}
+}
+
+func (m *Model) box(r review.Row) string {
+	if !m.choosing() || r.Hunk < 0 {
+		return ""
+	}
+	switch file, c := m.review.Files[r.File], m.choice(); {
+	case c.edits[file.Path] != nil:
+		return m.Theme.Warning.Render("[e] ")
+	case c.dropped[file.First+r.Hunk]:
+		return m.Theme.Muted.Render("[ ] ")
+	}
+	return m.Theme.Success.Render("[x] ")
+}
+
+// Hints implements pane.Hinter.
+func (m *Model) Hints() []keymap.Hint {
+	actions := []keymap.Action{keymap.UndoCard}
+	switch d := m.detail; {
+	case d == nil:
+	case m.choosing():
+		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.EditCard, keymap.Reject, keymap.UndoCard, keymap.ToggleFile}
+	case m.finished() && d.Changed > 0:
+		actions = []keymap.Action{keymap.DismissCard, keymap.UndoCard, keymap.ReviewCard}
+	case m.finished():
+		actions = []keymap.Action{keymap.DismissCard}
+	case d.Status != ide.CardPending:
+		actions = []keymap.Action{keymap.CancelCommand}
+	default:
+		if actions = []keymap.Action{keymap.Accept, keymap.Reject}; d.Command.Rules() != nil {
+			actions = append(actions, keymap.AlwaysAllow)
+		}
+		if d.Command != nil {
+			actions = append(actions, keymap.ToggleConfinement)
+		}
+	}
+	if len(m.cards) > 1 {
+		actions = append(actions, keymap.NextCard)
+	}
+	if m.detail != nil {
+		actions = append(actions, keymap.DiffPageDown)
+	}
+	return m.Keys.HintsFor(actions...)
+}
+
+// bar says, below the card, what accepting it would do.
+func (m *Model) bar(width int) []string {
+	t, d := m.Theme, m.detail
+	if d == nil {
+		return []string{""}
+	}
+	var lines []string
+	say := func(style theme.Style, sign string, texts ...string) {
+		for _, text := range texts {
+			lines = append(lines, pane.Lines(t, style, sign, text, width)...)
+		}
+	}
+	offer := "allow this for an hour"
+	switch {
+	case d.Status == ide.CardApplied:
+		say(t.Success, "✓", "Finished, and changed "+pane.Plural(d.Changed, "file"))
+	case m.finished() && d.Result != nil:
+		say(t.Error, "✗", "Ended: "+d.Result.Error)
+	case d.Status != ide.CardPending:
+		say(t.Warning, "●", "Card "+d.ID.String()+" is "+string(d.Status)+"…")
+	case d.Command != nil:
+		offer = "run it"
+		if say(t.Warning, "!", d.Warnings...); m.choice().unconfined {
+			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
+		}
+		var rules []string
+		for _, words := range d.Command.Rules() {
+			rules = append(rules, strings.Join(words, " ")+" …")
+		}
+		if rules != nil {
+			say(t.Muted, " ", m.Keys.Key(keymap.AlwaysAllow)+" would always allow: "+strings.Join(rules, ", "))
+		}
+	case m.choosing():
+		offer = "apply " + m.chosen()
+		m.warn(say)
+	}
+	if d.Status != ide.CardPending {
+		return lines
+	}
+	// The offer comes first, since a short bar loses its last lines.
+	key := keymap.FocusApprovals
+	if m.Focused {
+		key = keymap.Accept
+	} else {
+		offer = "review it"
+	}
+	first := " " + t.Strong.Render("Card "+d.ID.String())
+	if m.review.Stage.Seen() || !m.Focused {
+		first += t.Muted.Render(" · press ") + t.Accent.With(theme.Bold).Render(m.Keys.Key(key)) + t.Muted.Render(" to "+offer)
+	}
+	return append([]string{first}, lines...)
+}
+
+func (m *Model) chosen() string {
+	c, taken, total := m.choice(), 0, 0
+	for _, file := range m.review.Files {
+		for n := file.First; n < file.First+file.Count; n++ {
+			if total++; !c.dropped[n] || c.edits[file.Path] != nil {
+				taken++
+			}
+		}
+	}
+	return fmt.Sprintf("%d of %s", taken, pane.Plural(total, "hunk"))
+}
+
+// warn words the forecast.
+func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) {
+	t, f := m.Theme, m.forecast
+	if f == nil {
+		say(t.Muted, " ", "Checking…")
+		return
+	}
+	for _, conflict := range f.Conflicts {
+		say(t.Error, "✗", "Would be refused: "+conflict)
+	}
+	say(t.Warning, "!", f.Problems...)
+	if len(f.Merged) > 0 {
+		say(t.Warning, "!", "Will be merged with later edits to "+strings.Join(f.Merged, ", "))
+	}
+	if len(f.Conflicts)+len(f.Problems)+len(f.Merged) == 0 {
+		say(t.Success, "✓", "Applies cleanly")
+	}
+	for _, name := range m.Editor.DirtyPaths() {
+		if slices.ContainsFunc(m.review.Files, func(file review.File) bool { return file.Path == name || file.From == name }) {
+			say(t.Warning, "!", "Your unsaved edits to "+name+" stay in the editor")
+		}
+	}
+}

@@ -1,0 +1,185 @@
+package tui
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/index"
+	"kazma/tui/editor"
+	"kazma/tui/filetree"
+	"kazma/tui/finder"
+	"kazma/tui/gitpane"
+	"kazma/tui/history"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+	"kazma/tui/queue"
+	"kazma/tui/theme"
+)
+
+// firstFrame is how long background work gives way to the first frame.
+const firstFrame = 20 * time.Millisecond
+
+// slot is a pane in its place on the screen.
+type slot struct {
+	pane.Pane
+	scope  keymap.Scope  // whose actions it performs
+	focus  keymap.Action // what focuses it
+	place  place
+	weight int // its share of a column
+	hidden bool
+	rect
+}
+
+// floating is an overlay in its place on the screen.
+type floating struct {
+	pane.Overlay
+	rect
+}
+
+type root struct {
+	env     *pane.Env
+	options Options
+
+	slots           []*slot
+	middle, focused *slot
+	overlays        []*floating
+	stage           *pane.Stage // in the editor's place, or nil
+	layout
+	pointer
+
+	tree   *filetree.Model
+	git    *gitpane.Model
+	queue  *queue.Model
+	search *finder.Model
+
+	held     []input
+	notice   notice
+	indexing index.Progress
+
+	next    *ide.Workspace // to switch to once the program has ended
+	discard bool           // unsaved work
+	ended   bool
+}
+
+func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *root {
+	r := &root{options: o}
+	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, o.Workspace, t, keys)}
+	r.env, r.tree, r.git, r.queue, r.search = e, filetree.New(e), gitpane.New(e), queue.New(e), finder.New(e, finder.Code)
+	r.middle = &slot{Pane: editorPane{e}, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
+	r.slots = []*slot{
+		{Pane: r.tree, scope: keymap.Files, focus: keymap.FocusFiles, place: left, weight: 6},
+		{Pane: r.git, scope: keymap.Git, focus: keymap.FocusGit, place: left, weight: 4},
+		r.middle,
+		{Pane: r.queue, scope: keymap.Approvals, focus: keymap.FocusApprovals, place: right, weight: 5},
+	}
+	return r
+}
+
+func (r *root) Init() tea.Cmd {
+	e := r.env
+	if r.options.Open.Path != "" {
+		e.Open(r.options.Open)
+	} else {
+		r.Focus(keymap.Files)
+	}
+	e.Cmd(e.Editor.Init())
+	e.Cmd(e.Theme.Init())
+	e.After(firstFrame, r.watch)
+	return e.Flush()
+}
+
+func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	e, now := r.env, time.Now()
+	e.Now = now
+	e.Theme.Update(msg)
+	switch msg := msg.(type) {
+	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
+		r.held = append(r.held, input{msg, now})
+	case tea.WindowSizeMsg:
+		r.width, r.height = max(msg.Width, 0), max(msg.Height, 0)
+	case pane.Done:
+		msg()
+	case editor.NoticeMsg:
+		r.Notice(msg.Text, msg.Error)
+	case queue.ArrivedMsg:
+		r.announce(msg.Card)
+	case queue.ReviewMsg:
+		r.Push(history.New(e, msg.ID))
+	default:
+		r.broadcast(msg)
+	}
+	for len(r.held) > 0 && !e.Holding() && !r.ended {
+		in := r.held[0]
+		r.held, e.Now = r.held[1:], in.at
+		r.input(in.msg)
+		if e.Now = now; len(r.held) > 0 {
+			r.arrange()
+		}
+	}
+	r.arrange()
+	return r, e.Flush()
+}
+
+// broadcast sends a message that is not input to every pane and overlay.
+func (r *root) broadcast(msg tea.Msg) {
+	if r.stage != nil {
+		r.env.Cmd(r.stage.Diff.Update(msg))
+	}
+	for _, s := range r.slots {
+		s.Update(msg)
+	}
+	for _, o := range slices.Clone(r.overlays) {
+		o.Update(msg)
+	}
+}
+
+// active returns the pane or overlay that takes the keys, and where it is.
+func (r *root) active() (pane.Pane, rect) {
+	if n := len(r.overlays); n > 0 {
+		return r.overlays[n-1].Overlay, r.overlays[n-1].rect
+	}
+	return r.focused.Pane, r.focused.rect
+}
+
+func (r *root) slotOf(scope keymap.Scope) *slot {
+	if i := slices.IndexFunc(r.slots, func(s *slot) bool { return s.scope == scope }); i >= 0 {
+		return r.slots[i]
+	}
+	return nil
+}
+
+// Focus implements pane.Root.
+func (r *root) Focus(scope keymap.Scope) {
+	r.closeOverlays()
+	s := r.slotOf(scope)
+	if s == r.focused {
+		return
+	}
+	if r.focused != nil {
+		r.focused.SetFocused(false)
+	}
+	r.focused, s.hidden, r.zoomed = s, false, false
+	s.SetFocused(true)
+}
+
+// Push implements pane.Root.
+func (r *root) Push(o pane.Overlay) {
+	r.overlays = append(r.overlays, &floating{Overlay: o})
+	o.SetFocused(true)
+}
+
+// Close implements pane.Root.
+func (r *root) Close(o pane.Overlay) {
+	r.overlays = slices.DeleteFunc(r.overlays, func(f *floating) bool { return f.Overlay == o })
+	o.SetFocused(false)
+}
+
+func (r *root) closeOverlays() {
+	for len(r.overlays) > 0 {
+		r.Close(r.overlays[0].Overlay)
+	}
+}

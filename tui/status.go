@@ -1,0 +1,102 @@
+package tui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// noticeLife is how long a notice stays if no key is pressed. A failure stays until one is.
+const noticeLife = 5 * time.Second
+
+type notice struct {
+	text    string
+	failure bool
+	serial  int
+}
+
+func (n *notice) dismiss() { n.text = "" }
+
+// Notice implements pane.Root.
+func (r *root) Notice(text string, failure bool) {
+	serial := r.notice.serial + 1
+	if r.notice = (notice{text, failure, serial}); !failure {
+		r.env.After(noticeLife, func() {
+			if r.notice.serial == serial {
+				r.notice.dismiss()
+			}
+		})
+	}
+}
+
+// statusLines returns the status line, below as many lines as a long notice needs.
+func (r *root) statusLines() []string {
+	t, facts := r.env.Theme, r.facts()
+	room := r.width - t.Width(facts)
+	if r.notice.text == "" {
+		return []string{t.Spread(r.hints(room), facts, r.width)}
+	}
+	style, sign := t.Success, "•"
+	if r.notice.failure {
+		style, sign = t.Error, "✗"
+	}
+	lines := pane.Lines(t, style, sign, r.notice.text, r.width)
+	if len(lines) == 1 && t.Width(lines[0]) < room {
+		return []string{t.Spread(lines[0], facts, r.width)}
+	}
+	return t.Block(lines, r.width, min(len(lines), r.height/2))
+}
+
+// facts are the right end of the status line.
+func (r *root) facts() string {
+	var parts []string
+	if p := r.indexing; p.Done < p.Total {
+		parts = append(parts, fmt.Sprintf("indexing %d%%", 100*p.Done/p.Total))
+	}
+	if s, open := r.env.Editor.Status(); open && r.focused == r.middle && len(r.overlays) == 0 {
+		parts = append(parts, fmt.Sprintf("%d:%d", s.Line, s.Column), s.Language)
+		if s.Encoding != "UTF-8" {
+			parts = append(parts, s.Encoding)
+		}
+		parts = append(parts, s.Ending)
+	}
+	if parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" }); len(parts) == 0 {
+		return ""
+	}
+	return r.env.Theme.Muted.Render(" " + strings.Join(parts, "  ") + " ")
+}
+
+// hints lists as many of the keys that apply now as fit, and always the one for help.
+func (r *root) hints(width int) string {
+	t, keys := r.env.Theme, r.env.Keys
+	active, _ := r.active()
+	hints := keys.Hints(active.Scopes()...)
+	if hinter, ok := active.(pane.Hinter); ok {
+		hints = hinter.Hints()
+	}
+	if len(r.overlays) == 0 {
+		hints = append(hints, keys.HintsFor(keymap.FindFile, keymap.Search, keymap.Palette)...)
+	} else if slices.Contains(active.Scopes(), keymap.List) {
+		hints = append(hints, keymap.Hint{Key: keys.Key(keymap.ListBack), Text: "close"})
+	}
+	draw := func(h keymap.Hint) string {
+		return " " + t.Accent.With(theme.Bold).Render(h.Key) + " " + t.Muted.Render(h.Text) + " "
+	}
+	text, help := "", ""
+	for _, h := range keys.HintsFor(keymap.Help) {
+		help = draw(h)
+	}
+	width -= t.Width(help)
+	for _, h := range hints {
+		if width -= t.Width(h.Key) + t.Width(h.Text) + 3; width < 0 {
+			break
+		}
+		text += draw(h)
+	}
+	return text + help
+}

@@ -1,0 +1,57 @@
+package tui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/internal/pane"
+)
+
+func (r *root) View() tea.View {
+	v := tea.NewView(strings.Join(r.rows(), "\n"))
+	v.AltScreen = true
+	if r.options.Service.Config().Screen.Mouse {
+		v.MouseMode = tea.MouseModeCellMotion
+	}
+	active, at := r.active()
+	if typist, ok := active.(pane.Typist); ok {
+		if x, y, ok := typist.Cursor(); ok && x >= 0 && y >= 0 && x < at.w-2 && y < at.h-2 {
+			v.Cursor = tea.NewCursor(at.x+1+x, at.y+1+y)
+		}
+	}
+	return v
+}
+
+func (r *root) rows() []string {
+	t := r.env.Theme
+	if r.width < 12 || r.height < 5 {
+		return t.Block([]string{"Too small"}, r.width, r.height)
+	}
+	rows := make([]string, r.height)
+	for _, s := range slices.SortedStableFunc(slices.Values(r.slots), func(a, b *slot) int { return cmp.Compare(a.x, b.x) }) {
+		for i, row := range r.frame(s) {
+			rows[s.y+i] += row
+		}
+	}
+	for i, o := range r.overlays {
+		t.Overlay(rows, t.Frame(o.Title(), o.View(), o.w, o.h, i == len(r.overlays)-1), o.x, o.y)
+	}
+	rows[0] = r.header()
+	status := r.statusLines()
+	copy(rows[r.height-len(status):], status)
+	return rows
+}
+
+func (r *root) frame(s *slot) []string {
+	t := r.env.Theme
+	switch {
+	case s.w <= 2 || s.h <= 2:
+		return t.Block(nil, s.w, s.h)
+	case s == r.middle && r.stage != nil:
+		return t.Frame(r.stage.Heading(s.w-2), r.stage.View(), s.w, s.h, false)
+	}
+	return t.Frame(s.Title(), s.View(), s.w, s.h, s == r.focused && len(r.overlays) == 0)
+}
