@@ -253,7 +253,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	}
 	if definitions {
 		named := q
-		named.Fuzzy, named.Limit = q.IgnoreCase && !q.Regex, mostDefinitions
+		named.Fuzzy, named.Partial, named.Limit = q.IgnoreCase && !q.Regex, true, mostDefinitions
 		symbols, err := w.Symbols(ctx, named)
 		if err != nil && !errors.Is(err, ide.ErrIndexOff) {
 			return nil, err

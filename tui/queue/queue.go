@@ -5,6 +5,7 @@ package queue
 import (
 	"context"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -37,6 +38,8 @@ type Model struct {
 	forecast *ide.Forecast
 	review   *review.Model
 	list     theme.List
+	// typedAt is when the user last seemed to be typing text, unaware that the keys come here.
+	typedAt time.Time
 
 	listing              pane.Reload
 	reading, forecasting pane.Latest
@@ -102,6 +105,10 @@ func (m *Model) Update(msg tea.Msg) {
 		}
 		if msg.All || len(msg.Paths) > 0 {
 			m.lookAhead()
+		}
+	case tea.KeyPressMsg:
+		if msg.Text != "" {
+			m.typedAt = m.Now
 		}
 	case editor.ScratchSavedMsg:
 		m.edited(msg)
@@ -220,6 +227,11 @@ func (m *Model) show(detail ide.Detail, changes review.Changes) {
 
 // Do implements pane.Pane.
 func (m *Model) Do(action keymap.Action) {
+	if action.Scope() == keymap.Approvals && m.Now.Sub(m.typedAt) < pane.Dwell {
+		m.typedAt = m.Now
+		m.Notify("The approvals have the focus, and ignore typing; %s goes to the editor", m.Keys.Key(keymap.FocusEditor))
+		return
+	}
 	defer m.moved()
 	switch action {
 	case keymap.ListBack:

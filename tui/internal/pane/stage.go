@@ -8,8 +8,8 @@ import (
 	"kazma/tui/theme"
 )
 
-// dwell is how long a card must have been in view before a key can decide it.
-const dwell = 300 * time.Millisecond
+// Dwell is how long a card must have been in view before a key can decide it.
+const Dwell = 300 * time.Millisecond
 
 // Stage is the large view of what a pane has selected.
 type Stage struct {
@@ -53,7 +53,7 @@ func (s *Stage) Expose(covered bool) {
 	case s.since.IsZero():
 		s.since = s.env.Now
 		if s.Bar != nil {
-			s.env.After(dwell, func() {}) // the bar may say so
+			s.env.After(Dwell, func() {}) // the bar may say so
 		}
 	}
 }
@@ -62,7 +62,7 @@ func (s *Stage) Expose(covered bool) {
 func (s *Stage) Unsee() { s.since = time.Time{} }
 
 // Seen reports whether the stage had been in view long enough to be read when the message in hand arrived.
-func (s *Stage) Seen() bool { return !s.since.IsZero() && s.env.Now.Sub(s.since) >= dwell }
+func (s *Stage) Seen() bool { return !s.since.IsZero() && s.env.Now.Sub(s.since) >= Dwell }
 
 // Lines wraps text into styled lines of a bar, after a one-cell sign.
 func Lines(t *theme.Theme, style theme.Style, sign, text string, width int) []string {
