@@ -123,8 +123,9 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 
 // stack shares a region's height by weight. Where it is short, the focused pane gets more.
 func (r *root) stack(slots []*slot, region rect) {
+	short := region.h < 12*len(slots)
 	weight := func(s *slot) int {
-		if s == r.focused && region.h < 12*len(slots) {
+		if s == r.focused && short {
 			return s.weight * 2
 		}
 		return s.weight

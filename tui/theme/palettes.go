@@ -15,7 +15,8 @@ func full(light, trueColor bool) Palette {
 	}
 	var (
 		ground = pick(0x16181d, 234, 0xffffff, 231)
-		muted  = pick(0x858d9c, 245, 0x666e7a, 242)
+		ink    = pick(0xf2f4f8, 231, 0x14171c, 16)
+		muted  = pick(0x8f97a6, 247, 0x666e7a, 242)
 		blue   = pick(0x74aef6, 75, 0x0b5fcc, 26)
 		green  = pick(0x93cd7c, 114, 0x1a7534, 28)
 		amber  = pick(0xe6bb6e, 179, 0x8f5f00, 130)
@@ -36,8 +37,8 @@ func full(light, trueColor bool) Palette {
 		Mark:            Style{Fg: ground, Bg: amber},
 		Added:           Style{Bg: pick(0x19331f, 22, 0xe0f7e4, 194)},
 		Removed:         Style{Bg: pick(0x3d1e23, 52, 0xfde7e7, 224)},
-		AddedWord:       Style{Bg: pick(0x265c35, 28, 0xa5e8b3, 157)},
-		RemovedWord:     Style{Bg: pick(0x752e36, 88, 0xf9b9ba, 217)},
+		AddedWord:       Style{Fg: ink, Bg: pick(0x265c35, 28, 0xa5e8b3, 157)},
+		RemovedWord:     Style{Fg: ink, Bg: pick(0x752e36, 88, 0xf9b9ba, 217)},
 		Keyword:         Style{Fg: pick(0xc99af2, 177, 0x8035c9, 91)},
 		Type:            Style{Fg: pick(0x66cbd1, 80, 0x08737d, 30)},
 		Function:        Style{Fg: blue},
