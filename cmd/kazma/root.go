@@ -49,6 +49,8 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		a.indexCommand(),
 		a.gitCommand(),
 		a.workspaceCommand(),
+		a.askCommand(),
+		a.swarmCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 		a.completionCommand(),

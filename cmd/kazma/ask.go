@@ -1,0 +1,181 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"kazma/core/agent"
+	"kazma/core/agent/slash"
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/patch"
+)
+
+// agentOptions returns what the user's config adds to every agent session of this process.
+func (a *app) agentOptions(*ide.Service) agent.Options { return agent.Options{} }
+
+type askFlags struct {
+	choice               agent.Choice
+	latest, list, models bool
+	resume               string
+}
+
+func (a *app) askCommand() *cobra.Command {
+	var flags askFlags
+	cmd := &cobra.Command{
+		Use:   "ask PROMPT",
+		Short: "Run one agent turn without the screen",
+		Long: `Streams the answer to stdout, and what the agent does to stderr. Piped input is
+added to the prompt, and so is a file named as @path. On a terminal you decide
+each card right there; otherwise it waits in the queue.
+
+These need no model:
+` + slash.Help(),
+		Example: `  kazma ask "why does TestTotal fail?"
+  go test ./... 2>&1 | kazma ask "fix this"
+  kazma ask --continue "now add a test"
+  kazma ask /ide grep TODO '*.go'`,
+		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
+			return a.ask(ctx, service, flags, args)
+		}),
+	}
+	cmd.Flags().BoolVarP(&flags.latest, "continue", "c", false, "go on with the workspace's latest conversation")
+	cmd.Flags().StringVar(&flags.resume, "resume", "", "go on with the conversation `ID`")
+	cmd.Flags().BoolVar(&flags.list, "list", false, "list the workspace's conversations")
+	cmd.Flags().BoolVar(&flags.models, "models", false, "list the models and agents to choose from")
+	choiceFlags(cmd, &flags.choice)
+	cmd.MarkFlagsMutuallyExclusive("continue", "resume", "list", "models")
+	return cmd
+}
+
+func choiceFlags(cmd *cobra.Command, choice *agent.Choice) {
+	cmd.Flags().StringVar(&choice.Model, "model", "", "use the model `NAME`: a [models.NAME] table, or one that the server offers")
+	cmd.Flags().StringVar(&choice.Agent, "agent", "", "use the external agent `NAME`")
+	cmd.MarkFlagsMutuallyExclusive("model", "agent")
+}
+
+func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, args []string) error {
+	w, err := service.Workspace(ctx)
+	if err != nil {
+		return err
+	}
+	var id ide.ID
+	switch {
+	case flags.list:
+		return a.listConversations(ctx, w)
+	case flags.resume != "":
+		if id, err = ide.ParseID(flags.resume); err != nil {
+			return usageError{err}
+		}
+	case flags.latest:
+		if id, err = agent.Latest(ctx, w); err != nil {
+			return err
+		} else if id == 0 {
+			a.warn("this workspace has no conversation to continue, so this starts one")
+		}
+	}
+	session, err := agent.Open(ctx, service, id, a.agentOptions(service))
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	if flags.models {
+		return a.listChoices(ctx, session)
+	}
+	if err := session.Use(flags.choice); err != nil {
+		return err
+	}
+	prompt, err := a.prompt(ctx, service.Config(), args)
+	if err != nil {
+		return err
+	}
+	view := a.newAgentView(ctx)
+	view.command = slash.Is(prompt.Text)
+	done := session.Prompt(ctx, prompt, view.show)
+	view.close()
+	switch done.Stop {
+	case agent.Finished:
+		return nil
+	case agent.Rejected:
+		return exit(exitRejected)
+	}
+	return exit(exitFailed)
+}
+
+// prompt joins the arguments, and attaches piped input.
+func (a *app) prompt(ctx context.Context, settings config.Config, args []string) (prompt agent.Prompt, err error) {
+	if len(args) > 2 && args[0] == "/ide" {
+		args = slash.Quote(args) // the shell has taken the quotes off
+	}
+	if prompt.Text = strings.Join(args, " "); prompt.Text == "-" {
+		prompt.Text = ""
+	}
+	if slash.Is(prompt.Text) && !slash.TakesInput(prompt.Text) {
+		return prompt, nil
+	}
+	if prompt.Attachments, err = a.piped(ctx, settings); err != nil || strings.TrimSpace(prompt.Text) != "" {
+		return prompt, err
+	}
+	if len(prompt.Attachments) == 0 {
+		return prompt, usagef("there is no prompt; give one as an argument, or pipe it in")
+	}
+	return agent.Prompt{Text: prompt.Attachments[0].Text}, nil
+}
+
+// piped returns stdin as an attachment, unless it is a terminal or empty.
+func (a *app) piped(ctx context.Context, settings config.Config) ([]agent.Attachment, error) {
+	if isTerminal(a.stdin) {
+		return nil, nil
+	}
+	hint := time.AfterFunc(3*time.Second, func() { a.warn("waiting for stdin to end; if nothing is piped in, add </dev/null") })
+	defer hint.Stop()
+	limit := settings.Limits.PatchBytes
+	data, err := a.input(ctx, "-", limit)
+	switch {
+	case err != nil:
+		return nil, err
+	case int64(len(data)) > limit:
+		return nil, config.TooLarge("the piped input", "patch_bytes", limit)
+	case patch.IsBinary(data):
+		return nil, errors.New("the piped input is binary; pipe in text")
+	}
+	text, _ := patch.Decode(data)
+	if strings.TrimSpace(string(text)) == "" {
+		return nil, nil
+	}
+	return []agent.Attachment{{Name: "stdin", Text: string(text)}}, nil
+}
+
+func (a *app) listConversations(ctx context.Context, w *ide.Workspace) error {
+	all, err := w.Conversations(ctx)
+	if err != nil {
+		return err
+	}
+	return table(a, all, "ID UPDATED TITLE", "No conversations. `kazma ask PROMPT` starts one.", func(c ide.Conversation) []string {
+		if c.Worker != "" {
+			c.Title = c.Worker + ": " + c.Title
+		}
+		return []string{c.ID.String(), stamp(c.Updated), c.Title}
+	})
+}
+
+func (a *app) listChoices(ctx context.Context, session *agent.Session) error {
+	choices, failure := session.Choices(ctx, true)
+	if len(choices) == 0 && failure != nil {
+		return failure
+	}
+	if failure != nil {
+		a.warn(fmt.Sprint("the server's own models are not listed: ", failure))
+	}
+	return table(a, choices, "NAME FLAG ABOUT", "The server offers no models.", func(c agent.Choice) []string {
+		if c.Agent != "" {
+			return []string{c.Label, "--agent", c.About}
+		}
+		return []string{c.Label, "--model", c.About}
+	})
+}

@@ -1,0 +1,218 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"strings"
+	"sync"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/visible"
+)
+
+// agentView prints an agent's events: the answer to stdout, and the rest to stderr.
+type agentView struct {
+	*app
+	// command says that the turn is a slash command, whose output is all there is to say.
+	command bool
+	// decider is nil without a terminal.
+	decider *decider
+
+	mu sync.Mutex
+	// held is the end of the answer so far, which the next piece may extend into one character.
+	held string
+	// spoke says that there has been an answer, midLine that its last line is open, and paused that a note followed it.
+	spoke, midLine, paused bool
+	// status is the line that stays last on a terminal: a question, or a countdown.
+	status    string
+	countdown *time.Timer
+}
+
+func (a *app) newAgentView(ctx context.Context) *agentView {
+	v := &agentView{app: a}
+	v.decider = newDecider(ctx, v)
+	return v
+}
+
+func (v *agentView) close() {
+	if v.decider != nil {
+		v.decider.close()
+	}
+}
+
+func (v *agentView) show(event agent.Event) {
+	if event.Type == agent.Carded && v.decider != nil {
+		defer v.decider.add(event)
+	} else if event.Type == agent.Returned && v.decider != nil {
+		v.decider.settled(event.Card)
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if v.countdown != nil {
+		v.countdown.Stop()
+		v.countdown = nil
+		v.setStatus("")
+	}
+	if v.json {
+		_ = v.printJSON(event) // a closed stdout ends the process by itself
+	}
+	switch {
+	case event.Type == agent.Text && event.Worker == "" && !v.json:
+		v.stream(event.Text)
+	case event.Type == agent.Printed && event.Worker == "" && !v.json:
+		v.say(strings.ReplaceAll(event.Text, "\r\n", "\n"))
+	case event.Type == agent.Retrying && event.Worker == "" && isTerminal(v.stderr):
+		v.note(event, event.Text)
+		v.count(event.Retry, time.Now().Add(time.Duration(event.Retry.Seconds*float64(time.Second))))
+	default:
+		v.note(event, v.describe(event))
+	}
+}
+
+// describe words an event for stderr, or returns "".
+func (v *agentView) describe(event agent.Event) string {
+	quiet := v.json || v.command && event.Worker == ""
+	switch event.Type {
+	case agent.Asked:
+		if event.Worker != "" && !v.json {
+			return "started: " + firstLine(event.Text)
+		}
+	case agent.Called:
+		if !quiet {
+			return "→ " + event.Call.Title
+		}
+	case agent.Carded:
+		if v.decider == nil {
+			return fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma%s cards accept %[1]s` or `kazma%[2]s cards reject %[1]s`.", event.Card, v.elsewhere(event))
+		}
+	case agent.Returned:
+		if result := event.Result; !quiet && (result.Status != ide.OK || result.Card != 0) {
+			return "  " + result.Status + ": " + firstLine(cmp.Or(result.Error, result.Output))
+		}
+	case agent.Retrying:
+		return event.Text + "; " + retryIn(event.Retry, event.Retry.Seconds)
+	case agent.Noticed:
+		return event.Text
+	case agent.Done:
+		switch {
+		case event.Stop == agent.Cancelled:
+			return "cancelled"
+		case event.Text != "":
+			return event.Text
+		case !quiet && event.Worker != "":
+			return strings.TrimSuffix("finished, "+event.Usage.String(), ", ")
+		case !quiet:
+			return event.Usage.String()
+		}
+	}
+	return ""
+}
+
+// elsewhere returns the flag that reaches a card's workspace, where that is not the current folder's.
+func (v *agentView) elsewhere(event agent.Event) string {
+	if event.Worker == "" && v.dir == "" {
+		return ""
+	}
+	if strings.ContainsAny(event.Root, " \t$&;()*?") {
+		return " -C '" + event.Root + "'"
+	}
+	return " -C " + event.Root
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return strings.TrimSpace(line)
+}
+
+func retryIn(retry agent.Retry, seconds float64) string {
+	return fmt.Sprintf("retry %d of %d in %.0f s", retry.Attempt, retry.Of, math.Ceil(seconds))
+}
+
+// count keeps the time to a retry on the last line.
+func (v *agentView) count(retry agent.Retry, at time.Time) {
+	left := time.Until(at)
+	if left <= 0 {
+		v.setStatus("")
+		return
+	}
+	v.setStatus("kazma: " + retryIn(retry, left.Seconds()))
+	var timer *time.Timer
+	timer = time.AfterFunc(left%time.Second+time.Millisecond, func() {
+		v.mu.Lock()
+		defer v.mu.Unlock()
+		if v.countdown == timer {
+			v.count(retry, at)
+		}
+	})
+	v.countdown = timer
+}
+
+// stream prints the next piece of the answer.
+func (v *agentView) stream(piece string) {
+	if v.paused {
+		fmt.Fprintln(v.stdout) // between what was said before a call and after it
+	}
+	v.paused = false
+	text := v.held + piece
+	end := len(text)
+	for range 8 { // the longest emoji; split, its joiners would be marked as hidden characters
+		last, size := utf8.DecodeLastRuneInString(text[:end])
+		if size == 0 || last < utf8.RuneSelf && !unicode.IsDigit(last) && last != '\r' {
+			break
+		}
+		end -= size
+	}
+	at := 0
+	for at < end {
+		n, _ := visible.Next(text[at:])
+		if at+n > end {
+			break
+		}
+		at += n
+	}
+	v.write(text[:at])
+	v.held = text[at:]
+}
+
+func (v *agentView) write(text string) {
+	if text != "" {
+		fmt.Fprint(v.stdout, visible.Text(strings.ReplaceAll(text, "\r\n", "\n")))
+		v.midLine, v.spoke = !strings.HasSuffix(text, "\n"), true
+	}
+}
+
+// note prints a line to stderr, after the end of the answer's line and above the status.
+func (v *agentView) note(event agent.Event, text string) {
+	if text == "" && event.Type != agent.Done {
+		return
+	}
+	if v.write(v.held); v.midLine {
+		fmt.Fprintln(v.stdout)
+	}
+	v.held, v.midLine, v.paused = "", false, v.spoke
+	if text != "" {
+		v.above(cmp.Or(event.Worker, "kazma") + ": " + visible.Text(text) + "\n")
+	}
+}
+
+// above prints text that is safe to draw above the status.
+func (v *agentView) above(text string) {
+	status := v.status
+	v.setStatus("")
+	fmt.Fprint(v.stderr, text)
+	v.setStatus(status)
+}
+
+func (v *agentView) setStatus(status string) {
+	if v.status != "" {
+		fmt.Fprint(v.stderr, "\r\x1b[K")
+	}
+	v.status = status
+	fmt.Fprint(v.stderr, status)
+}

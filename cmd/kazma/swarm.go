@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+)
+
+func (a *app) swarmCommand() *cobra.Command {
+	var choice agent.Choice
+	var places []string
+	cmd := &cobra.Command{
+		Use:   "swarm TASK...",
+		Short: "Run several agents at once, one for each task",
+		Long: `Starts a worker for each argument, agent.workers of them at a time. Their cards
+arrive in the queue as worker-1, worker-2 and so on. Piped input goes to all.
+
+On a terminal you decide the cards right there, and can type "status", or
+"cancel 2" to stop one worker. Ctrl+C stops them all.`,
+		Example: `  kazma swarm "add tests for cart" "document the tax rules"
+  kazma swarm --in ../api "rename the field" --in ../web "follow the rename"`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
+			if len(places) > 1 && len(places) != len(args) {
+				return usagef("--in is given %d times for %d tasks; give it once for all, or once for each", len(places), len(args))
+			}
+			piped, err := a.piped(ctx, service.Config())
+			if err != nil {
+				return err
+			}
+			tasks := make([]agent.Task, len(args))
+			for i, text := range args {
+				if strings.TrimSpace(text) == "" {
+					return usagef("task %d is empty", i+1)
+				}
+				tasks[i] = agent.Task{Prompt: agent.Prompt{Text: text, Attachments: piped}, Choice: choice}
+				if len(places) > 0 {
+					if tasks[i].Root, err = service.Find(ctx, places[i%len(places)]); err != nil {
+						return err
+					}
+				}
+			}
+			return a.swarm(ctx, service, tasks)
+		}),
+	}
+	cmd.Flags().StringArrayVar(&places, "in", nil, "work in `WORKSPACE`, a folder or a listed one: once for all tasks, or once for each")
+	choiceFlags(cmd, &choice)
+	return cmd
+}
+
+func (a *app) swarm(ctx context.Context, service *ide.Service, tasks []agent.Task) error {
+	view := a.newAgentView(ctx)
+	defer view.close()
+	swarm := agent.NewSwarm(service, a.agentOptions(service), view.show)
+	if view.decider != nil {
+		view.decider.other = func(line string) bool { return steer(view, swarm, line) }
+		view.decider.lines()
+	}
+	if _, err := swarm.Start(ctx, tasks...); err != nil {
+		return err
+	}
+	workers, err := swarm.Wait()
+	view.close()
+	if !a.json {
+		var reports []string
+		for _, worker := range workers {
+			reports = append(reports, worker.String())
+		}
+		a.say(strings.Join(reports, "\n\n"))
+	}
+	if err != nil {
+		a.warn(err.Error())
+		return exit(exitFailed)
+	}
+	return nil
+}
+
+// steer carries out a line that the user typed, if it is about the workers.
+func steer(view *agentView, swarm *agent.Swarm, line string) bool {
+	view.mu.Lock()
+	defer view.mu.Unlock()
+	if name, ok := strings.CutPrefix(line, "cancel "); ok {
+		if err := swarm.Cancel(strings.TrimSpace(name)); err != nil {
+			view.note(agent.Event{}, err.Error())
+		}
+		return true
+	}
+	if line == "status" {
+		for _, worker := range swarm.Workers() {
+			view.note(agent.Event{Worker: worker.Name}, strings.TrimSuffix(worker.State+": "+worker.Doing, ": "))
+		}
+	}
+	return line == "status"
+}

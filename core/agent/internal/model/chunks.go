@@ -1,0 +1,169 @@
+package model
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+)
+
+// chunks puts a Chat Completions reply together.
+type chunks struct {
+	listener Listener
+	reply    Reply
+	finished bool
+
+	text, thought strings.Builder
+	// thoughtField is the name under which this server sends reasoning, and takes it back.
+	thoughtField string
+	details      []map[string]any
+	calls        []*fragments
+}
+
+// fragments is a call in the making.
+type fragments struct {
+	Call
+	index string
+	args  strings.Builder
+}
+
+func (c *chunks) add(chunk gjson.Result) {
+	if usage := chunk.Get("usage"); usage.IsObject() {
+		c.reply.Input, c.reply.Output = int(usage.Get("prompt_tokens").Int()), int(usage.Get("completion_tokens").Int())
+		c.reply.Cached = int(usage.Get("prompt_tokens_details.cached_tokens").Int())
+	}
+	choice := chunk.Get("choices.0")
+	delta := choice.Get("delta")
+	if !delta.Exists() {
+		delta = choice.Get("message")
+	}
+	for _, field := range []string{"reasoning_content", "reasoning"} {
+		if value := delta.Get(field); value.Type == gjson.String && c.thought.Len() == 0 {
+			c.thoughtField = field
+		}
+		if field == c.thoughtField {
+			pass(&c.thought, delta.Get(field).Str, c.listener.Thought)
+		}
+	}
+	for _, detail := range delta.Get("reasoning_details").Array() {
+		c.addDetail(detail)
+	}
+	for _, part := range delta.Get("content").Array() { // a string, or a list of parts
+		pass(&c.text, cmp.Or(part.Str, part.Get("text").Str), c.listener.Text)
+	}
+	pass(&c.text, delta.Get("refusal").Str, c.listener.Text)
+	for _, fragment := range delta.Get("tool_calls").Array() {
+		c.addFragment(fragment)
+	}
+	// Whether there are calls is told by the calls: many servers finish them with "stop".
+	if reason := choice.Get("finish_reason").Str; reason != "" {
+		c.finished = true
+		c.reply.CutOff = c.reply.CutOff || reason == "length"
+		c.reply.Refused = c.reply.Refused || reason == "content_filter"
+	}
+}
+
+func pass(all *strings.Builder, piece string, hear func(string)) {
+	if piece != "" {
+		all.WriteString(piece)
+		hear(piece)
+	}
+}
+
+// addDetail joins OpenRouter's pieces of signed reasoning into the blocks that it wants back.
+func (c *chunks) addDetail(piece gjson.Result) {
+	detail, ok := piece.Value().(map[string]any)
+	if !ok {
+		return
+	}
+	if n := len(c.details); n > 0 && detail["data"] == nil {
+		last := c.details[n-1]
+		if kind, _ := last["type"].(string); kind == piece.Get("type").Str && sameIndex(last, piece) {
+			for _, key := range []string{"text", "summary", "signature"} {
+				if more := piece.Get(key).Str; more != "" {
+					before, _ := last[key].(string)
+					last[key] = before + more
+				}
+			}
+			return
+		}
+	}
+	c.details = append(c.details, detail)
+}
+
+func sameIndex(detail map[string]any, piece gjson.Result) bool {
+	index, _ := detail["index"].(float64)
+	return index == piece.Get("index").Num
+}
+
+func (c *chunks) addFragment(fragment gjson.Result) {
+	id, name, index := fragment.Get("id").String(), fragment.Get("function.name").Str, fragment.Get("index").String()
+	args := fragment.Get("function.arguments")
+	piece := args.Str
+	if args.Type == gjson.JSON {
+		piece = args.Raw
+	}
+	call := c.owner(id, name, index, piece)
+	if call == nil {
+		call = &fragments{index: index}
+		c.calls = append(c.calls, call)
+	}
+	call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, name)
+	if call.args.String() == "{}" && strings.TrimSpace(piece) != "" {
+		call.args.Reset() // that was a placeholder
+	}
+	call.args.WriteString(piece)
+	if signature := fragment.Get("extra_content"); signature.IsObject() {
+		call.Signature = json.RawMessage(signature.Raw)
+	}
+}
+
+// owner finds the call that a fragment continues, or nil if it starts one.
+// Neither the index nor the ID can be relied on alone.
+func (c *chunks) owner(id, name, index, piece string) *fragments {
+	var last *fragments
+	for _, call := range slices.Backward(c.calls) {
+		if index != "" && call.index != "" && index != call.index {
+			continue
+		}
+		if id != "" && id == call.ID {
+			last = call
+			break
+		}
+		last = cmp.Or(last, call)
+	}
+	switch {
+	case last == nil:
+		return nil
+	case name == "" || last.Name == "":
+		return last // some servers make up an ID for every fragment
+	case name != last.Name, id != "" && last.ID != "" && id != last.ID:
+		return nil
+	case (strings.HasPrefix(piece, "{") || piece == "" && id == "" && index == "") && gjson.Valid(last.args.String()):
+		return nil // the same tool again, since the last call is complete
+	}
+	return last
+}
+
+func (c *chunks) whole() Reply {
+	reply := c.reply
+	reply.Text = c.text.String()
+	for _, call := range c.calls {
+		if call.Args = call.args.String(); call.Name != "" || call.Args != "" {
+			call.Name = cmp.Or(call.Name, "unnamed")
+			reply.Calls = append(reply.Calls, call.Call)
+		}
+	}
+	reasoning := map[string]any{}
+	if len(c.details) > 0 {
+		reasoning["reasoning_details"] = c.details
+	} else if c.thoughtField != "" {
+		reasoning[c.thoughtField] = c.thought.String()
+	}
+	if len(reasoning) > 0 {
+		reply.Reasoning, _ = json.Marshal(reasoning) // it came from JSON
+	}
+	return reply
+}

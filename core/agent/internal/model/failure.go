@@ -1,0 +1,161 @@
+package model
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"kazma/core/config"
+)
+
+// ErrContextFull reports a request that is too long for the model.
+var ErrContextFull = errors.New("the model's context is full")
+
+type kind int
+
+const (
+	lasting kind = iota
+	passing
+	stalled
+	contextFull
+	staleReasoning
+)
+
+// failure is a request that came to nothing, in words for the user.
+type failure struct {
+	kind kind
+	text string
+	// wait is the server's Retry-After, or negative.
+	wait time.Duration
+}
+
+func (f *failure) Error() string { return f.text }
+
+func (f *failure) Is(target error) bool { return target == ErrContextFull && f.kind == contextFull }
+
+// final words a passing failure that will not be tried again.
+func (f *failure) final(attempts int) error {
+	switch {
+	case f.kind == stalled:
+		return fmt.Errorf("%w; try again, or raise model.stall_seconds in config.toml if the model is that slow", f)
+	case f.wait > longestWait:
+		return fmt.Errorf("%w; it asks to wait %s, so try again then", f, f.wait.Round(time.Second))
+	}
+	return fmt.Errorf("%w; gave up after attempt %d, so try again later", f, attempts)
+}
+
+func fail(k kind, format string, args ...any) *failure {
+	return &failure{kind: k, text: fmt.Sprintf(format, args...), wait: -1}
+}
+
+func (w *wire) stall() error {
+	return fail(stalled, "the reply from %s stalled and timed out (the limit is %s of silence)", w.settings.Host(), w.patience)
+}
+
+// broken explains a connection that failed.
+func (w *wire) broken(err error) error {
+	var request *url.Error
+	if errors.As(err, &request) {
+		err = request.Err
+	}
+	var dial *net.OpError
+	var certificate *tls.CertificateVerificationError
+	if errors.As(err, &dial) && dial.Op == "dial" || errors.As(err, &certificate) || errors.Is(err, http.ErrSchemeMismatch) {
+		return fail(lasting, "cannot reach the model at %s: %v; check that the server is running, and KAZMA_BASE_URL", w.settings.Host(), err)
+	}
+	return fail(passing, "the reply from %s broke off: %v", w.settings.Host(), err)
+}
+
+// refusal explains an error that the server sent. Status is 0 for one inside a stream.
+func (w *wire) refusal(status int, header http.Header, body []byte) error {
+	m, host := w.settings, w.settings.Host()
+	said, codes := w.quote(body), gjson.GetManyBytes(body, "error.code", "error.type", "error.details.error_code")
+	if status == 0 {
+		status = cmp.Or(int(codes[0].Int()), streamStatus(codes[1].Str))
+	}
+	clues := strings.ToLower(codes[0].String() + " " + codes[1].Str + " " + codes[2].Str + " " + said)
+	has := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(clues, phrase) })
+	}
+	said = cmp.Or(said, http.StatusText(status))
+	switch {
+	case status/100 == 3:
+		return fail(lasting, "%s redirects to %s; if you trust that server, set KAZMA_BASE_URL to it", host, header.Get("Location"))
+	case status == http.StatusUnauthorized && m.APIKey == "":
+		return fail(lasting, "%s needs an API key (%s); set KAZMA_API_KEY. A vendor's own variable is sent to that vendor only", host, said)
+	case status == http.StatusUnauthorized, m.APIKey != "" && status/100 == 4 && has("invalid_api_key", "api key not valid", "invalid api key"):
+		return fail(lasting, "%s refused the API key (%s); check %s", host, said, m.KeySource)
+	case status == http.StatusPaymentRequired, has("insufficient_quota", "spend_limit_reached", "credit balance"):
+		return fail(lasting, "the account at %s has no credit or quota left (%s); check its billing", host, said)
+	case status == http.StatusRequestEntityTooLarge, status != http.StatusTooManyRequests &&
+		has("context_length", "context length", "context window", "context size", "context limit", "prompt is too long", "maximum model length", "input token count"):
+		return fail(contextFull, "%v (%s); send less at once, start a new conversation, or set model.context_tokens in config.toml to the size of %s", ErrContextFull, said, m.Name)
+	case has("model_not_found", "not a valid model", "unknown model", "invalid model"), status == http.StatusNotFound && has("model"):
+		return fail(lasting, "%s does not know the model %q (%s); set KAZMA_MODEL to one that `kazma ask --models` lists", host, m.Name, said)
+	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status/100 == 2:
+		hint := "a Chat Completions URL ends in /v1"
+		if m.Provider == config.Anthropic {
+			hint = "KAZMA_PROVIDER says that it is Anthropic's"
+		}
+		return fail(lasting, "%s has no model API at that path; check KAZMA_BASE_URL: %s", host, hint)
+	case status == http.StatusBadRequest && has("signature"):
+		return fail(staleReasoning, "%s refused the conversation's earlier reasoning (%s); start a new conversation", host, said)
+	case header.Get("X-Should-Retry") == "false",
+		status < 500 && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && status != http.StatusConflict:
+		return fail(lasting, "%s refused the request (%d: %s)", host, status, said)
+	}
+	failed := fail(passing, "%s failed (%d: %s)", host, status, said)
+	if status == http.StatusTooManyRequests {
+		failed = fail(passing, "%s is limiting the rate of requests (429: %s)", host, said)
+	}
+	failed.wait = retryAfter(header)
+	return failed
+}
+
+// streamStatus is the status that an error's type would have had outside a stream.
+func streamStatus(errorType string) int {
+	return cmp.Or(map[string]int{
+		"invalid_request_error": 400, "authentication_error": 401, "billing_error": 402, "permission_error": 403,
+		"not_found_error": 404, "request_too_large": 413, "rate_limit_error": 429, "overloaded_error": 529,
+	}[errorType], 500)
+}
+
+// quote returns the server's own words, wherever it put them, without the key.
+func (w *wire) quote(body []byte) string {
+	text := string(body)
+	for _, value := range gjson.GetManyBytes(body, "detail", "message", "error", "0.error.message", "error.message") {
+		text = cmp.Or(value.Str, text)
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "<") {
+		return "" // a proxy's web page
+	}
+	if key := w.settings.APIKey; len(key) >= 8 {
+		text = strings.ReplaceAll(text, key, "…")
+	}
+	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(text), " "))
+}
+
+func retryAfter(header http.Header) time.Duration {
+	for _, field := range []struct {
+		name string
+		unit time.Duration
+	}{{"Retry-After-Ms", time.Millisecond}, {"Retry-After", time.Second}} {
+		if n, err := strconv.ParseFloat(header.Get(field.name), 64); err == nil && n >= 0 {
+			return time.Duration(min(n, 1e9) * float64(field.unit))
+		}
+	}
+	if at, err := http.ParseTime(header.Get("Retry-After")); err == nil {
+		return max(time.Until(at), 0)
+	}
+	return -1
+}

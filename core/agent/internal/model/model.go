@@ -1,0 +1,188 @@
+// Package model asks a language model for one reply, over either protocol, and
+// hides how servers differ: in their streams, their errors and their pauses.
+package model
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	mathrand "math/rand/v2"
+	"strings"
+	"time"
+
+	"kazma/core/config"
+)
+
+// The values of Message.Role.
+const (
+	User      = "user"
+	Assistant = "assistant"
+	Result    = "tool"
+)
+
+// Message is one entry of what a model is shown. Conversations store it as JSON.
+type Message struct {
+	Role  string `json:"role"`
+	Text  string `json:"text,omitempty"`
+	Calls []Call `json:"calls,omitempty"`
+	// CallID and Failed belong to a Result.
+	CallID string `json:"call_id,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	// Reasoning is what the server wants back with an Assistant's message. It
+	// goes only to the Origin that made it.
+	Reasoning json.RawMessage `json:"reasoning,omitempty"`
+	Origin    string          `json:"origin,omitempty"`
+}
+
+// Call is a model's wish to use a tool.
+type Call struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Args is what the model wrote, which need not be JSON.
+	Args string `json:"args"`
+	// Signature is Gemini's extra_content, which must be sent back.
+	Signature json.RawMessage `json:"signature,omitempty"`
+}
+
+// Object returns the arguments if they are a JSON object, and else an empty
+// one: servers refuse a history that holds anything else.
+func (c Call) Object() json.RawMessage {
+	if args := strings.TrimSpace(c.Args); strings.HasPrefix(args, "{") && json.Valid([]byte(args)) {
+		return json.RawMessage(args)
+	}
+	return json.RawMessage("{}")
+}
+
+// Tool describes a tool to a model.
+type Tool struct {
+	Name, Description string
+	Schema            json.RawMessage
+}
+
+// Request is all that a model is shown.
+type Request struct {
+	System   string
+	Tools    []Tool
+	Messages []Message
+}
+
+// Reply is a model's whole answer.
+type Reply struct {
+	Message
+	// CutOff says that the length limit ended the reply, and Refused that a filter did.
+	CutOff, Refused bool
+	// Input counts every token of the request, the Cached ones included.
+	Input, Cached, Output int
+}
+
+// Listener hears of a reply while it is made. Each of its fields must be set.
+type Listener struct {
+	Text, Thought func(string)
+	// Retry says that what was heard so far is void, and when the next attempt starts.
+	Retry func(cause error, attempt int, wait time.Duration)
+}
+
+// protocol is one way of talking to a server.
+type protocol interface {
+	stream(context.Context, *wire, Request, Listener) (Reply, error)
+	models(context.Context, *wire) ([]string, error)
+}
+
+// Client talks to one model.
+type Client struct {
+	settings config.Model
+	retries  int
+	protocol protocol
+}
+
+// New returns a client for a model that config.Config.ChooseModel gave.
+func New(settings config.Model, retries int) *Client {
+	c := &Client{settings: settings, retries: retries, protocol: chat{settings}}
+	if settings.Provider == config.Anthropic {
+		c.protocol = messages{settings}
+	}
+	return c
+}
+
+// longestWait is the most that a Retry-After is obeyed for. Past it the user had better decide.
+const longestWait = 10 * time.Minute
+
+// Stream asks for a reply, and asks again after a failure that may pass.
+func (c *Client) Stream(ctx context.Context, request Request, listener Listener) (Reply, error) {
+	origin := c.settings.Provider + " " + c.settings.Host() + " " + c.settings.Name
+	request.Messages = tidy(request.Messages, origin)
+	for attempt := 1; ; attempt++ {
+		w, bounded := newWire(ctx, c.settings)
+		reply, err := c.protocol.stream(bounded, w, request, listener)
+		if err = w.finish(bounded, err); err == nil {
+			reply.Role, reply.Origin = Assistant, origin
+			nameCalls(reply.Calls)
+			return reply, nil
+		}
+		var failed *failure
+		switch {
+		case ctx.Err() != nil:
+			return Reply{}, ctx.Err()
+		case !errors.As(err, &failed):
+			return Reply{}, err
+		case failed.kind == staleReasoning && attempt == 1:
+			// Signed reasoning can be tied to a history that has since been summarised.
+			request.Messages = tidy(request.Messages, "")
+			continue
+		case failed.kind != passing && failed.kind != stalled:
+			return Reply{}, err
+		case attempt > c.retries, failed.wait > longestWait, failed.kind == stalled && attempt > 1:
+			return Reply{}, failed.final(attempt)
+		}
+		wait := failed.wait
+		if wait < 0 {
+			wait = time.Second / 2 << min(attempt-1, 6)
+			wait += mathrand.N(wait / 4) // so that the workers of a swarm do not return together
+		}
+		listener.Retry(err, attempt, wait)
+		select {
+		case <-ctx.Done():
+			return Reply{}, ctx.Err()
+		case <-time.After(wait):
+		}
+	}
+}
+
+// Models lists the names that the server offers.
+func (c *Client) Models(ctx context.Context) ([]string, error) {
+	w, bounded := newWire(ctx, c.settings)
+	names, err := c.protocol.models(bounded, w)
+	return names, w.finish(bounded, err)
+}
+
+// tidy drops reasoning that another origin made, and joins neighbouring user
+// messages, which many chat templates refuse.
+func tidy(history []Message, origin string) []Message {
+	var out []Message
+	for _, m := range history {
+		if m.Origin != origin {
+			m.Reasoning, m.Origin = nil, ""
+		}
+		if last := len(out) - 1; last >= 0 && m.Role == User && out[last].Role == User {
+			out[last].Text += "\n\n" + m.Text
+			continue
+		}
+		out = append(out, m)
+	}
+	return out
+}
+
+// nameCalls gives an ID to each call that has none of its own.
+func nameCalls(calls []Call) {
+	seen := map[string]bool{"": true}
+	for i := range calls {
+		if seen[calls[i].ID] {
+			calls[i].ID = NewID()
+		}
+		seen[calls[i].ID] = true
+	}
+}
+
+// NewID makes up the ID of a call. Mistral's templates take only nine letters and digits.
+func NewID() string { return rand.Text()[:9] }

@@ -1,0 +1,113 @@
+package model
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"strings"
+	"time"
+
+	"kazma/core/config"
+)
+
+// keepAliveFactor is how many stall periods a server may fill with nothing but keep-alives.
+const keepAliveFactor = 5
+
+var errSilent = errors.New("the server is silent")
+
+// wire is the HTTP client that an SDK is given for one request. It ends the
+// request when the server stalls, and reads errors the same way for both protocols.
+type wire struct {
+	settings config.Model
+	patience time.Duration
+	cancel   context.CancelCauseFunc
+	// silence runs from the last byte, and idleness from the last piece of a reply.
+	silence, idleness *time.Timer
+}
+
+func newWire(ctx context.Context, settings config.Model) (*wire, context.Context) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	w := &wire{settings: settings, patience: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel}
+	stall := func() { cancel(errSilent) }
+	w.silence, w.idleness = time.AfterFunc(w.patience, stall), time.AfterFunc(keepAliveFactor*w.patience, stall)
+	return w, ctx
+}
+
+// progress notes that a piece of the reply came.
+func (w *wire) progress() { w.idleness.Reset(keepAliveFactor * w.patience) }
+
+// finish releases the request, and explains the error that it ended with.
+func (w *wire) finish(ctx context.Context, err error) error {
+	w.silence.Stop()
+	w.idleness.Stop()
+	defer w.cancel(nil)
+	var failed *failure
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &failed):
+		return failed
+	case errors.Is(context.Cause(ctx), errSilent):
+		return w.stall()
+	}
+	return w.broken(err)
+}
+
+// Do implements the SDKs' HTTPClient.
+func (w *wire) Do(request *http.Request) (*http.Response, error) {
+	// A redirect would carry the key to a server that the user did not name.
+	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	kind := response.Header.Get("Content-Type")
+	if response.StatusCode >= 300 || strings.HasPrefix(kind, "text/html") {
+		defer response.Body.Close()
+		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status alone will do
+		return nil, w.refusal(response.StatusCode, response.Header, body)
+	}
+	var body io.Reader = watched{response.Body, w}
+	if request.Method == http.MethodPost {
+		if body, err = asEvents(body, strings.HasPrefix(kind, "application/json")); err != nil {
+			return nil, errors.Join(err, response.Body.Close())
+		}
+	}
+	response.Body = struct {
+		io.Reader
+		io.Closer
+	}{body, response.Body}
+	return response, nil
+}
+
+// asEvents ends the last event of a stream, which some servers leave open, and
+// makes one event of a reply that was not streamed.
+func asEvents(body io.Reader, whole bool) (io.Reader, error) {
+	if whole {
+		data, err := io.ReadAll(io.LimitReader(body, 32<<20))
+		if err != nil {
+			return nil, err
+		}
+		event := bytes.NewBufferString("data: ")
+		if body = event; json.Compact(event, data) != nil {
+			body = bytes.NewReader(data) // a stream after all
+		}
+	}
+	return io.MultiReader(body, strings.NewReader("\n\n")), nil
+}
+
+type watched struct {
+	io.Reader
+	wire *wire
+}
+
+func (r watched) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
+	if n > 0 {
+		r.wire.silence.Reset(r.wire.patience)
+	}
+	return n, err
+}

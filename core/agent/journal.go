@@ -1,0 +1,248 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"kazma/core/agent/internal/model"
+	"kazma/core/ide"
+)
+
+// record is one stored step of a conversation.
+type record struct {
+	// Event is for people, and Message for the model.
+	Event   *Event         `json:"event,omitempty"`
+	Message *model.Message `json:"message,omitempty"`
+	// Keep cuts the model's messages down to so many.
+	Keep *int `json:"keep,omitempty"`
+	// Memo is what the external Agent wants back.
+	Agent string `json:"agent,omitempty"`
+	Memo  string `json:"memo,omitempty"`
+}
+
+// journal is a conversation as its records make it: what people were shown,
+// and what the model is shown, which summaries shorten.
+type journal struct {
+	ws *ide.Workspace
+
+	mu       sync.Mutex
+	head     ide.Conversation
+	unsaved  []record
+	events   []Event
+	messages []model.Message
+	memos    map[string]string
+	calls    map[string]bool
+	usage    Usage
+	// streaming holds the texts and thoughts that a retry may still void.
+	streaming []piece
+}
+
+type piece struct {
+	kind Type
+	text []byte
+}
+
+func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, error) {
+	j := &journal{ws: ws, memos: map[string]string{}, calls: map[string]bool{}}
+	if id == 0 {
+		return j, nil
+	}
+	head, stored, err := ws.Conversation(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	j.head = head
+	for _, data := range stored {
+		var r record
+		if err := json.Unmarshal(data, &r); err != nil {
+			return nil, fmt.Errorf("conversation %s is damaged: %w; start a new one", id, err)
+		}
+		j.apply(r)
+	}
+	if n := len(j.events); n > 0 && j.events[n-1].Type != Done {
+		j.settle("Kazma ended before this call's result was known. Its card may have been applied since: check before you repeat it.", "(The turn was interrupted.)")
+		j.addEvent(Event{Type: Done, Stop: Cancelled, Usage: j.usage})
+	}
+	return j, nil
+}
+
+func (j *journal) apply(r record) {
+	switch {
+	case r.Event != nil:
+		j.events = append(j.events, *r.Event)
+		j.usage = cmp.Or(r.Event.Usage, j.usage)
+		if r.Event.Call != nil {
+			j.calls[r.Event.Call.ID] = true
+		}
+	case r.Message != nil:
+		j.messages = append(j.messages, *r.Message)
+	case r.Keep != nil:
+		j.messages = slices.Clone(j.messages[:min(*r.Keep, len(j.messages))])
+	case r.Agent != "":
+		j.memos[r.Agent] = r.Memo
+	}
+}
+
+// add takes records while j.mu is held.
+func (j *journal) add(records ...record) {
+	for _, event := range j.streamed() {
+		j.apply(record{Event: &event})
+		j.unsaved = append(j.unsaved, record{Event: &event})
+	}
+	j.streaming = nil
+	for _, r := range records {
+		j.apply(r)
+	}
+	j.unsaved = append(j.unsaved, records...)
+}
+
+func (j *journal) streamed() (events []Event) {
+	for _, p := range j.streaming {
+		events = append(events, Event{Type: p.kind, Text: string(p.text)})
+	}
+	return events
+}
+
+func (j *journal) addEvent(event Event) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	switch last := len(j.streaming) - 1; {
+	case event.Worker != "", event.Type == Opened: // a worker has a conversation of its own
+	case event.Type == Retrying:
+		j.streaming = nil
+	case event.Type != Text && event.Type != Thought:
+		j.add(record{Event: &event})
+	case last >= 0 && j.streaming[last].kind == event.Type:
+		j.streaming[last].text = append(j.streaming[last].text, event.Text...)
+	default:
+		j.streaming = append(j.streaming, piece{event.Type, []byte(event.Text)})
+	}
+}
+
+func (j *journal) addMessages(messages ...model.Message) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, m := range messages {
+		j.add(record{Message: &m})
+	}
+}
+
+// keep forgets all but the first n of the model's messages.
+func (j *journal) keep(n int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.add(record{Keep: &n})
+}
+
+// settle ends a turn that broke off, since servers refuse a history in which a
+// call has no result or a result no reply.
+func (j *journal) settle(result, reply string) {
+	var open []model.Call
+	all := j.context()
+	for _, m := range all {
+		open = slices.DeleteFunc(append(open, m.Calls...), func(call model.Call) bool { return call.ID == m.CallID })
+	}
+	for _, call := range open {
+		j.addMessages(model.Message{Role: model.Result, CallID: call.ID, Text: result, Failed: true})
+	}
+	if len(open) > 0 || len(all) > 0 && all[len(all)-1].Role != model.Assistant {
+		j.addMessages(model.Message{Role: model.Assistant, Text: reply})
+	}
+}
+
+// addExternalTurn stores another agent's memo, and tells Kazma's own agent what was said.
+func (j *journal) addExternalTurn(agent string, turn *Turn) {
+	answer := "(" + agent + " answered.)"
+	for _, event := range slices.Backward(j.history()) {
+		if event.Type == Text {
+			answer = event.Text
+		}
+		if event.Type == Text || event.Type == Asked {
+			break
+		}
+	}
+	j.addMessages(model.Message{Role: model.User, Text: turn.Prompt.String()}, model.Message{Role: model.Assistant, Text: answer})
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.add(record{Agent: agent, Memo: turn.Memo})
+}
+
+// entitle names the conversation after its first prompt, which makes it worth storing.
+func (j *journal) entitle(prompt Prompt) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.head.Title = cmp.Or(j.head.Title, headline(prompt.Text), headline(prompt.String()))
+}
+
+// save stores what is new. Slash commands alone start no conversation, unless one is forced.
+func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if stored := j.head.ID != 0; stored && len(j.unsaved) == 0 || !stored && j.head.Title == "" && !force {
+		return j.head.ID, nil
+	}
+	var err error
+	records := make([][]byte, len(j.unsaved))
+	for i, r := range j.unsaved {
+		if records[i], err = json.Marshal(r); err != nil {
+			return j.head.ID, err
+		}
+	}
+	if j.head, err = j.ws.Converse(context.WithoutCancel(ctx), j.head, records); err == nil {
+		j.unsaved = nil
+	}
+	return j.head.ID, err
+}
+
+func (j *journal) history() []Event {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Concat(j.events, j.streamed())
+}
+
+// context returns the model's messages, which the caller must not change.
+func (j *journal) context() []model.Message {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return slices.Clip(j.messages)
+}
+
+// partial returns the text of the reply that is being streamed.
+func (j *journal) partial() string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	var text strings.Builder
+	for _, p := range j.streaming {
+		if p.kind == Text {
+			text.Write(p.text)
+		}
+	}
+	return text.String()
+}
+
+func (j *journal) used() Usage {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.usage
+}
+
+func (j *journal) memo(agent string) string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.memos[agent]
+}
+
+// callID returns id, or another if the conversation has had it: some servers count from 0 in every reply.
+func (j *journal) callID(id string) string {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.calls[id] {
+		return model.NewID()
+	}
+	return id
+}

@@ -1,0 +1,251 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"kazma/core/agent/internal/model"
+	"kazma/core/agent/slash"
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+// Session is one conversation in one workspace. It is safe for concurrent use,
+// and takes one prompt at a time.
+type Session struct {
+	service *ide.Service
+	ws      *ide.Workspace
+	options Options
+	log     *journal
+
+	mu     sync.Mutex
+	choice Choice
+
+	// turn is held during a prompt, and guards the fields below it.
+	turn sync.Mutex
+	// agent is the one that answered last, and started the Choice that it was started for.
+	agent   Agent
+	started Choice
+}
+
+// Open starts a conversation in the workspace that ctx chooses, or with an id
+// resumes a stored one. It needs no model. A new conversation is stored with
+// its first prompt to an agent.
+func Open(ctx context.Context, service *ide.Service, id ide.ID, options Options) (*Session, error) {
+	ws, err := service.Workspace(ctx)
+	if err != nil {
+		return nil, err
+	}
+	log, err := openJournal(ctx, ws, id)
+	if err != nil {
+		return nil, err
+	}
+	options.Source = cmp.Or(options.Source, "agent")
+	return &Session{service: service, ws: ws, options: options, log: log}, nil
+}
+
+// Latest returns the conversation to continue: the workspace's newest that is not a worker's, or 0.
+func Latest(ctx context.Context, ws *ide.Workspace) (ide.ID, error) {
+	all, err := ws.Conversations(ctx)
+	for _, c := range all {
+		if c.Worker == "" {
+			return c.ID, nil
+		}
+	}
+	return 0, err
+}
+
+// Workspace returns the workspace of the conversation.
+func (s *Session) Workspace() *ide.Workspace { return s.ws }
+
+// ID returns the conversation's ID, storing it first if it is new. The ID
+// changes only if another process continues the same conversation.
+func (s *Session) ID(ctx context.Context) (ide.ID, error) { return s.log.save(ctx, true) }
+
+// History returns the events so far, with the pieces of each text joined.
+func (s *Session) History() []Event { return s.log.history() }
+
+// Use chooses who answers from the next prompt on.
+func (s *Session) Use(choice Choice) error {
+	if _, err := s.external(choice.Agent); choice.Agent != "" && err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.choice = Choice{Agent: choice.Agent, Model: choice.Model}
+	return nil
+}
+
+// Using returns who answers. The error says what to set if nobody can.
+func (s *Session) Using() (Choice, error) {
+	s.mu.Lock()
+	choice := s.choice
+	s.mu.Unlock()
+	if choice.Agent != "" {
+		external, err := s.external(choice.Agent)
+		choice.Label, choice.About = external.Name, external.About
+		return choice, err
+	}
+	settings, err := s.ws.Config().ChooseModel(choice.Model)
+	choice.Label, choice.About = settings.Name, settings.Host()
+	return choice, err
+}
+
+// Choices lists the models of the config and the external agents. With ask, it
+// adds the other models of the default's server, and the error is that server's.
+func (s *Session) Choices(ctx context.Context, ask bool) ([]Choice, error) {
+	settings := s.ws.Config()
+	var choices []Choice
+	for _, name := range append([]string{""}, slices.Sorted(maps.Keys(settings.Models))...) {
+		if m, _ := settings.ChooseModel(name); m.Name != "" { // what it lacks is said when it is used
+			choices = append(choices, Choice{Model: name, Label: cmp.Or(name, m.Name), About: m.Name + " at " + m.Host()})
+		}
+	}
+	for _, external := range s.options.Externals {
+		choices = append(choices, Choice{Agent: external.Name, Label: external.Name, About: external.About})
+	}
+	if !ask {
+		return choices, nil
+	}
+	server, err := settings.ChooseModel("")
+	if errors.As(err, new(*config.NoModelError)) && settings.Getenv("KAZMA_BASE_URL")+settings.Getenv("KAZMA_PROVIDER")+settings.Model.BaseURL+settings.Model.Provider != "" {
+		server, err = settings.ChooseModel("any model") // the list is how the user finds a name
+	}
+	if err != nil {
+		return choices, err
+	}
+	names, err := model.New(server, 0).Models(ctx)
+	for _, name := range names {
+		if _, shadowed := settings.Models[name]; name != server.Name && !shadowed {
+			choices = append(choices, Choice{Model: name, Label: name, About: "at " + server.Host()})
+		}
+	}
+	return choices, err
+}
+
+func (s *Session) external(name string) (External, error) {
+	var names []string
+	for _, external := range s.options.Externals {
+		if external.Name == name {
+			return external, nil
+		}
+		names = append(names, external.Name)
+	}
+	return External{}, fmt.Errorf("there is no agent named %q (known: %s); name one from %s, or none for Kazma's own",
+		name, cmp.Or(strings.Join(names, ", "), "none"), s.ws.Config().Path())
+}
+
+// Prompt runs one turn, and returns its Done event. Emit gets every event, from
+// Asked to Done, one at a time; the turn waits while it runs. Ending ctx cancels
+// the turn, withdraws its pending cards and leaves a conversation that can go on.
+func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) Event {
+	if !s.turn.TryLock() {
+		done := Event{Type: Done, Stop: Failed, Text: "this conversation is in the middle of a turn; wait for it, or cancel it"}
+		emit(done)
+		return done
+	}
+	defer s.turn.Unlock()
+	var order sync.Mutex
+	turn := &Turn{Prompt: prompt, Workspace: s.ws, Emit: func(event Event) {
+		order.Lock()
+		defer order.Unlock()
+		if event.Type == Carded {
+			event.Root = cmp.Or(event.Root, s.ws.Root())
+		}
+		s.log.addEvent(event)
+		emit(event)
+	}}
+	turn.Emit(Event{Type: Asked, Text: prompt.Text})
+	answer := s.ask
+	if slash.Is(prompt.Text) {
+		answer = s.command
+	}
+	stop, err := answer(workspace.WithScope(ctx, s.ws.Root(), "the conversation"), turn)
+	done := Event{Type: Done, Stop: stop, Usage: s.log.used()}
+	switch {
+	case ctx.Err() != nil && (stop != Finished || err != nil):
+		done.Stop = Cancelled
+	case err != nil:
+		done.Text = err.Error()
+		if stop == "" || stop == Finished {
+			done.Stop = Failed
+		}
+	}
+	s.log.addEvent(done)
+	if done.Conversation, err = s.log.save(ctx, false); err != nil {
+		emit(Event{Type: Noticed, Text: "The conversation was not stored: " + err.Error()})
+	}
+	emit(done)
+	return done
+}
+
+// ask hands a turn to the chosen agent.
+func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
+	if strings.TrimSpace(turn.Prompt.Text) == "" && len(turn.Prompt.Attachments) == 0 {
+		return Failed, errors.New("the prompt is empty; say what you want done")
+	}
+	choice, err := s.Using()
+	if err == nil {
+		err = s.start(ctx, choice)
+	}
+	if err != nil {
+		return Failed, err
+	}
+	s.log.entitle(turn.Prompt)
+	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, mentioned(ctx, s.ws, turn.Prompt.Text))
+	if choice.Agent == "" {
+		return s.agent.Turn(ctx, turn)
+	}
+	turn.Memo = s.log.memo(choice.Agent)
+	stop, err := s.agent.Turn(ctx, turn)
+	s.log.addExternalTurn(choice.Agent, turn)
+	if err != nil && ctx.Err() == nil {
+		_ = s.stop() // the turn's own error says more
+	}
+	return stop, err
+}
+
+func (s *Session) start(ctx context.Context, choice Choice) error {
+	if s.agent != nil && s.started == choice {
+		return nil
+	}
+	_ = s.stop() // how the last agent ended is no reason to keep the next from starting
+	s.started = choice
+	if choice.Agent == "" {
+		settings, err := s.ws.Config().ChooseModel(choice.Model)
+		if err == nil {
+			s.agent = newLoop(s, settings)
+		}
+		return err
+	}
+	external, err := s.external(choice.Agent)
+	if err != nil {
+		return err
+	}
+	started, err := external.Start(ctx, s.ws)
+	if err == nil {
+		s.agent = started
+	}
+	return err
+}
+
+func (s *Session) stop() (err error) {
+	if s.agent != nil {
+		err, s.agent = s.agent.Close(), nil
+	}
+	return err
+}
+
+// Close waits for a running turn, and ends an external agent.
+func (s *Session) Close() error {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.stop()
+}

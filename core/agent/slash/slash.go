@@ -1,0 +1,224 @@
+// Package slash reads the /ide commands. It knows no transport and carries
+// nothing out: a command comes back as the tool call that it stands for.
+package slash
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Command is a slash command, understood.
+type Command struct {
+	// Name is that of a Usage, or "help".
+	Name string
+	// Tool and Args are the call to make. Only help, repo and swarm have none.
+	Tool string
+	Args map[string]any
+	// Tasks belong to swarm.
+	Tasks []Task
+}
+
+// Task is the work of one worker, In the named workspace or else this one.
+type Task struct {
+	Text, In string
+}
+
+// Usage describes one command.
+type Usage struct {
+	Name, Args, About string
+}
+
+// Usages lists the commands that follow "/ide".
+func Usages() []Usage {
+	return []Usage{
+		{"ls", "[FOLDER]", "List a folder"},
+		{"open", "FILE[:LINE]", "Show a file"},
+		{"edit", "FILE OLD NEW", "Replace text; or give the new content or a diff on the next lines"},
+		{"delete", "PATH", "Delete a file or folder"},
+		{"run", "COMMAND", "Run a shell command"},
+		{"runfile", "FILE", "Run a script"},
+		{"grep", "[-i] [-F] PATTERN [PATH|GLOB]", "Search with a regular expression"},
+		{"git", "ARGS", "Read git, or add, commit, switch, branch, push or clean"},
+		{"repo", "", "Show the workspace and its repository"},
+		{"swarm", "[--in WORKSPACE] TASK", "Start a worker for each line"},
+	}
+}
+
+// Help lists the commands for a person.
+func Help() string {
+	var text strings.Builder
+	for _, usage := range Usages() {
+		fmt.Fprintf(&text, "%-40s %s\n", "/ide "+usage.Name+" "+usage.Args, usage.About)
+	}
+	return text.String() + "Quote a word that holds spaces. Whatever changes or runs something makes a card.\n"
+}
+
+// Is reports whether a message is a slash command. One that starts with a path such as /etc/hosts is not.
+func Is(text string) bool {
+	first, _ := cutWord(text)
+	return first == "/ide"
+}
+
+// TakesInput reports whether a command has a use for piped input.
+func TakesInput(text string) bool {
+	_, rest := cutWord(text)
+	name, rest := cutWord(rest)
+	return name == "swarm" || name == "edit" && isWord(rest)
+}
+
+var errUsage = errors.New("wrong arguments")
+
+// Parse reads a message for which Is holds. Input is text that came with it,
+// such as piped input, which edit takes for the lines after the first.
+func Parse(text, input string) (Command, error) {
+	_, rest := cutWord(text)
+	name, rest := cutWord(rest)
+	if name == "" || name == "help" {
+		return Command{Name: "help"}, nil
+	}
+	usages := Usages()
+	at := slices.IndexFunc(usages, func(u Usage) bool { return u.Name == name })
+	if at < 0 {
+		var names []string
+		for _, usage := range usages {
+			names = append(names, usage.Name)
+		}
+		return Command{}, fmt.Errorf("unknown command /ide %s; the commands are %s", name, strings.Join(names, ", "))
+	}
+	command, err := parse(name, rest, input)
+	if errors.Is(err, errUsage) {
+		err = fmt.Errorf("usage: %s (%s)", strings.TrimSpace("/ide "+name+" "+usages[at].Args), usages[at].About)
+	}
+	command.Name = name
+	return command, err
+}
+
+func call(tool string, pairs ...any) (Command, error) {
+	command := Command{Tool: tool, Args: map[string]any{}}
+	for i := 0; i < len(pairs); i += 2 {
+		command.Args[pairs[i].(string)] = pairs[i+1]
+	}
+	return command, nil
+}
+
+func parse(name, rest, input string) (Command, error) {
+	line := strings.TrimSpace(rest)
+	switch {
+	case name == "repo" && line != "" && line != "list":
+		return Command{}, errors.New("/ide repo takes no arguments; to switch or clone, use `kazma workspace`")
+	case name == "repo":
+		return Command{}, nil
+	case name == "ls" && line == "":
+		return call("file_list")
+	case line == "":
+		return Command{}, errUsage
+	}
+	switch name {
+	case "ls":
+		return call("file_list", "path", path(line))
+	case "open":
+		if at := strings.LastIndexByte(line, ':'); at > 0 {
+			if number, err := strconv.Atoi(line[at+1:]); err == nil && number > 0 {
+				return call("file_read", "path", path(line[:at]), "offset", number)
+			}
+		}
+		return call("file_read", "path", path(line))
+	case "delete":
+		return call("file_delete", "path", path(line))
+	case "run":
+		return call("shell_exec", "command", line)
+	case "runfile":
+		return call("run_file", "path", path(line))
+	case "edit":
+		return edit(rest, input)
+	case "swarm":
+		return swarm(line)
+	case "grep":
+		return grep(line)
+	}
+	return Git(line)
+}
+
+// path reads the only argument of a command, which therefore needs no quotes.
+func path(line string) string {
+	line = strings.TrimPrefix(line, "@") // as completion writes it
+	if all, err := words(line); err == nil && len(all) == 1 && strings.ContainsAny(line[:1], `"'`) {
+		return all[0]
+	}
+	return line
+}
+
+func edit(rest, input string) (Command, error) {
+	line, body, _ := strings.Cut(rest, "\n")
+	if all, err := words(rest); err == nil && len(all) == 3 && !isWord(line) {
+		return call("file_apply_patch", "path", strings.TrimPrefix(all[0], "@"), "old_string", all[1], "new_string", all[2])
+	}
+	if body != "" && !strings.HasSuffix(body, "\n") {
+		body += "\n"
+	}
+	if body += input; strings.TrimSpace(body) == "" || strings.TrimSpace(line) == "" {
+		return Command{}, errUsage
+	}
+	file := path(strings.TrimSpace(line))
+	start := strings.TrimLeft(body, "\r\n")
+	has := func(prefix string) bool { return strings.HasPrefix(start, prefix) }
+	if has("diff --git ") || has("--- ") && strings.Contains(start, "\n+++ ") || has("@@ ") || has("*** Begin Patch") || has("```diff") {
+		return call("file_apply_patch", "path", file, "patch", body)
+	}
+	return call("file_write", "path", file, "content", body)
+}
+
+// isWord reports whether a line is one word.
+func isWord(line string) bool {
+	all, err := words(line)
+	return err == nil && len(all) == 1
+}
+
+func grep(line string) (Command, error) {
+	all, err := words(line)
+	if err != nil {
+		return Command{}, err
+	}
+	flags, literal := "", false
+	for ; len(all) > 1 && (all[0] == "-i" || all[0] == "-F"); all = all[1:] {
+		if all[0] == "-i" {
+			flags = "(?i)"
+		} else {
+			literal = true
+		}
+	}
+	if literal {
+		all[0] = regexp.QuoteMeta(all[0])
+	}
+	switch {
+	case len(all) == 1:
+		return call("file_search", "pattern", flags+all[0])
+	case len(all) > 2:
+		return Command{}, errUsage
+	case strings.ContainsAny(all[1], "*?[{"):
+		return call("file_search", "pattern", flags+all[0], "glob", all[1])
+	}
+	return call("file_search", "pattern", flags+all[0], "path", strings.TrimPrefix(all[1], "@"))
+}
+
+func swarm(text string) (command Command, err error) {
+	for line := range strings.Lines(text) {
+		task := Task{Text: strings.TrimSpace(line)}
+		if first, rest := cutWord(line); first == "--in" {
+			if task.In, rest, err = nextWord(rest); err != nil {
+				return command, err
+			}
+			if task.Text = strings.TrimSpace(rest); task.Text == "" {
+				return command, errUsage
+			}
+		}
+		if task.Text != "" {
+			command.Tasks = append(command.Tasks, task)
+		}
+	}
+	return command, nil
+}

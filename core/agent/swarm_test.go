@@ -1,0 +1,136 @@
+package agent_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"kazma/core/agent"
+	"kazma/core/agent/agenttest"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+// replacer is a model whose task is "OLD>NEW" in shared.txt, and whose answer is what came of that.
+func replacer(r request) reply {
+	if r.Last().Role == "tool" {
+		return say(r.Last().Text)
+	}
+	task := r.Prompt()[strings.LastIndexByte(r.Prompt(), '\n')+1:]
+	old, replacement, _ := strings.Cut(task, ">")
+	return use("file_apply_patch", "path", "shared.txt", "old_string", old, "new_string", replacement)
+}
+
+func spaced(words ...string) string {
+	return strings.Join(words, strings.Repeat("\n-", 10)+"\n") + "\n"
+}
+
+func states(swarm *agent.Swarm) string {
+	var all []string
+	for _, worker := range swarm.Workers() {
+		all = append(all, worker.State)
+	}
+	return strings.Join(all, " ")
+}
+
+func tasks(root string, texts ...string) (all []agent.Task) {
+	for _, text := range texts {
+		all = append(all, agent.Task{Prompt: agent.Prompt{Text: text}, Root: root})
+	}
+	return all
+}
+
+func TestEightWorkersOnTwoRepositories(t *testing.T) {
+	eachProvider(t, func(t *testing.T, provider string) {
+		model := agenttest.Serve(t, replacer)
+		k := newTalk(t, model.Env(provider), "shared.txt", spaced("a1", "a2", "a3", "a4"), "AGENTS.md", "guide a").configure("[agent]\nworkers = 8\n")
+		other := k.Sub("../other").Init("shared.txt", spaced("b1", "b2", "b3", "b4"), "AGENTS.md", "guide b")
+		swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
+		_, err := swarm.Start(k.Ctx, slices.Concat(tasks("", "a1>A1", "a2>A2", "a3>A3", "a4>A4"), tasks(other.Path, "b1>B1", "b2>B2", "b3>B3", "b4>B4"))...)
+		k.Check(err)
+		until(t, "every worker has a card", func() bool { return strings.Count(states(swarm), agent.Waiting) == 8 })
+
+		var deciding sync.WaitGroup
+		for _, worker := range swarm.Workers() {
+			ws, err := k.Service.Workspace(workspace.WithScope(k.Ctx, worker.Root, "test"))
+			k.Check(err)
+			card, err := ws.Card(k.Ctx, worker.Card)
+			k.Check(err)
+			equal(t, "source", card.Source, worker.Name)
+			deciding.Go(func() {
+				if result := ws.Accept(k.Ctx, worker.Card, ide.Decision{}); result.Status != ide.OK {
+					t.Errorf("%s: %s", worker.Name, result.Error)
+				}
+			})
+		}
+		deciding.Wait()
+		_, err = swarm.Wait()
+		k.Check(err)
+		k.Holds("shared.txt", spaced("A1", "A2", "A3", "A4"), "../other/shared.txt", spaced("B1", "B2", "B3", "B4"))
+		for _, r := range model.Requests() {
+			if strings.Contains(r.Prompt(), ">A") {
+				k.Says(r.System, "root: "+k.Path+"\n", "guide a")
+			} else {
+				k.Says(r.System, "root: "+other.Path+"\n", "guide b")
+			}
+		}
+		latest, err := agent.Latest(k.Ctx, k.W)
+		k.Check(err)
+		equal(t, "the conversation to continue", latest, 0)
+	})
+}
+
+func TestWorkersAreBoundedCancelledAndConflictCleanly(t *testing.T) {
+	t.Parallel()
+	model := agenttest.Serve(t, replacer)
+	k := newTalk(t, model.Env("openai"), "shared.txt", "one\n").configure("[agent]\nworkers = 2\n")
+	swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
+	_, err := swarm.Start(k.Ctx, tasks("", "one>1", "one>2", "one>3", "one>4")...)
+	k.Check(err)
+	reach := func(want string) {
+		t.Helper()
+		until(t, want, func() bool { return states(swarm) == want })
+	}
+	reach("waiting waiting queued queued")
+	withdrawn := swarm.Workers()[1].Card
+	k.Check(swarm.Cancel("3"))
+	reach("waiting waiting cancelled queued")
+	k.Check(swarm.Cancel("worker-2"))
+	reach("waiting cancelled cancelled waiting")
+	equal(t, "the cancelled worker's card", k.Show(withdrawn).Status, ide.CardWithdrawn)
+	k.Says(fmt.Sprint(swarm.Cancel("9")), "no worker")
+
+	workers := swarm.Workers()
+	k.Is(k.Accept(workers[0].Card), ide.OK)
+	k.Is(k.Accept(workers[3].Card), ide.Error, "shared.txt")
+	k.W.Reject(k.Ctx, workers[3].Card, "tester", "the other came first")
+	workers, err = swarm.Wait()
+	k.Says(fmt.Sprint(err), "worker-2, worker-3 did not finish")
+	k.Says(workers[3].Answer, "the other came first")
+	k.Holds("shared.txt", "1\n")
+}
+
+func TestNoWorkerStartsIfOneCannot(t *testing.T) {
+	t.Parallel()
+	k := newTalk(t, agenttest.Start(t).Env("openai"))
+	k.Reopen("KAZMA_WORKSPACE_ROOT=" + k.Path)
+	swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
+	if _, err := swarm.Start(k.Ctx, append(tasks("", "fine"), tasks(k.Sub("../elsewhere").Path, "outside the policy")...)...); err == nil {
+		t.Fatal("a worker started outside the allowed roots")
+	}
+	equal(t, "workers", states(swarm), "")
+}
+
+func TestSwarmCommandRunsWithinTheTurn(t *testing.T) {
+	t.Parallel()
+	model := agenttest.Serve(t, func(r request) reply {
+		return say("in " + strings.Split(strings.SplitAfter(r.System, "root: ")[1], "\n")[0])
+	})
+	k := newTalk(t, model.Env("openai"))
+	other := k.Sub("../other").Path
+	k.prompt(k.Ctx, agent.Prompt{Text: "/ide swarm first\n--in ../other second", Editor: agent.Editor{Path: "a.txt", Selection: "alpha"}}, agent.Finished)
+	k.Says(k.text(agent.Printed), "worker-1 (finished): first\nin "+k.Path, "worker-2 (finished): second\nin "+other)
+	k.Says(model.Request(0).Prompt(), "a.txt", "alpha")
+}
