@@ -111,3 +111,16 @@ func TestGlobsAndLimits(t *testing.T) {
 		}
 	})
 }
+
+func TestTrackedFolderReplacedByALink(t *testing.T) {
+	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
+		x := open(d.Init("dir/a.go", "package p\n", "b.go", "package p\n"), live)
+		d.Write("../outside/a.go", goFile("needle"))
+		for name, target := range map[string]string{"dir": "../outside", "b.go": "../outside/a.go"} {
+			d.Check(os.RemoveAll(d.Abs(name)))
+			d.Check(os.Symlink(target, d.Abs(name)))
+		}
+		same(t, filesWith(t, x, needleIn("")), nil)
+		same(t, symbols(t, x, needleIn("")), nil)
+	})
+}

@@ -55,7 +55,7 @@ func (r *Reader) enter(path string) (dir int, name string, err error) {
 		if !more {
 			return at.fd, name, nil
 		}
-		fd, err := openat(at.fd, name, unix.O_DIRECTORY|unix.O_NOFOLLOW)
+		fd, err := openat(at.fd, name, unix.O_DIRECTORY|unix.O_NOFOLLOW|passThrough)
 		if err != nil {
 			return 0, "", err
 		}
@@ -67,7 +67,7 @@ func openat(dir int, name string, flags int) (int, error) {
 	for {
 		// O_NONBLOCK keeps a named pipe from blocking the open.
 		fd, err := unix.Openat(dir, name, flags|unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
-		if err != unix.EINTR { //nolint:errorlint // a bare errno
+		if err != unix.EINTR {
 			return fd, err
 		}
 	}
@@ -137,7 +137,7 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 	for done < len(p) {
 		n, err := unix.Pread(f.fd, p[done:], offset+int64(done))
 		switch {
-		case err == unix.EINTR: //nolint:errorlint // a bare errno
+		case err == unix.EINTR:
 		case err != nil:
 			return done, err
 		case n == 0:

@@ -9,10 +9,14 @@ import (
 // folds case, and confuses a few other pairs, which only costs a closer look.
 const caseBit = 0x20
 
+// shortText is the most bytes, about a line, that the standard library searches sooner than a pair search starts.
+const shortText = 64
+
 // needle is a string to find. A search looks for its two rarest bytes at their
 // distance from each other, which few places in source code pass.
 type needle struct {
 	text          string // in lower case if fold
+	bytes         []byte // the same
 	fold          bool   // ASCII letters match in either case
 	first, second int    // offsets of the rare bytes
 	grams         []uint32
@@ -26,13 +30,18 @@ func newNeedle(text string, fold bool) needle {
 		}
 		text = string(lowered)
 	}
-	n := needle{text: text, fold: fold, grams: trigrams(text)}
-	for i := 1; i < len(text); i++ {
-		switch r := rarity(text[i]); {
-		case r > rarity(text[n.first]):
-			n.first, n.second = i, n.first
-		case n.second == n.first || r > rarity(text[n.second]):
-			n.second = i
+	n := needle{text: text, bytes: []byte(text), fold: fold, grams: trigrams(text)}
+	for i := range len(text) {
+		if rarity(text[i]) > rarity(text[n.first]) {
+			n.first = i
+		}
+	}
+	// A byte's neighbour adds little: in "error", an o is mostly followed by an r anyway.
+	best := -1
+	for i := range len(text) {
+		worth := rarity(text[i]) + 8*min(max(i-n.first, n.first-i), 3)
+		if i != n.first && worth > best {
+			n.second, best = i, worth
 		}
 	}
 	return n
@@ -60,6 +69,12 @@ func rarity(c byte) int {
 // index returns the offset of the first occurrence at or after from, or len(data).
 func (n *needle) index(data []byte, from int) int {
 	starts := len(data) - len(n.text) + 1
+	if !n.fold && from < starts && len(data)-from <= shortText {
+		if i := bytes.Index(data[from:], n.bytes); i >= 0 {
+			return from + i
+		}
+		return len(data)
+	}
 	for from < starts {
 		a, b := data[from+n.first:starts+n.first], data[from+n.second:starts+n.second]
 		var skip int

@@ -130,9 +130,10 @@ func (s *braceScanner) skip(at int) int {
 		return after(at+1, `"`)
 	case rest[0] != '/':
 		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
-			if rest[i] == rest[0] {
+			switch rest[i] {
+			case rest[0]:
 				return at + i + 1
-			} else if rest[i] == '\\' {
+			case '\\':
 				i++
 			}
 		}

@@ -24,14 +24,14 @@ type Problem struct {
 
 // Check returns the first syntax errors in UTF-8 text, and false if this build cannot check its language.
 func Check(name string, text []byte) (problems []Problem, checked bool) {
-	switch ext := strings.ToLower(path.Ext(name)); {
-	case ext == ".json" || ext == ".jsonc":
+	switch ext := strings.ToLower(path.Ext(name)); ext {
+	case ".json", ".jsonc":
 		if ext == ".jsonc" || allowsComments(name) {
 			text = bytes.Clone(text)
 			blankComments(text)
 		}
 		problems, checked = jsonErrors(text), true
-	case ext == ".go":
+	case ".go":
 		problems, checked = goErrors(text), true
 	default:
 		problems, checked = parsedErrors(languageOf(name), text)
