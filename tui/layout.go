@@ -88,6 +88,9 @@ func (r *root) arrange() {
 	}
 	for _, o := range r.overlays {
 		w, h := o.Wants(max(r.width-2, 0), max(r.height-4, 0))
+		if w+6 > r.width { // a sliver of the panes beside it would only be clutter
+			w = max(r.width-2, 0)
+		}
 		o.rect = rect{max(r.width-w-2, 0) / 2, 1 + max(r.height-h-4, 0)/3, w + 2, h + 2}
 		o.SetSize(w, h)
 	}

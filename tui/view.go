@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"kazma/tui/internal/pane"
 )
@@ -37,6 +38,11 @@ func (r *root) rows() []string {
 		}
 	}
 	for i, o := range r.overlays {
+		if o.h > r.height/2 { // what shows around it is only scraps
+			for y, row := range rows {
+				rows[y] = t.Border.Render(ansi.Strip(row))
+			}
+		}
 		t.Overlay(rows, t.Frame(o.Title(), o.View(), o.w, o.h, i == len(r.overlays)-1), o.x, o.y)
 	}
 	rows[0] = r.header()

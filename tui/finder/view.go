@@ -12,7 +12,7 @@ import (
 )
 
 // besideWidth is the width from which the preview stands beside the hits, not below them.
-const besideWidth = 130
+const besideWidth = 170
 
 // Title implements pane.Pane.
 func (m *Model) Title() string {

@@ -80,7 +80,7 @@ func (m *Model) View() []string {
 		if m.Height < 12 {
 			return m.Advice(m.Width, m.Height, "No cards waiting", "Propose a patch:", "kazma propose FILE")
 		}
-		return m.Advice(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch from another terminal:", "kazma propose FILE")
+		return m.Advice(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch yourself:", "kazma propose FILE")
 	}
 	return pane.Rows(t, &m.list, m.Width, m.Height, t.Selection(m.Focused), func(row int) string {
 		card, line := m.locate(row)

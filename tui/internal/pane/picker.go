@@ -58,7 +58,7 @@ func (p *picker) filter() {
 	p.list.Select(0)
 }
 
-// matching ranks the items that hold the text as it stands above those that hold only its letters.
+// matching returns the items that hold the text as it stands, the sooner the better, or else those that hold its letters.
 func matching(items []Item, text string) []Item {
 	labels := make([]string, len(items))
 	for i, item := range items {
@@ -77,7 +77,11 @@ func matching(items []Item, text string) []Item {
 			scattered = append(scattered, item)
 		}
 	}
-	return append(whole, scattered...)
+	if whole == nil {
+		return scattered
+	}
+	slices.SortStableFunc(whole, func(a, b Item) int { return a.matched[0] - b.matched[0] })
+	return whole
 }
 
 func (p *picker) Do(action keymap.Action) {

@@ -1,0 +1,24 @@
+//go:build unix
+
+package scenario
+
+import (
+	"database/sql"
+	"path/filepath"
+	"testing"
+
+	_ "modernc.org/sqlite"
+)
+
+func TestUnsavedWorkSurvivesKill9(t *testing.T) {
+	app := shop(t, "docs/notes.txt")
+	db, err := sql.Open("sqlite", filepath.Join(app.Home, "data", "kazma.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	app.Paste("mine ").Sees("mine one")
+	app.Until("the draft to be stored", func() bool { return db.QueryRow("SELECT path FROM drafts").Scan(new(string)) == nil })
+	app.Kill().Restart("tui").Sees("Recovered unsaved changes", "mine one")
+	app.Press("f3", "k", "ctrl+s").FileIs("docs/notes.txt", "mine one\n")
+}

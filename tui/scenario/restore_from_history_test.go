@@ -1,0 +1,18 @@
+//go:build unix
+
+package scenario
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestRestoreAHunkAndUndoAnEarlierCard(t *testing.T) {
+	app := shop(t)
+	app.Run("cards", "accept", app.Propose("--- a/docs/notes.txt\n+++ b/docs/notes.txt\n@@ -1 +1 @@\n-one\n+two\n"))
+	app.Run("cards", "accept", app.Propose(taxPatch))
+	app.Press("f7").Sees("Card 2:").Press("tab").Sees("to the files now")
+	app.Press("r").FileIs("cart.go", strings.Replace(cart, "== 0", "<= 0", 1)).Sees("Restored")
+	app.Press("G", "u").FileIs("docs/notes.txt", "one\n").Sees("undone by")
+	app.Press("k", "f").FileIs("cart.go", cart)
+}
