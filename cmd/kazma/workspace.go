@@ -40,6 +40,7 @@ falls back to the active workspace, which switch and clone set.`,
 		a.workspaceClone(),
 		a.rootsCommand(),
 		a.rulesCommand(),
+		a.serversCommand(),
 	)
 	return cmd
 }

@@ -51,7 +51,7 @@ type Config struct {
 
 	Security Security `toml:"security"`
 	Index    Switch   `toml:"index"`
-	LSP      Switch   `toml:"lsp"`
+	LSP      LSP      `toml:"lsp"`
 	Commands Commands `toml:"commands"`
 	Limits   Limits   `toml:"limits"`
 	Screen   Screen   `toml:"screen"`
@@ -100,7 +100,7 @@ func Load(host Host) (Config, error) {
 		Dir:      filepath.Join(host.ConfigHome, "kazma"),
 		DataDir:  filepath.Join(host.DataHome, "kazma"),
 		Index:    Switch{Enabled: true},
-		LSP:      Switch{Enabled: true},
+		LSP:      LSP{Enabled: true, TimeoutSeconds: 15},
 		Commands: Commands{DockerImage: "python:3-slim"},
 		Limits:   defaultLimits(),
 		Agent:    defaultAgent(),

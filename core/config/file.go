@@ -54,6 +54,9 @@ func (c *Config) check() (key, problem string) {
 			return "security.workspace_roots", fmt.Sprintf("holds %q; give absolute paths", root)
 		}
 	}
+	if key, problem := c.LSP.check(); problem != "" {
+		return key, problem
+	}
 	l := c.Limits
 	for name, value := range map[string]int64{
 		"file_bytes": l.FileBytes, "parse_bytes": l.ParseBytes, "patch_bytes": l.PatchBytes,

@@ -17,7 +17,7 @@ import (
 
 // ReadFile returns a file's bytes. For a missing file the error wraps fs.ErrNotExist.
 func (w *Workspace) ReadFile(ctx context.Context, name string) ([]byte, error) {
-	return guarded(ctx, w, func(guard *workspace.Guard) ([]byte, error) { return guard.ReadFile(name) })
+	return w.bench.read(ctx, name)
 }
 
 // List returns what a folder holds, folders first. "" is the root.

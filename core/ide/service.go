@@ -69,7 +69,7 @@ func (s *Service) Close() error {
 	defer s.mu.Unlock()
 	var errs []error
 	for _, w := range s.open {
-		errs = append(errs, w.bench.index.Close())
+		errs = append(errs, w.bench.close())
 	}
 	clear(s.open)
 	return errors.Join(append(errs, s.store.Close())...)
@@ -113,5 +113,5 @@ func (s *Service) Release(w *Workspace) error {
 		return nil
 	}
 	delete(s.open, w.Root())
-	return w.bench.index.Close()
+	return w.bench.close()
 }

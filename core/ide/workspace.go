@@ -7,6 +7,7 @@ import (
 
 	"kazma/core/approval"
 	"kazma/core/config"
+	"kazma/core/lsp"
 	"kazma/core/store"
 	"kazma/core/tools"
 	"kazma/core/workspace"
@@ -41,10 +42,11 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	if b.index, err = index.Open(options); err != nil {
 		return nil, err
 	}
+	b.language = lsp.New(lsp.Options{Root: root, Config: settings, Index: b.index, Read: b.read, Allowed: b.allowedServers})
 	w := &Workspace{bench: b, space: space, config: settings, queue: approval.New(space, settings, b)}
 	w.registry = tools.New(b, w.queue, settings)
 	if err := w.queue.Recover(ctx); err != nil {
-		return nil, errors.Join(err, b.index.Close())
+		return nil, errors.Join(err, b.close())
 	}
 	return w, nil
 }
@@ -68,13 +70,14 @@ func guarded[T any](ctx context.Context, w *Workspace, read func(*workspace.Guar
 // bench is the side of a workspace that the registry and the queue see. Front
 // ends never get it: it hands out what a write needs.
 type bench struct {
-	root    string
-	space   *store.Space
-	config  config.Config
-	policy  workspace.Policy
-	index   *index.Index
-	notify  func(string)
-	notices chan string
+	root     string
+	space    *store.Space
+	config   config.Config
+	policy   workspace.Policy
+	index    *index.Index
+	language *lsp.Engine
+	notify   func(string)
+	notices  chan string
 
 	mu   sync.Mutex
 	repo *gitread.Repo
@@ -87,6 +90,15 @@ func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
 		guard.GitDirs = []string{repo.GitDir(), repo.CommonDir()}
 	}
 	return guard, err
+}
+
+func (b *bench) read(ctx context.Context, name string) ([]byte, error) {
+	guard, err := b.Guard(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer guard.Close()
+	return guard.ReadFile(name)
 }
 
 func (b *bench) allow(abs string) error {
@@ -112,7 +124,17 @@ func (b *bench) Index() *index.Index { return b.index }
 
 func (b *bench) Files(ctx context.Context) ([]string, error) { return b.index.Files(ctx) }
 
-func (b *bench) Changed(paths ...string) { b.index.Changed(paths...) }
+func (b *bench) Language() *lsp.Engine { return b.language }
+
+func (b *bench) Changed(paths ...string) {
+	b.index.Changed(paths...)
+	b.language.Changed(paths...)
+}
+
+func (b *bench) close() error {
+	b.language.Stop()
+	return b.index.Close()
+}
 
 func (b *bench) Notify(message string) {
 	if b.notify != nil {

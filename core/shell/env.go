@@ -37,20 +37,28 @@ func commandEnv(env []string, dir, tmp string) []string {
 		// Nobody is there to page, type a password or close an editor.
 		"PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "PYTHONUNBUFFERED=1",
 	}
-	var keys []string // also dropped where another variable repeats them
+	kept := slices.DeleteFunc(WithoutKeys(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		// The shell's own start-up variables would make it run other than what was parsed.
+		return getenv(set, name) != "" || among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
+	})
+	return append(kept, set...)
+}
+
+// WithoutKeys returns env without model keys and Kazma's own secrets, also
+// where another variable repeats one.
+func WithoutKeys(env []string) []string {
+	var keys []string
 	for _, entry := range env {
 		const shortestKey = 16 // placeholders such as "none" are shorter
 		if name, value, _ := strings.Cut(entry, "="); isSecret(name) && len(value) >= shortestKey && name != "KAZMA_BASE_URL" {
 			keys = append(keys, value)
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+	return slices.DeleteFunc(append([]string{}, env...), func(entry string) bool {
 		name, value, _ := strings.Cut(entry, "=")
-		// The shell's own start-up variables would make it run other than what was parsed.
-		return isSecret(name) || slices.Contains(keys, value) || getenv(set, name) != "" ||
-			among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
+		return isSecret(name) || slices.Contains(keys, value)
 	})
-	return append(kept, set...)
 }
 
 // lookPath finds a program on the PATH of env, which exec.LookPath cannot do.

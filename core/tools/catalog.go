@@ -45,6 +45,7 @@ func Catalog() []Tool {
 		safe("file_search", fileSearch),
 		safe("codebase_search", codebaseSearch),
 		safe("git_read", gitRead),
+		safe("lsp", language),
 		danger("file_apply_patch", fileApplyPatch),
 		danger("file_apply_patch_set", fileApplyPatchSet),
 		danger("file_write", fileWrite),

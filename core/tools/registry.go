@@ -13,6 +13,7 @@ import (
 
 	"kazma/core/approval"
 	"kazma/core/config"
+	"kazma/core/lsp"
 	"kazma/core/store"
 	"kazma/core/workspace"
 	"kazma/index"
@@ -22,6 +23,7 @@ import (
 type Workspace interface {
 	approval.Workspace
 	Index() *index.Index
+	Language() *lsp.Engine
 }
 
 // Registry runs the tools in one workspace.

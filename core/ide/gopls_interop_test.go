@@ -1,0 +1,59 @@
+//go:build interop
+
+package ide_test
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"kazma/core/ide"
+	"kazma/core/lsp"
+	"kazma/core/patch"
+)
+
+func TestGopls(t *testing.T) {
+	cache, err := exec.Command("go", "env", "GOCACHE").Output()
+	b := shop(t).Configure("[lsp]\ntimeout_seconds = 120\n")
+	b.Check(err)
+	// The go command writes telemetry under HOME after it returns, which would race the clean-up.
+	b.Write("../config/go/telemetry/mode", "off")
+	b.Reopen("GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "XDG_CONFIG_HOME="+b.Abs("../config"), "GOPLSCACHE="+os.TempDir()+"/kazma-gopls-cache")
+	b.Check(b.W.EnableServer(b.Ctx, "gopls", true))
+	exactly := func(result ide.Result, want string) {
+		t.Helper()
+		if result.Output != want {
+			t.Fatalf("got %+v, want %q", result, want)
+		}
+	}
+
+	exactly(ask(b, "definition"), "tax/tax.go:4:6: func Rate() int { return 20 }")
+	b.Is(ask(b, "hover"), ide.OK, "func tax.Rate() int", "share of the state")
+	if got := b.Is(ask(b, "references"), ide.OK, "cart.go:5:47:", "tax/tax.go:4:6:").Output; strings.Count(got, "\n") != 1 {
+		t.Errorf("references:\n%s", got)
+	}
+	b.Is(ask(b, "completion"), ide.OK, "Rate\tfunc() int")
+	exactly(ask(b, "diagnostics"), "No problems found.")
+
+	// A change to one file shows in the diagnostics of another.
+	b.Apply("file_apply_patch", "path", "tax/tax.go", "old_string", "int { return 20 }", "new_string", "bool { return true }")
+	until(t, "a type error", func() bool { return strings.HasPrefix(ask(b, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
+	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	until(t, "its end", func() bool { return ask(b, "diagnostics").Output == "No problems found." })
+
+	// The server has not heard of this edit, and its first answer is two lines off.
+	b.Write("tax/tax.go", "package tax\n\n\n\n// Rate is the share of the state.\nfunc Rate() int { return 20 }\n")
+	raw, err := b.W.ReadFile(b.Ctx, "cart.go")
+	b.Check(err)
+	text, _ := patch.Decode(raw)
+	card := b.Is(b.W.Rename(b.Ctx, lsp.Question{Path: "cart.go", Text: text, Line: rateLine, Column: rateColumn}, "Share"), ide.Pending).Card
+	b.Holds("cart.go", string(raw))
+	b.Is(b.Accept(card), ide.OK)
+	b.Holds("cart.go", strings.Replace(string(raw), "Rate", "Share", 1), "tax/tax.go", "package tax\n\n\n\n// Share is the share of the state.\nfunc Share() int { return 20 }\n")
+
+	formatted, err := b.W.Language().Format(b.Ctx, "cart.go", []byte("package shop\r\nvar  x=\"😀\"+y\r\n"), lsp.Style{Width: 8})
+	if err != nil || formatted.Note != "" || string(formatted.Value) != "package shop\r\n\r\nvar x = \"😀\" + y\r\n" {
+		t.Errorf("formatted %q, %q, %v", formatted.Value, formatted.Note, err)
+	}
+}

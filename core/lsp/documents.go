@@ -1,0 +1,168 @@
+package lsp
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"kazma/index"
+)
+
+// document is one version of a file that a server has been given.
+type document struct {
+	text    []byte
+	version int32
+	// outdated says that another file has changed since, and so may its diagnostics.
+	outdated bool
+	// judged closes when diagnostics first arrive for this version.
+	judged      chan struct{}
+	diagnostics []protocol.Diagnostic
+}
+
+func (s *server) absolute(name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.engine.options.Root, name)
+}
+
+func (s *server) identify(name string) protocol.TextDocumentIdentifier {
+	return protocol.TextDocumentIdentifier{URI: uri.File(s.absolute(name))}
+}
+
+// pathOf is the reverse of identify. Outside the workspace it is absolute.
+func (s *server) pathOf(u uri.URI) string {
+	if rel, err := filepath.Rel(s.engine.options.Root, u.FsPath()); err == nil && filepath.IsLocal(rel) {
+		return filepath.ToSlash(rel)
+	}
+	return filepath.ToSlash(u.FsPath())
+}
+
+func (s *server) changed(paths []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, name := range paths {
+		s.stale[name] = true
+	}
+}
+
+// follow hears of what other programs write, for as long as the server lives.
+func (s *server) follow(changes <-chan index.Change, unsubscribe func()) {
+	defer context.AfterFunc(s.life, unsubscribe)()
+	for change := range changes {
+		s.changed(change.Paths)
+	}
+}
+
+// give brings the server up to date with the disk, and then with a file's text.
+func (s *server) give(ctx context.Context, name string, text []byte) (*document, error) {
+	select {
+	case s.sending <- struct{}{}:
+		defer func() { <-s.sending }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	// Once begun, these must be sent whole, or the two sides would disagree on what is open.
+	ctx = s.life
+	if err := s.catchUp(ctx); err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	old := s.documents[name]
+	if old != nil && !old.outdated && bytes.Equal(old.text, text) {
+		s.mu.Unlock()
+		return old, nil
+	}
+	s.version++
+	d := &document{text: text, version: s.version, judged: make(chan struct{})}
+	s.documents[name] = d
+	s.outdate(d)
+	s.mu.Unlock()
+
+	// Each byte that is not UTF-8 becomes one character, as the ruler counts it.
+	valid, id := string(bytes.Runes(text)), s.identify(name)
+	if old == nil {
+		return d, s.rpc.DidOpen(ctx, &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
+			URI: id.URI, LanguageID: protocol.LanguageKind(s.spec.Languages[extension(name)]), Version: d.version, Text: valid,
+		}})
+	}
+	return d, s.rpc.DidChange(ctx, &protocol.DidChangeTextDocumentParams{
+		TextDocument:   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: id, Version: d.version},
+		ContentChanges: []protocol.TextDocumentContentChangeEvent{&protocol.TextDocumentContentChangeWholeDocument{Text: valid}},
+	})
+}
+
+func (s *server) outdate(except *document) {
+	for _, d := range s.documents {
+		d.outdated = d != except
+	}
+}
+
+// catchUp tells of the files that changed, and hands those that were open back to the disk.
+func (s *server) catchUp(ctx context.Context) error {
+	var closed []string
+	s.mu.Lock()
+	stale := s.stale
+	for name := range stale {
+		if s.documents[name] != nil {
+			closed = append(closed, name)
+			delete(s.documents, name)
+		}
+	}
+	if s.stale = map[string]bool{}; len(stale) > 0 {
+		s.outdate(nil)
+	}
+	s.mu.Unlock()
+	if len(stale) == 0 {
+		return nil
+	}
+	for _, name := range closed {
+		if err := s.rpc.DidClose(ctx, &protocol.DidCloseTextDocumentParams{TextDocument: s.identify(name)}); err != nil {
+			return err
+		}
+	}
+	var events []protocol.FileEvent
+	for name := range stale {
+		// Whether the file is new is not known, so a server is told both.
+		event := protocol.FileEvent{URI: s.identify(name).URI, Type: protocol.FileChangeTypeCreated}
+		if _, err := os.Lstat(s.absolute(name)); errors.Is(err, fs.ErrNotExist) {
+			event.Type = protocol.FileChangeTypeDeleted
+		} else {
+			events = append(events, protocol.FileEvent{URI: event.URI, Type: protocol.FileChangeTypeChanged})
+		}
+		events = append(events, event)
+	}
+	return s.rpc.DidChangeWatchedFiles(ctx, &protocol.DidChangeWatchedFilesParams{Changes: events})
+}
+
+func (s *server) published(params *protocol.PublishDiagnosticsParams) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := s.documents[s.pathOf(params.URI)]
+	if version, given := params.Version.Get(); d == nil || given && version != d.version {
+		return
+	}
+	d.diagnostics = params.Diagnostics
+	select {
+	case <-d.judged:
+	default:
+		close(d.judged)
+	}
+}
+
+// textOf returns a file as the server sees it, or nil if Kazma may not read it.
+func (s *server) textOf(ctx context.Context, name string) []byte {
+	s.mu.Lock()
+	d := s.documents[name]
+	s.mu.Unlock()
+	if d != nil {
+		return d.text
+	}
+	return s.engine.text(ctx, name)
+}

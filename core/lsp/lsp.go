@@ -1,0 +1,169 @@
+// Package lsp answers questions about code: what a name is, where it is defined
+// and used, and what is wrong in a file. A language server answers where the
+// user has turned one on. Otherwise, and whenever that server fails, the answer
+// comes from the symbol index and Kazma's own parsers.
+//
+// Lines and columns count from 1, and columns count characters.
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"kazma/core/config"
+	"kazma/index"
+)
+
+// ErrOff answers every question while language intelligence is turned off.
+var ErrOff = errors.New("language intelligence is off (KAZMA_IDE_LSP=0, or lsp.enabled in config.toml); turn it on, or search instead")
+
+// Options ties an Engine to a workspace.
+type Options struct {
+	Root   string
+	Config config.Config
+	Index  *index.Index
+	// Read returns a file's bytes, under the path policy.
+	Read func(ctx context.Context, path string) ([]byte, error)
+	// Allowed names the servers that the user has turned on for this workspace.
+	Allowed func(ctx context.Context) ([]string, error)
+}
+
+// Engine serves one workspace. It is safe for concurrent use, and starts a
+// server only when a question needs it.
+type Engine struct {
+	options Options
+
+	mu      sync.Mutex
+	servers map[string]*server
+}
+
+// New returns an engine that has started nothing.
+func New(options Options) *Engine { return &Engine{options: options, servers: map[string]*server{}} }
+
+// Question is a place in a file. Text is the file as the asker sees it, decoded.
+type Question struct {
+	Path         string
+	Text         []byte
+	Line, Column int
+}
+
+// Answer is what was found, with a note on how far it can be trusted.
+type Answer[T any] struct {
+	Value T
+	Note  string
+}
+
+// Place is a position in a file, with its line's text if that may be read.
+type Place struct {
+	Path         string
+	Line, Column int
+	Text         string
+}
+
+// Completion is a way to finish the word before the cursor.
+type Completion struct{ Label, Detail, Insert string }
+
+// Diagnostic is a problem in a file. Its end is 0 where only the start is known.
+type Diagnostic struct {
+	Line, Column, EndLine, EndColumn int
+	// Severity is "error", "warning" or "info".
+	Severity, Message string
+}
+
+// Hover describes the name at a place.
+func (e *Engine) Hover(ctx context.Context, q Question) (Answer[string], error) {
+	return answer(ctx, e, q, (*server).hover, e.hover)
+}
+
+// Complete lists ways to finish the word that ends at a place.
+func (e *Engine) Complete(ctx context.Context, q Question) (Answer[[]Completion], error) {
+	return answer(ctx, e, q, (*server).complete, e.complete)
+}
+
+// Definition finds where the name at a place is defined, likeliest first.
+func (e *Engine) Definition(ctx context.Context, q Question) (Answer[[]Place], error) {
+	return answer(ctx, e, q, (*server).definition, e.definition)
+}
+
+// References finds where the name at a place is used.
+func (e *Engine) References(ctx context.Context, q Question) (Answer[[]Place], error) {
+	return answer(ctx, e, q, (*server).references, e.references)
+}
+
+// Diagnostics lists the problems of a file.
+func (e *Engine) Diagnostics(ctx context.Context, path string, text []byte) (Answer[[]Diagnostic], error) {
+	return answer(ctx, e, Question{path, text, 1, 1}, (*server).diagnostics, e.diagnostics)
+}
+
+// Style is how a formatter is asked to indent.
+type Style struct {
+	Width  int
+	Spaces bool
+}
+
+// Format returns a file's text formatted, with its line endings kept. It writes nothing.
+func (e *Engine) Format(ctx context.Context, path string, text []byte, style Style) (Answer[[]byte], error) {
+	return answer(ctx, e, Question{path, text, 1, 1}, func(s *server, ctx context.Context, c cursor) ([]byte, error) {
+		return s.format(ctx, c, style)
+	}, e.format)
+}
+
+// Edit is a file's bytes before and after.
+type Edit struct {
+	Path          string
+	Before, After []byte
+}
+
+// Rename returns the edits that rename the name at a place. It works on the
+// files as saved, writes nothing, and needs a server: a name alone does not say
+// which uses are the same thing.
+func (e *Engine) Rename(ctx context.Context, q Question, name string) ([]Edit, error) {
+	c, s, err := e.prepare(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	if s == nil {
+		return nil, fmt.Errorf("renaming needs a language server; %s, or replace the text across the project", e.serverHint(q.Path))
+	}
+	return within(ctx, s, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
+}
+
+func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, error) {
+	if !e.options.Config.LSP.Enabled {
+		return cursor{}, nil, ErrOff
+	}
+	if limit := e.options.Config.Limits.ParseBytes; int64(len(q.Text)) > limit {
+		return cursor{}, nil, config.TooLarge(q.Path, "parse_bytes", limit)
+	}
+	c, err := cursorAt(q)
+	if err != nil {
+		return c, nil, err
+	}
+	s, err := e.serverFor(ctx, q.Path)
+	return c, s, err
+}
+
+// answer asks the file's server, and falls back on Kazma's own knowledge.
+func answer[T any](ctx context.Context, e *Engine, q Question,
+	served func(*server, context.Context, cursor) (T, error), own func(context.Context, cursor) (Answer[T], error),
+) (Answer[T], error) {
+	c, s, err := e.prepare(ctx, q)
+	if err != nil {
+		return Answer[T]{}, err
+	}
+	if s == nil {
+		return own(ctx, c)
+	}
+	value, failure := within(ctx, s, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
+	if failure == nil || ctx.Err() != nil {
+		return Answer[T]{Value: value}, failure
+	}
+	fallback, err := own(ctx, c)
+	if err != nil {
+		return fallback, failure
+	}
+	fallback.Note = failure.Error() + ". This answer is Kazma's own."
+	return fallback, nil
+}

@@ -1,0 +1,243 @@
+package lsp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"kazma/core/patch"
+)
+
+// at gives the server the cursor's text, and returns its place as the protocol has it.
+func (s *server) at(ctx context.Context, c cursor) (protocol.TextDocumentPositionParams, error) {
+	_, err := s.give(ctx, c.path, c.text)
+	return protocol.TextDocumentPositionParams{TextDocument: s.identify(c.path), Position: newRuler(c.text).position(c.offset)}, err
+}
+
+// plain returns the text of any of the protocol's forms of text.
+func plain(content any) string {
+	switch content := content.(type) {
+	case protocol.String:
+		return string(content)
+	case *protocol.MarkupContent:
+		return content.Value
+	case *protocol.MarkedStringWithLanguage: //nolint:staticcheck // older servers send it
+		return content.Value
+	case protocol.MarkedStringSlice:
+		parts := make([]string, len(content))
+		for i, part := range content {
+			parts[i] = plain(part)
+		}
+		return strings.Join(parts, "\n\n")
+	}
+	return ""
+}
+
+func (s *server) hover(ctx context.Context, c cursor) (string, error) {
+	at, err := s.at(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	hover, err := s.rpc.Hover(ctx, &protocol.HoverParams{TextDocumentPositionParams: at})
+	if hover == nil {
+		return "", err
+	}
+	return strings.TrimSpace(plain(hover.Contents)), err
+}
+
+func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
+	at, err := s.at(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.rpc.Completion(ctx, &protocol.CompletionParams{TextDocumentPositionParams: at})
+	items, _ := result.(protocol.CompletionItemSlice)
+	if list, ok := result.(*protocol.CompletionList); ok && list != nil {
+		items = list.Items
+	}
+	order := func(item protocol.CompletionItem) string {
+		text, _ := item.SortText.Get()
+		return cmp.Or(text, item.Label)
+	}
+	slices.SortStableFunc(items, func(a, b protocol.CompletionItem) int { return strings.Compare(order(a), order(b)) })
+	// Some servers send every name in scope, and leave the filtering to the client.
+	_, prefix, _ := c.word()
+	var completions []Completion
+	for _, item := range items {
+		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) < mostCompletions {
+			detail, _ := item.Detail.Get()
+			insert, _ := item.InsertText.Get()
+			if edit, ok := item.TextEdit.(*protocol.TextEdit); ok && edit.Range.Start == newRuler(c.text).position(c.offset-len(prefix)) {
+				insert = edit.NewText
+			}
+			completions = append(completions, Completion{Label: item.Label, Detail: detail, Insert: insert})
+		}
+	}
+	return completions, err
+}
+
+func (s *server) definition(ctx context.Context, c cursor) ([]Place, error) {
+	at, err := s.at(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	result, err := s.rpc.Definition(ctx, &protocol.DefinitionParams{TextDocumentPositionParams: at})
+	var locations []protocol.Location
+	switch result := result.(type) {
+	case *protocol.Location:
+		locations = append(locations, *result)
+	case protocol.LocationSlice:
+		locations = result
+	case protocol.DefinitionLinkSlice:
+		for _, link := range result {
+			locations = append(locations, protocol.Location{URI: link.TargetURI, Range: link.TargetSelectionRange})
+		}
+	}
+	return s.places(ctx, locations), err
+}
+
+func (s *server) references(ctx context.Context, c cursor) ([]Place, error) {
+	at, err := s.at(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	locations, err := s.rpc.References(ctx, &protocol.ReferenceParams{TextDocumentPositionParams: at, Context: protocol.ReferenceContext{IncludeDeclaration: true}})
+	return s.places(ctx, locations), err
+}
+
+func (s *server) places(ctx context.Context, locations []protocol.Location) (places []Place) {
+	var r ruler
+	for i, location := range locations[:min(len(locations), mostPlaces)] {
+		start := location.Range.Start
+		place := Place{Path: s.pathOf(location.URI), Line: int(start.Line) + 1, Column: int(start.Character) + 1}
+		if i == 0 || location.URI != locations[i-1].URI {
+			r = newRuler(s.textOf(ctx, place.Path))
+		}
+		if offset := r.offset(start); len(r.text) > 0 {
+			place.Line, place.Column = placeAt(r.text, offset)
+			place.Text = string(bytes.TrimSpace(lineAt(r.text, offset)))
+		}
+		places = append(places, place)
+	}
+	return places
+}
+
+func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error) {
+	d, err := s.give(ctx, c.path, c.text)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-d.judged:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	r := newRuler(c.text)
+	found := make([]Diagnostic, len(d.diagnostics))
+	for i, given := range d.diagnostics {
+		found[i] = Diagnostic{Severity: "info", Message: plain(given.Message)}
+		found[i].Line, found[i].Column = placeAt(c.text, r.offset(given.Range.Start))
+		found[i].EndLine, found[i].EndColumn = placeAt(c.text, r.offset(given.Range.End))
+		if given.Severity <= protocol.DiagnosticSeverityError {
+			found[i].Severity = "error"
+		} else if given.Severity == protocol.DiagnosticSeverityWarning {
+			found[i].Severity = "warning"
+		}
+	}
+	return found, nil
+}
+
+func (s *server) format(ctx context.Context, c cursor, style Style) ([]byte, error) {
+	at, err := s.at(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := s.rpc.Formatting(ctx, &protocol.DocumentFormattingParams{
+		TextDocument: at.TextDocument, Options: protocol.FormattingOptions{TabSize: uint32(style.Width), InsertSpaces: style.Spaces},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return applyEdits(c.text, edits)
+}
+
+// rename asks until every file that the answer touches is one whose saved text
+// the server was just given. An edit measured against any other would land wrong.
+func (s *server) rename(ctx context.Context, c cursor, name string) ([]Edit, error) {
+	saved := map[string][]byte{}
+	for range 4 {
+		byPath, err := s.renameEdits(ctx, c, name)
+		if err != nil {
+			return nil, err
+		}
+		var edits []Edit
+		for _, file := range slices.Sorted(maps.Keys(byPath)) {
+			raw, given := saved[file]
+			if !given {
+				if raw, err = s.engine.options.Read(ctx, file); err != nil {
+					return nil, err
+				}
+			}
+			text, encoding := patch.Decode(raw)
+			if saved[file] = raw; !given {
+				if file == c.path && !bytes.Equal(text, c.text) {
+					return nil, errors.New(file + " has unsaved edits; save it, then rename")
+				}
+				_, err = s.give(ctx, file, text)
+			} else if text, err = applyEdits(text, byPath[file]); err == nil {
+				edits = append(edits, Edit{file, raw, encoding.Encode(text)})
+			}
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", file, err)
+			}
+		}
+		if len(edits) == len(byPath) {
+			return edits, nil
+		}
+	}
+	return nil, errors.New("its answer keeps changing; try again once it has loaded the project")
+}
+
+func (s *server) renameEdits(ctx context.Context, c cursor, name string) (map[string][]protocol.TextEdit, error) {
+	at, err := s.at(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	edit, err := s.rpc.Rename(ctx, &protocol.RenameParams{TextDocumentPositionParams: at, NewName: name})
+	if err != nil || edit == nil || len(edit.Changes)+len(edit.DocumentChanges) == 0 {
+		return nil, cmp.Or(err, errors.New("there is nothing to rename at that place"))
+	}
+	byPath := map[string][]protocol.TextEdit{}
+	for _, change := range edit.DocumentChanges {
+		text, ok := change.(*protocol.TextDocumentEdit)
+		if !ok {
+			return nil, errors.New("this rename would also move files; move them in the file tree, and replace the name across the project")
+		}
+		file := s.pathOf(text.TextDocument.URI)
+		for _, element := range text.Edits {
+			switch element := element.(type) {
+			case *protocol.TextEdit:
+				byPath[file] = append(byPath[file], *element)
+			case *protocol.AnnotatedTextEdit:
+				byPath[file] = append(byPath[file], element.TextEdit)
+			default:
+				return nil, errors.New("it answered with a snippet, which was not asked for")
+			}
+		}
+	}
+	if len(byPath) == 0 {
+		for u, edits := range edit.Changes {
+			byPath[s.pathOf(u)] = edits
+		}
+	}
+	return byPath, nil
+}

@@ -1,0 +1,176 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"kazma/core/config"
+	"kazma/core/shell"
+	"kazma/gitread"
+)
+
+var errStopped = errors.New("it was stopped")
+
+// silenceLimit is how long a server may leave every question unanswered before
+// it is ended. It is long, since a large project takes minutes to load.
+const silenceLimit = 3 * time.Minute
+
+// server is one running language server.
+type server struct {
+	engine  *Engine
+	name    string
+	spec    config.LanguageServer
+	started time.Time
+
+	life context.Context
+	stop context.CancelCauseFunc
+	// ready closes once rpc may be used, and ended once the process is gone.
+	ready, ended chan struct{}
+	rpc          protocol.Server
+	// silentSince is when the first of an unbroken run of questions timed out, or 0.
+	silentSince atomic.Int64
+
+	// sending keeps the notifications about documents in order.
+	sending   chan struct{}
+	mu        sync.Mutex
+	documents map[string]*document
+	stale     map[string]bool
+	version   int32
+}
+
+func start(e *Engine, name string, spec config.LanguageServer) *server {
+	s := &server{
+		engine: e, name: name, spec: spec, started: time.Now(), ready: make(chan struct{}), ended: make(chan struct{}),
+		sending: make(chan struct{}, 1), documents: map[string]*document{}, stale: map[string]bool{},
+	}
+	s.life, s.stop = context.WithCancelCause(context.Background())
+	go func() {
+		defer close(s.ended)
+		s.stop(s.run())
+	}()
+	return s
+}
+
+func (s *server) run() (err error) {
+	settings := s.engine.options.Config
+	program := settings.ExpandHome(s.spec.Command[0])
+	if !filepath.IsAbs(program) {
+		if program, err = gitread.LookPath(settings.Env, program); err != nil {
+			return fmt.Errorf("%s is not on the PATH; install it, or set lsp.servers.%s.command in config.toml", s.spec.Command[0], s.name)
+		}
+	}
+	cmd := exec.CommandContext(s.life, program, s.spec.Command[1:]...)
+	cmd.Dir, cmd.Env = s.engine.options.Root, shell.WithoutKeys(settings.Env)
+	in, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	out, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	// A server ends by itself, and ends its own children, when its input does.
+	cmd.Cancel, cmd.WaitDelay = in.Close, time.Second
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	_, conn, rpc := protocol.NewClient(s.life, client{server: s}, jsonrpc2.NewHeaderStream(pipes{out, in}))
+	s.rpc = rpc
+	go func() {
+		if err := s.initialize(); err != nil {
+			s.stop(fmt.Errorf("it did not start: %w; run `%s` by hand to see why", err, s.spec.Command[0]))
+			return
+		}
+		close(s.ready)
+		<-conn.Done()
+		s.stop(errors.New("it has ended, and is started again within a minute"))
+	}()
+	_ = cmd.Wait() // the connection has said how it ended
+	return fmt.Errorf("it has ended (%s), and is started again within a minute", cmd.ProcessState)
+}
+
+type pipes struct {
+	io.Reader
+	io.WriteCloser
+}
+
+func (s *server) initialize() error {
+	root := s.engine.options.Root
+	plain := []protocol.MarkupKind{protocol.MarkupKindPlainText}
+	params := &protocol.InitializeParams{
+		ProcessID: new(int32(os.Getpid())), ClientInfo: protocol.ClientInfo{Name: "kazma"},
+		RootURI: new(uri.File(root)), //nolint:staticcheck // some servers know no workspace folders
+		Capabilities: protocol.ClientCapabilities{TextDocument: &protocol.TextDocumentClientCapabilities{
+			Hover:              &protocol.HoverClientCapabilities{ContentFormat: plain},
+			PublishDiagnostics: &protocol.PublishDiagnosticsClientCapabilities{VersionSupport: new(true)},
+		}},
+	}
+	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(root), Name: filepath.Base(root)}})
+	if _, err := s.rpc.Initialize(s.life, params); err != nil {
+		return err
+	}
+	return s.rpc.Initialized(s.life, &protocol.InitializedParams{})
+}
+
+// within asks a server under the time limit. The question runs on a goroutine of
+// its own, since a write to a hung server blocks whatever its context says.
+func within[T any](ctx context.Context, s *server, ask func(context.Context) (T, error)) (none T, err error) {
+	seconds := s.engine.options.Config.LSP.TimeoutSeconds
+	late := fmt.Errorf("no answer within %d s (lsp.timeout_seconds); it may still be loading", seconds)
+	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, late)
+	defer cancel()
+	var value T
+	done := make(chan error, 1)
+	go func() {
+		select {
+		case <-s.ready:
+			var err error
+			value, err = ask(ctx)
+			done <- err
+		case <-ctx.Done():
+		}
+	}()
+	select {
+	case err = <-done:
+		if err == nil {
+			s.silentSince.Store(0)
+			return value, nil
+		}
+	case <-s.life.Done():
+	case <-ctx.Done():
+	}
+	switch {
+	case s.life.Err() != nil:
+		err = context.Cause(s.life)
+	case ctx.Err() != nil:
+		err = context.Cause(ctx)
+	}
+	if errors.Is(err, late) && !s.silentSince.CompareAndSwap(0, time.Now().Unix()) && time.Since(time.Unix(s.silentSince.Load(), 0)) > silenceLimit {
+		s.stop(errors.New("it stopped answering"))
+	}
+	return none, fmt.Errorf("%s: %w", s.name, err)
+}
+
+// client takes what a server sends unasked. It implements no applyEdit: a
+// server cannot change the workspace through Kazma.
+type client struct {
+	protocol.UnimplementedClient
+	server *server
+}
+
+func (c client) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
+	c.server.published(params)
+	return nil
+}
