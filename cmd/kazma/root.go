@@ -51,6 +51,7 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		a.workspaceCommand(),
 		a.askCommand(),
 		a.swarmCommand(),
+		a.mcpCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 		a.completionCommand(),

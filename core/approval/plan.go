@@ -25,6 +25,9 @@ type Plan struct {
 
 	// Undoes is the card that this one takes back whole.
 	Undoes store.ID `json:"undoes,omitempty"`
+	// Key, if set, names the call that made the plan. While its card is open, the
+	// same call gets that card and makes no other.
+	Key string `json:"key,omitempty"`
 }
 
 // Grant asks for a path outside the workspace.

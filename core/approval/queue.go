@@ -48,6 +48,12 @@ func New(space *store.Space, settings config.Config, ws Workspace) *Queue {
 func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	card := newCard(store.Proposal, from, plan)
 	err := q.space.Update(ctx, func(tx *store.Tx) error {
+		if plan.Key != "" {
+			if same, err := tx.OpenCardByKey(plan.Key); !errors.Is(err, store.ErrNotFound) {
+				card = same
+				return err
+			}
+		}
 		limit := q.config.Limits.PendingCards
 		if waiting, err := tx.CountPending(); err != nil {
 			return err

@@ -11,6 +11,12 @@ func (w *Workspace) Call(ctx context.Context, source, tool string, args json.Raw
 	return w.registry.Call(ctx, source, tool, args)
 }
 
+// CallOnce is Call for a client that repeats a call when it tires of waiting.
+// While a card with the same key is open, that card is the result.
+func (w *Workspace) CallOnce(ctx context.Context, source, tool string, args json.RawMessage, key string) Result {
+	return w.registry.CallOnce(ctx, source, tool, args, key)
+}
+
 // Propose makes one card of a diff.
 func (w *Workspace) Propose(ctx context.Context, source string, diff []byte) Result {
 	return w.registry.Propose(ctx, source, diff)

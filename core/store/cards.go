@@ -170,6 +170,11 @@ func (w *Space) Undoable(ctx context.Context) (Card, error) {
 // Card returns a card as this transaction sees it.
 func (t *Tx) Card(id ID) (Card, error) { return first(t.space.cards(t.ctx, t.tx, `id = ?`, id)) }
 
+// OpenCardByKey returns the open card whose plan has the given "key".
+func (t *Tx) OpenCardByKey(key string) (Card, error) {
+	return first(t.space.cards(t.ctx, t.tx, `status IN `+openStatuses+` AND json_extract(CAST(plan AS TEXT), '$.key') = ?`, key))
+}
+
 // CountPending returns how many cards wait for a decision.
 func (t *Tx) CountPending() (n int64, err error) {
 	err = t.tx.QueryRowContext(t.ctx, `SELECT count(*) FROM cards WHERE workspace = ? AND status = ?`, t.space.id, Pending).Scan(&n)

@@ -49,6 +49,18 @@ func (r *Registry) Call(ctx context.Context, source, name string, args json.RawM
 	return r.dispatch(ctx, name, args, func(plan planner) approval.Result { return r.propose(ctx, source, name, plan) })
 }
 
+// CallOnce is Call for a client that repeats a call when it tires of waiting.
+// While a card with the same key is open, that card is the result.
+func (r *Registry) CallOnce(ctx context.Context, source, name string, args json.RawMessage, key string) approval.Result {
+	return r.dispatch(ctx, name, args, func(plan planner) approval.Result {
+		return r.propose(ctx, source, name, func(c *call) (approval.Plan, error) {
+			planned, err := plan(c)
+			planned.Key = key
+			return planned, err
+		})
+	})
+}
+
 // Do calls a tool as the user's own action, which needs no decision. Which of
 // Call and Do runs is up to the front end, never to a tool's arguments.
 func (r *Registry) Do(ctx context.Context, name string, args json.RawMessage) approval.Result {

@@ -1,0 +1,132 @@
+package mcp
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"kazma/cmd/internal/stdio"
+	"kazma/core/ide"
+)
+
+// progressEvery is well inside the timeout of any client that resets it on progress.
+const progressEvery = 2 * time.Second
+
+// calls follows the danger calls of one client. A person can take longer to
+// decide than a client will wait, and a client that times out cancels its
+// request just as one whose user said stop. Only the reason tells them apart,
+// and the library does not pass that on, so this watches the messages itself.
+type calls struct {
+	w *ide.Workspace
+	// serving ends when the client has gone.
+	serving context.Context
+
+	mu sync.Mutex
+	// latest holds the newest request for each key.
+	latest map[string]*request
+}
+
+type request struct {
+	id       string
+	timedOut bool
+	// card is the one that an earlier, timed-out request for the same key left.
+	card ide.ID
+}
+
+func newCalls(w *ide.Workspace) *calls { return &calls{w: w, latest: map[string]*request{}} }
+
+// keyOf is the same for calls that differ only in how their JSON is laid out.
+func keyOf(tool string, arguments json.RawMessage) string {
+	var value any
+	_ = json.Unmarshal(arguments, &value) // the registry words what is wrong with them
+	canonical, _ := json.Marshal(value)
+	return fmt.Sprintf("%s:%x", tool, sha256.Sum256(canonical))
+}
+
+func (c *calls) observe(message stdio.Message) {
+	var params struct {
+		Name, Reason         string
+		Arguments, RequestID json.RawMessage
+	}
+	if json.Unmarshal(message.Params, &params) != nil {
+		return
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch reason := strings.ToLower(params.Reason); {
+	case message.Method == "tools/call" && isDanger(params.Name):
+		key, next := keyOf(params.Name, params.Arguments), &request{id: string(message.ID)}
+		if earlier := c.latest[key]; earlier != nil {
+			next.card = earlier.card
+		}
+		// A client that has gone on to another change is no longer repeating an old one.
+		maps.DeleteFunc(c.latest, func(_ string, r *request) bool { return r.timedOut })
+		c.latest[key] = next
+	case message.Method == "notifications/cancelled":
+		for _, r := range c.latest {
+			if r.id == string(params.RequestID) {
+				r.timedOut = strings.Contains(reason, "timed out") || strings.Contains(reason, "timeout") || strings.Contains(reason, "deadline")
+			}
+		}
+	}
+}
+
+func isDanger(name string) bool {
+	return slices.ContainsFunc(ide.Tools(), func(t ide.Tool) bool { return t.Name == name && !t.Safe })
+}
+
+// propose makes a call's card, or finds it again, and waits for what comes of it.
+func (c *calls) propose(ctx context.Context, call *sdk.CallToolRequest) ide.Result {
+	key := keyOf(call.Params.Name, call.Params.Arguments)
+	c.mu.Lock()
+	own := c.latest[key]
+	if own == nil {
+		own = &request{}
+	}
+	result := ide.Result{Status: ide.Pending, Card: own.card}
+	c.mu.Unlock()
+	if result.Card == 0 {
+		result = c.w.CallOnce(ctx, source(call), call.Params.Name, call.Params.Arguments, key)
+		c.mu.Lock()
+		own.card = result.Card
+		c.mu.Unlock()
+	}
+	result = c.wait(ctx, call, result)
+
+	c.mu.Lock()
+	last := c.latest[key] == own && !own.timedOut
+	if last {
+		delete(c.latest, key)
+	}
+	c.mu.Unlock()
+	if result.Status == ide.Pending && last && c.serving.Err() == nil {
+		return c.w.Withdraw(context.WithoutCancel(ctx), result.Card, source(call))
+	}
+	return result
+}
+
+func (c *calls) wait(ctx context.Context, call *sdk.CallToolRequest, result ide.Result) ide.Result {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.serving, cancel)()
+	for round := 1; result.Status == ide.Pending && ctx.Err() == nil; round++ {
+		if token := call.Params.GetProgressToken(); token != nil {
+			// If this does not get through, neither will the result.
+			_ = call.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+				ProgressToken: token, Progress: float64(round), Message: fmt.Sprintf("Waiting for card %s in Kazma", result.Card),
+			})
+		}
+		beat, stop := context.WithTimeout(ctx, progressEvery)
+		result = c.w.Wait(beat, result)
+		stop()
+	}
+	return result
+}

@@ -1,0 +1,80 @@
+// Package mcp serves the registry's tools over the Model Context Protocol. A
+// client can read and propose; there is no tool that decides a card.
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"kazma/cmd/internal/stdio"
+	"kazma/core/ide"
+)
+
+const instructions = `Kazma gives you one workspace. Reading and searching answer at once. Every change and command becomes a card ` +
+	`that the user accepts, trims, edits or rejects, which can take minutes: the result says what really happened. If a call ` +
+	`times out, repeat it unchanged to go on waiting for the same card. Paths are relative to `
+
+// Serve answers one client until it stops sending or ctx ends. Its cards stay in the queue.
+func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, out io.Writer) error {
+	calls := newCalls(w)
+	conn := stdio.Open(in, out, w.Config().Limits.PatchBytes, calls.observe)
+	serving, stop := context.WithCancel(ctx)
+	defer stop()
+	calls.serving = serving
+	go func() {
+		select {
+		case <-conn.Gone():
+			stop()
+		case <-serving.Done():
+		}
+	}()
+
+	server := sdk.NewServer(&sdk.Implementation{Name: "kazma", Version: version}, &sdk.ServerOptions{Instructions: instructions + w.Root()})
+	for _, tool := range ide.Tools() {
+		schema, err := tool.Schema()
+		if err != nil {
+			return err
+		}
+		reachesOut := strings.HasSuffix(tool.Name, "_exec") || tool.Name == "run_file" || tool.Name == "git_push"
+		server.AddTool(&sdk.Tool{
+			Name: tool.Name, Description: tool.Description(), InputSchema: schema,
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Safe, DestructiveHint: new(!tool.Safe), OpenWorldHint: &reachesOut},
+		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			if tool.Safe {
+				return translate(w.Call(ctx, source(request), tool.Name, request.Params.Arguments), false), nil
+			}
+			return translate(calls.propose(ctx, request), true), nil
+		})
+	}
+	w.Start()
+	if err := server.Run(ctx, &sdk.IOTransport{Reader: conn, Writer: conn, MaxLineLength: -1}); ctx.Err() == nil {
+		return err
+	}
+	return nil
+}
+
+// source names the client on its cards. The prefix keeps it from posing as the user.
+func source(request *sdk.CallToolRequest) string {
+	const longest = 40
+	if client := request.ClientInfo(); client != nil && client.Name != "" {
+		return "mcp:" + strings.ToValidUTF8(client.Name[:min(len(client.Name), longest)], "")
+	}
+	return "mcp"
+}
+
+// translate leaves a read's text unstructured: clients that get both forms pass on the JSON, escapes and all.
+func translate(result ide.Result, structured bool) *sdk.CallToolResult {
+	text := result.Output
+	if result.Error != "" {
+		text = strings.TrimPrefix(strings.TrimSuffix(text, "\n")+"\nError: "+result.Error, "\n")
+	}
+	answer := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: cmp.Or(text, "(no output)")}}, IsError: result.Status != ide.OK}
+	if structured {
+		answer.StructuredContent = result
+	}
+	return answer
+}

@@ -1,0 +1,178 @@
+package mcp
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+)
+
+// client speaks the protocol by hand, so that it can also get it wrong.
+type client struct {
+	*idetest.Bench
+	in    *io.PipeWriter
+	lines chan string
+	done  chan error
+}
+
+func connect(b *idetest.Bench) *client {
+	requests, in := io.Pipe()
+	out, answers := io.Pipe()
+	c := &client{Bench: b, in: in, lines: make(chan string, 100), done: make(chan error, 1)}
+	w, err := b.Open(ide.Options{Live: true}).Workspace(b.Ctx)
+	b.Check(err)
+	go func() {
+		c.done <- Serve(b.Ctx, w, "test", requests, answers)
+		answers.Close()
+	}()
+	go func() {
+		defer close(c.lines)
+		for lines := bufio.NewReader(out); ; {
+			line, err := lines.ReadString('\n')
+			if err != nil {
+				return
+			}
+			c.lines <- line
+		}
+	}()
+	b.T.Cleanup(func() { <-c.done })
+	c.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"user","version":"1"}}}`)
+	c.hears(`"id":0`)
+	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return c
+}
+
+func (c *client) send(line string) {
+	_, err := io.WriteString(c.in, line+"\r\n")
+	c.Check(err)
+}
+
+// hears skips to the first line that holds marker, which must hold the texts too.
+func (c *client) hears(marker string, texts ...string) string {
+	c.T.Helper()
+	for line := range c.lines {
+		if strings.Contains(line, marker) {
+			c.Says(line, texts...)
+			return line
+		}
+	}
+	c.T.Fatalf("the server ended without %s", marker)
+	return ""
+}
+
+// appends calls file_append, and returns once the server waits for the decision.
+func (c *client) appends(id int, arguments string) {
+	c.T.Helper()
+	c.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"file_append","arguments":%s,"_meta":{"progressToken":"p%[1]d"}}}`, id, arguments))
+	c.hears(fmt.Sprintf(`"p%d"`, id), "notifications/progress")
+}
+
+func (c *client) cancels(id int, reason string) {
+	c.send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d,"reason":%q}}`, id, reason))
+}
+
+func (c *client) cardsAre(want string) {
+	c.T.Helper()
+	cards, err := c.W.Proposals(c.Ctx)
+	c.Check(err)
+	var got []string
+	for _, card := range cards {
+		got = append(got, card.Source+" "+string(card.Status))
+	}
+	if strings.Join(got, ", ") != want {
+		c.T.Fatalf("the cards are %q, want %s", got, want)
+	}
+}
+
+const line = `{"path":"a.txt","content":"x\n"}`
+
+func TestToolsAreTheRegistrys(t *testing.T) {
+	c := connect(idetest.New(t, "a.txt", "text\n"))
+	c.send(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+	var listed struct {
+		Result struct {
+			Tools []struct {
+				Name        string
+				Annotations struct{ ReadOnlyHint, DestructiveHint bool }
+			}
+		}
+	}
+	c.Check(json.Unmarshal([]byte(c.hears(`"id":1`, `"old_string"`)), &listed))
+	if len(listed.Result.Tools) != len(ide.Tools()) {
+		t.Errorf("%d tools", len(listed.Result.Tools))
+	}
+	for _, tool := range listed.Result.Tools {
+		if danger := isDanger(tool.Name); tool.Annotations.ReadOnlyHint == danger || tool.Annotations.DestructiveHint != danger {
+			t.Errorf("%+v", tool)
+		}
+	}
+	c.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"file_read","arguments":{"path":"../x"}}}`)
+	c.hears(`"id":2`, `"isError":true`, "request_path_access")
+}
+
+func TestACallReturnsWhatTheUserDecided(t *testing.T) {
+	c := connect(idetest.New(t, "a.txt", ""))
+	c.appends(1, line)
+	c.W.Reject(c.Ctx, 1, "tester", "wrong file")
+	c.hears(`"id":1`, `"isError":true`, "wrong file")
+	c.appends(2, line)
+	c.Accept(2)
+	c.hears(`"id":2`, "Applied 1 of 1")
+	c.appends(3, line)
+	c.cancels(3, "the user pressed Esc")
+	c.Is(c.W.Wait(c.Ctx, ide.Result{Status: ide.Pending, Card: 3}), ide.Error, "withdrawn")
+	c.cardsAre("mcp:user rejected, mcp:user applied, mcp:user withdrawn")
+	c.Holds("a.txt", "x\n")
+}
+
+func TestARepeatedCallGetsTheSameCard(t *testing.T) {
+	b := idetest.New(t, "a.txt", "")
+	gone := connect(b)
+	gone.appends(1, line)
+	gone.in.Close()
+	gone.hears(`"id":1`, "pending")
+
+	c := connect(b)
+	c.appends(1, line)
+	c.appends(2, `{ "content": "x\n", "path": "a.txt" }`)
+	c.cancels(2, "McpError: MCP error -32001: Request timed out")
+	c.send(`{"jsonrpc":"2.0","id":3,"method":"ping"}`)
+	c.hears(`"id":3`)
+	c.cardsAre("mcp:user pending")
+	c.Accept(1)
+	c.send(`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"file_append","arguments":` + line + `}}`)
+	c.hears(`"id":4`, "Applied 1 of 1")
+	c.cardsAre("mcp:user applied")
+
+	// Once its outcome is known, the same call is a new one.
+	c.appends(5, line)
+	c.cardsAre("mcp:user applied, mcp:user pending")
+}
+
+func TestBadMessagesGetErrorsAndTheServerGoesOn(t *testing.T) {
+	c := connect(idetest.New(t, "a.txt", "text\n").Configure("[limits]\npatch_bytes = 100_000\n"))
+	for _, bad := range []struct{ line, says string }{
+		{`{"jsonrpc":`, "-32700"},
+		{"\xff\xfe", "-32700"},
+		{`[]`, "-32600"},
+		{`null`, "-32600"},
+		{`{"id":7}`, `"id":7`},
+		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, "-32600"},
+		{`{"jsonrpc":"2.0","id":8,"method":"cards/accept"}`, "-32601"},
+		{`{"jsonrpc":"2.0","id":9,"method":"tools/call","params":{"name":"accept"}}`, "accept"},
+		{`{"jsonrpc":"2.0","id":10,"method":"tools/call","params":7}`, `"id":10`},
+		{`{"jsonrpc":"2.0","id":11,"method":"tools/call","params":{"name":"file_write","arguments":{"path":"b","content":"` + strings.Repeat("x", 1<<20) + `"}}}`, `patch_bytes in config.toml"},"id":11`},
+	} {
+		c.send(bad.line)
+		c.hears(`"error"`, bad.says)
+	}
+	c.send(`{"jsonrpc":"2.0","id":12,"method":"tools/call","params":{"name":"codebase_search","arguments":{"query":"text"}}}`)
+	c.in.Close()
+	c.hears(`"id":12`, "a.txt:1:text")
+	c.cardsAre("")
+}
