@@ -43,9 +43,10 @@ type Options struct {
 
 // Index searches one workspace. It is safe for concurrent use.
 type Index struct {
-	options  Options
-	store    symtab.Store
-	scanners sync.Pool
+	options   Options
+	store     symtab.Store
+	scanners  sync.Pool
+	hitSlices sync.Pool // of *[hitsAtOnce]Hit
 
 	repoMu sync.Mutex
 	repo   *gitread.Repo
@@ -82,6 +83,7 @@ func Open(o Options) (*Index, error) {
 	x := &Index{options: o, store: symtab.Store(o.Database), building: newGate(), wake: make(chan struct{}, 1)}
 	x.tree.gate = newGate()
 	x.scanners.New = func() any { return new(grep.Scanner) }
+	x.hitSlices.New = func() any { return new([hitsAtOnce]Hit) }
 	x.progress.Store(&Progress{})
 	x.life, x.end = context.WithCancel(context.Background())
 	return x, nil

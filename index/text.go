@@ -103,7 +103,9 @@ type textSearch struct {
 // scan reads files in parallel, in batches, and yields their hits in order.
 type scan struct {
 	batches []chan []Hit // each is closed after its last hits
-	taken   []Hit
+	taken   []Hit        // what is left of inHand
+	inHand  []Hit
+	spent   *sync.Pool
 	// turns holds a token for each batch that has been begun but not taken.
 	turns chan struct{}
 }
@@ -111,12 +113,18 @@ type scan struct {
 // peek returns the next hit, or nil at the end.
 func (s *scan) peek(ctx context.Context) *Hit {
 	for len(s.taken) == 0 {
+		if s.inHand != nil {
+			clear(s.inHand)
+			s.spent.Put((*[hitsAtOnce]Hit)(s.inHand[:hitsAtOnce]))
+			s.inHand = nil
+		}
 		if len(s.batches) == 0 {
 			return nil
 		}
 		var open bool
 		select {
-		case s.taken, open = <-s.batches[0]:
+		case s.inHand, open = <-s.batches[0]:
+			s.taken = s.inHand
 		case <-ctx.Done():
 			return nil
 		}
@@ -141,7 +149,11 @@ func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
 	for i := range batches {
 		batches[i] = make(chan []Hit, hitsAhead/hitsAtOnce)
 	}
-	turns := make(chan struct{}, readAhead*batchFiles/size)
+	ahead := readAhead * batchFiles / size
+	if t.options.Live && t.limit > 0 { // a finder's short query fills its limit from the first batch or two
+		ahead = min(ahead, 2*runtime.GOMAXPROCS(0))
+	}
+	turns := make(chan struct{}, ahead)
 	var next atomic.Int64
 	for range min(runtime.GOMAXPROCS(0), len(parts)) {
 		t.workers.Go(func() {
@@ -162,7 +174,7 @@ func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
 			}
 		})
 	}
-	return &scan{batches: batches, turns: turns}
+	return &scan{batches: batches, turns: turns, spent: &t.hitSlices}
 }
 
 type textWorker struct {
@@ -192,7 +204,7 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 	wanted := func() bool { return (w.limit <= 0 || count < w.limit) && ctx.Err() == nil }
 	add := func(m grep.Match) bool {
 		if hits == nil {
-			hits = make([]Hit, 0, hitsAtOnce)
+			hits = w.hitSlices.Get().(*[hitsAtOnce]Hit)[:0]
 		}
 		hits = append(hits, Hit{name, m.Line, utf8.RuneCountInString(m.Text[:m.Ranges[0][0]]) + 1, m.Text, m.Ranges})
 		if count++; len(hits) == hitsAtOnce {

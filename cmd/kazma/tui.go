@@ -49,5 +49,6 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
 		return errors.New("the screen needs a terminal, and stdin or stdout is not one; run kazma in a terminal, or use a subcommand such as `kazma cards`")
 	}
+	collectOften()
 	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: editor.Location(place)})
 }

@@ -7,29 +7,49 @@ import (
 	"go/token"
 )
 
+// goPartSize is how much of a large file is parsed at once: a syntax tree takes ten times the memory of its source.
+const goPartSize = 64 << 10
+
 func goDefinitions(text []byte) []Definition {
 	w := goWalker{text: text}
-	if w.parse(text, 0) {
+	if len(text) > 2*goPartSize && w.parseInParts(goPartSize) {
+		return w.defs
+	}
+	if w.defs = nil; w.parse(text, 0) {
 		return w.defs
 	}
 	// One unclosed brace makes the parser swallow the rest of the file, so
 	// parse each top-level declaration by itself.
 	w.defs = nil
+	w.parseInParts(1)
+	return w.defs
+}
+
+// parseInParts cuts the text before lines that look like declarations, into
+// parts of at least a size. A cut inside a string or a comment makes it unclean.
+func (w *goWalker) parseInParts(size int) (clean bool) {
 	const clause = "package p;"
+	var source []byte
+	clean = true
+	part := func(start, end int) {
+		if start == 0 && w.parse(w.text[:end], 0) {
+			return
+		}
+		if clean = clean && start > 0; start > 0 || len(w.defs) == 0 {
+			source = append(append(source[:0], clause...), w.text[start:end]...)
+			clean = w.parse(source, start-len(clause)) && clean
+		}
+	}
 	start, at := 0, 0
-	for line := range bytes.Lines(text) {
-		if at > 0 && startsGoDeclaration(line) {
-			if start > 0 {
-				w.parse(append([]byte(clause), text[start:at]...), start-len(clause))
-			} else if !w.parse(text[:at], 0) && len(w.defs) == 0 {
-				w.parse(append([]byte(clause), text[:at]...), -len(clause))
-			}
+	for line := range bytes.Lines(w.text) {
+		if at-start >= size && startsGoDeclaration(line) {
+			part(start, at)
 			start = at
 		}
 		at += len(line)
 	}
-	w.parse(append([]byte(clause), text[start:]...), start-len(clause))
-	return w.defs
+	part(start, at)
+	return clean
 }
 
 func startsGoDeclaration(line []byte) bool {

@@ -98,3 +98,19 @@ func TestCheck(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeGoFile(t *testing.T) {
+	const line = "func f() {}\n"
+	const count = 3 * goPartSize / len(line)
+	many := strings.Repeat(line, count)
+	for text, want := range map[string]int{
+		"package p\n" + many:                           count,
+		"package p\nvar s = `\n" + many + "`\n" + line: 2,
+		"package p\n/*\n" + many + "*/\n" + line:       1,
+	} {
+		defs := Definitions("a.go", []byte(text))
+		if len(defs) != want || defs[want-1].Line != strings.Count(text, "\n") {
+			t.Errorf("%.20q: got %d definitions, want %d, with the last on the last line", text, len(defs), want)
+		}
+	}
+}

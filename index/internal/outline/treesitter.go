@@ -6,6 +6,14 @@ package outline
 // The binding sends every allocation of the parser through Go, which halves its
 // speed. Null pointers give the library back the C allocator, which the binding also frees with.
 extern void ts_set_allocator(void *, void *, void *, void *);
+
+#include <stdlib.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+static void give_back(void) { malloc_trim(0); }
+#else
+static void give_back(void) {}
+#endif
 */
 import "C"
 
@@ -23,6 +31,7 @@ const (
 	// parseTime bounds error recovery, which is quadratic on text that is not in the language.
 	parseTime = 5 * time.Second
 	maxDepth  = 400
+	largeText = 32 << 10
 )
 
 // grammar is a language's parser with its rules, indexed by node type.
@@ -82,6 +91,9 @@ func parsedDefinitions(lang language, text []byte) []Definition {
 	tree := g.parse(text)
 	if tree == nil {
 		return matchedDefinitions(lang, text)
+	}
+	if len(text) > largeText {
+		defer C.give_back() // or glibc keeps the pages of each thread's largest tree for good
 	}
 	defer tree.Close()
 	w := walker{rules: g.rules, text: text, cursor: tree.Walk()}

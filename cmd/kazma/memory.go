@@ -1,0 +1,17 @@
+package main
+
+import (
+	"os"
+	"runtime/debug"
+	"time"
+)
+
+// collectOften keeps the screen's heap within 30% of what is live, where Go
+// would let it double. Most of it is the index, which holds few pointers and
+// so is cheap to collect. It waits a moment, since collections of a heap that
+// is still tiny would only delay the first frame.
+func collectOften() {
+	if os.Getenv("GOGC") == "" {
+		time.AfterFunc(500*time.Millisecond, func() { debug.SetGCPercent(30) })
+	}
+}
