@@ -113,8 +113,8 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 		}
 		return cells
 	}
-	l := size(left, min(max(all.w/5, 26), 36), 12, all.w*2/5)
-	rt := size(right, min(max(all.w/4, 30), 44), 16, all.w*2/5)
+	l := size(left, min(max(all.w/5, 26), 32), 12, all.w*2/5)
+	rt := size(right, min(max(all.w/4, 30), 36), 16, all.w*2/5)
 	b := size(bottom, all.h/3, 4, all.h*3/4)
 	return [places]rect{
 		left:   {0, 1, l, all.h},

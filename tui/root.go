@@ -56,6 +56,7 @@ type root struct {
 	queue  *queue.Model
 	search *finder.Model
 
+	touched  bool // the user has given some input
 	held     []input
 	notice   notice
 	indexing index.Progress
@@ -98,7 +99,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	e.Theme.Update(msg)
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
-		r.held = append(r.held, input{msg, now})
+		r.held, r.touched = append(r.held, input{msg, now}), true
 	case tea.WindowSizeMsg:
 		r.width, r.height = max(msg.Width, 0), max(msg.Height, 0)
 	case pane.Done:
@@ -111,6 +112,9 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		r.Push(history.New(e, msg.ID))
 	default:
 		r.broadcast(msg)
+	}
+	if _, open := e.Editor.Status(); open && !r.touched {
+		r.Focus(keymap.Editor) // the tabs of last time are back
 	}
 	for len(r.held) > 0 && !e.Holding() && !r.ended {
 		in := r.held[0]

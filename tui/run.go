@@ -51,7 +51,9 @@ func Run(ctx context.Context, o Options) error {
 func show(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) (*ide.Workspace, error) {
 	work, stop := context.WithCancel(ctx)
 	r := newRoot(work, o, t, keys)
-	_, err := tea.NewProgram(r, tea.WithContext(ctx), tea.WithFPS(120)).Run()
+	program := tea.NewProgram(r, tea.WithContext(ctx), tea.WithFPS(120))
+	quicken(program)
+	_, err := program.Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) || errors.Is(err, tea.ErrInterrupted) {
 		err = nil // a signal is a way to quit
 	}

@@ -71,7 +71,7 @@ func (r *root) facts() string {
 	return r.env.Theme.Muted.Render(" " + strings.Join(parts, "  ") + " ")
 }
 
-// hints lists as many of the keys that apply now as fit, and always the one for help.
+// hints lists as many of the keys that apply now as fit, and always the way out and the one for help.
 func (r *root) hints(width int) string {
 	t, keys := r.env.Theme, r.env.Keys
 	active, _ := r.active()
@@ -79,17 +79,18 @@ func (r *root) hints(width int) string {
 	if hinter, ok := active.(pane.Hinter); ok {
 		hints = hinter.Hints()
 	}
+	always := keys.HintsFor(keymap.Help)
 	if len(r.overlays) == 0 {
 		hints = append(hints, keys.HintsFor(keymap.FindFile, keymap.Search, keymap.Palette)...)
 	} else if slices.Contains(active.Scopes(), keymap.List) {
-		hints = append(hints, keymap.Hint{Key: keys.Key(keymap.ListBack), Text: "close"})
+		always = slices.Insert(always, 0, keymap.Hint{Key: keys.Key(keymap.ListBack), Text: "close"})
 	}
 	draw := func(h keymap.Hint) string {
 		return " " + t.Accent.With(theme.Bold).Render(h.Key) + " " + t.Muted.Render(h.Text) + " "
 	}
 	text, help := "", ""
-	for _, h := range keys.HintsFor(keymap.Help) {
-		help = draw(h)
+	for _, h := range always {
+		help += draw(h)
 	}
 	width -= t.Width(help)
 	for _, h := range hints {

@@ -20,7 +20,7 @@ import (
 )
 
 // splitWidth is the width from which a change is side by side unless the user says otherwise.
-const splitWidth = 150
+const splitWidth = 130
 
 // Change is one file's change.
 type Change struct {

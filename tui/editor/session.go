@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -174,6 +175,9 @@ func (m *Model) syncDraft(d *document) {
 			var err error
 			if path != "" {
 				err = m.service.SaveDraft(ctx, path, base, encoding.Encode(text.Bytes()))
+			}
+			if text.Len() > 2<<20 {
+				debug.FreeOSMemory() // an idle process would hold the copies for minutes
 			}
 			if err == nil && old != "" && old != path {
 				err = m.service.DropDraft(ctx, old)

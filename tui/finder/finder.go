@@ -151,7 +151,10 @@ func (m *Model) confirm() {
 		m.field = replaceField
 	case m.field == replaceField:
 		query, with := m.query(), m.fields[replaceField].Value()
-		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Replace(ctx, query, with) }, func(ide.Result) { m.Close(m) })
+		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Replace(ctx, query, with) }, func(result ide.Result) {
+			m.Close(m)
+			m.Notify("The replacement is card %s; %s reviews it", result.Card, m.Keys.Key(keymap.FocusApprovals))
+		})
 	case len(m.hits) > 0:
 		m.Open(m.hits[m.list.Index()].Location)
 	}

@@ -142,11 +142,17 @@ func (m *Model) reload(after ...func()) {
 	}, after...)
 }
 
+// lists reports whether a card belongs in the pane. The user's own actions have
+// nothing to decide, but a commit or a push may run long, and can be cancelled here.
+func (m *Model) lists(c ide.Card) bool {
+	if c.Kind != ide.KindProposal {
+		return c.Status == ide.CardRunning && c.Tool != "git_stage"
+	}
+	return c.Status.Open() || c.ID == m.watched && c.Status != ide.CardRejected && c.Status != ide.CardWithdrawn
+}
+
 func (m *Model) setCards(cards []ide.Card) {
-	// The user's own actions pass through the queue too, and have nothing to decide.
-	m.cards = slices.DeleteFunc(cards, func(c ide.Card) bool {
-		return c.Kind != ide.KindProposal && c.Status != ide.CardRunning || !c.Status.Open() && c.ID != m.watched
-	})
+	m.cards = slices.DeleteFunc(cards, func(c ide.Card) bool { return !m.lists(c) })
 	var arrived *ide.Card
 	for i, c := range m.cards {
 		if c.ID > m.newest && c.Status == ide.CardPending {

@@ -14,8 +14,8 @@ import (
 	"kazma/tui/screentest"
 )
 
-// longFile has about 5,000 lines, and starts with copyright.
-const longFile, copyright = "runtime/mgc.go", "Copyright"
+// longFile has about 5,000 lines, and starts with opening.
+const longFile, opening = "cmd/compile/internal/ssa/rewriteWasm.go", "Code generated"
 
 func tree(b *testing.B) string {
 	dir := os.Getenv("KAZMA_BENCH_TREE")
@@ -39,7 +39,7 @@ func pair(b *testing.B, dir, file string) [2]*screentest.App {
 
 // hugeFile makes a workspace with one file of about size bytes.
 func hugeFile(b *testing.B, line string, size int) (dir, file string) {
-	text := "// " + copyright + strings.Repeat(line, size/len(line))
+	text := "// " + opening + strings.Repeat(line, size/len(line))
 	return screentest.New(b, screentest.Files{"huge.go": text}, screentest.NoGit()).Dir, "huge.go"
 }
 
@@ -64,7 +64,7 @@ func BenchmarkFirstFrame(b *testing.B) {
 		for range 15 {
 			for i, app := range apps {
 				start := time.Now()
-				app.Launch().Sees(copyright)
+				app.Launch().Sees(opening)
 				times[i] = append(times[i], time.Since(start))
 				app.Kill()
 			}
@@ -78,7 +78,7 @@ func BenchmarkKeystroke(b *testing.B) {
 	measure := func(b *testing.B, dir, file string) {
 		apps := pair(b, dir, file)
 		for _, app := range apps {
-			quiet(b, app.Launch().Sees(copyright))
+			quiet(b, app.Launch().Sees(opening))
 		}
 		var times [2][]time.Duration
 		for b.Loop() {
@@ -111,7 +111,7 @@ func BenchmarkHugeFile(b *testing.B) {
 		dir, file := hugeFile(b, line, size)
 		app := screentest.Start(b, nil, screentest.In(dir), screentest.Args("tui", file))
 		defer app.Kill()
-		app.Sees(copyright).Press("pgdown", "pgdown", "ctrl+end").Type("Ω").Sees("Ω")
+		app.Sees(opening).Press("pgdown", "pgdown", "ctrl+end").Type("Ω").Sees("Ω")
 		time.Sleep(time.Second + time.Duration(size>>20)*100*time.Millisecond) // until the draft is written
 		quiet(b, app)
 		return memory(b, app, "VmRSS"), memory(b, app, "VmHWM")
@@ -136,7 +136,7 @@ func BenchmarkHugeFile(b *testing.B) {
 func BenchmarkIndexedAndIdle(b *testing.B) {
 	for b.Loop() {
 		app := screentest.Start(b, nil, screentest.In(tree(b)), screentest.Args("tui", longFile))
-		quiet(b, app.Sees(copyright))
+		quiet(b, app.Sees(opening))
 		app.Press("ctrl+t").Type("ListenAndServeTLS").Sees("Server.ListenAndServeTLS").Press("enter").Sees("func ListenAndServeTLS")
 		quiet(b, app)
 		b.ReportMetric(memory(b, app, "VmRSS")/(1<<20), "MiB")

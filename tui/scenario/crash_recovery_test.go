@@ -20,5 +20,5 @@ func TestUnsavedWorkSurvivesKill9(t *testing.T) {
 	app.Paste("mine ").Sees("mine one")
 	app.Until("the draft to be stored", func() bool { return db.QueryRow("SELECT path FROM drafts").Scan(new(string)) == nil })
 	app.Kill().Restart("tui").Sees("Recovered unsaved changes", "mine one")
-	app.Press("f3", "k", "ctrl+s").FileIs("docs/notes.txt", "mine one\n")
+	app.Press("k", "ctrl+s").FileIs("docs/notes.txt", "mine one\n")
 }

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"time"
 
 	"kazma/core/ide"
 )
@@ -52,7 +53,8 @@ func (l *Latest) Stop() {
 }
 
 // Reload runs work that reads the world afresh, one run at a time. However
-// often it is asked for during a run, one more follows.
+// often it is asked for during a run, one more follows, after a rest if nobody
+// waits for it, so that a busy disk does not keep a processor busy too.
 type Reload struct {
 	running, again bool
 	waiting        []func()
@@ -68,9 +70,20 @@ func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 	work, served := prepare(), r.waiting
 	*r = Reload{running: true}
 	e.Go(func(ctx context.Context) func() {
-		return both(work(ctx), func() {
-			if r.running = false; r.again {
+		start := time.Now()
+		then, took := work(ctx), time.Since(start)
+		return both(then, func() {
+			again := func() {
+				r.running = false
 				r.Go(e, prepare)
+			}
+			switch {
+			case !r.again:
+				r.running = false
+			case len(r.waiting) > 0:
+				again()
+			default:
+				e.After(2*took, again)
 			}
 			for _, then := range served {
 				then()
