@@ -153,9 +153,13 @@ func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) E
 	}
 	defer s.turn.Unlock()
 	var order sync.Mutex
+	over := false
 	turn := &Turn{Prompt: prompt, Workspace: s.ws, Emit: func(event Event) {
 		order.Lock()
 		defer order.Unlock()
+		if over { // an external agent's process may speak out of turn
+			return
+		}
 		if event.Type == Carded {
 			event.Root = cmp.Or(event.Root, s.ws.Root())
 		}
@@ -168,13 +172,16 @@ func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) E
 		answer = s.command
 	}
 	stop, err := answer(workspace.WithScope(ctx, s.ws.Root(), "the conversation"), turn)
-	done := Event{Type: Done, Stop: stop, Usage: s.log.used()}
+	order.Lock()
+	over = true
+	order.Unlock()
+	done := Event{Type: Done, Stop: cmp.Or(stop, Finished), Usage: s.log.used()}
 	switch {
 	case ctx.Err() != nil && (stop != Finished || err != nil):
 		done.Stop = Cancelled
 	case err != nil:
 		done.Text = err.Error()
-		if stop == "" || stop == Finished {
+		if done.Stop == Finished {
 			done.Stop = Failed
 		}
 	}

@@ -227,3 +227,11 @@ func (s *Swarm) Wait() ([]Worker, error) {
 	}
 	return workers, nil
 }
+
+// Close cancels every worker and waits for them.
+func (s *Swarm) Close() {
+	for _, w := range s.Workers() {
+		_ = s.Cancel(w.Name) // it exists
+	}
+	_, _ = s.Wait() // that they did not finish is what was asked for
+}

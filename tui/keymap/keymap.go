@@ -54,7 +54,7 @@ type Section struct {
 
 func sections() []Section {
 	return []Section{
-		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(),
+		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), chatSection(),
 		pastSection(), grantsSection(), listSection(), hunksSection(), diffSection(), pickerSection(),
 	}
 }

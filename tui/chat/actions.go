@@ -1,0 +1,214 @@
+package chat
+
+import (
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+	"github.com/dustin/go-humanize"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// Scopes implements pane.Pane.
+func (m *Model) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Chat} }
+
+// Do implements pane.Pane.
+func (m *Model) Do(action keymap.Action) {
+	if m.inMenu(action) || m.onSelection(action) {
+		return
+	}
+	switch action {
+	case keymap.ChatSend:
+		m.send()
+	case keymap.ChatNewLine:
+		m.input.insert("\n")
+		m.closeMenu()
+	case keymap.ChatCancel:
+		m.cancel()
+	case keymap.ChatComplete:
+		m.suggest(true)
+	case keymap.ChatUp:
+		m.vertical(-1)
+	case keymap.ChatDown:
+		m.vertical(1)
+	case keymap.ChatPreviousCall:
+		m.selectCall(-1)
+	case keymap.ChatNextCall:
+		m.selectCall(1)
+	case keymap.ChatPageUp:
+		m.scroll(-max(m.room()-1, 1))
+	case keymap.ChatPageDown:
+		m.scroll(max(m.room()-1, 1))
+	case keymap.ChatClear:
+		m.take() // into the history, so that a slip loses nothing
+	case keymap.ChatCopy:
+		m.copyAnswer()
+	case keymap.ChatModel:
+		m.pickModel(false)
+	case keymap.ChatNew:
+		m.switchTo(0)
+	case keymap.ChatResume:
+		m.pickConversation()
+	case keymap.ChatSwarm:
+		m.sendToSwarm()
+	case keymap.ChatWorkers:
+		m.pickWorker()
+	}
+}
+
+// onSelection performs the actions that mean something else while a tool line is selected.
+func (m *Model) onSelection(action keymap.Action) bool {
+	switch e := m.log.selected; {
+	case e == nil:
+		return false
+	case action == keymap.ChatSend && e.card != 0:
+		m.log.follow()
+		m.options.ShowCard(e.card)
+	case action == keymap.ChatSend, action == keymap.ChatComplete:
+		m.fold(e)
+	case action == keymap.ChatUp:
+		m.selectCall(-1)
+	case action == keymap.ChatDown:
+		m.selectCall(1)
+	case action == keymap.ChatCancel:
+		m.log.follow()
+	default:
+		return false
+	}
+	return true
+}
+
+// Update implements pane.Pane.
+func (m *Model) Update(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case ide.Event:
+		if m.session == nil && len(m.log.entries) == 0 {
+			m.next()
+		}
+	case tea.KeyPressMsg:
+		if m.input.press(msg, m.Keys.Lookup(keymap.Editor, msg)) {
+			m.log.selected = nil
+			m.suggest(false)
+		}
+	case tea.PasteMsg:
+		m.input.insert(msg.Content)
+		m.log.selected = nil
+		m.closeMenu()
+	case tea.MouseWheelMsg:
+		m.scroll(map[tea.MouseButton]int{tea.MouseWheelUp: -3, tea.MouseWheelDown: 3}[msg.Button])
+	case tea.MouseClickMsg:
+		m.click(msg.X, msg.Y)
+	}
+}
+
+// click unfolds a tool line at its arrow, and elsewhere goes to its card if it has one.
+func (m *Model) click(x, y int) {
+	room := m.room()
+	owners := m.window(room).owners
+	switch {
+	case y >= room && y < room+len(m.workers) && y < room+max(m.Height/2-2, 1):
+		m.offer(m.workers[y-room])
+	case y < 0 || y >= len(owners) || !owners[y].foldable():
+	case owners[y].card != 0 && x > 2:
+		m.options.ShowCard(owners[y].card)
+	default:
+		m.fold(owners[y])
+	}
+}
+
+func (m *Model) cancel() {
+	if m.log.follow(); m.turn != nil {
+		m.turn.cancel()
+		m.turn.cancelling = true
+		m.unqueue()
+	}
+}
+
+// vertical moves the cursor by a row, and from the first or last one through the history.
+func (m *Model) vertical(direction int) {
+	if !m.input.vertical(m.Theme, m.Width-3, direction) {
+		if text, ok := m.past.recall(direction, m.input.text); ok {
+			m.input.set(text)
+		}
+	}
+}
+
+func (m *Model) copyAnswer() {
+	for _, e := range slices.Backward(m.log.entries) {
+		if e.kind == agent.Text {
+			m.Cmd(tea.SetClipboard(visible.Text(e.text.String())))
+			m.Notify("Copied the last answer to the terminal's clipboard")
+			return
+		}
+	}
+	m.Notify("There is no answer to copy yet")
+}
+
+// pickModel offers the config's models and agents at once, and the server's own list on request.
+func (m *Model) pickModel(ask bool) {
+	if m.session == nil {
+		return
+	}
+	session := m.session
+	m.Await(func(ctx context.Context) func() {
+		choices, err := session.Choices(ctx, ask)
+		return func() {
+			if err != nil {
+				m.Complain("%v", err)
+				return
+			}
+			choose := func(choice agent.Choice) func() {
+				return func() {
+					if m.use(choice); m.problem != nil {
+						m.Complain("%v", m.problem)
+					} else {
+						m.Notify("%s answers from the next message on", m.choice.Label)
+					}
+				}
+			}
+			var items []pane.Item
+			for _, choice := range choices {
+				items = append(items, pane.Item{Label: choice.Label, Detail: visible.Line(choice.About), Do: choose(choice)})
+			}
+			if !ask {
+				items = append(items, pane.Item{Label: "List the server's models…", Do: func() { m.pickModel(true) }})
+			}
+			m.Pick("Model", "A name from the list, or any that the server knows", items, func(name string) pane.Item {
+				return pane.Item{Label: "Use " + name, Do: choose(agent.Choice{Model: name})}
+			})
+		}
+	})
+}
+
+func (m *Model) pickConversation() {
+	m.Await(func(ctx context.Context) func() {
+		all, err := m.Workspace.Conversations(ctx)
+		return func() {
+			var items []pane.Item
+			for _, c := range all {
+				items = append(items, pane.Item{Label: c.Title, Detail: c.Worker + " " + humanize.Time(c.Updated), Do: func() { m.switchTo(c.ID) }})
+			}
+			switch {
+			case err != nil:
+				m.Complain("%v", err)
+			case len(items) == 0:
+				m.Notify("This workspace has no conversations yet")
+			default:
+				m.Pick("Conversations", "Which one?", items, nil)
+			}
+		}
+	})
+}
+
+func (m *Model) switchTo(id ide.ID) {
+	if m.turn != nil {
+		m.Notify("The agent is still working; %s cancels the turn", m.Keys.Key(keymap.ChatCancel))
+	} else if !m.opening {
+		m.open(id)
+	}
+}

@@ -1,0 +1,210 @@
+// Package chat is the pane in which the user talks to an agent, and follows the
+// workers of a swarm. It draws the events of core/agent and knows no model.
+package chat
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"time"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+	"kazma/tui/chat/internal/markdown"
+	"kazma/tui/internal/pane"
+)
+
+// Options connects the pane to the rest of the screen.
+type Options struct {
+	Service *ide.Service
+	Agent   agent.Options
+	// ShowCard brings a card of this workspace into view, decided or not.
+	ShowCard func(ide.ID)
+}
+
+// Model is the pane's state.
+type Model struct {
+	pane.Base
+	options Options
+	draw    *markdown.Renderer
+
+	session *agent.Session // nil until it is open
+	opening bool
+	choice  agent.Choice
+	// problem says why nobody can answer.
+	problem error
+	usage   agent.Usage
+
+	log   transcript
+	input input
+	past  history
+	menu  menu
+
+	// turn is nil while the agent is idle. Queued are the messages that wait for it.
+	turn    *turn
+	queued  []agent.Prompt
+	swarm   *agent.Swarm
+	workers []agent.Worker // those that have not ended
+
+	inbox              inbox
+	listening, ticking bool
+	running            sync.WaitGroup
+}
+
+// turn is what the agent is doing now.
+type turn struct {
+	cancel     context.CancelFunc
+	cancelling bool
+	started    time.Time
+	card       ide.ID
+	// retry is the wait for another attempt, which ends at retryAt.
+	retry   agent.Event
+	retryAt time.Time
+}
+
+// New returns a pane that opens its conversation on the first ide.Event.
+func New(e *pane.Env, options Options) *Model {
+	m := &Model{Base: pane.Base{Env: e}, options: options, draw: markdown.New(e.Theme), inbox: inbox{signal: make(chan struct{}, 1)}}
+	m.swarm = agent.NewSwarm(options.Service, options.Agent, m.inbox.put)
+	m.options.Agent.Swarm = m.swarm
+	m.log = newTranscript()
+	settings, err := e.Workspace.Config().ChooseModel("")
+	m.choice.Label, m.problem = settings.Name, err
+	return m
+}
+
+// HasModel reports whether the user has named a model, and so has a use for the pane.
+func (m *Model) HasModel() bool { return m.choice.Label != "" }
+
+// Busy reports whether the agent or a worker is at work.
+func (m *Model) Busy() bool { return m.turn != nil || len(m.workers) > 0 }
+
+// Close waits until the agent and the workers have withdrawn their cards. It
+// blocks, so call it once the program has ended and the Env's context with it.
+func (m *Model) Close() {
+	m.running.Wait()
+	if m.swarm.Close(); m.session != nil {
+		_ = m.session.Close() // nobody is left to tell
+	}
+}
+
+func (m *Model) scope(ctx context.Context) context.Context {
+	return workspace.WithScope(ctx, m.Workspace.Root(), "the screen's")
+}
+
+// open starts a conversation, or with an id resumes one. Messages sent meanwhile wait for it.
+func (m *Model) open(id ide.ID) {
+	before, choice, first := m.session, m.choice, m.session == nil
+	m.opening = true
+	m.Go(func(ctx context.Context) func() {
+		session, err := agent.Open(m.scope(ctx), m.options.Service, id, m.options.Agent)
+		if err != nil {
+			return func() {
+				m.opening = false
+				m.unqueue()
+				m.Complain("%v", err)
+			}
+		}
+		var sent []string
+		if first {
+			sent = loadHistory(ctx, m.Workspace)
+		} else {
+			_ = before.Close() // its conversation is stored, whatever became of its agent
+		}
+		return func() {
+			m.session, m.opening, m.usage, m.log = session, false, agent.Usage{}, newTranscript()
+			m.past.prepend(sent)
+			for _, event := range session.History() {
+				m.note(event)
+			}
+			m.use(choice)
+			m.next()
+		}
+	})
+}
+
+func (m *Model) use(choice agent.Choice) {
+	if m.problem = m.session.Use(choice); m.problem == nil {
+		m.choice, m.problem = m.session.Using()
+	}
+}
+
+// prompt puts a text together with what the user is looking at.
+func (m *Model) prompt(text string) agent.Prompt {
+	prompt := agent.Prompt{Text: text}
+	if open, _ := m.Editor.Status(); open.Path != "" {
+		prompt.Editor = agent.Editor{
+			Path: open.Path, Line: open.Line, Column: open.Column, Unsaved: open.Dirty,
+			Selection: m.Editor.Selection(), SelectionLine: m.Editor.SelectionLine(),
+		}
+	}
+	return prompt
+}
+
+// take empties the input, and remembers what it held.
+func (m *Model) take() string {
+	text := strings.TrimRight(m.input.text, " \t\n")
+	m.input.set("")
+	m.closeMenu()
+	if text != "" {
+		m.past.add(m.Env, text)
+	}
+	return text
+}
+
+func (m *Model) send() {
+	if text := m.take(); text != "" {
+		m.queued = append(m.queued, m.prompt(text))
+		m.log.follow()
+		m.next()
+	}
+}
+
+// next starts the first queued message, if the agent is free.
+func (m *Model) next() {
+	if m.session == nil && !m.opening {
+		m.open(0)
+	}
+	if m.opening || m.turn != nil || len(m.queued) == 0 {
+		return
+	}
+	prompt, session := m.queued[0], m.session
+	ctx, cancel := context.WithCancel(m.Ctx)
+	m.queued, m.turn = m.queued[1:], &turn{cancel: cancel, started: m.Now}
+	m.running.Go(func() {
+		defer cancel()
+		// Done is passed on only once the session is free for the next message.
+		m.inbox.put(session.Prompt(ctx, prompt, func(event agent.Event) {
+			if event.Type != agent.Done {
+				m.inbox.put(event)
+			}
+		}))
+	})
+	m.listen()
+	m.tick()
+}
+
+// unqueue gives the queued messages back to the input, since they were meant to follow a finished turn.
+func (m *Model) unqueue() {
+	if len(m.queued) == 0 {
+		return
+	}
+	var texts []string
+	for _, prompt := range m.queued {
+		texts = append(texts, prompt.Text)
+	}
+	m.queued = nil
+	m.input.set(strings.TrimSuffix(strings.Join(append(texts, m.input.text), "\n"), "\n"))
+}
+
+// tick keeps the clock and the countdown moving during a turn.
+func (m *Model) tick() {
+	if m.turn != nil && !m.ticking {
+		m.ticking = true
+		m.After(time.Second/2, func() {
+			m.ticking = false
+			m.tick()
+		})
+	}
+}

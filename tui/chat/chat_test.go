@@ -1,0 +1,215 @@
+package chat
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/internal/panetest"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// desk is the pane alone, fed events by hand. The scenarios of package
+// scenario run it with an agent.
+type desk struct {
+	*Model
+	bench *idetest.Bench
+	shown []ide.ID
+}
+
+func newDesk(t testing.TB, width, height int) *desk {
+	d := &desk{bench: idetest.New(t, "a.txt", "a\n")}
+	th, err := theme.New("dark", nil)
+	d.bench.Check(err)
+	keys, err := keymap.New(nil)
+	d.bench.Check(err)
+	e := &pane.Env{Ctx: d.bench.Ctx, Workspace: d.bench.W, Theme: th, Keys: keys, Editor: editor.New(d.bench.Ctx, d.bench.W, th, keys), Now: time.Unix(0, 0)}
+	d.Model = New(e, Options{Service: d.bench.Service, ShowCard: func(id ide.ID) { d.shown = append(d.shown, id) }})
+	d.turn = &turn{started: e.Now, cancel: func() {}}
+	d.SetSize(width, height)
+	d.SetFocused(true)
+	return d
+}
+
+func (d *desk) press(names string) *desk {
+	for name := range strings.FieldsSeq(names) {
+		key, err := keymap.Parse(name)
+		d.bench.Check(err)
+		if action := d.Keys.Lookup(keymap.Chat, key); action != "" {
+			d.Do(action)
+		} else {
+			d.Update(key)
+		}
+	}
+	return d
+}
+
+func (d *desk) screen() string { return theme.Plain(d.View()) }
+
+func (d *desk) sees(texts ...string) *desk {
+	d.bench.T.Helper()
+	d.bench.Says(d.screen(), texts...)
+	return d
+}
+
+func (d *desk) lacks(text string) *desk {
+	if d.bench.T.Helper(); strings.Contains(d.screen(), text) {
+		d.bench.T.Fatalf("%q is in\n%s", text, d.screen())
+	}
+	return d
+}
+
+func (d *desk) say(text string) { d.receive(agent.Event{Type: agent.Text, Text: text}) }
+
+func (d *desk) call(title string, card ide.ID, result *ide.Result) {
+	call := &agent.Call{ID: fmt.Sprint(len(d.log.entries)), Title: title, Args: []byte(`{"path":"a.txt"}`)}
+	if d.receive(agent.Event{Type: agent.Called, Call: call}); card != 0 {
+		d.receive(agent.Event{Type: agent.Carded, Call: call, Card: card})
+	}
+	if result != nil {
+		d.receive(agent.Event{Type: agent.Returned, Call: call, Result: result})
+	}
+}
+
+// fill adds so many messages.
+func (d *desk) fill(messages int) *desk {
+	for i := range messages / 2 {
+		d.receive(agent.Event{Type: agent.Asked, Text: fmt.Sprintf("question %d.", i)})
+		d.say(fmt.Sprintf("Answer %d has **bold** text.\n\n- and\n- a list\n\n```go\nfunc f() {}\n```\n", i))
+	}
+	return d
+}
+
+func TestATurnAsItLooks(t *testing.T) {
+	d := newDesk(t, 70, 18)
+	d.receive(agent.Event{Type: agent.Asked, Text: "add tax\nto the total"})
+	d.receive(agent.Event{Type: agent.Thought, Text: "First this.\nThen that."})
+	d.say("I will **look** first.")
+	d.call("file_read a.txt", 0, &ide.Result{Status: ide.OK, Output: "the text"})
+	d.call("file_read \x1b[2J", 0, &ide.Result{Status: ide.Error, Error: "no such file"})
+	d.call("file_delete a.txt", 6, &ide.Result{Status: ide.Rejected})
+	d.call("file_apply_patch a.txt", 7, nil)
+	d.press("n e x t enter a ctrl+j b")
+	panetest.Golden(t, "turn", d.screen())
+}
+
+func TestToolLinesUnfoldAndLeadToTheirCards(t *testing.T) {
+	d := newDesk(t, 60, 12)
+	d.call("file_read a.txt", 0, &ide.Result{Status: ide.OK, Output: "the text"})
+	d.fill(20).call("file_write b.txt", 7, nil)
+	d.press("shift+tab enter")
+	d.lacks("file_read").press("shift+tab up").sees("▸ file_read").lacks("the text").press("enter").sees("the text", `"path": "a.txt"`)
+	d.Update(tea.MouseClickMsg{X: 9, Y: 0})
+	d.lacks("the text").press("esc").sees("file_write")
+	if fmt.Sprint(d.shown) != "[7]" || d.turn.cancelling {
+		t.Errorf("cards shown: %v, cancelling: %t", d.shown, d.turn.cancelling)
+	}
+}
+
+func TestScrollingHoldsItsPlaceWhileTextStreams(t *testing.T) {
+	d := newDesk(t, 60, 12).fill(20).press("pgup pgup")
+	before := d.screen()
+	if d.say(strings.Repeat("more\n\n", 3)); d.screen() != before {
+		t.Fatalf("the view moved from\n%s\nto\n%s", before, d.screen())
+	}
+	d.press(strings.Repeat("pgup ", 20)).sees("question 0.").press(strings.Repeat("pgdown ", 20))
+	d.say("the end")
+	d.sees("the end")
+}
+
+func TestARetryVoidsThePartialAnswerAndCountsDown(t *testing.T) {
+	d := newDesk(t, 60, 8)
+	d.say("kept")
+	d.receive(agent.Event{Type: agent.Counted})
+	d.say("void")
+	d.receive(agent.Event{Type: agent.Retrying, Text: "busy", Retry: agent.Retry{Seconds: 5, Attempt: 1, Of: 3}})
+	d.sees("kept", "retry 1 of 3 in 5 s: busy").lacks("void")
+	d.Now = d.Now.Add(3 * time.Second)
+	d.sees("in 2 s")
+}
+
+func TestEditingAndRecallingTheMessage(t *testing.T) {
+	d := newDesk(t, 40, 10)
+	holds := func(want string) {
+		if t.Helper(); d.input.text != want {
+			t.Fatalf("the message is %q, want %q", d.input.text, want)
+		}
+	}
+	d.Update(tea.PasteMsg{Content: "if x {\r\tgo 👩‍👩‍👧\r}"})
+	d.press("up end backspace ctrl+w y up home right delete")
+	holds("i x {\n\ty\n}")
+	d.press("enter o k enter d up")
+	holds("ok")
+	d.press("up")
+	holds("i x {\n\ty\n}")
+	d.press("down down")
+	holds("d")
+	d.press("ctrl+u / i d e space r u down tab")
+	holds("/ide runfile ")
+	d.press("ctrl+u esc")
+	holds("i x {\n\ty\n}\nok")
+}
+
+func TestAnyInputAtAnySize(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	keys := strings.Fields("up down left right home end backspace delete ctrl+w alt+d ctrl+j enter esc shift+tab alt+down pgup pgdown / x space")
+	texts := []string{"日本語", "\n\n", "- a\n  - b\n", "```go\n", "|a|b|\n|-|-|\n", "\t", "e\u0301", "\x1b]0;x\a", "\u202e", "\xff", "> ", strings.Repeat("long ", 30)}
+	d := newDesk(t, 50, 12)
+	for range 4000 {
+		switch text := texts[random.IntN(len(texts))]; random.IntN(14) {
+		case 0:
+			d.SetSize(random.IntN(60), random.IntN(16))
+		case 1:
+			d.Update(tea.PasteMsg{Content: text})
+		case 2, 3:
+			d.say(text)
+		case 4:
+			d.call(text, ide.ID(random.IntN(2)), &ide.Result{Status: ide.Error, Error: text})
+		case 5:
+			d.receive(agent.Event{Type: []agent.Type{agent.Thought, agent.Retrying, agent.Asked, agent.Printed}[random.IntN(4)], Text: text})
+		case 6:
+			d.Update(tea.MouseClickMsg{X: random.IntN(6), Y: random.IntN(16) - 1})
+		default:
+			if d.press(keys[random.IntN(len(keys))]); len(d.input.text) > 2000 {
+				d.input.set("")
+			}
+		}
+		rows := d.View()
+		panetest.Exact(t, d.Theme, rows, d.Width, d.Height)
+		if all := strings.Join(rows, ""); strings.ContainsAny(all, "\a\u202e\n\t") {
+			t.Fatalf("a raw character in %q", all)
+		}
+	}
+}
+
+// BenchmarkStreamedToken compares taking in and drawing one token below 1,000 messages and below ten.
+func BenchmarkStreamedToken(b *testing.B) {
+	tokens := strings.SplitAfter(strings.Repeat("Some **words** of a `long` answer, and more of them.\n\n```go\nfunc f() int { return 1 }\n```\n\n", 20), " ")
+	desks := []*desk{newDesk(b, 120, 30).fill(1000), newDesk(b, 120, 30).fill(10)}
+	var spent [2]time.Duration
+	for n := 0; b.Loop(); n++ {
+		for k := range desks {
+			i := (k + n) % 2
+			d := desks[i]
+			if n%len(tokens) == 0 && n > 0 { // the next answer takes this one's place
+				d.receive(agent.Event{Type: agent.Retrying})
+			}
+			start := time.Now()
+			d.say(tokens[n%len(tokens)])
+			d.View()
+			spent[i] += time.Since(start)
+		}
+	}
+	b.ReportMetric(float64(spent[0].Nanoseconds())/float64(b.N), "ns/op")
+	b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-ten-messages")
+}

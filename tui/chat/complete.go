@@ -1,0 +1,122 @@
+package chat
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"kazma/core/agent/slash"
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// mostSuggestions is the most files that the menu offers.
+const mostSuggestions = 20
+
+// menu offers what could stand in place of the text from start to the cursor.
+type menu struct {
+	items  []suggestion
+	start  int
+	list   theme.List
+	asking pane.Latest
+}
+
+type suggestion struct{ text, about string }
+
+func (m *Model) closeMenu() {
+	m.menu.items = nil
+	m.menu.asking.Stop()
+}
+
+// suggest fills the menu for the word at the cursor. With accept, it takes the best suggestion at once.
+func (m *Model) suggest(accept bool) {
+	before := m.input.text[:m.input.cursor]
+	start := strings.LastIndexAny(before, " \t\n(") + 1
+	show := func(start int, items []suggestion) {
+		m.menu.items, m.menu.start = items, start
+		m.menu.list.Resize(len(items), len(items))
+		if m.menu.list.Select(0); accept && len(items) > 0 {
+			m.accept()
+		}
+	}
+	query, isFile := strings.CutPrefix(before[start:], "@")
+	if !isFile {
+		m.closeMenu()
+		var items []suggestion
+		for _, usage := range slash.Usages() {
+			if text := "/ide " + usage.Name; before != "" && strings.HasPrefix(text, before) {
+				items = append(items, suggestion{text, strings.TrimSpace(usage.Args + "  " + usage.About)})
+			}
+		}
+		show(0, items)
+		return
+	}
+	if m.menu.start != start {
+		m.menu.items = nil
+	}
+	begin := m.menu.asking.Go
+	if accept {
+		begin = m.menu.asking.Await
+	}
+	begin(m.Env, func(ctx context.Context) func() {
+		matches, _ := m.Workspace.FindFiles(ctx, query, mostSuggestions) // without them the word is typed out
+		items := make([]suggestion, len(matches))
+		for i, match := range matches {
+			if items[i].text = "@" + match.Path; strings.ContainsAny(match.Path, " \t") {
+				items[i].text = `@"` + match.Path + `"`
+			}
+		}
+		return func() { show(start, items) }
+	})
+}
+
+func (m *Model) accept() {
+	m.input.replace(m.menu.start, m.menu.items[m.menu.list.Index()].text+" ")
+	m.closeMenu()
+}
+
+// inMenu performs the actions that mean something else while the menu is open.
+func (m *Model) inMenu(action keymap.Action) bool {
+	if len(m.menu.items) == 0 {
+		return false
+	}
+	typed := m.input.text[m.menu.start:m.input.cursor]
+	whole := typed == "/ide" || slices.ContainsFunc(m.menu.items, func(s suggestion) bool { return s.text == typed })
+	switch {
+	case action == keymap.ChatUp:
+		m.menu.list.Move(-1)
+	case action == keymap.ChatDown:
+		m.menu.list.Move(1)
+	case action == keymap.ChatCancel:
+		m.closeMenu()
+	case action == keymap.ChatSend && (whole && m.menu.list.Index() == 0 || m.menu.asking.Busy()):
+		return false
+	case action == keymap.ChatComplete && m.menu.asking.Busy(): // the menu is of an earlier word
+		m.suggest(true)
+	case action == keymap.ChatComplete, action == keymap.ChatSend:
+		m.accept()
+	default:
+		m.closeMenu()
+		return false
+	}
+	return true
+}
+
+// menuRows draws the menu, which lies over the end of the transcript.
+func (m *Model) menuRows(height int) []string {
+	if height = min(height, len(m.menu.items), 10); height == 0 || !m.Focused {
+		return nil
+	}
+	t := m.Theme
+	m.menu.list.Resize(len(m.menu.items), height)
+	rows := pane.Rows(t, &m.menu.list, m.Width, height, t.Selected, func(i int) string {
+		item := m.menu.items[i]
+		return "   " + t.Tail(visible.Line(item.text), m.Width-4) + "  " + t.Muted.Render(item.about)
+	})
+	for i := range rows {
+		rows[i] = theme.Fill(rows[i], t.Popup)
+	}
+	return rows
+}

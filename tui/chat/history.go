@@ -1,0 +1,62 @@
+package chat
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+
+	"kazma/core/ide"
+	"kazma/tui/internal/pane"
+)
+
+const (
+	historyKey = "chat.history"
+	// The workspace remembers so many messages, of at most so many bytes.
+	mostRemembered, longestRemembered = 100, 8 << 10
+)
+
+// history is the messages that were sent, oldest first.
+type history struct {
+	sent []string
+	// back is how far the user has gone into them, and draft what was being written before.
+	back   int
+	draft  string
+	saving pane.Reload
+}
+
+// loadHistory returns nothing where it cannot read: the history is only a convenience.
+func loadHistory(ctx context.Context, w *ide.Workspace) (sent []string) {
+	if data, err := w.State(ctx, historyKey); err != nil || json.Unmarshal(data, &sent) != nil {
+		return nil
+	}
+	return sent
+}
+
+func (h *history) prepend(earlier []string) { h.sent = slices.Compact(append(earlier, h.sent...)) }
+
+func (h *history) add(e *pane.Env, text string) {
+	h.sent, h.back = slices.Compact(append(h.sent, text)), 0
+	h.saving.Go(e, func() pane.Work {
+		kept := slices.DeleteFunc(slices.Clone(h.sent[max(len(h.sent)-mostRemembered, 0):]), func(s string) bool { return len(s) > longestRemembered })
+		return func(ctx context.Context) func() {
+			data, _ := json.Marshal(kept) // strings always encode
+			_ = e.Workspace.SetState(ctx, historyKey, data)
+			return nil
+		}
+	})
+}
+
+// recall steps to an earlier message, or with 1 to a later one and at last back to the draft.
+func (h *history) recall(direction int, current string) (string, bool) {
+	back := h.back - direction
+	if back < 0 || back > len(h.sent) {
+		return "", false
+	}
+	if h.back == 0 {
+		h.draft = current
+	}
+	if h.back = back; back == 0 {
+		return h.draft, true
+	}
+	return h.sent[len(h.sent)-back], true
+}

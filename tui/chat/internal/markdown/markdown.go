@@ -1,0 +1,213 @@
+// Package markdown draws Markdown as rows of a pane. It uses goldmark's parser
+// and the editor's own colours and cells: a ready renderer would bring chroma's
+// registry of lexers, which is built whenever the program starts.
+package markdown
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"kazma/tui/internal/cells"
+	"kazma/tui/internal/highlight"
+	"kazma/tui/theme"
+)
+
+const (
+	// longestColoured is the most code that is coloured, since that is done while drawing.
+	longestColoured = 32 << 10
+	// narrowest is the width below which nested blocks are indented no further.
+	narrowest = 12
+)
+
+// Renderer draws texts in one theme. Hidden characters come out as marks.
+type Renderer struct {
+	theme   *theme.Theme
+	parser  parser.Parser
+	painter cells.Painter
+	// colours belong to coloured, the last code that was drawn, which a stream draws many times.
+	coloured string
+	colours  *highlight.Cache
+}
+
+// New returns a renderer.
+func New(t *theme.Theme) *Renderer { return &Renderer{theme: t} }
+
+// Text is a Markdown text that may grow. Only its last blocks are drawn anew when it does.
+type Text struct {
+	source []byte
+	// settled is how much of source the first kept rows show.
+	settled, kept int
+	rows          []string
+}
+
+// Append adds to the end of the text.
+func (t *Text) Append(piece string) { t.source = append(t.source, piece...) }
+
+// String returns the text as it was written.
+func (t *Text) String() string { return string(t.source) }
+
+// Forget drops what was drawn, as a new width or theme requires.
+func (t *Text) Forget() { t.settled, t.kept, t.rows = 0, 0, nil }
+
+// Rows draws a text. They are valid until it is drawn again.
+func (r *Renderer) Rows(t *Text, width int) []string {
+	if r.parser == nil {
+		r.parser = parser.NewParser(
+			parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+			parser.WithInlineParsers(append(parser.DefaultInlineParsers(), util.Prioritized(extension.NewStrikethroughParser(), 500))...),
+			parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 200)),
+			parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		)
+	}
+	from := t.settled
+	d := drawing{r, bytes.Clone(t.source[from:])}
+	document := r.parser.Parse(text.NewReader(d.source))
+	t.rows = t.rows[:t.kept]
+	for n, left := document.FirstChild(), document.ChildCount(); n != nil; n, left = n.NextSibling(), left-1 {
+		// What is still to come can change the last block, or join it to the one before.
+		if left >= 2 && n.Pos() > 0 && n.HasBlankPreviousLines() {
+			t.settled, t.kept = from+bytes.LastIndexByte(d.source[:n.Pos()], '\n')+1, len(t.rows)
+		}
+		if len(t.rows) > 0 {
+			t.rows = append(t.rows, theme.Spaces(width))
+		}
+		t.rows = append(t.rows, d.block(n, width)...)
+	}
+	return t.rows
+}
+
+// Plain wraps text that is not Markdown.
+func (r *Renderer) Plain(text string, style theme.Style, width int) []string {
+	return r.wrap(styled{text: []byte(strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\r\n", "\n"))}, style, width)
+}
+
+// styled is text with styles laid over stretches of it.
+type styled struct {
+	text  []byte
+	spans []cells.Span
+}
+
+func (r *Renderer) metrics() cells.Metrics { return cells.Metrics{Tab: 4, Method: r.theme.Method} }
+
+func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
+	r.painter.Metrics, r.painter.Mark = r.metrics(), r.theme.Mark
+	offset := 0
+	for line := range strings.SplitSeq(string(s.text), "\n") {
+		layout := cells.NewLayout(r.metrics(), max(width, 1))
+		for i := 0; layout.HasRow(cells.String(line), i); i++ {
+			row := layout.Row(cells.String(line), i, 0, width)
+			row.Offset, row.Base, row.Spans, row.End = row.Offset+offset, base, s.spans, false
+			if i == 0 || row.Text != " " { // a blank that did not fit
+				rows = append(rows, r.painter.Paint(row))
+			}
+		}
+		offset += len(line) + 1
+	}
+	return rows
+}
+
+// Hang puts first before the first of the rows that draw gives, and rest before the others.
+func (r *Renderer) Hang(first, rest string, width int, draw func(width int) []string) []string {
+	indent := r.theme.Width(first)
+	if width-indent < min(narrowest, indent*2) {
+		return draw(width)
+	}
+	rows := draw(width - indent)
+	if len(rows) == 0 {
+		rows = []string{theme.Spaces(width - indent)}
+	}
+	hung := make([]string, len(rows))
+	for i, row := range rows {
+		hung[i], first = first+row, rest
+	}
+	return hung
+}
+
+// drawing is a Renderer at work on one source.
+type drawing struct {
+	*Renderer
+	source []byte
+}
+
+func (d drawing) blocks(parent ast.Node, width int, tight bool) (rows []string) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		if len(rows) > 0 && !tight {
+			rows = append(rows, theme.Spaces(width))
+		}
+		rows = append(rows, d.block(n, width)...)
+	}
+	return rows
+}
+
+func (d drawing) block(node ast.Node, width int) []string {
+	t := d.theme
+	switch n := node.(type) {
+	case *ast.Heading:
+		return d.wrap(d.inline(n), t.Accent.With(theme.Bold), width)
+	case *ast.Paragraph, *ast.TextBlock:
+		return d.wrap(d.inline(n), theme.Style{}, width)
+	case *ast.ThematicBreak:
+		return []string{t.Border.Render(strings.Repeat("─", max(width, 0)))}
+	case *ast.Blockquote:
+		bar := t.Muted.Render("┃ ")
+		return d.Hang(bar, bar, width, func(width int) []string { return d.blocks(n, width, false) })
+	case *ast.List:
+		return d.list(n, width)
+	case *ast.FencedCodeBlock:
+		return d.code(string(n.Language(d.source)), string(n.Lines().Value(d.source)), width)
+	case *ast.CodeBlock:
+		return d.code("", string(n.Lines().Value(d.source)), width)
+	case *ast.HTMLBlock: // shown as it is, or a comment would hide what it holds
+		raw := string(n.Lines().Value(d.source))
+		if n.HasClosure() {
+			raw += string(n.ClosureLine.Value(d.source))
+		}
+		return d.Plain(raw, theme.Style{}, width)
+	case *gfm.Table:
+		return d.table(n, width)
+	}
+	return d.blocks(node, width, false)
+}
+
+func (d drawing) list(list *ast.List, width int) (rows []string) {
+	number := list.Start
+	for item := list.FirstChild(); item != nil; item, number = item.NextSibling(), number+1 {
+		marker := "• "
+		if list.IsOrdered() {
+			marker = fmt.Sprintf("%d. ", number)
+		}
+		if len(rows) > 0 && !list.IsTight {
+			rows = append(rows, theme.Spaces(width))
+		}
+		rows = append(rows, d.Hang(d.theme.Accent.Render(marker), theme.Spaces(d.theme.Width(marker)), width,
+			func(width int) []string { return d.blocks(item, width, list.IsTight) })...)
+	}
+	return rows
+}
+
+func (d drawing) code(label, code string, width int) []string {
+	code = strings.ReplaceAll(code, "\r\n", "\n")
+	// A line is coloured once it is whole, so that a stream runs the lexer once a line.
+	whole := code[:strings.LastIndexByte(code[:min(len(code), longestColoured)], '\n')+1]
+	if !bytes.HasSuffix(d.source, []byte("\n")) && bytes.HasSuffix(d.source, []byte(strings.TrimSuffix(code, "\n"))) {
+		whole = whole[:strings.LastIndexByte(strings.TrimSuffix(whole, "\n"), '\n')+1] // goldmark ends an open line itself
+	}
+	if key := label + "\n" + whole; key != d.coloured {
+		d.coloured, d.colours = key, highlight.Snippet(label, whole)
+	}
+	bar := d.theme.Border.Render("│ ")
+	return d.Hang(bar, bar, width, func(width int) (rows []string) {
+		for i, line := range strings.Split(strings.TrimSuffix(code, "\n"), "\n") {
+			rows = append(rows, d.wrap(styled{[]byte(line), d.colours.AppendSpans(nil, &d.theme.Palette, i, 0)}, theme.Style{}, width)...)
+		}
+		return rows
+	})
+}

@@ -1,0 +1,191 @@
+package chat
+
+import (
+	"slices"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/tui/chat/internal/markdown"
+)
+
+// entry is one thing in the transcript. Its kind is the type of the event that began it.
+type entry struct {
+	kind agent.Type
+	text markdown.Text
+	// call, card and result belong to a tool line, and worker to a worker's report.
+	call     *agent.Call
+	card     ide.ID
+	result   *ide.Result
+	worker   *agent.Worker
+	unfolded bool
+
+	// rows were drawn for look, unless stale.
+	rows  []string
+	look  look
+	stale bool
+}
+
+func (e *entry) foldable() bool { return e.kind == agent.Called || e.kind == agent.Thought }
+
+// place is a row of an entry.
+type place struct{ entry, row int }
+
+// transcript is the conversation as it is shown. Only entries in view are ever
+// drawn, so its length costs nothing.
+type transcript struct {
+	entries []*entry
+	// calls are the tool lines that still wait for their result.
+	calls map[string]*entry
+	// streaming are the last entries, which a retry would void.
+	streaming []*entry
+	// top is the first row in view while scrolled. Otherwise the view shows the end.
+	top      place
+	scrolled bool
+	selected *entry
+}
+
+func newTranscript() transcript { return transcript{calls: map[string]*entry{}} }
+
+func (t *transcript) follow() { t.scrolled, t.selected = false, nil }
+
+func (t *transcript) push(kind agent.Type, text string) *entry {
+	e := &entry{kind: kind}
+	e.text.Append(text)
+	t.entries = append(t.entries, e)
+	return e
+}
+
+func (t *transcript) add(event agent.Event) {
+	streaming := t.streaming
+	t.streaming = nil
+	switch event.Type {
+	case agent.Text, agent.Thought:
+		if n := len(streaming); n == 0 || streaming[n-1].kind != event.Type {
+			streaming = append(streaming, t.push(event.Type, ""))
+		}
+		last := streaming[len(streaming)-1]
+		last.text.Append(event.Text)
+		last.stale, t.streaming = true, streaming
+	case agent.Retrying:
+		t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return slices.Contains(streaming, e) })
+		if t.top.entry >= len(t.entries) || slices.Contains(streaming, t.selected) {
+			t.follow()
+		}
+	case agent.Called, agent.Carded, agent.Returned:
+		t.addCall(event)
+	case agent.Asked, agent.Noticed:
+		t.push(event.Type, event.Text)
+	case agent.Printed:
+		// A file that /ide open shows is in the editor, and under its tool line.
+		if event.Call == nil || event.Call.Tool != "file_read" {
+			t.push(event.Type, event.Text)
+		}
+	case agent.Done:
+		for _, e := range t.calls {
+			e.result, e.stale = &ide.Result{Status: ide.Error, Error: "interrupted"}, true
+		}
+		if clear(t.calls); event.Stop == agent.Cancelled {
+			t.push(agent.Noticed, "Cancelled.")
+		} else if event.Text != "" {
+			t.push(agent.Done, event.Text)
+		}
+	}
+}
+
+func (t *transcript) addCall(event agent.Event) {
+	if event.Call == nil {
+		return
+	}
+	e := t.calls[event.Call.ID]
+	if e == nil {
+		e = t.push(agent.Called, "")
+		t.calls[event.Call.ID] = e
+	}
+	e.call, e.result, e.stale = event.Call, event.Result, true
+	if event.Card != 0 {
+		e.card = event.Card
+	}
+	if event.Type == agent.Returned {
+		delete(t.calls, event.Call.ID)
+	}
+}
+
+// window is the part of the transcript that fits the pane.
+type window struct {
+	rows []string
+	// owners has the entry of each row.
+	owners []*entry
+}
+
+// end returns the first row in view when the last one is at the bottom.
+func (m *Model) end(height int) place {
+	return m.step(place{len(m.log.entries), 0}, -height)
+}
+
+// step moves a place by some rows, as far as the transcript goes.
+func (m *Model) step(at place, rows int) place {
+	for at.row += rows; at.row < 0 && at.entry > 0; {
+		at.entry--
+		at.row += len(m.rows(at.entry))
+	}
+	for at.row > 0 && at.entry < len(m.log.entries) && at.row >= len(m.rows(at.entry)) {
+		at.row -= len(m.rows(at.entry))
+		at.entry++
+	}
+	return place{at.entry, max(at.row, 0)}
+}
+
+func (a place) before(b place) bool { return a.entry < b.entry || a.entry == b.entry && a.row < b.row }
+
+func (m *Model) top(height int) place {
+	end := m.end(height)
+	if m.log.scrolled && m.log.top.before(end) {
+		return m.log.top
+	}
+	return end
+}
+
+func (m *Model) window(height int) (w window) {
+	for at := m.top(height); at.entry < len(m.log.entries) && len(w.rows) < height; at = (place{at.entry + 1, 0}) {
+		rows := m.rows(at.entry)
+		rows = rows[min(at.row, len(rows)):]
+		for _, row := range rows[:min(len(rows), height-len(w.rows))] {
+			w.rows, w.owners = append(w.rows, row), append(w.owners, m.log.entries[at.entry])
+		}
+	}
+	return w
+}
+
+func (m *Model) scrollTo(top place) {
+	m.log.top, m.log.scrolled = top, top.before(m.end(m.room()))
+}
+
+func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.room()), rows)) }
+
+// selectCall moves the selection to the next tool line or thought in a direction. Past the last, it ends.
+func (m *Model) selectCall(direction int) {
+	t := &m.log
+	at := slices.Index(t.entries, t.selected)
+	if at < 0 {
+		at = len(t.entries)
+	}
+	for at += direction; at >= 0 && at < len(t.entries); at += direction {
+		if t.entries[at].foldable() {
+			t.selected = t.entries[at]
+			if height, top := m.room(), m.top(m.room()); at <= top.entry || !m.step(place{at + 1, 0}, -1).before(m.step(top, height)) {
+				m.scrollTo(m.step(place{at, 0}, -height/3))
+			}
+			return
+		}
+	}
+	if direction > 0 {
+		t.follow()
+	}
+}
+
+// fold opens or closes an entry, and keeps its line where it is.
+func (m *Model) fold(e *entry) {
+	top := m.top(m.room())
+	e.unfolded, e.stale = !e.unfolded, true
+	m.scrollTo(top)
+}

@@ -1,0 +1,145 @@
+package chat
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"kazma/core/agent"
+	"kazma/core/config"
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// Title implements pane.Pane.
+func (m *Model) Title() string {
+	remark := cmp.Or(visible.Line(m.choice.Label), "no model")
+	if usage := m.usage.String(); usage != "" {
+		remark += " · " + usage
+	}
+	return m.Heading("Chat", m.Theme.Shorten(remark, m.Width-8))
+}
+
+// View implements pane.Pane.
+func (m *Model) View() []string {
+	t, below := m.Theme, m.below()
+	height := m.Height - len(below)
+	rows := m.window(height).rows
+	if len(m.log.entries) == 0 {
+		rows = m.welcome(height)
+	}
+	rows = slices.Concat(rows, t.Block(nil, m.Width, height-len(rows)))
+	menu := m.menuRows(height)
+	copy(rows[height-len(menu):], menu)
+	return append(rows, below...)
+}
+
+// room is the height of the transcript.
+func (m *Model) room() int { return m.Height - len(m.below()) }
+
+// below returns the rows under the transcript: what is going on, then the input.
+func (m *Model) below() []string {
+	t := m.Theme
+	var rows []string
+	for _, w := range m.workers {
+		rows = append(rows, m.workerRow(w))
+	}
+	for _, prompt := range m.queued {
+		rows = append(rows, t.Fit(t.Muted.Render(" queued: "+visible.Line(prompt.Text[:min(len(prompt.Text), 4*m.Width)])), m.Width))
+	}
+	if most := max(m.Height/2-1, 1); len(rows) > most {
+		rows = append(rows[:most-1], t.Fit(t.Muted.Render(fmt.Sprintf(" … and %d more", len(rows)-most+1)), m.Width))
+	}
+	input, _, _ := m.inputRows()
+	rows = slices.Concat(rows, []string{pane.Rule(t, m.status(), m.Width)}, input)
+	return rows[max(len(rows)-m.Height, 0):]
+}
+
+func (m *Model) inputRows() (rows []string, x, y int) {
+	t := m.Theme
+	rows, x, y = m.input.view(t, m.Width-3, max(m.Height/2, 1))
+	if m.input.text == "" {
+		rows[0] = t.Fit(t.Muted.Render(m.placeholder()), m.Width-3)
+	}
+	sign := t.Accent.With(theme.Bold).Render(" › ")
+	for i, row := range rows {
+		rows[i], sign = t.Fit(sign+row, m.Width), "   "
+	}
+	return rows, x + 3, y
+}
+
+func (m *Model) placeholder() string {
+	if m.turn != nil {
+		return "A message typed now waits its turn"
+	}
+	open, _ := m.Editor.Status()
+	if open.Path == "" {
+		return "Ask, name a file with @, or type /ide"
+	}
+	return "Ask about " + visible.Line(path.Base(open.Path)) + " or anything else"
+}
+
+// status says what the agent is doing, styled.
+func (m *Model) status() string {
+	t, turn := m.Theme, m.turn
+	switch {
+	case turn == nil && m.log.scrolled:
+		return t.Muted.Render("↓ more below")
+	case turn == nil:
+		return ""
+	case turn.cancelling:
+		return t.Warning.Render("cancelling")
+	case turn.retry.Type == agent.Retrying && turn.retryAt.After(m.Now):
+		retry := turn.retry.Retry
+		return t.Warning.Render(fmt.Sprintf("retry %d of %d in %.0f s: %s", retry.Attempt, retry.Of, math.Ceil(turn.retryAt.Sub(m.Now).Seconds()), visible.Line(turn.retry.Text)))
+	case turn.card != 0:
+		return t.Warning.Render(fmt.Sprintf("waiting for card %s: %s shows it", turn.card, m.Keys.Key(keymap.FocusApprovals)))
+	}
+	return t.Accent.Render("working") + t.Muted.Render(" "+m.Now.Sub(turn.started).Truncate(time.Second).String())
+}
+
+func (m *Model) welcome(height int) []string {
+	if m.problem == nil {
+		return m.Advice(m.Width, height, "Ask "+visible.Line(m.choice.Label)+" to explain, find or change something",
+			"Whatever it wants to change or run becomes a card.")
+	}
+	text := m.problem.Error()
+	if unset := new(*config.NoModelError); errors.As(m.problem, unset) {
+		text = "N" + strings.TrimPrefix(text, "n") + "."
+	}
+	rows := m.draw.Hang(" ", " ", m.Width, func(width int) []string { return m.draw.Plain(text, m.Theme.Muted, width) })
+	return rows[:min(len(rows), height)]
+}
+
+// Cursor implements pane.Typist.
+func (m *Model) Cursor() (x, y int, ok bool) {
+	rows, x, y := m.inputRows()
+	return x, m.Height - len(rows) + y, m.log.selected == nil
+}
+
+// Hints implements pane.Hinter.
+func (m *Model) Hints() []keymap.Hint {
+	hint := func(action keymap.Action, text string) keymap.Hint {
+		return keymap.Hint{Key: m.Keys.Key(action), Text: text}
+	}
+	switch selected := m.log.selected; {
+	case len(m.menu.items) > 0:
+		return []keymap.Hint{hint(keymap.ChatComplete, "complete"), hint(keymap.ChatCancel, "close")}
+	case selected != nil && selected.card != 0:
+		return []keymap.Hint{hint(keymap.ChatSend, "go to card"), hint(keymap.ChatComplete, "unfold"), hint(keymap.ChatCancel, "back")}
+	case selected != nil:
+		return []keymap.Hint{hint(keymap.ChatSend, "unfold"), hint(keymap.ChatCancel, "back")}
+	case m.turn != nil:
+		return m.Keys.HintsFor(keymap.ChatCancel, keymap.ChatSend, keymap.ChatPreviousCall)
+	case len(m.workers) > 0:
+		return m.Keys.HintsFor(keymap.ChatSend, keymap.ChatWorkers, keymap.ChatSwarm)
+	}
+	return m.Keys.HintsFor(keymap.ChatSend, keymap.ChatNewLine, keymap.ChatModel, keymap.ChatNew, keymap.ChatResume, keymap.ChatSwarm, keymap.ChatPreviousCall)
+}

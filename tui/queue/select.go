@@ -1,0 +1,20 @@
+package queue
+
+import (
+	"slices"
+
+	"kazma/core/ide"
+)
+
+// Select reads the queue afresh and moves to a card. It calls then with whether the card is in it.
+func (m *Model) Select(id ide.ID, then func(found bool)) {
+	release := m.Hold()
+	m.reload(func() {
+		defer release()
+		found := slices.ContainsFunc(m.cards, func(c ide.Card) bool { return c.ID == id })
+		if then(found); found {
+			m.selectCard(id)
+			m.moved()
+		}
+	})
+}
