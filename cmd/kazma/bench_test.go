@@ -88,17 +88,24 @@ func BenchmarkProposeAndAccept(b *testing.B) {
 	}
 }
 
-// BenchmarkCommand is the whole of `cards accept` on a command that changes one file.
+// BenchmarkCommand times `cards accept` on a command that changes one file.
+// Tracking is what that takes beyond the same command in an empty folder.
 func BenchmarkCommand(b *testing.B) {
-	d := bigTree(b)
-	var ours, git laps
-	for id := 1; id == 1 || b.Loop(); id++ {
+	d, empty := bigTree(b), newDesk(gittest.Folder(b, ""))
+	var whole, bare, git laps
+	round := func(d desk, times *laps) {
 		d.must(`{"command": "echo >> README.vendor"}`, "tool", "shell_exec", "-", "--no-wait")
-		ours.time(func() { d.must("", "cards", "accept", fmt.Sprint(id)) })
+		times.time(func() { d.must("", "cards", "accept", fmt.Sprint(len(*times)+1)) })
+	}
+	round(d, &whole)
+	for b.Loop() {
+		round(d, &whole)
+		round(empty, &bare)
 		git.time(d.peer("git", "status"))
 	}
-	report(b, ours[1:], git, "git-status")
-	b.ReportMetric(ours[:1].median()/git.median(), "x-git-status-first")
+	report(b, whole[1:], git, "git-status")
+	b.ReportMetric((whole[1:].median()-bare.median())/git.median(), "x-git-status-tracking")
+	b.ReportMetric(whole[:1].median()/git.median(), "x-git-status-first")
 }
 
 func BenchmarkOneShotSearch(b *testing.B) {

@@ -16,14 +16,17 @@ import (
 // itself applied meanwhile. Uncovered are the changed files that it cannot
 // take back: too large, unreadable, or with earlier content that nobody holds.
 func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncovered []string, err error) {
+	known := make(chan map[string]stamp, 1)
+	go func() { known <- stampAll(s.Guard.Root, s.names) }()
 	names, err := s.Files(ctx)
 	if err != nil {
 		// The command may have broken the repository. What was listed still counts.
 		names, uncovered = nil, []string{"new files (" + err.Error() + ")"}
 	}
-	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { _, had := s.files[name]; return had })
+	names = slices.DeleteFunc(names, func(name string) bool { _, had := s.files[name]; return had })
+	stamps := <-known
+	maps.Copy(stamps, stampAll(s.Guard.Root, names))
 	names = slices.AppendSeq(names, maps.Keys(s.files))
-	stamps := stampAll(s.Guard.Root, names)
 	var suspects []string
 	for _, name := range names {
 		r, had := s.files[name]

@@ -21,7 +21,7 @@ import (
 type Tracker struct {
 	Space *store.Space
 	Guard *workspace.Guard
-	// Files lists the files to compare.
+	// Files lists the files to compare, sorted.
 	Files func(context.Context) ([]string, error)
 	// Repo is nil outside a git repository.
 	Repo *gitread.Repo
@@ -36,6 +36,7 @@ const gitLink = 0o120000
 type Snapshot struct {
 	Tracker
 	files    map[string]record
+	names    []string // of files, for the most part sorted
 	taken    time.Time
 	sequence int64
 }
@@ -46,12 +47,12 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 	var stamps map[string]stamp
 	var cached map[string]record
 	var pinned map[store.Hash]bool
-	var links []string
+	var names, links []string
 	blobs := map[string]bool{}
 	began := time.Now()
 	var group errgroup.Group
-	group.Go(func() error {
-		names, err := t.Files(ctx)
+	group.Go(func() (err error) {
+		names, err = t.Files(ctx)
 		stamps = stampAll(t.Guard.Root, names)
 		return err
 	})
@@ -74,7 +75,8 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 
 	// A search passes over links, but a command that removes a folder takes them along.
 	maps.Copy(stamps, stampAll(t.Guard.Root, links))
-	s := &Snapshot{Tracker: t, files: make(map[string]record, len(stamps))}
+	links = slices.DeleteFunc(links, func(name string) bool { _, listed := slices.BinarySearch(names, name); return listed })
+	s := &Snapshot{Tracker: t, names: append(names, links...), files: make(map[string]record, len(stamps))}
 	var unknown []string
 	for name, now := range stamps {
 		if r := cached[name]; r.Stamp == now && r.Settled && (blobs[r.Blob] || r.Copy != "" && pinned[r.copyHash()]) {
@@ -84,10 +86,8 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 			unknown = append(unknown, name)
 		}
 	}
-	if len(unknown) > 0 || len(cached) != len(s.files) {
-		if err := s.learn(ctx, unknown, blobs, pinned); err != nil {
-			return nil, err
-		}
+	if err := s.learn(ctx, unknown, blobs, pinned); err != nil {
+		return nil, err
 	}
 	latest, err := t.Space.Checkpoints(ctx, 0, 1)
 	if len(latest) > 0 {
@@ -108,7 +108,7 @@ func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]b
 		break
 	}
 	var batch [][]byte
-	var copied, flushed int64
+	var read, copied, flushed int64
 	for _, name := range names {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -118,6 +118,7 @@ func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]b
 			continue // reported as not covered, if it changes
 		}
 		r := s.files[name]
+		read += int64(len(file.Data))
 		if id := BlobID(file.Data, idLength); blobs[id] {
 			r.Blob = id
 		} else if hash := sha256.Sum256(file.Data); pinned[hash] {
@@ -145,6 +146,10 @@ func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]b
 	}
 	if err := s.Space.Unpin(ctx, slices.Collect(maps.Keys(pinned))); err != nil {
 		return err
+	}
+	// A few files are read again sooner than all the records are written.
+	if len(names) < 64 && read < 1<<20 {
+		return nil
 	}
 	return saveRecords(s.Space, s.files)
 }

@@ -5,8 +5,6 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
@@ -15,7 +13,8 @@ import (
 	"kazma/core/store"
 )
 
-// stamp is what the filesystem says of a file without its being read.
+// stamp is what the filesystem says of a file without its being read. Changed is
+// the time of its last change of any kind, which no program can set back.
 type stamp struct {
 	Size, Modified, Changed int64
 	Inode                   uint64
@@ -33,7 +32,7 @@ func (s stamp) tick() time.Duration {
 // settled reports whether any write after the given time is sure to change the stamp.
 func (s stamp) settled(at time.Time) bool { return s.Changed < at.Add(-s.tick()).UnixNano() }
 
-// stampAll stamps the regular files and links among names.
+// stampAll stamps the regular files and links among names, quickest if those are sorted.
 func stampAll(root string, names []string) map[string]stamp {
 	stamps := make([]stamp, len(names))
 	found := make([]bool, len(names))
@@ -41,12 +40,10 @@ func stampAll(root string, names []string) map[string]stamp {
 	share := len(names)/runtime.GOMAXPROCS(0) + 1
 	for start := 0; start < len(names); start += share {
 		workers.Go(func() {
+			s := stamper{root: root}
+			defer s.close()
 			for i := start; i < min(start+share, len(names)); i++ {
-				info, err := os.Lstat(root + string(filepath.Separator) + names[i])
-				if found[i] = err == nil && info.Mode().Type()&^fs.ModeSymlink == 0; found[i] {
-					stamps[i] = stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Mode: info.Mode()}
-					stamps[i].Changed, stamps[i].Inode = identity(info)
-				}
+				stamps[i], found[i] = s.stamp(names[i])
 			}
 		})
 	}
