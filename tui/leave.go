@@ -44,6 +44,9 @@ func (r *root) leave(title string, next *ide.Workspace) {
 		if e.Busy() {
 			losses = append(losses, "A command is still running, and would be cancelled.")
 		}
+		if r.chat.Busy() {
+			losses = append(losses, "An agent is still at work. It would be cancelled, and its waiting card withdrawn.")
+		}
 		if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
 			losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
 		}

@@ -9,6 +9,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/index"
+	"kazma/tui/chat"
 	"kazma/tui/editor"
 	"kazma/tui/filetree"
 	"kazma/tui/finder"
@@ -55,6 +56,7 @@ type root struct {
 	git    *gitpane.Model
 	queue  *queue.Model
 	search *finder.Model
+	chat   *chat.Model
 
 	touched  bool // the user has given some input
 	held     []input
@@ -70,12 +72,14 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r := &root{options: o}
 	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, o.Workspace, t, keys)}
 	r.env, r.tree, r.git, r.queue, r.search = e, filetree.New(e), gitpane.New(e), queue.New(e), finder.New(e, finder.Code)
+	r.chat = chat.New(e, chat.Options{Service: o.Service, Agent: o.Agent, ShowCard: r.showCard})
 	r.middle = &slot{Pane: editorPane{e}, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
 		{Pane: r.tree, scope: keymap.Files, focus: keymap.FocusFiles, place: left, weight: 6},
 		{Pane: r.git, scope: keymap.Git, focus: keymap.FocusGit, place: left, weight: 4},
 		r.middle,
 		{Pane: r.queue, scope: keymap.Approvals, focus: keymap.FocusApprovals, place: right, weight: 5},
+		{Pane: r.chat, scope: keymap.Chat, focus: keymap.FocusChat, place: bottom, weight: 1, hidden: !r.chat.HasModel()},
 	}
 	return r
 }
@@ -168,6 +172,17 @@ func (r *root) Focus(scope keymap.Scope) {
 	}
 	r.focused, s.hidden, r.zoomed = s, false, false
 	s.SetFocused(true)
+}
+
+// showCard goes to a card in the approvals, or in the history once it is decided.
+func (r *root) showCard(id ide.ID) {
+	r.queue.Select(id, func(found bool) {
+		if found {
+			r.Focus(keymap.Approvals)
+		} else {
+			r.Push(history.New(r.env, id))
+		}
+	})
 }
 
 // Push implements pane.Root.

@@ -12,6 +12,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kazma/core/agent"
 	"kazma/core/ide"
 	"kazma/tui/editor"
 	"kazma/tui/keymap"
@@ -24,6 +25,8 @@ type Options struct {
 	Workspace *ide.Workspace
 	// Open is the file to start in. Its Path is "" if none was named.
 	Open editor.Location
+	// Agent is what the chat adds to its sessions.
+	Agent agent.Options
 }
 
 // Run shows the screen until the user quits or ctx ends. However it ends, the
@@ -59,5 +62,6 @@ func show(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) (*id
 	}
 	stop()
 	r.env.Finish()
+	r.chat.Close()
 	return r.next, errors.Join(err, r.env.Editor.Close(r.discard))
 }

@@ -50,5 +50,5 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 		return errors.New("the screen needs a terminal, and stdin or stdout is not one; run kazma in a terminal, or use a subcommand such as `kazma cards`")
 	}
 	collectOften()
-	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: editor.Location(place)})
+	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: editor.Location(place), Agent: a.agentOptions(service)})
 }
