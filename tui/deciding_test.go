@@ -6,6 +6,8 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kazma/core/ide"
+	"kazma/index"
 	"kazma/tui/internal/pane"
 )
 
@@ -58,7 +60,7 @@ func TestTheForecastFollowsTheChosenHunks(t *testing.T) {
 		d.propose("file_write", "path", "cart/cart.go", "content", taxed+"func {\n").press("f5").sees("New syntax error")
 		d.press("j space").sees("Applies cleanly")
 		d.Write("cart/cart.go", "// Later.\n"+cart)
-		d.changed().settle().sees("Will be merged")
+		d.send(ide.Event{Change: index.Change{Paths: []string{"README.md", "cart"}}}).settle().sees("Will be merged")
 		d.Write("cart/cart.go", "package other\n")
 		d.changed().settle().sees("Would be refused").pass(time.Second).press("a").sees("Nothing was written").pending(1)
 	})

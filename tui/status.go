@@ -45,7 +45,11 @@ func (r *root) statusLines() []string {
 	if r.notice.failure {
 		style, sign = t.Error, "✗"
 	}
-	lines := pane.Lines(t, style, sign, r.notice.text, r.width)
+	text := r.notice.text
+	if !r.notice.failure {
+		text = t.Shorten(text, r.width*3/2)
+	}
+	lines := pane.Lines(t, style, sign, text, r.width)
 	if len(lines) == 1 && t.Width(lines[0]) < room {
 		return []string{t.Spread(lines[0], facts, r.width)}
 	}

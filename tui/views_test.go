@@ -34,7 +34,7 @@ func TestEveryViewFitsEverySize(t *testing.T) {
 		for _, keys := range []string{"x", "f2 /", "f4", "L", "f5", "alt+z", "ctrl+p", "alt+h c", "f7", "ctrl+k", "f1", "ctrl+k A c c e s s enter", "a", "ctrl+q"} {
 			d.press(keys)
 			for _, width := range []int{0, 1, 11, 12, 13, 20, 39, 40, 109, 110, 200} {
-				for _, height := range []int{0, 1, 4, 5, 6, 7, 9, 14} {
+				for _, height := range []int{0, 1, 4, 5, 6, 7, 9, 14, 24, 45} {
 					d.send(tea.WindowSizeMsg{Width: width, Height: height}) // which measures the rows
 				}
 			}
@@ -83,6 +83,23 @@ func TestEveryByteOfACommandCanBeScrolledTo(t *testing.T) {
 			}
 		}
 		d.sees("THE_END", "␛[2J")
+	})
+}
+
+func TestLongContextDoesNotHideTheChange(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		context := strings.Repeat("context ", 500) + "\n"
+		d.Write("long.txt", context+"before\n")
+		d.propose("file_write", "path", "long.txt", "content", context+"after\n").press("f5").sees("- before", "+ after")
+	})
+}
+
+func TestAnIdleScreenKeepsNoTimers(t *testing.T) {
+	drive(t, "cart/cart.go", func(d *driver) {
+		d.proposeTax().press("x ctrl+s f5 ctrl+t c").changed().pass(time.Minute).pass(time.Minute).pass(time.Minute)
+		if len(d.running) > 0 {
+			t.Errorf("%d commands are still under way", len(d.running))
+		}
 	})
 }
 

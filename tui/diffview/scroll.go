@@ -3,6 +3,7 @@ package diffview
 import (
 	"math"
 
+	"kazma/core/patch"
 	"kazma/tui/internal/cells"
 )
 
@@ -70,5 +71,14 @@ func (m *Model) jumpToHunk(i int) {
 	heading := rowPos{line: m.hunkStarts[i]}
 	if m.top = m.step(heading, -m.height/6); m.step(heading, -m.height/2) == (rowPos{}) {
 		m.top = rowPos{}
+	}
+	// Wrapped context must not push the change itself out of view.
+	for n := heading.line + 1; n < m.lines; n++ {
+		if halves := m.entry(n).halves; halves[0].kind == patch.Removed || halves[1].kind == patch.Added {
+			if top := m.step(rowPos{line: n}, -m.height*2/3); top.line > m.top.line || top.line == m.top.line && top.row > m.top.row {
+				m.top = top
+			}
+			return
+		}
 	}
 }

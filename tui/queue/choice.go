@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"path"
+	"slices"
+	"time"
 
 	"kazma/core/ide"
 	"kazma/core/patch"
@@ -92,18 +94,49 @@ func (m *Model) toggle(wholeFile bool) {
 	m.lookAhead()
 }
 
-// lookAhead finds out what accepting the chosen hunks would meet.
+// touches reports whether the selected card changes one of the sorted paths, or something in one.
+func (m *Model) touches(paths []string) bool {
+	return len(paths) > 0 && slices.ContainsFunc(m.review.Files, func(file review.File) bool {
+		for _, name := range []string{file.Path, file.From} {
+			for ; name != path.Dir(name); name = path.Dir(name) {
+				if _, found := slices.BinarySearch(paths, name); found {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+// lookAhead finds out what accepting the chosen hunks would meet. The earlier
+// forecast stays for a moment, so that a quick one does not flicker.
 func (m *Model) lookAhead() {
-	if !m.choosing() {
+	if !m.choosing() || m.applying != 0 {
 		return
 	}
-	id, decision := m.selected, m.decision()
-	m.forecasting.Go(m.Env, func(ctx context.Context) func() {
-		forecast, err := m.Workspace.Forecast(ctx, id, decision)
-		if err != nil {
-			forecast.Conflicts = append(forecast.Conflicts, err.Error())
+	m.questions++
+	asked := m.questions
+	m.After(150*time.Millisecond, func() {
+		if m.answered < asked {
+			m.forecast = nil
 		}
-		return func() { m.forecast = &forecast }
+	})
+	m.forecasting.Go(m.Env, func() pane.Work {
+		if !m.choosing() {
+			return func(context.Context) func() { return nil }
+		}
+		id, decision, asked := m.selected, m.decision(), m.questions
+		return func(ctx context.Context) func() {
+			forecast, err := m.Workspace.Forecast(ctx, id, decision)
+			if err != nil {
+				forecast.Conflicts = append(forecast.Conflicts, err.Error())
+			}
+			return func() {
+				if asked == m.questions {
+					m.forecast, m.answered = &forecast, asked
+				}
+			}
+		}
 	})
 }
 

@@ -40,6 +40,7 @@ func (m *Model) act(action keymap.Action) {
 		m.edit()
 	case keymap.Accept, keymap.AlwaysAllow, keymap.Reject:
 		switch {
+		case m.applying == id:
 		case !pending:
 			m.dismiss()
 		case !m.Focused || !m.review.Stage.Seen():
@@ -75,13 +76,20 @@ func (m *Model) accept() {
 		return
 	}
 	id, decision, diffs := m.selected, m.decision(), m.detail.Diffs
-	m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+	release := m.Hold()
+	m.applying = id
+	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+		release()
+		m.applying = 0
+		if m.Report(result); result.Status == ide.Error {
+			m.lookAhead()
+			return
+		}
 		for _, d := range diffs {
 			if d.From != "" && slices.Contains(result.Files, d.Path) {
 				m.Cmd(m.Editor.Renamed(d.From, d.Path))
 			}
 		}
-		m.Report(result)
 		m.settled(id)
 	})
 }

@@ -41,8 +41,11 @@ type Model struct {
 	// typedAt is when the user last seemed to be typing text, unaware that the keys come here.
 	typedAt time.Time
 
-	listing              pane.Reload
-	reading, forecasting pane.Latest
+	listing, forecasting pane.Reload
+	reading              pane.Latest
+	questions            int // counts requests for a forecast, so that only the last is answered
+	answered             int
+	applying             ide.ID
 }
 
 // New returns a pane that fills on the first ide.Event.
@@ -103,7 +106,7 @@ func (m *Model) Update(msg tea.Msg) {
 		if msg.Cards {
 			m.reload()
 		}
-		if msg.All || len(msg.Paths) > 0 {
+		if msg.All || m.touches(msg.Paths) {
 			m.lookAhead()
 		}
 	case tea.KeyPressMsg:
@@ -183,8 +186,8 @@ func (m *Model) selectCard(id ide.ID) {
 	}
 	m.selected, m.detail, m.forecast = id, nil, nil
 	m.review.Show(review.Changes{})
-	m.reading.Stop()
-	if m.forecasting.Stop(); id != 0 {
+	m.questions++
+	if m.reading.Stop(); id != 0 {
 		m.read()
 	}
 }

@@ -128,7 +128,7 @@ func (m *Model) box(r review.Row) string {
 func (m *Model) Hints() []keymap.Hint {
 	actions := []keymap.Action{keymap.UndoCard}
 	switch d := m.detail; {
-	case d == nil:
+	case d == nil || d.Status == ide.CardApplying:
 	case m.choosing():
 		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.EditCard, keymap.Reject, keymap.UndoCard, keymap.ToggleFile}
 	case m.finished() && d.Changed > 0:
@@ -159,6 +159,9 @@ func (m *Model) bar(width int) []string {
 	t, d := m.Theme, m.detail
 	if d == nil {
 		return []string{""}
+	}
+	if m.applying == d.ID {
+		return append(pane.Lines(t, t.Warning, "●", "Applying card "+d.ID.String()+"…", width), "")
 	}
 	var lines []string
 	say := func(style theme.Style, sign string, texts ...string) {

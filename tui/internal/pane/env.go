@@ -133,8 +133,14 @@ func (e *Env) Launch(call func(context.Context) ide.Result, then func(ide.Result
 // Act makes a quick change, holding input meanwhile, and reports a failure.
 // Otherwise it calls then.
 func (e *Env) Act(call func(context.Context) ide.Result, then func(ide.Result)) {
-	release := e.Hold()
+	release, done := e.Hold(), false
+	e.After(time.Second, func() {
+		if !done {
+			e.Notify("Working…")
+		}
+	})
 	e.Launch(call, func(result ide.Result) {
+		done = true
 		if release(); result.Status == ide.Error {
 			e.Report(result)
 		} else {
