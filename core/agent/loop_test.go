@@ -180,6 +180,17 @@ func TestCancelEndsARunningCommand(t *testing.T) {
 	k.Says(k.of(agent.Returned)[0].Result.Error, "cancelled")
 }
 
+func TestCommandsDoNotGetAKeyOfAnyName(t *testing.T) {
+	t.Parallel()
+	model := agenttest.Start(t, use("shell_exec", "command", "env"), say("ok"))
+	k := newTalk(t, append(model.Env("openai"), "OFFICE_LLM=sesame", "OFFICE=open")).configure("[model]\napi_key_env = 'OFFICE_LLM'\n")
+	k.accepting()
+	k.ask("look around", agent.Finished)
+	equal(t, "key", model.Request(1).Header.Get("Authorization"), "Bearer sesame")
+	k.Says(model.Request(1).Last().Text, "OFFICE=open")
+	k.lacks(model.Request(1).Body, "sesame")
+}
+
 func TestStepLimit(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Serve(t, func(request) reply { return use("file_list") })
@@ -220,4 +231,5 @@ func TestNoModelSaysWhatToSet(t *testing.T) {
 	k := newTalk(t, nil)
 	done := k.ask("hello", agent.Failed, "KAZMA_PROVIDER", "KAZMA_MODEL", "KAZMA_BASE_URL", "KAZMA_API_KEY", "config.toml")
 	equal(t, "conversation", done.Conversation, 0)
+	k.Says(fmt.Sprint(ide.Doctor(k.Ctx, k.Host)), "model warning none is set")
 }

@@ -140,6 +140,15 @@ func (c Config) withKey(m Model, table string) (Model, error) {
 	return m, nil
 }
 
+// CommandEnv returns the environment without the variables that an api_key_env
+// names, which may be called anything and so cannot be told by their names.
+func (c Config) CommandEnv() []string {
+	models := append(slices.Collect(maps.Values(c.Models)), c.Model)
+	return slices.DeleteFunc(slices.Clone(c.Env), func(pair string) bool {
+		return slices.ContainsFunc(models, func(m Model) bool { return m.APIKeyEnv != "" && strings.HasPrefix(pair, m.APIKeyEnv+"=") })
+	})
+}
+
 // Host returns the server's name and port.
 func (m Model) Host() string {
 	address, err := url.Parse(m.BaseURL)

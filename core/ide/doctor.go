@@ -2,6 +2,7 @@ package ide
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -36,7 +37,19 @@ func Doctor(ctx context.Context, host config.Host) []Finding {
 	if err != nil {
 		return findings
 	}
-	return append(findings, checkStores(ctx, settings)...)
+	return append(append(findings, checkModel(settings)), checkStores(ctx, settings)...)
+}
+
+// checkModel reads the settings only: a request would need the network.
+func checkModel(settings config.Config) Finding {
+	m, err := settings.ChooseModel("")
+	switch {
+	case errors.As(err, new(*config.NoModelError)):
+		return Finding{"model", warning, "none is set", "Optional: for the chat and `kazma ask`, set KAZMA_MODEL and a key or KAZMA_BASE_URL; see docs/agents.md."}
+	case err != nil:
+		return Finding{"model", warning, err.Error(), "Correct it as the message says; see docs/agents.md."}
+	}
+	return Finding{"model", OK, m.Name + " at " + m.Host() + "; `kazma ask --models` tries the connection", ""}
 }
 
 func checkGit(ctx context.Context, host config.Host) Finding {

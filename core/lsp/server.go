@@ -72,7 +72,7 @@ func (s *server) run() (err error) {
 		}
 	}
 	cmd := exec.CommandContext(s.life, program, s.spec.Command[1:]...)
-	cmd.Dir, cmd.Env = s.engine.options.Root, shell.WithoutKeys(settings.Env)
+	cmd.Dir, cmd.Env = s.engine.options.Root, shell.WithoutKeys(settings.CommandEnv())
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return err

@@ -160,6 +160,17 @@ func TestEditingAndRecallingTheMessage(t *testing.T) {
 	holds("i x {\n\ty\n}\nok")
 }
 
+func TestOnlyAMessageSentAfterCancellingFollowsAnUnfinishedTurn(t *testing.T) {
+	d := newDesk(t, 40, 10).press("a enter")
+	d.receive(agent.Event{Type: agent.Done, Stop: agent.StepLimit})
+	d.sees("› a").lacks("queued")
+
+	d.turn = &turn{cancel: func() {}}
+	d.press("esc enter")
+	d.receive(agent.Event{Type: agent.Done, Stop: agent.Cancelled})
+	d.sees("queued: a")
+}
+
 func TestAnyInputAtAnySize(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	keys := strings.Fields("up down left right home end backspace delete ctrl+w alt+d ctrl+j enter esc shift+tab alt+down pgup pgdown / x space")

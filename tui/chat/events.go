@@ -81,10 +81,12 @@ func (m *Model) receive(event agent.Event) {
 	case agent.Opened:
 		m.openFile(event.Call)
 	case agent.Done:
-		m.turn = nil
-		if m.readWorkers(); event.Stop != agent.Finished {
+		// What was sent after the user cancelled is meant to follow that.
+		if event.Stop != agent.Finished && !m.turn.cancelling {
 			m.unqueue()
 		}
+		m.turn = nil
+		m.readWorkers()
 		if event.Text != "" && !m.Focused {
 			m.Complain("The agent stopped: %s", event.Text)
 		}

@@ -151,7 +151,7 @@ func (b *blocks) whole() Reply {
 func (m messages) params(request Request) anthropic.MessageNewParams {
 	// One cache mark covers the tools and instructions, which conversations share.
 	params := anthropic.MessageNewParams{
-		Model: anthropic.Model(m.Name), MaxTokens: int64(m.OutputTokens),
+		Model: m.Name, MaxTokens: int64(m.OutputTokens),
 		System: []anthropic.TextBlockParam{{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
 	}
 	for _, tool := range request.Tools {
