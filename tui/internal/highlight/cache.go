@@ -16,8 +16,10 @@ const (
 	// margin is how many lines around the view are read to make sense of it.
 	margin = 120
 	// Colouring waits for a gap in typing, and the whole file for a longer one.
-	viewDelay = 30 * time.Millisecond
+	viewDelay = 120 * time.Millisecond
 	fileDelay = 600 * time.Millisecond
+	// headStart lets the view of a file that was just opened be coloured before the rest.
+	headStart = 30 * time.Millisecond
 )
 
 // Source is text that does not change, since it is read in the background.
@@ -74,7 +76,7 @@ func (c *Cache) Want(src Source, top, bottom int) tea.Cmd {
 		cmds = append(cmds, c.start(&c.view, delay, src, c.anchor(src, top), top, bottom))
 	}
 	if c.exact < count && c.file == nil {
-		delay := viewDelay
+		delay := headStart
 		if c.edited {
 			delay = fileDelay
 		}
