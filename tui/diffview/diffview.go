@@ -144,8 +144,9 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 	}
 	m.width, m.height = width, height
 	if !m.chose {
-		m.setSplit(width >= splitWidth)
+		m.split = width >= splitWidth
 	}
+	m.setSplit(m.split)
 	return m.settle()
 }
 

@@ -90,3 +90,10 @@ func TestPreviewOpensAtItsMark(t *testing.T) {
 		t.Errorf("got %q", row)
 	}
 }
+
+func TestSideBySideGivesWayWhenTheViewShrinks(t *testing.T) {
+	m := view(t, sample(), 100, 10)
+	m.Do(keymap.DiffSplit)
+	m.SetSize(6, 10)
+	panetest.Exact(t, m.theme, m.View(), 6, 10)
+}
