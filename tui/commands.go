@@ -32,6 +32,13 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.PreviousHit:       func() { r.search.Step(-1) },
 		keymap.Reveal:            r.withFile(func(name string) { r.Focus(keymap.Files); r.tree.Reveal(name) }),
 		keymap.Blame:             r.git.Blame,
+		keymap.Hover:             r.inEditor(r.language.Hover),
+		keymap.Definition:        r.inEditor(r.language.Definition),
+		keymap.References:        r.inEditor(r.language.References),
+		keymap.Problems:          r.inEditor(r.language.Problems),
+		keymap.RenameSymbol:      r.inEditor(r.language.Rename),
+		keymap.Format:            r.inEditor(r.language.Format),
+		keymap.LanguageServers:   instead(r.language.Servers),
 		keymap.History:           instead(func() { r.Push(history.New(e, 0)) }),
 		keymap.Access:            instead(func() { r.Push(access.New(e)) }),
 		keymap.SwitchWorkspace:   instead(r.pickWorkspace),
@@ -55,6 +62,14 @@ func (r *root) withFile(do func(name string)) func() {
 			r.env.Notify("Open a file first")
 		}
 	}
+}
+
+// inEditor is for an action on the cursor's place, which must then be in view.
+func (r *root) inEditor(do func()) func() {
+	return r.withFile(func(string) {
+		r.Focus(keymap.Editor)
+		do()
+	})
 }
 
 // selection returns the editor's selected text, if it could be a query.

@@ -17,6 +17,7 @@ import (
 	"kazma/tui/history"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
+	"kazma/tui/language"
 	"kazma/tui/queue"
 	"kazma/tui/theme"
 )
@@ -58,6 +59,8 @@ type root struct {
 	search *finder.Model
 	chat   *chat.Model
 
+	language *language.Model
+
 	touched  bool // the user has given some input
 	held     []input
 	notice   notice
@@ -73,6 +76,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, o.Workspace, t, keys)}
 	r.env, r.tree, r.git, r.queue, r.search = e, filetree.New(e), gitpane.New(e), queue.New(e), finder.New(e, finder.Code)
 	r.chat = chat.New(e, chat.Options{Service: o.Service, Agent: o.Agent, ShowCard: r.showCard})
+	r.language = language.New(e, r.showCard)
 	r.middle = &slot{Pane: editorPane{e}, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
 		{Pane: r.tree, scope: keymap.Files, focus: keymap.FocusFiles, place: left, weight: 6},
@@ -137,6 +141,7 @@ func (r *root) broadcast(msg tea.Msg) {
 	if r.stage != nil {
 		r.env.Cmd(r.stage.Diff.Update(msg))
 	}
+	r.language.Update(msg)
 	for _, s := range r.slots {
 		s.Update(msg)
 	}

@@ -261,6 +261,14 @@ func (m *Model) DirtyPaths() []string {
 	return slices.DeleteFunc(m.Paths(), func(path string) bool { return !m.file(path).dirty() })
 }
 
+// Size returns the length in bytes of what Text would copy.
+func (m *Model) Size(path string) int {
+	if d := m.file(path); d != nil {
+		return d.Text().Len()
+	}
+	return 0
+}
+
 // Text returns a copy of an open file's text, unsaved edits included, decoded as by patch.Decode.
 func (m *Model) Text(path string) (text []byte, open bool) {
 	if d := m.file(path); d != nil {

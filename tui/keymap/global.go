@@ -20,6 +20,13 @@ const (
 	PreviousHit       Action = "global.previous_hit"
 	Reveal            Action = "global.reveal"
 	Blame             Action = "global.blame"
+	Hover             Action = "global.hover"
+	Definition        Action = "global.definition"
+	References        Action = "global.references"
+	Problems          Action = "global.problems"
+	RenameSymbol      Action = "global.rename_symbol"
+	Format            Action = "global.format"
+	LanguageServers   Action = "global.language_servers"
 	History           Action = "global.history"
 	Access            Action = "global.access"
 	SwitchWorkspace   Action = "global.switch_workspace"
@@ -49,6 +56,13 @@ func globalSection() Section {
 		bind(PreviousHit, "shift+f9", "Go to the previous search hit", ""),
 		bind(Reveal, "alt+e", "Reveal the open file in the tree", ""),
 		bind(Blame, "alt+g", "Show or hide git blame", ""),
+		bind(Hover, "alt+i", "Show what the name at the cursor is", ""),
+		bind(Definition, "f12 alt+j", "Go to the definition", ""),
+		bind(References, "alt+u shift+f12", "List the uses of the name at the cursor", ""),
+		bind(Problems, "f8", "List the problems of the open files", ""),
+		bind(RenameSymbol, "alt+m", "Rename the name at the cursor, as one card", ""),
+		bind(Format, "alt+l", "Format the file", ""),
+		bind(LanguageServers, "", "Turn language servers on or off", ""),
 		bind(History, "f7 alt+6", "Show the history of cards and checkpoints", ""),
 		bind(Access, "", "Show access: grants, extra roots and always-allow rules", ""),
 		bind(SwitchWorkspace, "", "Switch workspace", ""),

@@ -38,8 +38,10 @@ func Check(name string, text []byte) (problems []Problem, checked bool) {
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int { return a.offset - b.offset })
 	at := position{line: 1, column: 1}
+	// What is missing at the end of a file is missing from its last line of code.
+	end := len(bytes.TrimRight(text, " \t\r\n"))
 	for i := range problems {
-		at.advance(text, problems[i].offset)
+		at.advance(text, min(problems[i].offset, end))
 		problems[i].Line, problems[i].Column = at.line, at.column
 	}
 	problems = slices.CompactFunc(problems, func(a, b Problem) bool { return a.Line == b.Line })

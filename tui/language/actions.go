@@ -1,0 +1,173 @@
+package language
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"kazma/core/ide"
+	"kazma/core/lsp"
+	"kazma/core/visible"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+)
+
+func (m *Model) cursor() editor.Location {
+	open, _ := m.Editor.Status()
+	return open.Location
+}
+
+func location(q lsp.Question) editor.Location {
+	return editor.Location{Path: q.Path, Line: q.Line, Column: q.Column}
+}
+
+// ask puts a question about the cursor's place, in place of any that is still open.
+func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), answered func(lsp.Question, T)) {
+	at := m.cursor()
+	text, err := m.text(at.Path)
+	if err != nil {
+		m.Complain("%v", err)
+		return
+	}
+	q := lsp.Question{Path: at.Path, Text: text, Line: at.Line, Column: at.Column}
+	m.asking.Go(m.Env, func(ctx context.Context) func() {
+		answer, err := put(ctx, q)
+		return func() {
+			if err != nil {
+				m.Complain("%v", err)
+			} else {
+				answered(q, answer)
+			}
+		}
+	})
+}
+
+// Hover shows what the name at the cursor is.
+func (m *Model) Hover() {
+	ask(m, m.Workspace.Language().Hover, func(q lsp.Question, found lsp.Answer[string]) {
+		if m.Editor.ShowHover(location(q), found.Value); found.Value == "" || found.Note != "" {
+			m.Notify("%s", cmp.Or(found.Note, "Nothing is known of this place"))
+		}
+	})
+}
+
+func (m *Model) complete() {
+	ask(m, m.Workspace.Language().Complete, func(q lsp.Question, found lsp.Answer[[]lsp.Completion]) {
+		items := make([]editor.Completion, len(found.Value))
+		for i, item := range found.Value {
+			items[i] = editor.Completion(item)
+		}
+		if m.Editor.ShowCompletions(location(q), items); len(items) == 0 {
+			m.Notify("%s", cmp.Or(found.Note, "No completions"))
+		}
+	})
+}
+
+// Definition goes to the definition of the name at the cursor, or offers the candidates.
+func (m *Model) Definition() { ask(m, m.Workspace.Language().Definition, m.visit("Definitions")) }
+
+// References offers the uses of the name at the cursor.
+func (m *Model) References() { ask(m, m.Workspace.Language().References, m.visit("References")) }
+
+func (m *Model) visit(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) {
+	return func(q lsp.Question, found lsp.Answer[[]lsp.Place]) {
+		// A late answer must not carry off someone who has gone on typing.
+		if m.cursor() != location(q) {
+			return
+		}
+		items := make([]pane.Item, len(found.Value))
+		for i, place := range found.Value {
+			items[i] = m.item(cmp.Or(place.Text, place.Path), place)
+		}
+		switch {
+		case len(items) == 0:
+			found.Note = cmp.Or(found.Note, "No "+strings.ToLower(title)+" found")
+		case len(items) == 1:
+			items[0].Do()
+		default:
+			m.Pick(title, "Narrow the list", items, nil)
+		}
+		if found.Note != "" {
+			m.Notify("%s", found.Note)
+		}
+	}
+}
+
+// Format formats the file on show, as one step of the editor's undo.
+func (m *Model) Format() {
+	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]byte], error) {
+		settings, _ := m.Workspace.EditorConfig(ctx, q.Path) // the text itself is the fallback
+		width, _ := strconv.Atoi(settings["indent_size"])
+		tabs := settings["indent_style"] == "tab" || settings["indent_style"] == "" && bytes.Contains(q.Text, []byte("\n\t"))
+		return m.Workspace.Language().Format(ctx, q.Path, q.Text, lsp.Style{Width: cmp.Or(width, 4), Spaces: !tabs})
+	}, func(q lsp.Question, formatted lsp.Answer[[]byte]) {
+		if bytes.Equal(formatted.Value, q.Text) {
+			m.Notify("Already formatted")
+		} else {
+			m.Cmd(m.Editor.ReplaceText(q.Path, q.Text, formatted.Value))
+		}
+	})
+}
+
+// saved carries a new name until every file is saved, since a rename works on what is on disk.
+type saved string
+
+// Rename asks for a new name, and proposes the change as a card.
+func (m *Model) Rename() {
+	m.Prompt("Rename", "The new name of what is at the cursor. Your files are saved first, and the change comes as a card.", "", func(name string) {
+		if name = strings.TrimSpace(name); name != "" {
+			m.Cmd(m.Editor.SaveAll(saved(name)))
+		}
+	})
+}
+
+func (m *Model) rename(name string) {
+	ask(m, func(ctx context.Context, q lsp.Question) (ide.Result, error) {
+		result := m.Workspace.Rename(ctx, q, name)
+		return result, result.Err()
+	}, func(q lsp.Question, result ide.Result) {
+		if m.cursor() == location(q) {
+			m.showCard(result.Card)
+		}
+	})
+}
+
+// Servers offers to turn each language server on or off for this workspace.
+func (m *Model) Servers() {
+	m.Await(func(ctx context.Context) func() {
+		servers, err := m.Workspace.Servers(ctx)
+		return func() {
+			if err != nil {
+				m.Complain("%v", err)
+				return
+			}
+			items := make([]pane.Item, len(servers))
+			for i, s := range servers {
+				items[i] = pane.Item{Label: s.Name, Detail: "on", Do: func() { m.enable(s.Name, false) }}
+				if !s.Enabled {
+					items[i].Detail, items[i].Do = "off", func() {
+						m.Ask("Turn on "+visible.Line(s.Name)+"?", "A language server runs with your rights, and can run this workspace's code.",
+							pane.Choice{Key: "y", Label: "Turn it on here", Do: func() { m.enable(s.Name, true) }})
+					}
+				}
+			}
+			m.Pick("Language servers", "Enter turns one on or off", items, nil)
+		}
+	})
+}
+
+func (m *Model) enable(name string, on bool) {
+	m.Act(func(ctx context.Context) ide.Result {
+		if err := m.Workspace.EnableServer(ctx, name, on); err != nil {
+			return ide.Failure(err)
+		}
+		return ide.Result{Status: ide.OK}
+	}, func(ide.Result) {
+		m.Notify("%s is %s in this workspace", name, map[bool]string{true: "on", false: "off"}[on])
+		for _, path := range m.Editor.Paths() {
+			m.check(path)
+		}
+	})
+}

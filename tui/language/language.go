@@ -1,0 +1,156 @@
+// Package language brings language intelligence to the editor: it keeps the
+// open files' problems current, and answers the keys that ask about code. Every
+// question runs in the background, so a slow server never holds up typing.
+package language
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/lsp"
+	"kazma/core/visible"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+)
+
+// Model is what is known of the open files.
+type Model struct {
+	*pane.Env
+	showCard func(ide.ID)
+	files    map[string]*file
+	asking   pane.Latest
+}
+
+type file struct {
+	checking pane.Latest
+	found    lsp.Answer[[]lsp.Diagnostic]
+}
+
+// New returns a model that knows of no file yet. ShowCard goes to the card of a rename.
+func New(e *pane.Env, showCard func(ide.ID)) *Model {
+	return &Model{Env: e, showCard: showCard, files: map[string]*file{}}
+}
+
+// Update follows the editor and the workspace.
+func (m *Model) Update(msg tea.Msg) {
+	switch msg := msg.(type) {
+	case editor.ChangedMsg:
+		m.check(msg.Path)
+	case editor.ClosedMsg:
+		if f := m.files[msg.Path]; f != nil {
+			f.checking.Stop()
+			delete(m.files, msg.Path)
+		}
+		m.Go(func(context.Context) func() {
+			m.Workspace.Language().Changed(msg.Path)
+			return nil
+		})
+	case editor.CompleteMsg:
+		m.complete()
+	case ide.Event:
+		// With a server, a change to one file can bring problems into another.
+		if open, _ := m.Editor.Status(); m.files[open.Path] != nil && m.files[open.Path].found.Note == "" && len(msg.Paths) > 0 {
+			m.check(open.Path)
+		}
+	case saved:
+		m.rename(string(msg))
+	}
+}
+
+// text returns an open file's text, without copying one that is too large to be parsed.
+func (m *Model) text(path string) ([]byte, error) {
+	settings := m.Workspace.Config()
+	if !settings.LSP.Enabled {
+		return nil, lsp.ErrOff
+	}
+	if limit := settings.Limits.ParseBytes; int64(m.Editor.Size(path)) > limit {
+		return nil, config.TooLarge(path, "parse_bytes", limit)
+	}
+	text, open := m.Editor.Text(path)
+	if !open {
+		return nil, errors.New("open a file first")
+	}
+	return text, nil
+}
+
+func (m *Model) check(path string) {
+	text, err := m.text(path)
+	if err != nil {
+		return
+	}
+	if m.files[path] == nil {
+		m.files[path] = &file{}
+	}
+	f := m.files[path]
+	f.checking.Go(m.Env, func(ctx context.Context) func() {
+		found, err := m.Workspace.Language().Diagnostics(ctx, path, text)
+		return func() {
+			// For a text that has moved on, another check is on its way.
+			if now, _ := m.text(path); err != nil || !bytes.Equal(now, text) {
+				return
+			}
+			marks := make([]editor.Diagnostic, len(found.Value))
+			for i, d := range found.Value {
+				marks[i] = editor.Diagnostic{Line: d.Line, Column: d.Column, EndLine: d.EndLine, EndColumn: d.EndColumn, Severity: severity(d), Message: d.Message}
+			}
+			f.found = found
+			m.Editor.SetDiagnostics(path, marks)
+		}
+	})
+}
+
+func severity(d lsp.Diagnostic) editor.Severity {
+	return map[string]editor.Severity{"error": editor.Error, "warning": editor.Warning, "info": editor.Info}[d.Severity]
+}
+
+// Summary counts a file's problems for the status line, or is empty.
+func (m *Model) Summary(path string) string {
+	if f := m.files[path]; f != nil && len(f.found.Value) > 0 {
+		return pane.Plural(len(f.found.Value), "problem")
+	}
+	return ""
+}
+
+// Problems lists the problems of the open files.
+func (m *Model) Problems() {
+	var items []pane.Item
+	for _, path := range m.Editor.Paths() {
+		if f := m.files[path]; f != nil {
+			for _, d := range f.found.Value {
+				label := d.Severity + ": " + strings.Join(strings.Fields(d.Message), " ")
+				items = append(items, m.item(label, lsp.Place{Path: path, Line: d.Line, Column: d.Column}))
+			}
+		}
+	}
+	if len(items) > 0 {
+		m.Pick("Problems", "Narrow the list", items, nil)
+		return
+	}
+	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]lsp.Diagnostic], error) {
+		return m.Workspace.Language().Diagnostics(ctx, q.Path, q.Text)
+	}, func(_ lsp.Question, found lsp.Answer[[]lsp.Diagnostic]) {
+		if len(found.Value) == 0 {
+			m.Notify("%s", cmp.Or(found.Note, "No problems in the open files"))
+		} else {
+			m.Open(editor.Location{Path: m.cursor().Path, Line: found.Value[0].Line, Column: found.Value[0].Column})
+		}
+	})
+}
+
+func (m *Model) item(label string, at lsp.Place) pane.Item {
+	const room = 32
+	place := visible.Line(fmt.Sprintf("%s:%d", at.Path, at.Line))
+	if m.Theme.Width(place) > room {
+		place = visible.Line(fmt.Sprintf("%s:%d", path.Base(at.Path), at.Line))
+	}
+	return pane.Item{Label: label, Detail: place, Do: func() { m.Open(editor.Location{Path: at.Path, Line: at.Line, Column: at.Column}) }}
+}
