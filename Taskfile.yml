@@ -30,6 +30,38 @@ tasks:
       KAZMA_REPLAY: '{{.REPO | default .ROOT_DIR}}'
     cmd: go test ./cmd/kazma -run TestReplayOfARepository -v -count 1 -timeout 0
 
+  soak:
+    desc: Put 10,000 cards through two screens, serve, mcp and eight proposers, with random kills
+    env:
+      KAZMA_SOAK_CARDS: '{{.CARDS | default 10000}}'
+    cmd: go test ./cmd/kazma -run TestSoak -v -count 1 -timeout 0
+
+  release:
+    desc: Build archives and their checksums in dist/, without cgo
+    vars:
+      VERSION: {sh: git describe --tags --always --dirty}
+      COMMIT: {sh: git rev-parse HEAD}
+    cmds:
+      - rm -rf dist
+      - for:
+          matrix: {OS: [linux, darwin, windows], ARCH: [amd64, arm64]}
+        task: archive
+        vars: {OS: '{{.ITEM.OS}}', ARCH: '{{.ITEM.ARCH}}', VERSION: '{{.VERSION}}', COMMIT: '{{.COMMIT}}'}
+      - cd dist && shasum -a 256 kazma_* > SHA256SUMS
+
+  archive:
+    internal: true
+    vars:
+      NAME: kazma_{{.VERSION}}_{{.OS}}_{{.ARCH}}
+      PROGRAM: dist/kazma{{if eq .OS "windows"}}.exe{{end}}
+      FORMAT: '{{if eq .OS "windows"}}zip{{else}}tar.gz{{end}}'
+    cmds:
+      - >-
+        CGO_ENABLED=0 GOOS={{.OS}} GOARCH={{.ARCH}} go build -trimpath -o {{.PROGRAM}}
+        -ldflags '-s -w -X main.version={{.VERSION}} -X main.commit={{.COMMIT}}' ./cmd/kazma
+      - git archive -o dist/{{.NAME}}.{{.FORMAT}} --prefix={{.NAME}}/ --add-file={{.PROGRAM}} HEAD README.md docs
+      - rm {{.PROGRAM}}
+
   bench:
     desc: Measure every ratio in docs/performance.md; a benchmark whose peer is missing is skipped
     deps: [bench-tree]

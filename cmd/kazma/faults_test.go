@@ -42,8 +42,11 @@ func manyFiles(t *testing.T) (d desk, diff string, before, after map[string]stri
 func (d desk) killWhen(holds func() bool, args ...string) {
 	cmd := d.command("", args...)
 	d.Check(cmd.Start())
-	done := make(chan error)
-	go func() { done <- cmd.Wait() }()
+	done := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // killed, most of the time
+		close(done)
+	}()
 	for !holds() {
 		select {
 		case <-done:

@@ -78,7 +78,7 @@ func (w *Space) listen(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-rung:
-		case <-overflowed:
+		case <-overflowed: //nolint:errcheck // lost events only mean another look
 		case <-poll.C:
 		}
 	}

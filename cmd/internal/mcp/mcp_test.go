@@ -40,7 +40,11 @@ func connect(b *idetest.Bench) *client {
 			c.lines <- line
 		}
 	}()
-	b.T.Cleanup(func() { <-c.done })
+	b.T.Cleanup(func() {
+		if err := <-c.done; err != nil {
+			b.T.Error(err)
+		}
+	})
 	c.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"user","version":"1"}}}`)
 	c.hears(`"id":0`)
 	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
