@@ -20,8 +20,8 @@ type Query struct {
 	Regex, IgnoreCase bool
 	// Fuzzy has a search for symbols ignore case, and go on from exact names and prefixes to word starts and scattered letters.
 	Fuzzy bool
-	// Partial has a search for symbols answer from the files read so far during a
-	// Live index's first build, and not wait for it. It is for a finder, which asks again.
+	// Partial has a search for symbols not wait for a Live index's first build, but answer
+	// from the files read so far and a few that hold the name. It is for a finder, which asks again.
 	Partial bool
 	// Path limits the search to a file or folder, which is read even if it is
 	// ignored. For one outside the root, results have absolute paths.

@@ -52,7 +52,11 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	}
 	all := x.parsedFiles
 	if q.Partial && x.firstBuild.Load() {
-		all = x.refresh
+		all = func(ctx context.Context) ([]*file, error) {
+			files, err := x.refresh(ctx)
+			x.readAhead(ctx, q, files)
+			return files, err
+		}
 	}
 	chosen, err := x.choose(ctx, s, all)
 	if err != nil {

@@ -94,7 +94,8 @@ func TestSymbolsDuringTheFirstBuild(t *testing.T) {
 	defer x.Close()
 	d.Check(x.building.enter(t.Context())) // holds the build back
 	x.Start()
-	same(t, symbols(t, x, Query{Pattern: "Name", Partial: true}), nil)
+	same(t, symbols(t, x, Query{Pattern: "Na", Partial: true}), nil)
+	same(t, symbols(t, x, Query{Pattern: "name", Fuzzy: true, Partial: true}), list("a.go Name"))
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	_, err = x.Symbols(ctx, Query{Pattern: "Name"})
