@@ -147,7 +147,7 @@ func (d *decider) put(card agent.Event) error {
 		return err
 	}
 	question := "a accept, "
-	if detail.Command != nil {
+	if detail.Rules() != nil {
 		question += "always, "
 	} else if detail.Hunks > 1 {
 		question += "1,2 those hunks, "

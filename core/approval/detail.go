@@ -16,7 +16,9 @@ type Detail struct {
 	Diffs   []checkpoint.Diff `json:"diffs,omitempty"`
 	Command *Command          `json:"command,omitempty"`
 	Grant   *Grant            `json:"grant,omitempty"`
-	// About describes a command or a grant, line by line; Warnings stand out from it.
+	// Errand is set for a tied card that proposes no edits.
+	Errand *Errand `json:"errand,omitempty"`
+	// About describes a command, an errand or a grant, line by line; Warnings stand out from it.
 	About    []string `json:"about,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 	// Result is what came of the card. While a command runs, it has the latest output.
@@ -40,7 +42,7 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		d.Diffs[i].Notes = plan.Notes[d.Diffs[i].Path]
 		d.Diffs[i].Editable = d.Diffs[i].Editable && plan.Command == nil && card.Status == store.Pending
 	}
-	if plan.Command != nil || card.Kind != store.Proposal {
+	if len(plan.Changes) == 0 || plan.Command != nil || card.Kind != store.Proposal {
 		effects, err := q.space.Changes(ctx, id, store.Checkpointed)
 		if err != nil {
 			return d, err
@@ -49,16 +51,33 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	}
 	if result, err := q.stored(ctx, id); err != nil {
 		return d, err
-	} else if result.Status != "" && card.Status != store.Applying {
+	} else if result.Status != "" && card.Status != store.Applying && (card.Hunks == 0 || !card.Status.Open()) {
 		d.Result = &result
 	}
 	if plan.Grant != nil {
 		d.About = []string{fmt.Sprintf("Grants %s access to %s for one hour.", plan.Grant.Mode, plan.Grant.Path), "Reason: " + plan.Grant.Reason}
 	}
+	if plan.Errand != nil && card.Hunks == 0 {
+		d.Errand, d.Warnings = plan.Errand, []string{plan.Errand.Warning}
+		if plan.Errand.Track {
+			d.About = []string{"Undo covers " + covered}
+		}
+	}
 	if plan.Command != nil {
 		d.About, d.Warnings, err = q.describe(ctx, card, plan.Command)
 	}
 	return d, err
+}
+
+// Runs reports whether accepting the card starts something, which may take long.
+func (d Detail) Runs() bool { return d.Command != nil || d.Errand != nil }
+
+// Rules returns what "always allow" would add, or nil if it is not on offer.
+func (d Detail) Rules() [][]string {
+	if d.Errand != nil && d.Errand.Rule != nil {
+		return [][]string{d.Errand.Rule}
+	}
+	return d.Command.Rules()
 }
 
 // Text writes the card as plain text, which may hold any character.
@@ -73,6 +92,10 @@ func (d Detail) Text() string {
 	if d.Command != nil {
 		section("$ ", d.Command.Text)
 	}
+	if d.Errand != nil {
+		section("", d.Errand.Text)
+		section("", d.Errand.Preview)
+	}
 	section("", strings.Join(d.About, "\n"))
 	section("Warning: ", strings.Join(d.Warnings, "\nWarning: "))
 	if d.Command != nil {
@@ -85,7 +108,7 @@ func (d Detail) Text() string {
 	if d.Result != nil {
 		section("Result:\n", strings.TrimSpace(d.Result.Output+"\n"+d.Result.Error))
 	}
-	if d.Command != nil {
+	if d.Runs() {
 		section("Changed while this ran:\n", DiffText(d.Effects))
 	} else {
 		section("", DiffText(d.Effects))

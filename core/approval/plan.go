@@ -12,7 +12,7 @@ import (
 )
 
 // Plan is everything that a card will do, as plain data: it changes files,
-// runs a Command or gives a Grant.
+// runs a Command, gives a Grant or lets its proposer run an Errand.
 type Plan struct {
 	Summary string `json:"-"`
 	// Changes are the files before and after. Beside a Command they are only
@@ -22,6 +22,8 @@ type Plan struct {
 	Notes   map[string][]string `json:"notes,omitempty"`
 	Command *Command            `json:"command,omitempty"`
 	Grant   *Grant              `json:"grant,omitempty"`
+	// Errand beside Changes says that the proposer's agent makes them.
+	Errand *Errand `json:"errand,omitempty"`
 
 	// Undoes is the card that this one takes back whole.
 	Undoes store.ID `json:"undoes,omitempty"`

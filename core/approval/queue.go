@@ -47,7 +47,11 @@ func New(space *store.Space, settings config.Config, ws Workspace) *Queue {
 // allow is accepted at once, and its outcome returned.
 func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	card := newCard(store.Proposal, from, plan)
-	err := q.space.Update(ctx, func(tx *store.Tx) error {
+	allowed, err := q.tie(ctx, &card, plan.Errand)
+	if err != nil {
+		return Failure(err)
+	}
+	err = q.space.Update(ctx, func(tx *store.Tx) error {
 		if plan.Key != "" {
 			if same, err := tx.OpenCardByKey(plan.Key); !errors.Is(err, store.ErrNotFound) {
 				card = same
@@ -66,7 +70,10 @@ func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 		if err := tx.SetChanges(card.ID, store.Planned, plan.Changes); err != nil {
 			return err
 		}
-		return tx.Log(card.ID, from.Source, "proposed", card.Tool+": "+card.Summary)
+		if err := tx.Log(card.ID, from.Source, "proposed", card.Tool+": "+card.Summary); err != nil || !allowed {
+			return err
+		}
+		return q.dispatch(tx, &card, plan, Decision{By: "rule"})
 	})
 	if err != nil {
 		return Failure(err)
@@ -125,6 +132,9 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 	card, plan, err := q.load(ctx, id)
 	if err != nil {
 		return Failure(err)
+	}
+	if plan.Errand != nil {
+		return q.acceptErrand(ctx, card, plan, decision)
 	}
 	if plan.Command == nil && plan.Grant == nil {
 		return q.acceptChanges(ctx, id, decision)

@@ -15,7 +15,8 @@ import (
 )
 
 // Recover settles the cards whose process died: an apply is finished or rolled
-// back, and a command is marked as interrupted and never run again.
+// back, and a command is marked as interrupted and never run again. A tied
+// card that still waits is withdrawn.
 func (q *Queue) Recover(ctx context.Context) error {
 	cards, err := q.space.Busy(ctx)
 	if err != nil {
@@ -35,6 +36,17 @@ func (q *Queue) Recover(ctx context.Context) error {
 }
 
 func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
+	if card.Status == store.Pending {
+		q.dismiss(ctx, store.Withdrawn, card.Source, "its process ended", failureOf(card.ID, errOrphaned)) // another process may be quicker
+		return nil
+	}
+	if card.Hunks > 0 {
+		return q.locked(ctx, func(guard *workspace.Guard) Result {
+			result := q.reconcile(context.WithoutCancel(ctx), guard, card.ID, false)
+			q.ws.Notify(fmt.Sprintf("Card %s was accepted, and its agent's turn was interrupted. %s%s", card.ID, result.Output, result.Error))
+			return Result{}
+		}).Err()
+	}
 	soFar, err := q.stored(ctx, card.ID)
 	if err != nil {
 		return err

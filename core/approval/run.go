@@ -27,20 +27,25 @@ func (q *Queue) run(ctx context.Context, card store.Card, plan Plan, decision De
 	if err := q.start(ctx, guard, &card, plan, decision); err != nil {
 		return failureOf(card.ID, err)
 	}
+	return q.tracked(ctx, guard, card, command.Track, "exit status 0", func() Result { return q.execute(ctx, guard, card.ID, command, decision) })
+}
 
+// tracked does a running card's work and finishes the card. With track, what
+// changed meanwhile becomes its checkpoint. Success is for the audit trail.
+func (q *Queue) tracked(ctx context.Context, guard *workspace.Guard, card store.Card, track bool, success string, work func() Result) Result {
 	recording := context.WithoutCancel(ctx)
 	var snapshot *checkpoint.Snapshot
 	var untracked error
-	if command.Track {
+	if track {
 		snapshot, untracked = q.snapshot(recording, guard)
 	}
-	result := q.execute(ctx, guard, card.ID, command, decision)
+	result := work()
 	record := func(changes []store.Change) Result {
 		if result.Files = checkpoint.Paths(changes); len(result.Files) > 0 {
 			result.Checkpoint = card.ID
 			result.say("Changed while this ran: " + list(result.Files))
 		}
-		status, detail := store.Applied, "exit status 0"
+		status, detail := store.Applied, success
 		if result.Status != OK {
 			status, detail = store.Failed, result.Error
 		}

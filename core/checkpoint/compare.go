@@ -39,7 +39,7 @@ func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncover
 	slices.Sort(suspects)
 
 	before := s.earlier(ctx, suspects)
-	if err := s.leaveOutApplied(ctx, before); err != nil {
+	if err := Advance(ctx, s.Space, s.sequence, before); err != nil {
 		return nil, nil, err
 	}
 	unignored := s.unignored(before)
@@ -111,15 +111,15 @@ func (s *Snapshot) earlier(ctx context.Context, names []string) map[string]*stor
 	return states
 }
 
-// leaveOutApplied moves the earlier states past the saves and cards that have
-// been checkpointed since the snapshot.
-func (s *Snapshot) leaveOutApplied(ctx context.Context, states map[string]*store.File) error {
-	cards, err := s.Space.Checkpoints(ctx, s.sequence, 0)
+// Advance moves the states of files past the saves and cards that have been
+// checkpointed later than sequence.
+func Advance(ctx context.Context, space *store.Space, sequence int64, states map[string]*store.File) error {
+	cards, err := space.Checkpoints(ctx, sequence, 0)
 	if err != nil {
 		return err
 	}
 	for _, card := range slices.Backward(cards) {
-		applied, err := s.Space.Changes(ctx, card.ID, store.Checkpointed)
+		applied, err := space.Changes(ctx, card.ID, store.Checkpointed)
 		if err != nil {
 			return err
 		}

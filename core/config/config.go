@@ -59,6 +59,9 @@ type Config struct {
 	// Model and Models are as the file has them; ChooseModel applies the environment.
 	Model  Model            `toml:"model"`
 	Models map[string]Model `toml:"models"`
+	// Agents are as the file has them; AllAgents adds the ready entries.
+	Agents map[string]External `toml:"agents"`
+	MCP    MCP                 `toml:"mcp"`
 	// Keys rebinds actions of the screen: action name to keys.
 	Keys map[string][]string `toml:"keys"`
 }

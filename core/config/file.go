@@ -57,6 +57,9 @@ func (c *Config) check() (key, problem string) {
 	if key, problem := c.LSP.check(); problem != "" {
 		return key, problem
 	}
+	if key, problem := c.checkPeers(); problem != "" {
+		return key, problem
+	}
 	l := c.Limits
 	for name, value := range map[string]int64{
 		"file_bytes": l.FileBytes, "parse_bytes": l.ParseBytes, "patch_bytes": l.PatchBytes,

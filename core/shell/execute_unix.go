@@ -35,7 +35,7 @@ type report struct {
 }
 
 // execute runs j until it ends or ctx does, and reports which came first.
-func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code int, stopped bool, err error) {
+func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os.File) (code int, stopped bool, err error) {
 	self, err := selfPath()
 	if err != nil {
 		return 0, false, err
@@ -54,7 +54,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code
 
 	cmd := exec.CommandContext(ctx, self, superviseFlag)
 	cmd.Args[0], cmd.Env = "kazma", []string{}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output, output
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output, complaints
 	cmd.ExtraFiles = []*os.File{theirJob, theirReports}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = lifeline.Close

@@ -20,7 +20,7 @@ func ChildMain() {}
 // execute runs j until it ends or ctx does, and reports which came first. Its
 // processes belong to a job object, which ends them when its handle closes,
 // as it also does if Kazma is killed.
-func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code int, stopped bool, err error) {
+func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os.File) (code int, stopped bool, err error) {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return 0, false, err
@@ -35,7 +35,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output *os.File) (code
 
 	var ended atomic.Bool
 	cmd := exec.CommandContext(ctx, j.Path, j.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.Dir, j.Env, stdin, output, output
+	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.Dir, j.Env, stdin, output, complaints
 	// It starts suspended so that it has no child before it is in the job.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
 	cmd.WaitDelay = time.Second

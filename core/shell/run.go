@@ -92,7 +92,7 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	}
 	limited, cancel := context.WithTimeout(ctx, cmp.Or(max(spec.Timeout, 0), DefaultTimeout))
 	defer cancel()
-	code, stopped, err := execute(limited, j, stdin, w)
+	code, stopped, err := execute(limited, j, stdin, w, w)
 	cancelled := ctx.Err() != nil
 	w.Close()
 	finish()

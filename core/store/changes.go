@@ -25,9 +25,11 @@ type Change struct {
 type Role string
 
 // Planned is what a card proposes, and Checkpointed what it really changed.
+// Decided is what each file is to hold, while another agent makes an accepted edit.
 const (
 	Planned      Role = "planned"
 	Checkpointed Role = "checkpoint"
+	Decided      Role = "decided"
 )
 
 // SetChanges stores a card's changes in one role, in place of any it had.

@@ -47,7 +47,7 @@ func (m *Model) act(action keymap.Action) {
 			m.Notify("Card %s has only just appeared: look at it, then press %s again", id, m.Keys.Key(action))
 		case action == keymap.Reject:
 			m.reject()
-		case m.detail.Command != nil:
+		case m.detail.Runs():
 			m.run(action == keymap.AlwaysAllow)
 		case action == keymap.Accept:
 			m.accept()

@@ -223,10 +223,10 @@ func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	} else {
 		m.review.Refresh(changes)
 	}
-	if detail.Status == ide.CardRunning && detail.Kind == ide.KindProposal {
+	if detail.Status == ide.CardRunning && detail.Kind == ide.KindProposal && detail.Runs() {
 		m.watched = detail.ID
 	}
-	if detail.Command != nil && detail.Status != ide.CardPending && (was == nil || was.Status == ide.CardPending) {
+	if detail.Runs() && detail.Status != ide.CardPending && (was == nil || was.Status == ide.CardPending) {
 		m.review.Select(0)
 		m.review.Do(keymap.DiffBottom)
 	}

@@ -138,7 +138,7 @@ func (m *Model) Hints() []keymap.Hint {
 	case d.Status != ide.CardPending:
 		actions = []keymap.Action{keymap.CancelCommand}
 	default:
-		if actions = []keymap.Action{keymap.Accept, keymap.Reject}; d.Command.Rules() != nil {
+		if actions = []keymap.Action{keymap.Accept, keymap.Reject}; d.Rules() != nil {
 			actions = append(actions, keymap.AlwaysAllow)
 		}
 		if d.Command != nil {
@@ -177,13 +177,13 @@ func (m *Model) bar(width int) []string {
 		say(t.Error, "✗", "Ended: "+d.Result.Error)
 	case d.Status != ide.CardPending:
 		say(t.Warning, "●", "Card "+d.ID.String()+" is "+string(d.Status)+"…")
-	case d.Command != nil:
+	case d.Runs():
 		offer = "run it"
 		if say(t.Warning, "!", d.Warnings...); m.choice().unconfined {
 			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
 		}
 		var rules []string
-		for _, words := range d.Command.Rules() {
+		for _, words := range d.Rules() {
 			rules = append(rules, strings.Join(words, " ")+" …")
 		}
 		if rules != nil {

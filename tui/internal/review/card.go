@@ -24,6 +24,10 @@ func Card(d ide.Detail) Changes {
 		title = "Command"
 		add("$ " + d.Command.Text)
 		add(d.Command.Preview)
+	case d.Errand != nil:
+		title = "Request"
+		add(d.Errand.Text)
+		add(d.Errand.Preview)
 	case d.Grant != nil:
 		title = "Request for access"
 	default:
@@ -40,7 +44,7 @@ func Card(d ide.Detail) Changes {
 	if len(d.Effects) > 0 {
 		diffs = d.Effects
 		for i := range diffs {
-			if d.Command != nil {
+			if d.Runs() {
 				diffs[i].Notes = append(diffs[i].Notes, "changed while this ran")
 			}
 		}

@@ -1,0 +1,192 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"kazma/core/checkpoint"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+// Errand ties a card to a connection that only its proposer holds: a call to an
+// MCP server, or another agent's request for permission. Any process may decide
+// the card; the proposer carries it out, and if that dies the card is withdrawn.
+type Errand struct {
+	// Text is what will be done, as the card shows it, and Preview its arguments.
+	Text    string `json:"text,omitempty"`
+	Preview string `json:"preview,omitempty"`
+	// Warning says what Kazma cannot vouch for.
+	Warning string `json:"warning,omitempty"`
+	// Rule is what "always allow" would add, or nil if that is not on offer.
+	Rule []string `json:"rule,omitempty"`
+	// Allowed says that the user's config has decided already.
+	Allowed bool `json:"-"`
+	// Track says to compare the workspace's files before and after.
+	Track bool `json:"track,omitempty"`
+}
+
+// tie gives a new card this process's lease, and reports whether it needs no decision.
+func (q *Queue) tie(ctx context.Context, card *store.Card, errand *Errand) (allowed bool, err error) {
+	if errand == nil {
+		return false, nil
+	}
+	if card.Lease, err = q.space.Lease(); err != nil || errand.Rule == nil {
+		return false, err
+	}
+	rules, err := q.space.Rules(ctx)
+	return errand.Allowed || slices.ContainsFunc(rules, func(r store.Rule) bool { return slices.Equal(r.Words, errand.Rule) }), err
+}
+
+// dispatch decides an errand. The card keeps its proposer's lease.
+func (q *Queue) dispatch(tx *store.Tx, card *store.Card, plan Plan, decision Decision) error {
+	if err := q.claim(tx, card, plan, store.Running, decision.By); err != nil {
+		return err
+	}
+	if err := tx.Log(card.ID, decision.By, "accepted", card.Summary); err != nil || !decision.Always {
+		return err
+	}
+	return errors.Join(tx.AddRule(plan.Errand.Rule), tx.Log(card.ID, decision.By, "allowed always", strings.Join(plan.Errand.Rule, " ")))
+}
+
+// acceptErrand decides a tied card, and waits for its proposer to carry it out.
+func (q *Queue) acceptErrand(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
+	err := stillPending(card)
+	switch {
+	case err != nil:
+	case !q.space.Alive(card.Lease):
+		err = errors.Join(errOrphaned, q.Recover(ctx))
+	case decision.Always && plan.Errand.Rule == nil:
+		err = errors.New("no rule can cover another agent's request; accept it just this once")
+	case card.Hunks > 0:
+		return q.acceptEdit(ctx, card.ID, decision)
+	case decision.Hunks != nil || len(decision.Edits) > 0:
+		err = fmt.Errorf("card %s has no hunks to choose or edit; accept or reject it whole", card.ID)
+	default:
+		err = q.space.Update(ctx, func(tx *store.Tx) error { return q.dispatch(tx, &card, plan, decision) })
+	}
+	if err != nil {
+		return failureOf(card.ID, err)
+	}
+	return q.Wait(ctx, card.ID)
+}
+
+var errOrphaned = errors.New("the card was withdrawn, since the process that proposed it has ended; nothing was done")
+
+// Carry follows a tied card of this process to its end. Once the card is
+// accepted it calls work, whose context ends if the user cancels. If ctx ends
+// first, the card is withdrawn. The files of a card that has some end as the
+// user decided, whatever work did to them.
+func (q *Queue) Carry(ctx context.Context, id store.ID, work func(context.Context) Result) Result {
+	recording := context.WithoutCancel(ctx)
+	q.until(ctx, id, func(card store.Card) bool { return card.Status != store.Pending })
+	card, plan, err := q.load(recording, id)
+	if err == nil && card.Status == store.Pending {
+		q.dismiss(recording, store.Withdrawn, card.Source, "", failureOf(id, errWithdrawn))
+		card, plan, err = q.load(recording, id) // a decision may have been quicker
+	}
+	if err != nil {
+		return failureOf(id, err)
+	}
+	if card.Status != store.Running {
+		return q.Outcome(recording, id)
+	}
+	cancellable := func() Result {
+		working, cancel := context.WithCancel(ctx)
+		var watcher sync.WaitGroup
+		defer watcher.Wait()
+		defer cancel()
+		watcher.Go(func() {
+			q.until(working, id, func(card store.Card) bool { return card.Cancel })
+			cancel()
+		})
+		result := work(working)
+		result.Card = id
+		return result
+	}
+	if card.Hunks > 0 {
+		cancellable()
+		return q.locked(recording, func(guard *workspace.Guard) Result { return q.reconcile(recording, guard, id, true) })
+	}
+	guard, err := q.ws.Guard(recording)
+	if err != nil {
+		return q.tracked(ctx, guard, card, false, "", func() Result { return failureOf(id, err) })
+	}
+	defer guard.Close()
+	return q.tracked(ctx, guard, card, plan.Errand.Track, "done", cancellable)
+}
+
+// until returns when a card passes a test, or ctx ends.
+func (q *Queue) until(ctx context.Context, id store.ID, test func(store.Card) bool) {
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	for updates := q.space.Watch(watching); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-updates:
+		}
+		if card, err := q.space.Card(ctx, id); err == nil && test(card) {
+			return
+		}
+	}
+}
+
+// Track records the workspace before another program works in it. The function
+// that it returns makes one finished card of what has changed since outside
+// Kazma's own cards and saves, to review and undo; with no change there is none.
+func (q *Queue) Track(ctx context.Context, from Origin, summary string) (end func() Result, err error) {
+	guard, err := q.ws.Guard(ctx)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := q.snapshot(ctx, guard)
+	if err != nil {
+		guard.Close()
+		return nil, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	return func() Result {
+		defer guard.Close()
+		defer q.prune(ctx)
+		return q.locked(ctx, func(*workspace.Guard) Result {
+			changes, uncovered, err := snapshot.Compare(ctx)
+			if err != nil {
+				return Failure(fmt.Errorf("what else changed is not known, as the files could not be compared: %w", err))
+			}
+			q.announce(changes)
+			var lines []string
+			result := Result{Status: OK, Files: checkpoint.Paths(changes)}
+			if len(result.Files) > 0 {
+				lines = append(lines, summary+": "+list(result.Files))
+			}
+			if len(uncovered) > 0 {
+				lines = append(lines, "Changed, but not covered by undo: "+list(uncovered))
+			}
+			if result.Output = strings.Join(lines, "\n"); len(result.Files) == 0 {
+				return result
+			}
+			return q.record(ctx, store.Proposal, from, Plan{Summary: lines[0], Changes: changes}, result)
+		})
+	}, nil
+}
+
+// record stores changes as a finished card that nobody decided, for its checkpoint.
+func (q *Queue) record(ctx context.Context, kind store.Kind, from Origin, plan Plan, result Result) Result {
+	card := newCard(kind, from, plan)
+	err := q.space.Update(ctx, func(tx *store.Tx) error {
+		if err := q.claim(tx, &card, plan, store.Applied, from.Source); err != nil {
+			return err
+		}
+		result.Card, result.Checkpoint = card.ID, card.ID
+		return errors.Join(setCheckpoint(tx, card.ID, plan.Changes), finish(tx, card, store.Applied, result, plan.Summary))
+	})
+	if err != nil {
+		return Failure(fmt.Errorf("%s\nThis could not be recorded: %w", plan.Summary, err))
+	}
+	return result
+}

@@ -1,0 +1,203 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"kazma/core/checkpoint"
+	"kazma/core/store"
+	"kazma/core/workspace"
+)
+
+// Another agent can only be told yes or no, and some then write the file by
+// themselves. So accepting its edit writes nothing: it stores a checkpoint and
+// what each file is to hold. Once the agent is done, the files are brought to that.
+
+// agentPatience is how long a decider waits for an agent to make an accepted edit.
+const agentPatience = 15 * time.Second
+
+func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) Result {
+	result := q.locked(ctx, func(guard *workspace.Guard) Result {
+		card, plan, err := q.load(ctx, id)
+		if err == nil {
+			err = stillPending(card)
+		}
+		if err == nil {
+			plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
+		}
+		if err != nil {
+			return Failure(err)
+		}
+		chosen, told, err := choose(plan.Changes, decision)
+		if err != nil {
+			return Failure(err)
+		}
+		fitted := fit(guard, card.Kind, chosen)
+		if len(fitted.Conflicts) > 0 {
+			return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
+		}
+		decided, err := withUntouched(guard, fitted.Changes, plan.Changes)
+		if err != nil {
+			return Failure(err)
+		}
+		result := q.success(card.Kind, fitted, told)
+		if result.Status, result.Card = Pending, id; len(result.Files) > 0 {
+			result.Checkpoint = id
+		}
+		err = q.space.Update(ctx, func(tx *store.Tx) error {
+			if err := q.dispatch(tx, &card, plan, decision); err != nil {
+				return err
+			}
+			return errors.Join(tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
+		})
+		if err != nil {
+			return Failure(err)
+		}
+		return result
+	})
+	if result.Card = id; result.Status != Pending {
+		return result
+	}
+	waiting, stop := context.WithTimeout(ctx, agentPatience)
+	defer stop()
+	if result = q.Wait(waiting, id); result.Status == Pending {
+		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
+	}
+	return result
+}
+
+// withUntouched returns a change for each path, and one that changes nothing
+// for each proposed file that the decision leaves alone.
+func withUntouched(guard *workspace.Guard, chosen, proposed []store.Change) ([]store.Change, error) {
+	decided := checkpoint.Flatten(chosen)
+	for i := range decided {
+		decided[i].From = ""
+	}
+	for _, c := range checkpoint.Flatten(proposed) {
+		if slices.ContainsFunc(decided, func(d store.Change) bool { return d.Path == c.Path }) {
+			continue
+		}
+		now, err := current(guard, c.Path)
+		if err != nil {
+			return nil, err
+		}
+		decided = append(decided, store.Change{Path: c.Path, Before: now, After: now})
+	}
+	return decided, nil
+}
+
+func current(guard *workspace.Guard, name string) (*store.File, error) {
+	target, err := guard.Exact(name, workspace.Write)
+	if err != nil {
+		return nil, err
+	}
+	return guard.Load(target)
+}
+
+// Deliver writes an accepted edit now, for an agent that leaves the writing to
+// Kazma. The card stays open, since the agent may still write by itself too.
+func (q *Queue) Deliver(ctx context.Context, id store.ID) error {
+	return q.locked(ctx, func(guard *workspace.Guard) Result {
+		card, err := q.space.Card(ctx, id)
+		if err == nil && card.Status == store.Running {
+			_, err = q.uphold(ctx, guard, card, false)
+		}
+		if err != nil {
+			return Failure(err)
+		}
+		return Result{}
+	}).Err()
+}
+
+// reconcile finishes an accepted edit, with the lock held. Without force, as
+// after a crash, a file in an unforeseen state may be the user's later work, and stays.
+func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.ID, force bool) Result {
+	card, err := q.space.Card(ctx, id)
+	if err != nil || card.Status != store.Running {
+		return q.Outcome(ctx, id)
+	}
+	result, err := q.stored(ctx, id)
+	var remark string
+	if err == nil {
+		remark, err = q.uphold(ctx, guard, card, force)
+	}
+	if err != nil {
+		failed := failureOf(id, q.giveUp(ctx, card, err))
+		failed.Checkpoint = result.Checkpoint
+		return failed
+	}
+	result.Status, result.Output = OK, result.Output+remark
+	// What was checkpointed while the agent worked is in the files already, so this one counts as later.
+	err = q.space.Update(ctx, func(tx *store.Tx) error { return tx.SetCheckpoint(id, card.Changed) })
+	if err == nil {
+		err = q.complete(ctx, card, Plan{}, result)
+	}
+	if err != nil {
+		return failureOf(id, fmt.Errorf("the files were written, but that could not be recorded: %w", err))
+	}
+	return result
+}
+
+// uphold brings a card's files to what was decided, plus what Kazma has applied
+// to them since. It returns a line about those that held something unforeseen.
+func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
+	decided, err := q.space.Changes(ctx, card.ID, store.Decided)
+	if err != nil {
+		return "", err
+	}
+	proposed, err := q.space.Changes(ctx, card.ID, store.Planned)
+	if err != nil {
+		return "", err
+	}
+	asked, goals := map[string]*store.File{}, map[string]*store.File{}
+	for _, c := range checkpoint.Flatten(proposed) {
+		asked[c.Path] = c.After
+	}
+	for _, c := range decided {
+		goals[c.Path] = c.After
+	}
+	if card.Sequence > 0 {
+		if err := checkpoint.Advance(ctx, q.space, card.Sequence, goals); err != nil {
+			return "", err
+		}
+	}
+	sweep(guard, card.ID, decided)
+	var changes, unforeseen []store.Change
+	for _, c := range decided {
+		now, err := current(guard, c.Path)
+		if err != nil {
+			return "", err
+		}
+		step := checkpoint.Transition(c.Path, now, goals[c.Path])
+		foreseen := checkpoint.Same(now, c.Before) || checkpoint.Same(now, asked[c.Path]) || checkpoint.Same(now, goals[c.Path])
+		if !foreseen {
+			unforeseen = append(unforeseen, step...)
+		}
+		if foreseen || force {
+			changes = append(changes, step...)
+		}
+	}
+	fitted := checkpoint.Rebase(guard, changes)
+	if len(fitted.Conflicts) > 0 {
+		return "", fitted.Conflicts
+	}
+	if names := list(checkpoint.Paths(unforeseen)); names != "" && !force {
+		remark = "\nChanged by something else since, and kept as it is: " + names + "."
+	} else if names != "" {
+		plan := Plan{Summary: fmt.Sprintf("Bring %s to what card %s decided", names, card.ID), Changes: unforeseen}
+		kept := q.record(ctx, store.Reversal, Origin{Tool: "reconcile", Source: card.Source}, plan, Result{Status: OK, Output: plan.Summary})
+		if kept.Err() != nil {
+			return "", kept.Err()
+		}
+		remark = fmt.Sprintf("\nWhat was written to %s differed from the card, and was replaced. Checkpoint %s holds it.", names, kept.Checkpoint)
+	}
+	if err := write(guard, card.ID, fitted.Changes); err != nil {
+		sweep(guard, card.ID, fitted.Changes)
+		return "", err
+	}
+	q.announce(decided)
+	return remark, nil
+}

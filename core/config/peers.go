@@ -1,0 +1,86 @@
+package config
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+)
+
+// External is another agent: a program that speaks the Agent Client Protocol on stdio.
+type External struct {
+	Command []string          `toml:"command"`
+	Env     map[string]string `toml:"env"`
+	// TimeoutSeconds is how long it may stay silent while it waits for nothing.
+	TimeoutSeconds int64 `toml:"timeout_seconds"`
+	// Package is the npm package of a ready entry.
+	Package string `toml:"-"`
+}
+
+// MCP holds the servers whose tools Kazma's agent gets.
+type MCP struct {
+	Servers map[string]MCPServer `toml:"servers"`
+}
+
+// MCPServer is a Command that speaks the Model Context Protocol on stdio, or a URL that does over streamable HTTP.
+type MCPServer struct {
+	Command []string          `toml:"command"`
+	Env     map[string]string `toml:"env"`
+	URL     string            `toml:"url"`
+	Headers map[string]string `toml:"headers"`
+	// Allow names the tools whose calls need no decision.
+	Allow []string `toml:"allow"`
+	// TimeoutSeconds bounds one call; 0 is limits.command_seconds.
+	TimeoutSeconds int64 `toml:"timeout_seconds"`
+}
+
+// AllAgents returns the ready entries with the user's laid over them. A ready
+// entry makes its agent ask before edits and commands.
+func (c Config) AllAgents() map[string]External {
+	all := map[string]External{
+		"claude":   {Package: "@zed-industries/claude-agent-acp", Command: []string{"claude-agent-acp"}},
+		"codex":    {Package: "@zed-industries/codex-acp", Command: []string{"codex-acp", "-c", `approval_policy="untrusted"`}},
+		"gemini":   {Package: "@google/gemini-cli", Command: []string{"gemini", "--acp"}},
+		"opencode": {Package: "opencode-ai", Command: []string{"opencode", "acp"}, Env: map[string]string{"OPENCODE_PERMISSION": `{"edit":"ask","bash":"ask"}`}},
+	}
+	for name, given := range c.Agents {
+		ready, env := all[name], map[string]string{}
+		maps.Copy(env, ready.Env)
+		maps.Copy(env, given.Env)
+		if given.Env = env; given.Command == nil {
+			given.Command, given.Package = ready.Command, ready.Package
+		}
+		all[name] = given
+	}
+	for name, external := range all {
+		external.TimeoutSeconds = cmp.Or(external.TimeoutSeconds, 300)
+		all[name] = external
+	}
+	return all
+}
+
+// checkPeers is check for the tables of other agents and MCP servers.
+func (c *Config) checkPeers() (key, problem string) {
+	all := c.AllAgents()
+	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
+		switch external := all[name]; {
+		case len(external.Command) == 0 || external.Command[0] == "":
+			return "agents." + name, `needs a command, such as command = ["my-agent", "--acp"]`
+		case external.TimeoutSeconds < 0:
+			return "agents." + name + ".timeout_seconds", "must be above zero"
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.MCP.Servers)) {
+		server, table := c.MCP.Servers[name], "mcp.servers."+name
+		address, err := url.Parse(server.URL)
+		switch {
+		case (len(server.Command) == 0) == (server.URL == ""):
+			return table, `needs either a command, such as command = ["my-server", "--stdio"], or a url`
+		case server.URL != "" && (err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https"):
+			return table + ".url", "must start with http:// or https://"
+		case server.TimeoutSeconds < 0:
+			return table + ".timeout_seconds", "must be above zero"
+		}
+	}
+	return "", ""
+}
