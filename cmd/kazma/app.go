@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kazma/core/agent/mcpclient"
 	"kazma/core/config"
 	"kazma/core/ide"
 	"kazma/core/workspace"
@@ -30,6 +31,7 @@ type app struct {
 	// wantsResult says that a failure is printed as a result even without --json.
 	wantsResult bool
 	service     *ide.Service
+	servers     *mcpclient.Pool
 }
 
 // terminal describes where the command was started.

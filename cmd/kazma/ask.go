@@ -16,9 +16,6 @@ import (
 	"kazma/core/patch"
 )
 
-// agentOptions returns what the user's config adds to every agent session of this process.
-func (a *app) agentOptions(*ide.Service) agent.Options { return agent.Options{} }
-
 type askFlags struct {
 	choice               agent.Choice
 	latest, list, models bool

@@ -51,7 +51,9 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		a.workspaceCommand(),
 		a.askCommand(),
 		a.swarmCommand(),
+		a.acpCommand(),
 		a.mcpCommand(),
+		a.serveCommand(),
 		a.doctorCommand(),
 		a.versionCommand(),
 		a.completionCommand(),
@@ -83,6 +85,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
+	if a.servers != nil {
+		a.servers.Close()
+	}
 	if a.service != nil {
 		_ = a.service.Close() // everything that matters was committed when it was done
 	}

@@ -1,0 +1,152 @@
+package acp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/patch"
+)
+
+// compose makes one prompt of an editor's blocks.
+func (s *session) compose(ctx context.Context, blocks []sdk.ContentBlock) (prompt agent.Prompt, err error) {
+	var text strings.Builder
+	afterText := false
+	for _, block := range blocks {
+		switch {
+		case block.Text != nil:
+			if afterText {
+				text.WriteByte('\n')
+			}
+			text.WriteString(block.Text.Text)
+		case block.ResourceLink != nil:
+			name, isFile := s.place(ctx, block.ResourceLink.Uri)
+			if mention(&text, name); isFile {
+				prompt.Attachments = append(prompt.Attachments, s.attach(ctx, name))
+			}
+		case block.Resource != nil && block.Resource.Resource.TextResourceContents != nil:
+			embedded := block.Resource.Resource.TextResourceContents
+			name, _ := s.place(ctx, embedded.Uri)
+			mention(&text, name)
+			prompt.Attachments = append(prompt.Attachments, agent.Attachment{Name: name, Text: embedded.Text})
+		default:
+			return prompt, errors.New("the prompt holds an image, a sound or binary data; Kazma's agent takes text only")
+		}
+		afterText = block.Text != nil
+	}
+	prompt.Text = strings.TrimRight(text.String(), " ")
+	return prompt, nil
+}
+
+func mention(text *strings.Builder, name string) {
+	if text.Len() > 0 && !strings.HasSuffix(text.String(), " ") {
+		text.WriteByte(' ')
+	}
+	text.WriteString(name + " ")
+}
+
+// place returns the workspace's name for a file's URI, and any other URI as it is.
+func (s *session) place(ctx context.Context, uri string) (name string, isFile bool) {
+	address, err := url.Parse(uri)
+	if err != nil || address.Scheme != "file" {
+		return uri, false
+	}
+	path := address.Path
+	if runtime.GOOS == "windows" {
+		path = strings.TrimPrefix(path, "/")
+	}
+	if name, err = s.talk.Workspace().Name(ctx, path); err != nil {
+		return path, true
+	}
+	return name, true
+}
+
+// attach reads a linked file or folder as the agent would, so a denied one gives the denial.
+func (s *session) attach(ctx context.Context, name string) agent.Attachment {
+	ws := s.talk.Workspace()
+	args, _ := json.Marshal(map[string]string{"path": name}) // strings always encode
+	result := s.fileRead(ctx, agent.Invocation{Workspace: ws, Source: s.editor, Args: args})
+	if result.Status != ide.OK {
+		if listing := ws.Call(ctx, s.editor, "file_list", args); listing.Status == ide.OK {
+			result = listing
+		}
+	}
+	return agent.Attachment{Name: name, Text: result.Output + result.Error}
+}
+
+// fileRead is file_read, with the editor's text where that is not saved.
+func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result {
+	var args struct {
+		Path          string
+		Offset, Limit int
+	}
+	if json.Unmarshal(use.Args, &args) == nil && args.Offset >= 0 && args.Limit >= 0 {
+		if text, unsaved := s.unsaved(ctx, args.Path); unsaved {
+			lines := strings.SplitAfter(text, "\n")
+			if lines = lines[min(max(args.Offset, 1)-1, len(lines)):]; args.Limit > 0 {
+				lines = lines[:min(args.Limit, len(lines))]
+			}
+			return ide.Result{Status: ide.OK, Output: use.Workspace.Clip(strings.Join(lines, "")) +
+				"\n[This is unsaved text from the editor. Edits apply to the saved file: to change unsaved lines, ask the user to save first.]"}
+		}
+	}
+	return use.Workspace.Call(ctx, use.Source, "file_read", use.Args)
+}
+
+// unsaved asks the editor for a file that the path policy lets the agent read.
+func (s *session) unsaved(ctx context.Context, path string) (text string, differs bool) {
+	ws := s.talk.Workspace()
+	name, err := ws.Name(ctx, path)
+	if err != nil || !s.buffers {
+		return "", false
+	}
+	raw, err := ws.ReadFile(ctx, name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) || patch.IsBinary(raw) || len(raw) > longestLine/2 {
+		return "", false
+	}
+	asking, stop := s.whileThere(ctx)
+	defer stop()
+	asking, stop = context.WithTimeout(asking, 10*time.Second)
+	defer stop()
+	buffer, err := s.server.conn.ReadTextFile(asking, sdk.ReadTextFileRequest{SessionId: s.id, Path: s.absolute(ws.Root(), name)})
+	plain := func(raw []byte) string {
+		text, _ := patch.Decode(raw)
+		return string(bytes.Runes(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))) // as JSON would carry it
+	}
+	return buffer.Content, err == nil && plain([]byte(buffer.Content)) != plain(raw)
+}
+
+// whileThere returns a context that also ends when the editor can no longer answer.
+func (s *session) whileThere(ctx context.Context) (context.Context, context.CancelFunc) {
+	ctx, stop := context.WithCancel(ctx)
+	go func() {
+		select {
+		case <-s.server.lines.Gone():
+			stop()
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, stop
+}
+
+// absolute spells a path of the workspace at root as the editor does.
+func (s *session) absolute(root, name string) string {
+	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+		return name
+	}
+	if root == "" || root == s.talk.Workspace().Root() {
+		root = s.cwd
+	}
+	return filepath.Join(root, name)
+}

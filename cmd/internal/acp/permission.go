@@ -1,0 +1,113 @@
+package acp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/core/workspace"
+)
+
+// The options of a request for permission.
+const (
+	accept sdk.PermissionOptionId = "accept"
+	always sdk.PermissionOptionId = "always"
+	reject sdk.PermissionOptionId = "reject"
+)
+
+// ask puts a card to the editor, while the agent goes on waiting for it in the queue.
+func (t *turn) ask(event agent.Event) {
+	ws, err := t.server.service.Workspace(workspace.WithScope(t.ctx, event.Root, "the card's"))
+	var card ide.Detail
+	if err == nil {
+		card, err = ws.Card(t.ctx, event.Card)
+	}
+	if err != nil {
+		t.leaveToQueue(event.Card, err)
+		return
+	}
+	if card.Status != ide.CardPending {
+		return
+	}
+	request := t.question(event, card)
+	content, _ := request.ToolCall.Content.Value()
+	places, _ := request.ToolCall.Locations.Value()
+	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateContent(content), sdk.WithUpdateLocations(places)))
+	asking, stop := t.whileThere(t.ctx)
+	t.asking[card.ID] = stop
+	t.questions.Go(func() {
+		defer stop()
+		answer, err := t.server.conn.RequestPermission(asking, request)
+		if err == nil {
+			t.decide(ws, card.ID, answer.Outcome)
+			return
+		}
+		select {
+		case <-t.server.lines.Gone():
+			t.cancel()
+		default:
+			if asking.Err() == nil {
+				t.leaveToQueue(card.ID, err)
+			}
+		}
+	})
+}
+
+func (t *turn) leaveToQueue(id ide.ID, cause error) {
+	if t.ctx.Err() == nil {
+		t.remark(fmt.Sprintf("Card %s could not be asked here (%v). Decide it in Kazma's screen, or with `kazma cards`.", id, cause))
+	}
+}
+
+func (t *turn) question(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
+	content, places := t.diffs(event.Root, card.Diffs)
+	if card.Hunks == 0 {
+		card.Diffs = nil
+		content = append([]sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(fenced(card.Text())))}, content...)
+	}
+	options := []sdk.PermissionOption{{OptionId: accept, Kind: sdk.PermissionOptionKindAllowOnce, Name: "Accept"}}
+	var rules []string
+	for _, words := range card.Rules() {
+		rules = append(rules, strings.Join(words, " "))
+	}
+	if rules != nil {
+		options = append(options, sdk.PermissionOption{OptionId: always, Kind: sdk.PermissionOptionKindAllowAlways, Name: "Always allow " + visible.Line(strings.Join(rules, ", "))})
+	}
+	return sdk.RequestPermissionRequest{
+		SessionId: t.id, Options: append(options, sdk.PermissionOption{OptionId: reject, Kind: sdk.PermissionOptionKindRejectOnce, Name: "Reject"}),
+		ToolCall: sdk.ToolCallUpdate{
+			ToolCallId: callID(event), Title: sdk.PatchSet(title(event)), Kind: sdk.PatchSet(sdk.ToolKind(event.Call.Kind)),
+			Content: sdk.PatchSet(content), Locations: sdk.PatchSet(places),
+		},
+	}
+}
+
+// decide passes the editor's answer on. One that comes second changes nothing,
+// and the agent reports what came of the card either way.
+func (t *turn) decide(ws *ide.Workspace, id ide.ID, outcome sdk.RequestPermissionOutcome) {
+	recording := context.WithoutCancel(t.ctx)
+	waits := func() bool {
+		card, err := ws.Card(recording, id)
+		return err == nil && card.Status == ide.CardPending
+	}
+	switch {
+	case outcome.Selected == nil:
+		if waits() {
+			ws.Withdraw(recording, id, t.editor)
+		}
+	case outcome.Selected.OptionId != accept && outcome.Selected.OptionId != always:
+		ws.Reject(recording, id, t.editor, "")
+	default:
+		result := ws.Accept(t.ctx, id, ide.Decision{By: t.editor, Always: outcome.Selected.OptionId == always})
+		if result.Status == ide.Error && t.ctx.Err() == nil && waits() {
+			// The editor has no hunks to choose among, so asking again would not help.
+			cause, _, _ := strings.Cut(result.Error, "\nNothing was written")
+			ws.Reject(recording, id, t.editor, "it was accepted, but could not be applied: "+cause)
+		}
+	}
+}

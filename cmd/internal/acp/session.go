@@ -1,0 +1,165 @@
+package acp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"kazma/core/agent"
+	"kazma/core/agent/mcpclient"
+	"kazma/core/agent/slash"
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+// session is one conversation. Its ID is the one that `kazma ask --resume` takes.
+type session struct {
+	server *server
+	id     sdk.SessionId
+	talk   *agent.Session
+	// cwd is the workspace as the editor spells it, which may lead through links.
+	cwd     string
+	editor  string
+	buffers bool
+	passed  *mcpclient.Pool
+
+	life context.Context
+	end  context.CancelFunc
+	// busy is held during a prompt. A second one cancels the first, and waits here.
+	busy sync.Mutex
+}
+
+func (s *server) open(ctx context.Context, id ide.ID, cwd string, servers []sdk.McpServer) (*session, error) {
+	if !filepath.IsAbs(cwd) {
+		return nil, fmt.Errorf("cwd is %q; give the absolute path of the workspace", cwd)
+	}
+	specs, skipped := passedServers(servers, s.service.Config().MCP.Servers)
+	opened := &session{server: s, cwd: cwd, passed: mcpclient.New(specs, s.version)}
+	options := s.options
+	options.Tools = func(ctx context.Context, ws *ide.Workspace) (tools []agent.Tool, err error) {
+		if s.options.Tools != nil {
+			tools, err = s.options.Tools(ctx, ws)
+		}
+		more, failure := opened.passed.Tools(ctx, ws)
+		if ws.Root() == opened.talk.Workspace().Root() { // a worker may have another
+			more = append(more, agent.Tool{Name: "file_read", Call: opened.fileRead})
+		}
+		return slices.Concat(tools, more), errors.Join(err, failure, skipped)
+	}
+	var err error
+	if opened.talk, err = agent.Open(workspace.WithScope(ctx, cwd, "the editor's folder"), s.service, id, options); err != nil {
+		return nil, err
+	}
+	if id, err = opened.talk.ID(ctx); err != nil {
+		return nil, err
+	}
+	opened.talk.Workspace().Start()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.sessions == nil {
+		return nil, errClosing
+	}
+	opened.id, opened.editor, opened.buffers = sdk.SessionId(id.String()), s.editor, s.buffers
+	opened.life, opened.end = context.WithCancel(context.Background())
+	s.sessions[opened.id] = opened
+	return opened, nil
+}
+
+// passedServers reads the MCP servers that an editor passes. The user's config
+// wins a name, so that no other server gets what was allowed under it.
+func passedServers(servers []sdk.McpServer, configured map[string]config.MCPServer) (specs map[string]config.MCPServer, skipped error) {
+	specs = map[string]config.MCPServer{}
+	for _, server := range servers {
+		switch {
+		case server.Stdio != nil:
+			spec := config.MCPServer{Command: append([]string{server.Stdio.Command}, server.Stdio.Args...), Env: map[string]string{}}
+			for _, variable := range server.Stdio.Env {
+				spec.Env[variable.Name] = variable.Value
+			}
+			specs[server.Stdio.Name] = spec
+		case server.Http != nil:
+			spec := config.MCPServer{URL: server.Http.Url, Headers: map[string]string{}}
+			for _, header := range server.Http.Headers {
+				spec.Headers[header.Name] = header.Value
+			}
+			specs[server.Http.Name] = spec
+		default:
+			skipped = errors.New("an MCP server from the editor is left out: Kazma speaks stdio and streamable HTTP only")
+		}
+	}
+	for name := range configured {
+		delete(specs, name)
+	}
+	return specs, skipped
+}
+
+func (s *session) close() {
+	s.end()
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	_ = s.talk.Close() // Kazma's own agent holds nothing
+	s.passed.Close()
+}
+
+func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.PromptResponse, error) {
+	s.busy.Lock()
+	defer s.busy.Unlock()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(s.life, cancel)()
+	prompt, err := s.compose(ctx, blocks)
+	if err != nil {
+		return sdk.PromptResponse{}, invalid(err)
+	}
+	t := &turn{session: s, ctx: ctx, cancel: cancel, asking: map[ide.ID]context.CancelFunc{}}
+	done := s.talk.Prompt(ctx, prompt, t.show)
+	cancel()
+	t.questions.Wait()
+	if done.Stop == agent.Failed && !slash.Is(prompt.Text) {
+		return sdk.PromptResponse{}, sdk.NewRequestError(sdk.NewInternalError(nil).Code, done.Text, nil)
+	}
+	t.remark(done.Text)
+	switch done.Stop {
+	case agent.Cancelled:
+		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil
+	case agent.CutOff:
+		return sdk.PromptResponse{StopReason: sdk.StopReasonMaxTokens}, nil
+	case agent.StepLimit:
+		return sdk.PromptResponse{StopReason: sdk.StopReasonMaxTurnRequests}, nil
+	case agent.Refused:
+		return sdk.PromptResponse{StopReason: sdk.StopReasonRefusal}, nil
+	}
+	return sdk.PromptResponse{StopReason: sdk.StopReasonEndTurn}, nil
+}
+
+// replay sends a stored conversation again, and asks nothing.
+func (s *session) replay() {
+	t := &turn{session: s}
+	for _, event := range s.talk.History() {
+		if event.Type == agent.Asked {
+			t.send(sdk.UpdateUserMessageText(event.Text))
+		}
+		t.show(event)
+	}
+}
+
+func commands() sdk.SessionUpdate {
+	var names []string
+	for _, usage := range slash.Usages() {
+		names = append(names, usage.Name)
+	}
+	return sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{
+		SessionUpdate: "available_commands_update",
+		AvailableCommands: []sdk.AvailableCommand{{
+			Name: "ide", Description: "Use Kazma's tools without the model: " + strings.Join(names, ", "),
+			Input: &sdk.AvailableCommandInput{Unstructured: &sdk.UnstructuredCommandInput{Hint: strings.Join(names, "|") + " …, or help"}},
+		}},
+	}}
+}

@@ -1,0 +1,62 @@
+package acpclient
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"kazma/core/ide"
+)
+
+// edits reads the changes that a call asks to make. The protocol's diff cannot
+// say "everywhere", "delete", "move" or where a hunk goes, so for those the
+// agents' own arguments are read too.
+func (c *call) edits() (edits []ide.Edit) {
+	input := c.fields["rawInput"]
+	if changes := input.Get("changes"); changes.IsObject() && c.fields["kind"].Str == "edit" { // Codex
+		changes.ForEach(func(path, change gjson.Result) bool {
+			edits = append(edits, ide.Edit{
+				Path: path.Str, New: change.Get("content").Str, Patch: change.Get("unified_diff").Str,
+				Delete: change.Get("type").Str == "delete", MoveTo: change.Get("move_path").Str,
+			})
+			return true
+		})
+		return edits
+	}
+	for _, diff := range c.fields["content"].Array() {
+		if diff.Get("type").Str != "diff" {
+			continue
+		}
+		edit := ide.Edit{Path: diff.Get("path").Str, Old: diff.Get("oldText").Str, New: diff.Get("newText").Str, All: input.Get("replace_all").Bool()}
+		edit.Delete = edit.New == "" && c.fields["kind"].Str == "delete"
+		for _, file := range input.Get("files").Array() { // opencode's apply_patch
+			switch from := file.Get("filePath").Str; edit.Path {
+			case file.Get("movePath").Str:
+				edit.Path, edit.MoveTo = from, edit.Path
+			case from:
+				edit.Delete = file.Get("type").Str == "delete"
+			}
+		}
+		edits = append(edits, edit)
+	}
+	return edits
+}
+
+// errand describes a call that is no edit, with all that the agent has said of it.
+func (c *call) errand() ide.Errand {
+	parts := []string{c.text()}
+	for _, path := range c.fields["locations"].Get("#.path").Array() {
+		parts = append(parts, path.Str)
+	}
+	var input bytes.Buffer
+	if json.Indent(&input, []byte(c.fields["rawInput"].Raw), "", "  ") == nil && input.String() != "{}" {
+		parts = append(parts, input.String())
+	}
+	return ide.Errand{
+		Text: cmp.Or(c.fields["title"].Str, "The agent asks to go ahead, and does not say with what."), Preview: strings.TrimSpace(strings.Join(parts, "\n")),
+		Warning: "The agent does this itself, unconfined and with your own rights.",
+	}
+}

@@ -1,0 +1,176 @@
+package acpclient
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+)
+
+// card is one request of the agent, from the queue to its outcome.
+type card struct {
+	id ide.ID
+	// files are those that an edit proposes to write, by the workspace's name for them.
+	files map[string]*proposal
+	// allowed closes when the agent may go ahead, released when it is done, and finished once result is set.
+	allowed, released, finished chan struct{}
+	withdraw                    context.CancelFunc
+	once                        sync.Once
+	report, result              ide.Result
+}
+
+// release says that the agent is done with a card, and waits until that is settled. One still pending is withdrawn.
+func (c *card) release(report ide.Result) {
+	c.once.Do(func() {
+		c.report = report
+		close(c.released)
+		c.withdraw()
+	})
+	<-c.finished
+}
+
+func closed(signal <-chan struct{}) bool {
+	select {
+	case <-signal:
+		return true
+	default:
+		return false
+	}
+}
+
+// settle releases the cards that pass a test.
+func (t *turn) settle(test func(*card) bool) {
+	t.mu.Lock()
+	cards := slices.DeleteFunc(slices.Clone(t.cards), func(c *card) bool { return !test(c) })
+	t.mu.Unlock()
+	for _, c := range cards {
+		c.release(ide.Result{Status: ide.OK, Output: "The agent was allowed to go ahead, and did not report how it went."})
+	}
+}
+
+// proposeEdits first settles the accepted edits of the same files, so that the card starts from what was decided.
+func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
+	for _, edit := range edits {
+		if name, err := t.Workspace.Name(t.ctx, edit.Path); err == nil {
+			t.settle(func(c *card) bool { return closed(c.allowed) && c.files[name] != nil })
+		}
+	}
+	return t.Workspace.ProposeEdits(t.ctx, t.source, edits)
+}
+
+// follow takes a proposal to its end in the background, and returns once the
+// agent has its answer. Ending request withdraws a card that still waits.
+func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, proposed ide.Result) *card {
+	life, withdraw := context.WithCancel(t.ctx)
+	c := &card{id: proposed.Card, withdraw: withdraw, allowed: make(chan struct{}), released: make(chan struct{}), finished: make(chan struct{})}
+	c.files = t.proposals(proposed.Card, edits)
+	t.mu.Lock()
+	shown := t.show(about)
+	about.card, t.cards = c, append(t.cards, c)
+	t.mu.Unlock()
+	t.excused.Add(1)
+	excuse := sync.OnceFunc(func() { t.excused.Add(-1) })
+	go func() {
+		defer close(c.finished)
+		defer excuse()
+		if c.result = proposed; proposed.Status == ide.Pending {
+			t.Emit(agent.Event{Type: agent.Carded, Call: shown, Card: c.id})
+			c.result = t.Workspace.Carry(life, c.id, func(ctx context.Context) ide.Result {
+				if len(edits) > 0 {
+					excuse() // unlike a command, an edit does not take long
+				}
+				return t.work(ctx, c)
+			})
+		}
+		t.remember(shown, c, len(edits) > 0)
+		t.Emit(agent.Event{Type: agent.Returned, Call: shown, Card: c.id, Result: &c.result})
+	}()
+	select {
+	case <-c.allowed:
+	case <-c.finished:
+	case <-request.Done():
+		c.release(ide.Failure(errors.New("the agent took its request back")))
+	}
+	return c
+}
+
+// work lets the agent go ahead, and waits until it is done.
+func (t *turn) work(ctx context.Context, c *card) ide.Result {
+	cancelled := ide.Failure(errors.New("the turn was cancelled"))
+	if ctx.Err() != nil {
+		return cancelled
+	}
+	close(c.allowed)
+	<-ctx.Done()
+	if closed(c.released) {
+		return c.report
+	}
+	t.cancel() // the protocol cannot stop one call alone
+	<-c.released
+	if t.mu.Lock(); !t.over {
+		cancelled = c.report
+	}
+	t.mu.Unlock()
+	return cancelled
+}
+
+// remember keeps for the next prompt what a plain yes or no has not told the agent.
+func (t *turn) remember(shown *agent.Call, c *card, edit bool) {
+	said := cmp.Or(c.result.Error, c.result.Output)
+	if c.result.Status == ide.Rejected || c.id == 0 && c.result.Status == ide.Error || edit && strings.Contains(said, "\n") {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.untold = append(t.untold, shown.Title+": "+said)
+	}
+}
+
+// permit answers a request for permission by a card.
+func (t *turn) permit(request context.Context, params gjson.Result) (any, error) {
+	option := func(kinds ...sdk.PermissionOptionKind) (sdk.RequestPermissionResponse, bool) {
+		for _, kind := range kinds {
+			if id := params.Get(`options.#(kind=="` + string(kind) + `").optionId`); id.Exists() {
+				return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeSelected(sdk.PermissionOptionId(id.String()))}, true
+			}
+		}
+		return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}, false
+	}
+	// "Always" is never chosen: the agent would stop asking.
+	yes, offered := option(sdk.PermissionOptionKindAllowOnce)
+	no, _ := option(sdk.PermissionOptionKindRejectOnce, sdk.PermissionOptionKindRejectAlways)
+	cancelled, _ := option()
+
+	t.mu.Lock()
+	about := t.note(params.Get("toolCall"))
+	earlier := about.card
+	if earlier != nil { // one call may ask twice
+		about.card, about.shown = nil, nil
+	}
+	edits, errand, title := about.edits(), about.errand(), t.show(about).Title
+	t.mu.Unlock()
+	t.settle(func(c *card) bool { return c == earlier && closed(c.allowed) })
+
+	var proposed ide.Result
+	switch {
+	case !offered:
+		proposed = ide.Failure(errors.New("the agent offered no way to allow this just once"))
+	case len(edits) > 0:
+		proposed = t.proposeEdits(edits)
+	default:
+		proposed = t.Workspace.ProposeErrand(t.ctx, t.source, "agent_request", title, errand)
+	}
+	switch c := t.follow(request, about, edits, proposed); {
+	case t.ctx.Err() != nil:
+		return cancelled, nil
+	case closed(c.allowed) || proposed.Status == ide.OK:
+		return yes, nil
+	}
+	return no, nil
+}

@@ -1,0 +1,117 @@
+package acpclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
+
+	"kazma/core/ide"
+	"kazma/core/patch"
+)
+
+// readFile serves a file under the path policy. A missing one reads as empty,
+// since Gemini CLI cannot create a file whose read fails.
+func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
+	name, err := t.Workspace.Name(ctx, params.Get("path").Str)
+	if err != nil {
+		return nil, err
+	}
+	raw, err := t.Workspace.ReadFile(ctx, name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if patch.IsBinary(raw) {
+		return nil, fmt.Errorf("%s is a binary file", name)
+	}
+	text, _ := patch.Decode(raw)
+	t.mu.Lock()
+	t.served[name] = string(text)
+	t.mu.Unlock()
+	lines := strings.SplitAfter(string(text), "\n")
+	lines = lines[min(max(params.Get("line").Int(), 1)-1, int64(len(lines))):]
+	if limit := params.Get("limit"); limit.Type == gjson.Number {
+		lines = lines[:min(max(limit.Int(), 0), int64(len(lines)))]
+	}
+	return sdk.ReadTextFileResponse{Content: strings.Join(lines, "")}, nil
+}
+
+// proposal is one file of a card, by which the write that the agent asked for is known when it comes.
+type proposal struct {
+	before, after []byte
+	// asked is the agent's own new text, which differs from after if it had another version of the file.
+	asked   string
+	written bool
+}
+
+func (t *turn) proposals(id ide.ID, edits []ide.Edit) map[string]*proposal {
+	if id == 0 || len(edits) == 0 {
+		return nil
+	}
+	files := map[string]*proposal{}
+	detail, _ := t.Workspace.Card(t.ctx, id) // without it, a write is a card of its own
+	for _, diff := range detail.Diffs {
+		files[diff.Path] = &proposal{before: diff.Before, after: diff.After}
+	}
+	for _, edit := range edits {
+		if name, _ := t.Workspace.Name(t.ctx, edit.Path); files[name] != nil {
+			files[name].asked = edit.New
+		}
+	}
+	return files
+}
+
+// is reports whether content is the proposed edit, made on the file as it was or as it is now.
+func (p *proposal) is(content string, now []byte) bool {
+	plain := func(raw []byte) string {
+		text, _ := patch.Decode(raw)
+		return string(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
+	}
+	merged, err := patch.Merge(p.before, now, p.after)
+	given := plain([]byte(content))
+	return given == plain(p.after) || p.asked != "" && given == plain([]byte(p.asked)) || err == nil && given == plain(merged)
+}
+
+// writeFile makes a card of a write, unless the agent has asked for it already.
+func (t *turn) writeFile(request context.Context, params gjson.Result) (any, error) {
+	path, content := params.Get("path").Str, params.Get("content")
+	if path == "" || content.Type != gjson.String {
+		return nil, errors.New("a write needs a path and its content")
+	}
+	// The card's own planning says what is wrong with a path.
+	name, _ := t.Workspace.Name(t.ctx, path)
+	now, _ := t.Workspace.ReadFile(t.ctx, path)
+	t.mu.Lock()
+	edits := []ide.Edit{{Path: path, Old: t.served[name], New: content.Str}}
+	delete(t.served, name)
+	var asked *card
+	for _, c := range slices.Backward(t.cards) {
+		if p := c.files[name]; p != nil && !p.written && closed(c.allowed) && p.is(content.Str, now) {
+			p.written, asked = true, c
+			break
+		}
+	}
+	t.mu.Unlock()
+	if asked != nil {
+		return sdk.WriteTextFileResponse{}, t.Workspace.Deliver(context.WithoutCancel(t.ctx), asked.id)
+	}
+
+	about := &call{fields: map[string]gjson.Result{"kind": {Str: "edit"}, "title": {Str: "Write " + cmp.Or(name, path)}}}
+	c := t.follow(request, about, edits, t.proposeEdits(edits))
+	t.mu.Lock()
+	for _, p := range c.files {
+		p.written = true
+	}
+	t.mu.Unlock()
+	if c.release(ide.Result{Status: ide.OK}); c.result.Status != ide.OK {
+		return nil, errors.New(cmp.Or(c.result.Error, c.result.Output))
+	}
+	return sdk.WriteTextFileResponse{}, nil
+}

@@ -1,0 +1,170 @@
+package acpclient
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+	"github.com/tidwall/gjson"
+
+	"kazma/core/shell"
+)
+
+const (
+	// startSeconds is the most that an agent has to start and open a session.
+	startSeconds = 90
+	// longestLine is the SDK's own limit on a message.
+	longestLine = 10 << 20
+)
+
+// link is a running agent with a session.
+type link struct {
+	peer    *shell.Peer
+	conn    *sdk.Connection
+	session sdk.SessionId
+	// logins are the ways to log in that it offers.
+	logins []string
+	// turn is the latest one, which may be over.
+	turn atomic.Pointer[turn]
+	// heard is set by every message, and deaf once it can be neither read nor written.
+	heard, deaf, overlong atomic.Bool
+}
+
+// connect starts the agent, and resumes its earlier session where it can.
+func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice func(string)) error {
+	settings := e.ws.Config()
+	// It needs the vendors' keys, but not Kazma's own.
+	env := slices.DeleteFunc(slices.Clone(settings.Env), func(entry string) bool { return strings.HasPrefix(entry, "KAZMA_API_KEY=") })
+	argv := append([]string{settings.ExpandHome(e.spec.Command[0])}, e.spec.Command[1:]...)
+	peer, err := shell.StartPeer(argv, e.ws.Root(), env, e.spec.Env)
+	if errors.Is(err, shell.ErrNotInstalled) {
+		install := "install it"
+		if e.spec.Package != "" {
+			install += " with `npm install -g " + e.spec.Package + "`"
+		}
+		return fmt.Errorf("%s cannot start: %w; %s, or set agents.%[1]s.command in %[4]s", e.name, err, install, settings.Path())
+	} else if err != nil {
+		return fmt.Errorf("%s cannot start: %w", e.name, err)
+	}
+	l := &link{peer: peer}
+	messages, pass := io.Pipe()
+	l.conn = sdk.NewConnection(l.handle, l, messages)
+	l.conn.SetLogger(slog.New(slog.DiscardHandler))
+	go l.read(pass)
+	e.link = l
+
+	seconds := min(e.spec.TimeoutSeconds, startSeconds)
+	starting, stop := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
+	defer stop()
+	switch err := l.open(starting, e, earlier, notice); {
+	case err == nil:
+		return nil
+	case starting.Err() != nil:
+		return fmt.Errorf("%s seems to hang: it did not answer within %d s of starting, so its processes were ended. Check that `%s` speaks ACP and asks for no login: %s",
+			e.name, seconds, strings.Join(e.spec.Command, " "), e.end())
+	default:
+		return e.explain(err)
+	}
+}
+
+func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
+	greeting, err := sdk.SendRequest[json.RawMessage](l.conn, ctx, sdk.AgentMethodInitialize, sdk.InitializeRequest{
+		ProtocolVersion: sdk.ProtocolVersionNumber, ClientInfo: &sdk.Implementation{Name: "kazma", Version: e.version},
+		ClientCapabilities: sdk.ClientCapabilities{Fs: sdk.FileSystemCapabilities{ReadTextFile: true, WriteTextFile: true}},
+	})
+	if err != nil {
+		return err
+	}
+	if version := gjson.GetBytes(greeting, "protocolVersion").Int(); version != sdk.ProtocolVersionNumber {
+		return fmt.Errorf("it speaks version %d of ACP, and Kazma version %d; install a release that does too", version, sdk.ProtocolVersionNumber)
+	}
+	for _, name := range gjson.GetBytes(greeting, "authMethods.#.name").Array() {
+		l.logins = append(l.logins, name.Str)
+	}
+	if earlier != "" && gjson.GetBytes(greeting, "agentCapabilities.loadSession").Bool() {
+		_, err := sdk.SendRequest[json.RawMessage](l.conn, ctx, sdk.AgentMethodSessionLoad,
+			sdk.LoadSessionRequest{SessionId: earlier, Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
+		if l.session = earlier; err == nil {
+			return nil
+		}
+	}
+	opened, err := sdk.SendRequest[json.RawMessage](l.conn, ctx, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
+	if l.session = sdk.SessionId(gjson.GetBytes(opened, "sessionId").Str); err == nil && earlier != "" {
+		notice(e.name + " could not resume its session, and does not know the earlier turns.")
+	}
+	return err
+}
+
+// read hands the agent's messages to the SDK, but takes updates itself: the SDK
+// queues them, and drops the connection if a slow screen lets the queue fill.
+func (l *link) read(pass *io.PipeWriter) {
+	defer pass.Close()
+	defer l.deaf.Store(true)
+	lines := bufio.NewScanner(l.peer)
+	lines.Buffer(nil, longestLine-1)
+	for lines.Scan() {
+		line := lines.Text()
+		if !gjson.Valid(line) {
+			continue // such as a banner
+		}
+		l.heard.Store(true)
+		switch message := gjson.Parse(line); {
+		case message.Get("method").Str == sdk.ClientMethodSessionUpdate:
+			if t := l.turn.Load(); t != nil {
+				t.update(message.Get("params.update"))
+			}
+		case message.Get("id").Exists() || message.Get("method").Str == "$/cancel_request":
+			if _, err := io.WriteString(pass, line+"\n"); err != nil {
+				return
+			}
+		}
+	}
+	l.overlong.Store(errors.Is(lines.Err(), bufio.ErrTooLong))
+}
+
+// Write sends to the agent.
+func (l *link) Write(message []byte) (int, error) {
+	n, err := l.peer.Write(message)
+	if err != nil {
+		l.deaf.Store(true)
+	}
+	return n, err
+}
+
+func (l *link) broken() bool { return l.deaf.Load() }
+
+func (l *link) cancel() {
+	// An agent that does not get this is ended.
+	_ = l.conn.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: l.session})
+}
+
+// handle answers the agent's requests.
+func (l *link) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+	answer := map[string]func(*turn, context.Context, gjson.Result) (any, error){
+		sdk.ClientMethodSessionRequestPermission: (*turn).permit,
+		sdk.ClientMethodFsReadTextFile:           (*turn).readFile,
+		sdk.ClientMethodFsWriteTextFile:          (*turn).writeFile,
+	}[method]
+	if answer == nil {
+		return nil, sdk.NewMethodNotFound(method)
+	}
+	t := l.turn.Load()
+	if t == nil || !t.enter() {
+		return nil, sdk.NewRequestError(sdk.NewInvalidRequest(nil).Code, "no prompt is under way", nil)
+	}
+	defer t.requests.Done()
+	result, err := answer(t, ctx, gjson.ParseBytes(params))
+	if err != nil {
+		return nil, sdk.NewRequestError(sdk.NewInternalError(nil).Code, err.Error(), nil)
+	}
+	return result, nil
+}

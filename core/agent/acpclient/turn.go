@@ -1,0 +1,193 @@
+package acpclient
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tidwall/gjson"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+)
+
+// turn follows one prompt: it turns the agent's updates into events, and its requests into cards.
+type turn struct {
+	*agent.Turn
+	source string
+	ctx    context.Context
+	cancel context.CancelFunc
+	// excused counts the reasons for the agent to be silent.
+	excused  atomic.Int32
+	requests sync.WaitGroup
+
+	mu     sync.Mutex
+	over   bool
+	calls  map[string]*call
+	cards  []*card
+	untold []string
+	// served is the text that the agent last read of a file, which its next write is based on.
+	served map[string]string
+}
+
+func newTurn(ctx context.Context, given *agent.Turn, source string) *turn {
+	t := &turn{Turn: given, source: source, calls: map[string]*call{}, served: map[string]string{}}
+	t.ctx, t.cancel = context.WithCancel(ctx)
+	return t
+}
+
+// enter admits a request, unless the turn is over.
+func (t *turn) enter() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !t.over {
+		t.requests.Add(1)
+	}
+	return !t.over
+}
+
+// finish withdraws or settles every card, and returns what the agent has yet to be told.
+func (t *turn) finish() []string {
+	t.mu.Lock()
+	t.over = true
+	t.mu.Unlock()
+	t.cancel()
+	t.settle(func(*card) bool { return true })
+	t.requests.Wait()
+	t.settle(func(*card) bool { return true }) // those of requests that had only just come
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, c := range t.calls {
+		if c.shown != nil && c.card == nil {
+			t.Emit(agent.Event{Type: agent.Returned, Call: c.shown, Result: &ide.Result{Status: ide.Error, Error: "the turn ended first"}})
+		}
+	}
+	return t.untold
+}
+
+// call is what the agent has said so far of one tool call. Each update replaces the fields that it has.
+type call struct {
+	fields map[string]gjson.Result
+	// shown is set once the call has been announced.
+	shown *agent.Call
+	card  *card
+}
+
+// note merges an update into its call, with mu held.
+func (t *turn) note(update gjson.Result) *call {
+	id := update.Get("toolCallId").Str
+	if t.calls[id] == nil {
+		t.calls[id] = &call{fields: map[string]gjson.Result{}}
+	}
+	c := t.calls[id]
+	for name, value := range update.Map() {
+		if value.Type != gjson.Null {
+			c.fields[name] = value
+		}
+	}
+	return c
+}
+
+// show announces a call, once.
+func (t *turn) show(c *call) *agent.Call {
+	if c.shown != nil {
+		return c.shown
+	}
+	kind := c.fields["kind"].Str
+	if !slices.Contains([]string{"read", "edit", "delete", "move", "search", "execute"}, kind) {
+		kind = "other"
+	}
+	place := c.fields["locations"].Get("0")
+	c.shown = &agent.Call{
+		ID: "call_" + rand.Text(), Tool: cmp.Or(c.fields["name"].Str, kind), Kind: kind,
+		Title: headline(cmp.Or(c.fields["title"].Str, kind)), Path: place.Get("path").Str, Line: int(place.Get("line").Int()),
+	}
+	if input := c.fields["rawInput"]; input.IsObject() {
+		c.shown.Args = json.RawMessage(input.Raw)
+	}
+	t.Emit(agent.Event{Type: agent.Called, Call: c.shown})
+	return c.shown
+}
+
+func headline(text string) string {
+	return fmt.Sprintf("%.120s", strings.Join(strings.Fields(fmt.Sprintf("%.1000s", text)), " "))
+}
+
+// update takes one session update. The agent's next message waits until it returns.
+func (t *turn) update(update gjson.Result) {
+	if !t.enter() {
+		return
+	}
+	defer t.requests.Done()
+	t.excused.Add(1)
+	defer t.excused.Add(-1)
+	say := func(kind agent.Type, text string) {
+		if text != "" {
+			t.Emit(agent.Event{Type: kind, Text: text})
+		}
+	}
+	switch update.Get("sessionUpdate").Str {
+	case "agent_message_chunk":
+		say(agent.Text, blockText(update.Get("content")))
+	case "agent_thought_chunk":
+		say(agent.Thought, blockText(update.Get("content")))
+	case "plan":
+		var steps []string
+		for _, entry := range update.Get("entries").Array() {
+			box := map[string]string{"completed": "[x] ", "in_progress": "[>] "}[entry.Get("status").Str]
+			steps = append(steps, cmp.Or(box, "[ ] ")+entry.Get("content").Str)
+		}
+		say(agent.Noticed, strings.Join(steps, "\n"))
+	case "usage_update":
+		t.Emit(agent.Event{Type: agent.Counted, Usage: agent.Usage{Context: int(update.Get("used").Int()), Window: int(update.Get("size").Int())}})
+	case "tool_call", "tool_call_update":
+		t.progress(update)
+	}
+}
+
+func blockText(block gjson.Result) string {
+	return cmp.Or(block.Get("text").Str, block.Get("resource.text").Str, block.Get("uri").Str)
+}
+
+func (t *turn) progress(update gjson.Result) {
+	t.mu.Lock()
+	c := t.note(update)
+	status := update.Get("status").Str
+	if status != "completed" && status != "failed" {
+		// Some announce a call while the model is still writing its arguments.
+		if status == "in_progress" && (len(c.fields["rawInput"].Map()) > 0 || c.fields["locations"].Get("#").Int() > 0) {
+			t.show(c)
+		}
+		t.mu.Unlock()
+		return
+	}
+	delete(t.calls, update.Get("toolCallId").Str)
+	result := ide.Result{Status: ide.OK, Output: t.Workspace.Clip(cmp.Or(c.text(), c.fields["rawOutput"].Str))}
+	if status == "failed" {
+		result.Status, result.Error = ide.Error, "the agent reports that this failed"
+	}
+	card := c.card
+	if card == nil && (c.shown != nil || c.fields["title"].Exists()) {
+		t.Emit(agent.Event{Type: agent.Returned, Call: t.show(c), Result: &result})
+	}
+	if t.mu.Unlock(); card != nil {
+		card.release(result)
+	}
+}
+
+// text joins the text in a call's content.
+func (c *call) text() string {
+	var parts []string
+	for _, content := range c.fields["content"].Array() {
+		if text := blockText(content.Get("content")); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}

@@ -1,0 +1,112 @@
+package mcpclient
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+)
+
+func (s *server) offer(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
+	offered := agent.Tool{Name: toolName(s.name, tool.Name), Description: cmp.Or(tool.Description, tool.Title, tool.Name)}
+	if tool.InputSchema != nil {
+		offered.Schema, _ = json.Marshal(tool.InputSchema) // it was decoded from JSON
+	}
+	offered.Call = func(ctx context.Context, use agent.Invocation) ide.Result {
+		ws, args := use.Workspace, use.Args
+		var shown bytes.Buffer
+		if err := json.Indent(&shown, args, "", "  "); err != nil {
+			args = json.RawMessage("{}") // a call with no arguments at all
+		}
+		result := ws.ProposeErrand(ctx, use.Source, "mcp_call", s.name+": "+tool.Name, ide.Errand{
+			Text: "Call " + tool.Name + " on the MCP server " + s.name, Preview: shown.String(),
+			Warning: "Kazma cannot see or limit what the server does with this call.",
+			Rule:    []string{"(mcp)", s.name, tool.Name}, Allowed: slices.Contains(s.spec.Allow, tool.Name), Track: true,
+		})
+		if result.Status != ide.Pending {
+			return result
+		}
+		if card, err := ws.Card(ctx, result.Card); err == nil && card.Status == ide.CardPending {
+			use.Announce(result.Card)
+		}
+		return ws.Carry(ctx, result.Card, func(ctx context.Context) ide.Result {
+			answer := s.call(ctx, session, tool.Name, args)
+			answer.Output = ws.Clip(answer.Output)
+			return answer
+		})
+	}
+	return offered
+}
+
+// toolName fits what models accept: 64 letters, digits, "_" and "-". The prefix
+// keeps a server from standing in for a tool of the registry.
+func toolName(server, tool string) string {
+	const longest = 64
+	full := "mcp__" + server + "__" + tool
+	name := strings.Map(func(r rune) rune {
+		if r == '-' || r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+			return r
+		}
+		return '_'
+	}, full)
+	if name == full && len(name) <= longest && !strings.Contains(server, "__") {
+		return name
+	}
+	sum := sha256.Sum256([]byte(server + "\x00" + tool))
+	return fmt.Sprintf("%.*s_%x", longest-9, name, sum[:4])
+}
+
+func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool string, args json.RawMessage) ide.Result {
+	seconds := cmp.Or(s.spec.TimeoutSeconds, s.settings.Limits.CommandSeconds)
+	limited, stop := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
+	defer stop()
+	answer, err := session.CallTool(limited, &sdk.CallToolParams{Name: tool, Arguments: args})
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		return ide.Failure(errors.New("the call was cancelled; the server may have acted on it"))
+	case limited.Err() != nil:
+		return ide.Failure(fmt.Errorf("the MCP server %s did not answer within %d s; raise mcp.servers.%[1]s.timeout_seconds if it needs longer", s.name, seconds))
+	default:
+		return ide.Failure(fmt.Errorf("the MCP server %s failed: %w", s.name, err))
+	}
+	result := ide.Result{Status: ide.OK, Output: text(answer)}
+	if answer.IsError {
+		result.Status, result.Error = ide.Error, "the tool reported a failure"
+	}
+	return result
+}
+
+func text(answer *sdk.CallToolResult) string {
+	var parts []string
+	for _, content := range answer.Content {
+		switch c := content.(type) {
+		case *sdk.TextContent:
+			parts = append(parts, c.Text)
+		case *sdk.ResourceLink:
+			parts = append(parts, c.URI)
+		case *sdk.EmbeddedResource:
+			if c.Resource != nil {
+				parts = append(parts, c.Resource.URI+":\n"+cmp.Or(c.Resource.Text, "[binary data, left out]"))
+			}
+		default:
+			parts = append(parts, "[an image or a sound, left out]")
+		}
+	}
+	if len(parts) == 0 && answer.StructuredContent != nil {
+		encoded, _ := json.Marshal(answer.StructuredContent) // it was decoded from JSON
+		return string(encoded)
+	}
+	return strings.Join(parts, "\n")
+}
