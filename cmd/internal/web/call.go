@@ -1,0 +1,186 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"os"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"kazma/core/config"
+	"kazma/core/ide"
+)
+
+// call is one request and its answer.
+type call struct {
+	*Server
+	ctx context.Context
+	in  *http.Request
+	out http.ResponseWriter
+	// ws is nil on the routes that need no workspace.
+	ws *ide.Workspace
+}
+
+// reply is a result, and what a route adds to it.
+type reply struct {
+	ide.Result
+	more fields
+}
+
+type fields = map[string]any
+
+// found answers with fields, unless getting them failed.
+func found(more fields, err error) (*reply, error) {
+	return &reply{ide.Result{Status: ide.OK}, more}, err
+}
+
+// outcome answers with a tool's or a decision's result. Even an error is an answer, with status 200.
+func outcome(result ide.Result) (*reply, error) { return &reply{Result: result}, nil }
+
+// list keeps an empty list from being written as null.
+func list[T any](items []T) []T { return append([]T{}, items...) }
+
+// refused is an error with an HTTP status of its own.
+type refused struct {
+	error
+	status int
+}
+
+func refusal(status int, format string, args ...any) error {
+	return refused{fmt.Errorf(format, args...), status}
+}
+
+func (c *call) fail(err error) {
+	why := refused{status: http.StatusBadRequest}
+	if !errors.As(err, &why) && errors.Is(err, ide.ErrNotFound) {
+		why.status = http.StatusNotFound
+	}
+	c.answer(why.status, &reply{Result: ide.Failure(err)})
+}
+
+func (c *call) answer(status int, r *reply) {
+	if r.more == nil {
+		r.more = fields{}
+	}
+	r.more["ok"] = r.Status == ide.OK || r.Status == ide.Pending
+	// Both are objects with a member, and hold nothing that JSON cannot.
+	result, _ := json.Marshal(r.Result)
+	more, _ := json.Marshal(r.more)
+	result[len(result)-1] = ','
+	c.out.Header().Set("Content-Type", "application/json")
+	c.out.Header().Set("Content-Length", strconv.Itoa(len(result)+len(more)))
+	c.out.WriteHeader(status)
+	_ = c.write(result, more[1:], []byte("\n")) // a client that has left needs no answer
+}
+
+// write gives the client the server's patience for each piece.
+func (c *call) write(parts ...[]byte) error {
+	const piece = 256 << 10
+	control := http.NewResponseController(c.out)
+	for _, part := range parts {
+		for ; len(part) > 0; part = part[min(piece, len(part)):] {
+			if err := control.SetWriteDeadline(time.Now().Add(c.options.Patience)); err != nil {
+				return err
+			}
+			if _, err := c.out.Write(part[:min(piece, len(part))]); err != nil {
+				return err
+			}
+		}
+	}
+	return errors.Join(control.Flush(), control.SetWriteDeadline(time.Time{}))
+}
+
+// enter resolves the request's workspace. A client that names the one it shows
+// is kept from acting on another after a switch.
+func (c *call) enter() (err error) {
+	if c.ws, err = c.service.Workspace(c.ctx); err != nil {
+		return refused{err, http.StatusConflict}
+	}
+	if shown, _ := url.PathUnescape(c.in.Header.Get("Kazma-Workspace")); shown != "" && shown != c.ws.Root() {
+		return refusal(http.StatusConflict, "the workspace is now %s, so nothing was done; switch back to %s, or reload", c.ws.Root(), shown)
+	}
+	return nil
+}
+
+// body reads the request's JSON object. No body is an empty one.
+func (c *call) body() (json.RawMessage, error) {
+	limit := c.service.Config().Limits.PatchBytes
+	tooLarge := refused{config.TooLarge("the request body", "patch_bytes", limit), http.StatusRequestEntityTooLarge}
+	if c.in.ContentLength > limit {
+		return nil, tooLarge
+	}
+	raw, err := io.ReadAll(http.MaxBytesReader(c.out, c.in.Body, limit))
+	switch {
+	case errors.As(err, new(*http.MaxBytesError)):
+		return nil, tooLarge
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refusal(http.StatusRequestTimeout, "the body did not arrive within %s; send it again", c.options.Patience)
+	case err != nil:
+		return nil, fmt.Errorf("the body cannot be read: %w", err)
+	case len(bytes.TrimSpace(raw)) == 0:
+		return []byte("{}"), nil
+	case !utf8.Valid(raw):
+		return nil, errors.New("the body is not valid JSON: it is not UTF-8; send it as UTF-8")
+	}
+	var syntax *json.SyntaxError
+	if err = json.Unmarshal(raw, &struct{}{}); errors.As(err, &syntax) {
+		return nil, fmt.Errorf("the body is not valid JSON at byte %d: %w; send one JSON object", syntax.Offset, err)
+	} else if bytes.TrimSpace(raw)[0] != '{' {
+		return nil, errors.New("the body is JSON but not an object; send one JSON object")
+	}
+	return raw, nil
+}
+
+// decode is strict, since a misspelt "hunks" that was passed over would accept them all.
+func (c *call) decode(into any) error {
+	raw, err := c.body()
+	if err != nil {
+		return err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(raw))
+	decoder.DisallowUnknownFields()
+	var mistyped *json.UnmarshalTypeError
+	if err = decoder.Decode(into); errors.As(err, &mistyped) {
+		return fmt.Errorf("the field %q cannot be a JSON %s; /api/openapi.json gives its type", mistyped.Field, mistyped.Value)
+	} else if err != nil {
+		return fmt.Errorf("the body does not fit this route: %w; /api/openapi.json lists its fields", err)
+	}
+	return nil
+}
+
+func missing(field string) error {
+	return fmt.Errorf("the field %q is missing or empty; give it", field)
+}
+
+func (c *call) query(name string) string { return c.in.URL.Query().Get(name) }
+
+// flag reads a parameter that is on or off.
+func (c *call) flag(name string, otherwise bool) (bool, error) {
+	if c.query(name) == "" {
+		return otherwise, nil
+	}
+	on, err := strconv.ParseBool(c.query(name))
+	if err != nil {
+		return false, fmt.Errorf("%s is %q; it must be 1 or 0", name, c.query(name))
+	}
+	return on, nil
+}
+
+// limit reads the parameter of that name, where 0 is all.
+func (c *call) limit() (int, error) {
+	if c.query("limit") == "" {
+		return 100, nil
+	}
+	limit, err := strconv.Atoi(c.query("limit"))
+	if err != nil || limit < 0 {
+		return 0, fmt.Errorf("limit is %q; it must be a whole number, or 0 for all", c.query("limit"))
+	}
+	return limit, nil
+}

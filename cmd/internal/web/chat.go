@@ -1,0 +1,143 @@
+package web
+
+import (
+	"context"
+	"strings"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+// scoped holds an agent to the request's workspace, whatever is switched meanwhile.
+func (c *call) scoped(ctx context.Context) context.Context {
+	return workspace.WithScope(ctx, c.ws.Root(), "the one that was served when this began")
+}
+
+// session resumes a conversation, or with id 0 starts one.
+func (c *call) session(id ide.ID) (*agent.Session, error) {
+	if last := c.idle.Swap(nil); last != nil {
+		if last.conversation == id && id != 0 && last.Workspace() == c.ws {
+			return last.Session, nil
+		}
+		_ = last.Close() // its conversation is stored
+	}
+	return c.open(id)
+}
+
+func (c *call) open(id ide.ID) (*agent.Session, error) {
+	return agent.Open(c.scoped(c.life), c.service, id, c.options.Agent)
+}
+
+// resting is a session between two turns.
+type resting struct {
+	*agent.Session
+	conversation ide.ID
+}
+
+// keep holds a session for its next turn, in place of the one before.
+func (s *Server) keep(next *resting) {
+	if last := s.idle.Swap(next); last != nil {
+		_ = last.Close() // its conversation is stored
+	}
+}
+
+// chat runs one turn. A client cancels it by closing the stream.
+func (c *call) chat() (*reply, error) {
+	var body struct {
+		Message, Model, Agent, Path, Selection string
+		Conversation                           ide.ID
+		Line, Column                           int
+		SelectionLine                          int `json:"selection_line"`
+		Unsaved                                bool
+	}
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(body.Message) == "" {
+		return nil, missing("message")
+	}
+	session, err := c.session(body.Conversation)
+	if err != nil {
+		return nil, err
+	}
+	rest := &resting{session, body.Conversation}
+	defer c.keep(rest)
+	if err := session.Use(agent.Choice{Model: body.Model, Agent: body.Agent}); err != nil {
+		return nil, err
+	}
+	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
+	defer stop()
+	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
+	done := session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
+		if c.send(string(event.Type), event) != nil {
+			stop()
+		}
+	})
+	rest.conversation = done.Conversation
+	return nil, nil
+}
+
+func (c *call) models() (*reply, error) {
+	session, err := c.open(0)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	choices, err := session.Choices(c.ctx, false)
+	more := fields{"choices": list(choices)}
+	if _, problem := session.Using(); problem != nil {
+		more["problem"] = problem.Error()
+	}
+	return found(more, err)
+}
+
+func (c *call) conversations() (*reply, error) {
+	all, err := c.ws.Conversations(c.ctx)
+	return found(fields{"conversations": list(all)}, err)
+}
+
+func (c *call) conversation(id ide.ID) (*reply, error) {
+	session, err := c.open(id)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Close()
+	return found(fields{"events": list(session.History())}, nil)
+}
+
+func (c *call) startWorker() (*reply, error) {
+	var body struct {
+		Instruction, Context, Model, Agent string
+		Workspace                          string `json:"workspace_id"`
+	}
+	err := c.decode(&body)
+	if err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(body.Instruction) == "" {
+		return nil, missing("instruction")
+	}
+	task := agent.Task{Prompt: agent.Prompt{Text: body.Instruction}, Root: c.ws.Root(), Choice: agent.Choice{Model: body.Model, Agent: body.Agent}}
+	if body.Context != "" {
+		task.Prompt.Attachments = []agent.Attachment{{Name: "context", Text: body.Context}}
+	}
+	if body.Workspace != "" {
+		if task.Root, err = c.service.Find(c.ctx, body.Workspace); err != nil {
+			return outcome(ide.Failure(err))
+		}
+	}
+	started, err := c.swarm.Start(c.life, task)
+	if err != nil {
+		return outcome(ide.Failure(err))
+	}
+	return &reply{ide.Result{Status: ide.OK, Output: "Started " + started[0].Name}, fields{"worker": started[0]}}, nil
+}
+
+func (c *call) workers() (*reply, error) {
+	return found(fields{"workers": list(c.swarm.Workers())}, nil)
+}
+
+func (c *call) cancelWorker() (*reply, error) {
+	return found(nil, c.swarm.Cancel(c.in.PathValue("name")))
+}

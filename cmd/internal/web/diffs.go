@@ -1,0 +1,62 @@
+package web
+
+import (
+	"cmp"
+
+	"kazma/core/ide"
+)
+
+// diff is a file's change with the lines of its hunks.
+type diff struct {
+	ide.Diff
+	Changes []hunk `json:"changes"`
+}
+
+type hunk struct {
+	Number   int `json:"number"`
+	OldStart int `json:"old_start"`
+	NewStart int `json:"new_start"`
+	// Lines start with " ", "-" or "+", and have their endings.
+	Lines []string `json:"lines"`
+}
+
+func withHunks(diffs []ide.Diff) []diff {
+	all := make([]diff, len(diffs))
+	for i, d := range diffs {
+		all[i] = diff{d, make([]hunk, len(d.Hunks))}
+		for j, h := range d.Hunks {
+			lines := make([]string, len(h.Lines))
+			for k, line := range h.Lines {
+				lines[k] = string(rune(line.Kind)) + ide.Portable(line.Text)
+			}
+			all[i].Changes[j] = hunk{d.First + j, h.OldStart, h.NewStart, lines}
+		}
+	}
+	return all
+}
+
+// changes answers with diffs, as text and as data.
+func changes(diffs []ide.Diff, err error) (*reply, error) {
+	return &reply{ide.Result{Status: ide.OK, Output: ide.DiffText(diffs)}, fields{"diffs": withHunks(diffs)}}, err
+}
+
+func (c *call) compare() (*reply, error) {
+	var body struct {
+		Path     string
+		Old, New *string
+	}
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.New == nil {
+		return nil, missing("new")
+	}
+	if body.Old == nil {
+		doc, err := c.ws.Document(c.ctx, body.Path)
+		if err != nil {
+			return outcome(ide.Failure(err))
+		}
+		body.Old = &doc.Content
+	}
+	return changes(ide.Compare(cmp.Or(body.Path, "text"), *body.Old, *body.New), nil)
+}

@@ -1,0 +1,75 @@
+package web
+
+import (
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"kazma/core/ide"
+)
+
+// send writes one server-sent event.
+func (c *call) send(name string, data any) error {
+	encoded, err := json.Marshal(data)
+	if err != nil {
+		return err
+	}
+	c.out.Header().Set("Content-Type", "text/event-stream")
+	return c.write(fmt.Appendf(nil, "event: %s\ndata: %s\n\n", name, encoded))
+}
+
+// events follows the workspace, and after a switch the next one.
+func (c *call) events() (*reply, error) {
+	ctx, stop := c.untilShutdown(c.ctx)
+	defer stop()
+	for c.ctx = ctx; c.ws != nil; {
+		c.ws = c.follow()
+	}
+	return nil, nil
+}
+
+// follow sends the events of one workspace. It returns the one that took its place, or nil at the end.
+func (c *call) follow() *ide.Workspace {
+	const keepAlive = 15 // ticks
+	ctx, stop := c.untilShutdown(c.ctx)
+	defer stop()
+	events := c.ws.Watch(ctx)
+	// Any process can switch the workspace, and nothing announces that.
+	tick := time.Tick(time.Second)
+	ticks, progress := 0, c.progress.Load()
+	for err := c.send("workspace", fields{"root": c.ws.Root()}); err == nil; {
+		select {
+		case event, open := <-events:
+			if !open {
+				return nil
+			}
+			err = c.relay(event)
+		case <-tick:
+			if now, _ := c.service.Workspace(ctx); now != c.ws {
+				return now
+			}
+			if now := c.progress.Load(); now != progress {
+				progress, err = now, c.send("workers", fields{"workers": list(c.swarm.Workers())})
+			} else if ticks++; ticks%keepAlive == 0 {
+				err = c.write([]byte(":\n\n"))
+			}
+		}
+	}
+	return nil
+}
+
+func (c *call) relay(event ide.Event) error {
+	if event.Cards {
+		cards, err := c.ws.Cards(c.ctx)
+		if err == nil {
+			err = c.send("cards", fields{"cards": list(cards)})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(event.Paths) > 0 || event.All || event.Git {
+		return c.send("files", fields{"paths": list(event.Paths), "all": event.All, "git": event.Git})
+	}
+	return nil
+}

@@ -1,0 +1,152 @@
+package web
+
+import (
+	"embed"
+	"io/fs"
+	"mime"
+	"net/http"
+	"path"
+	"strings"
+
+	"kazma/core/ide"
+)
+
+//go:embed static openapi.json
+var assets embed.FS
+
+// handler answers a call. It returns neither a reply nor an error if it has answered by itself.
+type handler func(*call) (*reply, error)
+
+// routes returns the API by pattern. A test holds it against openapi.json.
+func routes() map[string]handler {
+	all := map[string]handler{
+		"GET /api/ide/read":     (*call).read,
+		"GET /api/ide/list":     (*call).folder,
+		"GET /api/ide/grep":     (*call).grep,
+		"GET /api/ide/codebase": (*call).codebase,
+		"GET /api/ide/search":   (*call).search,
+		"GET /api/ide/files":    (*call).findFiles,
+		"POST /api/ide/diff":    (*call).compare,
+		"POST /api/ide/save":    (*call).save,
+
+		"POST /api/ide/write":        tool("file_write"),
+		"POST /api/ide/delete":       tool("file_delete"),
+		"POST /api/ide/patch":        tool("file_apply_patch_set"),
+		"POST /api/ide/run":          tool("shell_exec"),
+		"POST /api/ide/runfile":      tool("run_file"),
+		"POST /api/ide/lsp":          tool("lsp"),
+		"POST /api/ide/tools/{name}": func(c *call) (*reply, error) { return tool(c.in.PathValue("name"))(c) },
+
+		"POST /api/ide/git":       (*call).git,
+		"GET /api/ide/git/status": (*call).gitStatus,
+		"GET /api/ide/git/diff":   (*call).gitDiff,
+
+		"GET /api/ide/cards":               (*call).cards,
+		"GET /api/ide/cards/{id}":          withID((*call).card),
+		"GET /api/ide/cards/{id}/proposed": withID((*call).proposed),
+		"POST /api/ide/cards/{id}/accept":  withID((*call).accept),
+		"POST /api/ide/cards/{id}/reject":  withID((*call).reject),
+		"POST /api/ide/cards/{id}/cancel":  withID((*call).cancel),
+		"POST /api/ide/cards/{id}/undo":    withID((*call).undo),
+		"POST /api/ide/cards/undo":         func(c *call) (*reply, error) { return c.undo(0) },
+
+		"GET /api/ide/checkpoints":               (*call).checkpoints,
+		"GET /api/ide/checkpoints/{id}/review":   withID((*call).review),
+		"POST /api/ide/checkpoints/{id}/restore": withID((*call).restore),
+
+		"GET /api/workspace/extra-roots":    (*call).extraRoots,
+		"PUT /api/workspace/extra-roots":    (*call).setExtraRoots,
+		"DELETE /api/workspace/grants/{id}": withID((*call).revoke),
+		"GET /api/workspace/rules":          (*call).rules,
+		"DELETE /api/workspace/rules/{id}":  withID((*call).removeRule),
+
+		"POST /api/ide/swarm":               (*call).startWorker,
+		"GET /api/ide/swarm":                (*call).workers,
+		"POST /api/ide/swarm/{name}/cancel": (*call).cancelWorker,
+		"POST /api/chat/stream":             (*call).chat,
+		"GET /api/chat/models":              (*call).models,
+		"GET /api/chat/conversations":       (*call).conversations,
+		"GET /api/chat/conversations/{id}":  withID((*call).conversation),
+		"GET /api/events":                   (*call).events,
+	}
+	for pattern, inner := range all {
+		all[pattern] = func(c *call) (*reply, error) {
+			if err := c.enter(); err != nil {
+				return nil, err
+			}
+			return inner(c)
+		}
+	}
+	// These work even when the workspace's folder is gone, so that the user can choose another.
+	all["GET /api/workspace/list"] = (*call).workspaces
+	all["POST /api/workspace/switch"] = (*call).switchWorkspace
+	all["POST /api/workspace/clone"] = (*call).clone
+	all["GET /api/openapi.json"] = asset("openapi.json")
+	return all
+}
+
+func withID(inner func(*call, ide.ID) (*reply, error)) handler {
+	return func(c *call) (*reply, error) {
+		id, err := ide.ParseID(c.in.PathValue("id"))
+		if err != nil {
+			return nil, refused{err, http.StatusNotFound}
+		}
+		return inner(c, id)
+	}
+}
+
+func asset(name string) handler {
+	return func(c *call) (*reply, error) {
+		data, err := fs.ReadFile(assets, name)
+		if err != nil {
+			return nil, refusal(http.StatusNotFound, "there is no file %s", name)
+		}
+		c.out.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
+		_ = c.write(data) // a client that has left needs no answer
+		return nil, nil
+	}
+}
+
+func (s *Server) handler() http.Handler {
+	begin := func(w http.ResponseWriter, r *http.Request) *call {
+		return &call{Server: s, ctx: r.Context(), in: r, out: w}
+	}
+	mux := http.NewServeMux()
+	add := func(pattern string, handle handler) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			c := begin(w, r)
+			if reply, err := handle(c); err != nil {
+				c.fail(err)
+			} else if reply != nil {
+				c.answer(http.StatusOK, reply)
+			}
+		})
+	}
+	for pattern, handle := range routes() {
+		add(pattern, handle)
+	}
+	mux.Handle("GET /{$}", http.RedirectHandler("/ide", http.StatusSeeOther))
+	add("GET /ide", asset("static/ide.html"))
+	add("GET /static/", func(c *call) (*reply, error) { return asset(c.in.URL.Path[1:])(c) })
+	add("/", func(c *call) (*reply, error) { return nil, unrouted(c, mux) })
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.gate.admit(begin(w, r)) {
+			mux.ServeHTTP(w, r)
+		}
+	})
+}
+
+// unrouted says in JSON what the mux would say in plain text.
+func unrouted(c *call, mux *http.ServeMux) error {
+	var methods []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
+		if _, pattern := mux.Handler(&http.Request{Method: method, URL: c.in.URL}); pattern != "/" {
+			methods = append(methods, method)
+		}
+	}
+	if methods == nil {
+		return refusal(http.StatusNotFound, "there is no route %s; /api/openapi.json lists them", c.in.URL.Path)
+	}
+	c.out.Header().Set("Allow", strings.Join(methods, ", "))
+	return refusal(http.StatusMethodNotAllowed, "%s does not take %s; use %s", c.in.URL.Path, c.in.Method, strings.Join(methods, " or "))
+}

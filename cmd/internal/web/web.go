@@ -1,0 +1,121 @@
+// Package web serves the service over HTTP: a JSON API, which openapi.json
+// describes, and the /ide page that is built on it. A request carries no scope,
+// so each one works in the workspace that the service chooses at that moment.
+package web
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+)
+
+// caller is the source of the cards that requests make, and the decider in the audit trail.
+const caller = "web"
+
+// Options says where and how a Server serves.
+type Options struct {
+	// Addr is HOST:PORT. Port 0 picks a free one.
+	Addr  string
+	Agent agent.Options
+	// Patience is how long a client may take to send a request, or to take the next piece of an answer.
+	Patience time.Duration
+	// Log gets what went wrong with a connection.
+	Log *log.Logger
+}
+
+// Server is the API and the page on one address.
+type Server struct {
+	service  *ide.Service
+	options  Options
+	listener net.Listener
+	gate     gate
+
+	// life ends at shutdown, and with it all that would otherwise go on for long.
+	life context.Context
+	// commands are those that run on after their request was answered.
+	commands sync.WaitGroup
+	swarm    *agent.Swarm
+	// progress counts what the swarm's workers have done.
+	progress atomic.Int64
+	// idle is the conversation of the last turn, kept so that its agent need not start again.
+	idle atomic.Pointer[resting]
+}
+
+// Listen opens the address. The server lasts until ctx ends.
+func Listen(ctx context.Context, service *ide.Service, options Options) (*Server, error) {
+	listener, err := net.Listen("tcp", options.Addr)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another --addr, such as 127.0.0.1:0 for any free port", err)
+	}
+	name, _, _ := net.SplitHostPort(options.Addr) // Listen took it
+	s := &Server{service: service, options: options, listener: listener, life: ctx}
+	s.gate = gate{token: rand.Text(), cookie: rand.Text(), name: name, local: s.addr().IP.IsLoopback()}
+	s.swarm = agent.NewSwarm(service, options.Agent, func(event agent.Event) {
+		if event.Type != agent.Text && event.Type != agent.Thought {
+			s.progress.Add(1)
+		}
+	})
+	s.options.Agent.Swarm = s.swarm
+	return s, nil
+}
+
+func (s *Server) addr() *net.TCPAddr { return s.listener.Addr().(*net.TCPAddr) }
+
+// Local reports whether only this machine can connect.
+func (s *Server) Local() bool { return s.gate.local }
+
+// URL returns the address of the page, with the token that opens it.
+func (s *Server) URL() string {
+	addr := *s.addr()
+	if addr.IP.IsUnspecified() {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	return fmt.Sprintf("http://%s/ide?token=%s", &addr, s.gate.token)
+}
+
+// Serve answers requests until the server's context ends. Then streams and
+// waits end, commands and turns are cancelled, and other requests get time to finish.
+func (s *Server) Serve() error {
+	const grace = 5 * time.Second
+	server := &http.Server{
+		Handler:           s.handler(),
+		ErrorLog:          s.options.Log,
+		ReadHeaderTimeout: s.options.Patience / 3,
+		ReadTimeout:       s.options.Patience,
+		IdleTimeout:       4 * s.options.Patience,
+		MaxHeaderBytes:    64 << 10,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	var err error
+	select {
+	case err = <-failed:
+	case <-s.life.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	if server.Shutdown(ctx) != nil {
+		err = errors.Join(err, server.Close())
+	}
+	s.swarm.Close()
+	s.commands.Wait()
+	s.keep(nil)
+	return err
+}
+
+// untilShutdown returns a context that also ends when the server does.
+func (s *Server) untilShutdown(ctx context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(s.life, cancel)
+	return ctx, func() { stop(); cancel() }
+}

@@ -1,0 +1,85 @@
+package web
+
+import (
+	"cmp"
+
+	"kazma/core/ide"
+)
+
+func (c *call) workspaces() (*reply, error) {
+	listed, err := c.service.Workspaces(c.ctx)
+	more := fields{"workspaces": list(listed)}
+	if choice, problem := c.service.Root(c.ctx); problem != nil {
+		more["problem"] = problem.Error()
+	} else {
+		more["root"], more["reason"] = choice.Root, choice.Reason
+	}
+	return found(more, err)
+}
+
+func (c *call) switchWorkspace() (*reply, error) {
+	var body struct {
+		ID   string `json:"workspace_id"`
+		Path string
+	}
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.ID == "" && body.Path == "" {
+		return nil, missing("path")
+	}
+	listed, err := c.service.Switch(c.ctx, cmp.Or(body.ID, body.Path))
+	return found(fields{"workspace": listed}, err)
+}
+
+func (c *call) clone() (*reply, error) {
+	var body struct{ URL, Path string }
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.URL == "" {
+		return nil, missing("url")
+	}
+	ctx, stop := c.untilShutdown(c.ctx)
+	defer stop()
+	listed, err := c.service.Clone(ctx, body.URL, body.Path, nil)
+	return found(fields{"workspace": listed}, err)
+}
+
+func (c *call) extraRoots() (*reply, error) {
+	all, err := c.ws.Grants(c.ctx)
+	roots, grants := []ide.Grant{}, []ide.Grant{}
+	for _, grant := range all {
+		if grant.Expires.IsZero() {
+			roots = append(roots, grant)
+		} else {
+			grants = append(grants, grant)
+		}
+	}
+	return found(fields{"extra_roots": roots, "grants": grants}, err)
+}
+
+func (c *call) setExtraRoots() (*reply, error) {
+	var body struct {
+		Roots []ide.Grant `json:"extra_roots"`
+	}
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.Roots == nil {
+		return nil, missing("extra_roots")
+	}
+	if err := c.ws.SetRoots(c.ctx, body.Roots); err != nil {
+		return nil, err
+	}
+	return c.extraRoots()
+}
+
+func (c *call) revoke(id ide.ID) (*reply, error) { return found(nil, c.ws.Revoke(c.ctx, id.String())) }
+
+func (c *call) rules() (*reply, error) {
+	rules, err := c.ws.Rules(c.ctx)
+	return found(fields{"rules": list(rules)}, err)
+}
+
+func (c *call) removeRule(id ide.ID) (*reply, error) { return found(nil, c.ws.RemoveRule(c.ctx, id)) }

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"kazma/cmd/internal/web"
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var addr string
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Serve the web editor and the HTTP API",
+		Long: `Prints the URL of the page as its first line. The token in that URL is new for
+each run, and whoever has it can do all that you can. Scripts send it as
+"Authorization: Bearer TOKEN"; /api/openapi.json describes the API.`,
+		Example: `  kazma serve
+  kazma -C ~/src/shop serve --addr 127.0.0.1:8700`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			a.json = false // the URL is all that stdout ever holds
+			if _, _, err := net.SplitHostPort(addr); err != nil {
+				return usagef("--addr is %q; it must be HOST:PORT, such as 127.0.0.1:8700", addr)
+			}
+			return a.serve(cmd.Context(), addr)
+		},
+	}
+	cmd.Flags().StringVar(&addr, "addr", "127.0.0.1:0", "listen on `HOST:PORT`; port 0 picks a free one")
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, addr string) error {
+	settings, err := config.Load(a.host)
+	if err != nil {
+		return err
+	}
+	terminal, err := a.terminal(settings)
+	if err != nil {
+		return err
+	}
+	// A pin, unlike a scope, gives way to the workspace that the page switches to.
+	pin, _ := terminal.Scope()
+	if a.service, err = ide.Open(ctx, ide.Options{Config: settings, Live: true, Pin: pin, Notify: a.warn}); err != nil {
+		return err
+	}
+	server, err := web.Listen(ctx, a.service, web.Options{
+		Addr: addr, Agent: a.agentOptions(a.service), Patience: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
+	})
+	if err != nil {
+		return err
+	}
+	if a.dir != "" {
+		if _, err := a.service.Switch(ctx, pin); err != nil {
+			return err
+		}
+	}
+	choice, err := a.service.Root(ctx)
+	if err != nil {
+		return err
+	}
+	w, err := a.service.Workspace(ctx)
+	if err != nil {
+		return err
+	}
+	w.Start()
+
+	fmt.Fprintln(a.stdout, server.URL())
+	if choice.Rule == workspace.ByActive && a.dir == "" {
+		a.warn(fmt.Sprintf("serving %s (%s; pass -C . to serve this folder)", choice.Root, choice.Reason))
+	} else {
+		a.warn("serving " + choice.Root)
+	}
+	if !server.Local() {
+		a.warn("warning: " + addr + " is not a loopback address. Other machines can connect, and the token and your code travel unencrypted. An SSH tunnel to a loopback address is safer.")
+	}
+	if info, err := a.stdout.Stat(); err == nil && info.Mode().IsRegular() {
+		a.warn("warning: stdout is a file, so an agent's commands can read the token there. Read the URL through a pipe instead.")
+	}
+	return server.Serve()
+}

@@ -1,0 +1,153 @@
+package ide
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"unicode/utf8"
+
+	"kazma/core/checkpoint"
+	"kazma/core/patch"
+	"kazma/core/store"
+	"kazma/core/tools"
+)
+
+// ErrNotFound reports a card or a conversation that the workspace does not have.
+var ErrNotFound = store.ErrNotFound
+
+// ErrStale reports a save that would overwrite a change made since the file was read.
+var ErrStale = errors.New("changed on disk since it was opened")
+
+// Document is a file for an editor that can hold Unicode text but not bytes.
+type Document struct {
+	Path string `json:"path"`
+	// Content is the text as Portable gives it, with its line endings and without its BOM.
+	Content  string `json:"content"`
+	Encoding string `json:"encoding"`
+	// Version stands for the file's exact bytes.
+	Version string `json:"version"`
+}
+
+// Revision is an edit of a Document.
+type Revision struct {
+	Path, Content string
+	// Version is the Document's, or "" for a file that is to be new.
+	Version string
+	// Base is the Document's Content. With it, an edit of a file that has moved on is merged.
+	Base *string
+}
+
+// Document reads a text file.
+func (w *Workspace) Document(ctx context.Context, name string) (Document, error) {
+	raw, err := w.ReadFile(ctx, name)
+	if err != nil {
+		return Document{}, err
+	}
+	if name, err = w.Name(ctx, name); err != nil {
+		return Document{}, err
+	}
+	return NewDocument(name, raw)
+}
+
+// NewDocument returns the Document of a file that holds raw.
+func NewDocument(name string, raw []byte) (Document, error) {
+	if patch.IsBinary(raw) {
+		return Document{}, fmt.Errorf("%s is a binary file; only text can be shown and edited", name)
+	}
+	text, encoding := patch.Decode(raw)
+	return Document{Path: name, Content: Portable(string(text)), Encoding: encoding.String(), Version: version(raw)}, nil
+}
+
+func version(raw []byte) string { return fmt.Sprintf("%x", sha256.Sum256(raw)) }
+
+// ProposeSave makes the card of a revision. Lines that stay keep their endings,
+// and the file its BOM and encoding. If the file has moved on and the revision
+// cannot be merged into it, the result's error wraps ErrStale.
+func (w *Workspace) ProposeSave(ctx context.Context, source string, r Revision) Result {
+	base, err := w.ReadFile(ctx, r.Path)
+	gone := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && !gone:
+		return Failure(err)
+	case gone && r.Version != "":
+		return Failure(fmt.Errorf("%s %w: it was deleted", r.Path, ErrStale))
+	case !gone && version(base) != r.Version:
+		if r.Base == nil {
+			return Failure(fmt.Errorf("%s %w; read it again, and redo the edit", r.Path, ErrStale))
+		}
+		text, encoding := patch.Decode(base)
+		if !utf8.Valid(text) {
+			base = encoding.Encode(unportable(*r.Base))
+		} else {
+			base = encoding.Encode([]byte(*r.Base))
+		}
+	}
+	data, err := Revise(base, r.Content)
+	if err != nil {
+		return Failure(fmt.Errorf("%s: %w", r.Path, err))
+	}
+	result := w.registry.ProposeSave(ctx, source, Rewrite{Path: r.Path, Base: base, Data: data})
+	var conflict *patch.ConflictError
+	switch {
+	case tools.Unchanged(result):
+		return Result{Status: OK, Output: "Nothing to change"}
+	case errors.As(result.Err(), &conflict):
+		return Failure(fmt.Errorf("%s %w: %w", r.Path, ErrStale, conflict))
+	}
+	return result
+}
+
+// Revise returns the bytes of a file that held raw, given the edited Content of its Document.
+func Revise(raw []byte, content string) ([]byte, error) {
+	if text, _ := patch.Decode(raw); !utf8.Valid(text) {
+		content = string(unportable(content))
+	}
+	return patch.Overwrite(raw, content)
+}
+
+// standIns+b stands for the byte b, as in the web's x-user-defined encoding.
+const standIns = 0xf700
+
+func isStandIn(r rune) bool { return r >= standIns+utf8.RuneSelf && r <= standIns+0xff }
+
+// Portable returns text as valid UTF-8, which JSON can carry. If it is not
+// already, the characters U+F780 to U+F7FF stand for its stray bytes.
+func Portable(text string) string {
+	if utf8.ValidString(text) {
+		return text
+	}
+	var out strings.Builder
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		if r == utf8.RuneError && size == 1 || isStandIn(r) {
+			r, size = standIns+rune(text[0]), 1
+		}
+		out.WriteRune(r)
+		text = text[size:]
+	}
+	return out.String()
+}
+
+func unportable(text string) []byte {
+	out := make([]byte, 0, len(text))
+	for _, r := range text {
+		if isStandIn(r) {
+			out = append(out, byte(r-standIns))
+		} else {
+			out = utf8.AppendRune(out, r)
+		}
+	}
+	return out
+}
+
+// Compare returns the change from one text of a file to another. It reads nothing.
+func Compare(name, before, after string) []Diff {
+	if before == after {
+		return nil
+	}
+	file := func(text string) *store.File { return &store.File{Mode: 0o644, Data: []byte(text)} }
+	return checkpoint.Describe([]store.Change{{Path: name, Before: file(before), After: file(after)}})
+}
