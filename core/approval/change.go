@@ -63,10 +63,19 @@ func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.C
 	if len(fitted.Conflicts) > 0 {
 		return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
 	}
-	result := q.success(card.Kind, fitted, told)
+	result := success(card.Kind, fitted, told)
 	if len(fitted.Changes) == 0 && card.Kind != store.Proposal && plan.Undoes == 0 {
 		return result
 	}
+
+	// Parsing takes about as long as the disk does, so the two go side by side.
+	problems := make(chan []string, 1)
+	go func(proposed bool) {
+		defer close(problems)
+		if proposed {
+			problems <- q.ws.Diagnose(fitted.Changes)
+		}
+	}(card.Kind == store.Proposal)
 
 	ctx = context.WithoutCancel(ctx)
 	err := q.space.Update(ctx, func(tx *store.Tx) error {
@@ -90,6 +99,7 @@ func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.C
 		return failureOf(card.ID, q.rollBack(ctx, guard, card, fitted.Changes, err))
 	}
 	q.announce(fitted.Changes)
+	result.Output = strings.Join(append([]string{result.Output}, <-problems...), "\n")
 	if err := q.complete(ctx, card, plan, result); err != nil {
 		return failureOf(card.ID, fmt.Errorf("the files were written, but that could not be recorded, which the next command will do: %w", err))
 	}
@@ -128,7 +138,7 @@ func remedy(card store.Card, plan Plan) string {
 }
 
 // success words the result that a change will have if it goes through.
-func (q *Queue) success(kind store.Kind, fitted checkpoint.Rebased, told report) Result {
+func success(kind store.Kind, fitted checkpoint.Rebased, told report) Result {
 	result := Result{Status: OK, Files: checkpoint.Paths(fitted.Changes)}
 	lines := []string{told.lead}
 	switch {
@@ -140,9 +150,6 @@ func (q *Queue) success(kind store.Kind, fitted checkpoint.Rebased, told report)
 	lines = append(lines, told.details...)
 	if len(fitted.Merged) > 0 {
 		lines = append(lines, "Merged with later edits to "+list(fitted.Merged)+".")
-	}
-	if kind == store.Proposal {
-		lines = append(lines, q.ws.Diagnose(fitted.Changes)...)
 	}
 	result.Output = strings.Join(lines, "\n")
 	return result

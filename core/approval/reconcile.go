@@ -43,7 +43,8 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 		if err != nil {
 			return Failure(err)
 		}
-		result := q.success(card.Kind, fitted, told)
+		told.details = append(told.details, q.ws.Diagnose(fitted.Changes)...)
+		result := success(card.Kind, fitted, told)
 		if result.Status, result.Card = Pending, id; len(result.Files) > 0 {
 			result.Checkpoint = id
 		}
