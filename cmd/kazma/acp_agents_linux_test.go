@@ -1,0 +1,199 @@
+//go:build interop
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"kazma/core/agent/agenttest"
+)
+
+// script is a model for another agent: it makes its calls one after another,
+// then says that it is done. It keeps the requests that came after that.
+type script struct {
+	calls []agenttest.Call
+	mu    sync.Mutex
+	later string
+}
+
+func (s *script) next(results int, request string) (agenttest.Call, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if results < len(s.calls) {
+		return s.calls[results], true
+	}
+	s.later += request
+	return agenttest.Call{}, false
+}
+
+// serve speaks Chat Completions and Messages. A request with no tools is the agent asking for a title.
+func (s *script) serve(t testing.TB) string {
+	return agenttest.Serve(t, func(r agenttest.Request) agenttest.Reply {
+		results := len(slices.DeleteFunc(slices.Clone(r.Messages), func(m agenttest.Message) bool { return m.Role != "tool" }))
+		if call, ok := s.next(results, r.Body); ok && len(r.Tools) > 0 {
+			return agenttest.Reply{Calls: []agenttest.Call{call}}
+		}
+		return agenttest.Say("All done.")
+	}).URL
+}
+
+func serveEvents(t testing.TB, answer func(request string) []fields) string {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		request, _ := io.ReadAll(r.Body)
+		if !strings.HasSuffix(r.URL.Path, ":streamGenerateContent") && !strings.HasSuffix(r.URL.Path, "/responses") {
+			http.NotFound(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "text/event-stream")
+		for _, event := range answer(string(request)) {
+			data, _ := json.Marshal(event)
+			fmt.Fprintf(w, "data: %s\n\n", data)
+		}
+	}))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func (s *script) serveGemini(t testing.TB) string {
+	return serveEvents(t, func(request string) []fields {
+		part := fields{"text": "All done."}
+		if call, ok := s.next(strings.Count(request, `"functionResponse"`), request); ok {
+			part = fields{"functionCall": fields{"name": call.Name, "args": json.RawMessage(call.Args)}}
+		}
+		return []fields{{"candidates": []fields{{"content": fields{"role": "model", "parts": []fields{part}}, "finishReason": "STOP"}}}}
+	})
+}
+
+func (s *script) serveResponses(t testing.TB) string {
+	return serveEvents(t, func(request string) []fields {
+		item := fields{"type": "message", "id": "m", "role": "assistant", "content": []fields{{"type": "output_text", "text": "All done."}}}
+		results := len(gjson.Get(request, `input.#(type=="function_call_output")#`).Array())
+		if call, ok := s.next(results, request); ok {
+			item = fields{"type": "function_call", "call_id": fmt.Sprint("call", results), "name": call.Name, "arguments": call.Args}
+		}
+		return []fields{
+			{"type": "response.created", "response": fields{"id": "r"}},
+			{"type": "response.output_item.done", "item": item},
+			{"type": "response.completed", "response": fields{"id": "r"}},
+		}
+	})
+}
+
+// story takes an agent through three cards: an edit with one hunk dropped, a
+// new file, and a command. The next turn tells it of the hunk, and all is undone.
+func story(d desk, name string, s *script, more ...string) {
+	run := d.background(d.command("", "ask", "--agent", name, "shout the ends"))
+	edit := run.card()
+	if edit.Hunks != 2 || edit.Source != "acp:"+name {
+		d.T.Fatalf("the card is %+v", edit)
+	}
+	d.holds("poem.txt", poem)
+	t := d.T.(*testing.T)
+	allIn(t, d.must("", "cards", "accept", edit.ID.String(), "--hunks", "1").stdout, "Applied 1 of 2 hunks")
+	d.holds("poem.txt", poemFirst)
+	for _, shown := range append([]string{"+fresh", "echo made"}, more...) {
+		id := run.card().ID.String()
+		allIn(t, d.must("", "cards", "show", id).stdout, shown)
+		d.must("", "cards", "accept", id)
+	}
+	allIn(t, run.ends(0), "All done.", "your own rights", "Changed while this ran: made.txt\n")
+	d.holds("poem.txt", poemFirst)
+	d.holds("made.txt", "made\n")
+	d.statuses("applied" + strings.Repeat(" applied", 3+len(more)))
+
+	again := d.must("", "ask", "--agent", name, "--continue", "and now?")
+	s.mu.Lock()
+	told := strings.Contains(s.later, "The user dropped hunk 2")
+	if s.mu.Unlock(); !told || strings.Contains(again.stderr, "could not resume") {
+		t.Fatalf("told of the hunk: %v\n%s", told, again.stderr)
+	}
+	for range 3 + len(more) {
+		d.must("", "undo")
+	}
+	if status := d.Git("status", "--porcelain"); status != "" {
+		t.Fatalf("after undoing it all:\n%s", status)
+	}
+}
+
+const makeFile = "echo made > made.txt"
+
+func TestGeminiEditsThroughTheQueue(t *testing.T) {
+	offline(t, func(d desk) {
+		s := &script{calls: []agenttest.Call{
+			agenttest.Tool("write_file", "file_path", d.Abs("poem.txt"), "content", poemBoth),
+			agenttest.Tool("write_file", "file_path", d.Abs("new/file.txt"), "content", "fresh\n"),
+			agenttest.Tool("run_shell_command", "command", makeFile),
+		}}
+		d.Env = append(d.Env, "GOOGLE_GEMINI_BASE_URL="+s.serveGemini(t), "GEMINI_API_KEY=scripted", "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_TRUST_WORKSPACE=true")
+		d.Write("../home/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}`)
+		story(d, "gemini", s)
+	})
+}
+
+func TestGeminiWithNoLogin(t *testing.T) {
+	offline(t, func(d desk) {
+		allIn(t, d.background(d.command("", "ask", "--agent", "gemini", "hello")).ends(1), "gemini needs a login")
+	})
+}
+
+func TestClaudeEditsThroughTheQueue(t *testing.T) {
+	offline(t, func(d desk) {
+		s := &script{calls: []agenttest.Call{
+			agenttest.Tool("Read", "file_path", d.Abs("poem.txt")),
+			agenttest.Tool("Edit", "file_path", d.Abs("poem.txt"), "old_string", poem, "new_string", poemBoth),
+			agenttest.Tool("Write", "file_path", d.Abs("new/file.txt"), "content", "fresh\n"),
+			agenttest.Tool("Bash", "command", makeFile),
+			agenttest.Tool("Read", "file_path", d.Abs("new/file.txt")),
+			agenttest.Tool("Edit", "file_path", d.Abs("new/file.txt"), "old_string", "fresh", "new_string", "fresher", "replace_all", true),
+		}}
+		d.Env = append(d.Env, "ANTHROPIC_BASE_URL="+s.serve(t), "ANTHROPIC_API_KEY=scripted", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+		story(d, "claude", s, "+fresher")
+	})
+}
+
+func TestOpencodeEditsThroughTheQueue(t *testing.T) {
+	offline(t, func(d desk) {
+		s := &script{calls: []agenttest.Call{
+			agenttest.Tool("read", "filePath", d.Abs("poem.txt")),
+			agenttest.Tool("write", "filePath", d.Abs("poem.txt"), "content", poemBoth),
+			agenttest.Tool("write", "filePath", d.Abs("new/file.txt"), "content", "fresh\n"),
+			agenttest.Tool("bash", "command", makeFile, "description", "Make a file"),
+			agenttest.Tool("edit", "filePath", d.Abs("new/file.txt"), "oldString", "fresh", "newString", "fresher"),
+		}}
+		d.Env = append(d.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true", `OPENCODE_CONFIG_CONTENT={"model":"local/scripted","provider":{"local":{
+			"npm":"@ai-sdk/openai-compatible","models":{"scripted":{}},"options":{"apiKey":"scripted","baseURL":"`+s.serve(t)+`/v1"}}}}`)
+		story(d, "opencode", s, "+fresher")
+	})
+}
+
+func TestCodexEditsThroughTheQueue(t *testing.T) {
+	offline(t, func(d desk) {
+		patch := func(body string) agenttest.Call {
+			return agenttest.Tool("exec_command", "cmd", "apply_patch <<'EOF'\n*** Begin Patch\n"+body+"*** End Patch\nEOF")
+		}
+		s := &script{calls: []agenttest.Call{
+			patch("*** Update File: poem.txt\n@@\n-one\n+ONE\n two\n@@\n nine\n-ten\n+TEN\n"),
+			patch("*** Add File: new/file.txt\n+fresh\n"),
+			agenttest.Tool("exec_command", "cmd", makeFile),
+			patch("*** Update File: new/file.txt\n*** Move to: moved.txt\n@@\n-fresh\n+fresher\n"),
+			patch("*** Delete File: moved.txt\n"),
+		}}
+		d.Write("../home/.codex/config.toml", `model = "scripted"
+model_provider = "local"
+[model_providers.local]
+name = "local"
+wire_api = "responses"
+base_url = "`+s.serveResponses(t)+`/v1"`)
+		story(d, "codex", s, "renamed from new/file.txt", "deleted file")
+	})
+}

@@ -1,0 +1,170 @@
+//go:build unix
+
+package acpclient_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"kazma/core/agent"
+	"kazma/core/agent/acpclient"
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+	"kazma/core/shell"
+)
+
+func TestMain(m *testing.M) { shell.ChildMain(); m.Run() }
+
+const (
+	poem  = "one\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n"
+	both  = "ONE\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nTEN\n"
+	first = "ONE\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n"
+)
+
+// An agent is a shell script, written with these. It keeps all that it hears in ../heard.
+const (
+	prelude = `hear() { read -r line || exit; printf '%s\n' "$line" >>../heard; }
+reply() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
+request() { hear; id=${line#*'"id":'}; id=${id%%,*}; }
+sleep 600 </dev/null >/dev/null 2>&1 & echo $! >../child
+`
+	greet = `echo 'a banner, not JSON'
+request; reply '"result":{"protocolVersion":1,"authMethods":[{"id":"k","name":"A key"}]}'
+request
+`
+	open   = greet + `reply '"result":{"sessionId":"s"}'; request` + "\n"
+	finish = `reply '"result":{"stopReason":"end_turn"}'; request` + "\n"
+)
+
+type fields = map[string]any
+
+func send(message fields) string {
+	message["jsonrpc"] = "2.0"
+	encoded, _ := json.Marshal(message)
+	return "printf '%s\\n' '" + string(encoded) + "'\n"
+}
+
+func call(method string, params fields) string {
+	params["sessionId"] = "s"
+	return send(fields{"id": "r", "method": method, "params": params}) + "hear\n"
+}
+
+func update(update fields) string {
+	return send(fields{"method": "session/update", "params": fields{"sessionId": "s", "update": update}})
+}
+
+func ask(toolCall fields) string {
+	toolCall["toolCallId"] = "c"
+	return call("session/request_permission", fields{"toolCall": toolCall, "options": []fields{
+		{"optionId": "forever", "kind": "allow_always"}, {"optionId": "yes", "kind": "allow_once"}, {"optionId": "no", "kind": "reject_once"}}})
+}
+
+// askEdit takes a path, the old text and the new, for each file.
+func askEdit(files ...string) string {
+	var diffs []fields
+	for ; len(files) > 0; files = files[3:] {
+		diffs = append(diffs, fields{"type": "diff", "path": files[0], "oldText": files[1], "newText": files[2]})
+	}
+	return ask(fields{"title": "Edit", "kind": "edit", "content": diffs})
+}
+
+func viaKazma(path, content string) string {
+	return call("fs/write_text_file", fields{"path": path, "content": content})
+}
+
+func byItself(path, content string) string { return "printf '%s' '" + content + "' >" + path + "\n" }
+
+func completed() string {
+	return update(fields{"sessionUpdate": "tool_call_update", "toolCallId": "c", "status": "completed"})
+}
+
+// visit is a conversation with a scripted agent.
+type visit struct {
+	*idetest.Bench
+	session *agent.Session
+	events  chan agent.Event
+	cancel  context.CancelFunc
+	// said is the text of every event so far.
+	said string
+}
+
+func start(t *testing.T, script string, settings ...string) *visit {
+	t.Parallel()
+	b := idetest.New(t, "poem.txt", poem, "dos.txt", strings.ReplaceAll(poem, "\n", "\r\n"))
+	b.Write("../agent.sh", prelude+script)
+	if settings == nil {
+		settings = []string{""}
+	}
+	if !strings.HasPrefix(settings[0], "command") {
+		settings = append(settings, fmt.Sprintf("command = ['sh', %q]", b.Abs("../agent.sh")))
+	}
+	v := &visit{Bench: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n"))}
+	var err error
+	v.session, err = agent.Open(v.Ctx, v.Service, 0, agent.Options{Externals: acpclient.Externals(v.Service.Config(), "test")})
+	v.Check(err)
+	v.Check(v.session.Use(agent.Choice{Agent: "mock"}))
+	t.Cleanup(func() {
+		v.cancel()
+		v.Check(v.session.Close())
+	})
+	return v.prompt()
+}
+
+func (v *visit) prompt() *visit {
+	ctx, cancel := context.WithCancel(v.Ctx)
+	events := make(chan agent.Event, 10000)
+	v.cancel, v.events = cancel, events
+	go v.session.Prompt(ctx, agent.Prompt{Text: "go"}, func(event agent.Event) { events <- event })
+	return v
+}
+
+func (v *visit) next(kind agent.Type) agent.Event {
+	v.T.Helper()
+	for late := time.After(time.Minute); ; {
+		select {
+		case event := <-v.events:
+			if v.said += event.Text + "\n"; event.Result != nil {
+				v.said += event.Result.Error + "\n"
+			}
+			if event.Type == kind {
+				return event
+			} else if event.Type == agent.Done || event.Type == agent.Carded {
+				v.T.Fatalf("got %+v, want %s, after:\n%s", event, kind, v.said)
+			}
+		case <-late:
+			v.T.Fatalf("no %s came, after:\n%s", kind, v.said)
+		}
+	}
+}
+
+func (v *visit) card() ide.ID { v.T.Helper(); return v.next(agent.Carded).Card }
+
+func (v *visit) ends(stop agent.Stop, texts ...string) {
+	v.T.Helper()
+	if done := v.next(agent.Done); done.Stop != stop {
+		v.T.Fatalf("the turn ended as %+v, want %s", done, stop)
+	}
+	v.Says(v.said, texts...)
+}
+
+func (v *visit) file(name string) string {
+	data, err := os.ReadFile(v.Abs(name))
+	v.Check(err)
+	return string(data)
+}
+
+// gone checks that what the agent started has been ended.
+func (v *visit) gone() {
+	v.T.Helper()
+	pid, err := strconv.Atoi(strings.TrimSpace(v.file("../child")))
+	if v.Check(err); syscall.Kill(pid, 0) == nil {
+		v.T.Fatalf("the agent's child %d still runs", pid)
+	}
+}
