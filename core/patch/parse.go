@@ -20,6 +20,9 @@ func Parse(patch []byte, path string) ([]File, error) {
 		p.lines[len(p.lines)-1] += lf
 	}
 	p.dedent()
+	if err := p.checkIntact(); err != nil {
+		return nil, err
+	}
 	for p.at < len(p.lines) {
 		start := p.at
 		if err := p.next(path); err != nil {
@@ -66,6 +69,33 @@ func (p *parser) dedent() {
 	for i, line := range p.lines {
 		p.lines[i] = strings.TrimPrefix(line, indent)
 	}
+}
+
+// checkIntact names what is wrong with a patch whose first header was mangled
+// on its way here, before the rest of it can be taken for a file's name.
+func (p *parser) checkIntact() error {
+	for _, line := range p.lines {
+		body := bare(line)
+		if _, rest, found := strings.Cut(body, "m"); found && strings.HasPrefix(body, "\x1b[") {
+			body = rest
+		}
+		if !strings.HasPrefix(body, "diff --git ") && !strings.HasPrefix(body, "--- ") && !strings.HasPrefix(body, "@@ ") && !strings.HasPrefix(body, "*** Begin Patch") {
+			continue
+		}
+		followedBy := func(ending string) bool {
+			return slices.ContainsFunc([]string{"index ", "--- ", "+++ ", "*** "}, func(next string) bool { return strings.Contains(body, ending+next) })
+		}
+		switch {
+		case line[0] == '\x1b':
+			return errors.New("the patch holds colour codes; make it again with git diff --no-color")
+		case followedBy("\r"):
+			return errors.New("the lines of the patch end in a bare carriage return; save it with LF or CRLF endings")
+		case followedBy(`\n`) && !strings.HasPrefix(body, "@@"):
+			return errors.New(`the patch is one line with \n written out in it; send real line breaks, escaped only once in JSON`)
+		}
+		break
+	}
+	return nil
 }
 
 // next reads whatever starts at the current line.
@@ -190,7 +220,7 @@ func (p *parser) gitFile() error {
 		if f.OldPath, f.NewPath, f.AltPaths = from, to, nil; from == "" || to == "" {
 			return errors.New(`a rename or copy needs both a "from" and a "to" line`)
 		}
-	case f.Op == Modify && stripFolder(old) != stripFolder(new) && hasPrefixes(old, new):
+	case f.Op == Modify && hasNames && stripFolder(old) != stripFolder(new) && hasPrefixes(old, new):
 		f.Op, f.OldPath, f.NewPath, f.AltPaths = Rename, stripFolder(old), stripFolder(new), nil
 	}
 	const submodule = 0o160000
