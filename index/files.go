@@ -22,7 +22,7 @@ type FileMatch struct {
 }
 
 // FindFiles ranks the files whose paths hold the query's letters in order,
-// ignoring case and spaces. A match in the name beats one in the folders.
+// ignoring case, accents and spaces. A match in the name beats one in the folders.
 func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileMatch, error) {
 	files, err := x.refresh(ctx)
 	if err != nil {
@@ -51,12 +51,16 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 		case grade < fuzzy.Scattered:
 			consider(1+int(grade), cost, from)
 		case rankOf(3, 0, 0, 0) < best.cutoff:
-			if whole, wholeCost := matcher.Match(f.path); whole < fuzzy.Scattered {
-				consider(3+int(whole), wholeCost, 0)
-			} else if grade == fuzzy.Scattered {
-				consider(5, cost, from)
-			} else if whole == fuzzy.Scattered {
-				consider(6, wholeCost, 0)
+			// A long path has word starts for any letters, so these compete by cost
+			// with a name that only lacks a few, and tests start behind.
+			whole, wholeCost := matcher.Match(f.path)
+			switch behind := 2 * int(f.role); {
+			case grade == fuzzy.Scattered && (whole == fuzzy.Scattered || cost <= wholeCost):
+				consider(3, cost+behind, from)
+			case whole < fuzzy.Scattered:
+				consider(3, wholeCost+int(whole)+behind, 0)
+			case whole == fuzzy.Scattered:
+				consider(4, wholeCost, 0)
 			}
 		}
 	}

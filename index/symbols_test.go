@@ -86,6 +86,21 @@ func TestFindFiles(t *testing.T) {
 	same(t, matches, []FileMatch{{"Été.md", []int{0, 2, 3}}})
 }
 
+func TestFindFilesByWhatPeopleType(t *testing.T) {
+	d := gittest.Folder(t, "")
+	const composed, decomposed = "café.py", "re\u0301sume\u0301.py"
+	plant(d, "net/http/server.go", "cmd/testdata/script/run_vendor.go", "internal/sys/race/v2/gopher.s", composed, decomposed)
+	x := open(d, false)
+	for query, want := range map[string]string{
+		"srvgo": "net/http/server.go", "cafe": composed, "cafe\u0301": composed, "résumé": decomposed, "resume": decomposed,
+	} {
+		matches, err := x.FindFiles(t.Context(), query, 1)
+		if d.Check(err); len(matches) != 1 || matches[0].Path != want {
+			t.Errorf("%q found %v, want %q", query, matches, want)
+		}
+	}
+}
+
 func TestSymbolsDuringTheFirstBuild(t *testing.T) {
 	d := gittest.Folder(t, "")
 	d.Write("a.go", goFile("Name"))

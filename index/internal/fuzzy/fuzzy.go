@@ -10,12 +10,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Grade is a kind of match. Lower is better.
 type Grade uint8
 
-// The grades, all of which ignore case.
+// The grades, all of which ignore case and accents.
 const (
 	Words     Grade = iota // each run of matched letters starts a word
 	Substring              // one run, inside a word
@@ -27,11 +29,11 @@ const (
 // A text can match a query only if it has all of the query's bits.
 func Letters(s string) uint64 {
 	var set uint64
-	for i := range len(s) {
-		if c := s[i] | 0x20; 'a' <= c && c <= 'z' {
-			set |= 1 << (c - 'a')
-		} else if '0' <= s[i] && s[i] <= '9' {
-			set |= 1 << (s[i] - '0' + 26)
+	for _, r := range s {
+		if r = fold(r); 'a' <= r && r <= 'z' {
+			set |= 1 << (r - 'a')
+		} else if '0' <= r && r <= '9' {
+			set |= 1 << (r - '0' + 26)
 		}
 	}
 	return set
@@ -56,7 +58,7 @@ type letter struct {
 func New(query, ignore string) *Matcher {
 	m := &Matcher{}
 	for _, r := range query {
-		if !strings.ContainsRune(ignore, r) {
+		if !strings.ContainsRune(ignore, r) && !isAccent(r) {
 			m.query = append(m.query, fold(r))
 		}
 	}
@@ -69,13 +71,27 @@ func New(query, ignore string) *Matcher {
 
 func fold(r rune) rune {
 	if r >= utf8.RuneSelf {
-		return unicode.ToLower(r)
+		return foldWide(r)
 	}
 	if 'A' <= r && r <= 'Z' {
 		return r | 0x20
 	}
 	return r
 }
+
+func foldWide(r rune) rune {
+	var encoded [utf8.UTFMax]byte
+	if parts := norm.NFD.Properties(utf8.AppendRune(encoded[:0], r)).Decomposition(); len(parts) > 1 {
+		base, size := utf8.DecodeRune(parts)
+		if mark, _ := utf8.DecodeRune(parts[size:]); isAccent(mark) {
+			r = base
+		}
+	}
+	return unicode.ToLower(r)
+}
+
+// isAccent reports whether r is an accent written as a character of its own.
+func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36f }
 
 // Match grades text. Within a grade, a lower cost is a better match.
 func (m *Matcher) Match(text string) (grade Grade, cost int) {
@@ -120,17 +136,19 @@ func (m *Matcher) Offsets() []int {
 
 func (m *Matcher) inOrder(text string) bool {
 	if m.ascii != nil {
-		q := 0
+		q, bits := 0, byte(0)
 		for i := 0; i < len(text) && q < len(m.ascii); i++ {
 			c := text[i]
-			if c-'A' < 26 {
+			if bits |= c; c-'A' < 26 {
 				c |= 0x20
 			}
 			if c == m.ascii[q] {
 				q++
 			}
 		}
-		return q == len(m.ascii)
+		if q == len(m.ascii) || bits < utf8.RuneSelf {
+			return q == len(m.ascii)
+		}
 	}
 	rest := m.query
 	for _, r := range text {
@@ -151,7 +169,9 @@ func (m *Matcher) split(text string) {
 	for offset, r := range text {
 		folded, class := fold(r), other
 		switch {
-		case folded != r:
+		case isAccent(r):
+			continue
+		case folded != r && (r < utf8.RuneSelf || unicode.IsUpper(r)):
 			class = upper
 		case 'a' <= r && r <= 'z', r >= utf8.RuneSelf:
 			class = lower
