@@ -61,13 +61,14 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 		if pinned, err = t.Space.Pinned(ctx); err != nil || t.Repo == nil {
 			return err
 		}
-		entries, err := t.Repo.IndexEntries(ctx)
+		// Git only saves copying: where it is missing or fails, every file is copied.
+		entries, _ := t.Repo.IndexEntries(ctx)
 		for _, entry := range entries {
 			if blobs[entry.ID] = true; entry.Mode == gitLink {
 				links = append(links, entry.Path)
 			}
 		}
-		return err
+		return ctx.Err()
 	})
 	if err := group.Wait(); err != nil {
 		return nil, err

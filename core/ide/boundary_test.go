@@ -201,6 +201,8 @@ func TestTheRootPolicyHoldsForEveryWayIn(t *testing.T) {
 	if b.Check(err); !cloned.Active || filepath.Dir(cloned.Root) != inner.Path {
 		t.Errorf("cloned %+v", cloned)
 	}
+	_, err = b.Service.Clone(b.Ctx, elsewhere.Path, "", nil)
+	fails(b, err, "already holds files")
 	b.Holds(filepath.Base(cloned.Root)+"/a.txt", "a\n")
 
 	settings, err := config.Load(config.Host{Env: []string{"KAZMA_PRODUCTION=1"}, ConfigHome: t.TempDir(), DataHome: t.TempDir()})

@@ -85,7 +85,7 @@ type bench struct {
 
 func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
 	grants, err := b.space.Grants(ctx)
-	guard := &workspace.Guard{Root: b.root, Policy: b.policy, Grants: grants, MaxBytes: b.config.Limits.FileBytes, Umask: b.config.Umask}
+	guard := &workspace.Guard{Root: b.root, Home: b.config.Home, Policy: b.policy, Grants: grants, MaxBytes: b.config.Limits.FileBytes, Umask: b.config.Umask}
 	if repo, err := b.Repo(); err == nil {
 		guard.GitDirs = []string{repo.GitDir(), repo.CommonDir()}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -102,6 +103,9 @@ func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]by
 	}
 	if err != nil {
 		return Listed{}, err
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 { // any other trouble is git's to report
+		return Listed{}, fmt.Errorf("%s already holds files; switch to it with `kazma workspace switch`, or name another folder for the clone", dir)
 	}
 	cwd, err := filepath.Abs(".")
 	if err != nil {

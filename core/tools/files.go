@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 
 	"kazma/core/approval"
@@ -76,7 +77,7 @@ func (d *draft) remove(top *page) error {
 }
 
 func (d *draft) existing(name string) (*page, error) {
-	p, err := d.entry(name)
+	p, err := d.entry(d.guard.OnDisk(name))
 	if err == nil && p.after == nil {
 		err = fmt.Errorf("%s: %w; check the path, which is relative to the workspace root", p.Name, fs.ErrNotExist)
 	}
@@ -93,6 +94,9 @@ func fileMove(_ context.Context, c *call, args moveArgs) (approval.Plan, error) 
 	from, err := d.existing(args.From)
 	if err != nil {
 		return approval.Plan{}, err
+	}
+	if strings.HasSuffix(args.To, "/") && !checkpoint.IsFolder(from.after) {
+		args.To += path.Base(from.Name)
 	}
 	to, err := d.entry(args.To)
 	switch {

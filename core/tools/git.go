@@ -78,7 +78,7 @@ func (g *gitCall) read(ctx context.Context, args ...string) (string, error) {
 func (g *gitCall) entries(paths []string, keep func(gitread.Entry) bool) ([]gitread.Entry, error) {
 	var names []string
 	for _, path := range paths {
-		target, err := g.guard.ResolveLink(path, workspace.Read)
+		target, err := g.guard.ResolveLink(g.guard.OnDisk(path), workspace.Read)
 		if err != nil {
 			return nil, err
 		}
@@ -94,6 +94,11 @@ func (g *gitCall) entries(paths []string, keep func(gitread.Entry) bool) ([]gitr
 		_, err := g.guard.Exact(e.Path, workspace.Read) // Kazma's own data may lie in the workspace
 		return err != nil
 	})
+	for _, e := range g.status.Entries {
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, strings.TrimSuffix(e.Path, "/")+"/") }); i >= 0 && e.Submodule {
+			return nil, fmt.Errorf("%s is in the submodule %s, a repository of its own; run git there with shell_exec, or open it as the workspace", names[i], e.Path)
+		}
+	}
 	if limit := g.config.Limits.CardFiles; int64(len(entries)) > limit {
 		return nil, tooManyFiles(limit)
 	}

@@ -82,5 +82,6 @@ func SearchPath(guard *workspace.Guard, path string) (string, error) {
 	} else if info == nil {
 		return "", fmt.Errorf("%s: %w; name a file or folder, relative to the workspace root", path, fs.ErrNotExist)
 	}
-	return target.Name, nil
+	// A search passes over what it cannot read, which here would look like no hit.
+	return target.Name, target.CheckReadable()
 }

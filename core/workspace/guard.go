@@ -36,7 +36,9 @@ var ErrDenied = errors.New("denied")
 // Guard checks paths against one workspace and the grants of one moment. It
 // holds folders open for the targets that it hands out, until Close.
 type Guard struct {
-	Root   string
+	Root string
+	// Home is what a leading "~/" stands for.
+	Home   string
 	Policy Policy
 	Grants []store.Grant
 	// GitDirs are the repository's own folders, which need not be called .git.
@@ -65,7 +67,9 @@ type Target struct {
 }
 
 // Resolve allows or denies what path finally points to.
-func (g *Guard) Resolve(path string, mode Mode) (Target, error) { return g.target(path, mode, true) }
+func (g *Guard) Resolve(path string, mode Mode) (Target, error) {
+	return g.target(g.OnDisk(path), mode, true)
+}
 
 // ResolveLink is Resolve for acting on a link itself, as delete and move do.
 func (g *Guard) ResolveLink(path string, mode Mode) (Target, error) {
@@ -144,7 +148,7 @@ func (g *Guard) refuseOwn(path, abs string) error {
 }
 
 func (g *Guard) target(path string, mode Mode, followLast bool) (Target, error) {
-	abs, err := g.real(path, followLast)
+	abs, err := g.real(g.atHome(path), followLast)
 	if err != nil {
 		return Target{}, err
 	}

@@ -56,6 +56,15 @@ func (t Target) Entries() ([]fs.DirEntry, error) {
 	return entries, t.explain(err)
 }
 
+// CheckReadable reports why an existing file or folder cannot be opened.
+func (t Target) CheckReadable() error {
+	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
+	if err != nil {
+		return t.explain(err)
+	}
+	return file.Close()
+}
+
 // Load returns the state of a target, or nil where nothing exists.
 func (g *Guard) Load(t Target) (*store.File, error) {
 	info, err := t.Stat()

@@ -1,0 +1,63 @@
+package ide_test
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+)
+
+func TestAccentsNameTheFileHoweverTheyAreComposed(t *testing.T) {
+	const stored, typed = "données/re\u0301sume\u0301.txt", "donne\u0301es/résumé.txt"
+	b := idetest.New(t, stored, "one\n")
+	b.Is(b.Call("file_read", "path", typed), ide.OK, "one")
+	b.Apply("file_write", "path", typed, "content", "two\n")
+	b.Apply("file_apply_patch", "patch", "--- a/"+typed+"\n+++ b/"+typed+"\n@@ -1 +1 @@\n-two\n+three\n")
+	b.Holds(stored, "three\n")
+	b.Apply("git_stage", "paths", []string{typed})
+	b.Apply("file_move", "from", typed, "to", "old/")
+	b.Is(b.Call("file_list", "path", "old"), ide.OK, filepath.Base(stored))
+}
+
+func TestATildeIsTheHomeFolder(t *testing.T) {
+	b := idetest.New(t, "a.txt", "a\n")
+	b.Is(b.Call("file_write", "path", "~/notes/n.txt", "content", "n\n"), ide.Error, "request_path_access")
+	b.Apply("request_path_access", "path", "~/notes", "mode", "write", "reason", "notes")
+	b.Apply("file_write", "path", "~/notes/n.txt", "content", "n\n")
+	if got, err := os.ReadFile(filepath.Join(b.Host.Home, "notes", "n.txt")); string(got) != "n\n" {
+		t.Errorf("the home folder has %q, %v", got, err)
+	}
+	b.Holds("a.txt", "a\n")
+}
+
+func TestACommandIsUndoneWithNoGitInstalled(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
+	b := idetest.New(t, "a.txt", "a\n")
+	bin := t.TempDir()
+	b.Check(os.Symlink("/bin/sh", filepath.Join(bin, "sh")))
+	b.Reopen("PATH=" + bin)
+	b.Is(b.Call("git_read", "args", []string{"status"}), ide.Error, "not found")
+	b.Is(b.Apply("shell_exec", "command", "echo b > a.txt"), ide.OK, "Changed while this ran: a.txt")
+	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Holds("a.txt", "a\n")
+}
+
+func TestStagingInANestedRepositorySaysWhere(t *testing.T) {
+	b := idetest.New(t, "a.txt", "a\n")
+	b.Sub("lib").Init("l.txt", "l\n").Write("l.txt", "m\n")
+	b.Is(b.Call("git_stage", "paths", []string{"lib/l.txt"}), ide.Error, "a repository of its own")
+}
+
+func TestSearchingAnUnreadablePathSaysSo(t *testing.T) {
+	if os.Geteuid() <= 0 {
+		t.Skip("permissions do not stop this user")
+	}
+	b := idetest.New(t, "a.txt", "needle\n")
+	b.Check(os.Chmod(b.Abs("a.txt"), 0))
+	b.Is(b.Call("file_search", "pattern", "needle", "path", "a.txt"), ide.Error, "permission denied")
+}

@@ -1,0 +1,41 @@
+package workspace
+
+import (
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// atHome reads a leading "~/" as a shell would. Taken literally, it would
+// make a folder called "~", which is dangerous to remove.
+func (g *Guard) atHome(path string) string {
+	rest, found := strings.CutPrefix(path, "~/")
+	if !found || g.Home == "" || exists(filepath.Join(g.Root, "~")) {
+		return path
+	}
+	return g.Home + string(filepath.Separator) + rest
+}
+
+// OnDisk spells a path's accents as the existing files do. A name made on a Mac
+// may hold "é" as two characters, which looks the same and nobody can type.
+func (g *Guard) OnDisk(path string) string {
+	if utf8.RuneCountInString(path) == len(path) {
+		return path
+	}
+	parts := strings.Split(g.atHome(path), "/")
+	for i, part := range parts {
+		above := strings.Join(append(parts[:i:i], ""), "/")
+		if !filepath.IsAbs(above) {
+			above = g.Root + "/" + above
+		}
+		for _, spelling := range []string{part, norm.NFC.String(part), norm.NFD.String(part)} {
+			if exists(above + spelling) {
+				parts[i] = spelling
+				break
+			}
+		}
+	}
+	return strings.Join(parts, "/")
+}
