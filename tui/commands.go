@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	tea "charm.land/bubbletea/v2"
-
 	"kazma/tui/access"
 	"kazma/tui/finder"
 	"kazma/tui/history"
@@ -49,8 +47,16 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.GrowPane:          func() { r.resize(1) },
 		keymap.ShrinkPane:        func() { r.resize(-1) },
 		keymap.ToggleTheme:       e.Theme.Toggle,
-		keymap.Suspend:           func() { e.Cmd(tea.Suspend) },
+		keymap.Suspend:           r.suspend,
 		keymap.Quit:              instead(func() { r.leave("Quit", nil) }),
+	}
+}
+
+func (r *root) suspend() {
+	if stop := suspension(); stop != nil {
+		r.env.Cmd(stop)
+	} else {
+		r.env.Notify("There is no shell to go back to: start Kazma from one to suspend it")
 	}
 }
 

@@ -39,7 +39,7 @@ func Run(ctx context.Context, o Options) error {
 		return fmt.Errorf("%s: %w", settings.Path(), err)
 	}
 	for {
-		next, err := show(ctx, o, t, keys)
+		next, err := show(ctx, func(work context.Context) *root { return newRoot(work, o, t, keys) })
 		if err != nil || next == nil {
 			return err
 		}
@@ -51,9 +51,9 @@ func Run(ctx context.Context, o Options) error {
 }
 
 // show runs the screen on one workspace, and returns the one to switch to, if any.
-func show(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) (*ide.Workspace, error) {
+func show(ctx context.Context, build func(work context.Context) *root) (*ide.Workspace, error) {
 	work, stop := context.WithCancel(ctx)
-	r := newRoot(work, o, t, keys)
+	r := build(work)
 	program := tea.NewProgram(r, tea.WithContext(ctx), tea.WithFPS(120))
 	quicken(program)
 	_, err := program.Run()

@@ -34,6 +34,13 @@ func (r *root) Notice(text string, failure bool) {
 	}
 }
 
+// Withdraw implements pane.Root.
+func (r *root) Withdraw(text string) {
+	if r.notice.text == text {
+		r.notice.dismiss()
+	}
+}
+
 // statusLines returns the status line, below as many lines as a long notice needs.
 func (r *root) statusLines() []string {
 	t, facts := r.env.Theme, r.facts()

@@ -26,8 +26,8 @@ func (a *app) rootsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return table(a, grants, "ID MODE UNTIL PATH LABEL", "Tools reach nothing outside the workspace.", func(g ide.Grant) []string {
-				until := "removed"
+			return table(a, grants, "ID MODE EXPIRY PATH LABEL", "Tools reach nothing outside the workspace.", func(g ide.Grant) []string {
+				until := "permanent"
 				if !g.Expires.IsZero() {
 					until = stamp(g.Expires)
 				}

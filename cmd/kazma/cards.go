@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -91,7 +92,16 @@ func (a *app) cardsAccept() *cobra.Command {
 			return a.result(w.Accept(ctx, id, decision))
 		})),
 	}
-	cmd.Flags().IntSliceVar(&decision.Hunks, "hunks", nil, "apply only the hunks with these `NUMBERS`, such as 1,3")
+	cmd.Flags().Func("hunks", "apply only the hunks with these `NUMBERS`, such as 1,3", func(list string) error {
+		for item := range strings.SplitSeq(list, ",") {
+			number, err := strconv.Atoi(strings.TrimSpace(item))
+			if err != nil {
+				return errors.New("give the numbers that `kazma cards show` prints, separated by commas, such as 1,3")
+			}
+			decision.Hunks = append(decision.Hunks, number)
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&decision.Always, "always", false, "allow commands like this one from now on, in this workspace")
 	cmd.Flags().BoolVar(&decision.Unconfined, "unconfined", false, "let this command write outside the workspace")
 	return cmd

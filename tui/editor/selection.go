@@ -1,6 +1,10 @@
 package editor
 
-import "strings"
+import (
+	"strings"
+
+	"kazma/tui/editor/internal/edit"
+)
 
 // SelectionLine returns the line on which the selected text starts, counted from 1.
 func (m *Model) SelectionLine() int {
@@ -12,4 +16,18 @@ func (m *Model) SelectionLine() int {
 		line -= strings.Count(m.doc.Selected(), "\n")
 	}
 	return line
+}
+
+// Word returns the word at the cursor, which may be empty.
+func (m *Model) Word() string {
+	if m.doc == nil {
+		return ""
+	}
+	t := m.doc.Text()
+	from := edit.WordStart(t, m.doc.cursor())
+	_, to := edit.WordAt(t, from)
+	if word := t.Slice(from, to); !strings.ContainsFunc(word, func(r rune) bool { return !edit.IsWord(r) }) {
+		return word
+	}
+	return ""
 }

@@ -6,12 +6,18 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
 	"kazma/core/ide"
 	"kazma/core/lsp"
 	"kazma/core/visible"
 	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
+)
+
+const (
+	patience = 700 * time.Millisecond
+	waiting  = "Waiting for an answer about this code…"
 )
 
 func (m *Model) cursor() editor.Location {
@@ -32,10 +38,16 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 		return
 	}
 	q := lsp.Question{Path: at.Path, Text: text, Line: at.Line, Column: at.Column}
+	// A server's first answer can take many seconds, in which the key would seem dead.
+	m.After(patience, func() {
+		if m.asking.Busy() {
+			m.Notify(waiting)
+		}
+	})
 	m.asking.Go(m.Env, func(ctx context.Context) func() {
 		answer, err := put(ctx, q)
 		return func() {
-			if err != nil {
+			if m.Withdraw(waiting); err != nil {
 				m.Complain("%v", err)
 			} else {
 				answered(q, answer)
@@ -116,8 +128,13 @@ type saved string
 
 // Rename asks for a new name, and proposes the change as a card.
 func (m *Model) Rename() {
-	m.Prompt("Rename", "The new name of what is at the cursor. Your files are saved first, and the change comes as a card.", "", func(name string) {
-		if name = strings.TrimSpace(name); name != "" {
+	old := m.Editor.Word()
+	if old == "" {
+		m.Notify("Put the cursor on the name to change")
+		return
+	}
+	m.Suggest("Rename "+old, "Give the new name. Your files are saved first, and the change comes as a card.", old, func(name string) {
+		if name = strings.TrimSpace(name); name != "" && name != old {
 			m.Cmd(m.Editor.SaveAll(saved(name)))
 		}
 	})

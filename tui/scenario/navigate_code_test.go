@@ -29,14 +29,14 @@ func TestNavigateCodeWithNothingInstalled(t *testing.T) {
 	app.Press("end").Type(")").NotSees("1 problem")
 	app.Press("alt+l").Sees("var rate").Press("ctrl+s").FileIs("cart.go", "package shop\n\nvar rate = TaxRate() + TaxRate()\n")
 
-	app.Press("alt+m").Type("Share\n").Sees("renaming needs a language server")
+	app.Press("ctrl+g").Type("3:7\n").Press("alt+m").Sees("Rename rate").Type("Share\n").Sees("renaming needs a language server")
 }
 
 func TestAHungServerNeverBlocksTyping(t *testing.T) {
 	app := screentest.New(t, taxedCart(), screentest.Args("tui", "cart.go"))
 	configure(t, app, "[lsp]\ntimeout_seconds = 600\n[lsp.servers.gopls]\ncommand = ['sleep', '600']\n")
 	app.Restart().Press("ctrl+k").Type("language servers\n").Sees("gopls").Type("gopls\n").Sees("runs with your rights")
-	app.Press("y").Sees("gopls is on").Press("f12", "alt+i", "ctrl+space").Type("// typed\n").Press("ctrl+s")
+	app.Press("y").Sees("gopls is on").Press("f12", "alt+i", "ctrl+space").Sees("Waiting for an answer").Type("// typed\n").Press("ctrl+s")
 	app.FileIs("cart.go", "// typed\n"+taxedCart()["cart.go"]).Press("ctrl+q")
 	if code := app.ExitCode(); code != 0 {
 		t.Errorf("exit status %d", code)

@@ -35,6 +35,13 @@ func (e *Env) Prompt(title, text, value string, answer func(string)) {
 	e.Push(d)
 }
 
+// Suggest is Prompt with the value selected, so that typing replaces it.
+func (e *Env) Suggest(title, text, value string, answer func(string)) {
+	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
+	d.prompt.Offer(value)
+	e.Push(d)
+}
+
 func (d *dialog) Title() string          { return d.Heading(visible.Line(d.title), "") }
 func (d *dialog) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Picker} }
 

@@ -33,6 +33,8 @@ type Root interface {
 	Perform(action keymap.Action)
 	// Notice shows text, which is safe to draw and may have several lines.
 	Notice(text string, failure bool)
+	// Withdraw takes a notice down, if it is still on show.
+	Withdraw(text string)
 }
 
 // Env is what the panes of one screen share.
