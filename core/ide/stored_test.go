@@ -1,0 +1,108 @@
+package ide_test
+
+import (
+	"archive/tar"
+	"compress/gzip"
+	"database/sql"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"kazma/core/agent"
+	"kazma/core/config"
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+	"kazma/gitread/gittest"
+)
+
+// unpack opens a data folder that a released Kazma wrote, beside the workspace
+// that it was written for. These archives are never changed.
+func unpack(t *testing.T, name string) *idetest.Bench {
+	dir := gittest.Folder(t, "")
+	file, err := os.Open("testdata/stored/" + name + ".tar.gz")
+	dir.Check(err)
+	defer file.Close()
+	unzipped, err := gzip.NewReader(file)
+	dir.Check(err)
+	archive := tar.NewReader(unzipped)
+	for entry, err := archive.Next(); err != io.EOF; entry, err = archive.Next() {
+		if dir.Check(err); entry.Typeflag == tar.TypeReg {
+			data, err := io.ReadAll(archive)
+			dir.Check(err)
+			dir.Write(entry.Name, string(data))
+		}
+	}
+	db, err := sql.Open("sqlite", dir.Abs("data/kazma.db"))
+	dir.Check(err)
+	defer db.Close()
+	_, err = db.Exec(`UPDATE workspaces SET root = ?`, dir.Abs("shop"))
+	dir.Check(err)
+	return idetest.In(dir.Sub("shop"), "KAZMA_DATA_DIR="+dir.Abs("data"))
+}
+
+func TestFormat2OpensWhole(t *testing.T) {
+	b := unpack(t, "format-2")
+	shows := func(value any, err error) string {
+		b.Check(err)
+		return fmt.Sprintf("%+v", value)
+	}
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+
+	cards, err := b.W.Proposals(b.Ctx)
+	b.Check(err)
+	var listed []string
+	for _, card := range cards {
+		listed = append(listed, fmt.Sprint(card.Tool, " ", card.Status))
+	}
+	b.Says(strings.Join(listed, ", "), "file_apply_patch_set applied, file_move applied, file_delete rejected, shell_exec applied, request_path_access applied, file_append pending")
+	b.Says(b.Show(1).Text(), "+twelve", "dropped hunk 2")
+	b.Is(b.W.Outcome(b.Ctx, 3), ide.Rejected, "keep it")
+	if entries, err := b.W.Log(b.Ctx, 0); err != nil || len(entries) != 17 {
+		t.Errorf("%d entries in the log, %v", len(entries), err)
+	}
+
+	b.Pass(time.Until(cards[4].Decided))
+	b.Says(shows(b.W.Grants(b.Ctx)), "Path:/opt Mode:read Label:manuals", "Path:/usr/share Mode:read Label:shared")
+	b.Says(shows(b.W.Rules(b.Ctx)), "[rm big.txt]")
+	b.Says(shows(b.W.Servers(b.Ctx)), "--stdio] Enabled:true")
+	b.Says(shows(b.Service.Workspaces(b.Ctx)), "Active:true")
+
+	b.Says(shows(b.W.Drafts(b.Ctx)), "cart.txt")
+	if _, draft, err := b.W.Draft(b.Ctx, "cart.txt"); err != nil || string(draft) != crlf(lines(12, 1, "draft one")) {
+		t.Errorf("the draft is %q, %v", draft, err)
+	}
+
+	latest, err := agent.Latest(b.Ctx, b.W)
+	b.Check(err)
+	session, err := agent.Open(b.Ctx, b.Service, latest, agent.Options{})
+	b.Check(err)
+	defer session.Close()
+	b.Says(shows(session.History(), nil), "How long is the cart?", "Type:result", "The cart has twelve lines.")
+
+	b.Is(b.Accept(6), ide.OK)
+	for _, id := range []ide.ID{4, 2, 1} {
+		b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	}
+	sameTree(b, map[string]string{"cart.txt": crlf(lines(13)), "old é.txt": "old\n", "big.txt": lines(30000)})
+}
+
+func TestAStoreFromANewerKazmaIsLeftUntouched(t *testing.T) {
+	b := unpack(t, "format-2")
+	b.Check(b.Service.Close())
+	db := database(b)
+	_, err := db.Exec(`PRAGMA user_version = 999`)
+	b.Check(err)
+	b.Check(db.Close())
+	before := idetest.Tree(t, b.Abs("../data"))
+
+	settings, err := config.Load(b.Host)
+	b.Check(err)
+	_, err = ide.Open(b.Ctx, ide.Options{Config: settings})
+	fails(b, err, "newer Kazma", "upgrade Kazma")
+	if difference := idetest.Differ(idetest.Tree(t, b.Abs("../data")), before); difference != "" {
+		t.Error(difference)
+	}
+}
