@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"strings"
 )
 
@@ -49,6 +50,11 @@ func checkCommitName(rev string) error {
 // The ids come from [Repo.IndexEntries]; they are not held to the workspace. An
 // object that is missing ends it with [fs.ErrNotExist].
 func (r *Repo) Objects(ctx context.Context, ids []string, each func(id string, data []byte) error) error {
+	return r.ObjectsUpTo(ctx, ids, math.MaxInt64, each)
+}
+
+// ObjectsUpTo is Objects, but hands over nil for an object of more than most bytes.
+func (r *Repo) ObjectsUpTo(ctx context.Context, ids []string, most int64, each func(id string, data []byte) error) error {
 	if len(ids) == 0 {
 		return nil
 	}
@@ -79,18 +85,25 @@ func (r *Repo) Objects(ctx context.Context, ids []string, each func(id string, d
 		if err != nil {
 			return err
 		}
-		var size int
+		var size int64
 		if _, err := fmt.Sscanf(header, "%d\n", &size); err != nil {
 			if g.partial {
 				return fmt.Errorf("object %s: %w. %s", id, fs.ErrNotExist, fetchHint)
 			}
 			return fmt.Errorf("object %s: %w", id, fs.ErrNotExist)
 		}
-		data := make([]byte, size+1) // a newline follows each object
+		var data []byte
+		if size <= most {
+			data = make([]byte, size)
+		}
 		if _, err := io.ReadFull(in, data); err != nil {
 			return err
 		}
-		if err := each(id, data[:size]); err != nil {
+		// A newline follows each object.
+		if _, err := io.CopyN(io.Discard, in, size+1-int64(len(data))); err != nil {
+			return err
+		}
+		if err := each(id, data); err != nil {
 			return err
 		}
 	}

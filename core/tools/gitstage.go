@@ -85,6 +85,11 @@ func (r *Registry) StageHunk(ctx context.Context, shown checkpoint.Diff, hunk in
 		if err != nil {
 			return approval.Plan{}, err
 		}
+		if !staged {
+			if err := g.refuseFiltered(ctx, shown.Path, "stage the whole file"); err != nil {
+				return approval.Plan{}, err
+			}
+		}
 		verb, indexed := "Stage", shown.Before
 		if staged {
 			verb, indexed = "Unstage", shown.After
@@ -103,6 +108,16 @@ func (r *Registry) StageHunk(ctx context.Context, shown checkpoint.Diff, hunk in
 			{"update-index", "--cacheinfo", fmt.Sprintf("%o,%s,%s", entry.Mode, checkpoint.BlobID(content, len(entry.ID)), prefix+shown.Path)},
 		}})
 	})
+}
+
+// refuseFiltered keeps a pointer or a ciphertext out of the work tree, and a
+// plain text out of the index.
+func (g *gitCall) refuseFiltered(ctx context.Context, path, remedy string) error {
+	filtered, err := g.Repo.Filtered(ctx, path)
+	if filtered {
+		return fmt.Errorf("git stores %s through a filter, such as Git LFS, and what was shown is the raw difference; %s", path, remedy)
+	}
+	return err
 }
 
 // indexEntry returns a path's entry, if the index still holds what was shown.
@@ -141,6 +156,9 @@ func (r *Registry) Discard(ctx context.Context, shown checkpoint.Diff, hunk int)
 		if !bytes.Equal(checkpoint.Content(change.After), shown.After) {
 			return approval.Plan{}, errors.New(shown.Path + " has changed since it was shown; look at the difference again")
 		}
+		if change.Before, err = g.restorable(ctx, change); err != nil {
+			return approval.Plan{}, err
+		}
 		d := c.draft()
 		p, err := d.entry(shown.Path)
 		if err == nil {
@@ -153,6 +171,25 @@ func (r *Registry) Discard(ctx context.Context, shown checkpoint.Diff, hunk int)
 		plan.Summary = "Discard changes to " + shown.Path
 		return plan, err
 	})
+}
+
+// restorable returns the version that a discard goes back to.
+func (g *gitCall) restorable(ctx context.Context, change store.Change) (*store.File, error) {
+	if !checkpoint.IsRegular(change.Before) {
+		return change.Before, nil
+	}
+	const remedy = "discard it with git restore"
+	if err := g.refuseFiltered(ctx, change.Path, remedy); err != nil {
+		return nil, err
+	}
+	if _, err := g.indexEntry(ctx, change.Path, change.Before.Data); err != nil {
+		return nil, fmt.Errorf("the staged version of %s could not be read whole, as when it is past limits.file_bytes; %s", change.Path, remedy)
+	}
+	if checkpoint.IsRegular(change.After) {
+		return change.Before, nil
+	}
+	data, err := g.Repo.CheckedOut(ctx, change.Path)
+	return &store.File{Mode: change.Before.Mode, Data: data}, err
 }
 
 func (d *draft) discard(p *page, change store.Change, hunk int) error {

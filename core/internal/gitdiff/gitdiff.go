@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -173,8 +172,10 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 	if len(ids) == 0 {
 		return changes, nil
 	}
-	return changes, r.Repo.Objects(ctx, ids, func(id string, data []byte) error {
-		data = slices.Clone(data)
+	return changes, r.Repo.ObjectsUpTo(ctx, ids, r.Guard.MaxBytes, func(id string, data []byte) error {
+		if data == nil {
+			data = []byte(config.TooLarge("object "+id, "file_bytes", r.Guard.MaxBytes).Error() + "\n")
+		}
 		for _, file := range waiting[id] {
 			file.Data = data
 		}

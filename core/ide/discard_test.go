@@ -1,0 +1,52 @@
+package ide_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+	"kazma/gitread"
+)
+
+func shownDiff(b *idetest.Bench, path string, staged bool) ide.Diff {
+	b.T.Helper()
+	diffs, err := b.W.GitDiff(b.Ctx, gitread.Entry{Path: path}, staged)
+	if b.Check(err); len(diffs) != 1 {
+		b.T.Fatalf("%s has %d differences", path, len(diffs))
+	}
+	return diffs[0]
+}
+
+func TestAFilteredFileNeverCrossesRaw(t *testing.T) {
+	gap := strings.Repeat("0\n", 9)
+	b := idetest.New(t, ".gitattributes", "*.key filter=crypt\n")
+	b.Git("config", "filter.crypt.clean", "tr a-z A-Z")
+	b.Git("config", "filter.crypt.smudge", "tr A-Z a-z")
+	b.Write("a.key", "one\n"+gap+"two\n")
+	b.Git("add", "a.key")
+	b.Write("a.key", "secret\n"+gap+"two\n")
+	b.Is(b.W.StageHunk(b.Ctx, shownDiff(b, "a.key", false), 0, false), ide.Error, "through a filter", "whole file")
+	b.Is(b.W.Discard(b.Ctx, shownDiff(b, "a.key", false), -1), ide.Error, "through a filter", "git restore")
+	b.Apply("git_stage")
+	b.Says(b.Git("show", ":a.key"), "SECRET")
+}
+
+func TestADiscardedDeletionComesBackAsCheckedOut(t *testing.T) {
+	b := idetest.New(t, ".gitattributes", "*.bat eol=crlf\n", "sub/a.bat", "one\r\n")
+	b.Check(os.Remove(b.Abs("sub/a.bat")))
+	inner := idetest.In(b.Sub("sub"))
+	inner.Is(inner.W.Discard(inner.Ctx, shownDiff(inner, "a.bat", false), -1), ide.OK)
+	inner.Holds("a.bat", "one\r\n")
+}
+
+func TestAHugeBlobIsNamedAndNeverLoaded(t *testing.T) {
+	b := idetest.New(t, "a.txt", "a\n").Configure("[limits]\nfile_bytes = 1000\n")
+	b.Write("a.txt", strings.Repeat("big\n", 1000))
+	b.Apply("git_stage")
+	b.Says(shownDiff(b, "a.txt", true).Text(), "file_bytes")
+	b.Write("a.txt", "small\n")
+	b.Is(b.W.Discard(b.Ctx, shownDiff(b, "a.txt", false), -1), ide.Error, "git restore")
+	b.Holds("a.txt", "small\n")
+}
