@@ -22,7 +22,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve the web editor and the HTTP API",
 		Long: `Prints the URL of the page as its first line. The token in that URL is new for
 each run, and whoever has it can do all that you can. Scripts send it as
-"Authorization: Bearer TOKEN"; /api/openapi.json describes the API.`,
+"Authorization: Bearer TOKEN"; /api/openapi.yaml describes the API.`,
 		Example: `  kazma serve
   kazma -C ~/src/shop serve --addr 127.0.0.1:8700`,
 		Args: cobra.NoArgs,

@@ -148,9 +148,9 @@ func (c *call) decode(into any) error {
 	decoder.DisallowUnknownFields()
 	var mistyped *json.UnmarshalTypeError
 	if err = decoder.Decode(into); errors.As(err, &mistyped) {
-		return fmt.Errorf("the field %q cannot be a JSON %s; /api/openapi.json gives its type", mistyped.Field, mistyped.Value)
+		return fmt.Errorf("the field %q cannot be a JSON %s; /api/openapi.yaml gives its type", mistyped.Field, mistyped.Value)
 	} else if err != nil {
-		return fmt.Errorf("the body does not fit this route: %w; /api/openapi.json lists its fields", err)
+		return fmt.Errorf("the body does not fit this route: %w; /api/openapi.yaml lists its fields", err)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kazma/core/agent"
+	"kazma/core/agent/slash"
 	"kazma/core/ide"
 	"kazma/core/workspace"
 )
@@ -69,7 +70,13 @@ func (c *call) chat() (*reply, error) {
 	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
 	defer stop()
 	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
+	named := slash.Is(body.Message) // which starts no conversation
 	done := session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
+		if !named && event.Type != agent.Asked && event.Type != agent.Done {
+			// A client that cancels never gets Done, and must still be able to go on.
+			event.Conversation, _ = session.ID(ctx) // the turn reports a store that fails
+			named = true
+		}
 		if c.send(string(event.Type), event) != nil {
 			stop()
 		}

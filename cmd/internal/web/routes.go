@@ -3,7 +3,6 @@ package web
 import (
 	"embed"
 	"io/fs"
-	"mime"
 	"net/http"
 	"path"
 	"strings"
@@ -11,13 +10,13 @@ import (
 	"kazma/core/ide"
 )
 
-//go:embed static openapi.json
+//go:embed static openapi.yaml
 var assets embed.FS
 
 // handler answers a call. It returns neither a reply nor an error if it has answered by itself.
 type handler func(*call) (*reply, error)
 
-// routes returns the API by pattern. A test holds it against openapi.json.
+// routes returns the API by pattern. A test holds it against openapi.yaml.
 func routes() map[string]handler {
 	all := map[string]handler{
 		"GET /api/ide/read":     (*call).read,
@@ -81,7 +80,7 @@ func routes() map[string]handler {
 	all["GET /api/workspace/list"] = (*call).workspaces
 	all["POST /api/workspace/switch"] = (*call).switchWorkspace
 	all["POST /api/workspace/clone"] = (*call).clone
-	all["GET /api/openapi.json"] = asset("openapi.json")
+	all["GET /api/openapi.yaml"] = asset("openapi.yaml")
 	return all
 }
 
@@ -101,7 +100,11 @@ func asset(name string) handler {
 		if err != nil {
 			return nil, refusal(http.StatusNotFound, "there is no file %s", name)
 		}
-		c.out.Header().Set("Content-Type", mime.TypeByExtension(path.Ext(name)))
+		// Not the system's table of types, which on Windows can call a script plain text.
+		c.out.Header().Set("Content-Type", map[string]string{
+			".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
+			".svg": "image/svg+xml", ".yaml": "application/yaml", "": "text/plain",
+		}[path.Ext(name)])
 		_ = c.write(data) // a client that has left needs no answer
 		return nil, nil
 	}
@@ -145,7 +148,7 @@ func unrouted(c *call, mux *http.ServeMux) error {
 		}
 	}
 	if methods == nil {
-		return refusal(http.StatusNotFound, "there is no route %s; /api/openapi.json lists them", c.in.URL.Path)
+		return refusal(http.StatusNotFound, "there is no route %s; /api/openapi.yaml lists them", c.in.URL.Path)
 	}
 	c.out.Header().Set("Allow", strings.Join(methods, ", "))
 	return refusal(http.StatusMethodNotAllowed, "%s does not take %s; use %s", c.in.URL.Path, c.in.Method, strings.Join(methods, " or "))

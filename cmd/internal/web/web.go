@@ -1,4 +1,4 @@
-// Package web serves the service over HTTP: a JSON API, which openapi.json
+// Package web serves the service over HTTP: a JSON API, which openapi.yaml
 // describes, and the /ide page that is built on it. A request carries no scope,
 // so each one works in the workspace that the service chooses at that moment.
 package web

@@ -1,0 +1,19 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["static/codemirror/"] },
+  js.configs.recommended,
+  { files: ["*.js"], languageOptions: { globals: globals.node } },
+  { files: ["static/*.js"], languageOptions: { globals: globals.browser } },
+  {
+    rules: {
+      eqeqeq: "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Text stays text: build nodes with el." })),
+      ],
+    },
+  },
+];

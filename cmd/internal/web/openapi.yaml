@@ -1,0 +1,952 @@
+openapi: 3.0.3
+info:
+  title: Kazma
+  version: "1"
+  description: |
+    The API of `kazma serve`. A tool call or a decision answers 200 with a result, even one whose status is error.
+    A request may name the workspace that it means in the header Kazma-Workspace, percent-encoded.
+security: [{token: []}]
+
+paths:
+  /api/ide/read:
+    get:
+      operationId: read
+      summary: Reads a whole text file. The output is cut as for a model; the content is not.
+      parameters:
+        - {name: path, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  path: {type: string}
+                  content: {type: string, description: "Without a BOM. In a file that is not UTF-8, U+F780 to U+F7FF stand for the bytes 80 to FF."}
+                  lang: {type: string}
+                  lines: {type: integer}
+                  encoding: {type: string}
+                  version: {type: string, description: "Stands for the exact bytes."}
+                  missing: {type: boolean}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/list:
+    get:
+      operationId: list
+      summary: Lists a folder, or the root.
+      parameters:
+        - {name: path, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/grep:
+    get:
+      operationId: grep
+      summary: The file_search tool.
+      parameters:
+        - {name: pattern, in: query, required: true, schema: {type: string}, description: "RE2"}
+        - {name: glob, in: query, schema: {type: string}}
+        - {name: path, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/codebase:
+    get:
+      operationId: codebase
+      summary: The codebase_search tool.
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string}}
+        - {name: path, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/search:
+    get:
+      operationId: search
+      summary: Finds definitions and then text, as data.
+      parameters:
+        - {name: q, in: query, required: true, schema: {type: string}}
+        - {name: regex, in: query, schema: {type: integer, enum: [0, 1]}}
+        - {name: ignore_case, in: query, schema: {type: integer, enum: [0, 1]}}
+        - {name: glob, in: query, schema: {type: string}}
+        - {name: path, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  matches: {type: array, items: {$ref: "#/components/schemas/Match"}}
+                  more: {type: boolean}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/files:
+    get:
+      operationId: findFiles
+      summary: Ranks files by how well their paths match.
+      parameters:
+        - {name: q, in: query, schema: {type: string}}
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  paths: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/write:
+    post:
+      operationId: write
+      summary: The file_write tool.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [path, content]
+              properties:
+                path: {type: string}
+                content: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/save:
+    post:
+      operationId: save
+      summary: Makes the card of an edit, which never overwrites a change made since the file was read.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [path, content]
+              properties:
+                path: {type: string}
+                content: {type: string}
+                version: {type: string, description: "From read. Left out, the file must be new."}
+                base: {type: string, description: "The content from read. With it, a file that has moved on is merged."}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  stale: {type: boolean, description: "The file has moved on."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/delete:
+    post:
+      operationId: delete
+      summary: The file_delete tool.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [path]
+              properties:
+                path: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/patch:
+    post:
+      operationId: patch
+      summary: The file_apply_patch_set tool.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [patches]
+              properties:
+                patches: {type: array, items: {$ref: "#/components/schemas/Patch"}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/run:
+    post:
+      operationId: run
+      summary: The shell_exec tool.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [command]
+              properties:
+                command: {type: string}
+                timeout: {type: integer, description: "Seconds"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/runfile:
+    post:
+      operationId: runFile
+      summary: The run_file tool.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [path]
+              properties:
+                path: {type: string}
+                timeout: {type: integer, description: "Seconds"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/lsp:
+    post:
+      operationId: lsp
+      summary: The lsp tool.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [op, path]
+              properties:
+                op: {type: string, enum: [hover, definition, references, completion, diagnostics]}
+                path: {type: string}
+                line: {type: integer}
+                column: {type: integer}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/tools/{name}:
+    post:
+      operationId: callTool
+      summary: Calls any tool of the registry. The body is its arguments.
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/diff:
+    post:
+      operationId: diff
+      summary: Compares two texts, and changes nothing.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [new]
+              properties:
+                path: {type: string}
+                old: {type: string, description: "The file at path, if left out."}
+                new: {type: string}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/git:
+    post:
+      operationId: git
+      summary: Answers a git read, or makes the card of a supported change.
+      parameters:
+        - {$ref: "#/components/parameters/wait"}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [subcommand]
+              properties:
+                subcommand: {type: string, example: log --oneline -5}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/git/status:
+    get:
+      operationId: gitStatus
+      summary: Gives the branch and the changed files.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  repository: {type: boolean}
+                  branch: {type: string}
+                  ahead: {type: integer}
+                  behind: {type: integer}
+                  operation: {type: string}
+                  filtered: {type: boolean}
+                  entries: {type: array, items: {$ref: "#/components/schemas/Change"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/git/diff:
+    get:
+      operationId: gitDiff
+      summary: Gives the change of one file.
+      parameters:
+        - {name: path, in: query, required: true, schema: {type: string}}
+        - {name: staged, in: query, schema: {type: integer, enum: [0, 1]}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards:
+    get:
+      operationId: listCards
+      summary: Lists the cards that wait or run, oldest first.
+      parameters:
+        - {name: all, in: query, schema: {type: integer, enum: [0, 1]}, description: "Decided ones too"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  cards: {type: array, items: {$ref: "#/components/schemas/Card"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}:
+    get:
+      operationId: showCard
+      summary: Gives one card in full.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  detail: {$ref: "#/components/schemas/Detail"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/proposed:
+    get:
+      operationId: proposedText
+      summary: Gives the text that a pending card proposes for a file.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: path, in: query, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  path: {type: string}
+                  content: {type: string, description: "Without a BOM. In a file that is not UTF-8, U+F780 to U+F7FF stand for the bytes 80 to FF."}
+                  lang: {type: string}
+                  lines: {type: integer}
+                  encoding: {type: string}
+                  version: {type: string, description: "Stands for the exact bytes."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/accept:
+    post:
+      operationId: acceptCard
+      summary: Carries out a card. Of all who decide it, one wins.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+        - {name: wait, in: query, schema: {type: integer, enum: [0, 1]}, description: "With 0, a command that runs on answers as pending."}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                hunks: {type: array, items: {type: integer}, description: "All, if left out."}
+                edits: {type: object, additionalProperties: {type: string}, description: "New texts by path, in place of the proposed ones."}
+                unconfined: {type: boolean}
+                always: {type: boolean}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/reject:
+    post:
+      operationId: rejectCard
+      summary: Turns a card down.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                reason: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/cancel:
+    post:
+      operationId: cancelCard
+      summary: Ends a running command.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/undo:
+    post:
+      operationId: undoCard
+      summary: Takes back what one card changed.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/undo:
+    post:
+      operationId: undoLatest
+      summary: Takes back the newest card that changed files, passing over saves.
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/checkpoints:
+    get:
+      operationId: listCheckpoints
+      summary: Lists the cards that have a checkpoint, latest first.
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  checkpoints: {type: array, items: {$ref: "#/components/schemas/Card"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/checkpoints/{id}/review:
+    get:
+      operationId: reviewCheckpoint
+      summary: Gives what differs now, with hunks numbered from 1 in each file.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/checkpoints/{id}/restore:
+    post:
+      operationId: restoreCheckpoint
+      summary: Puts back all, a file, or a hunk of that file.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                file: {type: string}
+                hunk: {type: integer}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/swarm:
+    post:
+      operationId: startWorker
+      summary: Starts a worker and answers at once.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [instruction]
+              properties:
+                instruction: {type: string}
+                context: {type: string}
+                workspace_id: {type: string, description: "The id of a listed workspace, or a path."}
+                model: {type: string}
+                agent: {type: string}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  worker: {$ref: "#/components/schemas/Worker"}
+        default: {$ref: "#/components/responses/Refusal"}
+    get:
+      operationId: listWorkers
+      summary: Lists the workers of this run.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  workers: {type: array, items: {$ref: "#/components/schemas/Worker"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/swarm/{name}/cancel:
+    post:
+      operationId: cancelWorker
+      summary: Stops a worker.
+      parameters:
+        - {name: name, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/list:
+    get:
+      operationId: listWorkspaces
+      summary: Gives the served workspace and the listed ones.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  root: {type: string}
+                  reason: {type: string}
+                  problem: {type: string, description: "Why there is no root."}
+                  workspaces: {type: array, items: {$ref: "#/components/schemas/Workspace"}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/switch:
+    post:
+      operationId: switchWorkspace
+      summary: Makes a folder, or a listed workspace, the active one.
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                path: {type: string}
+                workspace_id: {type: string}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  workspace: {$ref: "#/components/schemas/Workspace"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/clone:
+    post:
+      operationId: cloneWorkspace
+      summary: Clones a repository and switches to it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [url]
+              properties:
+                url: {type: string}
+                path: {type: string}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  workspace: {$ref: "#/components/schemas/Workspace"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/extra-roots:
+    get:
+      operationId: listExtraRoots
+      summary: Lists what tools may reach outside the workspace.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  extra_roots: {type: array, items: {$ref: "#/components/schemas/Grant"}}
+                  grants: {type: array, items: {$ref: "#/components/schemas/Grant"}, description: "Those that expire."}
+        default: {$ref: "#/components/responses/Refusal"}
+    put:
+      operationId: setExtraRoots
+      summary: Replaces all extra roots, or none if one is refused.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [extra_roots]
+              properties:
+                extra_roots: {type: array, items: {$ref: "#/components/schemas/Grant"}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  extra_roots: {type: array, items: {$ref: "#/components/schemas/Grant"}}
+                  grants: {type: array, items: {$ref: "#/components/schemas/Grant"}, description: "Those that expire."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/grants/{id}:
+    delete:
+      operationId: revokeGrant
+      summary: Removes one extra root or grant.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/rules:
+    get:
+      operationId: listRules
+      summary: Lists the rules that always allow a command.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  rules: {type: array, items: {type: object, properties: {id: {type: string}, words: {type: array, items: {type: string}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/rules/{id}:
+    delete:
+      operationId: removeRule
+      summary: Removes one rule.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/stream:
+    post:
+      operationId: chat
+      summary: Runs one turn of the agent. Closing the stream cancels it.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              required: [message]
+              properties:
+                message: {type: string}
+                conversation: {type: string, description: "Goes on with this one."}
+                model: {type: string}
+                agent: {type: string}
+                path: {type: string, description: "The open file."}
+                line: {type: integer}
+                column: {type: integer}
+                selection: {type: string}
+                selection_line: {type: integer}
+                unsaved: {type: boolean}
+      responses:
+        "200":
+          description: "Events named by their type, with the data of `kazma ask --json`. The last is done."
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/models:
+    get:
+      operationId: listModels
+      summary: Lists who can answer.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  choices: {type: array, items: {type: object, properties: {model: {type: string}, agent: {type: string}, label: {type: string}}}}
+                  problem: {type: string, description: "Why the default cannot."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/conversations:
+    get:
+      operationId: listConversations
+      summary: Lists the conversations, latest first.
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  conversations: {type: array, items: {type: object, properties: {id: {type: string}, title: {type: string}, updated: {type: string}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/conversations/{id}:
+    get:
+      operationId: showConversation
+      summary: Gives the events of a conversation.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  events: {type: array, items: {type: object}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/events:
+    get:
+      operationId: events
+      summary: Follows the served workspace.
+      responses:
+        "200":
+          description: "The events workspace {root}, cards {cards}, files {paths, all, git} and workers {workers}."
+          content: {text/event-stream: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/openapi.yaml:
+    get:
+      operationId: describe
+      summary: Gives this description.
+      responses:
+        "200":
+          description: "This file."
+          content: {application/yaml: {schema: {type: string}}}
+        default: {$ref: "#/components/responses/Refusal"}
+
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer, description: The token in the URL that `kazma serve` printed.}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    wait: {name: wait, in: query, schema: {type: integer, enum: [0, 1]}, description: "With 1, a card is followed to its outcome."}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 0, default: 100}, description: 0 is all.}
+  responses:
+    Result:
+      description: What came of the call.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+    Refusal:
+      description: >-
+        400 a request that cannot be carried out, 401 no token, 403 a foreign Host or Origin, 404 no such route or card,
+        405 another method, 408 a slow body, 409 another workspace or none, 413 a body past limits.patch_bytes.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
+  schemas:
+    Result:
+      type: object
+      required: [ok, status]
+      properties:
+        ok: {type: boolean, description: "The status is ok or pending."}
+        status: {type: string, enum: [ok, pending, rejected, error]}
+        output: {type: string}
+        error: {type: string}
+        card: {type: string}
+        checkpoint: {type: string}
+        exit_code: {type: integer}
+        files: {type: array, items: {type: string}}
+    Entry:
+      type: object
+      required: [name, path]
+      properties:
+        name: {type: string}
+        path: {type: string}
+        folder: {type: boolean}
+        link: {type: string}
+    Match:
+      type: object
+      required: [path, line, column, text, kind]
+      properties:
+        path: {type: string}
+        line: {type: integer}
+        column: {type: integer}
+        text: {type: string}
+        kind: {type: string, description: "text, or the kind of definition."}
+        name: {type: string}
+        container: {type: string}
+        signature: {type: string}
+    Patch:
+      type: object
+      properties:
+        path: {type: string}
+        old_string: {type: string}
+        new_string: {type: string}
+        replace_all: {type: boolean}
+        patch: {type: string, description: "A unified diff or a Begin Patch envelope, in place of the strings."}
+    Change:
+      type: object
+      required: [path, staged, unstaged]
+      properties:
+        path: {type: string}
+        from: {type: string}
+        staged: {type: string, description: "Git's letter, or empty."}
+        unstaged: {type: string, description: "The same, or ? for untracked and U for conflicted."}
+    Diff:
+      type: object
+      required: [path, op, first_hunk, hunks, changes]
+      properties:
+        path: {type: string}
+        from: {type: string}
+        op: {type: string, enum: [create, delete, move, edit]}
+        labels: {type: array, items: {type: string}}
+        notes: {type: array, items: {type: string}}
+        first_hunk: {type: integer}
+        hunks: {type: integer, description: "A change with no lines counts as one."}
+        added: {type: integer}
+        removed: {type: integer}
+        editable: {type: boolean}
+        changes: {type: array, items: {$ref: "#/components/schemas/Hunk"}}
+    Hunk:
+      type: object
+      required: [number, old_start, new_start, lines]
+      properties:
+        number: {type: integer}
+        old_start: {type: integer}
+        new_start: {type: integer}
+        lines: {type: array, items: {type: string}, description: "Each starts with a space, - or +, and has its ending."}
+    Card:
+      type: object
+      required: [id, tool, source, status, summary]
+      properties:
+        id: {type: string}
+        tool: {type: string}
+        source: {type: string}
+        status: {type: string, enum: [pending, applying, running, applied, failed, rejected, withdrawn, interrupted]}
+        summary: {type: string}
+        kind: {type: string}
+        files: {type: integer}
+        hunks: {type: integer}
+        added: {type: integer}
+        removed: {type: integer}
+        created: {type: string, format: date-time}
+        decided: {type: string, format: date-time}
+        decided_by: {type: string}
+        changed: {type: integer, description: "The files in its checkpoint."}
+        undone_by: {type: string}
+        pruned: {type: boolean}
+    Detail:
+      type: object
+      allOf: [{$ref: "#/components/schemas/Card"}]
+      required: [diffs, effects, runs]
+      properties:
+        diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}}
+        effects: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "What changed while it ran."}
+        runs: {type: boolean}
+        command: {type: object, properties: {text: {type: string}, preview: {type: string}}}
+        errand: {type: object, properties: {text: {type: string}, preview: {type: string}}}
+        grant: {type: object, properties: {path: {type: string}, mode: {type: string}, reason: {type: string}}}
+        about: {type: array, items: {type: string}}
+        warnings: {type: array, items: {type: string}}
+        rules: {type: array, items: {type: array, items: {type: string}}, description: "What always would allow."}
+        result: {type: object, description: "The outcome, or the output so far."}
+        forecast: {type: object, additionalProperties: {type: array, items: {type: string}}, description: "Lists named merged, conflicts and problems."}
+    Grant:
+      type: object
+      required: [path]
+      properties:
+        id: {type: string}
+        path: {type: string}
+        mode: {type: string, enum: [read, write]}
+        label: {type: string}
+        expires: {type: string, format: date-time}
+    Workspace:
+      type: object
+      required: [id, root, active]
+      properties:
+        id: {type: string}
+        root: {type: string}
+        active: {type: boolean}
+    Worker:
+      type: object
+      required: [name, task, root, state]
+      properties:
+        name: {type: string}
+        task: {type: string}
+        root: {type: string}
+        state: {type: string}
+        doing: {type: string}
+        card: {type: string}
+        calls: {type: integer}
+        answer: {type: string}
+        usage: {type: object}
+        conversation: {type: string}

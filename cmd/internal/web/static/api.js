@@ -1,0 +1,140 @@
+// Calls to the server, and the events that it sends.
+/** @import { Events, Result } from "./types.js" */
+import { toast } from "./dom.js";
+
+/** The workspace that the page shows. The server refuses to act on any other for it. */
+export const shown = { root: "" };
+
+/** A request that the server turned down. */
+export class Refusal extends Error {
+  /**
+   * @param {Result} result
+   * @param {number} status
+   */
+  constructor(result, status) {
+    super(result.error);
+    this.result = result;
+    this.status = status;
+  }
+}
+
+/**
+ * @param {string} method
+ * @param {string} route
+ * @param {object} [body]
+ * @param {AbortSignal} [signal]
+ */
+async function request(method, route, body, signal) {
+  const headers = { "Content-Type": "application/json", "Kazma-Workspace": route === "events" ? "" : encodeURIComponent(shown.root) };
+  const response = await fetch(`/api/${route}`, { method, headers, body: body && JSON.stringify(body), signal }).catch((error) => {
+    throw signal?.aborted ? error : new Error("Kazma does not answer. Is `kazma serve` still running?");
+  });
+  if (!response.ok) throw new Refusal(await response.json(), response.status);
+  return response;
+}
+
+/**
+ * Returns the server's answer, and throws one that is an error.
+ * @template [T=Result]
+ * @param {string} method
+ * @param {string} route
+ * @param {object} [body]
+ * @returns {Promise<T & Result>}
+ */
+export async function send(method, route, body) {
+  const result = await (await request(method, route, body)).json();
+  if (result.status === "error") throw new Refusal(result, 200);
+  return result;
+}
+
+/**
+ * @template T
+ * @param {string} route
+ * @param {Record<string, string>} [query]
+ * @returns {Promise<T>}
+ */
+export const get = (route, query) => send("GET", `${route}?${new URLSearchParams(query)}`);
+
+/**
+ * @param {string} route
+ * @param {object} [body]
+ * @returns {Promise<Result>}
+ */
+export const post = (route, body) => send("POST", route, body);
+
+/**
+ * Carries out the user's own gesture: it makes the card, and accepts it.
+ * @param {string} route
+ * @param {object} body
+ */
+export async function act(route, body) {
+  const made = await post(route, body);
+  if (made.status !== "pending") return made;
+  try {
+    return await post(`ide/cards/${made.card}/accept?wait=0`);
+  } catch (error) {
+    // A card that could not be applied is still pending, and nobody wants it now.
+    await post(`ide/cards/${made.card}/reject`, { reason: "it could not be applied" }).catch(() => {});
+    throw error;
+  }
+}
+
+/** @param {Result} result */
+export const report = (result) => toast(result.output ?? "Done");
+
+/**
+ * Reads server-sent events until their stream ends.
+ * @template T
+ * @param {string} route
+ * @param {object | undefined} body
+ * @param {AbortSignal} signal
+ * @param {(name: string, data: T) => void} each also called for a keep-alive, with no name
+ */
+export async function stream(route, body, signal, each) {
+  const response = await request(body ? "POST" : "GET", route, body, signal);
+  const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = "", read = await reader.read(); !read.done; read = await reader.read()) {
+    const blocks = (rest + read.value).split("\n\n");
+    rest = blocks.pop() ?? "";
+    for (const block of blocks) {
+      const [, name = "", data = "null"] = /^event: (\w+)\ndata: (.*)$/s.exec(block) ?? [];
+      each(name, JSON.parse(data));
+    }
+  }
+}
+
+const bus = new EventTarget();
+
+/**
+ * @template {keyof Events} Name
+ * @param {Name} name
+ * @param {(data: Events[Name]) => unknown} listener
+ * @param {AbortSignal} [signal] ends the listening
+ */
+export function on(name, listener, signal) {
+  bus.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
+}
+
+/**
+ * @param {string} name
+ * @param {object} detail
+ */
+export const emit = (name, detail) => bus.dispatchEvent(new CustomEvent(name, { detail }));
+
+/**
+ * Wraps a refresh so that only one runs at a time, and a burst of calls costs two.
+ * @param {() => Promise<unknown>} refresh
+ */
+export function coalesced(refresh) {
+  let running = Promise.resolve();
+  let queued = false;
+  return () => {
+    if (queued) return running;
+    queued = true;
+    const next = async () => {
+      queued = false;
+      await refresh();
+    };
+    return (running = running.then(next, next));
+  };
+}

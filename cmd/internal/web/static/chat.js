@@ -1,0 +1,154 @@
+// Talking to the agent.
+/** @import { ChatEvent } from "./types.js" */
+import { get, on, stream } from "./api.js";
+import { openCard } from "./card.js";
+import { button, byId, el, field, fill, following, onSubmit } from "./dom.js";
+import { editorContext, openFile } from "./files.js";
+import { oneLine } from "./visible.js";
+
+const transcript = byId("transcript");
+let conversation = "";
+/** @type {AbortController | undefined} */
+let turn;
+/** @type {{model?: string, agent?: string, label: string}[]} */
+let choices = [];
+/** @type {{type: string, text: string, node: HTMLElement, body: HTMLElement}[]} The text and thoughts since the last other event. */
+let flowing = [];
+/** @type {Map<string | undefined, HTMLElement>} */
+const calls = new Map();
+
+/**
+ * Sets code and emphasis apart. Nothing that a model writes becomes a link, an image or markup.
+ * @param {string} text
+ */
+function prose(text) {
+  return text.split(/^```.*\n?/m).map((block, i) => {
+    if (i % 2) return el("pre", {}, block);
+    return block.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m).map((part, j) => {
+      if (j % 2 === 0) return part;
+      return part[0] === "`" ? el("code", {}, part.slice(1, -1)) : el("strong", {}, part.replace(/^#+ |^\*\*|\*\*$/g, ""));
+    });
+  });
+}
+
+/** @param {ChatEvent} event */
+function flow({ type, text = "" }) {
+  let last = flowing.at(-1);
+  if (last?.type !== type) {
+    const body = el("div", "said");
+    last = { type, text: "", body, node: type === "thought" ? el("details", "dim", el("summary", {}, "Thinking"), body) : body };
+    flowing.push(last);
+    transcript.append(last.node);
+  }
+  last.text += text;
+  fill(last.body, prose(last.text));
+}
+
+/** @param {ChatEvent} event */
+function draw(event) {
+  const { type, text = "", call, card, result } = event;
+  if (type === "text" || type === "thought") return flow(event);
+  if (type === "usage") return;
+  if (type === "retry") flowing.forEach(({ node }) => node.remove());
+  flowing = [];
+  const line = calls.get(call?.id);
+  switch (type) {
+    case "prompt":
+      return transcript.append(el("div", "asked", text));
+    case "call":
+      calls.set(call?.id, transcript.appendChild(el("div", "call line", el("span", "grow", oneLine(call?.title ?? "")))));
+      return;
+    case "card":
+      return (line ?? transcript).append(button(`Card ${card}`, () => card && openCard(card), "pill"));
+    case "result":
+      line?.classList.add(result?.status ?? "ok");
+      if (result?.error) transcript.append(el("div", "notice failed", result.error));
+      return;
+    case "output":
+      return transcript.append(el("pre", {}, text));
+    case "retry":
+      return transcript.append(el("div", "notice", `${text}. Trying again in ${Math.ceil(event.retry?.seconds ?? 0)} s.`));
+    case "notice":
+      return transcript.append(el("div", "notice", text));
+    case "done":
+      conversation = event.conversation ?? conversation;
+      if (event.stop !== "finished") transcript.append(el("div", event.stop === "failed" ? "notice failed" : "notice", text || event.stop));
+  }
+}
+
+async function listConversations() {
+  /** @type {{conversations: {id: string, title: string}[]}} */
+  const { conversations } = await get("chat/conversations");
+  const options = [{ id: "", title: "New conversation" }, ...conversations].map(({ id, title }) => el("option", { value: id }, oneLine(title)));
+  fill(byId("conversations"), options);
+  field("conversations").value = conversation;
+}
+
+/** @param {string} id "" for a new conversation */
+async function resume(id) {
+  /** @type {{events: ChatEvent[]}} */
+  const { events } = id ? await get(`chat/conversations/${id}`) : { events: [] };
+  transcript.replaceChildren();
+  calls.clear();
+  flowing = [];
+  following(transcript, () => events.forEach(draw));
+  field("conversations").value = conversation = id;
+}
+
+/** @param {AbortController} [now] */
+function setTurn(now) {
+  turn = now;
+  if (document.activeElement === byId(now ? "send" : "stop")) byId("message").focus();
+  byId("stop").hidden = !now;
+  byId("send").hidden = field("conversations").disabled = field("new-chat").disabled = !!now;
+  transcript.ariaBusy = String(!!now);
+}
+
+async function ask() {
+  const message = field("message").value;
+  if (turn || !message.trim()) return;
+  const { model, agent } = choices[Number(field("models").value)] ?? {};
+  const now = new AbortController();
+  let started = false;
+  setTurn(now);
+  field("message").value = "";
+  transcript.scrollTop = transcript.scrollHeight;
+  try {
+    const body = { message, model, agent, conversation: conversation || undefined, ...editorContext() };
+    await stream("chat/stream", body, now.signal, (_, /** @type {ChatEvent} */ event) => {
+      started = true;
+      conversation = event.conversation ?? conversation;
+      following(transcript, () => draw(event));
+      if (event.type === "open" && event.call?.path) openFile(event.call.path, event.call.line);
+    });
+  } catch (error) {
+    if (!started) field("message").value ||= message;
+    const stopped = now.signal.aborted;
+    following(transcript, () => draw({ type: "done", stop: stopped ? "cancelled" : "failed", text: stopped ? "Stopped." : /** @type {Error} */ (error).message }));
+  } finally {
+    setTurn();
+  }
+  await listConversations();
+}
+
+on("workspace", async () => {
+  /** @type {{choices: typeof choices, problem?: string}} */
+  const models = await get("chat/models");
+  if (JSON.stringify(choices) !== JSON.stringify(models.choices)) {
+    choices = models.choices;
+    fill(byId("models"), choices.map(({ label }, i) => el("option", { value: String(i) }, label)));
+  }
+  byId("models").hidden = choices.length < 2;
+  if (models.problem && !transcript.firstChild) transcript.append(el("div", "notice", models.problem));
+  await listConversations();
+});
+onSubmit(byId("ask"), ask);
+byId("message").addEventListener("keydown", (event) => {
+  if (event.key === "Escape") turn?.abort();
+  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+  event.preventDefault();
+  ask();
+});
+byId("stop").onclick = () => turn?.abort();
+byId("conversations").onchange = () => resume(field("conversations").value);
+byId("new-chat").onclick = () => resume("").then(() => byId("message").focus());

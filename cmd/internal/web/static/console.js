@@ -1,0 +1,51 @@
+// Running a command, and the output of the latest one.
+/** @import { Detail } from "./types.js" */
+import { act, coalesced, get, on, post, Refusal } from "./api.js";
+import { badge, openCard, outputOf } from "./card.js";
+import { button, byId, el, field, fill, following, onSubmit } from "./dom.js";
+import { oneLine } from "./visible.js";
+
+/** The card whose output is shown, until it has ended. */
+let watched = "";
+let drawn = "";
+
+const refresh = coalesced(async () => {
+  const id = watched;
+  if (!id) return;
+  /** @type {{detail: Detail}} */
+  const { detail } = await get(`ide/cards/${id}`);
+  const running = detail.status === "running";
+  if (!running && watched === id) watched = "";
+  byId("ran").hidden = false;
+  following(byId("output"), () => fill(byId("output"), outputOf(detail)));
+  if (drawn === (drawn = id + detail.status)) return;
+  fill(
+    byId("ran-head"),
+    el("code", "grow", oneLine(detail.summary)),
+    detail.result?.exit_code === 0 ? el("span", "tag applied", "exit 0") : badge(detail),
+    button(detail.effects.length ? "Review its changes" : "Card", () => openCard(id), "quiet"),
+    running ? button("Stop", () => post(`ide/cards/${id}/cancel`), "quiet") : button("Hide", () => (byId("ran").hidden = true), "quiet"),
+  );
+});
+
+/**
+ * Carries out a gesture of the user that is a command, and shows its output.
+ * @param {string} route
+ * @param {object} body
+ * @returns {Promise<boolean>} false if it has failed already
+ */
+export async function run(route, body) {
+  const result = await act(route, body).catch((error) => {
+    if (error instanceof Refusal && error.result.exit_code !== undefined) return error.result;
+    throw error;
+  });
+  watched = result.card ?? "";
+  await refresh();
+  return result.status !== "error";
+}
+
+on("cards", refresh);
+onSubmit(byId("run"), () => {
+  field("command").select();
+  return run("ide/run", { command: field("command").value });
+});

@@ -1,0 +1,173 @@
+// Building and updating the page. Every string passes through here, and stays text.
+import { visible } from "./visible.js";
+
+/** @typedef {Node | string | false | null | undefined | Children} Child */
+/** @typedef {Child[]} Children */
+
+/**
+ * @param {Element} parent
+ * @param {Child} child
+ */
+function add(parent, child) {
+  if (Array.isArray(child)) child.forEach((each) => add(parent, each));
+  else if (typeof child === "string") visible(child).forEach((part) => parent.append(part));
+  else if (child) parent.append(child);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string | Partial<HTMLElementTagNameMap[Tag]>} [props] properties, or only the classes
+ * @param {...Child} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function el(tag, props = {}, ...children) {
+  const node = Object.assign(document.createElement(tag), typeof props === "string" ? { className: props } : props);
+  add(node, children);
+  return node;
+}
+
+/** @param {string} id */
+export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id of an input, a textarea or a select */
+export const field = (id) => /** @type {HTMLInputElement} */ (byId(id));
+
+/**
+ * @param {Child} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ */
+export const button = (label, onclick, className = "") => el("button", { type: "button", className, onclick }, label);
+
+/**
+ * Makes one line of a list, which keeps the focus when the list is filled again.
+ * @param {string} key
+ * @param {() => unknown} onclick
+ * @param {...Child} children
+ */
+export function row(key, onclick, ...children) {
+  const node = button(children, onclick, "row");
+  node.dataset.key = key;
+  return node;
+}
+
+/**
+ * Replaces what a node holds. Its rows are one stop for Tab, and the focus stays where it was.
+ * @param {HTMLElement} parent
+ * @param {...Child} children
+ */
+export function fill(parent, ...children) {
+  const focused = parent !== document.activeElement && parent.contains(document.activeElement);
+  const key = /** @type {HTMLElement | null} */ (focused ? document.activeElement : parent.querySelector('.row[tabindex="0"]'))?.dataset.key;
+  parent.replaceChildren();
+  add(parent, children);
+  const same = [...parent.querySelectorAll("button")].find((node) => key && node.dataset.key === key);
+  const rows = rowsOf(parent);
+  for (const each of rows) each.tabIndex = each === (same ?? rows[0]) ? 0 : -1;
+  if (focused) (same ?? rows[0] ?? /** @type {HTMLElement | null} */ (parent.closest("[tabindex]")))?.focus({ preventScroll: true });
+}
+
+/** @param {Element} parent */
+const rowsOf = (parent) => /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(".row")]);
+
+/**
+ * Lets the arrow keys, j and k move among a list's rows.
+ * @param {HTMLElement} list
+ */
+export function navigable(list) {
+  list.addEventListener("focusin", ({ target }) => {
+    const rows = rowsOf(list);
+    if (rows.some((each) => each === target)) rows.forEach((each) => (each.tabIndex = each === target ? 0 : -1));
+  });
+  list.addEventListener("keydown", (event) => {
+    const rows = rowsOf(list);
+    const at = rows.findIndex((each) => each === event.target);
+    const to = { ArrowDown: at + 1, j: at + 1, ArrowUp: at - 1, k: at - 1, Home: 0, End: rows.length - 1 }[event.key];
+    if (to === undefined || modified(event)) return;
+    event.preventDefault();
+    rows[to]?.focus();
+  });
+}
+
+/** @param {HTMLElement} list */
+export const focusRow = (list) => (rowsOf(list).find((each) => each.tabIndex === 0) ?? list).focus();
+
+/** @param {KeyboardEvent} event */
+export const modified = (event) => event.ctrlKey || event.metaKey || event.altKey;
+
+/**
+ * Makes a change to a node that scrolls, and follows its end if the reader was there.
+ * @param {HTMLElement} node
+ * @param {() => void} change
+ */
+export function following(node, change) {
+  const atEnd = node.scrollHeight - node.scrollTop - node.clientHeight < 40;
+  change();
+  if (atEnd) node.scrollTop = node.scrollHeight;
+}
+
+/**
+ * @param {HTMLElement} form
+ * @param {() => unknown} action
+ */
+export function onSubmit(form, action) {
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    action();
+  });
+}
+
+/** @param {string} text */
+export function toast(text, failed = false) {
+  const node = el("div", { className: failed ? "toast failed" : "toast", onclick: () => node.remove() }, text.trim());
+  byId("toasts").replaceChildren(node);
+  setTimeout(() => node.remove(), failed ? 15000 : 4000);
+}
+
+/**
+ * Shows a dialog, which goes when it is closed.
+ * @param {string} label
+ * @param {...Child} children
+ */
+export function dialog(label, ...children) {
+  const node = el("dialog", { ariaLabel: label }, children);
+  node.addEventListener("close", () => node.remove());
+  document.body.append(node);
+  node.showModal();
+  return node;
+}
+
+/**
+ * Asks for a yes. Without an input, the focus starts on Cancel.
+ * @param {string} question
+ * @param {string} yes
+ * @param {Child} [body]
+ * @returns {Promise<boolean>}
+ */
+export function confirmed(question, yes, body) {
+  const buttons = el("div", "line end", button("Cancel", () => box.close()), el("button", "primary", yes));
+  const form = el("form", "stack", el("h2", {}, question), body, buttons);
+  const box = dialog(question, form);
+  onSubmit(form, () => box.close("yes"));
+  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")));
+}
+
+/**
+ * Asks for one line. The answer is null if the user cancels.
+ * @param {string} question
+ * @param {string} yes
+ * @param {Partial<HTMLInputElement>} props
+ */
+export async function asked(question, yes, props) {
+  const input = el("input", { ariaLabel: question, spellcheck: false, ...props });
+  return (await confirmed(question, yes, input)) ? input.value : null;
+}
+
+/** @param {string} path */
+export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
+
+/** @param {string} path */
+export const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
+
+/** @param {string} time */
+export const when = (time) => new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });

@@ -1,0 +1,176 @@
+// A textarea, which CodeMirror takes over if its script has loaded.
+/** @import { Doc } from "./types.js" */
+import { byId, el } from "./dom.js";
+import { hasHidden, hiddenUnits, mark } from "./visible.js";
+
+/** @type {Record<string, string>} For each language its mode, then the scripts that it needs. */
+const modes = {
+  c: "text/x-csrc clike",
+  cpp: "text/x-c++src clike",
+  csharp: "text/x-csharp clike",
+  css: "text/css css",
+  diff: "diff diff",
+  dockerfile: "dockerfile simple dockerfile",
+  go: "go go",
+  html: "htmlmixed xml javascript css htmlmixed",
+  java: "text/x-java clike",
+  javascript: "javascript javascript",
+  json: "application/json javascript",
+  jsx: "jsx xml javascript jsx",
+  kotlin: "text/x-kotlin clike",
+  markdown: "markdown xml markdown",
+  php: "application/x-httpd-php xml javascript css htmlmixed clike php",
+  python: "python python",
+  ruby: "ruby ruby",
+  rust: "rust simple rust",
+  scss: "text/x-scss css",
+  shell: "shell shell",
+  sql: "text/x-sql sql",
+  toml: "toml toml",
+  tsx: "text/typescript-jsx xml javascript jsx",
+  typescript: "text/typescript javascript",
+  xml: "xml xml",
+  yaml: "yaml yaml",
+};
+
+/**
+ * @param {CodeMirror.Editor} cm
+ * @param {string} lang
+ */
+async function equip(cm, lang) {
+  const [mode, ...scripts] = modes[lang]?.split(" ") ?? [];
+  for (const name of [...scripts, "dialog", "searchcursor", "search", "matchbrackets"]) await import(`./codemirror/${name}.js`);
+  cm.setOption("mode", mode);
+  /** @type {(name: string, value: boolean) => void} */ (cm.setOption.bind(cm))("matchBrackets", true);
+}
+
+/** Marks hidden characters, which CodeMirror hands over a UTF-16 unit at a time. */
+function marker() {
+  let high = "";
+  return (/** @type {string} */ unit) => {
+    const char = high + unit;
+    high = char.isWellFormed() || high ? "" : unit;
+    return high ? el("span") : mark(char);
+  };
+}
+
+export class Editor {
+  /** @type {CodeMirror.EditorFromTextArea | undefined} */
+  #cm;
+  #area;
+  /** Stands for a carriage return that ends no line, which a textarea would turn into one that does. */
+  #loneCR = "";
+  #clean = "";
+
+  /**
+   * @param {HTMLElement} parent which is on the page already
+   * @param {Doc} doc
+   * @param {() => void} changed called when the text or the cursor has
+   */
+  constructor(parent, doc, changed) {
+    const value = this.#adopt(doc.content);
+    this.#area = el("textarea", { className: "plain", value, ariaLabel: doc.path, spellcheck: false, wrap: "off", autocapitalize: "off" });
+    parent.append(this.#area);
+    if (!window.CodeMirror) {
+      this.#area.setSelectionRange(0, 0);
+      for (const name of ["input", "keyup", "click"]) this.#area.addEventListener(name, changed);
+      if (hasHidden(value)) parent.before(el("div", "notice warning", "This file has hidden characters, which this plain editor cannot mark."));
+      return;
+    }
+    const spaces = /^ {2,8}(?=[^\s*])/m.exec(value)?.[0].length;
+    const indentWithTabs = /^\t/m.test(value) || doc.lang === "go";
+    this.#cm = window.CodeMirror.fromTextArea(this.#area, {
+      theme: "nord",
+      mode: "text/plain",
+      lineNumbers: true,
+      lineWrapping: doc.lang === "markdown",
+      indentWithTabs,
+      indentUnit: indentWithTabs ? 4 : (spaces ?? 4),
+      screenReaderLabel: doc.path,
+      specialChars: hiddenUnits,
+      specialCharPlaceholder: marker(),
+      extraKeys: {
+        Tab: (cm) => cm.execCommand(cm.somethingSelected() ? "indentMore" : indentWithTabs ? "insertTab" : "insertSoftTab"),
+        "Shift-Tab": "indentLess",
+        Esc: () => /** @type {HTMLElement | null} */ (byId("tabs").querySelector(".current .name"))?.focus(),
+      },
+    });
+    this.#cm.on("changes", changed);
+    this.#cm.on("cursorActivity", changed);
+    equip(this.#cm, doc.lang).catch(() => {}); // the text is as editable without colours
+  }
+
+  /** @param {string} content */
+  #adopt(content) {
+    let code = 0x240d;
+    while (content.includes(String.fromCharCode(code))) code = Math.max(code + 1, 0xe000);
+    this.#loneCR = /\r(?!\n)/.test(content) ? String.fromCharCode(code) : "";
+    return (this.#clean = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR));
+  }
+
+  get #value() {
+    return this.#cm?.getValue() ?? this.#area.value;
+  }
+
+  /** The text to save. The server gives its lines their endings back. */
+  get text() {
+    return this.#loneCR ? this.#value.replaceAll(`${this.#loneCR}\n`, "\r\r\n").replaceAll(this.#loneCR, "\r") : this.#value;
+  }
+
+  get dirty() {
+    return this.#value !== this.#clean;
+  }
+
+  /**
+   * Says what the file holds now, and leaves the text as it is.
+   * @param {string} content
+   */
+  rebase(content) {
+    this.#clean = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR);
+  }
+
+  /**
+   * Replaces the text, and leaves the cursor and the view where they are.
+   * @param {string} content
+   */
+  load(content) {
+    const [old, value] = [this.#value, this.#adopt(content)];
+    if (old === value) return;
+    let [head, tail] = [0, 0];
+    const most = Math.min(old.length, value.length);
+    while (head < most && old[head] === value[head]) head++;
+    while (tail < most - head && old.at(-1 - tail) === value.at(-1 - tail)) tail++;
+    const middle = value.slice(head, value.length - tail);
+    if (this.#cm) this.#cm.replaceRange(middle, this.#cm.posFromIndex(head), this.#cm.posFromIndex(old.length - tail));
+    else this.#area.setRangeText(middle, head, old.length - tail, "preserve");
+  }
+
+  /** Where the cursor is and what is selected, as the agent is told. */
+  get place() {
+    if (this.#cm) {
+      const { line, ch } = this.#cm.getCursor("from");
+      return { line: line + 1, column: ch + 1, selection: this.#cm.getSelection(), selection_line: line + 1 };
+    }
+    const { value, selectionStart, selectionEnd } = this.#area;
+    const lines = value.slice(0, selectionStart).split("\n");
+    const column = (lines.at(-1)?.length ?? 0) + 1;
+    return { line: lines.length, column, selection: value.slice(selectionStart, selectionEnd), selection_line: lines.length };
+  }
+
+  /** @param {number} line counted from 1 */
+  goTo(line) {
+    if (this.#cm) {
+      this.#cm.setCursor(line - 1, 0);
+      this.#cm.scrollIntoView(null, this.#cm.getScrollInfo().clientHeight / 3);
+      return;
+    }
+    const at = this.#area.value.split("\n", line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+    this.#area.setSelectionRange(at, at);
+    this.#area.scrollTop = (line - 5) * parseFloat(getComputedStyle(this.#area).lineHeight);
+  }
+
+  focus() {
+    this.#cm?.refresh();
+    (this.#cm ?? this.#area).focus();
+  }
+}

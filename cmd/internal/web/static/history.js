@@ -1,0 +1,52 @@
+// Checkpoints: the list, and the review from which they are restored.
+/** @import { Card, Diff } from "./types.js" */
+import { coalesced, get, on, post, report } from "./api.js";
+import { openCard } from "./card.js";
+import { drawDiffs } from "./diff.js";
+import { button, byId, el, fill, navigable, when } from "./dom.js";
+import { cardRow } from "./queue.js";
+import { heading, review } from "./stage.js";
+
+/** @param {Card} card */
+function openCheckpoint(card) {
+  const view = review(`Checkpoint ${card.id}`);
+  const route = `ide/checkpoints/${card.id}`;
+  let drawn = "";
+  const refresh = coalesced(async () => {
+    /** @type {{diffs: Diff[]}} */
+    const { diffs } = await get(`${route}/review`);
+    if (drawn === (drawn = JSON.stringify(diffs))) return;
+    const actions = [button("Show its card", () => openCard(card.id)), diffs.length > 0 && restore("Restore all", {}, "primary")];
+    fill(view.head, heading(`Before: ${card.summary}`, `What has changed in its files since ${when(card.created)}`, actions));
+    const controls = {
+      file: (/** @type {Diff} */ diff) => restore("Restore file", { file: diff.path }),
+      hunk: (/** @type {Diff} */ diff, /** @type {number} */ hunk) => [el("span", "grow", `Hunk ${hunk}`), restore("Restore hunk", { file: diff.path, hunk })],
+    };
+    fill(view.body, diffs.length ? drawDiffs(diffs, controls) : el("p", "empty", "The files are as they were at this checkpoint."));
+  });
+  /**
+   * @param {string} label
+   * @param {object} what
+   */
+  function restore(label, what, className = "quiet") {
+    const action = async (/** @type {MouseEvent} */ event) => {
+      if (event.detail > 1) return; // the hunks are numbered anew after each restore
+      report(await post(`${route}/restore`, what));
+      await refresh();
+    };
+    return button(label, action, className);
+  }
+  on("files", refresh, view.signal);
+  return refresh();
+}
+
+export const refreshHistory = coalesced(async () => {
+  if (byId("history").hidden) return;
+  /** @type {{checkpoints: Card[]}} */
+  const { checkpoints } = await get("ide/checkpoints");
+  const rows = checkpoints.map((card) => cardRow(card, () => openCheckpoint(card), when(card.created)));
+  fill(byId("checkpoints"), rows.length ? rows : el("p", "empty", "Each change leaves a checkpoint here."));
+});
+
+on("cards", refreshHistory);
+navigable(byId("checkpoints"));

@@ -1,0 +1,132 @@
+// Starts the page: its keys, its panes, and the connection that keeps it live.
+/** @import { Child } from "./dom.js" */
+import { emit, post, Refusal, shown, stream } from "./api.js";
+import "./chat.js";
+import { baseName, button, byId, dialog, el, fill, focusRow, toast } from "./dom.js";
+import { saveCurrent, unsaved } from "./files.js";
+import "./git.js";
+import { refreshHistory } from "./history.js";
+import { focusQueue } from "./queue.js";
+import { findFile } from "./search.js";
+import { currentTab, show, showPane } from "./stage.js";
+import { oneLine } from "./visible.js";
+import { openWorkspace } from "./workspace.js";
+
+/** @param {string} name */
+async function showPanel(name) {
+  showPane("side");
+  for (const tab of byId("side-tabs").querySelectorAll("button")) {
+    tab.ariaPressed = String(tab.dataset.panel === name);
+    byId(tab.dataset.panel ?? "").hidden = tab.dataset.panel !== name;
+  }
+  if (name === "history") await refreshHistory();
+  if (name === "search") byId("query").focus();
+  else focusRow(/** @type {HTMLElement} */ (byId(name).querySelector(".rows")));
+}
+
+/**
+ * @param {string} pane
+ * @param {string} id
+ */
+function focusIn(pane, id) {
+  showPane(pane);
+  byId(id).focus();
+}
+
+function focusStage() {
+  const tab = currentTab();
+  if (tab) show(tab);
+}
+
+/** @type {[keys: string, about: string, action?: () => unknown][]} Those without an action belong to one pane. */
+const keys = [
+  ["F2, Alt+1", "Files", () => showPanel("files")],
+  ["F3, Alt+2", "The open file or review", focusStage],
+  ["F4, Alt+3", "Git changes", () => showPanel("git")],
+  ["F5, Alt+4", "Approvals", focusQueue],
+  ["F6, Alt+5", "Chat", () => focusIn("chat", "message")],
+  ["F7, Alt+6", "Run a command", () => focusIn("main", "command")],
+  ["F8, Alt+7", "History", () => showPanel("history")],
+  ["Ctrl+P", "Go to a file", findFile],
+  ["Ctrl+Shift+F", "Search", () => showPanel("search")],
+  ["Ctrl+S", "Save", saveCurrent],
+  ["Ctrl+F", "Find in the file"],
+  ["Esc", "Leave the editor, or stop the agent"],
+  ["j, k, Space", "On a card: move over hunks, and drop one"],
+  ["a, e, r, u", "On a card: accept, edit, reject, undo"],
+  ["F1", "These keys", help],
+];
+
+function help() {
+  const rows = keys.map(([names, about]) => el("tr", {}, el("td", {}, names.split(", ").map((name) => el("kbd", {}, name))), el("td", {}, about)));
+  const box = dialog("Keys", el("div", "stack", el("h2", {}, "Keys"), el("table", {}, rows), button("Close", () => box.close())));
+}
+
+/** @param {KeyboardEvent} event */
+function pressed(event) {
+  const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
+  const name = [...held.filter(Boolean), event.key?.toUpperCase()].join("+");
+  const action = keys.find(([names]) => names.split(", ").includes(name))?.[2];
+  if (!action) return;
+  event.preventDefault();
+  if (!document.querySelector("dialog")) action();
+}
+
+/** @param {...Child} content */
+function banner(...content) {
+  fill(byId("banner"), content);
+  byId("banner").hidden = content.length === 0;
+}
+
+/**
+ * Takes note of the workspace that the server has, at each connection and each switch.
+ * @param {string} root
+ */
+function arrive(root) {
+  shown.root ||= root;
+  if (root === shown.root) {
+    banner();
+    fill(byId("workspace"), oneLine(baseName(root)));
+    // Whatever happened meanwhile was missed.
+    emit("workspace", { root });
+    emit("files", { paths: [], all: true, git: true });
+  } else if (unsaved()) {
+    const back = button("Switch back", () => post("workspace/switch", { path: shown.root }));
+    banner(`The workspace is now ${root}. Your unsaved edits belong to ${shown.root}. `, back);
+  } else location.reload();
+}
+
+/** Follows the server's events for as long as the page is open. */
+async function stayLive() {
+  const silence = 45000; // three of the server's keep-alives
+  for (let root = ""; ; ) {
+    const connection = new AbortController();
+    let watchdog = 0;
+    let why = "The connection to Kazma is lost. Reconnecting…";
+    try {
+      await stream("events", undefined, connection.signal, (name, /** @type {{root: string}} */ data) => {
+        clearTimeout(watchdog);
+        watchdog = window.setTimeout(() => connection.abort(), silence);
+        if (name === "workspace") arrive((root = data.root));
+        else if (name && root === shown.root) emit(name, data);
+      });
+    } catch (error) {
+      if (error instanceof Refusal) why = error.status === 401 ? "Kazma was restarted. Open the URL that it printed; your edits are still here." : error.message;
+    }
+    banner(why);
+    await new Promise((resolve) => setTimeout(resolve, 1000));
+  }
+}
+
+// Whatever an action does not handle itself is for the user to read.
+addEventListener("unhandledrejection", (event) => {
+  toast(event.reason?.message ?? String(event.reason), true);
+  if (event.reason instanceof Refusal) event.preventDefault();
+});
+addEventListener("keydown", pressed);
+for (const tab of byId("side-tabs").querySelectorAll("button")) tab.onclick = () => showPanel(tab.dataset.panel ?? "");
+for (const tab of byId("dock").querySelectorAll("button")) tab.onclick = () => showPane(tab.dataset.pane ?? "");
+byId("workspace").onclick = openWorkspace;
+byId("find").onclick = findFile;
+byId("help").onclick = help;
+stayLive();

@@ -1,0 +1,66 @@
+// The list of open cards, and of the swarm's workers. A card that arrives only joins the list.
+/** @import { Card, Worker } from "./types.js" */
+import { get, on, post, shown } from "./api.js";
+import { badge, openCard, undo } from "./card.js";
+import { counts } from "./diff.js";
+import { baseName, button, byId, el, fill, focusRow, modified, navigable, row } from "./dom.js";
+import { showPane } from "./stage.js";
+import { oneLine } from "./visible.js";
+
+const list = byId("cards");
+
+/**
+ * @param {Card} card
+ * @param {() => unknown} onclick
+ * @param {string} note
+ */
+export function cardRow(card, onclick, note) {
+  const usual = !card.undone_by && ["pending", "applied"].includes(card.status);
+  const about = el("span", "line dim", el("span", "grow", oneLine(`#${card.id} · ${card.source} · ${note}`)), counts(card), !usual && badge(card));
+  const node = row(card.id, onclick, el("span", "summary", oneLine(card.summary)), about);
+  node.classList.add("card", card.status);
+  return node;
+}
+
+export function focusQueue() {
+  showPane("queue");
+  focusRow(list);
+}
+
+/** @param {{workers: Worker[]}} swarm */
+function drawWorkers({ workers }) {
+  const lines = workers.map((worker) => {
+    const busy = ["queued", "working", "waiting"].includes(worker.state);
+    const stop = busy && button("Stop", () => post(`ide/swarm/${worker.name}/cancel`), "quiet");
+    const summary = el("summary", "line", el("span", "grow", oneLine(`${worker.name}: ${worker.task}`)), el("span", `tag ${worker.state}`, worker.state), stop);
+    return el("details", {}, summary, el("div", "about", worker.answer ?? worker.doing ?? "Nothing yet."));
+  });
+  fill(byId("workers"), lines);
+}
+
+let drawn = "";
+/** @param {Card[]} listed */
+function drawCards(listed) {
+  const waiting = listed.filter((card) => card.status === "pending").length;
+  if (drawn === (drawn = JSON.stringify(listed))) return;
+  fill(list, listed.length ? listed.map((card) => cardRow(card, () => openCard(card.id), card.tool)) : el("p", "empty", "No cards are waiting."));
+  fill(byId("waiting"), `${waiting} ${waiting === 1 ? "card" : "cards"} waiting`);
+  fill(byId("dock-count"), waiting > 0 && String(waiting));
+  byId("waiting").hidden = !waiting;
+  document.title = `${waiting ? `(${waiting}) ` : ""}${baseName(shown.root)} · Kazma`;
+}
+
+let later = 0;
+on("cards", ({ cards }) => {
+  // A page accepts its save at once, so that card is listed only if it stays.
+  drawCards(cards.filter((card) => card.tool !== "file_save"));
+  clearTimeout(later);
+  later = window.setTimeout(() => drawCards(cards), 1500);
+});
+on("workers", drawWorkers);
+on("workspace", async () => drawWorkers(await get("ide/swarm")));
+
+navigable(list);
+list.addEventListener("keydown", (event) => event.key === "u" && !event.repeat && !modified(event) && undo());
+byId("undo").onclick = (event) => event.detail < 2 && undo();
+byId("waiting").onclick = focusQueue;

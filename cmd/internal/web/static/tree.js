@@ -1,0 +1,113 @@
+// The file tree.
+/** @import { Child } from "./dom.js" */
+/** @import { Entry } from "./types.js" */
+import { act, coalesced, get, on, Refusal, report } from "./api.js";
+import { asked, byId, confirmed, el, fill, folderOf, navigable, row } from "./dom.js";
+import { closeBelow, openFile } from "./files.js";
+import { oneLine } from "./visible.js";
+
+const tree = byId("tree");
+/** @type {Map<string, Entry[]>} What each open folder holds. */
+const folders = new Map([["", []]]);
+/** @type {Map<string, string>} */
+let letters = new Map();
+/** @type {Entry | undefined} */
+let chosen;
+
+/**
+ * @param {string} folder
+ * @param {number} depth
+ * @returns {Child[]}
+ */
+function rows(folder, depth) {
+  return (folders.get(folder) ?? []).map((entry) => {
+    const letter = letters.get(entry.path);
+    const name = el("span", "grow", oneLine(entry.name), entry.link && el("span", "dim", oneLine(` → ${entry.link}`)));
+    const node = row(entry.path, () => (entry.folder ? toggle(entry.path) : openFile(entry.path)), name, letter && gitLetter(letter));
+    Object.assign(node, { role: "treeitem", ariaLevel: String(depth + 1), ariaSelected: String(entry.path === chosen?.path) });
+    node.ariaExpanded = entry.folder ? String(folders.has(entry.path)) : null;
+    node.style.setProperty("--depth", String(depth));
+    node.onfocus = node.onpointerdown = () => {
+      chosen = entry;
+      for (const each of tree.children) each.ariaSelected = String(each === node);
+    };
+    return [node, rows(entry.path, depth + 1)];
+  });
+}
+
+/** @param {string} letter */
+export const gitLetter = (letter) => el("span", `letter ${"?A".includes(letter) ? "added" : "DU".includes(letter) ? "removed" : ""}`, letter);
+
+const draw = () => fill(tree, folders.get("")?.length ? rows("", 0) : el("p", "empty", "This folder is empty."));
+
+/** @param {string} path */
+async function load(path) {
+  /** @type {{entries: Entry[]}} */
+  const { entries } = await get("ide/list", { path });
+  return entries.filter((entry) => entry.name !== ".git");
+}
+
+/** @param {string} path */
+async function toggle(path) {
+  if (!folders.delete(path)) folders.set(path, await load(path));
+  draw();
+}
+
+const refresh = coalesced(async () => {
+  const before = JSON.stringify([...folders]);
+  for (const path of [...folders.keys()]) {
+    const entries = await load(path).catch((error) => {
+      if (!path || !(error instanceof Refusal)) throw error;
+    });
+    if (!entries) folders.delete(path);
+    else if (folders.has(path)) folders.set(path, entries);
+  }
+  if (!tree.firstChild || before !== JSON.stringify([...folders])) draw();
+});
+
+/** @param {Map<string, string>} changed git's letter for each path */
+export function markChanges(changed) {
+  letters = changed;
+  if (tree.firstChild) draw();
+}
+
+async function create() {
+  const value = !chosen ? "" : chosen.folder ? `${chosen.path}/` : folderOf(chosen.path);
+  const path = await asked("New file", "Create", { value, required: true, placeholder: "folder/name.go" });
+  if (!path) return;
+  await act("ide/save", { path, content: "" }).catch((error) => {
+    throw error instanceof Refusal && error.result.stale ? new Error(`${path} already exists; choose another name`) : error;
+  });
+  await openFile(path);
+}
+
+async function rename() {
+  if (!chosen) throw new Error("Choose a file or folder in the tree first.");
+  const from = chosen.path;
+  const to = await asked(`Rename ${oneLine(from)}`, "Rename", { value: from, required: true });
+  if (!to || to === from) return;
+  report(await act("ide/tools/file_move", { from, to }));
+  await closeBelow(from);
+}
+
+async function remove() {
+  if (!chosen) throw new Error("Choose a file or folder in the tree first.");
+  const { path } = chosen;
+  if (!(await confirmed(`Delete ${oneLine(path)}?`, "Delete", el("p", "dim", "You can undo this.")))) return;
+  report(await act("ide/delete", { path }));
+  await closeBelow(path);
+}
+
+tree.addEventListener("keydown", ({ key }) => {
+  if (!chosen) return;
+  const open = folders.has(chosen.path);
+  const parent = folderOf(chosen.path).slice(0, -1);
+  if (chosen.folder && key === (open ? "ArrowLeft" : "ArrowRight")) toggle(chosen.path);
+  else if (key === "ArrowLeft") [...tree.querySelectorAll("button")].find((node) => node.dataset.key === parent)?.focus();
+  else if (key === "Delete") remove();
+});
+navigable(tree);
+on("files", refresh);
+byId("new-file").onclick = create;
+byId("rename").onclick = rename;
+byId("delete").onclick = remove;
