@@ -29,18 +29,27 @@ type script struct {
 func (s *script) next(results int, request string) (agenttest.Call, bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if results < len(s.calls) {
+	if results < len(s.calls) && s.later == "" {
 		return s.calls[results], true
 	}
 	s.later += request
 	return agenttest.Call{}, false
 }
 
+func (s *script) heard() string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.later
+}
+
 // serve speaks Chat Completions and Messages. A request with no tools is the agent asking for a title.
 func (s *script) serve(t testing.TB) string {
 	return agenttest.Serve(t, func(r agenttest.Request) agenttest.Reply {
 		results := len(slices.DeleteFunc(slices.Clone(r.Messages), func(m agenttest.Message) bool { return m.Role != "tool" }))
-		if call, ok := s.next(results, r.Body); ok && len(r.Tools) > 0 {
+		if len(r.Tools) == 0 {
+			return agenttest.Say("A title")
+		}
+		if call, ok := s.next(results, r.Body); ok {
 			return agenttest.Reply{Calls: []agenttest.Call{call}}
 		}
 		return agenttest.Say("All done.")
@@ -89,9 +98,31 @@ func (s *script) serveResponses(t testing.TB) string {
 	})
 }
 
+// drive points an agent at the script, with no login.
+func (s *script) drive(d *desk, name string) {
+	switch name {
+	case "gemini":
+		d.Env = append(d.Env, "GOOGLE_GEMINI_BASE_URL="+s.serveGemini(d.T), "GEMINI_API_KEY=scripted", "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_TRUST_WORKSPACE=true")
+		d.Write("../home/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}`)
+	case "claude":
+		d.Env = append(d.Env, "ANTHROPIC_BASE_URL="+s.serve(d.T), "ANTHROPIC_API_KEY=scripted", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+	case "opencode":
+		d.Env = append(d.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true", `OPENCODE_CONFIG_CONTENT={"model":"local/scripted","provider":{"local":{
+			"npm":"@ai-sdk/openai-compatible","models":{"scripted":{}},"options":{"apiKey":"scripted","baseURL":"`+s.serve(d.T)+`/v1"}}}}`)
+	case "codex":
+		d.Write("../home/.codex/config.toml", `model = "scripted"
+model_provider = "local"
+[model_providers.local]
+name = "local"
+wire_api = "responses"
+base_url = "`+s.serveResponses(d.T)+`/v1"`)
+	}
+}
+
 // story takes an agent through three cards: an edit with one hunk dropped, a
 // new file, and a command. The next turn tells it of the hunk, and all is undone.
 func story(d desk, name string, s *script, more ...string) {
+	s.drive(&d, name)
 	run := d.background(d.command("", "ask", "--agent", name, "shout the ends"))
 	edit := run.card()
 	if edit.Hunks != 2 || edit.Source != "acp:"+name {
@@ -111,11 +142,11 @@ func story(d desk, name string, s *script, more ...string) {
 	d.holds("made.txt", "made\n")
 	d.statuses("applied" + strings.Repeat(" applied", 3+len(more)))
 
-	again := d.must("", "ask", "--agent", name, "--continue", "and now?")
-	s.mu.Lock()
-	told := strings.Contains(s.later, "The user dropped hunk 2")
-	if s.mu.Unlock(); !told || strings.Contains(again.stderr, "could not resume") {
-		t.Fatalf("told of the hunk: %v\n%s", told, again.stderr)
+	again := d.background(d.command("", "ask", "--agent", name, "--continue", "and now?")).ends(0)
+	told := strings.Contains(s.heard(), "The user dropped hunk 2")
+	// Gemini CLI overwrites the record of a session that is loaded in the minute when it began.
+	if !told || strings.Contains(again, "could not resume") && name != "gemini" {
+		t.Fatalf("told of the hunk: %v\n%s", told, again)
 	}
 	for range 3 + len(more) {
 		d.must("", "undo")
@@ -134,8 +165,6 @@ func TestGeminiEditsThroughTheQueue(t *testing.T) {
 			agenttest.Tool("write_file", "file_path", d.Abs("new/file.txt"), "content", "fresh\n"),
 			agenttest.Tool("run_shell_command", "command", makeFile),
 		}}
-		d.Env = append(d.Env, "GOOGLE_GEMINI_BASE_URL="+s.serveGemini(t), "GEMINI_API_KEY=scripted", "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_TRUST_WORKSPACE=true")
-		d.Write("../home/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}`)
 		story(d, "gemini", s)
 	})
 }
@@ -156,7 +185,6 @@ func TestClaudeEditsThroughTheQueue(t *testing.T) {
 			agenttest.Tool("Read", "file_path", d.Abs("new/file.txt")),
 			agenttest.Tool("Edit", "file_path", d.Abs("new/file.txt"), "old_string", "fresh", "new_string", "fresher", "replace_all", true),
 		}}
-		d.Env = append(d.Env, "ANTHROPIC_BASE_URL="+s.serve(t), "ANTHROPIC_API_KEY=scripted", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 		story(d, "claude", s, "+fresher")
 	})
 }
@@ -170,8 +198,6 @@ func TestOpencodeEditsThroughTheQueue(t *testing.T) {
 			agenttest.Tool("bash", "command", makeFile, "description", "Make a file"),
 			agenttest.Tool("edit", "filePath", d.Abs("new/file.txt"), "oldString", "fresh", "newString", "fresher"),
 		}}
-		d.Env = append(d.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true", `OPENCODE_CONFIG_CONTENT={"model":"local/scripted","provider":{"local":{
-			"npm":"@ai-sdk/openai-compatible","models":{"scripted":{}},"options":{"apiKey":"scripted","baseURL":"`+s.serve(t)+`/v1"}}}}`)
 		story(d, "opencode", s, "+fresher")
 	})
 }
@@ -188,12 +214,6 @@ func TestCodexEditsThroughTheQueue(t *testing.T) {
 			patch("*** Update File: new/file.txt\n*** Move to: moved.txt\n@@\n-fresh\n+fresher\n"),
 			patch("*** Delete File: moved.txt\n"),
 		}}
-		d.Write("../home/.codex/config.toml", `model = "scripted"
-model_provider = "local"
-[model_providers.local]
-name = "local"
-wire_api = "responses"
-base_url = "`+s.serveResponses(t)+`/v1"`)
 		story(d, "codex", s, "renamed from new/file.txt", "deleted file")
 	})
 }

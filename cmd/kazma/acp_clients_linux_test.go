@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"strings"
 	"testing"
 
 	"kazma/core/agent/agenttest"
@@ -47,4 +49,67 @@ func TestTheTypeScriptSDKDrivesMCP(t *testing.T) {
 		d.Check(err)
 		allIn(t, d.background(d.peerCommand("node", client, d.program, os.Getenv("KAZMA_TEST_PEERS"))).ends(0), "all held")
 	})
+}
+
+// connected sets an agent up as docs/mcp.md says, and checks which tools its model is then offered.
+func connected(t *testing.T, name string, setUp func(desk), offered string, withheld ...string) {
+	offline(t, func(d desk) {
+		s := new(script)
+		s.drive(&d, name)
+		d.Env = append(d.Env, "PATH="+filepath.Dir(d.program)+":"+strings.TrimSpace(d.finish(d.peerCommand("printenv", "PATH")).stdout))
+		setUp(d)
+		d.background(d.command("", "ask", "--agent", name, "hello")).ends(0)
+		if !strings.Contains(s.heard(), offered) {
+			t.Errorf("%s is not among %s", offered, regexp.MustCompile(`"name":"\w+"`).FindAllString(s.heard(), -1))
+		}
+		for _, tool := range withheld {
+			if strings.Contains(s.heard(), `"name":"`+tool+`"`) {
+				t.Errorf("%s is still offered", tool)
+			}
+		}
+	})
+}
+
+// documented returns the block of docs/mcp.md that holds a text.
+func documented(d desk, text string) string {
+	page, err := os.ReadFile("../../docs/mcp.md")
+	d.Check(err)
+	for i, block := range strings.Split(string(page), "```") {
+		if _, body, _ := strings.Cut(block, "\n"); i%2 == 1 && strings.Contains(body, text) {
+			return body
+		}
+	}
+	d.T.Fatalf("docs/mcp.md has no block with %q", text)
+	return ""
+}
+
+func TestClaudeConnectsToMCP(t *testing.T) {
+	connected(t, "claude", func(d desk) {
+		claude := `claude() { node "` + os.Getenv("KAZMA_TEST_PEERS") + `/node_modules/@anthropic-ai/claude-agent-sdk/cli.js" "$@"; }; `
+		d.background(d.peerCommand("sh", "-c", claude+documented(d, "claude mcp add"))).ends(0)
+		d.Write("../home/.claude/settings.json", documented(d, "NotebookEdit"))
+	}, "mcp__kazma__file_apply_patch", "Edit", "Write", "NotebookEdit")
+}
+
+func TestGeminiConnectsToMCP(t *testing.T) {
+	connected(t, "gemini", func(d desk) {
+		d.background(d.peerCommand("sh", "-c", documented(d, "gemini mcp add"))).ends(0)
+		d.Write("../home/.gemini/policies/kazma.toml", documented(d, "[[rule]]"))
+	}, "kazma_file_apply_patch", "write_file", "replace")
+}
+
+func TestOpencodeConnectsToMCP(t *testing.T) {
+	connected(t, "opencode", func(d desk) {
+		d.Write("../home/.config/opencode/opencode.json", documented(d, `"type": "local"`),
+			"../home/.config/kazma/config.toml", "[agents.opencode]\nenv = {OPENCODE_PERMISSION = '{}'}")
+	}, "kazma_file_apply_patch", "edit", "write")
+}
+
+func TestCodexConnectsToMCP(t *testing.T) {
+	connected(t, "codex", func(d desk) {
+		model, err := os.ReadFile(d.Abs("../home/.codex/config.toml"))
+		d.Check(err)
+		top, server, _ := strings.Cut(documented(d, "[mcp_servers.kazma]"), "\n\n")
+		d.Write("../home/.codex/config.toml", top+"\n"+string(model)+"\n"+server)
+	}, "file_apply_patch_set")
 }
