@@ -50,6 +50,9 @@ func (r *root) leave(title string, next *ide.Workspace) {
 		if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
 			losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
 		}
+		if cards := r.queue.Edited(); len(cards) > 0 {
+			losses = append(losses, "Your edit of "+strings.Join(cards, ", ")+" is not accepted yet, and would be lost.")
+		}
 		if losses == nil {
 			unsaved()
 			return

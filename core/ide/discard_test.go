@@ -50,3 +50,18 @@ func TestAHugeBlobIsNamedAndNeverLoaded(t *testing.T) {
 	b.Is(b.W.Discard(b.Ctx, shownDiff(b, "a.txt", false), -1), ide.Error, "git restore")
 	b.Holds("a.txt", "small\n")
 }
+
+func TestAConflictIsStagedOnlyOnceResolved(t *testing.T) {
+	b := idetest.New(t, "a.txt", "top\nbase\n")
+	b.Write("a.txt", "top\ntheirs\n")
+	b.Git("commit", "-qam", "Theirs")
+	b.Git("branch", "other")
+	b.Git("reset", "-q", "--hard", "HEAD~")
+	b.Write("a.txt", "top\nours\n")
+	b.Git("commit", "-qam", "Ours")
+	b.Is(b.Accept(b.Card("shell_exec", "command", "git merge other")), ide.Error, "CONFLICT")
+	b.Is(b.Call("git_stage"), ide.Error, "a.txt:2", "conflict marker")
+	b.Write("a.txt", "top\nboth\n")
+	b.Apply("git_stage")
+	status(b, "M  a.txt")
+}

@@ -63,8 +63,26 @@ func gitStage(ctx context.Context, c *call, args stageArgs) (approval.Plan, erro
 		plan.Changes, err = g.Staged(ctx, paths...)
 	} else {
 		plan.Changes, err = g.Unstaged(ctx, entries...)
+		err = cmp.Or(err, checkResolved(entries, plan.Changes))
 	}
 	return plan, err
+}
+
+// checkResolved refuses a conflicted file that still has its markers, since
+// staging it tells git that the conflict is settled.
+func checkResolved(entries []gitread.Entry, changes []store.Change) error {
+	for _, c := range changes {
+		if !slices.ContainsFunc(entries, func(e gitread.Entry) bool { return e.Conflicted && e.Path == c.Path }) {
+			continue
+		}
+		number := 0
+		for line := range bytes.Lines(checkpoint.Content(c.After)) {
+			if number++; bytes.HasPrefix(line, []byte("<<<<<<< ")) && !bytes.Contains(checkpoint.Content(c.Before), line) {
+				return fmt.Errorf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", c.Path, number)
+			}
+		}
+	}
+	return nil
 }
 
 func nameFiles(paths []string) string {

@@ -59,7 +59,7 @@ func newSide(path string, raw []byte) side {
 	if !patch.IsBinary(raw) {
 		text, _ = patch.Decode(raw)
 	}
-	return side{rope.New(string(text)), highlight.NewCache(highlight.Detect(path))}
+	return side{rope.Share(text), highlight.NewCache(highlight.Detect(path))}
 }
 
 // Diff prepares a change. It opens at its first hunk.

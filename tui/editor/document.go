@@ -2,7 +2,6 @@ package editor
 
 import (
 	"unicode/utf8"
-	"unsafe"
 
 	"kazma/core/patch"
 	"kazma/tui/editor/internal/edit"
@@ -58,7 +57,7 @@ type document struct {
 // decode returns a file's text. It shares the bytes, which nobody changes, rather than hold a large file twice.
 func decode(raw []byte) (*rope.Text, patch.Encoding) {
 	text, encoding := patch.Decode(raw)
-	return rope.New(unsafe.String(unsafe.SliceData(text), len(text))), encoding
+	return rope.Share(text), encoding
 }
 
 func newDocument(path string, raw []byte) *document {

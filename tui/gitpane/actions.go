@@ -122,6 +122,7 @@ func (m *Model) commit(message string) {
 	m.Notify("Committing…")
 	m.Launch(m.tool("git_commit", map[string]any{"message": message}), func(result ide.Result) {
 		if result.Status == ide.Error {
+			result.Error = "Not committed: " + result.Error
 			if m.Report(result); strings.TrimSpace(message) != "" && m.Focused {
 				m.writeMessage(message) // so that it is not lost
 			}

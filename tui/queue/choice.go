@@ -140,6 +140,16 @@ func (m *Model) lookAhead() {
 	})
 }
 
+// Edited lists the waiting cards that hold an edit of the user's, which lives only in this screen.
+func (m *Model) Edited() (cards []string) {
+	for _, card := range m.cards {
+		if c := m.choices[card.ID]; c != nil && len(c.edits) > 0 && card.Status == ide.CardPending {
+			cards = append(cards, "card "+card.ID.String())
+		}
+	}
+	return cards
+}
+
 func (m *Model) beingEdited() bool {
 	for _, d := range m.editing {
 		if d.card == m.selected {

@@ -16,3 +16,11 @@ func TestEditTheProposedTextBeforeAccepting(t *testing.T) {
 	app.Press("a").FileIs("cart.go", strings.Replace(withBoth, "+ tax", "+ tax * 2", 1)).Sees("Applied")
 	says(t, app.Run("cards", "show", id).Stdout, "The user edited cart.go")
 }
+
+func TestQuitAsksAboutAnEditedCard(t *testing.T) {
+	app := shop(t)
+	app.Run("tool", "file_write", `{"path": "new.txt", "content": "theirs\n"}`, "--no-wait")
+	app.Press("f5").Sees("theirs").Press("e").Sees("put this on the card").Type("mine ").Press("ctrl+s").Sees("edited by you")
+	app.Press("ctrl+q").Sees("Your edit of card 1").Press("y")
+	restored(t, app)
+}

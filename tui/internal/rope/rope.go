@@ -6,6 +6,7 @@ package rope
 import (
 	"sort"
 	"strings"
+	"unsafe"
 )
 
 // pieceSize balances the cost of scanning a piece against that of copying the list.
@@ -30,6 +31,9 @@ func New(s string) *Text {
 	t.add(s)
 	return t
 }
+
+// Share returns a text that shares the memory of data, which nobody may change afterwards.
+func Share(data []byte) *Text { return New(unsafe.String(unsafe.SliceData(data), len(data))) }
 
 // add appends s in pieces of even size.
 func (t *Text) add(s string) {
