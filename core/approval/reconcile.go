@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"path"
 	"time"
 
 	"kazma/core/checkpoint"
@@ -74,18 +74,21 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 // for each proposed file that the decision leaves alone.
 func withUntouched(guard *workspace.Guard, chosen, proposed []store.Change) ([]store.Change, error) {
 	decided := checkpoint.Flatten(chosen)
-	for i := range decided {
-		decided[i].From = ""
+	known := map[string]bool{}
+	for i, c := range decided {
+		decided[i].From, known[c.Path] = "", true
 	}
 	for _, c := range checkpoint.Flatten(proposed) {
-		if slices.ContainsFunc(decided, func(d store.Change) bool { return d.Path == c.Path }) {
-			continue
+		// The folders that the agent would make for a file go with it.
+		for name := c.Path; !known[name]; name = path.Dir(name) {
+			now, err := current(guard, name)
+			if name != c.Path && (now != nil || err != nil) {
+				break
+			} else if err != nil {
+				return nil, err
+			}
+			known[name], decided = true, append(decided, store.Change{Path: name, Before: now, After: now})
 		}
-		now, err := current(guard, c.Path)
-		if err != nil {
-			return nil, err
-		}
-		decided = append(decided, store.Change{Path: c.Path, Before: now, After: now})
 	}
 	return decided, nil
 }
@@ -173,7 +176,7 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 			return "", err
 		}
 		step := checkpoint.Transition(c.Path, now, goals[c.Path])
-		foreseen := checkpoint.Same(now, c.Before) || checkpoint.Same(now, asked[c.Path]) || checkpoint.Same(now, goals[c.Path])
+		foreseen := checkpoint.Same(now, c.Before) || checkpoint.Same(now, asked[c.Path]) || checkpoint.Same(now, goals[c.Path]) || checkpoint.IsFolder(now)
 		if !foreseen {
 			unforeseen = append(unforeseen, step...)
 		}

@@ -3,6 +3,7 @@
 package acpclient_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -43,14 +44,17 @@ func TestOneCardWhoeverWrites(t *testing.T) {
 }
 
 func TestFilesEndAsDecided(t *testing.T) {
-	v := start(t, open+askEdit("poem.txt", poem, both, "dos.txt", poem, both, "new.txt", "", "new\n")+
-		byItself("poem.txt", both)+byItself("dos.txt", both)+byItself("new.txt", "new\n")+completed()+
+	v := start(t, open+askEdit("poem.txt", poem, both, "dos.txt", poem, both, "sub/new.txt", "", "new\n")+
+		byItself("poem.txt", both)+byItself("dos.txt", both)+"mkdir sub\n"+byItself("sub/new.txt", "new\n")+completed()+
 		askEdit("poem.txt", both, strings.Replace(both, "six", "SIX", 1))+byItself("poem.txt", "something else\n")+completed()+finish)
 	id := v.card()
 	v.Write("poem.txt", strings.Replace(poem, "four", "mine", 1))
 	v.Is(v.W.Accept(v.Ctx, id, ide.Decision{Hunks: []int{3}, Edits: map[string][]byte{"poem.txt": []byte("Edited" + poem[3:])}}), ide.OK, "edited poem.txt", "Merged")
 	merged := "Edited" + strings.Replace(poem, "four", "mine", 1)[3:]
-	v.Holds("poem.txt", merged, "dos.txt", strings.ReplaceAll(first, "\n", "\r\n"), "new.txt", idetest.Gone)
+	v.Holds("poem.txt", merged, "dos.txt", strings.ReplaceAll(first, "\n", "\r\n"), "sub/new.txt", idetest.Gone)
+	if _, err := os.Stat(v.Abs("sub")); !os.IsNotExist(err) {
+		t.Fatalf("the folder of the dropped file stays: %v", err)
+	}
 
 	// The agent still believes in its own version, and then writes what it never showed.
 	v.Is(v.Accept(v.card()), ide.OK, "differed from the card")

@@ -168,7 +168,7 @@ func (t *turn) progress(update gjson.Result) {
 		return
 	}
 	delete(t.calls, update.Get("toolCallId").Str)
-	result := ide.Result{Status: ide.OK, Output: t.Workspace.Clip(cmp.Or(c.text(), c.fields["rawOutput"].Str))}
+	result := ide.Result{Status: ide.OK, Output: t.Workspace.Clip(cmp.Or(c.text(), c.fields["rawOutput"].Str, "(no output)"))}
 	if status == "failed" {
 		result.Status, result.Error = ide.Error, "the agent reports that this failed"
 	}
