@@ -8,6 +8,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
+	"kazma/index"
 )
 
 func TestAccentsNameTheFileHoweverTheyAreComposed(t *testing.T) {
@@ -60,4 +61,10 @@ func TestSearchingAnUnreadablePathSaysSo(t *testing.T) {
 	b := idetest.New(t, "a.txt", "needle\n")
 	b.Check(os.Chmod(b.Abs("a.txt"), 0))
 	b.Is(b.Call("file_search", "pattern", "needle", "path", "a.txt"), ide.Error, "permission denied")
+}
+
+func TestARegexReplacementReadsAsWritten(t *testing.T) {
+	b := idetest.New(t, "a.txt", "get(x)\r\n")
+	b.Is(b.Accept(b.W.Replace(b.Ctx, index.Query{Pattern: `(get)\((\w)\)`, Regex: true}, `$1_old\n\t$$2 $2`).Card), ide.OK)
+	b.Holds("a.txt", "get_old\r\n\t$2 x\r\n")
 }

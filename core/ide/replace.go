@@ -12,7 +12,8 @@ import (
 )
 
 // Replace proposes one card that replaces every match of a search. With
-// query.Regex, $1 and ${name} in the replacement stand for its groups.
+// query.Regex, $1 and ${name} in the replacement stand for its groups, and \n
+// and \t are as in the editor.
 func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement string) Result {
 	var paths []string
 	query.Limit = 0
@@ -28,7 +29,7 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 	if len(paths) == 0 {
 		return Failure(fmt.Errorf("nothing matches %s, so there is nothing to replace", query.Pattern))
 	}
-	replace, err := replacer(query, []byte(replacement))
+	replace, err := replacer(query, replacement)
 	if err != nil {
 		return Failure(err)
 	}
@@ -43,23 +44,28 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 			return Failure(fmt.Errorf("%s: %w", name, err))
 		}
 		var replaced []byte
+		crlf := bytes.Contains(text, []byte("\r\n"))
 		for line := range bytes.Lines(text) {
 			body := bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
-			replaced = append(append(replaced, replace(body)...), line[len(body):]...)
+			replaced = append(append(replaced, replace(body, crlf)...), line[len(body):]...)
 		}
 		files[i] = Rewrite{Path: name, Base: raw, Data: encoding.Encode(replaced)}
 	}
 	return w.ProposeRewrites(ctx, approval.User, fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
 }
 
-func replacer(query index.Query, replacement []byte) (func(line []byte) []byte, error) {
-	source, replace := query.Pattern, (*regexp.Regexp).ReplaceAll
+func replacer(query index.Query, replacement string) (func(line []byte, crlf bool) []byte, error) {
+	source := query.Pattern
 	if !query.Regex {
-		source, replace = regexp.QuoteMeta(source), (*regexp.Regexp).ReplaceAllLiteral
+		source = regexp.QuoteMeta(source)
 	}
 	if query.IgnoreCase {
 		source = "(?i)" + source
 	}
 	pattern, err := regexp.Compile(source)
-	return func(line []byte) []byte { return replace(pattern, line, replacement) }, err
+	if !query.Regex {
+		return func(line []byte, _ bool) []byte { return pattern.ReplaceAllLiteral(line, []byte(replacement)) }, err
+	}
+	templates := map[bool][]byte{false: []byte(patch.Template(replacement, "\n")), true: []byte(patch.Template(replacement, "\r\n"))}
+	return func(line []byte, crlf bool) []byte { return pattern.ReplaceAll(line, templates[crlf]) }, err
 }

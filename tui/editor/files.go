@@ -163,7 +163,7 @@ func (m *Model) saveFailed(d *document, err error, then func()) {
 	}
 	m.show(d)
 	d.conflict = true
-	d.question = &question{"Not saved: " + d.name() + " changed on disk (" + conflict.Error() + ").", []choice{
+	d.question = &question{text: "Not saved: " + d.name() + " changed on disk (" + conflict.Error() + ").", choices: []choice{
 		{'k', "keep editing", func() {}},
 		{'o', "overwrite it with mine", func() { m.save(d, true, then) }},
 		{'l', "load theirs (undo brings mine back)", func() { m.reload(d, true) }},

@@ -18,6 +18,8 @@ import (
 type question struct {
 	text    string
 	choices []choice
+	// unasked is set where the user may be typing: any other input ends the question, and takes effect.
+	unasked bool
 }
 
 type choice struct {
@@ -45,8 +47,16 @@ func (m *Model) input(msg tea.Msg) {
 	case isMouse:
 		m.mouse(d, mouse)
 	case d.question != nil:
-		if !m.navigate(action) && isKey {
+		q := d.question
+		if m.navigate(action) {
+			return
+		}
+		if isKey {
 			m.answer(d, key)
+		}
+		if d.question == q && q.unasked {
+			d.question = nil
+			m.input(msg)
 		}
 	case m.goTo != nil && !isAction:
 		m.goToInput(d, msg)

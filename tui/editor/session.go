@@ -122,9 +122,12 @@ func (m *Model) recover(d *document, dr draft) {
 	d.encoding = encoding
 	d.merges++
 	d.moveTo(changes[0].From)
-	d.question = &question{"Recovered unsaved changes to " + d.name() + ".", []choice{
+	d.question = &question{unasked: true, text: "Recovered unsaved changes to " + d.name() + ".", choices: []choice{
 		{'k', "keep them", func() {}},
-		{'d', "discard them", func() { m.reload(d, true) }},
+		{'d', "discard them", func() {
+			m.reload(d, true)
+			m.notify("Discarded the unsaved changes to %s; undo brings them back", d.path)
+		}},
 	}}
 	m.notify("Recovered unsaved changes to %s", d.path)
 	if m.doc == nil || m.doc == d || m.doc.State() == 0 && m.doc.question == nil {

@@ -85,7 +85,7 @@ func (m *Model) requestClose(d *document) {
 		m.closeTab(d)
 	case d.scratch != "":
 		m.show(d)
-		d.question = &question{"Drop this text?", []choice{{'k', "keep editing", func() {}}, discard}}
+		d.question = &question{text: "Drop this text?", choices: []choice{{'k', "keep editing", func() {}}, discard}}
 	default:
 		m.show(d)
 		save := func() {
@@ -95,7 +95,7 @@ func (m *Model) requestClose(d *document) {
 				}
 			})
 		}
-		d.question = &question{d.name() + " has unsaved changes.", []choice{{'s', "save", save}, discard}}
+		d.question = &question{text: d.name() + " has unsaved changes.", choices: []choice{{'s', "save", save}, discard}}
 	}
 }
 

@@ -22,3 +22,10 @@ func TestUnsavedWorkSurvivesKill9(t *testing.T) {
 	app.Kill().Restart("tui").Sees("Recovered unsaved changes", "mine one")
 	app.Press("k", "ctrl+s").FileIs("docs/notes.txt", "mine one\n")
 }
+
+func TestTypingOnDoesNotDiscardRecoveredWork(t *testing.T) {
+	app := shop(t, "docs/notes.txt")
+	app.Type("mine ").Sees("mine one").Press("ctrl+q", "k")
+	restored(t, app)
+	app.Restart().Sees("keep them").Type("and ").Press("ctrl+s").FileIs("docs/notes.txt", "and mine one\n")
+}

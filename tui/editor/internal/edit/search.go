@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"kazma/core/patch"
 	"kazma/tui/internal/rope"
 )
 
@@ -74,7 +75,7 @@ func isASCII(s string) bool {
 // Changes yields, for each match in the lines from offset from up to to, the
 // change that replaces it. For a regular expression, $1, \n and \t in the replacement are expanded.
 func (p *Pattern) Changes(ctx context.Context, t *rope.Text, from, to int, replacement, ending string) iter.Seq[Change] {
-	template := strings.NewReplacer(`\\`, `\`, `\n`, ending, `\t`, "\t").Replace(replacement)
+	template := patch.Template(replacement, ending)
 	return func(yield func(Change) bool) {
 		for start, line := range lines(t, t.LineAt(from).Start, to) {
 			if ctx.Err() != nil {
