@@ -133,9 +133,10 @@ func (v *visit) next(kind agent.Type) agent.Event {
 			if v.said += event.Text + "\n"; event.Result != nil {
 				v.said += event.Result.Error + "\n"
 			}
-			if event.Type == kind {
+			switch event.Type {
+			case kind:
 				return event
-			} else if event.Type == agent.Done || event.Type == agent.Carded {
+			case agent.Done, agent.Carded:
 				v.T.Fatalf("got %+v, want %s, after:\n%s", event, kind, v.said)
 			}
 		case <-late:
