@@ -79,8 +79,11 @@ export async function act(route, body) {
   }
 }
 
-/** @param {Result} result */
-export const report = (result) => toast(result.output ?? "Done");
+/**
+ * Says in a line what came of an action. Its card has the rest.
+ * @param {Result} result
+ */
+export const report = (result) => toast(result.output?.split("\n")[0] ?? "Done");
 
 /**
  * Reads server-sent events until their stream ends.

@@ -130,7 +130,7 @@ class CardView {
       card.status === "running" && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
       !!card.changed && !card.undone_by && !this.#pending && decision("Undo", "u", () => undo(this.id), ""),
     ];
-    fill(this.view.head, heading(card.summary, about, actions));
+    fill(this.view.head, heading(card.tool === "shell_exec" ? "Run a command" : card.summary, about, actions));
   }
 
   /** @param {Diff} diff */
@@ -162,7 +162,8 @@ class CardView {
     const editor = new Editor(frame, { ...doc, content: this.#edits.get(diff.path) ?? doc.content }, () => {});
     frame.closest("dialog")?.addEventListener("cancel", (event) => editor.dirty && event.preventDefault());
     editor.focus();
-    editor.goTo(diff.changes[0]?.new_start || 1);
+    const [first] = diff.changes;
+    if (first) editor.goTo(first.new_start + first.lines.findIndex((line) => line[0] !== " "));
     if (!(await answer) || !editor.dirty || !this.#card) return;
     this.#edits.set(diff.path, editor.text);
     for (const hunk of diff.changes) this.#dropped.delete(hunk.number);

@@ -134,12 +134,16 @@ async function ask() {
 on("workspace", async () => {
   /** @type {{choices: typeof choices, problem?: string}} */
   const models = await get("chat/models");
+  // Another agent answers only if the user picks it.
+  if (models.problem) models.choices.unshift({ label: "No model" });
   if (JSON.stringify(choices) !== JSON.stringify(models.choices)) {
     choices = models.choices;
     fill(byId("models"), choices.map(({ label }, i) => el("option", { value: String(i) }, label)));
   }
   byId("models").hidden = choices.length < 2;
-  if (models.problem && !transcript.firstChild) transcript.append(el("div", "notice", models.problem));
+  if (models.problem && !transcript.firstChild) {
+    transcript.append(el("details", "notice", el("summary", {}, "No model is set up yet"), el("pre", {}, models.problem)));
+  }
   await listConversations();
 });
 onSubmit(byId("ask"), ask);

@@ -92,7 +92,8 @@ export class Editor {
       extraKeys: {
         Tab: (cm) => cm.execCommand(cm.somethingSelected() ? "indentMore" : indentWithTabs ? "insertTab" : "insertSoftTab"),
         "Shift-Tab": "indentLess",
-        Esc: () => /** @type {HTMLElement | null} */ (byId("tabs").querySelector(".current .name"))?.focus(),
+        // Tab indents, so the keyboard needs another way out.
+        Esc: () => /** @type {HTMLElement} */ (parent.closest("dialog")?.querySelector(".primary") ?? byId("tabs").querySelector(".current .name")).focus(),
       },
     });
     this.#cm.on("changes", changed);

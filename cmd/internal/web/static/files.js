@@ -104,6 +104,7 @@ class OpenFile {
     const stale = (/** @type {unknown} */ error) => error instanceof Refusal && error.result.stale;
     let merged = false;
     this.#saving = true;
+    fill(byId("toasts")); // the last save's message must not pass for this one's
     try {
       await act("ide/save", edit).catch((error) => {
         if (!stale(error)) throw error;

@@ -1,0 +1,151 @@
+//go:build unix && interop
+
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+// browser is Chromium on the page of a running `kazma serve`.
+type browser struct {
+	*webServer
+	t   *testing.T
+	ctx context.Context
+}
+
+// browse opens the page after the given steps. A script error or a breach of the content security policy fails the test.
+func browse(t *testing.T, s *webServer, first ...chromedp.Action[chromedp.Void]) *browser {
+	t.Helper()
+	program, err := exec.LookPath("chromium")
+	s.Check(err)
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-sandbox", os.Geteuid() == 0))
+	ctx, stop := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, release := chromedp.NewExecAllocator(ctx, options...)
+	ctx, _ = chromedp.NewContext(ctx)
+	messages, read := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(read)
+		for message, err := range messages {
+			if err != nil {
+				return
+			}
+			if message.IsException() || message.Source == "security" {
+				t.Errorf("the page's console: %s", message)
+			}
+		}
+	}()
+	t.Cleanup(func() { release(); stop(); <-read })
+	b := &browser{s, t, ctx}
+	return b.do(chromedp.EmulateViewport(1360, 820)).do(first...).do(chromedp.Navigate(s.url)).sees("#workspace", filepath.Base(s.Path))
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) *browser {
+	b.t.Helper()
+	b.Check(chromedp.Do(b.ctx, steps...))
+	return b
+}
+
+func (b *browser) eventually(what string, check func() (got any, ok bool)) *browser {
+	b.t.Helper()
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
+		if got, ok := check(); ok {
+			return b
+		} else if time.Now().After(deadline) {
+			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+			b.shoot("failed")
+			b.t.Fatalf("%s: got %#v\nThe page:\n%s", what, got, page)
+		}
+	}
+}
+
+// until waits for a JavaScript expression to be true.
+func (b *browser) until(format string, args ...any) *browser {
+	b.t.Helper()
+	expression := fmt.Sprintf(format, args...)
+	return b.eventually(expression, func() (any, bool) {
+		ok, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("!!("+expression+")"))
+		return err, ok
+	})
+}
+
+func finding(selector, text string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%q)].find(n => n.checkVisibility() && (n.matches("textarea") ? n.value : n.innerText).includes(%q))`, selector, text)
+}
+
+func (b *browser) sees(selector string, texts ...string) *browser {
+	b.t.Helper()
+	for _, text := range texts {
+		b.until("%s", finding(selector, text))
+	}
+	return b
+}
+
+// click puts the mouse on what matches a selector and shows a text.
+func (b *browser) click(selector, text string) *browser {
+	b.t.Helper()
+	var at []float64
+	b.eventually("clicking "+selector+" "+text, func() (any, bool) {
+		var err error
+		at, err = chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](`{ const n = `+finding(selector, text)+`; n.scrollIntoView({block: "nearest"});
+			const r = n.getBoundingClientRect(), at = [r.x + r.width / 2, r.y + r.height / 2]; n.contains(document.elementFromPoint(...at)) ? at : [] }`))
+		return err, len(at) == 2
+	})
+	return b.do(chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// press types as a keyboard does. chromedp.KeyEvent sends a key's text apart
+// from it, so that the text arrives even if the page has used the key up.
+func (b *browser) press(keys string, held ...chromedp.Modifier) *browser {
+	b.t.Helper()
+	for _, key := range keys {
+		events := kb.Encode(key)
+		down, up := events[0], events[len(events)-1]
+		if len(events) == 3 && len(held) == 0 {
+			down.Text = events[1].Text
+		}
+		for _, event := range []*input.DispatchKeyEventParams{down, up} {
+			chromedp.KeyModifiers(held...)(event)
+			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *event)
+			b.Check(err)
+		}
+	}
+	return b
+}
+
+// armed waits until a card has been in sight for long enough to be decided.
+func (b *browser) armed(text string) *browser {
+	b.t.Helper()
+	return b.sees(".view.armed", text)
+}
+
+func (b *browser) holds(name, want string) *browser {
+	b.t.Helper()
+	return b.eventually(fmt.Sprintf("%s should hold %q", name, want), func() (any, bool) {
+		got, err := os.ReadFile(b.Abs(name))
+		return string(got), err == nil && string(got) == want
+	})
+}
+
+// shoot saves a screenshot in the folder $KAZMA_SCREENSHOTS, if that is set.
+func (b *browser) shoot(name string) *browser {
+	b.t.Helper()
+	if folder := os.Getenv("KAZMA_SCREENSHOTS"); folder != "" {
+		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		b.Check(err)
+		b.Check(os.WriteFile(filepath.Join(folder, strings.TrimPrefix(b.t.Name(), "TestPage")+"-"+name+".png"), picture, 0o644))
+	}
+	return b
+}
