@@ -130,6 +130,8 @@ func TestRepositoryMadeLater(t *testing.T) {
 		d.Write(".gitignore", "*.log\n", "a.log", "needle\n")
 		x := open(d, live)
 		same(t, filesWith(t, x, needleIn("")), list("a.log"))
+		d.Check(os.Mkdir(d.Abs(".git"), 0o755)) // a search may come while git is still filling it
+		same(t, filesWith(t, x, needleIn("")), list("a.log"))
 		d.Init()
 		same(t, filesWith(t, x, needleIn("")), nil)
 		d.Check(os.RemoveAll(d.Abs(".git")))

@@ -35,6 +35,8 @@ type tree struct {
 	repos   []*gitread.Repo
 	// inputs are files that decide what git lists, and that no watch may cover.
 	inputs map[string]disk.Stamp
+	// newGitDirs have appeared, and may not hold a repository yet. No watch looks inside one until it does.
+	newGitDirs []string
 	// unlisted are files that changed but that git does not list, such as a log.
 	unlisted map[string]bool
 }
@@ -149,6 +151,9 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 		if !ok {
 			continue
 		}
+		if path.Base(name) == ".git" && !slices.Contains(t.newGitDirs, abs) {
+			t.newGitDirs = append(t.newGitDirs, abs)
+		}
 		change.Paths = append(change.Paths, name)
 		stamp, err := reader.Stat(name)
 		dirty[name] = err == nil
@@ -248,6 +253,14 @@ func (t *tree) stampInputs(ctx context.Context) (moved bool, err error) {
 		for _, name := range names {
 			inputs[name] = disk.StatAt(name)
 		}
+	}
+	t.newGitDirs = slices.DeleteFunc(t.newGitDirs, func(dir string) bool {
+		_, err := os.Lstat(dir)
+		return err != nil || t.inGitDir(dir)
+	})
+	for _, dir := range t.newGitDirs {
+		head := filepath.Join(dir, "HEAD")
+		inputs[head] = disk.StatAt(head)
 	}
 	moved = !maps.Equal(inputs, t.inputs)
 	t.inputs = inputs
