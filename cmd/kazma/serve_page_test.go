@@ -76,7 +76,8 @@ func TestPageOpensEditsAndSaves(t *testing.T) {
 	if cards := b.cards("--all"); len(cards) != 1 || cards[0].Status != "applied" || cards[0].Summary != "Save cart/cart.go" {
 		t.Errorf("the save's card: %+v", cards)
 	}
-	b.press("f", ctrl).press("Total\r").until(`document.querySelector(".cm-searching")`)
+	b.press("f", ctrl).press("Total\r").sees(".cm-searching", "Total").press(kb.Escape)
+	b.press("h", ctrl).press("a", ctrl).press("cents\reuros\r").click(".CodeMirror-dialog button", "All").sees(".CodeMirror", "in euros").press("z", ctrl).sees(".tab", "×")
 	b.press("F", ctrl, chromedp.ModifierShift).press("Total").sees("#matches", "DEFINITIONS", "customer pays").shoot("search")
 	b.press(kb.Enter).sees(".file footer", "17:1")
 
@@ -87,6 +88,7 @@ func TestPageOpensEditsAndSaves(t *testing.T) {
 	}
 	b.click("#side-tabs button", "Files").click("#new-file", "").press(kb.End+"tax.go\r").sees(".file footer", "cart/tax.go").holds("cart/tax.go", "")
 	b.click("#tree .row", "tax.go").click("#rename", "").press("a", ctrl).press("vat.go\r").holds("vat.go", "")
+	b.click("#tree .row", "vat.go").sees(".file footer", "vat.go").click("#delete", "").click("dialog button", "Delete").until(`!tree.innerText.includes("vat.go")`)
 	b.press(kb.F1).sees("dialog", "Go to a file").shoot("keys")
 }
 
@@ -141,7 +143,7 @@ func TestPageDropsAHunkAndUndoesByKeyboard(t *testing.T) {
 	b.sees("#waiting", "1 card").press(kb.F5+kb.Enter).armed("pending").press("e").sees("dialog .CodeMirror", "basket").press("// Mine\r").shoot("edit")
 	edited := strings.Replace(taxed(), "holds what a customer has chosen", "is a basket", 1)
 	edited = strings.Replace(edited, "// Cart is", "// Mine\n// Cart is", 1)
-	b.press(kb.Escape + kb.Enter).armed("your edit").press("a").holds("cart/cart.go", edited)
+	b.press(kb.Escape+kb.Enter).armed("your edit").press("a").holds("cart/cart.go", edited)
 
 	b.press(kb.F8).sees("#checkpoints .row:nth-child(3)", "undone").click("#checkpoints .row", "").sees(".view", "Restore all").shoot("checkpoint")
 	b.click(".view button", "Restore hunk").holds("cart/cart.go", taxed())
@@ -154,7 +156,7 @@ func TestPageIsSafeFromStrayKeysAndLateCards(t *testing.T) {
 
 	// An "a" at the moment that the card appears, and later one that is held down.
 	b.until(`(window.hit = (repeat) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "a", bubbles: true, repeat}))) &&
-		new MutationObserver((_, o) => document.querySelector(".accept") && (o.disconnect(), setTimeout(hit))).observe(stage, {childList: true, subtree: true}) === undefined`)
+		new MutationObserver((_, o) => document.querySelector(".accept") && (o.disconnect(), hit(false))).observe(stage, {childList: true, subtree: true}) === undefined`)
 	b.press(kb.F5 + kb.Enter).armed("c.tax()").until("hit(true)")
 	late := b.api("ide/write", `{"path":"late.txt","content":"x"}`).Card.String()
 	b.sees("#waiting", "2 cards").press("r").press("not now\r").sees(".view .tag", "rejected").press("aaa")

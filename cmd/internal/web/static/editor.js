@@ -40,8 +40,10 @@ const modes = {
 async function equip(cm, lang) {
   const [mode, ...scripts] = modes[lang]?.split(" ") ?? [];
   for (const name of [...scripts, "dialog", "searchcursor", "search", "matchbrackets"]) await import(`./codemirror/${name}.js`);
-  cm.setOption("mode", mode);
-  /** @type {(name: string, value: boolean) => void} */ (cm.setOption.bind(cm))("matchBrackets", true);
+  // An editor that is older than an add-on lacks that add-on's defaults.
+  const set = /** @type {(name: string, value: unknown) => void} */ (cm.setOption.bind(cm));
+  for (const [name, value] of Object.entries({ mode, matchBrackets: true, search: { bottom: false } })) set(name, value);
+  cm.addKeyMap({ [/Mac/.test(navigator.platform) ? "Cmd-F" : "Ctrl-F"]: "findPersistent", "Ctrl-H": "replace" });
 }
 
 /** Marks hidden characters, which CodeMirror hands over a UTF-16 unit at a time. */
@@ -92,6 +94,7 @@ export class Editor {
       extraKeys: {
         Tab: (cm) => cm.execCommand(cm.somethingSelected() ? "indentMore" : indentWithTabs ? "insertTab" : "insertSoftTab"),
         "Shift-Tab": "indentLess",
+        "Shift-Ctrl-F": false, // the page's search
         // Tab indents, so the keyboard needs another way out.
         Esc: () => /** @type {HTMLElement} */ (parent.closest("dialog")?.querySelector(".primary") ?? byId("tabs").querySelector(".current .name")).focus(),
       },

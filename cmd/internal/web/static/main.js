@@ -50,7 +50,7 @@ const keys = [
   ["Ctrl+P", "Go to a file", findFile],
   ["Ctrl+Shift+F", "Search", () => showPanel("search")],
   ["Ctrl+S", "Save", saveCurrent],
-  ["Ctrl+F", "Find in the file"],
+  ["Ctrl+F, Ctrl+H", "Find, and replace, in the file"],
   ["Esc", "Leave the editor, or stop the agent"],
   ["j, k, Space", "On a card: move over hunks, and drop one"],
   ["a, e, r, u", "On a card: accept, edit, reject, undo"],

@@ -1,8 +1,8 @@
 // The file tree.
 /** @import { Child } from "./dom.js" */
 /** @import { Entry } from "./types.js" */
-import { act, coalesced, get, on, Refusal, report } from "./api.js";
-import { asked, byId, confirmed, el, fill, folderOf, navigable, row } from "./dom.js";
+import { act, coalesced, get, on, Refusal } from "./api.js";
+import { asked, byId, confirmed, el, fill, folderOf, navigable, row, toast } from "./dom.js";
 import { closeBelow, openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
@@ -86,7 +86,8 @@ async function rename() {
   const from = chosen.path;
   const to = await asked(`Rename ${oneLine(from)}`, "Rename", { value: from, required: true });
   if (!to || to === from) return;
-  report(await act("ide/tools/file_move", { from, to }));
+  await act("ide/tools/file_move", { from, to });
+  toast(`Renamed ${from} to ${to}`);
   await closeBelow(from);
 }
 
@@ -94,7 +95,8 @@ async function remove() {
   if (!chosen) throw new Error("Choose a file or folder in the tree first.");
   const { path } = chosen;
   if (!(await confirmed(`Delete ${oneLine(path)}?`, "Delete", el("p", "dim", "You can undo this.")))) return;
-  report(await act("ide/delete", { path }));
+  await act("ide/delete", { path });
+  toast(`Deleted ${path}`);
   await closeBelow(path);
 }
 
