@@ -33,6 +33,7 @@ type document struct {
 	draftPath  string // where a draft is stored, if one is
 	draftErr   error
 	stale      bool // its draft and marks are out of date
+	putOff     int  // rounds of upkeep that it has let pass
 
 	language highlight.Language
 	colours  *highlight.Cache

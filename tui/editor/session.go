@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/patch"
+	"kazma/tui/internal/rope"
 )
 
 const (
@@ -22,6 +23,10 @@ const (
 	// upkeepPerMiB, since all of it is written each time.
 	upkeepDelay  = 400 * time.Millisecond
 	upkeepPerMiB = 100 * time.Millisecond
+	// Writing the draft of a file above hugeFile would be felt between two keys,
+	// so while the user types on, it is put off for up to mostPutOff more rounds.
+	hugeFile   = 8 << 20
+	mostPutOff = 5
 )
 
 // session is what is remembered of a workspace from one start to the next.
@@ -148,11 +153,17 @@ func (m *Model) scheduleUpkeep() {
 		return
 	}
 	m.upkeepDue = true
+	shown, text := m.doc, (*rope.Text)(nil)
+	if shown != nil {
+		text = shown.Text()
+	}
 	m.after(delay, func() {
 		m.upkeepDue = false
 		for _, d := range m.under() {
-			if d.stale {
-				d.stale = false
+			if d == shown && d.Text() != text && text.Len() > hugeFile && d.putOff < mostPutOff {
+				d.putOff++
+			} else if d.stale {
+				d.stale, d.putOff = false, 0
 				m.syncDraft(d)
 				m.refreshMarks(d)
 				m.send(ChangedMsg{d.path})
