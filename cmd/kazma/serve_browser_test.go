@@ -93,8 +93,13 @@ func (b *browser) sees(selector string, texts ...string) *browser {
 	return b
 }
 
-// click puts the mouse on what matches a selector and shows a text.
 func (b *browser) click(selector, text string) *browser {
+	b.t.Helper()
+	return b.do(chromedp.MouseClickXY(b.locate(selector, text)))
+}
+
+// locate waits until the mouse can reach what matches a selector and shows a text.
+func (b *browser) locate(selector, text string) (x, y float64) {
 	b.t.Helper()
 	var at []float64
 	b.eventually("clicking "+selector+" "+text, func() (any, bool) {
@@ -103,7 +108,7 @@ func (b *browser) click(selector, text string) *browser {
 			const r = n.getBoundingClientRect(), at = [r.x + r.width / 2, r.y + r.height / 2]; n.contains(document.elementFromPoint(...at)) ? at : [] }`))
 		return err, len(at) == 2
 	})
-	return b.do(chromedp.MouseClickXY(at[0], at[1]))
+	return at[0], at[1]
 }
 
 // press types as a keyboard does. chromedp.KeyEvent sends a key's text apart

@@ -121,6 +121,8 @@ func TestPageKeepsAFilesBytesWithAndWithoutCodeMirror(t *testing.T) {
 
 func TestPageFollowsAFileAndOverwritesNoChange(t *testing.T) {
 	b := browse(t, shop(t, "a.txt", "one\r\ntwo\r\nthree\r\n").serve()).open("a.txt")
+	b.Write("a.txt", "")
+	b.until(`!document.querySelector(".CodeMirror").innerText.includes("three")`)
 	b.Write("a.txt", "one\r\ntwo\r\nlive\r\n")
 	b.sees(".CodeMirror", "live").press("my ")
 	b.Write("a.txt", "one\r\ntwo\r\ntheirs\r\n")
@@ -165,6 +167,16 @@ func TestPageIsSafeFromStrayKeysAndLateCards(t *testing.T) {
 		t.Errorf("the pending cards: %+v", cards)
 	}
 	b.press(kb.F3).click(".tab .name", "README").press("s", ctrl).holds("README.md", "area# Shop\n")
+}
+
+func TestPageKeepsAClickWhileItsListChanges(t *testing.T) {
+	b := browse(t, shop(t).serve())
+	b.propose(twoHunks)
+	x, y := b.locate("#cards .row", "cart.go")
+	b.do(chromedp.MouseEvent(chromedp.MousePressed, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	b.api("ide/run", `{"command":"echo late"}`)
+	b.sees("#waiting", "2 cards").do(chromedp.MouseEvent(chromedp.MouseReleased, x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)))
+	b.sees(".view", "c.tax()").sees("#cards", "echo late")
 }
 
 func TestPageRunsCommandsAndGrantsPaths(t *testing.T) {

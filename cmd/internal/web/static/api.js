@@ -18,6 +18,11 @@ export class Refusal extends Error {
   }
 }
 
+/** A request that got no answer. */
+export class Unreachable extends Error {
+  message = "Kazma does not answer. Is `kazma serve` still running?";
+}
+
 /**
  * @param {string} method
  * @param {string} route
@@ -27,7 +32,7 @@ export class Refusal extends Error {
 async function request(method, route, body, signal) {
   const headers = { "Content-Type": "application/json", "Kazma-Workspace": route === "events" ? "" : encodeURIComponent(shown.root) };
   const response = await fetch(`/api/${route}`, { method, headers, body: body && JSON.stringify(body), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Error("Kazma does not answer. Is `kazma serve` still running?");
+    throw signal?.aborted ? error : new Unreachable();
   });
   if (!response.ok) throw new Refusal(await response.json(), response.status);
   return response;

@@ -51,12 +51,26 @@ export function row(key, onclick, ...children) {
   return node;
 }
 
+/** @type {Element | null} A button that was replaced while it is held down would lose its click. */
+let held = null;
+/** @type {Map<HTMLElement, Children>} */
+const postponed = new Map();
+addEventListener("pointerdown", (event) => (held = event.button === 0 ? /** @type {Element} */ (event.target).closest("button") : null));
+for (const name of ["pointerup", "pointercancel"]) {
+  addEventListener(name, () => {
+    held = null;
+    setTimeout(() => [...postponed].forEach(([parent, children]) => fill(parent, children)));
+  });
+}
+
 /**
  * Replaces what a node holds. Its rows are one stop for Tab, and the focus stays where it was.
  * @param {HTMLElement} parent
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
+  if (parent.contains(held)) return void postponed.set(parent, children);
+  postponed.delete(parent);
   const focused = parent !== document.activeElement && parent.contains(document.activeElement);
   const key = /** @type {HTMLElement | null} */ (focused ? document.activeElement : parent.querySelector('.row[tabindex="0"]'))?.dataset.key;
   parent.replaceChildren();

@@ -145,8 +145,11 @@ export class Editor {
     while (head < most && old[head] === value[head]) head++;
     while (tail < most - head && old.at(-1 - tail) === value.at(-1 - tail)) tail++;
     const middle = value.slice(head, value.length - tail);
-    if (this.#cm) this.#cm.replaceRange(middle, this.#cm.posFromIndex(head), this.#cm.posFromIndex(old.length - tail));
-    else this.#area.setRangeText(middle, head, old.length - tail, "preserve");
+    if (!this.#cm) return this.#area.setRangeText(middle, head, old.length - tail, "preserve");
+    const cursor = this.#cm.getCursor();
+    const replaced = this.#cm.indexFromPos(cursor) >= head && this.#cm.indexFromPos(cursor) <= old.length - tail;
+    this.#cm.replaceRange(middle, this.#cm.posFromIndex(head), this.#cm.posFromIndex(old.length - tail));
+    if (replaced) this.#cm.setCursor(cursor, undefined, { scroll: false });
   }
 
   /** Where the cursor is and what is selected, as the agent is told. */

@@ -75,7 +75,12 @@ class OpenFile {
 
   follow = coalesced(async () => {
     const before = this.doc;
-    const now = await reread(before);
+    let now = await reread(before);
+    if (!now.content && before.content) {
+      // Many programs empty or remove a file just before they write it.
+      await new Promise((resolve) => setTimeout(resolve, 200));
+      now = await reread(before);
+    }
     if (this.#saving || this.doc !== before) return;
     if (now.version === before.version) this.#notice.hidden = true;
     else if (!now.version) this.#warn("This file was deleted on disk.");

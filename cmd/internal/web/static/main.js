@@ -1,6 +1,6 @@
 // Starts the page: its keys, its panes, and the connection that keeps it live.
 /** @import { Child } from "./dom.js" */
-import { emit, post, Refusal, shown, stream } from "./api.js";
+import { emit, post, Refusal, shown, stream, Unreachable } from "./api.js";
 import "./chat.js";
 import { baseName, button, byId, dialog, el, fill, focusRow, toast } from "./dom.js";
 import { saveCurrent, unsaved } from "./files.js";
@@ -121,7 +121,7 @@ async function stayLive() {
 // Whatever an action does not handle itself is for the user to read.
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason?.message ?? String(event.reason), true);
-  if (event.reason instanceof Refusal) event.preventDefault();
+  if (event.reason instanceof Refusal || event.reason instanceof Unreachable) event.preventDefault();
 });
 addEventListener("keydown", pressed);
 for (const tab of byId("side-tabs").querySelectorAll("button")) tab.onclick = () => showPanel(tab.dataset.panel ?? "");
