@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"os/exec"
 	"slices"
@@ -26,6 +27,19 @@ func bigTree(b *testing.B) desk {
 	time.Sleep(1100 * time.Millisecond)
 	d.Git("status")
 	return d
+}
+
+// rounds is b.Loop with enough rounds for a median, however slow they are.
+func rounds(b *testing.B) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for b.Loop() {
+			for round := range 5 {
+				if !yield(round) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // laps holds the times of repeated runs.
@@ -65,7 +79,7 @@ func BenchmarkProposeAndAccept(b *testing.B) {
 	for _, files := range []int{200, 2000} {
 		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
 			var ours, git laps
-			for b.Loop() {
+			for range rounds(b) {
 				// New text each round, so that the store has never seen it.
 				for i := range files {
 					name := sources[i*len(sources)/files]
@@ -75,6 +89,8 @@ func BenchmarkProposeAndAccept(b *testing.B) {
 				}
 				d.Write(".git/change.diff", d.Git("diff")+"\n")
 				d.Git("checkout", "--", ".")
+				// Both start from files that are on the disk, which cost more to replace.
+				d.peer("sync", "-f", ".")()
 				git.time(d.peer("git", "apply", ".git/change.diff"))
 				d.Git("checkout", "--", ".")
 				d.peer("sync", "-f", ".")()
@@ -100,7 +116,7 @@ func BenchmarkCommand(b *testing.B) {
 		times.time(func() { d.must("", "cards", "accept", fmt.Sprint(len(*times)+1)) })
 	}
 	round(d, &whole)
-	for b.Loop() {
+	for range rounds(b) {
 		round(d, &whole)
 		round(empty, &bare)
 		git.time(d.peer("git", "status"))
@@ -115,7 +131,7 @@ func BenchmarkOneShotSearch(b *testing.B) {
 	for name, word := range map[string]string{"rare": "ListenAndServeTLS", "common": "context"} {
 		b.Run(name, func(b *testing.B) {
 			var ours, rg laps
-			for b.Loop() {
+			for range rounds(b) {
 				ours.time(func() { d.must("", "search", "--text", "--limit", "0", word) })
 				rg.time(d.peer("rg", "--line-number", "--fixed-strings", word, "."))
 			}
@@ -127,7 +143,7 @@ func BenchmarkOneShotSearch(b *testing.B) {
 func BenchmarkColdIndex(b *testing.B) {
 	d := bigTree(b)
 	var ours, ctags laps
-	for b.Loop() {
+	for range rounds(b) {
 		d.Check(os.RemoveAll(d.data))
 		ours.time(func() { d.must("", "index") })
 		ctags.time(d.peer("ctags", "-R", "-f", ".git/tags", "."))

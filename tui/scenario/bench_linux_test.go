@@ -78,7 +78,8 @@ func BenchmarkKeystroke(b *testing.B) {
 	measure := func(b *testing.B, dir, file string) {
 		apps := pair(b, dir, file)
 		for _, app := range apps {
-			quiet(b, app.Launch().Sees(opening))
+			// Inside the comment, since a syntax error would show the typed letter a second time.
+			quiet(b, app.Launch().Sees(opening).Press("right", "right", "right"))
 		}
 		var times [2][]time.Duration
 		for b.Loop() {
