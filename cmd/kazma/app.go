@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -28,6 +29,8 @@ type app struct {
 
 	// started says that the command line was understood.
 	started bool
+	// unsaid is why some output could not be written.
+	unsaid error
 	// wantsResult says that a failure is printed as a result even without --json.
 	wantsResult bool
 	service     *ide.Service
@@ -70,6 +73,7 @@ type runner = func(*cobra.Command, []string) error
 // withService makes the body of a command that needs no workspace of its own.
 func (a *app) withService(body func(context.Context, *ide.Service, []string) error) runner {
 	return func(cmd *cobra.Command, args []string) error {
+		defer runtime.KeepAlive(ballast())
 		ctx, service, err := a.open(cmd.Context(), ide.Options{Notify: a.warn})
 		if err != nil {
 			return err

@@ -160,3 +160,14 @@ func TestAnInterruptedCommandIsNeverRunAgain(t *testing.T) {
 		t.Errorf("accepted again: %+v", run)
 	}
 }
+
+func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
+	d := newDesk(gittest.Folder(t, ""))
+	readOnly, err := os.Open(os.DevNull)
+	d.Check(err)
+	defer readOnly.Close()
+	cmd := d.command("", "workspace")
+	if cmd.Stdout = readOnly; cmd.Run() == nil {
+		t.Error("it exited with 0")
+	}
+}

@@ -21,7 +21,9 @@ func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 // say prints text for a person, with hidden characters marked.
 func (a *app) say(text string) {
 	if text != "" {
-		fmt.Fprintln(a.stdout, visible.Text(strings.TrimSuffix(text, "\n")))
+		if _, err := fmt.Fprintln(a.stdout, visible.Text(strings.TrimSuffix(text, "\n"))); err != nil {
+			a.unsaid = err
+		}
 	}
 }
 

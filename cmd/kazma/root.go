@@ -93,6 +93,9 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 	var status exit
 	switch {
+	case err == nil && a.unsaid != nil:
+		a.warn("the output is incomplete: " + a.unsaid.Error())
+		return exitFailed
 	case err == nil:
 		return 0
 	case errors.As(err, &status):

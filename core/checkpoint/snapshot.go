@@ -48,7 +48,7 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 	var cached map[string]record
 	var pinned map[store.Hash]bool
 	var names, links []string
-	blobs := map[string]bool{}
+	var blobs map[string]bool
 	began := time.Now()
 	var group errgroup.Group
 	group.Go(func() (err error) {
@@ -63,6 +63,7 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 		}
 		// Git only saves copying: where it is missing or fails, every file is copied.
 		entries, _ := t.Repo.IndexEntries(ctx)
+		blobs = make(map[string]bool, len(entries))
 		for _, entry := range entries {
 			if blobs[entry.ID] = true; entry.Mode == gitLink {
 				links = append(links, entry.Path)

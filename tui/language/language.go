@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"path"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -21,6 +22,8 @@ import (
 	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 )
+
+const pause = 200 * time.Millisecond
 
 // Model is what is known of the open files.
 type Model struct {
@@ -44,7 +47,13 @@ func New(e *pane.Env, showCard func(ide.ID)) *Model {
 func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case editor.ChangedMsg:
-		m.check(msg.Path)
+		// Half-typed code is all errors, so the check waits for a pause.
+		was, _ := m.text(msg.Path)
+		m.After(pause, func() {
+			if now, _ := m.text(msg.Path); bytes.Equal(now, was) {
+				m.check(msg.Path)
+			}
+		})
 	case editor.ClosedMsg:
 		if f := m.files[msg.Path]; f != nil {
 			f.checking.Stop()
