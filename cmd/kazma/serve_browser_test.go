@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -98,15 +99,16 @@ func (b *browser) click(selector, text string) *browser {
 	return b.do(chromedp.MouseClickXY(b.locate(selector, text)))
 }
 
-// locate waits until the mouse can reach what matches a selector and shows a text.
+// locate waits until the mouse can reach what matches a selector and shows a text, and it has stopped moving.
 func (b *browser) locate(selector, text string) (x, y float64) {
 	b.t.Helper()
 	var at []float64
 	b.eventually("clicking "+selector+" "+text, func() (any, bool) {
 		var err error
+		was := at
 		at, err = chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](`{ const n = `+finding(selector, text)+`; n.scrollIntoView({block: "nearest"});
 			const r = n.getBoundingClientRect(), at = [r.x + r.width / 2, r.y + r.height / 2]; n.contains(document.elementFromPoint(...at)) ? at : [] }`))
-		return err, len(at) == 2
+		return err, len(at) == 2 && slices.Equal(at, was)
 	})
 	return at[0], at[1]
 }

@@ -87,8 +87,7 @@ export function openWorkspace() {
   };
   /** @type {(title: string, about: string, ...rest: Child[]) => HTMLElement} */
   const section = (title, about, ...rest) => el("section", "settings stack", el("h2", {}, title), el("p", "dim", about), rest);
-  fill(
-    view.body,
+  const sections = [
     section(
       "Workspaces",
       "A switch holds for every page and API client.",
@@ -103,7 +102,8 @@ export function openWorkspace() {
       form("Add folder", [input("path", "Absolute path"), input("label", "Label (optional)", false), modes], addRoot),
     ),
     section("Always allowed", "Commands that run without asking. Add one from its card.", allowed),
-  );
+  ];
   on("cards", refresh, view.signal);
-  return refresh();
+  // Shown only once the lists are in, or the forms would move from under the pointer.
+  return refresh().finally(() => fill(view.body, sections));
 }
