@@ -29,15 +29,21 @@ func (q *Queue) locked(ctx context.Context, work func(*workspace.Guard) Result) 
 	return work(guard)
 }
 
+// loadPending returns a card that still waits, and its plan with the files.
+func (q *Queue) loadPending(ctx context.Context, id store.ID) (store.Card, Plan, error) {
+	card, plan, err := q.load(ctx, id)
+	if err == nil {
+		err = stillPending(card)
+	}
+	if err == nil {
+		plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
+	}
+	return card, plan, err
+}
+
 func (q *Queue) acceptChanges(ctx context.Context, id store.ID, decision Decision) Result {
 	result := q.locked(ctx, func(guard *workspace.Guard) Result {
-		card, plan, err := q.load(ctx, id)
-		if err == nil {
-			err = stillPending(card)
-		}
-		if err == nil {
-			plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
-		}
+		card, plan, err := q.loadPending(ctx, id)
 		if err != nil {
 			return Failure(err)
 		}

@@ -21,13 +21,7 @@ const agentPatience = 15 * time.Second
 
 func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) Result {
 	result := q.locked(ctx, func(guard *workspace.Guard) Result {
-		card, plan, err := q.load(ctx, id)
-		if err == nil {
-			err = stillPending(card)
-		}
-		if err == nil {
-			plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
-		}
+		card, plan, err := q.loadPending(ctx, id)
 		if err != nil {
 			return Failure(err)
 		}
