@@ -145,11 +145,17 @@ func (s *Session) external(name string) (External, error) {
 // Prompt runs one turn, and returns its Done event. Emit gets every event, from
 // Asked to Done, one at a time; the turn waits while it runs. Ending ctx cancels
 // the turn, withdraws its pending cards and leaves a conversation that can go on.
+// Whoever has seen Done may prompt again at once.
 func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) Event {
+	done := s.run(ctx, prompt, emit)
+	emit(done)
+	return done
+}
+
+// run holds the session for one turn, and emits all its events but Done.
+func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Event {
 	if !s.turn.TryLock() {
-		done := Event{Type: Done, Stop: Failed, Text: "this conversation is in the middle of a turn; wait for it, or cancel it"}
-		emit(done)
-		return done
+		return Event{Type: Done, Stop: Failed, Text: "this conversation is in the middle of a turn; wait for it, or cancel it"}
 	}
 	defer s.turn.Unlock()
 	var order sync.Mutex
@@ -189,7 +195,6 @@ func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) E
 	if done.Conversation, err = s.log.save(ctx, false); err != nil {
 		emit(Event{Type: Noticed, Text: "The conversation was not stored: " + err.Error()})
 	}
-	emit(done)
 	return done
 }
 

@@ -47,6 +47,20 @@ func TestResumeInAnotherProcessWithAnotherProvider(t *testing.T) {
 	}
 }
 
+func TestASessionIsBusyUntilDoneAndNoLonger(t *testing.T) {
+	t.Parallel()
+	k := newTalk(t, agenttest.Start(t, say("one"), say("two")).Env("openai"))
+	next := map[agent.Type]agent.Event{}
+	k.on = func(event agent.Event) {
+		if event.Type == agent.Asked || event.Type == agent.Done {
+			next[event.Type] = k.session.Prompt(k.Ctx, agent.Prompt{Text: "second"}, func(agent.Event) {})
+		}
+	}
+	k.ask("first", agent.Finished)
+	k.Says(next[agent.Asked].Text, "in the middle of a turn")
+	equal(t, "a prompt in answer to Done", next[agent.Done].Stop, agent.Finished)
+}
+
 // What is stored while a card waits is what a killed process leaves behind.
 func TestResumeAfterACrashAndPartWays(t *testing.T) {
 	t.Parallel()

@@ -174,12 +174,7 @@ func (m *Model) next() {
 	m.queued, m.turn = m.queued[1:], &turn{cancel: cancel, started: m.Now}
 	m.running.Go(func() {
 		defer cancel()
-		// Done is passed on only once the session is free for the next message.
-		m.inbox.put(session.Prompt(ctx, prompt, func(event agent.Event) {
-			if event.Type != agent.Done {
-				m.inbox.put(event)
-			}
-		}))
+		session.Prompt(ctx, prompt, m.inbox.put)
 	})
 	m.listen()
 	m.tick()

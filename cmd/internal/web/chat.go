@@ -62,17 +62,20 @@ func (c *call) chat() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	rest := &resting{session, body.Conversation}
-	defer c.keep(rest)
 	if err := session.Use(agent.Choice{Model: body.Model, Agent: body.Agent}); err != nil {
+		c.keep(&resting{session, body.Conversation})
 		return nil, err
 	}
 	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
 	defer stop()
 	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
 	named := slash.Is(body.Message) // which starts no conversation
-	done := session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
-		if !named && event.Type != agent.Asked && event.Type != agent.Done {
+	session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
+		switch {
+		case event.Type == agent.Done:
+			// Before the client hears of it, so that its next message finds the same agent.
+			c.keep(&resting{session, event.Conversation})
+		case !named && event.Type != agent.Asked:
 			// A client that cancels never gets Done, and must still be able to go on.
 			event.Conversation, _ = session.ID(ctx) // the turn reports a store that fails
 			named = true
@@ -81,7 +84,6 @@ func (c *call) chat() (*reply, error) {
 			stop()
 		}
 	})
-	rest.conversation = done.Conversation
 	return nil, nil
 }
 
