@@ -2,14 +2,22 @@ package main
 
 import (
 	"errors"
+	"path/filepath"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/spf13/cobra"
 
 	"kazma/core/ide"
+	"kazma/core/shell"
 	"kazma/core/workspace"
 	"kazma/tui"
 	"kazma/tui/editor"
 )
+
+// leaveScreen turns off every terminal mode that the screen turns on.
+const leaveScreen = ansi.ResetModeSynchronizedOutput + ansi.ResetModifyOtherKeys + ansi.DisableKittyKeyboard +
+	ansi.ResetModeAltScreenSaveCursor + ansi.ResetModeBracketedPaste + ansi.ResetModeMouseButtonEvent + ansi.ResetModeMouseExtSgr +
+	ansi.ResetModeUnicodeCore + ansi.ResetStyle + ansi.ShowCursor
 
 func (a *app) tuiCommand() *cobra.Command {
 	return &cobra.Command{
@@ -48,6 +56,10 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 	}
 	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
 		return errors.New("the screen needs a terminal, and stdin or stdout is not one; run kazma in a terminal, or use a subcommand such as `kazma cards`")
+	}
+	// The screen works without this, and restores the terminal after a panic of its own.
+	if stop, err := shell.RestoreOnCrash(a.stdout, leaveScreen, filepath.Join(service.Config().DataDir, "crash.txt")); err == nil {
+		defer stop()
 	}
 	collectOften()
 	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: editor.Location(place), Agent: a.agentOptions(service)})
