@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -48,19 +49,23 @@ func variable(entry string) string {
 	return strings.ToUpper(name)
 }
 
-func getenv(env []string, name string) string {
+// Getenv returns the last value of name in env, as the system would.
+func Getenv(env []string, name string) string {
 	for _, entry := range slices.Backward(env) {
-		if variable(entry) == name {
-			return entry[min(len(name)+1, len(entry)):]
+		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+			return value
 		}
 	}
 	return ""
 }
 
+// ErrNotInstalled reports a program that was not found.
+var ErrNotInstalled = errors.New("was not found")
+
 // LookPath finds a program through the PATH in env. It passes over relative
 // entries, which would let the workspace supply the program.
 func LookPath(env []string, name string) (string, error) {
-	for _, dir := range filepath.SplitList(getenv(env, "PATH")) {
+	for _, dir := range filepath.SplitList(Getenv(env, "PATH")) {
 		if !filepath.IsAbs(dir) {
 			continue
 		}
@@ -68,7 +73,7 @@ func LookPath(env []string, name string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%s: %w; install it or add its folder to PATH", name, exec.ErrNotFound)
+	return "", fmt.Errorf("%s %w on the PATH; install it, or add its folder to the PATH", name, ErrNotInstalled)
 }
 
 // release is one installed git.

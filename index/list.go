@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"slices"
@@ -86,7 +85,7 @@ func (l *lister) list(ctx context.Context, repo *gitread.Repo, dir string) error
 	if repo != nil {
 		err = l.fromGit(ctx, repo, dir)
 	}
-	if repo == nil || errors.Is(err, exec.ErrNotFound) {
+	if repo == nil || errors.Is(err, gitread.ErrNotInstalled) {
 		l.early, err = nil, nil
 		l.walk(ctx, dir)
 	}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"kazma/core/checkpoint"
 	"kazma/core/patch"
 	"kazma/core/store"
@@ -75,7 +77,7 @@ func choose(changes []store.Change, decision Decision) ([]store.Change, report, 
 	if taken == 0 {
 		return nil, report{}, errNoneChosen
 	}
-	told.lead = fmt.Sprintf("Applied %d of %s", taken, count(total, "hunk"))
+	told.lead = fmt.Sprintf("Applied %d of %s", taken, english.Plural(total, "hunk", ""))
 	if len(dropped) > 0 {
 		told.details = slices.Insert(told.details, 0, "The user dropped "+strings.Join(dropped, ", ")+".")
 	}

@@ -99,14 +99,6 @@ func failureOf(card store.ID, err error) Result {
 	return result
 }
 
-// count writes "1 file" or "3 files".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // list joins names, and cuts a long list short.
 func list(names []string) string {
 	const most = 20

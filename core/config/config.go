@@ -8,10 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/adrg/xdg"
+
+	"kazma/gitread"
 )
 
 // Host is what the operating system tells a process about its user.
@@ -30,14 +31,7 @@ func ThisHost() Host {
 }
 
 // Getenv returns the value of a variable; the last assignment wins.
-func (h Host) Getenv(name string) string {
-	for _, pair := range slices.Backward(h.Env) {
-		if value, ok := strings.CutPrefix(pair, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (h Host) Getenv(name string) string { return gitread.Getenv(h.Env, name) }
 
 // Config holds every setting, with the environment laid over the file.
 type Config struct {

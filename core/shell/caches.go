@@ -6,13 +6,15 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kazma/gitread"
 )
 
 // Caches returns the folders where the toolchains on env's PATH keep downloads
 // and build results, which a confined command may write. Folders that also hold
 // programs or settings, such as ~/.cargo itself, are not among them.
 func Caches(env []string) []string {
-	home := getenv(env, "HOME")
+	home := gitread.Getenv(env, "HOME")
 	under := func(dir string, names ...string) (paths []string) {
 		for _, name := range names {
 			paths = append(paths, filepath.Join(dir, name))
@@ -20,14 +22,14 @@ func Caches(env []string) []string {
 		return paths
 	}
 	setting := func(name string, otherwise ...string) string {
-		return cmp.Or(getenv(env, name), filepath.Join(otherwise...))
+		return cmp.Or(gitread.Getenv(env, name), filepath.Join(otherwise...))
 	}
 	cache, data := setting("XDG_CACHE_HOME", home, ".cache"), setting("XDG_DATA_HOME", home, ".local/share")
 
 	// What "go env -w" stored applies where the environment is silent. The file is optional.
 	stored, _ := os.ReadFile(setting("GOENV", setting("XDG_CONFIG_HOME", home, ".config"), "go/env"))
 	goSetting := func(name string, otherwise ...string) string {
-		return cmp.Or(getenv(env, name), getenv(strings.Split(string(stored), "\n"), name), filepath.Join(otherwise...))
+		return cmp.Or(gitread.Getenv(env, name), gitread.Getenv(strings.Split(string(stored), "\n"), name), filepath.Join(otherwise...))
 	}
 	gopath := filepath.SplitList(goSetting("GOPATH", home, "go"))[0]
 
@@ -39,7 +41,7 @@ func Caches(env []string) []string {
 		{"go", []string{goSetting("GOCACHE", cache, "go-build"), goSetting("GOMODCACHE", gopath, "pkg/mod"), filepath.Join(gopath, "pkg/sumdb")}},
 		{"golangci-lint", []string{setting("GOLANGCI_LINT_CACHE", cache, "golangci-lint")}},
 		{"staticcheck", under(cache, "staticcheck")},
-		{"npm", []string{cmp.Or(getenv(env, "NPM_CONFIG_CACHE"), setting("npm_config_cache", home, ".npm")), filepath.Join(cache, "node-gyp")}},
+		{"npm", []string{cmp.Or(gitread.Getenv(env, "NPM_CONFIG_CACHE"), setting("npm_config_cache", home, ".npm")), filepath.Join(cache, "node-gyp")}},
 		{"yarn", []string{setting("YARN_CACHE_FOLDER", cache, "yarn"), filepath.Join(home, ".yarn/berry")}},
 		{"pnpm", []string{filepath.Join(cache, "pnpm"), filepath.Join(data, "pnpm/store")}},
 		{"bun", under(home, ".bun/install/cache")},
@@ -57,7 +59,7 @@ func Caches(env []string) []string {
 		{"zig", under(cache, "zig")},
 	} {
 		if slices.ContainsFunc(strings.Fields(tool.programs), func(name string) bool {
-			_, err := lookPath(name, env)
+			_, err := gitread.LookPath(env, name)
 			return err == nil
 		}) {
 			dirs = append(dirs, tool.dirs...)

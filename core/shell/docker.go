@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kazma/gitread"
 )
 
 // Docker says how to run a command in a container. The container has no
@@ -26,7 +28,7 @@ func (d *Docker) wrap(j job, spec Spec) (_ job, err error) {
 	if d.Image == "" || strings.HasPrefix(d.Image, "-") {
 		return j, fmt.Errorf("%q is not a container image; name one, such as python:3-slim", d.Image)
 	}
-	if j.Path, err = lookPath("docker", j.Env); err != nil {
+	if j.Path, err = gitread.LookPath(j.Env, "docker"); err != nil {
 		return j, fmt.Errorf("commands must run in a container, but %w", err)
 	}
 	name := "kazma-" + strings.ToLower(rand.Text())

@@ -1,23 +1,13 @@
 package shell
 
 import (
-	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-)
 
-// getenv returns the last value of name in env, as the system would.
-func getenv(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if key, value, _ := strings.Cut(entry, "="); key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
-			return value
-		}
-	}
-	return ""
-}
+	"kazma/gitread"
+)
 
 // isSecret reports whether a variable holds a model's key or one of Kazma's
 // own. A project's other credentials stay, since its commands need them.
@@ -40,7 +30,7 @@ func commandEnv(env []string, dir, tmp string) []string {
 	kept := slices.DeleteFunc(WithoutKeys(env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		// The shell's own start-up variables would make it run other than what was parsed.
-		return getenv(set, name) != "" || among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
+		return gitread.Getenv(set, name) != "" || among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
 	})
 	return append(kept, set...)
 }
@@ -59,21 +49,6 @@ func WithoutKeys(env []string) []string {
 		name, value, _ := strings.Cut(entry, "=")
 		return isSecret(name) || slices.Contains(keys, value)
 	})
-}
-
-// lookPath finds a program on the PATH of env, which exec.LookPath cannot do.
-// Relative entries are skipped: they would let a workspace choose the program.
-func lookPath(name string, env []string) (string, error) {
-	for _, dir := range filepath.SplitList(getenv(env, "PATH")) {
-		path := filepath.Join(dir, name)
-		if runtime.GOOS == "windows" && filepath.Ext(name) == "" {
-			path += ".exe"
-		}
-		if filepath.IsAbs(dir) && isProgram(path) {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("%s was not found on the PATH; install it, or add its folder to the PATH", name)
 }
 
 func isProgram(path string) bool {

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"kazma/gitread"
 )
 
 // Interpreter returns the command that runs the file at path, path included.
@@ -69,7 +71,7 @@ func firstInstalled(env []string, commands ...string) ([]string, error) {
 	var first error
 	for _, command := range commands {
 		argv := strings.Fields(command)
-		_, err := lookPath(argv[0], env)
+		_, err := gitread.LookPath(env, argv[0])
 		if err == nil || env == nil {
 			return argv, nil
 		}

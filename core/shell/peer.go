@@ -2,7 +2,6 @@ package shell
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -16,7 +15,7 @@ import (
 )
 
 // ErrNotInstalled reports a peer whose program was not found.
-var ErrNotInstalled = errors.New("was not found")
+var ErrNotInstalled = gitread.ErrNotInstalled
 
 // Peer is a program that the user named and that Kazma talks to on stdio. It is
 // not confined. When it ends, or Kazma does, so does every process that it started.

@@ -14,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"kazma/gitread"
 )
 
 // The limits that apply where a Spec sets none.
@@ -131,7 +133,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 	case strings.Contains(filepath.ToSlash(j.Path), "/"):
 		j.Path = filepath.Join(j.Dir, j.Path)
 	default:
-		if j.Path, err = lookPath(j.Path, j.Env); err != nil {
+		if j.Path, err = gitread.LookPath(j.Env, j.Path); err != nil {
 			return j, err
 		}
 	}
