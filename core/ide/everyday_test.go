@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/index"
@@ -67,4 +69,30 @@ func TestARegexReplacementReadsAsWritten(t *testing.T) {
 	b := idetest.New(t, "a.txt", "get(x)\r\n")
 	b.Is(b.Accept(b.W.Replace(b.Ctx, index.Query{Pattern: `(get)\((\w)\)`, Regex: true}, `$1_old\n\t$$2 $2`).Card), ide.OK)
 	b.Holds("a.txt", "get_old\r\n\t$2 x\r\n")
+}
+
+func TestAPatchSavedOnWindowsGivesTheFilesOfACleanOne(t *testing.T) {
+	const (
+		edit   = "--- a/a.txt\r\n+++ b/a.txt\r\n@@ -1 +1 @@\r\n-one\r\n+two\r\n"
+		create = "--- /dev/null\r\n+++ b/n.txt\r\n@@ -0,0 +1 @@\r\n+new\r\n"
+	)
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(create)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range map[string]struct{ before, diff, edited, created, note string }{
+		"CRLF":                {"one\n", create + edit, "two\n", "new\n", ""},
+		"a BOM too":           {"one\n", "\ufeff" + edit + create, "two\n", "new\n", ""},
+		"UTF-16":              {"one\n", wide, "one\n", "new\n", ""},
+		"git would take it":   {"one\r\n", edit + create, "two\r\n", "new\r\n", "saved with CRLF"},
+		"it only makes files": {"one\n", create, "one\n", "new\r\n", "saved with CRLF"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := idetest.New(t, "a.txt", c.before)
+			id := b.Is(b.W.Propose(b.Ctx, "test", []byte(c.diff)), ide.Pending).Card
+			b.Says(b.Show(id).Text(), c.note)
+			b.Is(b.Accept(id), ide.OK)
+			b.Holds("a.txt", c.edited, "n.txt", c.created)
+		})
+	}
 }

@@ -2,6 +2,16 @@ package patch
 
 import "bytes"
 
+// Resaved returns a patch as it was before an editor or PowerShell saved it
+// with CRLF endings, or nil if it was not. A patch that is merely about CRLF
+// files has LF on its header lines. Wide says UTF-16, which git does not read.
+func Resaved(patch []byte) (clean []byte, wide bool) {
+	if text, enc := unwrap(patch); soleEnding(text) == crlf {
+		return convert(text, lf), enc.wide()
+	}
+	return nil, false
+}
+
 // MatchEndings returns saved with current's line endings, if those were
 // converted wholesale and something else changed too. Reviewing and restoring
 // from the result shows the real changes, not one hunk of every line.

@@ -89,7 +89,7 @@ func (f File) Apply(content []byte) (Result, error) {
 				excerpt(string(chomp(left[:lineEnd(left, 0)])), ""))
 		}
 	}
-	return Result{Notes: res.Notes}, nil
+	return Result{Notes: res.Notes, ByContent: res.ByContent}, nil
 }
 
 func (f File) apply(content []byte) (Result, error) {
@@ -138,6 +138,7 @@ func applyFragments(text []byte, fragments []fragment) (Result, error) {
 		asGit.Notes = append(asGit.Notes, "lines past the counts in a hunk's header did not fit and were ignored, as git ignores them")
 		return asGit, nil
 	}
+	res.ByContent = !gitTakes
 	return res, err
 }
 

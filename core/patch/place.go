@@ -229,7 +229,7 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 	if open {
 		data = chomp(data)
 	}
-	return Result{data, notes}, nil
+	return Result{Data: data, Notes: notes}, nil
 }
 
 // bare returns a line without its ending, or what a conversion to CRLF made of that.

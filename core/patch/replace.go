@@ -14,6 +14,8 @@ type Result struct {
 	// Notes tell the reviewer where the edit was not taken literally: a
 	// tolerant match, an offset, a recount.
 	Notes []string
+	// ByContent says that git apply would have refused the patch.
+	ByContent bool
 }
 
 // Replace puts new in the place of old, which must occur once unless all is
@@ -70,7 +72,7 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 	if err := enc.checkChange(text, out); err != nil {
 		return Result{}, err
 	}
-	return Result{enc.Encode(out), notes}, nil
+	return Result{Data: enc.Encode(out), Notes: notes}, nil
 }
 
 // splice replaces spans of text, whose offsets count each CRLF as one byte.

@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,25 @@ import (
 const gitLink, gitSubmodule = 0o120000, 0o160000
 
 func (d *draft) applyDiff(diff []byte, name string) error {
+	clean, wide := patch.Resaved(diff)
+	if clean == nil {
+		return d.applyCommits(diff, name)
+	}
+	// Only where git would take the patch whole do its carriage returns count as content.
+	if trial := d.draft(); wide || trial.applyCommits(diff, name) != nil || trial.byContent {
+		return d.applyCommits(clean, name)
+	}
+	known := len(d.order)
+	err := d.applyCommits(diff, name)
+	for _, p := range d.order[known:] {
+		if p.before == nil && p.origin == nil && bytes.Contains(checkpoint.Content(p.after), []byte("\r\n")) {
+			p.notes = append(p.notes, "the patch was saved with CRLF endings, so this file gets them, as from git apply")
+		}
+	}
+	return err
+}
+
+func (d *draft) applyCommits(diff []byte, name string) error {
 	files, err := patch.Parse(diff, name)
 	for len(files) > 0 && err == nil {
 		n := 1
@@ -111,7 +131,7 @@ func (d *draft) applyFile(file patch.File, source *page) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}
-	p.notes = append(p.notes, result.Notes...)
+	p.notes, d.byContent = append(p.notes, result.Notes...), d.byContent || result.ByContent
 	if file.Op == patch.Delete {
 		p.after, p.origin = nil, nil
 		return d.tidy(p)
