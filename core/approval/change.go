@@ -112,25 +112,16 @@ func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.C
 	return result
 }
 
-// fit rebases changes, and holds back those that would write a read-only file.
-// A reversal may: it puts back what such a file was.
+// fit rebases changes, and holds back those that may not be written.
+// A reversal may try: it puts back what a read-only file was.
 func fit(guard *workspace.Guard, kind store.Kind, changes []store.Change) checkpoint.Rebased {
 	fitted := checkpoint.Rebase(guard, changes)
 	for _, c := range fitted.Changes {
-		if err := CheckWritable(c); err != nil && kind != store.Reversal {
+		if err := CheckWritable(guard, c); err != nil && kind != store.Reversal {
 			fitted.Conflicts = append(fitted.Conflicts, checkpoint.Conflict{Path: c.Path, Err: err})
 		}
 	}
 	return fitted
-}
-
-// CheckWritable refuses a change of the text of a read-only file. Replacing
-// the file would get past its permissions, which someone set for a reason.
-func CheckWritable(c store.Change) error {
-	if checkpoint.IsRegular(c.Before) && checkpoint.IsRegular(c.After) && (c.Before.Mode|c.After.Mode)&0o222 == 0 && !checkpoint.Same(c.Before, c.After) {
-		return fmt.Errorf("%s is read-only; make it writable (chmod u+w) to change it", checkpoint.Source(c))
-	}
-	return nil
 }
 
 func remedy(card store.Card, plan Plan) string {

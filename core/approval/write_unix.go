@@ -16,6 +16,9 @@ import (
 
 func links(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Nlink) }
 
+// mayWrite asks the system whether this user could write a file or folder.
+func mayWrite(path string) error { return unix.Access(path, unix.W_OK) }
+
 // inherit gives a replacement the owner and extended attributes, access lists
 // among them, of the file that it replaces.
 func inherit(replacement *os.File, old workspace.Target, info fs.FileInfo) error {

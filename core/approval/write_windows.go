@@ -11,6 +11,9 @@ import (
 // replacement would lose the file's hard links, access list and streams.
 func links(fs.FileInfo) int { return 2 }
 
+// mayWrite leaves access lists to the write itself.
+func mayWrite(string) error { return nil }
+
 // inherit is not reached, since no edited file is replaced.
 func inherit(*os.File, workspace.Target, fs.FileInfo) error { return nil }
 

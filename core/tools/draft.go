@@ -24,6 +24,8 @@ type draft struct {
 	pages map[string]*page
 	order []*page
 	bytes int64
+	// byContent says that git would have refused one of the diffs.
+	byContent bool
 }
 
 // page is one path of a draft.
@@ -186,7 +188,7 @@ func (d *draft) plan() (approval.Plan, error) {
 		if limit := d.config.Limits.FileBytes; int64(len(checkpoint.Content(c.After))) > limit {
 			return plan, config.TooLarge(c.Path, "file_bytes", limit)
 		}
-		if err := approval.CheckWritable(c); err != nil {
+		if err := approval.CheckWritable(d.guard, c); err != nil {
 			return plan, err
 		}
 		if notes := d.pages[c.Path].notes; len(notes) > 0 {
