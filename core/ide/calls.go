@@ -33,7 +33,7 @@ func (w *Workspace) Wait(ctx context.Context, result Result) Result {
 	if result.Status != Pending {
 		return result
 	}
-	return w.queue.Wait(ctx, result.Card)
+	return w.withServerErrors(ctx, w.queue.Wait(ctx, result.Card))
 }
 
 // Withdraw takes back a card that its proposer no longer wants, and ends its

@@ -1,13 +1,18 @@
 package ide
 
 import (
+	"context"
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"kazma/core/checkpoint"
+	"kazma/core/lsp"
+	"kazma/core/patch"
 	"kazma/core/store"
 	"kazma/index"
 )
@@ -30,6 +35,41 @@ func (b *bench) Diagnose(changes []store.Change) []string {
 	}
 	_ = group.Wait() // none of them fails
 	return slices.DeleteFunc(problems, func(problem string) bool { return problem == "" })
+}
+
+// withServerErrors adds to an applied card's result the errors that a language
+// server now finds in its files. The proposer asks, so that nobody else waits.
+func (w *Workspace) withServerErrors(ctx context.Context, result Result) Result {
+	if result.Status != OK || result.ExitCode != nil || !w.Language().Serves(ctx, result.Files) {
+		return result
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(w.config.LSP.TimeoutSeconds)*time.Second)
+	defer cancel()
+	changes, err := w.space.Changes(ctx, result.Card, store.Checkpointed)
+	var lines []string
+	for _, c := range changes {
+		if !checkpoint.IsRegular(c.After) || !w.Language().Serves(ctx, []string{c.Path}) {
+			continue
+		}
+		before, _ := patch.Decode(checkpoint.Content(c.Before))
+		after, _ := patch.Decode(c.After.Data)
+		var found []lsp.Diagnostic
+		if found, err = w.Language().Introduced(ctx, c.Path, before, after); err != nil {
+			break
+		}
+		for _, d := range found {
+			lines = append(lines, fmt.Sprintf("New error at %s:%d:%d: %s", c.Path, d.Line, d.Column, d.Message))
+		}
+	}
+	const most = 20
+	if len(lines) > most {
+		lines = append(lines[:most], fmt.Sprintf("There are %d more.", len(lines)-most))
+	}
+	if err != nil {
+		lines = append(lines, "The language server has not checked every file ("+err.Error()+"); ask the lsp tool for diagnostics.")
+	}
+	result.Output = strings.Join(slices.Insert(lines, 0, result.Output), "\n")
+	return result
 }
 
 // newSyntaxError compares errors by their messages, since an edit moves lines.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 
 	"kazma/core/ide"
@@ -41,6 +42,31 @@ func TestGopls(t *testing.T) {
 	until(t, "a type error", func() bool { return strings.HasPrefix(ask(b, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
 	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
 	until(t, "its end", func() bool { return ask(b, "diagnostics").Output == "No problems found." })
+
+	// The proposer hears of the errors that its card brought, and not of those that were there.
+	outcome := func(old, new string) string {
+		pending := b.Call("file_apply_patch", "path", "cart.go", "old_string", old, "new_string", new)
+		b.Is(b.Accept(pending.Card), ide.OK)
+		return b.Is(b.W.Wait(b.Ctx, pending), ide.OK).Output
+	}
+	b.Says(outcome("tax.Rate()", "tax.Rote()"), "New error at cart.go:5:47: undefined: tax.Rote")
+	if said := outcome("func Total", "var x = y\n\nfunc Total"); strings.Count(said, "New error") != 1 || !strings.Contains(said, "cart.go:5:9: undefined: y") {
+		t.Errorf("the proposer was told:\n%s", said)
+	}
+	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+
+	// Askers with different versions of one file, such as the editor and an agent, each get their own answer.
+	var askers sync.WaitGroup
+	for _, name := range []string{"a", "b", "c"} {
+		askers.Go(func() {
+			got, err := b.W.Language().Diagnostics(b.Ctx, "cart.go", []byte("package shop\n\nvar _ = "+name+"\n"))
+			if err != nil || len(got.Value) != 1 || got.Value[0].Message != "undefined: "+name {
+				t.Errorf("%s: %+v, %v", name, got, err)
+			}
+		})
+	}
+	askers.Wait()
 
 	// The server has not heard of this edit, and its first answer is two lines off.
 	b.Write("tax/tax.go", "package tax\n\n\n\n// Rate is the share of the state.\nfunc Rate() int { return 20 }\n")

@@ -80,5 +80,9 @@ func TestABrokenServerLeavesKazmasOwnAnswer(t *testing.T) {
 		b.Is(ask(b, "hover"), ide.OK, "func Rate() int", "Kazma's own")
 		until(t, "the server's start", func() bool { return idetest.Tree(t, b.Path)["started"] == "" && len(idetest.Tree(t, b.Path)) == 8 })
 		b.Is(ask(b, "hover"), ide.OK, says)
+
+		pending := b.Call("file_append", "path", "cart.go", "content", "// more\n")
+		b.Is(b.Accept(pending.Card), ide.OK)
+		b.Is(b.W.Wait(b.Ctx, pending), ide.OK, "Applied 1 of 1", "has not checked every file")
 	}
 }

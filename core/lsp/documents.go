@@ -20,8 +20,10 @@ type document struct {
 	version int32
 	// outdated says that another file has changed since, and so may its diagnostics.
 	outdated bool
-	// judged closes when diagnostics first arrive for this version.
-	judged      chan struct{}
+	// settled closes when diagnostics arrive for this version or one that took
+	// its place, or the file is closed. Only in the first case is it judged.
+	settled     chan struct{}
+	judged      bool
 	diagnostics []protocol.Diagnostic
 }
 
@@ -80,7 +82,10 @@ func (s *server) give(ctx context.Context, name string, text []byte) (*document,
 		return old, nil
 	}
 	s.version++
-	d := &document{text: text, version: s.version, judged: make(chan struct{})}
+	d := &document{text: text, version: s.version, settled: make(chan struct{})}
+	if old != nil && !old.judged {
+		d.settled = old.settled
+	}
 	s.documents[name] = d
 	s.outdate(d)
 	s.mu.Unlock()
@@ -110,8 +115,10 @@ func (s *server) catchUp(ctx context.Context) error {
 	s.mu.Lock()
 	stale := s.stale
 	for name := range stale {
-		if s.documents[name] != nil {
-			closed = append(closed, name)
+		if d := s.documents[name]; d != nil {
+			if closed = append(closed, name); !d.judged {
+				close(d.settled)
+			}
 			delete(s.documents, name)
 		}
 	}
@@ -148,11 +155,31 @@ func (s *server) published(params *protocol.PublishDiagnosticsParams) {
 	if version, given := params.Version.Get(); d == nil || given && version != d.version {
 		return
 	}
-	d.diagnostics = params.Diagnostics
-	select {
-	case <-d.judged:
-	default:
-		close(d.judged)
+	if !d.judged {
+		close(d.settled)
+	}
+	d.judged, d.diagnostics = true, params.Diagnostics
+}
+
+// judgement returns the diagnostics of a text. If another asker's version of the
+// file takes its place meanwhile, that one is answered first.
+func (s *server) judgement(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
+	for {
+		d, err := s.give(ctx, name, text)
+		if err != nil {
+			return nil, err
+		}
+		select {
+		case <-d.settled:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		s.mu.Lock()
+		judged, found := d.judged, d.diagnostics
+		s.mu.Unlock()
+		if judged {
+			return found, nil
+		}
 	}
 }
 

@@ -130,20 +130,13 @@ func (s *server) places(ctx context.Context, locations []protocol.Location) (pla
 }
 
 func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error) {
-	d, err := s.give(ctx, c.path, c.text)
+	published, err := s.judgement(ctx, c.path, c.text)
 	if err != nil {
 		return nil, err
 	}
-	select {
-	case <-d.judged:
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
 	r := newRuler(c.text)
-	found := make([]Diagnostic, len(d.diagnostics))
-	for i, given := range d.diagnostics {
+	found := make([]Diagnostic, len(published))
+	for i, given := range published {
 		found[i] = Diagnostic{Severity: "info", Message: plain(given.Message)}
 		found[i].Line, found[i].Column = placeAt(c.text, r.offset(given.Range.Start))
 		found[i].EndLine, found[i].EndColumn = placeAt(c.text, r.offset(given.Range.End))
