@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/dustin/go-humanize/english"
+
 	"kazma/index/internal/disk"
 	"kazma/index/internal/grep"
 	"kazma/index/internal/outline"
@@ -26,6 +28,11 @@ const (
 type Stats struct {
 	// Files counts all that a search reads, and Parsed those that this update had to parse.
 	Files, Parsed, Symbols int
+}
+
+// String says how much the index holds.
+func (s Stats) String() string {
+	return english.Plural(s.Symbols, "definition", "") + " in " + english.Plural(s.Files, "file", "")
 }
 
 // Update brings the index up to date, or with rebuild, makes it anew.

@@ -39,7 +39,7 @@ func (a *app) rootsCommand() *cobra.Command {
 		Use:     "remove PATH|ID",
 		Short:   "Revoke an extra root or a grant",
 		Example: "  kazma workspace roots remove ~/notes",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			if err := w.Revoke(ctx, args[0]); err != nil {
 				return err
@@ -60,7 +60,7 @@ func (a *app) rootsAdd() *cobra.Command {
 			if _, err := workspace.ParseMode(root.Mode); err != nil {
 				return err
 			}
-			return cobra.ExactArgs(1)(cmd, args)
+			return takes(1, 1)(cmd, args)
 		},
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) (err error) {
 			root.Path = args[0]
@@ -96,7 +96,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		Use:     "remove ID",
 		Short:   "Revoke a rule, so that its commands ask again",
 		Example: "  kazma workspace rules remove 2",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			id, err := ide.ParseID(args[0])
 			if err == nil {

@@ -53,7 +53,7 @@ func (a *app) cardsShow() *cobra.Command {
 		Use:     "show ID",
 		Short:   "Show one card in full, with its hunks numbered",
 		Example: "  kazma cards show 7",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			detail, err := w.Card(ctx, id)
 			if err != nil {
@@ -87,7 +87,7 @@ func (a *app) cardsAccept() *cobra.Command {
 		Example: `  kazma cards accept 7
   kazma cards accept 7 --hunks 1,3
   kazma cards accept 8 --always`,
-		Args: cobra.ExactArgs(1),
+		Args: takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			return a.result(w.Accept(ctx, id, decision))
 		})),
@@ -113,7 +113,7 @@ func (a *app) cardsReject() *cobra.Command {
 		Use:     "reject ID",
 		Short:   "Turn a card down",
 		Example: `  kazma cards reject 7 --reason "keep the old name"`,
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			// Status 3 is for the proposer. Here, the rejection is what was asked for.
 			if err := a.result(w.Reject(ctx, id, commandLine, reason)); !errors.Is(err, exit(exitRejected)) {
@@ -131,7 +131,7 @@ func (a *app) cardsCancel() *cobra.Command {
 		Use:     "cancel ID",
 		Short:   "End a card's running command",
 		Example: "  kazma cards cancel 8",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			if err := w.Cancel(ctx, id, commandLine); err != nil {
 				return err

@@ -38,7 +38,7 @@ func (a *app) checkpointsReview() *cobra.Command {
 		Use:     "review ID",
 		Short:   "Show what differs now from a checkpoint, with hunks numbered in each file",
 		Example: "  kazma checkpoints review 7",
-		Args:    cobra.ExactArgs(1),
+		Args:    takes(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			diffs, err := w.Review(ctx, id)
 			if err != nil {
@@ -72,7 +72,7 @@ func (a *app) checkpointsRestore() *cobra.Command {
 			if cmd.Flags().Changed("file") && file == "" {
 				return usagef("--file is empty; name a file, or leave it out to restore all")
 			}
-			return cobra.ExactArgs(1)(cmd, args)
+			return takes(1, 1)(cmd, args)
 		},
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			return a.result(w.Restore(ctx, id, file, hunk))

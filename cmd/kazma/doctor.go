@@ -15,7 +15,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:     "doctor",
 		Short:   "Check the set-up, with a remedy for each finding",
 		Example: "  kazma doctor",
-		Args:    cobra.NoArgs,
+		Args:    takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, _ := config.Load(a.host) // a bad config is one of the findings
 			terminal, err := a.terminal(settings)

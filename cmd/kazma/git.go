@@ -23,7 +23,7 @@ Each verb has an allow-list of options; anything else is refused before git star
 		Example: `  kazma git status -sb
   kazma git log --oneline -n5
   kazma git diff --stat HEAD~3 -- cart`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes(1, many),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if last := len(args) - 1; last > 0 && args[last] == "--json" {
 				a.json, args = true, args[:last]

@@ -19,7 +19,7 @@ func (a *app) indexCommand() *cobra.Command {
 		Long:  "Every search does this by itself; run it to pay for a large first build ahead of time.",
 		Example: `  kazma index
   kazma index --rebuild`,
-		Args: cobra.NoArgs,
+		Args: takes(0, 0),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
 			var progress func(index.Progress)
 			if isTerminal(a.stderr) {
@@ -33,7 +33,7 @@ func (a *app) indexCommand() *cobra.Command {
 				return err
 			}
 			return a.show(map[string]any{"status": ide.OK, "files": stats.Files, "parsed": stats.Parsed, "symbols": stats.Symbols},
-				fmt.Sprintf("%d definitions in %d files; %d parsed now", stats.Symbols, stats.Files, stats.Parsed))
+				fmt.Sprintf("%s; %d parsed now", stats, stats.Parsed))
 		}),
 	}
 	cmd.Flags().BoolVar(&rebuild, "rebuild", false, "discard the index and make it anew")

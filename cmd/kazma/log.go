@@ -15,7 +15,7 @@ func (a *app) logCommand() *cobra.Command {
 		Short: "Show the audit trail: who proposed, who decided, and what came of it",
 		Example: `  kazma log --limit 20
   kazma log --json`,
-		Args: cobra.NoArgs,
+		Args: takes(0, 0),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
 			entries, err := w.Log(ctx, int(limit))
 			if err != nil {

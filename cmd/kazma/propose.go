@@ -17,7 +17,7 @@ func (a *app) proposeCommand() *cobra.Command {
 one card. Nothing is written until the card is accepted.`,
 		Example: `  kazma propose fix.diff
   git diff main feature | kazma propose --wait`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			if len(args) == 0 && isTerminal(a.stdin) {
 				return usagef("no diff is given; name a file, or pipe one in")

@@ -37,6 +37,7 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 	root.PersistentFlags().StringVarP(&a.dir, "directory", "C", "", "work in the workspace `DIR`")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print JSON")
 	_ = root.MarkPersistentFlagDirname("directory") // the flag exists
+	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.tuiCommand(),
 		a.proposeCommand(),
@@ -73,11 +74,6 @@ type exit int
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
-// usageError is wrong usage that only a running command can see.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
-
 // run carries out a command line and returns its exit status.
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.root()
@@ -106,18 +102,4 @@ func (a *app) run(ctx context.Context, args []string) int {
 	}
 	a.fail(err)
 	return exitFailed
-}
-
-// noSubcommand is for a command that has subcommands and takes no arguments itself.
-func noSubcommand(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return nil
-	}
-	if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-		return fmt.Errorf("unknown command %q; did you mean `%s %s`?", args[0], cmd.CommandPath(), near[0])
-	}
-	if !cmd.HasParent() {
-		return fmt.Errorf("unknown command %q; to open a file or folder, run `kazma tui %[1]s`", args[0])
-	}
-	return fmt.Errorf("unknown command %q", args[0])
 }

@@ -26,7 +26,7 @@ matches word starts and scattered letters, and Type.Name narrows by container.`,
 		Example: `  kazma search ListenAndServe
   kazma search --symbols Server.Serve
   kazma search --text --regex -i 'todo|fixme' --glob '*.go' --limit 0`,
-		Args: cobra.ExactArgs(1),
+		Args: takes(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			if query.Pattern, query.Limit = args[0], int(limit); query.Pattern == "" {
 				return usagef("the query is empty; give the text or name to look for")

@@ -33,7 +33,7 @@ func (a *app) serversCommand() *cobra.Command {
 			Use:     verb + " NAME",
 			Short:   "Turn a language server " + state[enabled] + " for this workspace",
 			Example: "  kazma workspace servers " + verb + " gopls",
-			Args:    cobra.ExactArgs(1),
+			Args:    takes(1, 1),
 			RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 				if err := w.EnableServer(ctx, args[0], enabled); err != nil {
 					return err

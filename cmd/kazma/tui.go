@@ -26,7 +26,7 @@ func (a *app) tuiCommand() *cobra.Command {
 		Example: `  kazma tui
   kazma tui ~/src/shop
   kazma tui cart/cart.go:42`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 		RunE: a.tui,
 	}
 }

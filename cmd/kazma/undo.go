@@ -17,7 +17,7 @@ On a conflict nothing is written. With no card named it takes the newest one tha
 changed files and still stands, passing over your own saves: repeat it to walk back.`,
 		Example: `  kazma undo
   kazma undo 7`,
-		Args: cobra.MaximumNArgs(1),
+		Args: takes(0, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error { return a.result(w.Undo(ctx, id)) }),
 	}
 }

@@ -128,7 +128,7 @@ func checkStores(ctx context.Context, settings config.Config) []Finding {
 	indexed := Finding{"index", OK, "off", ""}
 	if settings.Index.Enabled {
 		stats, err := w.Index(ctx, false, nil)
-		if indexed.Detail = fmt.Sprintf("%d definitions in %d files", stats.Symbols, stats.Files); err != nil {
+		if indexed.Detail = stats.String(); err != nil {
 			indexed = Finding{"index", Error, err.Error(), "Run kazma index --rebuild."}
 		}
 	}
