@@ -16,27 +16,34 @@ import (
 // itself applied meanwhile. Uncovered are the changed files that it cannot
 // take back: too large, unreadable, or with earlier content that nobody holds.
 func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncovered []string, err error) {
-	known := make(chan map[string]stamp, 1)
-	go func() { known <- stampAll(s.Guard.Root, s.names) }()
+	restamped := make(chan []stamp, 1)
+	go func() {
+		names := make([]string, len(s.files))
+		for i := range s.files {
+			names[i] = s.files[i].Name
+		}
+		restamped <- stampAll(s.Guard.Root, names)
+	}()
 	names, err := s.Files(ctx)
 	if err != nil {
 		// The command may have broken the repository. What was listed still counts.
 		names, uncovered = nil, []string{"new files (" + err.Error() + ")"}
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { _, had := s.files[name]; return had })
-	stamps := <-known
-	maps.Copy(stamps, stampAll(s.Guard.Root, names))
-	names = slices.AppendSeq(names, maps.Keys(s.files))
-	var suspects []string
-	for _, name := range names {
-		r, had := s.files[name]
-		now, has := stamps[name]
+	listed := s.files
+	names = slices.DeleteFunc(names, func(name string) bool { return listed.seek(name) != nil })
+	touched := map[string]bool{} // for each file that may have changed, whether its stamp has
+	for i, now := range stampAll(s.Guard.Root, names) {
 		// A file that is new to the list but older than the snapshot was only ignored until now.
-		if had && (!r.Settled || r.Stamp != now) || !had && has && !now.settled(s.taken) {
-			suspects = append(suspects, name)
+		if now != (stamp{}) && !now.settled(s.taken) {
+			touched[names[i]] = true
 		}
 	}
-	slices.Sort(suspects)
+	for i, now := range <-restamped {
+		if r := &s.files[i]; !r.Settled || r.Stamp != now {
+			touched[r.Name] = r.Stamp != now
+		}
+	}
+	suspects := slices.Sorted(maps.Keys(touched))
 
 	before := s.earlier(ctx, suspects)
 	if err := Advance(ctx, s.Space, s.sequence, before); err != nil {
@@ -53,7 +60,7 @@ func (s *Snapshot) Compare(ctx context.Context) (changes []store.Change, uncover
 				continue
 			}
 		}
-		if s.files[name].Stamp != stamps[name] {
+		if touched[name] {
 			uncovered = append(uncovered, name)
 		}
 	}
@@ -82,12 +89,12 @@ func (s *Snapshot) unignored(before map[string]*store.File) func(name string) bo
 func (s *Snapshot) earlier(ctx context.Context, names []string) map[string]*store.File {
 	states := map[string]*store.File{}
 	found := func(name string, data []byte) {
-		states[name] = &store.File{Mode: s.files[name].Stamp.Mode, Data: data}
+		states[name] = &store.File{Mode: s.files.find(name).Stamp.Mode, Data: data}
 	}
 	inGit := map[string][]string{}
 	for _, name := range names {
-		switch r, had := s.files[name]; {
-		case !had:
+		switch r := s.files.find(name); {
+		case r == nil:
 			states[name] = nil
 		case r.Blob != "":
 			inGit[r.Blob] = append(inGit[r.Blob], name)
@@ -147,8 +154,8 @@ func (s *Snapshot) withNewFolders(changes []store.Change) []store.Change {
 		return changes
 	}
 	known := map[string]bool{".": true}
-	for name := range s.files {
-		addParents(known, name)
+	for _, r := range s.files {
+		addParents(known, r.Name)
 	}
 	for _, c := range changes {
 		known[c.Path] = true

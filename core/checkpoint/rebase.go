@@ -136,6 +136,9 @@ func (r *rebaser) fromSource(c store.Change) error {
 			r.Merged = append(r.Merged, c.Path)
 		}
 	}
+	if Same(current, c.Before) {
+		current.Data = c.Before.Data // rather than hold every file of a card once more
+	}
 	c.Before = current
 	if c.From != "" || !Identical(c.Before, c.After) {
 		r.vacated[Source(c)] = c.From != "" || c.After == nil

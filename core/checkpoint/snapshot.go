@@ -1,12 +1,14 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -35,8 +37,7 @@ const gitLink = 0o120000
 // Snapshot knows where to find the content that each file had at one moment.
 type Snapshot struct {
 	Tracker
-	files    map[string]record
-	names    []string // of files, for the most part sorted
+	files    records
 	taken    time.Time
 	sequence int64
 }
@@ -44,8 +45,8 @@ type Snapshot struct {
 // Take records the workspace. It copies only what git does not hold byte for
 // byte, and reads only what has changed since the last snapshot.
 func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
-	var stamps map[string]stamp
-	var cached map[string]record
+	var stamps []stamp
+	var cached records
 	var pinned map[store.Hash]bool
 	var names, links []string
 	var blobs map[string]bool
@@ -76,16 +77,22 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 	}
 
 	// A search passes over links, but a command that removes a folder takes them along.
-	maps.Copy(stamps, stampAll(t.Guard.Root, links))
 	links = slices.DeleteFunc(links, func(name string) bool { _, listed := slices.BinarySearch(names, name); return listed })
-	s := &Snapshot{Tracker: t, names: append(names, links...), files: make(map[string]record, len(stamps))}
-	var unknown []string
-	for name, now := range stamps {
-		if r := cached[name]; r.Stamp == now && r.Settled && (blobs[r.Blob] || r.Copy != "" && pinned[r.copyHash()]) {
-			s.files[name] = r
+	names, stamps = slices.Concat(names, links), append(stamps, stampAll(t.Guard.Root, links)...)
+	s := &Snapshot{Tracker: t, files: make(records, 0, len(names))}
+	for i, now := range stamps {
+		if now != (stamp{}) {
+			s.files = append(s.files, record{Name: names[i], Stamp: now, Settled: now.settled(began)})
+		}
+	}
+	slices.SortFunc(s.files, func(a, b record) int { return strings.Compare(a.Name, b.Name) })
+	var unknown []*record
+	for i := range s.files {
+		now := &s.files[i]
+		if r := cached.seek(now.Name); r != nil && r.Stamp == now.Stamp && (blobs[r.Blob] || r.Copy != "" && pinned[r.copyHash()]) {
+			*now = *r
 		} else {
-			s.files[name] = record{Stamp: now, Settled: now.settled(began)}
-			unknown = append(unknown, name)
+			unknown = append(unknown, now)
 		}
 	}
 	if err := s.learn(ctx, unknown, blobs, pinned); err != nil {
@@ -100,10 +107,10 @@ func (t Tracker) Take(ctx context.Context) (*Snapshot, error) {
 }
 
 // learn finds a holder for each unknown file: a git blob, or else a new copy.
-func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]bool, pinned map[store.Hash]bool) error {
+func (s *Snapshot) learn(ctx context.Context, unknown []*record, blobs map[string]bool, pinned map[store.Hash]bool) error {
 	const batchBytes = 16 << 20
 	// Small files first: when the budget runs out, few are left uncovered.
-	slices.SortFunc(names, func(a, b string) int { return int(s.files[a].Stamp.Size - s.files[b].Stamp.Size) })
+	slices.SortFunc(unknown, func(a, b *record) int { return cmp.Compare(a.Stamp.Size, b.Stamp.Size) })
 	idLength := 0
 	for id := range blobs {
 		idLength = len(id)
@@ -111,15 +118,14 @@ func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]b
 	}
 	var batch [][]byte
 	var read, copied, flushed int64
-	for _, name := range names {
+	for _, r := range unknown {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		file, err := s.read(name)
+		file, err := s.read(r.Name)
 		if err != nil || file == nil || IsFolder(file) {
 			continue // reported as not covered, if it changes
 		}
-		r := s.files[name]
 		read += int64(len(file.Data))
 		if id := BlobID(file.Data, idLength); blobs[id] {
 			r.Blob = id
@@ -128,7 +134,6 @@ func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]b
 		} else if copied+int64(len(file.Data)) <= s.Budget {
 			r.Copy, batch, copied = string(hash[:]), append(batch, file.Data), copied+int64(len(file.Data))
 		}
-		s.files[name] = r
 		if copied-flushed >= batchBytes {
 			if err := s.Space.Pin(ctx, batch); err != nil {
 				return err
@@ -150,7 +155,7 @@ func (s *Snapshot) learn(ctx context.Context, names []string, blobs map[string]b
 		return err
 	}
 	// A few files are read again sooner than all the records are written.
-	if len(names) < 64 && read < 1<<20 {
+	if len(unknown) < 64 && read < 1<<20 {
 		return nil
 	}
 	return saveRecords(s.Space, s.files)
