@@ -1,6 +1,7 @@
 package model
 
 import (
+	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
@@ -54,6 +55,7 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		return Reply{}, err
 	}
 	// The SDK's chunk type cannot tell a missing index from 0, so the events are read as they came.
+	response.Body = &errorFields{Closer: response.Body, lines: bufio.NewReader(response.Body)}
 	events := ssestream.NewDecoder(response)
 	reply := chunks{listener: listener}
 	for events.Next() {
@@ -71,6 +73,11 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		if chunk.Get("error").Type != gjson.Null || chunk.Get("object").Str == "error" {
 			return Reply{}, w.refusal(0, nil, data)
 		}
+		if choice := chunk.Get("choices.0"); choice.Get("error").IsObject() {
+			return Reply{}, w.refusal(0, nil, []byte(choice.Raw))
+		} else if reason := choice.Get("finish_reason").Str; reason == "error" || reason == "abort" {
+			return Reply{}, fmt.Errorf("the server ended it with %q", reason)
+		}
 		w.progress()
 		reply.add(chunk)
 	}
@@ -81,6 +88,30 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		return Reply{}, err
 	}
 	return Reply{}, io.ErrUnexpectedEOF
+}
+
+// errorFields makes events of the "error:" lines of llama.cpp's 2025 builds. A
+// decoder passes over that field, and the failure would read as an empty reply.
+type errorFields struct {
+	io.Closer
+	lines *bufio.Reader
+	rest  []byte
+	err   error
+}
+
+func (e *errorFields) Read(p []byte) (int, error) {
+	if len(e.rest) == 0 && e.err == nil {
+		e.rest, e.err = e.lines.ReadBytes('\n')
+		if cause, ok := bytes.CutPrefix(e.rest, []byte("error:")); ok {
+			e.rest = fmt.Appendf(nil, "data: {\"error\":%s}\n", bytes.TrimSpace(cause))
+		}
+	}
+	if len(e.rest) == 0 {
+		return 0, e.err
+	}
+	n := copy(p, e.rest)
+	e.rest = e.rest[n:]
+	return n, nil
 }
 
 func (c chat) params(request Request) openai.ChatCompletionNewParams {

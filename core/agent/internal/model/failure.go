@@ -79,15 +79,15 @@ func (w *wire) broken(err error) error {
 // refusal explains an error that the server sent. Status is 0 for one inside a stream.
 func (w *wire) refusal(status int, header http.Header, body []byte) error {
 	m, host := w.settings, w.settings.Host()
-	said, codes := w.quote(body), gjson.GetManyBytes(body, "error.code", "error.type", "error.details.error_code")
+	said, codes := w.quote(body), gjson.GetManyBytes(body, "error.code", "error.type", "error.details.error_code", "code")
 	if status == 0 {
-		status = cmp.Or(int(codes[0].Int()), streamStatus(codes[1].Str))
+		status = cmp.Or(int(codes[0].Int()), int(codes[3].Int()), streamStatus(codes[1].Str))
 	}
 	clues := strings.ToLower(codes[0].String() + " " + codes[1].Str + " " + codes[2].Str + " " + said)
 	has := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(clues, phrase) })
 	}
-	said = cmp.Or(said, http.StatusText(status))
+	said, wait := cmp.Or(said, http.StatusText(status)), retryAfter(header)
 	switch {
 	case status/100 == 3:
 		return fail(lasting, "%s redirects to %s; if you trust that server, set KAZMA_BASE_URL to it", host, header.Get("Location"))
@@ -95,19 +95,30 @@ func (w *wire) refusal(status int, header http.Header, body []byte) error {
 		return fail(lasting, "%s needs an API key (%s); set KAZMA_API_KEY. A vendor's own variable is sent to that vendor only", host, said)
 	case status == http.StatusUnauthorized, m.APIKey != "" && status/100 == 4 && has("invalid_api_key", "api key not valid", "invalid api key"):
 		return fail(lasting, "%s refused the API key (%s); check %s", host, said, m.KeySource)
-	case status == http.StatusPaymentRequired, has("insufficient_quota", "spend_limit_reached", "credit balance"):
+	case status == http.StatusPaymentRequired && wait >= 0: // OpenRouter's budget for the requests under way
+	case status == http.StatusPaymentRequired, has("insufficient_quota", "spend_limit_reached", "credit balance", "api usage limits"),
+		status == http.StatusForbidden && has("key limit exceeded"):
 		return fail(lasting, "the account at %s has no credit or quota left (%s); check its billing", host, said)
-	case status == http.StatusRequestEntityTooLarge, status != http.StatusTooManyRequests &&
-		has("context_length", "context length", "context window", "context size", "context limit", "prompt is too long", "maximum model length", "input token count"):
+	case has("request too large for"): // OpenAI calls it a rate limit, but no wait would help
+		return fail(contextFull, "the request is larger than the account at %s may send in a minute (%s); send less at once, or set model.context_tokens in config.toml below that limit", host, said)
+	case status == http.StatusRequestEntityTooLarge, status != http.StatusTooManyRequests && has(
+		"context_length", "context length", "context window", "context size", "context limit", "prompt is too long", "input is too long",
+		"maximum model length", "maximum prompt length", "maximum allowed input length", "input token count", "model token limit", "reduce the length of the messages"):
 		return fail(contextFull, "%v (%s); send less at once, start a new conversation, or set model.context_tokens in config.toml to the size of %s", ErrContextFull, said, m.Name)
-	case has("model_not_found", "not a valid model", "unknown model", "invalid model"), status == http.StatusNotFound && has("model"):
+	case has("maximum allowed number of output tokens", "max_tokens is too large"):
+		return fail(lasting, "%s cannot give so long a reply (%s); lower model.output_tokens in config.toml", m.Name, said)
+	case has("does not support tools", "support tool use", "requires --jinja", "requires --enable-auto-tool-choice"):
+		return fail(lasting, "%s at %s cannot call tools (%s); choose a model that can, or start the server with tool calls on", m.Name, host, said)
+	case has("no endpoints found") && !has("no endpoints found for"):
+		return fail(lasting, "%s has no provider of %s for this request (%s); change the account's routing settings, or the model", host, m.Name, said)
+	case has("model_not_found", "not a valid model", "unknown model", "invalid model", "no endpoints found for"), status == http.StatusNotFound && has("model"):
 		return fail(lasting, "%s does not know the model %q (%s); set KAZMA_MODEL to one that `kazma ask --models` lists", host, m.Name, said)
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status/100 == 2:
 		hint := "a Chat Completions URL ends in /v1"
 		if m.Provider == config.Anthropic {
 			hint = "KAZMA_PROVIDER says that it is Anthropic's"
 		}
-		return fail(lasting, "%s has no model API at that path; check KAZMA_BASE_URL: %s", host, hint)
+		return fail(lasting, "%s has no model API at that path (%d: %s); check KAZMA_BASE_URL: %s", host, status, said, hint)
 	case status == http.StatusBadRequest && has("signature"):
 		return fail(staleReasoning, "%s refused the conversation's earlier reasoning (%s); start a new conversation", host, said)
 	case header.Get("X-Should-Retry") == "false",
@@ -118,7 +129,7 @@ func (w *wire) refusal(status int, header http.Header, body []byte) error {
 	if status == http.StatusTooManyRequests {
 		failed = fail(passing, "%s is limiting the rate of requests (429: %s)", host, said)
 	}
-	failed.wait = retryAfter(header)
+	failed.wait = wait
 	return failed
 }
 
@@ -132,9 +143,9 @@ func streamStatus(errorType string) int {
 
 // quote returns the server's own words, wherever it put them, without the key.
 func (w *wire) quote(body []byte) string {
-	text := string(body)
-	for _, value := range gjson.GetManyBytes(body, "detail", "message", "error", "0.error.message", "error.message") {
-		text = cmp.Or(value.Str, text)
+	text := words(string(body))
+	if upstream := gjson.GetBytes(body, "error.metadata.raw").String(); upstream != "" { // OpenRouter passes a provider's error on
+		text += ": " + words(upstream)
 	}
 	if strings.HasPrefix(strings.TrimSpace(text), "<") {
 		return "" // a proxy's web page
@@ -143,6 +154,15 @@ func (w *wire) quote(body []byte) string {
 		text = strings.ReplaceAll(text, key, "…")
 	}
 	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(text), " "))
+}
+
+func words(body string) string {
+	for _, value := range gjson.GetMany(body, "error.message", "0.error.message", "error", "message", "detail") {
+		if value.Str != "" {
+			return value.Str
+		}
+	}
+	return body
 }
 
 func retryAfter(header http.Header) time.Duration {

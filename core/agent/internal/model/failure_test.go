@@ -37,7 +37,7 @@ func TestRetryAfterIsObeyed(t *testing.T) {
 	eachProvider(t, func(t *testing.T, provider string) {
 		server := agenttest.Start(t,
 			after(429, "Retry-After", "0.2"), after(529, "Retry-After-Ms", "30"), agenttest.Say("ok"),
-			after(503, "Retry-After", "Mon, 01 Jan 2001 00:00:00 GMT"), after(500, "Retry-After", "0"), after(502, "Retry-After", "0"),
+			after(503, "Retry-After", "Mon, 01 Jan 2001 00:00:00 GMT"), after(402, "Retry-After", "0"), after(502, "Retry-After", "0"),
 			after(429, "Retry-After", "7200"))
 		client := connect(t, server.Env(provider))
 		equal(t, client.must().Text, "ok")
@@ -59,6 +59,9 @@ func TestAStreamThatBreaksOffIsAskedForAgain(t *testing.T) {
 		{"openai", delta(`{"content":"void"}`) + fragments(call)},
 		{"openai", delta(`{"content":"void"}`) + `data: {"choices":[{"del`},
 		{"openai", delta(`{"content":"void"}`) + `data: {"error":{"code":502,"message":"upstream"}}` + "\n\n" + end},
+		{"openai", delta(`{"content":"void"}`) + `data: {"error":{"code":"server_error","message":"Provider disconnected"},"choices":[{"delta":{"content":""},"finish_reason":"error"}]}` + "\n\n"},
+		{"openai", delta(`{"content":"void"}`) + `data: {"choices":[{"delta":{},"error":{"code":502,"message":"upstream"}}]}` + "\n\n" + end},
+		{"openai", delta(`{"content":"void"}`) + fragments(call) + strings.Replace(end, "stop", "error", 1)},
 		{"anthropic", started},
 		{"anthropic", started + events(`error "error":{"type":"overloaded_error","message":"Overloaded"}`)},
 	} {
@@ -102,7 +105,7 @@ func TestKeepAlivesDoNotHoldAStreamForEver(t *testing.T) {
 
 // The scripts have one reply each, so a retry would fail the test.
 func TestEachRefusalHasItsOwnMessage(t *testing.T) {
-	const key = "sk-0123456789"
+	const key, perMinute = "sk-0123456789", "may send in a minute"
 	for _, c := range []struct {
 		status     int
 		body, want string
@@ -118,7 +121,27 @@ func TestEachRefusalHasItsOwnMessage(t *testing.T) {
 		{400, `{"error":{"type":"invalid_request_error","message":"prompt is too long: 210000 tokens > 200000 maximum"}}`, "context is full"},
 		{400, `{"error":{"code":400,"message":"the request exceeds the available context size","type":"exceed_context_size_error"}}`, "context is full"},
 		{400, `{"object":"error","message":"This model's maximum context length is 4096 tokens."}`, "context is full"},
+		{500, `{"error":{"code":500,"message":"Context size has been exceeded.","type":"server_error"}}`, "context is full"},
+		{400, `{"error":{"message":"The decoder prompt (length 5951) is longer than the maximum model length of 4096.","code":400}}`, "context is full"},
+		{400, `{"error":{"message":"prompt too long; exceeded max context length by 12 tokens"}}`, "context is full"},
+		{400, `{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":"{\"error\":{\"message\":\"This model's maximum context length is 9 tokens.\"}}"}}}`, "context is full"},
+		{400, `{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":{"message":"Input is too long for requested model."}}}}`, "context is full"},
+		{400, `{"error":{"message":"Provider returned error","code":400,"metadata":{"raw":"bad schema"}}}`, "400: Provider returned error: bad schema"},
+		{429, `{"error":{"message":"Request too large for scripted on tokens per min (TPM): Limit 30000, Requested 30601.","type":"tokens","code":"rate_limit_exceeded"}}`, perMinute},
+		{400, `{"error":{"type":"invalid_request_error","message":"max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens for scripted"}}`, "lower model.output_tokens"},
+		{404, `{"error":{"message":"model \"scripted\" not found, try pulling it first","type":"api_error","code":null}}`, "does not know the model"},
+		{404, `{"object":"error","message":"The model scripted does not exist.","type":"NotFoundError","code":404}`, "does not know the model"},
+		{404, `{"error":{"message":"No endpoints found for scripted.","code":404}}`, "does not know the model"},
+		{404, `{"error":{"message":"No endpoints found matching your data policy.","code":404}}`, "routing settings"},
+		{404, `{"error":{"message":"No endpoints found that support tool use.","code":404}}`, "cannot call tools"},
+		{400, `{"error":{"message":"registry.ollama.ai/library/scripted does not support tools","type":"api_error"}}`, "cannot call tools"},
+		{500, `{"error":{"code":500,"message":"tools param requires --jinja flag","type":"server_error"}}`, "cannot call tools (tools param requires --jinja flag)"},
+		{400, `{"error":{"message":"\"auto\" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set","code":400}}`, "cannot call tools"},
 		{429, `{"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}`, "billing"},
+		{429, `{"error":{"type":"rate_limit_error","message":"Paused","details":{"error_code":"enforced_spend_limit_reached"}}}`, "billing"},
+		{400, `{"error":{"type":"invalid_request_error","message":"You have reached your specified workspace API usage limits."}}`, "billing"},
+		{402, `{"error":{"message":"Insufficient credits","code":402}}`, "billing"},
+		{403, `{"error":{"message":"Key limit exceeded","code":403}}`, "billing"},
 		{404, `404 page not found`, "check KAZMA_BASE_URL"},
 		{400, `{"error":{"message":"no tools here"}}`, "400: no tools here"},
 		{403, `<html>Blocked</html>`, "403: Forbidden"},
@@ -126,8 +149,20 @@ func TestEachRefusalHasItsOwnMessage(t *testing.T) {
 		eachProvider(t, func(t *testing.T, provider string) {
 			_, err := connect(t, append(agenttest.Start(t, reply{Status: c.status, Body: c.body}).Env(provider), "KAZMA_API_KEY="+key)).ask()
 			says(t, err, c.want)
-			equal(t, errors.Is(err, model.ErrContextFull), c.want == "context is full")
+			equal(t, errors.Is(err, model.ErrContextFull), c.want == "context is full" || c.want == perMinute)
 		})
+	}
+}
+
+func TestARefusalInsideAStream(t *testing.T) {
+	const full = `{"code":400,"message":"the request exceeds the available context size","type":"invalid_request_error"}`
+	for body, want := range map[string]string{
+		"error: " + full:               "context is full",
+		`data: {"error":` + full + "}": "context is full",
+		`data: {"object":"error","message":"no such role","code":400}`: "400: no such role",
+	} {
+		_, err := connect(t, agenttest.Start(t, reply{Body: body + "\n\ndata: [DONE]\n\n"}).Env("openai")).ask()
+		says(t, err, want)
 	}
 }
 
