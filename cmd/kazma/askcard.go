@@ -11,7 +11,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	"kazma/core/agent"
 	"kazma/core/ide"
@@ -57,6 +56,10 @@ func newDecider(ctx context.Context, view *agentView) *decider {
 	d.ctx, d.stop = context.WithCancel(ctx)
 	d.lines = sync.OnceValue(func() <-chan string {
 		lines := make(chan string, 1)
+		if err := dropTyped(keyboard); err != nil {
+			close(lines) // what was typed ahead must not answer a card
+			return lines
+		}
 		go func() {
 			defer close(lines)
 			for typed := bufio.NewScanner(keyboard); typed.Scan(); {
@@ -68,7 +71,6 @@ func newDecider(ctx context.Context, view *agentView) *decider {
 				}
 			}
 		}()
-		time.Sleep(50 * time.Millisecond) // for what was typed ahead to be read
 		return lines
 	})
 	d.work.Go(d.run)
@@ -204,6 +206,8 @@ func (d *decider) decide(w *ide.Workspace, card agent.Event, line string) bool {
 		return false
 	}
 	d.settled(card.Card)
+	// The question goes first: an error printed above it would invite an answer that nobody reads.
+	d.print("", "")
 	d.work.Go(func() { // a command may run for long, and other workers have cards too
 		result := w.Accept(d.ctx, card.Card, decision)
 		if now, err := w.Card(d.ctx, card.Card); err == nil && now.Status == ide.CardPending {
