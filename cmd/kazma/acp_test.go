@@ -196,8 +196,11 @@ func TestACPSurvivesBadInput(t *testing.T) {
 }
 
 func TestACPCancelAndAVanishedEditorWithdrawTheCard(t *testing.T) {
-	d, _ := poemDesk(t, shout(), shout())
+	d, _ := poemDesk(t, shout(), shout(), shout())
 	e := d.acp().open()
+	e.prompt("shout")
+	e.reply(e.expect(permission), fields{"outcome": fields{"outcome": "cancelled"}})
+	e.answer(`"stopReason":"cancelled"`)
 	e.prompt("shout")
 	asked := e.expect(permission)
 	e.send(fields{"method": "session/cancel", "params": fields{"sessionId": e.session}})
@@ -208,7 +211,7 @@ func TestACPCancelAndAVanishedEditorWithdrawTheCard(t *testing.T) {
 	e.Check(e.out.Close())
 	e.Check(e.in.Close())
 	e.ends(0)
-	d.statuses("withdrawn withdrawn")
+	d.statuses("withdrawn withdrawn withdrawn")
 	d.holds("poem.txt", poem)
 }
 

@@ -97,8 +97,8 @@ func (t *turn) decide(ws *ide.Workspace, id ide.ID, outcome sdk.RequestPermissio
 	}
 	switch {
 	case outcome.Selected == nil:
-		if waits() {
-			ws.Withdraw(recording, id, t.editor)
+		if waits() { // the turn was cancelled, and this answer may overtake session/cancel
+			t.cancel()
 		}
 	case outcome.Selected.OptionId != accept && outcome.Selected.OptionId != always:
 		ws.Reject(recording, id, t.editor, "")

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { mock } from "node:test";
 
 const [kazma, peers] = process.argv.slice(2);
 const require = createRequire(peers + "/");
@@ -29,7 +30,12 @@ assert.equal((await call("file_read", { path: "poem.txt" })).content[0].text, po
 
 // The SDK's own timeout cancels the request. Its repeat waits for the same card.
 const edit = { path: "poem.txt", content: poem.replace("one", "ONE").replace("ten", "TEN") };
-await assert.rejects(call("file_write", edit, { timeout: 1500 }), { code: ErrorCode.RequestTimeout });
+mock.timers.enable({ apis: ["setTimeout"] });
+let first;
+await new Promise((onprogress) => (first = call("file_write", edit, { onprogress, timeout: 1500 })));
+mock.timers.tick(1500);
+mock.timers.reset();
+await assert.rejects(first, { code: ErrorCode.RequestTimeout });
 await until("pending");
 let repeated;
 await new Promise((onprogress) => (repeated = call("file_write", edit, { onprogress })));

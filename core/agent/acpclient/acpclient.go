@@ -106,7 +106,10 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	} else {
 		kept.Untold = nil
 	}
-	kept.Untold = append(kept.Untold, t.finish()...)
+	untold := t.finish()
+	if kept.Untold = append(kept.Untold, untold...); len(untold) > 0 && stop == agent.Finished {
+		notice(e.name + " has heard only yes or no. Dropped hunks, your edits and your reasons go to it with your next prompt.")
+	}
 	return stop, err
 }
 
@@ -127,7 +130,7 @@ func (e *external) prompt(t *turn, prompt []sdk.ContentBlock) (agent.Stop, error
 	go func() {
 		var err error
 		// A cancelled turn is still answered, and ending the process ends the wait.
-		answer, err = sdk.SendRequest[sdk.PromptResponse](link.conn, context.Background(), sdk.AgentMethodSessionPrompt,
+		answer, err = request[sdk.PromptResponse](context.Background(), link, sdk.AgentMethodSessionPrompt,
 			sdk.PromptRequest{SessionId: link.session, Prompt: prompt})
 		answered <- err
 	}()

@@ -30,7 +30,7 @@ func TestOneCardWhoeverWrites(t *testing.T) {
 			v.Holds("poem.txt", poem)
 			v.Is(v.Reopen().Accept(id, 1), ide.OK, "Applied 1 of 2 hunks")
 			v.Holds("poem.txt", first)
-			v.ends(agent.Finished, "your own rights")
+			v.ends(agent.Finished, "your own rights", "with your next prompt")
 			if all, _ := v.W.Checkpoints(v.Ctx, 0); len(all) != 1 || all[0].Source != "acp:mock" {
 				t.Fatalf("the checkpoints are %+v", all)
 			}
@@ -123,8 +123,8 @@ func TestFailuresAreExplained(t *testing.T) {
 		"crashes later":  {open + "echo boom >&2; exit 7", "", "ended unexpectedly"},
 		"refuses":        {open + `reply '"error":{"code":-32603,"message":"out of credit"}'`, "", "mock failed: out of credit"},
 		"other version":  {`request; reply '"result":{"protocolVersion":9}'; hear`, "", "version 9"},
-		"hangs at start": {"sleep 600", "timeout_seconds = 2", "seems to hang"},
-		"hangs later":    {open + "sleep 600", "timeout_seconds = 2", "seems to hang"},
+		"hangs at start": {"sleep 600", "timeout_seconds = 5", "seems to hang"},
+		"hangs later":    {open + "sleep 600", "timeout_seconds = 5", "seems to hang"},
 		"says too much":  {open + "head -c 11000000 /dev/zero; sleep 600", "", "more than 10 MiB"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -96,6 +96,7 @@ func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, pr
 	select {
 	case <-c.allowed:
 	case <-c.finished:
+	case <-t.ctx.Done(): // the agent has little time to stop, and none of it should go on the store
 	case <-request.Done():
 		c.release(ide.Failure(errors.New("the agent took its request back")))
 	}

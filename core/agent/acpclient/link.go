@@ -35,6 +35,8 @@ type link struct {
 	logins []string
 	// turn is the latest one, which may be over.
 	turn atomic.Pointer[turn]
+	// asking is the latest request's channel, which closes when that has its answer.
+	asking atomic.Pointer[chan struct{}]
 	// heard is set by every message, and deaf once it can be neither read nor written.
 	heard, deaf, overlong atomic.Bool
 }
@@ -77,7 +79,7 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 }
 
 func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
-	greeting, err := sdk.SendRequest[json.RawMessage](l.conn, ctx, sdk.AgentMethodInitialize, sdk.InitializeRequest{
+	greeting, err := request[json.RawMessage](ctx, l, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion: sdk.ProtocolVersionNumber, ClientInfo: &sdk.Implementation{Name: "kazma", Version: e.version},
 		ClientCapabilities: sdk.ClientCapabilities{Fs: sdk.FileSystemCapabilities{ReadTextFile: true, WriteTextFile: true}},
 	})
@@ -91,24 +93,41 @@ func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, not
 		l.logins = append(l.logins, name.Str)
 	}
 	if earlier != "" && gjson.GetBytes(greeting, "agentCapabilities.loadSession").Bool() {
-		_, err := sdk.SendRequest[json.RawMessage](l.conn, ctx, sdk.AgentMethodSessionLoad,
+		_, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionLoad,
 			sdk.LoadSessionRequest{SessionId: earlier, Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
 		if l.session = earlier; err == nil {
 			return nil
 		}
 	}
-	opened, err := sdk.SendRequest[json.RawMessage](l.conn, ctx, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
+	opened, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
 	if l.session = sdk.SessionId(gjson.GetBytes(opened, "sessionId").Str); err == nil && earlier != "" {
 		notice(e.name + " could not resume its session, and does not know the earlier turns.")
 	}
 	return err
 }
 
+// request asks the agent, one thing at a time.
+func request[T any](ctx context.Context, l *link, method string, params any) (T, error) {
+	answered := make(chan struct{})
+	defer close(answered)
+	l.asking.Store(&answered)
+	return sdk.SendRequest[T](l.conn, ctx, method, params)
+}
+
 // read hands the agent's messages to the SDK, but takes updates itself: the SDK
 // queues them, and drops the connection if a slow screen lets the queue fill.
 func (l *link) read(pass *io.PipeWriter) {
 	defer pass.Close()
-	defer l.deaf.Store(true)
+	var answered *chan struct{}
+	defer func() {
+		// An agent may answer and leave. Given both at once, the SDK picks either.
+		if l.deaf.Store(true); answered != nil {
+			select {
+			case <-*answered:
+			case <-time.After(10 * time.Second): // it answered something else
+			}
+		}
+	}()
 	lines := bufio.NewScanner(l.peer)
 	lines.Buffer(nil, longestLine-1)
 	for lines.Scan() {
@@ -123,6 +142,9 @@ func (l *link) read(pass *io.PipeWriter) {
 				t.update(message.Get("params.update"))
 			}
 		case message.Get("id").Exists() || message.Get("method").Str == "$/cancel_request":
+			if !message.Get("method").Exists() {
+				answered = l.asking.Load()
+			}
 			if _, err := io.WriteString(pass, line+"\n"); err != nil {
 				return
 			}

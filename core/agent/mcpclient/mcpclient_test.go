@@ -115,9 +115,13 @@ func TestAllowedTools(t *testing.T) {
 	b.Is(b.call(b.Ctx, "a_b", "", func(id ide.ID) { b.Accept(id) }), ide.OK)
 }
 
-func TestAServerThatHangsOrCrashes(t *testing.T) {
-	b := start(t, stdio("allow = ['hang', 'crash', 'echo']\ntimeout_seconds = 2"))
+func TestAServerThatHangs(t *testing.T) {
+	b := start(t, stdio("allow = ['hang']\ntimeout_seconds = 1"))
 	b.Is(b.call(b.Ctx, "hang", "", nil), ide.Error, "timeout_seconds")
+}
+
+func TestAServerThatCrashesIsStartedAgain(t *testing.T) {
+	b := start(t, stdio("allow = ['crash', 'echo']"))
 	b.Is(b.call(b.Ctx, "crash", "", nil), ide.Error, "the MCP server notes failed")
 	b.Is(b.call(b.Ctx, "echo", "again", nil), ide.OK, "echo again")
 }
