@@ -121,7 +121,8 @@ func (s *site) raw(format string, args ...any) string {
 }
 
 func TestSlowClientsTimeOutAndStreamsDoNot(t *testing.T) {
-	s := servePatiently(idetest.New(t, "a.txt", "a\n").Configure("[limits]\npatch_bytes = 100\n"), 1500*time.Millisecond)
+	t.Parallel()
+	s := servePatiently(idetest.New(t, "a.txt", "a\n").Configure("[limits]\npatch_bytes = 100\n"), 4500*time.Millisecond)
 	events := s.listen("GET /api/events", nil)
 	const head = "POST /api/ide/write HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"
 	if said := s.raw(head, s.token); strings.Contains(said, "200") {

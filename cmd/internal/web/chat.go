@@ -2,7 +2,9 @@ package web
 
 import (
 	"context"
+	"net/http"
 	"strings"
+	"time"
 
 	"kazma/core/agent"
 	"kazma/core/agent/slash"
@@ -43,6 +45,27 @@ func (s *Server) keep(next *resting) {
 	}
 }
 
+// claim waits until a conversation is between turns, and holds it until release.
+// A client that cancels by closing its stream can be back before that turn is
+// stored, and its next one would then split the conversation in two.
+func (c *call) claim(ctx context.Context, id ide.ID) (release func(), err error) {
+	own, late := make(chan struct{}), time.After(c.options.Patience)
+	for id != 0 {
+		other, busy := c.turns.LoadOrStore(id, own)
+		if !busy {
+			break
+		}
+		select {
+		case <-other.(chan struct{}):
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-late:
+			return nil, refusal(http.StatusConflict, "conversation %s is in the middle of a turn; wait for it, or cancel it", id)
+		}
+	}
+	return func() { c.turns.CompareAndDelete(id, own); close(own) }, nil
+}
+
 // chat runs one turn. A client cancels it by closing the stream.
 func (c *call) chat() (*reply, error) {
 	var body struct {
@@ -58,6 +81,13 @@ func (c *call) chat() (*reply, error) {
 	if strings.TrimSpace(body.Message) == "" {
 		return nil, missing("message")
 	}
+	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
+	defer stop()
+	release, err := c.claim(ctx, body.Conversation)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { release() }()
 	session, err := c.session(body.Conversation)
 	if err != nil {
 		return nil, err
@@ -66,8 +96,6 @@ func (c *call) chat() (*reply, error) {
 		c.keep(&resting{session, body.Conversation})
 		return nil, err
 	}
-	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
-	defer stop()
 	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
 	named := slash.Is(body.Message) // which starts no conversation
 	session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
@@ -78,7 +106,11 @@ func (c *call) chat() (*reply, error) {
 		case !named && event.Type != agent.Asked:
 			// A client that cancels never gets Done, and must still be able to go on.
 			event.Conversation, _ = session.ID(ctx) // the turn reports a store that fails
-			named = true
+			if named = true; body.Conversation == 0 {
+				if held, err := c.claim(ctx, event.Conversation); err == nil {
+					release = held
+				}
+			}
 		}
 		if c.send(string(event.Type), event) != nil {
 			stop()

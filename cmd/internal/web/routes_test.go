@@ -211,6 +211,23 @@ func script(r agenttest.Request) agenttest.Reply {
 	return agenttest.Use("file_write", "path", "prompt.txt", "content", r.Prompt())
 }
 
+func TestAMessageRightAfterACancelGoesOnWithTheConversation(t *testing.T) {
+	model := agenttest.Serve(t, script)
+	s := serve(idetest.In(gittest.Folder(t, "").Init("a.txt", "a\n"), model.Env("openai")...))
+	message := fields{"message": "write"}
+	for range 5 {
+		turn := s.listen("POST /api/chat/stream", message)
+		message["conversation"] = turn.next("usage", "").get("conversation")
+		turn.next("card", "")
+		s.Check(turn.Close())
+	}
+	s.Says(model.Request(4).Body, "withdrawn")
+	if strings.Contains(model.Request(4).Body, "Kazma ended before") {
+		t.Error("a turn that was being cancelled was taken for a crash")
+	}
+	s.do("GET /api/chat/conversations", nil).is("conversations.#", "1")
+}
+
 func talks(s *site) {
 	s.do("GET /api/chat/models", nil).is("choices.0.label", agenttest.Model)
 	turn := s.listen("POST /api/chat/stream", fields{"message": "first", "path": "cart/cart.go", "line": 3, "selection": "func Total", "selection_line": 3})

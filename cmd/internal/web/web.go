@@ -49,6 +49,8 @@ type Server struct {
 	progress atomic.Int64
 	// idle is the conversation of the last turn, kept so that its agent need not start again.
 	idle atomic.Pointer[resting]
+	// turns holds, for the ID of each conversation in mid-turn, a channel that closes at its end.
+	turns sync.Map
 }
 
 // Listen opens the address. The server lasts until ctx ends.
