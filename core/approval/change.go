@@ -211,7 +211,12 @@ func (q *Queue) Forecast(ctx context.Context, id store.ID, decision Decision) (c
 	if plan.Changes, err = q.space.Changes(ctx, id, store.Planned); err != nil {
 		return checkpoint.Rebased{}, err
 	}
-	chosen, _, err := choose(plan.Changes, decision)
+	return q.ForecastShown(ctx, Detail{Card: card, planned: plan.Changes}, decision)
+}
+
+// ForecastShown is Forecast for a pending card as Show gave it, whose files need not be loaded again.
+func (q *Queue) ForecastShown(ctx context.Context, card Detail, decision Decision) (checkpoint.Rebased, error) {
+	chosen, _, err := choose(card.planned, decision)
 	if errors.Is(err, errNoneChosen) {
 		return checkpoint.Rebased{}, nil
 	}

@@ -25,6 +25,8 @@ type Detail struct {
 	Result *Result `json:"result,omitempty"`
 	// Effects are the files that changed while a command ran, or by the user's own action.
 	Effects []checkpoint.Diff `json:"effects,omitempty"`
+
+	planned []store.Change // what Diffs describe
 }
 
 // Show returns a card in full.
@@ -37,7 +39,7 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	if plan.Changes, err = q.space.Changes(ctx, id, store.Planned); err != nil {
 		return d, err
 	}
-	d.Diffs = checkpoint.Describe(plan.Changes)
+	d.Diffs, d.planned = checkpoint.Describe(plan.Changes), plan.Changes
 	for i := range d.Diffs {
 		d.Diffs[i].Notes = plan.Notes[d.Diffs[i].Path]
 		d.Diffs[i].Editable = d.Diffs[i].Editable && plan.Command == nil && card.Status == store.Pending

@@ -34,10 +34,8 @@ type Forecast struct {
 // Forecast looks ahead to a decision, and changes nothing.
 func (w *Workspace) Forecast(ctx context.Context, id ID, decision Decision) (Forecast, error) {
 	fitted, err := w.queue.Forecast(ctx, id, decision)
-	forecast := Forecast{Merged: fitted.Merged, Problems: w.bench.Diagnose(fitted.Changes)}
-	for i := range fitted.Conflicts {
-		forecast.Conflicts = append(forecast.Conflicts, fitted.Conflicts[i:i+1].Error())
-	}
+	forecast := outlook(fitted)
+	forecast.Problems = w.bench.Diagnose(fitted.Changes)
 	return forecast, err
 }
 
