@@ -26,6 +26,7 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.Search:            instead(func() { r.search.Show(r.selection(), false) }),
 		keymap.ReplaceEverywhere: instead(func() { r.search.Show(r.selection(), true) }),
 		keymap.Outline:           r.withFile(func(string) { r.closeOverlays(); finder.New(e, finder.Outline).Show("", false) }),
+		keymap.RunCommand:        instead(r.queue.Command),
 		keymap.NextHit:           func() { r.search.Step(1) },
 		keymap.PreviousHit:       func() { r.search.Step(-1) },
 		keymap.Reveal:            r.withFile(func(name string) { r.Focus(keymap.Files); r.tree.Reveal(name) }),

@@ -39,6 +39,9 @@ func (p editorPane) Update(msg tea.Msg) {
 	case len(event.Paths) > 0:
 		e.Cmd(e.Editor.DiskChanged(event.Paths...))
 	}
+	if event.Cards {
+		e.Cmd(e.Editor.CardsChanged())
+	}
 	if event.Git {
 		e.Cmd(e.Editor.GitChanged())
 	}

@@ -59,7 +59,7 @@ func (d *driver) monkey(seed uint64, steps int, scopes func() []keymap.Scope, mo
 			d.t.Fatalf("hidden text reached the screen: %q", text)
 		}
 	}
-	d.pass(time.Minute)
+	d.pass(time.Minute).pass(time.Minute)
 	return cards
 }
 
@@ -77,7 +77,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 					}
 					return append(own, own[0], keymap.Global)
 				}, true)
-				if len(d.held) > 0 || d.env.Holding() {
+				if len(d.held) > 0 || d.env.Holding() || d.env.Slow() {
 					t.Errorf("the keyboard is stuck behind %d keys", len(d.held))
 				}
 			})

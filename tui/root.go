@@ -61,7 +61,6 @@ type root struct {
 
 	language *language.Model
 
-	touched  bool // the user has given some input
 	held     []input
 	notice   notice
 	indexing index.Progress
@@ -75,8 +74,8 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r := &root{options: o}
 	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, o.Workspace, t, keys)}
 	r.env, r.tree, r.git, r.queue, r.search = e, filetree.New(e), gitpane.New(e), queue.New(e), finder.New(e, finder.Code)
-	r.chat = chat.New(e, chat.Options{Service: o.Service, Agent: o.Agent, ShowCard: r.showCard})
-	r.language = language.New(e, r.showCard)
+	r.chat = chat.New(e, chat.Options{Service: o.Service, Agent: o.Agent})
+	r.language = language.New(e)
 	r.middle = &slot{Pane: editorPane{e}, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
 		{Pane: r.tree, scope: keymap.Files, focus: keymap.FocusFiles, place: left, weight: 6},
@@ -107,7 +106,10 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	e.Theme.Update(msg)
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
-		r.held, r.touched = append(r.held, input{msg, now}), true
+		r.held = append(r.held, input{msg, now})
+		if _, released := msg.(tea.MouseReleaseMsg); !released {
+			e.LastInput = now
+		}
 	case tea.WindowSizeMsg:
 		r.width, r.height = max(msg.Width, 0), max(msg.Height, 0)
 	case pane.Done:
@@ -121,7 +123,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		r.broadcast(msg)
 	}
-	if _, open := e.Editor.Status(); open && !r.touched {
+	if _, open := e.Editor.Status(); open && e.LastInput.IsZero() {
 		r.Focus(keymap.Editor) // the tabs of last time are back
 	}
 	for len(r.held) > 0 && !e.Holding() && !r.ended {
@@ -179,8 +181,8 @@ func (r *root) Focus(scope keymap.Scope) {
 	s.SetFocused(true)
 }
 
-// showCard goes to a card in the approvals, or in the history once it is decided.
-func (r *root) showCard(id ide.ID) {
+// ShowCard implements pane.Root.
+func (r *root) ShowCard(id ide.ID) {
 	r.queue.Select(id, func(found bool) {
 		if found {
 			r.Focus(keymap.Approvals)

@@ -66,6 +66,9 @@ func (r *root) statusLines() []string {
 // facts are the right end of the status line.
 func (r *root) facts() string {
 	var parts []string
+	if r.env.Slow() {
+		parts = append(parts, "working…")
+	}
 	if p := r.indexing; p.Done < p.Total {
 		parts = append(parts, fmt.Sprintf("indexing %d%%", 100*p.Done/p.Total))
 	}

@@ -68,7 +68,7 @@ func (m *Model) onSelection(action keymap.Action) bool {
 		return false
 	case action == keymap.ChatSend && e.card != 0:
 		m.log.follow()
-		m.options.ShowCard(e.card)
+		m.ShowCard(e.card)
 	case action == keymap.ChatSend, action == keymap.ChatComplete:
 		m.fold(e)
 	case action == keymap.ChatUp:
@@ -115,7 +115,7 @@ func (m *Model) click(x, y int) {
 		m.offer(m.workers[y-room])
 	case y < 0 || y >= len(owners) || !owners[y].foldable():
 	case owners[y].card != 0 && x > 2:
-		m.options.ShowCard(owners[y].card)
+		m.ShowCard(owners[y].card)
 	default:
 		m.fold(owners[y])
 	}

@@ -19,8 +19,6 @@ import (
 type Options struct {
 	Service *ide.Service
 	Agent   agent.Options
-	// ShowCard brings a card of this workspace into view, decided or not.
-	ShowCard func(ide.ID)
 }
 
 // Model is the pane's state.

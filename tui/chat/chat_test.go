@@ -33,8 +33,8 @@ func newDesk(t testing.TB, width, height int) *desk {
 	d.bench.Check(err)
 	keys, err := keymap.New(nil)
 	d.bench.Check(err)
-	e := &pane.Env{Ctx: d.bench.Ctx, Workspace: d.bench.W, Theme: th, Keys: keys, Editor: editor.New(d.bench.Ctx, d.bench.W, th, keys), Now: time.Unix(0, 0)}
-	d.Model = New(e, Options{Service: d.bench.Service, ShowCard: func(id ide.ID) { d.shown = append(d.shown, id) }})
+	e := &pane.Env{Root: lobby{desk: d}, Ctx: d.bench.Ctx, Workspace: d.bench.W, Theme: th, Keys: keys, Editor: editor.New(d.bench.Ctx, d.bench.W, th, keys), Now: time.Unix(0, 0)}
+	d.Model = New(e, Options{Service: d.bench.Service})
 	d.turn = &turn{started: e.Now, cancel: func() {}}
 	d.SetSize(width, height)
 	d.SetFocused(true)
@@ -224,3 +224,11 @@ func BenchmarkStreamedToken(b *testing.B) {
 	b.ReportMetric(float64(spent[0].Nanoseconds())/float64(b.N), "ns/op")
 	b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-ten-messages")
 }
+
+// lobby stands in for the root, of which the pane needs only ShowCard here.
+type lobby struct {
+	pane.Root
+	desk *desk
+}
+
+func (l lobby) ShowCard(id ide.ID) { l.desk.shown = append(l.desk.shown, id) }

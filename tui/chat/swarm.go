@@ -118,7 +118,7 @@ func (m *Model) offer(w agent.Worker) {
 	choices := []pane.Choice{{Key: "l", Label: "leave it be", Do: func() {}}}
 	switch {
 	case w.Card != 0 && here:
-		choices = []pane.Choice{{Key: "o", Label: "go to its card", Do: func() { m.options.ShowCard(w.Card) }}}
+		choices = []pane.Choice{{Key: "o", Label: "go to its card", Do: func() { m.ShowCard(w.Card) }}}
 	case w.Card != 0:
 		text += fmt.Sprintf("\n\nThe card is in the queue of %s. Decide it in a Kazma there, or with `kazma -C %[1]s cards accept %s`.", w.Root, w.Card)
 	case w.Conversation != 0 && here:

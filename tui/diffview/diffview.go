@@ -126,8 +126,8 @@ func (m *Model) Show(c *Content) tea.Cmd {
 // Refresh replaces the content by a newer version of it, and stays at the same place.
 func (m *Model) Refresh(c *Content) tea.Cmd {
 	if m.content != nil && m.content != c {
-		m.content.old.colours.Stop()
-		m.content.new.colours.Stop()
+		m.content.old.colours.Drop()
+		m.content.new.colours.Drop()
 		if m.top != (rowPos{}) && !m.following {
 			m.aim = nil
 		}

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"time"
 	"unicode/utf8"
 
 	"kazma/core/patch"
@@ -22,6 +23,7 @@ type document struct {
 	path    string // a scratch tab's title
 	scratch string // a scratch tab's id
 	purpose string // what saving a scratch tab does
+	opened  time.Time
 
 	// base is the file as last read or written, nil if there is none.
 	base       []byte
@@ -63,7 +65,7 @@ func decode(raw []byte) (*rope.Text, patch.Encoding) {
 
 func newDocument(path string, raw []byte) *document {
 	text, encoding := decode(raw)
-	d := &document{Buffer: edit.New(text), base: raw, encoding: encoding, goal: -1, stale: true, layouts: map[int]*cells.Layout{}}
+	d := &document{Buffer: edit.New(text), opened: time.Now(), base: raw, encoding: encoding, goal: -1, stale: true, layouts: map[int]*cells.Layout{}}
 	d.Observe = d.follow
 	d.setPath(path)
 	d.wrap = d.language.Name == "Markdown"

@@ -12,6 +12,7 @@ package editor
 import (
 	"context"
 	"fmt"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -30,6 +31,8 @@ type Service interface {
 	// Save writes data over base, which is nil for a new file. If the disk has
 	// moved on it merges, or fails with a *patch.ConflictError. It returns what is on disk.
 	Save(ctx context.Context, path string, base, data []byte) (saved []byte, err error)
+	// MovedTo returns where a card has moved a file since a time, or "".
+	MovedTo(ctx context.Context, path string, since time.Time) (string, error)
 	// GitBase returns the staged version of a file.
 	GitBase(ctx context.Context, path string) ([]byte, error)
 	// EditorConfig returns a file's .editorconfig properties, in lower case.

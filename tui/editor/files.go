@@ -187,14 +187,21 @@ func (m *Model) reload(d *document, discard bool) {
 			return nil
 		}
 		path, base, text, encoding, merge := d.path, d.base, d.Text(), d.encoding, d.dirty() && !discard
+		opened := d.opened
 		return func(ctx context.Context) func() {
 			disk, err := m.read(ctx, path)
 			switch {
 			case err != nil:
 				return func() { m.complain("Cannot reload %s: %v", path, err) }
 			case disk == nil && !discard:
+				to, _ := m.service.MovedTo(ctx, path, opened) // if that fails, it passes for deleted
 				return func() {
-					d.deleted = d.path == path && base != nil
+					if d.path != path || base == nil {
+						return
+					}
+					if d.deleted = to == "" || !m.move(d, to); !d.deleted {
+						m.notify("%s was moved to %s", path, to)
+					}
 				}
 			case bytes.Equal(disk, base) && base != nil && !discard:
 				return func() { d.conflict, d.deleted = false, false }
@@ -229,19 +236,46 @@ func (m *Model) reload(d *document, discard bool) {
 // Renamed makes tabs follow a file or folder to its new path.
 func (m *Model) Renamed(from, to string) tea.Cmd {
 	for _, d := range m.under(from) {
-		path := to + strings.TrimPrefix(d.path, from)
-		if other := m.file(path); other != nil {
-			if other == d || other.dirty() {
-				continue
-			}
-			m.closeTab(other)
-		}
-		m.send(ClosedMsg{d.path})
-		d.setPath(path)
-		d.stale, m.session.stale = true, true
-		m.reload(d, false)
-		m.fetchStaged(d)
+		m.move(d, to+strings.TrimPrefix(d.path, from))
 	}
+	return m.flush()
+}
+
+// move gives a tab another path, unless a tab with unsaved edits has that.
+func (m *Model) move(d *document, path string) bool {
+	other := m.file(path)
+	if other == d || !m.isOpen(d) || other != nil && other.dirty() {
+		return false
+	}
+	if other != nil && other == m.doc {
+		m.show(d)
+	}
+	m.closeTab(other)
+	m.send(ClosedMsg{d.path})
+	for _, places := range [][]Location{m.back, m.forward} {
+		for i := range places {
+			if places[i].Path == d.path {
+				places[i].Path = path
+			}
+		}
+	}
+	d.setPath(path)
+	d.stale, m.session.stale = true, true
+	m.reload(d, false)
+	m.fetchStaged(d)
+	return true
+}
+
+// CardsChanged says that a card may have ended, which can tell where the file of a tab went.
+func (m *Model) CardsChanged() tea.Cmd {
+	m.enqueue(func() work { // after any reload that is about to find its file gone
+		for _, d := range m.under() {
+			if d.deleted {
+				m.reload(d, false)
+			}
+		}
+		return nil
+	})
 	return m.flush()
 }
 

@@ -43,7 +43,9 @@ func (m *Model) input(msg tea.Msg) {
 	mouse, isMouse := msg.(tea.MouseMsg)
 	switch {
 	case d == nil:
-		m.navigate(action)
+		if !m.navigate(action) && !isMouse {
+			m.notify("No file is open: %s finds one, and %s goes to the tree", m.keys.Key(keymap.FindFile), m.keys.Key(keymap.FocusFiles))
+		}
 	case isMouse:
 		m.mouse(d, mouse)
 	case d.question != nil:
@@ -260,7 +262,9 @@ func (m *Model) command(d *document, action keymap.Action) {
 	case keymap.Save:
 		m.save(d, false, func() {})
 	case keymap.SaveAll:
-		m.saveAll()
+		if m.saveAll(); len(m.DirtyPaths()) == 0 {
+			m.notify("No file has unsaved changes")
+		}
 	case keymap.Revert:
 		if d.scratch == "" {
 			m.reload(d, true)

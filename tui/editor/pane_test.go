@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -44,6 +45,8 @@ func (s *disk) GitBase(_ context.Context, path string) ([]byte, error) {
 	}
 	return nil, errors.New("untracked")
 }
+
+func (s *disk) MovedTo(context.Context, string, time.Time) (string, error) { return "", nil }
 
 func (s *disk) EditorConfig(context.Context, string) (map[string]string, error) { return nil, nil }
 

@@ -151,12 +151,14 @@ func (m *Model) confirm() {
 		m.field = replaceField
 	case m.field == replaceField:
 		query, with := m.query(), m.fields[replaceField].Value()
-		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Replace(ctx, query, with) }, func(result ide.Result) {
-			m.Close(m)
-			m.Notify("The replacement is card %s; %s reviews it", result.Card, m.Keys.Key(keymap.FocusApprovals))
+		m.SavedFirst("Replace", func() {
+			m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Replace(ctx, query, with) }, func(result ide.Result) {
+				m.Close(m)
+				m.ShowCard(result.Card)
+			})
 		})
 	case len(m.hits) > 0:
-		m.Open(m.hits[m.list.Index()].Location)
+		m.Open(m.place(m.hits[m.list.Index()]))
 	}
 }
 
@@ -167,7 +169,7 @@ func (m *Model) Step(by int) {
 		return
 	}
 	m.list.Select((m.list.Index() + by + len(m.hits)) % len(m.hits))
-	m.Open(m.hits[m.list.Index()].Location)
+	m.Open(m.place(m.hits[m.list.Index()]))
 	m.Notify("Hit %d of %d for %s", m.list.Index()+1, len(m.hits), m.fields[queryField].Value())
 }
 

@@ -30,6 +30,7 @@ const (
 type hit struct {
 	editor.Location
 	kind   string // of a definition
+	name   string // of a definition
 	text   string
 	ranges [][2]int // of text, to light
 	line   bool     // text is the whole line
@@ -73,6 +74,21 @@ func (m *Model) stop() {
 		m.cancel()
 	}
 	m.running = false
+}
+
+// SetFocused implements pane.Pane. Keys no longer wait for the hits of a finder that has closed.
+func (m *Model) SetFocused(focused bool) {
+	if m.Focused = focused; !focused {
+		m.resume()
+	}
+}
+
+func (m *Model) resume() {
+	waiting := m.waiting
+	m.waiting = nil
+	for _, then := range waiting {
+		then()
+	}
 }
 
 // answered calls then once the hits answer the query, so that Enter typed ahead never opens an old hit.
@@ -173,16 +189,14 @@ func (m *Model) setHits(hits []hit, err error) {
 	if i := m.list.Index(); !m.stale && i > 0 {
 		at = slices.IndexFunc(hits, func(h hit) bool { return h.Location == m.hits[i].Location && h.kind == m.hits[i].kind })
 	}
-	was, waiting := m.list.Index(), m.waiting
-	m.hits, m.err, m.waiting = hits, err, nil
+	was := m.list.Index()
+	m.hits, m.err = hits, err
 	if m.SetSize(m.Width, m.Height); m.stale || at != was {
 		m.list.Select(at)
 	}
 	m.stale = false
 	m.preview()
-	for _, then := range waiting {
-		then()
-	}
+	m.resume()
 }
 
 // findFiles puts the open files first while nothing is typed.
@@ -216,7 +230,7 @@ func letters(offsets []int) (ranges [][2]int) {
 }
 
 func definition(s index.Symbol, typed string) hit {
-	h := hit{Location: editor.Location{Path: s.Path, Line: s.Line, Column: s.Column}, kind: s.Kind, text: s.Name}
+	h := hit{Location: editor.Location{Path: s.Path, Line: s.Line, Column: s.Column}, kind: s.Kind, name: s.Name, text: s.Name}
 	if s.Container != "" {
 		h.text = s.Container + "." + s.Name
 	}
@@ -260,6 +274,10 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 		}
 		for _, s := range symbols {
 			hits = append(hits, definition(s, q.Pattern))
+		}
+		// Beside a name that is what was typed, those that only have its letters would bury its uses.
+		if typed := strings.ToLower(q.Pattern); slices.ContainsFunc(hits, func(h hit) bool { return strings.ToLower(h.name) == typed }) {
+			hits = slices.DeleteFunc(hits, func(h hit) bool { return !strings.Contains(strings.ToLower(h.text), typed) })
 		}
 	}
 	var sent time.Time

@@ -98,8 +98,14 @@ func (m *Model) count() string {
 	}
 	add(definitions, mostDefinitions, "definition")
 	add(len(m.hits)-definitions, mostLines, "line")
+	if m.unseen() {
+		parts = append(parts, "unsaved edits not searched")
+	}
 	return strings.Join(parts, ", ")
 }
+
+// unseen reports whether the editor holds text that this search does not read.
+func (m *Model) unseen() bool { return m.mode == Code && len(m.Editor.DirtyPaths()) > 0 }
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
@@ -134,6 +140,8 @@ func (m *Model) nothing(height int) []string {
 		return m.Advice(m.Width, height, "Search the codebase", "Definitions come first, then text. Server.Serve narrows by type.")
 	case m.stale:
 		return m.Advice(m.Width, height, "", "Searching…")
+	case m.unseen():
+		return m.Advice(m.Width, height, "Nothing found", "Unsaved edits are not searched.")
 	}
 	return m.Advice(m.Width, height, "Nothing found")
 }

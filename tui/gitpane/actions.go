@@ -35,6 +35,8 @@ func (m *Model) act(action keymap.Action) {
 	default:
 		if r := m.current(); r.entry.Path != "" {
 			m.actOnFile(action, r)
+		} else {
+			m.Notify("No file has changed since the last commit")
 		}
 	}
 }
@@ -109,7 +111,11 @@ func (m *Model) askMessage(inEditor bool) {
 	case inEditor:
 		m.writeMessage("")
 	default:
-		m.Prompt("Commit", "Say what the staged changes do. For a longer message, use "+m.Keys.Key(keymap.GitCommitLong)+" instead.", "", m.commit)
+		text := "Say what the staged changes do. For a longer message, use " + m.Keys.Key(keymap.GitCommitLong) + " instead."
+		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {
+			text += "\n\nYour unsaved edits to " + strings.Join(dirty, ", ") + " will not be in the commit."
+		}
+		m.Prompt("Commit", text, "", m.commit)
 	}
 }
 

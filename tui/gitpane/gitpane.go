@@ -97,17 +97,39 @@ func (m *Model) reload(after ...func()) {
 		return func(ctx context.Context) func() {
 			status, rows, err := m.survey(ctx)
 			return func() {
-				was := m.current()
+				wanted := m.successors()
 				m.status, m.rows, m.err, m.loaded = status, rows, err, true
 				m.SetSize(m.Width, m.Height)
-				if at := slices.IndexFunc(rows, was.same); at >= 0 && at != m.list.Index() {
-					m.list.Select(at)
-				}
+				m.selectFirstOf(wanted)
 				m.Send(status)
 				m.landed(1)
 			}
 		}
 	}, after...)
+}
+
+// successors are where the cursor goes in a new list, the best first: its own
+// row, the next or the previous file of its group, its file in the other group.
+func (m *Model) successors() []row {
+	was := m.current()
+	rows := []row{was}
+	for _, at := range []int{m.list.Index() + 1, m.list.Index() - 1} {
+		if at >= 0 && at < len(m.rows) {
+			rows = append(rows, m.rows[at])
+		}
+	}
+	return append(rows, row{entry: was.entry, staged: !was.staged})
+}
+
+func (m *Model) selectFirstOf(wanted []row) {
+	for _, r := range wanted {
+		if at := slices.IndexFunc(m.rows, r.same); at >= 0 {
+			if at != m.list.Index() {
+				m.list.Select(at)
+			}
+			return
+		}
+	}
 }
 
 func (r row) same(other row) bool {

@@ -120,7 +120,7 @@ func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diff
 	var err error
 	if v.comparing {
 		if diffs, err = m.Workspace.Review(ctx, v.id); err == nil && len(diffs) == 0 {
-			err = errors.New("the files are as this checkpoint has them")
+			err = errors.New("nothing differs from this checkpoint, so there is nothing to restore")
 		}
 		changes = review.Prepare("", nil, diffs)
 	} else {
@@ -158,6 +158,7 @@ func (m *Model) Do(action keymap.Action) {
 func (m *Model) restore(id ide.ID, action keymap.Action) {
 	file, hunk := m.Review.Current()
 	if file == nil {
+		m.Notify("There is nothing to restore from this checkpoint")
 		return
 	}
 	name, number := file.Path, hunk+1

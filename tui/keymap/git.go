@@ -23,12 +23,12 @@ func gitSection() Section {
 	return Section{Scope: Git, Title: "Git", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
 		bind(GitStage, "space", "Stage or unstage the file", "stage"),
 		bind(GitStageHunk, "s", "Stage or unstage the hunk", "hunk"),
+		bind(GitStageAll, "a", "Stage everything, or unstage it if all is staged", "all"),
 		bind(GitDiscard, "d", "Discard the file's unstaged changes", "discard"),
 		bind(GitCommit, "c", "Commit what is staged", "commit"),
 		bind(GitBranches, "b", "Switch to a branch, or create one", "branch"),
 		bind(GitLog, "L", "Browse the commits", "log"),
 		bind(GitPush, "P", "Push the branch", "push"),
-		bind(GitStageAll, "a", "Stage everything, or unstage it if all is staged", ""),
 		bind(GitDiscardHunk, "x", "Discard the hunk", ""),
 		bind(GitUndo, "u", "Undo the last discard", ""),
 		bind(GitCommitLong, "C", "Commit, writing the message in the editor", ""),

@@ -16,6 +16,7 @@ const (
 	FocusChat         Action = "global.focus_chat"
 	Outline           Action = "global.outline"
 	ReplaceEverywhere Action = "global.replace"
+	RunCommand        Action = "global.run_command"
 	NextHit           Action = "global.next_hit"
 	PreviousHit       Action = "global.previous_hit"
 	Reveal            Action = "global.reveal"
@@ -52,6 +53,7 @@ func globalSection() Section {
 		bind(FocusChat, "f6 alt+5", "Focus the chat", ""),
 		bind(Outline, "alt+t", "Go to a definition in this file", ""),
 		bind(ReplaceEverywhere, "alt+h", "Replace across the project, as one card", ""),
+		bind(RunCommand, "alt+!", "Run a command, such as the tests, as a card", "run"),
 		bind(NextHit, "f9", "Go to the next search hit", ""),
 		bind(PreviousHit, "shift+f9", "Go to the previous search hit", ""),
 		bind(Reveal, "alt+e", "Reveal the open file in the tree", ""),
@@ -63,7 +65,7 @@ func globalSection() Section {
 		bind(RenameSymbol, "alt+m", "Rename the name at the cursor, as one card", ""),
 		bind(Format, "alt+l", "Format the file", ""),
 		bind(LanguageServers, "", "Turn language servers on or off", ""),
-		bind(History, "f7 alt+6", "Show the history of cards and checkpoints", ""),
+		bind(History, "f7 alt+6", "Show the history of cards and checkpoints", "history"),
 		bind(Access, "", "Show access: grants, extra roots and always-allow rules", ""),
 		bind(SwitchWorkspace, "", "Switch workspace", ""),
 		bind(ZoomPane, "alt+z", "Zoom the focused pane, or restore it", ""),

@@ -146,7 +146,7 @@ func (m *Model) rename(name string) {
 		return result, result.Err()
 	}, func(q lsp.Question, result ide.Result) {
 		if m.cursor() == location(q) {
-			m.showCard(result.Card)
+			m.ShowCard(result.Card)
 		}
 	})
 }

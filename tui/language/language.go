@@ -28,9 +28,8 @@ const pause = 200 * time.Millisecond
 // Model is what is known of the open files.
 type Model struct {
 	*pane.Env
-	showCard func(ide.ID)
-	files    map[string]*file
-	asking   pane.Latest
+	files  map[string]*file
+	asking pane.Latest
 }
 
 type file struct {
@@ -38,9 +37,9 @@ type file struct {
 	found    lsp.Answer[[]lsp.Diagnostic]
 }
 
-// New returns a model that knows of no file yet. ShowCard goes to the card of a rename.
-func New(e *pane.Env, showCard func(ide.ID)) *Model {
-	return &Model{Env: e, showCard: showCard, files: map[string]*file{}}
+// New returns a model that knows of no file yet.
+func New(e *pane.Env) *Model {
+	return &Model{Env: e, files: map[string]*file{}}
 }
 
 // Update follows the editor and the workspace.

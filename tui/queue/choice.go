@@ -125,9 +125,9 @@ func (m *Model) lookAhead() {
 		if !m.choosing() {
 			return func(context.Context) func() { return nil }
 		}
-		id, decision, asked := m.selected, m.decision(), m.questions
+		oracle, decision, asked := m.oracle, m.decision(), m.questions
 		return func(ctx context.Context) func() {
-			forecast, err := m.Workspace.Forecast(ctx, id, decision)
+			forecast, err := oracle.Forecast(ctx, decision)
 			if err != nil {
 				forecast.Conflicts = append(forecast.Conflicts, err.Error())
 			}

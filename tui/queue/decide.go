@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"kazma/core/ide"
@@ -12,17 +13,20 @@ import (
 // act performs an action on the selected card, which is on show.
 func (m *Model) act(action keymap.Action) {
 	id := m.selected
+	if why := m.misfit(action); why != "" {
+		m.Notify("%s", why)
+		return
+	}
 	switch pending := m.detail.Status == ide.CardPending; action {
 	case keymap.OpenHunk:
 		m.review.Open(!pending)
 	case keymap.ToggleHunk, keymap.ToggleFile:
 		m.toggle(action == keymap.ToggleFile)
 	case keymap.DropEdit:
-		if file, _ := m.review.Current(); file != nil {
-			m.setEdit(file.Path, nil)
-		}
+		file, _ := m.review.Current()
+		m.setEdit(file.Path, nil)
 	case keymap.ToggleConfinement:
-		m.choice().unconfined = pending && m.detail.Command != nil && !m.choice().unconfined
+		m.choice().unconfined = !m.choice().unconfined
 	case keymap.CancelCommand:
 		m.Go(func(ctx context.Context) func() {
 			if err := m.Workspace.Cancel(ctx, id, pane.Decider); err != nil {
@@ -31,9 +35,7 @@ func (m *Model) act(action keymap.Action) {
 			return nil
 		})
 	case keymap.ReviewCard:
-		if m.finished() {
-			m.Send(ReviewMsg{id})
-		}
+		m.Send(ReviewMsg{id})
 	case keymap.DismissCard:
 		m.dismiss()
 	case keymap.EditCard:
@@ -49,10 +51,52 @@ func (m *Model) act(action keymap.Action) {
 			m.reject()
 		case m.detail.Runs():
 			m.run(action == keymap.AlwaysAllow)
-		case action == keymap.Accept:
+		default:
 			m.accept()
 		}
 	}
+}
+
+// misfit says why an action means nothing for the card on show, and what does. It is "" if the action applies.
+func (m *Model) misfit(action keymap.Action) string {
+	d, card := m.detail, "Card "+m.selected.String()
+	file, _ := m.review.Current()
+	var state string
+	switch {
+	case d.Status == ide.CardPending:
+		state = fmt.Sprintf("%s is waiting: %s accepts it, and %s rejects it", card, m.Keys.Key(keymap.Accept), m.Keys.Key(keymap.Reject))
+	case m.finished():
+		state = card + " has ended: " + m.Keys.Key(keymap.DismissCard) + " dismisses it"
+	default:
+		state = card + " is under way: " + m.Keys.Key(keymap.CancelCommand) + " cancels it"
+	}
+	unless := func(applies bool, why string) string {
+		if applies {
+			return ""
+		}
+		return why + state
+	}
+	switch pending := d.Status == ide.CardPending; action {
+	case keymap.OpenHunk:
+		return unless(file != nil, "There is no file here to open. ")
+	case keymap.ToggleHunk, keymap.ToggleFile:
+		return unless(m.choosing(), "There are no hunks to choose. ")
+	case keymap.DropEdit:
+		return unless(file != nil && m.choice().edits[file.Path] != nil, "You have not edited this. ")
+	case keymap.ToggleConfinement:
+		return unless(pending && d.Command != nil, "Only a waiting command can be unconfined. ")
+	case keymap.AlwaysAllow:
+		return unless(pending && d.Runs(), "Only a waiting command can be always allowed. ")
+	case keymap.CancelCommand:
+		return unless(!pending && !m.finished(), "Nothing is running. ")
+	case keymap.ReviewCard:
+		return unless(m.finished() && d.Changed > 0, "There is nothing to restore. ")
+	case keymap.DismissCard:
+		return unless(m.finished(), "")
+	case keymap.Accept, keymap.Reject:
+		return unless(pending || m.finished(), "")
+	}
+	return ""
 }
 
 func (m *Model) finished() bool { return m.detail != nil && !m.detail.Status.Open() }
@@ -99,13 +143,17 @@ func (m *Model) run(always bool) {
 	decision.Always, m.watched = always, id
 	m.review.Stage.Unsee()
 	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
-		if result.Status == ide.Error {
-			m.Complain("Card %s: %s", id, result.Error)
-		} else {
-			m.Notify("Card %s: the command finished", id)
-		}
-		m.reload()
+		m.ended(id, result)
 	})
+}
+
+func (m *Model) ended(id ide.ID, result ide.Result) {
+	if result.Status == ide.Error {
+		m.Complain("Card %s: %s", id, result.Error)
+	} else {
+		m.Notify("Card %s: the command finished", id)
+	}
+	m.reload()
 }
 
 func (m *Model) reject() {

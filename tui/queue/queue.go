@@ -35,6 +35,7 @@ type Model struct {
 	detail   *ide.Detail // of the selected card, once it is read
 	choices  map[ide.ID]*choice
 	editing  map[string]draft // by scratch tab
+	oracle   *ide.Forecaster
 	forecast *ide.Forecast
 	review   *review.Model
 	list     theme.List
@@ -78,13 +79,14 @@ func (m *Model) Stage() *pane.Stage {
 	return m.review.Stage
 }
 
-// SetFocused starts from the first hunk of the oldest card, unless the selected one is being edited.
+// SetFocused goes on where the user left a waiting card, or else to the oldest that waits.
 func (m *Model) SetFocused(focused bool) {
-	gained := focused && !m.Focused
-	if m.Focused = focused; gained && len(m.cards) > 0 && !m.beingEdited() {
+	gained, at := focused && !m.Focused, m.position()
+	if m.Focused = focused; gained && m.Waiting() > 0 && (at < 0 || m.cards[at].Status != ide.CardPending) {
 		m.selectCard(m.oldest())
-		m.review.Select(0)
 		m.moved()
+	} else if gained && at >= 0 && m.detail == nil {
+		m.read() // again, so that keys wait for it
 	}
 }
 
@@ -174,6 +176,8 @@ func (m *Model) setCards(cards []ide.Card) {
 	switch at := m.position(); {
 	case at < 0 || arrived != nil && !m.cards[at].Status.Open():
 		m.selectCard(m.oldest())
+	case m.choosing() && m.cards[at].Status == ide.CardApplying:
+		m.detail.Status = ide.CardApplying // its files are the same, and may be many
 	case m.detail == nil || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
 	}
@@ -184,7 +188,7 @@ func (m *Model) selectCard(id ide.ID) {
 	if id == m.selected {
 		return
 	}
-	m.selected, m.detail, m.forecast = id, nil, nil
+	m.selected, m.detail, m.oracle, m.forecast = id, nil, nil, nil
 	m.review.Show(review.Changes{})
 	m.questions++
 	if m.reading.Stop(); id != 0 {
@@ -210,7 +214,7 @@ func (m *Model) read() {
 
 func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	was := m.detail
-	m.detail = &detail
+	m.detail, m.oracle = &detail, m.Workspace.Forecaster(detail)
 	for i, file := range changes.Files {
 		if edit, ok := m.choice().edits[file.Path]; ok && file.Editable {
 			edit.proposed = file.Content
@@ -258,15 +262,28 @@ func (m *Model) Do(action keymap.Action) {
 	case keymap.ListBottom:
 		m.review.Select(len(m.review.Rows))
 	case keymap.NextCard:
-		m.stepCard(1)
+		m.cycle(1)
 	case keymap.PreviousCard:
-		m.stepCard(-1)
+		m.cycle(-1)
 	case keymap.UndoCard:
 		m.undo()
 	default:
-		if !m.review.Do(action) && m.detail != nil {
+		switch {
+		case m.review.Do(action):
+		case m.detail != nil:
 			m.act(action)
+		case len(m.cards) == 0:
+			m.Notify("No card is waiting; %s shows the decided ones", m.Keys.Key(keymap.History))
 		}
+	}
+}
+
+// cycle goes to the next card, or with -1 the previous, going round at the ends.
+func (m *Model) cycle(by int) {
+	if n := len(m.cards); n > 1 {
+		m.selectCard(m.cards[(m.position()+by+n)%n].ID)
+	} else {
+		m.Notify("There is no other card")
 	}
 }
 

@@ -80,7 +80,8 @@ func (m *Model) View() []string {
 		if m.Height < 12 {
 			return m.Advice(m.Width, m.Height, "No cards waiting", "Propose a patch:", "kazma propose FILE")
 		}
-		return m.Advice(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch yourself:", "kazma propose FILE")
+		return m.Advice(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch yourself:", "kazma propose FILE",
+			"", m.Keys.Key(keymap.RunCommand)+" runs a command")
 	}
 	return pane.Rows(t, &m.list, m.Width, m.Height, t.Selection(m.Focused), func(row int) string {
 		card, line := m.locate(row)
@@ -128,6 +129,8 @@ func (m *Model) box(r review.Row) string {
 func (m *Model) Hints() []keymap.Hint {
 	actions := []keymap.Action{keymap.UndoCard}
 	switch d := m.detail; {
+	case len(m.cards) == 0:
+		actions = append(actions, keymap.RunCommand, keymap.History)
 	case d == nil || d.Status == ide.CardApplying:
 	case m.choosing():
 		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.EditCard, keymap.Reject, keymap.UndoCard, keymap.ToggleFile}
@@ -181,6 +184,9 @@ func (m *Model) bar(width int) []string {
 		offer = "run it"
 		if say(t.Warning, "!", d.Warnings...); m.choice().unconfined {
 			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
+		}
+		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {
+			say(t.Warning, "!", "It will not see your unsaved edits to "+strings.Join(dirty, ", "))
 		}
 		var rules []string
 		for _, words := range d.Rules() {

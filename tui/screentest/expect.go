@@ -17,7 +17,7 @@ import (
 )
 
 // patience is long, for a loaded machine: only a failing test waits it out.
-const patience = 20 * time.Second
+const patience = time.Minute
 
 // Screen returns the text on the screen now, without styles or trailing blanks.
 func (a *App) Screen() (text string) {

@@ -140,6 +140,12 @@ func (c *Cache) Stop() {
 	c.view, c.file, c.from, c.to = nil, nil, 0, 0
 }
 
+// Drop is Stop, and frees the colours of a text that has gone out of view.
+func (c *Cache) Drop() {
+	c.Stop()
+	c.lines, c.exact = nil, 0
+}
+
 // Place is a line and a byte within it, both from 0.
 type Place struct{ Line, Col int }
 

@@ -19,8 +19,13 @@ import (
 // Decider names the screen in the audit trail.
 const Decider = "screen"
 
-// longestHold is how long slow work can keep the keyboard waiting.
-const longestHold = 3 * time.Second
+const (
+	// longestHold is how long slow work can keep the keyboard waiting. It is long,
+	// since keys that are let through early go where they were not meant to.
+	longestHold = 10 * time.Second
+	// quietHold is how long it can do so before the screen says why.
+	quietHold = time.Second
+)
 
 // Root is what a pane may ask of the root model. Each call takes effect at
 // once, so that the next key already goes to the right place.
@@ -31,6 +36,8 @@ type Root interface {
 	Close(o Overlay)
 	// Perform does an action of any scope, as its key would.
 	Perform(action keymap.Action)
+	// ShowCard goes to a card in the approvals, or in the history once it is decided.
+	ShowCard(id ide.ID)
 	// Notice shows text, which is safe to draw and may have several lines.
 	Notice(text string, failure bool)
 	// Withdraw takes a notice down, if it is still on show.
@@ -45,11 +52,12 @@ type Env struct {
 	Theme     *theme.Theme
 	Keys      *keymap.Map
 	Editor    *editor.Model
-	// Now is when the message in hand arrived.
-	Now time.Time
+	// Now is when the message in hand arrived, and LastInput when the latest key, paste or click did.
+	Now, LastInput time.Time
 
 	cmds   []tea.Cmd
 	holds  int
+	slow   int // pieces of work that have kept the user waiting
 	acting map[*func() func()]bool
 }
 
@@ -96,10 +104,21 @@ func (e *Env) After(delay time.Duration, then func()) {
 // meet the state that they were meant for.
 func (e *Env) Hold() (release func()) {
 	e.holds++
-	release = sync.OnceFunc(func() { e.holds-- })
-	e.After(longestHold, release)
-	return release
+	unblock, done, slow := sync.OnceFunc(func() { e.holds-- }), false, 0
+	e.After(quietHold, func() {
+		if !done {
+			slow, e.slow = 1, e.slow+1
+			e.After(longestHold-quietHold, unblock)
+		}
+	})
+	return sync.OnceFunc(func() {
+		unblock()
+		done, e.slow = true, e.slow-slow
+	})
 }
+
+// Slow reports whether work for which input was held has gone on long enough to be felt.
+func (e *Env) Slow() bool { return e.slow > 0 }
 
 // Holding reports whether input must wait.
 func (e *Env) Holding() bool { return e.holds > 0 }
@@ -135,14 +154,8 @@ func (e *Env) Launch(call func(context.Context) ide.Result, then func(ide.Result
 // Act makes a quick change, holding input meanwhile, and reports a failure.
 // Otherwise it calls then.
 func (e *Env) Act(call func(context.Context) ide.Result, then func(ide.Result)) {
-	release, done := e.Hold(), false
-	e.After(time.Second, func() {
-		if !done {
-			e.Notify("Working…")
-		}
-	})
+	release := e.Hold()
 	e.Launch(call, func(result ide.Result) {
-		done = true
 		if release(); result.Status == ide.Error {
 			e.Report(result)
 		} else {
@@ -185,4 +198,20 @@ func (e *Env) Report(result ide.Result) {
 func (e *Env) Open(at editor.Location) {
 	e.Focus(keymap.Editor)
 	e.Cmd(e.Editor.Open(at))
+}
+
+// SavedFirst calls then, which reads the files on disk, after asking whether to save any unsaved edits.
+func (e *Env) SavedFirst(title string, then func()) {
+	dirty := e.Editor.DirtyPaths()
+	if len(dirty) == 0 {
+		then()
+		return
+	}
+	e.Ask(title, "This works on the files as saved, and there are unsaved changes in "+strings.Join(dirty, ", ")+".",
+		Choice{Key: "s", Label: "save them first", Do: func() {
+			e.Focus(keymap.Editor) // where a conflict would ask
+			e.Cmd(e.Editor.SaveAll(Done(then)))
+		}},
+		Choice{Key: "g", Label: "go on without them", Do: then},
+	)
 }

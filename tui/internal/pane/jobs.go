@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"kazma/core/ide"
@@ -57,6 +58,7 @@ func (l *Latest) Stop() {
 // waits for it, so that a busy disk does not keep a processor busy too.
 type Reload struct {
 	running, again bool
+	wake           func() // ends the rest
 	waiting        []func()
 }
 
@@ -64,7 +66,9 @@ type Reload struct {
 // called once a run that began after this call has ended.
 func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 	if r.waiting = append(r.waiting, after...); r.running {
-		r.again = true
+		if r.again = true; r.wake != nil && len(after) > 0 {
+			r.wake()
+		}
 		return
 	}
 	work, served := prepare(), r.waiting
@@ -73,16 +77,17 @@ func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 		start := time.Now()
 		then, took := work(ctx), time.Since(start)
 		return both(then, func() {
-			again := func() {
+			again := sync.OnceFunc(func() {
 				r.running = false
 				r.Go(e, prepare)
-			}
+			})
 			switch {
 			case !r.again:
 				r.running = false
 			case len(r.waiting) > 0:
 				again()
 			default:
+				r.wake = again
 				e.After(2*took, again)
 			}
 			for _, then := range served {

@@ -1,0 +1,15 @@
+//go:build unix
+
+package scenario
+
+import (
+	"testing"
+)
+
+func TestATabWithUnsavedEditsFollowsAMoveAcceptedElsewhere(t *testing.T) {
+	app := shop(t, "docs/notes.txt")
+	app.Type("mine ").Sees("mine one")
+	call(t, app, "file_move", map[string]any{"from": "docs/notes.txt", "to": "thé vert.txt"})
+	app.Run("cards", "accept", "1")
+	app.Sees("thé vert.txt ●").Press("ctrl+s").FileIs("thé vert.txt", "mine one\n").NoFile("docs/notes.txt")
+}
