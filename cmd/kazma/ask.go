@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,6 +49,22 @@ These need no model:
 	choiceFlags(cmd, &flags.choice)
 	cmd.MarkFlagsMutuallyExclusive("continue", "resume", "list", "models")
 	return cmd
+}
+
+// shieldSlash ends the flags of `kazma ask` where a slash command starts, or the
+// -c of `/ide git switch -c topic` would be --continue. A last --json stays Kazma's.
+func shieldSlash(root *cobra.Command, args []string) []string {
+	at, end := slices.Index(args, "/ide"), len(args)
+	if at < 0 || slices.Contains(args[:at], "--") {
+		return args
+	}
+	if cmd, flags, err := root.Find(args[:at]); err != nil || cmd.Name() != "ask" || cmd.ParseFlags(flags) != nil || cmd.Flags().NArg() > 0 {
+		return args
+	}
+	if args[end-1] == "--json" {
+		end--
+	}
+	return slices.Concat(args[:at], args[end:], []string{"--"}, args[at:end])
 }
 
 func choiceFlags(cmd *cobra.Command, choice *agent.Choice) {

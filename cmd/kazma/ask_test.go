@@ -77,6 +77,9 @@ func TestAskWithoutAModel(t *testing.T) {
 		{[]string{"swarm", "--in", "a", "--in", "b", "hello"}, 2, "once for each"},
 		{[]string{"ask", "/ide open a.txt"}, 0, "alpha\n"},
 		{[]string{"ask", "/ide", "grep", "alp|no such"}, 0, "a.txt:1:alpha"},
+		{[]string{"-C", ".", "ask", "/ide", "grep", "-i", "ALPHA", "--json"}, 0, `"text":"a.txt:1:alpha`},
+		{[]string{"ask", "--json", "/ide", "git", "status", "--short", "--branch"}, 0, `"text":"## main`},
+		{[]string{"ask", "what", "is", "/ide", "--json", "for"}, 1, `"text":"what is /ide for"`},
 		{[]string{"ask", "/ide open gone"}, 1, "gone"},
 	} {
 		if run := d.finish(d.command("", c.args...)); run.code != c.code || !strings.Contains(run.stdout+run.stderr, c.says) {

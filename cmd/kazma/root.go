@@ -77,7 +77,7 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 // run carries out a command line and returns its exit status.
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.root()
-	root.SetArgs(args)
+	root.SetArgs(shieldSlash(root, args))
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
