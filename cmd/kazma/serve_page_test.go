@@ -81,15 +81,21 @@ func TestPageOpensEditsAndSaves(t *testing.T) {
 	b.press("F", ctrl, chromedp.ModifierShift).press("Total").sees("#matches", "DEFINITIONS", "customer pays").shoot("search")
 	b.press(kb.Enter).sees(".file footer", "17:1")
 
-	b.press(kb.F4).sees("#changes", "cart.go").click("#changes .row", "cart.go").sees(".plus", "// Shop").click(".view button", "Stage")
+	b.press(kb.F4).sees("#changes", "cart.go").click("#changes .row", "cart.go").sees(".plus", "// Shop").click(".view button", "Stage").sees(".view button", "Unstage")
 	b.click("#commit-message", "").press("Name the shop").shoot("git").click("#commit button", "").sees("#changes", "Nothing has changed")
 	if last := b.Git("log", "-1", "--format=%s"); !strings.Contains(last, "Name the shop") {
 		t.Errorf("the last commit is %q", last)
 	}
 	b.click("#side-tabs button", "Files").click("#new-file", "").press(kb.End+"tax.go\r").sees(".file footer", "cart/tax.go").holds("cart/tax.go", "")
-	b.click("#tree .row", "tax.go").click("#rename", "").press("a", ctrl).press("vat.go\r").holds("vat.go", "")
+	b.click("#tree .row", "tax.go").click("#rename", "").press("a", ctrl).press("vat.go\r").holds("vat.go", "").until(`!tree.innerText.includes("tax.go")`)
 	b.click("#tree .row", "vat.go").sees(".file footer", "vat.go").click("#delete", "").click("dialog button", "Delete").until(`!tree.innerText.includes("vat.go")`)
 	b.press(kb.F1).sees("dialog", "Go to a file").shoot("keys")
+}
+
+func TestPageSavesWhatIsTypedDuringASave(t *testing.T) {
+	b := browse(t, shop(t).serve()).open("README.md")
+	b.until(`(window.plain = fetch) && (window.gate = Promise.withResolvers()) && (window.fetch = (...args) => gate.promise.then(() => plain.apply(window, args)))`)
+	b.press("a").press("s", ctrl).press("b").press("s", ctrl).until("!gate.resolve()").holds("README.md", "ab# Shop\n")
 }
 
 func TestPageKeepsAFilesBytesWithAndWithoutCodeMirror(t *testing.T) {
@@ -131,6 +137,7 @@ func TestPageFollowsAFileAndOverwritesNoChange(t *testing.T) {
 	b.press("own ")
 	b.Write("a.txt", "clash\r\ntwo\r\ntheirs\r\n")
 	b.sees(".file .notice", "changed on disk").press("s", ctrl).sees(".file .notice", "Not saved").shoot("conflict")
+	b.open("go.mod").click(".tab .name", "a.txt").sees(".file .notice", "Not saved")
 	b.holds("a.txt", "clash\r\ntwo\r\ntheirs\r\n").sees(".CodeMirror", "my own one")
 	b.click(".notice button", "Compare").sees(".minus", "clash").click(".view button", "Replace").holds("a.txt", "my own one\r\ntwo\r\ntheirs\r\n")
 }
@@ -141,8 +148,7 @@ func TestPageDropsAHunkAndUndoesByKeyboard(t *testing.T) {
 	b.sees("#waiting", "1 card").press(kb.F5+kb.Enter).armed("c.tax()").press("j ").sees(".accept", "1 of 2").shoot("review")
 	b.press("a").holds("cart/cart.go", taxed()).sees(".view .tag", "applied").press("u").holds("cart/cart.go", webCart)
 
-	b.propose(twoHunks)
-	b.sees("#waiting", "1 card").press(kb.F5+kb.Enter).armed("pending").press("e").sees("dialog .CodeMirror", "basket").press("// Mine\r").shoot("edit")
+	b.sees("#cards .row", "#"+b.propose(twoHunks)+" ").press(kb.F5+kb.Enter).armed("pending").press("e").sees("dialog .CodeMirror", "basket").press("// Mine\r").shoot("edit")
 	edited := strings.Replace(taxed(), "holds what a customer has chosen", "is a basket", 1)
 	edited = strings.Replace(edited, "// Cart is", "// Mine\n// Cart is", 1)
 	b.press(kb.Escape+kb.Enter).armed("your edit").press("a").holds("cart/cart.go", edited)
@@ -232,8 +238,8 @@ func TestPageChats(t *testing.T) {
 	d := shop(t)
 	d.Env = append(d.Env, model.Env("openai")...)
 	b := browse(t, d.serve()).open("cart.go").press(kb.F6).press("add tax to the total\r")
-	b.click("#transcript button", "Card").armed("c.tax()").click(".accept", "").holds("cart/cart.go", taxed())
-	b.sees("#transcript", "Total now adds the tax", "<img src=x").until(`!transcript.querySelector("img")`).sees("#send", "Send").shoot("chat")
+	b.sees("#cards .row", "cart.go").click("#transcript button", "Card").armed("c.tax()").click(".accept", "").holds("cart/cart.go", taxed())
+	b.sees("#transcript", "Total now adds the tax", "<img src=x", "tokens in").until(`!transcript.querySelector("img")`).sees("#send", "Send").shoot("chat")
 	if prompt := model.Request(0).Prompt(); !strings.Contains(prompt, "cart/cart.go") {
 		t.Errorf("the model is not told of the open file:\n%s", prompt)
 	}

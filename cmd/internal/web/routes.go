@@ -2,6 +2,7 @@ package web
 
 import (
 	"embed"
+	"errors"
 	"io/fs"
 	"net/http"
 	"path"
@@ -90,7 +91,11 @@ func withID(inner func(*call, ide.ID) (*reply, error)) handler {
 		if err != nil {
 			return nil, refused{err, http.StatusNotFound}
 		}
-		return inner(c, id)
+		r, err := inner(c, id)
+		if r != nil && errors.Is(r.Err(), ide.ErrNotFound) {
+			return nil, r.Err()
+		}
+		return r, err
 	}
 }
 

@@ -44,6 +44,12 @@ function flow({ type, text = "" }) {
   fill(last.body, prose(last.text));
 }
 
+/** @param {NonNullable<ChatEvent["usage"]>} usage of the whole conversation */
+function spent({ input, output, context, window }) {
+  const counted = input + output > 0 ? `${input.toLocaleString()} tokens in, ${output.toLocaleString()} out, ` : "";
+  return `${counted}context ${Math.ceil((100 * context) / window)}%`;
+}
+
 /** @param {ChatEvent} event */
 function draw(event) {
   const { type, text = "", call, card, result } = event;
@@ -73,6 +79,8 @@ function draw(event) {
     case "done":
       conversation = event.conversation ?? conversation;
       if (event.stop !== "finished") transcript.append(el("div", event.stop === "failed" ? "notice failed" : "notice", text || event.stop));
+      transcript.querySelector(".usage")?.remove();
+      if (event.usage?.window) transcript.append(el("div", "usage", spent(event.usage)));
   }
 }
 
@@ -138,7 +146,7 @@ on("workspace", async () => {
   if (models.problem) models.choices.unshift({ label: "No model" });
   if (JSON.stringify(choices) !== JSON.stringify(models.choices)) {
     choices = models.choices;
-    fill(byId("models"), choices.map(({ label }, i) => el("option", { value: String(i) }, label)));
+    fill(byId("models"), choices.map(({ label, agent }, i) => el("option", { value: String(i) }, agent ? `${label} (runs with your own rights)` : label)));
   }
   byId("models").hidden = choices.length < 2;
   if (models.problem && !transcript.firstChild) {

@@ -29,6 +29,10 @@ async function reread(doc) {
 class OpenFile {
   dirty = false;
   #saving = false;
+  /** A save was asked for during the last one. */
+  #again = false;
+  /** The notice says why a save failed, which no later remark should replace. */
+  #refused = false;
   #notice = el("div", { className: "notice warning line", role: "alert", hidden: true });
   #place = el("span");
   #saveButton = button("Save", () => this.save());
@@ -67,7 +71,9 @@ class OpenFile {
   }
 
   /** @param {string} text */
-  #warn(text) {
+  #warn(text, refused = false) {
+    if (this.#refused && !refused && !this.#notice.hidden) return;
+    this.#refused = refused;
     const discard = async () => (await confirmed(`Discard your edits of ${this.label}?`, "Discard")) && this.#load(await reread(this.doc));
     fill(this.#notice, el("span", "grow", text), button("Compare", () => this.#compare()), button("Discard my edits", discard));
     this.#notice.hidden = false;
@@ -104,7 +110,9 @@ class OpenFile {
   }
 
   async save(from = this.doc) {
-    if (this.#saving || (!this.dirty && from === this.doc)) return;
+    if (this.#saving) return void (this.#again = true);
+    if (!this.dirty && from === this.doc) return;
+    this.#again = false;
     const edit = { path: from.path, version: from.version, content: this.editor.text };
     const stale = (/** @type {unknown} */ error) => error instanceof Refusal && error.result.stale;
     let merged = false;
@@ -128,10 +136,11 @@ class OpenFile {
       toast(`Saved ${from.path}${merged ? ", merged with the change on disk" : ""}`);
     } catch (error) {
       if (!stale(error)) throw error;
-      this.#warn(`Not saved: ${/** @type {Error} */ (error).message}`);
+      return this.#warn(`Not saved: ${/** @type {Error} */ (error).message}`, true);
     } finally {
       this.#saving = false;
     }
+    if (this.#again) await this.save();
   }
 
   focus() {

@@ -69,7 +69,7 @@ function pressed(event) {
   const action = keys.find(([names]) => names.split(", ").includes(name))?.[2];
   if (!action) return;
   event.preventDefault();
-  if (!document.querySelector("dialog")) action();
+  if (!document.querySelector("dialog[open]")) action();
 }
 
 /** @param {...Child} content */

@@ -54,11 +54,16 @@ async function toggle(path) {
 }
 
 const refresh = coalesced(async () => {
-  const before = JSON.stringify([...folders]);
-  for (const path of [...folders.keys()]) {
+  const loading = [...folders.keys()].map(async (path) => {
     const entries = await load(path).catch((error) => {
       if (!path || !(error instanceof Refusal)) throw error;
     });
+    return { path, entries };
+  });
+  // All at once, or a drawing in between would show a moved file twice and then shift the rows.
+  const loaded = await Promise.all(loading);
+  const before = JSON.stringify([...folders]);
+  for (const { path, entries } of loaded) {
     if (!entries) folders.delete(path);
     else if (folders.has(path)) folders.set(path, entries);
   }

@@ -66,6 +66,7 @@
  * @property {string} [card]
  * @property {Result} [result]
  * @property {{seconds: number}} [retry]
+ * @property {{input: number, output: number, context: number, window: number}} [usage]
  * @property {string} [stop]
  * @property {string} [conversation]
  *
