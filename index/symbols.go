@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"kazma/index/internal/disk"
 	"kazma/index/internal/grep"
@@ -13,7 +14,12 @@ import (
 	"kazma/index/internal/symtab"
 )
 
-const tablesAtOnce = 64
+const (
+	tablesAtOnce = 64
+	// filesPerShare and readsPerShare are the least work that is worth waking another processor for.
+	filesPerShare = 2000
+	readsPerShare = 12
+)
 
 // Symbol is a definition.
 type Symbol struct {
@@ -66,36 +72,36 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 		x.parseApart(ctx, chosen)
 	}
 	best := newPodium(q.Limit)
-	search := func(find func(*symtab.Table, string, symtab.Sink)) {
-		sink := &symbolSink{podium: best}
-		for from := 0; from < len(chosen.files) && ctx.Err() == nil; from += tablesAtOnce {
-			// Most of a look-up is the wait for memory. In a loop of their own, these loads overlap.
-			var tables [tablesAtOnce]*symtab.Table
-			var roles [tablesAtOnce]role
-			part := chosen.files[from:min(from+tablesAtOnce, len(chosen.files))]
-			for i, f := range part {
-				tables[i], roles[i] = f.symbols.Load(), f.role
+	var merging sync.Mutex
+	search := func(find func(*symtab.Query, *symtab.Table, string, symtab.Sink)) {
+		inShares(len(chosen.files), filesPerShare, func(from, to int) {
+			own, sink := query.Clone(), &symbolSink{podium: newPodium(q.Limit)}
+			for ; from < to && ctx.Err() == nil; from += tablesAtOnce {
+				sink.visit(chosen.files[from:min(from+tablesAtOnce, to)], from, func(table *symtab.Table, path string) { find(own, table, path, sink) })
 			}
-			for i, table := range tables {
-				if table != nil && table.Generated {
-					roles[i] = generated
-				}
-			}
-			for i, table := range tables {
-				if table != nil {
-					sink.file, sink.role = int32(from+i), roles[i]
-					find(table, part[i].path, sink)
-				}
-			}
-		}
+			merging.Lock()
+			defer merging.Unlock()
+			best.kept = append(best.kept, sink.kept...)
+		})
 	}
-	if search(query.Strict); q.Fuzzy && !best.full() {
-		search(query.Loose)
+	if search((*symtab.Query).Strict); q.Fuzzy && !best.full() {
+		search((*symtab.Query).Loose)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	return describe(chosen, best.best()), nil
+}
+
+// inShares splits the numbers below n among the processors, giving none fewer than least.
+func inShares(n, least int, work func(from, to int)) {
+	shares := max(min(runtime.GOMAXPROCS(0), n/least), 1)
+	var others sync.WaitGroup
+	for i := 1; i < shares; i++ {
+		others.Go(func() { work(i*n/shares, (i+1)*n/shares) })
+	}
+	work(0, n/shares)
+	others.Wait()
 }
 
 func symbolQuery(q Query) (*symtab.Query, error) {
@@ -118,6 +124,27 @@ type symbolSink struct {
 	*podium
 	file int32
 	role role
+}
+
+// visit takes each of some files in hand, the first of which has the number first, and calls find with its table.
+func (s *symbolSink) visit(files []*file, first int, find func(table *symtab.Table, path string)) {
+	// Most of a look-up is the wait for memory. In a loop of their own, these loads overlap.
+	var tables [tablesAtOnce]*symtab.Table
+	var roles [tablesAtOnce]role
+	for i, f := range files {
+		tables[i], roles[i] = f.symbols.Load(), f.role
+	}
+	for i, table := range tables {
+		if table != nil && table.Generated {
+			roles[i] = generated
+		}
+	}
+	for i, table := range tables {
+		if table != nil {
+			s.file, s.role = int32(first+i), roles[i]
+			find(table, files[i].path)
+		}
+	}
 }
 
 // rank puts types and functions first, on a par, then the other kinds in their order.
@@ -166,8 +193,6 @@ func readPart(f *disk.File, start, end int) []byte {
 // describe turns the winners into symbols. Their signatures come from the files
 // themselves, since all the signatures of a tree would double the tables' memory.
 func describe(chosen selection, winners []candidate) []Symbol {
-	reader := disk.NewReader(chosen.base)
-	defer reader.Close()
 	symbols := make([]Symbol, len(winners))
 	byFile := map[int32][]int{}
 	var order []int32
@@ -178,27 +203,31 @@ func describe(chosen selection, winners []candidate) []Symbol {
 		byFile[c.file] = append(byFile[c.file], i)
 	}
 	slices.Sort(order)
-	for _, n := range order {
-		f := chosen.files[n]
-		table := f.symbols.Load()
-		opened, err := reader.Open(f.path)
-		var text []byte
-		if err == nil && table.Decoded {
-			text = grep.Text(readPart(opened, 0, int(opened.Stamp.Size)))
-		}
-		for _, i := range byFile[n] {
-			d := table.At(int(winners[i].at))
-			source := text[min(d.Start, len(text)):min(d.End, len(text))]
-			if err == nil && !table.Decoded {
-				source = readPart(opened, d.Start, d.End)
+	inShares(len(order), readsPerShare, func(from, to int) {
+		reader := disk.NewReader(chosen.base)
+		defer reader.Close()
+		for _, n := range order[from:to] {
+			f := chosen.files[n]
+			table := f.symbols.Load()
+			opened, err := reader.Open(f.path)
+			var text []byte
+			if err == nil && table.Decoded {
+				text = grep.Text(readPart(opened, 0, int(opened.Stamp.Size)))
 			}
-			symbols[i] = newSymbol(chosen.shown+f.path, d, source)
-			symbols[i].Exact = winners[i].rank < rankOf(int(symtab.Prefix), 0, 0, 0, 0)
+			for _, i := range byFile[n] {
+				d := table.At(int(winners[i].at))
+				source := text[min(d.Start, len(text)):min(d.End, len(text))]
+				if err == nil && !table.Decoded {
+					source = readPart(opened, d.Start, d.End)
+				}
+				symbols[i] = newSymbol(chosen.shown+f.path, d, source)
+				symbols[i].Exact = winners[i].rank < rankOf(int(symtab.Prefix), 0, 0, 0, 0)
+			}
+			if err == nil {
+				opened.Close()
+			}
 		}
-		if err == nil {
-			opened.Close()
-		}
-	}
+	})
 	return symbols
 }
 

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -34,6 +35,28 @@ func TestSymbolRanking(t *testing.T) {
 			same(t, got, []Symbol{{Name: "Serve", Kind: "method", Container: "Server", Signature: "func (s *Server) Serve()", Path: "web/z.go", Line: 8, Column: 18, Exact: true}})
 		}
 	})
+}
+
+// A tree this large is shared among the processors, which must not show in the order.
+func TestSymbolRankingInALargeTree(t *testing.T) {
+	t.Parallel()
+	d := gittest.Folder(t, "")
+	var exact, longer []string
+	for i := range 2*filesPerShare + 1 {
+		name, function := fmt.Sprintf("f%04d.go", i), "Other"
+		switch i % 100 {
+		case 0:
+			function, exact = "Serve", append(exact, name+" Serve")
+		case 1:
+			function, longer = "ServeTLS", append(longer, name+" ServeTLS")
+		}
+		d.Write(name, goFile(function))
+	}
+	x, want := open(d, false), append(exact, longer...)
+	for _, limit := range []int{1, len(exact) - 1, len(exact) + 5, len(want)} {
+		same(t, symbols(t, x, Query{Pattern: "Serve", Limit: limit}), want[:limit])
+		same(t, symbols(t, x, Query{Pattern: "srv", Fuzzy: true, Limit: limit}), want[:limit])
+	}
 }
 
 func TestSymbolsInOddFiles(t *testing.T) {

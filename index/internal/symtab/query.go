@@ -68,6 +68,15 @@ func NewQuery(text string, ignoreCase bool) *Query {
 	return q
 }
 
+// Clone returns the query for another goroutine.
+func (q *Query) Clone() *Query {
+	clone := &Query{ignoreCase: q.ignoreCase, re: q.re}
+	for _, r := range q.readings {
+		clone.readings = append(clone.readings, newReading(r.container, r.name))
+	}
+	return clone
+}
+
 // NewRegexpQuery looks for the names in which re finds a match.
 func NewRegexpQuery(re *regexp.Regexp) *Query { return &Query{re: re} }
 
