@@ -101,7 +101,7 @@ func (r *root) palette() {
 			continue
 		}
 		for _, b := range section.Bindings {
-			*group = append(*group, pane.Item{Label: prefix + b.Help, Detail: r.env.Keys.Key(b.Action), Do: func() { r.Perform(b.Action) }})
+			*group = append(*group, pane.Item{Label: prefix + b.Help, Detail: r.env.Keys.Key(b.Action), Keywords: string(b.Action), Do: func() { r.Perform(b.Action) }})
 		}
 	}
 	r.env.Pick("Commands", "What do you want to do?", slices.Concat(global, own, others), nil)

@@ -145,3 +145,21 @@ func TestSlowWorkSaysSoAndKeepsKeysForIt(t *testing.T) {
 		d.press("y").pass(time.Second).pass(time.Minute).sees("xy# Shop")
 	})
 }
+
+func TestThePaletteFindsWhatWasMeant(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.press("f5 ctrl+k").types("test").press("enter").sees("Give a shell command")
+		d.press("ctrl+k").types("new").press("space").types("file").press("enter").sees("Give its path")
+		d.press("ctrl+k").types("file").press("space").types("rename").sees("File tree: Rename or move")
+	})
+}
+
+func TestManyWarningsLeaveRoomForTheCard(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		var patch strings.Builder
+		for _, name := range strings.Split("abcdefghij", "") {
+			patch.WriteString("--- /dev/null\n+++ b/" + name + ".go\n@@ -0,0 +1 @@\n+broken\n")
+		}
+		d.propose("file_apply_patch", "patch", patch.String()).press("f5").sees("error at b.go", "8 more files get a syntax error").lacks("error at c.go")
+	})
+}

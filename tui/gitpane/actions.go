@@ -107,7 +107,7 @@ func (m *Model) discard(shown ide.Diff, hunk int, what string) {
 func (m *Model) askMessage(inEditor bool) {
 	switch {
 	case m.status.Operation != "merge" && !slices.ContainsFunc(m.rows, func(r row) bool { return r.staged }):
-		m.Notify("Nothing is staged: %s stages a file, and %s all of them", m.Keys.Key(keymap.GitStage), m.Keys.Key(keymap.GitStageAll))
+		m.Notify("Nothing is staged: press %s to stage a file, or %s to stage all", m.Keys.Key(keymap.GitStage), m.Keys.Key(keymap.GitStageAll))
 	case inEditor:
 		m.writeMessage("")
 	default:

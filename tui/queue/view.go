@@ -235,12 +235,12 @@ func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) 
 		say(t.Muted, " ", "Checking…")
 		return
 	}
-	for _, conflict := range f.Conflicts {
+	for _, conflict := range few(f.Conflicts, "conflicts") {
 		say(t.Error, "✗", "Would be refused: "+conflict)
 	}
-	say(t.Warning, "!", f.Problems...)
+	say(t.Warning, "!", few(f.Problems, "files get a syntax error")...)
 	if len(f.Merged) > 0 {
-		say(t.Warning, "!", "Will be merged with later edits to "+strings.Join(f.Merged, ", "))
+		say(t.Warning, "!", "Will be merged with later edits to "+strings.Join(few(f.Merged, "files"), ", "))
 	}
 	if len(f.Conflicts)+len(f.Problems)+len(f.Merged) == 0 {
 		say(t.Success, "✓", "Applies cleanly")
@@ -250,4 +250,13 @@ func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) 
 			say(t.Warning, "!", "Your unsaved edits to "+name+" stay in the editor")
 		}
 	}
+}
+
+// few cuts a long list short and counts the rest, so that the bar leaves room for the card and for its other warnings.
+func few(all []string, what string) []string {
+	const most = 3
+	if len(all) <= most {
+		return all
+	}
+	return append(all[:most-1:most-1], fmt.Sprintf("%d more %s", len(all)-most+1, what))
 }

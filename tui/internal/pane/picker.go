@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/sahilm/fuzzy"
 
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -14,7 +13,9 @@ import (
 // Item is one row of a picker. Its Detail is safe to draw.
 type Item struct {
 	Label, Detail string
-	Do            func()
+	// Keywords are further words, not shown, by which it can be found.
+	Keywords string
+	Do       func()
 
 	matched []int
 }
@@ -56,32 +57,6 @@ func (p *picker) filter() {
 	}
 	p.SetSize(p.Width, p.Height)
 	p.list.Select(0)
-}
-
-// matching returns the items that hold the text as it stands, the sooner the better, or else those that hold its letters.
-func matching(items []Item, text string) []Item {
-	labels := make([]string, len(items))
-	for i, item := range items {
-		labels[i] = item.Label
-	}
-	var whole, scattered []Item
-	for _, match := range fuzzy.Find(text, labels) {
-		item := items[match.Index]
-		if at := strings.Index(strings.ToLower(item.Label), strings.ToLower(text)); at >= 0 {
-			for i := range len(text) {
-				item.matched = append(item.matched, at+i)
-			}
-			whole = append(whole, item)
-		} else {
-			item.matched = match.MatchedIndexes
-			scattered = append(scattered, item)
-		}
-	}
-	if whole == nil {
-		return scattered
-	}
-	slices.SortStableFunc(whole, func(a, b Item) int { return a.matched[0] - b.matched[0] })
-	return whole
 }
 
 func (p *picker) Do(action keymap.Action) {
