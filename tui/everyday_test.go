@@ -74,7 +74,8 @@ func TestTheApprovalsKeepTheirPlace(t *testing.T) {
 
 func TestAKeyThatDoesNotApplySaysWhatDoes(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.press("f3 x").sees("No file is open").press("f4 space").sees("No file has changed")
+		d.press("f3 x").sees("No file is open").press("f4 space").sees("No file has changed").press("a").sees("No file has changed")
+		d.press("f2 n").types("../../x").press("enter").sees("outside the workspace", "Show access")
 		d.press("f5 a").sees("No card is waiting")
 		d.proposeTax().pass(pane.Dwell)
 		for _, key := range []string{"A", "!", "c", "R", "x", "E"} {
@@ -161,5 +162,26 @@ func TestManyWarningsLeaveRoomForTheCard(t *testing.T) {
 			patch.WriteString("--- /dev/null\n+++ b/" + name + ".go\n@@ -0,0 +1 @@\n+broken\n")
 		}
 		d.propose("file_apply_patch", "patch", patch.String()).press("f5").sees("error at b.go", "8 more files get a syntax error").lacks("error at c.go")
+	})
+}
+
+func TestSavingWorksFromAnyPane(t *testing.T) {
+	drive(t, "README.md", func(d *driver) {
+		d.press("x f2 ctrl+s").Holds("README.md", "x# Shop\n")
+		d.press("y f4 alt+s").Holds("README.md", "xy# Shop\n")
+	})
+}
+
+func TestStagingConflictMarkersAsksFirst(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		for _, text := range []string{"theirs\n", "ours\n"} {
+			d.Write("README.md", text)
+			d.Git("commit", "-qam", text)
+		}
+		d.Git("update-ref", "refs/heads/other", "HEAD~")
+		d.Git("read-tree", "-m", "HEAD~2", "HEAD", "other")
+		d.Git("checkout", "-m", "README.md")
+		d.changed().settle().press("f4 a").sees("still conflict markers in README.md").press("esc space e").cursorAt("README.md", 1)
+		d.press("ctrl+a x ctrl+s").changed().settle().press("f4 space").sees("Staged").lacks("Conflicts")
 	})
 }

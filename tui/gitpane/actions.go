@@ -1,6 +1,7 @@
 package gitpane
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -17,9 +18,6 @@ const messageTab = "commit message"
 
 func (m *Model) act(action keymap.Action) {
 	switch action {
-	case keymap.GitStageAll:
-		unstage := !slices.ContainsFunc(m.rows, func(r row) bool { return r.heading == "" && !r.staged })
-		m.change(m.tool("git_stage", map[string]any{"unstage": unstage}), nil)
 	case keymap.GitCommit, keymap.GitCommitLong:
 		m.askMessage(action == keymap.GitCommitLong)
 	case keymap.GitBranches:
@@ -33,17 +31,21 @@ func (m *Model) act(action keymap.Action) {
 	case keymap.GitUndo:
 		m.undos.Undo(m.Env)
 	default:
-		if r := m.current(); r.entry.Path != "" {
-			m.actOnFile(action, r)
-		} else {
+		switch r := m.current(); {
+		case r.entry.Path == "":
 			m.Notify("No file has changed since the last commit")
+		case action == keymap.GitStageAll:
+			unstage := !slices.ContainsFunc(m.rows, func(r row) bool { return r.heading == "" && !r.staged })
+			m.stage(m.status.Entries, map[string]any{"unstage": unstage})
+		default:
+			m.actOnFile(action, r)
 		}
 	}
 }
 
 func (m *Model) actOnFile(action keymap.Action, r row) {
 	if action == keymap.GitStage {
-		m.change(m.tool("git_stage", map[string]any{"paths": []string{r.entry.Path}, "unstage": r.staged}), nil)
+		m.stage([]gitread.Entry{r.entry}, map[string]any{"paths": []string{r.entry.Path}, "unstage": r.staged})
 		return
 	}
 	file, hunk := m.review.Current()
@@ -63,6 +65,31 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 	case action == keymap.GitDiscard:
 		m.discard(shown, -1, "the changes to "+shown.Path)
 	}
+}
+
+// stage calls git_stage for some entries. Git takes a staged conflict for resolved, so one that still has its markers asks first.
+func (m *Model) stage(entries []gitread.Entry, args map[string]any) {
+	m.Await(func(ctx context.Context) func() {
+		var marked []string
+		for _, e := range entries {
+			if !e.Conflicted {
+				continue
+			}
+			data, _ := m.Workspace.ReadFile(ctx, e.Path) // a file that is gone has no markers
+			if bytes.Contains(data, []byte("<<<<<<< ")) && bytes.Contains(data, []byte("\n>>>>>>> ")) {
+				marked = append(marked, e.Path)
+			}
+		}
+		do := func() { m.change(m.tool("git_stage", args), nil) }
+		if marked == nil {
+			return do
+		}
+		return func() {
+			m.Ask("Stage a conflict", "There are still conflict markers in "+strings.Join(marked, ", ")+".",
+				pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(editor.Location{Path: marked[0]}) }},
+				pane.Choice{Key: "y", Label: "stage anyway", Do: do})
+		}
+	})
 }
 
 type call func(context.Context) ide.Result

@@ -174,6 +174,8 @@ func (m *Model) bar(width int) []string {
 	}
 	offer := "allow this for an hour"
 	switch {
+	case d.Status == ide.CardApplied && d.Changed == 0:
+		say(t.Success, "✓", "Finished, and changed no file")
 	case d.Status == ide.CardApplied:
 		say(t.Success, "✓", "Finished, and changed "+pane.Plural(d.Changed, "file"))
 	case m.finished() && d.Result != nil:
