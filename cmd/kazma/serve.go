@@ -25,7 +25,7 @@ each run, and whoever has it can do all that you can. Scripts send it as
 "Authorization: Bearer TOKEN"; /api/openapi.yaml describes the API.`,
 		Example: `  kazma serve
   kazma -C ~/src/shop serve --addr 127.0.0.1:8700`,
-		Args: cobra.NoArgs,
+		Args: takes(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.json = false // the URL is all that stdout ever holds
 			if _, _, err := net.SplitHostPort(addr); err != nil {

@@ -23,7 +23,7 @@ On a terminal you decide the cards right there, and can type "status", or
 "cancel 2" to stop one worker. Ctrl+C stops them all.`,
 		Example: `  kazma swarm "add tests for cart" "document the tax rules"
   kazma swarm --in ../api "rename the field" --in ../web "follow the rename"`,
-		Args: cobra.MinimumNArgs(1),
+		Args: takes(1, many),
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
 			if len(places) > 1 && len(places) != len(args) {
 				return usagef("--in is given %d times for %d tasks; give it once for all, or once for each", len(places), len(args))
