@@ -185,3 +185,9 @@ func TestStagingConflictMarkersAsksFirst(t *testing.T) {
 		d.press("ctrl+a x ctrl+s").changed().settle().press("f4 space").sees("Staged").lacks("Conflicts")
 	})
 }
+
+func TestChatKeysWaitForTheConversationToOpen(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.press("f6").ahead("ctrl+n ctrl+n ctrl+o").settle().sees("A name from the list")
+	})
+}

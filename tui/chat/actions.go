@@ -151,7 +151,7 @@ func (m *Model) copyAnswer() {
 
 // pickModel offers the config's models and agents at once, and the server's own list on request.
 func (m *Model) pickModel(ask bool) {
-	if m.session == nil {
+	if m.putOff(func() { m.pickModel(ask) }) {
 		return
 	}
 	session := m.session
@@ -208,7 +208,7 @@ func (m *Model) pickConversation() {
 func (m *Model) switchTo(id ide.ID) {
 	if m.turn != nil {
 		m.Notify("The agent is still working; %s cancels the turn", m.Keys.Key(keymap.ChatCancel))
-	} else if !m.opening {
+	} else if !m.putOff(func() { m.switchTo(id) }) {
 		m.open(id)
 	}
 }

@@ -29,6 +29,7 @@ type Model struct {
 
 	session *agent.Session // nil until it is open
 	opening bool
+	waiting []func() // for the opening to end
 	choice  agent.Choice
 	// problem says why nobody can answer.
 	problem error
@@ -102,6 +103,7 @@ func (m *Model) open(id ide.ID) {
 				m.opening = false
 				m.unqueue()
 				m.Complain("%v", err)
+				m.resume()
 			}
 		}
 		var sent []string
@@ -117,9 +119,33 @@ func (m *Model) open(id ide.ID) {
 				m.note(event)
 			}
 			m.use(choice)
+			m.resume()
 			m.next()
 		}
 	})
+}
+
+// putOff keeps an action, and the keys after it, for when the conversation is open, unless it is so now.
+func (m *Model) putOff(action func()) bool {
+	if m.session == nil && !m.opening {
+		m.open(0)
+	}
+	if m.opening {
+		m.waiting = append(m.waiting, m.Hold(), func() {
+			if m.session != nil {
+				action()
+			}
+		})
+	}
+	return m.opening
+}
+
+func (m *Model) resume() {
+	waiting := m.waiting
+	m.waiting = nil
+	for _, then := range waiting {
+		then()
+	}
 }
 
 func (m *Model) use(choice agent.Choice) {
