@@ -33,6 +33,8 @@ type tree struct {
 	scanned bool // files has been filled once
 	watcher watcher
 	repos   []*gitread.Repo
+	// announced counts the repos that subscribers have heard of.
+	announced int
 	// inputs are files that decide what git lists, and that no watch may cover.
 	inputs map[string]disk.Stamp
 	// newGitDirs have appeared, and may not hold a repository yet. No watch looks inside one until it does.
@@ -96,6 +98,9 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 	if t.scanned && len(changed) > 0 {
 		x.feed.publish(Change{Paths: changed, All: t.watcher == nil})
 	}
+	// A subscriber that looked when .git appeared may have found git init only half done.
+	x.feed.publish(Change{Git: len(t.repos) != t.announced})
+	t.announced = len(t.repos)
 	t.files, t.current, t.scanned, t.linked = files, true, true, nil
 	for _, f := range files {
 		if f.stamp.Linked {

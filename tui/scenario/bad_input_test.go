@@ -30,3 +30,11 @@ func TestNoTerminal(t *testing.T) {
 	t.Parallel()
 	says(t, screentest.New(t, nil).Run("tui").Stderr, "needs a terminal")
 }
+
+func TestTheGitPaneRecoversFromAHalfMadeRepository(t *testing.T) {
+	t.Parallel()
+	app := screentest.Start(t, screentest.Files{"a.txt": ""}, screentest.NoGit()).Sees("Not a git repository")
+	app.Write(".git/HEAD", "ref: refs/heads/main\n").Sees("Git failed")
+	app.Git("init", "-q")
+	app.Sees("Untracked")
+}
