@@ -37,7 +37,7 @@ type tree struct {
 	announced int
 	// inputs are files that decide what git lists, and that no watch may cover.
 	inputs map[string]disk.Stamp
-	// newGitDirs have appeared, and may not hold a repository yet. No watch looks inside one until it does.
+	// newGitDirs have appeared, and may not hold a repository yet. Any change in one may complete it.
 	newGitDirs []string
 	// unlisted are files that changed but that git does not list, such as a log.
 	unlisted map[string]bool
@@ -152,6 +152,10 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 			}
 			continue
 		}
+		if slices.Contains(t.newGitDirs, filepath.Dir(abs)) {
+			needed, change.Git = rescan, true
+			continue
+		}
 		name, ok := relative(x.options.Root, abs)
 		if !ok {
 			continue
@@ -225,10 +229,13 @@ func (x *Index) listAndWatch(ctx context.Context, rewatch bool) ([]string, error
 		if err := l.list(ctx, x.repository(), ""); err != nil {
 			return nil, err
 		}
-		if !rewatch || !x.options.Live || round == 2 {
+		if !rewatch || !x.options.Live || round >= 2 && len(l.repos) == len(t.repos) {
 			return l.paths, nil
 		}
 		t.repos = slices.Collect(maps.Values(l.repos))
+		if own := x.absolute(".git"); !slices.Contains(t.newGitDirs, own) { // it may have come before the first watch
+			t.newGitDirs = append(t.newGitDirs, own)
+		}
 		moved, err := t.stampInputs(ctx)
 		if err != nil {
 			return nil, err
@@ -260,8 +267,8 @@ func (t *tree) stampInputs(ctx context.Context) (moved bool, err error) {
 		}
 	}
 	t.newGitDirs = slices.DeleteFunc(t.newGitDirs, func(dir string) bool {
-		_, err := os.Lstat(dir)
-		return err != nil || t.inGitDir(dir)
+		info, err := os.Lstat(dir)
+		return err != nil || !info.IsDir() || t.inGitDir(dir)
 	})
 	for _, dir := range t.newGitDirs {
 		head := filepath.Join(dir, "HEAD")
@@ -286,11 +293,13 @@ func (t *tree) watchFolders(ctx context.Context, l *lister) (added bool, err err
 		return err
 	}
 	err = l.folders(ctx, visit)
+	gitDirs := slices.Clone(t.newGitDirs)
 	for _, repo := range t.repos {
-		for _, dir := range gitFolders(repo) {
-			if err == nil {
-				err = visit(dir)
-			}
+		gitDirs = append(gitDirs, gitFolders(repo)...)
+	}
+	for _, dir := range gitDirs {
+		if err == nil {
+			err = visit(dir)
 		}
 	}
 	if ctx.Err() != nil {

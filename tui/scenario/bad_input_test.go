@@ -34,6 +34,7 @@ func TestNoTerminal(t *testing.T) {
 func TestTheGitPaneRecoversFromAHalfMadeRepository(t *testing.T) {
 	t.Parallel()
 	app := screentest.Start(t, screentest.Files{"a.txt": ""}, screentest.NoGit()).Sees("Not a git repository")
+	app.Write(".git/description", "").Write("b.txt", "").Sees("b.txt")
 	app.Write(".git/HEAD", "ref: refs/heads/main\n").Sees("Git failed")
 	app.Git("init", "-q")
 	app.Sees("Untracked")
