@@ -8,7 +8,7 @@ import (
 
 // frameRate bounds how long a keystroke waits to be drawn: Bubble Tea draws
 // only on a tick. Its ticker stops when nothing changes, so idling costs no more.
-const frameRate = 500
+const frameRate = 1000
 
 // quicken raises a program's frame rate past the 120 that tea.WithFPS allows, at
 // which the wait for a tick is longer than all other work on a keystroke. There

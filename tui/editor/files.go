@@ -204,6 +204,7 @@ func (m *Model) reload(d *document, discard bool) {
 					}
 				}
 			case bytes.Equal(disk, base) && base != nil && !discard:
+				releaseCopies(text)
 				return func() { d.conflict, d.deleted = false, false }
 			}
 			result := disk

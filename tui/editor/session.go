@@ -175,6 +175,13 @@ func (m *Model) scheduleUpkeep() {
 	})
 }
 
+// releaseCopies frees the spent copies of a large text, which an idle process would hold for minutes.
+func releaseCopies(text *rope.Text) {
+	if text.Len() > 2<<20 {
+		debug.FreeOSMemory()
+	}
+}
+
 // syncDraft stores a tab's unsaved work, or drops its draft if it has none.
 func (m *Model) syncDraft(d *document) {
 	m.enqueue(func() work {
@@ -190,9 +197,7 @@ func (m *Model) syncDraft(d *document) {
 			if path != "" {
 				err = m.service.SaveDraft(ctx, path, base, encoding.Encode(text.Bytes()))
 			}
-			if text.Len() > 2<<20 {
-				debug.FreeOSMemory() // an idle process would hold the copies for minutes
-			}
+			releaseCopies(text)
 			if err == nil && old != "" && old != path {
 				err = m.service.DropDraft(ctx, old)
 			}

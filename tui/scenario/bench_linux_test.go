@@ -113,9 +113,11 @@ func BenchmarkHugeFile(b *testing.B) {
 		app := screentest.Start(b, nil, screentest.In(dir), screentest.Args("tui", file))
 		defer app.Kill()
 		app.Sees(opening).Press("pgdown", "pgdown", "ctrl+end").Type("Ω").Sees("Ω")
-		time.Sleep(time.Second + time.Duration(size>>20)*100*time.Millisecond) // until the draft is written
+		time.Sleep(time.Second + time.Duration(size>>20)*250*time.Millisecond)
 		quiet(b, app)
-		return memory(b, app, "VmRSS"), memory(b, app, "VmHWM")
+		now, peak = memory(b, app, "VmRSS"), memory(b, app, "VmHWM")
+		app.Kill().Restart().Sees("Recovered unsaved changes") // so the figures take in the writing of a draft
+		return now, peak
 	}
 	for _, c := range []struct {
 		name, line string

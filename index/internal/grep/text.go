@@ -72,7 +72,11 @@ func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) {
 		offset += int64(len(c.data))
 		rest := buf[start+len(c.data) : n]
 		if len(rest) > len(buf)/2 { // a very long line
-			buf = s.buffer(2 * len(buf))
+			room := 8 * len(buf) // each smaller buffer on the way is garbage
+			if !decoded {
+				room = min(room, int(size)+1)
+			}
+			buf = s.buffer(room)
 		}
 		kept := copy(buf, rest)
 		n, err = io.ReadFull(in, buf[kept:])
