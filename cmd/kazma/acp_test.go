@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -149,6 +151,24 @@ func TestACPTheFirstDecisionWins(t *testing.T) {
 	later.prompt("/ide grep TEN")
 	later.answer("end_turn")
 	allIn(t, later.updates, "poem.txt:10:TEN")
+}
+
+func TestACPTakesItsQuestionBackWhenACommandRuns(t *testing.T) {
+	d, _ := poemDesk(t, agenttest.Use("shell_exec", "command", "until test -e go-on; do sleep 0.02; done"), agenttest.Say("Ran."))
+	e := d.acp().open()
+	e.prompt("run")
+	e.expect(permission)
+	accepting := d.background(d.command("", "cards", "accept", e.card().ID.String()))
+	for e.updates = ""; !strings.Contains(e.updates, `"status":"in_progress"`) || !strings.Contains(e.updates, "$/cancel_request"); {
+		e.updates += e.read().Raw
+	}
+	d.statuses("running")
+	d.Write("go-on", "")
+	accepting.ends(0)
+	e.answer("end_turn")
+	if statuses := regexp.MustCompile(`"status":"\w+"`).FindAllString(e.updates, -1); !slices.Equal(statuses, []string{`"status":"in_progress"`, `"status":"completed"`}) {
+		t.Errorf("the call went through %s", statuses)
+	}
 }
 
 func TestACPContextPassesThePathPolicy(t *testing.T) {

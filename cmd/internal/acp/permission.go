@@ -3,6 +3,7 @@ package acp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -31,6 +32,8 @@ func (t *turn) ask(event agent.Event) {
 		t.leaveToQueue(event.Card, err)
 		return
 	}
+	asking, stop := t.whileThere(t.ctx)
+	t.following[card.ID] = t.follow(ws, event, stop)
 	if card.Status != ide.CardPending {
 		return
 	}
@@ -38,8 +41,6 @@ func (t *turn) ask(event agent.Event) {
 	content, _ := request.ToolCall.Content.Value()
 	places, _ := request.ToolCall.Locations.Value()
 	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateContent(content), sdk.WithUpdateLocations(places)))
-	asking, stop := t.whileThere(t.ctx)
-	t.asking[card.ID] = stop
 	t.questions.Go(func() {
 		defer stop()
 		answer, err := t.server.conn.RequestPermission(asking, request)
@@ -56,6 +57,30 @@ func (t *turn) ask(event agent.Event) {
 			}
 		}
 	})
+}
+
+// follow takes the question back once a card's command runs, wherever it was accepted, and says that it runs.
+// Nothing more is sent about the card after the returned function, which takes the question back too.
+func (t *turn) follow(ws *ide.Workspace, event agent.Event, takeBack func()) (leave func()) {
+	ctx, stop := context.WithCancel(t.ctx)
+	done := make(chan struct{})
+	t.questions.Go(func() {
+		defer close(done)
+		defer stop()
+		for range ws.WatchCards(ctx) {
+			cards, _ := ws.Cards(ctx) // a failure is the agent's to report, which waits for the same card
+			if slices.ContainsFunc(cards, func(card ide.Card) bool { return card.ID == event.Card && card.Status == ide.CardRunning }) {
+				takeBack()
+				t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
+				return
+			}
+		}
+	})
+	return func() {
+		takeBack()
+		stop()
+		<-done
+	}
 }
 
 func (t *turn) leaveToQueue(id ide.ID, cause error) {

@@ -118,7 +118,7 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 	if err != nil {
 		return sdk.PromptResponse{}, invalid(err)
 	}
-	t := &turn{session: s, ctx: ctx, cancel: cancel, asking: map[ide.ID]context.CancelFunc{}}
+	t := &turn{session: s, ctx: ctx, cancel: cancel, following: map[ide.ID]func(){}}
 	done := s.talk.Prompt(ctx, prompt, t.show)
 	cancel()
 	t.questions.Wait()

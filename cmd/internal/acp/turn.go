@@ -20,8 +20,8 @@ type turn struct {
 	*session
 	ctx    context.Context
 	cancel context.CancelFunc
-	// asking takes back the question about a card.
-	asking    map[ide.ID]context.CancelFunc
+	// following ends the question about a card, and the reports on it.
+	following map[ide.ID]func()
 	questions sync.WaitGroup
 }
 
@@ -98,8 +98,8 @@ func fenced(text string) string {
 }
 
 func (t *turn) returned(event agent.Event) {
-	if stop := t.asking[event.Card]; stop != nil {
-		stop()
+	if leave := t.following[event.Card]; leave != nil {
+		leave()
 	}
 	result, status := event.Result, sdk.ToolCallStatusFailed
 	if result.Status == ide.OK {
