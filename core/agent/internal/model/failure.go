@@ -104,7 +104,7 @@ func (w *wire) refusal(status int, header http.Header, body []byte) error {
 	case status == http.StatusRequestEntityTooLarge, status != http.StatusTooManyRequests && has(
 		"context_length", "context length", "context window", "context size", "context limit", "prompt is too long", "input is too long",
 		"maximum model length", "maximum prompt length", "maximum allowed input length", "input token count", "model token limit", "reduce the length of the messages"):
-		return fail(contextFull, "%v (%s); send less at once, start a new conversation, or set model.context_tokens in config.toml to the size of %s", ErrContextFull, said, m.Name)
+		return fail(contextFull, "%v (%s); send less at once, start a new conversation, give a local server a larger context, or set model.context_tokens in config.toml to the size of %s", ErrContextFull, said, m.Name)
 	case has("maximum allowed number of output tokens", "max_tokens is too large"):
 		return fail(lasting, "%s cannot give so long a reply (%s); lower model.output_tokens in config.toml", m.Name, said)
 	case has("does not support tools", "support tool use", "requires --jinja", "requires --enable-auto-tool-choice"):
