@@ -19,25 +19,55 @@ type LanguageServer struct {
 	Command []string `toml:"command"`
 	// Languages maps each extension that it serves, with no dot, to the protocol's name for that language.
 	Languages map[string]string `toml:"languages"`
+	// Options are the protocol's initializationOptions, which each server defines for itself.
+	Options map[string]any `toml:"options"`
 }
 
 // AllServers returns the ready entries with the user's laid over them. None
 // runs until the user turns it on for a workspace.
 func (l LSP) AllServers() map[string]LanguageServer {
 	all := map[string]LanguageServer{
-		"gopls":         {[]string{"gopls"}, map[string]string{"go": "go"}},
-		"pyright":       {[]string{"pyright-langserver", "--stdio"}, map[string]string{"py": "python", "pyi": "python"}},
-		"rust-analyzer": {[]string{"rust-analyzer"}, map[string]string{"rs": "rust"}},
-		"typescript-language-server": {[]string{"typescript-language-server", "--stdio"}, map[string]string{
-			"ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "typescriptreact",
-			"js": "javascript", "mjs": "javascript", "cjs": "javascript", "jsx": "javascriptreact",
-		}},
+		"gopls":   {Command: []string{"gopls"}, Languages: map[string]string{"go": "go"}},
+		"pyright": {Command: []string{"pyright-langserver", "--stdio"}, Languages: map[string]string{"py": "python", "pyi": "python"}},
+		"rust-analyzer": {
+			Command: []string{"rust-analyzer"}, Languages: map[string]string{"rs": "rust"},
+			// What `cargo check` finds is about the saved files, and Kazma does not show it.
+			Options: map[string]any{"checkOnSave": false},
+		},
+		"typescript-language-server": {
+			Command: []string{"typescript-language-server", "--stdio"},
+			Languages: map[string]string{
+				"ts": "typescript", "mts": "typescript", "cts": "typescript", "tsx": "typescriptreact",
+				"js": "javascript", "mjs": "javascript", "cjs": "javascript", "jsx": "javascriptreact",
+			},
+			// Its syntax server answers while the project loads, from one file alone, so a rename would miss the rest.
+			Options: map[string]any{"tsserver": map[string]any{"useSyntaxServer": "never"}},
+		},
 	}
 	for name, server := range l.Servers {
-		if server.Languages == nil {
-			server.Languages = all[name].Languages
+		ready := all[name]
+		if server.Command == nil {
+			server.Command = ready.Command
 		}
+		if server.Languages == nil {
+			server.Languages = ready.Languages
+		}
+		server.Options = overlaid(ready.Options, server.Options)
 		all[name] = server
+	}
+	return all
+}
+
+// overlaid returns base with the values of top laid over it, table by table.
+func overlaid(base, top map[string]any) map[string]any {
+	all := map[string]any{}
+	maps.Copy(all, base)
+	for key, value := range top {
+		if table, ok := value.(map[string]any); ok {
+			under, _ := all[key].(map[string]any)
+			value = overlaid(under, table)
+		}
+		all[key] = value
 	}
 	return all
 }

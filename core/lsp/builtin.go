@@ -81,7 +81,7 @@ func (e *Engine) definition(ctx context.Context, c cursor) (Answer[[]Place], err
 	for i, s := range found.Value {
 		places[i] = Place{s.Path, s.Line, s.Column, s.Signature}
 	}
-	return Answer[[]Place]{places, found.Note}, err
+	return Answer[[]Place]{Value: places, Note: found.Note}, err
 }
 
 func (e *Engine) hover(ctx context.Context, c cursor) (Answer[string], error) {
@@ -98,7 +98,7 @@ func (e *Engine) hover(ctx context.Context, c cursor) (Answer[string], error) {
 		about += fmt.Sprintf(", and %d more of this name", others)
 	}
 	parts := slices.DeleteFunc([]string{s.Signature, documentation(text, s), about}, func(part string) bool { return part == "" })
-	return Answer[string]{strings.Join(parts, "\n\n"), found.Note}, err
+	return Answer[string]{Value: strings.Join(parts, "\n\n"), Note: found.Note}, err
 }
 
 // text returns a file decoded, or nil if it may not be read.
@@ -163,7 +163,7 @@ func (e *Engine) complete(ctx context.Context, c cursor) (Answer[[]Completion], 
 			items = append(items, item)
 		}
 	}
-	return Answer[[]Completion]{items, found.Note}, err
+	return Answer[[]Completion]{Value: items, Note: found.Note}, err
 }
 
 func (e *Engine) references(ctx context.Context, c cursor) (found Answer[[]Place], err error) {

@@ -148,47 +148,15 @@ func (s *server) catchUp(ctx context.Context) error {
 	return s.rpc.DidChangeWatchedFiles(ctx, &protocol.DidChangeWatchedFilesParams{Changes: events})
 }
 
-func (s *server) published(params *protocol.PublishDiagnosticsParams) {
+func (s *server) document(name string) *document {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	d := s.documents[s.pathOf(params.URI)]
-	if version, given := params.Version.Get(); d == nil || given && version != d.version {
-		return
-	}
-	if !d.judged {
-		close(d.settled)
-	}
-	d.judged, d.diagnostics = true, params.Diagnostics
-}
-
-// judgement returns the diagnostics of a text. If another asker's version of the
-// file takes its place meanwhile, that one is answered first.
-func (s *server) judgement(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
-	for {
-		d, err := s.give(ctx, name, text)
-		if err != nil {
-			return nil, err
-		}
-		select {
-		case <-d.settled:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		s.mu.Lock()
-		judged, found := d.judged, d.diagnostics
-		s.mu.Unlock()
-		if judged {
-			return found, nil
-		}
-	}
+	return s.documents[name]
 }
 
 // textOf returns a file as the server sees it, or nil if Kazma may not read it.
 func (s *server) textOf(ctx context.Context, name string) []byte {
-	s.mu.Lock()
-	d := s.documents[name]
-	s.mu.Unlock()
-	if d != nil {
+	if d := s.document(name); d != nil {
 		return d.text
 	}
 	return s.engine.text(ctx, name)

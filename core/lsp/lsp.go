@@ -53,6 +53,8 @@ type Question struct {
 type Answer[T any] struct {
 	Value T
 	Note  string
+	// Served says that a language server gave it.
+	Served bool
 }
 
 // Place is a position in a file, with its line's text if that may be read.
@@ -158,7 +160,7 @@ func answer[T any](ctx context.Context, e *Engine, q Question,
 	}
 	value, failure := within(ctx, s, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
 	if failure == nil || ctx.Err() != nil {
-		return Answer[T]{Value: value}, failure
+		return Answer[T]{Value: value, Note: s.trouble(), Served: true}, failure
 	}
 	fallback, err := own(ctx, c)
 	if err != nil {

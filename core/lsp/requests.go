@@ -27,6 +27,9 @@ func plain(content any) string {
 	case protocol.String:
 		return string(content)
 	case *protocol.MarkupContent:
+		if content.Kind == protocol.MarkupKindMarkdown { // some servers send it unasked
+			return strings.Join(slices.DeleteFunc(strings.Split(content.Value, "\n"), func(line string) bool { return strings.HasPrefix(line, "```") }), "\n")
+		}
 		return content.Value
 	case *protocol.MarkedStringWithLanguage: //nolint:staticcheck // older servers send it
 		return content.Value
@@ -62,13 +65,21 @@ func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
 	if list, ok := result.(*protocol.CompletionList); ok && list != nil {
 		items = list.Items
 	}
+	// Some servers send every name in scope, and leave it to the client to filter them and to put the likeliest first.
+	_, prefix, _ := c.word()
 	order := func(item protocol.CompletionItem) string {
 		text, _ := item.SortText.Get()
 		return cmp.Or(text, item.Label)
 	}
-	slices.SortStableFunc(items, func(a, b protocol.CompletionItem) int { return strings.Compare(order(a), order(b)) })
-	// Some servers send every name in scope, and leave the filtering to the client.
-	_, prefix, _ := c.word()
+	unlikely := func(item protocol.CompletionItem) int {
+		if strings.HasPrefix(item.Label, prefix) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(items, func(a, b protocol.CompletionItem) int {
+		return cmp.Or(unlikely(a)-unlikely(b), strings.Compare(order(a), order(b)))
+	})
 	var completions []Completion
 	for _, item := range items {
 		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) < mostCompletions {
@@ -104,6 +115,7 @@ func (s *server) definition(ctx context.Context, c cursor) ([]Place, error) {
 }
 
 func (s *server) references(ctx context.Context, c cursor) ([]Place, error) {
+	s.awaitProject(ctx, c)
 	at, err := s.at(ctx, c)
 	if err != nil {
 		return nil, err
@@ -129,26 +141,6 @@ func (s *server) places(ctx context.Context, locations []protocol.Location) (pla
 	return places
 }
 
-func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error) {
-	published, err := s.judgement(ctx, c.path, c.text)
-	if err != nil {
-		return nil, err
-	}
-	r := newRuler(c.text)
-	found := make([]Diagnostic, len(published))
-	for i, given := range published {
-		found[i] = Diagnostic{Severity: "info", Message: plain(given.Message)}
-		found[i].Line, found[i].Column = placeAt(c.text, r.offset(given.Range.Start))
-		found[i].EndLine, found[i].EndColumn = placeAt(c.text, r.offset(given.Range.End))
-		if given.Severity <= protocol.DiagnosticSeverityError {
-			found[i].Severity = "error"
-		} else if given.Severity == protocol.DiagnosticSeverityWarning {
-			found[i].Severity = "warning"
-		}
-	}
-	return found, nil
-}
-
 func (s *server) format(ctx context.Context, c cursor, style Style) ([]byte, error) {
 	at, err := s.at(ctx, c)
 	if err != nil {
@@ -166,6 +158,7 @@ func (s *server) format(ctx context.Context, c cursor, style Style) ([]byte, err
 // rename asks until every file that the answer touches is one whose saved text
 // the server was just given. An edit measured against any other would land wrong.
 func (s *server) rename(ctx context.Context, c cursor, name string) ([]Edit, error) {
+	s.awaitProject(ctx, c)
 	saved := map[string][]byte{}
 	for range 4 {
 		byPath, err := s.renameEdits(ctx, c, name)

@@ -1,7 +1,9 @@
 package lsp
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -36,11 +38,14 @@ type server struct {
 
 	life context.Context
 	stop context.CancelCauseFunc
-	// ready closes once rpc may be used, and ended once the process is gone.
+	// ready closes once rpc and judge may be used, and ended once the process is gone.
 	ready, ended chan struct{}
 	rpc          protocol.Server
+	judge        judgeFunc
+	status       atomic.Pointer[status]
 	// silentSince is when the first of an unbroken run of questions timed out, or 0.
-	silentSince atomic.Int64
+	silentSince    atomic.Int64
+	awaitedProject atomic.Bool
 
 	// sending keeps the notifications about documents in order.
 	sending   chan struct{}
@@ -48,6 +53,8 @@ type server struct {
 	documents map[string]*document
 	stale     map[string]bool
 	version   int32
+	// numbers says that it has sent diagnostics with a version.
+	numbers bool
 }
 
 func start(e *Engine, name string, spec config.LanguageServer) *server {
@@ -55,6 +62,7 @@ func start(e *Engine, name string, spec config.LanguageServer) *server {
 		engine: e, name: name, spec: spec, started: time.Now(), ready: make(chan struct{}), ended: make(chan struct{}),
 		sending: make(chan struct{}, 1), documents: map[string]*document{}, stale: map[string]bool{},
 	}
+	s.setStatus(status{Quiescent: true})
 	s.life, s.stop = context.WithCancelCause(context.Background())
 	go func() {
 		defer close(s.ended)
@@ -86,7 +94,7 @@ func (s *server) run() (err error) {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	_, conn, rpc := protocol.NewClient(s.life, client{server: s}, jsonrpc2.NewHeaderStream(pipes{out, in}))
+	_, conn, rpc := protocol.NewClient(s.life, client{server: s}, statusStream{jsonrpc2.NewHeaderStream(pipes{out, in}), s})
 	s.rpc = rpc
 	go func() {
 		if err := s.initialize(); err != nil {
@@ -112,14 +120,26 @@ func (s *server) initialize() error {
 	params := &protocol.InitializeParams{
 		ProcessID: new(int32(os.Getpid())), ClientInfo: protocol.ClientInfo{Name: "kazma"},
 		RootURI: new(uri.File(root)), //nolint:staticcheck // some servers know no workspace folders
-		Capabilities: protocol.ClientCapabilities{TextDocument: &protocol.TextDocumentClientCapabilities{
+		Capabilities: protocol.ClientCapabilities{Experimental: protocol.LSPAny(statusCapability), TextDocument: &protocol.TextDocumentClientCapabilities{
 			Hover:              &protocol.HoverClientCapabilities{ContentFormat: plain},
+			Diagnostic:         &protocol.DiagnosticClientCapabilities{},
 			PublishDiagnostics: &protocol.PublishDiagnosticsClientCapabilities{VersionSupport: new(true)},
 		}},
 	}
 	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(root), Name: filepath.Base(root)}})
-	if _, err := s.rpc.Initialize(s.life, params); err != nil {
-		return err
+	if len(s.spec.Options) > 0 {
+		options, err := json.Marshal(s.spec.Options)
+		if err != nil {
+			return fmt.Errorf("lsp.servers.%s.options: %w", s.name, err)
+		}
+		params.InitializationOptions = options
+	}
+	result, err := s.rpc.Initialize(s.life, params)
+	if err != nil || result == nil {
+		return cmp.Or(err, errors.New("it did not say what it can do"))
+	}
+	if s.judge = s.judgeFor(result.Capabilities); result.ServerInfo.Name == statusSender {
+		s.setStatus(status{}) // its first word that it is loading may come after its first answer
 	}
 	return s.rpc.Initialized(s.life, &protocol.InitializedParams{})
 }
@@ -137,7 +157,7 @@ func within[T any](ctx context.Context, s *server, ask func(context.Context) (T,
 		select {
 		case <-s.ready:
 			var err error
-			value, err = ask(ctx)
+			value, err = onceLoaded(ctx, s, ask)
 			done <- err
 		case <-ctx.Done():
 		}
@@ -157,7 +177,7 @@ func within[T any](ctx context.Context, s *server, ask func(context.Context) (T,
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	}
-	if errors.Is(err, late) && !s.silentSince.CompareAndSwap(0, time.Now().Unix()) && time.Since(time.Unix(s.silentSince.Load(), 0)) > silenceLimit {
+	if errors.Is(err, late) && s.status.Load().Quiescent && !s.silentSince.CompareAndSwap(0, time.Now().Unix()) && time.Since(time.Unix(s.silentSince.Load(), 0)) > silenceLimit {
 		s.stop(errors.New("it stopped answering"))
 	}
 	return none, fmt.Errorf("%s: %w", s.name, err)

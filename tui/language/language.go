@@ -66,7 +66,7 @@ func (m *Model) Update(msg tea.Msg) {
 		m.complete()
 	case ide.Event:
 		// With a server, a change to one file can bring problems into another.
-		if open, _ := m.Editor.Status(); m.files[open.Path] != nil && m.files[open.Path].found.Note == "" && len(msg.Paths) > 0 {
+		if open, _ := m.Editor.Status(); m.files[open.Path] != nil && m.files[open.Path].found.Served && len(msg.Paths) > 0 {
 			m.check(open.Path)
 		}
 	case saved:

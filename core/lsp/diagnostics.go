@@ -1,0 +1,161 @@
+package lsp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"go.lsp.dev/protocol"
+)
+
+func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error) {
+	published, err := s.judge(ctx, c.path, c.text)
+	if err != nil {
+		return nil, err
+	}
+	r := newRuler(c.text)
+	found := make([]Diagnostic, len(published))
+	for i, given := range published {
+		found[i] = Diagnostic{Severity: "info", Message: plain(given.Message)}
+		found[i].Line, found[i].Column = placeAt(c.text, r.offset(given.Range.Start))
+		found[i].EndLine, found[i].EndColumn = placeAt(c.text, r.offset(given.Range.End))
+		if given.Severity <= protocol.DiagnosticSeverityError {
+			found[i].Severity = "error"
+		} else if given.Severity == protocol.DiagnosticSeverityWarning {
+			found[i].Severity = "warning"
+		}
+	}
+	return found, nil
+}
+
+// judgeFunc returns what a server finds in a text.
+type judgeFunc func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error)
+
+// judgeFor asks for diagnostics wherever a server can be asked. Waiting for them is the
+// last resort, since a server need not publish what has not changed.
+func (s *server) judgeFor(offered protocol.ServerCapabilities) judgeFunc {
+	switch {
+	case offered.DiagnosticProvider != nil:
+		return s.asking(s.pull)
+	case slices.Contains(offered.ExecuteCommandProvider.Commands, tsserverRequest):
+		return s.asking(s.pullFromTSServer)
+	}
+	return s.awaited
+}
+
+// asking gives a server a text and pulls its diagnostics, again if another version of the file came between.
+func (s *server) asking(pull func(context.Context, protocol.TextDocumentIdentifier) ([]protocol.Diagnostic, error)) judgeFunc {
+	turn := make(chan struct{}, 1) // or two askers could keep replacing each other's text
+	return func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		for {
+			given, err := s.give(ctx, name, text)
+			if err != nil {
+				return nil, err
+			}
+			found, err := pull(ctx, s.identify(name))
+			if s.document(name) == given || ctx.Err() != nil {
+				return found, errors.Join(err, ctx.Err())
+			}
+		}
+	}
+}
+
+func (s *server) pull(ctx context.Context, file protocol.TextDocumentIdentifier) ([]protocol.Diagnostic, error) {
+	report, err := s.rpc.Diagnostic(ctx, &protocol.DocumentDiagnosticParams{TextDocument: file})
+	if err != nil {
+		return nil, err
+	}
+	full, ok := report.(*protocol.RelatedFullDocumentDiagnosticReport)
+	if !ok {
+		return nil, errors.New("it answered with no list of problems")
+	}
+	return full.Items, nil
+}
+
+// tsserverRequest is typescript-language-server's command that passes a request to TypeScript's own server.
+const tsserverRequest = "typescript.tsserverRequest"
+
+// tsserverPlace counts from 1, and its offset in UTF-16 units.
+type tsserverPlace struct{ Line, Offset uint32 }
+
+func (p tsserverPlace) position() protocol.Position {
+	return protocol.Position{Line: max(p.Line, 1) - 1, Character: max(p.Offset, 1) - 1}
+}
+
+func (s *server) pullFromTSServer(ctx context.Context, file protocol.TextDocumentIdentifier) (found []protocol.Diagnostic, err error) {
+	args, err := json.Marshal(map[string]any{"file": string(file.URI)})
+	if err != nil {
+		return nil, err
+	}
+	for _, request := range []string{`"syntacticDiagnosticsSync"`, `"semanticDiagnosticsSync"`} {
+		raw, err := s.rpc.ExecuteCommand(ctx, &protocol.ExecuteCommandParams{Command: tsserverRequest, Arguments: []protocol.LSPAny{protocol.LSPAny(request), args}})
+		if err != nil {
+			return nil, err
+		}
+		var response struct {
+			Success bool
+			Body    []struct {
+				Start, End     tsserverPlace
+				Text, Category string
+			}
+		}
+		if err := json.Unmarshal(raw, &response); err != nil || !response.Success {
+			return nil, fmt.Errorf("TypeScript did not check the file: %.200s", raw)
+		}
+		for _, given := range response.Body {
+			severity := protocol.DiagnosticSeverityError
+			if given.Category != "error" {
+				severity = protocol.DiagnosticSeverityWarning
+			}
+			found = append(found, protocol.Diagnostic{
+				Range: protocol.Range{Start: given.Start.position(), End: given.End.position()}, Severity: severity, Message: protocol.String(given.Text),
+			})
+		}
+	}
+	return found, nil
+}
+
+func (s *server) published(params *protocol.PublishDiagnosticsParams) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	d := s.documents[s.pathOf(params.URI)]
+	// From a server that numbers them, diagnostics with no version are about the file while it was closed.
+	version, given := params.Version.Get()
+	if s.numbers = s.numbers || given; d == nil || s.numbers && version != d.version {
+		return
+	}
+	if !d.judged {
+		close(d.settled)
+	}
+	d.judged, d.diagnostics = true, params.Diagnostics
+}
+
+// awaited returns the diagnostics that a server publishes for a text. If another
+// asker's version of the file takes its place meanwhile, that one is answered first.
+func (s *server) awaited(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
+	for {
+		d, err := s.give(ctx, name, text)
+		if err != nil {
+			return nil, err
+		}
+		select {
+		case <-d.settled:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		s.mu.Lock()
+		judged, found := d.judged, d.diagnostics
+		s.mu.Unlock()
+		if judged {
+			return found, nil
+		}
+	}
+}
