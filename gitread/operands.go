@@ -18,6 +18,9 @@ func refuseOutside(operand string) error {
 // relative to the root. Git does not follow a link that is the last element.
 func (r *Repo) checkPath(base, operand string) (string, error) {
 	abs := absolute(base, filepath.FromSlash(operand))
+	if OnOtherShare(abs, r.root) {
+		return "", refuseOutside(operand)
+	}
 	target := filepath.Join(resolve(filepath.Dir(abs)), filepath.Base(abs))
 	if !within(r.root, target) {
 		return "", refuseOutside(operand)
@@ -90,7 +93,10 @@ func (r *Repo) isPath(word string) bool {
 			return true
 		}
 	}
-	if _, err := os.Lstat(absolute(r.root, word)); err == nil || filepath.IsAbs(word) || word == ":/" {
+	if filepath.IsAbs(word) || word == ":/" {
+		return true
+	}
+	if _, err := os.Lstat(absolute(r.root, word)); err == nil {
 		return true
 	}
 	// No ref's name holds a wildcard or a ".." element.

@@ -71,6 +71,11 @@ func (x *Index) newSelector(q Query) (selector, error) {
 		return s, nil
 	}
 	abs := x.absolute(q.Path)
+	if gitread.OnOtherShare(abs, s.base) {
+		if err := x.allowed(abs); err != nil {
+			return s, err
+		}
+	}
 	target, missing := filepath.EvalSymlinks(abs)
 	if missing == nil {
 		abs = target

@@ -161,7 +161,7 @@ func commit(steps []*step) error {
 	for _, s := range steps {
 		var err error
 		if s.temp != "" {
-			err = s.target.Dir.Rename(s.temp, s.target.Rel)
+			err = s.place()
 		} else if checkpoint.IsFolder(s.After) && !checkpoint.IsFolder(s.Before) {
 			err = s.target.Dir.Mkdir(s.target.Rel, s.After.Mode.Perm()|0o700)
 		}
@@ -170,6 +170,17 @@ func commit(steps []*step) error {
 		}
 	}
 	return nil
+}
+
+// place gives the staged file its name. A new one replaces nothing: the name
+// may be another spelling of one that this card has just made.
+func (s *step) place() error {
+	if s.Before == nil {
+		if info, _ := s.target.Stat(); info != nil {
+			return errors.New("its name has just been taken, perhaps by one that differs only in case; choose another")
+		}
+	}
+	return s.target.Dir.Rename(s.temp, s.target.Rel)
 }
 
 // overwrite keeps the file's blocks until the end, so that putting the old

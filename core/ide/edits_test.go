@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -89,6 +90,22 @@ func TestAnEditKeepsModeLinksAndOtherNames(t *testing.T) {
 	if target, _ := os.Readlink(b.Abs("link.sh")); target != "real.sh" {
 		t.Errorf("the link leads to %q", target)
 	}
+}
+
+func TestACardNamesAFileOneWay(t *testing.T) {
+	b := idetest.New(t, "notes.txt", "one\ntwo\n")
+	// Where the disk itself ignores case, the second name is there already.
+	if err := os.Link(b.Abs("notes.txt"), b.Abs("NOTES.txt")); !os.IsExist(err) {
+		b.Check(err)
+	}
+	edit := func(path, old string) map[string]string {
+		return map[string]string{"path": path, "old_string": old, "new_string": "x"}
+	}
+	b.Is(b.Call("file_move", "from", "notes.txt", "to", "NOTES.txt"), ide.Error, "are one file", "third name")
+	if runtime.GOOS != "windows" { // where an edit's path is respelled, and both edits are made
+		b.Is(b.Call("file_apply_patch_set", "patches", []any{edit("notes.txt", "one"), edit("NOTES.txt", "two")}), ide.Error, "are one file")
+	}
+	noCards(b)
 }
 
 func TestDeleteAndMoveActOnALinkItself(t *testing.T) {

@@ -44,7 +44,7 @@ func Python(env []string) (argv []string, err error) {
 func byExtension(ext string) []string {
 	switch ext {
 	case ".py":
-		return []string{"python3", "python"}
+		return strings.Fields(pythons)
 	case ".sh":
 		return []string{"bash", "sh"}
 	case ".js", ".mjs", ".cjs":

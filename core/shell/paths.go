@@ -8,6 +8,8 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"kazma/gitread"
 )
 
 // Operand is a path that a command names.
@@ -135,7 +137,7 @@ func (s *scan) fields(words ...*syntax.Word) (out []string) {
 				break
 			}
 			var matches []string
-			if pattern && strings.ContainsAny(field, "*?[") && s.absolute(field) != "" {
+			if pattern && strings.ContainsAny(field, "*?[") && s.absolute(field) != "" && !gitread.OnOtherShare(field, s.dir) {
 				matches = s.glob(field)
 			}
 			if len(matches) == 0 {
@@ -183,6 +185,9 @@ func (s *scan) absolute(word string) string {
 		}
 		word = s.dir + "/" + word
 	}
+	if gitread.OnOtherShare(word, s.dir) {
+		return filepath.Clean(word)
+	}
 	// ".." after a link leads to the parent of the link's target, which cleaning would hide.
 	if i := strings.LastIndex(word+"/", "/../"); i >= 0 {
 		if up, err := filepath.EvalSymlinks(word[:i+3]); err == nil && !sameFile(up, filepath.Clean(word[:i+3])) {
@@ -202,6 +207,10 @@ func sameFile(a, b string) bool {
 func (s *scan) operand(word string, write bool) {
 	path := s.absolute(word)
 	if path == "" {
+		return
+	}
+	if gitread.OnOtherShare(path, s.dir) {
+		s.add(path, write)
 		return
 	}
 	if _, err := os.Lstat(path); err != nil {

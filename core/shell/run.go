@@ -123,7 +123,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		return spec.Docker.wrap(j, spec)
 	}
 	if spec.Script != "" {
-		if j.Argv, err = firstInstalled(j.Env, "bash --norc -c", "sh -c"); err != nil {
+		if j.Argv, err = bash(j.Env); err != nil {
 			return j, err
 		}
 		j.Argv = append(j.Argv, "--", spec.Script)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type draft struct {
 	*call
 	pages map[string]*page
 	order []*page
+	// alike holds the pages under their folded names.
+	alike map[string]workspace.Target
 	bytes int64
 	// byContent says that git would have refused one of the diffs.
 	byContent bool
@@ -37,7 +40,9 @@ type page struct {
 	notes  []string
 }
 
-func (c *call) draft() *draft { return &draft{call: c, pages: map[string]*page{}} }
+func (c *call) draft() *draft {
+	return &draft{call: c, pages: map[string]*page{}, alike: map[string]workspace.Target{}}
+}
 
 // file returns the page of what a path leads to.
 func (d *draft) file(name string) (*page, error) { return d.open(name, d.guard.Resolve) }
@@ -73,6 +78,9 @@ func (d *draft) page(target workspace.Target) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := d.refuseSecondName(target); err != nil {
+		return nil, err
+	}
 	// The exact count is known only at the end; a move takes two pages a file.
 	if limit := d.config.Limits.CardFiles; int64(len(d.pages)) > 4*limit {
 		return nil, tooManyFiles(limit)
@@ -83,6 +91,23 @@ func (d *draft) page(target workspace.Target) (*page, error) {
 	p := &page{Target: target, before: file, after: file}
 	d.pages[target.Name], d.order = p, append(d.order, p)
 	return p, nil
+}
+
+// refuseSecondName keeps one file from having two pages, of which the last written would undo
+// the other. The disks of macOS and Windows take names that differ in case for the same.
+func (d *draft) refuseSecondName(target workspace.Target) error {
+	folded := workspace.Fold(target.Name)
+	first, seen := d.alike[folded]
+	if !seen {
+		d.alike[folded] = target
+		return nil
+	}
+	one, _ := first.Stat() // both have just been loaded
+	other, _ := target.Stat()
+	if one != nil && other != nil && os.SameFile(one, other) {
+		return fmt.Errorf("%s and %s are one file on this disk; spell it one way, or to change how it is spelled, move it to a third name first", first.Name, target.Name)
+	}
+	return nil
 }
 
 func tooManyFiles(limit int64) error {

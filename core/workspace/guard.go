@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"kazma/core/store"
+	"kazma/gitread"
 )
 
 // Mode is a kind of access. Write includes Read.
@@ -133,11 +134,18 @@ func (g *Guard) real(path string, followLast bool) (string, error) {
 	if strings.ContainsRune(path, 0) {
 		return "", fmt.Errorf("the path %q holds a NUL byte, which no file name can", path)
 	}
+	if g.onOtherShare(path) {
+		return "", fmt.Errorf("%w: %s is on a network share, which only the user can open, with `kazma workspace roots add`", ErrDenied, path)
+	}
 	full := path
 	if !filepath.IsAbs(path) {
 		full = g.Root + string(filepath.Separator) + path
 	}
 	return realPath(full, followLast)
+}
+
+func (g *Guard) onOtherShare(path string) bool {
+	return gitread.OnOtherShare(path, g.Root) && !slices.ContainsFunc(g.Grants, func(grant store.Grant) bool { return !gitread.OnOtherShare(path, grant.Path) })
 }
 
 func (g *Guard) refuseOwn(path, abs string) error {

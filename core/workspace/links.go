@@ -19,8 +19,13 @@ func realPath(path string, followLast bool) (string, error) {
 	for links := 0; len(rest) > 0; {
 		next := filepath.Join(resolved, rest[0])
 		rest = rest[1:]
-		if info, err := os.Lstat(next); err != nil || info.Mode()&fs.ModeSymlink == 0 || len(rest) == 0 && !followLast {
+		info, err := os.Lstat(next)
+		if err != nil || len(rest) == 0 && !followLast {
 			resolved = next
+			continue
+		}
+		if info.Mode()&fs.ModeSymlink == 0 {
+			resolved = ownName(next)
 			continue
 		}
 		if links++; links > maxLinks {
@@ -42,7 +47,7 @@ func realPath(path string, followLast bool) (string, error) {
 func split(path string) (top string, parts []string) {
 	volume := filepath.VolumeName(path)
 	parts = strings.FieldsFunc(path[len(volume):], func(r rune) bool { return r == '/' || r == filepath.Separator })
-	return volume + string(filepath.Separator), parts
+	return ownVolume(volume) + string(filepath.Separator), parts
 }
 
 func realOrSame(path string) string {

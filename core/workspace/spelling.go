@@ -18,10 +18,13 @@ func (g *Guard) atHome(path string) string {
 	return g.Home + string(filepath.Separator) + rest
 }
 
+// Fold is the same for all the spellings that some disk takes for one name.
+func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
+
 // OnDisk spells a path's accents as the existing files do. A name made on a Mac
 // may hold "é" as two characters, which looks the same and nobody can type.
 func (g *Guard) OnDisk(path string) string {
-	if utf8.RuneCountInString(path) == len(path) {
+	if utf8.RuneCountInString(path) == len(path) || g.onOtherShare(path) {
 		return path
 	}
 	parts := strings.Split(g.atHome(path), "/")

@@ -1,0 +1,32 @@
+package workspace
+
+import (
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sys/windows"
+)
+
+// ownName respells the last name of an existing path as its folder lists it. Windows
+// also answers to any case, to a short name and to trailing dots, and a policy compares names.
+func ownName(path string) string {
+	encoded, err := windows.UTF16PtrFromString(path)
+	if err != nil || isFilesystemRoot(path) {
+		return path
+	}
+	var found windows.Win32finddata
+	search, err := windows.FindFirstFile(encoded, &found)
+	if err != nil {
+		return path // its folder may not be listed
+	}
+	_ = windows.FindClose(search) // nothing was written
+	return filepath.Join(filepath.Dir(path), windows.UTF16ToString(found.FileName[:]))
+}
+
+// ownVolume spells a drive letter one way: editors send c: and the shell C:.
+func ownVolume(volume string) string {
+	if len(volume) == len("c:") {
+		return strings.ToUpper(volume)
+	}
+	return filepath.FromSlash(volume)
+}
