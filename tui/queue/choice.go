@@ -23,6 +23,16 @@ type choice struct {
 	unconfined bool
 }
 
+// kept counts the hunks of a file that are not dropped.
+func (c *choice) kept(file review.File) (count int) {
+	for n := file.First; n < file.First+file.Count; n++ {
+		if !c.dropped[n] {
+			count++
+		}
+	}
+	return count
+}
+
 // edit is the user's version of a proposed file.
 type edit struct {
 	data              []byte

@@ -117,7 +117,7 @@ func (m *Model) box(r review.Row) string {
 		return ""
 	}
 	switch file, c := m.review.Files[r.File], m.choice(); {
-	case c.edits[file.Path] != nil:
+	case c.edits[file.Path] != nil && (!c.dropped[file.First+r.Hunk] || c.kept(file) == 0):
 		return m.Theme.Warning.Render("[e] ")
 	case c.dropped[file.First+r.Hunk]:
 		return m.Theme.Muted.Render("[ ] ")
@@ -221,11 +221,11 @@ func (m *Model) bar(width int) []string {
 func (m *Model) chosen() string {
 	c, taken, total := m.choice(), 0, 0
 	for _, file := range m.review.Files {
-		for n := file.First; n < file.First+file.Count; n++ {
-			if total++; !c.dropped[n] || c.edits[file.Path] != nil {
-				taken++
-			}
+		kept := c.kept(file)
+		if c.edits[file.Path] != nil {
+			kept = max(kept, 1) // as the result will count it
 		}
+		taken, total = taken+kept, total+file.Count
 	}
 	return fmt.Sprintf("%d of %s", taken, pane.Plural(total, "hunk"))
 }
