@@ -7,8 +7,31 @@ import (
 
 // applyAsGit applies fragments the way git apply does, or reports that it would
 // not: each goes to the exact match nearest its line number, among lines that
-// no earlier one touched.
+// no earlier one touched. Git puts an addition with no context at the end of
+// the file, which counts as not applying unless that is its line.
 func applyAsGit(text []byte, fragments []fragment) (Result, bool) {
+	return applyCounted(text, fragments, func(img *image, f fragment, old []string) (int, bool) {
+		at, ok := img.find(old, max(f.newStart-1, 0), f.oldStart <= 1, f.counted[len(f.counted)-1].Kind != Context)
+		misplaced := len(old) == 0 && img.file.len() > 0 && f.oldStart != img.file.len()
+		return at, ok && !misplaced
+	})
+}
+
+// applyAtLines applies fragments only at the very lines that their headers give.
+func applyAtLines(text []byte, fragments []fragment) (Result, bool) {
+	res, ok := applyCounted(text, fragments, func(img *image, f fragment, old []string) (int, bool) {
+		want := f.oldStart + img.len() - img.file.len()
+		if len(old) > 0 {
+			want-- // an empty range names the line before it
+		}
+		at, ok := img.find(old, max(want, 0), false, false)
+		return at, ok && at == want
+	})
+	return Result{Data: res.Data}, ok
+}
+
+// applyCounted applies the counted lines of each fragment, byte for byte, where place puts them.
+func applyCounted(text []byte, fragments []fragment, place func(img *image, f fragment, old []string) (int, bool)) (Result, bool) {
 	if slices.ContainsFunc(fragments, func(f fragment) bool { return f.counted == nil }) {
 		return Result{}, false
 	}
@@ -20,7 +43,7 @@ func applyAsGit(text []byte, fragments []fragment) (Result, bool) {
 	var res Result
 	for n, f := range fragments {
 		old, want := sideOf(f.counted, Removed), max(f.newStart-1, 0)
-		at, ok := img.find(old, want, f.oldStart <= 1, f.counted[len(f.counted)-1].Kind != Context)
+		at, ok := place(&img, f, old)
 		if !ok {
 			return Result{}, false
 		}

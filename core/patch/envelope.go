@@ -1,7 +1,6 @@
 package patch
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,7 +59,7 @@ func (p *parser) envelope() error {
 		}
 	}
 	if begun {
-		return errors.New("the envelope has no *** End Patch line, so it may have been cut short; send it whole")
+		return cutShort(p.at, "before its *** End Patch line")
 	}
 	return nil
 }

@@ -46,7 +46,8 @@ type File struct {
 
 	fragments []fragment
 	binary    *gitdiff.File
-	oldBlob   string // the start of the content's git object name, if stated
+	// The starts of the git object names of the content before and after, if stated.
+	oldBlob, newBlob string
 }
 
 // Resolve returns f with the first reading of its path that exists. A plain
@@ -106,9 +107,14 @@ func (f File) apply(content []byte) (Result, error) {
 	case enc.wide() && slices.ContainsFunc(f.fragments[0].body, func(l Line) bool { return strings.Contains(l.Text, "\x00") }):
 		text, enc = content, Encoding{} // git diff --text lists the raw bytes
 	}
-	res, err := applyFragments(text, f.fragments)
+	res, err := f.applyFragments(text)
 	if err != nil {
 		return Result{}, err
+	}
+	// Only the index line can tell whether a last line without its newline is whole.
+	last := f.fragments[len(f.fragments)-1]
+	if last.open && last.body[len(last.body)-1].Kind == Added && f.newBlob != "" && f.madeFrom(content) && !isBlob(f.newBlob, res.Data) {
+		return Result{}, cutShort(last.lastLine, "in the middle of a line, since the result is not the one that its index line names")
 	}
 	// A patch that leaves valid UTF-8, or was made from these very bytes, knows the encoding.
 	if (enc.legacy || enc.wide()) && !utf8.Valid(res.Data) && !f.madeFrom(content) {
@@ -125,29 +131,50 @@ func (f File) apply(content []byte) (Result, error) {
 // applyFragments does as git would, and where git would refuse, goes by content.
 // A hunk with changes past its counts goes by content first, since git would
 // drop those changes without a word.
-func applyFragments(text []byte, fragments []fragment) (Result, error) {
-	asGit, gitTakes := applyAsGit(text, fragments)
-	switch {
-	case gitTakes && !slices.ContainsFunc(fragments, fragment.overruns):
-		return asGit, nil
-	case binaryText(text):
-		return Result{}, errBinary
+func (f File) applyFragments(text []byte) (Result, error) {
+	if !slices.ContainsFunc(f.fragments, fragment.overruns) {
+		res, ok := applyAsGit(text, f.fragments)
+		if !ok && f.madeFrom(text) {
+			res, ok = applyAtLines(text, f.fragments)
+		}
+		if ok {
+			return res, nil
+		}
 	}
-	res, err := applyByContent(text, fragments)
-	if err != nil && gitTakes {
-		asGit.Notes = append(asGit.Notes, "lines past the counts in a hunk's header did not fit and were ignored, as git ignores them")
-		return asGit, nil
+	res, err := Result{}, errBinary
+	if !binaryText(text) {
+		res, err = applyByContent(text, f.fragments)
 	}
+	if err != nil && slices.ContainsFunc(f.fragments, func(f fragment) bool { return f.listAfter }) {
+		return f.applyWithoutLists(text)
+	}
+	_, gitTakes := applyAsGit(text, f.fragments)
 	res.ByContent = !gitTakes
 	return res, err
 }
 
+// applyWithoutLists takes what looks like a Markdown list after a hunk for prose.
+func (f File) applyWithoutLists(text []byte) (Result, error) {
+	f.fragments = slices.Clone(f.fragments)
+	for i := range f.fragments {
+		if frag := &f.fragments[i]; frag.listAfter {
+			frag.body, frag.strays, frag.listAfter, frag.open = frag.counted, nil, false, false
+		}
+	}
+	res, err := f.applyFragments(text)
+	res.Notes = append(res.Notes, "a list after a hunk did not fit the file and was taken for prose")
+	return res, err
+}
+
 // madeFrom reports whether the patch's index line names content.
-func (f File) madeFrom(content []byte) bool {
-	return f.oldBlob != "" && slices.ContainsFunc([]hash.Hash{sha1.New(), sha256.New()}, func(h hash.Hash) bool {
+func (f File) madeFrom(content []byte) bool { return f.oldBlob != "" && isBlob(f.oldBlob, content) }
+
+// isBlob reports whether the git object name of content starts with prefix.
+func isBlob(prefix string, content []byte) bool {
+	return slices.ContainsFunc([]hash.Hash{sha1.New(), sha256.New()}, func(h hash.Hash) bool {
 		fmt.Fprintf(h, "blob %d\x00", len(content))
 		h.Write(content)
-		return strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), f.oldBlob)
+		return strings.HasPrefix(hex.EncodeToString(h.Sum(nil)), prefix)
 	})
 }
 

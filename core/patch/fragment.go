@@ -15,6 +15,20 @@ type fragment struct {
 	headings           []string // lines of the file that come before it
 	atEnd              bool     // it ends where the file ends
 	appends            bool     // with no old lines and no heading, it goes at the end
+
+	// The rest tells a damaged hunk from a miscounted one.
+	lastLine   int     // where it ends in the patch, from 1
+	missing    int     // how many lines it is short of its header's counts
+	open       bool    // the patch ends in it, with no newline
+	blankAfter bool    // a blank line follows it
+	strays     []stray // lines without a prefix that were taken as context
+	listAfter  bool    // the lines past its counts read as a Markdown list
+}
+
+// A stray is a line inside a hunk that starts with no space, - or +.
+type stray struct {
+	number int
+	text   string
 }
 
 func changesIn(body []Line) int {
@@ -22,14 +36,19 @@ func changesIn(body []Line) int {
 	return added + removed
 }
 
-// overruns reports whether changes follow the lines that the header counts.
+// overruns reports whether changes or stray lines follow the lines that the header counts.
 func (f fragment) overruns() bool {
-	return f.counted != nil && len(f.body) > len(f.counted) && changesIn(f.body) > changesIn(f.counted)
+	return f.counted != nil && len(f.body) > len(f.counted) && (changesIn(f.body) > changesIn(f.counted) || len(f.strays) > 0)
+}
+
+// onlyAdds reports whether the fragment has no old lines to be placed by, as from diff -U0.
+func (f fragment) onlyAdds() bool {
+	return !slices.ContainsFunc(f.body, func(l Line) bool { return l.Kind != Added })
 }
 
 // fromNothing reports whether the fragment describes a whole new file.
 func (f fragment) fromNothing() bool {
-	return f.oldStart == 0 && len(f.headings) == 0 && len(sideOf(f.body, Removed)) == 0
+	return f.oldStart == 0 && (f.numbered || len(f.headings) == 0) && f.onlyAdds()
 }
 
 // fragment reads the hunk at the current line, whose "@@" header may be missing.
@@ -43,7 +62,11 @@ func (p *parser) fragment() fragment {
 		var okOld, okNew bool
 		f.oldStart, oldCount, okOld = parseRange(words[0], "-")
 		f.newStart, newCount, okNew = parseRange(words[1], "+")
-		if f.numbered = okOld && okNew; !f.numbered && strings.Trim(header, ".… ") != "" && header[0] != '-' {
+		f.numbered = okOld && okNew
+		if f.numbered {
+			header = strings.TrimLeft(words[2], "@ \t")
+		}
+		if strings.Trim(header, ".… ") != "" && header[0] != '-' {
 			f.headings = append(f.headings, header)
 		}
 	}
@@ -56,30 +79,87 @@ func (p *parser) fragment() fragment {
 		}
 	}
 	p.at = end
-	for !p.endsHunk() {
-		if _, ok := kindOf(p.lines[p.at]); ok {
-			p.at++
-			continue
-		}
-		// A line with no prefix is prose after the patch, or context that lost
-		// its space. It is the second if the hunk is unfinished and changes follow.
-		resume := p.at
-		for end == start && !p.endsHunk() && !isChange(p.line(0)) {
-			p.at++
-		}
-		if p.endsHunk() || end > start {
-			p.at = resume
-			break
-		}
+	if end > start {
+		f.strays = p.readPastCounts()
+	} else {
+		f.strays = p.readUncounted()
 	}
 	last := p.at
 	for last > end && bare(p.lines[last-1]) == "" {
 		last--
 	}
-	if f.body = f.counted; last > end || f.counted == nil {
+	f.body = f.counted
+	if last > end || f.counted == nil {
 		f.body = readBody(p.lines[start:last])
 	}
+	f.lastLine, f.blankAfter, f.open = last, last < p.at, p.open && last == len(p.lines)
+	f.listAfter = f.counted != nil && last > end && isList(p.lines[end:last], f.open)
+	if f.numbered && end == start {
+		added, removed := Hunk{Lines: f.body}.Counts()
+		oldShort, newShort := oldCount-(len(f.body)-added), newCount-(len(f.body)-removed)
+		if oldShort >= 0 && newShort >= 0 { // a hunk that is too long on one side was miscounted
+			f.missing = max(oldShort, newShort)
+		}
+	}
 	return f
+}
+
+// isList reports whether the lines after a hunk may be Markdown: a list or a
+// rule. Open says that the last of them has no newline.
+func isList(lines []string, open bool) bool {
+	first := bare(lines[0])
+	setOff := first == "" || !open && strings.Trim(first, "- ") == ""
+	return setOff && !slices.ContainsFunc(lines, func(line string) bool { return isChange(line) && !isListItem(line) })
+}
+
+// readUncounted reads the lines of a hunk whose end no counts give. A line with
+// no prefix is prose after the patch, context that lost its space, or the rest
+// of a wrapped line. Unless it is clearly prose it is kept as context, so that
+// the hunk applies only if the file has that line.
+func (p *parser) readUncounted() (strays []stray) {
+	start := p.at
+	lastChange := -1
+	for ; !p.endsHunk(); p.at++ {
+		if isChange(p.line(0)) {
+			lastChange = p.at
+		}
+	}
+	end := p.at
+	for p.at = start; p.at < end; p.at++ {
+		if _, ok := kindOf(p.lines[p.at]); ok {
+			continue
+		}
+		enclosed := p.at > start && p.line(-1) != "" && strings.HasPrefix(p.line(1), " ")
+		if p.at > lastChange+1 && !enclosed {
+			break
+		}
+		strays = append(strays, stray{p.at + 1, p.line(0)})
+	}
+	return strays
+}
+
+// readPastCounts reads the lines that go on after those that a header counts.
+// Lines with no prefix end the hunk, unless more of the patch follows them at once.
+func (p *parser) readPastCounts() (strays []stray) {
+	for !p.endsHunk() {
+		if _, ok := kindOf(p.lines[p.at]); ok {
+			p.at++
+			continue
+		}
+		first, before := p.at, p.line(-1)
+		var run []stray
+		for ; !p.endsHunk() && !hasAnyPrefix(p.line(0), " ", "+", "-") && p.line(0) != ""; p.at++ {
+			run = append(run, stray{p.at + 1, p.line(0)})
+		}
+		moreChanges := !p.endsHunk() && isChange(p.line(0)) && !isListItem(p.line(0))
+		moreHunks := strings.HasPrefix(p.line(0), "@@") && strings.HasPrefix(before, "+")
+		if before == "" || !moreChanges && !moreHunks {
+			p.at = first
+			break
+		}
+		strays = append(strays, run...)
+	}
+	return strays
 }
 
 func isChange(line string) bool { return strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") }
@@ -137,9 +217,8 @@ func (p *parser) countedEnd(old, new int) int {
 // endsHunk reports whether the current line starts something other than more of a hunk.
 func (p *parser) endsHunk() bool {
 	line := p.line(0)
-	startsWith := func(prefix string) bool { return strings.HasPrefix(line, prefix) }
 	switch {
-	case p.at == len(p.lines) || startsWith("@@") || isEnvelopeLine(line):
+	case p.at == len(p.lines) || strings.HasPrefix(line, "@@") || isEnvelopeLine(line):
 		return true
 	case p.inEnvelope:
 		return false
@@ -149,8 +228,8 @@ func (p *parser) endsHunk() bool {
 		return !more && !strings.HasPrefix(next, "@@") && !strings.HasPrefix(next, "diff ") && !strings.HasPrefix(next, "```") ||
 			next == "" && p.commit > 0
 	}
-	return p.namesAt(0) || isMailStart(line) ||
-		slices.ContainsFunc([]string{"```", "~~~", "diff -", "Index: ", "Only in ", "Binary files "}, startsWith)
+	return p.namesAt(0) || isMailStart(line) || line != "" && line == p.closer ||
+		hasAnyPrefix(line, "```", "~~~", "diff -", "Index: ", "Only in ", "Binary files ")
 }
 
 func readBody(raw []string) []Line {

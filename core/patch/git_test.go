@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -108,6 +109,9 @@ func TestSameBytesAsGitApply(t *testing.T) {
 		for _, f := range files {
 			if _, err := fs.Stat(os.DirFS(work.dir), f.NewPath+".rej"); err == nil {
 				continue
+			}
+			if context == "-U0" && slices.ContainsFunc(f.fragments, fragment.onlyAdds) {
+				continue // git puts these at the end; see TestPatchesWithoutContext
 			}
 			want, err := os.ReadFile(filepath.Join(work.dir, f.NewPath))
 			r.must(err)

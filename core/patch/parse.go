@@ -1,8 +1,10 @@
 package patch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,16 +18,21 @@ import (
 func Parse(patch []byte, path string) ([]File, error) {
 	text, _ := unwrap(patch)
 	p := parser{lines: slices.AppendSeq(make([]string, 0, countLF(text)+1), strings.Lines(string(text)))}
-	if unterminated(text) {
+	p.open = unterminated(text)
+	if p.open {
 		p.lines[len(p.lines)-1] += lf
 	}
 	p.dedent()
-	if err := p.checkIntact(); err != nil {
+	if err := cmp.Or(p.checkColour(), p.checkLineBreaks()); err != nil {
 		return nil, err
 	}
 	for p.at < len(p.lines) {
 		start := p.at
-		if err := p.next(path); err != nil {
+		err := p.next(path)
+		if damage := new(damageError); errors.As(err, &damage) {
+			return nil, err
+		}
+		if err != nil {
 			return nil, fmt.Errorf("line %d of the patch: %w", start+1, err)
 		}
 	}
@@ -42,6 +49,9 @@ type parser struct {
 	files      []File
 	commit     int
 	inEnvelope bool
+	open       bool   // the last line came without its newline
+	uncounted  bool   // the last hunk had no counts, or wrong ones
+	closer     string // the line that ends a here-document or tag around the patch
 }
 
 // line returns the line n after the current one without its ending, or "" past the end.
@@ -69,33 +79,9 @@ func (p *parser) dedent() {
 	for i, line := range p.lines {
 		p.lines[i] = strings.TrimPrefix(line, indent)
 	}
-}
-
-// checkIntact names what is wrong with a patch whose first header was mangled
-// on its way here, before the rest of it can be taken for a file's name.
-func (p *parser) checkIntact() error {
-	for _, line := range p.lines {
-		body := bare(line)
-		if _, rest, found := strings.Cut(body, "m"); found && strings.HasPrefix(body, "\x1b[") {
-			body = rest
-		}
-		if !strings.HasPrefix(body, "diff --git ") && !strings.HasPrefix(body, "--- ") && !strings.HasPrefix(body, "@@ ") && !strings.HasPrefix(body, "*** Begin Patch") {
-			continue
-		}
-		followedBy := func(ending string) bool {
-			return slices.ContainsFunc([]string{"index ", "--- ", "+++ ", "*** "}, func(next string) bool { return strings.Contains(body, ending+next) })
-		}
-		switch {
-		case line[0] == '\x1b':
-			return errors.New("the patch holds colour codes; make it again with git diff --no-color")
-		case followedBy("\r"):
-			return errors.New("the lines of the patch end in a bare carriage return; save it with LF or CRLF endings")
-		case followedBy(`\n`) && !strings.HasPrefix(body, "@@"):
-			return errors.New(`the patch is one line with \n written out in it; send real line breaks, escaped only once in JSON`)
-		}
-		break
+	if indent != "" && bare(p.lines[len(p.lines)-1]) == "" {
+		p.open = false // only the indentation of a closing quote followed the last newline
 	}
-	return nil
 }
 
 // next reads whatever starts at the current line.
@@ -127,9 +113,26 @@ func (p *parser) next(path string) error {
 		return errNoBinaryData
 	case isMailStart(line):
 		p.commit++
+	case len(p.files) == 0:
+		p.noteOpener(line)
 	}
+	err := p.checkSkipped()
 	p.at++
-	return nil
+	return err
+}
+
+var opener = regexp.MustCompile(`<<-? *['"]?(\w+)['"]?$|^<(\w+)>$`)
+
+// noteOpener remembers how a here-document or tag that starts at line will end.
+func (p *parser) noteOpener(line string) {
+	match := opener.FindStringSubmatch(line)
+	switch {
+	case match == nil:
+	case match[1] != "":
+		p.closer = match[1]
+	default:
+		p.closer = "</" + match[2] + ">"
+	}
 }
 
 var errNoBinaryData = errors.New("the patch says that a binary file differs but does not hold its data; make it with git diff --binary")
@@ -169,7 +172,12 @@ func (p *parser) finish(f File, mayBeEmpty bool) error {
 	// The first hunk may lack its "@@" line.
 	for first := !mayBeEmpty || p.inEnvelope; strings.HasPrefix(p.line(0), "@@") || first && !p.endsHunk(); first = false {
 		frag := p.fragment()
-		if frag.appends = p.inEnvelope; p.line(0) == "*** End of File" {
+		if err := p.checkEnd(frag); err != nil {
+			return err
+		}
+		frag.appends = p.inEnvelope
+		p.uncounted = frag.counted == nil && !p.inEnvelope
+		if p.line(0) == "*** End of File" {
 			frag.atEnd = true
 			for p.at++; p.at < len(p.lines) && p.line(0) == ""; {
 				p.at++
@@ -181,6 +189,9 @@ func (p *parser) finish(f File, mayBeEmpty bool) error {
 	}
 	if len(f.fragments) == 0 && !mayBeEmpty && f.Op == Modify {
 		return fmt.Errorf("no line of %s is added or removed; start added lines with + and removed lines with -", f.OldPath)
+	}
+	if f.lacksContent() {
+		return cutShort(p.at, "before the changes that the index line announces")
 	}
 	f.Commit = p.commit
 	p.files = append(p.files, f)
@@ -214,6 +225,9 @@ func (p *parser) gitFile() error {
 			old, new = minus, minus
 		}
 	}
+	if p.at == len(p.lines) && !p.wholeHeader(f, new, to) {
+		return cutShort(p.at, "in the header of a file")
+	}
 	f.setPaths(old, new)
 	switch {
 	case f.Op == Rename || f.Op == Copy:
@@ -240,6 +254,25 @@ func (p *parser) gitFile() error {
 	}
 	changesHeader := f.Op != Modify || f.OldMode != f.NewMode || f.binary != nil
 	return p.finish(f, changesHeader && (!hasNames || !isChange(p.line(0)) || p.endsHunk()))
+}
+
+// wholeHeader reports whether a patch may end with the header just read. New is
+// the name on its "diff --git" line, and to that on its "rename to" line.
+func (p *parser) wholeHeader(f File, new, to string) bool {
+	last := bare(p.lines[p.at-1])
+	switch {
+	case strings.HasPrefix(last, "old mode"):
+		return false
+	case !p.open:
+		return true
+	case strings.HasPrefix(last, "new "):
+		return f.NewMode >= 0o100000
+	case hasAnyPrefix(last, "rename ", "copy "):
+		return strings.HasSuffix(new, to)
+	case strings.HasPrefix(last, "index "):
+		return f.newBlob != ""
+	}
+	return true
 }
 
 // gitHeader reads the current line into f if it is one of git's extended headers.
@@ -269,8 +302,12 @@ func (p *parser) gitHeader(f *File, from, to *string) bool {
 		if words[0] != "index" {
 			return false
 		}
-		if blob, _, _ := strings.Cut(words[1], ".."); len(blob) >= 4 && isHex(blob) {
-			f.oldBlob = blob
+		oldBlob, newBlob, _ := strings.Cut(words[1], "..")
+		if len(oldBlob) >= 4 && isHex(oldBlob) {
+			f.oldBlob = oldBlob
+		}
+		if len(newBlob) >= 4 && isHex(newBlob) {
+			f.newBlob = newBlob
 		}
 		if m := mode(words[2]); m != 0 && f.OldMode == 0 && f.NewMode == 0 {
 			f.OldMode, f.NewMode = m, m

@@ -32,8 +32,8 @@ func fitsAt(rows, want []string, at int) bool {
 	return at >= 0 && at+len(want) <= len(rows) && slices.Equal(rows[at:at+len(want)], want)
 }
 
-// find returns the first few places, from row from on, where want stands.
-func (x *rowIndex) find(want []string, from int) (places []int) {
+// find returns the places where want stands, in order.
+func (x *rowIndex) find(want []string) (places []int) {
 	rarest := 0
 	for i, row := range want {
 		if x.first[row].count < x.first[want[rarest]].count {
@@ -41,9 +41,20 @@ func (x *rowIndex) find(want []string, from int) (places []int) {
 		}
 	}
 	o, ok := x.first[want[rarest]]
-	for at := int(o.at); ok && at >= 0 && len(places) <= listed; at = int(x.next[at]) {
-		if at-rarest >= from && fitsAt(x.rows, want, at-rarest) {
-			places = append(places, at-rarest)
+	differed := 0 // tried first, which keeps the search short among equal rows
+	for at := int(o.at); ok && at >= 0; at = int(x.next[at]) {
+		start := at - rarest
+		if start < 0 || start+len(want) > len(x.rows) || x.rows[start+differed] != want[differed] {
+			continue
+		}
+		same := 0
+		for same < len(want) && x.rows[start+same] == want[same] {
+			same++
+		}
+		if same == len(want) {
+			places = append(places, start)
+		} else {
+			differed = same
 		}
 	}
 	return places
@@ -55,6 +66,8 @@ type placer struct {
 	exact, loose *rowIndex // built on first use
 	done         int       // the row after the last change placed
 	drift        int       // how far the last fragment stood from its line number
+	drifted      bool      // some fragment stood away from its line number
+	byNumber     bool      // an addition was placed by its line number alone
 }
 
 // place returns the row where f starts, and whether it took a tolerant match.
@@ -64,27 +77,50 @@ func (p *placer) place(f fragment) (at int, loose bool, err error) {
 		at, err = p.placeAddition(f)
 		return at, false, err
 	}
-	// The usual case, an LF patch for a CRLF file, needs no index.
-	if f.numbered && p.drift == 0 && fitsAt(p.rows, old, f.oldStart-1) {
+	// The usual case, an LF patch for a CRLF file, needs no index. Right counts
+	// and a right line number outweigh a heading, as they do for git.
+	if f.numbered && p.drift == 0 && (f.counted != nil || len(f.headings) == 0) && fitsAt(p.rows, old, f.oldStart-1) {
 		return f.oldStart - 1, false, nil
 	}
 	if p.exact == nil {
 		p.exact = indexRows(p.rows)
 	}
 	places := p.candidates(p.exact, old, f)
-	if loose = len(places) == 0; loose {
+	loose = len(places) == 0
+	if loose {
 		places = p.candidates(p.folded(), foldAll(old), f)
 	}
 	switch len(places) {
 	case 0:
-		return 0, false, fmt.Errorf("has no match; %s", closest(p.rows, old))
+		return 0, false, p.explainNoPlace(f, old)
 	case 1:
 		return places[0], loose, nil
 	}
-	for i := range places {
-		places[i]++
+	return 0, false, fmt.Errorf("fits at %s; add context lines, or give the right line number in its @@ header", listRows(places))
+}
+
+// listRows words the first few of rows as line numbers.
+func listRows(rows []int) string {
+	var numbers []int
+	for _, row := range rows[:min(len(rows), listed+1)] {
+		numbers = append(numbers, row+1)
 	}
-	return 0, false, fmt.Errorf("fits at %s; add context lines, or give the right line number in its @@ header", listLines(places))
+	return listLines(numbers)
+}
+
+func (p *placer) explainNoPlace(f fragment, old []string) error {
+	if err := f.strayError(p.folded()); err != nil {
+		return fmt.Errorf("breaks at %w", err)
+	}
+	elsewhere := p.folded().find(foldAll(old))
+	if len(elsewhere) == 0 {
+		return fmt.Errorf("has no match; %s", closest(p.rows, old))
+	}
+	heading := excerpt(strings.Join(f.headings, " @@ "), "")
+	if len(p.sections(f)) == 0 {
+		return fmt.Errorf("has the heading %q, which is not in the file; after @@ put a line of the file that comes before the hunk, or nothing", heading)
+	}
+	return fmt.Errorf("has no match under its heading %q, only at %s; read the file again, and correct the lines or the heading", heading, listRows(elsewhere))
 }
 
 func (p *placer) folded() *rowIndex {
@@ -95,76 +131,55 @@ func (p *placer) folded() *rowIndex {
 }
 
 // candidates returns the places of old that nothing in the patch rules out.
-func (p *placer) candidates(x *rowIndex, old []string, f fragment) (places []int) {
+func (p *placer) candidates(x *rowIndex, old []string, f fragment) []int {
+	var stated []int // by "*** End of File" or a line number
 	if end := len(x.rows) - len(old); f.atEnd && fitsAt(x.rows, old, end) {
-		return []int{end}
+		stated = []int{end}
+	} else if f.numbered {
+		stated = []int{f.oldStart - 1 + min(p.drift, 0), f.oldStart - 1 + max(p.drift, 0)}
+		stated = slices.DeleteFunc(slices.Compact(stated), func(at int) bool { return !fitsAt(x.rows, old, at) })
 	}
-	if f.numbered {
-		for _, at := range []int{f.oldStart - 1, f.oldStart - 1 + p.drift} {
-			if fitsAt(x.rows, old, at) {
-				places = append(places, at)
-			}
+	allowed := func(places []int) []int { return places }
+	if len(f.headings) > 0 {
+		sections := p.sections(f)
+		if len(sections) == 0 && f.numbered {
+			return stated // the heading's own line may have changed
 		}
+		allowed = func(places []int) []int { return under(sections, places, len(old)) }
 	}
-	from := p.done - leadingContext(f.body)
-	for _, heading := range p.headings(f) {
-		if found := x.find(old, max(from, heading)); len(found) > 0 {
-			places = append(places, found[0])
-		}
+	if places := allowed(stated); len(places) > 0 {
+		return places
 	}
+	all := x.find(old)
+	next, _ := slices.BinarySearch(all, p.done-leadingContext(f.body))
+	places := allowed(all[next:])
 	if len(places) == 0 {
-		places = x.find(old, from)
+		places = allowed(all)
 	}
-	if len(places) == 0 {
-		places = x.find(old, 0)
+	if len(places) > 0 && len(stated) > 0 { // the heading says one place and the number another
+		return slices.Sorted(slices.Values(slices.Concat(places, stated)))
 	}
-	slices.Sort(places)
-	return slices.Compact(places)
+	return places
 }
 
-// headings returns the rows that f's "@@ heading" lines may lead to, each
-// heading being sought after the one before.
-func (p *placer) headings(f fragment) []int {
-	if len(f.headings) == 0 {
-		return nil
-	}
-	x, found := p.folded(), []int{-1}
-	for n, heading := range f.headings {
-		heading = fold(heading)
-		var next []int
-		for _, after := range found {
-			rows := x.find([]string{heading}, after+1)
-			if _, whole := x.first[heading]; !whole {
-				for i := after + 1; i < len(x.rows) && len(rows) <= listed; i++ {
-					if strings.Contains(x.rows[i], heading) {
-						rows = append(rows, i)
-					}
-				}
-			}
-			if n > 0 {
-				rows = rows[:min(1, len(rows))]
-			}
-			next = append(next, rows...)
-		}
-		found = slices.Compact(next)
-	}
-	return found
-}
+var errNoPlace = errors.New("only adds lines, and nothing says for sure where; add the lines before and after it as context")
 
 // placeAddition places a fragment that has no old lines to go by.
 func (p *placer) placeAddition(f fragment) (int, error) {
-	headings := p.headings(f)
-	switch {
-	case len(p.rows) == 0:
-		return 0, nil
-	case f.atEnd, f.appends && len(f.headings) == 0:
+	if len(p.rows) == 0 || f.atEnd || f.appends && !f.numbered && len(f.headings) == 0 {
 		return len(p.rows), nil
-	case len(headings) == 1:
-		return headings[0] + 1, nil
-	case f.numbered && p.drift == 0 && f.oldStart <= len(p.rows):
-		return f.oldStart, nil // an empty range names the line before it
 	}
-	return 0, errors.New("only adds lines, and nothing says for sure where; add the lines before and after it as context")
+	sections := p.sections(f)
+	switch {
+	case !f.numbered && len(f.headings) > 0 && len(sections) == 1:
+		return sections[0].heading + 1, nil
+	case !f.numbered || f.oldStart > len(p.rows):
+		return 0, errNoPlace
+	case len(sections) > 0 && len(under(sections, []int{f.oldStart}, 1)) == 0:
+		return 0, errNoPlace
+	}
+	p.byNumber = true
+	return f.oldStart, nil // an empty range names the line before it
 }
 
 // A splicing replaces rows [from,to) of a file.
@@ -203,21 +218,30 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 			return Result{}, fmt.Errorf("hunk %d %w", n+1, err)
 		}
 		old := sideOf(f.body, Removed)
+		if err := f.checkPlace(p.rows[at+len(old):]); err != nil {
+			return Result{}, err
+		}
 		if loose {
 			notes = append(notes, fmt.Sprintf("hunk %d of the patch matched at line %d only by ignoring %s", n+1, at+1, tolerated))
 			restyleBody(f.body, p.rows[at:at+len(old)], unit)
 		}
-		if f.numbered && (f.counted == nil || f.overruns()) {
+		if f.missing > 0 {
+			notes = append(notes, fmt.Sprintf("hunk %d of the patch is shorter than its header says and was recounted; check that it was not cut short", n+1))
+		} else if f.numbered && (f.counted == nil || f.overruns()) {
 			notes = append(notes, fmt.Sprintf("hunk %d of the patch had wrong line counts and was recounted", n+1))
 		}
 		if f.numbered && len(old) > 0 {
-			if p.drift = at - (f.oldStart - 1); p.drift != 0 {
+			p.drift = at - (f.oldStart - 1)
+			if p.drift != 0 {
+				p.drifted = true
 				notes = append(notes, offsetNote(n, at, f.oldStart-1))
 			}
 		}
-		if splicings = appendSplicings(splicings, f.body, at, n); len(splicings) > 0 {
-			p.done = splicings[len(splicings)-1].to
+		if p.drifted && p.byNumber {
+			return Result{}, fmt.Errorf("hunk %d %w", slices.IndexFunc(fragments, fragment.onlyAdds)+1, errNoPlace)
 		}
+		splicings = appendSplicings(splicings, f.body, at, n)
+		p.done = splicings[len(splicings)-1].to
 		if at+len(old) == len(p.rows) {
 			open = endsOpen(sent, open)
 		}

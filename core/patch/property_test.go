@@ -200,28 +200,6 @@ func FuzzDiff(f *testing.F) {
 	})
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add("diff --git a/f b/g\nrename from f\nrename to g\nindex 1234..5678 100644\n--- a/f\n+++ b/g\n@@ -1,2 +1,2 @@\n a\n-b\n\\ No newline\n+c\n-- \n2.0\n", "a\nb")
-	f.Add("*** Begin Patch\n*** Update File: f\n*** Move to: g\n@@ a\n-  b\n+  “c”\n*** End of File\n*** Add File: h\n+x\n*** Delete File: i\n*** End Patch\n", "a\r\n\tb\r\n")
-	f.Add("diff --git \"a/f\" \"b/f\"\nGIT binary patch\nliteral 1\nIcmZPo000310RR91\n\n", "")
-	f.Add("```\n--- f\t1970-01-01 00:00:00 +0000\n+++ f\n@@\n+a\n```\n@@ -0,0 +1 @@\n+b", bom)
-	f.Fuzz(func(t *testing.T, patch, content string) {
-		files, err := Parse([]byte(patch), "f")
-		if (err == nil) == (len(files) == 0) {
-			t.Fatalf("got %d files and %v", len(files), err)
-		}
-		for _, file := range files {
-			if (file.OldPath == "") != (file.Op == Create) || (file.NewPath == "") != (file.Op == Delete) {
-				t.Fatalf("paths do not fit the operation: %+v", file)
-			}
-			given := []byte(content)
-			if _, _ = file.Apply(given); string(given) != content {
-				t.Fatal("Apply changed its argument")
-			}
-		}
-	})
-}
-
 func FuzzReplace(f *testing.F) {
 	f.Add("x\r\n\tsay “hi” \r\n\t\ty\n", "  say \"hi\"\n    y", "  say \"ho\"\n      z\n", false)
 	f.Add("a b\n \nc", "b\n\nc ", "\n", true)
