@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const blanks = " \t\r\n"
@@ -63,11 +64,13 @@ func Quote(args []string) []string {
 	}
 	for i, word := range args {
 		switch {
-		case word != "" && !strings.ContainsAny(word, blanks+`"'`):
+		case word != "" && !strings.ContainsAny(word, `"'`) && !strings.ContainsFunc(word, unicode.IsSpace):
 		case args[1] == "run":
 			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		case strings.Contains(word, "'"):
-			quoted[i] = `"` + strings.ReplaceAll(word, `"`, `\"`) + `"`
+			// A backslash just before the closing quote would escape it, so those go after it.
+			inside := strings.TrimRight(word, `\`)
+			quoted[i] = `"` + strings.ReplaceAll(inside, `"`, `\"`) + `"` + word[len(inside):]
 		default:
 			quoted[i] = "'" + word + "'"
 		}
