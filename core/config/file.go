@@ -64,7 +64,7 @@ func (c *Config) check() (key, problem string) {
 	for name, value := range map[string]int64{
 		"file_bytes": l.FileBytes, "parse_bytes": l.ParseBytes, "patch_bytes": l.PatchBytes,
 		"card_files": l.CardFiles, "output_bytes": l.OutputBytes, "pending_cards": l.PendingCards,
-		"checkpoint_bytes": l.CheckpointBytes, "command_seconds": l.CommandSeconds,
+		"checkpoint_bytes": l.CheckpointBytes, "command_seconds": l.CommandSeconds, "command_depth": l.CommandDepth,
 	} {
 		if value <= 0 {
 			return "limits." + name, "must be above zero"

@@ -16,6 +16,7 @@ type Limits struct {
 	PendingCards    int64 `toml:"pending_cards"`
 	CheckpointBytes int64 `toml:"checkpoint_bytes"`
 	CommandSeconds  int64 `toml:"command_seconds"`
+	CommandDepth    int64 `toml:"command_depth"`
 }
 
 func defaultLimits() Limits {
@@ -28,6 +29,7 @@ func defaultLimits() Limits {
 		PendingCards:    1000,
 		CheckpointBytes: 1 << 30,
 		CommandSeconds:  120,
+		CommandDepth:    64,
 	}
 }
 

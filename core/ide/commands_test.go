@@ -153,10 +153,11 @@ func TestRulesCoverParsedCommands(t *testing.T) {
 	always := ide.Decision{By: "tester", Always: true}
 	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", "cat a.txt && echo hi"), always), ide.OK)
 	b.Is(b.Call("shell_exec", "command", "echo hi; cat 'a.txt'"), ide.OK, "hi\na\n")
-	for _, command := range []string{"cat a.txt; rm a.txt", "cat a.txt > b.txt", "echo $(rm a.txt)", "X=1 cat a.txt"} {
+	for _, command := range []string{"cat a.txt; rm a.txt", "cat a.txt > b.txt", "echo $(rm a.txt)", "X=1 cat a.txt", "cat -n a.txt"} {
 		b.Card("shell_exec", "command", command)
 	}
 	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", "echo $(date)"), always), ide.Error, "no rule can cover")
+	b.Is(b.Call("shell_exec", "command", strings.Repeat("a $(", 65)+strings.Repeat(")", 65)), ide.Error, "64 levels", "limits.command_depth")
 
 	other := idetest.In(b.Sub("../other"), "KAZMA_DATA_DIR="+b.Service.Config().DataDir)
 	other.Card("shell_exec", "command", "echo hi")

@@ -52,11 +52,15 @@ type Redirect struct {
 // maxText is under Linux's limit for one argument, which a command line is passed as.
 const maxText = 120 << 10
 
-// Parse reads text as a bash command line.
-func Parse(text string) (Command, error) {
+// Parse reads text as a bash command line. It returns [ErrTooDeep] for one that
+// nests more than maxDepth levels, since each level repeats the text of those inside it.
+func Parse(text string, maxDepth int) (Command, error) {
 	file, err := parse(text)
 	if err != nil {
 		return Command{}, err
+	}
+	if nestsDeeper(file, maxDepth) {
+		return Command{}, ErrTooDeep
 	}
 	c := Command{Text: text}
 	syntax.Walk(file, func(node syntax.Node) bool {
@@ -148,11 +152,11 @@ func (c *Command) notePart(args []*syntax.Word) {
 	if altersShell(words[0]) {
 		c.dynamic(words[0] + ", which changes what later commands mean")
 	}
-	fixed := ruleLength(words)
+	fixed := fixedWords(words)
 	for i, arg := range args {
 		// What a pattern stands for is not known yet, so it may be neither part
 		// of a rule nor able to turn into an option that matters.
-		if isPattern(arg) && (i < fixed || riskyOptions(words[0]) != "" && strings.IndexAny(words[i], "-*?[{") == 0) {
+		if isPattern(arg) && (i < fixed || mayBecomeOption(words[0], words[i])) {
 			c.dynamic("file name pattern")
 		}
 	}

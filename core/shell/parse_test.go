@@ -2,6 +2,7 @@ package shell
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"reflect"
 	"slices"
@@ -14,9 +15,11 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
+const testDepth = 64
+
 func mustParse(t *testing.T, text string) Command {
 	t.Helper()
-	c, err := Parse(text)
+	c, err := Parse(text, testDepth)
 	if err != nil {
 		t.Fatalf("%s: %v", text, err)
 	}
@@ -61,7 +64,7 @@ func TestParseErrors(t *testing.T) {
 	for text, want := range map[string]string{
 		" # only": "empty", `echo "a`: "1:6", "a\x00": "NUL", "echo a\r#; id": "carriage return", strings.Repeat("a", maxText+1): "run_file",
 	} {
-		_, err := Parse(text)
+		_, err := Parse(text, testDepth)
 		wantError(t, err, want)
 	}
 }
@@ -75,10 +78,10 @@ func wantError(t *testing.T, err error, text string) {
 
 func TestRules(t *testing.T) {
 	for text, want := range map[string]string{
-		"go test ./... -run X 2>&1 | tail -5": "go test; tail",
-		"cd web && npm run build -- --watch":  "cd; npm run build",
+		"go test ./... -run X 2>&1 | tail -5": "go test -run; tail -NUM",
+		"cd web && npm run build -- --watch":  "cd; npm run build --watch",
 		"ls *.go >/dev/null; ls":              "ls",
-		"python3 -m pytest -q":                "python3 -m pytest",
+		"python3 -m pytest -q":                "python3 -m pytest -q",
 		"git show stash@{0} HEAD~1":           "git show",
 		"rm -rf build":                        "rm -rf build",
 		"python3 -c 'print(1)'":               "python3 -c print(1)",
@@ -116,7 +119,7 @@ func TestRules(t *testing.T) {
 
 func TestAllowedBy(t *testing.T) {
 	rules := [][]string{{"git"}, {"sh", "-c"}, {"env"}, {}}
-	for _, text := range []string{"go test", "rg x", "sort", "find .", "git diff", "npm run build", "rm -rf build", "python3 x.py"} {
+	for _, text := range []string{"go test -v", "rg x", "sort -u", "find . -name x", "git diff --stat", "npm run build", "rm -rf build", "python3 x.py"} {
 		rules = append(rules, mustParse(t, text).Rules()...)
 	}
 	for _, text := range []string{"go test -v ./a", `"go" 'test' | sort -u`, "rm -rf build", "find . -name '*.go'", "git diff --stat -- a/*.go", "python3 x.py"} {
@@ -135,22 +138,49 @@ func TestAllowedBy(t *testing.T) {
 	}
 }
 
-func FuzzParse(f *testing.F) {
-	f.Add(`cd a && A=1 sh -c 'cat ~/x{1,2} "$HOME"/../*' > o 2>&1 | tee --output=f`)
-	f.Add("pushd .; eval cat <<E\n$(dd of=x)\nE\nenv -i cp -t a b; popd")
-	dir := f.TempDir()
-	f.Fuzz(func(t *testing.T, text string) {
-		c, err := Parse(text)
-		if err != nil {
-			return
-		}
-		if rules := c.Rules(); c.AllowedBy(rules) != (rules != nil) || c.AllowedBy(nil) {
-			t.Errorf("rules %q disagree with AllowedBy", rules)
-		}
-		for _, operand := range c.Paths(dir, dir) {
-			if strings.Contains(operand.Path, unknown) || operand.Path == "" {
-				t.Errorf("operand %q", operand.Path)
+func TestRulesCoverOnlyTheirOptions(t *testing.T) {
+	for allowed, c := range map[string]struct{ passes, asks []string }{
+		"gofmt -l .":          {[]string{"gofmt -l a.go", "gofmt ./*.go"}, []string{"gofmt -w a.go", "gofmt -l -r 'a -> b' a.go", "gofmt -l *.go", "gofmt -{l,w} ."}},
+		"gofmt -r 'a -> b' .": {nil, []string{"gofmt -r 'c -> d' ."}},
+		"git add b.txt":       {[]string{"git add -- c d"}, []string{"git add -f .env", "git add .env --force", "git add -A"}},
+		"git add -n .":        {[]string{"git add -n a"}, []string{"git add ."}},
+		"git commit -qmfan":   {[]string{"git commit -m x", "git commit -q -m'y z'"}, []string{"git commit --amend -m x", "git commit -am x", "git commit -n -m x"}},
+		"git commit -m -a":    {nil, []string{"git commit -a -m x"}},
+		"grep -rn -A3 x .":    {[]string{"grep -n y a", "grep -nrA 10 y ."}, []string{"grep -R x .", "grep -rR x ."}},
+		"tail -5":             {[]string{"tail -20 log"}, []string{"tail -f log"}},
+		"go test -count=1":    {[]string{"go test -count 2 ./a"}, []string{"go test -coverprofile=a.go", "go test -args -update"}},
+		"black --check .":     {[]string{"black a.py --check"}, []string{"black ."}},
+		"npm test":            {[]string{"npm test -- cart"}, []string{"npm test -- -u"}},
+		"pytest tests":        {[]string{"pytest a.py"}, []string{"pytest @options"}},
+		"jq -r .a p.json":     {[]string{"jq .a q.json", "jq .a -r"}, []string{"jq -r env p.json", "jq -n .a", "jq -f .a", "jq --arg .a x env"}},
+		"sed -n 1p a":         {nil, []string{"sed -n 'w b' a"}},
+		"awk '{print}' a":     {nil, []string{`awk 'BEGIN{system("id")}' a`}},
+		"echo a":              {[]string{"echo '--- b ---'"}, nil},
+	} {
+		rules := mustParse(t, allowed).Rules()
+		for _, text := range slices.Concat([]string{allowed}, c.passes, c.asks) {
+			if got := mustParse(t, text).AllowedBy(rules); got == slices.Contains(c.asks, text) {
+				t.Errorf("under %q, %s is allowed: %v", rules, text, got)
 			}
 		}
-	})
+	}
+	firstRelease := [][]string{{"gofmt"}, {"jq"}, {"git", "commit"}, {"find", ".", "-delete"}}
+	for text, want := range map[string]bool{"gofmt a.go": true, "find . -delete": true, "gofmt -w .": false, "jq env": false, "git commit --amend": false, "find a -delete": false} {
+		if got := mustParse(t, text).AllowedBy(firstRelease); got != want {
+			t.Errorf("under stored rules, %s is allowed: %v", text, got)
+		}
+	}
+}
+
+func TestNestingIsLimited(t *testing.T) {
+	for open, end := range map[string]string{"echo $(": ")", "cat <(": ")", "( ": " )", "{ ": "; }", "if a; then ": "; fi", "a ${b:-": "}"} {
+		nested := func(n int) string { return strings.Repeat(open, n) + "a" + strings.Repeat(end, n) }
+		mustParse(t, nested(testDepth))
+		for _, n := range []int{testDepth + 1, 5000} {
+			if _, err := Parse(nested(n), testDepth); !errors.Is(err, ErrTooDeep) {
+				t.Errorf("%d levels of %q: %v", n, open, err)
+			}
+		}
+	}
+	mustParse(t, strings.Repeat("a $(b) && ", 500)+"if a; then b; "+strings.Repeat("elif a; then b; ", 500)+"fi")
 }

@@ -9,57 +9,108 @@ import (
 // Rules returns what "always allow" would store, one rule for each different
 // part, or nil if no rule can cover the command.
 //
-// A rule is the first words of a part. It is shorter than the part only for
-// programs known to stay the same kind of act whatever follows, such as
-// "go test" or "npm run build". Any other rule covers that exact part alone.
+// For a well-known command, a rule is its head, such as "go test" or
+// "npm run build", followed by the names of the options that are allowed. It
+// covers any operands. Any other rule is a part's words, and covers only those.
 func (c Command) Rules() [][]string {
 	if len(c.Dynamic) > 0 {
 		return nil
 	}
 	var rules [][]string
+	seen := map[string]bool{}
 	for _, p := range c.Parts {
 		if len(p.Words) == 0 || len(p.Words) == 1 && (isLauncher(p.Words[0]) || p.Words[0] == "git") {
 			return nil
 		}
-		rule := p.Words[:ruleLength(p.Words)]
-		if !slices.ContainsFunc(rules, func(r []string) bool { return slices.Equal(r, rule) }) {
-			rules = append(rules, slices.Clone(rule))
+		form := formOf(p.Words)
+		rule := slices.Concat(form.head, form.options)
+		if key := strings.Join(rule, "\x00"); !seen[key] {
+			seen[key] = true
+			rules = append(rules, rule)
 		}
 	}
 	return rules
 }
 
-// AllowedBy reports whether a rule covers every part. A rule shorter than the
-// one Rules gives for a part does not cover it, so "go test" leaves out
-// "go test -exec", and "git" covers nothing.
+// AllowedBy reports whether every part is covered by one of the rules. Rules do
+// not add up: "gofmt -r" and "gofmt -w" do not cover a part that has both options.
 func (c Command) AllowedBy(rules [][]string) bool {
 	if c.Rules() == nil {
 		return false
 	}
 	for _, p := range c.Parts {
-		least := ruleLength(p.Words)
-		if !slices.ContainsFunc(rules, func(rule []string) bool {
-			return least <= len(rule) && len(rule) <= len(p.Words) && slices.Equal(rule, p.Words[:len(rule)])
-		}) {
+		if !slices.ContainsFunc(rules, formOf(p.Words).coveredBy) {
 			return false
 		}
 	}
 	return true
 }
 
-// among reports whether word is one of the space-separated list.
-func among(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
-
-// ruleLength returns how many of words a rule must fix.
-func ruleLength(words []string) int {
-	n := openAfter(words)
-	if n == 0 || n > len(words) || slices.ContainsFunc(words[n:], func(w string) bool { return isRisky(words[0], w) }) {
-		return len(words)
-	}
-	return n
+// A form is what a rule must say about a part.
+type form struct {
+	head    []string // words that must be the same
+	options []string // names that the rule must list after the head
+	exact   bool     // head is the whole part, and nothing in it may vary
 }
 
-// openAfter returns the number of words after which arguments are free, or 0.
+func formOf(words []string) form {
+	exact := form{head: words, exact: true}
+	n := openAfter(words)
+	if n == 0 || n > len(words) {
+		return exact
+	}
+	head, args := words[:n], words[n:]
+	options := optionNames(head, args)
+	if slices.ContainsFunc(args, func(w string) bool { return isRisky(words[0], w) || hidesOptions(head, w) }) {
+		return exact
+	}
+	if words[0] == "jq" {
+		filter := jqFilter(words)
+		if filter == 0 {
+			return exact
+		}
+		head = []string{"jq", words[filter]}
+	}
+	return form{head: head, options: options}
+}
+
+func (f form) coveredBy(rule []string) bool {
+	if f.exact || len(rule) < len(f.head) {
+		return slices.Equal(rule, f.head)
+	}
+	head, allowed := rule[:len(f.head)], rule[len(f.head):]
+	if !slices.Equal(head, f.head) {
+		return false
+	}
+	for _, word := range allowed {
+		isExactRule := !isOption(word) || isRisky(head[0], word) || strings.Contains(word, "=")
+		if isExactRule || restrains(head, word) && !slices.Contains(f.options, word) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(f.options, func(option string) bool { return !slices.Contains(allowed, option) })
+}
+
+// fixedWords returns how many words, from the first, cannot vary under a part's rule.
+func fixedWords(words []string) int {
+	form := formOf(words)
+	if !form.exact && words[0] == "jq" {
+		return jqFilter(words) + 1
+	}
+	return len(form.head)
+}
+
+// among reports whether word is one of the space-separated list.
+func among(word, list string) bool {
+	for item := range strings.FieldsSeq(list) {
+		if item == word {
+			return true
+		}
+	}
+	return false
+}
+
+// openAfter returns the number of words after which operands are free, or 0.
 func openAfter(words []string) int {
 	arg := func(i int) string {
 		if i < len(words) && !strings.HasPrefix(words[i], "-") {
@@ -114,7 +165,7 @@ func subcommands(program string) string {
 }
 
 // riskyOptions lists the options by which an otherwise open program runs a
-// command or writes a file of the caller's choice.
+// command or writes a file of the caller's choice. With one, a rule is exact.
 func riskyOptions(program string) string {
 	switch program {
 	case "find":
@@ -128,9 +179,13 @@ func riskyOptions(program string) string {
 	case "git":
 		return "--output --ext-diff -O --open-files-in-pager"
 	case "go":
-		return "-exec -toolexec -vettool -ldflags -gccgoflags -compiler -overlay -modfile -o"
+		return "-exec -toolexec -vettool -ldflags -gccgoflags -compiler -overlay -modfile -o -gcflags -asmflags"
+	case "gofmt":
+		return "-r"
+	case "rustfmt":
+		return "--emit --config"
 	case "cargo":
-		return "--config -Z"
+		return "--config -Z --emit"
 	case "npm", "pnpm", "yarn", "bun", "npx":
 		return "--script-shell --node-options --userconfig --globalconfig --call --package --eval --preload --config"
 	case "dotnet":
@@ -154,7 +209,7 @@ func riskyOptions(program string) string {
 func isRisky(program, word string) bool {
 	name, _, _ := strings.Cut(word, "=")
 	name, _, _ = strings.Cut(name, ":")
-	if program == "go" && strings.HasPrefix(name, "--") {
+	if among(program, "go gofmt") && strings.HasPrefix(name, "--") {
 		name = name[1:] // Go takes one dash or two
 	}
 	return slices.ContainsFunc(strings.Fields(riskyOptions(program)), func(option string) bool {
@@ -163,7 +218,7 @@ func isRisky(program, word string) bool {
 			return true
 		case strings.HasPrefix(option, "--"): // long options may be abbreviated
 			return len(name) > 2 && strings.HasPrefix(option, name)
-		case len(option) == 2 && program != "go": // short ones may be bundled
+		case len(option) == 2 && !among(program, "go gofmt"): // short ones may be bundled
 			return len(name) > 1 && name[0] == '-' && name[1] != '-' && strings.Contains(name, option[1:])
 		}
 		return false

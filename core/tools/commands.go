@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kazma/core/approval"
+	"kazma/core/config"
 	"kazma/core/patch"
 	"kazma/core/shell"
 	"kazma/core/workspace"
@@ -23,7 +24,10 @@ func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error
 	if err := c.checkSize(len(args.Command)); err != nil {
 		return approval.Plan{}, err
 	}
-	script, err := shell.Parse(args.Command)
+	script, err := shell.Parse(args.Command, int(c.config.Limits.CommandDepth))
+	if errors.Is(err, shell.ErrTooDeep) {
+		err = config.TooMany("the nesting of the command", "command_depth", c.config.Limits.CommandDepth, "levels")
+	}
 	if err != nil {
 		return approval.Plan{}, err
 	}
