@@ -43,18 +43,9 @@ func (q *Queue) loadPending(ctx context.Context, id store.ID) (store.Card, Plan,
 
 func (q *Queue) acceptChanges(ctx context.Context, id store.ID, decision Decision) Result {
 	result := q.locked(ctx, func(guard *workspace.Guard) Result {
-		card, plan, err := q.loadPending(ctx, id)
+		card, plan, _, told, err := q.chooseStored(ctx, id, decision)
 		if err != nil {
 			return Failure(err)
-		}
-		var told report
-		if plan.Changes, told, err = choose(plan.Changes, decision); err != nil {
-			return Failure(err)
-		}
-		for _, c := range plan.Changes {
-			for _, note := range plan.Notes[c.Path] {
-				told.details = append(told.details, c.Path+": "+note)
-			}
 		}
 		return q.change(ctx, guard, card, plan, decision.By, told)
 	})
@@ -105,6 +96,9 @@ func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.C
 		return failureOf(card.ID, q.rollBack(ctx, guard, card, fitted.Changes, err))
 	}
 	q.announce(fitted.Changes)
+	if told.taken != nil {
+		card.Added, card.Removed = countLines(told.taken)
+	}
 	result.Output = strings.Join(append([]string{result.Output}, <-problems...), "\n")
 	if err := q.complete(ctx, card, plan, result); err != nil {
 		return failureOf(card.ID, fmt.Errorf("the files were written, but that could not be recorded, which the next command will do: %w", err))
@@ -187,6 +181,11 @@ func (q *Queue) complete(ctx context.Context, card store.Card, plan Plan, result
 				return err
 			}
 		}
+		if card.Kind == store.Proposal { // the checkpoint has the result of the choices
+			if _, err := tx.SetChoices(card.ID, store.Choices{}); err != nil {
+				return err
+			}
+		}
 		detail, _, _ := strings.Cut(result.Output, "\n")
 		return finish(tx, card, store.Applied, result, detail)
 	})
@@ -204,19 +203,19 @@ func (q *Queue) prune(ctx context.Context) {
 
 // Forecast says what accepting a card would do to the workspace as it is now.
 func (q *Queue) Forecast(ctx context.Context, id store.ID, decision Decision) (checkpoint.Rebased, error) {
-	card, plan, err := q.load(ctx, id)
-	if err != nil || card.Hunks == 0 || card.Status != store.Pending {
+	card, err := q.Show(ctx, id)
+	if err != nil {
 		return checkpoint.Rebased{}, err
 	}
-	if plan.Changes, err = q.space.Changes(ctx, id, store.Planned); err != nil {
-		return checkpoint.Rebased{}, err
-	}
-	return q.ForecastShown(ctx, Detail{Card: card, planned: plan.Changes}, decision)
+	return q.ForecastShown(ctx, card, decision)
 }
 
-// ForecastShown is Forecast for a pending card as Show gave it, whose files need not be loaded again.
+// ForecastShown is Forecast for a card as Show gave it, whose files need not be loaded again.
 func (q *Queue) ForecastShown(ctx context.Context, card Detail, decision Decision) (checkpoint.Rebased, error) {
-	chosen, _, err := choose(card.planned, decision)
+	if card.Hunks == 0 || card.Status != store.Pending {
+		return checkpoint.Rebased{}, nil
+	}
+	chosen, _, err := choose(card.planned, card.Diffs, decision)
 	if errors.Is(err, errNoneChosen) {
 		return checkpoint.Rebased{}, nil
 	}

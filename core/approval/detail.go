@@ -3,6 +3,7 @@ package approval
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kazma/core/checkpoint"
@@ -12,7 +13,8 @@ import (
 // Detail is one card in full.
 type Detail struct {
 	store.Card
-	// Diffs are the proposed changes. Beside a Command they are only shown.
+	// Diffs are the proposed changes with the user's choices, or once the card is
+	// accepted, what was applied. Beside a Command they are only shown.
 	Diffs   []checkpoint.Diff `json:"diffs,omitempty"`
 	Command *Command          `json:"command,omitempty"`
 	Grant   *Grant            `json:"grant,omitempty"`
@@ -25,8 +27,11 @@ type Detail struct {
 	Result *Result `json:"result,omitempty"`
 	// Effects are the files that changed while a command ran, or by the user's own action.
 	Effects []checkpoint.Diff `json:"effects,omitempty"`
+	// Unapplied are the user's edits of a card that was decided without them.
+	Unapplied []checkpoint.Diff `json:"unapplied,omitempty"`
 
-	planned []store.Change // what Diffs describe
+	planned []store.Change
+	notes   map[string][]string
 }
 
 // Show returns a card in full.
@@ -39,10 +44,9 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	if plan.Changes, err = q.space.Changes(ctx, id, store.Planned); err != nil {
 		return d, err
 	}
-	d.Diffs, d.planned = checkpoint.Describe(plan.Changes), plan.Changes
-	for i := range d.Diffs {
-		d.Diffs[i].Notes = plan.Notes[d.Diffs[i].Path]
-		d.Diffs[i].Editable = d.Diffs[i].Editable && plan.Command == nil && card.Status == store.Pending
+	d.planned, d.notes = plan.Changes, plan.Notes
+	if err := q.showDiffs(ctx, &d); err != nil {
+		return d, err
 	}
 	if len(plan.Changes) == 0 || plan.Command != nil || card.Kind != store.Proposal {
 		effects, err := q.space.Changes(ctx, id, store.Checkpointed)
@@ -71,6 +75,65 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	return d, err
 }
 
+// showDiffs sets a card's Diffs and Unapplied.
+func (q *Queue) showDiffs(ctx context.Context, d *Detail) error {
+	d.Diffs = d.Proposed()
+	if d.Hunks == 0 || len(d.planned) == 0 {
+		return nil
+	}
+	choices, err := q.space.Choices(ctx, d.ID)
+	if err != nil {
+		return err
+	}
+	if d.Status == store.Pending {
+		d.Diffs = withChoices(d.Diffs, choices)
+		return nil
+	}
+	for _, diff := range d.Diffs {
+		if data, edited := choices.Edits[diff.Path]; edited && !d.Status.Open() {
+			edit := diff.Edited(data)
+			edit.Labels = append(edit.Labels, "not applied")
+			d.Unapplied = append(d.Unapplied, *edit)
+		}
+	}
+	if d.Status != store.Applied && d.Changed == 0 {
+		return nil
+	}
+	applied, err := q.space.Changes(ctx, d.ID, store.Checkpointed)
+	if err != nil || sameChanges(applied, d.planned) {
+		return err
+	}
+	d.Diffs = checkpoint.Describe(applied)
+	for i := range d.Diffs {
+		// The result speaks of the proposal's hunks by number, and these are not they.
+		d.Diffs[i].First, d.Diffs[i].Editable, d.Diffs[i].Notes = 0, false, d.notes[d.Diffs[i].Path]
+	}
+	return nil
+}
+
+// sameChanges reports whether two lists do the same, whatever folders they make on the way.
+func sameChanges(a, b []store.Change) bool {
+	shown := func(changes []store.Change) []store.Change {
+		return checkpoint.Flatten(slices.DeleteFunc(slices.Clone(changes), checkpoint.Incidental(changes)))
+	}
+	return slices.EqualFunc(shown(a), shown(b), func(x, y store.Change) bool {
+		return x.Path == y.Path && checkpoint.Identical(x.Before, y.Before) && checkpoint.Identical(x.After, y.After)
+	})
+}
+
+// Proposed returns the changes as they were proposed, whatever became of them.
+func (d Detail) Proposed() []checkpoint.Diff {
+	diffs := checkpoint.Describe(d.planned)
+	for i := range diffs {
+		diffs[i].Notes = d.notes[diffs[i].Path]
+		diffs[i].Editable = diffs[i].Editable && d.Command == nil && d.Status == store.Pending
+	}
+	return diffs
+}
+
+// Taken counts the hunks that accepting a pending card would apply, and all of its hunks.
+func (d Detail) Taken() (taken, total int) { return countHunks(d.Diffs) }
+
 // Runs reports whether accepting the card starts something, which may take long.
 func (d Detail) Runs() bool { return d.Command != nil || d.Errand != nil }
 
@@ -85,7 +148,11 @@ func (d Detail) Rules() [][]string {
 // Text writes the card as plain text, which may hold any character.
 func (d Detail) Text() string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "Card %s: %s from %s, %s\n%s\n", d.ID, d.Tool, d.Source, d.Status, d.Summary)
+	state := string(d.Status)
+	if d.Status == store.Pending && d.Hunks > 0 {
+		state += ", revision " + d.Revision
+	}
+	fmt.Fprintf(&text, "Card %s: %s from %s, %s\n%s\n", d.ID, d.Tool, d.Source, state, d.Summary)
 	section := func(title, body string) {
 		if body != "" {
 			fmt.Fprintf(&text, "\n%s%s\n", title, strings.TrimSuffix(body, "\n"))
@@ -110,6 +177,7 @@ func (d Detail) Text() string {
 	if d.Result != nil {
 		section("Result:\n", strings.TrimSpace(d.Result.Output+"\n"+d.Result.Error))
 	}
+	section("Your edit, which was not applied:\n", DiffText(d.Unapplied))
 	if d.Runs() {
 		section("Changed while this ran:\n", DiffText(d.Effects))
 	} else {

@@ -51,9 +51,12 @@ const User = "user"
 type Decision struct {
 	// By names the decider in the audit trail.
 	By string
-	// Hunks are the numbers to apply; nil is all.
+	// Revision, if set, is that of the card as it was shown. The decision is refused if the card has another.
+	Revision string
+	// Hunks are the numbers to apply. Nil is those that the user has not dropped. A file
+	// with a stored edit is taken by naming all of its Taken hunks, or left out by naming none.
 	Hunks []int
-	// Edits replace the proposed content of files, by path, whatever Hunks says of them.
+	// Edits replace the proposed content of files, by path, whatever Hunks or a stored edit says of them.
 	Edits map[string][]byte
 	// Unconfined lifts a command's confinement, and Always adds rules that allow it from now on.
 	Unconfined, Always bool

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -133,6 +134,9 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 	if err != nil {
 		return Failure(err)
 	}
+	if err := cmp.Or(stillPending(card), CheckRevision(card, decision.Revision)); err != nil {
+		return failureOf(id, err)
+	}
 	if plan.Errand != nil {
 		return q.acceptErrand(ctx, card, plan, decision)
 	}
@@ -140,10 +144,7 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 		return q.acceptChanges(ctx, id, decision)
 	}
 	if decision.Hunks != nil || len(decision.Edits) > 0 {
-		return failureOf(id, fmt.Errorf("card %s has no hunks to choose or edit; accept or reject it whole", id))
-	}
-	if err := stillPending(card); err != nil {
-		return failureOf(id, err)
+		return failureOf(id, errNoHunks(id))
 	}
 	if plan.Command != nil {
 		return q.run(ctx, card, plan, decision)
@@ -151,13 +152,13 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 	return q.grant(ctx, card, plan, decision)
 }
 
-// Reject turns a card down. The proposer is told the reason.
-func (q *Queue) Reject(ctx context.Context, id store.ID, by, reason string) Result {
+// Reject turns a card down. The proposer is told the reason. Revision is as in a Decision.
+func (q *Queue) Reject(ctx context.Context, id store.ID, revision, by, reason string) Result {
 	result := Result{Status: Rejected, Card: id, Output: "The user rejected this card; nothing was done."}
 	if reason != "" {
 		result.Output += " Reason: " + reason
 	}
-	return q.dismiss(ctx, store.Rejected, by, reason, result)
+	return q.dismissRevision(ctx, revision, store.Rejected, by, reason, result)
 }
 
 // Withdraw takes back a card that its proposer no longer wants. If it is a
@@ -174,8 +175,12 @@ func (q *Queue) Withdraw(ctx context.Context, id store.ID, by string) Result {
 var errWithdrawn = errors.New("the card was withdrawn before it was decided; nothing was done")
 
 func (q *Queue) dismiss(ctx context.Context, status store.Status, by, detail string, result Result) Result {
+	return q.dismissRevision(ctx, "", status, by, detail, result)
+}
+
+func (q *Queue) dismissRevision(ctx context.Context, revision string, status store.Status, by, detail string, result Result) Result {
 	err := q.space.Update(ctx, func(tx *store.Tx) error {
-		card := store.Card{ID: result.Card}
+		card := store.Card{ID: result.Card, Revision: revision}
 		if err := q.claim(tx, &card, Plan{}, status, by); err != nil {
 			return err
 		}
@@ -190,8 +195,8 @@ func (q *Queue) dismiss(ctx context.Context, status store.Status, by, detail str
 	return result
 }
 
-// claim is the compare-and-set that decides a card. A card with no ID is the
-// user's own action, and is stored first.
+// claim is the compare-and-set that decides a card, at the revision that it was
+// read at. A card with no ID is the user's own action, and is stored first.
 func (q *Queue) claim(tx *store.Tx, card *store.Card, plan Plan, status store.Status, by string) error {
 	if card.ID == 0 {
 		if err := add(tx, card, plan); err != nil {
@@ -202,7 +207,7 @@ func (q *Queue) claim(tx *store.Tx, card *store.Card, plan Plan, status store.St
 	if err != nil {
 		return unknown(card.ID, err)
 	}
-	if err := stillPending(stored); err != nil {
+	if err := cmp.Or(stillPending(stored), CheckRevision(stored, card.Revision)); err != nil {
 		return err
 	}
 	stored.Status, stored.Decided, stored.DecidedBy, stored.Lease = status, q.space.Now(), by, card.Lease

@@ -21,19 +21,15 @@ const agentPatience = 15 * time.Second
 
 func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) Result {
 	result := q.locked(ctx, func(guard *workspace.Guard) Result {
-		card, plan, err := q.loadPending(ctx, id)
+		card, plan, proposed, told, err := q.chooseStored(ctx, id, decision)
 		if err != nil {
 			return Failure(err)
 		}
-		chosen, told, err := choose(plan.Changes, decision)
-		if err != nil {
-			return Failure(err)
-		}
-		fitted := fit(guard, card.Kind, chosen)
+		fitted := fit(guard, card.Kind, plan.Changes)
 		if len(fitted.Conflicts) > 0 {
 			return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
 		}
-		decided, err := withUntouched(guard, fitted.Changes, plan.Changes)
+		decided, err := withUntouched(guard, fitted.Changes, proposed)
 		if err != nil {
 			return Failure(err)
 		}
@@ -46,7 +42,8 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 			if err := q.dispatch(tx, &card, plan, decision); err != nil {
 				return err
 			}
-			return errors.Join(tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
+			card.Added, card.Removed = countLines(told.taken)
+			return errors.Join(tx.SetCard(card), tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
 		})
 		if err != nil {
 			return Failure(err)

@@ -23,14 +23,28 @@ func (q *Queue) Review(ctx context.Context, id store.ID) ([]checkpoint.Diff, err
 	}
 	defer guard.Close()
 	since, err := checkpoint.Since(guard, saved.Changes, workspace.Read)
-	return checkpoint.Review(since), err
+	return review(since), err
 }
 
-// Restore puts back what a checkpoint saved: all of it, one file, or one hunk
-// of that file as Review numbers it.
-func (q *Queue) Restore(ctx context.Context, id store.ID, file string, hunk int) Result {
+func review(since []store.Change) []checkpoint.Diff {
+	diffs := checkpoint.Review(since)
+	checkpoint.SetRevisions(diffs)
+	return diffs
+}
+
+// Part says what to restore of a checkpoint: all of it, one file, or one hunk of that file as Review numbers it.
+type Part struct {
+	File string
+	Hunk int
+	// Revision, if set, is one that Review gave: its own, the file's or the hunk's. The restore is refused
+	// if what that names has changed. A hunk is found by its own revision, whatever its number has become.
+	Revision string
+}
+
+// Restore puts back a part of what a checkpoint saved.
+func (q *Queue) Restore(ctx context.Context, id store.ID, part Part) Result {
 	return q.locked(ctx, func(guard *workspace.Guard) Result {
-		plan, err := q.planRestore(ctx, guard, id, file, hunk)
+		plan, err := q.planRestore(ctx, guard, id, part)
 		if err != nil {
 			return Failure(err)
 		}
@@ -39,19 +53,22 @@ func (q *Queue) Restore(ctx context.Context, id store.ID, file string, hunk int)
 	})
 }
 
-func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, file string, hunk int) (Plan, error) {
+func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, part Part) (Plan, error) {
 	_, saved, err := q.checkpointed(ctx, id)
 	if err != nil {
 		return Plan{}, err
 	}
-	if file == "" {
-		if hunk != 0 {
+	if part.File == "" {
+		if part.Hunk != 0 {
 			return Plan{}, errors.New("hunks are numbered in each file; name the file too")
 		}
 		since, err := checkpoint.Since(guard, saved.Changes, workspace.Read)
+		if err == nil && part.Revision != "" && !hasRevision(review(since), part.Revision) {
+			err = errReviewRevised("what differs from checkpoint " + id.String())
+		}
 		return Plan{Summary: "Restore checkpoint " + id.String(), Changes: checkpoint.Reverse(since), Undoes: id}, err
 	}
-	target, err := guard.Exact(file, workspace.Write)
+	target, err := guard.Exact(part.File, workspace.Write)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -68,7 +85,46 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 	if err != nil {
 		return Plan{}, err
 	}
+	hunk, found := findShown(guard, saved.Changes, since, target.Name, part)
+	if !found {
+		return Plan{}, errReviewRevised(target.Name)
+	}
 	plan := Plan{Summary: fmt.Sprintf("Restore %s from checkpoint %s", target.Name, id)}
 	plan.Changes, err = checkpoint.Restore(since, target.Name, hunk)
 	return plan, err
+}
+
+// findShown returns the number that a part's hunk has now, or 0 for a whole file, and
+// whether the part is still as its revision says. Since holds that file's changes.
+func findShown(guard *workspace.Guard, saved, since []store.Change, name string, part Part) (hunk int, found bool) {
+	if part.Revision == "" {
+		return part.Hunk, true
+	}
+	diffs := review(since)
+	at := slices.IndexFunc(diffs, func(d checkpoint.Diff) bool { return d.Path == name })
+	if at < 0 {
+		return 0, false
+	}
+	file := diffs[at]
+	if part.Revision == file.FileRevision {
+		return part.Hunk, true
+	}
+	if i := slices.Index(file.HunkRevisions, part.Revision); i >= 0 && part.Hunk != 0 {
+		return i + 1, true
+	}
+	all, err := checkpoint.Since(guard, saved, workspace.Read)
+	if err != nil {
+		return 0, false // the review that gave the revision could read every file
+	}
+	return part.Hunk, slices.ContainsFunc(review(all), func(d checkpoint.Diff) bool {
+		return d.Revision == part.Revision && d.FileRevision == file.FileRevision
+	})
+}
+
+func hasRevision(diffs []checkpoint.Diff, revision string) bool {
+	return len(diffs) > 0 && diffs[0].Revision == revision
+}
+
+func errReviewRevised(what string) error {
+	return fmt.Errorf("%s %w, so nothing was restored; review the checkpoint again", what, ErrRevised)
 }

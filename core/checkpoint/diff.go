@@ -24,12 +24,21 @@ type Diff struct {
 	Notes []string `json:"notes,omitempty"`
 	// The file's hunks have the numbers First to First+Count-1. A change with no
 	// lines to show, such as a move or a binary file, has no Hunks but counts as one.
+	// First is 0 where the hunks are not the proposed ones, and so have no numbers.
 	First   int `json:"first_hunk"`
 	Count   int `json:"hunks"`
 	Added   int `json:"added"`
 	Removed int `json:"removed"`
 	// Editable says that the proposed text can be edited before it is accepted.
 	Editable bool `json:"editable"`
+	// Dropped are the numbers of the hunks that the user has left out of a pending card, in order.
+	Dropped []int `json:"dropped,omitempty"`
+	// Edit is the user's own version of this change, which is applied in its place.
+	Edit *Diff `json:"edit,omitempty"`
+	// In the review of a checkpoint, these name the whole review, this file and each of its hunks by their content.
+	Revision      string   `json:"revision,omitempty"`
+	FileRevision  string   `json:"file_revision,omitempty"`
+	HunkRevisions []string `json:"hunk_revisions,omitempty"`
 
 	Before []byte       `json:"-"`
 	After  []byte       `json:"-"`
@@ -59,15 +68,19 @@ func Describe(changes []store.Change) []Diff {
 				d.Hunks = []patch.Hunk{{OldStart: 1, OldLines: old.OldLines, NewStart: 1, NewLines: fresh.NewLines, Lines: append(old.Lines, fresh.Lines...)}}
 			}
 		}
-		for _, hunk := range d.Hunks {
-			added, removed := hunk.Counts()
-			d.Added, d.Removed = d.Added+added, d.Removed+removed
-		}
-		d.Count = max(len(d.Hunks), 1)
+		d.setHunks(d.Hunks)
 		next += d.Count
 		diffs = append(diffs, d)
 	}
 	return diffs
+}
+
+func (d *Diff) setHunks(hunks []patch.Hunk) {
+	d.Hunks, d.Count = hunks, max(len(hunks), 1)
+	for _, hunk := range hunks {
+		added, removed := hunk.Counts()
+		d.Added, d.Removed = d.Added+added, d.Removed+removed
+	}
 }
 
 func op(c store.Change) string {
@@ -130,8 +143,19 @@ func (d Diff) Place(number int) string {
 }
 
 // Text writes the change as a unified diff whose hunks carry their numbers.
+// It is the result of the user's choices: a dropped hunk is only named, and an edit stands in for its file.
 func (d Diff) Text() string {
 	var text strings.Builder
+	for _, number := range d.Dropped {
+		fmt.Fprintf(&text, "# hunk %d (%s) is left out\n", number, oneLine(d.Place(number)))
+	}
+	if d.Edit != nil {
+		fmt.Fprintf(&text, "# %s: your edit stands for %s\n", oneLine(d.Path), HunkList(d.Taken()))
+		return text.String() + d.Edit.Text()
+	}
+	if d.LeftOut() {
+		return text.String()
+	}
 	from, to := "a/"+d.Path, "b/"+d.Path
 	switch d.Op {
 	case "create":
@@ -145,12 +169,18 @@ func (d Diff) Text() string {
 		fmt.Fprintf(&text, "# %s: %s\n", oneLine(d.Path), oneLine(line))
 	}
 	fmt.Fprintf(&text, "--- %s\n+++ %s\n", oneLine(from), oneLine(to))
-	if len(d.Hunks) == 0 {
+	if len(d.Hunks) == 0 && d.First > 0 {
 		fmt.Fprintf(&text, "# hunk %d\n", d.First)
 	}
 	for i := range d.Hunks {
+		if d.IsDropped(d.First + i) {
+			continue
+		}
 		header, body, _ := strings.Cut(patch.Unified(d.Hunks[i:i+1]), "\n")
-		fmt.Fprintf(&text, "%s hunk %d\n%s", header, d.First+i, body)
+		if d.First > 0 {
+			header += fmt.Sprintf(" hunk %d", d.First+i)
+		}
+		fmt.Fprintf(&text, "%s\n%s", header, body)
 	}
 	return text.String()
 }

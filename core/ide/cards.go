@@ -47,7 +47,18 @@ func (w *Workspace) Accept(ctx context.Context, id ID, decision Decision) Result
 
 // Reject turns a card down. The proposer is told the reason.
 func (w *Workspace) Reject(ctx context.Context, id ID, by, reason string) Result {
-	return w.queue.Reject(ctx, id, by, reason)
+	return w.RejectShown(ctx, id, "", by, reason)
+}
+
+// RejectShown is Reject, refused unless the card is still at the revision that was shown.
+func (w *Workspace) RejectShown(ctx context.Context, id ID, revision, by, reason string) Result {
+	return w.queue.Reject(ctx, id, revision, by, reason)
+}
+
+// Choose stores a choice with a pending card, as Card or Choose gave it, and returns the card
+// as it then is. If the card has been revised since it was shown, the error wraps ErrRevised.
+func (w *Workspace) Choose(ctx context.Context, shown Detail, choice Choice) (Detail, error) {
+	return w.queue.Choose(ctx, shown, choice)
 }
 
 // Cancel ends a card's running command, in whichever process it runs.
@@ -73,7 +84,12 @@ func (w *Workspace) Review(ctx context.Context, id ID) ([]Diff, error) {
 
 // Restore puts back all of a checkpoint, or one file, or one hunk of that file.
 func (w *Workspace) Restore(ctx context.Context, id ID, file string, hunk int) Result {
-	return w.queue.Restore(ctx, id, file, hunk)
+	return w.RestoreShown(ctx, id, Part{File: file, Hunk: hunk})
+}
+
+// RestoreShown is Restore for a part that may name the revision at which Review showed it.
+func (w *Workspace) RestoreShown(ctx context.Context, id ID, part Part) Result {
+	return w.queue.Restore(ctx, id, part)
 }
 
 // Log returns the last entries of the audit trail, oldest first. Limit 0 is all.

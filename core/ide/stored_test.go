@@ -58,7 +58,8 @@ func TestFormat2OpensWhole(t *testing.T) {
 		listed = append(listed, fmt.Sprint(card.Tool, " ", card.Status))
 	}
 	b.Says(strings.Join(listed, ", "), "file_apply_patch_set applied, file_move applied, file_delete rejected, shell_exec applied, request_path_access applied, file_append pending")
-	b.Says(b.Show(1).Text(), "+twelve", "dropped hunk 2")
+	b.Says(b.Show(1).Text(), "dropped hunk 2")
+	b.Says(ide.DiffText(b.Show(1).Proposed()), "+twelve")
 	b.Is(b.W.Outcome(b.Ctx, 3), ide.Rejected, "keep it")
 	if entries, err := b.W.Log(b.Ctx, 0); err != nil || len(entries) != 17 {
 		t.Errorf("%d entries in the log, %v", len(entries), err)

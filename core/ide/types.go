@@ -20,6 +20,10 @@ type (
 	Diff = checkpoint.Diff
 	// Decision is the user's yes to a card.
 	Decision = approval.Decision
+	// Choice is a step in the user's review of a pending card.
+	Choice = approval.Choice
+	// Part says what to restore of a checkpoint.
+	Part = approval.Part
 	// Result is what came of a tool call or a decision.
 	Result = approval.Result
 	// Tool is one entry of the registry.
@@ -65,6 +69,12 @@ const (
 	KindSave     = store.Save
 	KindReversal = store.Reversal
 )
+
+// ErrRevised reports a decision, a choice or a restore that was made on something that has changed since it was shown.
+var ErrRevised = approval.ErrRevised
+
+// CheckRevision fails with ErrRevised unless the card is at the given revision. "" matches any.
+func CheckRevision(card Card, revision string) error { return approval.CheckRevision(card, revision) }
 
 // ParseID reads an ID as Kazma prints it.
 func ParseID(text string) (ID, error) { return store.ParseID(text) }

@@ -67,12 +67,14 @@ const (
 
 // Card is a proposal, or the record of something that the user did.
 type Card struct {
-	ID        ID        `json:"id"`
-	Tool      string    `json:"tool"`
-	Source    string    `json:"source"`
-	Status    Status    `json:"status"`
-	Summary   string    `json:"summary"`
-	Kind      Kind      `json:"kind"`
+	ID      ID     `json:"id"`
+	Tool    string `json:"tool"`
+	Source  string `json:"source"`
+	Status  Status `json:"status"`
+	Summary string `json:"summary"`
+	Kind    Kind   `json:"kind"`
+	// Revision changes whenever the user's choices or edits on the card do.
+	Revision  string    `json:"revision"`
 	Files     int       `json:"files,omitempty"`
 	Hunks     int       `json:"hunks,omitempty"`
 	Added     int       `json:"added,omitempty"`
@@ -99,12 +101,12 @@ type Body struct {
 }
 
 const cardColumns = `id, tool, source, status, summary, kind, files, hunks, added, removed,
-	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence`
+	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision`
 
 func scanCard(rows *sql.Rows, c *Card) error {
 	var created, decided int64
 	err := rows.Scan(&c.ID, &c.Tool, &c.Source, &c.Status, &c.Summary, &c.Kind, &c.Files, &c.Hunks, &c.Added, &c.Removed,
-		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence)
+		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision)
 	c.Created, c.Decided = fromMillis(created), fromMillis(decided)
 	return err
 }
@@ -184,21 +186,21 @@ func (t *Tx) CountPending() (n int64, err error) {
 	return n, err
 }
 
-// AddCard stores a new pending card and sets its ID and time.
+// AddCard stores a new pending card and sets its ID, revision and time.
 func (t *Tx) AddCard(c *Card, plan json.RawMessage) error {
 	c.Status, c.Created = Pending, t.space.now()
 	return t.tx.QueryRowContext(t.ctx, `INSERT INTO cards
 		(workspace, kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, revision`,
 		t.space.id, c.Kind, c.Tool, c.Source, c.Status, c.Summary, c.Files, c.Hunks, c.Added, c.Removed,
-		toMillis(c.Created), c.Lease, []byte(plan)).Scan(&c.ID)
+		toMillis(c.Created), c.Lease, []byte(plan)).Scan(&c.ID, &c.Revision)
 }
 
 // SetCard stores where a card stands. Write transactions take turns, so
 // reading a card and setting it in the same one is a compare-and-set.
 func (t *Tx) SetCard(c Card) error {
-	return t.exec(`UPDATE cards SET status = ?, decided = ?, decided_by = ?, lease = ?, cancel = ? WHERE id = ?`,
-		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.ID)
+	return t.exec(`UPDATE cards SET status = ?, decided = ?, decided_by = ?, lease = ?, cancel = ?, added = ?, removed = ? WHERE id = ?`,
+		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.Added, c.Removed, c.ID)
 }
 
 // SetResult stores what came of a card, or what has so far.

@@ -57,7 +57,7 @@ func (t *turn) proposals(id ide.ID, edits []ide.Edit) map[string]*proposal {
 	}
 	files := map[string]*proposal{}
 	detail, _ := t.Workspace.Card(t.ctx, id) // without it, a write is a card of its own
-	for _, diff := range detail.Diffs {
+	for _, diff := range detail.Proposed() {
 		files[diff.Path] = &proposal{before: diff.Before, after: diff.After}
 	}
 	for _, edit := range edits {

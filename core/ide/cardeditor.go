@@ -1,0 +1,75 @@
+package ide
+
+import (
+	"bytes"
+	"context"
+	"sync"
+)
+
+// CardEditor keeps the text that the user types into one file of a card stored
+// with that card, so that it outlives the process. It is safe for concurrent use.
+type CardEditor struct {
+	workspace *Workspace
+	card      Detail
+	path      string
+	opened    []byte
+
+	mu     sync.Mutex
+	kept   []byte
+	closed bool
+}
+
+// EditCard starts on one of the Diffs of a pending card. The text to edit is its Result.
+func (w *Workspace) EditCard(card Detail, file Diff) *CardEditor {
+	text := append([]byte{}, file.Result()...)
+	return &CardEditor{workspace: w, card: card, path: file.Path, opened: text, kept: text}
+}
+
+// Keep stores the text so far. If the card was changed elsewhere meanwhile, the
+// two are merged, and on a conflict the error wraps ErrRevised.
+func (e *CardEditor) Keep(ctx context.Context, text []byte) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed || bytes.Equal(text, e.kept) {
+		return nil
+	}
+	_, err := e.store(ctx, e.kept, text)
+	return err
+}
+
+// Finish is the last Keep, if the card is still pending. With replace, the text
+// takes the place of whatever was chosen elsewhere. It returns the card as stored.
+func (e *CardEditor) Finish(ctx context.Context, text []byte, replace bool) (Card, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	base := e.kept
+	if replace {
+		base = nil
+	}
+	card, err := e.store(ctx, base, text)
+	e.closed = err == nil && card.Status == CardPending
+	return card, err
+}
+
+// Discard takes what was typed off the card again, unless Finish has put it there.
+func (e *CardEditor) Discard(ctx context.Context) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.closed {
+		return nil
+	}
+	e.closed = true
+	if bytes.Equal(e.kept, e.opened) {
+		return nil
+	}
+	_, err := e.store(ctx, e.kept, e.opened)
+	return err
+}
+
+func (e *CardEditor) store(ctx context.Context, base, text []byte) (Card, error) {
+	card, err := e.workspace.queue.KeepEdit(ctx, e.card, e.path, base, text)
+	if err == nil {
+		e.kept = append([]byte{}, text...) // never nil, which would mean to replace
+	}
+	return card, err
+}
