@@ -48,10 +48,7 @@ func TestACardUnderAnOverlayIsNotInView(t *testing.T) {
 func TestPastesAndStrayTypingDecideNothing(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.proposeTax().press("f5").pass(time.Second).send(tea.PasteMsg{Content: "a"}).settle().pending(1)
-		for _, key := range []string{"t", "a", "r", "a", "u", "a", "enter"} {
-			d.press(key).pass(200 * time.Millisecond)
-		}
-		d.pending(1).pass(pane.Dwell).press("a").pending(0)
+		d.typeAt(200*time.Millisecond, "taraua\n").pending(1).typeAt(0, "a").pending(0)
 	})
 }
 

@@ -17,6 +17,7 @@ import (
 	"kazma/core/shell"
 	"kazma/index"
 	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
 	"kazma/tui/internal/panetest"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -141,13 +142,16 @@ func (d *driver) changed() *driver {
 	return d.send(ide.Event{Cards: true, Change: index.Change{All: true, Git: true}})
 }
 
-// ahead presses keys, separated by spaces, faster than any work can end.
+// ahead presses keys, separated by spaces, faster than any work can end. Each
+// counts as meant, so that no time need pass; typeAt presses them as a person does.
 func (d *driver) ahead(names string) *driver {
 	d.t.Helper()
 	for name := range strings.FieldsSeq(names) {
 		key, err := keymap.Parse(name)
 		d.Check(err)
-		d.send(key)
+		d.env.LastInput = time.Now()
+		d.held = append(d.held, input{msg: key, at: time.Now(), meant: true})
+		d.send(pane.Done(func() {}))
 	}
 	return d
 }

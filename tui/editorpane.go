@@ -18,6 +18,10 @@ func (p editorPane) SetSize(width, height int)   { p.env.Cmd(p.env.Editor.SetSiz
 func (p editorPane) SetFocused(focused bool)     { p.env.Editor.SetFocused(focused) }
 func (p editorPane) Do(action keymap.Action)     { p.env.Cmd(p.env.Editor.Do(action)) }
 
+func (p editorPane) Asking() bool { return p.env.Editor.Asking() }
+
+func (p editorPane) Answer(key tea.KeyPressMsg) (string, bool) { return p.env.Editor.Answer(key) }
+
 // Scopes is empty, since the editor looks its keys up itself: its menus and questions come first.
 func (p editorPane) Scopes() []keymap.Scope { return nil }
 

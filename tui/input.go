@@ -13,6 +13,19 @@ import (
 type input struct {
 	msg tea.Msg
 	at  time.Time
+	// meant is set once the key is known not to be stray typing.
+	meant bool
+}
+
+// lookup returns the action of a key where the focus is, or "".
+func (r *root) lookup(key tea.KeyPressMsg) keymap.Action {
+	active, _ := r.active()
+	for _, scope := range append([]keymap.Scope{keymap.Global}, active.Scopes()...) {
+		if action := r.env.Keys.Lookup(scope, key); action != "" {
+			return action
+		}
+	}
+	return ""
 }
 
 func (r *root) input(msg tea.Msg) {
@@ -23,11 +36,9 @@ func (r *root) input(msg tea.Msg) {
 		return
 	case tea.KeyPressMsg:
 		r.notice.dismiss()
-		for _, scope := range append([]keymap.Scope{keymap.Global}, active.Scopes()...) {
-			if action := r.env.Keys.Lookup(scope, msg); action != "" {
-				r.Perform(action)
-				return
-			}
+		if action := r.lookup(msg); action != "" {
+			r.Perform(action)
+			return
 		}
 		// These are pressed with the eyes on the editor, wherever the focus is.
 		action := r.env.Keys.Lookup(keymap.Editor, msg)

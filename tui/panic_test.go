@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/vt"
 
 	"kazma/core/config"
@@ -29,14 +28,11 @@ type faulty struct {
 	env *pane.Env
 }
 
-func (f faulty) Update(msg tea.Msg) {
-	if _, pressed := msg.(tea.KeyPressMsg); !pressed {
-		f.Pane.Update(msg)
-	} else if os.Getenv(faultVariable) == "update" {
+func (f faulty) Do(keymap.Action) {
+	if os.Getenv(faultVariable) == "update" {
 		panic("a fault")
-	} else {
-		f.env.Go(func(context.Context) func() { panic("a fault") })
 	}
+	f.env.Go(func(context.Context) func() { panic("a fault") })
 }
 
 func must[T any](value T, err error) T {
@@ -64,7 +60,7 @@ func TestAPanicRestoresTheTerminalAndKeepsTheWork(t *testing.T) {
 		t.Run(where, func(t *testing.T) {
 			app := screentest.Start(t, screentest.Files{"a.txt": "one\n"},
 				screentest.Program(must(os.Executable())), screentest.Args(), screentest.Env(faultVariable+"="+where))
-			app.Sees("one").Type("mine ").Press("f2", "z")
+			app.Sees("one").Type("mine ").Press("f2", "j")
 			if code := app.ExitCode(); code != 1 || !strings.Contains(app.Output(), "a fault") {
 				t.Errorf("exit status %d\n%s", code, app.Screen())
 			}

@@ -47,7 +47,7 @@ func (d *driver) monkey(seed uint64, steps int, scopes func() []keymap.Scope, mo
 			wheel := tea.Mouse{X: at.X, Y: at.Y, Button: tea.MouseWheelDown}
 			d.send([]tea.Msg{tea.MouseClickMsg(at), tea.MouseClickMsg(at), tea.MouseMotionMsg(at), tea.MouseReleaseMsg(at), tea.MouseWheelMsg(wheel)}[r.IntN(5)])
 		case n < 33:
-			d.ahead(string("aruyc"[r.IntN(5)]))
+			d.send(keyOf(rune("aruyc"[r.IntN(5)])))
 		default:
 			live := scopes()
 			choice := keys[live[r.IntN(len(live))]]

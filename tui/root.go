@@ -61,7 +61,7 @@ type root struct {
 
 	language *language.Model
 
-	held     []input
+	keyboard
 	notice   notice
 	indexing index.Progress
 
@@ -106,7 +106,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	e.Theme.Update(msg)
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
-		r.held = append(r.held, input{msg, now})
+		r.held = append(r.held, input{msg: msg, at: now})
 		if _, released := msg.(tea.MouseReleaseMsg); !released {
 			e.LastInput = now
 		}
@@ -126,14 +126,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	if _, open := e.Editor.Status(); open && e.LastInput.IsZero() {
 		r.Focus(keymap.Editor) // the tabs of last time are back
 	}
-	for len(r.held) > 0 && !e.Holding() && !r.ended {
-		in := r.held[0]
-		r.held, e.Now = r.held[1:], in.at
-		r.input(in.msg)
-		if e.Now = now; len(r.held) > 0 {
-			r.arrange()
-		}
-	}
+	r.takeInput()
 	r.arrange()
 	return r, e.Flush()
 }

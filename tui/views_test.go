@@ -103,31 +103,8 @@ func TestAnIdleScreenKeepsNoTimers(t *testing.T) {
 	})
 }
 
-const keysIntro = `# Keys
-
-F1 shows these keys on the screen, and Ctrl+K runs any action by name. An action marked
-"palette" has no key until you give it one. The first key of each action works on a plain xterm.
-
-To change an action's keys, name it in ` + "`config.toml`" + `. An empty list leaves it without a key.
-
-` + "```toml" + `
-[keys]
-"global.find_file" = ["ctrl+b"]
-"approvals.accept" = ["a", "y"]
-` + "```" + `
-
-Approvals, the file tree, git, history and access also take the keys under Lists. Those that show a
-change take the keys under Hunks and Diffs too.
-
-A key decides a card only in the approvals pane, once the card has been in the middle pane for
-300 ms. A paste never counts as keys, and after a letter that means nothing there, the pane takes
-what follows for stray typing until you pause.
-
-With the mouse, click to focus and select, turn the wheel to scroll, and drag the inner edge of a
-side pane to resize it. Below 110 columns, the approvals move under the git pane.
-
-<!-- Made from tui/keymap. Rewrite with: UPDATE_GOLDEN=1 go test ./tui -run TestKeyReference -->
-`
+// keysMarker ends the part of the key reference that is written by hand.
+const keysMarker = "<!-- Made from tui/keymap. Rewrite with: UPDATE_GOLDEN=1 go test ./tui -run TestKeyReference -->\n"
 
 func TestKeyReferenceIsCurrent(t *testing.T) {
 	keys, err := keymap.New(nil)
@@ -135,7 +112,12 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 		t.Fatal(err)
 	}
 	const file = "../docs/keys.md"
-	want := keysIntro + keys.Markdown()
+	page, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	intro, _, _ := strings.Cut(string(page), keysMarker)
+	want := intro + keysMarker + keys.Markdown()
 	if os.Getenv("UPDATE_GOLDEN") == "1" {
 		err = os.WriteFile(file, []byte(want), 0o644)
 	}

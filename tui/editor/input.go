@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-	"unicode"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -12,21 +11,6 @@ import (
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
-
-// question takes a tab's keys until it is answered. Enter gives the first
-// choice, which must be safe, and Escape gives none.
-type question struct {
-	text    string
-	choices []choice
-	// unasked is set where the user may be typing: any other input ends the question, and takes effect.
-	unasked bool
-}
-
-type choice struct {
-	key   rune
-	label string
-	do    func()
-}
 
 // input routes a key, paste, mouse event or action to whatever is taking input.
 func (m *Model) input(msg tea.Msg) {
@@ -72,19 +56,6 @@ func (m *Model) input(msg tea.Msg) {
 			// Terminals send a pasted line break as CR.
 			m.paste(d, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content), false)
 		}
-	}
-}
-
-func (m *Model) answer(d *document, key tea.KeyPressMsg) {
-	for i, c := range d.question.choices {
-		if key.Text != "" && unicode.ToLower(key.Code) == c.key || key.Code == tea.KeyEnter && i == 0 {
-			d.question = nil
-			c.do()
-			return
-		}
-	}
-	if key.Code == tea.KeyEscape {
-		d.question = nil
 	}
 }
 

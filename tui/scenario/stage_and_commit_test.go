@@ -26,6 +26,6 @@ func TestStageAHunkDiscardAnotherCommitAndPush(t *testing.T) {
 	app.Press("L").Sees("Add tax", "Start", "sum + tax").Press("esc")
 	app.Press("b").Type("fix/empty\n").Sees("On branch fix/empty")
 	app.Press("enter").Sees("15:1").Press("alt+g").Sees("not committed")
-	app.Press("f4", "space", "C").Type("Allow refunds\n\nThey are negative.").Press("ctrl+s").Sees("Committed", "No changes")
+	app.Press("f4", "space", "C").Sees("Commit message").Type("Allow refunds\n\nThey are negative.").Press("ctrl+s").Sees("Committed", "No changes")
 	says(t, app.Git("log", "-1"), "They are negative.")
 }

@@ -5,16 +5,19 @@ package screentest
 import (
 	"fmt"
 	"strings"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/x/ansi"
 
+	"kazma/tui/internal/stray"
 	"kazma/tui/keymap"
 )
 
 // Type sends text as keystrokes, with Enter for each line feed.
 func (a *App) Type(text string) *App {
 	a.t.Helper()
+	a.pause()
 	if _, err := a.term.pty.WriteString(strings.ReplaceAll(text, "\n", "\r")); err != nil {
 		a.fail(fmt.Sprintf("cannot type %q: %v", text, err))
 	}
@@ -22,17 +25,31 @@ func (a *App) Type(text string) *App {
 }
 
 // Press presses keys, spelled as in the config file: "ctrl+s", "f5", "space", "a".
+// After a letter it pauses before any more text, as one does who means that letter as a command.
 func (a *App) Press(keys ...string) *App {
 	a.t.Helper()
 	for _, name := range keys {
 		key, err := keymap.Parse(name)
 		a.check(err)
+		if key.Text != "" || key.Code == tea.KeyEnter || key.Code == tea.KeyTab {
+			a.pause()
+		}
+		a.lettered = time.Time{}
+		if key.Text != "" && !strings.Contains("jk ", key.Text) {
+			a.lettered = time.Now()
+		}
 		_, err = a.term.pty.WriteString(encode(key))
 		if err != nil {
 			a.fail(fmt.Sprintf("cannot press %s: %v", name, err))
 		}
 	}
 	return a
+}
+
+// pause lets a letter that was just pressed stand alone, with time to spare for a loaded machine.
+func (a *App) pause() {
+	time.Sleep(time.Until(a.lettered.Add(2*stray.UsualPause + 200*time.Millisecond)))
+	a.lettered = time.Time{}
 }
 
 // encode returns what xterm sends for a key. Keys that it cannot tell apart go

@@ -24,6 +24,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 // builds holds the programs compiled for this test binary.
@@ -97,6 +98,8 @@ type App struct {
 	width, height int
 	git           bool
 	term          *terminal
+	// lettered is when Press last sent a key that could begin a word, if that was the last key.
+	lettered time.Time
 }
 
 // Start is New, then Launch, and waits until the program has drawn something.

@@ -45,6 +45,20 @@ func (e *Env) Suggest(title, text, value string, answer func(string)) {
 func (d *dialog) Title() string          { return d.Heading(visible.Line(d.title), "") }
 func (d *dialog) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Picker} }
 
+func (d *dialog) Asking() bool { return d.prompt == nil }
+
+func (d *dialog) Answer(key tea.KeyPressMsg) (label string, ok bool) {
+	if d.Keys.Lookup(keymap.Picker, key) == keymap.PickerConfirm {
+		return d.choices[0].Label, true
+	}
+	for _, c := range d.choices {
+		if key.Text == c.Key {
+			return c.Label, true
+		}
+	}
+	return "", false
+}
+
 func (d *dialog) Wants(width, height int) (int, int) {
 	width = min(width, 66)
 	return width, min(height, len(d.lines(width)))

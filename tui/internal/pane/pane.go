@@ -43,6 +43,13 @@ type Typist interface {
 	Cursor() (x, y int, ok bool)
 }
 
+// Asker is a pane that may put a question which single keys answer.
+type Asker interface {
+	Asking() bool
+	// Answer returns the label of the choice that a key would give, if it gives one.
+	Answer(key tea.KeyPressMsg) (label string, ok bool)
+}
+
 // Hinter is a pane whose keys in the status line depend on more than its scopes.
 type Hinter interface {
 	Hints() []keymap.Hint

@@ -1,0 +1,62 @@
+package editor
+
+import (
+	"unicode"
+
+	tea "charm.land/bubbletea/v2"
+)
+
+// question takes a tab's keys until it is answered. Enter gives the first
+// choice, which must be safe, and Escape gives none.
+type question struct {
+	text    string
+	choices []choice
+	// unasked is set where the user may be typing: any other input ends the question, and takes effect.
+	unasked bool
+}
+
+type choice struct {
+	key   rune
+	label string
+	do    func()
+}
+
+func (q *question) choiceOf(key tea.KeyPressMsg) (choice, bool) {
+	for i, c := range q.choices {
+		if key.Text != "" && unicode.ToLower(key.Code) == c.key || key.Code == tea.KeyEnter && i == 0 {
+			return c, true
+		}
+	}
+	return choice{}, false
+}
+
+func (m *Model) answer(d *document, key tea.KeyPressMsg) {
+	if c, ok := d.question.choiceOf(key); ok {
+		d.question = nil
+		c.do()
+	} else if key.Code == tea.KeyEscape {
+		d.question = nil
+	}
+}
+
+// Asking reports whether the next key goes to a question.
+func (m *Model) Asking() bool { return m.waits == 0 && m.doc != nil && m.doc.question != nil }
+
+// Answer returns the label of the choice that a key would give, if it gives one.
+func (m *Model) Answer(key tea.KeyPressMsg) (label string, ok bool) {
+	if !m.Asking() {
+		return "", false
+	}
+	c, ok := m.doc.question.choiceOf(key)
+	return c.label, ok
+}
+
+// DismissOffer ends a question that the user did not ask for, so that keys are
+// text again. It reports whether there was one.
+func (m *Model) DismissOffer() bool {
+	if !m.Asking() || !m.doc.question.unasked {
+		return false
+	}
+	m.doc.question = nil
+	return true
+}

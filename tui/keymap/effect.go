@@ -1,0 +1,63 @@
+package keymap
+
+import "slices"
+
+// Effect says what harm an action could do if its key were only part of a word.
+type Effect int
+
+// The effects. An action that Action.Effect does not list is taken to be one that Changes.
+const (
+	// Changes is for an action that decides, writes or is otherwise not easily taken back.
+	Changes Effect = iota
+	// Moves is for an action that only changes what is on show.
+	Moves
+	// Toggles is for an action that a second press takes back exactly.
+	Toggles
+	// Opens is for an action that opens an overlay, and does nothing until that is answered.
+	Opens
+)
+
+// Effect returns the effect of an action of a pane that is not typed in.
+func (a Action) Effect() Effect {
+	switch a {
+	case ToggleHunk, FilesIgnored, DiffSplit:
+		return Toggles
+	case Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
+		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush:
+		return Opens
+	case NextCard, PreviousCard, OpenHunk, GitOpen, PastCompare, PickerClose,
+		FilesOpen, FilesFilter, FilesExpand, FilesCollapse, FilesPageDown, FilesPageUp:
+		return Moves
+	}
+	if slices.Contains([]Scope{Global, List, Hunks, Diff}, a.Scope()) {
+		return Moves
+	}
+	return Changes
+}
+
+// Leads reports whether people press the key of next right after that of a, an
+// action that Changes. Any other such pair of letters is taken for a word.
+func (a Action) Leads(next Action) bool {
+	switch a {
+	case GitStageAll:
+		return next == GitCommit || next == GitCommitLong
+	case GitStageHunk:
+		return slices.Contains([]Action{GitStageHunk, GitCommit, GitCommitLong, ListDown, ListUp, NextHunk}, next)
+	case ToggleFile:
+		return slices.Contains([]Action{ToggleFile, Accept, ListDown, ListUp, NextFile}, next)
+	}
+	return false
+}
+
+// Typing reports whether plain characters are text in a scope.
+func (m *Map) Typing(scope Scope) bool {
+	return slices.ContainsFunc(m.sections, func(s Section) bool { return s.Scope == scope && s.Typing })
+}
+
+// Help returns what an action does, as the palette words it.
+func (m *Map) Help(a Action) string {
+	if b := m.bindings[a]; b != nil {
+		return b.Help
+	}
+	return ""
+}
