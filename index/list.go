@@ -16,27 +16,6 @@ import (
 	"kazma/gitread"
 )
 
-// neverSource lists folders that hold no source of the project, even when tracked.
-func neverSource() []string {
-	return []string{"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".git", ".hg", ".svn"}
-}
-
-// usuallyOutput reports whether a folder of this name is a cache, an
-// environment or build output, unless git tracks something in it.
-func usuallyOutput(name string) bool {
-	switch name {
-	case "build", "dist", "target", "_build", ".build", "venv", "site-packages", "htmlcov", ".cache", ".eggs", ".gradle",
-		".next", ".nuxt", ".svelte-kit", ".turbo", ".parcel-cache", ".terraform", ".dart_tool", ".zig-cache":
-		return true
-	}
-	return strings.HasSuffix(name, ".egg-info")
-}
-
-// marksFolder reports whether a file of this name makes its folder a virtual environment or a cache.
-func marksFolder(name string) bool {
-	return name == "pyvenv.cfg" || name == "CACHEDIR.TAG" || name == "conda-meta"
-}
-
 // lister finds the files that a search reads below one folder. Its paths are
 // relative to that folder, and each dir is empty or ends in a slash.
 type lister struct {
@@ -174,9 +153,8 @@ func (l *lister) sift(dir string, paths []string, holdsTracked func(folder strin
 		if folder, _ := path.Split(name); folder != last {
 			last, skip = folder, false
 			for end := len(dir); end < len(folder) && !skip; {
-				start := end
-				end += strings.IndexByte(folder[start:], '/') + 1
-				skip = marked[folder[:end]] || l.barred(folder[:end]) || usuallyOutput(folder[start:end-1]) && !holdsTracked(folder[:end])
+				end += strings.IndexByte(folder[end:], '/') + 1
+				skip = marked[folder[:end]] || l.barred(folder[:end]) || !holdsTracked(folder[:end]) && isOutput(l.abs(folder[:end]))
 			}
 		}
 		return skip || l.isExcluded(name)
@@ -204,7 +182,7 @@ func (l *lister) walkEntries(ctx context.Context, dir string, entries []os.DirEn
 		if entry.Type().IsRegular() && entry.Name() != ".git" && !l.isExcluded(name) {
 			l.paths = append(l.paths, name)
 		}
-		if !entry.IsDir() || ctx.Err() != nil || l.barred(name+"/") || usuallyOutput(entry.Name()) {
+		if !entry.IsDir() || ctx.Err() != nil || l.barred(name+"/") || isOutput(l.abs(name)) {
 			continue
 		}
 		inside, _ := os.ReadDir(l.abs(name))
@@ -253,7 +231,7 @@ func (l *lister) folders(ctx context.Context, visit func(abs string) error) erro
 				}
 				if sub := dir + entry.Name() + "/"; l.holds(sub) {
 					next = append(next, sub)
-				} else if !l.barred(sub) && !usuallyOutput(entry.Name()) {
+				} else if !l.barred(sub) && !isOutput(l.abs(sub)) {
 					owner := l.owner(dir)
 					doubtful[owner] = append(doubtful[owner], sub[len(owner):len(sub)-1])
 				}

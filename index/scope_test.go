@@ -29,16 +29,17 @@ func TestScopeInRepository(t *testing.T) {
 		d.Check(os.Remove(d.Abs("gone.txt")))
 		d.Sub("embedded").Init()
 		plant(d, ".hidden", "new.txt", "build/new.go", "lib/new.txt", "embedded/e.txt",
-			"ignored.log", "out/o.txt", "lib/x.tmp", "dist/d.js", "web/node_modules/m.js", "__pycache__/p.txt", "myenv/pyvenv.cfg", "myenv/lib/v.py",
+			"internal/build/b.go", "web/package.json", "web/build/w.js",
+			"ignored.log", "out/o.txt", "lib/x.tmp", "web/dist/d.js", "web/node_modules/m.js", "__pycache__/p.txt", "myenv/pyvenv.cfg", "myenv/lib/v.py",
 			"tagged/CACHEDIR.TAG", "conda/conda-meta/history", "conda/lib/c.py", "data/store.txt", "../outside/secret.txt")
 		d.Check(os.Symlink("../outside/secret.txt", d.Abs("link.txt")))
 		d.Check(os.Symlink("../outside", d.Abs("linked")))
 		x := open(d, live, func(o *Options) { o.Exclude = list(d.Abs("data")) })
 
 		same(t, filesWith(t, x, needleIn("")), list(".hidden", "a.txt", "build/new.go", "build/pkg.go", "cache/c.go", "embedded/e.txt",
-			"forced.log", "lib/l.txt", "lib/new.txt", "new.txt", "out/kept.txt", "é \"x\"\n.txt"))
+			"forced.log", "internal/build/b.go", "lib/l.txt", "lib/new.txt", "new.txt", "out/kept.txt", "web/package.json", "é \"x\"\n.txt"))
 		for path, want := range map[string][]string{
-			"out": list("out/kept.txt", "out/o.txt"), "dist": list("dist/d.js"), "web/node_modules": list("web/node_modules/m.js"),
+			"out": list("out/kept.txt", "out/o.txt"), "web/dist": list("web/dist/d.js"), "web/node_modules": list("web/node_modules/m.js"),
 			"ignored.log": list("ignored.log"), "lib": list("lib/l.txt", "lib/new.txt"), d.Abs("cache"): list("cache/c.go"), "binary": nil,
 		} {
 			same(t, filesWith(t, x, needleIn(path)), want)
@@ -58,10 +59,10 @@ func TestScopeInRepository(t *testing.T) {
 func TestScopeOutsideRepository(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
 		d.Sub("repo").Init(".gitignore", "*.log\n")
-		plant(d, "a.txt", "a.log", "repo/r.txt", "repo/r.log", "node_modules/m.js", ".venv/v.py", "env/pyvenv.cfg", "build/b.txt", "data/d.txt")
+		plant(d, "a.txt", "a.log", "repo/r.txt", "repo/r.log", "node_modules/m.js", ".venv/v.py", "env/pyvenv.cfg", "build/b.txt", "target/t.txt", "Cargo.toml", "data/d.txt")
 		x := open(d, live, func(o *Options) { o.Exclude = list(d.Abs("data")) })
-		same(t, filesWith(t, x, needleIn("")), list("a.log", "a.txt", "repo/r.txt"))
-		same(t, filesWith(t, x, needleIn("build")), list("build/b.txt"))
+		same(t, filesWith(t, x, needleIn("")), list("Cargo.toml", "a.log", "a.txt", "build/b.txt", "repo/r.txt"))
+		same(t, filesWith(t, x, needleIn("target")), list("target/t.txt"))
 	})
 }
 

@@ -168,7 +168,7 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 		dirty[name] = err == nil
 		at, known := find(t.files, name)
 		newLink := stamp.Linked && (known && !t.files[at].stamp.Linked || !known && !t.unlisted[name])
-		if base := path.Base(name); isFolder || newLink || base == ".gitignore" || base == ".git" || marksFolder(base) {
+		if base := path.Base(name); isFolder || newLink || base == ".gitignore" || base == ".git" || marksFolder(base) || isManifest(base) {
 			needed = rescan
 		} else if !known && err == nil && !t.unlisted[name] {
 			needed = max(needed, relist)
