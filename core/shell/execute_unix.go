@@ -23,6 +23,7 @@ const (
 	superviseFlag = "--kazma-supervise-command"
 	jobFD         = 3
 	reportFD      = 4
+	writeLogFD    = 5
 )
 
 // A report comes from the supervisor when the command starts and when all is over.
@@ -56,6 +57,15 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	cmd.Args[0], cmd.Env = "kazma", []string{}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output, complaints
 	cmd.ExtraFiles = []*os.File{theirJob, theirReports}
+	if j.WriteLog != "" {
+		log, err := openLocked(j.WriteLog)
+		if err != nil {
+			theirReports.Close()
+			return 0, false, fmt.Errorf("open the log of the command's writes: %w", err)
+		}
+		defer log.Close()
+		cmd.ExtraFiles = append(cmd.ExtraFiles, log)
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = lifeline.Close
 	cmd.WaitDelay = grace + killTime + undoTime + time.Second
@@ -93,4 +103,16 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 		return -1, true, nil
 	}
 	return 0, false, fmt.Errorf("the command's supervisor failed (%v); the program must call shell.ChildMain first in main or TestMain", cmd.ProcessState)
+}
+
+// openLocked opens a file for appending. Its lock lasts until every process that has inherited the file has closed it.
+func openLocked(name string) (*os.File, error) {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(file.Fd()), syscall.LOCK_SH); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
 }

@@ -8,29 +8,38 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
+
+	"kazma/core/writelog"
 )
 
 // selfPath names the running program even after an upgrade has replaced its file.
 func selfPath() (string, error) { return "/proc/self/exe", nil }
 
 // start starts j so that whatever it orphans, by setsid or a double fork,
-// becomes a child of this process.
-func start(j job) (pid int, err error) {
+// becomes a child of this process. The recorder, if any, follows its writes.
+func start(j job, recorder *writelog.Recorder) (pid int, err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return 0, fmt.Errorf("adopt its orphans: %w", err)
 	}
-	if j.Writable == nil {
+	if j.Writable == nil && recorder == nil {
 		return spawn(j)
 	}
-	// Landlock binds one thread and what it forks. Left locked, that thread ends
-	// with the goroutine, and the supervisor stays free to clean up.
+	// Landlock and the recorder bind one thread and what it forks. Left locked, that
+	// thread ends with the goroutine, and the supervisor stays free to clean up.
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		runtime.LockOSThread()
-		if err = restrictWrites(j.Writable); err == nil {
-			pid, err = spawn(j)
+		if j.Writable != nil {
+			err = restrictWrites(j.Writable)
 		}
+		if err != nil {
+			return
+		}
+		if recorder != nil {
+			recorder.Follow()
+		}
+		pid, err = spawn(j)
 	}()
 	<-done
 	return pid, err

@@ -2,11 +2,15 @@
 
 package shell
 
-import "os"
+import (
+	"os"
+
+	"kazma/core/writelog"
+)
 
 func selfPath() (string, error) { return os.Executable() }
 
-func start(j job) (pid int, err error) { return spawn(j) }
+func start(j job, _ *writelog.Recorder) (pid int, err error) { return spawn(j) }
 
 // children is empty here: orphans go to init, so only the process group can be ended.
 func children() []int { return nil }

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"time"
 
+	"kazma/core/writelog"
 	"kazma/gitread"
 )
 
@@ -42,6 +43,12 @@ type Spec struct {
 	MaxOutput int
 	// Output receives the output as it comes, never after Run has returned. It may keep chunk.
 	Output func(chunk []byte)
+	// WriteLog, if set, is the file to which a log of the writes in WriteScope is
+	// added. It stays locked until all of the command's processes have ended, even
+	// if Kazma is killed. Only a command that is to be confined can be followed,
+	// since that keeps programs such as sudo from gaining privileges.
+	WriteLog   string
+	WriteScope writelog.Scope
 }
 
 // Outcome says how a command ended.
@@ -62,6 +69,8 @@ type job struct {
 	Tmp      string   // removed afterwards
 	Writable []string // nil if not confined
 	Undo     []string // a command to run if this one is stopped
+	WriteLog string
+	Follow   *writelog.Scope // nil if its writes are not followed
 }
 
 // Run runs a command with no terminal and waits for it. When it ends, times out
@@ -118,9 +127,12 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 	if spec.Dir, err = filepath.Abs(spec.Dir); err != nil {
 		return j, err
 	}
-	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec.Env, spec.Dir, tmp), Tmp: tmp}
+	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec.Env, spec.Dir, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
 	if spec.Docker != nil {
 		return spec.Docker.wrap(j, spec)
+	}
+	if spec.WriteLog != "" && spec.Confine {
+		j.Follow = &spec.WriteScope
 	}
 	if spec.Script != "" {
 		if j.Argv, err = bash(j.Env); err != nil {

@@ -10,6 +10,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"kazma/core/writelog"
 )
 
 const (
@@ -30,8 +32,19 @@ func ChildMain() {
 	if err := gob.NewDecoder(lifeline).Decode(&j); err != nil {
 		os.Exit(1)
 	}
+	var recorder *writelog.Recorder
+	if j.WriteLog != "" {
+		syscall.CloseOnExec(writeLogFD)
+	}
+	if j.Follow != nil {
+		recorder = writelog.Start(os.NewFile(writeLogFD, "write log"), *j.Follow)
+	}
 	// A report fails only when Kazma is gone, which the lifeline tells too.
-	last := supervise(j, lifeline, func(pid int) { _ = reports.Encode(report{PID: pid}) })
+	last := supervise(j, recorder, lifeline, func(pid int) { _ = reports.Encode(report{PID: pid}) })
+	if recorder != nil {
+		// If Kazma was killed, the log is read at its next start, when the files may have changed again.
+		recorder.Finish(last.Stopped)
+	}
 	removeTree(j.Tmp)
 	_ = reports.Encode(last)
 	syscall.Exit(0) // os.Exit would idle for a second in a build with the race detector
@@ -44,7 +57,7 @@ type family struct {
 	exits  chan os.Signal
 }
 
-func supervise(j job, lifeline io.Reader, started func(pid int)) report {
+func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started func(pid int)) report {
 	f := family{exits: make(chan os.Signal, 1)}
 	stop := make(chan os.Signal, 1)
 	signal.Notify(f.exits, syscall.SIGCHLD)
@@ -55,7 +68,7 @@ func supervise(j job, lifeline io.Reader, started func(pid int)) report {
 	}()
 
 	var err error
-	if f.leader, err = start(j); err != nil {
+	if f.leader, err = start(j, recorder); err != nil {
 		return report{Done: true, Error: fmt.Sprintf("cannot run %s: %v", j.Argv[0], err)}
 	}
 	started(f.leader)
