@@ -3,6 +3,8 @@ package gitread
 import (
 	"bufio"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"io/fs"
@@ -108,4 +110,15 @@ func (r *Repo) ObjectsUpTo(ctx context.Context, ids []string, most int64, each f
 		}
 	}
 	return nil
+}
+
+// BlobID returns the name that git gives to data in a repository whose ids have the given length.
+func BlobID(data []byte, length int) string {
+	hash := sha1.New()
+	if length == 2*sha256.Size {
+		hash = sha256.New()
+	}
+	fmt.Fprintf(hash, "blob %d\x00", len(data))
+	hash.Write(data)
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -14,7 +14,8 @@ func (a *app) undoCommand() *cobra.Command {
 		Short: "Take back one card's change, and keep every later edit",
 		Long: `Takes back what one card changed, merged three ways so that later edits survive.
 On a conflict nothing is written. With no card named it takes the newest one that
-changed files and still stands, passing over your own saves: repeat it to walk back.`,
+changed files and is not undone, and skips your own saves: repeat it to walk back.
+If another program may have made some of a command's changes, name the card.`,
 		Example: `  kazma undo
   kazma undo 7`,
 		Args: takes(0, 1),

@@ -54,15 +54,22 @@ func (q *Queue) acceptChanges(ctx context.Context, id store.ID, decision Decisio
 }
 
 // change applies a plan's changes wholly or not at all, with the lock held.
-// The checkpoint is committed first and is the journal that recovery reads.
 func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, by string, told report) Result {
-	fitted := fit(guard, card.Kind, plan.Changes)
+	return q.apply(ctx, guard, card, plan, fit(guard, card.Kind, plan.Changes), by, told)
+}
+
+// apply is change for a plan that has been fitted already. The checkpoint is
+// committed first and is the journal that recovery reads.
+func (q *Queue) apply(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, fitted checkpoint.Rebased, by string, told report) Result {
 	if len(fitted.Conflicts) > 0 {
 		return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
 	}
 	result := success(card.Kind, fitted, told)
-	if len(fitted.Changes) == 0 && card.Kind != store.Proposal && plan.Undoes == 0 {
+	if len(fitted.Changes) == 0 && card.Kind != store.Proposal {
 		return result
+	}
+	if moved := describeMove(plan.repairs.git); moved != "" {
+		result.Output += "\n" + moved + "."
 	}
 
 	// Parsing takes about as long as the disk does, so the two go side by side.
@@ -87,12 +94,16 @@ func (q *Queue) change(ctx context.Context, guard *workspace.Guard, card store.C
 				return err
 			}
 		}
-		return errors.Join(setCheckpoint(tx, card.ID, fitted.Changes), setResult(tx, result))
+		return errors.Join(setCheckpoint(tx, card.ID, fitted.Changes), setRepairs(tx, card.ID, plan.repairs), setResult(tx, result))
 	})
 	if err != nil {
 		return Failure(err)
 	}
-	if err := write(guard, card.ID, fitted.Changes); err != nil {
+	err = write(guard, card.ID, fitted.Changes)
+	if err == nil {
+		err = q.repair(ctx, guard, card, plan.repairs, plan.Changes)
+	}
+	if err != nil {
 		return failureOf(card.ID, q.rollBack(ctx, guard, card, fitted.Changes, err))
 	}
 	q.announce(fitted.Changes)
@@ -136,7 +147,7 @@ func success(kind store.Kind, fitted checkpoint.Rebased, told report) Result {
 	case len(result.Files) == 0:
 		lines[0] += ": the files were already that way"
 	case kind == store.Proposal || kind == store.Reversal:
-		lines[0] += ": " + list(result.Files)
+		lines[0] += ": " + list(foldGitFolders(result.Files))
 	}
 	lines = append(lines, told.details...)
 	if len(fitted.Merged) > 0 {

@@ -140,7 +140,8 @@ func (c *Command) Rules() [][]string {
 }
 
 // describe tells the reviewer what a command starts and how it is bounded.
-func (q *Queue) describe(ctx context.Context, card store.Card, command *Command) (about, warnings []string, err error) {
+func (q *Queue) describe(ctx context.Context, card store.Card, plan Plan) (about, warnings []string, err error) {
+	command := plan.Command
 	if script := command.Script; script != nil {
 		for _, part := range script.Parts {
 			about = append(about, "Runs: "+part.String())
@@ -175,9 +176,7 @@ func (q *Queue) describe(ctx context.Context, card store.Card, command *Command)
 	}
 	about = append(about, fmt.Sprintf("Time limit: %d s.", command.Seconds))
 	if command.Track {
-		about = append(about, "Undo covers "+covered)
+		about = append(about, coverage(plan.Uncovered))
 	}
 	return about, warnings, nil
 }
-
-const covered = "the files that a search reads, and tracked links; not ignored files, .git, or anything outside the workspace."

@@ -49,7 +49,7 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		return d, err
 	}
 	if len(plan.Changes) == 0 || plan.Command != nil || card.Kind != store.Proposal {
-		effects, err := q.space.Changes(ctx, id, store.Checkpointed)
+		effects, err := q.space.Checkpoint(ctx, id)
 		if err != nil {
 			return d, err
 		}
@@ -66,11 +66,11 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	if plan.Errand != nil && card.Hunks == 0 {
 		d.Errand, d.Warnings = plan.Errand, []string{plan.Errand.Warning}
 		if plan.Errand.Track {
-			d.About = []string{"Undo covers " + covered}
+			d.About = []string{coverage(plan.Uncovered)}
 		}
 	}
 	if plan.Command != nil {
-		d.About, d.Warnings, err = q.describe(ctx, card, plan.Command)
+		d.About, d.Warnings, err = q.describe(ctx, card, plan)
 	}
 	return d, err
 }
@@ -179,7 +179,7 @@ func (d Detail) Text() string {
 	}
 	section("Your edit, which was not applied:\n", DiffText(d.Unapplied))
 	if d.Runs() {
-		section("Changed while this ran:\n", DiffText(d.Effects))
+		section("Changed:\n", DiffText(d.Effects))
 	} else {
 		section("", DiffText(d.Effects))
 	}

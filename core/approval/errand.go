@@ -8,7 +8,6 @@ import (
 	"strings"
 	"sync"
 
-	"kazma/core/checkpoint"
 	"kazma/core/store"
 	"kazma/core/workspace"
 )
@@ -67,12 +66,21 @@ func (q *Queue) acceptErrand(ctx context.Context, card store.Card, plan Plan, de
 	case decision.Hunks != nil || len(decision.Edits) > 0:
 		err = fmt.Errorf("card %s has no hunks to choose or edit; accept or reject it whole", card.ID)
 	default:
-		err = q.space.Update(ctx, func(tx *store.Tx) error { return q.dispatch(tx, &card, plan, decision) })
+		err = q.startErrand(ctx, &card, plan, decision)
 	}
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
 	return q.Wait(ctx, card.ID)
+}
+
+// startErrand decides an errand, and leaves its baseline for the proposer to find.
+func (q *Queue) startErrand(ctx context.Context, card *store.Card, plan Plan, decision Decision) error {
+	before, err := q.start(ctx, card, plan, decision, q.dispatch)
+	if before != nil {
+		before.tree.Guard.Close()
+	}
+	return err
 }
 
 var errOrphaned = errors.New("the card was withdrawn, since the process that proposed it has ended; nothing was done")
@@ -112,12 +120,11 @@ func (q *Queue) Carry(ctx context.Context, id store.ID, work func(context.Contex
 		cancellable()
 		return q.locked(recording, func(guard *workspace.Guard) Result { return q.reconcile(recording, guard, id, true) })
 	}
-	guard, err := q.ws.Guard(recording)
+	before, err := q.trackingOf(recording, id)
 	if err != nil {
-		return q.tracked(ctx, guard, card, false, "", func() Result { return failureOf(id, err) })
+		return q.finishUntracked(recording, card, endingOf(failureOf(id, err), ""))
 	}
-	defer guard.Close()
-	return q.tracked(ctx, guard, card, plan.Errand.Track, "done", cancellable)
+	return q.end(recording, card, plan, before, endingOf(cancellable(), "done"))
 }
 
 // until returns when a card passes a test, or ctx ends.
@@ -134,59 +141,4 @@ func (q *Queue) until(ctx context.Context, id store.ID, test func(store.Card) bo
 			return
 		}
 	}
-}
-
-// Track records the workspace before another program works in it. The function
-// that it returns makes one finished card of what has changed since outside
-// Kazma's own cards and saves, to review and undo; with no change there is none.
-func (q *Queue) Track(ctx context.Context, from Origin, summary string) (end func() Result, err error) {
-	guard, err := q.ws.Guard(ctx)
-	if err != nil {
-		return nil, err
-	}
-	snapshot, err := q.snapshot(ctx, guard)
-	if err != nil {
-		guard.Close()
-		return nil, err
-	}
-	ctx = context.WithoutCancel(ctx)
-	return func() Result {
-		defer guard.Close()
-		defer q.prune(ctx)
-		return q.locked(ctx, func(*workspace.Guard) Result {
-			changes, uncovered, err := snapshot.Compare(ctx)
-			if err != nil {
-				return Failure(fmt.Errorf("what else changed is not known, as the files could not be compared: %w", err))
-			}
-			q.announce(changes)
-			var lines []string
-			result := Result{Status: OK, Files: checkpoint.Paths(changes)}
-			if len(result.Files) > 0 {
-				lines = append(lines, summary+": "+list(result.Files))
-			}
-			if len(uncovered) > 0 {
-				lines = append(lines, "Changed, but not covered by undo: "+list(uncovered))
-			}
-			if result.Output = strings.Join(lines, "\n"); len(result.Files) == 0 {
-				return result
-			}
-			return q.record(ctx, store.Proposal, from, Plan{Summary: lines[0], Changes: changes}, result)
-		})
-	}, nil
-}
-
-// record stores changes as a finished card that nobody decided, for its checkpoint.
-func (q *Queue) record(ctx context.Context, kind store.Kind, from Origin, plan Plan, result Result) Result {
-	card := newCard(kind, from, plan)
-	err := q.space.Update(ctx, func(tx *store.Tx) error {
-		if err := q.claim(tx, &card, plan, store.Applied, from.Source); err != nil {
-			return err
-		}
-		result.Card, result.Checkpoint = card.ID, card.ID
-		return errors.Join(setCheckpoint(tx, card.ID, plan.Changes), finish(tx, card, store.Applied, result, plan.Summary))
-	})
-	if err != nil {
-		return Failure(fmt.Errorf("%s\nThis could not be recorded: %w", plan.Summary, err))
-	}
-	return result
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kazma/core/baseline"
 	"kazma/core/store"
 )
 
@@ -25,8 +26,13 @@ type Plan struct {
 	// Errand beside Changes says that the proposer's agent makes them.
 	Errand *Errand `json:"errand,omitempty"`
 
-	// Undoes is the card that this one takes back whole.
-	Undoes store.ID `json:"undoes,omitempty"`
+	// Uncovered names what an undo of a Command or an Errand would not bring back, as of when it was proposed.
+	Uncovered []string `json:"uncovered,omitempty"`
+
+	// Undoes is the card that this one takes back whole. Partial says that some of that card's change was not there to take back.
+	Undoes  store.ID `json:"undoes,omitempty"`
+	Partial bool     `json:"partial,omitempty"`
+	repairs repairs
 	// Key, if set, names the call that made the plan. While its card is open, the
 	// same call gets that card and makes no other.
 	Key string `json:"key,omitempty"`
@@ -60,6 +66,8 @@ type Decision struct {
 	Edits map[string][]byte
 	// Unconfined lifts a command's confinement, and Always adds rules that allow it from now on.
 	Unconfined, Always bool
+	// WithoutUndo runs a command even if the state before it cannot be recorded.
+	WithoutUndo bool
 }
 
 // The values of Result.Status.
@@ -81,6 +89,8 @@ type Result struct {
 	ExitCode *int `json:"exit_code,omitempty"`
 	// Files are the paths that changed.
 	Files []string `json:"files,omitempty"`
+	// NeedsUndoWaiver says that a command was not started, and would be by a decision with WithoutUndo.
+	NeedsUndoWaiver bool `json:"needs_without_undo,omitempty"`
 
 	cause error
 }
@@ -99,14 +109,19 @@ func (r Result) Err() error {
 func failureOf(card store.ID, err error) Result {
 	result := Failure(err)
 	result.Card = card
+	result.NeedsUndoWaiver = card != 0 && errors.Is(err, baseline.ErrNotRecorded)
 	return result
 }
 
 // list joins names, and cuts a long list short.
-func list(names []string) string {
+func list(names []string) string { return strings.Join(shorten(names), ", ") }
+
+// shorten returns the first names, the last of which says how many more there are.
+func shorten(names []string) []string {
 	const most = 20
-	if len(names) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+	if len(names) <= most {
+		return names
 	}
-	return strings.Join(names, ", ")
+	last := fmt.Sprintf("%s and %d more", names[most-1], len(names)-most)
+	return append(names[:most-1:most-1], last)
 }

@@ -6,6 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
+	"sync"
 	"time"
 
 	"kazma/core/checkpoint"
@@ -21,8 +23,6 @@ type Workspace interface {
 	Guard(ctx context.Context) (*workspace.Guard, error)
 	// Repo returns the repository around the workspace.
 	Repo() (*gitread.Repo, error)
-	// Files lists the files that are compared around a command.
-	Files(ctx context.Context) ([]string, error)
 	// Changed is told of the paths that were just written.
 	Changed(paths ...string)
 	// Diagnose names the problems that changes bring into their files.
@@ -37,6 +37,11 @@ type Queue struct {
 	space  *store.Space
 	config config.Config
 	ws     Workspace
+
+	// postponed holds, by the owner of its pin, the ending of each command that the store could not take.
+	postponed sync.Map
+	// notified holds the cards of which the user has been told that.
+	notified sync.Map
 }
 
 // New returns the queue of a workspace.
@@ -51,6 +56,10 @@ func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	allowed, err := q.tie(ctx, &card, plan.Errand)
 	if err != nil {
 		return Failure(err)
+	}
+	allowed = allowed || q.allowed(ctx, plan.Command)
+	if !allowed {
+		plan.Uncovered = q.uncovered(ctx, plan)
 	}
 	err = q.space.Update(ctx, func(tx *store.Tx) error {
 		if plan.Key != "" {
@@ -71,15 +80,15 @@ func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 		if err := tx.SetChanges(card.ID, store.Planned, plan.Changes); err != nil {
 			return err
 		}
-		if err := tx.Log(card.ID, from.Source, "proposed", card.Tool+": "+card.Summary); err != nil || !allowed {
-			return err
-		}
-		return q.dispatch(tx, &card, plan, Decision{By: "rule"})
+		return tx.Log(card.ID, from.Source, "proposed", card.Tool+": "+card.Summary)
 	})
-	if err != nil {
+	switch {
+	case err != nil:
 		return Failure(err)
-	}
-	if q.allowed(ctx, plan.Command) {
+	case !allowed:
+	case plan.Errand != nil:
+		_ = q.startErrand(ctx, &card, plan, Decision{By: "rule"}) // if it cannot start, the card waits for the user
+	default:
 		q.Accept(ctx, card.ID, Decision{By: "rule"})
 		return q.Outcome(context.WithoutCancel(ctx), card.ID)
 	}
@@ -118,6 +127,8 @@ func (q *Queue) Perform(ctx context.Context, kind store.Kind, tool string, plan 
 	from, by := Origin{Tool: tool, Source: User}, Decision{By: User, Unconfined: true}
 	switch {
 	case plan.Command != nil:
+		// The user's own commit or switch must not wait for room on Kazma's disk: git can take those back.
+		by.WithoutUndo = strings.HasPrefix(tool, "git_")
 		return q.run(ctx, newCard(kind, from, plan), plan, by)
 	case plan.Grant != nil:
 		return q.grant(ctx, newCard(kind, from, plan), plan, by)

@@ -15,15 +15,24 @@ import (
 )
 
 // Recover settles the cards whose process died: an apply is finished or rolled
-// back, and a command is marked as interrupted and never run again. A tied
-// card that still waits is withdrawn.
+// back, and a command is marked as interrupted and never run again, with a
+// checkpoint of what it changed. A tied card that still waits is withdrawn.
 func (q *Queue) Recover(ctx context.Context) error {
+	// Whether a process is dead is settled first, so that none can die between the two steps below.
 	cards, err := q.space.Busy(ctx)
 	if err != nil {
 		return err
 	}
-	for _, card := range cards {
-		if card.Lease != "" && !q.space.Alive(card.Lease) {
+	orphans := slices.DeleteFunc(slices.Clone(cards), func(card store.Card) bool { return card.Lease == "" || q.space.Alive(card.Lease) })
+	waiting, err := q.recoverTracking(ctx)
+	if err != nil {
+		return err
+	}
+	for id, cause := range waiting {
+		q.notifyUnrecorded(id, cause)
+	}
+	for _, card := range orphans {
+		if waiting[card.ID] == nil {
 			if err := q.interrupt(ctx, card); err != nil {
 				return err
 			}
@@ -33,6 +42,14 @@ func (q *Queue) Recover(ctx context.Context) error {
 		return q.locked(ctx, func(*workspace.Guard) Result { return Result{} }).Err()
 	}
 	return nil
+}
+
+// notifyUnrecorded says, once for each card, that its checkpoint could not be made yet.
+func (q *Queue) notifyUnrecorded(id store.ID, cause error) {
+	_, said := q.notified.LoadOrStore(id, true)
+	if !said {
+		q.ws.Notify("What a command changed could not be recorded yet, and will be tried again: " + cause.Error())
+	}
 }
 
 func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
@@ -51,13 +68,12 @@ func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
 	if err != nil {
 		return err
 	}
-	result := failureOf(card.ID, errors.New("the command was interrupted: the Kazma process that ran it ended. It is not run again, and what it changed was not recorded"))
-	result.Output = soFar.Output
+	end := interrupted(card.ID, soFar)
 	return q.space.Update(ctx, func(tx *store.Tx) error {
 		if now, err := tx.Card(card.ID); err != nil || now.Lease != card.Lease {
 			return err
 		}
-		return finish(tx, card, store.Interrupted, result, "its process ended")
+		return finish(tx, card, end.status, end.result, end.detail)
 	})
 }
 
@@ -79,7 +95,10 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 	if err != nil {
 		return err
 	}
-	changes, err := q.space.Changes(ctx, id, store.Checkpointed)
+	changes, err := q.space.Checkpoint(ctx, id)
+	if err == nil {
+		plan.repairs, err = q.loadRepairs(ctx, id)
+	}
 	if errors.Is(err, store.ErrDamaged) {
 		q.ws.Notify(q.giveUp(ctx, card, err).Error())
 		return nil
@@ -92,6 +111,9 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 		return err
 	}
 	defer guard.Close()
+	if card.Kind == store.Reversal {
+		guard.AllowGitFolders()
+	}
 	for _, c := range checkpoint.Flatten(changes) {
 		// The grant that allowed this apply may have run out since.
 		if path := filepath.FromSlash(c.Path); filepath.IsAbs(path) {
@@ -105,7 +127,11 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 		q.ws.Notify(fmt.Sprintf("Card %s was interrupted before it changed any file.", id))
 		return q.reopen(ctx, card, errors.New("interrupted before any file was changed"))
 	}
-	if err := write(guard, id, state.left); err != nil {
+	err = write(guard, id, state.left)
+	if err == nil {
+		err = q.repair(ctx, guard, card, plan.repairs, nil)
+	}
+	if err != nil {
 		err = q.rollBack(ctx, guard, card, changes, err)
 		q.ws.Notify(fmt.Sprintf("Card %s was interrupted and could not be finished: %v", id, err))
 		return nil
@@ -139,17 +165,17 @@ func survey(guard *workspace.Guard, changes []store.Change) (p progress) {
 		target, err := guard.Exact(c.Path, workspace.Write)
 		var now *store.File
 		if err == nil {
-			now, err = guard.Load(target)
+			now, err = checkpoint.Current(guard, target, c)
 		}
 		replacing := now == nil && checkpoint.IsFolder(c.Before) != checkpoint.IsFolder(c.After)
 		switch {
 		case err != nil:
 			p.edited = append(p.edited, c.Path)
 		case checkpoint.Identical(now, c.Before):
-			p.left = append(p.left, checkpoint.Transition(c.Path, now, c.After)...)
+			p.left = append(p.left, remainder(c, now)...)
 		case checkpoint.Same(now, c.After) || checkpoint.Same(now, c.Before) || replacing || torn(now, c) || torn(now, store.Change{Before: c.After, After: c.Before}):
 			p.begun = true
-			p.left = append(p.left, checkpoint.Transition(c.Path, now, c.After)...)
+			p.left = append(p.left, remainder(c, now)...)
 		default:
 			p.edited = append(p.edited, c.Path)
 		}
@@ -164,10 +190,19 @@ func survey(guard *workspace.Guard, changes []store.Change) (p progress) {
 	return p
 }
 
+// remainder returns the changes that take a path from its state now to where c leads.
+func remainder(c store.Change, now *store.File) []store.Change {
+	changes := checkpoint.Transition(c.Path, now, c.After)
+	for i := range changes {
+		changes[i].Relinked = c.Relinked
+	}
+	return changes
+}
+
 // torn reports whether a file is exactly what an overwrite in place leaves
 // when it stops early: some of the new bytes, then the rest of the old.
 func torn(now *store.File, c store.Change) bool {
-	if !checkpoint.IsRegular(now) || !checkpoint.IsRegular(c.Before) || !checkpoint.IsRegular(c.After) {
+	if !checkpoint.IsRegular(now) || !checkpoint.IsRegular(c.Before) || !checkpoint.IsRegular(c.After) || now.IsBlob() {
 		return false
 	}
 	before, after := c.Before.Data, c.After.Data

@@ -22,6 +22,7 @@ func (q *Queue) Review(ctx context.Context, id store.ID) ([]checkpoint.Diff, err
 		return nil, err
 	}
 	defer guard.Close()
+	guard.AllowGitFolders()
 	since, err := checkpoint.Since(guard, saved.Changes, workspace.Read)
 	return review(since), err
 }
@@ -44,11 +45,12 @@ type Part struct {
 // Restore puts back a part of what a checkpoint saved.
 func (q *Queue) Restore(ctx context.Context, id store.ID, part Part) Result {
 	return q.locked(ctx, func(guard *workspace.Guard) Result {
+		guard.AllowGitFolders()
 		plan, err := q.planRestore(ctx, guard, id, part)
 		if err != nil {
 			return Failure(err)
 		}
-		return q.change(ctx, guard, newCard(store.Reversal, Origin{Tool: "restore", Source: User}, plan), plan, User,
+		return q.change(ctx, guard, newCard(store.Reversal, Origin{Tool: store.RestoreTool, Source: User}, plan), plan, User,
 			report{lead: "Restored from checkpoint " + id.String()})
 	})
 }
@@ -66,7 +68,11 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 		if err == nil && part.Revision != "" && !hasRevision(review(since), part.Revision) {
 			err = errReviewRevised("what differs from checkpoint " + id.String())
 		}
-		return Plan{Summary: "Restore checkpoint " + id.String(), Changes: checkpoint.Reverse(since), Undoes: id}, err
+		plan := Plan{Summary: "Restore checkpoint " + id.String(), Changes: checkpoint.Reverse(since), Undoes: id}
+		if err == nil && len(since) > 0 {
+			plan.repairs, err = q.reverseRepairs(ctx, id)
+		}
+		return plan, err
 	}
 	target, err := guard.Exact(part.File, workspace.Write)
 	if err != nil {

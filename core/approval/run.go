@@ -8,7 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"kazma/core/checkpoint"
 	"kazma/core/shell"
 	"kazma/core/store"
 	"kazma/core/workspace"
@@ -18,64 +17,24 @@ import (
 // run carries out a command in this process. It holds the workspace lock only
 // to compare files, so saves and other cards go on meanwhile.
 func (q *Queue) run(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
-	command := plan.Command
 	guard, err := q.ws.Guard(ctx)
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
 	defer guard.Close()
-	if err := q.start(ctx, guard, &card, plan, decision); err != nil {
+	if err := q.checkCommand(ctx, guard, plan.Command, decision); err != nil {
 		return failureOf(card.ID, err)
 	}
-	return q.tracked(ctx, guard, card, command.Track, "exit status 0", func() Result { return q.execute(ctx, guard, card.ID, command, decision) })
-}
-
-// tracked does a running card's work and finishes the card. With track, what
-// changed meanwhile becomes its checkpoint. Success is for the audit trail.
-func (q *Queue) tracked(ctx context.Context, guard *workspace.Guard, card store.Card, track bool, success string, work func() Result) Result {
-	recording := context.WithoutCancel(ctx)
-	var snapshot *checkpoint.Snapshot
-	var untracked error
-	if track {
-		snapshot, untracked = q.snapshot(recording, guard)
-	}
-	result := work()
-	record := func(changes []store.Change) Result {
-		if result.Files = checkpoint.Paths(changes); len(result.Files) > 0 {
-			result.Checkpoint = card.ID
-			result.say("Changed while this ran: " + list(result.Files))
-		}
-		status, detail := store.Applied, success
-		if result.Status != OK {
-			status, detail = store.Failed, result.Error
-		}
-		err := q.space.Update(recording, func(tx *store.Tx) error {
-			return errors.Join(setCheckpoint(tx, card.ID, changes), finish(tx, card, status, result, detail))
-		})
-		if err != nil {
-			result.Status, result.Error = Error, "the command ran, but that could not be recorded: "+err.Error()
-		}
-		return result
-	}
-	if snapshot == nil {
-		if untracked != nil {
-			result.say("Not covered by undo: everything, as the files could not be recorded: " + untracked.Error())
-		}
-		return record(nil)
-	}
-	defer q.prune(recording)
-	if unlock, err := q.space.Lock(); err == nil {
-		defer unlock()
-	}
-	changes, uncovered, err := snapshot.Compare(recording)
+	card.Lease, err = q.space.Lease()
 	if err != nil {
-		uncovered = []string{"everything, as the files could not be compared: " + err.Error()}
+		return failureOf(card.ID, err)
 	}
-	if len(uncovered) > 0 {
-		result.say("Changed, but not covered by undo: " + list(uncovered))
+	before, err := q.start(ctx, &card, plan, decision, q.claimCommand)
+	if err != nil {
+		return failureOf(card.ID, err)
 	}
-	q.announce(changes)
-	return record(changes)
+	result := q.execute(ctx, guard, card.ID, plan.Command, decision, before)
+	return q.end(context.WithoutCancel(ctx), card, plan, before, endingOf(result, "exit status 0"))
 }
 
 // say adds a line of Kazma's own to a command's output.
@@ -86,59 +45,36 @@ func (r *Result) say(line string) {
 	r.Output += "[" + line + "]\n"
 }
 
-// start checks the command once more and claims its card.
-func (q *Queue) start(ctx context.Context, guard *workspace.Guard, card *store.Card, plan Plan, decision Decision) (err error) {
-	if decision.Always && plan.Command.Rules() == nil {
+// checkCommand looks at a command once more, since settings and files can change while its card waits.
+func (q *Queue) checkCommand(ctx context.Context, guard *workspace.Guard, command *Command, decision Decision) error {
+	if decision.Always && command.Rules() == nil {
 		return errors.New("no rule can cover this command: rules are for shell commands with no substitution, file redirect or assignment; accept it just this once")
 	}
-	if err := errors.Join(q.Permit(guard, plan.Command), q.checkPremises(ctx, guard, plan.Command)); err != nil {
-		return err
-	}
-	if card.Lease, err = q.space.Lease(); err != nil {
-		return err
-	}
-	claimed := *card
-	err = q.space.Update(ctx, func(tx *store.Tx) error {
-		if err := q.claim(tx, &claimed, plan, store.Running, decision.By); err != nil {
-			return err
-		}
-		detail := card.Summary
-		if decision.Unconfined && card.Kind == store.Proposal {
-			detail += " (confinement lifted)"
-		}
-		if err := tx.Log(claimed.ID, decision.By, "accepted", detail); err != nil || !decision.Always {
-			return err
-		}
-		for _, words := range plan.Command.Rules() {
-			if err := errors.Join(tx.AddRule(words), tx.Log(claimed.ID, decision.By, "allowed always", strings.Join(words, " "))); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	if err == nil {
-		*card = claimed
-	}
-	return err
+	return errors.Join(q.Permit(guard, command), q.checkPremises(ctx, guard, command))
 }
 
-func (q *Queue) snapshot(ctx context.Context, guard *workspace.Guard) (snapshot *checkpoint.Snapshot, err error) {
-	tracker := checkpoint.Tracker{Space: q.space, Guard: guard, Files: q.ws.Files, Budget: q.config.Limits.CheckpointBytes / 2}
-	tracker.Repo, _ = q.ws.Repo() // with no repository, every file is copied
-	unlock, err := q.space.Lock()
-	if err != nil {
-		return nil, err
+func (q *Queue) claimCommand(tx *store.Tx, card *store.Card, plan Plan, decision Decision) error {
+	if err := q.claim(tx, card, plan, store.Running, decision.By); err != nil {
+		return err
 	}
-	defer unlock()
-	if err := q.recoverApplies(ctx); err != nil {
-		return nil, err
+	detail := card.Summary
+	if decision.Unconfined && card.Kind == store.Proposal {
+		detail += " (confinement lifted)"
 	}
-	return tracker.Take(ctx)
+	if err := tx.Log(card.ID, decision.By, "accepted", detail); err != nil || !decision.Always {
+		return err
+	}
+	for _, words := range plan.Command.Rules() {
+		if err := errors.Join(tx.AddRule(words), tx.Log(card.ID, decision.By, "allowed always", strings.Join(words, " "))); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // execute runs the command's steps, while its output and a request to cancel
-// travel through the store.
-func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision) Result {
+// travel through the store. Before is nil if the command is not tracked.
+func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) Result {
 	ctx, cancel := context.WithCancel(ctx)
 	live := &stream{grown: make(chan struct{}, 1)}
 	var relay sync.WaitGroup
@@ -150,6 +86,9 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Confine: !decision.Unconfined, Writable: append(guard.Writable(), command.Writable...),
 		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add,
+	}
+	if before != nil {
+		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)
 	}
 	if command.Image != "" {
 		spec.Docker = &shell.Docker{Image: command.Image}

@@ -1,7 +1,6 @@
 package approval
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -36,6 +35,7 @@ type step struct {
 // error the caller settles what is left.
 func write(guard *workspace.Guard, card store.ID, changes []store.Change) error {
 	flat := checkpoint.Flatten(changes)
+	// Read-only folders are opened up first, parents before children, and get their modes last.
 	steps, byPath := make([]*step, len(flat)), make(map[string]*step, len(flat))
 	for i, c := range flat {
 		target, err := guard.Exact(c.Path, workspace.Write)
@@ -48,6 +48,9 @@ func write(guard *workspace.Guard, card store.ID, changes []store.Change) error 
 		}
 		steps[i] = &step{Change: c, target: target, info: info}
 		byPath[c.Path] = steps[i]
+		if err := steps[i].openFolder(); err != nil {
+			return steps[i].fail(err)
+		}
 	}
 	var group errgroup.Group
 	group.SetLimit(syncers)
@@ -66,23 +69,42 @@ func write(guard *workspace.Guard, card store.ID, changes []store.Change) error 
 	return syncFolders(steps)
 }
 
-// tempName is known from the journal alone, so recovery can find the file.
-func tempName(card store.ID, path string) string {
-	sum := sha256.Sum256([]byte(path))
-	return fmt.Sprintf(".kazma-%s-%x.tmp", card, sum[:8])
+// openFolder lets the user write in a folder that is to be removed or to get another mode.
+func (s *step) openFolder() error {
+	const usable = 0o700
+	if s.info == nil || !s.info.IsDir() || s.info.Mode()&usable == usable {
+		return nil
+	}
+	return s.target.Dir.Chmod(s.target.Rel, s.info.Mode()|usable)
+}
+
+// setFolderMode gives a folder its mode. A new one keeps the set-group-ID bit that it has inherited.
+func (s *step) setFolderMode() error {
+	info, err := s.target.Stat()
+	if info == nil {
+		return err
+	}
+	mode := s.After.Mode
+	if !checkpoint.IsFolder(s.Before) {
+		mode |= info.Mode() & fs.ModeSetgid
+	}
+	if info.Mode() == mode {
+		return nil
+	}
+	return s.target.Dir.Chmod(s.target.Rel, mode)
 }
 
 func (s *step) stage(card store.ID, steps map[string]*step) error {
 	edit := checkpoint.IsRegular(s.Before) && checkpoint.IsRegular(s.After) && s.From == "" && s.info != nil
-	if s.After == nil || s.After.Mode.IsDir() || edit && (links(s.info) > 1 || checkpoint.Same(s.Before, s.After)) {
+	if s.After == nil || s.After.Mode.IsDir() || edit && !s.Relinked && (links(s.info) > 1 || checkpoint.Same(s.Before, s.After)) {
 		return nil
 	}
 	// The folders that this card makes or removes cannot hold the temporary file.
 	dir, _ := s.target.Parent()
-	for steps[dir.Name] != nil && dir.Rel != "." {
+	for steps[dir.Name] != nil && !steps[dir.Name].keepsFolder() && dir.Rel != "." {
 		dir, _ = dir.Parent()
 	}
-	s.temp = filepath.Join(dir.Rel, tempName(card, s.Path))
+	s.temp = filepath.Join(dir.Rel, checkpoint.TempName(card, s.Path))
 	root := s.target.Dir
 	if checkpoint.IsLink(s.After) {
 		return root.Symlink(string(s.After.Data), s.temp)
@@ -108,7 +130,7 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 	if err != nil {
 		return err
 	}
-	if _, err := file.Write(s.After.Data); err != nil {
+	if _, err := s.After.WriteTo(file); err != nil {
 		return err
 	}
 	if err := file.Chmod(s.After.Mode); err != nil {
@@ -117,13 +139,17 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 	return file.Sync()
 }
 
+func (s *step) keepsFolder() bool {
+	return checkpoint.IsFolder(s.Before) && checkpoint.IsFolder(s.After)
+}
+
 func (s *step) inPlace() bool { return checkpoint.IsRegular(s.After) && s.temp == "" }
 
 // verify looks once more, since staging takes time and other programs do not wait.
 func verify(guard *workspace.Guard, steps []*step) error {
 	var shared []*step
 	for _, s := range steps {
-		now, err := guard.Load(s.target)
+		now, err := checkpoint.Current(guard, s.target, s.Change)
 		if err != nil {
 			return err
 		}
@@ -169,6 +195,13 @@ func commit(steps []*step) error {
 			return s.fail(err)
 		}
 	}
+	for _, s := range slices.Backward(steps) {
+		if checkpoint.IsFolder(s.After) {
+			if err := s.setFolderMode(); err != nil {
+				return s.fail(err)
+			}
+		}
+	}
 	return nil
 }
 
@@ -200,10 +233,10 @@ func (s *step) overwrite() error {
 		return err
 	}
 	defer file.Close()
-	if _, err := file.Write(s.After.Data); err != nil {
+	if _, err := s.After.WriteTo(file); err != nil {
 		return err
 	}
-	if err := file.Truncate(int64(len(s.After.Data))); err != nil {
+	if err := file.Truncate(s.After.Size()); err != nil {
 		return err
 	}
 	return file.Sync()
@@ -229,7 +262,7 @@ func sweep(guard *workspace.Guard, card store.ID, changes []store.Change) {
 		target, err := guard.Exact(c.Path, workspace.Write)
 		for err == nil && target.Rel != "." {
 			target, _ = target.Parent()
-			_ = target.Dir.Remove(filepath.Join(target.Rel, tempName(card, c.Path))) // most of these never existed
+			_ = target.Dir.Remove(filepath.Join(target.Rel, checkpoint.TempName(card, c.Path))) // most of these never existed
 		}
 	}
 }

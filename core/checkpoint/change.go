@@ -1,6 +1,6 @@
 // Package checkpoint reasons about changes to files without making any. It
 // describes them as numbered hunks, fits them onto a workspace that has moved
-// on, reverses them, and finds out what a command changed.
+// on, and reverses them.
 package checkpoint
 
 import (
@@ -20,11 +20,19 @@ func Same(a, b *store.File) bool {
 	if a == nil || b == nil {
 		return a == b
 	}
-	return a.Mode.Type() == b.Mode.Type() && bytes.Equal(a.Data, b.Data)
+	if a.Mode.Type() != b.Mode.Type() || a.Size() != b.Size() {
+		return false
+	}
+	if a.IsBlob() || b.IsBlob() {
+		return a.Hash() == b.Hash()
+	}
+	return bytes.Equal(a.Data, b.Data)
 }
 
-// Identical is Same, with the permissions of regular files.
-func Identical(a, b *store.File) bool { return Same(a, b) && (!IsRegular(a) || a.Mode == b.Mode) }
+// Identical is Same, with the permissions of files and folders.
+func Identical(a, b *store.File) bool {
+	return Same(a, b) && (a == nil || IsLink(a) || a.Mode == b.Mode)
+}
 
 // IsFolder reports whether a state is a folder.
 func IsFolder(f *store.File) bool { return f != nil && f.Mode.IsDir() }
@@ -35,7 +43,7 @@ func IsRegular(f *store.File) bool { return f != nil && f.Mode.IsRegular() }
 // IsLink reports whether a state is a symbolic link.
 func IsLink(f *store.File) bool { return f != nil && f.Mode&fs.ModeSymlink != 0 }
 
-// Content returns the data of a state, or nil where nothing exists.
+// Content returns the data of a state, or nil where nothing exists or it is a blob.
 func Content(f *store.File) []byte {
 	if f == nil {
 		return nil
@@ -44,7 +52,7 @@ func Content(f *store.File) []byte {
 }
 
 // Transition returns the changes that turn one state of a path into another.
-// A folder only ever comes or goes, so replacing one takes two changes.
+// Replacing a folder with anything else takes two changes.
 func Transition(name string, from, to *store.File) []store.Change {
 	switch {
 	case Identical(from, to):
@@ -59,7 +67,7 @@ func Transition(name string, from, to *store.File) []store.Change {
 func Reverse(changes []store.Change) []store.Change {
 	reversed := make([]store.Change, len(changes))
 	for i, c := range changes {
-		reversed[i] = store.Change{Path: Source(c), Before: c.After, After: c.Before}
+		reversed[i] = store.Change{Path: Source(c), Before: c.After, After: c.Before, Relinked: c.Relinked}
 		if c.From != "" {
 			reversed[i].From = c.Path
 		}
@@ -75,11 +83,13 @@ func Flatten(changes []store.Change) []store.Change {
 		if c.Before != nil {
 			flat := byPath[Source(c)]
 			flat.Path, flat.Before = Source(c), c.Before
+			flat.Uncertain = c.Uncertain
 			byPath[flat.Path] = flat
 		}
 		if c.After != nil {
 			flat := byPath[c.Path]
 			flat.Path, flat.From, flat.After = c.Path, c.From, c.After
+			flat.Uncertain, flat.Relinked = c.Uncertain, c.Relinked
 			byPath[flat.Path] = flat
 		}
 	}
@@ -97,7 +107,7 @@ func Incidental(changes []store.Change) func(store.Change) bool {
 		addParents(parents, c.Path)
 		addParents(parents, Source(c))
 	}
-	return func(c store.Change) bool { return (IsFolder(c.Before) || IsFolder(c.After)) && parents[c.Path] }
+	return func(c store.Change) bool { return IsFolder(c.Before) != IsFolder(c.After) && parents[c.Path] }
 }
 
 // Paths returns the paths of the changes that are not Incidental.

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -45,6 +44,8 @@ type Diff struct {
 	Hunks  []patch.Hunk `json:"-"`
 	// Index is the place of the change in the list that was described.
 	Index int `json:"-"`
+	// unloaded stands for Before and After where those are too large to hold.
+	unloaded string
 }
 
 // Describe cuts changes into hunks, numbered from 1 across all of them.
@@ -58,10 +59,17 @@ func Describe(changes []store.Change) []Diff {
 		}
 		d := Diff{Path: c.Path, From: c.From, Op: op(c), Labels: labels(c), First: next, Index: i, Before: Content(c.Before), After: Content(c.After)}
 		d.Editable = IsRegular(c.After) && !patch.IsBinary(d.After)
-		// Half of a link, or of a file that becomes one, would mean nothing.
-		if !IsLink(c.Before) && !IsLink(c.After) {
+		if c.Uncertain {
+			d.Notes = []string{"changed while this ran"}
+		}
+		switch {
+		case c.Before.IsBlob() || c.After.IsBlob():
+			d.Before, d.After, d.Editable = nil, nil, false
+			d.unloaded = fmt.Sprintf("%x %x", hashOf(c.Before), hashOf(c.After))
+		case !IsLink(c.Before) && !IsLink(c.After):
 			d.Hunks = patch.Diff(d.Before, d.After)
-		} else {
+		default:
+			// Half of a link, or of a file that becomes one, would mean nothing.
 			d.Hunks = append(patch.Diff(d.Before, nil), patch.Diff(nil, d.After)...)
 			if len(d.Hunks) == 2 {
 				old, fresh := d.Hunks[0], d.Hunks[1]
@@ -81,6 +89,13 @@ func (d *Diff) setHunks(hunks []patch.Hunk) {
 		added, removed := hunk.Counts()
 		d.Added, d.Removed = d.Added+added, d.Removed+removed
 	}
+}
+
+func hashOf(f *store.File) store.Hash {
+	if f == nil {
+		return store.Hash{}
+	}
+	return f.Hash()
 }
 
 func op(c store.Change) string {
@@ -113,8 +128,13 @@ func labels(c store.Change) []string {
 		labels = append(labels, "renamed from "+c.From)
 	}
 	before, after := Content(c.Before), Content(c.After)
-	if (patch.IsBinary(before) || patch.IsBinary(after)) && !bytes.Equal(before, after) {
-		labels = append(labels, fmt.Sprintf("binary, %s → %s", humanize.IBytes(uint64(len(before))), humanize.IBytes(uint64(len(after)))))
+	sizes := humanize.IBytes(uint64(c.Before.Size())) + " → " + humanize.IBytes(uint64(c.After.Size()))
+	switch {
+	case Same(c.Before, c.After):
+	case c.Before.IsBlob() || c.After.IsBlob():
+		labels = append(labels, "too large to show, "+sizes)
+	case patch.IsBinary(before) || patch.IsBinary(after):
+		labels = append(labels, "binary, "+sizes)
 	}
 	return labels
 }
@@ -127,7 +147,7 @@ func noun(f *store.File) string {
 		return "symbolic link"
 	case f.Mode&0o100 != 0:
 		return "executable file"
-	case len(f.Data) == 0:
+	case f.Size() == 0:
 		return "empty file"
 	}
 	return "file"

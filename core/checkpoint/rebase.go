@@ -45,7 +45,9 @@ type Rebased struct {
 	// that are already true are left out.
 	Changes []store.Change
 	// Merged are the paths that had changed, and took their change all the same.
-	Merged    []string
+	Merged []string
+	// Unchanged are the files that were already as their change would leave them.
+	Unchanged []string
 	Conflicts Conflicts
 }
 
@@ -56,6 +58,8 @@ func Rebase(guard *workspace.Guard, changes []store.Change) Rebased {
 	var leaving []store.Change
 	for _, c := range changes {
 		switch {
+		case IsFolder(c.Before) && IsFolder(c.After):
+			r.note(c.Path, r.changeMode(c))
 		case IsFolder(c.Before):
 			leaving = append(leaving, c)
 		case c.Before == nil:
@@ -102,52 +106,69 @@ func (r *rebaser) note(name string, err error) {
 	}
 }
 
-func (r *rebaser) load(name string) (workspace.Target, *store.File, error) {
+func (r *rebaser) load(name string, c store.Change) (workspace.Target, *store.File, error) {
 	target, err := r.guard.Exact(name, workspace.Write)
 	if err != nil {
 		return target, nil, err
 	}
-	current, err := r.guard.Load(target)
+	current, err := Current(r.guard, target, c)
 	return target, current, err
+}
+
+// Current returns the state of a target, in order to compare it with a change.
+// If that has a blob, or the file is too large to load, the state is a blob too.
+func Current(guard *workspace.Guard, target workspace.Target, c store.Change) (*store.File, error) {
+	if c.Before.IsBlob() || c.After.IsBlob() {
+		return guard.Inspect(target, 0)
+	}
+	return guard.Inspect(target, guard.MaxBytes)
 }
 
 // fromSource rebases a change of a file or link that existed.
 func (r *rebaser) fromSource(c store.Change) error {
-	target, current, err := r.load(Source(c))
+	target, current, err := r.load(Source(c), c)
 	switch {
 	case err != nil:
 		return err
 	case target.Linked:
 		return fmt.Errorf("%s: a folder on its way has become a symbolic link", target.Name)
-	case current == nil && c.After == nil:
+	case c.From == "" && Identical(current, c.After):
+		r.Unchanged = append(r.Unchanged, c.Path)
 		return nil
 	case current == nil:
 		return fmt.Errorf("%s: conflict: the file has been deleted or moved", target.Name)
-	case c.From == "" && Identical(current, c.After):
-		return nil
+	case isGitIndex(c.Path) && IsRegular(current):
+		c.Before = current // git rewrites it at every look, so it cannot be expected to be the same
+	case isGitRecord(c.Path) && !Same(current, c.Before):
+		return fmt.Errorf("%s: conflict: that repository has changed since", target.Name)
 	case c.After == nil && !Same(current, c.Before):
 		return fmt.Errorf("%s: conflict: the file has been edited%s, and deleting it would lose that", target.Name, where(c.Before, current))
 	}
 	if c.After != nil {
-		if c.After, err = merge(c.Before, current, c.After); err != nil {
+		if c.After, err = merge(c.Before, current, c.After, r.guard.MaxBytes); err != nil {
 			return fmt.Errorf("%s: %w", target.Name, err)
 		}
 		if !Same(current, c.Before) {
 			r.Merged = append(r.Merged, c.Path)
 		}
 	}
-	if Same(current, c.Before) {
+	if Same(current, c.Before) && !current.IsBlob() && !c.Before.IsBlob() {
 		current.Data = c.Before.Data // rather than hold every file of a card once more
 	}
 	c.Before = current
 	if c.From != "" || !Identical(c.Before, c.After) {
 		r.vacated[Source(c)] = c.From != "" || c.After == nil
 		r.Changes = append(r.Changes, c)
+	} else {
+		r.Unchanged = append(r.Unchanged, c.Path)
 	}
 	return nil
 }
 
 func where(before, current *store.File) string {
+	if before.IsBlob() || current.IsBlob() {
+		return ""
+	}
 	if hunks := patch.Diff(before.Data, current.Data); len(hunks) > 0 {
 		_, line := hunks[0].FirstChange()
 		return fmt.Sprintf(" at line %d", line)
@@ -155,26 +176,18 @@ func where(before, current *store.File) string {
 	return ""
 }
 
-// merge returns current with the change from base to proposed made in it.
-func merge(base, current, proposed *store.File) (*store.File, error) {
-	merged := *proposed
-	if base.Mode == proposed.Mode {
-		merged.Mode = current.Mode
+// changeMode rebases the change of a folder's permissions.
+func (r *rebaser) changeMode(c store.Change) error {
+	_, current, err := r.load(c.Path, c)
+	if IsFolder(current) && current.Mode != c.After.Mode {
+		r.Changes = append(r.Changes, store.Change{Path: c.Path, Before: current, After: c.After})
 	}
-	if Same(base, current) {
-		return &merged, nil
-	}
-	if !IsRegular(base) || !IsRegular(current) || !IsRegular(proposed) {
-		return nil, fmt.Errorf("conflict: it has changed, and is now a %s", noun(current))
-	}
-	var err error
-	merged.Data, err = patch.Merge(base.Data, current.Data, proposed.Data)
-	return &merged, err
+	return err
 }
 
 // removeIfEmptied keeps the removal of a folder only if nothing stays in it.
 func (r *rebaser) removeIfEmptied(c store.Change) error {
-	target, current, err := r.load(c.Path)
+	target, current, err := r.load(c.Path, c)
 	if err != nil || !IsFolder(current) {
 		return err
 	}
@@ -188,19 +201,22 @@ func (r *rebaser) removeIfEmptied(c store.Change) error {
 
 // place checks that a new path is free, and adds the folders on its way.
 func (r *rebaser) place(c store.Change) error {
-	target, current, err := r.load(c.Path)
+	target, current, err := r.load(c.Path, c)
 	switch {
 	case err != nil:
 		return err
 	case current == nil || r.vacated[c.Path]:
 	case c.From == "" && Same(current, c.After):
+		if !IsFolder(current) {
+			r.Unchanged = append(r.Unchanged, c.Path)
+		}
 		return nil
 	default:
 		return fmt.Errorf("%s: conflict: a %s of that name exists now", c.Path, noun(current))
 	}
 	r.Changes = append(r.Changes, c)
 	for parent, _ := target.Parent(); parent.Rel != "." && !IsFolder(r.filled[parent.Name]); parent, _ = parent.Parent() {
-		_, current, err := r.load(parent.Name)
+		_, current, err := r.load(parent.Name, c)
 		if r.filled[parent.Name] != nil {
 			current, err = r.filled[parent.Name], nil
 		} else if r.vacated[parent.Name] {

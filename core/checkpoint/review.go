@@ -19,11 +19,14 @@ func Since(guard *workspace.Guard, checkpointed []store.Change, mode workspace.M
 		if err != nil {
 			return nil, err
 		}
-		current, err := guard.Load(target)
+		current, err := Current(guard, target, c)
 		if err != nil {
 			return nil, err
 		}
-		changes = append(changes, Transition(c.Path, withOwnEndings(c, current), current)...)
+		for _, since := range Transition(c.Path, withOwnEndings(c, current), current) {
+			since.Relinked = c.Relinked
+			changes = append(changes, since)
+		}
 	}
 	return changes, nil
 }
@@ -31,7 +34,7 @@ func Since(guard *workspace.Guard, checkpointed []store.Change, mode workspace.M
 // withOwnEndings returns the saved file with the line endings that the file
 // has been given since, unless converting them was the card's own doing.
 func withOwnEndings(c store.Change, current *store.File) *store.File {
-	if !IsRegular(c.Before) || !IsRegular(current) {
+	if !IsRegular(c.Before) || !IsRegular(current) || c.Before.IsBlob() || current.IsBlob() {
 		return c.Before
 	}
 	if IsRegular(c.After) && !bytes.Equal(patch.MatchEndings(c.Before.Data, c.After.Data), c.Before.Data) {

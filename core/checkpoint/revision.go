@@ -14,7 +14,7 @@ func SetRevisions(diffs []Diff) {
 	whole := ""
 	for i := range diffs {
 		d := &diffs[i]
-		own := digest(d.Path, d.Labels, sha256.Sum256(d.Before), sha256.Sum256(d.After))
+		own := digest(d.Path, d.Labels, sha256.Sum256(d.Before), sha256.Sum256(d.After), d.unloaded)
 		// A path has two diffs where a folder took the place of a file.
 		files[d.Path] = digest("file", files[d.Path], own)
 		whole = digest("review", whole, own)

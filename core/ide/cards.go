@@ -67,8 +67,14 @@ func (w *Workspace) Cancel(ctx context.Context, id ID, by string) error {
 }
 
 // Undo takes back one card's change and keeps every later edit. With id 0 it
-// takes the latest card that changed files and still stands.
+// takes the latest card or restore that changed files and is not undone, unless
+// another program may have made some of that change.
 func (w *Workspace) Undo(ctx context.Context, id ID) Result { return w.queue.Undo(ctx, id) }
+
+// UndoTarget returns the card that Undo would take back, so that a front end can ask first.
+func (w *Workspace) UndoTarget(ctx context.Context, id ID) (UndoTarget, error) {
+	return w.queue.UndoTarget(ctx, id)
+}
 
 // Checkpoints returns the cards that have a checkpoint, latest first. A
 // checkpoint has the ID of its card. Limit 0 is all.

@@ -45,10 +45,10 @@ func (w *Workspace) withServerErrors(ctx context.Context, result Result) Result 
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(w.config.LSP.TimeoutSeconds)*time.Second)
 	defer cancel()
-	changes, err := w.space.Changes(ctx, result.Card, store.Checkpointed)
+	changes, err := w.space.Checkpoint(ctx, result.Card)
 	var lines []string
 	for _, c := range changes {
-		if !checkpoint.IsRegular(c.After) || !w.Language().Serves(ctx, []string{c.Path}) {
+		if !checkpoint.IsRegular(c.After) || c.After.IsBlob() || !w.Language().Serves(ctx, []string{c.Path}) {
 			continue
 		}
 		before, _ := patch.Decode(checkpoint.Content(c.Before))

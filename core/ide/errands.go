@@ -43,5 +43,5 @@ func (w *Workspace) Deliver(ctx context.Context, id ID) error { return w.queue.D
 // Track records the files before another agent's turn. End, which must be called
 // once, makes a finished card of what changed with no card, to review and undo.
 func (w *Workspace) Track(ctx context.Context, source string) (end func() Result, err error) {
-	return w.queue.Track(ctx, approval.Origin{Tool: "agent_turn", Source: source}, "Changed while this ran")
+	return w.queue.Track(ctx, source)
 }

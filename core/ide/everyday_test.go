@@ -45,8 +45,8 @@ func TestACommandIsUndoneWithNoGitInstalled(t *testing.T) {
 	b.Check(os.Symlink("/bin/sh", filepath.Join(bin, "sh")))
 	b.Reopen("PATH=" + bin)
 	b.Is(b.Call("git_read", "args", []string{"status"}), ide.Error, "not found")
-	b.Is(b.Apply("shell_exec", "command", "echo b > a.txt"), ide.OK, "Changed while this ran: a.txt")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	result := b.Is(b.Apply("shell_exec", "command", "echo b > a.txt"), ide.OK, ": a.txt]")
+	b.Is(b.W.Undo(b.Ctx, result.Card), ide.OK)
 	b.Holds("a.txt", "a\n")
 }
 

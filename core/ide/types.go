@@ -26,6 +26,8 @@ type (
 	Part = approval.Part
 	// Result is what came of a tool call or a decision.
 	Result = approval.Result
+	// UndoTarget is the card that an undo would take back.
+	UndoTarget = approval.UndoTarget
 	// Tool is one entry of the registry.
 	Tool = tools.Tool
 	// Rewrite is a file's new bytes, and those that they were derived from.

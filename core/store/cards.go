@@ -162,14 +162,17 @@ func (w *Space) Checkpoints(ctx context.Context, sequence int64, limit int) ([]C
 	return w.cards(ctx, w.db, `sequence > ? AND NOT pruned AND status != ? ORDER BY sequence DESC LIMIT ?`, sequence, Applying, sqlLimit(limit))
 }
 
-// SaveTool is the tool of a save that came as a proposal, from the web editor.
-const SaveTool = "file_save"
+// SaveTool is the tool of a save that came as a proposal, from the web editor. RestoreTool is that of a restore.
+const (
+	SaveTool    = "file_save"
+	RestoreTool = "restore"
+)
 
-// Undoable returns the latest card that changed files and still stands,
-// passing over saves and reversals.
-func (w *Space) Undoable(ctx context.Context) (Card, error) {
-	return first(w.cards(ctx, w.db, `sequence > 0 AND undone_by = 0 AND kind IN (?, ?) AND tool != ? AND status NOT IN `+openStatuses+`
-		ORDER BY sequence DESC LIMIT 1`, Proposal, Action, SaveTool))
+// Undoable returns the latest card or restore that changed files and is not undone.
+// It skips saves and undos. A sequence other than 0 limits it to earlier checkpoints.
+func (w *Space) Undoable(ctx context.Context, sequence int64) (Card, error) {
+	return first(w.cards(ctx, w.db, `sequence > 0 AND (? = 0 OR sequence < ?) AND undone_by = 0 AND (kind IN (?, ?) OR tool = ?) AND tool != ?
+		AND status NOT IN `+openStatuses+` ORDER BY sequence DESC LIMIT 1`, sequence, sequence, Proposal, Action, RestoreTool, SaveTool))
 }
 
 // Card returns a card as this transaction sees it.

@@ -29,7 +29,7 @@ func (s *Store) Prune(ctx context.Context, limit int64) error {
 		if err != nil {
 			return err
 		}
-		held, err := collect(ctx, tx, scanValue[[]byte], `SELECT hash FROM pins UNION SELECT base FROM drafts UNION SELECT data FROM drafts`)
+		held, err := collect(ctx, tx, scanValue[[]byte], `SELECT base FROM drafts UNION SELECT data FROM drafts`)
 		if err != nil {
 			return err
 		}

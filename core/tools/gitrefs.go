@@ -107,10 +107,10 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 	if step[0] == "switch" && tip != "HEAD" {
 		files, _ := g.read(ctx, "diff", "--stat", "HEAD", tip, "--") // there is no HEAD before the first commit
 		command.Preview += "\n\n" + cmp.Or(files, "No file differs.")
-		command.Notes = []string{"Undo does not cover a switch; switch back instead."}
+		command.Track = true
 		if g.Repo.Top() != g.guard.Root {
 			command.Writable = []string{g.Repo.Top()}
-			command.Notes = append(command.Notes, "Files of the repository outside the workspace change too, and are not listed.")
+			command.Notes = append(command.Notes, "Files of the repository outside the workspace change too. They are not listed, and if any does, undo cannot take the switch back.")
 		}
 	}
 	return g.plan(ctx, summary+args.Name, command)

@@ -123,7 +123,7 @@ func (r *Registry) StageHunk(ctx context.Context, shown checkpoint.Diff, hunk in
 		}
 		return g.plan(ctx, verb+" the hunk at "+shown.Place(shown.First+hunk), approval.Command{Stdin: content, Steps: [][]string{
 			{"hash-object", "-w", "--stdin", "--no-filters"},
-			{"update-index", "--cacheinfo", fmt.Sprintf("%o,%s,%s", entry.Mode, checkpoint.BlobID(content, len(entry.ID)), prefix+shown.Path)},
+			{"update-index", "--cacheinfo", fmt.Sprintf("%o,%s,%s", entry.Mode, gitread.BlobID(content, len(entry.ID)), prefix+shown.Path)},
 		}})
 	})
 }
@@ -145,7 +145,7 @@ func (g *gitCall) indexEntry(ctx context.Context, path string, shown []byte) (gi
 		return gitread.IndexEntry{}, err
 	}
 	at := slices.IndexFunc(entries, func(e gitread.IndexEntry) bool { return e.Path == path })
-	if at < 0 || entries[at].ID != checkpoint.BlobID(shown, len(entries[at].ID)) {
+	if at < 0 || entries[at].ID != gitread.BlobID(shown, len(entries[at].ID)) {
 		return gitread.IndexEntry{}, errors.New("the index no longer holds the " + path + " that was shown; look at the difference again, or stage the whole file")
 	}
 	return entries[at], nil

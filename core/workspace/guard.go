@@ -49,8 +49,19 @@ type Guard struct {
 	// Umask holds the permissions that new files and folders do not get.
 	Umask fs.FileMode
 
+	gitWritable bool
+
 	mu    sync.Mutex
 	roots map[string]*os.Root
+}
+
+// AllowGitFolders lets the guard reach into .git, wherever that lies. It is for
+// recording and putting back what a command did there, never for a tool's call.
+func (g *Guard) AllowGitFolders() {
+	g.gitWritable = true
+	for _, dir := range g.GitDirs {
+		g.Grants = append(g.Grants, store.Grant{Path: dir, Mode: string(Write)})
+	}
 }
 
 // Target is a path that a Guard has allowed, with its links resolved.
@@ -172,7 +183,7 @@ func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
 		return Target{}, err
 	}
 	t := Target{Name: filepath.ToSlash(abs), Abs: abs}
-	if mode == Write && g.inGitDir(abs) {
+	if mode == Write && !g.gitWritable && g.inGitDir(abs) {
 		return Target{}, fmt.Errorf("%w: %s is inside .git, where file tools never write; use the git tools, such as git_stage and git_commit", ErrDenied, path)
 	}
 	if base != g.Root {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -65,6 +66,45 @@ func (t Target) CheckReadable() error {
 	return file.Close()
 }
 
+// Open opens a regular file for reading.
+func (t Target) Open() (*os.File, error) {
+	// Not blocking matters only if a pipe has just taken the file's place.
+	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	opened, err := file.Stat()
+	if err != nil || !opened.Mode().IsRegular() {
+		file.Close()
+		return nil, fmt.Errorf("%s was replaced while it was being read; try again", t.Name)
+	}
+	return file, nil
+}
+
+// Inspect is Load for a file of any size. One of more than inMemory bytes is
+// returned as a blob, which can be read while the guard is open.
+func (g *Guard) Inspect(t Target, inMemory int64) (*store.File, error) {
+	info, err := t.Stat()
+	if info == nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() <= min(inMemory, g.MaxBytes) {
+		return g.Load(t)
+	}
+	file, err := t.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	size, err := io.Copy(sum, file)
+	if err != nil {
+		return nil, t.explain(err)
+	}
+	blob := &store.Blob{Hash: store.Hash(sum.Sum(nil)), Size: size, Open: func() (io.ReadCloser, error) { return t.Open() }}
+	return &store.File{Mode: info.Mode() & modeBits, Blob: blob}, nil
+}
+
 // Load returns the state of a target, or nil where nothing exists.
 func (g *Guard) Load(t Target) (*store.File, error) {
 	info, err := t.Stat()
@@ -81,15 +121,11 @@ func (g *Guard) Load(t Target) (*store.File, error) {
 	case info.Size() > g.MaxBytes:
 		return nil, config.TooLarge(t.Name, "file_bytes", g.MaxBytes)
 	}
-	// Not blocking matters only if a pipe has just taken the file's place.
-	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
+	file, err := t.Open()
 	if err != nil {
-		return nil, t.explain(err)
+		return nil, err
 	}
 	defer file.Close()
-	if opened, err := file.Stat(); err != nil || !opened.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s was replaced while it was being read; try again", t.Name)
-	}
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	if _, err := data.ReadFrom(io.LimitReader(file, g.MaxBytes+1)); err != nil {
 		return nil, t.explain(err)

@@ -11,7 +11,7 @@ func TestACommandStreamsIsCancelledAndUndone(t *testing.T) {
 	call(t, app, "shell_exec", map[string]any{"command": "echo made > made.txt; echo $((6*7))nd; sleep 100"})
 	app.Press("f5").Sees("Runs: sleep 100", ready).Press("a").Sees("42nd", "running")
 	app.Press("ctrl+q").Sees("A command is still running").Press("n")
-	app.Press("c").Sees("cancelled", "1 made.txt:1 new").Press("j").Sees("changed while this ran", "+ made")
+	app.Press("c").Sees("cancelled", "1 made.txt:1 new").Press("j").Sees("+ made")
 	app.Press("u").NoFile("made.txt").Sees("No cards waiting")
 }
 

@@ -89,7 +89,7 @@ func TestWhatElseChangedIsListed(t *testing.T) {
 	v.Is(v.Reopen().Accept(id), ide.OK, "built it")
 	v.ends(agent.Finished, "Changed while this ran: built.txt, dos.txt\n")
 	v.Says(v.file("../heard"), `"optionId":"yes"`)
-	v.Is(v.W.Undo(v.Ctx, 0), ide.OK)
+	v.Is(v.W.Undo(v.Ctx, id+2), ide.OK)
 	v.Holds("built.txt", idetest.Gone, "dos.txt", strings.ReplaceAll(poem, "\n", "\r\n"), "poem.txt", first)
 }
 

@@ -102,7 +102,7 @@ func TestACallIsACardWhateverTheServerClaims(t *testing.T) {
 		b.Is(b.Accept(id), ide.Error, "already decided")
 	}), ide.OK)
 	b.Holds("note.txt", "yes")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Undo(b.Ctx, 3), ide.OK)
 	b.Holds("note.txt", idetest.Gone)
 }
 

@@ -43,11 +43,6 @@ func Card(d ide.Detail) Changes {
 	}
 	if len(d.Effects) > 0 {
 		diffs = d.Effects
-		for i := range diffs {
-			if d.Runs() {
-				diffs[i].Notes = append(diffs[i].Notes, "changed while this ran")
-			}
-		}
 	}
 	return Prepare(title, diffview.Text(strings.Join(parts, "\n\n"), d.Warnings...), diffs)
 }

@@ -1,0 +1,59 @@
+package baseline
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/windows"
+)
+
+// stamper has no time of last change here, so the time of last write stands in.
+// The time of creation stands in for the inode, since a rename keeps it too.
+type stamper struct{ root string }
+
+func (s *stamper) stamp(name string) stamp {
+	info, err := os.Lstat(absolute(s.root, name))
+	if errors.Is(err, fs.ErrPermission) {
+		return hidden
+	}
+	if err != nil {
+		return stamp{}
+	}
+	written := info.ModTime().UnixNano()
+	created := info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()
+	found := stamp{Size: info.Size(), Modified: written, Changed: written, Inode: uint64(created), Mode: info.Mode()}
+	if found.Mode&fs.ModeSymlink != 0 {
+		found.Mode = fs.ModeSymlink
+	}
+	return found
+}
+
+func (s *stamper) close() {}
+
+// fileClock returns the time by the clock that stamps files.
+func fileClock() time.Time { return time.Now() }
+
+// born returns when a path was made. Windows gives a new file the time of one
+// that had its name a moment before, so the last write counts too.
+func born(path string) (time.Time, error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return time.Time{}, err
+	}
+	created := info.Sys().(*syscall.Win32FileAttributeData).CreationTime.Nanoseconds()
+	return time.Unix(0, max(created, info.ModTime().UnixNano())), nil
+}
+
+func freeBytes(dir string) (free uint64, err error) {
+	name, err := windows.UTF16PtrFromString(dir)
+	if err == nil {
+		err = windows.GetDiskFreeSpaceEx(name, &free, nil, nil)
+	}
+	return free, err
+}
+
+// syncFolder has nothing to do: Windows cannot flush a folder.
+func syncFolder(string) error { return nil }

@@ -1,0 +1,93 @@
+package checkpoint
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"kazma/core/config"
+	"kazma/core/patch"
+	"kazma/core/store"
+)
+
+// merge returns current with the change from base to proposed made in it. All
+// three exist. Contents of more than most bytes are never merged.
+func merge(base, current, proposed *store.File, most int64) (*store.File, error) {
+	merged := *proposed
+	if Same(base, proposed) && IsRegular(current) {
+		merged = *current
+	}
+	merged.Mode = proposed.Mode
+	if base.Mode == proposed.Mode {
+		merged.Mode = current.Mode
+	}
+	if Same(base, current) || Same(current, proposed) {
+		return &merged, nil
+	}
+	if !IsRegular(base) || !IsRegular(current) || !IsRegular(proposed) {
+		return nil, fmt.Errorf("conflict: it has changed, and is now a %s", noun(current))
+	}
+	if Same(base, proposed) {
+		return &merged, nil
+	}
+	var texts [3][]byte
+	for i, file := range []*store.File{base, current, proposed} {
+		if file.Size() > most {
+			return nil, fmt.Errorf("conflict: it has changed, and cannot be merged: %w", config.TooLarge("its size", "file_bytes", most))
+		}
+		loaded, err := file.InMemory()
+		if err != nil {
+			return nil, errors.New("conflict: it has changed, and the version to merge against was not kept")
+		}
+		texts[i] = loaded.Data
+	}
+	data, err := patch.Merge(texts[0], texts[1], texts[2])
+	return &store.File{Mode: merged.Mode, Data: data}, err
+}
+
+// MergeStates returns current with the change from base to changed made in it.
+// Any of them may be nil. Contents of more than most bytes are never merged.
+func MergeStates(base, current, changed *store.File, most int64) (*store.File, error) {
+	switch {
+	case Identical(base, current):
+		return changed, nil
+	case Identical(base, changed):
+		return current, nil
+	case base == nil || current == nil || changed == nil:
+		return nil, errors.New("conflict: one side has created or deleted the file")
+	}
+	return merge(base, current, changed, most)
+}
+
+// Past returns the state of a file with a later change made in it. Where the two
+// cannot be told apart the change wins, so that going back to the result does not take it back.
+func Past(state *store.File, later store.Change, most int64) *store.File {
+	merged, err := MergeStates(later.Before, state, later.After, most)
+	if err != nil {
+		return later.After
+	}
+	return merged
+}
+
+// Advance moves the states of files past the saves and cards that have been
+// checkpointed later than sequence.
+func Advance(ctx context.Context, space *store.Space, sequence int64, states map[string]*store.File) error {
+	cards, err := space.Checkpoints(ctx, sequence, 0)
+	if err != nil {
+		return err
+	}
+	for _, card := range slices.Backward(cards) {
+		applied, err := space.Checkpoint(ctx, card.ID)
+		if err != nil {
+			return err
+		}
+		for _, c := range Flatten(applied) {
+			state, known := states[c.Path]
+			if known {
+				states[c.Path] = Past(state, c, store.MemoryBudget)
+			}
+		}
+	}
+	return nil
+}
