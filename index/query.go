@@ -12,12 +12,15 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"kazma/gitread"
+	"kazma/index/regex"
 )
 
 // Query is a search for text or for symbols.
 type Query struct {
 	Pattern           string
 	Regex, IgnoreCase bool
+	// Word finds only whole words, and for a literal, only definitions of that very name.
+	Word bool
 	// Fuzzy has a search for symbols ignore case, and go on from exact names and prefixes to word starts and scattered letters.
 	Fuzzy bool
 	// Partial has a search for symbols not wait for a Live index's first build, but answer
@@ -31,6 +34,11 @@ type Query struct {
 	Glob string
 	// Limit is the most results, or 0 for all.
 	Limit int
+}
+
+// Options says how the query's pattern is to be read.
+func (q Query) Options() regex.Options {
+	return regex.Options{Literal: !q.Regex, IgnoreCase: q.IgnoreCase, Word: q.Word}
 }
 
 // QueryError is a pattern, glob or path that cannot be searched for.

@@ -25,6 +25,25 @@ func TestSameHitsAsGitGrepWithRipgrep(t *testing.T) {
 	compareWithGitGrep(t, ripgrep(t))
 }
 
+func TestSameWordsAsRipgrep(t *testing.T) {
+	t.Parallel()
+	d := gittest.Folder(t, "")
+	d.Write("f", "un café\ndeux cafés\ncafe\u0301\nпересчёт\nсчёт готов\n名前 = ٣\nx-a\n-a\na_b\naa a\n“a”\n")
+	x := open(d, false)
+	for _, pattern := range list(`café`, `cafe`, `\bсчёт\b`, `^\w+ = \w$`, `-a`, `a`, `caf|cafés`, `\Ba`, `\W\w\W`) {
+		for _, flag := range list("--case-sensitive", "--word-regexp") {
+			out, _ := exec.Command(ripgrep(t), "--no-config", "--line-number", flag, "-e", pattern, d.Abs("f")).Output() // no hit is an error
+			got := ""
+			for _, hit := range hits(t, x, Query{Pattern: pattern, Regex: true, Word: flag == "--word-regexp"}) {
+				got += fmt.Sprintf("%d:%s\n", hit.Line, hit.Text)
+			}
+			if got != string(out) {
+				t.Errorf("%s %s finds\n%sripgrep finds\n%s", flag, pattern, got, out)
+			}
+		}
+	}
+}
+
 // The two regex engines differ over case, classes, word boundaries and bytes that are not UTF-8.
 func TestRipgrepChangesNoHit(t *testing.T) {
 	t.Parallel()
@@ -37,7 +56,7 @@ func TestRipgrepChangesNoHit(t *testing.T) {
 	bin := d.Sub("../bin")
 	path := func(o *Options) { o.Env = list("PATH=" + bin.Path) }
 	x := open(d, false, path)
-	patterns := list(`^\w+$`, `^$`, `[a-z]$`, `^.a`, `\ba`, `\Bb`, `\d|z`, `(?i)[ké]`, `[^\x00-\x7f]`, `\pL\pL`, `\s$|z`, `a.$`)
+	patterns := list(`^\w+$`, `^$`, `[a-z]$`, `^.a`, `\ba`, `\Bb`, `\d|z`, `(?i)[ké]`, `[^\x00-\x7f]`, `\pL\pL`, `\s$|z`, `a.$`, `\b\w\b`, `^\W`, `\B\w`)
 	var without [][]Hit
 	for _, pattern := range patterns {
 		without = append(without, hits(t, x, Query{Pattern: pattern, Regex: true}))

@@ -12,6 +12,7 @@ import (
 	"kazma/index/internal/grep"
 	"kazma/index/internal/outline"
 	"kazma/index/internal/symtab"
+	"kazma/index/regex"
 )
 
 const (
@@ -90,7 +91,11 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return describe(chosen, best.best()), nil
+	symbols := describe(chosen, best.best())
+	if q.Word && !q.Regex {
+		symbols = slices.DeleteFunc(symbols, func(s Symbol) bool { return !s.Exact })
+	}
+	return symbols, nil
 }
 
 // inShares splits the numbers below n among the processors, giving none fewer than least.
@@ -112,7 +117,7 @@ func symbolQuery(q Query) (*symtab.Query, error) {
 	if !q.Regex {
 		return symtab.NewQuery(name, q.IgnoreCase || q.Fuzzy), nil
 	}
-	re, err := grep.Regexp(q.Pattern, true, q.IgnoreCase)
+	re, err := regex.Compile(q.Pattern, q.Options())
 	if err != nil {
 		return nil, &QueryError{err.Error()}
 	}

@@ -40,7 +40,7 @@ type Hit struct {
 // Text gives each the lines that match, by path and then by line, until it
 // returns false. It reads the files themselves, so it needs no symbol index.
 func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
-	pattern, err := grep.Compile(q.Pattern, q.Regex, q.IgnoreCase)
+	pattern, err := grep.Compile(q.Pattern, q.Options())
 	if err != nil {
 		return &QueryError{err.Error()}
 	}

@@ -13,22 +13,32 @@ import (
 	"kazma/index"
 )
 
+// terminalHits is how many hits a terminal gets unless --limit is given.
+const terminalHits = 200
+
 func (a *app) searchCommand() *cobra.Command {
 	var query index.Query
 	var symbols, text bool
 	var limit uint
-	cmd := &cobra.Command{
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:   "search QUERY",
 		Short: "Search the workspace: definitions first, then text",
 		Long: `Prints path:line:text for each hit, and exits with 1 if there is none. The query
 is literal and case-sensitive unless a flag says otherwise. With --symbols it also
-matches word starts and scattered letters, and Type.Name narrows by container.`,
+matches word starts and scattered letters, and Type.Name narrows by container.
+A pipe and --json get every hit. A terminal gets the first 200, and is told if there are more.`,
 		Example: `  kazma search ListenAndServe
   kazma search --symbols Server.Serve
-  kazma search --text --regex -i 'todo|fixme' --glob '*.go' --limit 0`,
+  kazma search --text --regex -i 'todo|fixme' --glob '*.go'
+  kazma search -w café`,
 		Args: takes(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
-			if query.Pattern, query.Limit = args[0], int(limit); query.Pattern == "" {
+			query.Pattern, query.Limit = args[0], int(limit)
+			if !cmd.Flags().Changed("limit") && !a.json && isTerminal(a.stdout) {
+				query.Limit = terminalHits
+			}
+			if query.Pattern == "" {
 				return usagef("the query is empty; give the text or name to look for")
 			}
 			wanted := ide.Both
@@ -45,9 +55,10 @@ matches word starts and scattered letters, and Type.Name narrows by container.`,
 	flags.BoolVar(&text, "text", false, "only text")
 	flags.BoolVar(&query.Regex, "regex", false, "take the query as a regular expression (RE2)")
 	flags.BoolVarP(&query.IgnoreCase, "ignore-case", "i", false, "ignore case")
+	flags.BoolVarP(&query.Word, "word-regexp", "w", false, "match only whole words")
 	flags.StringVar(&query.Path, "path", "", "search only `PATH`, even if it is ignored")
 	flags.StringVar(&query.Glob, "glob", "", "search only files that match `GLOB`; a leading ! leaves them out")
-	flags.UintVar(&limit, "limit", 200, "print at most `N` hits; 0 is all")
+	flags.UintVar(&limit, "limit", 0, "print at most `N` hits; 0 is all (default: 200 on a terminal, else all)")
 	cmd.MarkFlagsMutuallyExclusive("symbols", "text")
 	return cmd
 }

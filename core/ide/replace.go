@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
+	"strings"
 
 	"kazma/core/approval"
 	"kazma/core/patch"
 	"kazma/index"
+	"kazma/index/regex"
 )
 
 // Replace proposes one card that replaces every match of a search. With
@@ -55,16 +56,10 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 }
 
 func replacer(query index.Query, replacement string) (func(line []byte, crlf bool) []byte, error) {
-	source := query.Pattern
+	pattern, err := regex.Compile(query.Pattern, query.Options())
 	if !query.Regex {
-		source = regexp.QuoteMeta(source)
-	}
-	if query.IgnoreCase {
-		source = "(?i)" + source
-	}
-	pattern, err := regexp.Compile(source)
-	if !query.Regex {
-		return func(line []byte, _ bool) []byte { return pattern.ReplaceAllLiteral(line, []byte(replacement)) }, err
+		template := []byte(strings.ReplaceAll(replacement, "$", "$$"))
+		return func(line []byte, _ bool) []byte { return pattern.ReplaceAll(line, template) }, err
 	}
 	templates := map[bool][]byte{false: []byte(patch.Template(replacement, "\n")), true: []byte(patch.Template(replacement, "\r\n"))}
 	return func(line []byte, crlf bool) []byte { return pattern.ReplaceAll(line, templates[crlf]) }, err

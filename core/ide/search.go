@@ -43,6 +43,16 @@ func (w *Workspace) FindFiles(ctx context.Context, query string, limit int) ([]i
 	return w.bench.index.FindFiles(ctx, query, limit)
 }
 
+// BestFiles is FindFiles that also reports whether more files match than limit.
+func (w *Workspace) BestFiles(ctx context.Context, query string, limit int) (matches []index.FileMatch, more bool, err error) {
+	if limit == 0 {
+		matches, err = w.FindFiles(ctx, query, 0)
+		return matches, false, err
+	}
+	matches, err = w.FindFiles(ctx, query, limit+1)
+	return matches[:min(len(matches), limit)], len(matches) > limit, err
+}
+
 // Index brings the index up to date, or makes it anew. Progress may be nil.
 func (w *Workspace) Index(ctx context.Context, rebuild bool, progress func(index.Progress)) (index.Stats, error) {
 	if !w.config.Index.Enabled {

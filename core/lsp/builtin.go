@@ -14,11 +14,6 @@ import (
 	"kazma/index"
 )
 
-const (
-	mostCompletions = 100
-	mostPlaces      = 1000
-)
-
 // family groups the extensions whose files can use each other's names.
 func family(name string) string {
 	ext := strings.ToLower(path.Ext(name))
@@ -41,7 +36,7 @@ func (e *Engine) symbols(ctx context.Context, c cursor, prefix string) (found An
 	if prefix == "" {
 		return found, nil
 	}
-	others, err := e.options.Index.Symbols(ctx, index.Query{Pattern: prefix, Limit: mostPlaces})
+	others, err := e.options.Index.Symbols(ctx, index.Query{Pattern: prefix, Limit: mostPlaces + 1})
 	own := family(c.path)
 	for _, s := range others {
 		if s.Path != c.path && family(s.Path) == own && strings.HasPrefix(s.Name, prefix) {
@@ -158,7 +153,7 @@ func (e *Engine) complete(ctx context.Context, c cursor) (Answer[[]Completion], 
 	var items []Completion
 	seen := map[string]bool{}
 	for _, item := range slices.Concat(here, elsewhere) {
-		if !seen[item.Label] && len(items) < mostCompletions {
+		if !seen[item.Label] && len(items) <= mostCompletions {
 			seen[item.Label], item.Detail = true, details[item.Label]
 			items = append(items, item)
 		}
@@ -190,7 +185,7 @@ func (e *Engine) references(ctx context.Context, c cursor) (found Answer[[]Place
 		if hit.Path != c.path && family(hit.Path) == own {
 			add(hit.Path, hit.Line, hit.Text)
 		}
-		return len(found.Value) < mostPlaces
+		return len(found.Value) <= mostPlaces
 	})
 	return found, err
 }

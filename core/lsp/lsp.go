@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 
 	"kazma/core/config"
@@ -55,6 +56,23 @@ type Answer[T any] struct {
 	Note  string
 	// Served says that a language server gave it.
 	Served bool
+	// Cut says that Value is only the start of a list, as Note does in words.
+	Cut bool
+}
+
+// How long a list may be. Those who make one stop after one more, so that cut can tell.
+const (
+	mostCompletions = 100
+	mostPlaces      = 1000
+)
+
+// cut shortens a list that is too long, and says so first in its note.
+func cut[T any](found Answer[[]T], most int, noun, remedy string) Answer[[]T] {
+	if len(found.Value) > most {
+		found.Value, found.Cut = found.Value[:most], true
+		found.Note = strings.TrimSpace(fmt.Sprintf("These are only the first %d %s; %s. %s", most, noun, remedy, found.Note))
+	}
+	return found
 }
 
 // Place is a position in a file, with its line's text if that may be read.
@@ -81,17 +99,20 @@ func (e *Engine) Hover(ctx context.Context, q Question) (Answer[string], error) 
 
 // Complete lists ways to finish the word that ends at a place.
 func (e *Engine) Complete(ctx context.Context, q Question) (Answer[[]Completion], error) {
-	return answer(ctx, e, q, (*server).complete, e.complete)
+	found, err := answer(ctx, e, q, (*server).complete, e.complete)
+	return cut(found, mostCompletions, "completions", "type more of the name for others"), err
 }
 
 // Definition finds where the name at a place is defined, likeliest first.
 func (e *Engine) Definition(ctx context.Context, q Question) (Answer[[]Place], error) {
-	return answer(ctx, e, q, (*server).definition, e.definition)
+	found, err := answer(ctx, e, q, (*server).definition, e.definition)
+	return cut(found, mostPlaces, "definitions", "search for the name to get all"), err
 }
 
 // References finds where the name at a place is used.
 func (e *Engine) References(ctx context.Context, q Question) (Answer[[]Place], error) {
-	return answer(ctx, e, q, (*server).references, e.references)
+	found, err := answer(ctx, e, q, (*server).references, e.references)
+	return cut(found, mostPlaces, "references", "search for the name to get all"), err
 }
 
 // Diagnostics lists the problems of a file.

@@ -82,7 +82,7 @@ func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
 	})
 	var completions []Completion
 	for _, item := range items {
-		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) < mostCompletions {
+		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) <= mostCompletions {
 			detail, _ := item.Detail.Get()
 			insert, _ := item.InsertText.Get()
 			if edit, ok := item.TextEdit.(*protocol.TextEdit); ok && edit.Range.Start == newRuler(c.text).position(c.offset-len(prefix)) {
@@ -126,7 +126,7 @@ func (s *server) references(ctx context.Context, c cursor) ([]Place, error) {
 
 func (s *server) places(ctx context.Context, locations []protocol.Location) (places []Place) {
 	var r ruler
-	for i, location := range locations[:min(len(locations), mostPlaces)] {
+	for i, location := range locations[:min(len(locations), mostPlaces+1)] {
 		start := location.Range.Start
 		place := Place{Path: s.pathOf(location.URI), Line: int(start.Line) + 1, Column: int(start.Character) + 1}
 		if i == 0 || location.URI != locations[i-1].URI {

@@ -71,13 +71,21 @@ func (c *call) definitions(ctx context.Context, query index.Query) (string, erro
 	if !c.config.Index.Enabled {
 		return "", nil
 	}
+	limit := query.Limit
+	if limit > 0 {
+		query.Limit++
+	}
 	symbols, err := c.ws.Index().Symbols(ctx, query)
 	if len(symbols) == 0 {
 		return "", err
 	}
 	var out strings.Builder
 	out.WriteString("Definitions:\n")
-	for _, s := range symbols {
+	for i, s := range symbols {
+		if limit > 0 && i == limit {
+			out.WriteString("[There are more definitions; narrow the search or raise the limit.]\n")
+			break
+		}
 		name := strings.TrimPrefix(s.Container+"."+s.Name, ".")
 		fmt.Fprintf(&out, "%s:%d: %s %s: %s\n", s.Path, s.Line, s.Kind, name, s.Signature)
 	}

@@ -40,15 +40,21 @@ func (m *Model) search() {
 	text := strings.ToLower(m.filter.prompt.Value())
 	m.filter.searching.Await(m.Env, func(ctx context.Context) func() {
 		var found []row
+		var more bool
 		var err error
 		if text != "" {
 			var matches []index.FileMatch
-			matches, err = m.Workspace.FindFiles(ctx, text, mostFound)
+			matches, more, err = m.Workspace.BestFiles(ctx, text, mostFound)
+			// Paths that merely have the letters rank last, and are not shown anyway.
+			more = more && strings.Contains(strings.ToLower(matches[len(matches)-1].Path), text)
 			found = treeOf(matches, text)
 		}
 		return func() {
 			if err != nil {
 				m.Complain("%v", err)
+			}
+			if more {
+				m.Notify("These are the best %d files; type more to see others", mostFound)
 			}
 			m.filter.found = found
 			m.arrange()

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
@@ -71,7 +72,8 @@ func (m *Model) complete() {
 		for i, item := range found.Value {
 			items[i] = editor.Completion(item)
 		}
-		if m.Editor.ShowCompletions(location(q), items); len(items) == 0 {
+		m.Editor.ShowCompletions(location(q), items)
+		if len(items) == 0 || found.Cut {
 			m.Notify("%s", cmp.Or(found.Note, "No completions"))
 		}
 	})
@@ -98,6 +100,8 @@ func (m *Model) visit(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) 
 			found.Note = cmp.Or(found.Note, "No "+strings.ToLower(title)+" found")
 		case len(items) == 1:
 			items[0].Do()
+		case found.Cut:
+			m.Pick(fmt.Sprintf("%s: the first %d", title, len(items)), "Narrow the list", items, nil)
 		default:
 			m.Pick(title, "Narrow the list", items, nil)
 		}

@@ -4,13 +4,13 @@ package grep
 
 import (
 	"errors"
-	"fmt"
-	"regexp"
 	"regexp/syntax"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"kazma/index/regex"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 
 // Pattern is a compiled query. It is safe for concurrent use.
 type Pattern struct {
-	re   *regexp.Regexp // nil for a case-sensitive literal
-	tree *syntax.Regexp
+	re   *regex.Regexp // nil for a case-sensitive literal
+	word bool          // only whole words match
 	// Every matching line holds a needle from each of these choices.
 	required []choice
 	// seek is the most telling of them, or nil if every line must be tried.
@@ -36,45 +36,28 @@ type Pattern struct {
 type choice []needle
 
 // Compile prepares a literal, or a regular expression in RE2 syntax, for matching within lines.
-func Compile(pattern string, regex, ignoreCase bool) (*Pattern, error) {
+func Compile(pattern string, options regex.Options) (*Pattern, error) {
 	if pattern == "" {
 		return nil, errors.New("the pattern is empty; type the text to find")
 	}
 	if strings.Contains(pattern, "\n") {
 		return nil, errors.New("the pattern holds a line break, but a search matches within one line; search for one of its lines")
 	}
-	if !regex && !ignoreCase {
+	if options.Literal && !options.IgnoreCase {
 		only := choice{newNeedle(pattern, false)}
-		return &Pattern{required: []choice{only}, seek: only, whole: true}, nil
+		return &Pattern{required: []choice{only}, seek: only, whole: true, word: options.Word}, nil
 	}
-	re, err := Regexp(pattern, regex, ignoreCase)
+	re, err := regex.Compile(pattern, options)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{re: re}
-	if p.tree, err = syntax.Parse(re.String(), syntax.Perl); err != nil {
-		return nil, err
-	}
-	p.required = required(p.tree)
+	p := &Pattern{re: re, word: options.Word}
+	tree := re.Syntax()
+	p.required = required(tree)
 	p.seek = best(p.required)
-	p.whole = p.tree.Op == syntax.OpLiteral && len(p.seek) == 1 && len(p.seek[0].text) == len(p.tree.Rune) && isASCII(p.tree.Rune)
+	p.whole = tree.Op == syntax.OpLiteral && len(p.seek) == 1 && len(p.seek[0].text) == len(tree.Rune) && isASCII(tree.Rune)
 	p.oddFolds = slices.ContainsFunc(p.seek, func(n needle) bool { return n.fold && strings.ContainsAny(n.text, "ks") })
 	return p, nil
-}
-
-// Regexp compiles a pattern, with an error that a user can act on.
-func Regexp(pattern string, regex, ignoreCase bool) (*regexp.Regexp, error) {
-	if !regex {
-		pattern = regexp.QuoteMeta(pattern)
-	}
-	re, err := regexp.Compile(pattern)
-	if bad := (*syntax.Error)(nil); errors.As(err, &bad) {
-		return nil, fmt.Errorf("bad regex: %s in `%s`; escape it with \\ or search for literal text (the syntax is RE2: no look-around or back-references)", bad.Code, bad.Expr)
-	}
-	if err != nil || !ignoreCase {
-		return re, err
-	}
-	return regexp.Compile("(?i)" + pattern)
 }
 
 func isASCII(runes []rune) bool {
@@ -180,14 +163,21 @@ func (p *Pattern) Slow() bool { return p.re != nil && !p.whole && p.seek.shortes
 // may hold letters that needles miss.
 func (p *Pattern) ranges(to [][2]int, line []byte, plain bool) [][2]int {
 	if !p.whole || !plain {
-		for _, m := range p.re.FindAllIndex(line, maxRanges) {
+		for _, m := range p.re.FindAll(line, maxRanges) {
 			to = append(to, [2]int{m[0], m[1]})
 		}
 		return to
 	}
 	n := &p.seek[0]
-	for at, count := n.index(line, 0), 0; at < len(line) && count < maxRanges; at, count = n.index(line, at+len(n.text)), count+1 {
-		to = append(to, [2]int{at, at + len(n.text)})
+	for at, count := n.index(line, 0), 0; at < len(line) && count < maxRanges; {
+		end := at + len(n.text)
+		if p.word && !regex.IsWhole(line, at, end) {
+			at = n.index(line, at+1)
+			continue
+		}
+		to = append(to, [2]int{at, end})
+		count++
+		at = n.index(line, end)
 	}
 	return to
 }

@@ -33,7 +33,12 @@ func RipgrepBatch() int {
 // Lines returns the candidate lines of each of the files, which are relative to Dir.
 func (rg Ripgrep) Lines(ctx context.Context, p *Pattern, files []string) (map[string][]int, error) {
 	var pattern strings.Builder
-	writeRust(&pattern, p.tree)
+	tree, always := p.re.ASCIISyntax()
+	writeRust(&pattern, tree)
+	if !always {
+		// Words of other scripts are left to Kazma: rg is slow at a Unicode \b, and may know another version of Unicode.
+		pattern.WriteString(`|(?-u:[\x80-\xff])`)
+	}
 	args := []string{"--no-config", "--text", "--threads=1", "--no-mmap", "--null", "--with-filename", "--no-heading", "--line-number",
 		"--color=never", "--max-columns=1", "--regexp=" + pattern.String(), "--"}
 	for _, file := range files {

@@ -2,11 +2,11 @@ package symtab
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"kazma/index/internal/fuzzy"
 	"kazma/index/internal/outline"
+	"kazma/index/regex"
 )
 
 // Tier is how closely a name matches. Lower is better.
@@ -43,7 +43,8 @@ type Query struct {
 	// readings are the query as a whole name, then as container and name if it can be.
 	readings   []reading
 	ignoreCase bool
-	re         *regexp.Regexp
+	re         *regex.Regexp
+	name       []byte // the name in hand, for re
 }
 
 type reading struct {
@@ -78,7 +79,7 @@ func (q *Query) Clone() *Query {
 }
 
 // NewRegexpQuery looks for the names in which re finds a match.
-func NewRegexpQuery(re *regexp.Regexp) *Query { return &Query{re: re} }
+func NewRegexpQuery(re *regex.Regexp) *Query { return &Query{re: re} }
 
 func newReading(container, name string) reading {
 	start, n := startOf(name)
@@ -126,8 +127,9 @@ func (q *Query) Strict(t *Table, file string, to Sink) {
 	if q.re != nil {
 		for i, d := range t.defs {
 			name := t.text(d.name)
-			if m := q.re.FindStringIndex(name); m != nil {
-				tier := loose
+			q.name = append(q.name[:0], name...)
+			if found := q.re.FindAll(q.name, 1); found != nil {
+				m, tier := found[0], loose
 				if m[0] == 0 && m[1] == len(name) {
 					tier = Exact
 				} else if m[0] == 0 {

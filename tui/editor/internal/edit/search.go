@@ -3,10 +3,10 @@ package edit
 import (
 	"context"
 	"iter"
-	"regexp"
 	"strings"
 
 	"kazma/core/patch"
+	"kazma/index/regex"
 	"kazma/tui/internal/rope"
 )
 
@@ -34,7 +34,7 @@ func lines(t *rope.Text, from, to int) iter.Seq2[int, string] {
 // Pattern is something to search for. It matches within a line, never across
 // an ending, so $ and . behave the same whatever the endings are.
 type Pattern struct {
-	re    *regexp.Regexp
+	re    *regex.Regexp
 	regex bool
 	// folded is the lower-case form of a literal that ignores case. Most lines
 	// can be ruled out by it much faster than the regexp package would.
@@ -42,20 +42,14 @@ type Pattern struct {
 }
 
 // Compile returns the pattern for a literal or a regular expression.
-func Compile(query string, regex, matchCase bool) (*Pattern, error) {
-	p := &Pattern{regex: regex}
-	if !regex {
-		if !matchCase {
-			p.folded = strings.ToLower(strings.ToUpper(query))
-		}
-		query = regexp.QuoteMeta(query)
-	}
-	if !matchCase {
-		query = "(?i)" + query
-	}
-	var err error
-	if p.re, err = regexp.Compile(query); err != nil {
+func Compile(query string, isRegex, matchCase bool) (*Pattern, error) {
+	re, err := regex.Compile(query, regex.Options{Literal: !isRegex, IgnoreCase: !matchCase})
+	if err != nil {
 		return nil, err
+	}
+	p := &Pattern{re: re, regex: isRegex}
+	if !isRegex && !matchCase {
+		p.folded = strings.ToLower(strings.ToUpper(query))
 	}
 	return p, nil
 }
@@ -65,7 +59,7 @@ func (p *Pattern) In(line string) [][]int {
 	if p.folded != "" && isASCII(line) && !strings.Contains(strings.ToLower(line), p.folded) {
 		return nil
 	}
-	return p.re.FindAllStringSubmatchIndex(line, -1)
+	return p.re.FindAllGroups([]byte(line))
 }
 
 func isASCII(s string) bool {
@@ -75,16 +69,21 @@ func isASCII(s string) bool {
 // Changes yields, for each match in the lines from offset from up to to, the
 // change that replaces it. For a regular expression, $1, \n and \t in the replacement are expanded.
 func (p *Pattern) Changes(ctx context.Context, t *rope.Text, from, to int, replacement, ending string) iter.Seq[Change] {
-	template := patch.Template(replacement, ending)
+	template := []byte(patch.Template(replacement, ending))
 	return func(yield func(Change) bool) {
 		for start, line := range lines(t, t.LineAt(from).Start, to) {
 			if ctx.Err() != nil {
 				return
 			}
-			for _, m := range p.In(line) {
+			matches := p.In(line)
+			var source []byte
+			if p.regex && len(matches) > 0 {
+				source = []byte(line)
+			}
+			for _, m := range matches {
 				c := Change{start + m[0], start + m[1], replacement}
 				if p.regex {
-					c.Text = string(p.re.ExpandString(nil, template, line, m))
+					c.Text = string(p.re.Expand(nil, template, source, m))
 				}
 				if !yield(c) {
 					return
