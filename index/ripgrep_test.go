@@ -56,7 +56,7 @@ func TestRipgrepChangesNoHit(t *testing.T) {
 	bin := d.Sub("../bin")
 	path := func(o *Options) { o.Env = list("PATH=" + bin.Path) }
 	x := open(d, false, path)
-	patterns := list(`^\w+$`, `^$`, `[a-z]$`, `^.a`, `\ba`, `\Bb`, `\d|z`, `(?i)[ké]`, `[^\x00-\x7f]`, `\pL\pL`, `\s$|z`, `a.$`, `\b\w\b`, `^\W`, `\B\w`)
+	patterns := list(`^\w+$`, `^$`, `[a-z]$`, `^.a`, `\ba`, `\Bb`, `\d|z`, `(?i)[ké]`, `[^\x00-\x7f]`, `\pL\pL`, `\s$|z`, `a.$`, `\b\w\b`, `^\W`, `\B\w`, `\b |z`, `\Ba`)
 	var without [][]Hit
 	for _, pattern := range patterns {
 		without = append(without, hits(t, x, Query{Pattern: pattern, Regex: true}))

@@ -76,17 +76,8 @@ func compile(pattern string, options Options) (*Regexp, error) {
 }
 
 // Syntax returns the pattern's tree. It leaves out [Options.Word].
-func (re *Regexp) Syntax() *syntax.Regexp { return mustParse(re.unicode) }
-
-// ASCIISyntax returns a tree that is right for ASCII lines under ASCII's rules
-// for words, and whether it is right for all others too. It leaves out [Options.Word].
-func (re *Regexp) ASCIISyntax() (tree *syntax.Regexp, always bool) {
-	_, hasBoundary := widen(re.ascii.String())
-	return mustParse(re.ascii), re.ascii == re.unicode && !hasBoundary
-}
-
-func mustParse(re *regexp.Regexp) *syntax.Regexp {
-	tree, _ := syntax.Parse(re.String(), syntax.Perl) // it has compiled
+func (re *Regexp) Syntax() *syntax.Regexp {
+	tree, _ := syntax.Parse(re.unicode.String(), syntax.Perl) // it has compiled
 	return tree
 }
 

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"regexp/syntax"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -32,15 +33,8 @@ func RipgrepBatch() int {
 
 // Lines returns the candidate lines of each of the files, which are relative to Dir.
 func (rg Ripgrep) Lines(ctx context.Context, p *Pattern, files []string) (map[string][]int, error) {
-	var pattern strings.Builder
-	tree, always := p.re.ASCIISyntax()
-	writeRust(&pattern, tree)
-	if !always {
-		// Words of other scripts are left to Kazma: rg is slow at a Unicode \b, and may know another version of Unicode.
-		pattern.WriteString(`|(?-u:[\x80-\xff])`)
-	}
 	args := []string{"--no-config", "--text", "--threads=1", "--no-mmap", "--null", "--with-filename", "--no-heading", "--line-number",
-		"--color=never", "--max-columns=1", "--regexp=" + pattern.String(), "--"}
+		"--color=never", "--max-columns=1", "--regexp=" + rustPattern(p.re.Syntax()), "--"}
 	for _, file := range files {
 		args = append(args, "./"+file) // or a file named "-" would be stdin
 	}
@@ -65,10 +59,37 @@ func (rg Ripgrep) Lines(ctx context.Context, p *Pattern, files []string) (map[st
 	return lines, nil
 }
 
-// writeRust writes a regex for Rust's engine that matches at least the lines
-// that re does. It spells every class out, since the two differ over \w, \b,
-// case and bytes that are not UTF-8.
-func writeRust(b *strings.Builder, re *syntax.Regexp) {
+// rustPattern returns a regex for Rust's engine that matches at least the lines
+// that re does. That engine is slow at a Unicode \b, so it gets ASCII's, and also
+// reports the lines where a character outside ASCII could make the two differ.
+func rustPattern(re *syntax.Regexp) string {
+	const wide = `[^\x00-\x7f]`
+	var strict, loose strings.Builder
+	writeRust(&strict, re, true)
+	writeRust(&loose, re, false)
+	switch {
+	case strict.Len() == loose.Len(): // it has no \b or \B
+		return strict.String()
+	case matchesWide(re):
+		return strict.String() + "|" + wide
+	}
+	return strict.String() + "|" + wide + loose.String() + "|" + loose.String() + wide
+}
+
+// matchesWide reports whether a match of re can hold a character outside ASCII.
+func matchesWide(re *syntax.Regexp) bool {
+	folds := re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase != 0 // k and s have such cases
+	return folds || re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL || !isASCII(re.Rune) || slices.ContainsFunc(re.Sub, matchesWide)
+}
+
+// writeRust writes re for Rust's engine, with ASCII's word boundaries or with
+// none. It spells every class out, since the two engines differ over case, the
+// version of Unicode and bytes that are not UTF-8.
+func writeRust(b *strings.Builder, re *syntax.Regexp, boundaries bool) {
+	if !boundaries && (re.Op == syntax.OpWordBoundary || re.Op == syntax.OpNoWordBoundary) {
+		b.WriteString("(?:)")
+		return
+	}
 	switch re.Op {
 	case syntax.OpLiteral:
 		for _, r := range re.Rune {
@@ -79,7 +100,7 @@ func writeRust(b *strings.Builder, re *syntax.Regexp) {
 			writeClass(b, ranges)
 		}
 	case syntax.OpCharClass:
-		writeClass(b, re.Rune)
+		writeClass(b, coarse(re.Rune))
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		writeClass(b, []rune{0, unicode.MaxRune})
 	case syntax.OpBeginLine, syntax.OpBeginText:
@@ -96,7 +117,7 @@ func writeRust(b *strings.Builder, re *syntax.Regexp) {
 			if i > 0 && re.Op == syntax.OpAlternate {
 				b.WriteByte('|')
 			}
-			writeRust(b, sub)
+			writeRust(b, sub, boundaries)
 		}
 		b.WriteString(")" + repetition(re))
 	}
@@ -116,6 +137,22 @@ func repetition(re *syntax.Regexp) string {
 		return fmt.Sprintf("{%d,%d}", re.Min, re.Max)
 	}
 	return ""
+}
+
+// coarse widens a large class such as \w to nearly all characters outside ASCII,
+// which is far quicker to compile.
+func coarse(class []rune) []rune {
+	const mostBounds = 200
+	if len(class) <= mostBounds {
+		return class
+	}
+	wider := []rune{utf8.RuneSelf, utf8.RuneError - 1, utf8.RuneError + 1, unicode.MaxRune}
+	for pair := range slices.Chunk(class, 2) {
+		if pair[0] < utf8.RuneSelf || pair[0] <= utf8.RuneError && utf8.RuneError <= pair[1] {
+			wider = append(wider, pair...)
+		}
+	}
+	return wider
 }
 
 func writeClass(b *strings.Builder, ranges []rune) {
