@@ -36,6 +36,17 @@ tasks:
       KAZMA_SOAK_CARDS: '{{.CARDS | default 10000}}'
     cmd: go test ./cmd/kazma -run TestSoak -v -count 1 -timeout 0
 
+  fuzz:
+    desc: Fuzz each parser that Kazma wrote, one after another, for TIME (10m) each
+    cmds:
+      - for:
+          - ./core/patch -fuzz FuzzUnified
+          - ./core/patch -fuzz FuzzEnvelope
+          - ./core/shell -fuzz FuzzOperands
+          - ./gitread -fuzz FuzzArguments
+          - ./core/agent/slash -fuzz FuzzCommand
+        cmd: go test {{.ITEM}} -run '^$' -fuzztime {{.TIME | default "10m"}} {{.CLI_ARGS}}
+
   release:
     desc: Build archives and their checksums in dist/, without cgo
     vars:
