@@ -36,6 +36,13 @@ func (s *script) next(results int, request string) (agenttest.Call, bool) {
 	return agenttest.Call{}, false
 }
 
+// restart gives the script new calls to make.
+func (s *script) restart(calls ...agenttest.Call) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.calls, s.later = calls, ""
+}
+
 func (s *script) heard() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -202,18 +209,90 @@ func TestOpencodeEditsThroughTheQueue(t *testing.T) {
 	})
 }
 
+// With a mode of its own in the user's settings, and in a resumed session, Claude still asks.
+func TestClaudeAsksWhateverItsSettingsSay(t *testing.T) {
+	offline(t, func(d desk) {
+		s := &script{}
+		s.drive(&d, "claude")
+		d.Write("../home/.claude/settings.json", `{"permissions":{"defaultMode":"acceptEdits"}}`)
+		d.background(d.command("", "ask", "--agent", "claude", "hello")).ends(0)
+		s.restart(agenttest.Tool("Write", "file_path", d.Abs("new.txt"), "content", "fresh\n"))
+		run := d.background(d.command("", "ask", "--agent", "claude", "--continue", "write"))
+		d.must("", "cards", "accept", run.card().ID.String())
+		if said := run.ends(0); strings.Contains(said, "could not resume") {
+			t.Fatal(said)
+		}
+		d.holds("new.txt", "fresh\n")
+	})
+}
+
+func TestOpencodeHasNoSubagents(t *testing.T) {
+	offline(t, func(d desk) {
+		s := &script{}
+		s.drive(&d, "opencode")
+		d.background(d.command("", "ask", "--agent", "opencode", "hello")).ends(0)
+		if heard := s.heard(); !strings.Contains(heard, `"name":"bash"`) || strings.Contains(heard, `"name":"task"`) {
+			t.Fatalf("the model must get bash and not task:\n%s", heard)
+		}
+	})
+}
+
+// opencode offers its patch tool only to a model with a name like OpenAI's.
+func TestOpencodeMovesAndDeletes(t *testing.T) {
+	offline(t, func(d desk) {
+		d.Commit("more", "gone.txt", "gone\n")
+		s := &script{calls: []agenttest.Call{agenttest.Tool("apply_patch", "patchText",
+			"*** Begin Patch\n*** Update File: poem.txt\n*** Move to: moved.txt\n@@\n-one\n+ONE\n*** Delete File: gone.txt\n*** End Patch")}}
+		s.drive(&d, "opencode")
+		settings := &d.Env[len(d.Env)-1]
+		*settings = strings.NewReplacer("local/scripted", "local/gpt-5", `"scripted":`, `"gpt-5":`).Replace(*settings)
+		run := d.background(d.command("", "ask", "--agent", "opencode", "tidy up"))
+		id := run.card().ID.String()
+		allIn(t, d.must("", "cards", "show", id).stdout, "renamed from poem.txt", "deleted file")
+		d.must("", "cards", "accept", id)
+		run.ends(0)
+		d.holds("moved.txt", poemFirst)
+		allIn(t, d.Git("status", "--porcelain"), " D gone.txt", " D poem.txt")
+	})
+}
+
+func codexPatch(body string) agenttest.Call {
+	return agenttest.Tool("exec_command", "cmd", "apply_patch <<'EOF'\n*** Begin Patch\n"+body+"*** End Patch\nEOF")
+}
+
 func TestCodexEditsThroughTheQueue(t *testing.T) {
 	offline(t, func(d desk) {
-		patch := func(body string) agenttest.Call {
-			return agenttest.Tool("exec_command", "cmd", "apply_patch <<'EOF'\n*** Begin Patch\n"+body+"*** End Patch\nEOF")
-		}
 		s := &script{calls: []agenttest.Call{
-			patch("*** Update File: poem.txt\n@@\n-one\n+ONE\n two\n@@\n nine\n-ten\n+TEN\n"),
-			patch("*** Add File: new/file.txt\n+fresh\n"),
-			agenttest.Tool("exec_command", "cmd", makeFile),
-			patch("*** Update File: new/file.txt\n*** Move to: moved.txt\n@@\n-fresh\n+fresher\n"),
-			patch("*** Delete File: moved.txt\n"),
+			agenttest.Tool("exec_command", "cmd", "echo unasked > unasked.txt"), // fails in its read-only sandbox
+			codexPatch("*** Update File: poem.txt\n@@\n-one\n+ONE\n two\n@@\n nine\n-ten\n+TEN\n"),
+			codexPatch("*** Add File: new/file.txt\n+fresh\n"),
+			agenttest.Tool("exec_command", "cmd", makeFile, "sandbox_permissions", "require_escalated", "justification", "Make a file"),
+			codexPatch("*** Update File: new/file.txt\n*** Move to: moved.txt\n@@\n-fresh\n+fresher\n"),
+			codexPatch("*** Delete File: moved.txt\n"),
 		}}
 		story(d, "codex", s, "renamed from new/file.txt", "deleted file")
+	})
+}
+
+func TestCodexChangesSeveralFiles(t *testing.T) {
+	offline(t, func(d desk) {
+		const twice = "one\n{\nx\n}\ntwo\n{\nx\n}\n"
+		d.Commit("more", "a.txt", "a\n", "gone.txt", "gone\n", "z.txt", "z\n", "twice.txt", twice)
+		s := &script{calls: []agenttest.Call{
+			codexPatch("*** Update File: z.txt\n*** Move to: b.txt\n@@\n-z\n+Z\n*** Delete File: gone.txt\n*** Update File: a.txt\n*** Move to: y.txt\n@@\n a\n"),
+			codexPatch("*** Update File: twice.txt\n@@ two\n {\n-x\n+y\n"),
+		}}
+		s.drive(&d, "codex")
+		run := d.background(d.command("", "ask", "--agent", "codex", "tidy up"))
+		for _, shown := range [][]string{{"renamed from z.txt", "renamed from a.txt", "deleted file"}, {"+y", "several places"}} {
+			id := run.card().ID.String()
+			allIn(t, d.must("", "cards", "show", id).stdout, shown...)
+			d.must("", "cards", "accept", id)
+		}
+		allIn(t, run.ends(0), "Changed while this ran: twice.txt\n")
+		d.holds("b.txt", "Z\n")
+		d.holds("y.txt", "a\n")
+		d.holds("twice.txt", "one\n{\nx\n}\ntwo\n{\ny\n}\n")
+		allIn(t, d.Git("status", "--porcelain"), " D a.txt", " D gone.txt", " D z.txt")
 	})
 }

@@ -85,7 +85,7 @@ func documented(d desk, text string) string {
 
 func TestClaudeConnectsToMCP(t *testing.T) {
 	connected(t, "claude", func(d desk) {
-		claude := `claude() { node "` + os.Getenv("KAZMA_TEST_PEERS") + `/node_modules/@anthropic-ai/claude-agent-sdk/cli.js" "$@"; }; `
+		claude := `claude() { "` + os.Getenv("KAZMA_TEST_PEERS") + `"/node_modules/@anthropic-ai/claude-agent-sdk-linux-*/claude "$@"; }; `
 		d.background(d.peerCommand("sh", "-c", claude+documented(d, "claude mcp add"))).ends(0)
 		d.Write("../home/.claude/settings.json", documented(d, "NotebookEdit"))
 	}, "mcp__kazma__file_apply_patch", "Edit", "Write", "NotebookEdit")

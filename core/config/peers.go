@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"net/url"
+	"path"
 	"slices"
 )
 
@@ -11,6 +12,8 @@ import (
 type External struct {
 	Command []string          `toml:"command"`
 	Env     map[string]string `toml:"env"`
+	// Mode is the session mode that it is put in before any prompt.
+	Mode string `toml:"mode"`
 	// TimeoutSeconds is how long it may stay silent while it waits for nothing.
 	TimeoutSeconds int64 `toml:"timeout_seconds"`
 	// Package is the npm package of a ready entry.
@@ -34,20 +37,37 @@ type MCPServer struct {
 	TimeoutSeconds int64 `toml:"timeout_seconds"`
 }
 
-// AllAgents returns the ready entries with the user's laid over them. A ready
-// entry makes its agent ask before edits and commands.
-func (c Config) AllAgents() map[string]External {
-	all := map[string]External{
-		"claude":   {Package: "@zed-industries/claude-agent-acp", Command: []string{"claude-agent-acp"}},
-		"codex":    {Package: "@zed-industries/codex-acp", Command: []string{"codex-acp", "-c", `approval_policy="untrusted"`}},
-		"gemini":   {Package: "@google/gemini-cli", Command: []string{"gemini", "--acp"}},
-		"opencode": {Package: "opencode-ai", Command: []string{"opencode", "acp"}, Env: map[string]string{"OPENCODE_PERMISSION": `{"edit":"ask","bash":"ask"}`}},
+// readyAgents are those that need no settings. Each is made to ask before it changes anything.
+func readyAgents() map[string]External {
+	return map[string]External{
+		"claude": {Package: "@agentclientprotocol/claude-agent-acp", Command: []string{"claude-agent-acp"}, Mode: "default"},
+		"codex":  {Package: "@agentclientprotocol/codex-acp", Command: []string{"codex-acp"}, Mode: "read-only"},
+		"gemini": {Package: "@google/gemini-cli", Command: []string{"gemini", "--acp"}, Mode: "default"},
+		// A subagent's requests never reach the client, so its first edit would wait for ever.
+		"opencode": {Package: "opencode-ai", Command: []string{"opencode", "acp"}, Env: map[string]string{"OPENCODE_PERMISSION": `{"edit":"ask","bash":"ask","task":"deny"}`}},
 	}
+}
+
+// AskingMode returns the session mode in which a ready agent asks, given the name by
+// which it introduces itself, or "". It serves an entry of the user's own that starts the same program.
+func AskingMode(introduced string) string {
+	for _, ready := range readyAgents() {
+		if path.Base(ready.Package) == path.Base(introduced) {
+			return ready.Mode
+		}
+	}
+	return ""
+}
+
+// AllAgents returns the ready entries with the user's laid over them.
+func (c Config) AllAgents() map[string]External {
+	all := readyAgents()
 	for name, given := range c.Agents {
 		ready, env := all[name], map[string]string{}
 		maps.Copy(env, ready.Env)
 		maps.Copy(env, given.Env)
-		if given.Env = env; given.Command == nil {
+		given.Env, given.Mode = env, cmp.Or(given.Mode, ready.Mode)
+		if given.Command == nil {
 			given.Command, given.Package = ready.Command, ready.Package
 		}
 		all[name] = given

@@ -7,7 +7,7 @@ func TestAReadyAgentKeepsWhatTheUserLeavesOut(t *testing.T) {
 	if o := all["opencode"]; o.Command[0] != "opencode" || o.Env["A"] != "b" || o.Env["OPENCODE_PERMISSION"] == "" || o.TimeoutSeconds <= 0 {
 		t.Errorf("opencode is %+v", o)
 	}
-	if g := all["gemini"]; len(g.Command) != 1 || g.Package != "" {
+	if g := all["gemini"]; len(g.Command) != 1 || g.Package != "" || g.Mode != "default" {
 		t.Errorf("gemini is %+v", g)
 	}
 }

@@ -96,7 +96,14 @@ func (p *placer) place(f fragment) (at int, loose bool, err error) {
 	case 1:
 		return places[0], loose, nil
 	}
-	return 0, false, fmt.Errorf("fits at %s; add context lines, or give the right line number in its @@ header", listRows(places))
+	return 0, false, &AmbiguousError{listRows(places)}
+}
+
+// AmbiguousError is a hunk that fits in several places.
+type AmbiguousError struct{ lines string }
+
+func (e *AmbiguousError) Error() string {
+	return "fits at " + e.lines + "; add context lines, or give the right line number in its @@ header"
 }
 
 // listRows words the first few of rows as line numbers.

@@ -93,6 +93,10 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		notice(e.name + " runs with your own rights, unconfined. What it asks for becomes a card; what it changes here without asking is listed after the turn.")
 	}
 
+	if err := e.setMode(ctx); err != nil {
+		return agent.Failed, err
+	}
+
 	prompt := []sdk.ContentBlock{sdk.TextBlock(given.Prompt.String())}
 	if len(kept.Untold) > 0 {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+

@@ -6,26 +6,17 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
 	"kazma/core/ide"
 )
 
 // edits reads the changes that a call asks to make. The protocol's diff cannot
 // say "everywhere", "delete", "move" or where a hunk goes, so for those the
 // agents' own arguments are read too.
-func (c *call) edits() (edits []ide.Edit) {
-	input := c.fields["rawInput"]
-	if changes := input.Get("changes"); changes.IsObject() && c.fields["kind"].Str == "edit" { // Codex
-		changes.ForEach(func(path, change gjson.Result) bool {
-			edits = append(edits, ide.Edit{
-				Path: path.Str, New: change.Get("content").Str, Patch: change.Get("unified_diff").Str,
-				Delete: change.Get("type").Str == "delete", MoveTo: change.Get("move_path").Str,
-			})
-			return true
-		})
-		return edits
+func (c *call) edits() (edits []ide.Edit, err error) {
+	if c.isCodexEdit() {
+		return c.codexEdits()
 	}
+	input := c.fields["rawInput"]
 	for _, diff := range c.fields["content"].Array() {
 		if diff.Get("type").Str != "diff" {
 			continue
@@ -42,7 +33,7 @@ func (c *call) edits() (edits []ide.Edit) {
 		}
 		edits = append(edits, edit)
 	}
-	return edits
+	return edits, nil
 }
 
 // errand describes a call that is no edit, with all that the agent has said of it.
@@ -50,6 +41,9 @@ func (c *call) errand() ide.Errand {
 	parts := []string{c.text()}
 	for _, path := range c.fields["locations"].Get("#.path").Array() {
 		parts = append(parts, path.Str)
+	}
+	for _, diff := range c.fields["content"].Get(`#(type=="diff")#`).Array() {
+		parts = append(parts, diff.Get("_meta.kind").Str+" "+diff.Get("path").Str, hunkOf(diff))
 	}
 	var input bytes.Buffer
 	if json.Indent(&input, []byte(c.fields["rawInput"].Raw), "", "  ") == nil && input.String() != "{}" {

@@ -13,6 +13,7 @@ import (
 
 	"kazma/core/agent"
 	"kazma/core/ide"
+	"kazma/core/patch"
 )
 
 // card is one request of the agent, from the queue to its outcome.
@@ -154,7 +155,8 @@ func (t *turn) permit(request context.Context, params gjson.Result) (any, error)
 	if earlier != nil { // one call may ask twice
 		about.card, about.shown = nil, nil
 	}
-	edits, errand, title := about.edits(), about.errand(), t.show(about).Title
+	edits, unread := about.edits()
+	errand, title, paths, isEdit := about.errand(), t.show(about).Title, about.paths(), about.fields["kind"].Str == "edit"
 	t.mu.Unlock()
 	t.settle(func(c *card) bool { return c == earlier && closed(c.allowed) })
 
@@ -162,8 +164,17 @@ func (t *turn) permit(request context.Context, params gjson.Result) (any, error)
 	switch {
 	case !offered:
 		proposed = ide.Failure(errors.New("the agent offered no way to allow this just once"))
+	case unread != nil:
+		proposed = t.proposeWhole(title, paths, errand, unread.Error())
 	case len(edits) > 0:
 		proposed = t.proposeEdits(edits)
+		// Codex gives no line numbers and only one line of context, and the model cannot make it give more.
+		if ambiguous := new(patch.AmbiguousError); errors.As(proposed.Err(), &ambiguous) {
+			edits = nil
+			proposed = t.proposeWhole(title, paths, errand, "a hunk fits in several places, and the agent does not say which it means")
+		}
+	case isEdit:
+		proposed = t.proposeWhole(title, paths, errand, "the agent did not send the changes")
 	default:
 		proposed = t.Workspace.ProposeErrand(t.ctx, t.source, "agent_request", title, errand)
 	}

@@ -2,6 +2,7 @@ package acpclient
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,6 +17,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 	"github.com/tidwall/gjson"
 
+	"kazma/core/config"
 	"kazma/core/shell"
 )
 
@@ -31,6 +33,9 @@ type link struct {
 	peer    *shell.Peer
 	conn    *sdk.Connection
 	session sdk.SessionId
+	// mode is the session mode that the agent must be in, if any, and inMode says that it is.
+	mode   string
+	inMode atomic.Bool
 	// logins are the ways to log in that it offers.
 	logins []string
 	// turn is the latest one, which may be over.
@@ -64,18 +69,21 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 	go l.read(pass)
 	e.link = l
 
-	seconds := min(e.spec.TimeoutSeconds, startSeconds)
-	starting, stop := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
+	starting, stop := context.WithTimeout(ctx, e.startTime())
 	defer stop()
 	switch err := l.open(starting, e, earlier, notice); {
 	case err == nil:
 		return nil
 	case starting.Err() != nil:
 		return fmt.Errorf("%s seems to hang: it did not answer within %d s of starting, so its processes were ended. Check that `%s` speaks ACP and asks for no login: %s",
-			e.name, seconds, strings.Join(e.spec.Command, " "), e.end())
+			e.name, e.startTime()/time.Second, strings.Join(e.spec.Command, " "), e.end())
 	default:
 		return e.explain(err)
 	}
+}
+
+func (e *external) startTime() time.Duration {
+	return time.Duration(min(e.spec.TimeoutSeconds, startSeconds)) * time.Second
 }
 
 func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
@@ -89,6 +97,7 @@ func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, not
 	if version := gjson.GetBytes(greeting, "protocolVersion").Int(); version != sdk.ProtocolVersionNumber {
 		return fmt.Errorf("it speaks version %d of ACP, and Kazma version %d; install a release that does too", version, sdk.ProtocolVersionNumber)
 	}
+	l.mode = cmp.Or(e.spec.Mode, config.AskingMode(gjson.GetBytes(greeting, "agentInfo.name").Str))
 	for _, name := range gjson.GetBytes(greeting, "authMethods.#.name").Array() {
 		l.logins = append(l.logins, name.Str)
 	}
@@ -138,8 +147,12 @@ func (l *link) read(pass *io.PipeWriter) {
 		l.heard.Store(true)
 		switch message := gjson.Parse(line); {
 		case message.Get("method").Str == sdk.ClientMethodSessionUpdate:
+			update := message.Get("params.update")
+			if update.Get("sessionUpdate").Str == "current_mode_update" {
+				l.inMode.Store(false)
+			}
 			if t := l.turn.Load(); t != nil {
-				t.update(message.Get("params.update"))
+				t.update(update)
 			}
 		case message.Get("id").Exists() || message.Get("method").Str == "$/cancel_request":
 			if !message.Get("method").Exists() {
