@@ -22,7 +22,11 @@ func (r *root) watch() {
 	}
 	r.env.Go(func(ctx context.Context) func() {
 		events := r.env.Workspace.Watch(ctx)
-		return func() { r.listen(events) }
+		upheavals := r.env.Workspace.WatchFolders(ctx)
+		return func() {
+			r.listen(events)
+			r.watchFolders(upheavals)
+		}
 	})
 }
 

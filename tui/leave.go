@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 	"strings"
 
@@ -17,10 +18,25 @@ import (
 // leave ends the screen, for another workspace unless next is nil. It first asks about whatever that would lose.
 func (r *root) leave(title string, next *ide.Workspace) {
 	e := r.env
-	end := func() {
-		r.next, r.ended = next, true
-		e.Cmd(tea.Quit)
+	finish := func(discard bool) {
+		quit := func() {
+			r.discard = discard
+			r.end(next)
+		}
+		r.keepTyped(func(draftErr, err error) {
+			if !discard {
+				err = errors.Join(draftErr, err)
+			}
+			if err == nil {
+				quit()
+				return
+			}
+			e.Ask(title, "Leaving now would lose text, as "+err.Error()+".",
+				pane.Choice{Key: "n", Label: "stay", Do: func() {}},
+				pane.Choice{Key: "y", Label: "leave anyway", Do: quit})
+		})
 	}
+	end := func() { finish(false) }
 	unsaved := func() {
 		dirty := e.Editor.DirtyPaths()
 		if len(dirty) == 0 {
@@ -33,31 +49,59 @@ func (r *root) leave(title string, next *ide.Workspace) {
 				e.Cmd(e.Editor.SaveAll(pane.Done(end)))
 			}},
 			pane.Choice{Key: "k", Label: "keep them unsaved, for the next start", Do: end},
-			pane.Choice{Key: "d", Label: "discard them", Do: func() { r.discard = true; end() }},
+			pane.Choice{Key: "d", Label: "discard them", Do: func() { finish(true) }},
 		)
 	}
 	// A save typed just before must land first, or it would be asked about.
 	release := e.Hold()
 	e.Cmd(e.Editor.WhenIdle(pane.Done(func() {
 		release()
-		var losses []string
-		if e.Busy() {
-			losses = append(losses, "A command is still running, and would be cancelled.")
-		}
-		if r.chat.Busy() {
-			losses = append(losses, "An agent is still at work. It would be cancelled, and its waiting card withdrawn.")
-		}
-		if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
-			losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
-		}
-		if cards := r.queue.Edited(); len(cards) > 0 {
-			losses = append(losses, "Your edit of "+strings.Join(cards, ", ")+" is not accepted yet, and would be lost.")
-		}
+		losses := r.losses()
 		if losses == nil {
 			unsaved()
 			return
 		}
 		e.Ask(title, strings.Join(losses, "\n"), pane.Choice{Key: "n", Label: "stay", Do: func() {}}, pane.Choice{Key: "y", Label: "leave anyway", Do: unsaved})
+	})))
+}
+
+// losses says what ending the screen now would cut short.
+func (r *root) losses() []string {
+	e := r.env
+	var losses []string
+	if e.Busy() {
+		losses = append(losses, "A command is still running, and would be cancelled.")
+	}
+	if r.chat.Busy() {
+		losses = append(losses, "An agent is still at work. It would be cancelled, and its waiting card withdrawn.")
+	}
+	if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
+		losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
+	}
+	if cards := r.queue.Edited(); len(cards) > 0 {
+		losses = append(losses, "Your edit of "+strings.Join(cards, ", ")+" is not accepted yet, and would be lost.")
+	}
+	return losses
+}
+
+func (r *root) end(next *ide.Workspace) {
+	r.next, r.ended = next, true
+	r.env.Cmd(tea.Quit)
+}
+
+// keepTyped stores all unsaved and unsent text, and calls then with what could not be stored.
+func (r *root) keepTyped(then func(draftErr, messageErr error)) {
+	e := r.env
+	release := e.Hold()
+	e.Cmd(e.Editor.KeepDrafts(pane.Done(func() {
+		store, draftErr := e.StoreUnsent(), e.Editor.DraftError()
+		e.Go(func(context.Context) func() {
+			messageErr := store()
+			return func() {
+				release()
+				then(draftErr, messageErr)
+			}
+		})
 	})))
 }
 

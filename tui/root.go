@@ -104,6 +104,9 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	e, now := r.env, time.Now()
 	e.Now = now
 	e.Theme.Update(msg)
+	if paste, ok := msg.(tea.PasteMsg); ok {
+		msg = asCopied(paste)
+	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
 		r.held = append(r.held, input{msg: msg, at: now})

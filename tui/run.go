@@ -62,6 +62,8 @@ func show(ctx context.Context, build func(work context.Context) *root) (*ide.Wor
 	}
 	stop()
 	r.env.Finish()
+	// The text comes first: after a hang-up, a kill may follow before an agent has stopped.
+	err = errors.Join(err, r.env.StoreUnsent()(), r.env.Editor.Close(r.discard))
 	r.chat.Close()
-	return r.next, errors.Join(err, r.env.Editor.Close(r.discard))
+	return r.next, err
 }

@@ -35,12 +35,24 @@ func (w *Workspace) Name(ctx context.Context, name string) (string, error) {
 
 // Save writes the user's own edit of base, which is nil for a new file. If the
 // file has moved on it merges, or fails with a *patch.ConflictError. It returns
-// what the file then holds.
+// what the file then holds. If the store cannot be written, the file still is,
+// and a notice says that it has no checkpoint.
 func (w *Workspace) Save(ctx context.Context, name string, base, data []byte) ([]byte, error) {
-	if err := w.registry.Save(ctx, Rewrite{Path: name, Base: base, Data: data}).Err(); err != nil {
-		return nil, err
+	saved, warning, err := w.SaveWithWarning(ctx, name, base, data)
+	if warning != "" {
+		w.bench.Notify("Saved " + name + ". " + warning)
 	}
-	return w.ReadFile(ctx, name)
+	return saved, err
+}
+
+// SaveWithWarning is Save for a caller that shows the lack of a checkpoint itself.
+func (w *Workspace) SaveWithWarning(ctx context.Context, name string, base, data []byte) (saved []byte, warning string, err error) {
+	result, warning := w.registry.Save(ctx, Rewrite{Path: name, Base: base, Data: data})
+	if err := result.Err(); err != nil {
+		return nil, "", err
+	}
+	saved, err = w.ReadFile(ctx, name)
+	return saved, warning, err
 }
 
 // Create makes an empty file or folder as the user's own action.

@@ -7,6 +7,7 @@ package ide
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -52,12 +53,22 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
+	data.SetSpareFolder(spareFolder(options.Config))
 	// Only now that the data folder exists can the links on the way to it be resolved.
 	policy, err := workspace.NewPolicy(options.Config)
 	if err != nil {
 		return nil, errors.Join(err, data.Close())
 	}
 	return &Service{options: options, policy: policy, store: data, open: map[string]*Workspace{}}, nil
+}
+
+// spareFolder is where unsaved text goes while the data folder cannot take it.
+func spareFolder(settings config.Config) string {
+	state := settings.Getenv("XDG_STATE_HOME")
+	if !filepath.IsAbs(state) {
+		state = filepath.Join(settings.Home, ".local", "state")
+	}
+	return filepath.Join(state, "kazma", "unsaved")
 }
 
 // Config returns the settings that the service was opened with.

@@ -85,6 +85,9 @@ type bench struct {
 
 func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
 	grants, err := b.space.Grants(ctx)
+	if err != nil && b.space.CheckPresent() != nil {
+		grants, err = nil, nil // they went with the store, and the workspace's own files need none
+	}
 	guard := &workspace.Guard{Root: b.root, Home: b.config.Home, Policy: b.policy, Grants: grants, MaxBytes: b.config.Limits.FileBytes, Umask: b.config.Umask}
 	if repo, err := b.Repo(); err == nil {
 		guard.GitDirs = []string{repo.GitDir(), repo.CommonDir()}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -14,6 +13,7 @@ import (
 // A lease is a file that a process keeps locked while it lives. Unlike a
 // process id it is never reused, and it means the same in every container.
 type lease struct {
+	name string
 	mu   sync.Mutex
 	lock *flock.Flock
 }
@@ -27,13 +27,13 @@ func (s *Store) Lease() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		lock := flock.New(filepath.Join(dir, rand.Text()))
+		lock := flock.New(filepath.Join(dir, s.lease.name))
 		if err := lock.Lock(); err != nil {
 			return "", err
 		}
 		s.lease.lock = lock
 	}
-	return filepath.Base(s.lease.lock.Path()), nil
+	return s.lease.name, nil
 }
 
 // Alive reports whether the process that took a lease still runs. In doubt it does.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -17,15 +18,20 @@ type Space struct {
 	*Store
 	id  ID
 	dir string
+	// root is the workspace's path, and folder its identity, if the system gives one.
+	root, folder string
 
 	// turn queues this process's goroutines for the workspace lock.
 	turn sync.Mutex
 	bell bell
 }
 
-// Space returns the store of the workspace at root.
+// Space returns the store of the workspace at root. A folder that was renamed keeps its own.
 func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
-	w := &Space{Store: s}
+	w := &Space{Store: s, root: root, folder: folderIdentity(root)}
+	if err := s.followRename(ctx, root, w.folder); err != nil {
+		return nil, s.explain(err)
+	}
 	err := s.db.QueryRowContext(ctx, `SELECT id FROM workspaces WHERE root = ?`, root).Scan(&w.id)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = s.transact(ctx, func(tx *sql.Tx) error {
@@ -36,6 +42,7 @@ func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
 	if err != nil {
 		return nil, s.explain(err)
 	}
+	_ = w.rememberFolder(ctx) // the workspace is of use without that, and the next start tries again
 	w.dir, err = s.Folder("spaces", w.id.String())
 	return w, err
 }
@@ -64,7 +71,7 @@ func (w *Space) Lock() (unlock func(), err error) {
 	lock := flock.New(w.File("lock"))
 	if err := lock.Lock(); err != nil {
 		w.turn.Unlock()
-		return nil, err
+		return nil, cmp.Or[error](w.CheckPresent(), unwritable{err})
 	}
 	return func() {
 		_ = lock.Close() // closing the file releases it in any case

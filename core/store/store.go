@@ -6,6 +6,7 @@ package store
 
 import (
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -29,6 +30,9 @@ type Store struct {
 	db    *sql.DB
 	now   func() time.Time
 	codec *codec
+	// opened is the database's file as Open found it.
+	opened      os.FileInfo
+	spareFolder string
 
 	// writing queues this process's writers, which SQLite would make poll.
 	writing sync.Mutex
@@ -44,7 +48,8 @@ func Open(ctx context.Context, dir string, now func() time.Time) (*Store, error)
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, now: now, codec: newCodec()}
+	s := &Store{dir: dir, now: now, codec: newCodec(), spareFolder: filepath.Join(dir, "unsaved")}
+	s.lease.name = rand.Text()
 	source := url.URL{
 		Scheme:   "file",
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(s.path()), "/"),
@@ -56,6 +61,9 @@ func Open(ctx context.Context, dir string, now func() time.Time) (*Store, error)
 	s.db.SetMaxIdleConns(4)
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(s.explain(err), s.db.Close())
+	}
+	if s.opened, err = os.Stat(s.path()); err != nil {
+		return nil, errors.Join(err, s.db.Close())
 	}
 	return s, nil
 }
@@ -107,11 +115,11 @@ func (s *Store) explain(err error) error {
 	}
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
-		return fmt.Errorf("cannot write %s: %w; free some space on that disk and try again", s.path(), err)
+		return unwritable{fmt.Errorf("cannot write %s: %w; free some space on that disk and try again", s.path(), err)}
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return fmt.Errorf("%s is damaged: %w; restore it from a backup, or move it aside to start with no history", s.path(), err)
+		return unwritable{fmt.Errorf("%s is damaged: %w; restore it from a backup, or move it aside to start with no history", s.path(), err)}
 	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
-		return fmt.Errorf("cannot write %s: %w; check its permissions, or set KAZMA_DATA_DIR", s.path(), err)
+		return unwritable{fmt.Errorf("cannot write %s: %w; check its permissions, or set KAZMA_DATA_DIR", s.path(), err)}
 	}
 	return err
 }
@@ -120,6 +128,9 @@ func (s *Store) explain(err error) error {
 func (s *Store) transact(ctx context.Context, change func(*sql.Tx) error) error {
 	s.writing.Lock()
 	defer s.writing.Unlock()
+	if err := s.CheckPresent(); err != nil {
+		return err
+	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return s.explain(err)

@@ -30,6 +30,9 @@ func (s *Store) Active(ctx context.Context) (root string, err error) {
 
 // List adds root to the listed workspaces, and may make it the active one.
 func (s *Store) List(ctx context.Context, root string, activate bool) error {
+	if err := s.followRename(ctx, root, folderIdentity(root)); err != nil {
+		return err
+	}
 	return s.transact(ctx, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, `INSERT INTO workspaces (root, listed) VALUES (?, 1) ON CONFLICT DO UPDATE SET listed = 1`, root)
 		if err == nil && activate {

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 
@@ -20,13 +21,17 @@ type Rewrite struct {
 	Base, Data []byte
 }
 
-// Save writes what the user typed.
-func (r *Registry) Save(ctx context.Context, file Rewrite) approval.Result {
-	return r.perform(ctx, store.Save, "file_write", func(c *call) (approval.Plan, error) {
-		plan, err := c.rewrite([]Rewrite{file})
-		plan.Summary = "Save " + file.Path
-		return plan, err
-	})
+// Save writes what the user typed, even if the store cannot be written. Warning then says that it has no checkpoint.
+func (r *Registry) Save(ctx context.Context, file Rewrite) (result approval.Result, warning string) {
+	plan, err := r.plan(ctx, func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
+	if errors.Is(err, errNoChange) {
+		return approval.Result{Status: approval.OK, Output: "Nothing to change"}, ""
+	}
+	if err != nil {
+		return approval.Failure(err), ""
+	}
+	plan.Summary = "Save " + file.Path
+	return r.queue.Save(ctx, "file_write", plan)
 }
 
 // ProposeRewrites makes one card of new contents for several files.

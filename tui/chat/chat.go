@@ -70,7 +70,29 @@ func New(e *pane.Env, options Options) *Model {
 	m.log = newTranscript()
 	settings, err := e.Workspace.Config().ChooseModel("")
 	m.choice.Label, m.problem = settings.Name, err
+	e.KeepUnsent(unsentName, m.unsent)
+	e.RecoverUnsent(unsentName, func(text string) {
+		m.input.set(strings.TrimSuffix(text+"\n"+m.input.text, "\n"))
+	})
 	return m
+}
+
+// unsentName is what the store and the user call a message that is not sent yet.
+const unsentName = "chat message"
+
+// unsent returns all that the user has written and the agent has yet to get.
+func (m *Model) unsent() string {
+	var texts []string
+	for _, prompt := range m.queued {
+		texts = append(texts, prompt.Text)
+	}
+	if m.past.back > 0 && m.past.draft != "" {
+		texts = append(texts, m.past.draft)
+	}
+	if m.input.text != "" {
+		texts = append(texts, m.input.text)
+	}
+	return strings.Join(texts, "\n")
 }
 
 // HasModel reports whether the user has named a model, and so has a use for the pane.

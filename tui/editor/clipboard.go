@@ -5,6 +5,8 @@ import (
 	"time"
 
 	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/keymap"
 )
 
 const (
@@ -24,6 +26,17 @@ type clipboard struct {
 	asking, asked int
 	// silent is set once the terminal has ignored a request.
 	silent bool
+	// guess is the paste that was made in place of an answer, which may yet come.
+	guess *guess
+}
+
+// guess is a paste of Kazma's own clipboard. Some terminals ask their user
+// before they answer, and a slow link delays the answer too.
+type guess struct {
+	text string
+	// doc is nil if the text did not go into a tab. State and cursor are as the paste left them.
+	doc           *document
+	state, cursor int
 }
 
 func (m *Model) copy(d *document, cut bool) {
@@ -52,29 +65,66 @@ func (m *Model) copy(d *document, cut bool) {
 
 func (m *Model) requestPaste() {
 	c := &m.clipboard
-	if c.silent || c.local {
+	c.guess = nil
+	if c.local {
 		m.pasteClipboard("")
+		return
+	}
+	m.cmds = append(m.cmds, tea.ReadClipboard)
+	if c.silent {
+		m.pasteGuess()
 		return
 	}
 	c.asked++
 	c.asking = c.asked
 	m.waits++
-	m.cmds = append(m.cmds, tea.ReadClipboard)
 	request := c.asking
 	m.after(clipboardWait, func() {
 		if c.asking == request {
-			m.clipboardAnswered("")
-			c.silent = true
+			c.asking, c.silent = 0, true
+			m.waits--
+			m.pasteGuess()
 		}
 	})
 }
 
+// pasteGuess pastes Kazma's own clipboard as an undo step of its own.
+func (m *Model) pasteGuess() {
+	c, d := &m.clipboard, m.doc
+	c.guess = &guess{text: c.text}
+	if d == nil || m.find.open {
+		m.pasteClipboard("")
+		return
+	}
+	d.Seal()
+	before := d.State()
+	m.pasteClipboard("")
+	d.Seal()
+	if d.State() == before {
+		c.guess.text = ""
+	}
+	c.guess.doc, c.guess.state, c.guess.cursor = d, d.State(), d.cursor()
+}
+
 func (m *Model) clipboardAnswered(text string) {
 	c := &m.clipboard
-	if c.silent = false; c.asking != 0 {
+	guess := c.guess
+	c.silent, c.guess = false, nil
+	switch d := m.doc; {
+	case c.asking != 0:
 		c.asking = 0
 		m.waits--
 		m.pasteClipboard(text)
+	case guess == nil || text == "" || text == guess.text:
+	case d != nil && d == guess.doc && d.State() == guess.state && d.cursor() == guess.cursor && d.question == nil && !m.find.open:
+		if guess.text != "" {
+			d.Undo()
+		}
+		m.paste(d, text, false)
+		m.notify("Pasted the terminal's clipboard")
+	default:
+		c.text, c.lines = text, false
+		m.complain("The terminal's clipboard came too late for that paste: %s now pastes it", m.keys.Key(keymap.Paste))
 	}
 }
 

@@ -23,6 +23,7 @@ type document struct {
 	path    string // a scratch tab's title
 	scratch string // a scratch tab's id
 	purpose string // what saving a scratch tab does
+	kept    bool   // a scratch tab's owner stores its text
 	opened  time.Time
 
 	// base is the file as last read or written, nil if there is none.

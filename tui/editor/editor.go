@@ -28,9 +28,10 @@ import (
 type Service interface {
 	// ReadFile returns a file's bytes, or an error wrapping fs.ErrNotExist.
 	ReadFile(ctx context.Context, path string) ([]byte, error)
-	// Save writes data over base, which is nil for a new file. If the disk has
-	// moved on it merges, or fails with a *patch.ConflictError. It returns what is on disk.
-	Save(ctx context.Context, path string, base, data []byte) (saved []byte, err error)
+	// SaveWithWarning writes data over base, which is nil for a new file. If the disk has
+	// moved on it merges, or fails with a *patch.ConflictError. It returns what is on disk,
+	// and any warning for the user.
+	SaveWithWarning(ctx context.Context, path string, base, data []byte) (saved []byte, warning string, err error)
 	// MovedTo returns where a card has moved a file since a time, or "".
 	MovedTo(ctx context.Context, path string, since time.Time) (string, error)
 	// GitBase returns the staged version of a file.

@@ -121,8 +121,13 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 			if data == nil {
 				data = []byte{}
 			}
-			saved, err := m.write(ctx, path, base, data, overwrite)
+			saved, warning, err := m.write(ctx, path, base, data, overwrite)
 			if err != nil {
+				if _, why := m.read(ctx, path); why != nil {
+					if name := m.spareName(ctx, path); name != "" {
+						return func() { m.offerSpareName(d, why, name, then) }
+					}
+				}
 				return func() { m.saveFailed(d, err, then) }
 			}
 			merged := !bytes.Equal(saved, data)
@@ -134,8 +139,13 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 				}
 				if merged {
 					m.reload(d, false)
+				}
+				switch {
+				case warning != "":
+					m.complain("Saved %s. %s", path, warning)
+				case merged:
 					m.notify("Saved %s, merged with changes on disk", path)
-				} else {
+				default:
 					m.notify("Saved %s", path)
 				}
 				m.send(SavedMsg{path})
@@ -146,13 +156,13 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 	})
 }
 
-func (m *Model) write(ctx context.Context, path string, base, data []byte, overwrite bool) (saved []byte, err error) {
+func (m *Model) write(ctx context.Context, path string, base, data []byte, overwrite bool) (saved []byte, warning string, err error) {
 	if overwrite {
 		if base, err = m.service.ReadFile(ctx, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+			return nil, "", err
 		}
 	}
-	return m.service.Save(ctx, path, base, data)
+	return m.service.SaveWithWarning(ctx, path, base, data)
 }
 
 func (m *Model) saveFailed(d *document, err error, then func()) {

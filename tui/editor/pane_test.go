@@ -32,11 +32,11 @@ func (s *disk) ReadFile(_ context.Context, path string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-func (s *disk) Save(_ context.Context, path string, base, data []byte) (saved []byte, err error) {
+func (s *disk) SaveWithWarning(_ context.Context, path string, base, data []byte) (saved []byte, warning string, err error) {
 	if saved, err = patch.Merge(base, []byte(s.files[path]), data); err == nil {
 		s.files[path] = string(saved)
 	}
-	return saved, err
+	return saved, "", err
 }
 
 func (s *disk) GitBase(_ context.Context, path string) ([]byte, error) {

@@ -18,6 +18,8 @@ type Scratch struct {
 	Line int
 	// Purpose finishes the reminder "Ctrl+S to …": "commit".
 	Purpose string
+	// Kept says that the owner stores the text, so that quitting does not lose it. Closing the tab does.
+	Kept bool
 }
 
 // ScratchSavedMsg hands over a scratch tab's text. The tab stays, so that
@@ -36,6 +38,10 @@ func (m *Model) OpenScratch(s Scratch) tea.Cmd {
 	if d == nil {
 		d = newDocument(s.Title, s.Data)
 		d.scratch, d.purpose, d.language = s.ID, s.Purpose, highlight.Detect(s.Path)
+		d.kept = s.Kept
+		if s.Kept && len(s.Data) > 0 {
+			d.savedState = neverSaved
+		}
 		d.colours = highlight.NewCache(d.language)
 		d.moveTo(d.Text().Line(s.Line - 1).Start)
 		m.docs = append(m.docs, d)
@@ -51,6 +57,14 @@ func (m *Model) CloseScratch(id string) tea.Cmd {
 	return m.flush()
 }
 
+// ScratchText returns the text of a scratch tab, if it is open.
+func (m *Model) ScratchText(id string) (text string, open bool) {
+	if d := m.scratchTab(id); d != nil {
+		return d.Text().String(), true
+	}
+	return "", false
+}
+
 func (m *Model) scratchTab(id string) *document {
 	for _, d := range m.docs {
 		if d.scratch == id && id != "" {
@@ -63,7 +77,7 @@ func (m *Model) scratchTab(id string) *document {
 // DirtyScratches returns the titles of the scratch tabs with text that was not handed over.
 func (m *Model) DirtyScratches() (titles []string) {
 	for _, d := range m.docs {
-		if d.scratch != "" && d.dirty() {
+		if d.scratch != "" && d.dirty() && !d.kept {
 			titles = append(titles, d.path)
 		}
 	}

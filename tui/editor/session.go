@@ -66,6 +66,13 @@ func (m *Model) Init() tea.Cmd {
 				}
 				m.restore(s)
 				for _, draft := range drafts {
+					if draft.stranded != nil {
+						m.enqueue(func() work { // after the tabs of last time
+							m.recoverStranded(draft)
+							return nil
+						})
+						continue
+					}
 					m.load(draft.path, true, func(d *document) { m.recover(d, draft) })
 				}
 			}
@@ -91,15 +98,24 @@ func (m *Model) restore(s session) {
 type draft struct {
 	path       string
 	base, data []byte
+	// stranded says why the file cannot be read, if it cannot, and spareName is then the path to use.
+	stranded  error
+	spareName string
 }
 
 func (m *Model) readDrafts(ctx context.Context) (drafts []draft, err error) {
 	paths, err := m.service.Drafts(ctx)
 	for _, path := range paths {
 		base, data, failed := m.service.Draft(ctx, path)
-		if err = errors.Join(err, failed); failed == nil {
-			drafts = append(drafts, draft{path, base, data})
+		if failed != nil {
+			err = errors.Join(err, failed)
+			continue
 		}
+		dr := draft{path: path, base: base, data: data}
+		if _, dr.stranded = m.read(ctx, path); dr.stranded != nil {
+			dr.spareName = m.spareName(ctx, path)
+		}
+		drafts = append(drafts, dr)
 	}
 	return drafts, err
 }
@@ -190,6 +206,7 @@ func (m *Model) syncDraft(d *document) {
 			path = d.path
 		}
 		if old == "" && path == "" {
+			d.draftErr = nil
 			return nil
 		}
 		return func(ctx context.Context) func() {
@@ -202,10 +219,13 @@ func (m *Model) syncDraft(d *document) {
 				err = m.service.DropDraft(ctx, old)
 			}
 			return func() {
-				if d.draftErr = err; err != nil {
-					m.complain("Cannot keep a draft of %s, so save often: %v", d.path, err)
-				} else {
+				d.draftErr = nil
+				switch {
+				case err == nil:
 					d.draftPath = path
+				case path != "": // an old draft that cannot be dropped loses nothing
+					d.draftErr = err
+					m.complain("Cannot keep a draft of %s, so save often: %v", d.path, err)
 				}
 			}
 		}
@@ -256,10 +276,23 @@ func (m *Model) Close(discard bool) error {
 	}
 	m.storeSession()
 	drain()
+	return m.DraftError()
+}
+
+// KeepDrafts stores all unsaved work now, and then sends a message. DraftError tells how that went.
+func (m *Model) KeepDrafts(then tea.Msg) tea.Cmd {
+	for _, d := range m.under() {
+		m.syncDraft(d)
+	}
+	return m.WhenIdle(then)
+}
+
+// DraftError names the files whose unsaved work could not be stored, or is nil.
+func (m *Model) DraftError() error {
 	var errs []error
 	for _, d := range m.docs {
 		if d.draftErr != nil {
-			errs = append(errs, fmt.Errorf("keeping the unsaved changes to %s: %w", d.path, d.draftErr))
+			errs = append(errs, fmt.Errorf("the unsaved changes to %s cannot be kept: %w", d.path, d.draftErr))
 		}
 	}
 	return errors.Join(errs...)

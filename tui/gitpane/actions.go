@@ -13,9 +13,6 @@ import (
 	"kazma/tui/keymap"
 )
 
-// messageTab is the scratch tab in which a commit message is written.
-const messageTab = "commit message"
-
 func (m *Model) act(action keymap.Action) {
 	switch action {
 	case keymap.GitCommit, keymap.GitCommitLong:
@@ -26,7 +23,7 @@ func (m *Model) act(action keymap.Action) {
 		m.Push(newLog(m.Env))
 	case keymap.GitPush:
 		m.Ask("Push", "Push "+m.status.Branch+"? A push cannot be undone.", pane.Choice{Key: "y", Label: "push", Do: func() {
-			m.slowly("Pushing…", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
+			m.slowly("Pushing…", "git push", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
 		}})
 	case keymap.GitUndo:
 		m.undos.Undo(m.Env)
@@ -111,9 +108,9 @@ func (m *Model) change(do call, then func(ide.Result)) {
 }
 
 // slowly makes a change that may wait for hooks or the network. Meanwhile the approvals show its output, and can cancel it.
-func (m *Model) slowly(doing string, do call, then func()) {
+func (m *Model) slowly(doing, command string, do call, then func()) {
 	m.Notify("%s", doing)
-	m.Launch(do, func(result ide.Result) {
+	m.LaunchCommand(command, do, func(result ide.Result) {
 		if result.Status == ide.Error {
 			m.Report(result)
 		} else {
@@ -129,42 +126,6 @@ func (m *Model) discard(shown ide.Diff, hunk int, what string) {
 			m.Notify("Discarded %s (%s undoes it)", what, m.Keys.Key(keymap.GitUndo))
 		})
 	}})
-}
-
-func (m *Model) askMessage(inEditor bool) {
-	switch {
-	case m.status.Operation != "merge" && !slices.ContainsFunc(m.rows, func(r row) bool { return r.staged }):
-		m.Notify("Nothing is staged: press %s to stage a file, or %s to stage all", m.Keys.Key(keymap.GitStage), m.Keys.Key(keymap.GitStageAll))
-	case inEditor:
-		m.writeMessage("")
-	default:
-		text := "Say what the staged changes do. For a longer message, use " + m.Keys.Key(keymap.GitCommitLong) + " instead."
-		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {
-			text += "\n\nYour unsaved edits to " + strings.Join(dirty, ", ") + " will not be in the commit."
-		}
-		m.Prompt("Commit", text, "", m.commit)
-	}
-}
-
-func (m *Model) writeMessage(text string) {
-	m.Cmd(m.Editor.OpenScratch(editor.Scratch{ID: messageTab, Title: "Commit message", Data: []byte(text), Purpose: "commit"}))
-	m.Focus(keymap.Editor)
-}
-
-func (m *Model) commit(message string) {
-	m.Notify("Committing…")
-	m.Launch(m.tool("git_commit", map[string]any{"message": message}), func(result ide.Result) {
-		if result.Status == ide.Error {
-			result.Error = "Not committed: " + result.Error
-			if m.Report(result); strings.TrimSpace(message) != "" && m.Focused {
-				m.writeMessage(message) // so that it is not lost
-			}
-			return
-		}
-		m.Cmd(m.Editor.CloseScratch(messageTab))
-		subject, _, _ := strings.Cut(message, "\n")
-		m.reload(func() { m.Notify("Committed %.7s %s", m.status.Head, subject) })
-	})
 }
 
 // ask reads something from the repository while keys wait, and reports a failure.
@@ -185,7 +146,7 @@ func ask[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error
 func (m *Model) pickBranch() {
 	item := func(label, name, detail string) pane.Item {
 		return pane.Item{Label: label, Detail: detail, Do: func() {
-			m.slowly("Switching…", m.tool("git_branch", map[string]any{"name": name}), func() { m.Notify("On branch %s", m.status.Branch) })
+			m.slowly("Switching…", "git switch", m.tool("git_branch", map[string]any{"name": name}), func() { m.Notify("On branch %s", m.status.Branch) })
 		}}
 	}
 	ask(m.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Branch, error) { return repo.Branches(ctx) }, func(branches []gitread.Branch) {

@@ -40,10 +40,16 @@ type Model struct {
 	listing pane.Reload
 	reading pane.Latest
 	undos   pane.Undos
+	// message is the commit message that is not committed yet, unless its tab is open.
+	message string
 }
 
 // New returns a pane that fills on the first ide.Event with Git set.
-func New(e *pane.Env) *Model { return &Model{Base: pane.Base{Env: e}, review: review.New(e)} }
+func New(e *pane.Env) *Model {
+	m := &Model{Base: pane.Base{Env: e}, review: review.New(e)}
+	m.keepMessage()
+	return m
+}
 
 // Status returns git's status as it was last read.
 func (m *Model) Status() gitread.Status { return m.status }
@@ -83,6 +89,10 @@ func (m *Model) Update(msg tea.Msg) {
 	case editor.ScratchSavedMsg:
 		if msg.ID == messageTab {
 			m.commit(string(msg.Data))
+		}
+	case editor.ScratchClosedMsg:
+		if msg.ID == messageTab {
+			m.message = ""
 		}
 	case tea.MouseMsg:
 		if i, clicked := pane.Point(&m.list, msg, 0); clicked {

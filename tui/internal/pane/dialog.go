@@ -21,6 +21,7 @@ type dialog struct {
 	choices     []Choice
 	prompt      *theme.Prompt
 	answer      func(string)
+	edited      func(string) // or nil
 }
 
 // Ask puts a question. Enter gives the first choice, and Escape none.
@@ -38,6 +39,13 @@ func (e *Env) Prompt(title, text, value string, answer func(string)) {
 // Suggest is Prompt with the value selected, so that typing replaces it.
 func (e *Env) Suggest(title, text, value string, answer func(string)) {
 	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
+	d.prompt.Offer(value)
+	e.Push(d)
+}
+
+// Compose is Suggest for text that is worth keeping: edited hears of each change to it.
+func (e *Env) Compose(title, text, value string, edited, answer func(string)) {
+	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer, edited: edited}
 	d.prompt.Offer(value)
 	e.Push(d)
 }
@@ -108,8 +116,8 @@ func (d *dialog) Do(action keymap.Action) {
 }
 
 func (d *dialog) Update(msg tea.Msg) {
-	if d.prompt != nil {
-		d.prompt.Update(msg)
+	if d.prompt != nil && d.prompt.Update(msg) && d.edited != nil {
+		d.edited(d.prompt.Value())
 	}
 	key, _ := msg.(tea.KeyPressMsg)
 	click, clicked := msg.(tea.MouseClickMsg)

@@ -59,6 +59,7 @@ type Env struct {
 	holds  int
 	slow   int // pieces of work that have kept the user waiting
 	acting map[*func() func()]bool
+	unsent []*unsent
 }
 
 // Work runs in the background and must not touch a pane. The function that it
@@ -77,6 +78,7 @@ func (e *Env) Cmd(cmd tea.Cmd) {
 
 // Flush hands over the commands that were left.
 func (e *Env) Flush() tea.Cmd {
+	e.watchUnsent()
 	cmds := e.cmds
 	e.cmds = nil
 	return tea.Batch(cmds...)

@@ -1,0 +1,94 @@
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A spare is a draft that the database could not take, in a file of its own
+// outside the data folder. It is newer than the same process's draft in the database.
+type spare struct {
+	Path, Lease string
+	Base, Data  []byte
+	// New is set where Base is nil, which gob does not tell from empty.
+	New bool
+	// Dropped says only that the draft in the database no longer counts.
+	Dropped bool
+}
+
+// SetSpareFolder names the folder for drafts that the database cannot take. Call it before any other use of the store.
+func (s *Store) SetSpareFolder(dir string) { s.spareFolder = dir }
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// spareFile names the workspace both by its path and by its folder, so that the file is found when either has changed.
+func (w *Space) spareFile(path, lease string) string {
+	folder := w.folder
+	if folder == "" {
+		folder = w.root
+	}
+	return filepath.Join(w.spareFolder, strings.Join([]string{digest(w.root), digest(folder), digest(path), lease}, "-"))
+}
+
+// spareFiles lists the workspace's spares, by whichever process.
+func (w *Space) spareFiles() (files []string, err error) {
+	entries, err := os.ReadDir(w.spareFolder)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	for _, entry := range entries {
+		parts := strings.Split(entry.Name(), "-")
+		if len(parts) == 4 && (parts[0] == digest(w.root) || parts[1] == digest(w.folder)) {
+			files = append(files, filepath.Join(w.spareFolder, entry.Name()))
+		}
+	}
+	return files, err
+}
+
+func (w *Space) writeSpare(s spare) error {
+	if err := os.MkdirAll(w.spareFolder, 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(w.spareFolder, "partial")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if err := errors.Join(gob.NewEncoder(temp).Encode(s), temp.Sync(), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), w.spareFile(s.Path, s.Lease))
+}
+
+func readSpare(name string) (s spare, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return s, err
+	}
+	defer file.Close()
+	if err := gob.NewDecoder(file).Decode(&s); err != nil {
+		return s, fmt.Errorf("%s is damaged: %w", name, err)
+	}
+	if s.Base == nil && !s.New {
+		s.Base = []byte{}
+	}
+	return s, nil
+}
+
+// removeSpare removes a spare, if there is one.
+func (w *Space) removeSpare(path, lease string) error {
+	name := w.spareFile(path, lease)
+	if _, err := os.Lstat(name); err != nil {
+		return nil
+	}
+	return os.Remove(name)
+}

@@ -1,0 +1,50 @@
+package pane
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+)
+
+// LaunchCommand is Launch for a change that runs a command line. If that may ask
+// for a passphrase, the screen leaves the terminal to it meanwhile: two programs
+// that read one keyboard each get some of the keys.
+func (e *Env) LaunchCommand(command string, call func(context.Context) ide.Result, then func(ide.Result)) {
+	e.Await(func(ctx context.Context) func() {
+		if !e.Workspace.MayAskPassphrase(ctx, command) {
+			return func() { e.Launch(call, then) }
+		}
+		loan := &terminalLoan{command: command, call: func() ide.Result { return call(e.Ctx) }}
+		return func() {
+			e.Cmd(tea.Exec(loan, func(err error) tea.Msg {
+				if loan.result.Status == "" {
+					loan.result = ide.Failure(fmt.Errorf("cannot give the terminal to %s: %w", command, err))
+				}
+				return Done(func() { then(loan.result) })
+			}))
+		}
+	})
+}
+
+// terminalLoan is a change that runs while the screen has let go of the terminal.
+type terminalLoan struct {
+	command string
+	call    func() ide.Result
+	out     io.Writer
+	result  ide.Result
+}
+
+func (l *terminalLoan) Run() error {
+	fmt.Fprintf(l.out, "Kazma is running %s, which may ask for your passphrase.\n", visible.Line(l.command))
+	l.result = l.call()
+	return nil
+}
+
+func (l *terminalLoan) SetStdin(io.Reader)      {}
+func (l *terminalLoan) SetStdout(out io.Writer) { l.out = out }
+func (l *terminalLoan) SetStderr(io.Writer)     {}

@@ -1,0 +1,108 @@
+package pane
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+)
+
+// unsentDelay is how much of a message a crash can lose.
+const unsentDelay = 400 * time.Millisecond
+
+// unsent is a message that a pane is writing, kept in the store until it is empty.
+type unsent struct {
+	name string
+	text func() string
+	// seen is the text that was last handed to store, and due is set while a timer waits to do so again.
+	seen string
+	due  bool
+	// serial numbers the texts, so that a slow write cannot land after a later one.
+	serial int
+
+	mu      sync.Mutex
+	written int
+}
+
+// KeepUnsent stores a pane's message whenever it changes, however the screen then ends. Name is its kind, as the user reads it.
+func (e *Env) KeepUnsent(name string, text func() string) {
+	e.unsent = append(e.unsent, &unsent{name: name, text: text})
+}
+
+// RecoverUnsent calls then with the message of that name that an earlier screen left, if there is one.
+func (e *Env) RecoverUnsent(name string, then func(text string)) {
+	e.Go(func(ctx context.Context) func() {
+		text, err := e.Workspace.AdoptMessage(ctx, name)
+		return func() {
+			if err != nil {
+				e.Complain("Cannot recover the unsent %s: %v", name, err)
+			}
+			if text == "" {
+				return
+			}
+			for _, u := range e.unsent {
+				if u.name == name {
+					u.seen = text
+				}
+			}
+			then(text)
+		}
+	})
+}
+
+// store returns the work that stores the text as it is now.
+func (u *unsent) store(e *Env) func() error {
+	u.seen = u.text()
+	u.serial++
+	text, serial := u.seen, u.serial
+	return func() error {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		if serial < u.written {
+			return nil
+		}
+		u.written = serial
+		if err := e.Workspace.SaveMessage(context.WithoutCancel(e.Ctx), u.name, text); err != nil && text != "" {
+			return fmt.Errorf("the unsent %s cannot be kept: %w", u.name, err)
+		}
+		return nil
+	}
+}
+
+// watchUnsent sets a timer for each message that has changed.
+func (e *Env) watchUnsent() {
+	for _, u := range e.unsent {
+		if u.due || u.text() == u.seen {
+			continue
+		}
+		u.due = true
+		e.After(unsentDelay, func() {
+			u.due = false
+			store := u.store(e)
+			e.Go(func(context.Context) func() {
+				if err := store(); err != nil {
+					return func() { e.Complain("%v", err) }
+				}
+				return nil
+			})
+		})
+	}
+}
+
+// StoreUnsent returns the work that stores every message as it is now. That may run in the background.
+func (e *Env) StoreUnsent() func() error {
+	var stores []func() error
+	for _, u := range e.unsent {
+		if u.serial > 0 || u.seen != "" || u.text() != "" {
+			stores = append(stores, u.store(e))
+		}
+	}
+	return func() error {
+		var errs []error
+		for _, store := range stores {
+			errs = append(errs, store())
+		}
+		return errors.Join(errs...)
+	}
+}

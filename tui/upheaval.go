@@ -1,0 +1,54 @@
+package tui
+
+import (
+	"context"
+	"errors"
+
+	"kazma/core/ide"
+	"kazma/core/workspace"
+)
+
+// watchFolders follows what happens to the workspace's own folder and to the data folder.
+func (r *root) watchFolders(upheavals <-chan ide.Upheaval) {
+	e := r.env
+	e.Go(func(context.Context) func() {
+		upheaval, open := <-upheavals
+		if !open {
+			return nil
+		}
+		return func() {
+			r.watchFolders(upheavals)
+			if upheaval.MovedTo != "" {
+				r.followRename(upheaval.MovedTo)
+				return
+			}
+			r.keepTyped(func(draftErr, messageErr error) {
+				e.Complain("%v", errors.Join(upheaval.StoreLost, draftErr, messageErr))
+			})
+		}
+	})
+}
+
+// followRename starts the screen again at the folder's new path, where its tabs and unsaved text come back.
+func (r *root) followRename(to string) {
+	e := r.env
+	r.keepTyped(func(draftErr, messageErr error) {
+		err := errors.Join(draftErr, messageErr)
+		e.Await(func(ctx context.Context) func() {
+			var next *ide.Workspace
+			if err == nil {
+				next, err = r.options.Service.Workspace(workspace.WithScope(ctx, to, "the renamed folder"))
+			}
+			return func() {
+				switch {
+				case err != nil:
+					e.Complain("The workspace's folder is now %s, and the screen cannot follow it: %v", to, err)
+				case len(r.losses()) > 0:
+					r.leave("The workspace's folder was renamed", next)
+				default:
+					r.end(next)
+				}
+			}
+		})
+	})
+}
