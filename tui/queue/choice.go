@@ -210,7 +210,6 @@ func (m *Model) edited(msg editor.ScratchSavedMsg) {
 		return func() {
 			m.selectCard(d.card)
 			m.Focus(keymap.Approvals)
-			m.typedAt = m.Now
 			delete(m.editing, msg.ID)
 			m.Cmd(m.Editor.CloseScratch(msg.ID))
 			if !bytes.Equal(msg.Data, d.from) {

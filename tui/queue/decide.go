@@ -142,7 +142,11 @@ func (m *Model) run(always bool) {
 	id, decision := m.selected, m.decision()
 	decision.Always, m.watched = always, id
 	m.review.Stage.Unsee()
-	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+	var command string
+	if m.detail.Command != nil {
+		command = m.detail.Command.Text
+	}
+	m.LaunchCommand(command, func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
 		m.ended(id, result)
 	})
 }

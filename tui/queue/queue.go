@@ -5,7 +5,6 @@ package queue
 import (
 	"context"
 	"slices"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -39,8 +38,6 @@ type Model struct {
 	forecast *ide.Forecast
 	review   *review.Model
 	list     theme.List
-	// typedAt is when the user last seemed to be typing text, unaware that the keys come here.
-	typedAt time.Time
 
 	listing, forecasting pane.Reload
 	reading              pane.Latest
@@ -110,10 +107,6 @@ func (m *Model) Update(msg tea.Msg) {
 		}
 		if msg.All || m.touches(msg.Paths) {
 			m.lookAhead()
-		}
-	case tea.KeyPressMsg:
-		if msg.Text != "" {
-			m.typedAt = m.Now
 		}
 	case editor.ScratchSavedMsg:
 		m.edited(msg)
@@ -240,11 +233,6 @@ func (m *Model) show(detail ide.Detail, changes review.Changes) {
 
 // Do implements pane.Pane.
 func (m *Model) Do(action keymap.Action) {
-	if action.Scope() == keymap.Approvals && m.Now.Sub(m.typedAt) < pane.Dwell {
-		m.typedAt = m.Now
-		m.Notify("The approvals have the focus, and ignore typing; %s goes to the editor", m.Keys.Key(keymap.FocusEditor))
-		return
-	}
 	defer m.moved()
 	switch action {
 	case keymap.ListBack:

@@ -30,7 +30,7 @@ func (m *Model) Command() {
 func (m *Model) proposeCommand(text string) {
 	args, _ := json.Marshal(map[string]string{"command": text})
 	asked := m.Now
-	m.Launch(func(ctx context.Context) ide.Result {
+	m.LaunchCommand(text, func(ctx context.Context) ide.Result {
 		_ = m.Workspace.SetState(ctx, commandKey, []byte(text))
 		return m.Workspace.Call(ctx, "user", "shell_exec", args)
 	}, func(result ide.Result) {

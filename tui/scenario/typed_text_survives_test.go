@@ -5,6 +5,7 @@ package scenario
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 
@@ -25,6 +26,24 @@ func TestTypingOutlivesTheDataFolder(t *testing.T) {
 	app.Sees("was removed").Press("ctrl+s").FileIs("docs/notes.txt", "saved one\n").Sees("no checkpoint")
 	restored(t, app.Type("kept ").Press("ctrl+q", "k"))
 	app.Restart().Sees("saved kept one")
+}
+
+// A limit on the size of files stops the database as a full disk does, and lets small files through.
+func TestSavingGoesOnOnceTheStoreIsFull(t *testing.T) {
+	t.Parallel()
+	app := screentest.Start(t, screentest.Files{"a.txt": "one\n"}, screentest.Program("/bin/sh"),
+		screentest.Args("-c", `ulimit -f 1000; exec "$KAZMA" tui a.txt`), screentest.Env("KAZMA="+screentest.Build(t, "kazma/cmd/kazma")))
+	app.Sees("one")
+	typed := ""
+	for !strings.Contains(app.Screen(), "no checkpoint") {
+		if len(typed) > 50 {
+			t.Fatalf("the store never filled up\n%s", app.Screen())
+		}
+		typed += "x"
+		app.Type("x").NotSees("Saved").Press("ctrl+s").FileIs("a.txt", typed+"one\n").Sees("Saved")
+	}
+	restored(t, app.Type(" kept ").Press("ctrl+q", "k"))
+	app.Restart("-c", `exec "$KAZMA" tui`).Sees(typed+" kept one").Press("ctrl+s").FileIs("a.txt", typed+" kept one\n")
 }
 
 func TestQuittingStaysIfTheTextCannotBeKept(t *testing.T) {
