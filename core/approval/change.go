@@ -121,6 +121,7 @@ func (q *Queue) apply(ctx context.Context, guard *workspace.Guard, card store.Ca
 // A reversal may try: it puts back what a read-only file was.
 func fit(guard *workspace.Guard, kind store.Kind, changes []store.Change) checkpoint.Rebased {
 	fitted := checkpoint.Rebase(guard, changes)
+	fitted.Changes, _ = detachLinks(guard, fitted.Changes)
 	for _, c := range fitted.Changes {
 		if err := CheckWritable(guard, c); err != nil && kind != store.Reversal {
 			fitted.Conflicts = append(fitted.Conflicts, checkpoint.Conflict{Path: c.Path, Err: err})

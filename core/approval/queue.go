@@ -57,6 +57,7 @@ func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	if err != nil {
 		return Failure(err)
 	}
+	plan.Notes = q.withLinkNotes(ctx, plan)
 	allowed = allowed || q.allowed(ctx, plan.Command)
 	if !allowed {
 		plan.Uncovered = q.uncovered(ctx, plan)

@@ -179,6 +179,7 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 	if len(fitted.Conflicts) > 0 {
 		return "", fitted.Conflicts
 	}
+	fitted.Changes, _ = detachLinks(guard, fitted.Changes)
 	if names := list(checkpoint.Paths(unforeseen)); names != "" && !force {
 		remark = "\nChanged by something else since, and kept as it is: " + names + "."
 	} else if names != "" {

@@ -60,6 +60,11 @@ func write(guard *workspace.Guard, card store.ID, changes []store.Change) error 
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	for _, s := range steps {
+		if err := s.joinTwin(byPath[s.Twin]); err != nil {
+			return s.fail(err)
+		}
+	}
 	if err := verify(guard, steps); err != nil {
 		return err
 	}
@@ -96,7 +101,7 @@ func (s *step) setFolderMode() error {
 
 func (s *step) stage(card store.ID, steps map[string]*step) error {
 	edit := checkpoint.IsRegular(s.Before) && checkpoint.IsRegular(s.After) && s.From == "" && s.info != nil
-	if s.After == nil || s.After.Mode.IsDir() || edit && !s.Relinked && (links(s.info) > 1 || checkpoint.Same(s.Before, s.After)) {
+	if s.After == nil || s.After.Mode.IsDir() || edit && !s.Relinked && (writtenInPlace(s.info) || checkpoint.Same(s.Before, s.After)) {
 		return nil
 	}
 	// The folders that this card makes or removes cannot hold the temporary file.
@@ -121,7 +126,10 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 			err = inherit(file, s.target, s.info)
 		}
 	}
-	if edit && errors.Is(err, fs.ErrPermission) {
+	if s.Relinked && file != nil && errors.Is(err, fs.ErrPermission) {
+		err = nil // the new file is the user's, since it cannot be given to the old one's owner
+	}
+	if edit && !s.Relinked && errors.Is(err, fs.ErrPermission) {
 		// The folder is not ours to write, or the file not ours to own.
 		_ = root.Remove(s.temp)
 		s.temp = ""
@@ -137,6 +145,18 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 		return err
 	}
 	return file.Sync()
+}
+
+// joinTwin makes the staged file a hard link to its twin's, if it has one.
+func (s *step) joinTwin(twin *step) error {
+	root := s.target.Dir
+	if twin == nil || twin.target.Dir != root {
+		return nil
+	}
+	if err := root.Remove(s.temp); err != nil {
+		return err
+	}
+	return root.Link(twin.temp, s.temp)
 }
 
 func (s *step) keepsFolder() bool {
@@ -156,7 +176,7 @@ func verify(guard *workspace.Guard, steps []*step) error {
 		if !checkpoint.Same(now, s.Before) {
 			return fmt.Errorf("%s was changed by another program just now; try again", s.Path)
 		}
-		if !s.inPlace() || links(s.info) < 2 {
+		if !s.inPlace() || !writtenInPlace(s.info) {
 			continue
 		}
 		for _, other := range shared {

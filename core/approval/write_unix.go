@@ -14,7 +14,11 @@ import (
 	"kazma/core/workspace"
 )
 
-func links(info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Nlink) }
+// linkCount returns how many names a file has.
+func linkCount(_ string, info fs.FileInfo) int { return int(info.Sys().(*syscall.Stat_t).Nlink) }
+
+// writtenInPlace reports whether replacing a file would lose something: here, its other names.
+func writtenInPlace(info fs.FileInfo) bool { return linkCount("", info) > 1 }
 
 // mayWrite asks the system whether this user could write a file or folder.
 func mayWrite(path string) error { return unix.Access(path, unix.W_OK) }

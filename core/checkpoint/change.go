@@ -89,7 +89,7 @@ func Flatten(changes []store.Change) []store.Change {
 		if c.After != nil {
 			flat := byPath[c.Path]
 			flat.Path, flat.From, flat.After = c.Path, c.From, c.After
-			flat.Uncertain, flat.Relinked = c.Uncertain, c.Relinked
+			flat.Uncertain, flat.Relinked, flat.Twin = c.Uncertain, c.Relinked, c.Twin
 			byPath[flat.Path] = flat
 		}
 	}

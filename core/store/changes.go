@@ -18,9 +18,11 @@ type Change struct {
 	// Uncertain says that the change happened while a command ran, and that
 	// something else may have made it.
 	Uncertain bool
-	// Relinked says that the path became a hard link to another file. Writing it
-	// in place would change that file too, so it must be replaced.
+	// Relinked says that the path has hard links which must not change with it,
+	// so it is replaced and never written in place.
 	Relinked bool
+	// Twin is another such path, with which it is to share the new file. It is not stored.
+	Twin string
 }
 
 // Role says what a list of changes is to its card.
