@@ -3,6 +3,8 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"os"
@@ -12,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"kazma/core/ide"
 	"kazma/gitread/gittest"
 )
 
@@ -106,24 +109,51 @@ func BenchmarkProposeAndAccept(b *testing.B) {
 	}
 }
 
-// BenchmarkCommand times `cards accept` on a command that changes one file.
-// Tracking is what that takes beyond the same command in an empty folder.
+// BenchmarkCommand times `cards accept` on a command that changes nothing, and on one that changes a file.
 func BenchmarkCommand(b *testing.B) {
-	d, empty := bigTree(b), newDesk(gittest.Folder(b, ""))
-	var whole, bare, git laps
-	round := func(d desk, times *laps) {
-		d.must(`{"command": "echo >> README.vendor"}`, "tool", "shell_exec", "-", "--no-wait")
-		times.time(func() { d.must("", "cards", "accept", fmt.Sprint(len(*times)+1)) })
+	for name, command := range map[string]string{"true": "true", "one-file": "echo >> README.vendor"} {
+		b.Run(name, func(b *testing.B) {
+			d := bigTree(b)
+			var ours, git laps
+			round := func() {
+				id := d.proposeCommand(command)
+				ours.time(func() { d.must("", "cards", "accept", id) })
+			}
+			round()
+			for range rounds(b) {
+				round()
+				git.time(d.peer("git", "status"))
+			}
+			report(b, ours[1:], git, "git-status")
+			b.ReportMetric(ours[:1].median()/git.median(), "x-git-status-first")
+		})
 	}
-	round(d, &whole)
+}
+
+func (d desk) proposeCommand(command string) string {
+	args, err := json.Marshal(map[string]any{"command": command, "timeout": 3600})
+	d.Check(err)
+	var card ide.Result
+	d.Check(json.Unmarshal([]byte(d.must(string(args), "tool", "shell_exec", "-", "--no-wait").stdout), &card))
+	return card.Card.String()
+}
+
+// BenchmarkCleanBuild times a build with an empty cache as an accepted command, beside the same build alone.
+func BenchmarkCleanBuild(b *testing.B) {
+	d := bigTree(b)
+	cache := d.Abs("../go-cache")
+	d.Env = append(d.Env, "GOCACHE="+cache, "CGO_ENABLED=0", "GOTOOLCHAIN=local")
+	build := []string{"build", "-C", "..", "-o", d.Abs("gofmt.out"), "cmd/gofmt"}
+	d.must("", "cards", "accept", d.proposeCommand("true"))
+	var ours, alone laps
 	for range rounds(b) {
-		round(d, &whole)
-		round(empty, &bare)
-		git.time(d.peer("git", "status"))
+		d.Check(errors.Join(os.RemoveAll(cache), os.RemoveAll(d.Abs("gofmt.out"))))
+		id := d.proposeCommand(`go build -C "${PWD%/*}" -o "$PWD/gofmt.out" cmd/gofmt`)
+		ours.time(func() { d.must("", "cards", "accept", id) })
+		d.Check(errors.Join(os.RemoveAll(cache), os.Remove(d.Abs("gofmt.out"))))
+		alone.time(d.peer("go", build...))
 	}
-	report(b, whole[1:], git, "git-status")
-	b.ReportMetric((whole[1:].median()-bare.median())/git.median(), "x-git-status-tracking")
-	b.ReportMetric(whole[:1].median()/git.median(), "x-git-status-first")
+	report(b, ours, alone, "alone")
 }
 
 func BenchmarkOneShotSearch(b *testing.B) {

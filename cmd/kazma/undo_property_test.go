@@ -3,7 +3,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -18,7 +17,6 @@ import (
 	"syscall"
 	"testing"
 
-	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/core/writelog"
 	"kazma/gitread/gittest"
@@ -269,9 +267,8 @@ func (r *trial) run() {
 	})
 	head, index := r.head(), r.index()
 
-	var card ide.Result
-	r.Check(json.Unmarshal([]byte(r.must(`{"command": "bash \"$SCRATCH/script\""}`, "tool", "shell_exec", "-", "--no-wait").stdout), &card))
-	accept := r.command("", "cards", "accept", card.Card.String())
+	card := r.proposeCommand(`bash "$SCRATCH/script"`)
+	accept := r.command("", "cards", "accept", card)
 	r.Check(accept.Start())
 	ended := make(chan struct{})
 	go func() {
@@ -301,14 +298,14 @@ func (r *trial) run() {
 
 	undo := []string{"undo"}
 	if !writelog.Available() {
-		undo = append(undo, card.Card.String())
+		undo = append(undo, card)
 	}
 	r.must("", "cards")
 	moved := r.head() != head
 	undone := r.finish(r.command("", undo...))
 	fail := func(format string, args ...any) {
 		r.T.Fatalf("%s\nScript (killed: %q):\n%s\nUndo: %+v\n%s", fmt.Sprintf(format, args...), killed, strings.Join(script, "\n"),
-			undone, r.must("", "cards", "show", card.Card.String()).stdout)
+			undone, r.must("", "cards", "show", card).stdout)
 	}
 	if difference := idetest.Differ(r.state(), want); difference != "" {
 		fail("%s", difference)

@@ -251,3 +251,48 @@ func TestCopiesAreReleasedAndPushOutNoHistory(t *testing.T) {
 	_, err := b.W.Review(b.Ctx, ids[0])
 	b.Check(err)
 }
+
+func TestWhatCannotBeRecordedAfterACommandIsRecordedLater(t *testing.T) {
+	for name, c := range map[string]struct {
+		refused string
+		restart bool
+	}{
+		"no room for the checkpoint":              {"INSERT ON changes", false},
+		"no room for anything":                    {"UPDATE OF status ON cards WHEN OLD.status = 'running'", false},
+		"no room for anything, and Kazma is quit": {"UPDATE OF status ON cards WHEN OLD.status = 'running'", true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			b := idetest.New(t, "a.txt", "a\n")
+			b.Apply("file_write", "path", "a.txt", "content", "earlier\n")
+			b.Write("notes.md", "only copy\n")
+			store := database(b)
+			_, err := store.Exec("CREATE TRIGGER no_room BEFORE " + c.refused + " BEGIN SELECT RAISE(ABORT, 'the disk is full'); END")
+			b.Check(err)
+			id := b.Card("shell_exec", "command", "rm notes.md; echo done")
+			b.Is(b.Accept(id), ide.Error, "done\n", "could not be recorded yet", "the disk is full")
+			b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "not recorded yet")
+			b.Holds("a.txt", "earlier\n")
+
+			_, err = store.Exec("DROP TRIGGER no_room")
+			b.Check(err)
+			if c.restart {
+				b.Check(b.Service.Close())
+				b.Says(b.Reopen().Notices(), "has now been recorded")
+			}
+			b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+			b.Holds("notes.md", "only copy\n", "a.txt", "earlier\n")
+		})
+	}
+}
+
+func TestAnAgentsTurnIsRecordedAfterKazmaHasDied(t *testing.T) {
+	b := idetest.New(t, "a.txt", "a\n")
+	_, err := b.W.Track(b.Ctx, "acp:other")
+	b.Check(err)
+	b.Write("a.txt", "unasked\n")
+	b.Check(b.Service.Close())
+	b.Says(b.Reopen().Notices(), "`kazma undo 1` takes it back: a.txt")
+	b.Is(b.W.Undo(b.Ctx, 1), ide.OK)
+	b.Holds("a.txt", "a\n")
+}

@@ -9,8 +9,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"kazma/core/baseline"
 	"kazma/core/config"
 	"kazma/core/shell"
+	"kazma/core/writelog"
 	"kazma/gitread"
 )
 
@@ -33,7 +35,7 @@ func Doctor(ctx context.Context, host config.Host) []Finding {
 	if err != nil {
 		findings[0] = Finding{"config", Error, err.Error(), "Correct it as the message says; docs/configuration.md lists the settings."}
 	}
-	findings = append(findings, checkGit(ctx, host), checkRipgrep(host), checkLandlock(), checkDocker(ctx, settings))
+	findings = append(findings, checkGit(ctx, host), checkRipgrep(host), checkLandlock(), checkWriteLog(), checkDocker(ctx, settings))
 	if err != nil {
 		return findings
 	}
@@ -79,6 +81,14 @@ func checkLandlock() Finding {
 }
 
 // checkDocker asks the engine only if the user has chosen to depend on it.
+func checkWriteLog() Finding {
+	if !writelog.Available() {
+		return Finding{"undo", warning, "this system cannot tell a command's changes from another program's, so undo asks before it takes them back",
+			"It needs Linux 5.19 or later, outside any container or program that follows system calls itself."}
+	}
+	return Finding{"undo", OK, "a command's card holds only its own changes", ""}
+}
+
 func checkDocker(ctx context.Context, settings config.Config) Finding {
 	path, err := gitread.LookPath(settings.Env, "docker")
 	switch {
@@ -120,6 +130,7 @@ func checkStores(ctx context.Context, settings config.Config) []Finding {
 	if err != nil {
 		return []Finding{stored, {"workspace", Error, err.Error(), mend}}
 	}
+	stored.Detail += fmt.Sprintf("; %s of copies for undo after a command", humanize.IBytes(uint64(baseline.Size(w.space))))
 	place := Finding{"workspace", OK, w.Root(), ""}
 	if service.policy.Exposes(w.Root()) {
 		place = Finding{"workspace", warning, w.Root() + " holds Kazma's data or config, which a command there could change",
