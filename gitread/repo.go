@@ -40,7 +40,7 @@ type Repo struct {
 }
 
 // Open finds the nearest folder at or above the root that holds .git.
-// It starts no process.
+// It starts no process, unless that may be another user's. If git refuses it for that, the error is a [RefusedError].
 func Open(o Options) (*Repo, error) {
 	env := o.Env
 	if env == nil {
@@ -50,6 +50,9 @@ func Open(o Options) (*Repo, error) {
 	for top := root; ; top = filepath.Dir(top) {
 		if r := openAt(top, root); r != nil {
 			r.env, r.allow, r.program = readEnv(env), o.Allow, &program{}
+			if err := r.checkOwner(); err != nil {
+				return nil, err
+			}
 			return r, nil
 		}
 		if top == filepath.Dir(top) {

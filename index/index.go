@@ -9,7 +9,6 @@ package index
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -106,7 +105,7 @@ func (x *Index) repository() *gitread.Repo {
 	found, err := gitread.Open(gitread.Options{Root: x.options.Root, Env: x.options.Env})
 	x.repoMu.Lock()
 	defer x.repoMu.Unlock()
-	if errors.Is(err, gitread.ErrNotRepository) || x.repo == nil || x.repo.GitDir() != found.GitDir() {
+	if err != nil || x.repo == nil || x.repo.GitDir() != found.GitDir() {
 		x.repo = found
 	}
 	return x.repo

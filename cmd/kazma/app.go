@@ -43,7 +43,7 @@ func (a *app) terminal(settings config.Config) (workspace.Terminal, error) {
 	if err != nil && a.dir == "" {
 		return workspace.Terminal{}, fmt.Errorf("the current folder cannot be used: %w; change to another, or pass -C", err)
 	}
-	return workspace.Terminal{Named: settings.ExpandHome(a.dir), Env: settings.Workspace, Cwd: cwd, Home: settings.Home}, nil
+	return workspace.Terminal{Named: settings.ExpandHome(a.dir), Env: settings.Workspace, Cwd: cwd, Home: settings.Home, GitEnv: settings.Env}, nil
 }
 
 // scope gives ctx the workspace that a terminal command means, if it means one.

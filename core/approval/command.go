@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -28,6 +29,8 @@ type Command struct {
 	Image string `json:"image,omitempty"`
 	// Writable are folders that this command needs beyond the workspace and its grants.
 	Writable []string `json:"writable,omitempty"`
+	// PlainGit says that the steps are git's, whose hooks must see none of the GIT_ variables that Kazma sets.
+	PlainGit bool `json:"plain_git,omitempty"`
 	// Track says to compare the workspace's files before and after.
 	Track bool `json:"track,omitempty"`
 	// Notes and Preview tell the reviewer more: the code to run, the commits to push.
@@ -38,14 +41,15 @@ type Command struct {
 }
 
 // Premise is something that a card shows and its command reads afresh: files,
-// or the output of a git read. If it changes, the card no longer says what
+// git's settings or the output of a git read. If it changes, the card no longer says what
 // would happen.
 type Premise struct {
 	// What names it to the user.
-	What  string   `json:"what"`
-	Files []string `json:"files,omitempty"`
-	Git   []string `json:"git,omitempty"`
-	Sum   []byte   `json:"sum"`
+	What     string   `json:"what"`
+	Files    []string `json:"files,omitempty"`
+	Git      []string `json:"git,omitempty"`
+	Settings []string `json:"settings,omitempty"`
+	Sum      []byte   `json:"sum"`
 }
 
 // Observe returns a premise with its Sum as it is now.
@@ -71,17 +75,28 @@ func Observe(ctx context.Context, ws Workspace, guard *workspace.Guard, p Premis
 			sum.Write(file.Data)
 		}
 	}
-	if len(p.Git) > 0 {
-		repo, err := ws.Repo()
-		if err == nil {
-			err = repo.Run(ctx, p.Git, sum)
-		}
-		if err != nil {
+	if len(p.Git)+len(p.Settings) > 0 {
+		if err := observeGit(ctx, ws, p, sum); err != nil {
 			return p, err
 		}
 	}
 	p.Sum = sum.Sum(nil)
 	return p, nil
+}
+
+func observeGit(ctx context.Context, ws Workspace, p Premise, sum io.Writer) error {
+	repo, err := ws.Repo()
+	if err != nil {
+		return err
+	}
+	if len(p.Git) > 0 {
+		return repo.Run(ctx, p.Git, sum)
+	}
+	settings, err := repo.Settings(ctx)
+	for _, key := range p.Settings {
+		fmt.Fprintf(sum, "%q\n", settings.All(key))
+	}
+	return err
 }
 
 // Permit checks a command against the settings and the path policy. It runs

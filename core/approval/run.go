@@ -85,7 +85,7 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Confine: !decision.Unconfined, Writable: append(guard.Writable(), command.Writable...),
-		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add,
+		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit,
 	}
 	if before != nil {
 		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)

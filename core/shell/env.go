@@ -21,13 +21,13 @@ func isSecret(name string) bool {
 }
 
 // commandEnv returns the environment that a command gets.
-func commandEnv(env []string, dir, tmp string) []string {
-	set := []string{
-		"PWD=" + dir, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp,
-		// Nobody is there to page, type a password or close an editor.
-		"PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true", "PYTHONUNBUFFERED=1",
+func commandEnv(spec Spec, tmp string) []string {
+	// Nobody is there to page, type a password or close an editor.
+	set := []string{"PWD=" + spec.Dir, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "PAGER=cat", "PYTHONUNBUFFERED=1"}
+	if !spec.PlainGit {
+		set = append(set, "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true")
 	}
-	kept := slices.DeleteFunc(WithoutKeys(env), func(entry string) bool {
+	kept := slices.DeleteFunc(WithoutKeys(spec.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		// The shell's own start-up variables would make it run other than what was parsed.
 		return gitread.Getenv(set, name) != "" || among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")

@@ -33,8 +33,10 @@ type Spec struct {
 	Dir    string
 	// Env is the whole environment, PATH included. Run removes model keys and
 	// Kazma's secrets, and sets a private TMPDIR.
-	Env     []string
-	Timeout time.Duration
+	Env []string
+	// PlainGit leaves git's variables as they are in Env, for a git command that needs no pager or editor.
+	PlainGit bool
+	Timeout  time.Duration
 	// Confine limits writes to Dir, Writable, TMPDIR and Caches, where the system can.
 	Confine  bool
 	Writable []string // files and folders; those that do not exist are skipped
@@ -127,7 +129,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 	if spec.Dir, err = filepath.Abs(spec.Dir); err != nil {
 		return j, err
 	}
-	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec.Env, spec.Dir, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
+	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
 	if spec.Docker != nil {
 		return spec.Docker.wrap(j, spec)
 	}

@@ -55,7 +55,8 @@ func (c *capped) Write(p []byte) (int, error) {
 type gitCall struct {
 	*call
 	gitdiff.Reader
-	status gitread.Status
+	status   gitread.Status
+	settings gitread.Settings
 }
 
 func (c *call) git(ctx context.Context) (*gitCall, error) {
@@ -63,8 +64,12 @@ func (c *call) git(ctx context.Context) (*gitCall, error) {
 	if err != nil {
 		return nil, err
 	}
-	status, err := repo.Status(ctx)
-	return &gitCall{call: c, Reader: gitdiff.Reader{Repo: repo, Guard: c.guard}, status: status}, err
+	g := &gitCall{call: c, Reader: gitdiff.Reader{Repo: repo, Guard: c.guard}}
+	g.status, err = repo.Status(ctx)
+	if err == nil {
+		g.settings, err = repo.Settings(ctx)
+	}
+	return g, err
 }
 
 func (g *gitCall) read(ctx context.Context, args ...string) (string, error) {
@@ -107,8 +112,14 @@ func (g *gitCall) entries(paths []string, keep func(gitread.Entry) bool) ([]gitr
 
 // plan makes a card of git commands, each given without the word "git".
 func (g *gitCall) plan(ctx context.Context, summary string, command approval.Command) (approval.Plan, error) {
-	// The repository is named outright, so that core.worktree cannot lead elsewhere.
-	git := []string{"git", "--literal-pathspecs", "--git-dir=" + g.Repo.GitDir(), "--work-tree=" + g.Repo.Top()}
+	// Git hands most of its own options on to hooks, as variables that would mislead
+	// any git that those run. So it gets none, and finds the repository by itself.
+	git := []string{"git", "-C", g.Repo.Top()}
+	if g.settings.MovesWorkTree() {
+		git = append(git, "--work-tree="+g.Repo.Top()) // the card shows the files here
+	}
+	command.PlainGit = true
+	command.Premises = append(command.Premises, approval.Premise{What: "Git's setting core.worktree", Settings: []string{"core.worktree"}})
 	if settings := g.config.Commands; settings.Docker && !settings.HostShell {
 		git = append(git, "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false")
 		command.Notes = append(command.Notes, "The repository's hooks are skipped, since code must not run on the host.")

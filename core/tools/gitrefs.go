@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,7 +29,7 @@ func gitCommit(ctx context.Context, c *call, args commitArgs) (approval.Plan, er
 		return approval.Plan{}, errors.New("nothing is staged; stage the changes with git_stage first")
 	}
 	command := approval.Command{
-		Steps: [][]string{{"commit", "--cleanup=whitespace", "--file=-"}}, Stdin: []byte(args.Message), Preview: args.Message, Track: true,
+		Steps: [][]string{{"commit", "--file=-"}}, Stdin: []byte(args.Message), Preview: args.Message, Track: true,
 		Notes:    []string{"Commits to " + cmp.Or(g.status.Branch, "a detached HEAD") + "."},
 		Premises: []approval.Premise{stagedChanges(), currentBranch()},
 	}
@@ -63,12 +62,14 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 		return approval.Plan{}, err
 	}
 	exists := slices.ContainsFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == args.Name })
-	if remote := slices.IndexFunc(branches, func(b gitread.Branch) bool {
-		_, short, _ := strings.Cut(b.Name, "/")
-		return b.Remote && (short == args.Name || b.Name == args.Name)
-	}); !exists && args.From == "" && remote >= 0 && args.Action != "delete" {
-		args.From = branches[remote].Name
-		_, args.Name, _ = strings.Cut(args.From, "/")
+	if !exists && args.From == "" && args.Action != "delete" {
+		args.From, err = g.remoteBranch(branches, args.Name)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		if args.From != "" {
+			_, args.Name, _ = strings.Cut(args.From, "/")
+		}
 		if exists = slices.ContainsFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == args.Name }); exists {
 			args.From = ""
 		}
@@ -116,71 +117,26 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 	return g.plan(ctx, summary+args.Name, command)
 }
 
-type pushArgs struct {
-	Remote string `json:"remote,omitempty" jsonschema:"the branch's own remote, or origin, if left out"`
-	Branch string `json:"branch,omitempty" jsonschema:"the current branch if left out"`
-}
-
-func gitPush(ctx context.Context, c *call, args pushArgs) (approval.Plan, error) {
-	g, err := c.git(ctx)
-	if err != nil {
-		return approval.Plan{}, err
-	}
-	branches, err := g.Repo.Branches(ctx)
-	if err != nil {
-		return approval.Plan{}, err
-	}
-	name := cmp.Or(args.Branch, g.status.Branch)
-	at := slices.IndexFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == name })
-	if at < 0 {
-		return approval.Plan{}, fmt.Errorf("there is no branch %q with a commit to push; commit on a branch first, or name one", name)
-	}
-	remote, err := g.remote(ctx, args.Remote, branches[at].Upstream)
-	if err != nil {
-		return approval.Plan{}, err
-	}
-	ref := "refs/heads/" + name
-	commits, err := g.read(ctx, "log", "--sparse", "--format=%h %s", ref, "--not", "--remotes="+remote.Name, "--")
-	if err != nil {
-		return approval.Plan{}, err
-	}
-	if slices.ContainsFunc(branches, func(b gitread.Branch) bool { return b.Name == remote.Name+"/"+name && b.ID == branches[at].ID }) {
-		return approval.Plan{}, fmt.Errorf("%s/%s is up to date; there is nothing to push", remote.Name, name)
-	}
-	// Spelt out, so that no setting can add tags, submodules or other branches.
-	step := []string{"push", "--no-follow-tags", "--recurse-submodules=no"}
-	if branches[at].Upstream == "" {
-		step = append(step, "--set-upstream")
-	}
-	url := cmp.Or(remote.PushURL, remote.URL)
-	command := approval.Command{
-		Steps:    [][]string{append(step, "--", remote.Name, ref+":"+ref)},
-		Notes:    []string{fmt.Sprintf("Pushes %s to %s (%s). A push cannot be undone.", name, remote.Name, url)},
-		Preview:  "Commits that " + remote.Name + " is not known to have:\n" + cmp.Or(commits, "none"),
-		Premises: []approval.Premise{{What: "The branch " + name, Git: []string{"rev-parse", ref}}, {What: "The remote", Git: []string{"remote", "-v"}}},
-	}
-	if path := strings.TrimPrefix(url, "file://"); filepath.IsAbs(path) {
-		command.Writable = []string{path}
-	} else if strings.HasPrefix(path, ".") {
-		command.Writable = []string{filepath.Join(g.Repo.Top(), path)}
-	}
-	return g.plan(ctx, fmt.Sprintf("Push %s to %s", name, remote.Name), command)
-}
-
-// remote finds the remote that is named, or else the likeliest one.
-func (g *gitCall) remote(ctx context.Context, name, upstream string) (gitread.Remote, error) {
-	remotes, err := g.Repo.Remotes(ctx)
-	if err != nil {
-		return gitread.Remote{}, err
-	}
-	tracked, _, _ := strings.Cut(upstream, "/")
-	wanted := cmp.Or(name, tracked, "origin")
-	var names []string
-	for _, remote := range remotes {
-		if remote.Name == wanted || name == "" && len(remotes) == 1 {
-			return remote, nil
+// remoteBranch returns the remote branch that a new branch of the given name starts from, or "".
+func (g *gitCall) remoteBranch(branches []gitread.Branch, name string) (string, error) {
+	var candidates []string
+	for _, b := range branches {
+		_, short, _ := strings.Cut(b.Name, "/")
+		if b.Remote && b.Name == name {
+			return name, nil
 		}
-		names = append(names, remote.Name)
+		if b.Remote && short == name {
+			candidates = append(candidates, b.Name)
+		}
 	}
-	return gitread.Remote{}, fmt.Errorf("there is no remote %s (the repository has: %s); name one, or add it with `git remote add`", wanted, cmp.Or(strings.Join(names, ", "), "none"))
+	preferred := g.settings.Get("checkout.defaultremote") + "/" + name
+	switch {
+	case len(candidates) == 0:
+		return "", nil
+	case len(candidates) == 1:
+		return candidates[0], nil
+	case slices.Contains(candidates, preferred):
+		return preferred, nil
+	}
+	return "", fmt.Errorf("several remotes have a branch %s; name one of %s", name, strings.Join(candidates, ", "))
 }

@@ -46,10 +46,14 @@ func gitStage(ctx context.Context, c *call, args stageArgs) (approval.Plan, erro
 			paths = append(paths, e.From)
 		}
 	}
+	var pathspecs []byte
+	for _, path := range paths {
+		pathspecs = fmt.Appendf(pathspecs, ":(literal)%s%s\x00", g.Repo.Prefix(), path)
+	}
 	command := approval.Command{
 		Text:     "git " + shell.Part{Words: slices.Concat(step, []string{"--"}, paths)}.String(),
 		Steps:    [][]string{append(step, "--pathspec-from-file=-", "--pathspec-file-nul")},
-		Stdin:    []byte(strings.Join(paths, "\x00")),
+		Stdin:    pathspecs,
 		Premises: []approval.Premise{{What: "A file to stage", Files: paths}},
 	}
 	if args.Unstage {
@@ -117,13 +121,9 @@ func (r *Registry) StageHunk(ctx context.Context, shown checkpoint.Diff, hunk in
 			return approval.Plan{}, err
 		}
 		content := patch.Select(shown.Before, shown.After, func(i int) bool { return (i == hunk) != staged })
-		prefix, err := g.read(ctx, "rev-parse", "--show-prefix")
-		if err != nil {
-			return approval.Plan{}, err
-		}
 		return g.plan(ctx, verb+" the hunk at "+shown.Place(shown.First+hunk), approval.Command{Stdin: content, Steps: [][]string{
 			{"hash-object", "-w", "--stdin", "--no-filters"},
-			{"update-index", "--cacheinfo", fmt.Sprintf("%o,%s,%s", entry.Mode, gitread.BlobID(content, len(entry.ID)), prefix+shown.Path)},
+			{"update-index", "--cacheinfo", fmt.Sprintf("%o,%s,%s", entry.Mode, gitread.BlobID(content, len(entry.ID)), g.Repo.Prefix()+shown.Path)},
 		}})
 	})
 }

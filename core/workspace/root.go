@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"kazma/gitread"
 )
 
 // Rule names the reason that a root was chosen.
@@ -85,6 +87,8 @@ func choose(ctx context.Context, from Sources) (Choice, error) {
 type Terminal struct {
 	// Named is the folder given on the command line, Env is KAZMA_WORKSPACE.
 	Named, Env, Cwd, Home string
+	// GitEnv is the environment in which git says whether it trusts a repository.
+	GitEnv []string
 }
 
 // Scope returns the folder that the command means, and why. It returns ""
@@ -101,9 +105,14 @@ func (t Terminal) Scope() (root, reason string) {
 	cwd, home := realOrSame(t.Cwd), realOrSame(t.Home)
 	tooWide := func(dir string) bool { return dir == home || isFilesystemRoot(dir) }
 	for dir := cwd; !tooWide(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return dir, "the enclosing git repository"
+		if _, err := os.Lstat(filepath.Join(dir, ".git")); err != nil {
+			continue
 		}
+		var refused *gitread.RefusedError
+		if _, err := gitread.Open(gitread.Options{Root: dir, Env: t.GitEnv}); errors.As(err, &refused) {
+			break // it is another user's
+		}
+		return dir, "the enclosing git repository"
 	}
 	if tooWide(cwd) {
 		return "", ""

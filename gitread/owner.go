@@ -1,0 +1,31 @@
+package gitread
+
+import (
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// checkOwner refuses a repository that git would refuse as someone else's. Git
+// checks that only where it finds the repository by itself, and reads name it
+// outright. So unless it is plainly the user's, git is asked to find it once.
+func (r *Repo) checkOwner() error {
+	if !slices.ContainsFunc([]string{r.top, filepath.Join(r.top, ".git"), r.gitDir}, mayBeAnothers) {
+		return nil
+	}
+	git, err := LookPath(r.env, "git")
+	if err != nil {
+		return nil // then nothing of the repository can run
+	}
+	cmd := exec.Command(git, "rev-parse", "--git-dir")
+	cmd.Dir, cmd.Env = r.top, append(r.env, "LC_ALL=C")
+	_, err = cmd.Output()
+	var exit *exec.ExitError
+	if errors.As(err, &exit) && strings.Contains(string(exit.Stderr), "safe.directory") {
+		return refuse("the repository at %s belongs to another user, so git refuses it, and its hooks could run as you. "+
+			"If you trust it, add its path to git's global setting safe.directory", r.top)
+	}
+	return nil
+}
