@@ -36,6 +36,12 @@ tasks:
       KAZMA_SOAK_CARDS: '{{.CARDS | default 10000}}'
     cmd: go test ./cmd/kazma -run TestSoak -v -count 1 -timeout 0
 
+  undo:
+    desc: Undo 10,000 random commands in random trees, with kills and a second writer
+    env:
+      KAZMA_UNDO_CASES: '{{.CASES | default 10000}}'
+    cmd: go test ./cmd/kazma -run TestUndoAfterAnyCommand -count 1 -timeout 0
+
   fuzz:
     desc: Fuzz each parser that Kazma wrote, one after another, for TIME (10m) each
     cmds:

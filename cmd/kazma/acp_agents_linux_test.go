@@ -155,7 +155,10 @@ func story(d desk, name string, s *script, more ...string) {
 	if !told || strings.Contains(again, "could not resume") && name != "gemini" {
 		t.Fatalf("told of the hunk: %v\n%s", told, again)
 	}
-	for range 3 + len(more) {
+	// What the agent's command made may be anyone's, so that card must be named.
+	refused := d.finish(d.command("", "undo", "--json"))
+	d.must("", "undo", gjson.Get(refused.stdout, "card").Str)
+	for range 2 + len(more) {
 		d.must("", "undo")
 	}
 	if status := d.Git("status", "--porcelain"); status != "" {

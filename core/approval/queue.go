@@ -57,6 +57,9 @@ func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	if err != nil {
 		return Failure(err)
 	}
+	if plan.Errand != nil && len(plan.Changes) == 0 && !q.turnIsTracked(ctx, from.Source) {
+		plan.Errand.Track = true
+	}
 	plan.Notes = q.withLinkNotes(ctx, plan)
 	allowed = allowed || q.allowed(ctx, plan.Command)
 	if !allowed {

@@ -168,3 +168,10 @@ func (q *Queue) Track(ctx context.Context, source string) (end func() Result, er
 	}
 	return func() Result { return q.conclude(context.WithoutCancel(ctx), t, ending{result: Result{Status: OK}}) }, nil
 }
+
+// turnIsTracked reports whether Track has recorded the state before an agent's turn. If
+// not, each request of that agent needs a baseline of its own, or the user's word to do without.
+func (q *Queue) turnIsTracked(ctx context.Context, source string) bool {
+	pins, _ := q.space.Pins(ctx)
+	return slices.ContainsFunc(pins, func(pin store.Pin) bool { return pin.Source == source && strings.HasPrefix(pin.Owner, turnOwner) })
+}

@@ -199,6 +199,8 @@ func TestACommandDoesNotStartUnlessItCanBeUndone(t *testing.T) {
 	}
 	b.Holds("a.txt", "a\n")
 	b.Card("shell_exec", "command", "true") // a rule cannot waive undo
+	request := b.Is(b.W.ProposeErrand(b.Ctx, "acp:other", "request", "make", ide.Errand{Text: "make"}), ide.Pending).Card
+	b.Is(b.Accept(request), ide.Error, "was not started")
 	b.Is(b.W.Accept(b.Ctx, id, ide.Decision{WithoutUndo: true}), ide.OK, "ran without undo")
 	b.Holds("a.txt", gone)
 }

@@ -125,8 +125,6 @@ func (b *bench) Repo() (_ *gitread.Repo, err error) {
 
 func (b *bench) Index() *index.Index { return b.index }
 
-func (b *bench) Files(ctx context.Context) ([]string, error) { return b.index.Paths(ctx) }
-
 func (b *bench) Language() *lsp.Engine { return b.language }
 
 func (b *bench) Changed(paths ...string) {

@@ -144,7 +144,9 @@ func (m *Model) Do(action keymap.Action) {
 		m.Browser.Do(action)
 	case m.Count == 0:
 	case action == keymap.PastUndo:
-		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) })
+		m.ConfirmUndo(id, func(id ide.ID) {
+			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) })
+		})
 	case action == keymap.PastCompare || !m.shown.comparing:
 		if m.comparing = !m.comparing; action != keymap.PastCompare {
 			m.Notify("This is what differs from the checkpoint now: press %s again to restore", m.Keys.Key(action))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
@@ -146,8 +147,20 @@ func (m *Model) run(always bool) {
 	if m.detail.Command != nil {
 		command = m.detail.Command.Text
 	}
+	m.launch(id, command, decision)
+}
+
+func (m *Model) launch(id ide.ID, command string, decision ide.Decision) {
 	m.LaunchCommand(command, func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
-		m.ended(id, result)
+		if !result.NeedsUndoWaiver {
+			m.ended(id, result)
+			return
+		}
+		cause, _, _ := strings.Cut(result.Error, "\n")
+		decision.WithoutUndo = true
+		m.Ask("Run without undo?", fmt.Sprintf("Card %s: %s.", id, cause),
+			pane.Choice{Key: "n", Label: "leave it waiting", Do: func() {}},
+			pane.Choice{Key: "y", Label: "run it without undo", Do: func() { m.launch(id, command, decision) }})
 	})
 }
 
@@ -176,9 +189,12 @@ func (m *Model) undo() {
 	if m.finished() && m.detail.Changed > 0 {
 		id = m.selected
 	}
-	m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) }, func(result ide.Result) {
-		if m.Report(result); result.Card == m.selected {
-			m.dismiss()
-		}
+	m.ConfirmUndo(id, func(id ide.ID) {
+		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) }, func(result ide.Result) {
+			m.Report(result)
+			if result.Card == m.selected {
+				m.dismiss()
+			}
+		})
 	})
 }

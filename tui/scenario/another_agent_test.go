@@ -34,5 +34,5 @@ func TestAnotherAgentFromThePicker(t *testing.T) {
 	app.Type("go\n").Sees("1 card waiting").Press("f5").Sees("acp:mine", "[x] 2", ready).Press("j", "space", "a")
 	app.Sees("make everything", "The agent does this itself", ready).FileIs("list.txt", "A\n2\n3\n4\n5\n6\n7\n8\n9\n")
 	app.Press("a").Sees("built it", "Changed while this ran: built.txt")
-	app.Press("u").NoFile("built.txt")
+	app.Press("u").Sees("another program may", "undo them").Press("y").NoFile("built.txt")
 }

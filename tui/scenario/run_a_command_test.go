@@ -3,6 +3,8 @@
 package scenario
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 )
 
@@ -33,4 +35,15 @@ func TestRunTheTestsFromTheScreenAndAgain(t *testing.T) {
 	app.Sees("shell · user", ready).Press("a").Sees("MINE ONE", "Finished")
 	app.Press("alt+!").Sees("› tr a-z").Type("ls docs\n").Sees("would always allow: ls", ready).Press("A").Sees("Card 3: the command finished")
 	app.Write("docs/later.txt", "").Press("alt+!", "enter").Sees("│ later.txt", "Finished")
+}
+
+func TestACommandThatCannotBeUndoneAsksFirst(t *testing.T) {
+	app := shop(t)
+	call(t, app, "shell_exec", map[string]any{"command": "rm docs/notes.txt"})
+	if err := os.WriteFile(filepath.Join(app.Home, "data", "spaces", "1", "baselines"), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	app.Press("f5").Sees("Undo covers", ready).Press("a").Sees("Run without undo?", "was not started")
+	app.Press("n").Sees("1 card waiting", ready).Press("a").Sees("Run without undo?")
+	app.Press("y").NoFile("docs/notes.txt").Sees("ran without undo")
 }
