@@ -68,6 +68,9 @@ type root struct {
 	next    *ide.Workspace // to switch to once the program has ended
 	discard bool           // unsaved work
 	ended   bool
+	// renamed says that next is this workspace at a new path. The next screen then has this one as previous, until it starts.
+	renamed  bool
+	previous *root
 }
 
 func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *root {
@@ -89,12 +92,16 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 
 func (r *root) Init() tea.Cmd {
 	e := r.env
-	if r.options.Open.Path != "" {
+	switch {
+	case r.previous != nil:
+		r.resume()
+	case r.options.Open.Path != "":
 		e.Open(r.options.Open)
-	} else {
+		e.Cmd(e.Editor.Init())
+	default:
 		r.Focus(keymap.Files)
+		e.Cmd(e.Editor.Init())
 	}
-	e.Cmd(e.Editor.Init())
 	e.Cmd(e.Theme.Init())
 	e.After(firstFrame, r.watch)
 	return e.Flush()

@@ -38,8 +38,17 @@ func Run(ctx context.Context, o Options) error {
 	if err := errors.Join(keysErr, themeErr); err != nil {
 		return fmt.Errorf("%s: %w", settings.Path(), err)
 	}
+	var last *root
+	build := func(work context.Context) *root {
+		r := newRoot(work, o, t, keys)
+		if last != nil && last.renamed {
+			r.previous = last
+		}
+		last = r
+		return r
+	}
 	for {
-		next, err := show(ctx, func(work context.Context) *root { return newRoot(work, o, t, keys) })
+		next, err := show(ctx, build)
 		if err != nil || next == nil {
 			return err
 		}

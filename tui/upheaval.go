@@ -3,9 +3,11 @@ package tui
 import (
 	"context"
 	"errors"
+	"time"
 
 	"kazma/core/ide"
 	"kazma/core/workspace"
+	"kazma/tui/internal/pane"
 )
 
 // watchFolders follows what happens to the workspace's own folder and to the data folder.
@@ -46,9 +48,24 @@ func (r *root) followRename(to string) {
 				case len(r.losses()) > 0:
 					r.leave("The workspace's folder was renamed", next)
 				default:
+					r.renamed = true
 					r.end(next)
 				}
 			}
 		})
 	})
+}
+
+// resume goes on where the screen at the folder's old path left off, with the keys that were typed meanwhile.
+func (r *root) resume() {
+	e, previous := r.env, r.previous
+	r.previous = nil
+	r.Focus(previous.focused.scope)
+	if len(previous.overlays) == 0 {
+		r.held = previous.held
+	}
+	e.LastInput = time.Now()
+	e.Cmd(e.Editor.Resume())
+	e.Cmd(e.Editor.WhenIdle(pane.Done(e.Hold())))
+	e.Notify("The workspace's folder is now %s", e.Workspace.Root())
 }

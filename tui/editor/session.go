@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/patch"
+	"kazma/tui/editor/internal/edit"
 	"kazma/tui/internal/rope"
 )
 
@@ -52,7 +53,12 @@ func (s *session) last(path string) (Location, bool) {
 }
 
 // Init reopens the tabs of last time, behind any that is on show, and offers back unsaved work.
-func (m *Model) Init() tea.Cmd {
+func (m *Model) Init() tea.Cmd { return m.start(false) }
+
+// Resume is Init for a user who never left: unsaved work comes back with its cursor, and with no question.
+func (m *Model) Resume() tea.Cmd { return m.start(true) }
+
+func (m *Model) start(resume bool) tea.Cmd {
 	m.enqueue(func() work {
 		return func(ctx context.Context) func() {
 			var s session
@@ -66,6 +72,9 @@ func (m *Model) Init() tea.Cmd {
 				}
 				m.restore(s)
 				for _, draft := range drafts {
+					if resume {
+						draft.cursor, draft.resumed = s.last(draft.path)
+					}
 					if draft.stranded != nil {
 						m.enqueue(func() work { // after the tabs of last time
 							m.recoverStranded(draft)
@@ -101,6 +110,9 @@ type draft struct {
 	// stranded says why the file cannot be read, if it cannot, and spareName is then the path to use.
 	stranded  error
 	spareName string
+	// resumed is set if the user is still at work on it, at cursor.
+	resumed bool
+	cursor  Location
 }
 
 func (m *Model) readDrafts(ctx context.Context) (drafts []draft, err error) {
@@ -142,6 +154,11 @@ func (m *Model) recover(d *document, dr draft) {
 	d.Apply(changes...)
 	d.encoding = encoding
 	d.merges++
+	if dr.resumed {
+		d.moveTo(edit.Offset(d.Text(), dr.cursor.Line-1, dr.cursor.Column-1))
+		m.reveal(true)
+		return
+	}
 	d.moveTo(changes[0].From)
 	d.question = &question{unasked: true, text: "Recovered unsaved changes to " + d.name() + ".", choices: []choice{
 		{'k', "keep them", func() {}},

@@ -59,13 +59,13 @@ func TestTheScreenFollowsItsFolder(t *testing.T) {
 	app := shop(t, "docs/notes.txt")
 	app.Propose(taxPatch)
 	app.Sees("1 card waiting").Type("mine ").Sees("mine one")
-	for _, name := range []string{"renamed", "project"} {
+	for i, name := range []string{"renamed", "project"} {
 		to := filepath.Join(filepath.Dir(app.Dir), name)
 		check(t, os.Rename(app.Dir, to))
 		app.Dir = to
-		app.Sees("kazma   "+name, "mine one", "1 card waiting")
+		app.Sees("kazma   "+name, "mine ", "1 card waiting").Type("d").Sees(" " + strings.Repeat("d", i+1) + "one")
 	}
-	app.Press("ctrl+s").FileIs("docs/notes.txt", "mine one\n")
+	app.Press("ctrl+s").FileIs("docs/notes.txt", "mine ddone\n")
 }
 
 func TestTextOfAFileThatChangedKindGetsANameOfItsOwn(t *testing.T) {
