@@ -79,6 +79,7 @@ func (p *parser) checkSkipped() error {
 	}
 	line, number := p.line(0), p.at+1
 	midLine := p.open && number == len(p.lines)
+	headerOnly := len(p.files[len(p.files)-1].fragments) == 0
 	startsHeader := func(header string) bool { return strings.HasPrefix(header, line) }
 	switch {
 	case midLine && p.inMailText():
@@ -87,7 +88,8 @@ func (p *parser) checkSkipped() error {
 		return nil
 	case midLine && slices.ContainsFunc([]string{"diff -", "@@", `\`}, startsHeader):
 		return cutShort(number, "in the middle of a line")
-	case hasAnyPrefix(line, "diff -", "Index: ", "--- ", "+++ ") && p.endsAt(number):
+	case midLine && headerOnly && slices.ContainsFunc([]string{"index ", "--- ", "+++ "}, startsHeader),
+		hasAnyPrefix(line, "diff -", "Index: ", "--- ", "+++ ") && p.endsAt(number):
 		return cutShort(number, "in the header of a file")
 	case p.uncounted && isChange(line) && !isListItem(line):
 		return &damageError{number, fmt.Sprintf("%q is outside any hunk; start each line of a hunk with a space, - or +", excerpt(line, ""))}

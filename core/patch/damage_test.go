@@ -27,6 +27,8 @@ func TestDamagedPatchesAreRefused(t *testing.T) {
 		"cut in a diff line":           {whole + "diff", 8, "middle of a line"},
 		"cut before a new file's text": {whole + "diff --git a/n b/n\nnew file mode 100644\nindex 0000000..587be6b\n", 10, "index line"},
 		"cut in a new name":            {whole + "diff --git a/g b/long\nrename from g\nrename to lo", 10, "header of a file"},
+		"cut in a deletion":            {whole + "diff --git a/g b/g\ndeleted file mo", 9, "header of a file"},
+		"cut before an index":          {whole + "diff --git a/n b/n\nnew file mode 100644\nind", 10, "header of a file"},
 		"cut between two modes":        {whole + "diff --git a/g b/g\nold mode 100644\n", 9, "header of a file"},
 		"cut in the last line":         {"diff --git a/g b/g\nindex 587be6b..1234567 100644\n--- a/g\n+++ b/g\n@@ -1 +1 @@\n-x\n+ha", 7, "index line"},
 		"cut envelope":                 {"*** Begin Patch\n*** Update File: f\n-b\n+B\n", 4, "End Patch"},
@@ -45,6 +47,10 @@ func TestDamagedPatchesAreRefused(t *testing.T) {
 			wantError(t, err, fmt.Sprintf("line %d of the patch", c.line))
 			wantError(t, err, c.says)
 		})
+	}
+	_, notes, err := before.patched("diff --git a/n b/n\nnew file mode 100644\nindex 0000000..1234567\n--- /dev/null\n+++ b/n\n@@ -0,0 +1 @@\n+ha", "")
+	if err != nil || !strings.Contains(strings.Join(notes, lf), "cut short") {
+		t.Errorf("a new file whose last line is in doubt gets the notes %q, %v", notes, err)
 	}
 	for _, pastCounts := range []string{"-not there\n+D\n", "--- a/g\n", "--- a/g\n+++ b/"} {
 		if got, _, err := before.patched(whole+pastCounts, ""); err == nil {

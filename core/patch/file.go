@@ -113,8 +113,12 @@ func (f File) apply(content []byte) (Result, error) {
 	}
 	// Only the index line can tell whether a last line without its newline is whole.
 	last := f.fragments[len(f.fragments)-1]
-	if last.open && last.body[len(last.body)-1].Kind == Added && f.newBlob != "" && f.madeFrom(content) && !isBlob(f.newBlob, res.Data) {
-		return Result{}, cutShort(last.lastLine, "in the middle of a line, since the result is not the one that its index line names")
+	if last.open && last.body[len(last.body)-1].Kind == Added && f.newBlob != "" && !isBlob(f.newBlob, res.Data) {
+		if f.madeFrom(content) {
+			return Result{}, cutShort(last.lastLine, "in the middle of a line, since the result is not the one that its index line names")
+		}
+		// Models make index lines up, so this one proves nothing.
+		res.Notes = append(res.Notes, "the patch ends with no newline, and its index line names another result; check that its last line was not cut short")
 	}
 	// A patch that leaves valid UTF-8, or was made from these very bytes, knows the encoding.
 	if (enc.legacy || enc.wide()) && !utf8.Valid(res.Data) && !f.madeFrom(content) {

@@ -267,9 +267,13 @@ func (p *parser) wholeHeader(f File, new, to string) bool {
 		return true
 	case strings.HasPrefix(last, "new "):
 		return f.NewMode >= 0o100000
+	case strings.HasPrefix(last, "deleted "):
+		return f.OldMode >= 0o100000
+	case strings.HasPrefix(last, "+++ "):
+		return last == "+++ "+devNull || f.Op == Create
 	case hasAnyPrefix(last, "rename ", "copy "):
 		return strings.HasSuffix(new, to)
-	case strings.HasPrefix(last, "index "):
+	case strings.HasPrefix(last, "index"):
 		return f.newBlob != ""
 	}
 	return true
