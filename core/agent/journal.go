@@ -23,6 +23,8 @@ type record struct {
 	// Memo is what the external Agent wants back.
 	Agent string `json:"agent,omitempty"`
 	Memo  string `json:"memo,omitempty"`
+	// Seen is which versions of files Agent has in mind, or with no Agent, Kazma's own.
+	Seen map[string]ide.Seen `json:"seen,omitempty"`
 }
 
 // journal is a conversation as its records make it: what people were shown,
@@ -36,6 +38,7 @@ type journal struct {
 	events   []Event
 	messages []model.Message
 	memos    map[string]string
+	reads    map[string]*ide.Reads
 	calls    map[string]bool
 	usage    Usage
 	// streaming holds the texts and thoughts that a retry may still void.
@@ -48,7 +51,7 @@ type piece struct {
 }
 
 func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, error) {
-	j := &journal{ws: ws, memos: map[string]string{}, calls: map[string]bool{}}
+	j := &journal{ws: ws, memos: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}}
 	if id == 0 {
 		return j, nil
 	}
@@ -83,6 +86,8 @@ func (j *journal) apply(r record) {
 		j.messages = append(j.messages, *r.Message)
 	case r.Keep != nil:
 		j.messages = slices.Clone(j.messages[:min(*r.Keep, len(j.messages))])
+	case r.Seen != nil:
+		j.readsOf(r.Agent).Load(r.Seen)
 	case r.Agent != "":
 		j.memos[r.Agent] = r.Memo
 	}
@@ -183,6 +188,11 @@ func (j *journal) entitle(prompt Prompt) {
 func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	for agent, reads := range j.reads {
+		if seen := reads.TakeChanges(); seen != nil {
+			j.unsaved = append(j.unsaved, record{Agent: agent, Seen: seen})
+		}
+	}
 	if stored := j.head.ID != 0; stored && len(j.unsaved) == 0 || !stored && j.head.Title == "" && !force {
 		return j.head.ID, nil
 	}
@@ -229,6 +239,21 @@ func (j *journal) used() Usage {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.usage
+}
+
+// readsOf returns what an agent has read in this conversation, while j.mu is held. Kazma's own is "".
+func (j *journal) readsOf(agent string) *ide.Reads {
+	if j.reads[agent] == nil {
+		j.reads[agent] = &ide.Reads{}
+	}
+	return j.reads[agent]
+}
+
+// reading returns a context in which an agent's reads are remembered with the conversation.
+func (j *journal) reading(ctx context.Context, agent string) context.Context {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return ide.WithReads(ctx, j.readsOf(agent))
 }
 
 func (j *journal) memo(agent string) string {

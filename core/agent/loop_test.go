@@ -70,7 +70,7 @@ func TestTheModelHearsWhatTheUserDecided(t *testing.T) {
 	t.Parallel()
 	middle := strings.Repeat("-\n", 20)
 	edit := use("file_write", "path", "a.txt", "content", "ONE\n"+middle+"TWO\n")
-	model := agenttest.Start(t, edit, edit, edit, say("ok"))
+	model := agenttest.Start(t, edit, use("file_read", "path", "a.txt"), edit, edit, say("ok"))
 	k := newTalk(t, model.Env("openai"), "a.txt", "one\n"+middle+"two\n")
 	k.deciding(func(id ide.ID) {
 		switch len(k.of(agent.Carded)) {
@@ -84,8 +84,8 @@ func TestTheModelHearsWhatTheUserDecided(t *testing.T) {
 	})
 	k.ask("shout", agent.Finished)
 	k.Says(model.Request(1).Last().Text, "1 of 2")
-	k.Says(model.Request(2).Last().Text, "rejected", "keep it quiet")
-	k.Says(model.Request(3).Last().Text, "mine")
+	k.Says(model.Request(3).Last().Text, "rejected", "keep it quiet")
+	k.Says(model.Request(4).Last().Text, "mine")
 }
 
 func TestDeniedPathIsGrantedAndRetried(t *testing.T) {

@@ -72,6 +72,14 @@ func (s *Session) ID(ctx context.Context) (ide.ID, error) { return s.log.save(ct
 // History returns the events so far, with the pieces of each text joined.
 func (s *Session) History() []Event { return s.log.history() }
 
+// Reading returns a context for reading the files that go with the next prompt, so that they count as read by the agent.
+func (s *Session) Reading(ctx context.Context) context.Context {
+	s.mu.Lock()
+	agent := s.choice.Agent
+	s.mu.Unlock()
+	return s.log.reading(ctx, agent)
+}
+
 // Use chooses who answers from the next prompt on.
 func (s *Session) Use(choice Choice) error {
 	if _, err := s.external(choice.Agent); choice.Agent != "" && err != nil {
@@ -211,6 +219,7 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 		return Failed, err
 	}
 	s.log.entitle(turn.Prompt)
+	ctx = s.log.reading(ctx, choice.Agent)
 	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, mentioned(ctx, s.ws, turn.Prompt.Text))
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)

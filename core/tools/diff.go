@@ -136,6 +136,9 @@ func (d *draft) applyFile(file patch.File, source *page) error {
 		p.after, p.origin = nil, nil
 		return d.tidy(p)
 	}
+	if source == nil { // also after the same patch has deleted it
+		p.whole = true
+	}
 	if p.after = (&store.File{Mode: d.mode(was.Mode, file), Data: result.Data}); source != nil {
 		p.origin = source.origin
 	}

@@ -38,6 +38,10 @@ type page struct {
 	// origin is the page whose file was moved here.
 	origin *page
 	notes  []string
+	// whole says that the call gave all of the file's text, which may rest on an old read.
+	whole bool
+	// readElsewhere says that the agent may read the file without Kazma, so what it has in mind is not known.
+	readElsewhere bool
 }
 
 func (c *call) draft() *draft {
@@ -200,8 +204,15 @@ func (d *draft) changes() []store.Change {
 
 // plan finishes the draft. It fails where accepting the card at once would.
 func (d *draft) plan() (approval.Plan, error) {
+	spent, err := d.keepLaterEdits()
+	if err != nil {
+		return approval.Plan{}, err
+	}
 	plan := approval.Plan{Changes: d.changes(), Notes: map[string][]string{}}
 	paths := checkpoint.Paths(plan.Changes)
+	if len(paths) == 0 && spent != "" {
+		return plan, fmt.Errorf("%s has changed since you last read or wrote it, and this would only take that back, so nothing was proposed; read it again first", spent)
+	}
 	if len(paths) == 0 {
 		return plan, errNoChange
 	}

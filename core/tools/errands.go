@@ -23,6 +23,8 @@ type Edit struct {
 	// Delete removes the file, and MoveTo gives it a new path after the change.
 	Delete bool
 	MoveTo string
+	// ThroughKazma says that the agent has Kazma read and write its files, so Kazma knows what it has read.
+	ThroughKazma bool
 }
 
 // ProposeErrand makes a card that is tied to this process, which must then carry it.
@@ -44,6 +46,9 @@ func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit
 			if err := d.foreign(edit); err != nil {
 				return approval.Plan{}, err
 			}
+		}
+		for _, p := range d.order {
+			p.readElsewhere = !edits[0].ThroughKazma
 		}
 		plan, err := d.plan()
 		plan.Errand = &approval.Errand{}
@@ -76,6 +81,7 @@ func (d *draft) foreign(edit Edit) error {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}
 	d.set(p, result.Data)
+	p.whole = p.whole || edit.Old == "" && edit.Patch == "" && edit.MoveTo == ""
 	if p.notes = append(p.notes, result.Notes...); edit.MoveTo == "" {
 		return nil
 	}

@@ -19,14 +19,14 @@ type writeArgs struct {
 }
 
 func fileWrite(_ context.Context, c *call, args writeArgs) (approval.Plan, error) {
-	return c.write(args, patch.Overwrite)
+	return c.write(args, patch.Overwrite, true)
 }
 
 func fileAppend(_ context.Context, c *call, args writeArgs) (approval.Plan, error) {
-	return c.write(args, patch.Append)
+	return c.write(args, patch.Append, false)
 }
 
-func (c *call) write(args writeArgs, combine func(content []byte, text string) ([]byte, error)) (approval.Plan, error) {
+func (c *call) write(args writeArgs, combine func(content []byte, text string) ([]byte, error), whole bool) (approval.Plan, error) {
 	if err := c.checkSize(len(args.Content)); err != nil {
 		return approval.Plan{}, err
 	}
@@ -48,6 +48,7 @@ func (c *call) write(args writeArgs, combine func(content []byte, text string) (
 		}
 	}
 	d.set(p, data)
+	p.whole = whole
 	return d.plan()
 }
 

@@ -2,6 +2,7 @@ package tools
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"kazma/core/patch"
+	"kazma/core/store"
 	"kazma/core/workspace"
 )
 
@@ -20,11 +22,14 @@ type readArgs struct {
 	Limit  int    `json:"limit,omitempty" jsonschema:"most lines to return"`
 }
 
-func fileRead(_ context.Context, c *call, args readArgs) (string, error) {
+func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 	if args.Offset < 0 || args.Limit < 0 {
 		return "", errors.New("offset and limit count lines and cannot be negative")
 	}
 	raw, err := c.guard.ReadFile(args.Path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", cmp.Or(c.noteRead(ctx, args.Path, nil), err)
+	}
 	if err != nil {
 		return "", err
 	}
@@ -42,7 +47,33 @@ func fileRead(_ context.Context, c *call, args readArgs) (string, error) {
 	if first > max(total, 1) {
 		return "", fmt.Errorf("offset %d is past the end of %s, which has %d lines", first, args.Path, total)
 	}
-	return chosen.String(), nil
+	return chosen.String(), c.noteRead(ctx, args.Path, &store.File{Data: raw}, c.linesShown(chosen.String(), first, total)...)
+}
+
+// linesShown returns the lines that a model gets of a text that starts at line first of total, once it is clipped.
+func (c *call) linesShown(text string, first, total int) []LineRange {
+	last := first + strings.Count(strings.TrimSuffix(text, "\n"), "\n")
+	shown := LineRange{First: first}
+	if last < total {
+		shown.Last = last
+	}
+	if len(text) <= int(c.config.Limits.OutputBytes) {
+		return []LineRange{shown}
+	}
+	head, tail := c.ends(text)
+	shown.First = last - strings.Count(strings.TrimSuffix(tail, "\n"), "\n")
+	return []LineRange{{first, first + strings.Count(strings.TrimSuffix(head, "\n"), "\n")}, shown}
+}
+
+func (c *call) noteRead(ctx context.Context, path string, file *store.File, shown ...LineRange) error {
+	if readsOf(ctx) == nil {
+		return nil
+	}
+	target, err := c.guard.Resolve(path, workspace.Read)
+	if err != nil {
+		return err
+	}
+	return c.NoteRead(ctx, target.Name, file, shown...)
 }
 
 type listArgs struct {

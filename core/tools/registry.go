@@ -42,6 +42,8 @@ func New(ws Workspace, queue *approval.Queue, settings config.Config) *Registry 
 type call struct {
 	*Registry
 	guard *workspace.Guard
+	// memory is set while an agent whose reads are followed plans a change.
+	memory *memory
 }
 
 // Call calls a tool for an agent. A danger tool's result is a pending card.
@@ -92,7 +94,7 @@ func (r *Registry) dispatch(ctx context.Context, name string, args json.RawMessa
 		return approval.Failure(err)
 	}
 	defer guard.Close()
-	output, err := tool.read(ctx, &call{r, guard}, args)
+	output, err := tool.read(ctx, &call{Registry: r, guard: guard}, args)
 	if err != nil {
 		return approval.Failure(err)
 	}
@@ -100,11 +102,22 @@ func (r *Registry) dispatch(ctx context.Context, name string, args json.RawMessa
 }
 
 func (r *Registry) propose(ctx context.Context, source, tool string, plan planner) approval.Result {
-	planned, err := r.plan(ctx, plan)
+	var agent *memory
+	if reads := readsOf(ctx); reads != nil {
+		agent = &memory{ctx: ctx, reads: reads, intended: map[string]*store.File{}}
+	}
+	planned, err := r.plan(ctx, func(c *call) (approval.Plan, error) {
+		c.memory = agent
+		return plan(c)
+	})
 	if err != nil {
 		return approval.Failure(err)
 	}
-	return r.queue.Submit(ctx, approval.Origin{Tool: tool, Source: source}, planned)
+	result := r.queue.Submit(ctx, approval.Origin{Tool: tool, Source: source}, planned)
+	if agent != nil && result.Card != 0 {
+		agent.reads.proposed(result.Card, agent.intended)
+	}
+	return result
 }
 
 func (r *Registry) perform(ctx context.Context, kind store.Kind, tool string, plan planner) approval.Result {
@@ -124,7 +137,7 @@ func (r *Registry) plan(ctx context.Context, plan planner) (approval.Plan, error
 		return approval.Plan{}, err
 	}
 	defer guard.Close()
-	planned, err := plan(&call{r, guard})
+	planned, err := plan(&call{Registry: r, guard: guard})
 	if err == nil && planned.Command != nil {
 		err = r.queue.Permit(guard, planned.Command)
 	}
@@ -133,21 +146,26 @@ func (r *Registry) plan(ctx context.Context, plan planner) (approval.Plan, error
 
 // Clip cuts the middle out of a text that is too long to send to a model.
 func (r *Registry) Clip(text string) string {
-	const room = 200 // for the mark
-	limit := int(r.config.Limits.OutputBytes)
-	if len(text) <= limit {
+	if len(text) <= int(r.config.Limits.OutputBytes) {
 		return text
 	}
-	half := max(limit-room, 0) / 2
-	head, tail := text[:half], text[len(text)-half:]
+	head, tail := r.ends(text)
+	cut := text[len(head) : len(text)-len(tail)]
+	first := strings.Count(head, "\n") + 1
+	return fmt.Sprintf("%s\n[… cut: %d bytes, lines %d to %d of this output; ask for less to see them …]\n%s",
+		strings.ToValidUTF8(strings.TrimSuffix(head, "\n"), ""), len(cut), first, first+strings.Count(strings.TrimSuffix(cut, "\n"), "\n"), strings.ToValidUTF8(tail, ""))
+}
+
+// ends returns what Clip keeps of a text that is too long.
+func (r *Registry) ends(text string) (head, tail string) {
+	const room = 200 // for the mark
+	half := max(int(r.config.Limits.OutputBytes)-room, 0) / 2
+	head, tail = text[:half], text[len(text)-half:]
 	if end := strings.LastIndexByte(head, '\n'); end > half/2 {
 		head = head[:end+1]
 	}
 	if start := strings.IndexByte(tail, '\n'); start >= 0 && start < half/2 {
 		tail = tail[start+1:]
 	}
-	cut := text[len(head) : len(text)-len(tail)]
-	first := strings.Count(head, "\n") + 1
-	return fmt.Sprintf("%s\n[… cut: %d bytes, lines %d to %d of this output; ask for less to see them …]\n%s",
-		strings.ToValidUTF8(strings.TrimSuffix(head, "\n"), ""), len(cut), first, first+strings.Count(strings.TrimSuffix(cut, "\n"), "\n"), strings.ToValidUTF8(tail, ""))
+	return head, tail
 }

@@ -37,8 +37,11 @@ func (s *session) compose(ctx context.Context, blocks []sdk.ContentBlock) (promp
 			}
 		case block.Resource != nil && block.Resource.Resource.TextResourceContents != nil:
 			embedded := block.Resource.Resource.TextResourceContents
-			name, _ := s.place(ctx, embedded.Uri)
+			name, isFile := s.place(ctx, embedded.Uri)
 			mention(&text, name)
+			if isFile {
+				s.noteEmbedded(ctx, name)
+			}
 			prompt.Attachments = append(prompt.Attachments, agent.Attachment{Name: name, Text: embedded.Text})
 		default:
 			return prompt, errors.New("the prompt holds an image, a sound or binary data; Kazma's agent takes text only")
@@ -72,6 +75,14 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 	return name, true
 }
 
+// noteEmbedded records the version of a file of which the editor has sent text. Which lines those are is not known.
+func (s *session) noteEmbedded(ctx context.Context, name string) {
+	ws := s.talk.Workspace()
+	if raw, err := ws.ReadFile(ctx, name); err == nil {
+		_ = ws.NoteRead(ctx, name, raw) // a store that fails is reported by the turn
+	}
+}
+
 // attach reads a linked file or folder as the agent would, so a denied one gives the denial.
 func (s *session) attach(ctx context.Context, name string) agent.Attachment {
 	ws := s.talk.Workspace()
@@ -91,6 +102,8 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 		Path          string
 		Offset, Limit int
 	}
+	// The saved file is read in any case, since a later write is merged against it.
+	saved := use.Workspace.Call(ctx, use.Source, "file_read", use.Args)
 	if json.Unmarshal(use.Args, &args) == nil && args.Offset >= 0 && args.Limit >= 0 {
 		if text, unsaved := s.unsaved(ctx, args.Path); unsaved {
 			lines := strings.SplitAfter(text, "\n")
@@ -101,7 +114,7 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 				"\n[This is unsaved text from the editor. Edits apply to the saved file: to change unsaved lines, ask the user to save first.]"}
 		}
 	}
-	return use.Workspace.Call(ctx, use.Source, "file_read", use.Args)
+	return saved
 }
 
 // unsaved asks the editor for a file that the path policy lets the agent read.

@@ -20,7 +20,7 @@ const instructions = `Kazma gives you one workspace. Reading and searching answe
 
 // Serve answers one client until it stops sending or ctx ends. Its cards stay in the queue.
 func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, out io.Writer) error {
-	calls := newCalls(w)
+	calls, reads := newCalls(w), &ide.Reads{}
 	conn := stdio.Open(in, out, w.Config().Limits.PatchBytes, calls.observe)
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
@@ -44,6 +44,7 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 			Name: tool.Name, Description: tool.Description(), InputSchema: schema,
 			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Safe, DestructiveHint: new(!tool.Safe), OpenWorldHint: &reachesOut},
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
+			ctx = ide.WithReads(ctx, reads)
 			if tool.Safe {
 				return translate(w.Call(ctx, source(request), tool.Name, request.Params.Arguments), false), nil
 			}

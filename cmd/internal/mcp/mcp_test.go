@@ -180,3 +180,15 @@ func TestBadMessagesGetErrorsAndTheServerGoesOn(t *testing.T) {
 	c.hears(`"id":12`, "a.txt:1:text")
 	c.cardsAre("")
 }
+
+func TestAStaleWriteKeepsTheUsersEdit(t *testing.T) {
+	c := connect(idetest.New(t, "a.txt", "one\ntwo\n"))
+	c.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"file_read","arguments":{"path":"a.txt"}}}`)
+	c.hears(`"id":1`, "two")
+	c.Write("a.txt", "one\ntwo\nmine\n")
+	c.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"file_write","arguments":{"path":"a.txt","content":"ONE\ntwo\n"},"_meta":{"progressToken":"p2"}}}`)
+	c.hears(`"p2"`)
+	c.Is(c.Accept(1), ide.OK)
+	c.hears(`"id":2`, "merged with changes made since")
+	c.Holds("a.txt", "ONE\ntwo\nmine\n")
+}

@@ -32,13 +32,18 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 		return nil, fmt.Errorf("%s is a binary file", name)
 	}
 	text, _ := patch.Decode(raw)
-	t.mu.Lock()
-	t.served[name] = string(text)
-	t.mu.Unlock()
 	lines := strings.SplitAfter(string(text), "\n")
-	lines = lines[min(max(params.Get("line").Int(), 1)-1, int64(len(lines))):]
-	if limit := params.Get("limit"); limit.Type == gjson.Number {
-		lines = lines[:min(max(limit.Int(), 0), int64(len(lines)))]
+	skipped := int(min(max(params.Get("line").Int(), 1)-1, int64(len(lines))))
+	lines = lines[skipped:]
+	shown := ide.LineRange{First: skipped + 1}
+	if limit := params.Get("limit"); limit.Type == gjson.Number && limit.Int() < int64(len(lines)) {
+		lines = lines[:max(limit.Int(), 0)]
+		shown.Last = skipped + len(lines)
+	}
+	if len(lines) > 0 {
+		if err := t.Workspace.NoteRead(t.ctx, name, raw, shown); err != nil {
+			return nil, err
+		}
 	}
 	return sdk.ReadTextFileResponse{Content: strings.Join(lines, "")}, nil
 }
@@ -88,9 +93,8 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 	// The card's own planning says what is wrong with a path.
 	name, _ := t.Workspace.Name(t.ctx, path)
 	now, _ := t.Workspace.ReadFile(t.ctx, path)
+	edits := []ide.Edit{{Path: path, New: content.Str, ThroughKazma: true}}
 	t.mu.Lock()
-	edits := []ide.Edit{{Path: path, Old: t.served[name], New: content.Str}}
-	delete(t.served, name)
 	var asked *card
 	for _, c := range slices.Backward(t.cards) {
 		if p := c.files[name]; p != nil && !p.written && closed(c.allowed) && p.is(content.Str, now) {

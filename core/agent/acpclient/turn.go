@@ -32,12 +32,10 @@ type turn struct {
 	calls  map[string]*call
 	cards  []*card
 	untold []string
-	// served is the text that the agent last read of a file, which its next write is based on.
-	served map[string]string
 }
 
 func newTurn(ctx context.Context, given *agent.Turn, source string) *turn {
-	t := &turn{Turn: given, source: source, calls: map[string]*call{}, served: map[string]string{}}
+	t := &turn{Turn: given, source: source, calls: map[string]*call{}}
 	t.ctx, t.cancel = context.WithCancel(ctx)
 	return t
 }
