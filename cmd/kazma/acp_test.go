@@ -123,7 +123,8 @@ func shout() agenttest.Reply {
 }
 
 func TestACPTheFirstDecisionWins(t *testing.T) {
-	d, model := poemDesk(t, agenttest.Reply{Thought: "Hm.", Calls: shout().Calls}, shout(), shout(), agenttest.Say("Loud."))
+	rest := agenttest.Use("file_apply_patch", "path", "poem.txt", "old_string", "ten", "new_string", "TEN")
+	d, model := poemDesk(t, agenttest.Reply{Thought: "Hm.", Calls: shout().Calls}, rest, rest, agenttest.Say("Loud."))
 	e := d.acp().open()
 	e.prompt("shout")
 	asked := e.expect(permission, `"type":"diff"`, `"oldText":"one\n`, d.Abs("poem.txt"), `"line":1`)
@@ -151,6 +152,23 @@ func TestACPTheFirstDecisionWins(t *testing.T) {
 	later.prompt("/ide grep TEN")
 	later.answer("end_turn")
 	allIn(t, later.updates, "poem.txt:10:TEN")
+}
+
+func TestACPAsksAgainAboutACardThatChanged(t *testing.T) {
+	d, _ := poemDesk(t, shout(), agenttest.Say("Loud."))
+	page, e := d.serve(), d.acp().open()
+	e.prompt("shout")
+	asked := e.expect(permission, `TEN\n"`)
+	page.api("ide/cards/1/choose", `{"hunks":[1]}`)
+	e.choose(asked, "accept")
+	again := e.expect(permission, `"newText":"ONE\n`)
+	if strings.Contains(again.Raw, "TEN") {
+		t.Errorf("the dropped hunk is offered: %s", again.Raw)
+	}
+	d.holds("poem.txt", poem)
+	e.choose(again, "accept")
+	e.answer("end_turn")
+	d.holds("poem.txt", poemFirst)
 }
 
 func TestACPTakesItsQuestionBackWhenACommandRuns(t *testing.T) {

@@ -130,3 +130,13 @@ func TestAskDecidesCardsOnATerminal(t *testing.T) {
 	}
 	allIn(t, model.Request(3).Last().Text, "not now")
 }
+
+func TestAskShowsACardAgainThatChanged(t *testing.T) {
+	t.Parallel()
+	model := agenttest.Start(t, agenttest.Use("file_write", "path", "a.txt", "content", "new\n"), agenttest.Say("All done."))
+	app := screentest.Start(t, screentest.Files{"a.txt": "old\n"}, screentest.Env(model.Env("openai")...), screentest.Args("ask", "renew"))
+	app.Sees("revision 1", "Card 1: a accept").Run("cards", "reset", "1")
+	app.Type("a\n").Sees("changed since it was shown", "pending, revision 2").FileIs("a.txt", "old\n")
+	app.Until("the question again", func() bool { return strings.HasSuffix(strings.TrimSpace(app.Screen()), "reject >") })
+	app.Type("a\n").Sees("All done.").FileIs("a.txt", "new\n")
+}

@@ -170,7 +170,7 @@ func (d *decider) put(card agent.Event) error {
 			if !open {
 				return errors.New("the terminal's input has ended")
 			}
-			if d.decide(w, card, line) {
+			if d.decide(w, card, detail.Revision, line) {
 				return nil
 			}
 			d.print("", question)
@@ -179,14 +179,14 @@ func (d *decider) put(card agent.Event) error {
 	return nil
 }
 
-// decide acts on an answer, and reports whether it was one.
-func (d *decider) decide(w *ide.Workspace, card agent.Event, line string) bool {
-	decision := ide.Decision{By: commandLine}
+// decide acts on an answer to a card that was shown at a revision, and reports whether it was one.
+func (d *decider) decide(w *ide.Workspace, card agent.Event, revision, line string) bool {
+	decision := ide.Decision{By: commandLine, Revision: revision}
 	word, rest, _ := strings.Cut(line, " ")
 	switch strings.ToLower(word) {
 	case "r", "reject", "n", "no":
 		d.settled(card.Card)
-		w.Reject(d.ctx, card.Card, commandLine, strings.TrimSpace(rest)) // the agent reports what came of it
+		d.askAgainIfPending(w, card, w.RejectShown(d.ctx, card.Card, revision, commandLine, strings.TrimSpace(rest)))
 		return true
 	case "always":
 		decision.Always, line = true, rest
@@ -209,15 +209,20 @@ func (d *decider) decide(w *ide.Workspace, card agent.Event, line string) bool {
 	// The question goes first: an error printed above it would invite an answer that nobody reads.
 	d.print("", "")
 	d.work.Go(func() { // a command may run for long, and other workers have cards too
-		result := w.Accept(d.ctx, card.Card, decision)
-		if now, err := w.Card(d.ctx, card.Card); err == nil && now.Status == ide.CardPending {
-			d.view.mu.Lock()
-			d.view.note(card, result.Error)
-			d.view.mu.Unlock()
-			d.add(card)
-		}
+		d.askAgainIfPending(w, card, w.Accept(d.ctx, card.Card, decision))
 	})
 	return true
+}
+
+// askAgainIfPending says why a decision was refused, and puts the card back in line. Any other result is the agent's to report.
+func (d *decider) askAgainIfPending(w *ide.Workspace, card agent.Event, result ide.Result) {
+	if now, err := w.Card(d.ctx, card.Card); err != nil || now.Status != ide.CardPending {
+		return
+	}
+	d.view.mu.Lock()
+	d.view.note(card, result.Error)
+	d.view.mu.Unlock()
+	d.add(card)
 }
 
 // coloured makes a card's text safe to draw, with added and removed lines in colour.

@@ -37,7 +37,7 @@ func (a *app) cardsCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list decided cards too")
-	cmd.AddCommand(a.cardsShow(), a.cardsAccept(), a.cardsReject(), a.cardsCancel())
+	cmd.AddCommand(a.cardsShow(), a.cardsAccept(), a.cardsReset(), a.cardsReject(), a.cardsCancel())
 	return cmd
 }
 
@@ -49,9 +49,11 @@ func cardStatus(c ide.Card) string {
 }
 
 func (a *app) cardsShow() *cobra.Command {
-	return &cobra.Command{
+	var proposed bool
+	cmd := &cobra.Command{
 		Use:     "show ID",
 		Short:   "Show one card in full, with its hunks numbered",
+		Long:    "Shows what accepting a card would write, after the hunks that you dropped and the edits that you made. A finished card shows what was applied.",
 		Example: "  kazma cards show 7",
 		Args:    takes(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
@@ -59,9 +61,12 @@ func (a *app) cardsShow() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			forecast, err := w.Forecast(ctx, id, ide.Decision{})
+			forecast, err := w.Forecaster(detail).Forecast(ctx, ide.Decision{})
 			if err != nil {
 				return err
+			}
+			if proposed {
+				detail.Diffs = detail.Proposed()
 			}
 			ahead := slices.Clone(forecast.Problems)
 			if len(forecast.Merged) > 0 {
@@ -76,6 +81,44 @@ func (a *app) cardsShow() *cobra.Command {
 				Forecast ide.Forecast `json:"forecast,omitzero"`
 			}{detail, ide.DiffText(slices.Concat(detail.Diffs, detail.Effects)), forecast}, strings.TrimRight(detail.Text()+"\n"+strings.Join(ahead, "\n"), "\n"))
 		}),
+	}
+	cmd.Flags().BoolVar(&proposed, "proposed", false, "show the changes as they were proposed")
+	return cmd
+}
+
+// revisionFlag adds --revision. An empty one, as from an unset shell variable, must not turn the check off.
+func revisionFlag(cmd *cobra.Command, revision *string, usage string) {
+	cmd.Flags().Func("revision", usage, func(value string) error {
+		if *revision = value; value == "" {
+			return errors.New("it is empty; give the revision that was shown, or leave the flag out")
+		}
+		return nil
+	})
+}
+
+const cardRevisionUsage = "refuse unless the card is still at this `REVISION`, which cards show prints"
+
+func (a *app) cardsReset() *cobra.Command {
+	return &cobra.Command{
+		Use:     "reset ID",
+		Short:   "Give up your edits of a pending card, and take all of its hunks again",
+		Example: "  kazma cards reset 7",
+		Args:    takes(1, 1),
+		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
+			card, err := w.Card(ctx, id)
+			if err != nil {
+				return err
+			}
+			var choice ide.Choice
+			for _, diff := range card.Diffs {
+				choice.Revert = append(choice.Revert, diff.Path)
+				choice.Hunks = append(choice.Hunks, diff.Numbers()...)
+			}
+			if _, err := w.Choose(ctx, card, choice); err != nil {
+				return err
+			}
+			return a.result(ide.Result{Status: ide.OK, Card: id, Output: "Card " + id.String() + " is as it was proposed"})
+		})),
 	}
 }
 
@@ -102,13 +145,14 @@ func (a *app) cardsAccept() *cobra.Command {
 		}
 		return nil
 	})
+	revisionFlag(cmd, &decision.Revision, cardRevisionUsage)
 	cmd.Flags().BoolVar(&decision.Always, "always", false, "allow commands like this one from now on, in this workspace")
 	cmd.Flags().BoolVar(&decision.Unconfined, "unconfined", false, "let this command write outside the workspace")
 	return cmd
 }
 
 func (a *app) cardsReject() *cobra.Command {
-	var reason string
+	var reason, revision string
 	cmd := &cobra.Command{
 		Use:     "reject ID",
 		Short:   "Turn a card down",
@@ -116,12 +160,13 @@ func (a *app) cardsReject() *cobra.Command {
 		Args:    takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			// Status 3 is for the proposer. Here, the rejection is what was asked for.
-			if err := a.result(w.Reject(ctx, id, commandLine, reason)); !errors.Is(err, exit(exitRejected)) {
+			if err := a.result(w.RejectShown(ctx, id, revision, commandLine, reason)); !errors.Is(err, exit(exitRejected)) {
 				return err
 			}
 			return nil
 		})),
 	}
+	revisionFlag(cmd, &revision, cardRevisionUsage)
 	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` that the proposer is told")
 	return cmd
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/dustin/go-humanize/english"
@@ -52,33 +51,36 @@ func (a *app) checkpointsReview() *cobra.Command {
 			for i, diff := range diffs {
 				files[i] = file{diff, diff.Text()}
 			}
-			return a.show(files, cmp.Or(ide.DiffText(diffs), "Nothing differs from checkpoint "+id.String()+"."))
+			if len(diffs) == 0 {
+				return a.show(files, "Nothing differs from checkpoint "+id.String()+".")
+			}
+			return a.show(files, "# revision "+diffs[0].Revision+"\n"+ide.DiffText(diffs))
 		}),
 	}
 }
 
 func (a *app) checkpointsRestore() *cobra.Command {
-	var file string
-	var hunk int
+	var part ide.Part
 	cmd := &cobra.Command{
 		Use:   "restore ID",
 		Short: "Put back all of a checkpoint, one file or one hunk",
 		Example: `  kazma checkpoints restore 7
   kazma checkpoints restore 7 --file cart.go --hunk 2`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("hunk") && (file == "" || hunk < 1) {
+			if cmd.Flags().Changed("hunk") && (part.File == "" || part.Hunk < 1) {
 				return usagef("hunks are numbered from 1 in each file; give --file too, and a number that `kazma checkpoints review` shows")
 			}
-			if cmd.Flags().Changed("file") && file == "" {
+			if cmd.Flags().Changed("file") && part.File == "" {
 				return usagef("--file is empty; name a file, or leave it out to restore all")
 			}
 			return takes(1, 1)(cmd, args)
 		},
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			return a.result(w.Restore(ctx, id, file, hunk))
+			return a.result(w.RestoreShown(ctx, id, part))
 		}),
 	}
-	cmd.Flags().StringVar(&file, "file", "", "restore only `PATH`, relative to the workspace root")
-	cmd.Flags().IntVar(&hunk, "hunk", 0, "restore only hunk `N` of that file")
+	cmd.Flags().StringVar(&part.File, "file", "", "restore only `PATH`, relative to the workspace root")
+	cmd.Flags().IntVar(&part.Hunk, "hunk", 0, "restore only hunk `N` of that file")
+	revisionFlag(cmd, &part.Revision, "refuse if what checkpoints review showed as this `REVISION` has changed")
 	return cmd
 }

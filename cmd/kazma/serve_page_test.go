@@ -154,7 +154,7 @@ func TestPageDropsAHunkAndUndoesByKeyboard(t *testing.T) {
 	b.press(kb.Escape+kb.Enter).armed("your edit").press("a").holds("cart/cart.go", edited)
 
 	b.press(kb.F8).sees("#checkpoints .row:nth-child(3)", "undone").click("#checkpoints .row", "").sees(".view", "Restore all").shoot("checkpoint")
-	b.click(".view button", "Restore hunk").holds("cart/cart.go", taxed())
+	b.armed("Restore hunk").click(".view button", "Restore hunk").holds("cart/cart.go", taxed())
 }
 
 func TestPageIsSafeFromStrayKeysAndLateCards(t *testing.T) {

@@ -27,6 +27,9 @@ func (w *Workspace) Forecaster(card Detail) *Forecaster {
 	return &Forecaster{w, card, map[string]diagnosis{}}
 }
 
+// For returns a forecaster for a later revision of the card. The two share what they have parsed, so use one at a time.
+func (f *Forecaster) For(card Detail) *Forecaster { return &Forecaster{f.workspace, card, f.checked} }
+
 // Forecast is Workspace.Forecast for the card.
 func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast, error) {
 	fitted, err := f.workspace.queue.ForecastShown(ctx, f.card, decision)

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,26 +38,37 @@ func (t *turn) ask(event agent.Event) {
 	if card.Status != ide.CardPending {
 		return
 	}
-	request := t.question(event, card)
-	content, _ := request.ToolCall.Content.Value()
-	places, _ := request.ToolCall.Locations.Value()
-	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateContent(content), sdk.WithUpdateLocations(places)))
+	request := t.offer(event, card)
 	t.questions.Go(func() {
 		defer stop()
 		answer, err := t.server.conn.RequestPermission(asking, request)
-		if err == nil {
-			t.decide(ws, card.ID, answer.Outcome)
-			return
+		for err == nil {
+			if revised := t.decide(ws, card.Card, answer.Outcome); !revised {
+				return
+			}
+			t.remark(fmt.Sprintf("Card %s was changed in another Kazma window meanwhile, so here it is again.", card.ID))
+			if card, err = ws.Card(asking, event.Card); err == nil {
+				answer, err = t.server.conn.RequestPermission(asking, t.offer(event, card))
+			}
 		}
 		select {
 		case <-t.server.lines.Gone():
 			t.cancel()
 		default:
 			if asking.Err() == nil {
-				t.leaveToQueue(card.ID, err)
+				t.leaveToQueue(event.Card, err)
 			}
 		}
 	})
+}
+
+// offer shows a card in its tool call, and returns the question about it.
+func (t *turn) offer(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
+	request := t.question(event, card)
+	content, _ := request.ToolCall.Content.Value()
+	places, _ := request.ToolCall.Locations.Value()
+	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateContent(content), sdk.WithUpdateLocations(places)))
+	return request
 }
 
 // follow takes the question back once a card's command runs, wherever it was accepted, and says that it runs.
@@ -113,8 +125,10 @@ func (t *turn) question(event agent.Event, card ide.Detail) sdk.RequestPermissio
 }
 
 // decide passes the editor's answer on. One that comes second changes nothing,
-// and the agent reports what came of the card either way.
-func (t *turn) decide(ws *ide.Workspace, id ide.ID, outcome sdk.RequestPermissionOutcome) {
+// and the agent reports what came of the card either way. It reports whether
+// the answer was refused because the card has changed since the editor was shown it.
+func (t *turn) decide(ws *ide.Workspace, shown ide.Card, outcome sdk.RequestPermissionOutcome) (revised bool) {
+	id := shown.ID
 	recording := context.WithoutCancel(t.ctx)
 	waits := func() bool {
 		card, err := ws.Card(recording, id)
@@ -126,13 +140,17 @@ func (t *turn) decide(ws *ide.Workspace, id ide.ID, outcome sdk.RequestPermissio
 			t.cancel()
 		}
 	case outcome.Selected.OptionId != accept && outcome.Selected.OptionId != always:
-		ws.Reject(recording, id, t.editor, "")
+		return errors.Is(ws.RejectShown(recording, id, shown.Revision, t.editor, "").Err(), ide.ErrRevised)
 	default:
-		result := ws.Accept(t.ctx, id, ide.Decision{By: t.editor, Always: outcome.Selected.OptionId == always})
+		result := ws.Accept(t.ctx, id, ide.Decision{By: t.editor, Revision: shown.Revision, Always: outcome.Selected.OptionId == always})
+		if errors.Is(result.Err(), ide.ErrRevised) {
+			return true
+		}
 		if result.Status == ide.Error && t.ctx.Err() == nil && waits() {
 			// The editor has no hunks to choose among, so asking again would not help.
 			cause, _, _ := strings.Cut(result.Error, "\nNothing was written")
 			ws.Reject(recording, id, t.editor, "it was accepted, but could not be applied: "+cause)
 		}
 	}
+	return false
 }

@@ -117,17 +117,23 @@ func (t *turn) returned(event agent.Event) {
 	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateStatus(status), sdk.WithUpdateContent(content)))
 }
 
-// diffs gives each file whole, before and after, as the protocol has it, and in words what that cannot say.
+// diffs gives each file whole, before and after the chosen changes, as the protocol has it, and in words what that cannot say.
 func (t *turn) diffs(root string, diffs []ide.Diff) (content []sdk.ToolCallContent, places []sdk.ToolCallLocation) {
 	content, room := []sdk.ToolCallContent{}, longestLine/4
 	for _, diff := range diffs {
+		if diff.LeftOut() {
+			continue
+		}
+		if diff.Edit != nil {
+			diff = *diff.Edit
+		}
 		path, line := t.absolute(root, diff.Path), 0
 		if len(diff.Hunks) > 0 {
 			_, line = diff.Hunks[0].FirstChange()
 		}
 		places = append(places, location(path, line))
 		before, _ := patch.Decode(diff.Before)
-		after, _ := patch.Decode(diff.After)
+		after, _ := patch.Decode(diff.Chosen())
 		remarks := strings.Join(append(diff.Labels[:len(diff.Labels):len(diff.Labels)], diff.Notes...), "; ")
 		switch room -= len(before) + len(after); {
 		case len(diff.Hunks) == 0 && diff.Op != "create" || patch.IsBinary(diff.After):

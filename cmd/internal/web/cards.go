@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -25,8 +26,11 @@ func (c *call) cards() (*reply, error) {
 // detail is a card with all that a reviewer needs to see.
 type detail struct {
 	ide.Detail
-	Diffs   []diff `json:"diffs"`
-	Effects []diff `json:"effects"`
+	Diffs     []diff `json:"diffs"`
+	Effects   []diff `json:"effects"`
+	Unapplied []diff `json:"unapplied,omitempty"`
+	// Taken counts the hunks that accepting would apply.
+	Taken int `json:"taken,omitempty"`
 	// Runs says that the card is decided whole, and starts something.
 	Runs     bool         `json:"runs"`
 	Rules    [][]string   `json:"rules,omitempty"`
@@ -38,18 +42,63 @@ func (c *call) card(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	shown := detail{Detail: card, Diffs: withHunks(card.Diffs), Effects: withHunks(card.Effects), Runs: card.Runs(), Rules: card.Rules()}
-	if card.Status == ide.CardPending && len(card.Diffs) > 0 && !shown.Runs {
-		shown.Forecast, _ = c.ws.Forecast(c.ctx, id, ide.Decision{}) // accepting says what stands in its way
-	}
-	return &reply{ide.Result{Status: ide.OK, Card: id, Output: c.ws.Clip(card.Text())}, fields{"detail": shown}}, nil
+	return c.show(card), nil
 }
 
-// proposal returns the bytes that a card would give a file.
+func (c *call) show(card ide.Detail) *reply {
+	shown := detail{
+		Detail: card, Diffs: withHunks(card.Diffs), Effects: withHunks(card.Effects), Unapplied: withHunks(card.Unapplied),
+		Runs: card.Runs(), Rules: card.Rules(),
+	}
+	if card.Status == ide.CardPending && card.Hunks > 0 {
+		shown.Taken, _ = card.Taken()
+		shown.Forecast, _ = c.ws.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
+	}
+	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Clip(card.Text())}, fields{"detail": shown}}
+}
+
+// decided answers with a result, and marks one that was refused for an old revision as stale.
+func decided(result ide.Result) (*reply, error) {
+	if errors.Is(result.Err(), ide.ErrRevised) {
+		return &reply{result, fields{"stale": true}}, nil
+	}
+	return outcome(result)
+}
+
+// choose stores dropped hunks and edits with a card, and answers with the card as it then is.
+func (c *call) choose(id ide.ID) (*reply, error) {
+	var body struct {
+		Revision string
+		Revert   []string
+		Hunks    []int
+		Edits    map[string]string
+	}
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	card, err := c.ws.Card(c.ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := ide.CheckRevision(card.Card, body.Revision); err != nil {
+		return decided(ide.Failure(err))
+	}
+	edits, err := edited(card, body.Edits)
+	if err != nil {
+		return outcome(ide.Failure(err))
+	}
+	card, err = c.ws.Choose(c.ctx, card, ide.Choice{Revert: body.Revert, Hunks: body.Hunks, Edits: edits})
+	if err != nil {
+		return decided(ide.Failure(err))
+	}
+	return c.show(card), nil
+}
+
+// proposal returns the bytes that a card would give a file, after the user's choices.
 func proposal(card ide.Detail, path string) ([]byte, error) {
 	for _, d := range card.Diffs {
 		if d.Path == path && d.Editable {
-			return d.After, nil
+			return d.Result(), nil
 		}
 	}
 	return nil, fmt.Errorf("card %s proposes no text for %s; name one of its files that is editable", card.ID, path)
@@ -69,14 +118,7 @@ func (c *call) proposed(id ide.ID) (*reply, error) {
 }
 
 // edited turns the edited texts of a card's files into their bytes.
-func (c *call) edited(id ide.ID, texts map[string]string) (map[string][]byte, error) {
-	if len(texts) == 0 {
-		return nil, nil
-	}
-	card, err := c.ws.Card(c.ctx, id)
-	if err != nil {
-		return nil, err
-	}
+func edited(card ide.Detail, texts map[string]string) (map[string][]byte, error) {
 	edits := map[string][]byte{}
 	for path, text := range texts {
 		raw, err := proposal(card, path)
@@ -93,6 +135,7 @@ func (c *call) edited(id ide.ID, texts map[string]string) (map[string][]byte, er
 // accept carries a card out for as long as the server lasts, since a closed tab must not end a command.
 func (c *call) accept(id ide.ID) (*reply, error) {
 	var body struct {
+		Revision           string
 		Hunks              []int
 		Edits              map[string]string
 		Unconfined, Always bool
@@ -104,19 +147,25 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	decision := ide.Decision{By: caller, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always}
-	if decision.Edits, err = c.edited(id, body.Edits); err != nil {
-		return outcome(ide.Failure(err))
+	decision := ide.Decision{By: caller, Revision: body.Revision, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always}
+	if len(body.Edits) > 0 {
+		card, err := c.ws.Card(c.ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if decision.Edits, err = edited(card, body.Edits); err != nil {
+			return outcome(ide.Failure(err))
+		}
 	}
 	if wait {
-		return outcome(c.ws.Accept(c.life, id, decision))
+		return decided(c.ws.Accept(c.life, id, decision))
 	}
 	done := make(chan ide.Result, 1)
 	c.commands.Go(func() { done <- c.ws.Accept(c.life, id, decision) })
 	for tick := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case result := <-done:
-			return outcome(result)
+			return decided(result)
 		case <-tick:
 			if c.running(id) {
 				return outcome(c.ws.Outcome(c.ctx, id))
@@ -131,11 +180,11 @@ func (c *call) running(id ide.ID) bool {
 }
 
 func (c *call) reject(id ide.ID) (*reply, error) {
-	var body struct{ Reason string }
+	var body struct{ Revision, Reason string }
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	return outcome(c.ws.Reject(c.ctx, id, caller, body.Reason))
+	return decided(c.ws.RejectShown(c.ctx, id, body.Revision, caller, body.Reason))
 }
 
 func (c *call) cancel(id ide.ID) (*reply, error) {
@@ -164,15 +213,12 @@ func (c *call) checkpoints() (*reply, error) {
 func (c *call) review(id ide.ID) (*reply, error) { return changes(c.ws.Review(c.ctx, id)) }
 
 func (c *call) restore(id ide.ID) (*reply, error) {
-	var body struct {
-		File string
-		Hunk int
-	}
+	var body ide.Part
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
 	if body.Hunk != 0 && body.File == "" {
 		return nil, missing("file")
 	}
-	return outcome(c.ws.Restore(context.WithoutCancel(c.ctx), id, body.File, body.Hunk))
+	return decided(c.ws.RestoreShown(context.WithoutCancel(c.ctx), id, body))
 }

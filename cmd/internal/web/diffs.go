@@ -10,6 +10,7 @@ import (
 type diff struct {
 	ide.Diff
 	Changes []hunk `json:"changes"`
+	Edit    *diff  `json:"edit,omitempty"`
 }
 
 type hunk struct {
@@ -23,13 +24,19 @@ type hunk struct {
 func withHunks(diffs []ide.Diff) []diff {
 	all := make([]diff, len(diffs))
 	for i, d := range diffs {
-		all[i] = diff{d, make([]hunk, len(d.Hunks))}
+		all[i] = diff{Diff: d, Changes: make([]hunk, len(d.Hunks))}
+		if d.Edit != nil {
+			all[i].Edit = &withHunks([]ide.Diff{*d.Edit})[0]
+		}
 		for j, h := range d.Hunks {
 			lines := make([]string, len(h.Lines))
 			for k, line := range h.Lines {
 				lines[k] = string(rune(line.Kind)) + ide.Portable(line.Text)
 			}
-			all[i].Changes[j] = hunk{d.First + j, h.OldStart, h.NewStart, lines}
+			all[i].Changes[j] = hunk{OldStart: h.OldStart, NewStart: h.NewStart, Lines: lines}
+			if d.First > 0 {
+				all[i].Changes[j].Number = d.First + j
+			}
 		}
 	}
 	return all

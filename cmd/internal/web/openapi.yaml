@@ -386,7 +386,7 @@ paths:
   /api/ide/cards/{id}/proposed:
     get:
       operationId: proposedText
-      summary: Gives the text that a pending card proposes for a file.
+      summary: Gives the text that a pending card would write to a file, after the stored choices.
       parameters:
         - {$ref: "#/components/parameters/id"}
         - {name: path, in: query, required: true, schema: {type: string}}
@@ -405,6 +405,33 @@ paths:
                   encoding: {type: string}
                   version: {type: string, description: "Stands for the exact bytes."}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/choose:
+    post:
+      operationId: chooseOnCard
+      summary: Stores hunks and edits with a pending card, which gives it a new revision. Nothing is applied.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                revision: {type: string, description: "The card's, as it was shown. If it has another, nothing is done and the result is stale."}
+                revert: {type: array, items: {type: string}, description: "The paths whose edit is given up."}
+                hunks: {type: array, items: {type: integer}, description: "Those to take. Unchanged, if left out."}
+                edits: {type: object, additionalProperties: {type: string}, description: "New texts by path, in place of the proposed ones."}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  detail: {$ref: "#/components/schemas/Detail"}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/ide/cards/{id}/accept:
     post:
       operationId: acceptCard
@@ -419,7 +446,8 @@ paths:
               type: object
               additionalProperties: false
               properties:
-                hunks: {type: array, items: {type: integer}, description: "All, if left out."}
+                revision: {type: string, description: "The card's, as it was shown. If it has another, nothing is done and the result is stale."}
+                hunks: {type: array, items: {type: integer}, description: "If left out, all that are not dropped."}
                 edits: {type: object, additionalProperties: {type: string}, description: "New texts by path, in place of the proposed ones."}
                 unconfined: {type: boolean}
                 always: {type: boolean}
@@ -439,6 +467,7 @@ paths:
               type: object
               additionalProperties: false
               properties:
+                revision: {type: string, description: "The card's, as it was shown. If it has another, nothing is done and the result is stale."}
                 reason: {type: string}
       responses:
         "200": {$ref: "#/components/responses/Result"}
@@ -515,6 +544,11 @@ paths:
               properties:
                 file: {type: string}
                 hunk: {type: integer}
+                revision:
+                  type: string
+                  description: >-
+                    The review's revision, the file_revision or one of the hunk_revisions. If what it names has changed,
+                    nothing is done and the result is stale. A hunk is found by its own revision, whatever its number has become.
       responses:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -825,6 +859,7 @@ components:
         checkpoint: {type: string}
         exit_code: {type: integer}
         files: {type: array, items: {type: string}}
+        stale: {type: boolean, description: "The request named a version or revision that has changed."}
     Entry:
       type: object
       required: [name, path]
@@ -863,6 +898,7 @@ components:
         unstaged: {type: string, description: "The same, or ? for untracked and U for conflicted."}
     Diff:
       type: object
+      description: "One file's change. If it has an edit, that is the user's own version, which is applied in its place."
       required: [path, op, first_hunk, hunks, changes]
       properties:
         path: {type: string}
@@ -870,11 +906,16 @@ components:
         op: {type: string, enum: [create, delete, move, edit]}
         labels: {type: array, items: {type: string}}
         notes: {type: array, items: {type: string}}
-        first_hunk: {type: integer}
+        first_hunk: {type: integer, description: "0 where the hunks are not the proposed ones, and so have no numbers."}
         hunks: {type: integer, description: "A change with no lines counts as one."}
         added: {type: integer}
         removed: {type: integer}
         editable: {type: boolean}
+        dropped: {type: array, items: {type: integer}, description: "The hunks that the user has left out of a pending card."}
+        edit: {$ref: "#/components/schemas/Diff"}
+        revision: {type: string, description: "In a checkpoint's review, names all of it."}
+        file_revision: {type: string, description: "In a checkpoint's review, names this file's part."}
+        hunk_revisions: {type: array, items: {type: string}, description: "In a checkpoint's review, name each hunk by its content."}
         changes: {type: array, items: {$ref: "#/components/schemas/Hunk"}}
     Hunk:
       type: object
@@ -894,6 +935,7 @@ components:
         status: {type: string, enum: [pending, applying, running, applied, failed, rejected, withdrawn, interrupted]}
         summary: {type: string}
         kind: {type: string}
+        revision: {type: string, description: "Changes whenever the user's choices or edits on the card do."}
         files: {type: integer}
         hunks: {type: integer}
         added: {type: integer}
@@ -909,7 +951,9 @@ components:
       allOf: [{$ref: "#/components/schemas/Card"}]
       required: [diffs, effects, runs]
       properties:
-        diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}}
+        diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "The proposal with the user's choices, or once accepted, what was applied."}
+        taken: {type: integer, description: "How many hunks accepting would apply."}
+        unapplied: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "The user's edits of a card that was decided without them."}
         effects: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "What changed while it ran."}
         runs: {type: boolean}
         command: {type: object, properties: {text: {type: string}, preview: {type: string}}}

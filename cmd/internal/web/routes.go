@@ -44,6 +44,7 @@ func routes() map[string]handler {
 		"GET /api/ide/cards":               (*call).cards,
 		"GET /api/ide/cards/{id}":          withID((*call).card),
 		"GET /api/ide/cards/{id}/proposed": withID((*call).proposed),
+		"POST /api/ide/cards/{id}/choose":  withID((*call).choose),
 		"POST /api/ide/cards/{id}/accept":  withID((*call).accept),
 		"POST /api/ide/cards/{id}/reject":  withID((*call).reject),
 		"POST /api/ide/cards/{id}/cancel":  withID((*call).cancel),

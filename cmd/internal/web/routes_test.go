@@ -136,7 +136,12 @@ func changesFiles(s *site) {
 	s.Write("crlf.txt", "a\r\n")
 	card = s.card("POST /api/ide/write", fields{"path": "crlf.txt", "content": "b\n"})
 	s.do("GET "+card+"/proposed?path=crlf.txt", nil).is("content", "b\r\n")
-	s.do("POST "+card+"/accept", fields{"edits": fields{"crlf.txt": "b\nmine\n"}}).is("status", "ok")
+	s.do("POST "+card+"/choose", fields{"revision": "1", "edits": fields{"crlf.txt": "b\nfirst\n"}}).is("detail.revision", "2", "detail.diffs.0.edit.added", "2")
+	s.do("GET "+card+"/proposed?path=crlf.txt", nil).is("content", "b\r\nfirst\r\n")
+	for _, verb := range []string{"/choose", "/accept", "/reject"} {
+		s.do("POST "+card+verb, fields{"revision": "1"}).is("ok", "false", "stale", "true")
+	}
+	s.do("POST "+card+"/accept", fields{"revision": "2", "edits": fields{"crlf.txt": "b\nmine\n"}}).is("status", "ok")
 	s.Holds("crlf.txt", "b\r\nmine\r\n")
 	s.do("POST "+card+"/undo", nil).is("status", "ok")
 	s.Holds("crlf.txt", "a\r\n")

@@ -1,14 +1,12 @@
 // One card in full, and the decision on it.
 /** @import { Card, Detail, Diff, Doc } from "./types.js" */
-import { coalesced, get, on, post, Refusal, report } from "./api.js";
+import { coalesced, get, on, post, Refusal, report, send } from "./api.js";
 import { counts, drawDiffs } from "./diff.js";
-import { asked, button, confirmed, el, fill, following, modified } from "./dom.js";
+import { asked, button, confirmed, el, fill, following, modified, toast } from "./dom.js";
 import { Editor } from "./editor.js";
+import { glance, secondTap, Sight } from "./sight.js";
 import { heading, review } from "./stage.js";
 import { oneLine } from "./visible.js";
-
-/** How many milliseconds a card must have been in sight before it can be decided. */
-const sight = 300;
 
 /** @type {Card[]} */
 let open = [];
@@ -24,54 +22,67 @@ export const outputOf = (card) => [card.result?.output, card.result?.error].filt
 export const undo = async (id) => report(await post(id ? `ide/cards/${id}/undo` : "ide/cards/undo"));
 
 /**
- * Returns a test of whether an event can have been meant for what node shows.
- * @param {HTMLElement} node
- * @param {AbortSignal} signal
+ * Returns a file's change as accepting would write it.
+ * @param {Diff} diff
+ * @returns {Diff}
  */
-function guard(node, signal) {
-  let [since, inView, timer] = [Infinity, false, 0];
-  const restart = () => {
-    since = inView && !document.hidden ? performance.now() : Infinity;
-    node.classList.remove("armed");
-    clearTimeout(timer);
-    if (since < Infinity) timer = window.setTimeout(() => node.classList.add("armed"), sight + 5);
-  };
-  const observer = new IntersectionObserver((entries) => {
-    inView = entries.at(-1)?.isIntersecting ?? false;
-    restart();
-  });
-  observer.observe(node);
-  signal.addEventListener("abort", () => observer.disconnect());
-  document.addEventListener("visibilitychange", restart, { signal });
-  addEventListener("focus", restart, { signal });
-  // The event's own time counts, since input can queue up behind a slow drawing.
-  return (/** @type {UIEvent} */ event) => event.timeStamp - since >= sight && event.detail < 2 && !("repeat" in event && event.repeat);
+function asChosen(diff) {
+  if (!diff.edit) return diff;
+  const dropped = diff.dropped?.map((number) => `Hunk ${number} is left out.`) ?? [];
+  return { ...diff.edit, edit: diff.edit, editable: true, notes: [...(diff.notes ?? []), ...dropped] };
 }
+
+/**
+ * Returns the numbers of the hunks to take, once one of them is ticked or unticked.
+ * @param {Detail} card
+ * @param {number} toggled
+ * @param {boolean} ticked
+ */
+function hunksWith(card, toggled, ticked) {
+  return card.diffs.flatMap((diff) => {
+    const numbers = Array.from({ length: diff.hunks }, (_, i) => diff.first_hunk + i);
+    const dropped = new Set(diff.dropped);
+    const taken = numbers.filter((number) => (number === toggled ? ticked : !dropped.has(number)));
+    return diff.edit && taken.length === 0 ? numbers : taken;
+  });
+}
+
+/** @param {Detail} card */
+const fingerprint = (card) => JSON.stringify({ ...card, result: !!card.result });
 
 class CardView {
   /** @type {Detail | undefined} */
   #card;
-  /** @type {Set<number>} */
-  #dropped = new Set();
-  /** @type {Map<string, string>} */
-  #edits = new Map();
   #always = el("input", { type: "checkbox" });
   #unconfined = el("input", { type: "checkbox" });
   #output = el("pre", { className: "output", tabIndex: 0 });
+  #forecast = el("div", "forecast");
+  /** @type {Map<number, HTMLInputElement>} The tick box of each hunk. */
+  #boxes = new Map();
   #drawn = "";
   #busy = false;
-  /** @type {((event: UIEvent) => boolean) | undefined} */
-  #meant;
+  /** @type {Promise<unknown>} Readings and choices go to the server one at a time, each on the revision that the last one left. */
+  #line = Promise.resolve();
+  /** Counts the times that the card turned out otherwise than the page showed it. What was meant before one is void. */
+  #surprises = 0;
+  #wait;
+  /** @type {Sight | undefined} */
+  #sight;
   /** Only a card that was waiting already may follow this one unasked. */
   #known = new Set(open.map((card) => card.id));
 
-  /** @param {string} id */
-  constructor(id) {
+  /**
+   * @param {string} id
+   * @param {number} wait how many milliseconds it must be in sight before it can be decided
+   */
+  constructor(id, wait) {
     this.id = id;
+    this.#wait = wait;
     this.view = review(`Card ${id}`);
     const { node, signal } = this.view;
     node.addEventListener("keydown", (event) => this.#key(event));
-    on("cards", ({ cards }) => (this.#pending && cards.some((card) => card.id === id && card.status === "pending")) || this.refresh(), signal);
+    const unchanged = (/** @type {Card} */ card) => card.id === id && card.status === "pending" && card.revision === this.#card?.revision;
+    on("cards", ({ cards }) => (this.#pending && cards.some(unchanged)) || this.refresh(), signal);
     on("files", ({ all, paths }) => this.#pending && (all || this.#card?.diffs.some((diff) => paths.includes(diff.path))) && this.refresh(), signal);
   }
 
@@ -79,65 +90,97 @@ class CardView {
     return this.#card?.status === "pending";
   }
 
-  refresh = coalesced(async () => {
-    /** @type {{detail: Detail}} */
-    const { detail } = await get(`ide/cards/${this.id}`);
-    const drawn = JSON.stringify({ ...detail, result: !!detail.result });
-    this.#card = detail;
-    if (drawn !== this.#drawn) this.#draw(detail);
-    this.#drawn = drawn;
-    following(this.#output, () => fill(this.#output, outputOf(detail)));
-    this.#meant ??= guard(this.view.node, this.view.signal);
-  });
+  /**
+   * @template T
+   * @param {() => Promise<T>} step
+   */
+  #inTurn(step) {
+    const done = this.#line.then(step);
+    this.#line = done.catch(() => {});
+    return done;
+  }
+
+  refresh = coalesced(() =>
+    this.#inTurn(async () => {
+      /** @type {{detail: Detail}} */
+      const { detail } = await get(`ide/cards/${this.id}`);
+      if (this.#card && detail.status === "pending" && detail.revision !== this.#card.revision) {
+        this.#surprise();
+        toast(`Card ${this.id} was changed in another window.`);
+      }
+      this.#card = detail;
+      if (fingerprint(detail) !== this.#drawn) this.#draw(detail);
+      following(this.#output, () => fill(this.#output, outputOf(detail)));
+      this.#sight ??= new Sight(this.view.node, this.view.signal, this.#wait);
+    }),
+  );
+
+  #surprise() {
+    this.#surprises++;
+    this.#sight?.restart(glance);
+  }
 
   /** @param {Detail} card */
   #draw(card) {
     const task = card.command ?? card.errand;
-    const { merged = [], conflicts = [], problems = [] } = card.forecast;
     const choosing = this.#pending && !card.runs;
     const focused = this.view.node.contains(document.activeElement);
     const option = (/** @type {HTMLInputElement} */ box, /** @type {string} */ text) => this.#pending && el("label", "option", box, text);
+    this.#boxes.clear();
     this.#drawHead(card);
     fill(
       this.view.body,
       task?.text && el("pre", "command", card.command && el("span", "prompt", "$ "), task.text),
       card.warnings?.filter(Boolean).map((text) => el("div", "notice warning", text)),
-      conflicts.map((text) => el("div", "notice failed", text)),
-      problems.map((text) => el("div", "notice warning", text)),
-      merged.map((path) => el("div", "notice", `${path} changed while this card waited. Accepting merges the two.`)),
+      this.#forecast,
       card.pruned && el("div", "notice", "The card's files were pruned to save room."),
       card.about && el("div", "about", card.about.join("\n")),
       task?.preview && el("pre", {}, task.preview),
       card.rules && option(this.#always, `Always allow: ${card.rules.map((words) => words.join(" ")).join(", ")}`),
       card.command && option(this.#unconfined, "Lift the confinement for this card"),
       card.result && this.#output,
-      drawDiffs(card.diffs, choosing ? { file: (diff) => this.#fileControl(diff), hunk: (diff, number) => this.#hunkControl(diff, number) } : {}),
+      drawDiffs(card.diffs.map(asChosen), choosing ? { file: (diff) => this.#fileControl(diff), hunk: (diff, number) => this.#hunkControl(diff, number) } : {}),
+      card.unapplied && [el("h3", {}, "Your edit, which was not applied"), drawDiffs(card.unapplied)],
       card.effects.length > 0 && [card.runs && el("h3", {}, "Changed while this ran"), drawDiffs(card.effects)],
     );
     if (focused) this.view.body.focus({ preventScroll: true });
   }
 
-  /** @param {Detail} card */
+  /**
+   * Draws all that a tick changes, and leaves the hunks as they are.
+   * @param {Detail} card
+   */
   #drawHead(card) {
-    /** @type {(label: string, key: string, action: () => unknown, className: string) => HTMLElement} */
+    this.#drawn = fingerprint(card);
+    /** @type {(label: string, key: string, action: (event: MouseEvent) => unknown, className: string) => HTMLElement} */
     const decision = (label, key, action, className) =>
-      button([label, el("kbd", {}, key)], (event) => this.#meant?.(event) && action(), `decision ${className}`);
-    const all = card.hunks ?? 0;
-    const accept = card.runs ? "Run" : this.#dropped.size ? `Accept ${all - this.#dropped.size} of ${all}` : "Accept";
+      button([label, el("kbd", {}, key)], (event) => this.#sight?.meant(event) && action(event), `decision ${className}`);
+    const [taken, all] = [card.taken ?? 0, card.hunks ?? 0];
+    const accept = card.runs ? "Run" : taken < all ? `Accept ${taken} of ${all}` : "Accept";
     const about = [badge(card), el("span", {}, oneLine(`${card.tool} from ${card.source}`)), counts(card)];
-    const actions = [
-      this.#pending && [decision("Reject", "r", () => this.#reject(), "reject"), decision(accept, "a", () => this.#accept(), "accept")],
-      card.status === "running" && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
-      !!card.changed && !card.undone_by && !this.#pending && decision("Undo", "u", () => undo(this.id), ""),
-    ];
+    const actions = this.#pending
+      ? [decision("Reject", "r", () => this.#reject(), "reject"), decision(accept, "a", (event) => this.#accept(event.detail > 0), "accept")]
+      : [
+          card.status === "running" && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
+          !!card.changed && !card.undone_by && decision("Undo", "u", () => undo(this.id), ""),
+          // This keeps Accept's place, so that a second tap there does nothing.
+          el("button", { type: "button", className: "outcome", disabled: true }, card.undone_by ? "undone" : card.status),
+        ];
     fill(this.view.head, heading(card.tool === "shell_exec" ? "Run a command" : card.summary, about, actions));
+    const { merged = [], conflicts = [], problems = [] } = card.forecast;
+    fill(
+      this.#forecast,
+      conflicts.map((text) => el("div", "notice failed", text)),
+      problems.map((text) => el("div", "notice warning", text)),
+      merged.map((path) => el("div", "notice", `${path} changed while this card waited. Accepting merges the two.`)),
+    );
   }
 
   /** @param {Diff} diff */
   #fileControl(diff) {
     if (!diff.editable) return null;
-    const edit = button(this.#edits.has(diff.path) ? "Edit again" : "Edit", () => this.#edit(diff), "quiet edit");
-    return [this.#edits.has(diff.path) && el("span", "tag pending", "your edit replaces these hunks"), edit];
+    const edit = button(diff.edit ? "Edit again" : "Edit", () => this.#edit(diff), "quiet edit");
+    return [diff.edit && button("Drop your edit", () => this.#dropEdit(diff), "quiet"), edit];
   }
 
   /**
@@ -145,60 +188,104 @@ class CardView {
    * @param {number} number
    */
   #hunkControl(diff, number) {
-    const box = el("input", { type: "checkbox", checked: !this.#dropped.has(number), disabled: this.#edits.has(diff.path) });
-    box.onchange = () => {
-      this.#dropped[box.checked ? "delete" : "add"](number);
-      if (this.#card) this.#drawHead(this.#card);
+    const box = el("input", { type: "checkbox", checked: !diff.dropped?.includes(number) });
+    box.onchange = async () => {
+      const ticked = box.checked;
+      await this.#choose((card) => ({ hunks: hunksWith(card, number, ticked) }), (card) => {
+        this.#drawHead(card);
+        const shown = this.#boxes.get(number);
+        if (shown && shown !== box) shown.checked = ticked; // the hunks were drawn again while the tick was on its way
+      });
     };
+    this.#boxes.set(number, box);
     return el("label", "grow", box, `Hunk ${number}`);
+  }
+
+  /**
+   * Stores a choice with the card. If that fails, the card is drawn as it is stored.
+   * @param {(card: Detail) => object} choice
+   * @param {(card: Detail) => void} draw
+   */
+  async #choose(choice, draw) {
+    await this.#inTurn(async () => {
+      const card = /** @type {Detail} */ (this.#card);
+      try {
+        /** @type {{detail: Detail}} */
+        const { detail } = await send("POST", `ide/cards/${this.id}/choose`, { revision: card.revision, ...choice(card) });
+        this.#card = detail;
+        draw(detail);
+      } catch (error) {
+        this.#surprise();
+        this.#draw(card);
+        this.refresh();
+        throw error;
+      }
+    });
+  }
+
+  /** @param {Diff} diff */
+  async #dropEdit(diff) {
+    if (!(await confirmed(`Drop your edit of ${oneLine(diff.path)}?`, "Drop it"))) return;
+    await this.#choose(() => ({ revert: [diff.path] }), (card) => this.#draw(card));
   }
 
   /** @param {Diff} diff */
   async #edit(diff) {
     /** @type {Doc} */
-    const doc = await get(`ide/cards/${this.id}/proposed`, { path: diff.path });
-    const frame = el("div", "editor");
-    const answer = confirmed(`Edit the proposed ${oneLine(diff.path)}`, "Use this text", frame);
-    const editor = new Editor(frame, { ...doc, content: this.#edits.get(diff.path) ?? doc.content }, () => {});
-    frame.closest("dialog")?.addEventListener("cancel", (event) => editor.dirty && event.preventDefault());
-    editor.focus();
+    const doc = await this.#inTurn(() => get(`ide/cards/${this.id}/proposed`, { path: diff.path }));
     const [first] = diff.changes;
-    if (first) editor.goTo(first.new_start + first.lines.findIndex((line) => line[0] !== " "));
-    if (!(await answer) || !editor.dirty || !this.#card) return;
-    this.#edits.set(diff.path, editor.text);
-    for (const hunk of diff.changes) this.#dropped.delete(hunk.number);
-    this.#draw(this.#card);
+    const line = first ? first.new_start + first.lines.findIndex((text) => text[0] !== " ") : 1;
+    // Text that the card refuses comes back in the dialog, so that none is lost.
+    for (let [text, problem] = [doc.content, ""]; ; ) {
+      const revision = this.#card?.revision;
+      const frame = el("div", "editor");
+      const answer = confirmed(`Edit the proposed ${oneLine(diff.path)}`, "Use this text", [problem && el("div", "notice failed", problem), frame]);
+      const editor = new Editor(frame, { ...doc, content: text }, () => {});
+      const changed = () => editor.dirty || !!problem;
+      frame.closest("dialog")?.addEventListener("cancel", (event) => changed() && event.preventDefault());
+      editor.focus();
+      editor.goTo(line);
+      if (!(await answer) || !changed()) return;
+      text = editor.text;
+      try {
+        return await this.#choose(() => ({ revision, edits: { [diff.path]: text } }), (card) => this.#draw(card));
+      } catch (error) {
+        const stale = error instanceof Refusal && error.result.stale;
+        problem = stale ? "The card was changed in another window meanwhile. Using this text replaces what was chosen there for this file." : /** @type {Error} */ (error).message;
+        await this.refresh().catch(() => {});
+      }
+    }
   }
 
-  #accept() {
-    const all = Array.from({ length: this.#card?.hunks ?? 0 }, (_, i) => i + 1);
-    return this.#decide("accept?wait=0", {
-      hunks: this.#dropped.size ? all.filter((number) => !this.#dropped.has(number)) : undefined,
-      edits: Object.fromEntries(this.#edits),
-      always: this.#always.checked,
-      unconfined: this.#unconfined.checked,
-    });
+  /** @param {boolean} tapped with a finger or the mouse */
+  #accept(tapped) {
+    return this.#decide("accept?wait=0", { always: this.#always.checked, unconfined: this.#unconfined.checked }, this.#surprises, tapped ? secondTap : glance);
   }
 
   async #reject() {
+    const surprises = this.#surprises;
     const reason = await asked(`Reject card ${this.id}`, "Reject", { placeholder: "A note for the agent, if you like" });
-    if (reason !== null) await this.#decide("reject", { reason });
+    if (reason !== null) await this.#decide("reject", { reason }, surprises, glance);
   }
 
   /**
    * @param {string} verb
    * @param {object} body
+   * @param {number} surprises their count when the user decided
+   * @param {number} wait for the card that follows
    */
-  async #decide(verb, body) {
+  async #decide(verb, body, surprises, wait) {
     if (this.#busy) return;
     this.#busy = true;
     try {
-      const result = await post(`ide/cards/${this.id}/${verb}`, body);
+      const revision = await this.#inTurn(async () => this.#card?.revision);
+      if (surprises !== this.#surprises) return toast(`Card ${this.id} has changed since it was shown, so nothing was done. Look at it again.`, true);
+      const result = await post(`ide/cards/${this.id}/${verb}`, { ...body, revision });
       // A command's card stays, to show its output.
       if (this.#card?.runs && verb !== "reject") return;
       report(result);
       const next = open.find((card) => card.status === "pending" && card.id !== this.id && this.#known.has(card.id));
-      if (next && this.view.node.contains(document.activeElement)) await openCard(next.id);
+      if (next && this.view.node.contains(document.activeElement)) await new CardView(next.id, wait).refresh();
     } catch (error) {
       if (!(error instanceof Refusal && error.result.exit_code !== undefined)) throw error;
     } finally {
@@ -217,10 +304,10 @@ class CardView {
       boxes[to]?.closest(".hunk")?.scrollIntoView({ block: "nearest" });
     };
     const editable = () => /** @type {HTMLElement | null} */ ((boxes[at]?.closest(".diff") ?? this.view.body).querySelector(".edit"));
-    const meant = this.#meant?.(event);
+    const meant = this.#sight?.meant(event);
     if (event.key === "j") move(at + 1);
     else if (event.key === "k") move(at - 1);
-    else if (event.key === "a" && meant && this.#pending) this.#accept();
+    else if (event.key === "a" && meant && this.#pending) this.#accept(false);
     else if (event.key === "r" && meant && this.#pending) this.#reject();
     else if (event.key === "e" && meant) editable()?.click();
     else if (event.key === "u" && meant) undo(this.#pending ? undefined : this.id);
@@ -230,4 +317,4 @@ class CardView {
 }
 
 /** @param {string} id */
-export const openCard = (id) => new CardView(id).refresh();
+export const openCard = (id) => new CardView(id, glance).refresh();

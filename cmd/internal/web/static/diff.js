@@ -48,11 +48,12 @@ export function drawDiffs(diffs, controls = {}) {
     const hunks = diff.changes.map((hunk) => {
       const lines = drawLines(hunk, Math.max(room, 20));
       room -= hunk.lines.length;
-      const control = controls.hunk?.(diff, hunk.number) ?? el("span", "grow", `Hunk ${hunk.number}`);
+      // The hunks of an edit have no numbers, and cannot be chosen.
+      const control = hunk.number ? (controls.hunk?.(diff, hunk.number) ?? el("span", "grow", `Hunk ${hunk.number}`)) : el("span", "grow", `Line ${hunk.new_start}`);
       return el("div", "hunk", el("div", "line bar", control), lines);
     });
     // A change with no lines, such as a move, counts as one hunk.
-    const whole = hunks.length === 0 && controls.hunk?.(diff, diff.first_hunk);
+    const whole = hunks.length === 0 && diff.first_hunk > 0 && controls.hunk?.(diff, diff.first_hunk);
     const labels = diff.labels?.map((label) => el("span", "tag", oneLine(label)));
     return el(
       "article",

@@ -5,22 +5,30 @@ import { openCard } from "./card.js";
 import { drawDiffs } from "./diff.js";
 import { button, byId, el, fill, navigable, when } from "./dom.js";
 import { cardRow } from "./queue.js";
+import { glance, secondTap, Sight } from "./sight.js";
 import { heading, review } from "./stage.js";
 
 /** @param {Card} card */
 function openCheckpoint(card) {
   const view = review(`Checkpoint ${card.id}`);
   const route = `ide/checkpoints/${card.id}`;
+  const sight = new Sight(view.node, view.signal, 0);
   let drawn = "";
   const refresh = coalesced(async () => {
     /** @type {{diffs: Diff[]}} */
     const { diffs } = await get(`${route}/review`);
-    if (drawn === (drawn = JSON.stringify(diffs))) return;
-    const actions = [button("Show its card", () => openCard(card.id)), diffs.length > 0 && restore("Restore all", {}, "primary")];
+    const revision = diffs[0]?.revision ?? "nothing";
+    if (revision === drawn) return;
+    if (drawn) sight.restart(glance);
+    drawn = revision;
+    const actions = [button("Show its card", () => openCard(card.id)), diffs.length > 0 && restore("Restore all", { revision }, "primary")];
     fill(view.head, heading(`Before: ${card.summary}`, `What has changed in its files since ${when(card.created)}`, actions));
     const controls = {
-      file: (/** @type {Diff} */ diff) => restore("Restore file", { file: diff.path }),
-      hunk: (/** @type {Diff} */ diff, /** @type {number} */ hunk) => [el("span", "grow", `Hunk ${hunk}`), restore("Restore hunk", { file: diff.path, hunk })],
+      file: (/** @type {Diff} */ diff) => restore("Restore file", { file: diff.path, revision: diff.file_revision }),
+      hunk: (/** @type {Diff} */ diff, /** @type {number} */ hunk) => [
+        el("span", "grow", `Hunk ${hunk}`),
+        restore("Restore hunk", { file: diff.path, hunk, revision: diff.hunk_revisions?.[hunk - 1] }),
+      ],
     };
     fill(view.body, diffs.length ? drawDiffs(diffs, controls) : el("p", "empty", "The files are as they were at this checkpoint."));
   });
@@ -30,11 +38,15 @@ function openCheckpoint(card) {
    */
   function restore(label, what, className = "quiet") {
     const action = async (/** @type {MouseEvent} */ event) => {
-      if (event.detail > 1) return; // the hunks are numbered anew after each restore
-      report(await post(`${route}/restore`, what));
-      await refresh();
+      if (!sight.meant(event)) return;
+      try {
+        report(await post(`${route}/restore`, what));
+      } finally {
+        sight.restart(secondTap); // the next hunk's button is about to take this one's place
+        await refresh();
+      }
     };
-    return button(label, action, className);
+    return button(label, action, `decision ${className}`);
   }
   on("files", refresh, view.signal);
   return refresh();

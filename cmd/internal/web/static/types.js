@@ -29,6 +29,12 @@
  * @property {number} removed
  * @property {boolean} editable
  * @property {Hunk[]} changes
+ * @property {number} hunks
+ * @property {number[]} [dropped]
+ * @property {Diff} [edit]
+ * @property {string} [revision]
+ * @property {string} [file_revision]
+ * @property {string[]} [hunk_revisions]
  *
  * @typedef {object} Card
  * @property {string} id
@@ -37,6 +43,7 @@
  * @property {string} status
  * @property {string} summary
  * @property {string} created
+ * @property {string} revision
  * @property {number} [hunks]
  * @property {number} [added]
  * @property {number} [removed]
@@ -48,6 +55,8 @@
  * @typedef {object} Contents
  * @property {Diff[]} diffs
  * @property {Diff[]} effects
+ * @property {Diff[]} [unapplied]
+ * @property {number} [taken]
  * @property {boolean} runs
  * @property {{text: string, preview?: string}} [command]
  * @property {{text?: string, preview?: string}} [errand]
