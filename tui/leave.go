@@ -78,9 +78,6 @@ func (r *root) losses() []string {
 	if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
 		losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
 	}
-	if cards := r.queue.Edited(); len(cards) > 0 {
-		losses = append(losses, "Your edit of "+strings.Join(cards, ", ")+" is not accepted yet, and would be lost.")
-	}
 	return losses
 }
 

@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"context"
 	"time"
 	"unicode/utf8"
 
@@ -25,6 +26,8 @@ type document struct {
 	purpose string // what saving a scratch tab does
 	kept    bool   // a scratch tab's owner stores its text
 	opened  time.Time
+	// store is a scratch tab's Store.
+	store func(context.Context, []byte) error
 
 	// base is the file as last read or written, nil if there is none.
 	base       []byte

@@ -1,6 +1,8 @@
 package editor
 
 import (
+	"context"
+
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/tui/internal/highlight"
@@ -20,6 +22,8 @@ type Scratch struct {
 	Purpose string
 	// Kept says that the owner stores the text, so that quitting does not lose it. Closing the tab does.
 	Kept bool
+	// Store, if set, is called in the background with the text so far, whenever a file's draft would be written.
+	Store func(ctx context.Context, data []byte) error
 }
 
 // ScratchSavedMsg hands over a scratch tab's text. The tab stays, so that
@@ -38,7 +42,7 @@ func (m *Model) OpenScratch(s Scratch) tea.Cmd {
 	if d == nil {
 		d = newDocument(s.Title, s.Data)
 		d.scratch, d.purpose, d.language = s.ID, s.Purpose, highlight.Detect(s.Path)
-		d.kept = s.Kept
+		d.kept, d.store = s.Kept, s.Store
 		if s.Kept && len(s.Data) > 0 {
 			d.savedState = neverSaved
 		}
@@ -77,9 +81,32 @@ func (m *Model) scratchTab(id string) *document {
 // DirtyScratches returns the titles of the scratch tabs with text that was not handed over.
 func (m *Model) DirtyScratches() (titles []string) {
 	for _, d := range m.docs {
-		if d.scratch != "" && d.dirty() && !d.kept {
+		if d.scratch != "" && d.dirty() && !d.kept && d.store == nil {
 			titles = append(titles, d.path)
 		}
 	}
 	return titles
+}
+
+// storeScratches hands the text of each changed scratch tab to its Store.
+func (m *Model) storeScratches() {
+	for _, d := range m.docs {
+		if d.store != nil && (d.stale || d.draftErr != nil) {
+			d.stale = false
+			m.enqueue(func() work { return m.storeScratch(d) })
+		}
+	}
+}
+
+func (m *Model) storeScratch(d *document) work {
+	text, encoding := d.Text(), d.encoding
+	return func(ctx context.Context) func() {
+		err := d.store(ctx, encoding.Encode(text.Bytes()))
+		return func() {
+			d.draftErr = err
+			if err != nil && m.isOpen(d) {
+				m.complain("Your text in %s is not stored: %v", d.path, err)
+			}
+		}
+	}
 }

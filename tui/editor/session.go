@@ -178,7 +178,7 @@ func (m *Model) recover(d *document, dr draft) {
 func (m *Model) scheduleUpkeep() {
 	delay, due := upkeepDelay, m.session.stale && m.session.restored
 	for _, d := range m.docs {
-		if d.stale && d.scratch == "" {
+		if d.stale && (d.scratch == "" || d.store != nil) {
 			delay, due = delay+time.Duration(d.Text().Len()>>20)*upkeepPerMiB, true
 		}
 	}
@@ -192,6 +192,7 @@ func (m *Model) scheduleUpkeep() {
 	}
 	m.after(delay, func() {
 		m.upkeepDue = false
+		m.storeScratches()
 		for _, d := range m.under() {
 			if d == shown && d.Text() != text && text.Len() > hugeFile && d.putOff < mostPutOff {
 				d.putOff++
@@ -291,6 +292,7 @@ func (m *Model) Close(discard bool) error {
 		}
 		m.syncDraft(d)
 	}
+	m.storeScratches()
 	m.storeSession()
 	drain()
 	return m.DraftError()
@@ -301,6 +303,7 @@ func (m *Model) KeepDrafts(then tea.Msg) tea.Cmd {
 	for _, d := range m.under() {
 		m.syncDraft(d)
 	}
+	m.storeScratches()
 	return m.WhenIdle(then)
 }
 

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -30,6 +31,8 @@ type Model struct {
 	// comparing shows what differs from the checkpoint now, in place of the card.
 	comparing bool
 	shown     view
+	// changedAt is when what differs from the checkpoint last changed while it was on show.
+	changedAt time.Time
 	listing   pane.Reload
 	reading   pane.Latest
 }
@@ -109,11 +112,33 @@ func (m *Model) read() {
 					m.Review.Step(1)
 				}
 			case !m.Review.Holds(diffs):
-				m.Review.Refresh(changes)
+				m.refresh(changes)
 			}
 			m.shown = want
 		}
 	})
+}
+
+func (m *Model) justChanged() bool { return m.Now.Sub(m.changedAt) < pane.Dwell }
+
+// refresh shows newer changes, and keeps the cursor on its hunk if that is still among them.
+func (m *Model) refresh(changes review.Changes) {
+	var current string
+	if file, hunk := m.Review.Current(); file != nil && m.shown.comparing {
+		current = file.HunkRevisions[hunk]
+	}
+	m.Review.Refresh(changes)
+	if current == "" {
+		return
+	}
+	m.changedAt = m.Now
+	m.After(pane.Dwell, func() {}) // the bar says so until then
+	row := slices.IndexFunc(changes.Rows, func(r review.Row) bool {
+		return r.File >= 0 && r.Hunk >= 0 && changes.Files[r.File].HunkRevisions[r.Hunk] == current
+	})
+	if row >= 0 {
+		m.Review.Select(row)
+	}
 }
 
 func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diffs []ide.Diff) {
@@ -126,7 +151,7 @@ func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diff
 	} else {
 		var detail ide.Detail
 		detail, err = m.Workspace.Card(ctx, v.id)
-		changes, diffs = review.Card(detail), detail.Diffs
+		changes, diffs = review.Card(detail), slices.Concat(detail.Diffs, detail.Unapplied)
 	}
 	if err != nil {
 		return review.Problem("Nothing to show", err), nil
@@ -163,14 +188,18 @@ func (m *Model) restore(id ide.ID, action keymap.Action) {
 		m.Notify("There is nothing to restore from this checkpoint")
 		return
 	}
-	name, number := file.Path, hunk+1
+	if m.justChanged() {
+		m.Notify("The files have only just changed: look at them, then press %s again", m.Keys.Key(action))
+		return
+	}
+	part := ide.Part{File: file.Path, Hunk: hunk + 1, Revision: file.HunkRevisions[hunk]}
 	switch action {
 	case keymap.RestoreFile:
-		number = 0
+		part = ide.Part{File: file.Path, Revision: file.FileRevision}
 	case keymap.RestoreAll:
-		name, number = "", 0
+		part = ide.Part{Revision: file.Revision}
 	}
-	m.change(func(ctx context.Context) ide.Result { return m.Workspace.Restore(ctx, id, name, number) })
+	m.change(func(ctx context.Context) ide.Result { return m.Workspace.RestoreShown(ctx, id, part) })
 }
 
 func (m *Model) change(call func(context.Context) ide.Result) {
@@ -205,8 +234,13 @@ func (m *Model) bar(width int) []string {
 		about += ", undone by " + c.UndoneBy.String()
 	}
 	showing := "The card as it was proposed"
-	if m.shown.comparing {
+	switch {
+	case m.shown.comparing && m.justChanged():
+		showing = "The files have just changed"
+	case m.shown.comparing:
 		showing = "From its checkpoint (−) to the files now (+)"
+	case c.Changed > 0:
+		showing = "What the card changed"
 	}
 	return append(pane.Lines(t, t.Accent, "•", showing, width), pane.Lines(t, t.Muted, " ", about, width)...)
 }

@@ -1,80 +1,25 @@
 package queue
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"slices"
 	"time"
 
 	"kazma/core/ide"
-	"kazma/core/patch"
-	"kazma/tui/diffview"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
 	"kazma/tui/keymap"
 )
-
-// choice is what the user has made of a card so far.
-type choice struct {
-	dropped    map[int]bool     // by hunk number
-	edits      map[string]*edit // by path
-	unconfined bool
-}
-
-// kept counts the hunks of a file that are not dropped.
-func (c *choice) kept(file review.File) (count int) {
-	for n := file.First; n < file.First+file.Count; n++ {
-		if !c.dropped[n] {
-			count++
-		}
-	}
-	return count
-}
-
-// edit is the user's version of a proposed file.
-type edit struct {
-	data              []byte
-	content, proposed *diffview.Content
-}
-
-// draft is a proposed file that is open in a scratch tab.
-type draft struct {
-	card ide.ID
-	file review.File
-	from []byte
-}
-
-func (m *Model) choice() *choice {
-	if m.choices[m.selected] == nil {
-		m.choices[m.selected] = &choice{dropped: map[int]bool{}, edits: map[string]*edit{}}
-	}
-	return m.choices[m.selected]
-}
 
 // choosing reports whether the selected card has hunks to choose among.
 func (m *Model) choosing() bool {
 	return m.detail != nil && m.detail.Status == ide.CardPending && m.review.Page == nil
 }
 
+// decision accepts the selected card as it is on show. The choices are stored with it.
 func (m *Model) decision() ide.Decision {
-	c := m.choice()
-	d := ide.Decision{By: pane.Decider, Unconfined: c.unconfined, Edits: map[string][]byte{}}
-	for name, edit := range c.edits {
-		d.Edits[name] = edit.data
-	}
-	if len(c.dropped) > 0 {
-		d.Hunks = []int{} // nil would be all
-		for _, file := range m.review.Files {
-			for n := file.First; n < file.First+file.Count; n++ {
-				if !c.dropped[n] {
-					d.Hunks = append(d.Hunks, n)
-				}
-			}
-		}
-	}
-	return d
+	return ide.Decision{By: pane.Decider, Revision: m.detail.Revision, Unconfined: m.unconfined[m.selected]}
 }
 
 // toggle takes the current hunk, or its whole file, or leaves it out if all of it was taken.
@@ -83,25 +28,58 @@ func (m *Model) toggle(wholeFile bool) {
 	if file == nil || !m.choosing() {
 		return
 	}
-	c := m.choice()
-	if c.edits[file.Path] != nil {
+	if file.Edit != nil {
 		m.Notify("You edited %s, so it goes in as a whole; %s drops your edit", file.Path, m.Keys.Key(keymap.DropEdit))
 		return
 	}
-	from, to := file.First+hunk, file.First+hunk+1
+	toggled := []int{file.First + hunk}
 	if wholeFile {
-		from, to = file.First, file.First+file.Count
+		toggled = file.Numbers()
 	}
-	before := len(c.dropped)
-	for n := from; n < to; n++ {
-		delete(c.dropped, n)
+	hunks := []int{} // nil would change nothing
+	for _, diff := range m.detail.Diffs {
+		hunks = append(hunks, diff.Taken()...)
 	}
-	if len(c.dropped) == before {
-		for n := from; n < to; n++ {
-			c.dropped[n] = true
+	if slices.ContainsFunc(toggled, file.IsDropped) {
+		hunks = append(hunks, toggled...)
+	} else {
+		hunks = slices.DeleteFunc(hunks, func(n int) bool { return n >= toggled[0] && n <= toggled[len(toggled)-1] })
+	}
+	m.choose(ide.Choice{Hunks: hunks})
+}
+
+// choose stores a choice with the selected card. Keys wait, so that the next one meets the new revision.
+func (m *Model) choose(choice ide.Choice) {
+	shown := *m.detail
+	m.storing = true
+	m.Await(func(ctx context.Context) func() {
+		detail, err := m.Workspace.Choose(context.WithoutCancel(ctx), shown, choice)
+		var changes review.Changes
+		if err == nil && choice.Revert != nil {
+			changes = review.Card(detail)
 		}
-	}
-	m.lookAhead()
+		return func() {
+			m.storing = false
+			defer m.reload()
+			switch {
+			case err != nil:
+				m.review.Stage.Unsee()
+				m.Complain("%v", err)
+			case m.selected != shown.ID || !m.choosing():
+			case choice.Revert != nil:
+				m.reading.Stop()
+				m.show(detail, changes)
+			default:
+				m.reading.Stop()
+				m.detail, m.oracle = &detail, m.oracle.For(detail)
+				for i := range m.review.Files {
+					m.review.Files[i].Diff = detail.Diffs[i]
+				}
+				m.moved()
+				m.lookAhead()
+			}
+		}
+	})
 }
 
 // touches reports whether the selected card changes one of the sorted paths, or something in one.
@@ -148,94 +126,4 @@ func (m *Model) lookAhead() {
 			}
 		}
 	})
-}
-
-// Edited lists the waiting cards that hold an edit of the user's, which lives only in this screen.
-func (m *Model) Edited() (cards []string) {
-	for _, card := range m.cards {
-		if c := m.choices[card.ID]; c != nil && len(c.edits) > 0 && card.Status == ide.CardPending {
-			cards = append(cards, "card "+card.ID.String())
-		}
-	}
-	return cards
-}
-
-func (m *Model) beingEdited() bool {
-	for _, d := range m.editing {
-		if d.card == m.selected {
-			return true
-		}
-	}
-	return false
-}
-
-// edit opens the current file, with the chosen hunks in it, in a scratch tab.
-func (m *Model) edit() {
-	file, hunk := m.review.Current()
-	if file == nil || !m.choosing() || !file.Editable {
-		m.Notify("There is no proposed text here to edit; reject the card with a note instead")
-		return
-	}
-	c := m.choice()
-	scratch := editor.Scratch{
-		ID: "card " + m.selected.String() + " " + file.Path, Title: path.Base(file.Path) + " (card " + m.selected.String() + ")",
-		Path: file.Path, Purpose: "put this on the card",
-	}
-	if edit := c.edits[file.Path]; edit != nil {
-		scratch.Data = edit.data
-	} else {
-		scratch.Data = patch.Select(file.Before, file.After, func(i int) bool { return !c.dropped[file.First+i] })
-	}
-	if hunk < len(file.Hunks) {
-		_, scratch.Line = file.Hunks[hunk].FirstChange()
-	}
-	m.editing[scratch.ID] = draft{m.selected, *file, scratch.Data}
-	m.Focus(keymap.Editor)
-	m.Cmd(m.Editor.OpenScratch(scratch))
-}
-
-// edited puts a scratch tab's text on its card, and goes back to that card.
-func (m *Model) edited(msg editor.ScratchSavedMsg) {
-	d, ours := m.editing[msg.ID]
-	if !ours {
-		return
-	}
-	m.Await(func(ctx context.Context) func() {
-		if m.Workspace.Outcome(ctx, d.card).Status != ide.Pending {
-			return func() { m.Complain("Card %s was decided meanwhile. Your text stays in its tab, to copy from.", d.card) }
-		}
-		content := diffview.Diff(diffview.Change{
-			Path: d.file.Path, Before: d.file.Before, After: msg.Data, Hunks: patch.Diff(d.file.Before, msg.Data), Header: []string{"edited by you"},
-		})
-		return func() {
-			m.selectCard(d.card)
-			m.Focus(keymap.Approvals)
-			delete(m.editing, msg.ID)
-			m.Cmd(m.Editor.CloseScratch(msg.ID))
-			if !bytes.Equal(msg.Data, d.from) {
-				m.setEdit(d.file.Path, &edit{data: msg.Data, content: content})
-			}
-		}
-	})
-}
-
-// setEdit shows the user's version of a file in place of the proposed one, or with nil, the proposed one again.
-func (m *Model) setEdit(name string, e *edit) {
-	edits := m.choice().edits
-	for i := range m.review.Files {
-		if file := &m.review.Files[i]; file.Path == name {
-			if old := edits[name]; old != nil {
-				file.Content = old.proposed
-			}
-			if e != nil {
-				e.proposed, file.Content = file.Content, e.content
-			}
-		}
-	}
-	if edits[name] = e; e == nil {
-		delete(edits, name)
-	}
-	m.review.Select(m.review.Index())
-	m.moved()
-	m.lookAhead()
 }

@@ -25,9 +25,9 @@ func (m *Model) act(action keymap.Action) {
 		m.toggle(action == keymap.ToggleFile)
 	case keymap.DropEdit:
 		file, _ := m.review.Current()
-		m.setEdit(file.Path, nil)
+		m.choose(ide.Choice{Revert: []string{file.Path}})
 	case keymap.ToggleConfinement:
-		m.choice().unconfined = !m.choice().unconfined
+		m.unconfined[id] = !m.unconfined[id]
 	case keymap.CancelCommand:
 		m.Go(func(ctx context.Context) func() {
 			if err := m.Workspace.Cancel(ctx, id, pane.Decider); err != nil {
@@ -83,7 +83,7 @@ func (m *Model) misfit(action keymap.Action) string {
 	case keymap.ToggleHunk, keymap.ToggleFile:
 		return unless(m.choosing(), "There are no hunks to choose. ")
 	case keymap.DropEdit:
-		return unless(file != nil && m.choice().edits[file.Path] != nil, "You have not edited this. ")
+		return unless(file != nil && file.Edit != nil, "You have not edited this. ")
 	case keymap.ToggleConfinement:
 		return unless(pending && d.Command != nil, "Only a waiting command can be unconfined. ")
 	case keymap.AlwaysAllow:
@@ -176,7 +176,9 @@ func (m *Model) ended(id ide.ID, result ide.Result) {
 func (m *Model) reject() {
 	card := m.detail.Card
 	m.Prompt("Reject card "+card.ID.String(), "Tell "+card.Source+" why, or leave the note empty.", "", func(note string) {
-		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Reject(ctx, card.ID, pane.Decider, note) }, func(ide.Result) {
+		m.Act(func(ctx context.Context) ide.Result {
+			return m.Workspace.RejectShown(ctx, card.ID, card.Revision, pane.Decider, note)
+		}, func(ide.Result) {
 			m.Notify("Rejected card %s", card.ID)
 			m.settled(card.ID)
 		})

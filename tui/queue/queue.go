@@ -32,23 +32,25 @@ type Model struct {
 	watched  ide.ID
 	selected ide.ID
 	detail   *ide.Detail // of the selected card, once it is read
-	choices  map[ide.ID]*choice
-	editing  map[string]draft // by scratch tab
-	oracle   *ide.Forecaster
-	forecast *ide.Forecast
-	review   *review.Model
-	list     theme.List
+	// unconfined holds the commands whose confinement the user has lifted.
+	unconfined map[ide.ID]bool
+	editing    map[string]draft // by scratch tab
+	oracle     *ide.Forecaster
+	forecast   *ide.Forecast
+	review     *review.Model
+	list       theme.List
 
 	listing, forecasting pane.Reload
 	reading              pane.Latest
 	questions            int // counts requests for a forecast, so that only the last is answered
 	answered             int
 	applying             ide.ID
+	storing              bool // a choice is on its way to the store
 }
 
 // New returns a pane that fills on the first ide.Event.
 func New(e *pane.Env) *Model {
-	m := &Model{Base: pane.Base{Env: e}, choices: map[ide.ID]*choice{}, editing: map[string]draft{}, review: review.New(e)}
+	m := &Model{Base: pane.Base{Env: e}, unconfined: map[ide.ID]bool{}, editing: map[string]draft{}, review: review.New(e)}
 	m.review.Stage.Bar = m.bar
 	return m
 }
@@ -109,9 +111,9 @@ func (m *Model) Update(msg tea.Msg) {
 			m.lookAhead()
 		}
 	case editor.ScratchSavedMsg:
-		m.edited(msg)
+		m.edited(msg, false)
 	case editor.ScratchClosedMsg:
-		delete(m.editing, msg.ID)
+		m.abandoned(msg.ID)
 	case tea.MouseMsg:
 		if row, clicked := pane.Point(&m.list, msg, 0); clicked {
 			m.click(row, msg.Mouse().X)
@@ -161,9 +163,9 @@ func (m *Model) setCards(cards []ide.Card) {
 		m.Send(ArrivedMsg{*arrived})
 	}
 	m.loaded = true
-	for id := range m.choices {
+	for id := range m.unconfined {
 		if !slices.ContainsFunc(m.cards, func(c ide.Card) bool { return c.ID == id }) {
-			delete(m.choices, id)
+			delete(m.unconfined, id)
 		}
 	}
 	switch at := m.position(); {
@@ -171,7 +173,8 @@ func (m *Model) setCards(cards []ide.Card) {
 		m.selectCard(m.oldest())
 	case m.choosing() && m.cards[at].Status == ide.CardApplying:
 		m.detail.Status = ide.CardApplying // its files are the same, and may be many
-	case m.detail == nil || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
+	case m.storing: // the cards are listed again after that
+	case m.detail == nil || m.detail.Revision != m.cards[at].Revision || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
 	}
 	m.moved()
@@ -201,19 +204,29 @@ func (m *Model) read() {
 			return func() { m.review.Show(review.Problem("Card "+id.String(), err)) }
 		}
 		changes := review.Card(detail)
-		return func() { m.show(detail, changes) }
+		return func() { m.refresh(detail, changes) }
 	})
+}
+
+// refresh shows a card that was read again. One that was changed elsewhere must be seen anew before it can be decided.
+func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
+	if m.choosing() && detail.Status == ide.CardPending {
+		if m.storing || detail.Revision == m.detail.Revision {
+			return
+		}
+		if !m.beingEdited() { // then it follows the typing, and cannot be accepted until that ends
+			m.review.Stage.Unsee()
+			if m.Focused {
+				m.Notify("Card %s was changed in another window", detail.ID)
+			}
+		}
+	}
+	m.show(detail, changes)
 }
 
 func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	was := m.detail
 	m.detail, m.oracle = &detail, m.Workspace.Forecaster(detail)
-	for i, file := range changes.Files {
-		if edit, ok := m.choice().edits[file.Path]; ok && file.Editable {
-			edit.proposed = file.Content
-			changes.Files[i].Content = edit.content
-		}
-	}
 	if was == nil {
 		m.review.Show(changes)
 		m.review.Stage.Unsee()

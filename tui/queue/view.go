@@ -42,9 +42,9 @@ func (m *Model) moved() {
 	}
 	m.list.Select(m.outlineStart() + min(m.review.Index(), len(m.review.Rows)-1))
 	var chosen []bool
-	if file, _ := m.review.Current(); file != nil && m.choosing() && m.choice().edits[file.Path] == nil {
+	if file, _ := m.review.Current(); file != nil && m.choosing() && file.Edit == nil {
 		for i := range file.Count {
-			chosen = append(chosen, !m.choice().dropped[file.First+i])
+			chosen = append(chosen, !file.IsDropped(file.First+i))
 		}
 	}
 	m.review.Stage.Diff.SetChosen(chosen)
@@ -116,10 +116,10 @@ func (m *Model) box(r review.Row) string {
 	if !m.choosing() || r.Hunk < 0 {
 		return ""
 	}
-	switch file, c := m.review.Files[r.File], m.choice(); {
-	case c.edits[file.Path] != nil && (!c.dropped[file.First+r.Hunk] || c.kept(file) == 0):
+	switch file := m.review.Files[r.File]; {
+	case file.Edit != nil && slices.Contains(file.Taken(), file.First+r.Hunk):
 		return m.Theme.Warning.Render("[e] ")
-	case c.dropped[file.First+r.Hunk]:
+	case file.IsDropped(file.First + r.Hunk):
 		return m.Theme.Muted.Render("[ ] ")
 	}
 	return m.Theme.Success.Render("[x] ")
@@ -184,7 +184,7 @@ func (m *Model) bar(width int) []string {
 		say(t.Warning, "●", "Card "+d.ID.String()+" is "+string(d.Status)+"…")
 	case d.Runs():
 		offer = "run it"
-		if say(t.Warning, "!", d.Warnings...); m.choice().unconfined {
+		if say(t.Warning, "!", d.Warnings...); m.unconfined[d.ID] {
 			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
 		}
 		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {
@@ -219,14 +219,7 @@ func (m *Model) bar(width int) []string {
 }
 
 func (m *Model) chosen() string {
-	c, taken, total := m.choice(), 0, 0
-	for _, file := range m.review.Files {
-		kept := c.kept(file)
-		if c.edits[file.Path] != nil {
-			kept = max(kept, 1) // as the result will count it
-		}
-		taken, total = taken+kept, total+file.Count
-	}
+	taken, total := m.detail.Taken()
 	return fmt.Sprintf("%d of %s", taken, pane.Plural(total, "hunk"))
 }
 

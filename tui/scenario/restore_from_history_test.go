@@ -16,3 +16,14 @@ func TestRestoreAHunkAndUndoAnEarlierCard(t *testing.T) {
 	app.Press("G", "u").FileIs("docs/notes.txt", "one\n").Sees("undone by")
 	app.Press("k", "f").FileIs("cart.go", cart)
 }
+
+func TestTheCursorStaysOnItsHunkWhenAnEarlierLineChanges(t *testing.T) {
+	app := shop(t)
+	middle := strings.Repeat("-\n", 20)
+	app.Write("long.txt", "top\n"+middle+"old\n")
+	app.Run("tool", "file_apply_patch", `{"path": "long.txt", "old_string": "old", "new_string": "new"}`, "--no-wait")
+	app.Run("cards", "accept", "1")
+	app.Press("f7").Sees("Card 1:").Press("tab").Sees("to the files now", "▸ 1 long.txt:22")
+	app.Write("long.txt", "mine\n"+middle+"new\n").Sees("▸ 2 long.txt:22").NotSees("just changed")
+	app.Press("r").FileIs("long.txt", "mine\n"+middle+"old\n")
+}

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"slices"
 	"strings"
 
 	"kazma/core/ide"
@@ -44,7 +45,7 @@ func Card(d ide.Detail) Changes {
 	if len(d.Effects) > 0 {
 		diffs = d.Effects
 	}
-	return Prepare(title, diffview.Text(strings.Join(parts, "\n\n"), d.Warnings...), diffs)
+	return Prepare(title, diffview.Text(strings.Join(parts, "\n\n"), d.Warnings...), slices.Concat(diffs, d.Unapplied))
 }
 
 // Kind is the short word for what a card's tool does.

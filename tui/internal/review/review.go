@@ -22,6 +22,19 @@ type File struct {
 	Content *diffview.Content
 }
 
+// drawnAs returns the hunk of Content that stands for a proposed one. In an edited file, that is the first that reaches its place.
+func (f File) drawnAs(hunk int) int {
+	if f.Edit == nil || hunk == 0 || hunk >= len(f.Hunks) {
+		return hunk
+	}
+	for i, edited := range f.Edit.Hunks {
+		if edited.OldStart+edited.OldLines > f.Hunks[hunk].OldStart {
+			return i
+		}
+	}
+	return f.Edit.Count - 1
+}
+
 // Row is a line in the outline of some changes: a hunk, or with Hunk -1 its
 // file's heading, or with File -1 the page of text.
 type Row struct{ File, Hunk int }
@@ -44,11 +57,15 @@ func Prepare(title string, page *diffview.Content, diffs []ide.Diff) Changes {
 		c.Rows = append(c.Rows, Row{File: -1})
 	}
 	for i, d := range diffs {
-		header := slices.Concat(d.Labels, d.Notes)
+		shown := d
+		if d.Edit != nil {
+			shown = *d.Edit
+		}
+		header := slices.Concat(shown.Labels, d.Notes)
 		if len(d.Path) > 30 { // a title may be too short for it
 			header = slices.Insert(header, 0, d.Path)
 		}
-		change := diffview.Change{Path: d.Path, Before: d.Before, After: d.After, Hunks: d.Hunks, Header: header, FirstHunk: d.First}
+		change := diffview.Change{Path: d.Path, Before: d.Before, After: shown.After, Hunks: shown.Hunks, Header: header, FirstHunk: shown.First}
 		c.Files = append(c.Files, File{d, diffview.Diff(change)})
 		if len(diffs) > 1 {
 			c.Rows = append(c.Rows, Row{i, -1})
@@ -132,7 +149,7 @@ func (m *Model) Select(row int) {
 		m.env.Cmd(m.Stage.Diff.Show(content))
 	}
 	if file != nil {
-		m.env.Cmd(m.Stage.Diff.GoToHunk(hunk))
+		m.env.Cmd(m.Stage.Diff.GoToHunk(file.drawnAs(hunk)))
 	}
 }
 
@@ -209,6 +226,9 @@ func (m *Model) Draw(row int, box string, width int) string {
 	if word := map[string]string{"create": " new", "delete": " deleted", "move": " moved"}[file.Op]; word != "" {
 		place += word
 	}
-	lead += fmt.Sprintf("%s%d ", box, file.First+r.Hunk)
+	lead += box
+	if file.First > 0 {
+		lead += fmt.Sprintf("%d ", file.First+r.Hunk)
+	}
 	return lead + t.Tail(visible.Line(place), width-t.Width(lead))
 }

@@ -1,0 +1,115 @@
+package queue
+
+import (
+	"context"
+	"errors"
+	"path"
+
+	"kazma/core/ide"
+	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
+	"kazma/tui/internal/review"
+	"kazma/tui/keymap"
+)
+
+// draft is a proposed file that is open in a scratch tab. What is typed there goes onto the card as it comes.
+type draft struct {
+	card ide.ID
+	text *ide.CardEditor
+}
+
+func (m *Model) beingEdited() bool {
+	for _, d := range m.editing {
+		if d.card == m.selected {
+			return true
+		}
+	}
+	return false
+}
+
+// edit opens the current file, as accepting would write it, in a scratch tab.
+func (m *Model) edit() {
+	file, hunk := m.review.Current()
+	if file == nil || !m.choosing() || !file.Editable {
+		m.Notify("There is no proposed text here to edit; reject the card with a note instead")
+		return
+	}
+	scratch := editor.Scratch{
+		ID: "card " + m.selected.String() + " " + file.Path, Title: path.Base(file.Path) + " (card " + m.selected.String() + ")",
+		Path: file.Path, Purpose: "put this on the card", Data: file.Result(),
+	}
+	if hunk < len(file.Hunks) {
+		_, scratch.Line = file.Hunks[hunk].FirstChange()
+	}
+	if _, open := m.editing[scratch.ID]; !open {
+		m.editing[scratch.ID] = draft{m.selected, m.Workspace.EditCard(*m.detail, file.Diff)}
+	}
+	scratch.Store = m.editing[scratch.ID].text.Keep
+	m.Focus(keymap.Editor)
+	m.Cmd(m.Editor.OpenScratch(scratch))
+}
+
+// edited stores a scratch tab's text with its card, and goes back to that card.
+// With replace, the text takes the place of a change that was made elsewhere.
+func (m *Model) edited(msg editor.ScratchSavedMsg, replace bool) {
+	d, ours := m.editing[msg.ID]
+	if !ours {
+		return
+	}
+	m.Await(func(ctx context.Context) func() {
+		card, err := d.text.Finish(context.WithoutCancel(ctx), msg.Data, replace)
+		switch {
+		case errors.Is(err, ide.ErrRevised):
+			return func() {
+				m.Ask("Card "+d.card.String(), "The same lines were changed on this card in another window.",
+					pane.Choice{Key: "k", Label: "keep editing", Do: func() {}},
+					pane.Choice{Key: "r", Label: "replace that with your text", Do: func() { m.edited(msg, true) }})
+			}
+		case err != nil:
+			return func() { m.Complain("Your edit is not on card %s: %v", d.card, err) }
+		case card.Status != ide.CardPending:
+			return func() {
+				m.Complain("Card %s was decided meanwhile. Your text stays in its tab, and with the card in the history.", d.card)
+			}
+		}
+		detail, err := m.Workspace.Card(ctx, d.card)
+		changes := review.Card(detail)
+		return func() {
+			m.selectCard(d.card)
+			m.Focus(keymap.Approvals)
+			m.review.Stage.Unsee()
+			delete(m.editing, msg.ID)
+			m.Cmd(m.Editor.CloseScratch(msg.ID))
+			if err == nil && m.selected == d.card && m.detail != nil { // otherwise it is being read
+				m.reading.Stop()
+				m.show(detail, changes)
+			}
+			m.reload()
+		}
+	})
+}
+
+// abandoned takes the text of a tab that was closed without saving off its card.
+func (m *Model) abandoned(tab string) {
+	d, ours := m.editing[tab]
+	if !ours {
+		return
+	}
+	release := m.Hold()
+	m.Launch(func(ctx context.Context) ide.Result {
+		if err := d.text.Discard(context.WithoutCancel(ctx)); err != nil {
+			return ide.Failure(err)
+		}
+		return ide.Result{Status: ide.OK}
+	}, func(result ide.Result) {
+		if result.Status == ide.Error {
+			m.Complain("Your text is still on card %s: %s", d.card, result.Error)
+		}
+		delete(m.editing, tab)
+		if m.selected == d.card {
+			m.detail = nil // so that keys wait for it
+			m.read()
+		}
+		release()
+	})
+}
