@@ -15,7 +15,7 @@ func TestEditTheProposedTextBeforeAccepting(t *testing.T) {
 	id := app.Propose(taxPatch)
 	app.Sees("1 card waiting").Press("f5", "e").Sees("cart.go (card 1)")
 	app.Press("end").Type(" * 2").Sees("tax * 2").NotSees(ready).Press("f5").Sees(ready).Press("a").Sees("is open in the editor")
-	app.Press("f3", "ctrl+s").Sees("edited by you", "[e] 1", ready)
+	app.Press("f3").NotSees(ready).Press("ctrl+s").Sees("edited by you", "[e] 1", ready)
 	app.Press("a").FileIs("cart.go", strings.Replace(withBoth, "+ tax", "+ tax * 2", 1)).Sees("Applied")
 	says(t, app.Run("cards", "show", id).Stdout, "The user edited cart.go")
 }
