@@ -46,6 +46,21 @@ func (r *Repo) stage(ctx context.Context, atTop bool) ([]IndexEntry, error) {
 	return entries, nil
 }
 
+// Tracked reports which of the given absolute paths in the work tree are tracked.
+func (r *Repo) Tracked(ctx context.Context, paths []string) (map[string]bool, error) {
+	const mostOperands = 100 // past which the whole index is listed
+	args := []string{"--literal-pathspecs", "ls-files", "-z", "--"}
+	if len(paths) <= mostOperands {
+		args = append(args, paths...)
+	}
+	out, err := r.output(ctx, call{args: args, atTop: true})
+	tracked := map[string]bool{}
+	for _, name := range records(out) {
+		tracked[filepath.Join(r.top, filepath.FromSlash(name))] = true
+	}
+	return tracked, err
+}
+
 // Untracked lists the files that are neither tracked nor ignored, taking the
 // given patterns as further ignore rules. An embedded repository is one entry that ends in "/".
 func (r *Repo) Untracked(ctx context.Context, ignore ...string) ([]string, error) {

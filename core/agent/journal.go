@@ -171,7 +171,7 @@ func (j *journal) addExternalTurn(agent string, turn *Turn) {
 			break
 		}
 	}
-	j.addMessages(model.Message{Role: model.User, Text: turn.Prompt.String()}, model.Message{Role: model.Assistant, Text: answer})
+	j.addMessages(model.Message{Role: model.User, Text: turn.Workspace.Mask(context.Background(), turn.Prompt.String())}, model.Message{Role: model.Assistant, Text: answer})
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.add(record{Agent: agent, Memo: turn.Memo})

@@ -31,6 +31,8 @@ type Command struct {
 	Writable []string `json:"writable,omitempty"`
 	// PlainGit says that the steps are git's, whose hooks must see none of the GIT_ variables that Kazma sets.
 	PlainGit bool `json:"plain_git,omitempty"`
+	// AlwaysAsk says that no rule may decide the card.
+	AlwaysAsk bool `json:"-"`
 	// Track says to compare the workspace's files before and after.
 	Track bool `json:"track,omitempty"`
 	// Notes and Preview tell the reviewer more: the code to run, the commits to push.
@@ -135,7 +137,7 @@ func (q *Queue) checkPremises(ctx context.Context, guard *workspace.Guard, comma
 
 // allowed reports whether the user's rules cover a command.
 func (q *Queue) allowed(ctx context.Context, command *Command) bool {
-	if command == nil || command.Script == nil {
+	if command == nil || command.Script == nil || command.AlwaysAsk {
 		return false
 	}
 	rules, err := q.space.Rules(ctx)

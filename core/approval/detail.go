@@ -49,7 +49,7 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		return d, err
 	}
 	if len(plan.Changes) == 0 || plan.Command != nil || card.Kind != store.Proposal {
-		effects, err := q.space.Checkpoint(ctx, id)
+		effects, err := q.space.Changes(ctx, id, store.Checkpointed)
 		if err != nil {
 			return d, err
 		}

@@ -106,6 +106,16 @@ func (r Result) Err() error {
 	return r.cause
 }
 
+// Reworded returns the result with its texts passed through edit.
+func (r Result) Reworded(edit func(string) string) Result {
+	reworded := r
+	reworded.Output, reworded.Error = edit(r.Output), edit(r.Error)
+	if reworded.Error != r.Error {
+		reworded.cause = nil // it has the old words
+	}
+	return reworded
+}
+
 func failureOf(card store.ID, err error) Result {
 	result := Failure(err)
 	result.Card = card

@@ -38,6 +38,8 @@ type Queue struct {
 	config config.Config
 	ws     Workspace
 
+	waiters waiters
+
 	// postponed holds, by the owner of its pin, the ending of each command that the store could not take.
 	postponed sync.Map
 	// notified holds the cards of which the user has been told that.
@@ -303,23 +305,6 @@ func (q *Queue) Outcome(ctx context.Context, id store.ID) Result {
 		return failureOf(id, err)
 	}
 	return result
-}
-
-// Wait returns a card's outcome once it has one. If ctx ends first, the card
-// stays in the queue and the result is pending.
-func (q *Queue) Wait(ctx context.Context, id store.ID) Result {
-	watching, stop := context.WithCancel(ctx)
-	defer stop()
-	updates := q.Watch(watching)
-	for {
-		result := q.Outcome(context.WithoutCancel(ctx), id)
-		if result.Status != Pending {
-			return result
-		}
-		if _, open := <-updates; !open {
-			return result
-		}
-	}
 }
 
 // Watch signals at the start and whenever the workspace's cards may have

@@ -155,7 +155,7 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 		goals[c.Path] = c.After
 	}
 	if card.Sequence > 0 {
-		if err := checkpoint.Advance(ctx, q.space, card.Sequence, goals); err != nil {
+		if err := checkpoint.Advance(ctx, q.space, card.Sequence, goals, guard.MaxBytes); err != nil {
 			return "", err
 		}
 	}

@@ -95,7 +95,7 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 	if err != nil {
 		return err
 	}
-	changes, err := q.space.Checkpoint(ctx, id)
+	changes, err := q.space.Changes(ctx, id, store.Checkpointed)
 	if err == nil {
 		plan.repairs, err = q.loadRepairs(ctx, id)
 	}

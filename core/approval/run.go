@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"time"
@@ -85,8 +86,9 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Confine: !decision.Unconfined, Writable: append(guard.Writable(), command.Writable...),
-		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit,
+		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit, StopFile: q.stopFile(id),
 	}
+	defer os.Remove(spec.StopFile)
 	if before != nil {
 		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)
 	}
@@ -186,15 +188,25 @@ func (q *Queue) relay(ctx context.Context, cancel func(), id store.ID, live *str
 
 // Cancel asks the process that runs a card's command to end it.
 func (q *Queue) Cancel(ctx context.Context, id store.ID, by string) error {
+	_, plan, err := q.load(ctx, id)
+	if err != nil {
+		return err
+	}
 	return q.space.Update(ctx, func(tx *store.Tx) error {
 		card, err := tx.Card(id)
 		if err != nil {
-			return unknown(id, err)
+			return err
 		}
 		if card.Status != store.Running {
 			return fmt.Errorf("card %s is %s; only a running command can be cancelled", id, card.Status)
+		}
+		if plan.Command != nil {
+			// That process may be suspended, so the command's supervisor is told directly too.
+			_ = os.WriteFile(q.stopFile(id), nil, 0o600)
 		}
 		card.Cancel = true
 		return errors.Join(tx.SetCard(card), tx.Log(id, by, "cancelled", ""))
 	})
 }
+
+func (q *Queue) stopFile(id store.ID) string { return q.space.File("stop-" + id.String()) }

@@ -122,7 +122,7 @@ func (q *Queue) checkpointed(ctx context.Context, id store.ID) (store.Card, Plan
 	case card.Pruned:
 		err = fmt.Errorf("checkpoint %s was pruned to save room; raise limits.checkpoint_bytes in config.toml to keep more", id)
 	default:
-		plan.Changes, err = q.space.Checkpoint(ctx, id)
+		plan.Changes, err = q.space.Changes(ctx, id, store.Checkpointed)
 	}
 	return card, plan, err
 }

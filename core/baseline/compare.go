@@ -152,12 +152,16 @@ func (c *comparison) followMoves(added []entry, restorable map[uint64]bool) []en
 	return added
 }
 
+// memoryBudget is how many bytes of a Report's contents are held in memory, and so
+// shown as hunks. A command can write any amount, and a diff takes many times its text.
+const memoryBudget = 8 << 20
+
 // load reads the states before and after. The smallest are held in memory, and
 // the others are blobs. What cannot be read counts as not covered.
 func (c *comparison) load(ctx context.Context) error {
 	size := func(d *difference) int64 { return d.old.content.size + d.now.Size }
 	slices.SortFunc(c.covered, func(a, b *difference) int { return cmp.Compare(size(a), size(b)) })
-	memory, room := int64(store.MemoryBudget), c.tree.Budget/4
+	memory, room := int64(memoryBudget), c.tree.Budget/4
 	var loaded []*difference
 	for _, d := range c.covered {
 		if err := ctx.Err(); err != nil {
@@ -200,7 +204,7 @@ func (c *comparison) loadOne(d *difference, inMemory bool) (err error) {
 	}
 	limit := int64(0)
 	if inMemory {
-		limit = store.MemoryBudget
+		limit = memoryBudget
 	}
 	d.after, err = c.tree.Guard.Inspect(target, limit)
 	onlyMode := old.Inode == d.now.Inode && old.Size == d.now.Size && old.Modified == d.now.Modified

@@ -183,7 +183,7 @@ func (b *Baseline) laterCards(ctx context.Context) ([]laterCard, error) {
 	}
 	var later []laterCard
 	for _, card := range slices.Backward(cards) {
-		changes, err := space.Checkpoint(ctx, card.ID)
+		changes, err := space.Changes(ctx, card.ID, store.Checkpointed)
 		if err != nil {
 			return nil, err
 		}

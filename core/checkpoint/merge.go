@@ -71,21 +71,21 @@ func Past(state *store.File, later store.Change, most int64) *store.File {
 }
 
 // Advance moves the states of files past the saves and cards that have been
-// checkpointed later than sequence.
-func Advance(ctx context.Context, space *store.Space, sequence int64, states map[string]*store.File) error {
+// checkpointed later than sequence. Contents of more than most bytes are never merged.
+func Advance(ctx context.Context, space *store.Space, sequence int64, states map[string]*store.File, most int64) error {
 	cards, err := space.Checkpoints(ctx, sequence, 0)
 	if err != nil {
 		return err
 	}
 	for _, card := range slices.Backward(cards) {
-		applied, err := space.Checkpoint(ctx, card.ID)
+		applied, err := space.Changes(ctx, card.ID, store.Checkpointed)
 		if err != nil {
 			return err
 		}
 		for _, c := range Flatten(applied) {
 			state, known := states[c.Path]
 			if known {
-				states[c.Path] = Past(state, c, store.MemoryBudget)
+				states[c.Path] = Past(state, c, most)
 			}
 		}
 	}

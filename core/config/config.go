@@ -65,12 +65,23 @@ type Switch struct {
 	Enabled bool `toml:"enabled"`
 }
 
-// Security says where a workspace may be.
+// Security says where a workspace may be, and which files are secret.
 type Security struct {
 	WorkspaceRoots []string `toml:"workspace_roots"`
 	Production     bool     `toml:"production"`
+	// SecretFiles are patterns for the last parts of a path. One that starts with "!" makes an exception.
+	SecretFiles []string `toml:"secret_files"`
 	// EnvRoots is KAZMA_WORKSPACE_ROOT, which WorkspaceRoots can only narrow.
 	EnvRoots []string `toml:"-"`
+}
+
+func defaultSecretFiles() []string {
+	return []string{
+		".env", ".env.*", ".env-*", "*.env", ".envrc", ".dev.vars",
+		"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "id_*_sk", "*.pem", "*.key", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore",
+		".npmrc", ".netrc", "_netrc", ".pypirc", ".pgpass", ".git-credentials", ".aws/credentials",
+		"!*.example", "!*.sample", "!*.template", "!*.dist",
+	}
 }
 
 // Commands says how an agent's commands run.
@@ -96,6 +107,7 @@ func Load(host Host) (Config, error) {
 		Host:     host,
 		Dir:      filepath.Join(host.ConfigHome, "kazma"),
 		DataDir:  filepath.Join(host.DataHome, "kazma"),
+		Security: Security{SecretFiles: defaultSecretFiles()},
 		Index:    Switch{Enabled: true},
 		LSP:      LSP{Enabled: true, TimeoutSeconds: 15},
 		Commands: Commands{DockerImage: "python:3-slim"},

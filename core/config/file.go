@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -54,6 +55,11 @@ func (c *Config) check() (key, problem string) {
 			return "security.workspace_roots", fmt.Sprintf("holds %q; give absolute paths", root)
 		}
 	}
+	for _, pattern := range c.Security.SecretFiles {
+		if _, err := path.Match(pattern, ""); err != nil {
+			return "security.secret_files", fmt.Sprintf("holds %q, which is no valid pattern; close its bracket", pattern)
+		}
+	}
 	if key, problem := c.LSP.check(); problem != "" {
 		return key, problem
 	}
@@ -65,6 +71,7 @@ func (c *Config) check() (key, problem string) {
 		"file_bytes": l.FileBytes, "parse_bytes": l.ParseBytes, "patch_bytes": l.PatchBytes,
 		"card_files": l.CardFiles, "output_bytes": l.OutputBytes, "pending_cards": l.PendingCards,
 		"checkpoint_bytes": l.CheckpointBytes, "command_seconds": l.CommandSeconds, "command_depth": l.CommandDepth,
+		"path_depth": l.PathDepth,
 	} {
 		if value <= 0 {
 			return "limits." + name, "must be above zero"

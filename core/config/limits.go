@@ -17,6 +17,7 @@ type Limits struct {
 	CheckpointBytes int64 `toml:"checkpoint_bytes"`
 	CommandSeconds  int64 `toml:"command_seconds"`
 	CommandDepth    int64 `toml:"command_depth"`
+	PathDepth       int64 `toml:"path_depth"`
 }
 
 func defaultLimits() Limits {
@@ -30,6 +31,7 @@ func defaultLimits() Limits {
 		CheckpointBytes: 1 << 30,
 		CommandSeconds:  120,
 		CommandDepth:    64,
+		PathDepth:       256,
 	}
 }
 

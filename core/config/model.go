@@ -32,6 +32,8 @@ type Model struct {
 
 	// KeySource says where APIKey came from, for messages.
 	KeySource string `toml:"-"`
+	// ReplyBytes is limits.patch_bytes, which bounds one reply too.
+	ReplyBytes int64 `toml:"-"`
 }
 
 // Agent bounds the work of Kazma's own agent.
@@ -102,6 +104,7 @@ func (c Config) withServer(m Model) Model {
 	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), home), "/")
 	m.ContextTokens = cmp.Or(m.ContextTokens, window)
 	m.StallSeconds = cmp.Or(m.StallSeconds, 180)
+	m.ReplyBytes = cmp.Or(c.Limits.PatchBytes, defaultLimits().PatchBytes)
 	return m
 }
 

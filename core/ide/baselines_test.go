@@ -91,16 +91,16 @@ func TestFilesPastTheEditingLimitAreCovered(t *testing.T) {
 
 func TestACardOfManyLargeFilesIsNotLoadedWhole(t *testing.T) {
 	b := idetest.New(t)
-	id := b.Apply("shell_exec", "command", "for i in 1 2 3 4 5 6 7 8; do yes $i | head -c 12000000 > $i.txt; done").Card
+	id := b.Apply("shell_exec", "command", "for i in 1 2 3 4 5 6 7 8; do yes $i | head -c 3000000 > $i.txt; done").Card
 	detail := b.Show(id)
 	held := 0
 	for _, d := range detail.Effects {
 		held += len(d.After)
 	}
-	if len(detail.Effects) != 8 || held > 32<<20 {
+	if len(detail.Effects) != 8 || held > 8<<20 {
 		t.Errorf("%d files are shown with %d bytes", len(detail.Effects), held)
 	}
-	b.Says(ide.DiffText(detail.Effects[7:]), "too large to show, 0 B → 11 MiB")
+	b.Says(ide.DiffText(detail.Effects[7:]), "too large to show, 0 B → 2.9 MiB")
 	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
 	sameTree(b, map[string]string{})
 }

@@ -33,13 +33,13 @@ func (w *Workspace) Wait(ctx context.Context, result Result) Result {
 	if result.Status != Pending {
 		return result
 	}
-	return w.withServerErrors(ctx, w.queue.Wait(ctx, result.Card))
+	return w.registry.MaskResult(ctx, w.withServerErrors(ctx, w.queue.Wait(ctx, result.Card)))
 }
 
 // Withdraw takes back a card that its proposer no longer wants, and ends its
 // command if that runs. It returns what came of the card, which may have been applied.
 func (w *Workspace) Withdraw(ctx context.Context, id ID, by string) Result {
-	return w.queue.Withdraw(ctx, id, by)
+	return w.registry.MaskResult(ctx, w.queue.Withdraw(ctx, id, by))
 }
 
 // Do calls a tool as the user's own action: it is carried out at once,
@@ -54,3 +54,15 @@ func (w *Workspace) Do(ctx context.Context, tool string, args map[string]any) Re
 
 // Clip cuts the middle out of a text that is too long to send to a model.
 func (w *Workspace) Clip(text string) string { return w.registry.Clip(text) }
+
+// Mask returns text with every known secret value masked. The results of Call, Wait
+// and Carry are masked already; whatever else goes to a model must pass through it.
+func (w *Workspace) Mask(ctx context.Context, text string) string { return w.registry.Mask(ctx, text) }
+
+// ReadForAgent is ReadFile for text that goes to an agent: a secret file needs a grant. It masks nothing.
+func (w *Workspace) ReadForAgent(ctx context.Context, name string) ([]byte, error) {
+	if err := w.registry.CheckRead(ctx, name); err != nil {
+		return nil, err
+	}
+	return w.ReadFile(ctx, name)
+}

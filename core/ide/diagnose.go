@@ -45,7 +45,7 @@ func (w *Workspace) withServerErrors(ctx context.Context, result Result) Result 
 	}
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(w.config.LSP.TimeoutSeconds)*time.Second)
 	defer cancel()
-	changes, err := w.space.Checkpoint(ctx, result.Card)
+	changes, err := w.space.Changes(ctx, result.Card, store.Checkpointed)
 	var lines []string
 	for _, c := range changes {
 		if !checkpoint.IsRegular(c.After) || c.After.IsBlob() || !w.Language().Serves(ctx, []string{c.Path}) {

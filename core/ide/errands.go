@@ -34,7 +34,7 @@ func (w *Workspace) ProposeEdits(ctx context.Context, source string, edits []Edi
 // returns what came of it. Edited files end as the user decided, whatever work
 // did. If ctx ends before the decision, the card is withdrawn.
 func (w *Workspace) Carry(ctx context.Context, id ID, work func(context.Context) Result) Result {
-	return w.queue.Carry(ctx, id, work)
+	return w.registry.MaskResult(ctx, w.queue.Carry(ctx, id, work))
 }
 
 // Deliver writes the accepted edits of a tied card while Carry's work goes on.

@@ -1,17 +1,8 @@
 package ide
 
 import (
-	"bytes"
 	"context"
-	"errors"
-	"io/fs"
-	"path"
-	"path/filepath"
-	"strings"
 
-	"github.com/editorconfig/editorconfig-core-go/v2"
-
-	"kazma/core/patch"
 	"kazma/core/workspace"
 )
 
@@ -58,37 +49,4 @@ func (w *Workspace) SaveWithWarning(ctx context.Context, name string, base, data
 // Create makes an empty file or folder as the user's own action.
 func (w *Workspace) Create(ctx context.Context, name string, folder bool) Result {
 	return w.registry.Create(ctx, name, folder)
-}
-
-// EditorConfig returns the properties that the workspace's .editorconfig files give a file.
-func (w *Workspace) EditorConfig(ctx context.Context, name string) (map[string]string, error) {
-	properties := map[string]string{}
-	for dir := name; dir != "." && !filepath.IsAbs(dir) && dir != path.Dir(dir); {
-		dir = path.Dir(dir)
-		raw, err := w.ReadFile(ctx, path.Join(dir, editorconfig.ConfigNameDefault))
-		if errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		text, _ := patch.Decode(raw)
-		file, _, err := editorconfig.ParseGraceful(bytes.NewReader(text))
-		if err != nil {
-			return nil, err
-		}
-		section, err := file.GetDefinitionForFilename(strings.TrimPrefix(name, dir+"/"))
-		if err != nil {
-			return nil, err
-		}
-		for key, value := range section.Raw {
-			if _, nearer := properties[strings.ToLower(key)]; !nearer {
-				properties[strings.ToLower(key)] = strings.ToLower(value)
-			}
-		}
-		if file.Root {
-			break
-		}
-	}
-	return properties, nil
 }

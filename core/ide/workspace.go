@@ -44,7 +44,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	}
 	b.language = lsp.New(lsp.Options{Root: root, Config: settings, Index: b.index, Read: b.read, Allowed: b.allowedServers})
 	w := &Workspace{bench: b, space: space, config: settings, queue: approval.New(space, settings, b)}
-	w.registry = tools.New(b, w.queue, settings)
+	w.registry = tools.New(root, b, w.queue, settings)
 	if err := w.queue.Recover(ctx); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
@@ -89,6 +89,7 @@ func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
 		grants, err = nil, nil // they went with the store, and the workspace's own files need none
 	}
 	guard := &workspace.Guard{Root: b.root, Home: b.config.Home, Policy: b.policy, Grants: grants, MaxBytes: b.config.Limits.FileBytes, Umask: b.config.Umask}
+	guard.MaxDepth = b.config.Limits.PathDepth
 	if repo, err := b.Repo(); err == nil {
 		guard.GitDirs = []string{repo.GitDir(), repo.CommonDir()}
 	}

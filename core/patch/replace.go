@@ -68,15 +68,16 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		return Result{}, fmt.Errorf("old_string matches more than once, at %s; "+
 			"include more of the surrounding text to pick one, or set replace_all", listLines(at))
 	}
-	out := splice(text, len(flat) != len(text), spans, []byte(new))
+	replacement := []byte(new)
+	out := splice(text, len(flat) != len(text), spans, func(int) []byte { return replacement })
 	if err := enc.checkChange(text, out); err != nil {
 		return Result{}, err
 	}
 	return Result{Data: enc.Encode(out), Notes: notes}, nil
 }
 
-// splice replaces spans of text, whose offsets count each CRLF as one byte.
-func splice(text []byte, hasCRLF bool, spans [][2]int, new []byte) []byte {
+// splice replaces spans of text, whose offsets count each CRLF as one byte. New gives the text for each by its place.
+func splice(text []byte, hasCRLF bool, spans [][2]int, new func(int) []byte) []byte {
 	raw, flat := 0, 0
 	locate := func(offset int) int {
 		if !hasCRLF {
@@ -89,14 +90,14 @@ func splice(text []byte, hasCRLF bool, spans [][2]int, new []byte) []byte {
 		}
 		return raw
 	}
-	out := make([]byte, 0, len(text)+len(new)+countLF(new))
+	out := make([]byte, 0, len(text)+len(new(0))+countLF(new(0)))
 	at, near, nearUntil := 0, "", -1
-	for _, s := range spans {
+	for i, s := range spans {
 		from, to := locate(s[0]), locate(s[1])
 		if to > nearUntil { // looked up once a line, since a line may hold very many matches
 			near, nearUntil = endingAt(text, to), lineEnd(text, to)-1
 		}
-		out = append(append(out, text[at:from]...), inheritEndings(text[from:to], new, near)...)
+		out = append(append(out, text[at:from]...), inheritEndings(text[from:to], new(i), near)...)
 		at = to
 	}
 	return append(out, text[at:]...)
@@ -134,4 +135,13 @@ func Append(content []byte, text string) ([]byte, error) {
 		return nil, err
 	}
 	return enc.Encode(slices.Concat(old, inheritEndings(nil, []byte(text), endingAt(old, len(old))))), nil
+}
+
+// SizeAfterReplaceAll returns about how large content would be with new in place of every old, without making it.
+func SizeAfterReplaceAll(content []byte, old, new string) int64 {
+	if old == "" || len(new) <= len(old) {
+		return int64(len(content))
+	}
+	text, _ := Decode(content)
+	return int64(len(content)) + int64(bytes.Count(convert(text, lf), []byte(toLF(old))))*int64(len(new)-len(old))
 }

@@ -37,6 +37,8 @@ type Spec struct {
 	// PlainGit leaves git's variables as they are in Env, for a git command that needs no pager or editor.
 	PlainGit bool
 	Timeout  time.Duration
+	// StopFile, if set, is a path at which any process can make a file to cancel the command.
+	StopFile string
 	// Confine limits writes to Dir, Writable, TMPDIR and Caches, where the system can.
 	Confine  bool
 	Writable []string // files and folders; those that do not exist are skipped
@@ -72,6 +74,8 @@ type job struct {
 	Writable []string // nil if not confined
 	Undo     []string // a command to run if this one is stopped
 	WriteLog string
+	Timeout  time.Duration
+	StopFile string
 	Follow   *writelog.Scope // nil if its writes are not followed
 }
 
@@ -103,10 +107,12 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	if spec.Stdin != nil {
 		stdin = bytes.NewReader(spec.Stdin)
 	}
-	limited, cancel := context.WithTimeout(ctx, cmp.Or(max(spec.Timeout, 0), DefaultTimeout))
+	// The supervisor also watches the time and the stop file, since Kazma may be suspended.
+	j.Timeout, j.StopFile = cmp.Or(max(spec.Timeout, 0), DefaultTimeout), spec.StopFile
+	limited, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
 	code, stopped, err := execute(limited, j, stdin, w, w)
-	cancelled := ctx.Err() != nil
+	cancelled := ctx.Err() != nil || j.stopRequested()
 	w.Close()
 	finish()
 	if err != nil {
@@ -160,6 +166,11 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		j.Writable = slices.Concat([]string{j.Dir, tmp}, spec.Writable, caches)
 	}
 	return j, nil
+}
+
+func (j job) stopRequested() bool {
+	_, err := os.Lstat(j.StopFile)
+	return err == nil
 }
 
 // removeTree removes a folder even if a command left parts of it read-only.

@@ -73,12 +73,23 @@ func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started f
 	}
 	started(f.leader)
 	last := report{Done: true, ExitCode: -1}
+	var deadline, look <-chan time.Time
+	if j.Timeout > 0 {
+		deadline = time.After(j.Timeout)
+	}
+	if j.StopFile != "" {
+		look = time.Tick(250 * time.Millisecond)
+	}
 	for f.status == nil && !last.Stopped {
 		select {
 		case <-f.exits:
 			f.reap()
 		case <-stop:
 			last.Stopped = true
+		case <-deadline:
+			last.Stopped = true
+		case <-look:
+			last.Stopped = j.stopRequested()
 		}
 	}
 	// Asking first lets git and its like remove their lock files.

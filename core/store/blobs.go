@@ -81,7 +81,7 @@ func (s *Store) blob(hash Hash, size int64) *Blob {
 		}
 		if err != nil {
 			objects.close()
-			return nil, err
+			return nil, s.db.explain(err)
 		}
 		if !chunked {
 			list = hash[:]

@@ -142,6 +142,16 @@ func (w *Space) OpenCards(ctx context.Context) ([]Card, error) {
 	return w.cards(ctx, w.db, `status IN `+openStatuses+` ORDER BY id`)
 }
 
+// OpenIDs returns the ids of the cards whose status is Open. It reads only an index.
+func (w *Space) OpenIDs(ctx context.Context) (map[ID]bool, error) {
+	ids, err := collect(ctx, w.db, scanValue[ID], `SELECT id FROM cards WHERE workspace = ? AND status IN `+openStatuses, w.id)
+	open := make(map[ID]bool, len(ids))
+	for _, id := range ids {
+		open[id] = true
+	}
+	return open, err
+}
+
 // Busy returns the cards that depend on a process staying alive.
 func (w *Space) Busy(ctx context.Context) ([]Card, error) {
 	return w.cards(ctx, w.db, `status IN `+openStatuses+` AND (status != ? OR lease != '') ORDER BY id`, Pending)
@@ -180,7 +190,8 @@ func (t *Tx) Card(id ID) (Card, error) { return first(t.space.cards(t.ctx, t.tx,
 
 // OpenCardByKey returns the open card whose plan has the given "key".
 func (t *Tx) OpenCardByKey(key string) (Card, error) {
-	return first(t.space.cards(t.ctx, t.tx, `status IN `+openStatuses+` AND json_extract(CAST(plan AS TEXT), '$.key') = ?`, key))
+	return first(t.space.cards(t.ctx, t.tx, `id IN (SELECT id FROM cards INDEXED BY open_cards_by_key
+		WHERE status IN `+openStatuses+` AND json_extract(CAST(plan AS TEXT), '$.key') = ?)`, key))
 }
 
 // CountPending returns how many cards wait for a decision.

@@ -1,14 +1,11 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
 	"fmt"
 	"io/fs"
-	"math"
-	"slices"
 )
 
 // Change is one path before and after. In a move, Before is the file at From.
@@ -40,10 +37,6 @@ const (
 	Moved        Role = "moved"
 )
 
-// MemoryBudget is how many bytes of a checkpoint's contents are held in memory
-// at once. A command can change any amount, so the largest files past it are blobs.
-const MemoryBudget = 32 << 20
-
 // SetChanges stores a card's changes in one role, in place of any it had.
 func (t *Tx) SetChanges(id ID, role Role, changes []Change) error {
 	if err := t.exec(`DELETE FROM changes WHERE card = ? AND role = ?`, id, role); err != nil || len(changes) == 0 {
@@ -64,30 +57,20 @@ func (t *Tx) SetChanges(id ID, role Role, changes []Change) error {
 		args := []any{id, role, position, c.Path, c.From, c.Uncertain, c.Relinked, omitted}
 		for _, file := range []*File{c.Before, c.After} {
 			if file == nil {
-				args = append(args, nil, nil, 0)
+				args = append(args, nil, nil, nil)
 				continue
 			}
 			hash, size, err := objects.putFile(file)
 			if err != nil {
 				return fmt.Errorf("%s: %w", c.Path, err)
 			}
-			args = append(args, int64(file.Mode), hash[:], size)
+			args = append(args, int64(file.Mode), hash[:], sql.NullInt64{Int64: size, Valid: file.IsBlob()})
 		}
 		if _, err := insert.Exec(args...); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// Changes returns a card's changes in one role, with all contents in memory and verified.
-func (w *Space) Changes(ctx context.Context, id ID, role Role) ([]Change, error) {
-	return w.changes(ctx, id, role, math.MaxInt64)
-}
-
-// Checkpoint returns what a card really changed. Contents past MemoryBudget are blobs.
-func (w *Space) Checkpoint(ctx context.Context, id ID) ([]Change, error) {
-	return w.changes(ctx, id, Checkpointed, MemoryBudget)
 }
 
 // UncertainPaths returns the paths of a card's checkpoint whose change is Uncertain.
@@ -105,18 +88,17 @@ type changeRow struct {
 type fileRow struct {
 	mode    sql.NullInt64
 	hash    []byte
-	size    int64
+	size    sql.NullInt64
 	omitted bool
 }
-
-func (r *changeRow) size() int64 { return r.before.size + r.after.size }
 
 func scanChange(rows *sql.Rows, r *changeRow) error {
 	return rows.Scan(&r.Path, &r.From, &r.Uncertain, &r.Relinked, &r.after.omitted,
 		&r.before.mode, &r.before.hash, &r.before.size, &r.after.mode, &r.after.hash, &r.after.size)
 }
 
-func (w *Space) changes(ctx context.Context, id ID, role Role, budget int64) ([]Change, error) {
+// Changes returns a card's changes in one role, their contents verified. What was stored from a blob is a blob again.
+func (w *Space) Changes(ctx context.Context, id ID, role Role) ([]Change, error) {
 	rows, err := collect(ctx, w.db, scanChange, `SELECT path, moved_from, uncertain, relinked, after_omitted, before_mode, before, before_size, after_mode, after, after_size
 		FROM changes WHERE card = ? AND role = ? ORDER BY position`, id, role)
 	if err != nil || len(rows) == 0 {
@@ -128,29 +110,21 @@ func (w *Space) changes(ctx context.Context, id ID, role Role, budget int64) ([]
 	}
 	defer objects.close()
 
-	smallestFirst := make([]*changeRow, len(rows))
-	for i := range rows {
-		smallestFirst[i] = &rows[i]
-	}
-	slices.SortStableFunc(smallestFirst, func(a, b *changeRow) int { return cmp.Compare(a.size(), b.size()) })
-	for _, r := range smallestFirst {
-		budget -= r.size()
-		r.Before, err = w.file(objects, r.before, budget >= 0)
+	changes := make([]Change, len(rows))
+	for i, r := range rows {
+		r.Before, err = w.file(objects, r.before)
 		if err == nil {
-			r.After, err = w.file(objects, r.after, budget >= 0)
+			r.After, err = w.file(objects, r.after)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", r.Path, err)
 		}
-	}
-	changes := make([]Change, len(rows))
-	for i, r := range rows {
 		changes[i] = r.Change
 	}
 	return changes, nil
 }
 
-func (w *Space) file(objects *objectReader, row fileRow, inMemory bool) (*File, error) {
+func (w *Space) file(objects *objectReader, row fileRow) (*File, error) {
 	if !row.mode.Valid {
 		return nil, nil
 	}
@@ -159,11 +133,11 @@ func (w *Space) file(objects *objectReader, row fileRow, inMemory bool) (*File, 
 	}
 	file := &File{Mode: fs.FileMode(row.mode.Int64)}
 	if row.omitted {
-		file.Blob = &Blob{Hash: Hash(row.hash), Size: row.size}
+		file.Blob = &Blob{Hash: Hash(row.hash), Size: row.size.Int64}
 		return file, nil
 	}
-	if file.Mode.IsRegular() && !inMemory {
-		file.Blob = w.blob(Hash(row.hash), row.size)
+	if row.size.Valid {
+		file.Blob = w.blob(Hash(row.hash), row.size.Int64)
 		return file, nil
 	}
 	var err error

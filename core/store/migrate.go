@@ -35,8 +35,10 @@ func (s *Store) migrate(ctx context.Context) error {
 	if err != nil || version == len(steps) {
 		return err
 	}
-	if _, err := s.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
-		return err
+	if !s.shared {
+		if _, err := s.db.ExecContext(ctx, `PRAGMA journal_mode = WAL`); err != nil {
+			return err
+		}
 	}
 	return s.transact(ctx, func(tx *sql.Tx) error {
 		for _, step := range steps[version:] {

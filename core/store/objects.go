@@ -39,6 +39,7 @@ func newCodec() *codec {
 type objectReader struct {
 	decoder *zstd.Decoder
 	find    *sql.Stmt
+	db      database
 }
 
 func (s *Store) reader(ctx context.Context, q querier) (*objectReader, error) {
@@ -47,7 +48,7 @@ func (s *Store) reader(ctx context.Context, q querier) (*objectReader, error) {
 		return nil, err
 	}
 	find, err := q.PrepareContext(ctx, `SELECT chunked, data FROM objects WHERE hash = ?`)
-	return &objectReader{decoder: decoder, find: find}, err
+	return &objectReader{decoder: decoder, find: find, db: s.db}, s.db.explain(err)
 }
 
 func (r *objectReader) close() { _ = r.find.Close() }
@@ -72,7 +73,7 @@ func (r *objectReader) appendTo(data, hash []byte, mayBeChunked bool) ([]byte, e
 		return nil, ErrDamaged
 	}
 	if err != nil {
-		return nil, err
+		return nil, r.db.explain(err)
 	}
 	if !chunked {
 		plain, err := r.decoder.DecodeAll(stored, nil)

@@ -30,7 +30,7 @@ type Space struct {
 func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
 	w := &Space{Store: s, root: root, folder: folderIdentity(root)}
 	if err := s.followRename(ctx, root, w.folder); err != nil {
-		return nil, s.explain(err)
+		return nil, s.db.explain(err)
 	}
 	err := s.db.QueryRowContext(ctx, `SELECT id FROM workspaces WHERE root = ?`, root).Scan(&w.id)
 	if errors.Is(err, sql.ErrNoRows) {
@@ -40,7 +40,7 @@ func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
 		})
 	}
 	if err != nil {
-		return nil, s.explain(err)
+		return nil, s.db.explain(err)
 	}
 	_ = w.rememberFolder(ctx) // the workspace is of use without that, and the next start tries again
 	w.dir, err = s.Folder("spaces", w.id.String())

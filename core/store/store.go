@@ -17,8 +17,7 @@ import (
 	"sync"
 	"time"
 
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
+	"kazma/index"
 )
 
 // ErrNotFound reports a card, grant, rule or draft that does not exist.
@@ -27,12 +26,14 @@ var ErrNotFound = errors.New("not found")
 // Store is the database of one data folder. It is safe for concurrent use.
 type Store struct {
 	dir   string
-	db    *sql.DB
+	db    database
 	now   func() time.Time
 	codec *codec
 	// opened is the database's file as Open found it.
 	opened      os.FileInfo
 	spareFolder string
+	// shared says that other machines may have the database open.
+	shared bool
 
 	// writing queues this process's writers, which SQLite would make poll.
 	writing sync.Mutex
@@ -41,6 +42,10 @@ type Store struct {
 
 // Open opens the store in dir, creating and migrating it as needed.
 func Open(ctx context.Context, dir string, now func() time.Time) (*Store, error) {
+	return open(ctx, dir, now, index.OnNetwork)
+}
+
+func open(ctx context.Context, dir string, now func() time.Time, onNetwork func(dir string) bool) (*Store, error) {
 	if err := makePrivate(dir); err != nil {
 		return nil, fmt.Errorf("cannot use the data folder: %w; set KAZMA_DATA_DIR to a folder that you can write", err)
 	}
@@ -55,12 +60,19 @@ func Open(ctx context.Context, dir string, now func() time.Time) (*Store, error)
 		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(s.path()), "/"),
 		RawQuery: "_txlock=immediate&_pragma=busy_timeout(120000)&_pragma=synchronous(FULL)&_pragma=journal_size_limit(8388608)",
 	}
-	if s.db, err = sql.Open("sqlite", source.String()); err != nil {
+	// The write-ahead log needs memory that all processes share, which machines cannot.
+	// With a rollback journal, a writer that spilled its cache would lock out its own process's readers.
+	s.shared = onNetwork(dir)
+	if s.shared {
+		source.RawQuery += "&_pragma=journal_mode(TRUNCATE)&_pragma=cache_spill(OFF)"
+	}
+	s.db.path = s.path()
+	if s.db.DB, err = sql.Open("sqlite", source.String()); err != nil {
 		return nil, err
 	}
 	s.db.SetMaxIdleConns(4)
 	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(s.explain(err), s.db.Close())
+		return nil, errors.Join(s.db.explain(err), s.db.Close())
 	}
 	if s.opened, err = os.Stat(s.path()); err != nil {
 		return nil, errors.Join(err, s.db.Close())
@@ -97,7 +109,7 @@ func (s *Store) Close() error { return errors.Join(s.lease.release(), s.db.Close
 func (s *Store) Check(ctx context.Context) error {
 	var verdict string
 	if err := s.db.QueryRowContext(ctx, `PRAGMA quick_check(1)`).Scan(&verdict); err != nil {
-		return s.explain(err)
+		return s.db.explain(err)
 	}
 	if verdict != "ok" {
 		return fmt.Errorf("%s is damaged: %s", s.path(), verdict)
@@ -106,23 +118,6 @@ func (s *Store) Check(ctx context.Context) error {
 }
 
 func (s *Store) path() string { return filepath.Join(s.dir, "kazma.db") }
-
-// explain adds the remedy to the failures that a user can do something about.
-func (s *Store) explain(err error) error {
-	var failure *sqlite.Error
-	if !errors.As(err, &failure) {
-		return err
-	}
-	switch failure.Code() & 0xff {
-	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
-		return unwritable{fmt.Errorf("cannot write %s: %w; free some space on that disk and try again", s.path(), err)}
-	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		return unwritable{fmt.Errorf("%s is damaged: %w; restore it from a backup, or move it aside to start with no history", s.path(), err)}
-	case sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM:
-		return unwritable{fmt.Errorf("cannot write %s: %w; check its permissions, or set KAZMA_DATA_DIR", s.path(), err)}
-	}
-	return err
-}
 
 // transact runs change in one durable write transaction.
 func (s *Store) transact(ctx context.Context, change func(*sql.Tx) error) error {
@@ -133,41 +128,14 @@ func (s *Store) transact(ctx context.Context, change func(*sql.Tx) error) error 
 	}
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
-		return s.explain(err)
+		return s.db.explain(err)
 	}
 	if err := change(tx); err != nil {
 		_ = tx.Rollback() // SQLite may have rolled back already
-		return s.explain(err)
+		return s.db.explain(err)
 	}
-	return s.explain(tx.Commit())
+	return s.db.explain(tx.Commit())
 }
-
-// querier is a database or a transaction.
-type querier interface {
-	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
-	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
-}
-
-// collect runs a query and scans every row.
-func collect[T any](ctx context.Context, q querier, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	rows, err := q.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var item T
-		if err := scan(rows, &item); err != nil {
-			return nil, err
-		}
-		all = append(all, item)
-	}
-	return all, rows.Err()
-}
-
-func scanValue[T any](rows *sql.Rows, value *T) error { return rows.Scan(value) }
 
 func toMillis(t time.Time) int64 {
 	if t.IsZero() {

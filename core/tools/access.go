@@ -11,12 +11,12 @@ import (
 )
 
 type accessArgs struct {
-	Path   string `json:"path" jsonschema:"the file or folder outside the workspace; ask for the narrowest that will do"`
+	Path   string `json:"path" jsonschema:"a secret file, or a file or folder outside the workspace; ask for the narrowest that will do"`
 	Mode   string `json:"mode" jsonschema:"read, or write, which includes read"`
 	Reason string `json:"reason" jsonschema:"why it is needed, for the user"`
 }
 
-func requestPathAccess(_ context.Context, c *call, args accessArgs) (approval.Plan, error) {
+func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.Plan, error) {
 	mode, err := workspace.ParseMode(args.Mode)
 	if err != nil {
 		return approval.Plan{}, err
@@ -25,6 +25,11 @@ func requestPathAccess(_ context.Context, c *call, args accessArgs) (approval.Pl
 	switch {
 	case err != nil:
 		return approval.Plan{}, err
+	case c.screen != nil && c.screen.IsFile(ctx, path):
+		return approval.Plan{
+			Summary: fmt.Sprintf("Allow %s access to the secret file %s", mode, path),
+			Grant:   &approval.Grant{Path: path, Mode: string(mode), Reason: args.Reason},
+		}, nil
 	case filepath.Dir(path) == path:
 		return approval.Plan{}, errors.New("a filesystem root cannot be granted; ask for the folder that is needed")
 	case workspace.Within(c.guard.Root, path):

@@ -31,7 +31,9 @@ func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	return c.command(firstLine(args.Command), args.Timeout, approval.Command{Text: args.Command, Script: &script, Track: true})
+	command := approval.Command{Text: args.Command, Script: &script, Track: true}
+	c.markSecretOperands(&command)
+	return c.command(firstLine(args.Command), args.Timeout, command)
 }
 
 type pythonArgs struct {

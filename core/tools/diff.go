@@ -63,7 +63,7 @@ func (d *draft) applyCommit(files []patch.File) error {
 			if err != nil {
 				return err
 			}
-			sources[i] = &page{Target: from.Target, after: from.after}
+			sources[i] = &page{Target: from.Target, after: from.after, secret: from.secret}
 			if file.Op == patch.Rename {
 				sources[i].origin, leaving = cmp.Or(from.origin, from), append(leaving, from)
 			}
@@ -128,6 +128,7 @@ func (d *draft) applyFile(file patch.File, source *page) error {
 		was = source.after
 	}
 	result, err := file.Apply(was.Data)
+	d.produced += int64(len(result.Data))
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}

@@ -27,6 +27,8 @@ type draft struct {
 	// alike holds the pages under their folded names.
 	alike map[string]workspace.Target
 	bytes int64
+	// produced adds up the size of the file after each edit.
+	produced int64
 	// byContent says that git would have refused one of the diffs.
 	byContent bool
 }
@@ -38,6 +40,8 @@ type page struct {
 	// origin is the page whose file was moved here.
 	origin *page
 	notes  []string
+	// secret is why the caller may not learn what the file holds, as a failed patch would tell it.
+	secret error
 	// whole says that the call gave all of the file's text, which may rest on an old read.
 	whole bool
 	// readElsewhere says that the agent may read the file without Kazma, so what it has in mind is not known.
@@ -57,6 +61,9 @@ func (d *draft) entry(name string) (*page, error) { return d.open(name, d.guard.
 func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspace.Target, error)) (*page, error) {
 	if name == "" {
 		return nil, errors.New("the path is empty; give one relative to the workspace root")
+	}
+	if err := d.guard.CheckDepth(name); err != nil {
+		return nil, err
 	}
 	// A link that this draft has removed no longer leads anywhere.
 	for part := path.Clean(name); part != path.Dir(part); part = path.Dir(part) {
@@ -93,6 +100,9 @@ func (d *draft) page(target workspace.Target) (*page, error) {
 		return nil, config.TooLarge("what this would have to checkpoint", "checkpoint_bytes", d.config.Limits.CheckpointBytes)
 	}
 	p := &page{Target: target, before: file, after: file}
+	if checkpoint.IsRegular(file) {
+		p.secret = d.checkSecret(target.Name, target.Abs)
+	}
 	d.pages[target.Name], d.order = p, append(d.order, p)
 	return p, nil
 }
@@ -118,8 +128,16 @@ func tooManyFiles(limit int64) error {
 	return fmt.Errorf("%w; split the change into several cards", config.TooMany("this card", "card_files", limit, "files"))
 }
 
-// text returns the content of a page that must be an existing regular file.
+// text returns the content of a page that must be an existing regular file, and that the caller may read.
 func (p *page) text() ([]byte, error) {
+	if p.secret != nil {
+		return nil, p.secret
+	}
+	return p.content()
+}
+
+// content is text for a change whose outcome does not depend on what the file holds.
+func (p *page) content() ([]byte, error) {
 	switch {
 	case p.after == nil:
 		return nil, fmt.Errorf("%s: %w; check the path, or create the file with file_write", p.Name, fs.ErrNotExist)
@@ -136,6 +154,7 @@ func (d *draft) set(p *page, data []byte) {
 		mode = p.after.Mode
 	}
 	p.after = &store.File{Mode: mode, Data: data}
+	d.produced += int64(len(data))
 }
 
 func (p *page) moveTo(to *page) {

@@ -29,20 +29,21 @@ type Edit struct {
 
 // ProposeErrand makes a card that is tied to this process, which must then carry it.
 func (r *Registry) ProposeErrand(ctx context.Context, from approval.Origin, summary string, errand approval.Errand) approval.Result {
-	return r.propose(ctx, from.Source, from.Tool, func(c *call) (approval.Plan, error) {
+	return r.proposeScreened(ctx, from.Source, from.Tool, func(c *call) (approval.Plan, error) {
 		return approval.Plan{Summary: summary, Errand: &errand}, c.checkSize(len(errand.Text) + len(errand.Preview))
 	})
 }
 
 // ProposeEdits is ProposeErrand for changes to files that another agent asks to make.
 func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit) approval.Result {
-	return r.propose(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
+	return r.proposeScreened(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		d, size := c.draft(), 0
 		for _, edit := range edits {
 			size += len(edit.New) + len(edit.Patch)
 			if err := c.checkSize(size); err != nil {
 				return approval.Plan{}, err
 			}
+			edit.Old, edit.New, edit.Patch = c.screen.unmask(edit.Old), c.screen.unmask(edit.New), c.screen.unmask(edit.Patch)
 			if err := d.foreign(edit); err != nil {
 				return approval.Plan{}, err
 			}
@@ -72,9 +73,13 @@ func (d *draft) foreign(edit Edit) error {
 		return err
 	}
 	if p.after != nil || edit.Old != "" {
-		if _, err := p.text(); err != nil {
+		// Such an agent reads with tools of its own, and has none to ask for a grant with.
+		if _, err := p.content(); err != nil {
 			return err
 		}
+	}
+	if err := d.checkReplaceAll(p, edit.Old, edit.New, edit.All); err != nil {
+		return err
 	}
 	result, err := edit.apply(checkpoint.Content(p.after))
 	if err != nil {

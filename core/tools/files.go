@@ -40,7 +40,7 @@ func (c *call) write(args writeArgs, combine func(content []byte, text string) (
 	}
 	data := []byte(args.Content)
 	if p.after != nil {
-		if data, err = p.text(); err != nil {
+		if data, err = p.content(); err != nil {
 			return approval.Plan{}, err
 		}
 		if data, err = combine(data, args.Content); err != nil {
@@ -110,10 +110,14 @@ func fileMove(_ context.Context, c *call, args moveArgs) (approval.Plan, error) 
 	}
 	err = d.walk(from, func(p *page) error {
 		place, err := d.entry(to.Name + strings.TrimPrefix(p.Name, from.Name))
-		if err == nil {
-			p.moveTo(place)
+		if err != nil {
+			return err
 		}
-		return err
+		if p.secret != nil && !c.vault.HasSecretName(place.Abs) {
+			return p.secret // under its new name, anyone could read it
+		}
+		p.moveTo(place)
+		return nil
 	})
 	if err != nil {
 		return approval.Plan{}, err

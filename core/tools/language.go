@@ -27,6 +27,9 @@ func language(ctx context.Context, c *call, args languageArgs) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := c.checkRead(args.Path); err != nil {
+		return "", err
+	}
 	raw, err := c.guard.ReadFile(target.Name)
 	if err != nil {
 		return "", err
@@ -36,7 +39,13 @@ func language(ctx context.Context, c *call, args languageArgs) (string, error) {
 	}
 	text, _ := patch.Decode(raw)
 	engine, q := c.ws.Language(), lsp.Question{Path: target.Name, Text: text, Line: args.Line, Column: cmp.Or(args.Column, 1)}
-	place := func(p lsp.Place) string { return fmt.Sprintf("%s:%d:%d: %s", p.Path, p.Line, p.Column, p.Text) }
+	withheld := c.withheld()
+	place := func(p lsp.Place) string {
+		if withheld.has(p.Path) {
+			p.Text = "[a line of a secret file, left out]"
+		}
+		return fmt.Sprintf("%s:%d:%d: %s", p.Path, p.Line, p.Column, p.Text)
+	}
 	switch args.Op {
 	case "hover":
 		found, err := engine.Hover(ctx, q)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"kazma/core/approval"
+	"kazma/core/checkpoint"
 	"kazma/core/config"
 	"kazma/core/patch"
 )
@@ -25,11 +26,11 @@ type patchSetArgs struct {
 // Propose turns a diff into a card. It is file_apply_patch for a diff in any
 // bytes, which JSON could not carry.
 func (r *Registry) Propose(ctx context.Context, source string, diff []byte) approval.Result {
-	return r.propose(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
+	return r.proposeScreened(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		if len(diff) == 0 {
 			return approval.Plan{}, errors.New("the patch is empty; give a unified diff, such as the output of `git diff`")
 		}
-		return fileApplyPatch(ctx, c, patchArgs{Patch: string(diff)})
+		return fileApplyPatch(ctx, c, patchArgs{Patch: c.screen.unmask(string(diff))})
 	})
 }
 
@@ -51,8 +52,18 @@ func fileApplyPatchSet(_ context.Context, c *call, args patchSetArgs) (approval.
 		return approval.Plan{}, err
 	}
 	d := c.draft()
+	done := d.editInBatches(args.Patches)
 	for i, p := range args.Patches {
-		if err := d.edit(p); err != nil {
+		if done[i] {
+			continue
+		}
+		err := d.edit(p)
+		// Each edit that is not part of a batch reads its whole file.
+		const passes = 256
+		if limit := c.config.Limits.PatchBytes; err == nil && d.produced > passes*limit && len(args.Patches) > 1 {
+			err = fmt.Errorf("%w; put the edits of a large file into one diff", config.TooLarge("what these edits search, divided by 256,", "patch_bytes", limit))
+		}
+		if err != nil {
 			if len(args.Patches) > 1 {
 				err = fmt.Errorf("patch %d: %w", i+1, err)
 			}
@@ -87,6 +98,9 @@ func (d *draft) edit(args patchArgs) error {
 	if err != nil {
 		return err
 	}
+	if err := d.checkReplaceAll(p, *args.OldString, *args.NewString, args.ReplaceAll); err != nil {
+		return err
+	}
 	result, err := patch.Replace(content, *args.OldString, *args.NewString, args.ReplaceAll)
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.Name, err)
@@ -94,4 +108,56 @@ func (d *draft) edit(args patchArgs) error {
 	d.set(p, result.Data)
 	p.notes = append(p.notes, result.Notes...)
 	return nil
+}
+
+// checkReplaceAll refuses an edit that would take a file past the limit, before the memory is spent.
+func (d *draft) checkReplaceAll(p *page, old, new string, all bool) error {
+	limit := d.config.Limits.FileBytes
+	if all && patch.SizeAfterReplaceAll(checkpoint.Content(p.after), old, new) > limit {
+		return config.TooLarge(p.Name, "file_bytes", limit)
+	}
+	return nil
+}
+
+// editInBatches makes all the edits of a file in one pass where there are many,
+// and reports which it has made. The others, and any errors, are left to edit.
+func (d *draft) editInBatches(patches []patchArgs) (done map[int]bool) {
+	const many = 64
+	if len(patches) < many {
+		return nil
+	}
+	byPage := map[*page][]int{}
+	var pages []*page
+	for i, args := range patches {
+		if args.Patch != "" || args.OldString == nil || args.NewString == nil {
+			return nil // a diff may touch any file, so the order matters
+		}
+		p, err := d.file(args.Path)
+		if err != nil {
+			return nil
+		}
+		if byPage[p] == nil {
+			pages = append(pages, p)
+		}
+		byPage[p] = append(byPage[p], i)
+	}
+	done = map[int]bool{}
+	for _, p := range pages {
+		content, err := p.text()
+		if err != nil || len(byPage[p]) < many {
+			continue
+		}
+		var edits []patch.Replacement
+		for _, i := range byPage[p] {
+			edits = append(edits, patch.Replacement{Old: *patches[i].OldString, New: *patches[i].NewString})
+		}
+		data, made := patch.ReplaceEach(content, edits)
+		if made {
+			d.set(p, data)
+		}
+		for _, i := range byPage[p] {
+			done[i] = made
+		}
+	}
+	return done
 }

@@ -26,6 +26,9 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 	if args.Offset < 0 || args.Limit < 0 {
 		return "", errors.New("offset and limit count lines and cannot be negative")
 	}
+	if err := c.checkRead(args.Path); err != nil {
+		return "", err
+	}
 	raw, err := c.guard.ReadFile(args.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", cmp.Or(c.noteRead(ctx, args.Path, nil), err)
@@ -38,16 +41,21 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 	}
 	text, _ := patch.Decode(raw)
 	first, total := max(args.Offset, 1), 0
-	var chosen strings.Builder
+	start, end := 0, 0 // of the chosen lines in text
 	for line := range bytes.Lines(text) {
-		if total++; total >= first && (args.Limit == 0 || total-first < args.Limit) {
-			chosen.Write(line)
+		total++
+		if total < first {
+			start += len(line)
+		}
+		if total < first || args.Limit == 0 || total-first < args.Limit {
+			end += len(line)
 		}
 	}
+	chosen := string(text[start:end])
 	if first > max(total, 1) {
 		return "", fmt.Errorf("offset %d is past the end of %s, which has %d lines", first, args.Path, total)
 	}
-	return chosen.String(), c.noteRead(ctx, args.Path, &store.File{Data: raw}, c.linesShown(chosen.String(), first, total)...)
+	return chosen, c.noteRead(ctx, args.Path, &store.File{Data: raw}, c.linesShown(chosen, first, total)...)
 }
 
 // linesShown returns the lines that a model gets of a text that starts at line first of total, once it is clipped.

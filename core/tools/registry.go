@@ -14,6 +14,7 @@ import (
 	"kazma/core/approval"
 	"kazma/core/config"
 	"kazma/core/lsp"
+	"kazma/core/secret"
 	"kazma/core/store"
 	"kazma/core/workspace"
 	"kazma/index"
@@ -31,11 +32,25 @@ type Registry struct {
 	ws     Workspace
 	queue  *approval.Queue
 	config config.Config
+	vault  *secret.Vault
+	// working holds a token for each call that has files in memory.
+	working chan struct{}
 }
 
-// New returns the registry of a workspace.
-func New(ws Workspace, queue *approval.Queue, settings config.Config) *Registry {
-	return &Registry{ws: ws, queue: queue, config: settings}
+// New returns the registry of the workspace at root.
+func New(root string, ws Workspace, queue *approval.Queue, settings config.Config) *Registry {
+	const mostAtOnce = 4
+	return &Registry{ws: ws, queue: queue, config: settings, vault: secret.NewVault(root, settings), working: make(chan struct{}, mostAtOnce)}
+}
+
+// takeTurn waits until few enough calls are at work, so that many at once need no more memory than a few.
+func (r *Registry) takeTurn(ctx context.Context) (done func(), err error) {
+	select {
+	case r.working <- struct{}{}:
+		return func() { <-r.working }, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // call is one use of a tool, with the path policy of that moment.
@@ -44,34 +59,52 @@ type call struct {
 	guard *workspace.Guard
 	// memory is set while an agent whose reads are followed plans a change.
 	memory *memory
+	// screen is nil for the user's own actions.
+	screen *screen
 }
 
 // Call calls a tool for an agent. A danger tool's result is a pending card.
 func (r *Registry) Call(ctx context.Context, source, name string, args json.RawMessage) approval.Result {
-	return r.dispatch(ctx, name, args, func(plan planner) approval.Result { return r.propose(ctx, source, name, plan) })
+	return r.CallOnce(ctx, source, name, args, "")
 }
 
 // CallOnce is Call for a client that repeats a call when it tires of waiting.
 // While a card with the same key is open, that card is the result.
 func (r *Registry) CallOnce(ctx context.Context, source, name string, args json.RawMessage, key string) approval.Result {
-	return r.dispatch(ctx, name, args, func(plan planner) approval.Result {
-		return r.propose(ctx, source, name, func(c *call) (approval.Plan, error) {
-			planned, err := plan(c)
-			planned.Key = key
-			return planned, err
-		})
+	tool, err := r.find(name, args)
+	if err != nil {
+		return approval.Failure(err)
+	}
+	if tool.Safe {
+		s := r.screen(ctx)
+		return r.read(ctx, tool, args, s).Reworded(s.Mask)
+	}
+	return r.proposeScreened(ctx, source, name, func(c *call) (approval.Plan, error) {
+		if strings.HasPrefix(name, "file_") {
+			args = c.screen.unmaskJSON(args)
+		}
+		plan, err := tool.plan(ctx, c, args)
+		plan.Key = key
+		return plan, err
 	})
 }
 
 // Do calls a tool as the user's own action, which needs no decision. Which of
 // Call and Do runs is up to the front end, never to a tool's arguments.
 func (r *Registry) Do(ctx context.Context, name string, args json.RawMessage) approval.Result {
-	return r.dispatch(ctx, name, args, func(plan planner) approval.Result { return r.perform(ctx, store.Action, name, plan) })
+	tool, err := r.find(name, args)
+	switch {
+	case err != nil:
+		return approval.Failure(err)
+	case tool.Safe:
+		return r.read(ctx, tool, args, nil)
+	}
+	return r.perform(ctx, store.Action, name, func(c *call) (approval.Plan, error) { return tool.plan(ctx, c, args) })
 }
 
 type planner func(*call) (approval.Plan, error)
 
-func (r *Registry) dispatch(ctx context.Context, name string, args json.RawMessage, danger func(planner) approval.Result) approval.Result {
+func (r *Registry) find(name string, args json.RawMessage) (Tool, error) {
 	all := Catalog()
 	at := slices.IndexFunc(all, func(t Tool) bool { return t.Name == name })
 	if at < 0 {
@@ -79,26 +112,55 @@ func (r *Registry) dispatch(ctx context.Context, name string, args json.RawMessa
 		for i, tool := range all {
 			names[i] = tool.Name
 		}
-		return approval.Failure(fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", ")))
+		return Tool{}, fmt.Errorf("unknown tool %q; the tools are %s", name, strings.Join(names, ", "))
 	}
 	// JSON can spend six bytes on one, so a patch is measured again once decoded.
 	if limit := r.config.Limits.PatchBytes; int64(len(args)) > 6*limit {
-		return approval.Failure(config.TooLarge("the call", "patch_bytes", limit))
+		return Tool{}, config.TooLarge("the call", "patch_bytes", limit)
 	}
-	tool := all[at]
-	if !tool.Safe {
-		return danger(func(c *call) (approval.Plan, error) { return tool.plan(ctx, c, args) })
+	return all[at], nil
+}
+
+// read calls a safe tool. The screen is nil for the user.
+func (r *Registry) read(ctx context.Context, tool Tool, args json.RawMessage, s *screen) approval.Result {
+	// A language server may take long to answer, and holds the files itself.
+	if tool.Name != "lsp" {
+		done, err := r.takeTurn(ctx)
+		if err != nil {
+			return approval.Failure(err)
+		}
+		defer done()
 	}
 	guard, err := r.ws.Guard(ctx)
 	if err != nil {
 		return approval.Failure(err)
 	}
 	defer guard.Close()
-	output, err := tool.read(ctx, &call{Registry: r, guard: guard}, args)
+	output, err := tool.read(ctx, &call{Registry: r, guard: guard, screen: s}, args)
 	if err != nil {
 		return approval.Failure(err)
 	}
+	if s != nil {
+		output = s.Mask(output) // before it is cut, perhaps in the middle of a value
+	}
 	return approval.Result{Status: approval.OK, Output: r.Clip(output)}
+}
+
+// proposeScreened is propose for what an agent has written, which may hold masks, and whose result it will read.
+func (r *Registry) proposeScreened(ctx context.Context, source, tool string, plan planner) approval.Result {
+	s := r.screen(ctx)
+	result := r.propose(ctx, source, tool, func(c *call) (approval.Plan, error) {
+		c.screen = s
+		planned, err := plan(c)
+		if err != nil {
+			return planned, err
+		}
+		return planned, s.check(planned)
+	})
+	if result.Card != 0 {
+		return r.MaskResult(ctx, result) // a command that a rule allowed may have made new secrets
+	}
+	return result.Reworded(s.Mask)
 }
 
 func (r *Registry) propose(ctx context.Context, source, tool string, plan planner) approval.Result {
@@ -106,10 +168,15 @@ func (r *Registry) propose(ctx context.Context, source, tool string, plan planne
 	if reads := readsOf(ctx); reads != nil {
 		agent = &memory{ctx: ctx, reads: reads, intended: map[string]*store.File{}}
 	}
+	done, err := r.takeTurn(ctx)
+	if err != nil {
+		return approval.Failure(err)
+	}
 	planned, err := r.plan(ctx, func(c *call) (approval.Plan, error) {
 		c.memory = agent
 		return plan(c)
 	})
+	done()
 	if err != nil {
 		return approval.Failure(err)
 	}

@@ -111,24 +111,33 @@ func (c *call) hits(ctx context.Context, query index.Query) (string, error) {
 		query.Limit++
 	}
 	var out strings.Builder
+	withheld := c.withheld()
 	err := c.ws.Index().Text(ctx, query, func(hit index.Hit) bool {
 		if found++; limit > 0 && found > limit || int64(out.Len()) > c.config.Limits.PatchBytes {
 			out.WriteString("[There are more hits; narrow the search or raise the limit.]\n")
 			return false
 		}
+		if withheld.has(hit.Path) {
+			return true
+		}
+		if c.screen != nil && len(hit.Text) > longestHit {
+			hit.Text = c.screen.Mask(hit.Text) // before it is cut, perhaps in the middle of a value
+		}
 		fmt.Fprintf(&out, "%s:%d:%s\n", hit.Path, hit.Line, excerpt(hit))
 		return true
 	})
-	return out.String(), err
+	return out.String() + withheld.note(), err
 }
 
-// excerpt keeps a minified line from filling the whole answer.
+// longestHit keeps a minified line from filling the whole answer.
+const longestHit = 400
+
 func excerpt(hit index.Hit) string {
-	const most = 400
+	const most = longestHit
 	if len(hit.Text) <= most || len(hit.Ranges) == 0 {
 		return hit.Text
 	}
-	start := max(hit.Ranges[0][0]-most/4, 0)
+	start := max(min(hit.Ranges[0][0], len(hit.Text))-most/4, 0)
 	end := min(start+most, len(hit.Text))
 	for start > 0 && !utf8.RuneStart(hit.Text[start]) {
 		start--

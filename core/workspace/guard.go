@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"kazma/core/config"
 	"kazma/core/store"
 	"kazma/gitread"
 )
@@ -46,6 +47,8 @@ type Guard struct {
 	GitDirs []string
 	// MaxBytes is the size of the largest file that Load reads.
 	MaxBytes int64
+	// MaxDepth is how many parts a path that a caller gives may have, or 0 for any number.
+	MaxDepth int64
 	// Umask holds the permissions that new files and folders do not get.
 	Umask fs.FileMode
 
@@ -141,7 +144,19 @@ func (g *Guard) Close() {
 	g.roots = nil
 }
 
+// CheckDepth refuses a path that is nested too deeply, before any work is spent on its parts.
+func (g *Guard) CheckDepth(path string) error {
+	below := filepath.ToSlash(strings.TrimPrefix(path, g.Root))
+	if g.MaxDepth > 0 && int64(strings.Count(strings.Trim(below, "/"), "/")) >= g.MaxDepth {
+		return config.TooMany(fmt.Sprintf("the path %.60s…", path), "path_depth", g.MaxDepth, "levels")
+	}
+	return nil
+}
+
 func (g *Guard) real(path string, followLast bool) (string, error) {
+	if err := g.CheckDepth(path); err != nil {
+		return "", err
+	}
 	if strings.ContainsRune(path, 0) {
 		return "", fmt.Errorf("the path %q holds a NUL byte, which no file name can", path)
 	}

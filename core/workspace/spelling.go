@@ -24,7 +24,7 @@ func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 // OnDisk spells a path's accents as the existing files do. A name made on a Mac
 // may hold "é" as two characters, which looks the same and nobody can type.
 func (g *Guard) OnDisk(path string) string {
-	if utf8.RuneCountInString(path) == len(path) || g.onOtherShare(path) {
+	if utf8.RuneCountInString(path) == len(path) || g.onOtherShare(path) || g.CheckDepth(path) != nil {
 		return path
 	}
 	parts := strings.Split(g.atHome(path), "/")

@@ -110,7 +110,7 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 			if lines = lines[min(max(args.Offset, 1)-1, len(lines)):]; args.Limit > 0 {
 				lines = lines[:min(args.Limit, len(lines))]
 			}
-			return ide.Result{Status: ide.OK, Output: use.Workspace.Clip(strings.Join(lines, "")) +
+			return ide.Result{Status: ide.OK, Output: use.Workspace.Clip(use.Workspace.Mask(ctx, strings.Join(lines, ""))) +
 				"\n[This is unsaved text from the editor. Edits apply to the saved file: to change unsaved lines, ask the user to save first.]"}
 		}
 	}
@@ -124,7 +124,7 @@ func (s *session) unsaved(ctx context.Context, path string) (text string, differ
 	if err != nil || !s.buffers {
 		return "", false
 	}
-	raw, err := ws.ReadFile(ctx, name)
+	raw, err := ws.ReadForAgent(ctx, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) || patch.IsBinary(raw) || len(raw) > longestLine/2 {
 		return "", false
 	}

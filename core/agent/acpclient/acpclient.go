@@ -97,7 +97,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		return agent.Failed, err
 	}
 
-	prompt := []sdk.ContentBlock{sdk.TextBlock(given.Prompt.String())}
+	prompt := []sdk.ContentBlock{sdk.TextBlock(e.ws.Mask(ctx, given.Prompt.String()))}
 	if len(kept.Untold) > 0 {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+
 			e.ws.Clip(strings.Join(kept.Untold, "\n\n"))+"\n\n"))

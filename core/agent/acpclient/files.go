@@ -24,7 +24,7 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	raw, err := t.Workspace.ReadFile(ctx, name)
+	raw, err := t.Workspace.ReadForAgent(ctx, params.Get("path").Str)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 			return nil, err
 		}
 	}
-	return sdk.ReadTextFileResponse{Content: strings.Join(lines, "")}, nil
+	return sdk.ReadTextFileResponse{Content: t.Workspace.Mask(ctx, strings.Join(lines, ""))}, nil
 }
 
 // proposal is one file of a card, by which the write that the agent asked for is known when it comes.

@@ -42,7 +42,7 @@ func (s *server) offer(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
 		}
 		return ws.Carry(ctx, result.Card, func(ctx context.Context) ide.Result {
 			answer := s.call(ctx, session, tool.Name, args)
-			answer.Output = ws.Clip(answer.Output)
+			answer.Output = ws.Clip(ws.Mask(ctx, answer.Output))
 			return answer
 		})
 	}

@@ -13,9 +13,9 @@ CREATE TABLE baselines (
 
 DROP TABLE pins;
 
--- Sizes let a reader leave large contents in the store. They are 0 where unknown.
-ALTER TABLE changes ADD COLUMN before_size INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE changes ADD COLUMN after_size INTEGER NOT NULL DEFAULT 0;
+-- A size is set for content that is too much to hold in memory, and is read only on demand.
+ALTER TABLE changes ADD COLUMN before_size INTEGER;
+ALTER TABLE changes ADD COLUMN after_size INTEGER;
 -- Of a very large file that a command wrote, only the hash is kept.
 ALTER TABLE changes ADD COLUMN after_omitted INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE changes ADD COLUMN uncertain INTEGER NOT NULL DEFAULT 0;

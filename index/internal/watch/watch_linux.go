@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"kazma/index/internal/disk"
 )
 
 // Exact says that Drain returns every change made before it was called.
@@ -66,23 +68,10 @@ func (w *Watcher) Add(dir string) (added bool, err error) {
 		return false, err
 	}
 	w.folders[id] = dir
-	if shared(dir) {
+	if disk.OnNetwork(dir) {
 		return false, errors.New("other machines can change this file system unseen")
 	}
 	return true, nil
-}
-
-func shared(dir string) bool {
-	var fs unix.Statfs_t
-	if unix.Statfs(dir, &fs) != nil {
-		return false
-	}
-	switch uint32(fs.Type) {
-	case unix.NFS_SUPER_MAGIC, unix.SMB_SUPER_MAGIC, unix.SMB2_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC,
-		unix.V9FS_MAGIC, unix.FUSE_SUPER_MAGIC, unix.CEPH_SUPER_MAGIC, unix.AFS_SUPER_MAGIC:
-		return true
-	}
-	return false
 }
 
 // Keep stops watching every folder but the given ones.

@@ -78,7 +78,9 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		} else if reason := choice.Get("finish_reason").Str; reason == "error" || reason == "abort" {
 			return Reply{}, fmt.Errorf("the server ended it with %q", reason)
 		}
-		w.progress()
+		if err := w.progress(chunk.Get("choices")); err != nil {
+			return Reply{}, err
+		}
 		reply.add(chunk)
 	}
 	if reply.finished {

@@ -13,6 +13,7 @@ import (
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+	"github.com/tidwall/gjson"
 
 	"kazma/core/config"
 )
@@ -65,8 +66,10 @@ func (m messages) stream(ctx context.Context, w *wire, request Request, listener
 	defer stream.Close()
 	reply := blocks{listener: listener}
 	for stream.Next() {
-		w.progress()
 		event := stream.Current()
+		if err := w.progress(gjson.Parse(event.RawJSON())); err != nil {
+			return Reply{}, err
+		}
 		if reply.add(event); event.Type == "message_stop" {
 			return reply.whole(), nil
 		}

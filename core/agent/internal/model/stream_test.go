@@ -234,3 +234,19 @@ func TestChatUsageCountsCachedTokens(t *testing.T) {
 	equal(t, server.Request(0).Get("stream_options.include_usage"), "true")
 	equal(t, server.Request(0).Get("tools.0.function.parameters.properties.p.type"), "string")
 }
+
+func TestAReplyPastTheLimitIsNotReadToItsEnd(t *testing.T) {
+	limited := func(m *config.Model) { m.ReplyBytes = 1000 }
+	long := strings.Repeat("word ", 400)
+	whole := agenttest.Reply{Body: `{"choices":[{"message":{"content":"` + strings.Repeat(long, 10) + `"}}]}`, Header: map[string]string{"Content-Type": "application/json"}}
+	for _, provider := range []string{config.OpenAI, config.Anthropic} {
+		for _, reply := range []agenttest.Reply{{Text: long}, {Thought: long}, agenttest.Use("read", "p", long), whole} {
+			server := agenttest.Start(t, reply)
+			if _, err := connect(t, server.Env(provider), limited).ask(); err == nil || !strings.Contains(err.Error(), "limits.patch_bytes") {
+				t.Errorf("%s: got %v", provider, err)
+			}
+		}
+		// What frames each token does not count.
+		connect(t, agenttest.Start(t, agenttest.Say(long[:800])).Env(provider), limited).must()
+	}
+}

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"kazma/core/config"
 )
 
@@ -26,6 +28,8 @@ type wire struct {
 	cancel   context.CancelCauseFunc
 	// silence runs from the last byte, and idleness from the last piece of a reply.
 	silence, idleness *time.Timer
+	// content counts the bytes of the reply so far, and pending those read since its last piece.
+	content, pending int64
 }
 
 func newWire(ctx context.Context, settings config.Model) (*wire, context.Context) {
@@ -36,8 +40,34 @@ func newWire(ctx context.Context, settings config.Model) (*wire, context.Context
 	return w, ctx
 }
 
-// progress notes that a piece of the reply came.
-func (w *wire) progress() { w.idleness.Reset(keepAliveFactor * w.patience) }
+// progress notes that a piece of the reply came, as JSON. It fails once the reply is past its limit.
+func (w *wire) progress(piece gjson.Result) error {
+	w.idleness.Reset(keepAliveFactor * w.patience)
+	w.pending = 0
+	w.content += max(textBytes(piece), 1)
+	if w.content > w.settings.ReplyBytes {
+		return w.tooLarge()
+	}
+	return nil
+}
+
+// textBytes measures the texts in a piece of a reply, without the framing that comes with every token.
+func textBytes(piece gjson.Result) (size int64) {
+	if !piece.IsObject() && !piece.IsArray() {
+		return int64(len(piece.Str))
+	}
+	piece.ForEach(func(key, value gjson.Result) bool {
+		if key.Str != "type" && key.Str != "role" && key.Str != "format" {
+			size += textBytes(value)
+		}
+		return true
+	})
+	return size
+}
+
+func (w *wire) tooLarge() error {
+	return fail(lasting, "%v", config.TooLarge("the model's reply", "patch_bytes", w.settings.ReplyBytes))
+}
 
 // finish releases the request, and explains the error that it ended with.
 func (w *wire) finish(ctx context.Context, err error) error {
@@ -48,6 +78,8 @@ func (w *wire) finish(ctx context.Context, err error) error {
 	switch {
 	case err == nil:
 		return nil
+	case w.pending > 6*w.settings.ReplyBytes: // the piece that was cut off may have failed in another way
+		return w.tooLarge()
 	case errors.As(err, &failed):
 		return failed
 	case errors.Is(context.Cause(ctx), errSilent):
@@ -87,7 +119,7 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 // makes one event of a reply that was not streamed.
 func asEvents(body io.Reader, whole bool) (io.Reader, error) {
 	if whole {
-		data, err := io.ReadAll(io.LimitReader(body, 32<<20))
+		data, err := io.ReadAll(body)
 		if err != nil {
 			return nil, err
 		}
@@ -108,6 +140,11 @@ func (r watched) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	if n > 0 {
 		r.wire.silence.Reset(r.wire.patience)
+	}
+	// JSON can spend six bytes on one, so only past that is a piece surely too large.
+	r.wire.pending += int64(n)
+	if r.wire.pending > 6*r.wire.settings.ReplyBytes {
+		return n, r.wire.tooLarge()
 	}
 	return n, err
 }

@@ -1,0 +1,105 @@
+package secret
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// servePrefix starts each secret of `kazma serve`, so that any process knows one without its being stored.
+const servePrefix = "kazma_serve_"
+
+// NewServeToken returns a random token that is masked wherever it turns up.
+func NewServeToken() string { return servePrefix + rand.Text() }
+
+var (
+	serveToken  = regexp.MustCompile(servePrefix + `[A-Z2-7]{8,}`)
+	anyMask     = regexp.MustCompile(`\[masked:[\w.]+\]`)
+	notInALabel = regexp.MustCompile(`[^\w.]+`)
+)
+
+// masks replaces known values with masks such as [masked:API_TOKEN], and back. It never changes.
+type masks struct {
+	// masks and values are each other's reverse.
+	masks, values map[string]string
+	replacer      *strings.Replacer
+}
+
+// with returns masks that know more values. Those known already keep their masks.
+func (m masks) with(more []value) masks {
+	if !slices.ContainsFunc(more, func(v value) bool { return m.masks[v.text] == "" }) {
+		return m
+	}
+	next := masks{masks: map[string]string{}, values: map[string]string{}}
+	maps.Copy(next.masks, m.masks)
+	maps.Copy(next.values, m.values)
+	taken := map[string]int{}
+	for _, v := range more {
+		if next.masks[v.text] != "" {
+			continue
+		}
+		label := notInALabel.ReplaceAllString(v.name, "_")
+		mask := "[masked:" + label + "]"
+		for next.values[mask] != "" {
+			taken[label]++
+			mask = fmt.Sprintf("[masked:%s.%d]", label, taken[label]+1)
+		}
+		next.masks[v.text], next.values[mask] = mask, v.text
+	}
+	// Longest first, since one value may begin with another.
+	var pairs []string
+	for _, text := range slices.SortedFunc(maps.Keys(next.masks), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
+		pairs = append(pairs, text, next.masks[text])
+	}
+	next.replacer = strings.NewReplacer(pairs...)
+	return next
+}
+
+// Mask returns text with a mask in place of each known value.
+func (s Secrets) Mask(text string) string {
+	m := s.masks()
+	if strings.Contains(text, servePrefix) {
+		text = serveToken.ReplaceAllString(text, "[masked:serve_token]")
+	}
+	if m.replacer == nil {
+		return text
+	}
+	return m.replacer.Replace(text)
+}
+
+// Unmask returns text with its value in place of each known mask, as quote
+// writes that. It adds the masks that it replaced to used, with their values.
+func (s Secrets) Unmask(text string, quote func(string) string, used map[string]string) string {
+	m := s.masks()
+	return anyMask.ReplaceAllStringFunc(text, func(mask string) string {
+		value, known := m.values[mask]
+		if !known {
+			return mask
+		}
+		used[mask] = value
+		return quote(value)
+	})
+}
+
+// NewMask returns a mask that after has more often than before, or "".
+func NewMask(before, after []byte) string {
+	counts := map[string]int{}
+	found := anyMask.FindAll(after, -1)
+	if len(found) == 0 {
+		return ""
+	}
+	for _, mask := range anyMask.FindAll(before, -1) {
+		counts[string(mask)]++
+	}
+	for _, mask := range found {
+		counts[string(mask)]--
+		if counts[string(mask)] < 0 {
+			return string(mask)
+		}
+	}
+	return ""
+}
