@@ -154,12 +154,16 @@ func (d *decider) put(card agent.Event) error {
 	} else if detail.Hunks > 1 {
 		question += "1,2 those hunks, "
 	}
+	reshaped := "" // said again, since a long diff scrolls its heading away
+	for _, line := range detail.Reshaped() {
+		reshaped += "! " + visible.Line(line) + "\n"
+	}
 	question = fmt.Sprintf("Card %s: %sr [reason] reject > ", card.Card, question)
 	select {
 	case <-lines: // typed before the card was shown, so no answer to it
 	default:
 	}
-	d.print("\n"+d.coloured(detail.Text())+"\n", question)
+	d.print("\n"+d.coloured(detail.Text()+reshaped)+"\n", question)
 	defer d.print("", "")
 	for d.first().Card == card.Card {
 		select {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -148,6 +149,7 @@ func (a *app) cardsAccept() *cobra.Command {
 	revisionFlag(cmd, &decision.Revision, cardRevisionUsage)
 	cmd.Flags().BoolVar(&decision.Always, "always", false, "allow commands like this one from now on, in this workspace")
 	cmd.Flags().BoolVar(&decision.Unconfined, "unconfined", false, "let this command write outside the workspace")
+	cmd.Flags().BoolVar(&decision.WithoutUndo, "without-undo", false, "run this command even if the files cannot be recorded first")
 	return cmd
 }
 
@@ -181,6 +183,9 @@ func (a *app) cardsCancel() *cobra.Command {
 			if err := w.Cancel(ctx, id, commandLine); err != nil {
 				return err
 			}
+			// The command ends within moments. If the Kazma that runs it is suspended, its card ends only when that resumes.
+			ctx, stop := context.WithTimeout(ctx, 10*time.Second)
+			defer stop()
 			w.Wait(ctx, ide.Result{Status: ide.Pending, Card: id})
 			return a.result(ide.Result{Status: ide.OK, Card: id, Output: "Cancelled card " + id.String()})
 		})),

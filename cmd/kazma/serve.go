@@ -12,7 +12,6 @@ import (
 	"kazma/cmd/internal/web"
 	"kazma/core/config"
 	"kazma/core/ide"
-	"kazma/core/workspace"
 )
 
 func (a *app) serveCommand() *cobra.Command {
@@ -47,9 +46,15 @@ func (a *app) serve(ctx context.Context, addr string) error {
 	if err != nil {
 		return err
 	}
-	// A pin, unlike a scope, gives way to the workspace that the page switches to.
-	pin, _ := terminal.Scope()
-	if a.service, err = ide.Open(ctx, ide.Options{Config: settings, Live: true, Pin: pin, Notify: a.warn}); err != nil {
+	options := ide.Options{Config: settings, Live: true, Notify: a.warn}
+	options.Scope, _ = terminal.Scope()
+	if options.Scope == "" {
+		options.Pin, err = startingRoot(ctx, options)
+	}
+	if err != nil {
+		return err
+	}
+	if a.service, err = ide.Open(ctx, options); err != nil {
 		return err
 	}
 	server, err := web.Listen(ctx, a.service, web.Options{
@@ -57,11 +62,6 @@ func (a *app) serve(ctx context.Context, addr string) error {
 	})
 	if err != nil {
 		return err
-	}
-	if a.dir != "" {
-		if _, err := a.service.Switch(ctx, pin); err != nil {
-			return err
-		}
 	}
 	choice, err := a.service.Root(ctx)
 	if err != nil {
@@ -74,16 +74,24 @@ func (a *app) serve(ctx context.Context, addr string) error {
 	w.Start()
 
 	fmt.Fprintln(a.stdout, server.URL())
-	if choice.Rule == workspace.ByActive && a.dir == "" {
-		a.warn(fmt.Sprintf("serving %s (%s; pass -C . to serve this folder)", choice.Root, choice.Reason))
+	if options.Scope == "" {
+		a.warn(fmt.Sprintf("serving %s, and following `kazma workspace switch`; pass -C to stay in one folder", choice.Root))
 	} else {
 		a.warn("serving " + choice.Root)
 	}
 	if !server.Local() {
 		a.warn("warning: " + addr + " is not a loopback address. Other machines can connect, and the token and your code travel unencrypted. An SSH tunnel to a loopback address is safer.")
 	}
-	if info, err := a.stdout.Stat(); err == nil && info.Mode().IsRegular() {
-		a.warn("warning: stdout is a file, so an agent's commands can read the token there. Read the URL through a pipe instead.")
-	}
 	return server.Serve()
+}
+
+// startingRoot returns the workspace that a call with no scope would get now.
+func startingRoot(ctx context.Context, options ide.Options) (string, error) {
+	service, err := ide.Open(ctx, options)
+	if err != nil {
+		return "", err
+	}
+	defer service.Close()
+	choice, err := service.Root(ctx)
+	return choice.Root, err
 }

@@ -3,6 +3,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -95,4 +97,23 @@ func TestPageHoldsTheNextCardBackFromASecondTap(t *testing.T) {
 	if cards := b.cards("--all"); cards[1].ID.String() != next || cards[1].Status != "rejected" {
 		t.Errorf("the cards: %+v", cards)
 	}
+}
+
+func TestPageShowsAChangeOfModeBesideAccept(t *testing.T) {
+	b := browse(t, shop(t).serve())
+	id := b.propose("diff --git a/cart/cart.go b/cart/cart.go\nold mode 100644\nnew mode 100755\n" + twoHunks)
+	b.openCard(id).sees(".title .tag", "cart/cart.go: mode 644 → 755").shoot("reshaped")
+}
+
+func TestPageAsksBeforeACommandWithoutUndoAndBeforeAnUncertainUndo(t *testing.T) {
+	b := browse(t, shop(t).serve())
+	id := b.proposeCommand("echo made > made.txt")
+	b.must("", "cards", "accept", id, "--unconfined")
+	b.click("#undo", "").sees("dialog", "made.txt", "another program").shoot("uncertain").click("dialog button", "Undo them").sees(".toast", "Undid card")
+
+	baselines := filepath.Join(b.data, "spaces", "1", "baselines")
+	b.Check(os.RemoveAll(baselines))
+	b.Check(os.WriteFile(baselines, nil, 0o600))
+	b.openCard(b.proposeCommand("echo again > made.txt")).click(".accept", "Run").sees("dialog", "was not started")
+	b.click("dialog button", "Run without undo").holds("made.txt", "again\n")
 }

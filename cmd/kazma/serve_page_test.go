@@ -70,7 +70,7 @@ func (b *browser) open(name string) *browser {
 }
 
 func TestPageOpensEditsAndSaves(t *testing.T) {
-	b := browse(t, shop(t).serve()).until(`location.search === "" && document.cookie === ""`).sees("#tree", "cart").shoot("welcome")
+	b := browse(t, shop(t).serve()).until(`location.search + location.hash === "" && document.cookie === ""`).sees("#tree", "cart").shoot("welcome")
 	b.click("#tree .row", "cart").click("#tree .row", "cart.go").sees(".cm-s-nord .cm-keyword", "package")
 	b.press("// Shop\r").sees(".tab", "●").shoot("editing").press("s", ctrl).holds("cart/cart.go", "// Shop\n"+webCart).sees(".tab", "×")
 	if cards := b.cards("--all"); len(cards) != 1 || cards[0].Status != "applied" || cards[0].Summary != "Save cart/cart.go" {
@@ -221,9 +221,9 @@ func TestPageAddsAnExtraRootAndSwitches(t *testing.T) {
 	}
 	b.click("#extra-roots button", "Remove").until(`!document.querySelector("#extra-roots .item")`)
 
-	// Unsaved work stays with its own workspace when another process switches.
+	// Unsaved work stays with its own workspace when another client switches.
 	b.open("README.md").press("x")
-	b.must("", "workspace", "switch", docs.Path)
+	b.api("workspace/switch", fmt.Sprintf(`{"path":%q}`, docs.Path))
 	b.sees("#banner", "The workspace is now").press("s", ctrl).sees(".toast", "nothing was done")
 	b.click("#banner button", "Switch back").until("banner.hidden").press(kb.F3).press("s", ctrl).holds("README.md", "x# Shop\n").sees(".tab.current", "×")
 	b.click("#workspace", "").click(".view button", "Switch").sees("#workspace", filepath.Base(docs.Path)).sees("#tree", "spec.txt")

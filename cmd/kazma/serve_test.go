@@ -92,7 +92,7 @@ func (s *webServer) api(route, body string) answer {
 	return a
 }
 
-func TestServeChoosesItsPin(t *testing.T) {
+func TestOnlyItsOwnSwitchMovesAServer(t *testing.T) {
 	d := newDesk(gittest.Folder(t, "").Init("sub/a.txt", "a\n"))
 	other := gittest.Folder(t, "")
 	serves := func(s *webServer, root string) {
@@ -115,13 +115,24 @@ func TestServeChoosesItsPin(t *testing.T) {
 	serves(s, other.Path)
 	says(s, "serving "+d.Path+"\n")
 
+	// Neither the active workspace nor another server has a say.
 	s = d.serve()
-	serves(s, other.Path)
-	says(s, "serving "+other.Path+" (the active one")
-
-	s = d.serve("-C", ".")
+	second := d.serve("-C", other.Path)
+	serves(second, other.Path)
+	d.must("", "workspace", "switch", other.Path)
 	serves(s, d.Path)
 	says(s, "serving "+d.Path+"\n")
+
+	// Where no folder is chosen, it follows the active workspace.
+	nowhere := d
+	nowhere.Path = "/"
+	s = nowhere.serve()
+	serves(s, other.Path)
+	d.must("", "workspace", "switch", d.Path)
+	serves(s, d.Path)
+	d.must("", "workspace", "remove", d.Path)
+	serves(s, other.Path)
+	says(s, "serving "+other.Path+", and following")
 }
 
 func TestServeSaysWhatIsWrongWithAnAddress(t *testing.T) {

@@ -134,6 +134,29 @@ func (d Detail) Proposed() []checkpoint.Diff {
 // Taken counts the hunks that accepting a pending card would apply, and all of its hunks.
 func (d Detail) Taken() (taken, total int) { return countHunks(d.Diffs) }
 
+// Reshaped names the changes of mode, name or kind that accepting a pending card would make, in at most
+// a few lines. Hunks do not show those, so a front end keeps them in sight wherever the card can be accepted.
+func (d Detail) Reshaped() []string {
+	const most = 3
+	// A rename is the least surprising, so it is the first to be left to the count.
+	var lines, renames []string
+	for _, diff := range d.Diffs {
+		line := diff.Path + ": " + strings.Join(diff.Reshaped, ", ")
+		switch {
+		case len(diff.Reshaped) == 0 || diff.LeftOut() || d.Hunks == 0:
+		case diff.From != "" && len(diff.Reshaped) == 1:
+			renames = append(renames, line)
+		default:
+			lines = append(lines, line)
+		}
+	}
+	lines = append(lines, renames...)
+	if len(lines) <= most {
+		return lines
+	}
+	return append(lines[:most-1], fmt.Sprintf("%d more files change their mode, name or kind", len(lines)-most+1))
+}
+
 // Runs reports whether accepting the card starts something, which may take long.
 func (d Detail) Runs() bool { return d.Command != nil || d.Errand != nil }
 

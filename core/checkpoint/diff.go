@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -19,6 +20,8 @@ type Diff struct {
 	Op string `json:"op"`
 	// Labels say what hunks cannot: "new file", "mode 644 → 755".
 	Labels []string `json:"labels,omitempty"`
+	// Reshaped are those of the Labels that tell of a change of mode, name or kind.
+	Reshaped []string `json:"-"`
 	// Notes flag where a proposal was not taken literally.
 	Notes []string `json:"notes,omitempty"`
 	// The file's hunks have the numbers First to First+Count-1. A change with no
@@ -59,6 +62,7 @@ func Describe(changes []store.Change) []Diff {
 		}
 		d := Diff{Path: c.Path, From: c.From, Op: op(c), Labels: labels(c), First: next, Index: i, Before: Content(c.Before), After: Content(c.After)}
 		d.Editable = IsRegular(c.After) && !patch.IsBinary(d.After)
+		d.Reshaped = reshaping(c)
 		if c.Uncertain {
 			d.Notes = []string{"changed while this ran"}
 		}
@@ -110,22 +114,35 @@ func op(c store.Change) string {
 	return "edit"
 }
 
-func labels(c store.Change) []string {
+// reshaping words a change of mode, name or kind. A new file counts if it can be run, or is a link.
+func reshaping(c store.Change) []string {
 	var labels []string
 	switch {
-	case c.Before == nil:
-		labels = append(labels, "new "+noun(c.After))
 	case c.After == nil:
-		labels = append(labels, "deleted "+noun(c.Before))
+	case c.Before == nil:
+		if IsLink(c.After) || IsRegular(c.After) && c.After.Mode&0o111 != 0 {
+			labels = append(labels, "new "+noun(c.After))
+		}
 	case c.Before.Mode.Type() != c.After.Mode.Type():
 		labels = append(labels, noun(c.Before)+" becomes "+noun(c.After))
-	case IsLink(c.After):
-		labels = append(labels, noun(c.After))
-	case c.Before.Mode != c.After.Mode:
+	case !IsLink(c.After) && c.Before.Mode != c.After.Mode:
 		labels = append(labels, fmt.Sprintf("mode %o → %o", c.Before.Mode.Perm(), c.After.Mode.Perm()))
 	}
 	if c.From != "" {
 		labels = append(labels, "renamed from "+c.From)
+	}
+	return labels
+}
+
+func labels(c store.Change) []string {
+	labels := reshaping(c)
+	switch {
+	case c.Before == nil && labels == nil:
+		labels = append(labels, "new "+noun(c.After))
+	case c.After == nil:
+		labels = append(labels, "deleted "+noun(c.Before))
+	case IsLink(c.Before) && IsLink(c.After):
+		labels = slices.Insert(labels, 0, noun(c.After))
 	}
 	before, after := Content(c.Before), Content(c.After)
 	sizes := humanize.IBytes(uint64(c.Before.Size())) + " → " + humanize.IBytes(uint64(c.After.Size()))

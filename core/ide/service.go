@@ -5,10 +5,12 @@
 package ide
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"kazma/core/config"
@@ -21,6 +23,9 @@ type Options struct {
 	Config config.Config
 	// Live is for a process that stays: it watches files and keeps the index in memory.
 	Live bool
+	// Scope, if set, is the workspace of calls that have no scope of their own. A Switch
+	// or Clone through this service changes it, and one through any other does not.
+	Scope string
 	// Pin is the workspace of calls that have no scope, while none is active.
 	Pin string
 	// Now is the clock; nil means the system's.
@@ -38,6 +43,8 @@ type Service struct {
 
 	mu   sync.Mutex
 	open map[string]*Workspace
+	// scope holds the workspace that has taken the place of Options.Scope, if any has.
+	scope atomic.Value
 }
 
 // Open opens the user's data folder. A program that accepts commands must
@@ -86,9 +93,15 @@ func (s *Service) Close() error {
 	return errors.Join(append(errs, s.store.Close())...)
 }
 
+func (s *Service) currentScope() string {
+	switched, _ := s.scope.Load().(string)
+	return cmp.Or(switched, s.options.Scope)
+}
+
 // Root says which workspace a call with ctx works in, and why.
 func (s *Service) Root(ctx context.Context) (workspace.Choice, error) {
 	return workspace.Resolve(ctx, workspace.Sources{
+		Scope:   s.currentScope(),
 		Active:  s.store.Active,
 		Pin:     s.options.Pin,
 		Env:     s.options.Config.Workspace,

@@ -40,6 +40,9 @@ func (s *Service) list(ctx context.Context, dir string, activate bool) (Listed, 
 	if err != nil {
 		return Listed{}, err
 	}
+	if activate && s.options.Scope != "" {
+		s.scope.Store(root)
+	}
 	return s.listed(ctx, root)
 }
 

@@ -43,6 +43,8 @@ func WithScope(ctx context.Context, root, reason string) context.Context {
 
 // Sources are the candidates for a root other than the scope of a context.
 type Sources struct {
+	// Scope is that of every call of the process which has none of its own, or "".
+	Scope string
 	// Active returns the stored active workspace, or "".
 	Active func(context.Context) (string, error)
 	Pin    string
@@ -69,6 +71,9 @@ func Resolve(ctx context.Context, from Sources) (Choice, error) {
 func choose(ctx context.Context, from Sources) (Choice, error) {
 	if scope, ok := ctx.Value(scopeKey{}).(Choice); ok {
 		return scope, nil
+	}
+	if from.Scope != "" {
+		return Choice{from.Scope, ByScope, "the one that this process serves"}, nil
 	}
 	active, err := from.Active(ctx)
 	switch {

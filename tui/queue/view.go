@@ -199,6 +199,7 @@ func (m *Model) bar(width int) []string {
 		}
 	case m.choosing():
 		offer = "apply " + m.chosen()
+		say(t.Warning, "!", d.Reshaped()...)
 		m.warn(say)
 	}
 	if d.Status != ide.CardPending {

@@ -15,8 +15,10 @@ const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src
 
 // gate decides who may make a request.
 type gate struct {
-	// The cookie is a secret of its own, so that a browser never stores the token as one.
-	token, cookie string
+	// A script sends the token. A browser exchanges it for the other two. It sends the
+	// cookie to every port of the host, so alone that only loads the page's own files.
+	// The page keeps its key in storage that belongs to this one origin.
+	token, cookie, pageKey string
 	// name is the host that the user asked to listen on.
 	name  string
 	local bool
@@ -37,6 +39,8 @@ func (g gate) admit(c *call) bool {
 	cookie, _ := r.Cookie(cookieName)
 	scheme, bearer, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	entrance := r.Method == http.MethodGet && (r.URL.Path == "/ide" || r.URL.Path == "/")
+	hasCookie := cookie != nil && same(cookie.Value, g.cookie)
+	isAsset := entrance || r.Method == http.MethodGet && (strings.HasPrefix(r.URL.Path, "/static/") || r.URL.Path == "/api/openapi.yaml")
 	switch {
 	case !g.knows(host.Hostname()):
 		c.fail(refusal(http.StatusForbidden, "the Host %q is not this server; use the address that `kazma serve` printed", r.Host))
@@ -44,8 +48,10 @@ func (g gate) admit(c *call) bool {
 		c.fail(refusal(http.StatusForbidden, "the request comes from another site; only Kazma's own page may call this server"))
 	case entrance && same(r.URL.Query().Get("token"), g.token):
 		http.SetCookie(c.out, &http.Cookie{Name: cookieName, Value: g.cookie, Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode})
-		http.Redirect(c.out, r, "/ide", http.StatusSeeOther)
-	case strings.EqualFold(scheme, "Bearer") && same(strings.TrimSpace(bearer), g.token), cookie != nil && same(cookie.Value, g.cookie):
+		http.Redirect(c.out, r, "/ide#key="+g.pageKey, http.StatusSeeOther)
+	case strings.EqualFold(scheme, "Bearer") && same(strings.TrimSpace(bearer), g.token):
+		return true
+	case hasCookie && (isAsset || same(r.Header.Get("Kazma-Page-Key"), g.pageKey)):
 		return true
 	case entrance:
 		header.Set("WWW-Authenticate", "Bearer")

@@ -51,7 +51,7 @@ func TestTheURLIsExchangedForACookie(t *testing.T) {
 	entered := s.do("GET /ide?token="+s.token, nil, "Authorization", "").says(http.StatusSeeOther)
 	cookie, err := http.ParseSetCookie(entered.header.Get("Set-Cookie"))
 	s.Check(err)
-	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.MaxAge != 0 || cookie.Value == s.token || entered.header.Get("Location") != "/ide" {
+	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.MaxAge != 0 || cookie.Value == s.token || !strings.HasPrefix(entered.header.Get("Location"), "/ide#key=") {
 		t.Errorf("the exchange: %v", entered.header)
 	}
 	with := []string{"Authorization", "", "Cookie", cookie.Name + "=" + cookie.Value}
@@ -59,7 +59,20 @@ func TestTheURLIsExchangedForACookie(t *testing.T) {
 	if csp := page.header.Get("Content-Security-Policy"); !strings.Contains(csp, "default-src 'none'") || strings.Contains(csp, "unsafe") {
 		t.Errorf("the policy is %q", csp)
 	}
-	s.do("GET /api/ide/list", nil, with...).is("ok", "true")
+	// Every other server on this host gets the cookie too.
+	id := s.Card("file_delete", "path", "a.txt")
+	for pattern := range routes() {
+		if pattern != "GET /api/openapi.yaml" {
+			s.do(strings.NewReplacer("{id}", id.String(), "{name}", "x").Replace(pattern), nil, with...).says(http.StatusUnauthorized)
+		}
+	}
+	s.do("GET /api/ide/list", nil, append(with, "Kazma-Page-Key", cookie.Value)...).says(http.StatusUnauthorized)
+	key := strings.TrimPrefix(entered.header.Get("Location"), "/ide#key=")
+	s.do("GET /api/ide/list", nil, "Authorization", "", "Kazma-Page-Key", key).says(http.StatusUnauthorized)
+	s.do("GET /api/ide/list", nil, append(with, "Kazma-Page-Key", key)...).is("ok", "true")
+
+	s.Write("serve.log", "http://localhost/ide?token="+s.token+"\n")
+	s.Is(s.Call("file_search", "pattern", "token"), ide.OK, "token=[masked:serve_token]\n")
 	s.do("GET /api/ide/list", nil, "Authorization", "", "Cookie", cookie.Name+"=x").says(http.StatusUnauthorized)
 }
 

@@ -31,6 +31,8 @@ type detail struct {
 	Unapplied []diff `json:"unapplied,omitempty"`
 	// Taken counts the hunks that accepting would apply.
 	Taken int `json:"taken,omitempty"`
+	// Reshaped names the changes of mode, name or kind that accepting would make.
+	Reshaped []string `json:"reshaped,omitempty"`
 	// Runs says that the card is decided whole, and starts something.
 	Runs     bool         `json:"runs"`
 	Rules    [][]string   `json:"rules,omitempty"`
@@ -52,6 +54,7 @@ func (c *call) show(card ide.Detail) *reply {
 	}
 	if card.Status == ide.CardPending && card.Hunks > 0 {
 		shown.Taken, _ = card.Taken()
+		shown.Reshaped = card.Reshaped()
 		shown.Forecast, _ = c.ws.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
 	}
 	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Clip(card.Text())}, fields{"detail": shown}}
@@ -139,6 +142,7 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 		Hunks              []int
 		Edits              map[string]string
 		Unconfined, Always bool
+		WithoutUndo        bool `json:"without_undo"`
 	}
 	if err := c.decode(&body); err != nil {
 		return nil, err
@@ -147,7 +151,7 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	decision := ide.Decision{By: caller, Revision: body.Revision, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always}
+	decision := ide.Decision{By: caller, Revision: body.Revision, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always, WithoutUndo: body.WithoutUndo}
 	if len(body.Edits) > 0 {
 		card, err := c.ws.Card(c.ctx, id)
 		if err != nil {
@@ -192,6 +196,19 @@ func (c *call) cancel(id ide.ID) (*reply, error) {
 		return outcome(ide.Failure(err))
 	}
 	return found(nil, nil)
+}
+
+// undoTarget says which card an undo would take back, and what to ask the user first.
+func (c *call) undoTarget(id ide.ID) (*reply, error) {
+	target, err := c.ws.UndoTarget(c.ctx, id)
+	if err != nil {
+		return outcome(ide.Failure(err))
+	}
+	result := ide.Result{Status: ide.OK, Card: target.ID}
+	if len(target.Uncertain) > 0 {
+		result.Output = target.Question()
+	}
+	return &reply{result, fields{"uncertain": list(target.Uncertain)}}, nil
 }
 
 func (c *call) undo(id ide.ID) (*reply, error) {

@@ -34,7 +34,7 @@ func (c *call) follow() *ide.Workspace {
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
 	events := c.ws.Watch(ctx)
-	// Any process can switch the workspace, and nothing announces that.
+	// Nothing announces a switch of the workspace.
 	tick := time.Tick(time.Second)
 	ticks, progress := 0, c.progress.Load()
 	for err := c.send("workspace", fields{"root": c.ws.Root()}); err == nil; {

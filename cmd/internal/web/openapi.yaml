@@ -451,6 +451,7 @@ paths:
                 edits: {type: object, additionalProperties: {type: string}, description: "New texts by path, in place of the proposed ones."}
                 unconfined: {type: boolean}
                 always: {type: boolean}
+                without_undo: {type: boolean, description: "Runs a command even if the files cannot be recorded first."}
       responses:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -482,6 +483,14 @@ paths:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/cards/{id}/undo:
+    get:
+      operationId: previewUndoCard
+      summary: Lists the card's files that another program may have changed.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/UndoTarget"}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: undoCard
       summary: Takes back what one card changed.
@@ -491,9 +500,15 @@ paths:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/cards/undo:
+    get:
+      operationId: previewUndoLatest
+      summary: Names the card that an undo would take back.
+      responses:
+        "200": {$ref: "#/components/responses/UndoTarget"}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: undoLatest
-      summary: Takes back the newest card that changed files, passing over saves.
+      summary: Takes back the newest card that changed files and skips saves. It refuses one that has uncertain files.
       responses:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -838,6 +853,14 @@ components:
     wait: {name: wait, in: query, schema: {type: integer, enum: [0, 1]}, description: "With 1, a card is followed to its outcome."}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 0, default: 100}, description: 0 is all.}
   responses:
+    UndoTarget:
+      description: A result that names the card. If any file is uncertain, its output is a question for the user.
+      content:
+        application/json:
+          schema:
+            allOf: [{$ref: "#/components/schemas/Result"}]
+            properties:
+              uncertain: {type: array, items: {type: string}}
     Result:
       description: What came of the call.
       content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
@@ -858,6 +881,7 @@ components:
         card: {type: string}
         checkpoint: {type: string}
         exit_code: {type: integer}
+        needs_without_undo: {type: boolean, description: "The command was not started, since it could not have been undone."}
         files: {type: array, items: {type: string}}
         stale: {type: boolean, description: "The request named a version or revision that has changed."}
     Entry:
@@ -952,6 +976,7 @@ components:
       required: [diffs, effects, runs]
       properties:
         diffs: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "The proposal with the user's choices, or once accepted, what was applied."}
+        reshaped: {type: array, items: {type: string}, description: "The changes of mode, name or kind that accepting would make."}
         taken: {type: integer, description: "How many hunks accepting would apply."}
         unapplied: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "The user's edits of a card that was decided without them."}
         effects: {type: array, items: {$ref: "#/components/schemas/Diff"}, description: "What changed while it ran."}

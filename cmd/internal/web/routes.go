@@ -49,6 +49,8 @@ func routes() map[string]handler {
 		"POST /api/ide/cards/{id}/reject":  withID((*call).reject),
 		"POST /api/ide/cards/{id}/cancel":  withID((*call).cancel),
 		"POST /api/ide/cards/{id}/undo":    withID((*call).undo),
+		"GET /api/ide/cards/{id}/undo":     withID((*call).undoTarget),
+		"GET /api/ide/cards/undo":          func(c *call) (*reply, error) { return c.undoTarget(0) },
 		"POST /api/ide/cards/undo":         func(c *call) (*reply, error) { return c.undo(0) },
 
 		"GET /api/ide/checkpoints":               (*call).checkpoints,

@@ -143,12 +143,16 @@ func changesFiles(s *site) {
 	}
 	s.do("POST "+card+"/accept", fields{"revision": "2", "edits": fields{"crlf.txt": "b\nmine\n"}}).is("status", "ok")
 	s.Holds("crlf.txt", "b\r\nmine\r\n")
+	s.do("GET "+card+"/undo", nil).is("status", "ok", "uncertain", "[]")
+	s.Holds("crlf.txt", "b\r\nmine\r\n")
 	s.do("POST "+card+"/undo", nil).is("status", "ok")
 	s.Holds("crlf.txt", "a\r\n")
 
 	// With no card named, undo passes over a save.
 	s.apply("POST /api/ide/tools/file_move", fields{"from": "a.txt", "to": "b.txt"})
+	moved := s.do("GET /api/ide/cards/undo", nil).get("card")
 	s.apply("POST /api/ide/save", fields{"path": "new.txt", "content": "typed\n"})
+	s.do("GET /api/ide/cards/undo", nil).is("card", moved)
 	s.do("POST /api/ide/cards/undo", nil).is("status", "ok")
 	s.Holds("a.txt", before, "new.txt", "typed\n")
 

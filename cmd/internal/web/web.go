@@ -5,7 +5,6 @@ package web
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log"
@@ -17,6 +16,7 @@ import (
 
 	"kazma/core/agent"
 	"kazma/core/ide"
+	"kazma/core/secret"
 )
 
 // caller is the source of the cards that requests make, and the decider in the audit trail.
@@ -61,7 +61,7 @@ func Listen(ctx context.Context, service *ide.Service, options Options) (*Server
 	}
 	name, _, _ := net.SplitHostPort(options.Addr) // Listen took it
 	s := &Server{service: service, options: options, listener: listener, life: ctx}
-	s.gate = gate{token: rand.Text(), cookie: rand.Text(), name: name, local: s.addr().IP.IsLoopback()}
+	s.gate = gate{token: secret.NewServeToken(), cookie: secret.NewServeToken(), pageKey: secret.NewServeToken(), name: name, local: s.addr().IP.IsLoopback()}
 	s.swarm = agent.NewSwarm(service, options.Agent, func(event agent.Event) {
 		if event.Type != agent.Text && event.Type != agent.Thought {
 			s.progress.Add(1)

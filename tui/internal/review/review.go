@@ -137,7 +137,7 @@ func (m *Model) Select(row int) {
 	content, title := m.Page, m.Title
 	file, hunk := m.Current()
 	if file != nil {
-		content, title = file.Content, file.Path
+		content, title = file.Content, strings.Join(append([]string{file.Path}, file.Reshaped...), " · ")
 		if len(m.Files) > 1 {
 			title += fmt.Sprintf(" · file %d of %d", m.Rows[m.at].File+1, len(m.Files))
 		}

@@ -5,6 +5,21 @@ import { toast } from "./dom.js";
 /** The workspace that the page shows. The server refuses to act on any other for it. */
 export const shown = { root: "" };
 
+/**
+ * Returns the key that every request needs beside the cookie. The server hands it over in the URL's fragment, which no request carries.
+ * It is kept for this origin's other tabs and for a reload.
+ */
+function takePageKey() {
+  const given = new URLSearchParams(location.hash.slice(1)).get("key");
+  if (given) {
+    localStorage.setItem("kazma-page-key", given);
+    history.replaceState(null, "", location.pathname);
+  }
+  return localStorage.getItem("kazma-page-key") ?? "";
+}
+
+const pageKey = takePageKey();
+
 /** A request that the server turned down. */
 export class Refusal extends Error {
   /**
@@ -30,7 +45,8 @@ export class Unreachable extends Error {
  * @param {AbortSignal} [signal]
  */
 async function request(method, route, body, signal) {
-  const headers = { "Content-Type": "application/json", "Kazma-Workspace": route === "events" ? "" : encodeURIComponent(shown.root) };
+  const workspace = route === "events" ? "" : encodeURIComponent(shown.root);
+  const headers = { "Content-Type": "application/json", "Kazma-Workspace": workspace, "Kazma-Page-Key": pageKey };
   const response = await fetch(`/api/${route}`, { method, headers, body: body && JSON.stringify(body), signal }).catch((error) => {
     throw signal?.aborted ? error : new Unreachable();
   });

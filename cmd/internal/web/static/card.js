@@ -1,5 +1,5 @@
 // One card in full, and the decision on it.
-/** @import { Card, Detail, Diff, Doc } from "./types.js" */
+/** @import { Card, Detail, Diff, Doc, Result } from "./types.js" */
 import { coalesced, get, on, post, Refusal, report, send } from "./api.js";
 import { counts, drawDiffs } from "./diff.js";
 import { asked, button, confirmed, el, fill, following, modified, toast } from "./dom.js";
@@ -18,8 +18,16 @@ export const badge = (card) => el("span", `tag ${card.undone_by ? "undone" : car
 /** @param {Detail} card */
 export const outputOf = (card) => [card.result?.output, card.result?.error].filter(Boolean).join("\n").replaceAll("\r\n", "\n");
 
-/** @param {string} [id] the newest card that still stands, if left out */
-export const undo = async (id) => report(await post(id ? `ide/cards/${id}/undo` : "ide/cards/undo"));
+/**
+ * Takes a card back. If another program may have made some of its changes, it lists them and asks first.
+ * @param {string} [id] the newest card that is not undone, if left out
+ */
+export async function undo(id) {
+  /** @type {Result} */
+  const target = await get(id ? `ide/cards/${id}/undo` : "ide/cards/undo");
+  if (target.output && !(await confirmed(`Undo card ${target.card}?`, "Undo them", el("p", {}, target.output)))) return;
+  report(await post(`ide/cards/${target.card}/undo`));
+}
 
 /**
  * Returns a file's change as accepting would write it.
@@ -141,7 +149,7 @@ class CardView {
       card.result && this.#output,
       drawDiffs(card.diffs.map(asChosen), choosing ? { file: (diff) => this.#fileControl(diff), hunk: (diff, number) => this.#hunkControl(diff, number) } : {}),
       card.unapplied && [el("h3", {}, "Your edit, which was not applied"), drawDiffs(card.unapplied)],
-      card.effects.length > 0 && [card.runs && el("h3", {}, "Changed while this ran"), drawDiffs(card.effects)],
+      card.effects.length > 0 && [card.runs && el("h3", {}, "Changed"), drawDiffs(card.effects)],
     );
     if (focused) this.view.body.focus({ preventScroll: true });
   }
@@ -157,7 +165,7 @@ class CardView {
       button([label, el("kbd", {}, key)], (event) => this.#sight?.meant(event) && action(event), `decision ${className}`);
     const [taken, all] = [card.taken ?? 0, card.hunks ?? 0];
     const accept = card.runs ? "Run" : taken < all ? `Accept ${taken} of ${all}` : "Accept";
-    const about = [badge(card), el("span", {}, oneLine(`${card.tool} from ${card.source}`)), counts(card)];
+    const about = [badge(card), el("span", {}, oneLine(`${card.tool} from ${card.source}`)), counts(card), card.reshaped?.map((text) => el("span", "tag pending", oneLine(text)))];
     const actions = this.#pending
       ? [decision("Reject", "r", () => this.#reject(), "reject"), decision(accept, "a", (event) => this.#accept(event.detail > 0), "accept")]
       : [
@@ -280,7 +288,8 @@ class CardView {
     try {
       const revision = await this.#inTurn(async () => this.#card?.revision);
       if (surprises !== this.#surprises) return toast(`Card ${this.id} has changed since it was shown, so nothing was done. Look at it again.`, true);
-      const result = await post(`ide/cards/${this.id}/${verb}`, { ...body, revision });
+      const result = await this.#send(verb, { ...body, revision });
+      if (!result) return;
       // A command's card stays, to show its output.
       if (this.#card?.runs && verb !== "reject") return;
       report(result);
@@ -291,6 +300,21 @@ class CardView {
     } finally {
       this.#busy = false;
       if (!this.view.signal.aborted) await this.refresh();
+    }
+  }
+
+  /**
+   * Sends a decision. If a command could not be undone, it asks whether to run it all the same, and gives null for a no.
+   * @param {string} verb
+   * @param {object} body
+   */
+  async #send(verb, body) {
+    try {
+      return await post(`ide/cards/${this.id}/${verb}`, body);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.result.needs_without_undo)) throw error;
+      const agreed = await confirmed("Run without undo?", "Run without undo", el("p", {}, error.message.split("\n")[0]));
+      return agreed ? await post(`ide/cards/${this.id}/${verb}`, { ...body, without_undo: true }) : null;
     }
   }
 

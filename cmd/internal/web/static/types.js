@@ -9,6 +9,7 @@
  * @property {string} [card]
  * @property {number} [exit_code]
  * @property {boolean} [stale]
+ * @property {boolean} [needs_without_undo]
  * @property {boolean} [missing]
  *
  * @typedef {{path: string, content: string, lang: string, encoding: string, version: string}} Doc
@@ -57,6 +58,7 @@
  * @property {Diff[]} effects
  * @property {Diff[]} [unapplied]
  * @property {number} [taken]
+ * @property {string[]} [reshaped]
  * @property {boolean} runs
  * @property {{text: string, preview?: string}} [command]
  * @property {{text?: string, preview?: string}} [errand]
