@@ -77,6 +77,7 @@ paths:
         - {name: q, in: query, required: true, schema: {type: string}}
         - {name: regex, in: query, schema: {type: integer, enum: [0, 1]}}
         - {name: ignore_case, in: query, schema: {type: integer, enum: [0, 1]}}
+        - {name: word, in: query, schema: {type: integer, enum: [0, 1]}}
         - {name: glob, in: query, schema: {type: string}}
         - {name: path, in: query, schema: {type: string}}
         - {$ref: "#/components/parameters/limit"}
@@ -107,6 +108,7 @@ paths:
                 allOf: [{$ref: "#/components/schemas/Result"}]
                 properties:
                   paths: {type: array, items: {type: string}}
+                  more: {type: boolean}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/write:
     post:

@@ -108,6 +108,8 @@ func reads(s *site) {
 	s.do("GET /api/ide/codebase?q=Total", nil).says(http.StatusOK, "Definitions", "function Total")
 	s.do("GET /api/ide/search?q=t.tal&regex=1&ignore_case=1", nil).is("matches.#.kind", `["function","text"]`, "more", "false")
 	s.do("GET /api/ide/files?q=ctgo", nil).is("paths", `["cart/cart.go"]`)
+	s.do("GET /api/ide/files?limit=1", nil).is("paths.#", "1", "more", "true")
+	s.do("GET /api/ide/search?q=ota&word=1", nil).is("matches.#", "0")
 	s.do("POST /api/ide/lsp", fields{"op": "definition", "path": "cart/cart.go", "line": 5, "column": 10}).says(http.StatusOK, "cart/cart.go:3:")
 	s.do("POST /api/ide/diff", fields{"path": "x", "old": "a\n", "new": "b\n"}).says(http.StatusOK, `-a\n+b\n`).is("diffs.0.changes.0.lines", `["-a\n","+b\n"]`)
 	s.do("POST /api/ide/diff", fields{"path": "cart/cart.go", "new": cart}).is("ok", "true", "diffs", "[]")

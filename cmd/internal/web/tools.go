@@ -112,10 +112,11 @@ func (c *call) search() (*reply, error) {
 	limit, badLimit := c.limit()
 	regex, badRegex := c.flag("regex", false)
 	anyCase, badCase := c.flag("ignore_case", false)
-	if err := errors.Join(badLimit, badRegex, badCase); err != nil {
+	word, badWord := c.flag("word", false)
+	if err := errors.Join(badLimit, badRegex, badCase, badWord); err != nil {
 		return nil, err
 	}
-	query := index.Query{Pattern: c.query("q"), Regex: regex, IgnoreCase: anyCase, Path: c.query("path"), Glob: c.query("glob"), Limit: limit}
+	query := index.Query{Pattern: c.query("q"), Regex: regex, IgnoreCase: anyCase, Word: word, Path: c.query("path"), Glob: c.query("glob"), Limit: limit}
 	if query.Pattern == "" {
 		return nil, missing("q")
 	}
@@ -132,10 +133,10 @@ func (c *call) findFiles() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches, err := c.ws.FindFiles(c.ctx, c.query("q"), limit)
+	matches, more, err := c.ws.BestFiles(c.ctx, c.query("q"), limit)
 	paths := make([]string, len(matches))
 	for i, match := range matches {
 		paths[i] = match.Path
 	}
-	return found(fields{"paths": paths}, err)
+	return found(fields{"paths": paths, "more": more}, err)
 }

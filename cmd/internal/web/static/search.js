@@ -64,8 +64,8 @@ export function findFile() {
   box.className = "finder";
   const refresh = coalesced(async () => {
     const [, q, line] = /^(.*?)(?::(\d*))?$/s.exec(input.value) ?? [];
-    /** @type {{paths: string[]}} */
-    const { paths } = await get("ide/files", { q, limit: "50" });
+    /** @type {{paths: string[], more: boolean}} */
+    const { paths, more } = await get("ide/files", { q, limit: "50" });
     const rows = paths.map((path) => {
       const choose = () => {
         box.close();
@@ -73,7 +73,7 @@ export function findFile() {
       };
       return row(path, choose, oneLine(baseName(path)), el("span", "dim grow", oneLine(folderOf(path))));
     });
-    fill(list, rows.length ? rows : el("p", "empty", "No file has such a name."));
+    fill(list, rows.length ? rows : el("p", "empty", "No file has such a name."), more && el("p", "empty", "There are more. Type more of the name."));
   });
   input.oninput = refresh;
   box.onclick = (event) => event.target === box && box.close();
