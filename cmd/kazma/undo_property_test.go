@@ -10,6 +10,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -241,6 +242,8 @@ func (r *trial) keepWriting() (stop func()) {
 	}
 }
 
+var staleLock = regexp.MustCompile(`Unable to create '(.*\.lock)': File exists`)
+
 func (r *trial) run() {
 	r.plant()
 	existing, folders := slices.Clone(r.files), slices.Clone(r.folders)
@@ -303,6 +306,11 @@ func (r *trial) run() {
 	r.must("", "cards")
 	moved := r.head() != head
 	undone := r.finish(r.command("", undo...))
+	// A git that is killed at the wrong moment leaves its lock. Undo then names the file for the user to remove.
+	for killed != "" && staleLock.MatchString(undone.stderr) {
+		r.Check(os.Remove(staleLock.FindStringSubmatch(undone.stderr)[1]))
+		undone = r.finish(r.command("", undo...))
+	}
 	fail := func(format string, args ...any) {
 		r.T.Fatalf("%s\nScript (killed: %q):\n%s\nUndo: %+v\n%s", fmt.Sprintf(format, args...), killed, strings.Join(script, "\n"),
 			undone, r.must("", "cards", "show", card).stdout)

@@ -18,12 +18,20 @@ import (
 // back, and a command is marked as interrupted and never run again, with a
 // checkpoint of what it changed. A tied card that still waits is withdrawn.
 func (q *Queue) Recover(ctx context.Context) error {
-	// Whether a process is dead is settled first, so that none can die between the two steps below.
+	// Whether a process is dead is settled first, so that none can die between the steps below.
 	cards, err := q.space.Busy(ctx)
 	if err != nil {
 		return err
 	}
 	orphans := slices.DeleteFunc(slices.Clone(cards), func(card store.Card) bool { return card.Lease == "" || q.space.Alive(card.Lease) })
+	// An agent's accepted edits come before its turn, which would otherwise count them as made unasked.
+	for _, card := range orphans {
+		if card.Hunks > 0 {
+			if err := q.interrupt(ctx, card); err != nil {
+				return err
+			}
+		}
+	}
 	waiting, err := q.recoverTracking(ctx)
 	if err != nil {
 		return err
@@ -32,7 +40,7 @@ func (q *Queue) Recover(ctx context.Context) error {
 		q.notifyUnrecorded(id, cause)
 	}
 	for _, card := range orphans {
-		if waiting[card.ID] == nil {
+		if card.Hunks == 0 && waiting[card.ID] == nil {
 			if err := q.interrupt(ctx, card); err != nil {
 				return err
 			}

@@ -191,6 +191,12 @@ func TestReplaceAcrossTheProjectIsOneCard(t *testing.T) {
 	b.Is(b.W.Replace(b.Ctx, index.Query{Pattern: "absent"}, ""), ide.Error, "nothing matches")
 }
 
+func TestAReplacementThatOutgrowsTheFileLimitIsRefused(t *testing.T) {
+	// In full, the result would be 100 GB.
+	b := idetest.New(t, "a.txt", strings.Repeat("x", 100_000))
+	b.Is(b.W.Replace(b.Ctx, index.Query{Pattern: "x"}, strings.Repeat("y", 1_000_000)), ide.Error, "a.txt", "limits.file_bytes")
+}
+
 func TestWatchSeesOtherProcessesAndTheDisk(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
 	screen, err := b.Open(ide.Options{Live: true}).Workspace(b.Ctx)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kazma/core/approval"
+	"kazma/core/config"
 	"kazma/core/patch"
 	"kazma/index"
 	"kazma/index/regex"
@@ -30,10 +31,11 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 	if len(paths) == 0 {
 		return Failure(fmt.Errorf("nothing matches %s, so there is nothing to replace", query.Pattern))
 	}
-	replace, err := replacer(query, replacement)
+	pattern, err := regex.Compile(query.Pattern, query.Options())
 	if err != nil {
 		return Failure(err)
 	}
+	most := w.config.Limits.FileBytes
 	files := make([]Rewrite, len(paths))
 	for i, name := range paths {
 		raw, err := w.ReadFile(ctx, name)
@@ -44,23 +46,28 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 		if err := encoding.Check([]byte(replacement)); err != nil {
 			return Failure(fmt.Errorf("%s: %w", name, err))
 		}
+		template := replacementTemplate(replacement, query.Regex, text)
 		var replaced []byte
-		crlf := bytes.Contains(text, []byte("\r\n"))
 		for line := range bytes.Lines(text) {
 			body := bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))
-			replaced = append(append(replaced, replace(body, crlf)...), line[len(body):]...)
+			replaced = pattern.AppendReplaced(replaced, body, template, most)
+			replaced = append(replaced, line[len(body):]...)
+			if int64(len(replaced)) > most {
+				return Failure(config.TooLarge(name+" after the replacement", "file_bytes", most))
+			}
 		}
 		files[i] = Rewrite{Path: name, Base: raw, Data: encoding.Encode(replaced)}
 	}
 	return w.ProposeRewrites(ctx, approval.User, fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
 }
 
-func replacer(query index.Query, replacement string) (func(line []byte, crlf bool) []byte, error) {
-	pattern, err := regex.Compile(query.Pattern, query.Options())
-	if !query.Regex {
-		template := []byte(strings.ReplaceAll(replacement, "$", "$$"))
-		return func(line []byte, _ bool) []byte { return pattern.ReplaceAll(line, template) }, err
+// replacementTemplate returns what the user typed as a template, with the line endings of the text that it goes into.
+func replacementTemplate(replacement string, isRegex bool, text []byte) []byte {
+	switch {
+	case !isRegex:
+		return []byte(strings.ReplaceAll(replacement, "$", "$$"))
+	case bytes.Contains(text, []byte("\r\n")):
+		return []byte(patch.Template(replacement, "\r\n"))
 	}
-	templates := map[bool][]byte{false: []byte(patch.Template(replacement, "\n")), true: []byte(patch.Template(replacement, "\r\n"))}
-	return func(line []byte, crlf bool) []byte { return pattern.ReplaceAll(line, templates[crlf]) }, err
+	return []byte(patch.Template(replacement, "\n"))
 }

@@ -20,7 +20,7 @@ import (
 
 // unpack opens a data folder that a released Kazma wrote, beside the workspace
 // that it was written for. These archives are never changed.
-func unpack(t *testing.T, name string) *idetest.Bench {
+func unpack(t *testing.T, name string, statements ...string) *idetest.Bench {
 	dir := gittest.Folder(t, "")
 	file, err := os.Open("testdata/stored/" + name + ".tar.gz")
 	dir.Check(err)
@@ -40,6 +40,10 @@ func unpack(t *testing.T, name string) *idetest.Bench {
 	defer db.Close()
 	_, err = db.Exec(`UPDATE workspaces SET root = ?`, dir.Abs("shop"))
 	dir.Check(err)
+	for _, statement := range statements {
+		_, err = db.Exec(statement)
+		dir.Check(err)
+	}
 	return idetest.In(dir.Sub("shop"), "KAZMA_DATA_DIR="+dir.Abs("data"))
 }
 
@@ -88,6 +92,18 @@ func TestFormat2OpensWhole(t *testing.T) {
 		b.Is(b.W.Undo(b.Ctx, id), ide.OK)
 	}
 	sameTree(b, map[string]string{"cart.txt": crlf(lines(13)), "old é.txt": "old\n", "big.txt": lines(30000)})
+}
+
+func TestAnOldRuleForAFormatterCoversOnlyItsCheck(t *testing.T) {
+	b := unpack(t, "format-2", `INSERT INTO rules (workspace, words) SELECT workspaces.id, value FROM workspaces,
+		json_each('[["black"], ["uv","run","black"], ["cargo","fmt"], ["go","test"]]')`)
+	rules, err := b.W.Rules(b.Ctx)
+	b.Check(err)
+	b.Says(fmt.Sprint(rules), "[black --check]", "[uv run black --check]", "[cargo fmt --check]", "[go test]")
+	b.Is(b.Call("shell_exec", "command", "black ."), ide.Pending)
+	if result := b.Call("shell_exec", "command", "black --check no-such-file.py"); result.Status == ide.Pending {
+		t.Errorf("the check asks: %+v", result)
+	}
 }
 
 func TestAStoreFromANewerKazmaIsLeftUntouched(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -27,6 +26,7 @@ const largestFile = 1 << 20
 type Vault struct {
 	root   string
 	config config.Config
+	names  []namePattern
 
 	mu      sync.Mutex
 	folders map[string]*folder
@@ -38,7 +38,7 @@ type Vault struct {
 
 // NewVault returns the vault of the workspace at root. It reads no file yet.
 func NewVault(root string, settings config.Config) *Vault {
-	return &Vault{root: root, config: settings, tracked: map[string]*tracking{}}
+	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*tracking{}}
 }
 
 // Secrets is what is secret at one moment.
@@ -130,27 +130,6 @@ func settingsValues(settings config.Config) []value {
 		addTable(map[string]string{"url": server.URL})
 	}
 	return found
-}
-
-// HasSecretName reports whether a path matches the setting security.secret_files. The last pattern that matches decides.
-func (v *Vault) HasSecretName(file string) bool {
-	file = strings.ToLower(filepath.ToSlash(file))
-	base := path.Base(file)
-	secret := false
-	for _, pattern := range v.config.Security.SecretFiles {
-		pattern, exception := strings.CutPrefix(pattern, "!")
-		if secret == !exception {
-			continue
-		}
-		name := base
-		for range strings.Count(pattern, "/") {
-			name = file[strings.LastIndexByte(file[:max(len(file)-len(name)-1, 0)], '/')+1:]
-		}
-		if matched, _ := path.Match(strings.ToLower(pattern), name); matched {
-			secret = !exception
-		}
-	}
-	return secret
 }
 
 // IsFile reports whether an absolute path leads to a secret file, under any name or link.

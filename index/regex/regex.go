@@ -115,11 +115,14 @@ func (re *Regexp) Expand(dst, template, line []byte, match []int) []byte {
 	return re.ascii.Expand(dst, template, line, match)
 }
 
-// ReplaceAll returns line with every match replaced by the expanded template.
-func (re *Regexp) ReplaceAll(line, template []byte) []byte {
-	var out []byte
+// AppendReplaced appends line to out, with each match replaced by the template
+// as Expand reads it. It stops early once out is longer than most bytes.
+func (re *Regexp) AppendReplaced(out, line, template []byte, most int64) []byte {
 	done := 0
 	for _, match := range re.FindAllGroups(line) {
+		if int64(len(out)) > most {
+			return out
+		}
 		out = append(out, line[done:match[0]]...)
 		out = re.Expand(out, template, line, match)
 		done = match[1]

@@ -33,7 +33,7 @@ func TestWordsOfAnyScript(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := string(re.ReplaceAll([]byte(c.line), []byte("<$0>"))); got != c.want {
+		if got := string(re.AppendReplaced(nil, []byte(c.line), []byte("<$0>"), 1000)); got != c.want {
 			t.Errorf("%s in %q gives %q, want %q", c.pattern, c.line, got, c.want)
 		}
 	}
