@@ -81,7 +81,7 @@ func (c *comparison) keepOwn(log *writelog.Log) (others []*difference) {
 		if listed[name] || c.find(name) != nil || filepath.IsAbs(name) || checkpoint.InGitFolder(name) || c.lister.skips(name, false) {
 			continue
 		}
-		if _, err := os.Lstat(abs); err != nil {
+		if writelog.Stat(abs) == nil {
 			own = append(own, &difference{old: entry{name: name}})
 		}
 	}

@@ -75,6 +75,16 @@ func TestEditsOfOneFileByACommandAndTheUserAreKeptApart(t *testing.T) {
 	b.Holds("before.txt", lines(20, 1, "mine"), "after.txt", lines(20, 1, "mine"), "between.txt", lines(20, 1, "mine"))
 }
 
+func TestTheUsersNewFileComesBackWithAFolderThatALinkReplaced(t *testing.T) {
+	needWriteLog(t)
+	b := idetest.New(t, "lib/a.txt", "a\n")
+	id, resume := gated(t, b, "gate", "true", "mv lib moved; ln -s moved lib")
+	b.Write("lib/mine.txt", "mine\n")
+	resume()
+	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	sameTree(b, map[string]string{"lib": "(folder)", "lib/a.txt": "a\n", "lib/mine.txt": "mine\n"})
+}
+
 func TestOverlappingCommandsEachGetTheirOwnChanges(t *testing.T) {
 	needWriteLog(t)
 	b := idetest.New(t, "shared.txt", lines(20))

@@ -64,13 +64,17 @@ type sighting struct {
 }
 
 func look(path string) (sighting, fs.FileInfo) {
-	info, err := os.Lstat(path)
-	if err != nil {
-		return sighting{}, nil
+	info := Stat(path)
+	return sightingOf(info), info
+}
+
+func sightingOf(info fs.FileInfo) sighting {
+	if info == nil {
+		return sighting{}
 	}
 	stat := info.Sys().(*syscall.Stat_t)
 	links := uint64(stat.Nlink) //nolint:unconvert // it is narrower on arm64
-	return sighting{inode: stat.Ino, links: links, changed: stat.Ctim.Nano(), mode: info.Mode()}, info
+	return sighting{inode: stat.Ino, links: links, changed: stat.Ctim.Nano(), mode: info.Mode()}
 }
 
 func (s sighting) hardLinked() bool { return s.mode.IsRegular() && s.links > 1 }
@@ -119,7 +123,8 @@ func (j *journal) write(path string) {
 	if place == "" {
 		return
 	}
-	now, info := look(path)
+	info, _ := os.Lstat(path) // its links have only just been resolved; nil where nothing exists
+	now := sightingOf(info)
 	known := j.inodes[now.inode]
 	var linked uint64 // the inode of a file with several names, the first time that it is written
 	if now.hardLinked() && !known {

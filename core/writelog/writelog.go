@@ -13,6 +13,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"kazma/core/store"
@@ -78,12 +79,26 @@ func (s *State) File() (*store.File, bool) {
 
 // Describes reports whether the path is still in this state.
 func (s *State) Describes(path string) bool {
-	info, err := os.Lstat(path)
-	if err != nil {
+	info := Stat(path)
+	if info == nil {
 		return !s.Exists
 	}
 	now := stateOf(info)
 	return s.Exists && now.Mode == s.Mode && now.Size == s.Size && now.Modified == s.Modified
+}
+
+// Stat describes what is at a path of a log, or returns nil. If one of the path's
+// folders has since become a link, what lies behind that link is another path's.
+func Stat(path string) fs.FileInfo {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return nil
+	}
+	folder, err := filepath.EvalSymlinks(filepath.Dir(path))
+	if err != nil || folder != filepath.Dir(path) {
+		return nil
+	}
+	return info
 }
 
 func stateOf(info fs.FileInfo) *State {
