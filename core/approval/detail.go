@@ -62,6 +62,9 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	}
 	if plan.Grant != nil {
 		d.About = []string{fmt.Sprintf("Grants %s access to %s for one hour.", plan.Grant.Mode, plan.Grant.Path), "Reason: " + plan.Grant.Reason}
+		if plan.Grant.Secret {
+			d.Warnings = []string{"This is a secret file. The agent's model will see it, but for the values that Kazma recognises and masks."}
+		}
 	}
 	if plan.Errand != nil && card.Hunks == 0 {
 		d.Errand, d.Warnings = plan.Errand, []string{plan.Errand.Warning}

@@ -43,6 +43,8 @@ type Grant struct {
 	Path   string `json:"path"`
 	Mode   string `json:"mode"`
 	Reason string `json:"reason"`
+	// Secret says that the path is a secret file.
+	Secret bool `json:"secret,omitempty"`
 }
 
 // Origin says which tool made a plan, and for whom.

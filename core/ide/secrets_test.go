@@ -50,7 +50,9 @@ func TestASecretFileNeedsAGrantUnderAnyName(t *testing.T) {
 		t.Errorf("the user's editor gets %q, %v", own, err)
 	}
 
-	b.Apply("request_path_access", "path", "notes.md", "mode", "read", "reason", "the port")
+	request := b.Card("request_path_access", "path", "notes.md", "mode", "read", "reason", "the port")
+	b.Says(b.Show(request).Text(), "Warning: This is a secret file")
+	b.Is(b.Accept(request), ide.OK)
 	b.Is(b.Call("file_read", "path", ".env"), ide.OK, "DEBUG=true\nPORT=3000\nDB_PASSWORD=[masked:DB_PASSWORD]\n")
 }
 

@@ -28,7 +28,7 @@ func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.
 	case c.screen != nil && c.screen.IsFile(ctx, path):
 		return approval.Plan{
 			Summary: fmt.Sprintf("Allow %s access to the secret file %s", mode, path),
-			Grant:   &approval.Grant{Path: path, Mode: string(mode), Reason: args.Reason},
+			Grant:   &approval.Grant{Path: path, Mode: string(mode), Reason: args.Reason, Secret: true},
 		}, nil
 	case filepath.Dir(path) == path:
 		return approval.Plan{}, errors.New("a filesystem root cannot be granted; ask for the folder that is needed")
