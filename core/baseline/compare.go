@@ -23,6 +23,9 @@ type difference struct {
 	uncertain     bool
 }
 
+// relinked reports whether the path has become one of the names of another file.
+func (d *difference) relinked() bool { return d.now.HardLinked && d.now.Inode != d.old.stamp.Inode }
+
 // comparison is what the stamps say has changed since the baseline.
 type comparison struct {
 	*Baseline

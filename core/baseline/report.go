@@ -92,7 +92,9 @@ func (c *comparison) keepOwn(log *writelog.Log) (others []*difference) {
 
 // changes turns the loaded differences into changes, each without what others did to the same file.
 func (c *comparison) changes(log *writelog.Log, later []laterCard) []store.Change {
-	var changes []store.Change
+	// joined are the files that took the place of an identical one. That name has
+	// no change to take back, so it must not follow when their other names are put back.
+	joined := map[uint64]bool{}
 	for _, d := range c.covered {
 		switch {
 		case log == nil:
@@ -101,9 +103,15 @@ func (c *comparison) changes(log *writelog.Log, later []laterCard) []store.Chang
 		case !c.separate(d, c.history(d, log)):
 			c.advance(d, later, false)
 		}
+		if d.relinked() && checkpoint.Identical(d.before, d.after) {
+			joined[d.now.Inode] = true
+		}
+	}
+	var changes []store.Change
+	for _, d := range c.covered {
 		for _, change := range checkpoint.Transition(d.old.name, d.before, d.after) {
 			change.Uncertain = d.uncertain
-			change.Relinked = d.now.HardLinked && d.now.Inode != d.old.stamp.Inode
+			change.Relinked = d.relinked() || joined[d.now.Inode]
 			changes = append(changes, change)
 		}
 	}

@@ -45,6 +45,7 @@ func TestUndoAfterACommandGivesTheTreeAsItWas(t *testing.T) {
 		"empty folders":                       "rmdir empty; mkdir -p made/deep",
 		"a folder becomes a link":             "mv src lib; ln -s lib src",
 		"a file becomes a hard link":          "ln -f src/a.txt src/b.txt; echo more >> src/a.txt",
+		"a copy is linked to its source":      "cp src/a.txt src/b.txt; ln -f src/b.txt src/a.txt",
 		"git's objects are pruned":            "git rm -qf staged.txt; git gc -q --prune=now",
 		"the repository is removed":           "rm -rf .git src",
 	} {
