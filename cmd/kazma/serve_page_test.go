@@ -190,7 +190,7 @@ func TestPageRunsCommandsAndGrantsPaths(t *testing.T) {
 	b.api("ide/run", `{"command":"echo first; until test -e go; do sleep 0.1; done; echo made > made.txt"}`)
 	b.click("#cards .row", "echo first").armed("Lift the confinement").shoot("command").click(".accept", "Run").sees(".output", "first").sees(".view .tag", "running")
 	b.Write("go", "")
-	b.sees(".view", "CHANGED WHILE THIS RAN", "made.txt")
+	b.sees(".view h3", "CHANGED").sees(".view", "made.txt")
 
 	b.press(kb.F7).press("echo mine; sleep 60\r").sees("#output", "mine").shoot("running").click("#ran-head button", "Stop").sees("#output", "cancelled")
 
@@ -266,8 +266,9 @@ func TestPageReconnects(t *testing.T) {
 	b.sees("#banner", "Reconnecting")
 	b.propose(twoHunks)
 	again := b.serve("--addr", strings.TrimPrefix(b.base, "http://"))
-	// As if the new URL were opened in another tab.
-	b.sees("#banner", "restarted").until("fetch(%q)", again.url).sees("#waiting", "1 card").until("banner.hidden")
+	b.sees("#banner", "restarted").until("window.otherTab = open(%q)", again.url)
+	b.until(`otherTab.document.querySelector("#tree .row") !== null`).until("otherTab.close(), true")
+	b.sees("#waiting", "1 card").until("banner.hidden")
 	b.press("s", ctrl).holds("README.md", "kept # Shop\n")
 }
 

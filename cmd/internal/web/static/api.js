@@ -6,19 +6,17 @@ import { toast } from "./dom.js";
 export const shown = { root: "" };
 
 /**
- * Returns the key that every request needs beside the cookie. The server hands it over in the URL's fragment, which no request carries.
- * It is kept for this origin's other tabs and for a reload.
+ * Stores the key that every request needs beside the cookie. The server hands it over in the URL's fragment, which no request carries.
+ * This origin's other tabs share it, so they go on after a restart once the new URL has been opened in one.
  */
-function takePageKey() {
+function storePageKey() {
   const given = new URLSearchParams(location.hash.slice(1)).get("key");
-  if (given) {
-    localStorage.setItem("kazma-page-key", given);
-    history.replaceState(null, "", location.pathname);
-  }
-  return localStorage.getItem("kazma-page-key") ?? "";
+  if (!given) return;
+  localStorage.setItem("kazma-page-key", given);
+  history.replaceState(null, "", location.pathname);
 }
 
-const pageKey = takePageKey();
+storePageKey();
 
 /** A request that the server turned down. */
 export class Refusal extends Error {
@@ -46,6 +44,7 @@ export class Unreachable extends Error {
  */
 async function request(method, route, body, signal) {
   const workspace = route === "events" ? "" : encodeURIComponent(shown.root);
+  const pageKey = localStorage.getItem("kazma-page-key") ?? "";
   const headers = { "Content-Type": "application/json", "Kazma-Workspace": workspace, "Kazma-Page-Key": pageKey };
   const response = await fetch(`/api/${route}`, { method, headers, body: body && JSON.stringify(body), signal }).catch((error) => {
     throw signal?.aborted ? error : new Unreachable();
