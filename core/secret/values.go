@@ -13,9 +13,11 @@ type value struct{ name, text string }
 
 var (
 	// assignment matches a line of a dotenv, ini, npmrc, YAML or JSON file that gives a name a value.
-	assignment = regexp.MustCompile(`^\s*(?:export\s+)?"?(?://\S*:)?([\w.-]+)"?\s*[=:]\s*(.*)$`)
+	assignment = regexp.MustCompile(`^\s*(?:(?:export|set|declare|readonly)\s+(?:-\w+\s+)*)?"?(?://\S*:)?([\w.-]+)"?\s*[=:]\s*(.*)$`)
 	// netrcPassword matches a password in a .netrc.
 	netrcPassword = regexp.MustCompile(`(?:^|\s)password\s+(\S+)`)
+	// pgpassLine matches a line of PostgreSQL's password file: host, port, database, user and password.
+	pgpassLine = regexp.MustCompile(`^[\w.*/-]+:(?:\d+|\*):[^:]+:[^:]+:(.+)$`)
 	// urlLogin matches the user and the password in a URL.
 	urlLogin = regexp.MustCompile(`(\w+)://([^/\s:@]*)(?::([^/\s]*))?@`)
 	// authorization matches the credential in an HTTP header.
@@ -36,18 +38,22 @@ func valuesInFile(file, text string, all bool) []value {
 			inCertificate = strings.Contains(line, "BEGIN CERTIFICATE") || strings.Contains(line, "BEGIN PUBLIC KEY")
 		}
 		password := netrcPassword.FindStringSubmatch(line)
+		pgpass := pgpassLine.FindStringSubmatch(line)
 		// A line that is commented out often holds the value for another environment.
 		pair := assignment.FindStringSubmatch(strings.TrimLeft(line, "#; "))
 		switch {
 		case inCertificate:
 		case keyLine.MatchString(line) && !strings.Contains(strings.TrimRight(line, "="), "="):
 			found = append(found, value{file, line})
+		case pgpass != nil:
+			found = append(found, valuesOf("password", pgpass[1], all)...)
 		case pair != nil && !strings.HasPrefix(pair[2], "//"):
 			found = append(found, valuesOf(pair[1], unquote(pair[2]), all)...)
 		case password != nil:
 			found = append(found, valuesOf("password", password[1], all)...)
 		default:
-			found = append(found, valuesOf(file, line, false)...)
+			// A token may stand alone, or on a later line of a quoted value.
+			found = append(found, valuesOf(file, strings.Trim(line, `"',`), all)...)
 		}
 	}
 	return found
