@@ -3,7 +3,6 @@ package approval
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -64,7 +63,7 @@ func (q *Queue) acceptErrand(ctx context.Context, card store.Card, plan Plan, de
 	case card.Hunks > 0:
 		return q.acceptEdit(ctx, card.ID, decision)
 	case decision.Hunks != nil || len(decision.Edits) > 0:
-		err = fmt.Errorf("card %s has no hunks to choose or edit; accept or reject it whole", card.ID)
+		err = errNoHunks(card.ID)
 	default:
 		err = q.startErrand(ctx, &card, plan, decision)
 	}

@@ -87,10 +87,7 @@ func linkedFiles(guard *workspace.Guard, changes []store.Change) []*linkedFile {
 
 // hardLinks describes a file, and says how many names it has.
 func hardLinks(guard *workspace.Guard, name string) (fs.FileInfo, int) {
-	abs := filepath.FromSlash(name)
-	if !filepath.IsAbs(abs) {
-		abs = filepath.Join(guard.Root, abs)
-	}
+	abs := workspace.Absolute(guard.Root, name)
 	info, err := os.Lstat(abs)
 	if err != nil || !info.Mode().IsRegular() {
 		return nil, 0

@@ -48,14 +48,7 @@ func (t Tree) newLister(ctx context.Context, repo *gitread.Repo) *lister {
 }
 
 // absolute returns the path of an entry's name.
-func absolute(root, name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(root, name)
-}
-
-func (t Tree) absolute(name string) string { return absolute(t.Guard.Root, name) }
+func (t Tree) absolute(name string) string { return workspace.Absolute(t.Guard.Root, name) }
 
 // name is the reverse of absolute.
 func (t Tree) name(abs string) string {

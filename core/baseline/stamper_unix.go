@@ -9,6 +9,8 @@ import (
 	"path"
 
 	"golang.org/x/sys/unix"
+
+	"kazma/core/workspace"
 )
 
 // stamper keeps the last folder open, so that a file in it costs one look-up.
@@ -22,7 +24,7 @@ func (s *stamper) stamp(name string) stamp {
 	dir, base := path.Split(name)
 	if !s.open || dir != s.dir {
 		s.close()
-		fd, err := unix.Open(absolute(s.root, dir), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		fd, err := unix.Open(workspace.Absolute(s.root, dir), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
 		if err != nil {
 			return stampOfFailure(err)
 		}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/windows"
+
+	"kazma/core/workspace"
 )
 
 // stamper has no time of last change here, so the time of last write stands in.
@@ -15,7 +17,7 @@ import (
 type stamper struct{ root string }
 
 func (s *stamper) stamp(name string) stamp {
-	info, err := os.Lstat(absolute(s.root, name))
+	info, err := os.Lstat(workspace.Absolute(s.root, name))
 	if errors.Is(err, fs.ErrPermission) {
 		return hidden
 	}

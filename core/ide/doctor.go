@@ -80,7 +80,6 @@ func checkLandlock() Finding {
 	return Finding{"landlock", OK, "commands can write only the workspace, its grants and caches", ""}
 }
 
-// checkDocker asks the engine only if the user has chosen to depend on it.
 func checkWriteLog() Finding {
 	if !writelog.Available() {
 		return Finding{"undo", warning, "this system cannot tell a command's changes from another program's, so undo asks before it takes them back",
@@ -89,6 +88,7 @@ func checkWriteLog() Finding {
 	return Finding{"undo", OK, "a command's card holds only its own changes", ""}
 }
 
+// checkDocker asks the engine only if the user has chosen to depend on it.
 func checkDocker(ctx context.Context, settings config.Config) Finding {
 	path, err := gitread.LookPath(settings.Env, "docker")
 	switch {

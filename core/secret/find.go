@@ -22,7 +22,7 @@ type folder struct {
 	folders, files []string
 }
 
-// unchanged reports whether a file is surely as it was when settled returned was.
+// unchanged reports whether two looks found the same file, with the same time and size. Was may be nil.
 func unchanged(was, now fs.FileInfo) bool {
 	return was != nil && os.SameFile(was, now) && was.ModTime().Equal(now.ModTime()) && was.Size() == now.Size()
 }
@@ -107,7 +107,7 @@ func (v *Vault) trackingOf(ctx context.Context, repo *gitread.Repo, files []stri
 	}
 	t := v.tracked[repo.Top()]
 	// Git replaces its index whole, so the same file is the same index.
-	if t == nil || !os.SameFile(t.index, info) || !t.index.ModTime().Equal(info.ModTime()) || t.index.Size() != info.Size() {
+	if t == nil || !unchanged(t.index, info) {
 		t = &tracking{index: info, tracks: map[string]bool{}}
 		v.tracked[repo.Top()] = t
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 
@@ -49,21 +47,6 @@ func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
 
 // File returns the path of a disposable file that belongs to the workspace.
 func (w *Space) File(name string) string { return filepath.Join(w.dir, name) }
-
-// Cache returns what SetCache stored under name, or nil.
-func (w *Space) Cache(name string) ([]byte, error) {
-	data, err := os.ReadFile(w.File(name))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	return data, err
-}
-
-// SetCache stores data that can be made again, without waiting for the disk.
-// The caller holds the workspace lock and must be able to spot a torn value.
-func (w *Space) SetCache(name string, data []byte) error {
-	return os.WriteFile(w.File(name), data, 0o600)
-}
 
 // Lock waits until no other goroutine or process is changing the workspace.
 func (w *Space) Lock() (unlock func(), err error) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,10 +93,7 @@ func (w *withheld) has(name string) bool {
 	if known {
 		return secret
 	}
-	abs := filepath.FromSlash(name)
-	if !filepath.IsAbs(abs) {
-		abs = filepath.Join(w.guard.Root, abs)
-	}
+	abs := workspace.Absolute(w.guard.Root, name)
 	w.secret[name] = w.checkSecret(name, abs) != nil
 	if w.secret[name] {
 		w.names = append(w.names, name)

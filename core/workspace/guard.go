@@ -144,6 +144,14 @@ func (g *Guard) Close() {
 	g.roots = nil
 }
 
+// Absolute returns the path of a name as a Target has it: relative to root, or absolute. It checks nothing.
+func Absolute(root, name string) string {
+	if filepath.IsAbs(name) {
+		return filepath.Clean(name)
+	}
+	return filepath.Join(root, name)
+}
+
 // CheckDepth refuses a path that is nested too deeply, before any work is spent on its parts.
 func (g *Guard) CheckDepth(path string) error {
 	below := filepath.ToSlash(strings.TrimPrefix(path, g.Root))
