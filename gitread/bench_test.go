@@ -14,7 +14,8 @@ import (
 // BenchmarkRead alternates a read with the same one by plain git, and reports the ratio of their medians.
 func BenchmarkRead(b *testing.B) {
 	d := gittest.Folder(b, "")
-	if d.Path = os.Getenv("KAZMA_BENCH_TREE"); d.Path == "" {
+	d.Path = os.Getenv("KAZMA_BENCH_TREE")
+	if d.Path == "" {
 		b.Skip("set KAZMA_BENCH_TREE to a git copy of GOROOT/src")
 	}
 	repo := open(d)

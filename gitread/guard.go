@@ -125,7 +125,8 @@ func (g *guard) copyIndex(gitDir string) (err error) {
 			err = fmt.Errorf("copy git's index to the temporary folder: %w", err)
 		}
 	}()
-	if g.scratch, err = os.MkdirTemp("", "kazma-git-"); err != nil {
+	g.scratch, err = os.MkdirTemp("", "kazma-git-")
+	if err != nil {
 		return err
 	}
 	name := filepath.Join(g.scratch, "index")

@@ -41,7 +41,8 @@ func (r *Repo) Log(ctx context.Context, o LogOptions) ([]Commit, error) {
 			return nil, err
 		}
 	}
-	if args = append(args, o.Revs...); len(o.Revs) == 0 {
+	args = append(args, o.Revs...)
+	if len(o.Revs) == 0 {
 		args = append(args, "--ignore-missing", "HEAD")
 	}
 	scope := r.scope()
@@ -89,7 +90,8 @@ func (r *Repo) CommitFiles(ctx context.Context, id string) ([]Entry, error) {
 	pair = pair[:min(len(pair), 2)]
 	slices.Reverse(pair)
 	args := []string{"diff-tree", "-r", "-z", "--raw", "--root", "--no-commit-id", "--find-renames", "--no-ext-diff", "--no-textconv"}
-	if out, err = r.output(ctx, g.call(slices.Concat(args, pair, r.scope())...)); err != nil {
+	out, err = r.output(ctx, g.call(slices.Concat(args, pair, r.scope())...))
+	if err != nil {
 		return nil, err
 	}
 	var entries []Entry
@@ -103,7 +105,8 @@ func (r *Repo) CommitFiles(ctx context.Context, id string) ([]Entry, error) {
 			e.From, f = strings.TrimPrefix(f[1], r.prefix), f[1:]
 		}
 		var ok bool
-		if e.Path, ok = r.local(f[1]); ok {
+		e.Path, ok = r.local(f[1])
+		if ok {
 			entries = append(entries, e)
 		}
 	}
@@ -142,9 +145,11 @@ func (r *Repo) Blame(ctx context.Context, path string) ([]BlameLine, error) {
 		key, value, _ := strings.Cut(line, " ")
 		switch {
 		case commit == nil:
-			if commit = commits[key]; commit == nil {
+			commit = commits[key]
+			if commit == nil {
 				commit = &BlameLine{}
-				if commits[key] = commit; strings.Trim(key, "0") != "" {
+				commits[key] = commit
+				if strings.Trim(key, "0") != "" {
 					commit.ID = key
 				}
 			}

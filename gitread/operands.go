@@ -56,7 +56,8 @@ func (r *Repo) checkPathspec(spec string) (checked string, selects bool, err err
 			return "", false, refuse("pathspec magic %q in %s is not allowed in a read; use top, exclude, glob, icase or literal", word, spec)
 		}
 	}
-	if checked, err = r.checkPath(base, pattern); err != nil {
+	checked, err = r.checkPath(base, pattern)
+	if err != nil {
 		return "", false, err
 	}
 	if len(kept) > 0 {

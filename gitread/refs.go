@@ -26,7 +26,8 @@ func (r *Repo) Branches(ctx context.Context) ([]Branch, error) {
 			continue
 		}
 		b := Branch{ID: f[1], Upstream: f[2], Current: f[3] == "*"}
-		if b.Name, b.Remote = strings.CutPrefix(f[0], "refs/remotes/"); !b.Remote {
+		b.Name, b.Remote = strings.CutPrefix(f[0], "refs/remotes/")
+		if !b.Remote {
 			b.Name = strings.TrimPrefix(f[0], "refs/heads/")
 		}
 		branches = append(branches, b)

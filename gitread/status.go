@@ -58,7 +58,8 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 		case "1":
 			e = changedEntry(rest, 7)
 		case "2":
-			if e = changedEntry(rest, 8); len(lines) > 1 {
+			e = changedEntry(rest, 8)
+			if len(lines) > 1 {
 				lines = lines[1:]
 				e.From = strings.TrimPrefix(lines[0], r.prefix)
 			}
@@ -70,7 +71,8 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 			e.Path, e.Submodule = strings.CutSuffix(rest, "/") // only a repository is listed as a folder
 		}
 		var ok bool
-		if e.Path, ok = r.local(e.Path); ok {
+		e.Path, ok = r.local(e.Path)
+		if ok {
 			s.Entries = append(s.Entries, e)
 		}
 	}
@@ -78,7 +80,8 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 	if len(g.config.filters()) > 0 {
 		c := g.call("ls-files", "-z", "--", ":(exclude,attr:!filter)")
 		c.atTop = true
-		if out, err = r.output(ctx, c); err != nil {
+		out, err = r.output(ctx, c)
+		if err != nil {
 			return Status{}, err
 		}
 		s.Filtered = slices.ContainsFunc(records(out), func(path string) bool { return strings.HasPrefix(path, r.prefix) })
@@ -97,11 +100,13 @@ func (r *Repo) scope() []string {
 func (s *Status) header(line string) {
 	switch key, value, _ := strings.Cut(line, " "); key {
 	case "branch.oid":
-		if s.Unborn = value == "(initial)"; !s.Unborn {
+		s.Unborn = value == "(initial)"
+		if !s.Unborn {
 			s.Head = value
 		}
 	case "branch.head":
-		if s.Detached = value == "(detached)"; !s.Detached {
+		s.Detached = value == "(detached)"
+		if !s.Detached {
 			s.Branch = value
 		}
 	case "branch.upstream":

@@ -113,7 +113,8 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 				if fresh {
 					parsed++
 				}
-				if done++; progress != nil {
+				done++
+				if progress != nil {
 					progress(Progress{done, len(unread)})
 				}
 				var batch []symtab.Row
@@ -129,7 +130,8 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 			}
 		})
 	}
-	if group.Wait(); ctx.Err() == nil {
+	group.Wait()
+	if ctx.Err() == nil {
 		x.built = files
 	}
 	return parsed, cmp.Or(ctx.Err(), x.store.Save(context.WithoutCancel(ctx), rows), err)
@@ -147,7 +149,8 @@ func (x *Index) load(ctx context.Context, files []*file) (gone []symtab.Row, err
 		f = files[i]
 		return f.symbols.Load() == nil && x.wantsSymbols(f)
 	}, func(row symtab.Row) {
-		if row.Stamp.Linked = f.stamp.Linked; row.Stamp == f.stamp && f.settled {
+		row.Stamp.Linked = f.stamp.Linked
+		if row.Stamp == f.stamp && f.settled {
 			f.symbols.Store(row.Table)
 		} else {
 			f.earlier.Store(row.Table)
@@ -190,7 +193,8 @@ func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 		f.filter.Store(r.scanner.Filter(bytes.NewReader(data), int64(n)))
 	}
 	row = symtab.Row{Path: f.path, Table: f.earlier.Load()}
-	if parsed = row.Table == nil || row.Table.Sum != symtab.Sum(data); parsed {
+	parsed = row.Table == nil || row.Table.Sum != symtab.Sum(data)
+	if parsed {
 		row.Table = symtab.Build(f.path, data, grep.Text(data))
 	}
 	if f.settled { // or else the zero stamp has the next process compare checksums

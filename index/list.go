@@ -101,7 +101,8 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 		return i < len(entries) && strings.HasPrefix(entries[i].Path, folder[len(dir):])
 	}
 	nested = l.sift(dir, nested, func(string) bool { return true })
-	if tracked = l.sift(dir, tracked, holdsTracked); l.early != nil && err == nil {
+	tracked = l.sift(dir, tracked, holdsTracked)
+	if l.early != nil && err == nil {
 		l.early(tracked)
 	} else {
 		l.paths = append(l.paths, tracked...)

@@ -69,7 +69,8 @@ type selector struct {
 func (x *Index) newSelector(q Query) (selector, error) {
 	s := selector{base: x.options.Root}
 	s.glob, s.negated = strings.CutPrefix(q.Glob, "!")
-	if s.glob = strings.TrimPrefix(s.glob, "./"); strings.HasSuffix(s.glob, "/") {
+	s.glob = strings.TrimPrefix(s.glob, "./")
+	if strings.HasSuffix(s.glob, "/") {
 		s.glob += "**"
 	}
 	if !doublestar.ValidatePattern(s.glob) {
@@ -96,8 +97,10 @@ func (x *Index) newSelector(q Query) (selector, error) {
 		return s, &QueryError{fmt.Sprintf("cannot search %s: there is no such file or folder; a relative path starts at the workspace root", q.Path)}
 	}
 	var inside bool
-	if s.named, inside = relative(s.base, abs); !inside {
-		if s.base, s.named = abs, ""; !info.IsDir() {
+	s.named, inside = relative(s.base, abs)
+	if !inside {
+		s.base, s.named = abs, ""
+		if !info.IsDir() {
 			s.base, s.named = filepath.Dir(abs), filepath.Base(abs)
 		}
 		s.shown = strings.TrimSuffix(filepath.ToSlash(s.base), "/") + "/"
@@ -136,7 +139,8 @@ func (s selector) narrow(files []*file) []*file {
 	if s.named != "" {
 		to, _ = find(files, strings.TrimSuffix(s.named, "/")+"0") // the byte after "/"
 	}
-	if files = files[from:to]; s.glob == "" {
+	files = files[from:to]
+	if s.glob == "" {
 		return files
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return s.matches(f.path) == s.negated })

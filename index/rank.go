@@ -34,7 +34,8 @@ func (p *podium) add(c candidate) {
 	if c.rank >= p.cutoff {
 		return
 	}
-	if p.kept = append(p.kept, c); p.limit > 0 && len(p.kept)/2 >= p.limit {
+	p.kept = append(p.kept, c)
+	if p.limit > 0 && len(p.kept)/2 >= p.limit {
 		p.cutoff = p.best()[p.limit-1].rank
 	}
 }

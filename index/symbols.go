@@ -85,7 +85,8 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 			best.kept = append(best.kept, sink.kept...)
 		})
 	}
-	if search((*symtab.Query).Strict); q.Fuzzy && !best.full() {
+	search((*symtab.Query).Strict)
+	if q.Fuzzy && !best.full() {
 		search((*symtab.Query).Loose)
 	}
 	if err := ctx.Err(); err != nil {

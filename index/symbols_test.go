@@ -118,7 +118,8 @@ func TestFindFilesByWhatPeopleType(t *testing.T) {
 		"srvgo": "net/http/server.go", "cafe": composed, "cafe\u0301": composed, "résumé": decomposed, "resume": decomposed,
 	} {
 		matches, err := x.FindFiles(t.Context(), query, 1)
-		if d.Check(err); len(matches) != 1 || matches[0].Path != want {
+		d.Check(err)
+		if len(matches) != 1 || matches[0].Path != want {
 			t.Errorf("%q found %v, want %q", query, matches, want)
 		}
 	}

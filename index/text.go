@@ -84,7 +84,8 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 		if hit == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if from.taken = from.taken[1:]; !each(*hit) {
+		from.taken = from.taken[1:]
+		if !each(*hit) {
 			break
 		}
 	}
@@ -207,7 +208,8 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 			hits = w.hitSlices.Get().(*[hitsAtOnce]Hit)[:0]
 		}
 		hits = append(hits, Hit{name, m.Line, utf8.RuneCountInString(m.Text[:m.Ranges[0][0]]) + 1, m.Text, m.Ranges})
-		if count++; len(hits) == hitsAtOnce {
+		count++
+		if len(hits) == hitsAtOnce {
 			flush()
 		}
 		return wanted()
@@ -227,7 +229,8 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 		if opened.Stamp != f.stamp {
 			filter = nil
 		}
-		if name = w.chosen.shown + f.path; lines != nil {
+		name = w.chosen.shown + f.path
+		if lines != nil {
 			w.scanner.ScanLines(w.pattern, opened, opened.Stamp.Size, lines[f.path], add)
 		} else {
 			w.scanner.Scan(w.pattern, opened, opened.Stamp.Size, filter, add)

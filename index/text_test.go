@@ -122,7 +122,8 @@ func compareWithGitGrep(t *testing.T, ripgrep string) {
 					for _, h := range hits(t, x, q) {
 						got = append(got, fmt.Sprintf("%s\x00%d\x00%s", h.Path, h.Line, h.Text))
 					}
-					if slices.Sort(got); !slices.Equal(got, want) {
+					slices.Sort(got)
+					if !slices.Equal(got, want) {
 						t.Fatalf("%s, %+v: %d hits, but git grep has %d", mode, q, len(got), len(want))
 					}
 				}
@@ -167,7 +168,8 @@ func randomTree(d gittest.Dir, random *rand.Rand) {
 		case i%17 == 0:
 			name = filepath.Join("ignored", name)
 		}
-		if d.Write(name, text); i == 150 {
+		d.Write(name, text)
+		if i == 150 {
 			d.Commit("tracked", ".gitignore", "ignored/\n")
 		}
 	}

@@ -45,7 +45,8 @@ type tree struct {
 
 func (t *tree) unwatch() error {
 	w := t.watcher
-	if t.watcher = nil; w == nil {
+	t.watcher = nil
+	if w == nil {
 		return nil
 	}
 	return w.Close()
@@ -82,7 +83,8 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 		paths = pathsOf(t.files)
 	} else {
 		var err error
-		if paths, err = x.listAndWatch(ctx, needed == rescan); err != nil {
+		paths, err = x.listAndWatch(ctx, needed == rescan)
+		if err != nil {
 			return nil, err
 		}
 	}

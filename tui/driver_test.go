@@ -79,7 +79,8 @@ func drive(t *testing.T, open string, test func(d *driver)) {
 			d.env.Finish()
 			time.Sleep(time.Hour) // for the timers
 		}()
-		if d.Focus(keymap.Files); open != "" {
+		d.Focus(keymap.Files)
+		if open != "" {
 			d.env.Open(editor.Location{Path: open})
 		}
 		d.env.Cmd(d.env.Editor.Init())
@@ -107,7 +108,8 @@ func (d *driver) start(cmd tea.Cmd) {
 // deliver hands over the message of one command that has ended, and reports whether there was one.
 func (d *driver) deliver() bool {
 	d.t.Helper()
-	if synctest.Wait(); d.shuffle != nil {
+	synctest.Wait()
+	if d.shuffle != nil {
 		d.shuffle.Shuffle(len(d.running), func(i, j int) { d.running[i], d.running[j] = d.running[j], d.running[i] })
 	}
 	i := slices.IndexFunc(d.running, func(done chan tea.Msg) bool { return len(done) > 0 })

@@ -39,7 +39,8 @@ func (r *root) listen(events <-chan ide.Event) {
 		}
 		progress := e.Workspace.Progress()
 		return func() {
-			if r.indexing = progress; len(event.Notices) > 0 {
+			r.indexing = progress
+			if len(event.Notices) > 0 {
 				e.Complain("%s", strings.Join(event.Notices, "\n"))
 			}
 			r.broadcast(event)

@@ -154,7 +154,8 @@ func TestDeliberateSequencesWorkAtTypingSpeed(t *testing.T) {
 		if got := staged(); got != "a" {
 			t.Errorf("staged %q before any pause", got)
 		}
-		if d.typeAt(0, ""); staged() != "ac" {
+		d.typeAt(0, "")
+		if staged() != "ac" {
 			t.Errorf("staged %q", staged())
 		}
 		d.typeAt(ordinary, "ac").sees("Say what the staged").typeAt(ordinary, "Letters\n").sees("No changes")

@@ -28,7 +28,8 @@ func (r *root) Notice(text string, failure bool) {
 		text += "\nTo add a folder yourself, press " + r.env.Keys.Key(keymap.Palette) + " and choose Show access."
 	}
 	serial := r.notice.serial + 1
-	if r.notice = (notice{text, failure, serial}); !failure {
+	r.notice = (notice{text, failure, serial})
+	if !failure {
 		r.env.After(noticeLife, func() {
 			if r.notice.serial == serial {
 				r.notice.dismiss()
@@ -82,7 +83,8 @@ func (r *root) facts() string {
 		}
 		parts = append(parts, s.Ending)
 	}
-	if parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" }); len(parts) == 0 {
+	parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" })
+	if len(parts) == 0 {
 		return ""
 	}
 	return r.env.Theme.Muted.Render(" " + strings.Join(parts, "  ") + " ")
@@ -111,7 +113,8 @@ func (r *root) hints(width int) string {
 	}
 	width -= t.Width(help)
 	for _, h := range hints {
-		if width -= t.Width(h.Key) + t.Width(h.Text) + 3; width < 0 {
+		width -= t.Width(h.Key) + t.Width(h.Text) + 3
+		if width < 0 {
 			break
 		}
 		text += draw(h)

@@ -56,7 +56,8 @@ func TestAPaneAtTheBottomSpansTheMiddleAndTheRight(t *testing.T) {
 func TestPanesResizeHideAndZoom(t *testing.T) {
 	drive(t, "cart/cart.go", func(d *driver) {
 		editorIs := func(x, width int) {
-			if t.Helper(); d.middle.x != x || d.middle.w != width {
+			t.Helper()
+			if d.middle.x != x || d.middle.w != width {
 				t.Fatalf("the editor is at %v\n%s", d.middle.rect, d.screen())
 			}
 		}
@@ -78,7 +79,8 @@ func TestEveryByteOfACommandCanBeScrolledTo(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.propose("python_exec", "code", strings.Repeat("print('padding') ; ", 900)+"THE_END # \x1b[2J\u202e").press("f5").pass(pane.Dwell)
 		for page := 0; !strings.Contains(d.screen(), "<U+202E>"); page++ {
-			if d.press("pgdown"); page > 40 {
+			d.press("pgdown")
+			if page > 40 {
 				t.Fatalf("the end never came\n%s", d.screen())
 			}
 		}

@@ -64,7 +64,8 @@ func (a *app) rootsAdd() *cobra.Command {
 		},
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) (err error) {
 			root.Path = args[0]
-			if root, err = w.AddRoot(ctx, root); err != nil {
+			root, err = w.AddRoot(ctx, root)
+			if err != nil {
 				return err
 			}
 			return a.result(ide.Result{Status: ide.OK, Output: fmt.Sprintf("Tools in %s may now %s %s", w.Root(), root.Mode, root.Path)})

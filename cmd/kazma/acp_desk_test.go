@@ -51,7 +51,8 @@ type background struct {
 
 func (d desk) background(cmd *exec.Cmd) background {
 	b := background{desk: d, cmd: cmd, output: new(bytes.Buffer), done: make(chan struct{})}
-	if cmd.Stderr, cmd.WaitDelay = b.output, 5*time.Second; cmd.Stdout == nil {
+	cmd.Stderr, cmd.WaitDelay = b.output, 5*time.Second
+	if cmd.Stdout == nil {
 		cmd.Stdout = b.output
 	}
 	d.Check(cmd.Start())
@@ -61,7 +62,8 @@ func (d desk) background(cmd *exec.Cmd) background {
 	}()
 	d.T.Cleanup(func() {
 		_ = cmd.Process.Kill() // it has ended, unless the test failed
-		if <-b.done; d.T.Failed() {
+		<-b.done
+		if d.T.Failed() {
 			d.T.Logf("%q printed:\n%s", cmd.Args, b.output)
 		}
 	})

@@ -57,7 +57,8 @@ func scope(ctx context.Context, terminal workspace.Terminal) context.Context {
 // open opens the service, which run closes, and scopes ctx to the command's workspace.
 func (a *app) open(ctx context.Context, options ide.Options) (context.Context, *ide.Service, error) {
 	var err error
-	if options.Config, err = config.Load(a.host); err != nil {
+	options.Config, err = config.Load(a.host)
+	if err != nil {
 		return ctx, nil, err
 	}
 	terminal, err := a.terminal(options.Config)
@@ -117,7 +118,8 @@ func (a *app) input(ctx context.Context, name string, limit int64) (data []byte,
 		defer close(done)
 		from := a.stdin
 		if name != "-" {
-			if from, failure = os.Open(name); failure != nil {
+			from, failure = os.Open(name)
+			if failure != nil {
 				return
 			}
 			defer from.Close()
@@ -141,7 +143,8 @@ func (a *app) wait(ctx context.Context, w *ide.Workspace, result ide.Result) ide
 		return result
 	}
 	a.warn(fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma cards accept %[1]s` or `kazma cards reject %[1]s`.", result.Card))
-	if result = w.Wait(ctx, result); result.Status == ide.Pending {
+	result = w.Wait(ctx, result)
+	if result.Status == ide.Pending {
 		return ide.Result{Status: ide.Error, Card: result.Card, Error: fmt.Sprintf("stopped waiting; card %s stays in the queue", result.Card)}
 	}
 	return result

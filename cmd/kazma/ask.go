@@ -83,11 +83,13 @@ func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, arg
 	case flags.list:
 		return a.listConversations(ctx, w)
 	case flags.resume != "":
-		if id, err = ide.ParseID(flags.resume); err != nil {
+		id, err = ide.ParseID(flags.resume)
+		if err != nil {
 			return usageError{err}
 		}
 	case flags.latest:
-		if id, err = agent.Latest(ctx, w); err != nil {
+		id, err = agent.Latest(ctx, w)
+		if err != nil {
 			return err
 		} else if id == 0 {
 			a.warn("this workspace has no conversation to continue, so this starts one")
@@ -126,13 +128,15 @@ func (a *app) prompt(ctx context.Context, settings config.Config, args []string)
 	if len(args) > 2 && args[0] == "/ide" {
 		args = slash.Quote(args) // the shell has taken the quotes off
 	}
-	if prompt.Text = strings.Join(args, " "); prompt.Text == "-" {
+	prompt.Text = strings.Join(args, " ")
+	if prompt.Text == "-" {
 		prompt.Text = ""
 	}
 	if slash.Is(prompt.Text) && !slash.TakesInput(prompt.Text) {
 		return prompt, nil
 	}
-	if prompt.Attachments, err = a.piped(ctx, settings); err != nil || strings.TrimSpace(prompt.Text) != "" {
+	prompt.Attachments, err = a.piped(ctx, settings)
+	if err != nil || strings.TrimSpace(prompt.Text) != "" {
 		return prompt, err
 	}
 	if len(prompt.Attachments) == 0 {

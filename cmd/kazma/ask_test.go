@@ -98,13 +98,15 @@ func TestAskWaitsInTheQueueWithoutATerminal(t *testing.T) {
 
 	id, cmd, stdout := d.waiting("", "ask", "/ide delete a.txt")
 	d.must("", "cards", "reject", id, "--reason", "keep it")
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitRejected || !strings.Contains(stdout.String(), "keep it") {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != exitRejected || !strings.Contains(stdout.String(), "keep it") {
 		t.Errorf("status %d and %q", cmd.ProcessState.ExitCode(), stdout)
 	}
 
 	_, cmd, _ = d.waiting("", "ask", "/ide delete a.txt")
 	d.Check(cmd.Process.Signal(os.Interrupt))
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != exitFailed || len(d.cards()) > 0 {
+	_ = cmd.Wait()
+	if cmd.ProcessState.ExitCode() != exitFailed || len(d.cards()) > 0 {
 		t.Errorf("after Ctrl+C: status %d and cards %v", cmd.ProcessState.ExitCode(), d.cards())
 	}
 }

@@ -48,7 +48,8 @@ func newDecider(ctx context.Context, view *agentView) *decider {
 			name = "CONIN$"
 		}
 		var err error
-		if keyboard, err = os.Open(name); err != nil {
+		keyboard, err = os.Open(name)
+		if err != nil {
 			return nil
 		}
 	}

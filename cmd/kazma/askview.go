@@ -192,7 +192,8 @@ func (v *agentView) note(event agent.Event, text string) {
 	if text == "" && event.Type != agent.Done {
 		return
 	}
-	if v.write(v.held); v.midLine {
+	v.write(v.held)
+	if v.midLine {
 		fmt.Fprintln(v.stdout)
 	}
 	v.held, v.midLine, v.paused = "", false, v.spoke

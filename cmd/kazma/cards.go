@@ -90,7 +90,8 @@ func (a *app) cardsShow() *cobra.Command {
 // revisionFlag adds --revision. An empty one, as from an unset shell variable, must not turn the check off.
 func revisionFlag(cmd *cobra.Command, revision *string, usage string) {
 	cmd.Flags().Func("revision", usage, func(value string) error {
-		if *revision = value; value == "" {
+		*revision = value
+		if value == "" {
 			return errors.New("it is empty; give the revision that was shown, or leave the flag out")
 		}
 		return nil

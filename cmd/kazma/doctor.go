@@ -25,7 +25,8 @@ func (a *app) doctorCommand() *cobra.Command {
 			findings := ide.Doctor(scope(cmd.Context(), terminal), a.host)
 			text := ""
 			for _, f := range findings {
-				if text += fmt.Sprintf("%-8s %-10s %s\n", f.Status, f.Check, f.Detail); f.Remedy != "" {
+				text += fmt.Sprintf("%-8s %-10s %s\n", f.Status, f.Check, f.Detail)
+				if f.Remedy != "" {
 					text += fmt.Sprintf("%20s%s\n", "", f.Remedy)
 				}
 			}

@@ -167,7 +167,8 @@ func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
 	d.Check(err)
 	defer readOnly.Close()
 	cmd := d.command("", "workspace")
-	if cmd.Stdout = readOnly; cmd.Run() == nil {
+	cmd.Stdout = readOnly
+	if cmd.Run() == nil {
 		t.Error("it exited with 0")
 	}
 }

@@ -28,7 +28,8 @@ one card. Nothing is written until the card is accepted.`,
 			}
 			result := w.Propose(ctx, "propose", diff)
 			if result.Status == ide.Pending && !a.json {
-				if a.say(result.Card.String()); !wait {
+				a.say(result.Card.String())
+				if !wait {
 					return nil
 				}
 			}

@@ -29,7 +29,8 @@ func replay(t *testing.T, repository string) {
 	commits := strings.Fields(model.Git("rev-list", "--reverse", "--first-parent", "HEAD"))
 	for _, commit := range commits {
 		diff, err := model.Command("diff", "--binary", "--find-renames", "--find-copies", parent, commit).Output()
-		if model.Check(err); len(diff) == 0 {
+		model.Check(err)
+		if len(diff) == 0 {
 			continue
 		}
 		model.Git("checkout", "--quiet", "--force", commit)

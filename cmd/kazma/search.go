@@ -69,7 +69,8 @@ func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, w
 	marked, found := isTerminal(a.stdout), false
 	matches := []ide.Match{}
 	more, err := w.Search(ctx, query, wanted, func(m ide.Match) {
-		if found = true; a.json {
+		found = true
+		if a.json {
 			matches = append(matches, m)
 			return
 		}

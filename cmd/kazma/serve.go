@@ -54,7 +54,8 @@ func (a *app) serve(ctx context.Context, addr string) error {
 	if err != nil {
 		return err
 	}
-	if a.service, err = ide.Open(ctx, options); err != nil {
+	a.service, err = ide.Open(ctx, options)
+	if err != nil {
 		return err
 	}
 	server, err := web.Listen(ctx, a.service, web.Options{

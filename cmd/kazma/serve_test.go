@@ -54,7 +54,8 @@ func (d desk) serve(args ...string) *webServer {
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
 	s.url = strings.TrimSpace(line)
 	var found bool
-	if s.base, s.token, found = strings.Cut(s.url, "/ide?token="); !found || !strings.HasPrefix(s.base, "http://127.0.0.1:") {
+	s.base, s.token, found = strings.Cut(s.url, "/ide?token=")
+	if !found || !strings.HasPrefix(s.base, "http://127.0.0.1:") {
 		d.T.Fatalf("the first line is %q", line)
 	}
 	return s

@@ -67,7 +67,8 @@ func (s *soak) run(random *rand.Rand, args ...string) string {
 	if random.IntN(10) == 0 {
 		defer time.AfterFunc(time.Duration(random.IntN(120))*time.Millisecond, func() { _ = cmd.Process.Kill() }).Stop()
 	}
-	if _ = cmd.Wait(); !cmd.ProcessState.Exited() {
+	_ = cmd.Wait()
+	if !cmd.ProcessState.Exited() {
 		s.kills.Add(1)
 	}
 	s.heard(out.String())
@@ -224,7 +225,8 @@ func TestSoak(t *testing.T) {
 		s.heard(screens[random.IntN(2)].Press("a").Screen())
 		switch {
 		case made < total/2 && made > killed+min(total/12, 50):
-			switch killed = made; s.kills.Add(1) % 3 {
+			killed = made
+			switch s.kills.Add(1) % 3 {
 			case 0:
 				screens[1].Kill().Restart().Press("f5")
 			case 1:
@@ -256,7 +258,8 @@ func TestSoak(t *testing.T) {
 		dump := server.end(syscall.SIGQUIT)
 		s.heard(dump)
 		goroutines := strings.Count(dump, "\ngoroutine ") - strings.Count(dump, "GC worker")
-		if t.Logf("%s: %d goroutines", name, goroutines); goroutines == 0 || goroutines > 60 {
+		t.Logf("%s: %d goroutines", name, goroutines)
+		if goroutines == 0 || goroutines > 60 {
 			t.Errorf("%s has %d goroutines", name, goroutines)
 		}
 	}

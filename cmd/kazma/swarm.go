@@ -39,7 +39,8 @@ On a terminal you decide the cards right there, and can type "status", or
 				}
 				tasks[i] = agent.Task{Prompt: agent.Prompt{Text: text, Attachments: piped}, Choice: choice}
 				if len(places) > 0 {
-					if tasks[i].Root, err = service.Find(ctx, places[i%len(places)]); err != nil {
+					tasks[i].Root, err = service.Find(ctx, places[i%len(places)])
+					if err != nil {
 						return err
 					}
 				}

@@ -14,7 +14,8 @@ func (a *app) toolCommand() *cobra.Command {
 	var noWait bool
 	var names, safe, danger []string
 	for _, tool := range ide.Tools() {
-		if names = append(names, tool.Name); tool.Safe {
+		names = append(names, tool.Name)
+		if tool.Safe {
 			safe = append(safe, tool.Name)
 		} else {
 			danger = append(danger, tool.Name)
@@ -34,7 +35,8 @@ func (a *app) toolCommand() *cobra.Command {
 			arguments := []byte(append(args, "{}")[1])
 			if string(arguments) == "-" {
 				// JSON can spend six bytes on one.
-				if arguments, err = a.input(ctx, "-", 6*w.Config().Limits.PatchBytes); err != nil {
+				arguments, err = a.input(ctx, "-", 6*w.Config().Limits.PatchBytes)
+				if err != nil {
 					return err
 				}
 				arguments, _ = patch.Decode(arguments)

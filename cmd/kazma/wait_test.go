@@ -37,7 +37,8 @@ func TestAProposerWaitsForAnotherProcess(t *testing.T) {
 	const diff = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-a\n+b\n"
 	ends := func(cmd *exec.Cmd, stdout *bytes.Buffer, code int, says string) {
 		t.Helper()
-		if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != code || !strings.Contains(stdout.String(), says) {
+		_ = cmd.Wait()
+		if cmd.ProcessState.ExitCode() != code || !strings.Contains(stdout.String(), says) {
 			t.Fatalf("status %d and %q, want %d and %q", cmd.ProcessState.ExitCode(), stdout, code, says)
 		}
 	}
@@ -75,7 +76,8 @@ func TestHiddenTextIsMarkedAndSurvivesJSON(t *testing.T) {
 		}
 	}
 	var result ide.Result
-	if d.Check(json.Unmarshal([]byte(read.stdout), &result)); result.Output != hidden {
+	d.Check(json.Unmarshal([]byte(read.stdout), &result))
+	if result.Output != hidden {
 		t.Errorf("read %q", result.Output)
 	}
 }

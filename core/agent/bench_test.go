@@ -15,7 +15,8 @@ import (
 // model has the request, on a service just opened, with one `git status`.
 func BenchmarkPromptToFirstRequest(b *testing.B) {
 	tree := gittest.Folder(b, "")
-	if tree.Path = os.Getenv("KAZMA_BENCH_TREE"); tree.Path == "" {
+	tree.Path = os.Getenv("KAZMA_BENCH_TREE")
+	if tree.Path == "" {
 		b.Skip("set KAZMA_BENCH_TREE to a git copy of the Go source tree")
 	}
 	model := agenttest.Serve(b, func(request) reply { return say("ok") })

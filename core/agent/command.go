@@ -87,7 +87,8 @@ func (s *Session) delegate(ctx context.Context, turn *Turn, command slash.Comman
 		task := Task{Prompt: turn.Prompt, Choice: choice}
 		task.Prompt.Text = given.Text
 		if given.In != "" {
-			if task.Root, err = s.find(ctx, given.In); err != nil {
+			task.Root, err = s.find(ctx, given.In)
+			if err != nil {
 				return Failed, err
 			}
 			task.Prompt.Editor.Path = s.absolute(task.Prompt.Editor.Path)
@@ -115,7 +116,8 @@ func (s *Session) delegate(ctx context.Context, turn *Turn, command slash.Comman
 
 // find returns the folder of a listed workspace, or of a path, which is relative to this one's root.
 func (s *Session) find(ctx context.Context, which string) (string, error) {
-	if which = s.ws.Config().ExpandHome(which); strings.ContainsAny(which, `/\`) || strings.HasPrefix(which, ".") {
+	which = s.ws.Config().ExpandHome(which)
+	if strings.ContainsAny(which, `/\`) || strings.HasPrefix(which, ".") {
 		return s.absolute(which), nil
 	}
 	return s.service.Find(ctx, which)

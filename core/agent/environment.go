@@ -67,7 +67,8 @@ func describeStatus(ctx context.Context, repo *gitread.Repo) string {
 	if status.Operation != "" {
 		fmt.Fprintf(&text, ", in the middle of a %s", status.Operation)
 	}
-	if text.WriteString("\nStatus:"); len(status.Entries) == 0 {
+	text.WriteString("\nStatus:")
+	if len(status.Entries) == 0 {
 		text.WriteString(" clean")
 	}
 	for _, entry := range status.Entries[:min(len(status.Entries), mostChanges)] {

@@ -199,11 +199,13 @@ func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 	var err error
 	records := make([][]byte, len(j.unsaved))
 	for i, r := range j.unsaved {
-		if records[i], err = json.Marshal(r); err != nil {
+		records[i], err = json.Marshal(r)
+		if err != nil {
 			return j.head.ID, err
 		}
 	}
-	if j.head, err = j.ws.Converse(context.WithoutCancel(ctx), j.head, records); err == nil {
+	j.head, err = j.ws.Converse(context.WithoutCancel(ctx), j.head, records)
+	if err == nil {
 		j.unsaved = nil
 	}
 	return j.head.ID, err

@@ -200,7 +200,8 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 		}
 	}
 	s.log.addEvent(done)
-	if done.Conversation, err = s.log.save(ctx, false); err != nil {
+	done.Conversation, err = s.log.save(ctx, false)
+	if err != nil {
 		emit(Event{Type: Noticed, Text: "The conversation was not stored: " + err.Error()})
 	}
 	return done

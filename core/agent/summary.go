@@ -45,7 +45,8 @@ func (r *run) summarise(ctx context.Context, least int) (bool, error) {
 	all := r.log.context()
 	cut := len(all)
 	for i, tail := len(all)-1, 0; i > 0; i-- {
-		if tail += estimate(all[i]); float64(tail)*r.density > float64(r.window/5) {
+		tail += estimate(all[i])
+		if float64(tail)*r.density > float64(r.window/5) {
 			break
 		}
 		if all[i].Role != model.Result { // a result stays with its call
@@ -83,7 +84,8 @@ func (r *run) summary(ctx context.Context, text string) (reply model.Reply, err 
 			System:   summariser,
 			Messages: []model.Message{{Role: model.User, Text: "<transcript>\n" + text + "</transcript>\n\nSummarise this transcript."}},
 		}, model.Listener{Text: func(string) {}, Thought: func(string) {}, Retry: r.retrying})
-		if room = len(text) / 2; !errors.Is(err, model.ErrContextFull) {
+		room = len(text) / 2
+		if !errors.Is(err, model.ErrContextFull) {
 			break
 		}
 	}

@@ -91,7 +91,8 @@ func (s *Swarm) Start(ctx context.Context, tasks ...Task) ([]Worker, error) {
 			scope = workspace.WithScope(ctx, task.Root, "the swarm task")
 		}
 		var err error
-		if sessions[i], err = Open(scope, s.service, 0, s.options); err == nil {
+		sessions[i], err = Open(scope, s.service, 0, s.options)
+		if err == nil {
 			err = sessions[i].Use(task.Choice)
 		}
 		if err == nil {

@@ -119,7 +119,8 @@ func (t *toolbox) answer(ctx context.Context, reply model.Reply) (messages []mod
 			stuck = nil
 		case message.Failed && !slices.Contains(counted, key):
 			counted = append(counted, key)
-			if t.failures[key]++; t.failures[key] >= patience {
+			t.failures[key]++
+			if t.failures[key] >= patience {
 				stuck = fmt.Errorf("stopped, since the model repeated a %s call that failed %d times (%s); tell it what to do instead",
 					call.Name, patience, headline(cmp.Or(result.Error, result.Output)))
 			} else if t.failures[key] > 1 {
@@ -165,7 +166,8 @@ func invoke(ctx context.Context, turn *Turn, source string, call *Call, tool fun
 		return result
 	}
 	announce(result.Card)
-	if result = ws.Wait(ctx, result); result.Status != ide.Pending {
+	result = ws.Wait(ctx, result)
+	if result.Status != ide.Pending {
 		return result
 	}
 	// The bound is for a command whose process does not answer the request to stop.

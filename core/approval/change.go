@@ -86,7 +86,8 @@ func (q *Queue) apply(ctx context.Context, guard *workspace.Guard, card store.Ca
 		if err := q.claim(tx, &card, plan, store.Applying, by); err != nil {
 			return err
 		}
-		if result.Card = card.ID; len(result.Files) > 0 {
+		result.Card = card.ID
+		if len(result.Files) > 0 {
 			result.Checkpoint = card.ID
 		}
 		if card.Kind == store.Proposal {
@@ -178,7 +179,8 @@ func (q *Queue) complete(ctx context.Context, card store.Card, plan Plan, result
 	// Taking back an undo brings its card back, and so on down the chain.
 	undoneBy := map[store.ID]store.ID{}
 	for by, id, undone := card.ID, plan.Undoes, true; id != 0; undone = !undone {
-		if undoneBy[id] = 0; undone {
+		undoneBy[id] = 0
+		if undone {
 			undoneBy[id] = by
 		}
 		_, earlier, err := q.load(ctx, id)

@@ -72,7 +72,8 @@ func Observe(ctx context.Context, ws Workspace, guard *workspace.Guard, p Premis
 		if err != nil {
 			return p, err
 		}
-		if fmt.Fprintln(sum, file != nil); file != nil {
+		fmt.Fprintln(sum, file != nil)
+		if file != nil {
 			fmt.Fprintln(sum, file.Mode, len(file.Data))
 			sum.Write(file.Data)
 		}

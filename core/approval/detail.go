@@ -41,7 +41,8 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		return Detail{}, err
 	}
 	d := Detail{Card: card, Command: plan.Command, Grant: plan.Grant}
-	if plan.Changes, err = q.space.Changes(ctx, id, store.Planned); err != nil {
+	plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
+	if err != nil {
 		return d, err
 	}
 	d.planned, d.notes = plan.Changes, plan.Notes

@@ -33,7 +33,8 @@ func (q *Queue) tie(ctx context.Context, card *store.Card, errand *Errand) (allo
 	if errand == nil {
 		return false, nil
 	}
-	if card.Lease, err = q.space.Lease(); err != nil || errand.Rule == nil {
+	card.Lease, err = q.space.Lease()
+	if err != nil || errand.Rule == nil {
 		return false, err
 	}
 	rules, err := q.space.Rules(ctx)

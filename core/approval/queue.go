@@ -271,7 +271,8 @@ func unknown(id store.ID, err error) error {
 
 // load returns a card and its plan, without the files.
 func (q *Queue) load(ctx context.Context, id store.ID) (card store.Card, plan Plan, err error) {
-	if card, err = q.space.Card(ctx, id); err != nil {
+	card, err = q.space.Card(ctx, id)
+	if err != nil {
 		return card, plan, unknown(id, err)
 	}
 	body, err := q.space.Body(ctx, id)

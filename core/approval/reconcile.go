@@ -35,7 +35,8 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 		}
 		told.details = append(told.details, q.ws.Diagnose(fitted.Changes)...)
 		result := success(card.Kind, fitted, told)
-		if result.Status, result.Card = Pending, id; len(result.Files) > 0 {
+		result.Status, result.Card = Pending, id
+		if len(result.Files) > 0 {
 			result.Checkpoint = id
 		}
 		err = q.space.Update(ctx, func(tx *store.Tx) error {
@@ -50,12 +51,14 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 		}
 		return result
 	})
-	if result.Card = id; result.Status != Pending {
+	result.Card = id
+	if result.Status != Pending {
 		return result
 	}
 	waiting, stop := context.WithTimeout(ctx, agentPatience)
 	defer stop()
-	if result = q.Wait(waiting, id); result.Status == Pending {
+	result = q.Wait(waiting, id)
+	if result.Status == Pending {
 		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
 	}
 	return result

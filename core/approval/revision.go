@@ -62,7 +62,8 @@ func errNoHunks(id store.ID) error {
 // storeChoices is the compare-and-set of a card's choices.
 func (q *Queue) storeChoices(ctx context.Context, seen store.Card, diffs []checkpoint.Diff) (card store.Card, err error) {
 	err = q.space.Update(ctx, func(tx *store.Tx) error {
-		if card, err = tx.Card(seen.ID); err != nil {
+		card, err = tx.Card(seen.ID)
+		if err != nil {
 			return err
 		}
 		if seen.Status == store.Pending {
@@ -74,7 +75,8 @@ func (q *Queue) storeChoices(ctx context.Context, seen store.Card, diffs []check
 		if err := CheckRevision(card, seen.Revision); err != nil {
 			return err
 		}
-		if card.Revision, err = tx.SetChoices(card.ID, choicesOf(diffs)); err != nil {
+		card.Revision, err = tx.SetChoices(card.ID, choicesOf(diffs))
+		if err != nil {
 			return err
 		}
 		return tx.SetCard(card)
@@ -101,12 +103,14 @@ func (q *Queue) KeepEdit(ctx context.Context, shown Detail, name string, base, d
 		text := data
 		for _, d := range diffs {
 			if d.Path == name && base != nil && card.Status == store.Pending {
-				if text, err = patch.Merge(base, d.Result(), data); err != nil {
+				text, err = patch.Merge(base, d.Result(), data)
+				if err != nil {
 					return card, fmt.Errorf("%s on card %s %w: %w", name, card.ID, ErrRevised, err)
 				}
 			}
 		}
-		if diffs, err = revise(diffs, nil, map[string][]byte{name: text}); err != nil {
+		diffs, err = revise(diffs, nil, map[string][]byte{name: text})
+		if err != nil {
 			return card, err
 		}
 		card, err = q.storeChoices(ctx, card, diffs)
@@ -119,7 +123,8 @@ func (q *Queue) KeepEdit(ctx context.Context, shown Detail, name string, base, d
 // chooseStored loads a pending card, and puts in its plan the changes that a decision takes.
 // It returns the proposed changes too.
 func (q *Queue) chooseStored(ctx context.Context, id store.ID, decision Decision) (card store.Card, plan Plan, proposed []store.Change, told report, err error) {
-	if card, plan, err = q.loadPending(ctx, id); err != nil {
+	card, plan, err = q.loadPending(ctx, id)
+	if err != nil {
 		return card, plan, nil, told, err
 	}
 	if err := CheckRevision(card, decision.Revision); err != nil {

@@ -107,7 +107,8 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 	result := Result{Status: OK, Card: id}
 	for _, spec.Argv = range steps {
 		outcome, err := shell.Run(ctx, spec)
-		if result.Output += outcome.Output; err == nil {
+		result.Output += outcome.Output
+		if err == nil {
 			result.ExitCode, err = &outcome.ExitCode, failure(outcome, command)
 		}
 		if err != nil {

@@ -52,7 +52,8 @@ func sized(get func(into []byte) (int, error)) []byte {
 		return nil
 	}
 	answer := make([]byte, size)
-	if size, err = get(answer); err != nil {
+	size, err = get(answer)
+	if err != nil {
 		return nil
 	}
 	return answer[:size]

@@ -145,7 +145,8 @@ func (r *rebaser) fromSource(c store.Change) error {
 		return fmt.Errorf("%s: conflict: the file has been edited%s, and deleting it would lose that", target.Name, where(c.Before, current))
 	}
 	if c.After != nil {
-		if c.After, err = merge(c.Before, current, c.After, r.guard.MaxBytes); err != nil {
+		c.After, err = merge(c.Before, current, c.After, r.guard.MaxBytes)
+		if err != nil {
 			return fmt.Errorf("%s: %w", target.Name, err)
 		}
 		if !Same(current, c.Before) {

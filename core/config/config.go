@@ -140,7 +140,8 @@ func (c *Config) readEnv() error {
 		}
 	}
 	for _, root := range filepath.SplitList(c.Getenv("KAZMA_WORKSPACE_ROOT")) {
-		if root = c.ExpandHome(root); !filepath.IsAbs(root) {
+		root = c.ExpandHome(root)
+		if !filepath.IsAbs(root) {
 			return fmt.Errorf("KAZMA_WORKSPACE_ROOT: %q is not an absolute path; list absolute folders, separated by %q", root, filepath.ListSeparator)
 		}
 		c.Security.EnvRoots = append(c.Security.EnvRoots, root)

@@ -162,7 +162,8 @@ func TestTheFirstRuleThatMatchesPicksTheRoot(t *testing.T) {
 		choice, err := service.Root(ctx)
 		b.Check(err)
 		w, err := service.Workspace(ctx)
-		if b.Check(err); choice.Rule != rule || choice.Root != root || w.Root() != root {
+		b.Check(err)
+		if choice.Rule != rule || choice.Root != root || w.Root() != root {
 			t.Errorf("%+v and %s, want %s by %s", choice, w.Root(), root, rule)
 		}
 	}
@@ -198,7 +199,8 @@ func TestTheRootPolicyHoldsForEveryWayIn(t *testing.T) {
 	_, err := b.Service.Clone(b.Ctx, allowed.Abs("missing.git"), "", nil)
 	fails(b, err, "could not clone")
 	cloned, err := b.Service.Clone(b.Ctx, elsewhere.Path, "", nil)
-	if b.Check(err); !cloned.Active || filepath.Dir(cloned.Root) != inner.Path {
+	b.Check(err)
+	if !cloned.Active || filepath.Dir(cloned.Root) != inner.Path {
 		t.Errorf("cloned %+v", cloned)
 	}
 	_, err = b.Service.Clone(b.Ctx, elsewhere.Path, "", nil)

@@ -126,7 +126,8 @@ func TestACardMeetsAChangedFile(t *testing.T) {
 	b.Holds("b.txt", "b\n")
 
 	b.Check(os.Chmod(b.Abs("a.txt"), 0o644))
-	if forecast, _ = b.W.Forecast(b.Ctx, id, ide.Decision{}); !slices.Equal(forecast.Merged, []string{"a.txt"}) || forecast.Conflicts != nil {
+	forecast, _ = b.W.Forecast(b.Ctx, id, ide.Decision{})
+	if !slices.Equal(forecast.Merged, []string{"a.txt"}) || forecast.Conflicts != nil {
 		t.Errorf("forecast %+v, want a merge of a.txt", forecast)
 	}
 	b.Is(b.Accept(id), ide.OK, "Merged")

@@ -54,7 +54,8 @@ func (w *Workspace) withServerErrors(ctx context.Context, result Result) Result 
 		before, _ := patch.Decode(checkpoint.Content(c.Before))
 		after, _ := patch.Decode(c.After.Data)
 		var found []lsp.Diagnostic
-		if found, err = w.Language().Introduced(ctx, c.Path, before, after); err != nil {
+		found, err = w.Language().Introduced(ctx, c.Path, before, after)
+		if err != nil {
 			break
 		}
 		for _, d := range found {
@@ -86,7 +87,8 @@ func newSyntaxError(c store.Change) string {
 		}
 	}
 	for _, e := range after {
-		if had[e.Message]--; had[e.Message] < 0 {
+		had[e.Message]--
+		if had[e.Message] < 0 {
 			return fmt.Sprintf("New syntax error at %s:%d:%d: %s", c.Path, e.Line, e.Column, e.Message)
 		}
 	}

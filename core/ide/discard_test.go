@@ -13,7 +13,8 @@ import (
 func shownDiff(b *idetest.Bench, path string, staged bool) ide.Diff {
 	b.T.Helper()
 	diffs, err := b.W.GitDiff(b.Ctx, gitread.Entry{Path: path}, staged)
-	if b.Check(err); len(diffs) != 1 {
+	b.Check(err)
+	if len(diffs) != 1 {
 		b.T.Fatalf("%s has %d differences", path, len(diffs))
 	}
 	return diffs[0]

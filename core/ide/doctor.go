@@ -139,7 +139,8 @@ func checkStores(ctx context.Context, settings config.Config) []Finding {
 	indexed := Finding{"index", OK, "off", ""}
 	if settings.Index.Enabled {
 		stats, err := w.Index(ctx, false, nil)
-		if indexed.Detail = stats.String(); err != nil {
+		indexed.Detail = stats.String()
+		if err != nil {
 			indexed = Finding{"index", Error, err.Error(), "Run kazma index --rebuild."}
 		}
 	}

@@ -46,7 +46,8 @@ func (w *Workspace) Document(ctx context.Context, name string) (Document, error)
 	if err != nil {
 		return Document{}, err
 	}
-	if name, err = w.Name(ctx, name); err != nil {
+	name, err = w.Name(ctx, name)
+	if err != nil {
 		return Document{}, err
 	}
 	return NewDocument(name, raw)

@@ -119,7 +119,8 @@ func gitDiff(b *idetest.Bench, path string, staged bool) ide.Diff {
 	b.Check(err)
 	at := slices.IndexFunc(state.Entries, func(e gitread.Entry) bool { return e.Path == path })
 	diffs, err := b.W.GitDiff(b.Ctx, state.Entries[at], staged)
-	if b.Check(err); len(diffs) != 1 {
+	b.Check(err)
+	if len(diffs) != 1 {
 		b.T.Fatalf("%d diffs of %s", len(diffs), path)
 	}
 	return diffs[0]

@@ -61,7 +61,8 @@ func (w *Workspace) EnableServer(ctx context.Context, name string, enabled bool)
 	}
 	var known, allowed []string
 	for _, server := range servers {
-		if known = append(known, server.Name); server.Name == name && enabled || server.Name != name && server.Enabled {
+		known = append(known, server.Name)
+		if server.Name == name && enabled || server.Name != name && server.Enabled {
 			allowed = append(allowed, server.Name)
 		}
 	}

@@ -38,7 +38,8 @@ const (
 func (w *Workspace) Search(ctx context.Context, query index.Query, wanted Wanted, each func(Match)) (more bool, err error) {
 	limit, given := query.Limit, 0
 	give := func(m Match) bool {
-		if more = limit > 0 && given == limit; !more {
+		more = limit > 0 && given == limit
+		if !more {
 			given++
 			each(m)
 		}

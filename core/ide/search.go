@@ -14,7 +14,8 @@ var ErrIndexOff = errors.New("the code index is off (KAZMA_CODE_INDEX=0, or inde
 
 // Text gives each the lines that match, by path and line, until it returns false.
 func (w *Workspace) Text(ctx context.Context, query index.Query, each func(index.Hit) bool) (err error) {
-	if query.Path, err = w.searchPath(ctx, query.Path); err != nil {
+	query.Path, err = w.searchPath(ctx, query.Path)
+	if err != nil {
 		return err
 	}
 	return w.bench.index.Text(ctx, query, each)
@@ -25,7 +26,8 @@ func (w *Workspace) Symbols(ctx context.Context, query index.Query) (_ []index.S
 	if !w.config.Index.Enabled {
 		return nil, ErrIndexOff
 	}
-	if query.Path, err = w.searchPath(ctx, query.Path); err != nil {
+	query.Path, err = w.searchPath(ctx, query.Path)
+	if err != nil {
 		return nil, err
 	}
 	return w.bench.index.Symbols(ctx, query)

@@ -29,7 +29,8 @@ func unpack(t *testing.T, name string, statements ...string) *idetest.Bench {
 	dir.Check(err)
 	archive := tar.NewReader(unzipped)
 	for entry, err := archive.Next(); err != io.EOF; entry, err = archive.Next() {
-		if dir.Check(err); entry.Typeflag == tar.TypeReg {
+		dir.Check(err)
+		if entry.Typeflag == tar.TypeReg {
 			data, err := io.ReadAll(archive)
 			dir.Check(err)
 			dir.Write(entry.Name, string(data))

@@ -147,7 +147,8 @@ func TestAHundredEditsOfALargeFileShareTheirStorage(t *testing.T) {
 	b.Holds("big.txt", original)
 	b.Check(b.Service.Close())
 	info, err := os.Stat(filepath.Join(b.Service.Config().DataDir, "kazma.db"))
-	if b.Check(err); info.Size() > 6<<20 {
+	b.Check(err)
+	if info.Size() > 6<<20 {
 		t.Errorf("the store takes %d bytes", info.Size())
 	}
 }

@@ -38,11 +38,13 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 				next, out = Event{}, nil
 				continue
 			case _, open := <-cards:
-				if next.Cards = true; !open {
+				next.Cards = true
+				if !open {
 					return
 				}
 			case change, open := <-changes:
-				if next.merge(change); !open {
+				next.merge(change)
+				if !open {
 					return
 				}
 			case notice := <-w.bench.notices:
@@ -59,7 +61,8 @@ func (e *Event) merge(change index.Change) {
 	e.All, e.Git, e.Progress = e.All || change.All, e.Git || change.Git, e.Progress || change.Progress
 	e.Paths = append(e.Paths, change.Paths...)
 	slices.Sort(e.Paths)
-	if e.Paths = slices.Compact(e.Paths); len(e.Paths) > mostPaths {
+	e.Paths = slices.Compact(e.Paths)
+	if len(e.Paths) > mostPaths {
 		e.Paths, e.All = nil, true
 	}
 }

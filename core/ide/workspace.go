@@ -39,7 +39,8 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	if settings.Index.Enabled {
 		options.Database = space.File("index.db")
 	}
-	if b.index, err = index.Open(options); err != nil {
+	b.index, err = index.Open(options)
+	if err != nil {
 		return nil, err
 	}
 	b.language = lsp.New(lsp.Options{Root: root, Config: settings, Index: b.index, Read: b.read, Allowed: b.allowedServers})

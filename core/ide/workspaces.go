@@ -95,7 +95,8 @@ func (s *Service) Remove(ctx context.Context, which string) (Listed, error) {
 func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]byte)) (Listed, error) {
 	if dir == "" {
 		name := strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(url, `/\`), ".git"), `/\`), ".git")
-		if name = name[strings.LastIndexAny(name, `/\:`)+1:]; !filepath.IsLocal(name) || name == "." {
+		name = name[strings.LastIndexAny(name, `/\:`)+1:]
+		if !filepath.IsLocal(name) || name == "." {
 			return Listed{}, fmt.Errorf("%q gives no name for the clone; give a repository's URL, or name a folder too", url)
 		}
 		dir = filepath.Join(s.policy.CloneFolder(), name)

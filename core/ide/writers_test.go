@@ -137,7 +137,8 @@ func TestChangesOfUnknownOriginNeedTheCardsID(t *testing.T) {
 	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "a.txt", "`kazma undo "+id.String()+"`")
 	b.Holds("a.txt", "b\n")
 	target, err := b.W.UndoTarget(b.Ctx, 0)
-	if b.Check(err); target.ID != id || !strings.Contains(target.Question(), "a.txt") {
+	b.Check(err)
+	if target.ID != id || !strings.Contains(target.Question(), "a.txt") {
 		t.Errorf("the undo is said to be of %+v", target)
 	}
 	b.Is(b.W.Undo(b.Ctx, id), ide.OK)

@@ -139,7 +139,8 @@ func (e *Engine) complete(ctx context.Context, c cursor) (Answer[[]Completion], 
 	details := map[string]string{}
 	for _, s := range found.Value {
 		item := Completion{Label: s.Name}
-		if details[s.Name] = cmp.Or(details[s.Name], s.Signature); s.Path == c.path {
+		details[s.Name] = cmp.Or(details[s.Name], s.Signature)
+		if s.Path == c.path {
 			here = append(here, item)
 		} else {
 			elsewhere = append(elsewhere, item)
@@ -195,7 +196,8 @@ func (e *Engine) diagnostics(_ context.Context, c cursor) (found Answer[[]Diagno
 	for _, problem := range errs {
 		found.Value = append(found.Value, Diagnostic{Line: problem.Line, Column: problem.Column, Severity: "error", Message: problem.Message})
 	}
-	if found.Note = "Only the syntax was checked."; len(errs) == 0 {
+	found.Note = "Only the syntax was checked."
+	if len(errs) == 0 {
 		found.Note = "No problems found. " + found.Note
 	}
 	if !checked {

@@ -129,7 +129,8 @@ func (s *server) published(params *protocol.PublishDiagnosticsParams) {
 	d := s.documents[s.pathOf(params.URI)]
 	// From a server that numbers them, diagnostics with no version are about the file while it was closed.
 	version, given := params.Version.Get()
-	if s.numbers = s.numbers || given; d == nil || s.numbers && version != d.version {
+	s.numbers = s.numbers || given
+	if d == nil || s.numbers && version != d.version {
 		return
 	}
 	if !d.judged {

@@ -28,7 +28,8 @@ type document struct {
 }
 
 func (s *server) absolute(name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(s.engine.options.Root, name)
@@ -116,13 +117,15 @@ func (s *server) catchUp(ctx context.Context) error {
 	stale := s.stale
 	for name := range stale {
 		if d := s.documents[name]; d != nil {
-			if closed = append(closed, name); !d.judged {
+			closed = append(closed, name)
+			if !d.judged {
 				close(d.settled)
 			}
 			delete(s.documents, name)
 		}
 	}
-	if s.stale = map[string]bool{}; len(stale) > 0 {
+	s.stale = map[string]bool{}
+	if len(stale) > 0 {
 		s.outdate(nil)
 	}
 	s.mu.Unlock()

@@ -24,7 +24,8 @@ func (e *Engine) Introduced(ctx context.Context, path string, before, after []by
 	}
 	return within(ctx, s, func(ctx context.Context) ([]Diagnostic, error) {
 		found, err := s.diagnostics(ctx, c)
-		if found = slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity != "error" }); len(found) == 0 || before == nil {
+		found = slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity != "error" })
+		if len(found) == 0 || before == nil {
 			return found, err
 		}
 		defer s.changed([]string{path}) // so that it forgets the earlier text

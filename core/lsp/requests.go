@@ -169,18 +169,23 @@ func (s *server) rename(ctx context.Context, c cursor, name string) ([]Edit, err
 		for _, file := range slices.Sorted(maps.Keys(byPath)) {
 			raw, given := saved[file]
 			if !given {
-				if raw, err = s.engine.options.Read(ctx, file); err != nil {
+				raw, err = s.engine.options.Read(ctx, file)
+				if err != nil {
 					return nil, err
 				}
 			}
 			text, encoding := patch.Decode(raw)
-			if saved[file] = raw; !given {
+			saved[file] = raw
+			if !given {
 				if file == c.path && !bytes.Equal(text, c.text) {
 					return nil, errors.New(file + " has unsaved edits; save it, then rename")
 				}
 				_, err = s.give(ctx, file, text)
-			} else if text, err = applyEdits(text, byPath[file]); err == nil {
-				edits = append(edits, Edit{file, raw, encoding.Encode(text)})
+			} else {
+				text, err = applyEdits(text, byPath[file])
+				if err == nil {
+					edits = append(edits, Edit{file, raw, encoding.Encode(text)})
+				}
 			}
 			if err != nil {
 				return nil, fmt.Errorf("%s: %w", file, err)

@@ -75,7 +75,8 @@ func (s *server) run() (err error) {
 	settings := s.engine.options.Config
 	program := settings.ExpandHome(s.spec.Command[0])
 	if !filepath.IsAbs(program) {
-		if program, err = gitread.LookPath(settings.Env, program); err != nil {
+		program, err = gitread.LookPath(settings.Env, program)
+		if err != nil {
 			return fmt.Errorf("%s is not on the PATH; install it, or set lsp.servers.%s.command in config.toml", s.spec.Command[0], s.name)
 		}
 	}
@@ -138,7 +139,8 @@ func (s *server) initialize() error {
 	if err != nil || result == nil {
 		return cmp.Or(err, errors.New("it did not say what it can do"))
 	}
-	if s.judge = s.judgeFor(result.Capabilities); result.ServerInfo.Name == statusSender {
+	s.judge = s.judgeFor(result.Capabilities)
+	if result.ServerInfo.Name == statusSender {
 		s.setStatus(status{}) // its first word that it is loading may come after its first answer
 	}
 	return s.rpc.Initialized(s.life, &protocol.InitializedParams{})

@@ -30,7 +30,8 @@ func TestReplaceEachGivesWhatReplaceGivesInTurn(t *testing.T) {
 		want := Result{Data: []byte(text.String())}
 		for _, edit := range edits {
 			var err error
-			if want, err = Replace(want.Data, edit.Old, edit.New, false); err != nil {
+			want, err = Replace(want.Data, edit.Old, edit.New, false)
+			if err != nil {
 				t.Fatalf("%q: %v", edits, err)
 			}
 		}

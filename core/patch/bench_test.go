@@ -16,7 +16,8 @@ func shapes(n int) map[string][2]string {
 	scattered, _ := scatter(r, text, 50)
 	marked, other, shuffled := slices.Clone(same), make([]string, n), slices.Clone(text)
 	for i := range n {
-		if other[i] = fmt.Sprintln("other", i); i%50 == 25 {
+		other[i] = fmt.Sprintln("other", i)
+		if i%50 == 25 {
 			marked[i] = "y\n"
 		}
 	}

@@ -44,7 +44,8 @@ func source(n int) []string {
 	shape := []string{"// f%d\n", "func f%d() error {\n", "\tv, err := g(%d)\n", "\tif err != nil {\n", "\t\treturn err\n", "\t}\n", "\tuse(v, %d)\n", "\treturn nil\n", "}\n", "\n"}
 	out := make([]string, n)
 	for i := range out {
-		if out[i] = shape[i%len(shape)]; strings.Contains(out[i], "%") {
+		out[i] = shape[i%len(shape)]
+		if strings.Contains(out[i], "%") {
 			out[i] = fmt.Sprintf(out[i], i)
 		}
 	}

@@ -108,7 +108,8 @@ func (e Encoding) checkChange(before, after []byte) error {
 		had[r]++
 	}
 	for _, r := range multibyte(after) {
-		if had[r]--; had[r] < 0 {
+		had[r]--
+		if had[r] < 0 {
 			return fmt.Errorf("the file is not UTF-8 and its encoding is unknown, so %q cannot be written to it; "+
 				"keep the new text to ASCII, or convert the file to UTF-8 first (with iconv, for example)", r)
 		}

@@ -43,7 +43,8 @@ func (p *parser) envelope() error {
 		case "*** Update File":
 			f := File{OldPath: name, NewPath: name}
 			if to, ok := strings.CutPrefix(p.line(0), "*** Move to:"); ok {
-				if p.at++; strings.TrimSpace(to) != name && strings.TrimSpace(to) != "" {
+				p.at++
+				if strings.TrimSpace(to) != name && strings.TrimSpace(to) != "" {
 					f.Op, f.NewPath = Rename, strings.TrimSpace(to)
 				}
 			}

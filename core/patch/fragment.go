@@ -72,8 +72,10 @@ func (p *parser) fragment() fragment {
 	}
 	start, end := p.at, p.at
 	if f.numbered {
-		if end = p.countedEnd(oldCount, newCount); end > start {
-			if f.counted = readBody(p.lines[start:end]); changesIn(f.counted) == 0 {
+		end = p.countedEnd(oldCount, newCount)
+		if end > start {
+			f.counted = readBody(p.lines[start:end])
+			if changesIn(f.counted) == 0 {
 				f.counted = nil
 			}
 		}

@@ -231,7 +231,8 @@ func (p *parser) gitFile() error {
 	f.setPaths(old, new)
 	switch {
 	case f.Op == Rename || f.Op == Copy:
-		if f.OldPath, f.NewPath, f.AltPaths = from, to, nil; from == "" || to == "" {
+		f.OldPath, f.NewPath, f.AltPaths = from, to, nil
+		if from == "" || to == "" {
 			return errors.New(`a rename or copy needs both a "from" and a "to" line`)
 		}
 	case f.Op == Modify && hasNames && stripFolder(old) != stripFolder(new) && hasPrefixes(old, new):
@@ -248,7 +249,8 @@ func (p *parser) gitFile() error {
 			return err
 		}
 	case strings.HasPrefix(line, "Binary files "):
-		if p.at++; f.Op != Delete {
+		p.at++
+		if f.Op != Delete {
 			return errNoBinaryData
 		}
 	}

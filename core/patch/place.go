@@ -20,7 +20,8 @@ func indexRows(rows []string) *rowIndex {
 	x := &rowIndex{rows, make(map[string]occurrence), make([]int32, len(rows))}
 	for i := len(rows) - 1; i >= 0; i-- {
 		o, ok := x.first[rows[i]]
-		if x.next[i] = o.at; !ok {
+		x.next[i] = o.at
+		if !ok {
 			x.next[i] = -1
 		}
 		x.first[rows[i]] = occurrence{int32(i), o.count + 1}
@@ -271,7 +272,8 @@ func bare(line string) string { return strings.TrimRight(line, crlf) }
 func endsOpen(body []Line, was bool) bool {
 	for _, l := range body {
 		if l.Kind != Context && !strings.HasSuffix(l.Text, lf) {
-			if was = l.Kind == Added; was {
+			was = l.Kind == Added
+			if was {
 				break
 			}
 		}
@@ -330,7 +332,8 @@ func spliceRows(out []byte, file lines, list []splicing, eol string) ([]byte, er
 	}
 	at := 0
 	keep := func(to int) {
-		if out = append(out, file.span(at, to)...); unterminated(file.span(at, to)) {
+		out = append(out, file.span(at, to)...)
+		if unterminated(file.span(at, to)) {
 			out = append(out, near(to)...)
 		}
 	}

@@ -115,7 +115,8 @@ func TestSmallDiffsAreMinimal(t *testing.T) {
 		for i := range x {
 			previous := slices.Clone(common)
 			for j := range y {
-				if common[j+1] = max(common[j], previous[j+1]); x[i] == y[j] {
+				common[j+1] = max(common[j], previous[j+1])
+				if x[i] == y[j] {
 					common[j+1] = previous[j] + 1
 				}
 			}

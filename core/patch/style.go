@@ -49,7 +49,8 @@ func (st style) line(row string, near int, replaces bool) string {
 	if row == "" {
 		return ""
 	}
-	if near = max(near, 0); near < len(st.sent) && fold(st.sent[near]) != "" && indentOf(st.sent[near]) == indent &&
+	near = max(near, 0)
+	if near < len(st.sent) && fold(st.sent[near]) != "" && indentOf(st.sent[near]) == indent &&
 		(replaces || indent != "" || near > 0) {
 		indent = indentOf(st.found[near])
 	} else {

@@ -28,7 +28,8 @@ func (d *Docker) wrap(j job, spec Spec) (_ job, err error) {
 	if d.Image == "" || strings.HasPrefix(d.Image, "-") {
 		return j, fmt.Errorf("%q is not a container image; name one, such as python:3-slim", d.Image)
 	}
-	if j.Path, err = gitread.LookPath(j.Env, "docker"); err != nil {
+	j.Path, err = gitread.LookPath(j.Env, "docker")
+	if err != nil {
 		return j, fmt.Errorf("commands must run in a container, but %w", err)
 	}
 	name := "kazma-" + strings.ToLower(rand.Text())

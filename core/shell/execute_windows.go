@@ -46,7 +46,8 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	if err := cmd.Start(); err != nil {
 		return 0, false, fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
 	}
-	if err = enrol(group, cmd.Process.Pid); err != nil {
+	err = enrol(group, cmd.Process.Pid)
+	if err != nil {
 		_ = cmd.Process.Kill()
 		err = fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
 	}

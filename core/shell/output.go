@@ -31,7 +31,8 @@ func (c *capture) add(chunk []byte) {
 	c.head = append(c.head, fits...)
 	c.total += int64(len(chunk))
 	keep := c.limit / 2
-	if c.tail = append(c.tail, chunk[max(0, len(chunk)-keep):]...); len(c.tail) > 2*keep {
+	c.tail = append(c.tail, chunk[max(0, len(chunk)-keep):]...)
+	if len(c.tail) > 2*keep {
 		c.tail = c.tail[:copy(c.tail, c.tail[len(c.tail)-keep:])]
 	}
 }
@@ -66,7 +67,8 @@ func (c *capture) follow(pipe *os.File) (finish func()) {
 			if late && pipe.SetReadDeadline(time.Now().Add(patience)) == nil {
 				n, _ = pipe.Read(buf) // the time may have gone on a slow stream
 			}
-			if c.add(buf[:n]); err != nil {
+			c.add(buf[:n])
+			if err != nil {
 				return
 			}
 		}

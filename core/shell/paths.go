@@ -132,7 +132,8 @@ func (s *scan) fields(words ...*syntax.Word) (out []string) {
 		}
 		pattern, n := isPattern(w), 0
 		for field, err := range expand.FieldsSeq(config, w) {
-			if n++; err != nil || n > maxMatches {
+			n++
+			if err != nil || n > maxMatches {
 				out = append(out, unknown)
 				break
 			}

@@ -50,13 +50,15 @@ func StartPeer(argv []string, dir string, env []string, set map[string]string) (
 	case filepath.Base(j.Path) != j.Path:
 		return nil, fmt.Errorf("%s is a relative path, which would let the workspace supply the program; give an absolute one", j.Path)
 	default:
-		if j.Path, err = gitread.LookPath(env, j.Path); err != nil {
+		j.Path, err = gitread.LookPath(env, j.Path)
+		if err != nil {
 			return nil, fmt.Errorf("the program %s %w on the PATH", argv[0], ErrNotInstalled)
 		}
 	}
 	var readers, writers [3]*os.File
 	for i := range readers {
-		if readers[i], writers[i], err = os.Pipe(); err != nil {
+		readers[i], writers[i], err = os.Pipe()
+		if err != nil {
 			for k := range i {
 				readers[k].Close()
 				writers[k].Close()
@@ -76,7 +78,8 @@ func StartPeer(argv []string, dir string, env []string, set map[string]string) (
 		writers[1].Close()
 		writers[2].Close()
 		finish()
-		if p.how = fmt.Sprintf("exit status %d", code); err != nil {
+		p.how = fmt.Sprintf("exit status %d", code)
+		if err != nil {
 			p.how = err.Error()
 		} else if stopped {
 			p.how = "stopped by Kazma"

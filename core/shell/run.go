@@ -132,7 +132,8 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
 		return j, fmt.Errorf("cannot run a command in %q, which is not a folder", spec.Dir)
 	}
-	if spec.Dir, err = filepath.Abs(spec.Dir); err != nil {
+	spec.Dir, err = filepath.Abs(spec.Dir)
+	if err != nil {
 		return j, err
 	}
 	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
@@ -143,17 +144,20 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		j.Follow = &spec.WriteScope
 	}
 	if spec.Script != "" {
-		if j.Argv, err = bash(j.Env); err != nil {
+		j.Argv, err = bash(j.Env)
+		if err != nil {
 			return j, err
 		}
 		j.Argv = append(j.Argv, "--", spec.Script)
 	}
-	switch j.Path = j.Argv[0]; {
+	j.Path = j.Argv[0]
+	switch {
 	case filepath.IsAbs(j.Path):
 	case strings.Contains(filepath.ToSlash(j.Path), "/"):
 		j.Path = filepath.Join(j.Dir, j.Path)
 	default:
-		if j.Path, err = gitread.LookPath(j.Env, j.Path); err != nil {
+		j.Path, err = gitread.LookPath(j.Env, j.Path)
+		if err != nil {
 			return j, err
 		}
 	}

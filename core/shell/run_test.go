@@ -36,7 +36,8 @@ func runUntil(t *testing.T, spec Spec, text string) Outcome {
 	defer cancel()
 	var seen strings.Builder
 	spec.Output = func(chunk []byte) {
-		if seen.Write(chunk); strings.Contains(seen.String(), text) {
+		seen.Write(chunk)
+		if strings.Contains(seen.String(), text) {
 			cancel()
 		}
 	}

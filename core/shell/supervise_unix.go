@@ -68,7 +68,8 @@ func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started f
 	}()
 
 	var err error
-	if f.leader, err = start(j, recorder); err != nil {
+	f.leader, err = start(j, recorder)
+	if err != nil {
 		return report{Done: true, Error: fmt.Sprintf("cannot run %s: %v", j.Argv[0], err)}
 	}
 	started(f.leader)
@@ -100,7 +101,8 @@ func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started f
 		j.undo(os.Stderr)
 	}
 	if f.status != nil {
-		if last.ExitCode = f.status.ExitStatus(); f.status.Signaled() {
+		last.ExitCode = f.status.ExitStatus()
+		if f.status.Signaled() {
 			last.ExitCode = 128 + int(f.status.Signal())
 		}
 	}

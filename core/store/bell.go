@@ -48,7 +48,8 @@ func (w *Space) Watch(ctx context.Context) <-chan struct{} {
 	context.AfterFunc(ctx, func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
-		if delete(b.listeners, signal); len(b.listeners) == 0 {
+		delete(b.listeners, signal)
+		if len(b.listeners) == 0 {
 			b.stop()
 		}
 	})
@@ -62,7 +63,8 @@ func (w *Space) listen(ctx context.Context) {
 	var overflowed <-chan error
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		defer watcher.Close()
-		if w.ring(); watcher.Add(w.File("bell")) == nil {
+		w.ring()
+		if watcher.Add(w.File("bell")) == nil {
 			rung, overflowed = watcher.Events, watcher.Errors
 			poll.Reset(slowPoll)
 		}

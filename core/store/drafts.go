@@ -179,7 +179,8 @@ func (w *Space) storedDraft(ctx context.Context, d draftKey) (base, data []byte,
 	}
 	defer objects.close()
 	if base != nil {
-		if base, err = objects.get(base); err != nil {
+		base, err = objects.get(base)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

@@ -83,7 +83,8 @@ func (r *objectReader) appendTo(data, hash []byte, mayBeChunked bool) ([]byte, e
 		return append(data, plain...), nil
 	}
 	for chunk := range slices.Chunk(stored, sha256.Size) {
-		if data, err = r.appendTo(data, chunk, false); err != nil {
+		data, err = r.appendTo(data, chunk, false)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -67,14 +67,16 @@ func open(ctx context.Context, dir string, now func() time.Time, onNetwork func(
 		source.RawQuery += "&_pragma=journal_mode(TRUNCATE)&_pragma=cache_spill(OFF)"
 	}
 	s.db.path = s.path()
-	if s.db.DB, err = sql.Open("sqlite", source.String()); err != nil {
+	s.db.DB, err = sql.Open("sqlite", source.String())
+	if err != nil {
 		return nil, err
 	}
 	s.db.SetMaxIdleConns(4)
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(s.db.explain(err), s.db.Close())
 	}
-	if s.opened, err = os.Stat(s.path()); err != nil {
+	s.opened, err = os.Stat(s.path())
+	if err != nil {
 		return nil, errors.Join(err, s.db.Close())
 	}
 	return s, nil

@@ -54,7 +54,8 @@ func (c *call) rewrite(files []Rewrite) (approval.Plan, error) {
 			if _, err := p.text(); err != nil {
 				return approval.Plan{}, err
 			}
-			if file.Data, err = patch.Merge(file.Base, p.after.Data, file.Data); err != nil {
+			file.Data, err = patch.Merge(file.Base, p.after.Data, file.Data)
+			if err != nil {
 				return approval.Plan{}, fmt.Errorf("%s changed on disk: %w", p.Name, err)
 			}
 		}
@@ -74,7 +75,8 @@ func (r *Registry) Create(ctx context.Context, path string, folder bool) approva
 		if p.after != nil {
 			return approval.Plan{}, fmt.Errorf("%s already exists; choose another name", p.Name)
 		}
-		if d.set(p, nil); folder {
+		d.set(p, nil)
+		if folder {
 			p.after.Mode = fs.ModeDir | fs.ModePerm&^c.guard.Umask
 		}
 		return d.plan()

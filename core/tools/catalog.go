@@ -135,7 +135,8 @@ func decode[Args any](raw json.RawMessage, args *Args) error {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	var mistyped *json.UnmarshalTypeError
-	if err = decoder.Decode(args); errors.As(err, &mistyped) {
+	err = decoder.Decode(args)
+	if errors.As(err, &mistyped) {
 		return fmt.Errorf("the argument %q holds a JSON %s where %s is needed", mistyped.Field, mistyped.Value, needed(schema, mistyped.Field))
 	}
 	return err
@@ -147,7 +148,8 @@ func needed(schema *jsonschema.Schema, field string) string {
 		if schema.Items != nil {
 			schema = schema.Items
 		}
-		if schema = schema.Properties[name]; schema == nil {
+		schema = schema.Properties[name]
+		if schema == nil {
 			return "another type"
 		}
 	}

@@ -47,7 +47,8 @@ func pythonExec(_ context.Context, c *call, args pythonArgs) (approval.Plan, err
 	}
 	image, env := c.codeHost()
 	python, err := shell.Python(env)
-	if err = cmp.Or(err, c.checkSize(len(args.Code))); err != nil {
+	err = cmp.Or(err, c.checkSize(len(args.Code)))
+	if err != nil {
 		return approval.Plan{}, err
 	}
 	// Python reads all of the program before it starts, so the program finds stdin at its end.
@@ -114,7 +115,8 @@ func (c *call) command(summary string, seconds int, command approval.Command) (a
 func firstLine(text string) string {
 	const most = 120
 	line, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if line = strings.TrimSpace(line); len(line) > most || rest != "" {
+	line = strings.TrimSpace(line)
+	if len(line) > most || rest != "" {
 		return strings.ToValidUTF8(line[:min(len(line), most)], "") + " …"
 	}
 	return line

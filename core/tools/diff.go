@@ -140,7 +140,8 @@ func (d *draft) applyFile(file patch.File, source *page) error {
 	if source == nil { // also after the same patch has deleted it
 		p.whole = true
 	}
-	if p.after = (&store.File{Mode: d.mode(was.Mode, file), Data: result.Data}); source != nil {
+	p.after = (&store.File{Mode: d.mode(was.Mode, file), Data: result.Data})
+	if source != nil {
 		p.origin = source.origin
 	}
 	return nil

@@ -96,7 +96,8 @@ func (d *draft) page(target workspace.Target) (*page, error) {
 	if limit := d.config.Limits.CardFiles; int64(len(d.pages)) > 4*limit {
 		return nil, tooManyFiles(limit)
 	}
-	if d.bytes += int64(len(checkpoint.Content(file))); d.bytes > d.config.Limits.CheckpointBytes && len(d.pages) > 0 {
+	d.bytes += int64(len(checkpoint.Content(file)))
+	if d.bytes > d.config.Limits.CheckpointBytes && len(d.pages) > 0 {
 		return nil, config.TooLarge("what this would have to checkpoint", "checkpoint_bytes", d.config.Limits.CheckpointBytes)
 	}
 	p := &page{Target: target, before: file, after: file}
@@ -174,7 +175,8 @@ func (d *draft) walk(p *page, visit func(*page) error) error {
 	entries, err := p.Entries()
 	for _, entry := range entries {
 		var child *page
-		if child, err = d.entry(p.Child(entry.Name()).Name); err == nil {
+		child, err = d.entry(p.Child(entry.Name()).Name)
+		if err == nil {
 			err = d.walk(child, visit)
 		}
 		if err != nil {
@@ -279,7 +281,8 @@ func summarize(changes []store.Change) string {
 		}
 		verbs, names = append(verbs, verb), append(names, name)
 	}
-	if verbs = slices.Compact(verbs); len(verbs) > 1 {
+	verbs = slices.Compact(verbs)
+	if len(verbs) > 1 {
 		verbs[0] = "Change"
 	}
 	if len(names) > named {

@@ -87,7 +87,8 @@ func (d *draft) foreign(edit Edit) error {
 	}
 	d.set(p, result.Data)
 	p.whole = p.whole || edit.Old == "" && edit.Patch == "" && edit.MoveTo == ""
-	if p.notes = append(p.notes, result.Notes...); edit.MoveTo == "" {
+	p.notes = append(p.notes, result.Notes...)
+	if edit.MoveTo == "" {
 		return nil
 	}
 	to, err := d.entry(edit.MoveTo)

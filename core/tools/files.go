@@ -40,10 +40,12 @@ func (c *call) write(args writeArgs, combine func(content []byte, text string) (
 	}
 	data := []byte(args.Content)
 	if p.after != nil {
-		if data, err = p.content(); err != nil {
+		data, err = p.content()
+		if err != nil {
 			return approval.Plan{}, err
 		}
-		if data, err = combine(data, args.Content); err != nil {
+		data, err = combine(data, args.Content)
+		if err != nil {
 			return approval.Plan{}, fmt.Errorf("%s: %w", p.Name, err)
 		}
 	}

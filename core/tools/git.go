@@ -139,7 +139,8 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 	}
 	for i, premise := range command.Premises {
 		var err error
-		if command.Premises[i], err = approval.Observe(ctx, g.ws, g.guard, premise); err != nil {
+		command.Premises[i], err = approval.Observe(ctx, g.ws, g.guard, premise)
+		if err != nil {
 			return approval.Plan{}, err
 		}
 	}

@@ -54,7 +54,8 @@ type branchArgs struct {
 
 func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, error) {
 	g, err := c.git(ctx)
-	if err = cmp.Or(err, checkName("branch name", args.Name), checkName("starting point", cmp.Or(args.From, "HEAD"))); err != nil {
+	err = cmp.Or(err, checkName("branch name", args.Name), checkName("starting point", cmp.Or(args.From, "HEAD")))
+	if err != nil {
 		return approval.Plan{}, err
 	}
 	branches, err := g.Repo.Branches(ctx)
@@ -70,7 +71,8 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 		if args.From != "" {
 			_, args.Name, _ = strings.Cut(args.From, "/")
 		}
-		if exists = slices.ContainsFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == args.Name }); exists {
+		exists = slices.ContainsFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == args.Name })
+		if exists {
 			args.From = ""
 		}
 	}
@@ -100,7 +102,8 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 	}
 	command := approval.Command{Steps: [][]string{step}}
 	if !g.status.Unborn || tip != "HEAD" {
-		if command.Preview, err = g.read(ctx, "log", "--no-walk", "--format=The branch is at %h %s", tip, "--"); err != nil {
+		command.Preview, err = g.read(ctx, "log", "--no-walk", "--format=The branch is at %h %s", tip, "--")
+		if err != nil {
 			return approval.Plan{}, err
 		}
 		command.Premises = []approval.Premise{{What: tip, Git: []string{"rev-parse", tip}}}

@@ -42,7 +42,8 @@ func gitStage(ctx context.Context, c *call, args stageArgs) (approval.Plan, erro
 	}
 	var paths []string
 	for _, e := range entries {
-		if paths = append(paths, e.Path); args.Unstage && e.From != "" {
+		paths = append(paths, e.Path)
+		if args.Unstage && e.From != "" {
 			paths = append(paths, e.From)
 		}
 	}
@@ -81,7 +82,8 @@ func checkResolved(entries []gitread.Entry, changes []store.Change) error {
 		}
 		number := 0
 		for line := range bytes.Lines(checkpoint.Content(c.After)) {
-			if number++; bytes.HasPrefix(line, []byte("<<<<<<< ")) && !bytes.Contains(checkpoint.Content(c.Before), line) {
+			number++
+			if bytes.HasPrefix(line, []byte("<<<<<<< ")) && !bytes.Contains(checkpoint.Content(c.Before), line) {
 				return fmt.Errorf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", c.Path, number)
 			}
 		}
@@ -174,7 +176,8 @@ func (r *Registry) Discard(ctx context.Context, shown checkpoint.Diff, hunk int)
 		if !bytes.Equal(checkpoint.Content(change.After), shown.After) {
 			return approval.Plan{}, errors.New(shown.Path + " has changed since it was shown; look at the difference again")
 		}
-		if change.Before, err = g.restorable(ctx, change); err != nil {
+		change.Before, err = g.restorable(ctx, change)
+		if err != nil {
 			return approval.Plan{}, err
 		}
 		d := c.draft()
@@ -218,7 +221,8 @@ func (d *draft) discard(p *page, change store.Change, hunk int) error {
 	rest := patch.Select(change.Before.Data, change.After.Data, func(i int) bool { return hunk >= 0 && i != hunk })
 	// The file on disk may have other line endings than git would store.
 	data, err := patch.Merge(change.After.Data, p.after.Data, rest)
-	if d.set(p, data); hunk < 0 && change.Before.Mode != change.After.Mode {
+	d.set(p, data)
+	if hunk < 0 && change.Before.Mode != change.After.Mode {
 		p.after.Mode = d.mode(p.after.Mode, patch.File{NewMode: uint32(change.Before.Mode)})
 	}
 	return err

@@ -44,7 +44,8 @@ func fileApplyPatchSet(_ context.Context, c *call, args patchSetArgs) (approval.
 	}
 	size := 0
 	for _, p := range args.Patches {
-		if size += len(p.Patch); p.OldString != nil && p.NewString != nil {
+		size += len(p.Patch)
+		if p.OldString != nil && p.NewString != nil {
 			size += len(*p.OldString) + len(*p.NewString)
 		}
 	}

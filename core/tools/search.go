@@ -113,7 +113,8 @@ func (c *call) hits(ctx context.Context, query index.Query) (string, error) {
 	var out strings.Builder
 	withheld := c.withheld()
 	err := c.ws.Index().Text(ctx, query, func(hit index.Hit) bool {
-		if found++; limit > 0 && found > limit || int64(out.Len()) > c.config.Limits.PatchBytes {
+		found++
+		if limit > 0 && found > limit || int64(out.Len()) > c.config.Limits.PatchBytes {
 			out.WriteString("[There are more hits; narrow the search or raise the limit.]\n")
 			return false
 		}

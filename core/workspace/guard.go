@@ -218,7 +218,8 @@ func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
 			base = filepath.Dir(base)
 		}
 	}
-	if t.Rel, err = filepath.Rel(base, abs); err != nil {
+	t.Rel, err = filepath.Rel(base, abs)
+	if err != nil {
 		return Target{}, err
 	}
 	if Within(g.Root, abs) {

@@ -28,7 +28,8 @@ func realPath(path string, followLast bool) (string, error) {
 			resolved = ownName(next)
 			continue
 		}
-		if links++; links > maxLinks {
+		links++
+		if links > maxLinks {
 			return "", fmt.Errorf("%s leads through a loop of symbolic links; mend the link", path)
 		}
 		target, err := os.Readlink(next)

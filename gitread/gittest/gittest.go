@@ -49,7 +49,8 @@ func (d Dir) Sub(name string) Dir {
 // Init makes d a repository, and commits the given files, if any, as pairs of path and content.
 func (d Dir) Init(files ...string) Dir {
 	d.T.Helper()
-	if d.Git("init", "-q"); len(files) > 0 {
+	d.Git("init", "-q")
+	if len(files) > 0 {
 		d.Commit("first", files...)
 	}
 	return d

@@ -59,7 +59,8 @@ func (m *Model) reload(after ...func()) {
 			grants, err := m.Workspace.Grants(ctx)
 			rules, rulesErr := m.Workspace.Rules(ctx)
 			return func() {
-				if err = errors.Join(err, rulesErr); err != nil {
+				err = errors.Join(err, rulesErr)
+				if err != nil {
 					m.Complain("%v", err)
 				}
 				m.grants, m.rules = grants, rules
@@ -130,7 +131,8 @@ func (m *Model) View() []string {
 		kind, what, until := "run", "", "always allowed"
 		if i < len(m.grants) {
 			g := m.grants[i]
-			if kind, what, until = g.Mode, g.Path, strings.TrimSpace(fmt.Sprintf("extra root %.20s", g.Label)); !g.Expires.IsZero() {
+			kind, what, until = g.Mode, g.Path, strings.TrimSpace(fmt.Sprintf("extra root %.20s", g.Label))
+			if !g.Expires.IsZero() {
 				until = "until " + g.Expires.Local().Format(time.Kitchen)
 			}
 		} else {

@@ -122,7 +122,8 @@ func (m *Model) click(x, y int) {
 }
 
 func (m *Model) cancel() {
-	if m.log.follow(); m.turn != nil {
+	m.log.follow()
+	if m.turn != nil {
 		m.turn.cancel()
 		m.turn.cancelling = true
 		m.unqueue()
@@ -164,7 +165,8 @@ func (m *Model) pickModel(ask bool) {
 			}
 			choose := func(choice agent.Choice) func() {
 				return func() {
-					if m.use(choice); m.problem != nil {
+					m.use(choice)
+					if m.problem != nil {
 						m.Complain("%v", m.problem)
 					} else {
 						m.Notify("%s answers from the next message on", m.choice.Label)

@@ -105,7 +105,8 @@ func (m *Model) Busy() bool { return m.turn != nil || len(m.workers) > 0 }
 // blocks, so call it once the program has ended and the Env's context with it.
 func (m *Model) Close() {
 	m.running.Wait()
-	if m.swarm.Close(); m.session != nil {
+	m.swarm.Close()
+	if m.session != nil {
 		_ = m.session.Close() // nobody is left to tell
 	}
 }
@@ -171,7 +172,8 @@ func (m *Model) resume() {
 }
 
 func (m *Model) use(choice agent.Choice) {
-	if m.problem = m.session.Use(choice); m.problem == nil {
+	m.problem = m.session.Use(choice)
+	if m.problem == nil {
 		m.choice, m.problem = m.session.Using()
 	}
 }

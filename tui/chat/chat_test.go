@@ -63,7 +63,8 @@ func (d *desk) sees(texts ...string) *desk {
 }
 
 func (d *desk) lacks(text string) *desk {
-	if d.bench.T.Helper(); strings.Contains(d.screen(), text) {
+	d.bench.T.Helper()
+	if strings.Contains(d.screen(), text) {
 		d.bench.T.Fatalf("%q is in\n%s", text, d.screen())
 	}
 	return d
@@ -73,7 +74,8 @@ func (d *desk) say(text string) { d.receive(agent.Event{Type: agent.Text, Text: 
 
 func (d *desk) call(title string, card ide.ID, result *ide.Result) {
 	call := &agent.Call{ID: fmt.Sprint(len(d.log.entries)), Title: title, Args: []byte(`{"path":"a.txt"}`)}
-	if d.receive(agent.Event{Type: agent.Called, Call: call}); card != 0 {
+	d.receive(agent.Event{Type: agent.Called, Call: call})
+	if card != 0 {
 		d.receive(agent.Event{Type: agent.Carded, Call: call, Card: card})
 	}
 	if result != nil {
@@ -119,7 +121,8 @@ func TestToolLinesUnfoldAndLeadToTheirCards(t *testing.T) {
 func TestScrollingHoldsItsPlaceWhileTextStreams(t *testing.T) {
 	d := newDesk(t, 60, 12).fill(20).press("pgup pgup")
 	before := d.screen()
-	if d.say(strings.Repeat("more\n\n", 3)); d.screen() != before {
+	d.say(strings.Repeat("more\n\n", 3))
+	if d.screen() != before {
 		t.Fatalf("the view moved from\n%s\nto\n%s", before, d.screen())
 	}
 	d.press(strings.Repeat("pgup ", 20)).sees("question 0.").press(strings.Repeat("pgdown ", 20))
@@ -141,7 +144,8 @@ func TestARetryVoidsThePartialAnswerAndCountsDown(t *testing.T) {
 func TestEditingAndRecallingTheMessage(t *testing.T) {
 	d := newDesk(t, 40, 10)
 	holds := func(want string) {
-		if t.Helper(); d.input.text != want {
+		t.Helper()
+		if d.input.text != want {
 			t.Fatalf("the message is %q, want %q", d.input.text, want)
 		}
 	}
@@ -191,7 +195,8 @@ func TestAnyInputAtAnySize(t *testing.T) {
 		case 6:
 			d.Update(tea.MouseClickMsg{X: random.IntN(6), Y: random.IntN(16) - 1})
 		default:
-			if d.press(keys[random.IntN(len(keys))]); len(d.input.text) > 2000 {
+			d.press(keys[random.IntN(len(keys))])
+			if len(d.input.text) > 2000 {
 				d.input.set("")
 			}
 		}

@@ -37,7 +37,8 @@ func (m *Model) suggest(accept bool) {
 	show := func(start int, items []suggestion) {
 		m.menu.items, m.menu.start = items, start
 		m.menu.list.Resize(len(items), len(items))
-		if m.menu.list.Select(0); accept && len(items) > 0 {
+		m.menu.list.Select(0)
+		if accept && len(items) > 0 {
 			m.accept()
 		}
 	}
@@ -64,7 +65,8 @@ func (m *Model) suggest(accept bool) {
 		matches, _ := m.Workspace.FindFiles(ctx, query, mostSuggestions) // without them the word is typed out
 		items := make([]suggestion, len(matches))
 		for i, match := range matches {
-			if items[i].text = "@" + match.Path; strings.ContainsAny(match.Path, " \t") {
+			items[i].text = "@" + match.Path
+			if strings.ContainsAny(match.Path, " \t") {
 				items[i].text = `@"` + match.Path + `"`
 			}
 		}
@@ -106,7 +108,8 @@ func (m *Model) inMenu(action keymap.Action) bool {
 
 // menuRows draws the menu, which lies over the end of the transcript.
 func (m *Model) menuRows(height int) []string {
-	if height = min(height, len(m.menu.items), 10); height == 0 || !m.Focused {
+	height = min(height, len(m.menu.items), 10)
+	if height == 0 || !m.Focused {
 		return nil
 	}
 	t := m.Theme

@@ -55,7 +55,8 @@ func (h *history) recall(direction int, current string) (string, bool) {
 	if h.back == 0 {
 		h.draft = current
 	}
-	if h.back = back; back == 0 {
+	h.back = back
+	if back == 0 {
 		return h.draft, true
 	}
 	return h.sent[len(h.sent)-back], true

@@ -115,7 +115,8 @@ func (in *input) line(t *theme.Theme, width, at int) wrapped {
 func (in *input) vertical(t *theme.Theme, width, direction int) bool {
 	line := in.line(t, width, in.cursor)
 	row, col := line.Locate(line.text, in.cursor-line.start)
-	switch row += direction; {
+	row += direction
+	switch {
 	case row >= 0 && line.HasRow(line.text, row):
 	case direction < 0 && line.start > 0:
 		line = in.line(t, width, line.start-1)

@@ -56,7 +56,8 @@ func (m *Model) delegate(tasks string) {
 	m.Await(func(context.Context) func() {
 		problem := <-done
 		return func() {
-			if m.readWorkers(); problem != "" {
+			m.readWorkers()
+			if problem != "" {
 				m.Complain("%s", problem)
 			}
 		}

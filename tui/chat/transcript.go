@@ -84,7 +84,8 @@ func (t *transcript) add(event agent.Event) {
 		for _, e := range t.calls {
 			e.result, e.stale = &ide.Result{Status: ide.Error, Error: "interrupted"}, true
 		}
-		if clear(t.calls); event.Stop == agent.Cancelled {
+		clear(t.calls)
+		if event.Stop == agent.Cancelled {
 			t.push(agent.Noticed, "Cancelled.")
 		} else if event.Text != "" {
 			t.push(agent.Done, event.Text)

@@ -114,7 +114,8 @@ func (m *Model) addChange(hunk int, first [2]int, runs [2][]patch.Line) {
 
 // setSplit changes the arrangement, and keeps the same part of the file in view.
 func (m *Model) setSplit(split bool) {
-	if m.split = split; m.paired == m.sideBySide() {
+	m.split = split
+	if m.paired == m.sideBySide() {
 		return
 	}
 	hunk := sort.SearchInts(m.hunkStarts, m.top.line+1) - 1

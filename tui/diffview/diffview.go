@@ -139,7 +139,8 @@ func (m *Model) Refresh(c *Content) tea.Cmd {
 
 // SetSize sets the size of the view.
 func (m *Model) SetSize(width, height int) tea.Cmd {
-	if width, height = max(width, 0), max(height, 0); width == m.width && height == m.height {
+	width, height = max(width, 0), max(height, 0)
+	if width == m.width && height == m.height {
 		return nil
 	}
 	m.width, m.height = width, height

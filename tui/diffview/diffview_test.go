@@ -61,7 +61,8 @@ func TestScrollingReachesEveryByte(t *testing.T) {
 		m.Do(keymap.DiffTop)
 		seen := theme.Plain(m.View())
 		for top := m.top; ; top = m.top {
-			if m.Do(keymap.DiffDown); m.top == top {
+			m.Do(keymap.DiffDown)
+			if m.top == top {
 				break
 			}
 			seen += m.View()[4]

@@ -69,7 +69,8 @@ func (m *Model) jumpToHunk(i int) {
 		return
 	}
 	heading := rowPos{line: m.hunkStarts[i]}
-	if m.top = m.step(heading, -m.height/6); m.step(heading, -m.height/2) == (rowPos{}) {
+	m.top = m.step(heading, -m.height/6)
+	if m.step(heading, -m.height/2) == (rowPos{}) {
 		m.top = rowPos{}
 	}
 	// Wrapped context must not push the change itself out of view.

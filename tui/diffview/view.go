@@ -129,7 +129,8 @@ func markChanges(row *cells.Row, h half, shown int, word theme.Style) {
 	}
 	for _, span := range changedWords(content, other) {
 		span.Style = word
-		if row.Spans = append(row.Spans, span); strings.Trim(content[span.From:span.To], " \t") == "" {
+		row.Spans = append(row.Spans, span)
+		if strings.Trim(content[span.From:span.To], " \t") == "" {
 			row.Blanks = append(row.Blanks, span)
 		}
 	}

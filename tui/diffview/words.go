@@ -15,7 +15,8 @@ func words(line string) (out []string) {
 	for i, r := range line {
 		word := r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M)
 		if i > 0 && (!word || !inWord) {
-			if out, start = append(out, line[start:i]), i; len(out) > maxWords {
+			out, start = append(out, line[start:i]), i
+			if len(out) > maxWords {
 				return nil
 			}
 		}
@@ -42,7 +43,8 @@ func changedWords(line, other string) (spans []cells.Span) {
 	common := make([]int32, (len(a)+1)*w)
 	for i := len(a) - 1; i >= 0; i-- {
 		for j := len(b) - 1; j >= 0; j-- {
-			if common[i*w+j] = max(common[(i+1)*w+j], common[i*w+j+1]); a[i] == b[j] {
+			common[i*w+j] = max(common[(i+1)*w+j], common[i*w+j+1])
+			if a[i] == b[j] {
 				common[i*w+j] = common[(i+1)*w+j+1] + int32(len(a[i]))
 			}
 		}

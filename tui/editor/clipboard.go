@@ -51,7 +51,8 @@ func (m *Model) copy(d *document, cut bool) {
 	if lines && !strings.HasSuffix(text, "\n") {
 		text += d.Ending()
 	}
-	if c.text, c.lines, c.local = text, lines, len(text) > maxOSC52; c.local {
+	c.text, c.lines, c.local = text, lines, len(text) > maxOSC52
+	if c.local {
 		m.notify("Too large for the terminal's clipboard: it can be pasted only in Kazma")
 	} else {
 		m.cmds = append(m.cmds, tea.SetClipboard(text))

@@ -163,7 +163,8 @@ func differingLines(before, after []byte) (runs []lineRun) {
 			if l.Kind != patch.Removed {
 				newLine++
 			}
-			if inRun = l.Kind != patch.Context; inRun {
+			inRun = l.Kind != patch.Context
+			if inRun {
 				runs[len(runs)-1].oldTo, runs[len(runs)-1].newTo = oldLine, newLine
 			}
 		}

@@ -107,7 +107,8 @@ func New(ctx context.Context, service Service, t *theme.Theme, keys *keymap.Map)
 
 // SetSize sets the size of the pane's inside.
 func (m *Model) SetSize(width, height int) tea.Cmd {
-	if width, height = max(width, 0), max(height, 0); width != m.width || height != m.height {
+	width, height = max(width, 0), max(height, 0)
+	if width != m.width || height != m.height {
 		m.width, m.height = width, height
 		m.reveal(false)
 	}
@@ -116,7 +117,8 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 
 // SetFocused says whether the pane has the focus.
 func (m *Model) SetFocused(focused bool) {
-	if m.focused = focused; !focused {
+	m.focused = focused
+	if !focused {
 		m.closePopups()
 	}
 }

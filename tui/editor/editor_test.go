@@ -62,7 +62,8 @@ func TestFiles(t *testing.T) {
 	scenario(t, "a draft comes back after a crash", func(t *testing.T) {
 		p := open(t, "f", "a\nb\n").keys("x")
 		p.files["f"] = "a\nB\n"
-		if start(t, p.disk).sees("Recovered").keys("enter ctrl+s").fileIs("f", "xa\nB\n"); len(p.drafts) != 0 {
+		start(t, p.disk).sees("Recovered").keys("enter ctrl+s").fileIs("f", "xa\nB\n")
+		if len(p.drafts) != 0 {
 			t.Error("the draft outlived the save")
 		}
 	})

@@ -158,7 +158,8 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 
 func (m *Model) write(ctx context.Context, path string, base, data []byte, overwrite bool) (saved []byte, warning string, err error) {
 	if overwrite {
-		if base, err = m.service.ReadFile(ctx, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		base, err = m.service.ReadFile(ctx, path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, "", err
 		}
 	}
@@ -209,7 +210,8 @@ func (m *Model) reload(d *document, discard bool) {
 					if d.path != path || base == nil {
 						return
 					}
-					if d.deleted = to == "" || !m.move(d, to); !d.deleted {
+					d.deleted = to == "" || !m.move(d, to)
+					if !d.deleted {
 						m.notify("%s was moved to %s", path, to)
 					}
 				}
@@ -219,7 +221,8 @@ func (m *Model) reload(d *document, discard bool) {
 			}
 			result := disk
 			if merge {
-				if result, err = patch.Merge(base, disk, encoding.Encode(text.Bytes())); err != nil {
+				result, err = patch.Merge(base, disk, encoding.Encode(text.Bytes()))
+				if err != nil {
 					return func() { d.conflict = true }
 				}
 			}

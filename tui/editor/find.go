@@ -47,7 +47,8 @@ func (m *Model) openFind(d *document, replacing bool) {
 	from, to := d.Selection().Range()
 	query := f.query.Value()
 	if selected := d.Text().Slice(from, min(to, from+200)); from < to && to < from+200 && !strings.ContainsAny(selected, "\r\n\t") {
-		if query = selected; f.regex {
+		query = selected
+		if f.regex {
 			query = regexp.QuoteMeta(selected)
 		}
 	}
@@ -66,7 +67,8 @@ func (f *finder) compile() {
 		return
 	}
 	var err error
-	if f.pattern, err = edit.Compile(f.query.Value(), f.regex, f.matchCase); err != nil {
+	f.pattern, err = edit.Compile(f.query.Value(), f.regex, f.matchCase)
+	if err != nil {
 		f.report, f.failed = "bad pattern", true
 		if bad, ok := errors.AsType[*syntax.Error](err); ok {
 			f.report = string(bad.Code)
@@ -135,8 +137,10 @@ func (m *Model) findAgain(d *document, backward bool) {
 		return
 	}
 	from, to := d.Selection().Range()
-	if f.lit = true; !backward {
-		if from = to; d.Selection() == f.found && d.Selection().Empty() {
+	f.lit = true
+	if !backward {
+		from = to
+		if d.Selection() == f.found && d.Selection().Empty() {
 			from++ // past an empty match
 		}
 	}
@@ -183,7 +187,8 @@ func (m *Model) search(d *document, from int, backward bool) {
 	m.scan(d, func(ctx context.Context) func() {
 		match, found := seek(ctx, text, from)
 		return func() {
-			if f.report, f.failed = "no matches", !found; found {
+			f.report, f.failed = "no matches", !found
+			if found {
 				d.Select(match.Anchor, match.Head)
 				f.found, f.report, d.goal = d.Selection(), ordinal(pattern, text, match.Anchor), -1
 				m.reveal(true)
@@ -201,7 +206,8 @@ func ordinal(pattern *edit.Pattern, text *rope.Text, at int) string {
 	}
 	index, total := 0, 0
 	for c := range pattern.Changes(context.Background(), text, 0, text.Len(), "", "") {
-		if total++; c.From == at {
+		total++
+		if c.From == at {
 			index = total
 		}
 	}
@@ -218,7 +224,8 @@ func (m *Model) replaceOne(d *document) {
 	for c := range f.pattern.Changes(m.ctx, d.Text(), from, from+1, f.with.Value(), d.Ending()) {
 		if c.From == from && c.To == to {
 			d.Apply(c)
-			if from += len(c.Text); c.From == c.To {
+			from += len(c.Text)
+			if c.From == c.To {
 				from++
 			}
 			d.moveTo(c.From + len(c.Text))
@@ -285,7 +292,8 @@ func (m *Model) findBar() bar {
 	b := bar{rows: []string{row + right}, typing: true, x: x}
 	if f.replacing {
 		row, x = f.with.View(t, m.width)
-		if b.rows = append(b.rows, row); f.inWith {
+		b.rows = append(b.rows, row)
+		if f.inWith {
 			b.x, b.y = x, 1
 		}
 	}

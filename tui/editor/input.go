@@ -141,11 +141,13 @@ func (m *Model) moveCursor(d *document, action keymap.Action) bool {
 	goal, text, page := -1, d.Text(), max(m.textHeight()-1, 1)
 	switch action {
 	case keymap.CursorLeft:
-		if sel.Head = from; extend || from == to {
+		sel.Head = from
+		if extend || from == to {
 			sel.Head = edit.Left(text, d.cursor())
 		}
 	case keymap.CursorRight:
-		if sel.Head = to; extend || from == to {
+		sel.Head = to
+		if extend || from == to {
 			sel.Head = edit.Right(text, d.cursor())
 		}
 	case keymap.CursorUp:
@@ -233,7 +235,8 @@ func (m *Model) command(d *document, action keymap.Action) {
 	case keymap.Save:
 		m.save(d, false, func() {})
 	case keymap.SaveAll:
-		if m.saveAll(); len(m.DirtyPaths()) == 0 {
+		m.saveAll()
+		if len(m.DirtyPaths()) == 0 {
 			m.notify("No file has unsaved changes")
 		}
 	case keymap.Revert:

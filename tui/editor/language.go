@@ -134,7 +134,8 @@ func (m *Model) filterMenu(d *document) {
 	u.shown = u.shown[:0]
 	labels := make([]string, len(u.items))
 	for i, item := range u.items {
-		if labels[i] = item.Label; u.start == d.cursor() {
+		labels[i] = item.Label
+		if u.start == d.cursor() {
 			u.shown = append(u.shown, i)
 		}
 	}
@@ -144,7 +145,8 @@ func (m *Model) filterMenu(d *document) {
 		}
 	}
 	u.list.Resize(len(u.shown), menuRows)
-	if u.list.Select(0); len(u.shown) == 0 {
+	u.list.Select(0)
+	if len(u.shown) == 0 {
 		m.menu = nil
 	}
 }
@@ -202,14 +204,16 @@ func (m *Model) drawPopups(d *document, rows []string) {
 		for _, line := range t.Wrap(sign+" "+diag.message, m.width-2) {
 			box = append(box, theme.Fill(t.Fit(" "+style.Render(line), m.width), t.Popup))
 		}
-		if box = box[:min(len(box), 3, room)]; y+len(box) < len(rows) {
+		box = box[:min(len(box), 3, room)]
+		if y+len(box) < len(rows) {
 			y = len(rows) - len(box) - 1 // at the foot of the pane, out of the way
 		}
 	}
 	if len(box) == 0 {
 		return
 	}
-	if y++; y+len(box) > len(rows) {
+	y++
+	if y+len(box) > len(rows) {
 		y -= len(box) + 1
 	}
 	t.Overlay(rows, box, min(x, m.width-t.Width(box[0])), y)

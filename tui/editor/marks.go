@@ -44,7 +44,8 @@ func (m *Model) fetchStaged(d *document) {
 			if d.fetches != fetch {
 				return
 			}
-			if d.staged, d.tracked = staged, err == nil && len(staged) <= maxDiff; !d.tracked {
+			d.staged, d.tracked = staged, err == nil && len(staged) <= maxDiff
+			if !d.tracked {
 				d.staged = nil
 			}
 			m.refreshMarks(d)

@@ -58,7 +58,8 @@ func (m *Model) press(d *document, at tea.Mouse) {
 	}
 	*p = pointer{x: at.X, y: at.Y, at: time.Now(), clicks: p.clicks%3 + 1, down: true}
 	from, to := m.unitAt(d, at)
-	if p.from, p.to = from, to; at.Mod.Contains(tea.ModShift) {
+	p.from, p.to = from, to
+	if at.Mod.Contains(tea.ModShift) {
 		p.from, p.to = d.Selection().Anchor, d.Selection().Anchor
 	}
 	d.Select(p.from, to)

@@ -33,7 +33,8 @@ func (s *disk) ReadFile(_ context.Context, path string) ([]byte, error) {
 }
 
 func (s *disk) SaveWithWarning(_ context.Context, path string, base, data []byte) (saved []byte, warning string, err error) {
-	if saved, err = patch.Merge(base, []byte(s.files[path]), data); err == nil {
+	saved, err = patch.Merge(base, []byte(s.files[path]), data)
+	if err == nil {
 		s.files[path] = string(saved)
 	}
 	return saved, "", err
@@ -123,14 +124,16 @@ func (p *pane) keys(names string) *pane {
 func (p *pane) screen() string { return theme.Plain(append([]string{p.Title()}, p.View()...)) }
 
 func (p *pane) sees(text string) *pane {
-	if p.t.Helper(); !strings.Contains(p.screen(), text) {
+	p.t.Helper()
+	if !strings.Contains(p.screen(), text) {
 		p.t.Fatalf("no %q in\n%s", text, p.screen())
 	}
 	return p
 }
 
 func (p *pane) fileIs(path, want string) *pane {
-	if p.t.Helper(); p.files[path] != want {
+	p.t.Helper()
+	if p.files[path] != want {
 		p.t.Fatalf("%s is %q, want %q", path, p.files[path], want)
 	}
 	return p

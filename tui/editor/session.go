@@ -96,7 +96,8 @@ func (m *Model) restore(s session) {
 		m.load(path, false, func(*document) {})
 	}
 	m.enqueue(func() work {
-		if m.session.restored = true; m.doc == nil && len(m.docs) > 0 {
+		m.session.restored = true
+		if m.doc == nil && len(m.docs) > 0 {
 			m.show(cmp.Or(m.file(s.Active), m.docs[0]))
 			m.reveal(true)
 		}
@@ -124,7 +125,8 @@ func (m *Model) readDrafts(ctx context.Context) (drafts []draft, err error) {
 			continue
 		}
 		dr := draft{path: path, base: base, data: data}
-		if _, dr.stranded = m.read(ctx, path); dr.stranded != nil {
+		_, dr.stranded = m.read(ctx, path)
+		if dr.stranded != nil {
 			dr.spareName = m.spareName(ctx, path)
 		}
 		drafts = append(drafts, dr)
@@ -256,7 +258,8 @@ func (m *Model) storeSession() {
 		return // it would wipe what has yet to be read
 	}
 	for _, d := range m.under() {
-		if s.remember(d.location()); d == m.doc {
+		s.remember(d.location())
+		if d == m.doc {
 			s.Active = d.path
 		}
 	}
@@ -287,7 +290,8 @@ func (m *Model) Close(discard bool) error {
 	}
 	drain()
 	for _, d := range m.under() {
-		if d.colours.Stop(); discard {
+		d.colours.Stop()
+		if discard {
 			d.savedState = d.State()
 		}
 		m.syncDraft(d)

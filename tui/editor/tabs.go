@@ -35,7 +35,8 @@ func (m *Model) open(at Location) {
 	}
 	m.waits++
 	m.load(at.Path, true, func(d *document) {
-		if m.waits--; d != nil {
+		m.waits--
+		if d != nil {
 			arrive(d)
 		}
 	})
@@ -136,7 +137,8 @@ func (m *Model) jump(from, to *[]Location) {
 	}
 	for len(*from) > 0 {
 		at := (*from)[len(*from)-1]
-		if *from = (*from)[:len(*from)-1]; at != here {
+		*from = (*from)[:len(*from)-1]
+		if at != here {
 			if here.Path != "" {
 				*to = append(*to, here)
 			}
@@ -177,7 +179,8 @@ func (m *Model) tabs() (tabs []tab) {
 		}
 		label := t.Muted.Render(name)
 		if d == m.doc {
-			if label = t.Strong.Render(name); m.focused {
+			label = t.Strong.Render(name)
+			if m.focused {
 				label = t.Title(name, true)
 			}
 		}
@@ -190,7 +193,8 @@ func (m *Model) tabs() (tabs []tab) {
 		x, end := theme.TitleInset-1, 0
 		for i := range tabs {
 			tabs[i].from, tabs[i].to = x, x+t.Width(tabs[i].label)
-			if x = tabs[i].to + t.Width(tabGap); tabs[i].doc == m.doc {
+			x = tabs[i].to + t.Width(tabGap)
+			if tabs[i].doc == m.doc {
 				end = tabs[i].to
 			}
 		}

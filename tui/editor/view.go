@@ -67,7 +67,8 @@ func (m *Model) textRows(d *document, height int) []string {
 		row.Offset += line.Start
 		spans = d.colours.AppendSpans(spans[:0], &t.Palette, p.line, line.Start)
 		row.Spans = append(m.appendMatches(spans, line, row), overlays...)
-		if spans = row.Spans; p.line == current && m.focused && d.Selection().Empty() {
+		spans = row.Spans
+		if p.line == current && m.focused && d.Selection().Empty() {
 			row.Base = t.CursorLine
 		}
 		rows = append(rows, m.gutterRow(d, p, line, p.line == current)+m.painter.Paint(row))

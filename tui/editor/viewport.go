@@ -25,7 +25,8 @@ func (m *Model) textHeight() int { return m.height - len(m.bar().rows) }
 
 // gutter returns the widths of the annotations and of the line numbers. Each is 0 if the pane is too narrow.
 func (m *Model) gutter(d *document) (annotations, digits int) {
-	if digits = max(len(strconv.Itoa(d.Text().Lines())), 3); m.width < digits+12 {
+	digits = max(len(strconv.Itoa(d.Text().Lines())), 3)
+	if m.width < digits+12 {
 		return 0, 0
 	}
 	if d.annotations != nil {
@@ -55,7 +56,8 @@ func (m *Model) layout(d *document, n int) (rope.Line, *cells.Layout) {
 	}
 	layout := d.layouts[line.Start]
 	if layout == nil || !layout.Suits(m.metrics(d), wrap) {
-		if layout = cells.NewLayout(m.metrics(d), wrap); line.Len() >= longLine {
+		layout = cells.NewLayout(m.metrics(d), wrap)
+		if line.Len() >= longLine {
 			if len(d.layouts) > 2*m.height {
 				clear(d.layouts)
 			}
@@ -133,7 +135,8 @@ func (m *Model) scroll(d *document, n int) {
 	before := d.top
 	d.top, _ = m.step(d, d.top, n)
 	if bottom, full := m.step(d, d.top, m.textHeight()-1); !full && n > 0 {
-		if d.top, _ = m.step(d, bottom, 1-m.textHeight()); d.top.above(before) {
+		d.top, _ = m.step(d, bottom, 1-m.textHeight())
+		if d.top.above(before) {
 			d.top = before
 		}
 	}
@@ -145,7 +148,8 @@ func (m *Model) reveal(center bool) {
 	if d == nil {
 		return
 	}
-	if d.centerNext = d.centerNext || center; height <= 0 || m.width == 0 {
+	d.centerNext = d.centerNext || center
+	if height <= 0 || m.width == 0 {
 		return
 	}
 	center, d.centerNext = d.centerNext, false
@@ -163,7 +167,8 @@ func (m *Model) reveal(center bool) {
 	}
 	width := m.textWidth(d)
 	margin := min(colMargin, (width-1)/2)
-	if d.left = max(min(d.left, col-margin), col+margin-width+1); d.wrap || col+margin < width {
+	d.left = max(min(d.left, col-margin), col+margin-width+1)
+	if d.wrap || col+margin < width {
 		d.left = 0
 	}
 }

@@ -32,7 +32,8 @@ func (m *Model) create(near row) {
 		name, folder := path.Clean(typed), strings.HasSuffix(typed, "/")
 		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Create(ctx, name, folder) }, func(result ide.Result) {
 			m.done(result, "Created "+name, func() {})
-			if m.Reveal(name); !folder {
+			m.Reveal(name)
+			if !folder {
 				m.Open(editor.Location{Path: name})
 			}
 		})
@@ -47,7 +48,8 @@ func (m *Model) move(r row) {
 		if strings.HasSuffix(to, "/") {
 			to += r.Name
 		}
-		if to = path.Clean(to); to == r.Path || to == "." {
+		to = path.Clean(to)
+		if to == r.Path || to == "." {
 			return
 		}
 		m.Act(func(ctx context.Context) ide.Result {

@@ -128,7 +128,8 @@ func (m *Model) reload(after ...func()) {
 // arrange makes the rows, and keeps the cursor on its file.
 func (m *Model) arrange() {
 	was := m.current().Path
-	if m.rows = nil; m.filter.found != nil {
+	m.rows = nil
+	if m.filter.found != nil {
 		m.rows = m.filter.found
 	} else {
 		m.addRows("", 0, false)
@@ -145,7 +146,8 @@ func (m *Model) addRows(dir string, depth int, inIgnored bool) {
 		if e.Name == ".git" || ignored && !m.showIgnored {
 			continue
 		}
-		if m.rows = append(m.rows, row{e, depth, ignored}); e.Folder && m.unfolded[e.Path] {
+		m.rows = append(m.rows, row{e, depth, ignored})
+		if e.Folder && m.unfolded[e.Path] {
 			m.addRows(e.Path, depth+1, ignored)
 		}
 	}

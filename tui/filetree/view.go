@@ -69,7 +69,8 @@ func (m *Model) View() []string {
 func (m *Model) draw(r row, open string) string {
 	t, sign, style := m.Theme, "  ", theme.Style{}
 	if r.Folder {
-		if sign, style = "▸ ", t.Accent; m.unfolded[r.Path] || m.filter.found != nil {
+		sign, style = "▸ ", t.Accent
+		if m.unfolded[r.Path] || m.filter.found != nil {
 			sign = "▾ "
 		}
 	}

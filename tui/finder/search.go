@@ -78,7 +78,8 @@ func (m *Model) stop() {
 
 // SetFocused implements pane.Pane. Keys no longer wait for the hits of a finder that has closed.
 func (m *Model) SetFocused(focused bool) {
-	if m.Focused = focused; !focused {
+	m.Focused = focused
+	if !focused {
 		m.resume()
 	}
 }
@@ -115,7 +116,8 @@ func (m *Model) refresh() {
 	if !m.due {
 		m.due = true
 		m.After(refreshDelay, func() {
-			if m.due = false; m.running {
+			m.due = false
+			if m.running {
 				m.refresh()
 			} else if m.Focused {
 				m.run()
@@ -173,7 +175,8 @@ func (m *Model) receive(ctx context.Context, batches chan batch, hits []hit) {
 				return
 			}
 			hits = append(hits, b.hits...)
-			if m.running = !b.done; m.running {
+			m.running = !b.done
+			if m.running {
 				m.receive(ctx, batches, hits)
 			}
 			// A refresh replaces the hits only when it has as many, or the list would jump.
@@ -191,7 +194,8 @@ func (m *Model) setHits(hits []hit, err error) {
 	}
 	was := m.list.Index()
 	m.hits, m.err = hits, err
-	if m.SetSize(m.Width, m.Height); m.stale || at != was {
+	m.SetSize(m.Width, m.Height)
+	if m.stale || at != was {
 		m.list.Select(at)
 	}
 	m.stale = false

@@ -55,7 +55,8 @@ func (m *Model) listHeight() int {
 // SetSize implements pane.Pane.
 func (m *Model) SetSize(width, height int) {
 	m.Base.SetSize(width, height)
-	if m.list.Resize(len(m.hits), m.listHeight()); m.Width >= besideWidth {
+	m.list.Resize(len(m.hits), m.listHeight())
+	if m.Width >= besideWidth {
 		m.stage.SetSize(m.Width-m.listWidth()-1, m.listHeight()-1)
 	} else {
 		m.stage.SetSize(m.Width, m.Height-m.top()-m.listHeight()-1)

@@ -101,7 +101,8 @@ func (m *Model) tool(name string, args map[string]any) call {
 // change makes a quick change, and keeps keys waiting until the list shows it.
 func (m *Model) change(do call, then func(ide.Result)) {
 	m.Act(do, func(result ide.Result) {
-		if m.reload(m.Hold()); then != nil {
+		m.reload(m.Hold())
+		if then != nil {
 			then(result)
 		}
 	})

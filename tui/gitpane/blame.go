@@ -25,7 +25,8 @@ func (m *Model) Blame() {
 		}, func(lines []gitread.BlameLine) {
 			notes := make([]string, len(lines))
 			for i, line := range lines {
-				if notes[i] = "not committed"; line.ID != "" {
+				notes[i] = "not committed"
+				if line.ID != "" {
 					notes[i] = fmt.Sprintf("%.7s %s %s", line.ID, line.Time.Format(time.DateOnly), line.Author)
 				}
 			}

@@ -52,7 +52,8 @@ func (m *Model) commit(message string) {
 	m.LaunchCommand("git commit", m.tool("git_commit", map[string]any{"message": message}), func(result ide.Result) {
 		if result.Status == ide.Error {
 			result.Error = "Not committed: " + result.Error
-			if m.Report(result); strings.TrimSpace(message) != "" && m.Focused {
+			m.Report(result)
+			if strings.TrimSpace(message) != "" && m.Focused {
 				m.writeMessage(message)
 			}
 			return

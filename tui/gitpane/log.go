@@ -40,7 +40,8 @@ func (l *log) page() {
 	options := gitread.LogOptions{Limit: logPage, Skip: len(l.commits)}
 	ask(l.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Commit, error) { return repo.Log(ctx, options) }, func(commits []gitread.Commit) {
 		l.commits, l.more = append(l.commits, commits...), len(commits) == logPage
-		if l.Count = len(l.commits); l.Count == 0 {
+		l.Count = len(l.commits)
+		if l.Count == 0 {
 			l.Close(l)
 			l.Notify("There are no commits yet")
 		} else if options.Skip == 0 {

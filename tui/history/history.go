@@ -92,7 +92,8 @@ func (m *Model) reload(after ...func()) {
 }
 
 func (m *Model) selected() {
-	if m.read(); m.Count == m.limit && m.List.Index() > m.Count-page/4 {
+	m.read()
+	if m.Count == m.limit && m.List.Index() > m.Count-page/4 {
 		m.limit += page
 		m.reload()
 	}
@@ -108,7 +109,8 @@ func (m *Model) read() {
 		return func() {
 			switch {
 			case want != m.shown:
-				if m.Review.Show(changes); changes.Page != nil && changes.Title != "Command" {
+				m.Review.Show(changes)
+				if changes.Page != nil && changes.Title != "Command" {
 					m.Review.Step(1)
 				}
 			case !m.Review.Holds(diffs):
@@ -144,7 +146,8 @@ func (m *Model) refresh(changes review.Changes) {
 func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diffs []ide.Diff) {
 	var err error
 	if v.comparing {
-		if diffs, err = m.Workspace.Review(ctx, v.id); err == nil && len(diffs) == 0 {
+		diffs, err = m.Workspace.Review(ctx, v.id)
+		if err == nil && len(diffs) == 0 {
 			err = errors.New("nothing differs from this checkpoint, so there is nothing to restore")
 		}
 		changes = review.Prepare("", nil, diffs)
@@ -173,7 +176,8 @@ func (m *Model) Do(action keymap.Action) {
 			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) })
 		})
 	case action == keymap.PastCompare || !m.shown.comparing:
-		if m.comparing = !m.comparing; action != keymap.PastCompare {
+		m.comparing = !m.comparing
+		if action != keymap.PastCompare {
 			m.Notify("This is what differs from the checkpoint now: press %s again to restore", m.Keys.Key(action))
 		}
 		m.read()

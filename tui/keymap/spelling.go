@@ -35,7 +35,8 @@ func Parse(s string) (tea.KeyPressMsg, error) {
 		}
 		return key, nil
 	}
-	if key.Code = named(strings.ToLower(name)); key.Code == 0 {
+	key.Code = named(strings.ToLower(name))
+	if key.Code == 0 {
 		return key, fmt.Errorf("%q is not a key: write one like ctrl+s, alt+up, f5, pgdown, space or x", s)
 	}
 	if key.Code == tea.KeySpace && key.Mod == 0 {

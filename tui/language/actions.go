@@ -48,7 +48,8 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 	m.asking.Go(m.Env, func(ctx context.Context) func() {
 		answer, err := put(ctx, q)
 		return func() {
-			if m.Withdraw(waiting); err != nil {
+			m.Withdraw(waiting)
+			if err != nil {
 				m.Complain("%v", err)
 			} else {
 				answered(q, answer)
@@ -60,7 +61,8 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 // Hover shows what the name at the cursor is.
 func (m *Model) Hover() {
 	ask(m, m.Workspace.Language().Hover, func(q lsp.Question, found lsp.Answer[string]) {
-		if m.Editor.ShowHover(location(q), found.Value); found.Value == "" || found.Note != "" {
+		m.Editor.ShowHover(location(q), found.Value)
+		if found.Value == "" || found.Note != "" {
 			m.Notify("%s", cmp.Or(found.Note, "Nothing is known of this place"))
 		}
 	})
@@ -138,7 +140,8 @@ func (m *Model) Rename() {
 		return
 	}
 	m.Suggest("Rename "+old, "Give the new name. Your files are saved first, and the change comes as a card.", old, func(name string) {
-		if name = strings.TrimSpace(name); name != "" && name != old {
+		name = strings.TrimSpace(name)
+		if name != "" && name != old {
 			m.Cmd(m.Editor.SaveAll(saved(name)))
 		}
 	})

@@ -126,7 +126,8 @@ func (m *Model) accept() {
 	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
 		release()
 		m.applying = 0
-		if m.Report(result); result.Status == ide.Error {
+		m.Report(result)
+		if result.Status == ide.Error {
 			m.lookAhead()
 			return
 		}

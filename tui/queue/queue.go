@@ -81,7 +81,8 @@ func (m *Model) Stage() *pane.Stage {
 // SetFocused goes on where the user left a waiting card, or else to the oldest that waits.
 func (m *Model) SetFocused(focused bool) {
 	gained, at := focused && !m.Focused, m.position()
-	if m.Focused = focused; gained && m.Waiting() > 0 && (at < 0 || m.cards[at].Status != ide.CardPending) {
+	m.Focused = focused
+	if gained && m.Waiting() > 0 && (at < 0 || m.cards[at].Status != ide.CardPending) {
 		m.selectCard(m.oldest())
 		m.moved()
 	} else if gained && at >= 0 && m.detail == nil {
@@ -187,7 +188,8 @@ func (m *Model) selectCard(id ide.ID) {
 	m.selected, m.detail, m.oracle, m.forecast = id, nil, nil, nil
 	m.review.Show(review.Changes{})
 	m.questions++
-	if m.reading.Stop(); id != 0 {
+	m.reading.Stop()
+	if id != 0 {
 		m.read()
 	}
 }

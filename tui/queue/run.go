@@ -18,7 +18,8 @@ func (m *Model) Command() {
 		last, _ := m.Workspace.State(ctx, commandKey) // only a convenience is lost
 		return func() {
 			m.Suggest("Run a command", "Give a shell command, such as the one that runs the tests. It comes as a card.", string(last), func(text string) {
-				if text = strings.TrimSpace(text); text != "" {
+				text = strings.TrimSpace(text)
+				if text != "" {
 					m.SavedFirst("Run a command", func() { m.proposeCommand(text) })
 				}
 			})

@@ -12,7 +12,8 @@ func (m *Model) Select(id ide.ID, then func(found bool)) {
 	m.reload(func() {
 		defer release()
 		found := slices.ContainsFunc(m.cards, func(c ide.Card) bool { return c.ID == id })
-		if then(found); found {
+		then(found)
+		if found {
 			m.selectCard(id)
 			m.moved()
 		}

@@ -64,8 +64,11 @@ func (m *Model) locate(row int) (card, line int) {
 func (m *Model) click(row, x int) {
 	if card, line := m.locate(row); card >= 0 {
 		m.selectCard(m.cards[card].ID)
-	} else if m.review.Select(line); x >= 3 && x < 6 && m.review.Index() == line {
-		m.toggle(false)
+	} else {
+		m.review.Select(line)
+		if x >= 3 && x < 6 && m.review.Index() == line {
+			m.toggle(false)
+		}
 	}
 	m.moved()
 }
@@ -141,7 +144,8 @@ func (m *Model) Hints() []keymap.Hint {
 	case d.Status != ide.CardPending:
 		actions = []keymap.Action{keymap.CancelCommand}
 	default:
-		if actions = []keymap.Action{keymap.Accept, keymap.Reject}; d.Rules() != nil {
+		actions = []keymap.Action{keymap.Accept, keymap.Reject}
+		if d.Rules() != nil {
 			actions = append(actions, keymap.AlwaysAllow)
 		}
 		if d.Command != nil {
@@ -184,7 +188,8 @@ func (m *Model) bar(width int) []string {
 		say(t.Warning, "●", "Card "+d.ID.String()+" is "+string(d.Status)+"…")
 	case d.Runs():
 		offer = "run it"
-		if say(t.Warning, "!", d.Warnings...); m.unconfined[d.ID] {
+		say(t.Warning, "!", d.Warnings...)
+		if m.unconfined[d.ID] {
 			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
 		}
 		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {

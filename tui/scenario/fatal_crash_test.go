@@ -42,7 +42,8 @@ func TestACrashOutsideTheScreenRestoresTheTerminal(t *testing.T) {
 	}
 	_, said, _ := strings.Cut(app.Output(), "\x1b[?1002l")
 	_, report, found := strings.Cut(said, "The whole report is in ")
-	if report, _, _ = strings.Cut(report, "\r"); !found {
+	report, _, _ = strings.Cut(report, "\r")
+	if !found {
 		t.Fatalf("the mouse stayed on, or no report was named: %.300q", said)
 	}
 	app.Until("the report is saved", func() bool { return strings.Contains(read(report), "kazma/tui.Run") })

@@ -36,7 +36,8 @@ var builds struct {
 // Main runs the tests, and then removes the programs that were built for them.
 func Main(m *testing.M) {
 	var err error
-	if builds.dir, err = os.MkdirTemp("", "screentest"); err != nil {
+	builds.dir, err = os.MkdirTemp("", "screentest")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(builds.dir)

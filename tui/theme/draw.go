@@ -145,7 +145,8 @@ func (t *Theme) Frame(title string, body []string, width, height int, focused bo
 	}
 	b, style := lipgloss.RoundedBorder(), t.Border
 	if focused {
-		if style = t.BorderFocused; style.Fg == 0 {
+		style = t.BorderFocused
+		if style.Fg == 0 {
 			b = lipgloss.ThickBorder()
 		}
 	}

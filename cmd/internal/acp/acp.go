@@ -85,7 +85,8 @@ func (s *server) send(id sdk.SessionId, update sdk.SessionUpdate) {
 func (s *server) Initialize(_ context.Context, request sdk.InitializeRequest) (sdk.InitializeResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.buffers = request.ClientCapabilities.Fs.ReadTextFile; request.ClientInfo != nil && request.ClientInfo.Name != "" {
+	s.buffers = request.ClientCapabilities.Fs.ReadTextFile
+	if request.ClientInfo != nil && request.ClientInfo.Name != "" {
 		s.editor = fmt.Sprintf("acp:%.40s", request.ClientInfo.Name)
 	}
 	return sdk.InitializeResponse{
@@ -133,7 +134,8 @@ func (s *server) drop(id sdk.SessionId) bool {
 	s.mu.Lock()
 	session := s.sessions[id]
 	delete(s.sessions, id)
-	if s.mu.Unlock(); session != nil {
+	s.mu.Unlock()
+	if session != nil {
 		session.close()
 	}
 	return session != nil
@@ -142,7 +144,8 @@ func (s *server) drop(id sdk.SessionId) bool {
 func (s *server) Prompt(ctx context.Context, request sdk.PromptRequest) (sdk.PromptResponse, error) {
 	s.mu.Lock()
 	session := s.sessions[request.SessionId]
-	if s.mu.Unlock(); session == nil {
+	s.mu.Unlock()
+	if session == nil {
 		return sdk.PromptResponse{}, notFound(request.SessionId)
 	}
 	return session.prompt(ctx, request.Prompt)

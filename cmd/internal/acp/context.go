@@ -32,7 +32,8 @@ func (s *session) compose(ctx context.Context, blocks []sdk.ContentBlock) (promp
 			text.WriteString(block.Text.Text)
 		case block.ResourceLink != nil:
 			name, isFile := s.place(ctx, block.ResourceLink.Uri)
-			if mention(&text, name); isFile {
+			mention(&text, name)
+			if isFile {
 				prompt.Attachments = append(prompt.Attachments, s.attach(ctx, name))
 			}
 		case block.Resource != nil && block.Resource.Resource.TextResourceContents != nil:
@@ -69,7 +70,8 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 	if runtime.GOOS == "windows" {
 		path = strings.TrimPrefix(path, "/")
 	}
-	if name, err = s.talk.Workspace().Name(ctx, path); err != nil {
+	name, err = s.talk.Workspace().Name(ctx, path)
+	if err != nil {
 		return path, true
 	}
 	return name, true
@@ -107,7 +109,8 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 	if json.Unmarshal(use.Args, &args) == nil && args.Offset >= 0 && args.Limit >= 0 {
 		if text, unsaved := s.unsaved(ctx, args.Path); unsaved {
 			lines := strings.SplitAfter(text, "\n")
-			if lines = lines[min(max(args.Offset, 1)-1, len(lines)):]; args.Limit > 0 {
+			lines = lines[min(max(args.Offset, 1)-1, len(lines)):]
+			if args.Limit > 0 {
 				lines = lines[:min(args.Limit, len(lines))]
 			}
 			return ide.Result{Status: ide.OK, Output: use.Workspace.Clip(use.Workspace.Mask(ctx, strings.Join(lines, ""))) +
@@ -155,7 +158,8 @@ func (s *session) whileThere(ctx context.Context) (context.Context, context.Canc
 
 // absolute spells a path of the workspace at root as the editor does.
 func (s *session) absolute(root, name string) string {
-	if name = filepath.FromSlash(name); filepath.IsAbs(name) {
+	name = filepath.FromSlash(name)
+	if filepath.IsAbs(name) {
 		return name
 	}
 	if root == "" || root == s.talk.Workspace().Root() {

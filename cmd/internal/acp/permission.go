@@ -47,7 +47,8 @@ func (t *turn) ask(event agent.Event) {
 				return
 			}
 			t.remark(fmt.Sprintf("Card %s was changed in another Kazma window meanwhile, so here it is again.", card.ID))
-			if card, err = ws.Card(asking, event.Card); err == nil {
+			card, err = ws.Card(asking, event.Card)
+			if err == nil {
 				answer, err = t.server.conn.RequestPermission(asking, t.offer(event, card))
 			}
 		}

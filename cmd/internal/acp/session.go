@@ -54,10 +54,12 @@ func (s *server) open(ctx context.Context, id ide.ID, cwd string, servers []sdk.
 		return slices.Concat(tools, more), errors.Join(err, failure, skipped)
 	}
 	var err error
-	if opened.talk, err = agent.Open(workspace.WithScope(ctx, cwd, "the editor's folder"), s.service, id, options); err != nil {
+	opened.talk, err = agent.Open(workspace.WithScope(ctx, cwd, "the editor's folder"), s.service, id, options)
+	if err != nil {
 		return nil, err
 	}
-	if id, err = opened.talk.ID(ctx); err != nil {
+	id, err = opened.talk.ID(ctx)
+	if err != nil {
 		return nil, err
 	}
 	opened.talk.Workspace().Start()

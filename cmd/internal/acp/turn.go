@@ -135,7 +135,8 @@ func (t *turn) diffs(root string, diffs []ide.Diff) (content []sdk.ToolCallConte
 		before, _ := patch.Decode(diff.Before)
 		after, _ := patch.Decode(diff.Chosen())
 		remarks := strings.Join(append(diff.Labels[:len(diff.Labels):len(diff.Labels)], diff.Notes...), "; ")
-		switch room -= len(before) + len(after); {
+		room -= len(before) + len(after)
+		switch {
 		case len(diff.Hunks) == 0 && diff.Op != "create" || patch.IsBinary(diff.After):
 			remarks = cmp.Or(remarks, "changed")
 		case room < 0:

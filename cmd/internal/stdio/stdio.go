@@ -83,7 +83,8 @@ func (c *Conn) Gone() <-chan struct{} { return c.gone }
 func readLine(lines *bufio.Reader, limit int64) (line []byte, err error) {
 	for more := true; more; more = errors.Is(err, bufio.ErrBufferFull) {
 		var part []byte
-		if part, err = lines.ReadSlice('\n'); int64(len(line)) <= limit {
+		part, err = lines.ReadSlice('\n')
+		if int64(len(line)) <= limit {
 			line = append(line, part...)
 		}
 	}
@@ -110,7 +111,8 @@ func (c *Conn) admit(line []byte, limit int64) (message Message, ok bool) {
 	case err != nil || message.Version != "2.0" || !hasID && (message.ID != nil || message.Method == ""):
 		c.refuse(message.ID, invalidRequest, `not a JSON-RPC message; send one object with "jsonrpc": "2.0", a method, and a string or number as its id`)
 	default:
-		if c.mu.Lock(); hasID && message.Method != "" {
+		c.mu.Lock()
+		if hasID && message.Method != "" {
 			c.open[string(message.ID)] = true
 		}
 		c.mu.Unlock()
@@ -129,7 +131,8 @@ func leadingID(start []byte) json.RawMessage {
 	for _, err := decoder.Token(); err == nil; {
 		key, _ := decoder.Token()
 		var value json.RawMessage
-		if err = decoder.Decode(&value); key == "id" {
+		err = decoder.Decode(&value)
+		if key == "id" {
 			return value
 		}
 	}
@@ -165,7 +168,8 @@ func (c *Conn) drain() {
 	for late := time.After(lastAnswers); ; {
 		c.mu.Lock()
 		left := len(c.open)
-		if c.mu.Unlock(); left == 0 {
+		c.mu.Unlock()
+		if left == 0 {
 			return
 		}
 		select {

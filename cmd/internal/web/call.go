@@ -100,7 +100,8 @@ func (c *call) write(parts ...[]byte) error {
 // enter resolves the request's workspace. A client that names the one it shows
 // is kept from acting on another after a switch.
 func (c *call) enter() (err error) {
-	if c.ws, err = c.service.Workspace(c.ctx); err != nil {
+	c.ws, err = c.service.Workspace(c.ctx)
+	if err != nil {
 		return refused{err, http.StatusConflict}
 	}
 	if shown, _ := url.PathUnescape(c.in.Header.Get("Kazma-Workspace")); shown != "" && shown != c.ws.Root() {
@@ -130,7 +131,8 @@ func (c *call) body() (json.RawMessage, error) {
 		return nil, errors.New("the body is not valid JSON: it is not UTF-8; send it as UTF-8")
 	}
 	var syntax *json.SyntaxError
-	if err = json.Unmarshal(raw, &struct{}{}); errors.As(err, &syntax) {
+	err = json.Unmarshal(raw, &struct{}{})
+	if errors.As(err, &syntax) {
 		return nil, fmt.Errorf("the body is not valid JSON at byte %d: %w; send one JSON object", syntax.Offset, err)
 	} else if bytes.TrimSpace(raw)[0] != '{' {
 		return nil, errors.New("the body is JSON but not an object; send one JSON object")
@@ -147,7 +149,8 @@ func (c *call) decode(into any) error {
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.DisallowUnknownFields()
 	var mistyped *json.UnmarshalTypeError
-	if err = decoder.Decode(into); errors.As(err, &mistyped) {
+	err = decoder.Decode(into)
+	if errors.As(err, &mistyped) {
 		return fmt.Errorf("the field %q cannot be a JSON %s; /api/openapi.yaml gives its type", mistyped.Field, mistyped.Value)
 	} else if err != nil {
 		return fmt.Errorf("the body does not fit this route: %w; /api/openapi.yaml lists its fields", err)

@@ -128,7 +128,8 @@ func edited(card ide.Detail, texts map[string]string) (map[string][]byte, error)
 		if err != nil {
 			return nil, err
 		}
-		if edits[path], err = ide.Revise(raw, text); err != nil {
+		edits[path], err = ide.Revise(raw, text)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}
@@ -157,7 +158,8 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 		if err != nil {
 			return nil, err
 		}
-		if decision.Edits, err = edited(card, body.Edits); err != nil {
+		decision.Edits, err = edited(card, body.Edits)
+		if err != nil {
 			return outcome(ide.Failure(err))
 		}
 	}

@@ -106,7 +106,8 @@ func (c *call) chat() (*reply, error) {
 		case !named && event.Type != agent.Asked:
 			// A client that cancels never gets Done, and must still be able to go on.
 			event.Conversation, _ = session.ID(ctx) // the turn reports a store that fails
-			if named = true; body.Conversation == 0 {
+			named = true
+			if body.Conversation == 0 {
 				if held, err := c.claim(ctx, event.Conversation); err == nil {
 					release = held
 				}
@@ -164,7 +165,8 @@ func (c *call) startWorker() (*reply, error) {
 		task.Prompt.Attachments = []agent.Attachment{{Name: "context", Text: body.Context}}
 	}
 	if body.Workspace != "" {
-		if task.Root, err = c.service.Find(c.ctx, body.Workspace); err != nil {
+		task.Root, err = c.service.Find(c.ctx, body.Workspace)
+		if err != nil {
 			return outcome(ide.Failure(err))
 		}
 	}

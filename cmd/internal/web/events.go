@@ -50,8 +50,11 @@ func (c *call) follow() *ide.Workspace {
 			}
 			if now := c.progress.Load(); now != progress {
 				progress, err = now, c.send("workers", fields{"workers": list(c.swarm.Workers())})
-			} else if ticks++; ticks%keepAlive == 0 {
-				err = c.write([]byte(":\n\n"))
+			} else {
+				ticks++
+				if ticks%keepAlive == 0 {
+					err = c.write([]byte(":\n\n"))
+				}
 			}
 		}
 	}

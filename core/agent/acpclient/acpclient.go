@@ -111,7 +111,8 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		kept.Untold = nil
 	}
 	untold := t.finish()
-	if kept.Untold = append(kept.Untold, untold...); len(untold) > 0 && stop == agent.Finished {
+	kept.Untold = append(kept.Untold, untold...)
+	if len(untold) > 0 && stop == agent.Finished {
 		notice(e.name + " has heard only yes or no. Dropped hunks, your edits and your reasons go to it with your next prompt.")
 	}
 	return stop, err

@@ -109,7 +109,8 @@ func TestRequestsPassThePathPolicy(t *testing.T) {
 
 func TestALongStreamIsNotCutShort(t *testing.T) {
 	v := start(t, open+"for i in $(seq 5000); do "+update(fields{"sessionUpdate": "agent_message_chunk", "content": fields{"type": "text", "text": "§"}})+"done\n"+finish)
-	if v.ends(agent.Finished); strings.Count(v.said, "§") != 5000 {
+	v.ends(agent.Finished)
+	if strings.Count(v.said, "§") != 5000 {
 		t.Fatalf("%d pieces came", strings.Count(v.said, "§"))
 	}
 }
@@ -129,7 +130,8 @@ func TestFailuresAreExplained(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			v := start(t, c.script, c.settings)
-			if v.ends(agent.Failed, c.want); c.script != "" {
+			v.ends(agent.Failed, c.want)
+			if c.script != "" {
 				v.gone()
 			}
 		})

@@ -82,7 +82,8 @@ func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, pr
 	go func() {
 		defer close(c.finished)
 		defer excuse()
-		if c.result = proposed; proposed.Status == ide.Pending {
+		c.result = proposed
+		if proposed.Status == ide.Pending {
 			t.Emit(agent.Event{Type: agent.Carded, Call: shown, Card: c.id})
 			c.result = t.Workspace.Carry(life, c.id, func(ctx context.Context) ide.Result {
 				if len(edits) > 0 {
@@ -117,7 +118,8 @@ func (t *turn) work(ctx context.Context, c *card) ide.Result {
 	}
 	t.cancel() // the protocol cannot stop one call alone
 	<-c.released
-	if t.mu.Lock(); !t.over {
+	t.mu.Lock()
+	if !t.over {
 		cancelled = c.report
 	}
 	t.mu.Unlock()

@@ -114,7 +114,8 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 		p.written = true
 	}
 	t.mu.Unlock()
-	if c.release(ide.Result{Status: ide.OK}); c.result.Status != ide.OK {
+	c.release(ide.Result{Status: ide.OK})
+	if c.result.Status != ide.OK {
 		return nil, errors.New(cmp.Or(c.result.Error, c.result.Output))
 	}
 	return sdk.WriteTextFileResponse{}, nil

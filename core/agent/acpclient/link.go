@@ -104,12 +104,14 @@ func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, not
 	if earlier != "" && gjson.GetBytes(greeting, "agentCapabilities.loadSession").Bool() {
 		_, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionLoad,
 			sdk.LoadSessionRequest{SessionId: earlier, Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
-		if l.session = earlier; err == nil {
+		l.session = earlier
+		if err == nil {
 			return nil
 		}
 	}
 	opened, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
-	if l.session = sdk.SessionId(gjson.GetBytes(opened, "sessionId").Str); err == nil && earlier != "" {
+	l.session = sdk.SessionId(gjson.GetBytes(opened, "sessionId").Str)
+	if err == nil && earlier != "" {
 		notice(e.name + " could not resume its session, and does not know the earlier turns.")
 	}
 	return err
@@ -130,7 +132,8 @@ func (l *link) read(pass *io.PipeWriter) {
 	var answered *chan struct{}
 	defer func() {
 		// An agent may answer and leave. Given both at once, the SDK picks either.
-		if l.deaf.Store(true); answered != nil {
+		l.deaf.Store(true)
+		if answered != nil {
 			select {
 			case <-*answered:
 			case <-time.After(10 * time.Second): // it answered something else

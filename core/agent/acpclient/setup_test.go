@@ -130,7 +130,8 @@ func (v *visit) next(kind agent.Type) agent.Event {
 	for late := time.After(time.Minute); ; {
 		select {
 		case event := <-v.events:
-			if v.said += event.Text + "\n"; event.Result != nil {
+			v.said += event.Text + "\n"
+			if event.Result != nil {
 				v.said += event.Result.Error + "\n"
 			}
 			switch event.Type {
@@ -165,7 +166,8 @@ func (v *visit) file(name string) string {
 func (v *visit) gone() {
 	v.T.Helper()
 	pid, err := strconv.Atoi(strings.TrimSpace(v.file("../child")))
-	if v.Check(err); syscall.Kill(pid, 0) == nil {
+	v.Check(err)
+	if syscall.Kill(pid, 0) == nil {
 		v.T.Fatalf("the agent's child %d still runs", pid)
 	}
 }

@@ -174,7 +174,8 @@ func (t *turn) progress(update gjson.Result) {
 	if card == nil && (c.shown != nil || c.fields["title"].Exists()) {
 		t.Emit(agent.Event{Type: agent.Returned, Call: t.show(c), Result: &result})
 	}
-	if t.mu.Unlock(); card != nil {
+	t.mu.Unlock()
+	if card != nil {
 		card.release(result)
 	}
 }

@@ -167,7 +167,8 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 			w.(http.Flusher).Flush()
 		}
 	}
-	if send(before); reply.Hold != nil {
+	send(before)
+	if reply.Hold != nil {
 		select {
 		case <-reply.Hold:
 		case <-r.Context().Done():

@@ -51,7 +51,8 @@ func (p *Pool) Tools(ctx context.Context, ws *ide.Workspace) ([]agent.Tool, erro
 	var listing sync.WaitGroup
 	for i, name := range names {
 		listing.Go(func() {
-			if tools[i], errs[i] = p.server(ws, name).tools(ctx); errs[i] != nil {
+			tools[i], errs[i] = p.server(ws, name).tools(ctx)
+			if errs[i] != nil {
 				errs[i] = fmt.Errorf("the MCP server %s is left out of this turn: %w", name, errs[i])
 			}
 		})
@@ -108,13 +109,16 @@ func (s *server) tools(ctx context.Context) (tools []agent.Tool, err error) {
 	starting, stop := context.WithTimeout(ctx, startTime)
 	defer stop()
 	if s.session != nil {
-		if tools, err = s.list(starting); err == nil || ctx.Err() != nil {
+		tools, err = s.list(starting)
+		if err == nil || ctx.Err() != nil {
 			return tools, err
 		}
 		s.disconnect()
 	}
-	if err = s.connect(starting); err == nil {
-		if tools, err = s.list(starting); err == nil {
+	err = s.connect(starting)
+	if err == nil {
+		tools, err = s.list(starting)
+		if err == nil {
 			return tools, nil
 		}
 	}
@@ -136,7 +140,8 @@ func (s *server) connect(ctx context.Context) (err error) {
 		}
 	} else {
 		argv := append([]string{s.settings.ExpandHome(s.spec.Command[0])}, s.spec.Command[1:]...)
-		if s.peer, err = shell.StartPeer(argv, s.root, shell.WithoutKeys(s.settings.CommandEnv()), s.spec.Env); err != nil {
+		s.peer, err = shell.StartPeer(argv, s.root, shell.WithoutKeys(s.settings.CommandEnv()), s.spec.Env)
+		if err != nil {
 			return err
 		}
 		transport = &sdk.IOTransport{Reader: s.peer, Writer: s.peer}

@@ -21,7 +21,8 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if shell.ChildMain(); os.Getenv("BE_A_SERVER") != "" {
+	shell.ChildMain()
+	if os.Getenv("BE_A_SERVER") != "" {
 		_ = newServer().Run(context.Background(), &sdk.StdioTransport{}) // it ends with its input
 		return
 	}

@@ -160,7 +160,8 @@ func edit(rest, input string) (Command, error) {
 	if body != "" && !strings.HasSuffix(body, "\n") {
 		body += "\n"
 	}
-	if body += input; strings.TrimSpace(body) == "" || strings.TrimSpace(line) == "" {
+	body += input
+	if strings.TrimSpace(body) == "" || strings.TrimSpace(line) == "" {
 		return Command{}, errUsage
 	}
 	file := path(strings.TrimSpace(line))
@@ -209,10 +210,12 @@ func swarm(text string) (command Command, err error) {
 	for line := range strings.Lines(text) {
 		task := Task{Text: strings.TrimSpace(line)}
 		if first, rest := cutWord(line); first == "--in" {
-			if task.In, rest, err = nextWord(rest); err != nil {
+			task.In, rest, err = nextWord(rest)
+			if err != nil {
 				return command, err
 			}
-			if task.Text = strings.TrimSpace(rest); task.Text == "" {
+			task.Text = strings.TrimSpace(rest)
+			if task.Text == "" {
 				return command, errUsage
 			}
 		}

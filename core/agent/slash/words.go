@@ -47,7 +47,8 @@ func nextWord(text string) (word, rest string, err error) {
 func words(text string) (all []string, err error) {
 	for strings.Trim(text, blanks) != "" {
 		var word string
-		if word, text, err = nextWord(text); err != nil {
+		word, text, err = nextWord(text)
+		if err != nil {
 			return nil, err
 		}
 		all = append(all, word)

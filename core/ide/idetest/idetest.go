@@ -176,7 +176,8 @@ func (b *Bench) Holds(files ...string) {
 		if errors.Is(err, fs.ErrNotExist) {
 			data, err = []byte(Gone), nil
 		}
-		if b.Check(err); string(data) != files[i+1] {
+		b.Check(err)
+		if string(data) != files[i+1] {
 			b.T.Fatalf("%s holds %q, want %q", files[i], data, files[i+1])
 		}
 	}
@@ -207,7 +208,8 @@ func Tree(t testing.TB, root string) map[string]string {
 			return err
 		}
 		data, err := os.ReadFile(path)
-		if tree[name] = string(data); info.Mode()&0o100 != 0 {
+		tree[name] = string(data)
+		if info.Mode()&0o100 != 0 {
 			tree[name] = "(executable) " + tree[name]
 		}
 		return err

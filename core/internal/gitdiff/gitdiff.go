@@ -46,7 +46,8 @@ func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) ([]store
 		}
 		c := store.Change{Path: strings.TrimSuffix(entry.Path, "/")}
 		var err error
-		if c.After, err = r.onDisk(c.Path); err != nil {
+		c.After, err = r.onDisk(c.Path)
+		if err != nil {
 			return nil, err
 		}
 		if entry.Conflicted {
@@ -102,7 +103,8 @@ func (r Reader) onDisk(name string) (*store.File, error) {
 	if checkpoint.IsRegular(file) {
 		// Git keeps only whether the owner may execute it.
 		executable := file.Mode&0o100 != 0
-		if file.Mode = 0o644; executable {
+		file.Mode = 0o644
+		if executable {
 			file.Mode = 0o755
 		}
 	}
@@ -117,7 +119,8 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 	args = append(args, "--raw", "-z", "--no-abbrev", "--relative", "--")
 	wanted := map[string]bool{}
 	for _, path := range paths {
-		if wanted[path] = true; len(paths) <= mostOperands {
+		wanted[path] = true
+		if len(paths) <= mostOperands {
 			args = append(args, literal(path))
 		}
 	}
@@ -140,7 +143,8 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 		if bits == 0o120000 {
 			file.Mode = fs.ModeSymlink
 		}
-		if waiting[id] = append(waiting[id], file); len(waiting[id]) == 1 {
+		waiting[id] = append(waiting[id], file)
+		if len(waiting[id]) == 1 {
 			ids = append(ids, id)
 		}
 		return file
@@ -152,7 +156,8 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 			return nil, errors.New("git printed a change that Kazma cannot read: " + fields[0])
 		}
 		c := store.Change{Path: fields[1]}
-		if fields = fields[2:]; strings.ContainsAny(head[4], "RC") {
+		fields = fields[2:]
+		if strings.ContainsAny(head[4], "RC") {
 			c.From, c.Path, fields = c.Path, fields[0], fields[1:]
 		}
 		if len(paths) > 0 && !wanted[c.Path] || head[4] == "U" {
@@ -161,7 +166,8 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 		c.Before = side(head[0], head[2])
 		if workTree && head[1] != "160000" && head[1] != "000000" {
 			var err error
-			if c.After, err = r.onDisk(c.Path); err != nil {
+			c.After, err = r.onDisk(c.Path)
+			if err != nil {
 				return nil, err
 			}
 		} else {

@@ -117,11 +117,13 @@ func (r *Reader) Open(path string) (*File, error) {
 		return nil, err
 	}
 	f := &File{}
-	if f.fd, err = openat(dir, name, unix.O_NOFOLLOW); err != nil {
+	f.fd, err = openat(dir, name, unix.O_NOFOLLOW)
+	if err != nil {
 		return nil, err
 	}
 	var st unix.Stat_t
-	if err = unix.Fstat(f.fd, &st); err == nil {
+	err = unix.Fstat(f.fd, &st)
+	if err == nil {
 		f.Stamp, err = stampOf(&st)
 	}
 	if err != nil {

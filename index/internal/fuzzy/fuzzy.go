@@ -30,7 +30,8 @@ const (
 func Letters(s string) uint64 {
 	var set uint64
 	for _, r := range s {
-		if r = fold(r); 'a' <= r && r <= 'z' {
+		r = fold(r)
+		if 'a' <= r && r <= 'z' {
 			set |= 1 << (r - 'a')
 		} else if '0' <= r && r <= '9' {
 			set |= 1 << (r - '0' + 26)
@@ -117,7 +118,8 @@ func (m *Matcher) Match(text string) (grade Grade, cost int) {
 	}
 	for i := 1; i < len(m.chosen); i++ {
 		if gap := m.chosen[i] - m.chosen[i-1] - 1; gap > 0 {
-			if cost += 2; !m.text[m.chosen[i]].wordStart {
+			cost += 2
+			if !m.text[m.chosen[i]].wordStart {
 				cost += min(gap, 4)
 			}
 		}
@@ -139,7 +141,8 @@ func (m *Matcher) inOrder(text string) bool {
 		q, bits := 0, byte(0)
 		for i := 0; i < len(text) && q < len(m.ascii); i++ {
 			c := text[i]
-			if bits |= c; c-'A' < 26 {
+			bits |= c
+			if c-'A' < 26 {
 				c |= 0x20
 			}
 			if c == m.ascii[q] {
@@ -153,7 +156,8 @@ func (m *Matcher) inOrder(text string) bool {
 	rest := m.query
 	for _, r := range text {
 		if fold(r) == rest[0] {
-			if rest = rest[1:]; len(rest) == 0 {
+			rest = rest[1:]
+			if len(rest) == 0 {
 				return true
 			}
 		}
@@ -210,7 +214,8 @@ func (m *Matcher) words(q, from int) bool {
 	for at := from; at < len(m.text) && m.budget > 0; at++ {
 		if l := m.text[at]; l.folded == m.query[q] && (l.wordStart || at == from) {
 			m.budget-- // repetitive text could otherwise take exponential time
-			if m.chosen[q] = at; m.words(q+1, at+1) {
+			m.chosen[q] = at
+			if m.words(q+1, at+1) {
 				return true
 			}
 		}
@@ -227,7 +232,8 @@ func (m *Matcher) scatter() {
 		}
 	}
 	for q := len(m.query) - 1; q >= 0; {
-		if end--; m.text[end].folded == m.query[q] {
+		end--
+		if m.text[end].folded == m.query[q] {
 			m.chosen[q] = end
 			q--
 		}

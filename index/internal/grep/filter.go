@@ -35,7 +35,8 @@ func trigrams(text string) []uint32 {
 	var grams []uint32
 	var gram uint32
 	for i := range len(text) {
-		if gram = gram<<8 | uint32(text[i]); i >= 2 {
+		gram = gram<<8 | uint32(text[i])
+		if i >= 2 {
 			grams = append(grams, hash(gram))
 		}
 	}

@@ -86,7 +86,8 @@ func (n *needle) index(data []byte, from int) int {
 		if skip < 0 {
 			break
 		}
-		if from += skip; n.matches(data[from : from+len(n.text)]) {
+		from += skip
+		if n.matches(data[from : from+len(n.text)]) {
 			return from
 		}
 		from++

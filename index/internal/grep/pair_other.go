@@ -18,7 +18,8 @@ func skipToPair(a, b []byte, x, y, mask byte) int {
 		p, q := (*[16]byte)(a[i:i+16]), (*[16]byte)(b[i:i+16])
 		low := (binary.LittleEndian.Uint64(p[:]) | masks ^ xs) | (binary.LittleEndian.Uint64(q[:]) | masks ^ ys)
 		high := (binary.LittleEndian.Uint64(p[8:]) | masks ^ xs) | (binary.LittleEndian.Uint64(q[8:]) | masks ^ ys)
-		if low, high = (low-ones)&^low&highs, (high-ones)&^high&highs; low|high != 0 { // marks the first zero byte
+		low, high = (low-ones)&^low&highs, (high-ones)&^high&highs
+		if low|high != 0 { // marks the first zero byte
 			if low != 0 {
 				return i + bits.TrailingZeros64(low)/8
 			}

@@ -85,7 +85,8 @@ func required(re *syntax.Regexp) []choice {
 		var either choice
 		for _, sub := range re.Sub {
 			branch := best(required(sub))
-			if either = append(either, branch...); branch == nil || len(either) > maxAlternatives {
+			either = append(either, branch...)
+			if branch == nil || len(either) > maxAlternatives {
 				return nil
 			}
 		}

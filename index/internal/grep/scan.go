@@ -66,8 +66,10 @@ func (s *Scanner) ScanLines(p *Pattern, file io.ReaderAt, size int64, only []int
 			if len(only) == 0 {
 				return false
 			}
-			if line++; line == only[0] {
-				if only = only[1:]; !s.try(p, bytes.TrimSuffix(text, newline()), line, false, each) {
+			line++
+			if line == only[0] {
+				only = only[1:]
+				if !s.try(p, bytes.TrimSuffix(text, newline()), line, false, each) {
 					return false
 				}
 			}

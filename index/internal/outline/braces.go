@@ -90,7 +90,8 @@ func bracedDefinitions(lang language, text []byte) []Definition {
 		case c == '{':
 			s.open(top, at)
 		case c == '}':
-			if s.head = slices.Clip(top.head); len(s.blocks) > 1 {
+			s.head = slices.Clip(top.head)
+			if len(s.blocks) > 1 {
 				s.blocks = s.blocks[:len(s.blocks)-1]
 			}
 		case top.code:
@@ -179,7 +180,8 @@ func (s *braceScanner) piece(at int) int {
 		for end < len(s.text) && isWordByte(s.text[end]) {
 			end++
 		}
-		if p.text = string(s.text[at:end]); p.text == "operator" && s.lang != java {
+		p.text = string(s.text[at:end])
+		if p.text == "operator" && s.lang != java {
 			end = at + len(heads().operator.Find(s.text[at:min(at+80, len(s.text))]))
 			p.text = operatorName(string(s.text[at:end]))
 		}
@@ -211,7 +213,8 @@ func (s *braceScanner) closing(start int) int {
 		case c == opener:
 			depth++
 		case c == closer:
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return at + 1
 			}
 		}
@@ -240,7 +243,8 @@ func (s *braceScanner) open(top block, at int) {
 	function := s.function()
 	if keyword, name := s.typeName(); keyword >= 0 && (function < 0 || function == name || isMacro(s.head[function].text) || function < keyword) {
 		kind := kindOfKeyword(s.head[keyword].text)
-		if b.code = kind == Enum && s.lang != java; name >= 0 {
+		b.code = kind == Enum && s.lang != java
+		if name >= 0 {
 			b.owner = s.add(s.head[name], kind, top.owner, at)
 		}
 		if s.has("typedef") {

@@ -15,7 +15,8 @@ func goDefinitions(text []byte) []Definition {
 	if len(text) > 2*goPartSize && w.parseInParts(goPartSize) {
 		return w.defs
 	}
-	if w.defs = nil; w.parse(text, 0) {
+	w.defs = nil
+	if w.parse(text, 0) {
 		return w.defs
 	}
 	// One unclosed brace makes the parser swallow the rest of the file, so
@@ -35,7 +36,8 @@ func (w *goWalker) parseInParts(size int) (clean bool) {
 		if start == 0 && w.parse(w.text[:end], 0) {
 			return
 		}
-		if clean = clean && start > 0; start > 0 || len(w.defs) == 0 {
+		clean = clean && start > 0
+		if start > 0 || len(w.defs) == 0 {
 			source = append(append(source[:0], clause...), w.text[start:end]...)
 			clean = w.parse(source, start-len(clause)) && clean
 		}

@@ -239,10 +239,12 @@ func scriptAssignment(w *walker, node *sitter.Node, parent *Definition) *Definit
 	container := ""
 	if object := name.ChildByFieldName("object"); object != nil {
 		owner, isMethod := strings.CutSuffix(w.source(object), ".prototype")
-		if name = name.ChildByFieldName("property"); isMethod && kind == Function {
+		name = name.ChildByFieldName("property")
+		if isMethod && kind == Function {
 			kind = Method
 		}
-		if container = lastName(owner); container == "exports" || container == "module" || container == "this" {
+		container = lastName(owner)
+		if container == "exports" || container == "module" || container == "this" {
 			container = ""
 		}
 	}

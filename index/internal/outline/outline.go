@@ -131,7 +131,8 @@ func (d *Definition) adopt(parent *Definition) {
 	if parent == nil {
 		return
 	}
-	if d.Container = parent.Name; d.Kind == Function && parent.Kind.hasMethods() {
+	d.Container = parent.Name
+	if d.Kind == Function && parent.Kind.hasMethods() {
 		d.Kind = Method
 	}
 }

@@ -158,7 +158,8 @@ func matchedDefinitions(lang language, text []byte) []Definition {
 			}
 			continue
 		}
-		if closer = opensBlock(lang, line); len(line) == 0 || bytes.ContainsAny(line[:1], "{)]/") || line[0] == '#' && lang != javascript && lang != typescript && lang != tsx || string(line) == "where" {
+		closer = opensBlock(lang, line)
+		if len(line) == 0 || bytes.ContainsAny(line[:1], "{)]/") || line[0] == '#' && lang != javascript && lang != typescript && lang != tsx || string(line) == "where" {
 			continue
 		}
 		for len(stack) > 0 && stack[len(stack)-1].indent >= indent {
@@ -222,7 +223,8 @@ func matchLine(re *regexp.Regexp, kind Kind, line []byte, at int, parent *Defini
 			d.Kind = kindOfKeyword(value)
 		}
 	}
-	if d.adopt(parent); container != "" {
+	d.adopt(parent)
+	if container != "" {
 		d.Container = container
 	}
 	// if (x) { has the shape of a method.

@@ -71,7 +71,8 @@ func (g *grammar) parse(text []byte) *sitter.Tree {
 	}
 	deadline, late := time.Now().Add(parseTime), false
 	tree := parser.ParseWithOptions(func(at int, _ sitter.Point) []byte {
-		if late = late || time.Now().After(deadline); late || at >= len(text) {
+		late = late || time.Now().After(deadline)
+		if late || at >= len(text) {
 			return nil
 		}
 		return text[at:min(at+4096, len(text))] // the binding copies all that it is given, each time

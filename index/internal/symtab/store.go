@@ -57,7 +57,8 @@ func (s Store) Load(ctx context.Context, want func(path string) bool, each func(
 			if err != nil || !want(row.Path) {
 				continue // a damaged row is as good as none, and is written again
 			}
-			if row.Table, err = decode(encoded); err == nil {
+			row.Table, err = decode(encoded)
+			if err == nil {
 				row.Stamp.Inode = uint64(inode)
 				each(row)
 			}
@@ -117,7 +118,8 @@ func (s Store) use(ctx context.Context, work func(*sql.DB) error) error {
 	err := s.open(ctx, work)
 	// Another process that met the same damage may remove the new file under us.
 	for try := 0; try < 3 && damaged(err) && ctx.Err() == nil; try++ {
-		if err = s.remove(); err == nil {
+		err = s.remove()
+		if err == nil {
 			err = s.open(ctx, work)
 		}
 	}

@@ -77,7 +77,8 @@ func (l *Layout) extend(src Source, enough func(stop) bool) {
 				blank = i
 			}
 		}
-		if l.done = at.offset+i == src.Len(); !l.done {
+		l.done = at.offset+i == src.Len()
+		if !l.done {
 			if l.wrap > 0 {
 				col = 0
 			}

@@ -170,7 +170,8 @@ func (c *Cache) Edit(start, oldEnd, newEnd Place) {
 	at, shift := int32(start.Col), int32(newEnd.Col-oldEnd.Col)
 	for _, t := range c.lines[start.Line].tokens {
 		if t.from < at {
-			if t.to = min(t.to, at); t.to == at && head == tail && (t.class == comment || t.class == literal) {
+			t.to = min(t.to, at)
+			if t.to == at && head == tail && (t.class == comment || t.class == literal) {
 				t.to = int32(newEnd.Col)
 			}
 			head.tokens = append(head.tokens, t)

@@ -40,12 +40,14 @@ func TestLongCommentOpensAndCloses(t *testing.T) {
 			return nil
 		})
 	}
-	if settle(); !c.Quoted(Place{510, 1}) || c.Want(text, 0, 20) != nil {
+	settle()
+	if !c.Quoted(Place{510, 1}) || c.Want(text, 0, 20) != nil {
 		t.Fatal("the middle of the comment should be a comment, and no work left")
 	}
 	text = text.Replace(0, 3, "")
 	c.Edit(Place{0, 0}, Place{1, 0}, Place{0, 0})
-	if settle(); c.Quoted(Place{510, 1}) || c.Quoted(Place{900, 1}) {
+	settle()
+	if c.Quoted(Place{510, 1}) || c.Quoted(Place{900, 1}) {
 		t.Error("still a comment after its start was deleted")
 	}
 }

@@ -137,11 +137,13 @@ func lex(ctx context.Context, grammar, text string) (lines []line) {
 			} else if c != plain && part != "" {
 				l.tokens = append(l.tokens, token{col, end, c})
 			}
-			if col = end; more {
+			col = end
+			if more {
 				if ctx.Err() != nil {
 					return nil
 				}
-				if row, col = row+1, 0; row < len(lines) {
+				row, col = row+1, 0
+				if row < len(lines) {
 					lines[row].inside = c == literal || c == comment && (rest != "" || t.Type == chroma.CommentMultiline)
 				}
 			}

@@ -107,7 +107,8 @@ func (d *dialog) Do(action keymap.Action) {
 	case keymap.PickerClose:
 		d.Close(d)
 	case keymap.PickerConfirm:
-		if d.Close(d); d.prompt != nil {
+		d.Close(d)
+		if d.prompt != nil {
 			d.answer(d.prompt.Value())
 		} else {
 			d.choices[0].Do()

@@ -158,7 +158,8 @@ func (e *Env) Launch(call func(context.Context) ide.Result, then func(ide.Result
 func (e *Env) Act(call func(context.Context) ide.Result, then func(ide.Result)) {
 	release := e.Hold()
 	e.Launch(call, func(result ide.Result) {
-		if release(); result.Status == ide.Error {
+		release()
+		if result.Status == ide.Error {
 			e.Report(result)
 		} else {
 			then(result)

@@ -35,7 +35,8 @@ func (l *Latest) Go(e *Env, work Work) {
 
 // Await is Go, with input held until this work or a later one is done.
 func (l *Latest) Await(e *Env, work Work) {
-	if l.Go(e, work); l.release == nil {
+	l.Go(e, work)
+	if l.release == nil {
 		l.release = e.Hold()
 	}
 }
@@ -65,8 +66,10 @@ type Reload struct {
 // Go asks for a run. Prepare is called when its turn comes. Each of after is
 // called once a run that began after this call has ended.
 func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
-	if r.waiting = append(r.waiting, after...); r.running {
-		if r.again = true; r.wake != nil && len(after) > 0 {
+	r.waiting = append(r.waiting, after...)
+	if r.running {
+		r.again = true
+		if r.wake != nil && len(after) > 0 {
 			r.wake()
 		}
 		return

@@ -49,7 +49,8 @@ func (p *picker) SetSize(width, height int) {
 
 func (p *picker) filter() {
 	text := strings.TrimSpace(p.prompt.Value())
-	if p.shown = p.items; text != "" {
+	p.shown = p.items
+	if text != "" {
 		p.shown = matching(p.items, text)
 		if p.other != nil && !slices.ContainsFunc(p.items, func(item Item) bool { return item.Label == text }) {
 			p.shown = append(p.shown, p.other(text))

@@ -16,7 +16,8 @@ func Card(d ide.Detail) Changes {
 	title, diffs := "Outcome", d.Diffs
 	var parts []string
 	add := func(text string) {
-		if text = strings.TrimSuffix(text, "\n"); text != "" {
+		text = strings.TrimSuffix(text, "\n")
+		if text != "" {
 			parts = append(parts, text)
 		}
 	}

@@ -103,7 +103,8 @@ func (m *Model) Show(c Changes) {
 
 // Refresh replaces the changes by a newer version, and stays as near as it can to the same place.
 func (m *Model) Refresh(c Changes) {
-	if m.Changes = c; m.at == 0 && c.Page != nil && m.shown != nil {
+	m.Changes = c
+	if m.at == 0 && c.Page != nil && m.shown != nil {
 		m.shown, m.Stage.Title = c.Page, c.Title
 		m.env.Cmd(m.Stage.Diff.Refresh(c.Page))
 		return
@@ -131,7 +132,8 @@ func (m *Model) Current() (*File, int) {
 
 // Select goes to a row, or the nearest that is not a heading.
 func (m *Model) Select(row int) {
-	if m.at = max(min(row, len(m.Rows)-1), 0); m.at < len(m.Rows) && m.Rows[m.at].heading() {
+	m.at = max(min(row, len(m.Rows)-1), 0)
+	if m.at < len(m.Rows) && m.Rows[m.at].heading() {
 		m.at++
 	}
 	content, title := m.Page, m.Title
@@ -144,7 +146,8 @@ func (m *Model) Select(row int) {
 	} else if content == nil {
 		content = diffview.Text("")
 	}
-	if m.Stage.Title = title; content != m.shown {
+	m.Stage.Title = title
+	if content != m.shown {
 		m.shown = content
 		m.env.Cmd(m.Stage.Diff.Show(content))
 	}
@@ -199,7 +202,8 @@ func (m *Model) Open(applied bool) {
 	}
 	if hunk < len(file.Hunks) {
 		before, after := file.Hunks[hunk].FirstChange()
-		if at.Line = before; applied {
+		at.Line = before
+		if applied {
 			at.Line = after
 		}
 	}

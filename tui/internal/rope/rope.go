@@ -74,7 +74,8 @@ func (t *Text) Replace(from, to int, s string) *Text {
 
 // Slice returns the bytes from from up to to, each held within the text.
 func (t *Text) Slice(from, to int) string {
-	if from, to = max(from, 0), min(to, t.size); from >= to {
+	from, to = max(from, 0), min(to, t.size)
+	if from >= to {
 		return ""
 	}
 	i := t.find(from)
@@ -145,8 +146,10 @@ type Line struct {
 func (t *Text) Line(n int) Line {
 	n = max(min(n, t.feeds), 0)
 	l := Line{text: t, Start: t.LineStart(n), Next: t.LineStart(n + 1)}
-	if l.End = l.Next; n < t.feeds {
-		if l.End--; l.End > l.Start && t.Slice(l.End-1, l.End) == "\r" {
+	l.End = l.Next
+	if n < t.feeds {
+		l.End--
+		if l.End > l.Start && t.Slice(l.End-1, l.End) == "\r" {
 			l.End--
 		}
 	}

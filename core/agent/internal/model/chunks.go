@@ -151,7 +151,8 @@ func (c *chunks) whole() Reply {
 	reply := c.reply
 	reply.Text = c.text.String()
 	for _, call := range c.calls {
-		if call.Args = call.args.String(); call.Name != "" || call.Args != "" {
+		call.Args = call.args.String()
+		if call.Name != "" || call.Args != "" {
 			call.Name = cmp.Or(call.Name, "unnamed")
 			reply.Calls = append(reply.Calls, call.Call)
 		}

@@ -70,7 +70,8 @@ func (m messages) stream(ctx context.Context, w *wire, request Request, listener
 		if err := w.progress(gjson.Parse(event.RawJSON())); err != nil {
 			return Reply{}, err
 		}
-		if reply.add(event); event.Type == "message_stop" {
+		reply.add(event)
+		if event.Type == "message_stop" {
 			return reply.whole(), nil
 		}
 	}

@@ -115,7 +115,8 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 	for attempt := 1; ; attempt++ {
 		w, bounded := newWire(ctx, c.settings)
 		reply, err := c.protocol.stream(bounded, w, request, listener)
-		if err = w.finish(bounded, err); err == nil {
+		err = w.finish(bounded, err)
+		if err == nil {
 			reply.Role, reply.Origin = Assistant, origin
 			nameCalls(reply.Calls)
 			return reply, nil

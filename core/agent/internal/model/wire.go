@@ -104,7 +104,8 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	}
 	var body io.Reader = watched{response.Body, w}
 	if request.Method == http.MethodPost {
-		if body, err = asEvents(body, strings.HasPrefix(kind, "application/json")); err != nil {
+		body, err = asEvents(body, strings.HasPrefix(kind, "application/json"))
+		if err != nil {
 			return nil, errors.Join(err, response.Body.Close())
 		}
 	}
@@ -124,7 +125,8 @@ func asEvents(body io.Reader, whole bool) (io.Reader, error) {
 			return nil, err
 		}
 		event := bytes.NewBufferString("data: ")
-		if body = event; json.Compact(event, data) != nil {
+		body = event
+		if json.Compact(event, data) != nil {
 			body = bytes.NewReader(data) // a stream after all
 		}
 	}

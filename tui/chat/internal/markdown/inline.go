@@ -36,7 +36,8 @@ func (d drawing) children(s *styled, parent ast.Node, style theme.Style) {
 				text = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
 			}
 			// A model that starts a new line means one.
-			if s.add(text, style); n.SoftLineBreak() || n.HardLineBreak() {
+			s.add(text, style)
+			if n.SoftLineBreak() || n.HardLineBreak() {
 				s.text = append(s.text, '\n')
 			}
 		case *ast.CodeSpan:
@@ -64,7 +65,8 @@ func (d drawing) children(s *styled, parent ast.Node, style theme.Style) {
 // link shows where a link leads, since its text may say otherwise.
 func (d drawing) link(s *styled, n ast.Node, destination, title []byte, style theme.Style) {
 	from := len(s.text)
-	if d.children(s, n, style.With(theme.Underline)); !bytes.Equal(s.text[from:], destination) || len(title) > 0 {
+	d.children(s, n, style.With(theme.Underline))
+	if !bytes.Equal(s.text[from:], destination) || len(title) > 0 {
 		s.add([]byte(" ("+string(bytes.TrimSpace([]byte(string(destination)+" "+string(title))))+")"), d.theme.Muted)
 	}
 }

@@ -53,7 +53,8 @@ func (d drawing) table(table *gfm.Table, width int) (rows []string) {
 		for at := range height {
 			parts := make([]string, len(columns))
 			for i, column := range columns {
-				if parts[i] = theme.Spaces(widths[i]); at < len(column) {
+				parts[i] = theme.Spaces(widths[i])
+				if at < len(column) {
 					parts[i] = column[at]
 				}
 			}

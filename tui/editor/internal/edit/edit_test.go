@@ -67,13 +67,16 @@ func TestCommands(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			b := parse(c.before)
-			if c.do(b); show(b) != c.after {
+			c.do(b)
+			if show(b) != c.after {
 				t.Fatalf("got %q, want %q", show(b), c.after)
 			}
-			if b.Undo(); show(b) != c.before || b.State() != 0 {
+			b.Undo()
+			if show(b) != c.before || b.State() != 0 {
 				t.Errorf("undo gives %q", show(b))
 			}
-			if b.Redo(); show(b) != c.after {
+			b.Redo()
+			if show(b) != c.after {
 				t.Errorf("redo gives %q", show(b))
 			}
 		})
@@ -85,7 +88,8 @@ func TestTypingIsUndoneByWords(t *testing.T) {
 	for _, r := range "one two" {
 		b.Type(string(r))
 	}
-	if b.Undo(); show(b) != "one|" {
+	b.Undo()
+	if show(b) != "one|" {
 		t.Errorf("got %q", show(b))
 	}
 }

@@ -119,7 +119,8 @@ func Offset(t *rope.Text, line, column int) int {
 		return l.Start
 	}
 	for i := range l.Slice(0, min(column, l.Len())*utf8.UTFMax) {
-		if column--; column < 0 {
+		column--
+		if column < 0 {
 			return l.Start + i
 		}
 	}
@@ -149,8 +150,11 @@ func Partner(t *rope.Text, at, limit int, quoted func(offset int) bool) (bracket
 				continue
 			} else if c == pairs[kind] {
 				depth++
-			} else if depth--; depth == 0 {
-				return bracket, start + i, true
+			} else {
+				depth--
+				if depth == 0 {
+					return bracket, start + i, true
+				}
 			}
 		}
 	}
