@@ -68,7 +68,9 @@ func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
 		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+objects, `GIT_ALTERNATE_OBJECT_DIRECTORIES="`+quoted+`"`)
 	}
 	var stderr headWriter
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, stopOnError{stdout, cancel}, &stderr
+	cmd.Stdin = c.stdin
+	cmd.Stdout = stopOnError{stdout, cancel}
+	cmd.Stderr = &stderr
 	cmd.WaitDelay = 5 * time.Second
 	err = cmd.Run()
 	if ctx.Err() != nil {

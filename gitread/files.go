@@ -110,7 +110,8 @@ func (r *Repo) MatchIgnored(ctx context.Context, paths []string) ([]string, erro
 // ListingInputs names the files outside the workspace's own tree on which the
 // listings depend: the index, settings and ignore rules. They need not exist.
 func (r *Repo) ListingInputs(ctx context.Context) ([]string, error) {
-	home, configHome := Getenv(r.env, "HOME"), Getenv(r.env, "XDG_CONFIG_HOME")
+	home := Getenv(r.env, "HOME")
+	configHome := Getenv(r.env, "XDG_CONFIG_HOME")
 	if configHome == "" {
 		configHome = filepath.Join(home, ".config")
 	}

@@ -87,7 +87,8 @@ func (g *guard) inspect(ctx context.Context, r *Repo, subs []*Repo) error {
 		if slices.ContainsFunc(c, sub.movesWorkTree) {
 			g.shutOut = sub.top
 		}
-		all, subs = append(all, c...), append(subs, inner...)
+		all = append(all, c...)
+		subs = append(subs, inner...)
 	}
 	g.options = append(all.namedHelpers(), r.tamed(g.config)...)
 	return nil

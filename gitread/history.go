@@ -102,7 +102,8 @@ func (r *Repo) CommitFiles(ctx context.Context, id string) ([]Entry, error) {
 		}
 		e := Entry{Staged: head[4][0], Submodule: head[0] == ":160000" || head[1] == "160000"}
 		if e.Staged == 'R' && len(f) > 2 {
-			e.From, f = strings.TrimPrefix(f[1], r.prefix), f[1:]
+			e.From = strings.TrimPrefix(f[1], r.prefix)
+			f = f[1:]
 		}
 		var ok bool
 		e.Path, ok = r.local(f[1])
@@ -154,8 +155,10 @@ func (r *Repo) Blame(ctx context.Context, path string) ([]BlameLine, error) {
 				}
 			}
 		case strings.HasPrefix(line, "\t"):
-			commit.Line, commit.Text = len(lines)+1, strings.TrimSuffix(line[1:], "\r")
-			lines, commit = append(lines, *commit), nil
+			commit.Line = len(lines) + 1
+			commit.Text = strings.TrimSuffix(line[1:], "\r")
+			lines = append(lines, *commit)
+			commit = nil
 		case key == "author":
 			commit.Author = value
 		case key == "author-time":

@@ -20,7 +20,8 @@ func (r *Repo) checkOwner() error {
 		return nil // then nothing of the repository can run
 	}
 	cmd := exec.Command(git, "rev-parse", "--git-dir")
-	cmd.Dir, cmd.Env = r.top, append(r.env, "LC_ALL=C")
+	cmd.Dir = r.top
+	cmd.Env = append(r.env, "LC_ALL=C")
 	_, err = cmd.Output()
 	var exit *exec.ExitError
 	if errors.As(err, &exit) && strings.Contains(string(exit.Stderr), "safe.directory") {

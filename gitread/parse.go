@@ -70,7 +70,9 @@ func parse(args []string) (*command, error) {
 		var err error
 		switch {
 		case arg == "--":
-			c.divided, c.paths, args = true, slices.Clone(args), nil
+			c.divided = true
+			c.paths = slices.Clone(args)
+			args = nil
 		case strings.HasPrefix(arg, "--"):
 			args, err = c.long(table, arg, args)
 		case len(arg) > 1 && arg[0] == '-':
@@ -99,7 +101,9 @@ func (c *command) long(table []string, arg string, rest []string) ([]string, err
 		if len(rest) == 0 {
 			return nil, refuse("git %s %s needs a value", c.name, o.name)
 		}
-		o.value, o.valued, rest = rest[0], true, rest[1:]
+		o.value = rest[0]
+		o.valued = true
+		rest = rest[1:]
 	case slices.Contains(table, o.name+"?"):
 	case strings.HasSuffix(o.name, "?") || !slices.Contains(table, o.name):
 		return nil, c.refuseOption(table, o.name)

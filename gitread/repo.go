@@ -49,7 +49,9 @@ func Open(o Options) (*Repo, error) {
 	root := filepath.Clean(o.Root)
 	for top := root; ; top = filepath.Dir(top) {
 		if r := openAt(top, root); r != nil {
-			r.env, r.allow, r.program = readEnv(env), o.Allow, &program{}
+			r.env = readEnv(env)
+			r.allow = o.Allow
+			r.program = &program{}
 			if err := r.checkOwner(); err != nil {
 				return nil, err
 			}
@@ -76,7 +78,9 @@ func (r *Repo) nested(dir string) *Repo {
 	}
 	sub := openAt(dir, dir)
 	if sub != nil {
-		sub.env, sub.allow, sub.program = r.env, r.allow, r.program
+		sub.env = r.env
+		sub.allow = r.allow
+		sub.program = r.program
 	}
 	return sub
 }

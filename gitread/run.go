@@ -96,7 +96,8 @@ func (r *Repo) commandLine(c *command, g *guard) ([]string, error) {
 	written := 0
 	for _, o := range c.given {
 		if upTo := min(o.after, len(c.words)); o.name == "--not" || written > 0 {
-			line, written = append(line, c.words[written:upTo]...), upTo
+			line = append(line, c.words[written:upTo]...)
+			written = upTo
 		}
 		line = append(line, o.String())
 	}

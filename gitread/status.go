@@ -65,7 +65,9 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 			}
 		case "u":
 			e = changedEntry(rest, 9)
-			e.Staged, e.Unstaged, e.Conflicted = 0, 0, true
+			e.Staged = 0
+			e.Unstaged = 0
+			e.Conflicted = true
 		case "?":
 			e.Untracked = true
 			e.Path, e.Submodule = strings.CutSuffix(rest, "/") // only a repository is listed as a folder
@@ -149,7 +151,8 @@ func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, e
 	args := []string{"-c", "diff.relative=false", "diff", "--numstat", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
 	needs := refreshing
 	if staged {
-		args, needs = append(args, "--cached"), history
+		args = append(args, "--cached")
+		needs = history
 	}
 	out, err := r.read(ctx, needs, append(args, r.scope()...)...)
 	if err != nil {

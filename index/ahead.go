@@ -20,7 +20,8 @@ func (x *Index) readAhead(ctx context.Context, q Query, files []*file) {
 	}
 	r := fileReader{Index: x, disk: disk.NewReader(x.options.Root)}
 	defer r.disk.Close()
-	q.IgnoreCase, q.Limit = q.IgnoreCase || q.Fuzzy, 0
+	q.IgnoreCase = q.IgnoreCase || q.Fuzzy
+	q.Limit = 0
 	read := 0
 	// If this fails, the search goes on with what has been parsed.
 	_ = x.Text(ctx, q, func(hit Hit) bool {

@@ -64,7 +64,9 @@ func (x *Index) forget(ctx context.Context) error {
 		}
 		defer g.leave()
 	}
-	x.tree.files, x.tree.current, x.tree.scanned = nil, false, false
+	x.tree.files = nil
+	x.tree.current = false
+	x.tree.scanned = false
 	if x.store == "" {
 		return nil
 	}

@@ -33,10 +33,12 @@ type file struct {
 func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
 	f := &file{path: name, stamp: stamp, settled: stamp.Settled(now)}
 	if old == nil {
-		f.role, f.letters = roleOf(name), fuzzy.Letters(name)
+		f.role = roleOf(name)
+		f.letters = fuzzy.Letters(name)
 		return f
 	}
-	f.role, f.letters = old.role, old.letters
+	f.role = old.role
+	f.letters = old.letters
 	f.earlier.Store(old.earlier.Load())
 	if table := old.symbols.Load(); table != nil {
 		f.earlier.Store(table)
@@ -46,7 +48,8 @@ func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
 
 // bare wraps paths of which nothing is known, for a scan.
 func bare(paths []string) []*file {
-	all, files := make([]file, len(paths)), make([]*file, len(paths))
+	all := make([]file, len(paths))
+	files := make([]*file, len(paths))
 	for i, name := range paths {
 		all[i].path = name
 		files[i] = &all[i]

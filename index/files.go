@@ -29,7 +29,8 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 		return nil, err
 	}
 	query = strings.TrimPrefix(strings.TrimSpace(query), "./")
-	matcher, letters := fuzzy.New(query, " "), fuzzy.Letters(query)
+	matcher := fuzzy.New(query, " ")
+	letters := fuzzy.Letters(query)
 	best := newPodium(limit)
 	for i, f := range files {
 		if f.letters&letters != letters {

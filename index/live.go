@@ -40,7 +40,8 @@ func (x *Index) startWith(newWatcher func() (watcher, error)) {
 				return
 			}
 			if w, err := newWatcher(); err == nil { // or else polling stands in
-				x.tree.watcher, x.tree.current = w, false
+				x.tree.watcher = w
+				x.tree.current = false
 			}
 			x.tree.leave()
 			x.follow()
@@ -130,7 +131,8 @@ func (x *Index) readInBackground(unread <-chan struct{}) {
 				x.progress.Store(&p)
 			}
 			if time.Since(reported) >= reportEvery {
-				reported, slow = time.Now(), true
+				reported = time.Now()
+				slow = true
 				x.feed.publish(Change{Progress: true})
 			}
 		})

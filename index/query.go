@@ -101,7 +101,8 @@ func (x *Index) newSelector(q Query) (selector, error) {
 	if !inside {
 		s.base, s.named = abs, ""
 		if !info.IsDir() {
-			s.base, s.named = filepath.Dir(abs), filepath.Base(abs)
+			s.base = filepath.Dir(abs)
+			s.named = filepath.Base(abs)
 		}
 		s.shown = strings.TrimSuffix(filepath.ToSlash(s.base), "/") + "/"
 	}
@@ -171,7 +172,8 @@ func (x *Index) choose(ctx context.Context, s selector, all func(context.Context
 			return chosen, err
 		}
 		if s.named == "" || x.listsFolder(ctx, files, s.named) {
-			chosen.files, chosen.apart = s.narrow(files), false
+			chosen.files = s.narrow(files)
+			chosen.apart = false
 			return chosen, nil
 		}
 	} else if found, err := gitread.Open(gitread.Options{Root: s.base, Env: x.options.Env}); err == nil {

@@ -76,7 +76,8 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	var merging sync.Mutex
 	search := func(find func(*symtab.Query, *symtab.Table, string, symtab.Sink)) {
 		inShares(len(chosen.files), filesPerShare, func(from, to int) {
-			own, sink := query.Clone(), &symbolSink{podium: newPodium(q.Limit)}
+			own := query.Clone()
+			sink := &symbolSink{podium: newPodium(q.Limit)}
 			for ; from < to && ctx.Err() == nil; from += tablesAtOnce {
 				sink.visit(chosen.files[from:min(from+tablesAtOnce, to)], from, func(table *symtab.Table, path string) { find(own, table, path, sink) })
 			}
@@ -138,7 +139,8 @@ func (s *symbolSink) visit(files []*file, first int, find func(table *symtab.Tab
 	var tables [tablesAtOnce]*symtab.Table
 	var roles [tablesAtOnce]role
 	for i, f := range files {
-		tables[i], roles[i] = f.symbols.Load(), f.role
+		tables[i] = f.symbols.Load()
+		roles[i] = f.role
 	}
 	for i, table := range tables {
 		if table != nil && table.Generated {
@@ -147,7 +149,8 @@ func (s *symbolSink) visit(files []*file, first int, find func(table *symtab.Tab
 	}
 	for i, table := range tables {
 		if table != nil {
-			s.file, s.role = int32(first+i), roles[i]
+			s.file = int32(first + i)
+			s.role = roles[i]
 			find(table, files[i].path)
 		}
 	}

@@ -103,7 +103,10 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 	// A subscriber that looked when .git appeared may have found git init only half done.
 	x.feed.publish(Change{Git: len(t.repos) != t.announced})
 	t.announced = len(t.repos)
-	t.files, t.current, t.scanned, t.linked = files, true, true, nil
+	t.files = files
+	t.current = true
+	t.scanned = true
+	t.linked = nil
 	for _, f := range files {
 		if f.stamp.Linked {
 			t.linked = append(t.linked, f)
@@ -199,7 +202,9 @@ func (t *tree) merge(reader *disk.Reader, paths []string, dirty map[string]bool,
 		}
 		var old *file
 		if len(rest) > 0 && rest[0].path == name {
-			old, name, rest = rest[0], rest[0].path, rest[1:]
+			old = rest[0]
+			name = rest[0].path
+			rest = rest[1:]
 		}
 		_, touched := dirty[name]
 		if old != nil && !touched && !statAll {

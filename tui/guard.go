@@ -142,7 +142,8 @@ func (r *root) describe(in input) (key stray.Key, purpose string) {
 		}
 		return key, ""
 	}
-	key.Text, key.Action = textOf(press), r.lookup(press)
+	key.Text = textOf(press)
+	key.Action = r.lookup(press)
 	if asking {
 		if label, answers := asker.Answer(press); answers {
 			key.Action = keymap.PickerConfirm

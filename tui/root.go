@@ -76,7 +76,11 @@ type root struct {
 func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *root {
 	r := &root{options: o}
 	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, o.Workspace, t, keys)}
-	r.env, r.tree, r.git, r.queue, r.search = e, filetree.New(e), gitpane.New(e), queue.New(e), finder.New(e, finder.Code)
+	r.env = e
+	r.tree = filetree.New(e)
+	r.git = gitpane.New(e)
+	r.queue = queue.New(e)
+	r.search = finder.New(e, finder.Code)
 	r.chat = chat.New(e, chat.Options{Service: o.Service, Agent: o.Agent})
 	r.language = language.New(e)
 	r.middle = &slot{Pane: editorPane{e}, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
@@ -121,7 +125,8 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 			e.LastInput = now
 		}
 	case tea.WindowSizeMsg:
-		r.width, r.height = max(msg.Width, 0), max(msg.Height, 0)
+		r.width = max(msg.Width, 0)
+		r.height = max(msg.Height, 0)
 	case pane.Done:
 		msg()
 	case editor.NoticeMsg:
@@ -180,7 +185,9 @@ func (r *root) Focus(scope keymap.Scope) {
 	if r.focused != nil {
 		r.focused.SetFocused(false)
 	}
-	r.focused, s.hidden, r.zoomed = s, false, false
+	r.focused = s
+	s.hidden = false
+	r.zoomed = false
 	s.SetFocused(true)
 }
 

@@ -55,7 +55,8 @@ func Run(ctx context.Context, o Options) error {
 		if err := o.Service.Release(o.Workspace); err != nil {
 			return err
 		}
-		o.Workspace, o.Open = next, editor.Location{}
+		o.Workspace = next
+		o.Open = editor.Location{}
 	}
 }
 

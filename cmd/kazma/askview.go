@@ -183,7 +183,8 @@ func (v *agentView) stream(piece string) {
 func (v *agentView) write(text string) {
 	if text != "" {
 		fmt.Fprint(v.stdout, visible.Text(strings.ReplaceAll(text, "\r\n", "\n")))
-		v.midLine, v.spoke = !strings.HasSuffix(text, "\n"), true
+		v.midLine = !strings.HasSuffix(text, "\n")
+		v.spoke = true
 	}
 }
 
@@ -196,7 +197,9 @@ func (v *agentView) note(event agent.Event, text string) {
 	if v.midLine {
 		fmt.Fprintln(v.stdout)
 	}
-	v.held, v.midLine, v.paused = "", false, v.spoke
+	v.held = ""
+	v.midLine = false
+	v.paused = v.spoke
 	if text != "" {
 		v.above(cmp.Or(event.Worker, "kazma") + ": " + visible.Text(text) + "\n")
 	}

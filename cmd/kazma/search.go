@@ -34,7 +34,8 @@ A pipe and --json get every hit. A terminal gets the first 200, and is told if t
   kazma search -w café`,
 		Args: takes(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
-			query.Pattern, query.Limit = args[0], int(limit)
+			query.Pattern = args[0]
+			query.Limit = int(limit)
 			if !cmd.Flags().Changed("limit") && !a.json && isTerminal(a.stdout) {
 				query.Limit = terminalHits
 			}

@@ -95,9 +95,11 @@ func (s *Session) delegate(ctx context.Context, turn *Turn, command slash.Comman
 		}
 		tasks = append(tasks, task)
 	}
-	swarm, lifetime := s.options.Swarm, context.WithoutCancel(ctx)
+	swarm := s.options.Swarm
+	lifetime := context.WithoutCancel(ctx)
 	if swarm == nil {
-		swarm, lifetime = NewSwarm(s.service, s.options, turn.Emit), ctx
+		swarm = NewSwarm(s.service, s.options, turn.Emit)
+		lifetime = ctx
 	}
 	workers, err := swarm.Start(lifetime, tasks...)
 	if err != nil {

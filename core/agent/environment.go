@@ -37,7 +37,8 @@ func environment(ctx context.Context, ws *ide.Workspace, tools []string) (standi
 	} else if !errors.Is(err, gitread.ErrNotRepository) {
 		repository = "unknown: " + err.Error()
 	}
-	grants, guide := describeGrants(ctx, ws), projectGuide(ctx, ws)
+	grants := describeGrants(ctx, ws)
+	guide := projectGuide(ctx, ws)
 	reading.Wait()
 	standing = fmt.Sprintf("<environment>\nWorkspace root: %s\nRepository: %s\nPlatform: %s/%s\nTools: %s\n</environment>\n%s",
 		ws.Root(), repository, runtime.GOOS, runtime.GOARCH, strings.Join(tools, ", "), guide)

@@ -156,7 +156,8 @@ func describe(id, tool string, args json.RawMessage) *Call {
 	for _, value := range gjson.GetManyBytes(args, "op", "command", "code", "pattern", "query", "args", "message", "name", "path", "from", "to", "paths", "patches.#.path") {
 		for _, word := range value.Array() {
 			if !seen[word.Str] {
-				words, seen[word.Str] = append(words, word.Str), true
+				words = append(words, word.Str)
+				seen[word.Str] = true
 			}
 		}
 	}

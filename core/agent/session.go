@@ -98,11 +98,13 @@ func (s *Session) Using() (Choice, error) {
 	s.mu.Unlock()
 	if choice.Agent != "" {
 		external, err := s.external(choice.Agent)
-		choice.Label, choice.About = external.Name, external.About
+		choice.Label = external.Name
+		choice.About = external.About
 		return choice, err
 	}
 	settings, err := s.ws.Config().ChooseModel(choice.Model)
-	choice.Label, choice.About = settings.Name, settings.Host()
+	choice.Label = settings.Name
+	choice.About = settings.Host()
 	return choice, err
 }
 
@@ -260,7 +262,8 @@ func (s *Session) start(ctx context.Context, choice Choice) error {
 
 func (s *Session) stop() (err error) {
 	if s.agent != nil {
-		err, s.agent = s.agent.Close(), nil
+		err = s.agent.Close()
+		s.agent = nil
 	}
 	return err
 }

@@ -58,7 +58,8 @@ func (r *run) summarise(ctx context.Context, least int) (bool, error) {
 	lead := "<summary>\nThe conversation so far, shortened to fit.\n\n"
 	if !slices.ContainsFunc(kept, isPrompt) {
 		lead = "<summary>\nThe conversation so far, shortened to fit. It includes any work already done on the request that follows: go on from there.\n\n"
-		kept, least = append([]model.Message{r.prompt}, kept...), least+estimate(r.prompt)
+		kept = append([]model.Message{r.prompt}, kept...)
+		least = least + estimate(r.prompt)
 	}
 	if estimate(old...) < least {
 		return false, nil

@@ -109,7 +109,8 @@ func (s *Swarm) Start(ctx context.Context, tasks ...Task) ([]Worker, error) {
 		life, cancel := context.WithCancel(ctx)
 		w := &worker{cancel: cancel, admitted: make(chan struct{}), ended: make(chan struct{})}
 		w.Worker = Worker{Name: fmt.Sprintf("worker-%d", len(s.workers)+1), Task: headline(tasks[i].Prompt.Text), Root: session.ws.Root(), State: Queued}
-		session.options.Source, session.log.head.Worker = w.Name, w.Name
+		session.options.Source = w.Name
+		session.log.head.Worker = w.Name
 		s.workers = append(s.workers, w)
 		s.admit()
 		started = append(started, w.Worker)
@@ -176,8 +177,11 @@ func (s *Swarm) follow(w *worker, event Event) string {
 		if w.State != Queued {
 			s.running--
 		}
-		w.State, w.Doing, w.Card = string(cmp.Or(event.Stop, Finished)), event.Text, 0
-		w.Answer, w.Conversation = strings.TrimSpace(w.answer.String()), event.Conversation
+		w.State = string(cmp.Or(event.Stop, Finished))
+		w.Doing = event.Text
+		w.Card = 0
+		w.Answer = strings.TrimSpace(w.answer.String())
+		w.Conversation = event.Conversation
 		s.admit()
 	}
 	return w.Name

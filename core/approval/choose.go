@@ -164,7 +164,8 @@ func countLines(diffs []checkpoint.Diff) (added, removed int) {
 		for i, hunk := range d.Hunks {
 			if !d.IsDropped(d.First + i) {
 				plus, minus := hunk.Counts()
-				added, removed = added+plus, removed+minus
+				added = added + plus
+				removed = removed + minus
 			}
 		}
 	}

@@ -32,7 +32,8 @@ func endingOf(result Result, success string) ending {
 func (q *Queue) finishUntracked(ctx context.Context, card store.Card, end ending) Result {
 	err := q.space.Update(ctx, func(tx *store.Tx) error { return finish(tx, card, end.status, end.result, end.detail) })
 	if err != nil {
-		end.result.Status, end.result.Error = Error, "the command ran, but that could not be recorded: "+err.Error()
+		end.result.Status = Error
+		end.result.Error = "the command ran, but that could not be recorded: " + err.Error()
 	}
 	return end.result
 }
@@ -105,7 +106,8 @@ func (q *Queue) recordChanges(ctx context.Context, t *tracking, end ending) (Res
 	}
 	report, err := t.Report(ctx)
 	if errors.Is(err, baseline.ErrDamaged) {
-		report, err = baseline.Report{Uncovered: []string{"everything, as " + err.Error()}}, nil
+		report = baseline.Report{Uncovered: []string{"everything, as " + err.Error()}}
+		err = nil
 	}
 	if err != nil {
 		return Result{}, err
@@ -143,7 +145,8 @@ func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report,
 		return result, nil
 	default:
 		result.Output = strings.Join(lines, "\n")
-		end.status, end.detail = store.Applied, lines[0]
+		end.status = store.Applied
+		end.detail = lines[0]
 		plan := Plan{Summary: lines[0], Changes: report.Changes}
 		card = newCard(store.Proposal, Origin{Tool: turnTool, Source: pin.Source}, plan)
 		if err := q.claim(tx, &card, plan, store.Applied, pin.Source); err != nil {
@@ -232,6 +235,7 @@ func (q *Queue) addRecord(tx *store.Tx, kind store.Kind, from Origin, plan Plan,
 	if err := q.claim(tx, &card, plan, store.Applied, from.Source); err != nil {
 		return result, err
 	}
-	result.Card, result.Checkpoint = card.ID, card.ID
+	result.Card = card.ID
+	result.Checkpoint = card.ID
 	return result, errors.Join(setCheckpoint(tx, card.ID, plan.Changes), finish(tx, card, store.Applied, result, plan.Summary))
 }

@@ -45,7 +45,8 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	if err != nil {
 		return d, err
 	}
-	d.planned, d.notes = plan.Changes, plan.Notes
+	d.planned = plan.Changes
+	d.notes = plan.Notes
 	if err := q.showDiffs(ctx, &d); err != nil {
 		return d, err
 	}
@@ -68,7 +69,8 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		}
 	}
 	if plan.Errand != nil && card.Hunks == 0 {
-		d.Errand, d.Warnings = plan.Errand, []string{plan.Errand.Warning}
+		d.Errand = plan.Errand
+		d.Warnings = []string{plan.Errand.Warning}
 		if plan.Errand.Track {
 			d.About = []string{coverage(plan.Uncovered)}
 		}
@@ -110,7 +112,9 @@ func (q *Queue) showDiffs(ctx context.Context, d *Detail) error {
 	d.Diffs = checkpoint.Describe(applied)
 	for i := range d.Diffs {
 		// The result speaks of the proposal's hunks by number, and these are not they.
-		d.Diffs[i].First, d.Diffs[i].Editable, d.Diffs[i].Notes = 0, false, d.notes[d.Diffs[i].Path]
+		d.Diffs[i].First = 0
+		d.Diffs[i].Editable = false
+		d.Diffs[i].Notes = d.notes[d.Diffs[i].Path]
 	}
 	return nil
 }

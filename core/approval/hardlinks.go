@@ -39,7 +39,8 @@ func detachLinks(guard *workspace.Guard, changes []store.Change) (detached []sto
 	detached = slices.Clone(changes)
 	planned := map[string]bool{}
 	for _, c := range changes {
-		planned[c.Path], planned[c.From] = true, true
+		planned[c.Path] = true
+		planned[c.From] = true
 	}
 	for _, file := range files {
 		if file.missing <= 0 {

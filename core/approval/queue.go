@@ -130,7 +130,8 @@ func add(tx *store.Tx, card *store.Card, plan Plan) error {
 // Perform carries out something that the user did directly: there is no card
 // to answer, but it is checkpointed and logged like one.
 func (q *Queue) Perform(ctx context.Context, kind store.Kind, tool string, plan Plan) Result {
-	from, by := Origin{Tool: tool, Source: User}, Decision{By: User, Unconfined: true}
+	from := Origin{Tool: tool, Source: User}
+	by := Decision{By: User, Unconfined: true}
 	switch {
 	case plan.Command != nil:
 		// The user's own commit or switch must not wait for room on Kazma's disk: git can take those back.
@@ -227,7 +228,10 @@ func (q *Queue) claim(tx *store.Tx, card *store.Card, plan Plan, status store.St
 	if err := cmp.Or(stillPending(stored), CheckRevision(stored, card.Revision)); err != nil {
 		return err
 	}
-	stored.Status, stored.Decided, stored.DecidedBy, stored.Lease = status, q.space.Now(), by, card.Lease
+	stored.Status = status
+	stored.Decided = q.space.Now()
+	stored.DecidedBy = by
+	stored.Lease = card.Lease
 	*card = stored
 	return tx.SetCard(stored)
 }

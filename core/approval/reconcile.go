@@ -35,7 +35,8 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 		}
 		told.details = append(told.details, q.ws.Diagnose(fitted.Changes)...)
 		result := success(card.Kind, fitted, told)
-		result.Status, result.Card = Pending, id
+		result.Status = Pending
+		result.Card = id
 		if len(result.Files) > 0 {
 			result.Checkpoint = id
 		}
@@ -70,7 +71,8 @@ func withUntouched(guard *workspace.Guard, chosen, proposed []store.Change) ([]s
 	decided := checkpoint.Flatten(chosen)
 	known := map[string]bool{}
 	for i, c := range decided {
-		decided[i].From, known[c.Path] = "", true
+		decided[i].From = ""
+		known[c.Path] = true
 	}
 	for _, c := range checkpoint.Flatten(proposed) {
 		// The folders that the agent would make for a file go with it.
@@ -81,7 +83,8 @@ func withUntouched(guard *workspace.Guard, chosen, proposed []store.Change) ([]s
 			} else if err != nil {
 				return nil, err
 			}
-			known[name], decided = true, append(decided, store.Change{Path: name, Before: now, After: now})
+			known[name] = true
+			decided = append(decided, store.Change{Path: name, Before: now, After: now})
 		}
 	}
 	return decided, nil
@@ -127,7 +130,8 @@ func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.
 		failed.Checkpoint = result.Checkpoint
 		return failed
 	}
-	result.Status, result.Output = OK, result.Output+remark
+	result.Status = OK
+	result.Output = result.Output + remark
 	// What was checkpointed while the agent worked is in the files already, so this one counts as later.
 	err = q.space.Update(ctx, func(tx *store.Tx) error { return tx.SetCheckpoint(id, card.Changed) })
 	if err == nil {
@@ -150,7 +154,8 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 	if err != nil {
 		return "", err
 	}
-	asked, goals := map[string]*store.File{}, map[string]*store.File{}
+	asked := map[string]*store.File{}
+	goals := map[string]*store.File{}
 	for _, c := range checkpoint.Flatten(proposed) {
 		asked[c.Path] = c.After
 	}

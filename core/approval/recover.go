@@ -253,7 +253,9 @@ func (q *Queue) reopen(ctx context.Context, card store.Card, cause error) error 
 			return finish(tx, card, store.Failed, failureOf(card.ID, cause), cause.Error())
 		}
 		by := card.DecidedBy
-		card.Status, card.Decided, card.DecidedBy = store.Pending, time.Time{}, ""
+		card.Status = store.Pending
+		card.Decided = time.Time{}
+		card.DecidedBy = ""
 		return errors.Join(tx.SetCard(card), tx.SetResult(card.ID, nil), tx.Log(card.ID, by, "rolled back", cause.Error()))
 	})
 }

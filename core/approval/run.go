@@ -102,17 +102,20 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 	}
 	steps := command.Steps
 	if command.Script != nil {
-		spec.Script, steps = command.Script.Text, [][]string{nil}
+		spec.Script = command.Script.Text
+		steps = [][]string{nil}
 	}
 	result := Result{Status: OK, Card: id}
 	for _, spec.Argv = range steps {
 		outcome, err := shell.Run(ctx, spec)
 		result.Output += outcome.Output
 		if err == nil {
-			result.ExitCode, err = &outcome.ExitCode, failure(outcome, command)
+			result.ExitCode = &outcome.ExitCode
+			err = failure(outcome, command)
 		}
 		if err != nil {
-			result.Status, result.Error = Error, err.Error()
+			result.Status = Error
+			result.Error = err.Error()
 			if outcome.Confined && spec.Docker == nil && strings.Contains(strings.ToLower(outcome.Output), "permission denied") {
 				result.say("The command could write only inside the workspace. For another place, call request_path_access, or ask the user to lift the confinement")
 			}

@@ -36,7 +36,8 @@ type step struct {
 func write(guard *workspace.Guard, card store.ID, changes []store.Change) error {
 	flat := checkpoint.Flatten(changes)
 	// Read-only folders are opened up first, parents before children, and get their modes last.
-	steps, byPath := make([]*step, len(flat)), make(map[string]*step, len(flat))
+	steps := make([]*step, len(flat))
+	byPath := make(map[string]*step, len(flat))
 	for i, c := range flat {
 		target, err := guard.Exact(c.Path, workspace.Write)
 		if err != nil {

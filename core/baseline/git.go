@@ -156,7 +156,8 @@ func (b *Baseline) survivingGitDir(name string) (gitDir, inside string) {
 		return "", ""
 	}
 	for dir := path.Dir(name); checkpoint.InGitFolder(dir); dir = path.Dir(dir) {
-		head, objects := b.find(dir+"/HEAD"), b.find(dir+"/objects")
+		head := b.find(dir + "/HEAD")
+		objects := b.find(dir + "/objects")
 		if head == nil || objects == nil {
 			continue
 		}

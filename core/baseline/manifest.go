@@ -185,7 +185,9 @@ func (r *decoder) location() location {
 	if l.pack == "" {
 		return l
 	}
-	l.offset, l.length, l.size = r.number(), r.number(), r.number()
+	l.offset = r.number()
+	l.length = r.number()
+	l.size = r.number()
 	l.compressed = r.number() != 0
 	l.hash = store.Hash(r.data[r.at:])
 	r.at += len(l.hash)

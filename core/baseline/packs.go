@@ -59,7 +59,8 @@ func (w *packWriter) add(data []byte, hash store.Hash) (location, error) {
 		if err != nil {
 			return location{}, err
 		}
-		w.shared, w.buffer = file, bufio.NewWriterSize(file, 256<<10)
+		w.shared = file
+		w.buffer = bufio.NewWriterSize(file, 256<<10)
 	}
 	l := location{
 		pack: filepath.Base(w.shared.Name()), offset: w.length, length: int64(len(compressed)), compressed: true,

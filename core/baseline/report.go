@@ -237,7 +237,8 @@ func (c *comparison) movedAndLost(log *writelog.Log, checkpointed bool) (moved [
 		}
 		file := &store.File{Mode: d.now.Mode}
 		moved = append(moved, store.Change{Path: d.old.name, From: from.old.name, Before: file, After: file})
-		named[d.old.name], named[from.old.name] = true, true
+		named[d.old.name] = true
+		named[from.old.name] = true
 	}
 	name := func(e entry) {
 		if !named[e.name] {

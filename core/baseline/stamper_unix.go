@@ -28,7 +28,9 @@ func (s *stamper) stamp(name string) stamp {
 		if err != nil {
 			return stampOfFailure(err)
 		}
-		s.dir, s.fd, s.open = dir, fd, true
+		s.dir = dir
+		s.fd = fd
+		s.open = true
 	}
 	var st unix.Stat_t
 	if err := unix.Fstatat(s.fd, base, &st, unix.AT_SYMLINK_NOFOLLOW); err != nil {

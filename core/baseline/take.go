@@ -194,7 +194,8 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 		case old.unchanged(e.stamp):
 			e.content = old.content
 		default:
-			missing, earlier[e] = append(missing, e), old.content
+			missing = append(missing, e)
+			earlier[e] = old.content
 		}
 	}
 	if err := b.tree.checkRoom(missing); err != nil {

@@ -82,14 +82,19 @@ func Flatten(changes []store.Change) []store.Change {
 	for _, c := range changes {
 		if c.Before != nil {
 			flat := byPath[Source(c)]
-			flat.Path, flat.Before = Source(c), c.Before
+			flat.Path = Source(c)
+			flat.Before = c.Before
 			flat.Uncertain = c.Uncertain
 			byPath[flat.Path] = flat
 		}
 		if c.After != nil {
 			flat := byPath[c.Path]
-			flat.Path, flat.From, flat.After = c.Path, c.From, c.After
-			flat.Uncertain, flat.Relinked, flat.Twin = c.Uncertain, c.Relinked, c.Twin
+			flat.Path = c.Path
+			flat.From = c.From
+			flat.After = c.After
+			flat.Uncertain = c.Uncertain
+			flat.Relinked = c.Relinked
+			flat.Twin = c.Twin
 			byPath[flat.Path] = flat
 		}
 	}

@@ -68,7 +68,9 @@ func Describe(changes []store.Change) []Diff {
 		}
 		switch {
 		case c.Before.IsBlob() || c.After.IsBlob():
-			d.Before, d.After, d.Editable = nil, nil, false
+			d.Before = nil
+			d.After = nil
+			d.Editable = false
 			d.unloaded = fmt.Sprintf("%x %x", hashOf(c.Before), hashOf(c.After))
 		case !IsLink(c.Before) && !IsLink(c.After):
 			d.Hunks = patch.Diff(d.Before, d.After)
@@ -88,10 +90,12 @@ func Describe(changes []store.Change) []Diff {
 }
 
 func (d *Diff) setHunks(hunks []patch.Hunk) {
-	d.Hunks, d.Count = hunks, max(len(hunks), 1)
+	d.Hunks = hunks
+	d.Count = max(len(hunks), 1)
 	for _, hunk := range hunks {
 		added, removed := hunk.Counts()
-		d.Added, d.Removed = d.Added+added, d.Removed+removed
+		d.Added = d.Added + added
+		d.Removed = d.Removed + removed
 	}
 }
 

@@ -219,7 +219,8 @@ func (r *rebaser) place(c store.Change) error {
 	for parent, _ := target.Parent(); parent.Rel != "." && !IsFolder(r.filled[parent.Name]); parent, _ = parent.Parent() {
 		_, current, err := r.load(parent.Name, c)
 		if r.filled[parent.Name] != nil {
-			current, err = r.filled[parent.Name], nil
+			current = r.filled[parent.Name]
+			err = nil
 		} else if r.vacated[parent.Name] {
 			current = nil
 		}

@@ -47,7 +47,8 @@ func withOwnEndings(c store.Change, current *store.File) *store.File {
 func Review(since []store.Change) []Diff {
 	diffs := Describe(since)
 	for i := range diffs {
-		diffs[i].First, diffs[i].Editable = 1, false
+		diffs[i].First = 1
+		diffs[i].Editable = false
 	}
 	return diffs
 }

@@ -96,7 +96,8 @@ func (c *Config) check() (key, problem string) {
 func lineOf(text []byte, key string) int {
 	number, start, end := 0, 1, 0
 	for line := range bytes.Lines(text) {
-		number, end = number+1, end+len(line)
+		number = number + 1
+		end = end + len(line)
 		var table map[string]any
 		if toml.Unmarshal(text[:end], &table) != nil {
 			continue // inside a value that spans lines

@@ -84,7 +84,8 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 		m.APIKey, m.APIKeyEnv = "", ""
 	}
 	if c.Getenv("KAZMA_API_KEY") != "" {
-		m.APIKey, m.APIKeyEnv = "", "KAZMA_API_KEY"
+		m.APIKey = ""
+		m.APIKeyEnv = "KAZMA_API_KEY"
 	}
 	return c.withKey(m, "model")
 }
@@ -98,7 +99,8 @@ func (c Config) withServer(m Model) Model {
 	}
 	home, window := "https://api.openai.com/v1", 128_000
 	if m.Provider == Anthropic {
-		home, window = "https://api.anthropic.com", 200_000
+		home = "https://api.anthropic.com"
+		window = 200_000
 		m.OutputTokens = cmp.Or(m.OutputTokens, 32_000)
 	}
 	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), home), "/")
@@ -135,7 +137,8 @@ func (c Config) withKey(m Model, table string) (Model, error) {
 		variable = strings.ToUpper(m.Provider) + "_API_KEY"
 	}
 	if variable != "" {
-		m.APIKey, m.KeySource = strings.TrimSpace(c.Getenv(variable)), variable
+		m.APIKey = strings.TrimSpace(c.Getenv(variable))
+		m.KeySource = variable
 	}
 	if needed && m.APIKey == "" {
 		return m, fmt.Errorf("%s needs a key for %s; set %s, or %s.api_key in %s", m.Host(), m.Name, variable, table, c.Path())

@@ -68,7 +68,8 @@ func (c Config) AllAgents() map[string]External {
 		maps.Copy(env, given.Env)
 		given.Env, given.Mode = env, cmp.Or(given.Mode, ready.Mode)
 		if given.Command == nil {
-			given.Command, given.Package = ready.Command, ready.Package
+			given.Command = ready.Command
+			given.Package = ready.Package
 		}
 		all[name] = given
 	}

@@ -22,7 +22,8 @@ func MoveOf(changes []store.Change) (Move, bool) {
 	move := Move{From: State{}, To: State{}}
 	for _, c := range changes {
 		if c.Path == Head || isBranch(c.Path) {
-			move.From[c.Path], move.To[c.Path] = value(c.Before), value(c.After)
+			move.From[c.Path] = value(c.Before)
+			move.To[c.Path] = value(c.After)
 		}
 	}
 	return move, move.From[Head] != ""

@@ -124,7 +124,8 @@ func Portable(text string) string {
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)
 		if r == utf8.RuneError && size == 1 || isStandIn(r) {
-			r, size = standIns+rune(text[0]), 1
+			r = standIns + rune(text[0])
+			size = 1
 		}
 		out.WriteRune(r)
 		text = text[size:]

@@ -38,7 +38,8 @@ func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast,
 		if ctx.Err() != nil {
 			return Forecast{}, ctx.Err()
 		}
-		before, after := checkpoint.Content(c.Before), checkpoint.Content(c.After)
+		before := checkpoint.Content(c.Before)
+		after := checkpoint.Content(c.After)
 		known, ok := f.checked[c.Path]
 		if !ok || !bytes.Equal(known.before, before) || !bytes.Equal(known.after, after) {
 			known = diagnosis{before, after, f.workspace.bench.Diagnose([]store.Change{c})}

@@ -37,7 +37,8 @@ func (w *Workspace) WatchFolders(ctx context.Context) <-chan Upheaval {
 			if to := w.movedTo(locate); to != "" && to != told.MovedTo {
 				news.MovedTo, told.MovedTo = to, to
 			} else if err := w.space.CheckPresent(); err != nil && told.StoreLost == nil {
-				news.StoreLost, told.StoreLost = err, err
+				news.StoreLost = err
+				told.StoreLost = err
 			} else {
 				continue
 			}

@@ -58,7 +58,9 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 
 func (e *Event) merge(change index.Change) {
 	const mostPaths = 10000
-	e.All, e.Git, e.Progress = e.All || change.All, e.Git || change.Git, e.Progress || change.Progress
+	e.All = e.All || change.All
+	e.Git = e.Git || change.Git
+	e.Progress = e.Progress || change.Progress
 	e.Paths = append(e.Paths, change.Paths...)
 	slices.Sort(e.Paths)
 	e.Paths = slices.Compact(e.Paths)

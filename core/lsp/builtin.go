@@ -155,7 +155,8 @@ func (e *Engine) complete(ctx context.Context, c cursor) (Answer[[]Completion], 
 	seen := map[string]bool{}
 	for _, item := range slices.Concat(here, elsewhere) {
 		if !seen[item.Label] && len(items) <= mostCompletions {
-			seen[item.Label], item.Detail = true, details[item.Label]
+			seen[item.Label] = true
+			item.Detail = details[item.Label]
 			items = append(items, item)
 		}
 	}

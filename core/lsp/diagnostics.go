@@ -136,7 +136,8 @@ func (s *server) published(params *protocol.PublishDiagnosticsParams) {
 	if !d.judged {
 		close(d.settled)
 	}
-	d.judged, d.diagnostics = true, params.Diagnostics
+	d.judged = true
+	d.diagnostics = params.Diagnostics
 }
 
 // awaited returns the diagnostics that a server publishes for a text. If another

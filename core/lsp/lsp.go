@@ -69,7 +69,8 @@ const (
 // cut shortens a list that is too long, and says so first in its note.
 func cut[T any](found Answer[[]T], most int, noun, remedy string) Answer[[]T] {
 	if len(found.Value) > most {
-		found.Value, found.Cut = found.Value[:most], true
+		found.Value = found.Value[:most]
+		found.Cut = true
 		found.Note = strings.TrimSpace(fmt.Sprintf("These are only the first %d %s; %s. %s", most, noun, remedy, found.Note))
 	}
 	return found

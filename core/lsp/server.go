@@ -81,7 +81,8 @@ func (s *server) run() (err error) {
 		}
 	}
 	cmd := exec.CommandContext(s.life, program, s.spec.Command[1:]...)
-	cmd.Dir, cmd.Env = s.engine.options.Root, shell.WithoutKeys(settings.CommandEnv())
+	cmd.Dir = s.engine.options.Root
+	cmd.Env = shell.WithoutKeys(settings.CommandEnv())
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -91,7 +92,8 @@ func (s *server) run() (err error) {
 		return err
 	}
 	// A server ends by itself, and ends its own children, when its input does.
-	cmd.Cancel, cmd.WaitDelay = in.Close, time.Second
+	cmd.Cancel = in.Close
+	cmd.WaitDelay = time.Second
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -101,7 +101,8 @@ func (r ruler) offset(p protocol.Position) int {
 	offset := r.starts[p.Line]
 	for units := 0; units < int(p.Character) && offset < len(r.text) && r.text[offset] != '\n' && r.text[offset] != '\r'; {
 		char, size := utf8.DecodeRune(r.text[offset:])
-		offset, units = offset+size, units+utf16.RuneLen(char)
+		offset = offset + size
+		units = units + utf16.RuneLen(char)
 	}
 	return offset
 }
@@ -113,11 +114,13 @@ func applyEdits(text []byte, edits []protocol.TextEdit) ([]byte, error) {
 	var edited []byte
 	done := 0
 	for _, edit := range edits {
-		start, end := r.offset(edit.Range.Start), r.offset(edit.Range.End)
+		start := r.offset(edit.Range.Start)
+		end := r.offset(edit.Range.End)
 		if start < done || end < start {
 			return nil, errors.New("its edits overlap")
 		}
-		edited, done = append(append(edited, text[done:start]...), edit.NewText...), end
+		edited = append(append(edited, text[done:start]...), edit.NewText...)
+		done = end
 	}
 	edited = append(edited, text[done:]...)
 	if utf8.Valid(text) {

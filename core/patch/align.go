@@ -41,7 +41,8 @@ func diffLines(a, b lines) []edit {
 	xs, xFrom := shared(x, y, kinds)
 	ys, yFrom := shared(y, x, kinds)
 	s := search{a: xs, b: ys, kinds: kinds, match: func(i, j int) {
-		x.changed[xFrom[i]], y.changed[yFrom[j]] = false, false
+		x.changed[xFrom[i]] = false
+		y.changed[yFrom[j]] = false
 	}}
 	s.align(edit{0, len(xs), 0, len(ys)}, anchorDepth)
 
@@ -60,7 +61,8 @@ func intern(a, b lines) (x, y side) {
 		hash uint32
 		line int32 // from 1
 	}
-	table, seed := make([]slot, 1<<bits.Len(uint(a.len()*3/2))), maphash.MakeSeed()
+	table := make([]slot, 1<<bits.Len(uint(a.len()*3/2)))
+	seed := maphash.MakeSeed()
 	// Hashing in a pass of its own lets the processor overlap the table's cache misses.
 	hashes := make([]uint64, max(a.len(), b.len()))
 	hashAll := func(l lines) {
@@ -93,7 +95,8 @@ func intern(a, b lines) (x, y side) {
 		if next < a.len() && bytes.Equal(a.at(next), b.at(j)) {
 			y.ids[j], next = x.ids[next], next+1
 		} else if s := find(b.at(j), hashes[j]); s.line > 0 {
-			y.ids[j], next = s.line-1, int(s.line)
+			y.ids[j] = s.line - 1
+			next = int(s.line)
 		} else {
 			y.ids[j] = int32(a.len() + j)
 		}
@@ -107,10 +110,12 @@ func shared(s, other side, kinds int) (ids, from []int32) {
 	for _, id := range other.ids {
 		has[id] = true
 	}
-	ids, from = make([]int32, 0, len(s.ids)), make([]int32, 0, len(s.ids))
+	ids = make([]int32, 0, len(s.ids))
+	from = make([]int32, 0, len(s.ids))
 	for i, id := range s.ids {
 		if has[id] {
-			ids, from = append(ids, id), append(from, int32(i))
+			ids = append(ids, id)
+			from = append(from, int32(i))
 		}
 	}
 	return ids, from
@@ -201,7 +206,9 @@ func (s *search) explore(r edit) (d, slot int, done bool) {
 				return row, n, true
 			}
 			if i+j > furthest {
-				furthest, d, slot = i+j, row, n
+				furthest = i + j
+				d = row
+				slot = n
 			}
 		}
 	}
@@ -217,10 +224,12 @@ func (s *search) step(d, n int) (i, from int) {
 	before := s.reach[d*(d-1)/2:]
 	i = -1
 	if n < d {
-		i, from = int(before[n]), n
+		i = int(before[n])
+		from = n
 	}
 	if n > 0 && before[n-1] >= 0 && int(before[n-1]) >= i {
-		i, from = int(before[n-1])+1, n-1
+		i = int(before[n-1]) + 1
+		from = n - 1
 	}
 	return i, from
 }
@@ -253,7 +262,9 @@ func (s *search) anchors(r edit) []pairing {
 	later := make([]int32, r.b1-r.b0) // for each line of b, the next one equal to it
 	for j := r.b1 - 1; j >= r.b0; j-- {
 		t := &s.tallies[s.b[j]]
-		later[j-r.b0], t.nextInB, t.inB = t.nextInB, int32(j), t.inB+1
+		later[j-r.b0] = t.nextInB
+		t.nextInB = int32(j)
+		t.inB = t.inB + 1
 	}
 	for _, id := range s.a[r.a0:r.a1] {
 		s.tallies[id].inA++

@@ -42,7 +42,8 @@ func applyCounted(text []byte, fragments []fragment, place func(img *image, f fr
 	}
 	var res Result
 	for n, f := range fragments {
-		old, want := sideOf(f.counted, Removed), max(f.newStart-1, 0)
+		old := sideOf(f.counted, Removed)
+		want := max(f.newStart-1, 0)
 		at, ok := place(&img, f, old)
 		if !ok {
 			return Result{}, false
@@ -103,7 +104,8 @@ func (m *image) ref(i int) int {
 func (m *image) replace(at, count int, rows []string) {
 	move := func(from, to *[]int32) {
 		last := len(*from) - 1
-		*to, *from = append(*to, (*from)[last]), (*from)[:last]
+		*to = append(*to, (*from)[last])
+		*from = (*from)[:last]
 	}
 	m.before = slices.Grow(m.before, len(m.after))
 	for len(m.before) < at {

@@ -67,7 +67,8 @@ func Diff(before, after []byte) []Hunk {
 	var hunks []Hunk
 	for _, group := range c.groups() {
 		first, last := group[0], group[len(group)-1]
-		lead, trail := min(contextLines, first.a0), min(contextLines, c.a.len()-last.a1)
+		lead := min(contextLines, first.a0)
+		trail := min(contextLines, c.a.len()-last.a1)
 		h := Hunk{
 			OldStart: c.skipped + first.a0 - lead + 1, OldLines: lead + last.a1 - first.a0 + trail,
 			NewStart: c.skipped + first.b0 - lead + 1, NewLines: lead + last.b1 - first.b0 + trail,

@@ -45,7 +45,8 @@ func (p *parser) envelope() error {
 			if to, ok := strings.CutPrefix(p.line(0), "*** Move to:"); ok {
 				p.at++
 				if strings.TrimSpace(to) != name && strings.TrimSpace(to) != "" {
-					f.Op, f.NewPath = Rename, strings.TrimSpace(to)
+					f.Op = Rename
+					f.NewPath = strings.TrimSpace(to)
 				}
 			}
 			if p.namesAt(0) {

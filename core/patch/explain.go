@@ -124,12 +124,15 @@ func likeliest(file, sent []string) (start int, ok bool) {
 		common := 0
 		for i := 1; i < len(row); i++ {
 			if p := int(row[i-1])<<8 | int(row[i]); seenIn[p] != 0 && seenIn[p] != int32(at+2) {
-				seenIn[p], common = int32(at+2), common+1
+				seenIn[p] = int32(at + 2)
+				common = common + 1
 			}
 		}
 		// want may be only a part of the row, so extra length counts for little.
 		if score := float64(common) / (float64(pairs) + 0.1*float64(min(len(row), 4*len(want))) + 1); score > best {
-			best, start, ok = score, at-longest, true
+			best = score
+			start = at - longest
+			ok = true
 		}
 	}
 	if !ok {

@@ -162,7 +162,10 @@ func (f File) applyWithoutLists(text []byte) (Result, error) {
 	f.fragments = slices.Clone(f.fragments)
 	for i := range f.fragments {
 		if frag := &f.fragments[i]; frag.listAfter {
-			frag.body, frag.strays, frag.listAfter, frag.open = frag.counted, nil, false, false
+			frag.body = frag.counted
+			frag.strays = nil
+			frag.listAfter = false
+			frag.open = false
 		}
 	}
 	res, err := f.applyFragments(text)

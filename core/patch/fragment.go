@@ -94,11 +94,14 @@ func (p *parser) fragment() fragment {
 	if last > end || f.counted == nil {
 		f.body = readBody(p.lines[start:last])
 	}
-	f.lastLine, f.blankAfter, f.open = last, last < p.at, p.open && last == len(p.lines)
+	f.lastLine = last
+	f.blankAfter = last < p.at
+	f.open = p.open && last == len(p.lines)
 	f.listAfter = f.counted != nil && last > end && isList(p.lines[end:last], f.open)
 	if f.numbered && end == start {
 		added, removed := Hunk{Lines: f.body}.Counts()
-		oldShort, newShort := oldCount-(len(f.body)-added), newCount-(len(f.body)-removed)
+		oldShort := oldCount - (len(f.body) - added)
+		newShort := newCount - (len(f.body) - removed)
 		if oldShort >= 0 && newShort >= 0 { // a hunk that is too long on one side was miscounted
 			f.missing = max(oldShort, newShort)
 		}

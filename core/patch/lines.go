@@ -71,7 +71,8 @@ func endingAt(text []byte, at int) string {
 
 // soleEnding returns the ending that every line has; "" if they differ or there is none.
 func soleEnding(text []byte) string {
-	all, withCR := countLF(text), bytes.Count(text, []byte(crlf))
+	all := countLF(text)
+	withCR := bytes.Count(text, []byte(crlf))
 	switch {
 	case all > 0 && withCR == 0:
 		return lf
@@ -109,7 +110,8 @@ func inheritEndings(old, text []byte, near string) []byte {
 		return convert(text, eol)
 	}
 	was := splitLines(old)
-	a, b := splitLines(convert(old, lf)), splitLines(convert(text, lf))
+	a := splitLines(convert(old, lf))
+	b := splitLines(convert(text, lf))
 	out := make([]byte, 0, len(text)+b.len())
 	put := func(line []byte, like int) {
 		body, ended := bytes.CutSuffix(line, []byte(lf))

@@ -77,8 +77,10 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 	if strings.TrimSpace(old) == "" {
 		return looseMatch{}, errors.New("no match for old_string, which is only white space; include some text with it")
 	}
-	file, sent := strings.Split(string(text), lf), strings.Split(old, lf)
-	haystack, needle := strings.Join(foldAll(file), lf), strings.Join(foldAll(sent), lf)
+	file := strings.Split(string(text), lf)
+	sent := strings.Split(old, lf)
+	haystack := strings.Join(foldAll(file), lf)
+	needle := strings.Join(foldAll(sent), lf)
 	first, last := sent[0], sent[len(sent)-1]
 
 	var rows []int
@@ -91,11 +93,13 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 		}
 		at += i
 		if n := strings.Count(haystack[seen:at], lf); n > 0 {
-			row, rowStart = row+n, strings.LastIndexByte(haystack[:at], '\n')+1
+			row = row + n
+			rowStart = strings.LastIndexByte(haystack[:at], '\n') + 1
 		}
 		seen = at
 		end := at + len(needle)
-		startsRow, endsRow := at == rowStart, end == len(haystack) || haystack[end] == '\n'
+		startsRow := at == rowStart
+		endsRow := end == len(haystack) || haystack[end] == '\n'
 		// Space at either edge of old must be the edge of a line, or "x = 1 " would match in "x = 10".
 		if fold(first) != "" && indentOf(first) != "" && !startsRow || fold(last) != "" && trailOf(last) != "" && !endsRow {
 			continue

@@ -46,9 +46,11 @@ func Merge(base, current, proposed []byte) ([]byte, error) {
 		enc = encB
 	}
 	if eol := convertedTo(o, a); eol != "" {
-		o, b = convert(o, eol), convert(b, eol)
+		o = convert(o, eol)
+		b = convert(b, eol)
 	} else if eol := convertedTo(o, b); eol != "" {
-		o, a = convert(o, eol), convert(a, eol)
+		o = convert(o, eol)
+		a = convert(a, eol)
 	}
 
 	open := unterminated(a)
@@ -140,7 +142,8 @@ func changes(base lines, text []byte) []change {
 			ceiling = list[k+1].a0
 		}
 		// line reads the longer of the two texts, counting from the edit's start.
-		size, added := max(ch.a1-ch.a0, ch.b1-ch.b0), splitLines(ch.text)
+		size := max(ch.a1-ch.a0, ch.b1-ch.b0)
+		added := splitLines(ch.text)
 		line := func(i int) []byte {
 			switch {
 			case i < 0 || ch.growth() < 0:
@@ -223,7 +226,8 @@ func findConflicts(ours, theirs []change) (conflicts [][2]int) {
 			if d := theirs[i]; c.clashes(d) {
 				from, to := min(c.a0, d.a0), max(c.a1, d.a1)
 				for n := len(conflicts) - 1; n >= 0 && from <= conflicts[n][1]; n-- {
-					from, to = min(from, conflicts[n][0]), max(to, conflicts[n][1])
+					from = min(from, conflicts[n][0])
+					to = max(to, conflicts[n][1])
 					conflicts = conflicts[:n]
 				}
 				conflicts = append(conflicts, [2]int{from, to})

@@ -47,7 +47,8 @@ func stripFolder(name string) string {
 
 // hasPrefixes reports whether two names carry git's usual a/ and b/.
 func hasPrefixes(old, new string) bool {
-	old, new = strings.TrimPrefix(old, `"`), strings.TrimPrefix(new, `"`)
+	old = strings.TrimPrefix(old, `"`)
+	new = strings.TrimPrefix(new, `"`)
 	return (strings.HasPrefix(old, "a/") || old == devNull) && (strings.HasPrefix(new, "b/") || new == devNull)
 }
 

@@ -231,12 +231,17 @@ func (p *parser) gitFile() error {
 	f.setPaths(old, new)
 	switch {
 	case f.Op == Rename || f.Op == Copy:
-		f.OldPath, f.NewPath, f.AltPaths = from, to, nil
+		f.OldPath = from
+		f.NewPath = to
+		f.AltPaths = nil
 		if from == "" || to == "" {
 			return errors.New(`a rename or copy needs both a "from" and a "to" line`)
 		}
 	case f.Op == Modify && hasNames && stripFolder(old) != stripFolder(new) && hasPrefixes(old, new):
-		f.Op, f.OldPath, f.NewPath, f.AltPaths = Rename, stripFolder(old), stripFolder(new), nil
+		f.Op = Rename
+		f.OldPath = stripFolder(old)
+		f.NewPath = stripFolder(new)
+		f.AltPaths = nil
 	}
 	const submodule = 0o160000
 	if f.OldMode == submodule || f.NewMode == submodule {
@@ -298,9 +303,11 @@ func (p *parser) gitHeader(f *File, from, to *string) bool {
 	case "deleted file":
 		f.Op, f.OldMode = Delete, mode(words[2])
 	case "rename from", "rename old":
-		f.Op, *from = Rename, unquote(words[2])
+		f.Op = Rename
+		*from = unquote(words[2])
 	case "copy from":
-		f.Op, *from = Copy, unquote(words[2])
+		f.Op = Copy
+		*from = unquote(words[2])
 	case "rename to", "rename new", "copy to":
 		*to = unquote(words[2])
 	case "similarity index", "dissimilarity index":

@@ -202,7 +202,8 @@ type splicing struct {
 func applyByContent(text []byte, fragments []fragment) (Result, error) {
 	mark := ""
 	if strings.HasPrefix(string(text[:min(len(text), len(bom))]), bom) {
-		mark, text = bom, text[len(bom):]
+		mark = bom
+		text = text[len(bom):]
 	}
 	file := splitLines(text)
 	p := placer{rows: make([]string, 0, file.len())}
@@ -211,7 +212,9 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 	}
 	var notes []string
 	var splicings []splicing
-	open, unit, eol := unterminated(text), indentUnit(p.rows), lf
+	open := unterminated(text)
+	unit := indentUnit(p.rows)
+	eol := lf
 	for n, f := range fragments {
 		sent := f.body
 		f.body = make([]Line, len(sent))

@@ -28,7 +28,8 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		return Result{}, errBinary
 	}
 	if enc.mark != "" {
-		old, new = strings.TrimPrefix(old, bom), strings.TrimPrefix(new, bom)
+		old = strings.TrimPrefix(old, bom)
+		new = strings.TrimPrefix(new, bom)
 	}
 	switch {
 	case old == "" && len(text) > 0:
@@ -39,7 +40,8 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 	flat, needle := convert(text, lf), []byte(toLF(old))
 	step, limit := 1, listed+1
 	if all {
-		step, limit = max(1, len(needle)), len(flat)+1
+		step = max(1, len(needle))
+		limit = len(flat) + 1
 	}
 	var spans [][2]int
 	for at := 0; len(spans) < limit && at <= len(flat); at += step {
@@ -58,7 +60,8 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		if err != nil {
 			return Result{}, err
 		}
-		spans, new = [][2]int{{m.from, m.to}}, m.text
+		spans = [][2]int{{m.from, m.to}}
+		new = m.text
 		notes = []string{fmt.Sprintf("matched at line %d only by ignoring %s", countLF(flat[:m.from])+1, tolerated)}
 	case len(spans) > 1 && !all:
 		var at []int
@@ -95,7 +98,8 @@ func splice(text []byte, hasCRLF bool, spans [][2]int, new func(int) []byte) []b
 	for i, s := range spans {
 		from, to := locate(s[0]), locate(s[1])
 		if to > nearUntil { // looked up once a line, since a line may hold very many matches
-			near, nearUntil = endingAt(text, to), lineEnd(text, to)-1
+			near = endingAt(text, to)
+			nearUntil = lineEnd(text, to) - 1
 		}
 		out = append(append(out, text[at:from]...), inheritEndings(text[from:to], new(i), near)...)
 		at = to

@@ -56,8 +56,11 @@ func (r *run) up() bool {
 	if r.from == 0 || r.ids[r.from-1] != r.ids[r.to-1] {
 		return false
 	}
-	r.from, r.to, r.kept = r.from-1, r.to-1, r.kept-1
-	r.changed[r.from], r.changed[r.to] = true, false
+	r.from = r.from - 1
+	r.to = r.to - 1
+	r.kept = r.kept - 1
+	r.changed[r.from] = true
+	r.changed[r.to] = false
 	for r.from > 0 && r.changed[r.from-1] {
 		r.from--
 	}
@@ -68,7 +71,8 @@ func (r *run) down() bool {
 	if r.to == len(r.ids) || r.ids[r.from] != r.ids[r.to] {
 		return false
 	}
-	r.changed[r.from], r.changed[r.to] = false, true
+	r.changed[r.from] = false
+	r.changed[r.to] = true
 	r.from, r.to, r.kept = r.from+1, r.runEnd(r.to), r.kept+1
 	return true
 }
@@ -103,7 +107,8 @@ func straighten(edits []edit, a, b []int32) []edit {
 	for k := len(edits) - 1; k >= 0; k-- {
 		e := edits[k]
 		nextAt[e.b1-e.a1] = k
-		closer[k], spent[k] = nextAt[e.b0-e.a0], spent[k+1]+cost(e)
+		closer[k] = nextAt[e.b0-e.a0]
+		spent[k] = spent[k+1] + cost(e)
 	}
 	var out []edit
 	budget := 8 * len(a)

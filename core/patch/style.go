@@ -27,7 +27,8 @@ func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
 		if i == 0 && (midLine || from == "" && len(st.indents) > 0) || from == sent[i] {
 			continue // a first line is often quoted from its first word, which says nothing
 		}
-		st.indents[from], shifts[width(to)-width(from)] = to, true
+		st.indents[from] = to
+		shifts[width(to)-width(from)] = true
 	}
 	st.sentUnit = cmp.Or(indentUnit(slices.Concat(sent, new)), fileUnit, "\t")
 	st.fileUnit = cmp.Or(fileUnit, st.sentUnit)
@@ -45,7 +46,9 @@ func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
 // line returns a new row in the file's style. It replaces sent row near if
 // replaces is set, and otherwise follows it (-1 if it comes first).
 func (st style) line(row string, near int, replaces bool) string {
-	body, indent, trail := strings.Trim(row, blanks), indentOf(row), trailOf(row)
+	body := strings.Trim(row, blanks)
+	indent := indentOf(row)
+	trail := trailOf(row)
 	if row == "" {
 		return ""
 	}
@@ -62,7 +65,8 @@ func (st style) line(row string, near int, replaces bool) string {
 			trail = trailOf(st.found[near])
 		}
 		// What the row shares with the one it replaces keeps the file's own quotes.
-		sent, found := strings.Trim(st.sent[near], blanks), strings.Trim(st.found[near], blanks)
+		sent := strings.Trim(st.sent[near], blanks)
+		found := strings.Trim(st.found[near], blanks)
 		rest := found
 		for sent != "" && rest != "" {
 			_, n := utf8.DecodeRuneInString(sent)
@@ -70,16 +74,21 @@ func (st style) line(row string, near int, replaces bool) string {
 			if !strings.HasPrefix(body, sent[:n]) {
 				break
 			}
-			sent, body, rest = sent[n:], body[n:], rest[m:]
+			sent = sent[n:]
+			body = body[n:]
+			rest = rest[m:]
 		}
-		head, found = found[:len(found)-len(rest)], rest
+		head = found[:len(found)-len(rest)]
+		found = rest
 		for sent != "" && rest != "" {
 			_, n := utf8.DecodeLastRuneInString(sent)
 			_, m := utf8.DecodeLastRuneInString(rest)
 			if !strings.HasSuffix(body, sent[len(sent)-n:]) {
 				break
 			}
-			sent, body, rest = sent[:len(sent)-n], body[:len(body)-n], rest[:len(rest)-m]
+			sent = sent[:len(sent)-n]
+			body = body[:len(body)-n]
+			rest = rest[:len(rest)-m]
 		}
 		tail = found[len(rest):]
 	}

@@ -82,7 +82,8 @@ type tracking struct {
 
 // untracked returns those of the files that git does not track. In doubt, it does not.
 func (v *Vault) untracked(ctx context.Context, files []string) []string {
-	repos, members := map[string]*gitread.Repo{}, map[string][]string{}
+	repos := map[string]*gitread.Repo{}
+	members := map[string][]string{}
 	for _, file := range files {
 		repo, err := gitread.Open(gitread.Options{Root: filepath.Dir(file), Env: v.config.Env})
 		if err == nil {

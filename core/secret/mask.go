@@ -48,7 +48,8 @@ func (m masks) with(more []value) masks {
 			taken[label]++
 			mask = fmt.Sprintf("[masked:%s.%d]", label, taken[label]+1)
 		}
-		next.masks[v.text], next.values[mask] = mask, v.text
+		next.masks[v.text] = mask
+		next.values[mask] = v.text
 	}
 	// Longest first, since one value may begin with another.
 	var pairs []string

@@ -129,7 +129,8 @@ func tellingName(name string) (telling, last bool) {
 // couldBePassword tells a password from words that ordinary code is full of, such as "postgres" or "localhost".
 func couldBePassword(text string) bool {
 	const shortest, anyText = 8, 12
-	letters, digits := strings.ContainsFunc(text, unicode.IsLetter), strings.ContainsFunc(text, unicode.IsDigit)
+	letters := strings.ContainsFunc(text, unicode.IsLetter)
+	digits := strings.ContainsFunc(text, unicode.IsDigit)
 	symbols := strings.ContainsAny(text, "!@#$%^&*+=?")
 	return len(text) >= anyText || len(text) >= shortest && letters && (digits || symbols)
 }
@@ -149,7 +150,8 @@ func looksRandom(text string) bool {
 		case previous != 0 && (unicode.IsDigit(r) != unicode.IsDigit(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)):
 			run++
 		}
-		most, previous = max(most, run), r
+		most = max(most, run)
+		previous = r
 	}
 	return most >= changes && strings.ContainsFunc(text, unicode.IsDigit)
 }

@@ -24,7 +24,8 @@ func Caches(env []string) []string {
 	setting := func(name string, otherwise ...string) string {
 		return cmp.Or(gitread.Getenv(env, name), filepath.Join(otherwise...))
 	}
-	cache, data := setting("XDG_CACHE_HOME", home, ".cache"), setting("XDG_DATA_HOME", home, ".local/share")
+	cache := setting("XDG_CACHE_HOME", home, ".cache")
+	data := setting("XDG_DATA_HOME", home, ".local/share")
 
 	// What "go env -w" stored applies where the environment is silent. The file is optional.
 	stored, _ := os.ReadFile(setting("GOENV", setting("XDG_CONFIG_HOME", home, ".config"), "go/env"))

@@ -33,11 +33,15 @@ func RestoreOnCrash(terminal *os.File, reset, path string) (stop func(), err err
 	if err != nil {
 		return nil, err
 	}
-	ours, theirs := os.NewFile(uintptr(ends[0]), "crash report"), os.NewFile(uintptr(ends[1]), "crash report")
+	ours := os.NewFile(uintptr(ends[0]), "crash report")
+	theirs := os.NewFile(uintptr(ends[1]), "crash report")
 	defer ours.Close()
 	defer theirs.Close()
 	cmd := exec.Command("/bin/sh", "-c", crashScript, "kazma-crash-watch", reset, path)
-	cmd.Stdin, cmd.Stdout, cmd.Dir, cmd.Env = theirs, terminal, "/", []string{}
+	cmd.Stdin = theirs
+	cmd.Stdout = terminal
+	cmd.Dir = "/"
+	cmd.Env = []string{}
 	// With so little room the report holds the dying process back until the
 	// terminal is restored. Else the user's shell would get it first, and keep it raw.
 	if err := errors.Join(syscall.SetsockoptInt(ends[0], syscall.SOL_SOCKET, syscall.SO_SNDBUF, 1), cmd.Start()); err != nil {

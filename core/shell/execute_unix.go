@@ -54,8 +54,11 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	defer reports.Close()
 
 	cmd := exec.CommandContext(ctx, self, superviseFlag)
-	cmd.Args[0], cmd.Env = "kazma", []string{}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = stdin, output, complaints
+	cmd.Args[0] = "kazma"
+	cmd.Env = []string{}
+	cmd.Stdin = stdin
+	cmd.Stdout = output
+	cmd.Stderr = complaints
 	cmd.ExtraFiles = []*os.File{theirJob, theirReports}
 	if j.WriteLog != "" {
 		log, err := openLocked(j.WriteLog)

@@ -35,7 +35,11 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 
 	var ended atomic.Bool
 	cmd := exec.CommandContext(ctx, j.Path, j.Argv[1:]...)
-	cmd.Dir, cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = j.Dir, j.Env, stdin, output, complaints
+	cmd.Dir = j.Dir
+	cmd.Env = j.Env
+	cmd.Stdin = stdin
+	cmd.Stdout = output
+	cmd.Stderr = complaints
 	// It starts suspended so that it has no child before it is in the job.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
 	cmd.WaitDelay = time.Second

@@ -87,7 +87,8 @@ func (s *scan) changeDir(program string, args []string) {
 	target := s.home
 	switch {
 	case program == "popd" && len(s.pushed) > 0:
-		target, s.pushed = s.pushed[len(s.pushed)-1], s.pushed[:len(s.pushed)-1]
+		target = s.pushed[len(s.pushed)-1]
+		s.pushed = s.pushed[:len(s.pushed)-1]
 	case program != "cd" && len(args) == 0:
 		target = ""
 	case len(args) == 0:

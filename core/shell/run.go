@@ -108,7 +108,8 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 		stdin = bytes.NewReader(spec.Stdin)
 	}
 	// The supervisor also watches the time and the stop file, since Kazma may be suspended.
-	j.Timeout, j.StopFile = cmp.Or(max(spec.Timeout, 0), DefaultTimeout), spec.StopFile
+	j.Timeout = cmp.Or(max(spec.Timeout, 0), DefaultTimeout)
+	j.StopFile = spec.StopFile
 	limited, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
 	code, stopped, err := execute(limited, j, stdin, w, w)

@@ -27,7 +27,8 @@ func ChildMain() {
 	}
 	syscall.CloseOnExec(jobFD)
 	syscall.CloseOnExec(reportFD)
-	lifeline, reports := os.NewFile(jobFD, "job"), gob.NewEncoder(os.NewFile(reportFD, "reports"))
+	lifeline := os.NewFile(jobFD, "job")
+	reports := gob.NewEncoder(os.NewFile(reportFD, "reports"))
 	var j job
 	if err := gob.NewDecoder(lifeline).Decode(&j); err != nil {
 		os.Exit(1)

@@ -65,7 +65,8 @@ func (w *Space) listen(ctx context.Context) {
 		defer watcher.Close()
 		w.ring()
 		if watcher.Add(w.File("bell")) == nil {
-			rung, overflowed = watcher.Events, watcher.Errors
+			rung = watcher.Events
+			overflowed = watcher.Errors
 			poll.Reset(slowPoll)
 		}
 	}

@@ -107,7 +107,8 @@ func scanCard(rows *sql.Rows, c *Card) error {
 	var created, decided int64
 	err := rows.Scan(&c.ID, &c.Tool, &c.Source, &c.Status, &c.Summary, &c.Kind, &c.Files, &c.Hunks, &c.Added, &c.Removed,
 		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision)
-	c.Created, c.Decided = fromMillis(created), fromMillis(decided)
+	c.Created = fromMillis(created)
+	c.Decided = fromMillis(decided)
 	return err
 }
 
@@ -202,7 +203,8 @@ func (t *Tx) CountPending() (n int64, err error) {
 
 // AddCard stores a new pending card and sets its ID, revision and time.
 func (t *Tx) AddCard(c *Card, plan json.RawMessage) error {
-	c.Status, c.Created = Pending, t.space.now()
+	c.Status = Pending
+	c.Created = t.space.now()
 	return t.tx.QueryRowContext(t.ctx, `INSERT INTO cards
 		(workspace, kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, revision`,

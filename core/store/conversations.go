@@ -51,7 +51,8 @@ func (w *Space) Conversation(ctx context.Context, id ID) (Conversation, [][]byte
 // goes on in a copy, so that neither finds the other's calls amid its own.
 func (w *Space) Converse(ctx context.Context, c Conversation, records [][]byte) (Conversation, error) {
 	next := c
-	next.Updated, next.Records = w.now(), c.Records+len(records)
+	next.Updated = w.now()
+	next.Records = c.Records + len(records)
 	err := w.quietly(ctx, func(t *Tx) error {
 		err := t.tx.QueryRowContext(ctx, `UPDATE conversations SET title = ?, updated = ?, records = ? WHERE workspace = ? AND id = ? AND records = ? RETURNING id`,
 			c.Title, toMillis(next.Updated), next.Records, w.id, c.ID, c.Records).Scan(&next.ID)

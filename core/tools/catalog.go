@@ -84,7 +84,8 @@ func schemaOf[Args any]() (*jsonschema.Schema, error) {
 // dropNull leaves each value one type, since many model servers take no more.
 func dropNull(schema *jsonschema.Schema) {
 	if len(schema.Types) == 2 && schema.Types[0] == "null" {
-		schema.Type, schema.Types = schema.Types[1], nil
+		schema.Type = schema.Types[1]
+		schema.Types = nil
 	}
 	if schema.Items != nil {
 		dropNull(schema.Items)

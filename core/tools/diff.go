@@ -42,7 +42,8 @@ func (d *draft) applyCommits(diff []byte, name string) error {
 		for n < len(files) && files[n].Commit == files[0].Commit {
 			n++
 		}
-		err, files = d.applyCommit(files[:n]), files[n:]
+		err = d.applyCommit(files[:n])
+		files = files[n:]
 	}
 	return err
 }
@@ -65,7 +66,8 @@ func (d *draft) applyCommit(files []patch.File) error {
 			}
 			sources[i] = &page{Target: from.Target, after: from.after, secret: from.secret}
 			if file.Op == patch.Rename {
-				sources[i].origin, leaving = cmp.Or(from.origin, from), append(leaving, from)
+				sources[i].origin = cmp.Or(from.origin, from)
+				leaving = append(leaving, from)
 			}
 		}
 	}
@@ -82,7 +84,8 @@ func (d *draft) applyCommit(files []patch.File) error {
 		if file.Op == patch.Delete && !written[file.OldPath] {
 			ahead = append(ahead, i)
 		} else {
-			behind, written[file.NewPath] = append(behind, i), true
+			behind = append(behind, i)
+			written[file.NewPath] = true
 		}
 	}
 	for _, i := range slices.Concat(ahead, behind) {
@@ -132,7 +135,8 @@ func (d *draft) applyFile(file patch.File, source *page) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}
-	p.notes, d.byContent = append(p.notes, result.Notes...), d.byContent || result.ByContent
+	p.notes = append(p.notes, result.Notes...)
+	d.byContent = d.byContent || result.ByContent
 	if file.Op == patch.Delete {
 		p.after, p.origin = nil, nil
 		return d.tidy(p)

@@ -277,9 +277,11 @@ func summarize(changes []store.Change) string {
 		case c.After == nil:
 			verb = "Delete"
 		case c.From != "":
-			verb, name = "Move", c.From+" → "+c.Path
+			verb = "Move"
+			name = c.From + " → " + c.Path
 		}
-		verbs, names = append(verbs, verb), append(names, name)
+		verbs = append(verbs, verb)
+		names = append(names, name)
 	}
 	verbs = slices.Compact(verbs)
 	if len(verbs) > 1 {

@@ -81,7 +81,8 @@ func (p *push) chooseRemote(ctx context.Context, repo *gitread.Repo, named strin
 	var names []string
 	for _, remote := range remotes {
 		if remote.Name == wanted {
-			p.remote, p.toOwnRemote = remote, wanted == own
+			p.remote = remote
+			p.toOwnRemote = wanted == own
 			return nil
 		}
 		names = append(names, remote.Name)
@@ -92,7 +93,8 @@ func (p *push) chooseRemote(ctx context.Context, repo *gitread.Repo, named strin
 // chooseDestination follows `git push REMOTE BRANCH` if the branch was named, and
 // else `git push`. Where that would only ask for an upstream to be set, it sets one.
 func (p *push) chooseDestination(named, current bool) error {
-	ref, upstream := branchPrefix+p.branch.Name, p.branchSetting("merge")
+	ref := branchPrefix + p.branch.Name
+	upstream := p.branchSetting("merge")
 	refspecs := p.settings.All("remote." + p.remote.Name + ".push")
 	for _, refspec := range refspecs {
 		destination, matches := mapRef(refspec, ref, current && !named)

@@ -87,15 +87,21 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 	case action == "delete" && !exists:
 		return approval.Plan{}, fmt.Errorf("there is no branch %s; `git branch` lists them", args.Name)
 	case action == "delete":
-		summary, step, tip = "Delete branch ", []string{"branch", "--delete", args.Name}, "refs/heads/"+args.Name
+		summary = "Delete branch "
+		step = []string{"branch", "--delete", args.Name}
+		tip = "refs/heads/" + args.Name
 	case exists && (action == "create" || args.From != ""):
 		return approval.Plan{}, fmt.Errorf("the branch %s already exists; switch to it, or choose another name", args.Name)
 	case exists:
-		summary, step, tip = "Switch to branch ", []string{"switch", "--no-overwrite-ignore", args.Name}, "refs/heads/"+args.Name
+		summary = "Switch to branch "
+		step = []string{"switch", "--no-overwrite-ignore", args.Name}
+		tip = "refs/heads/" + args.Name
 	case action == "create":
-		summary, step = "Create branch ", []string{"branch", args.Name, tip}
+		summary = "Create branch "
+		step = []string{"branch", args.Name, tip}
 	default:
-		summary, step = "Create and switch to branch ", []string{"switch", "--no-overwrite-ignore", "--create", args.Name}
+		summary = "Create and switch to branch "
+		step = []string{"switch", "--no-overwrite-ignore", "--create", args.Name}
 		if args.From != "" {
 			step = append(step, args.From)
 		}

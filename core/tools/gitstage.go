@@ -29,9 +29,13 @@ func gitStage(ctx context.Context, c *call, args stageArgs) (approval.Plan, erro
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	verb, step, keep := "Stage", []string{"add", "--all"}, isUnstaged
+	verb := "Stage"
+	step := []string{"add", "--all"}
+	keep := isUnstaged
 	if args.Unstage {
-		verb, step, keep = "Unstage", []string{"reset", "--quiet"}, func(e gitread.Entry) bool { return e.Staged != 0 }
+		verb = "Unstage"
+		step = []string{"reset", "--quiet"}
+		keep = func(e gitread.Entry) bool { return e.Staged != 0 }
 	}
 	entries, err := g.entries(args.Paths, keep)
 	if err != nil {

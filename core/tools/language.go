@@ -38,7 +38,8 @@ func language(ctx context.Context, c *call, args languageArgs) (string, error) {
 		return "", errors.New(target.Name + " is a binary file; name a source file")
 	}
 	text, _ := patch.Decode(raw)
-	engine, q := c.ws.Language(), lsp.Question{Path: target.Name, Text: text, Line: args.Line, Column: cmp.Or(args.Column, 1)}
+	engine := c.ws.Language()
+	q := lsp.Question{Path: target.Name, Text: text, Line: args.Line, Column: cmp.Or(args.Column, 1)}
 	withheld := c.withheld()
 	place := func(p lsp.Place) string {
 		if withheld.has(p.Path) {

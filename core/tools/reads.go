@@ -83,7 +83,8 @@ func (r *Reads) set(name string, seen Seen) {
 	if r.changed == nil {
 		r.changed = map[string]Seen{}
 	}
-	r.files[name], r.changed[name] = seen, seen
+	r.files[name] = seen
+	r.changed[name] = seen
 }
 
 func versionOf(file *store.File) string {

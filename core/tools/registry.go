@@ -227,7 +227,8 @@ func (r *Registry) Clip(text string) string {
 func (r *Registry) ends(text string) (head, tail string) {
 	const room = 200 // for the mark
 	half := max(int(r.config.Limits.OutputBytes)-room, 0) / 2
-	head, tail = text[:half], text[len(text)-half:]
+	head = text[:half]
+	tail = text[len(text)-half:]
 	if end := strings.LastIndexByte(head, '\n'); end > half/2 {
 		head = head[:end+1]
 	}

@@ -25,7 +25,8 @@ func fileSearch(ctx context.Context, c *call, args fileSearchArgs) (string, erro
 	if err != nil {
 		return "", err
 	}
-	query.Regex, query.Glob = true, args.Glob
+	query.Regex = true
+	query.Glob = args.Glob
 	hits, err := c.hits(ctx, query)
 	// Code is full of brackets, so what is no expression was meant as it stands.
 	var malformed *index.QueryError
@@ -51,7 +52,8 @@ func codebaseSearch(ctx context.Context, c *call, args codebaseSearchArgs) (stri
 	}
 	// Only if the query as it stands finds nothing is it taken loosely.
 	for _, loose := range []bool{false, true} {
-		query.Fuzzy, query.IgnoreCase = loose, loose
+		query.Fuzzy = loose
+		query.IgnoreCase = loose
 		found, err := c.definitions(ctx, query)
 		if err != nil {
 			return "", err

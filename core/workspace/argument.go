@@ -34,7 +34,8 @@ func (t Terminal) Argument(arg string) (Terminal, Place, error) {
 	if root, _ := t.Scope(); t.Named != "" || root != "" && Within(realOrSame(root), place.Path) {
 		return t, place, nil
 	}
-	t.Env, t.Cwd = "", filepath.Dir(place.Path)
+	t.Env = ""
+	t.Cwd = filepath.Dir(place.Path)
 	if root, _ := t.Scope(); root == "" {
 		return t, Place{}, fmt.Errorf("opening %s would make all of %s the workspace; if you mean that, add -C %[2]s", place.Path, t.Cwd)
 	}
@@ -50,7 +51,8 @@ func (t Terminal) place(arg string) Place {
 		if at <= 0 || err != nil || n < 0 {
 			break
 		}
-		arg, numbers = arg[:at], append([]int{n}, numbers...)
+		arg = arg[:at]
+		numbers = append([]int{n}, numbers...)
 	}
 	numbers = append(numbers, 1, 1)
 	return Place{Path: t.absolute(arg), Line: cmp.Or(numbers[0], 1), Column: cmp.Or(numbers[1], 1)}

@@ -159,7 +159,9 @@ func (j *journal) write(path string) {
 	if file.settled {
 		j.unsettled = append(j.unsettled, file)
 	}
-	file.at, file.settled, file.seen = time.Now(), false, now
+	file.at = time.Now()
+	file.settled = false
+	file.seen = now
 }
 
 // moveContents records, for a folder about to be renamed, the old and the new path of all that it holds.

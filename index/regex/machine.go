@@ -30,7 +30,10 @@ type threads struct {
 	offsets []int
 }
 
-func (t *threads) clear() { t.waiting, t.offsets = t.waiting[:0], t.offsets[:0] }
+func (t *threads) clear() {
+	t.waiting = t.waiting[:0]
+	t.offsets = t.offsets[:0]
+}
 
 // A position is a place between two characters, which are -1 past the ends of the line.
 type position struct {
@@ -99,7 +102,8 @@ func (m *machine) advance(here, there position) (matched bool) {
 	m.next.clear()
 	width := len(m.offsets)
 	for i, pc := range m.now.waiting {
-		inst, offsets := &m.program.Inst[pc], m.now.offsets[i*width:(i+1)*width]
+		inst := &m.program.Inst[pc]
+		offsets := m.now.offsets[i*width : (i+1)*width]
 		if inst.Op == syntax.InstMatch {
 			m.best = append(m.best[:0], offsets...)
 			m.best[1] = here.offset

@@ -131,7 +131,9 @@ func (m *Model) View() []string {
 		kind, what, until := "run", "", "always allowed"
 		if i < len(m.grants) {
 			g := m.grants[i]
-			kind, what, until = g.Mode, g.Path, strings.TrimSpace(fmt.Sprintf("extra root %.20s", g.Label))
+			kind = g.Mode
+			what = g.Path
+			until = strings.TrimSpace(fmt.Sprintf("extra root %.20s", g.Label))
 			if !g.Expires.IsZero() {
 				until = "until " + g.Expires.Local().Format(time.Kitchen)
 			}

@@ -69,7 +69,8 @@ func New(e *pane.Env, options Options) *Model {
 	m.options.Agent.Swarm = m.swarm
 	m.log = newTranscript()
 	settings, err := e.Workspace.Config().ChooseModel("")
-	m.choice.Label, m.problem = settings.Name, err
+	m.choice.Label = settings.Name
+	m.problem = err
 	e.KeepUnsent(unsentName, m.unsent)
 	e.RecoverUnsent(unsentName, func(text string) {
 		m.input.set(strings.TrimSuffix(text+"\n"+m.input.text, "\n"))
@@ -117,7 +118,9 @@ func (m *Model) scope(ctx context.Context) context.Context {
 
 // open starts a conversation, or with an id resumes one. Messages sent meanwhile wait for it.
 func (m *Model) open(id ide.ID) {
-	before, choice, first := m.session, m.choice, m.session == nil
+	before := m.session
+	choice := m.choice
+	first := m.session == nil
 	m.opening = true
 	m.Go(func(ctx context.Context) func() {
 		session, err := agent.Open(m.scope(ctx), m.options.Service, id, m.options.Agent)
@@ -136,7 +139,10 @@ func (m *Model) open(id ide.ID) {
 			_ = before.Close() // its conversation is stored, whatever became of its agent
 		}
 		return func() {
-			m.session, m.opening, m.usage, m.log = session, false, agent.Usage{}, newTranscript()
+			m.session = session
+			m.opening = false
+			m.usage = agent.Usage{}
+			m.log = newTranscript()
 			m.past.prepend(sent)
 			for _, event := range session.History() {
 				m.note(event)
@@ -219,7 +225,8 @@ func (m *Model) next() {
 	}
 	prompt, session := m.queued[0], m.session
 	ctx, cancel := context.WithCancel(m.Ctx)
-	m.queued, m.turn = m.queued[1:], &turn{cancel: cancel, started: m.Now}
+	m.queued = m.queued[1:]
+	m.turn = &turn{cancel: cancel, started: m.Now}
 	m.running.Go(func() {
 		defer cancel()
 		session.Prompt(ctx, prompt, m.inbox.put)

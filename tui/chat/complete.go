@@ -35,7 +35,8 @@ func (m *Model) suggest(accept bool) {
 	before := m.input.text[:m.input.cursor]
 	start := strings.LastIndexAny(before, " \t\n(") + 1
 	show := func(start int, items []suggestion) {
-		m.menu.items, m.menu.start = items, start
+		m.menu.items = items
+		m.menu.start = start
 		m.menu.list.Resize(len(items), len(items))
 		m.menu.list.Select(0)
 		if accept && len(items) > 0 {

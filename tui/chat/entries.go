@@ -32,7 +32,9 @@ func (m *Model) rows(index int) []string {
 	} else if !e.stale {
 		return e.rows
 	}
-	e.look, e.stale, e.rows = now, false, e.rows[:0]
+	e.look = now
+	e.stale = false
+	e.rows = e.rows[:0]
 	if index > 0 && (e.kind == agent.Asked || e.worker != nil) {
 		e.rows = append(e.rows, theme.Spaces(m.Width))
 	}
@@ -92,7 +94,8 @@ func (m *Model) drawCall(e *entry) []string {
 	style, state := t.Muted, "…"
 	switch {
 	case e.result == nil && e.card != 0:
-		style, state = t.Warning.With(theme.Bold), "in the queue"
+		style = t.Warning.With(theme.Bold)
+		state = "in the queue"
 	case e.result == nil:
 	case e.result.Status == ide.OK:
 		style, state = t.Success, "✓"
@@ -100,7 +103,8 @@ func (m *Model) drawCall(e *entry) []string {
 		style, state = t.Warning, "rejected"
 	default:
 		first, _, _ := strings.Cut(e.result.Error, "\n")
-		style, state = t.Error, "✗ "+t.Shorten(visible.Line(first), m.Width/2)
+		style = t.Error
+		state = "✗ " + t.Shorten(visible.Line(first), m.Width/2)
 	}
 	if e.card != 0 {
 		state = fmt.Sprintf("card %s %s", e.card, state)

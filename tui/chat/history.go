@@ -35,7 +35,8 @@ func loadHistory(ctx context.Context, w *ide.Workspace) (sent []string) {
 func (h *history) prepend(earlier []string) { h.sent = slices.Compact(append(earlier, h.sent...)) }
 
 func (h *history) add(e *pane.Env, text string) {
-	h.sent, h.back = slices.Compact(append(h.sent, text)), 0
+	h.sent = slices.Compact(append(h.sent, text))
+	h.back = 0
 	h.saving.Go(e, func() pane.Work {
 		kept := slices.DeleteFunc(slices.Clone(h.sent[max(len(h.sent)-mostRemembered, 0):]), func(s string) bool { return len(s) > longestRemembered })
 		return func(ctx context.Context) func() {

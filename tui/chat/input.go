@@ -19,7 +19,10 @@ type input struct {
 	cursor int
 }
 
-func (in *input) set(text string) { in.text, in.cursor = text, len(text) }
+func (in *input) set(text string) {
+	in.text = text
+	in.cursor = len(text)
+}
 
 func (in *input) insert(text string) {
 	in.replace(in.cursor, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
@@ -28,7 +31,8 @@ func (in *input) insert(text string) {
 // replace puts text in place of what lies between the cursor and another offset.
 func (in *input) replace(other int, text string) {
 	from, to := min(in.cursor, other), max(in.cursor, other)
-	in.text, in.cursor = in.text[:from]+text+in.text[to:], from+len(text)
+	in.text = in.text[:from] + text + in.text[to:]
+	in.cursor = from + len(text)
 }
 
 func (in *input) lineStart(at int) int { return strings.LastIndexByte(in.text[:at], '\n') + 1 }
@@ -122,7 +126,8 @@ func (in *input) vertical(t *theme.Theme, width, direction int) bool {
 		line = in.line(t, width, line.start-1)
 		row = line.LastRow(line.text)
 	case direction > 0 && in.lineEnd(in.cursor) < len(in.text):
-		line, row = in.line(t, width, in.lineEnd(in.cursor)+1), 0
+		line = in.line(t, width, in.lineEnd(in.cursor)+1)
+		row = 0
 	default:
 		return false
 	}

@@ -65,7 +65,8 @@ func (t *transcript) add(event agent.Event) {
 		}
 		last := streaming[len(streaming)-1]
 		last.text.Append(event.Text)
-		last.stale, t.streaming = true, streaming
+		last.stale = true
+		t.streaming = streaming
 	case agent.Retrying:
 		t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return slices.Contains(streaming, e) })
 		if t.top.entry >= len(t.entries) || slices.Contains(streaming, t.selected) {
@@ -82,7 +83,8 @@ func (t *transcript) add(event agent.Event) {
 		}
 	case agent.Done:
 		for _, e := range t.calls {
-			e.result, e.stale = &ide.Result{Status: ide.Error, Error: "interrupted"}, true
+			e.result = &ide.Result{Status: ide.Error, Error: "interrupted"}
+			e.stale = true
 		}
 		clear(t.calls)
 		if event.Stop == agent.Cancelled {
@@ -102,7 +104,9 @@ func (t *transcript) addCall(event agent.Event) {
 		e = t.push(agent.Called, "")
 		t.calls[event.Call.ID] = e
 	}
-	e.call, e.result, e.stale = event.Call, event.Result, true
+	e.call = event.Call
+	e.result = event.Result
+	e.stale = true
 	if event.Card != 0 {
 		e.card = event.Card
 	}

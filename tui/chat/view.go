@@ -70,7 +70,8 @@ func (m *Model) inputRows() (rows []string, x, y int) {
 	}
 	sign := t.Accent.With(theme.Bold).Render(" › ")
 	for i, row := range rows {
-		rows[i], sign = t.Fit(sign+row, m.Width), "   "
+		rows[i] = t.Fit(sign+row, m.Width)
+		sign = "   "
 	}
 	return rows, x + 3, y
 }

@@ -69,7 +69,8 @@ func (m *Model) arrange() {
 		gap(oldLine, newLine, h.NewStart-1)
 		m.hunkStarts = append(m.hunkStarts, m.lines)
 		m.add(1, func(int) entry { return entry{heading: true, hunk: n} })
-		oldLine, newLine = h.OldStart-1, h.NewStart-1
+		oldLine = h.OldStart - 1
+		newLine = h.NewStart - 1
 		for rest := h.Lines; len(rest) > 0; {
 			take := func(kind patch.Kind) (run []patch.Line) {
 				i := 0
@@ -79,11 +80,14 @@ func (m *Model) arrange() {
 				run, rest = rest[:i], rest[i:]
 				return run
 			}
-			same, removed, added := take(patch.Context), take(patch.Removed), take(patch.Added)
+			same := take(patch.Context)
+			removed := take(patch.Removed)
+			added := take(patch.Added)
 			o, w := oldLine, newLine
 			m.add(len(same), func(i int) entry { return unchanged(n, o+i, w+i, same[i].Text) })
 			m.addChange(n, [2]int{o + len(same), w + len(same)}, [2][]patch.Line{removed, added})
-			oldLine, newLine = o+len(same)+len(removed), w+len(same)+len(added)
+			oldLine = o + len(same) + len(removed)
+			newLine = w + len(same) + len(added)
 		}
 	}
 	end := text.Lines()

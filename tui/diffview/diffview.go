@@ -112,7 +112,10 @@ func New(t *theme.Theme) *Model {
 
 // Show replaces the content, with no hunk current or chosen.
 func (m *Model) Show(c *Content) tea.Cmd {
-	m.current, m.chosen, m.top, m.following = -1, nil, rowPos{}, false
+	m.current = -1
+	m.chosen = nil
+	m.top = rowPos{}
+	m.following = false
 	m.aim = func() {
 		if len(c.hunks) > 0 {
 			m.jumpToHunk(0)
@@ -139,7 +142,8 @@ func (m *Model) Refresh(c *Content) tea.Cmd {
 
 // SetSize sets the size of the view.
 func (m *Model) SetSize(width, height int) tea.Cmd {
-	width, height = max(width, 0), max(height, 0)
+	width = max(width, 0)
+	height = max(height, 0)
 	if width == m.width && height == m.height {
 		return nil
 	}
@@ -174,7 +178,9 @@ func (m *Model) Do(action keymap.Action) tea.Cmd {
 	case keymap.DiffPageUp:
 		m.scroll(-page)
 	case keymap.DiffTop:
-		m.top, m.aim, m.following = rowPos{}, nil, false
+		m.top = rowPos{}
+		m.aim = nil
+		m.following = false
 	case keymap.DiffBottom:
 		m.following, m.aim = true, func() { m.top = m.lastRow() }
 	case keymap.DiffSplit:

@@ -15,7 +15,8 @@ type layoutKey struct{ line, side int }
 // layout returns the text of one half of an entry, and how it wraps.
 func (m *Model) layout(n int, e entry, s int) (cells.String, *cells.Layout) {
 	content, _ := splitEnding(e.halves[s].text)
-	metrics, width := cells.Metrics{Tab: 4, Method: m.theme.Method}, max(m.textWidth(e), 1)
+	metrics := cells.Metrics{Tab: 4, Method: m.theme.Method}
+	width := max(m.textWidth(e), 1)
 	layout := m.layouts[layoutKey{n, s}]
 	if layout == nil || !layout.Suits(metrics, width) {
 		if len(m.layouts) > 8*m.height {
@@ -61,7 +62,11 @@ func (m *Model) step(p rowPos, n int) rowPos {
 	}
 }
 
-func (m *Model) scroll(n int) { m.top, m.aim, m.following = m.step(m.top, n), nil, false }
+func (m *Model) scroll(n int) {
+	m.top = m.step(m.top, n)
+	m.aim = nil
+	m.following = false
+}
 
 // jumpToHunk puts a hunk near the top. The header stays in view if the hunk is close below it.
 func (m *Model) jumpToHunk(i int) {

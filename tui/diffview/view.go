@@ -32,7 +32,8 @@ func (m *Model) textWidth(e entry) int {
 // View returns the rows of the view.
 func (m *Model) View() []string {
 	t, rows := m.theme, make([]string, 0, m.height)
-	m.painter.Metrics, m.painter.Mark = cells.Metrics{Tab: 4, Method: t.Method}, t.Mark
+	m.painter.Metrics = cells.Metrics{Tab: 4, Method: t.Method}
+	m.painter.Mark = t.Mark
 	for n, row := m.top.line, m.top.row; n < m.lines && len(rows) < m.height && m.width > 4; n, row = n+1, 0 {
 		e, edge := m.entry(n), " "
 		if e.hunk >= 0 && e.hunk == m.current {
@@ -76,7 +77,10 @@ func (m *Model) heading(hunk int) string {
 
 // half draws one row of one side of an entry, with its gutter.
 func (m *Model) half(n int, e entry, s, rowNumber int) string {
-	t, c, h, width := m.theme, m.content, e.halves[s], m.textWidth(e)
+	t := m.theme
+	c := m.content
+	h := e.halves[s]
+	width := m.textWidth(e)
 	src, layout := m.layout(n, e, s)
 	if !e.header && (!h.present || !layout.HasRow(src, rowNumber)) {
 		return theme.Spaces(m.digits() + 3 + width)
@@ -88,15 +92,24 @@ func (m *Model) half(n int, e entry, s, rowNumber int) string {
 	if e.header || !c.numbered {
 		return m.painter.Paint(row)
 	}
-	version, line, sign, word := c.new, e.halves[1].line, t.Success, t.AddedWord
+	version := c.new
+	line := e.halves[1].line
+	sign := t.Success
+	word := t.AddedWord
 	switch h.kind {
 	case patch.Added:
 		row.Base = t.Added
 	case patch.Removed:
-		version, line, row.Base, sign, word = c.old, h.line, t.Removed, t.Error, t.RemovedWord
+		version = c.old
+		line = h.line
+		row.Base = t.Removed
+		sign = t.Error
+		word = t.RemovedWord
 	}
 	if h.kind != patch.Context && m.dropped(e.hunk) {
-		row.Base, sign, word = t.Muted, t.Muted, theme.Style{Attr: theme.Underline}
+		row.Base = t.Muted
+		sign = t.Muted
+		word = theme.Style{Attr: theme.Underline}
 	}
 	if row.Base.Fg == 0 { // else the colour of the text is what shows the change
 		row.Spans = version.colours.AppendSpans(nil, &t.Palette, line, 0)

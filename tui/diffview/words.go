@@ -15,7 +15,8 @@ func words(line string) (out []string) {
 	for i, r := range line {
 		word := r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M)
 		if i > 0 && (!word || !inWord) {
-			out, start = append(out, line[start:i]), i
+			out = append(out, line[start:i])
+			start = i
 			if len(out) > maxWords {
 				return nil
 			}
@@ -29,7 +30,9 @@ func words(line string) (out []string) {
 func changedWords(line, other string) (spans []cells.Span) {
 	a, b := words(line), words(other)
 	if a == nil || b == nil {
-		head, tail, limit := 0, 0, min(len(line), len(other))
+		head := 0
+		tail := 0
+		limit := min(len(line), len(other))
 		for head < limit && line[head] == other[head] {
 			head++
 		}
@@ -55,14 +58,17 @@ func changedWords(line, other string) (spans []cells.Span) {
 	for i, j, at := 0, 0, 0; i < len(a); {
 		switch {
 		case j < len(b) && a[i] == b[j]:
-			at, i, j = at+len(a[i]), i+1, j+1
+			at = at + len(a[i])
+			i = i + 1
+			j = j + 1
 		case j < len(b) && common[i*w+j+1] > common[(i+1)*w+j]:
 			j++
 		default:
 			if n := len(spans); n == 0 || line[spans[n-1].To:at] != "" && line[spans[n-1].To:at] != " " {
 				spans = append(spans, cells.Span{From: at})
 			}
-			at, i = at+len(a[i]), i+1
+			at = at + len(a[i])
+			i = i + 1
 			spans[len(spans)-1].To = at
 		}
 	}

@@ -51,7 +51,9 @@ func (m *Model) copy(d *document, cut bool) {
 	if lines && !strings.HasSuffix(text, "\n") {
 		text += d.Ending()
 	}
-	c.text, c.lines, c.local = text, lines, len(text) > maxOSC52
+	c.text = text
+	c.lines = lines
+	c.local = len(text) > maxOSC52
 	if c.local {
 		m.notify("Too large for the terminal's clipboard: it can be pasted only in Kazma")
 	} else {
@@ -104,7 +106,9 @@ func (m *Model) pasteGuess() {
 	if d.State() == before {
 		c.guess.text = ""
 	}
-	c.guess.doc, c.guess.state, c.guess.cursor = d, d.State(), d.cursor()
+	c.guess.doc = d
+	c.guess.state = d.State()
+	c.guess.cursor = d.cursor()
 }
 
 func (m *Model) clipboardAnswered(text string) {

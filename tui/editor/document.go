@@ -77,7 +77,8 @@ func newDocument(path string, raw []byte) *document {
 }
 
 func (d *document) setPath(path string) {
-	d.path, d.language = path, highlight.Detect(path)
+	d.path = path
+	d.language = highlight.Detect(path)
 	d.colours = highlight.NewCache(d.language)
 }
 
@@ -95,7 +96,9 @@ func place(t *rope.Text, offset int) highlight.Place {
 // follow keeps what refers to the text in step with a change to it.
 func (d *document) follow(before *rope.Text, c edit.Change) {
 	d.stale = true
-	start, oldEnd, newEnd := place(before, c.From), place(before, c.To), place(d.Text(), c.From+len(c.Text))
+	start := place(before, c.From)
+	oldEnd := place(before, c.To)
+	newEnd := place(d.Text(), c.From+len(c.Text))
 	d.colours.Edit(start, oldEnd, newEnd)
 	for offset, layout := range d.layouts {
 		if offset > c.From {
@@ -118,7 +121,8 @@ func (d *document) follow(before *rope.Text, c edit.Change) {
 		d.marks[i].first, d.marks[i].last = moved(mark.first), moved(mark.last)
 	}
 	for i, diag := range d.diagnostics {
-		d.diagnostics[i].from, d.diagnostics[i].to = edit.Map(diag.from, c), edit.Map(diag.to, c)
+		d.diagnostics[i].from = edit.Map(diag.from, c)
+		d.diagnostics[i].to = edit.Map(diag.to, c)
 	}
 	if newEnd.Line != oldEnd.Line {
 		d.annotations = nil
@@ -129,10 +133,14 @@ func (d *document) follow(before *rope.Text, c edit.Change) {
 // from a little way back, since the status line asks at every keystroke.
 func (d *document) location() Location {
 	const near = 8 << 10
-	t, at, c := d.Text(), d.cursor(), &d.counted
+	t := d.Text()
+	at := d.cursor()
+	c := &d.counted
 	p := place(t, at)
 	if c.start != at-p.Col || c.upTo > at {
-		c.start, c.upTo, c.runes = at-p.Col, at-p.Col, 0
+		c.start = at - p.Col
+		c.upTo = at - p.Col
+		c.runes = 0
 	}
 	for at-c.upTo > 2*near {
 		s, n := t.Slice(c.upTo, c.upTo+near+utf8.UTFMax), near
@@ -152,7 +160,9 @@ type lineRun struct{ oldFrom, oldTo, newFrom, newTo int }
 
 func differingLines(before, after []byte) (runs []lineRun) {
 	for _, h := range patch.Diff(before, after) {
-		oldLine, newLine, inRun := h.OldStart-1, h.NewStart-1, false
+		oldLine := h.OldStart - 1
+		newLine := h.NewStart - 1
+		inRun := false
 		for _, l := range h.Lines {
 			if l.Kind != patch.Context && !inRun {
 				runs = append(runs, lineRun{oldFrom: oldLine, newFrom: newLine})
@@ -165,7 +175,8 @@ func differingLines(before, after []byte) (runs []lineRun) {
 			}
 			inRun = l.Kind != patch.Context
 			if inRun {
-				runs[len(runs)-1].oldTo, runs[len(runs)-1].newTo = oldLine, newLine
+				runs[len(runs)-1].oldTo = oldLine
+				runs[len(runs)-1].newTo = newLine
 			}
 		}
 	}
@@ -180,14 +191,17 @@ func changesBetween(from, to *rope.Text) []edit.Change {
 		// The added line keeps Diff from reading the start of a text as a byte order mark.
 		for _, r := range differingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
 			c := edit.Change{From: from.LineStart(r.oldFrom - 1), To: from.LineStart(r.oldTo - 1), Text: to.Slice(to.LineStart(r.newFrom-1), to.LineStart(r.newTo-1))}
-			changes, size = append(changes, c), size+len(c.Text)-(c.To-c.From)
+			changes = append(changes, c)
+			size = size + len(c.Text) - (c.To - c.From)
 		}
 		if len(changes) > 0 && size == to.Len() {
 			return changes
 		}
 	}
 	const step = 1 << 10
-	head, tail, limit := 0, 0, min(from.Len(), to.Len())
+	head := 0
+	tail := 0
+	limit := min(from.Len(), to.Len())
 	for head+step <= limit && from.Slice(head, head+step) == to.Slice(head, head+step) {
 		head += step
 	}

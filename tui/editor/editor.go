@@ -107,7 +107,8 @@ func New(ctx context.Context, service Service, t *theme.Theme, keys *keymap.Map)
 
 // SetSize sets the size of the pane's inside.
 func (m *Model) SetSize(width, height int) tea.Cmd {
-	width, height = max(width, 0), max(height, 0)
+	width = max(width, 0)
+	height = max(height, 0)
 	if width != m.width || height != m.height {
 		m.width, m.height = width, height
 		m.reveal(false)

@@ -101,13 +101,18 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 		d.Tidy(saved)
 	}
 	d.Seal()
-	text, state, merges := d.Text(), d.State(), d.merges
+	text := d.Text()
+	state := d.State()
+	merges := d.merges
 	m.enqueue(func() work {
 		if d.merges != merges { // the text above lacks what a newer base has
 			d.Seal()
-			text, state = d.Text(), d.State()
+			text = d.Text()
+			state = d.State()
 		}
-		path, base, encoding := d.path, d.base, d.encoding
+		path := d.path
+		base := d.base
+		encoding := d.encoding
 		if d.deleted {
 			base = nil
 		}
@@ -133,7 +138,11 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 			merged := !bytes.Equal(saved, data)
 			written, _ := decode(data)
 			return func() {
-				d.base, d.savedState, d.conflict, d.deleted, d.stale = data, state, false, false, true
+				d.base = data
+				d.savedState = state
+				d.conflict = false
+				d.deleted = false
+				d.stale = true
 				if d.Text() == text && written.Len() == text.Len() {
 					d.Share(written)
 				}
@@ -197,7 +206,11 @@ func (m *Model) reload(d *document, discard bool) {
 		if !m.isOpen(d) {
 			return nil
 		}
-		path, base, text, encoding, merge := d.path, d.base, d.Text(), d.encoding, d.dirty() && !discard
+		path := d.path
+		base := d.base
+		text := d.Text()
+		encoding := d.encoding
+		merge := d.dirty() && !discard
 		opened := d.opened
 		return func(ctx context.Context) func() {
 			disk, err := m.read(ctx, path)
@@ -227,7 +240,8 @@ func (m *Model) reload(d *document, discard bool) {
 				}
 			}
 			fresh, encoding := decode(result)
-			changes, clean := changesBetween(text, fresh), bytes.Equal(result, disk)
+			changes := changesBetween(text, fresh)
+			clean := bytes.Equal(result, disk)
 			return func() {
 				if d.Text() != text { // typed over meanwhile
 					m.reload(d, discard)
@@ -236,7 +250,9 @@ func (m *Model) reload(d *document, discard bool) {
 				d.Apply(changes...)
 				d.Share(fresh)
 				d.base, d.encoding, d.savedState = disk, encoding, d.State()
-				d.conflict, d.deleted, d.stale = false, false, true
+				d.conflict = false
+				d.deleted = false
+				d.stale = true
 				d.merges++
 				if !clean {
 					d.savedState = neverSaved

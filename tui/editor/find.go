@@ -40,10 +40,13 @@ type finder struct {
 func (m *Model) openFind(d *document, replacing bool) {
 	f := &m.find
 	if f.query == nil {
-		f.query, f.with = theme.NewPrompt(" Find   ", ""), theme.NewPrompt(" Replace", "")
+		f.query = theme.NewPrompt(" Find   ", "")
+		f.with = theme.NewPrompt(" Replace", "")
 	}
 	m.rememberJump()
-	f.open, f.replacing, f.inWith = true, replacing, false
+	f.open = true
+	f.replacing = replacing
+	f.inWith = false
 	from, to := d.Selection().Range()
 	query := f.query.Value()
 	if selected := d.Text().Slice(from, min(to, from+200)); from < to && to < from+200 && !strings.ContainsAny(selected, "\r\n\t") {
@@ -62,14 +65,18 @@ func (f *finder) compile() {
 	if f.cancel != nil {
 		f.cancel()
 	}
-	f.pattern, f.lit, f.report, f.failed = nil, true, "", false
+	f.pattern = nil
+	f.lit = true
+	f.report = ""
+	f.failed = false
 	if f.query.Value() == "" {
 		return
 	}
 	var err error
 	f.pattern, err = edit.Compile(f.query.Value(), f.regex, f.matchCase)
 	if err != nil {
-		f.report, f.failed = "bad pattern", true
+		f.report = "bad pattern"
+		f.failed = true
 		if bad, ok := errors.AsType[*syntax.Error](err); ok {
 			f.report = string(bad.Code)
 		}
@@ -113,7 +120,8 @@ func (m *Model) findInput(d *document, msg tea.Msg) bool {
 	case keymap.FindRegex:
 		f.regex, changed = !f.regex, true
 	case keymap.FindCase:
-		f.matchCase, changed = !f.matchCase, true
+		f.matchCase = !f.matchCase
+		changed = true
 	default:
 		if f.inWith {
 			f.with.Update(msg)
@@ -150,7 +158,9 @@ func (m *Model) findAgain(d *document, backward bool) {
 // scan runs w at once on a small text. On a large one it runs in the
 // background, and counts only if the user has not moved on by its end.
 func (m *Model) scan(d *document, w work) {
-	f, text, sel := &m.find, d.Text(), d.Selection()
+	f := &m.find
+	text := d.Text()
+	sel := d.Selection()
 	if text.Len() <= quickSearch {
 		w(context.Background())()
 		return
@@ -159,7 +169,9 @@ func (m *Model) scan(d *document, w work) {
 		f.cancel()
 	}
 	ctx, cancel := context.WithCancel(m.ctx)
-	f.cancel, f.report, f.failed = cancel, "searching…", false
+	f.cancel = cancel
+	f.report = "searching…"
+	f.failed = false
 	m.background(func(context.Context) func() {
 		then := w(ctx)
 		return func() {
@@ -176,7 +188,9 @@ func (m *Model) scan(d *document, w work) {
 
 // search selects the next or previous match from an offset.
 func (m *Model) search(d *document, from int, backward bool) {
-	f, text, pattern := &m.find, d.Text(), m.find.pattern
+	f := &m.find
+	text := d.Text()
+	pattern := m.find.pattern
 	if pattern == nil {
 		return
 	}
@@ -187,10 +201,13 @@ func (m *Model) search(d *document, from int, backward bool) {
 	m.scan(d, func(ctx context.Context) func() {
 		match, found := seek(ctx, text, from)
 		return func() {
-			f.report, f.failed = "no matches", !found
+			f.report = "no matches"
+			f.failed = !found
 			if found {
 				d.Select(match.Anchor, match.Head)
-				f.found, f.report, d.goal = d.Selection(), ordinal(pattern, text, match.Anchor), -1
+				f.found = d.Selection()
+				f.report = ordinal(pattern, text, match.Anchor)
+				d.goal = -1
 				m.reveal(true)
 			} else if !f.open {
 				m.notify("No matches for %s", f.query.Value())
@@ -242,7 +259,10 @@ func (m *Model) replaceAll(d *document) {
 		f.replacing, f.inWith = true, true
 		return
 	}
-	text, pattern, with, ending := d.Text(), f.pattern, f.with.Value(), d.Ending()
+	text := d.Text()
+	pattern := f.pattern
+	with := f.with.Value()
+	ending := d.Ending()
 	if pattern == nil || !m.accepts(d, with) {
 		return
 	}
@@ -253,7 +273,8 @@ func (m *Model) replaceAll(d *document) {
 		return func() {
 			d.Apply(changes...)
 			d.moveTo(cursor)
-			f.report, f.failed = fmt.Sprintf("replaced %d", count), count == 0
+			f.report = fmt.Sprintf("replaced %d", count)
+			f.failed = count == 0
 			m.reveal(true)
 		}
 	})
@@ -266,7 +287,8 @@ func (m *Model) appendMatches(spans []cells.Span, line rope.Line, row cells.Row)
 	}
 	text, offset := row.Text, row.Offset
 	if line.Len() < 4*longLine {
-		text, offset = line.String(), line.Start
+		text = line.String()
+		offset = line.Start
 	}
 	for _, match := range m.find.pattern.In(text) {
 		spans = append(spans, cells.Span{From: offset + match[0], To: offset + match[1], Style: m.theme.Match})

@@ -138,7 +138,9 @@ func (m *Model) moveCursor(d *document, action keymap.Action) bool {
 	if extend {
 		action = keymap.Action("editor." + plain) // each Select action is named after its Cursor action
 	}
-	goal, text, page := -1, d.Text(), max(m.textHeight()-1, 1)
+	goal := -1
+	text := d.Text()
+	page := max(m.textHeight()-1, 1)
 	switch action {
 	case keymap.CursorLeft:
 		sel.Head = from
@@ -268,7 +270,10 @@ func (m *Model) command(d *document, action keymap.Action) {
 	case keymap.NextChange:
 		m.nextChange(d)
 	case keymap.ToggleWrap:
-		d.wrap, d.left, d.top.row, d.goal = !d.wrap, 0, 0, -1
+		d.wrap = !d.wrap
+		d.left = 0
+		d.top.row = 0
+		d.goal = -1
 		m.reveal(false)
 	case keymap.Complete:
 		if d.scratch == "" {

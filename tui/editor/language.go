@@ -55,7 +55,8 @@ func (m *Model) SetDiagnostics(path string, diagnostics []Diagnostic) {
 	}
 	d.diagnostics = d.diagnostics[:0]
 	for _, diag := range diagnostics {
-		from, to := edit.Offset(d.Text(), diag.Line-1, diag.Column-1), edit.Offset(d.Text(), diag.EndLine-1, diag.EndColumn-1)
+		from := edit.Offset(d.Text(), diag.Line-1, diag.Column-1)
+		to := edit.Offset(d.Text(), diag.EndLine-1, diag.EndColumn-1)
 		if to <= from {
 			_, to = edit.WordAt(d.Text(), from)
 		}
@@ -196,7 +197,8 @@ func (m *Model) drawPopups(d *document, rows []string) {
 		lines, width := t.Wrap(m.hover, min(m.width-4, 76)), 0
 		lines = lines[:max(min(len(lines), room-2), 0)]
 		for i, line := range lines {
-			lines[i], width = " "+line, max(width, t.Width(line)+2)
+			lines[i] = " " + line
+			width = max(width, t.Width(line)+2)
 		}
 		box = t.Frame("", t.Block(lines, width, len(lines)), width+2, len(lines)+2, false)
 	default:
@@ -225,7 +227,8 @@ func (m *Model) menuRows(room int) (rows []string) {
 	first, end := u.list.Visible()
 	labels, details := 12, 0
 	for _, i := range u.shown[first:end] {
-		labels, details = max(labels, t.Width(u.items[i].Label)), max(details, t.Width(u.items[i].Detail))
+		labels = max(labels, t.Width(u.items[i].Label))
+		details = max(details, t.Width(u.items[i].Detail))
 	}
 	for n := first; n < end; n++ {
 		item, style := u.items[u.shown[n]], t.Popup

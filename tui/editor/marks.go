@@ -44,7 +44,8 @@ func (m *Model) fetchStaged(d *document) {
 			if d.fetches != fetch {
 				return
 			}
-			d.staged, d.tracked = staged, err == nil && len(staged) <= maxDiff
+			d.staged = staged
+			d.tracked = err == nil && len(staged) <= maxDiff
 			if !d.tracked {
 				d.staged = nil
 			}
@@ -54,7 +55,10 @@ func (m *Model) fetchStaged(d *document) {
 }
 
 func (m *Model) refreshMarks(d *document) {
-	text, staged, encoding, fetch := d.Text(), d.staged, d.encoding, d.fetches
+	text := d.Text()
+	staged := d.staged
+	encoding := d.encoding
+	fetch := d.fetches
 	if !d.tracked || text.Len() > maxDiff {
 		d.marks = nil
 		return

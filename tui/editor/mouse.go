@@ -60,10 +60,13 @@ func (m *Model) press(d *document, at tea.Mouse) {
 	from, to := m.unitAt(d, at)
 	p.from, p.to = from, to
 	if at.Mod.Contains(tea.ModShift) {
-		p.from, p.to = d.Selection().Anchor, d.Selection().Anchor
+		p.from = d.Selection().Anchor
+		p.to = d.Selection().Anchor
 	}
 	d.Select(p.from, to)
-	d.goal, m.find.open, m.goTo = -1, false, nil
+	d.goal = -1
+	m.find.open = false
+	m.goTo = nil
 }
 
 // unitAt returns the character, word or line under the pointer.

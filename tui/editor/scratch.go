@@ -41,7 +41,9 @@ func (m *Model) OpenScratch(s Scratch) tea.Cmd {
 	d := m.scratchTab(s.ID)
 	if d == nil {
 		d = newDocument(s.Title, s.Data)
-		d.scratch, d.purpose, d.language = s.ID, s.Purpose, highlight.Detect(s.Path)
+		d.scratch = s.ID
+		d.purpose = s.Purpose
+		d.language = highlight.Detect(s.Path)
 		d.kept, d.store = s.Kept, s.Store
 		if s.Kept && len(s.Data) > 0 {
 			d.savedState = neverSaved

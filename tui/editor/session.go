@@ -42,7 +42,8 @@ type session struct {
 func (s *session) remember(at Location) {
 	const keep = 200
 	s.Places = slices.DeleteFunc(s.Places, func(o Location) bool { return o.Path == at.Path })
-	s.Places, s.stale = append(s.Places[max(len(s.Places)-keep, 0):], at), true
+	s.Places = append(s.Places[max(len(s.Places)-keep, 0):], at)
+	s.stale = true
 }
 
 func (s *session) last(path string) (Location, bool) {
@@ -140,12 +141,15 @@ func (m *Model) recover(d *document, dr draft) {
 		return
 	}
 	d.draftPath, d.stale = d.path, true
-	current, result := d.encoding.Encode(d.Text().Bytes()), dr.data
+	current := d.encoding.Encode(d.Text().Bytes())
+	result := dr.data
 	if d.base != nil {
 		if merged, err := patch.Merge(dr.base, current, dr.data); err == nil {
 			result = merged
 		} else {
-			d.base, d.conflict, d.savedState = dr.base, true, neverSaved
+			d.base = dr.base
+			d.conflict = true
+			d.savedState = neverSaved
 		}
 	}
 	if bytes.Equal(result, current) {
@@ -178,10 +182,12 @@ func (m *Model) recover(d *document, dr draft) {
 
 // scheduleUpkeep sets the pane's one timer, only when there is something for it to do.
 func (m *Model) scheduleUpkeep() {
-	delay, due := upkeepDelay, m.session.stale && m.session.restored
+	delay := upkeepDelay
+	due := m.session.stale && m.session.restored
 	for _, d := range m.docs {
 		if d.stale && (d.scratch == "" || d.store != nil) {
-			delay, due = delay+time.Duration(d.Text().Len()>>20)*upkeepPerMiB, true
+			delay = delay + time.Duration(d.Text().Len()>>20)*upkeepPerMiB
+			due = true
 		}
 	}
 	if !due || m.upkeepDue {
@@ -221,7 +227,11 @@ func releaseCopies(text *rope.Text) {
 // syncDraft stores a tab's unsaved work, or drops its draft if it has none.
 func (m *Model) syncDraft(d *document) {
 	m.enqueue(func() work {
-		old, path, base, text, encoding := d.draftPath, "", d.base, d.Text(), d.encoding
+		old := d.draftPath
+		path := ""
+		base := d.base
+		text := d.Text()
+		encoding := d.encoding
 		if d.dirty() && m.isOpen(d) {
 			path = d.path
 		}
@@ -263,7 +273,8 @@ func (m *Model) storeSession() {
 			s.Active = d.path
 		}
 	}
-	s.Tabs, s.stale = m.Paths(), false
+	s.Tabs = m.Paths()
+	s.stale = false
 	data, err := json.Marshal(s)
 	m.enqueue(func() work {
 		return func(ctx context.Context) func() {

@@ -33,7 +33,9 @@ func (m *Model) recoverStranded(dr draft) {
 		name = dr.path
 	}
 	d := newDocument(name, dr.data)
-	d.base, d.savedState, d.draftPath = nil, neverSaved, dr.path
+	d.base = nil
+	d.savedState = neverSaved
+	d.draftPath = dr.path
 	m.docs = append(m.docs, d)
 	m.complain("Cannot open %s: %v. Your unsaved text is in the tab %s", dr.path, dr.stranded, d.name())
 	if m.doc == nil || m.doc.State() == 0 && m.doc.question == nil {
@@ -53,7 +55,9 @@ func (m *Model) offerSpareName(d *document, why error, name string, then func())
 			m.complain("%s has unsaved changes of its own", name)
 			return
 		}
-		d.base, d.conflict, d.deleted = nil, false, false
+		d.base = nil
+		d.conflict = false
+		d.deleted = false
 		m.save(d, false, then)
 	}
 	d.question = &question{text: "Cannot save " + d.name() + ": " + why.Error() + ".", choices: []choice{

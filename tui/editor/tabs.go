@@ -67,7 +67,10 @@ func (m *Model) isOpen(d *document) bool { return slices.Contains(m.docs, d) }
 
 func (m *Model) show(d *document) {
 	if m.doc != d {
-		m.doc, m.goTo, m.find.open, m.pointer = d, nil, false, pointer{}
+		m.doc = d
+		m.goTo = nil
+		m.find.open = false
+		m.pointer = pointer{}
 		m.closePopups()
 		m.session.stale = true
 	}
@@ -125,7 +128,8 @@ func (m *Model) closeTab(d *document) {
 func (m *Model) rememberJump() {
 	const depth = 100
 	if d := m.doc; d != nil && d.scratch == "" {
-		m.back, m.forward = slices.Compact(append(m.back[max(len(m.back)-depth, 0):], d.location())), nil
+		m.back = slices.Compact(append(m.back[max(len(m.back)-depth, 0):], d.location()))
+		m.forward = nil
 	}
 }
 

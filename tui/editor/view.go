@@ -58,8 +58,11 @@ func (m *Model) welcome() []string {
 
 func (m *Model) textRows(d *document, height int) []string {
 	t, rows := m.theme, make([]string, 0, m.height)
-	m.painter.Metrics, m.painter.Mark = m.metrics(d), t.Mark
-	overlays, current, width := m.overlays(d), d.Text().LineOf(d.cursor()), m.textWidth(d)
+	m.painter.Metrics = m.metrics(d)
+	m.painter.Mark = t.Mark
+	overlays := m.overlays(d)
+	current := d.Text().LineOf(d.cursor())
+	width := m.textWidth(d)
 	var spans []cells.Span
 	for p, more := m.step(d, d.top, 0); more && len(rows) < height; p, more = m.step(d, p, 1) {
 		line, layout := m.layout(d, p.line)
@@ -79,7 +82,8 @@ func (m *Model) textRows(d *document, height int) []string {
 // overlays returns the spans that lie over the colours of every row.
 func (m *Model) overlays(d *document) (spans []cells.Span) {
 	t := m.theme
-	first, end := d.Text().LineStart(d.top.line), d.Text().LineStart(d.top.line+m.height)
+	first := d.Text().LineStart(d.top.line)
+	end := d.Text().LineStart(d.top.line + m.height)
 	for _, diag := range d.diagnostics {
 		if diag.to >= first && diag.from <= end {
 			style, _ := diag.severity.look(t)

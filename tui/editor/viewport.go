@@ -152,10 +152,12 @@ func (m *Model) reveal(center bool) {
 	if height <= 0 || m.width == 0 {
 		return
 	}
-	center, d.centerNext = d.centerNext, false
+	center = d.centerNext
+	d.centerNext = false
 	at, col := m.locate(d, d.cursor())
 	bottom, _ := m.step(d, d.top, height-1)
-	above, below := min(rowMargin, (height-1)/2), min(rowMargin, (height-1)/2)
+	above := min(rowMargin, (height-1)/2)
+	below := min(rowMargin, (height-1)/2)
 	if center && (at.above(d.top) || bottom.above(at)) {
 		above, below = (height-1)/2, height/2
 	}

@@ -29,7 +29,8 @@ func (m *Model) create(near row) {
 		if typed == dir {
 			return
 		}
-		name, folder := path.Clean(typed), strings.HasSuffix(typed, "/")
+		name := path.Clean(typed)
+		folder := strings.HasSuffix(typed, "/")
 		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Create(ctx, name, folder) }, func(result ide.Result) {
 			m.done(result, "Created "+name, func() {})
 			m.Reveal(name)

@@ -107,7 +107,9 @@ func (m *Model) reload(after ...func()) {
 	m.reading.Go(m.Env, func() pane.Work {
 		dirs := slices.Collect(maps.Keys(m.unfolded))
 		return func(ctx context.Context) func() {
-			folders, problems, ignored := map[string][]ide.Entry{}, map[string]error{}, map[string]bool{}
+			folders := map[string][]ide.Entry{}
+			problems := map[string]error{}
+			ignored := map[string]bool{}
 			for _, dir := range dirs {
 				folders[dir], problems[dir] = m.Workspace.List(ctx, dir)
 			}
@@ -118,7 +120,9 @@ func (m *Model) reload(after ...func()) {
 				}
 			}
 			return func() {
-				m.folders, m.problems, m.ignored = folders, problems, ignored
+				m.folders = folders
+				m.problems = problems
+				m.ignored = ignored
 				m.arrange()
 			}
 		}

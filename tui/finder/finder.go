@@ -67,7 +67,9 @@ func (m *Model) Show(text string, replacing bool) {
 		text = m.fields[queryField].Value()
 	}
 	m.fields[queryField].Offer(text)
-	m.fields, m.field, m.previewed = m.fields[:min(len(m.fields), replaceField)], queryField, editor.Location{}
+	m.fields = m.fields[:min(len(m.fields), replaceField)]
+	m.field = queryField
+	m.previewed = editor.Location{}
 	if replacing {
 		m.addReplacement()
 	}
@@ -80,7 +82,8 @@ func (m *Model) Show(text string, replacing bool) {
 }
 
 func (m *Model) addReplacement() {
-	m.fields, m.matchCase = append(m.fields, theme.NewPrompt(" with", "the replacement; Enter here makes the card")), true
+	m.fields = append(m.fields, theme.NewPrompt(" with", "the replacement; Enter here makes the card"))
+	m.matchCase = true
 }
 
 // Scopes implements pane.Pane.
@@ -176,7 +179,8 @@ func (m *Model) Step(by int) {
 func (m *Model) preview() {
 	if len(m.hits) == 0 {
 		m.previewing.Stop()
-		m.previewed, m.stage.Title = editor.Location{}, ""
+		m.previewed = editor.Location{}
+		m.stage.Title = ""
 		m.Cmd(m.stage.Diff.Show(diffview.Text("")))
 		return
 	}
@@ -184,7 +188,8 @@ func (m *Model) preview() {
 	if h.Location == m.previewed && slices.Equal(h.ranges, m.marked) {
 		return
 	}
-	m.previewed, m.marked = h.Location, h.ranges
+	m.previewed = h.Location
+	m.marked = h.ranges
 	m.previewing.Go(m.Env, func(ctx context.Context) func() {
 		data, err := source.text, error(nil)
 		if source.path == "" {

@@ -144,7 +144,10 @@ func (m *Model) run() {
 	m.stop()
 	ctx, cancel := context.WithCancel(m.Ctx)
 	m.cancel, m.running = cancel, true
-	q, source, open, definitions := m.query(), m.source, m.Editor.Paths(), len(m.fields) <= replaceField
+	q := m.query()
+	source := m.source
+	open := m.Editor.Paths()
+	definitions := len(m.fields) <= replaceField
 	batches := make(chan batch, mostLines+2) // room for all, so that the search never waits
 	m.Go(func(context.Context) func() {
 		var last batch
@@ -208,7 +211,8 @@ func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []strin
 	line := 0
 	if name, number, ok := strings.Cut(typed, ":"); ok {
 		if n, err := strconv.Atoi(number); err == nil || number == "" {
-			typed, line = name, max(n, 0)
+			typed = name
+			line = max(n, 0)
 		}
 	}
 	if typed != "" {
@@ -271,7 +275,9 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	}
 	if definitions {
 		named := q
-		named.Fuzzy, named.Partial, named.Limit = q.IgnoreCase && !q.Regex, true, mostDefinitions
+		named.Fuzzy = q.IgnoreCase && !q.Regex
+		named.Partial = true
+		named.Limit = mostDefinitions
 		symbols, err := w.Symbols(ctx, named)
 		if err != nil && !errors.Is(err, ide.ErrIndexOff) {
 			return nil, err
@@ -288,7 +294,8 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	send := func() {
 		if len(hits) > 0 && time.Since(sent) > batchTime {
 			batches <- batch{hits: hits}
-			hits, sent = nil, time.Now()
+			hits = nil
+			sent = time.Now()
 		}
 	}
 	send()

@@ -110,7 +110,9 @@ func (m *Model) unseen() bool { return m.mode == Code && len(m.Editor.DirtyPaths
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
-	t, width, height := m.Theme, m.listWidth(), m.listHeight()
+	t := m.Theme
+	width := m.listWidth()
+	height := m.listHeight()
 	var rows []string
 	for i, field := range m.fields[:m.rowsOfFields()] {
 		right := ""

@@ -108,7 +108,10 @@ func (m *Model) reload(after ...func()) {
 			status, rows, err := m.survey(ctx)
 			return func() {
 				wanted := m.successors()
-				m.status, m.rows, m.err, m.loaded = status, rows, err, true
+				m.status = status
+				m.rows = rows
+				m.err = err
+				m.loaded = true
 				m.SetSize(m.Width, m.Height)
 				m.selectFirstOf(wanted)
 				m.Send(status)

@@ -39,7 +39,8 @@ func (l *log) page() {
 	l.more = false
 	options := gitread.LogOptions{Limit: logPage, Skip: len(l.commits)}
 	ask(l.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Commit, error) { return repo.Log(ctx, options) }, func(commits []gitread.Commit) {
-		l.commits, l.more = append(l.commits, commits...), len(commits) == logPage
+		l.commits = append(l.commits, commits...)
+		l.more = len(commits) == logPage
 		l.Count = len(l.commits)
 		if l.Count == 0 {
 			l.Close(l)

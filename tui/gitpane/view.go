@@ -54,7 +54,8 @@ func (m *Model) draw(i int) string {
 	if r.heading != "" {
 		return " " + t.Muted.Render(r.heading)
 	}
-	name, counts := visible.Line(r.entry.Path), pane.Counts(t, r.count.Added, r.count.Deleted)+" "
+	name := visible.Line(r.entry.Path)
+	counts := pane.Counts(t, r.count.Added, r.count.Deleted) + " "
 	if base := name[strings.LastIndexByte(name, '/')+1:]; t.Width(base+counts)+4 > m.Width {
 		counts = "" // the name matters more
 	}

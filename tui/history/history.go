@@ -82,7 +82,9 @@ func (m *Model) reload(after ...func()) {
 				if m.Count > 0 {
 					was = m.cards[m.List.Index()].ID
 				}
-				m.cards, m.Count, m.loaded = cards, len(cards), true
+				m.cards = cards
+				m.Count = len(cards)
+				m.loaded = true
 				m.SetSize(m.Width, m.Height)
 				m.List.Select(slices.IndexFunc(cards, func(c ide.Card) bool { return c.ID == was }))
 				m.read()
@@ -154,7 +156,8 @@ func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diff
 	} else {
 		var detail ide.Detail
 		detail, err = m.Workspace.Card(ctx, v.id)
-		changes, diffs = review.Card(detail), slices.Concat(detail.Diffs, detail.Unapplied)
+		changes = review.Card(detail)
+		diffs = slices.Concat(detail.Diffs, detail.Unapplied)
 	}
 	if err != nil {
 		return review.Problem("Nothing to show", err), nil

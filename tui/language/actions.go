@@ -171,7 +171,8 @@ func (m *Model) Servers() {
 			for i, s := range servers {
 				items[i] = pane.Item{Label: s.Name, Detail: "on", Do: func() { m.enable(s.Name, false) }}
 				if !s.Enabled {
-					items[i].Detail, items[i].Do = "off", func() {
+					items[i].Detail = "off"
+					items[i].Do = func() {
 						m.Ask("Turn on "+visible.Line(s.Name)+"?", "A language server runs with your rights, and can run this workspace's code.",
 							pane.Choice{Key: "y", Label: "Turn it on here", Do: func() { m.enable(s.Name, true) }})
 					}

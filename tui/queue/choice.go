@@ -113,7 +113,9 @@ func (m *Model) lookAhead() {
 		if !m.choosing() {
 			return func(context.Context) func() { return nil }
 		}
-		oracle, decision, asked := m.oracle, m.decision(), m.questions
+		oracle := m.oracle
+		decision := m.decision()
+		asked := m.questions
 		return func(ctx context.Context) func() {
 			forecast, err := oracle.Forecast(ctx, decision)
 			if err != nil {
@@ -121,7 +123,8 @@ func (m *Model) lookAhead() {
 			}
 			return func() {
 				if asked == m.questions {
-					m.forecast, m.answered = &forecast, asked
+					m.forecast = &forecast
+					m.answered = asked
 				}
 			}
 		}

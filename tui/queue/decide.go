@@ -120,7 +120,9 @@ func (m *Model) accept() {
 		m.Complain("Card %s is open in the editor: save that tab to put your edit on the card, or close it.", m.selected)
 		return
 	}
-	id, decision, diffs := m.selected, m.decision(), m.detail.Diffs
+	id := m.selected
+	decision := m.decision()
+	diffs := m.detail.Diffs
 	release := m.Hold()
 	m.applying = id
 	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {

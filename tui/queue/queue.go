@@ -185,7 +185,10 @@ func (m *Model) selectCard(id ide.ID) {
 	if id == m.selected {
 		return
 	}
-	m.selected, m.detail, m.oracle, m.forecast = id, nil, nil, nil
+	m.selected = id
+	m.detail = nil
+	m.oracle = nil
+	m.forecast = nil
 	m.review.Show(review.Changes{})
 	m.questions++
 	m.reading.Stop()

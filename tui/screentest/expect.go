@@ -87,7 +87,8 @@ func (a *App) Find(text string) (x, y int) {
 	a.t.Helper()
 	a.Until(fmt.Sprintf("%q", text), func() bool {
 		before, _, found := strings.Cut(a.Screen(), text)
-		x, y = ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:]), strings.Count(before, "\n")
+		x = ansi.StringWidth(before[strings.LastIndexByte(before, '\n')+1:])
+		y = strings.Count(before, "\n")
 		return found
 	})
 	return x, y

@@ -176,7 +176,9 @@ func (a *App) run(program, stdin string, args ...string) Result {
 	a.t.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd := a.command(program, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(stdin)
+	cmd.Stdout = &stdout
+	cmd.Stderr = &stderr
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		a.check(err)
 	}

@@ -53,7 +53,8 @@ func (t *Theme) cut(s string, from, to int) string {
 		} else {
 			out.WriteString(Spaces(min(col+w, to) - max(col, from)))
 		}
-		s, col = s[len(part):], col+w
+		s = s[len(part):]
+		col = col + w
 	}
 	return out.String()
 }

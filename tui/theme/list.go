@@ -8,7 +8,8 @@ type List struct {
 
 // Resize sets the number of items and of rows, and keeps the cursor in view.
 func (l *List) Resize(count, height int) {
-	count, height = max(count, 0), max(height, 0)
+	count = max(count, 0)
+	height = max(height, 0)
 	if count != l.count || height != l.height {
 		l.count, l.height = count, height
 		l.Select(l.index)

@@ -53,19 +53,38 @@ func full(light, trueColor bool) Palette {
 // backgrounds, since none of the sixteen is faint enough to read over.
 func sixteen() Palette {
 	fg := func(n Color) Style { return Style{Fg: paletted | n} }
-	red, green, yellow, blue, magenta, cyan := fg(1), fg(2), fg(3), fg(12), fg(5), fg(6)
+	red := fg(1)
+	green := fg(2)
+	yellow := fg(3)
+	blue := fg(12)
+	magenta := fg(5)
+	cyan := fg(6)
 	p := monochrome()
-	p.Accent, p.Success, p.Warning, p.Error = cyan, green, yellow, red
-	p.BorderFocused, p.Badge = cyan.With(Bold), cyan.With(Reverse|Bold)
-	p.Match, p.Mark = yellow.With(Bold|Underline), yellow.With(Reverse)
+	p.Accent = cyan
+	p.Success = green
+	p.Warning = yellow
+	p.Error = red
+	p.BorderFocused = cyan.With(Bold)
+	p.Badge = cyan.With(Reverse | Bold)
+	p.Match = yellow.With(Bold | Underline)
+	p.Mark = yellow.With(Reverse)
 	p.Added, p.Removed = green, red
-	p.AddedWord, p.RemovedWord = green.With(Reverse), red.With(Reverse)
-	p.Keyword, p.Type, p.Function, p.String, p.Number, p.Tag = magenta, cyan, blue, green, yellow, red
+	p.AddedWord = green.With(Reverse)
+	p.RemovedWord = red.With(Reverse)
+	p.Keyword = magenta
+	p.Type = cyan
+	p.Function = blue
+	p.String = green
+	p.Number = yellow
+	p.Tag = red
 	return p
 }
 
 func monochrome() Palette {
-	bold, faint, reverse, marked := Style{Attr: Bold}, Style{Attr: Faint}, Style{Attr: Reverse}, Style{Attr: Bold | Underline}
+	bold := Style{Attr: Bold}
+	faint := Style{Attr: Faint}
+	reverse := Style{Attr: Reverse}
+	marked := Style{Attr: Bold | Underline}
 	return Palette{
 		Muted: faint, Strong: bold, Accent: bold, Warning: bold, Error: bold,
 		Border: faint, BorderFocused: bold, Badge: reverse.With(Bold),

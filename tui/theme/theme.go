@@ -63,14 +63,17 @@ func New(name string, environ []string) (*Theme, error) {
 	case "dark", "light":
 		t.light = name == "light"
 	case "16":
-		t.profile, t.capped = colorprofile.ANSI, true
+		t.profile = colorprofile.ANSI
+		t.capped = true
 	case "none":
-		t.profile, t.capped = colorprofile.ASCII, true
+		t.profile = colorprofile.ASCII
+		t.capped = true
 	default:
 		return nil, fmt.Errorf("unknown theme %q: use auto, dark, light, 16 or none", name)
 	}
 	if env("NO_COLOR") != "" {
-		t.profile, t.capped = colorprofile.ASCII, true
+		t.profile = colorprofile.ASCII
+		t.capped = true
 	}
 	t.paint()
 	return t, nil

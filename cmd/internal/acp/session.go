@@ -68,7 +68,9 @@ func (s *server) open(ctx context.Context, id ide.ID, cwd string, servers []sdk.
 	if s.sessions == nil {
 		return nil, errClosing
 	}
-	opened.id, opened.editor, opened.buffers = sdk.SessionId(id.String()), s.editor, s.buffers
+	opened.id = sdk.SessionId(id.String())
+	opened.editor = s.editor
+	opened.buffers = s.buffers
 	opened.life, opened.end = context.WithCancel(context.Background())
 	s.sessions[opened.id] = opened
 	return opened, nil

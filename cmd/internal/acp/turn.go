@@ -140,7 +140,8 @@ func (t *turn) diffs(root string, diffs []ide.Diff) (content []sdk.ToolCallConte
 		case len(diff.Hunks) == 0 && diff.Op != "create" || patch.IsBinary(diff.After):
 			remarks = cmp.Or(remarks, "changed")
 		case room < 0:
-			content, remarks = append(content, sdk.ToolContent(sdk.TextBlock(fenced(diff.Text())))), ""
+			content = append(content, sdk.ToolContent(sdk.TextBlock(fenced(diff.Text()))))
+			remarks = ""
 		case diff.Op == "create":
 			content = append(content, sdk.ToolDiffContent(path, string(after)))
 		default:

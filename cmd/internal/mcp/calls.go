@@ -63,7 +63,8 @@ func (c *calls) observe(message stdio.Message) {
 	defer c.mu.Unlock()
 	switch reason := strings.ToLower(params.Reason); {
 	case message.Method == "tools/call" && isDanger(params.Name):
-		key, next := keyOf(params.Name, params.Arguments), &request{id: string(message.ID)}
+		key := keyOf(params.Name, params.Arguments)
+		next := &request{id: string(message.ID)}
 		if earlier := c.latest[key]; earlier != nil {
 			next.card = earlier.card
 		}

@@ -49,7 +49,8 @@ func (s *Server) keep(next *resting) {
 // A client that cancels by closing its stream can be back before that turn is
 // stored, and its next one would then split the conversation in two.
 func (c *call) claim(ctx context.Context, id ide.ID) (release func(), err error) {
-	own, late := make(chan struct{}), time.After(c.options.Patience)
+	own := make(chan struct{})
+	late := time.After(c.options.Patience)
 	for id != 0 {
 		other, busy := c.turns.LoadOrStore(id, own)
 		if !busy {

@@ -49,7 +49,8 @@ func (c *call) follow() *ide.Workspace {
 				return now
 			}
 			if now := c.progress.Load(); now != progress {
-				progress, err = now, c.send("workers", fields{"workers": list(c.swarm.Workers())})
+				progress = now
+				err = c.send("workers", fields{"workers": list(c.swarm.Workers())})
 			} else {
 				ticks++
 				if ticks%keepAlive == 0 {

@@ -12,7 +12,8 @@ func (c *call) workspaces() (*reply, error) {
 	if choice, problem := c.service.Root(c.ctx); problem != nil {
 		more["problem"] = problem.Error()
 	} else {
-		more["root"], more["reason"] = choice.Root, choice.Reason
+		more["root"] = choice.Root
+		more["reason"] = choice.Reason
 	}
 	return found(more, err)
 }

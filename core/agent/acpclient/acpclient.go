@@ -62,7 +62,8 @@ func (e *external) Close() error {
 // end ends the agent's processes, and says how they ended.
 func (e *external) end() (how string) {
 	if e.link != nil {
-		how, e.link = e.link.peer.End(), nil
+		how = e.link.peer.End()
+		e.link = nil
 	}
 	return how
 }

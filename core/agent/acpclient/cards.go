@@ -75,7 +75,8 @@ func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, pr
 	c.files = t.proposals(proposed.Card, edits)
 	t.mu.Lock()
 	shown := t.show(about)
-	about.card, t.cards = c, append(t.cards, c)
+	about.card = c
+	t.cards = append(t.cards, c)
 	t.mu.Unlock()
 	t.excused.Add(1)
 	excuse := sync.OnceFunc(func() { t.excused.Add(-1) })
@@ -158,7 +159,10 @@ func (t *turn) permit(request context.Context, params gjson.Result) (any, error)
 		about.card, about.shown = nil, nil
 	}
 	edits, unread := about.edits()
-	errand, title, paths, isEdit := about.errand(), t.show(about).Title, about.paths(), about.fields["kind"].Str == "edit"
+	errand := about.errand()
+	title := t.show(about).Title
+	paths := about.paths()
+	isEdit := about.fields["kind"].Str == "edit"
 	t.mu.Unlock()
 	t.settle(func(c *card) bool { return c == earlier && closed(c.allowed) })
 

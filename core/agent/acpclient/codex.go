@@ -53,7 +53,8 @@ func (c *call) codexEdits() ([]ide.Edit, error) {
 // hunkOf writes a diff as a hunk with no line numbers, so that it is placed by
 // whole lines and after the hunk before it.
 func hunkOf(diff gjson.Result) string {
-	old, new := diff.Get("oldText").Str, diff.Get("newText").Str
+	old := diff.Get("oldText").Str
+	new := diff.Get("newText").Str
 	if old == new {
 		return ""
 	}

@@ -86,7 +86,8 @@ func (p *proposal) is(content string, now []byte) bool {
 
 // writeFile makes a card of a write, unless the agent has asked for it already.
 func (t *turn) writeFile(request context.Context, params gjson.Result) (any, error) {
-	path, content := params.Get("path").Str, params.Get("content")
+	path := params.Get("path").Str
+	content := params.Get("content")
 	if path == "" || content.Type != gjson.String {
 		return nil, errors.New("a write needs a path and its content")
 	}

@@ -168,7 +168,8 @@ func (t *turn) progress(update gjson.Result) {
 	delete(t.calls, update.Get("toolCallId").Str)
 	result := ide.Result{Status: ide.OK, Output: t.Workspace.Clip(cmp.Or(c.text(), c.fields["rawOutput"].Str, "(no output)"))}
 	if status == "failed" {
-		result.Status, result.Error = ide.Error, "the agent reports that this failed"
+		result.Status = ide.Error
+		result.Error = "the agent reports that this failed"
 	}
 	card := c.card
 	if card == nil && (c.shown != nil || c.fields["title"].Exists()) {

@@ -83,7 +83,8 @@ func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool stri
 	}
 	result := ide.Result{Status: ide.OK, Output: text(answer)}
 	if answer.IsError {
-		result.Status, result.Error = ide.Error, "the tool reported a failure"
+		result.Status = ide.Error
+		result.Error = "the tool reported a failure"
 	}
 	return result
 }

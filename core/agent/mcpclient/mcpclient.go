@@ -47,7 +47,8 @@ func New(specs map[string]config.MCPServer, version string) *Pool {
 // Tools is for agent.Options. The error names the servers whose tools are missing.
 func (p *Pool) Tools(ctx context.Context, ws *ide.Workspace) ([]agent.Tool, error) {
 	names := slices.Sorted(maps.Keys(p.specs))
-	tools, errs := make([][]agent.Tool, len(names)), make([]error, len(names))
+	tools := make([][]agent.Tool, len(names))
+	errs := make([]error, len(names))
 	var listing sync.WaitGroup
 	for i, name := range names {
 		listing.Go(func() {

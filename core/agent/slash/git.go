@@ -77,7 +77,8 @@ func commit(args []string) (Command, error) {
 	for ; len(args) > 0; args = args[1:] {
 		switch word := args[0]; {
 		case (word == "-m" || word == "--message") && len(args) > 1:
-			paragraphs, args = append(paragraphs, args[1]), args[1:]
+			paragraphs = append(paragraphs, args[1])
+			args = args[1:]
 		case strings.HasPrefix(word, "--message="):
 			paragraphs = append(paragraphs, strings.TrimPrefix(word, "--message="))
 		case strings.HasPrefix(word, "-m") && len(word) > 2:

@@ -174,7 +174,8 @@ func (b *Bench) Holds(files ...string) {
 	for i := 0; i < len(files); i += 2 {
 		data, err := os.ReadFile(b.Abs(files[i]))
 		if errors.Is(err, fs.ErrNotExist) {
-			data, err = []byte(Gone), nil
+			data = []byte(Gone)
+			err = nil
 		}
 		b.Check(err)
 		if string(data) != files[i+1] {

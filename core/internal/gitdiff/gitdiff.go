@@ -158,7 +158,9 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 		c := store.Change{Path: fields[1]}
 		fields = fields[2:]
 		if strings.ContainsAny(head[4], "RC") {
-			c.From, c.Path, fields = c.Path, fields[0], fields[1:]
+			c.From = c.Path
+			c.Path = fields[0]
+			fields = fields[1:]
 		}
 		if len(paths) > 0 && !wanted[c.Path] || head[4] == "U" {
 			continue

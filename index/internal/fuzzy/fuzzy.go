@@ -186,7 +186,8 @@ func (m *Matcher) split(text string) {
 			m.text[len(m.text)-1].wordStart = true // the S of HTTPServer
 		}
 		start := class == other || class != before && (class != lower || before != upper)
-		m.text, before = append(m.text, letter{folded, int32(offset), start}), class
+		m.text = append(m.text, letter{folded, int32(offset), start})
+		before = class
 	}
 }
 

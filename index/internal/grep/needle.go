@@ -76,7 +76,8 @@ func (n *needle) index(data []byte, from int) int {
 		return len(data)
 	}
 	for from < starts {
-		a, b := data[from+n.first:starts+n.first], data[from+n.second:starts+n.second]
+		a := data[from+n.first : starts+n.first]
+		b := data[from+n.second : starts+n.second]
 		var skip int
 		if len(n.text) == 1 && !n.fold {
 			skip = bytes.IndexByte(a, n.text[0])
@@ -113,7 +114,9 @@ func indexPair(a, b []byte, x, y byte, fold bool) int {
 	if fold {
 		mask = caseBit
 	}
-	x, y, b = x|mask, y|mask, b[:len(a)]
+	x = x | mask
+	y = y | mask
+	b = b[:len(a)]
 	for i := skipToPair(a, b, x, y, mask); i < len(a); i++ {
 		if a[i]|mask == x && b[i]|mask == y {
 			return i

@@ -236,7 +236,10 @@ func (s *braceScanner) has(word string) bool {
 // open starts a block, and records the type or function whose body it is.
 func (s *braceScanner) open(top block, at int) {
 	b := block{owner: top.owner, code: true}
-	defer func() { s.blocks, s.head = append(s.blocks, b), nil }()
+	defer func() {
+		s.blocks = append(s.blocks, b)
+		s.head = nil
+	}()
 	if top.code || len(s.head) == 0 {
 		return
 	}
@@ -301,7 +304,8 @@ func (s *braceScanner) typeName() (keyword, name int) {
 	if s.lang == java || s.lang == csharp {
 		keywords = []string{"class", "struct", "enum", "namespace", "interface", "record"}
 	}
-	keyword, name = slices.IndexFunc(s.head, func(p piece) bool { return slices.Contains(keywords, p.text) }), -1
+	keyword = slices.IndexFunc(s.head, func(p piece) bool { return slices.Contains(keywords, p.text) })
+	name = -1
 	if keyword < 0 || s.has("=") {
 		return -1, -1
 	}

@@ -87,7 +87,8 @@ func rulesFor(plain map[Kind]string, special map[string]rule) map[string]rule {
 
 // assignment takes Python's names outside functions, and Ruby's constants.
 func assignment(w *walker, node *sitter.Node, parent *Definition) *Definition {
-	left, right := node.ChildByFieldName("left"), node.ChildByFieldName("right")
+	left := node.ChildByFieldName("left")
+	right := node.ChildByFieldName("right")
 	switch {
 	case left == nil:
 	case left.Kind() == "constant":
@@ -111,7 +112,9 @@ func pythonAlias(w *walker, node *sitter.Node, parent *Definition) *Definition {
 
 func rubyNamed(kind Kind) rule {
 	return func(w *walker, node *sitter.Node, parent *Definition) *Definition {
-		name, kind, container := node.ChildByFieldName("name"), kind, ""
+		name := node.ChildByFieldName("name")
+		kind := kind
+		container := ""
 		if name != nil && name.Kind() == "scope_resolution" {
 			if outer := name.ChildByFieldName("scope"); outer != nil {
 				container = lastName(w.source(outer))
@@ -132,7 +135,8 @@ func rubyNamed(kind Kind) rule {
 
 // rubyCall takes the calls that define methods, which name them by symbols.
 func rubyCall(w *walker, node *sitter.Node, parent *Definition) *Definition {
-	method, arguments := node.ChildByFieldName("method"), node.ChildByFieldName("arguments")
+	method := node.ChildByFieldName("method")
+	arguments := node.ChildByFieldName("arguments")
 	if method == nil || arguments == nil {
 		return nil
 	}
@@ -208,7 +212,9 @@ func (w *walker) scriptValue(name, value *sitter.Node) (kind Kind, body *sitter.
 }
 
 func scriptVariable(w *walker, node *sitter.Node, parent *Definition) *Definition {
-	name, value, declaration := node.ChildByFieldName("name"), node.ChildByFieldName("value"), node.Parent()
+	name := node.ChildByFieldName("name")
+	value := node.ChildByFieldName("value")
+	declaration := node.Parent()
 	if name == nil || name.Kind() != "identifier" {
 		return nil
 	}
@@ -295,9 +301,11 @@ func (w *walker) declared(node *sitter.Node) (name *sitter.Node, container strin
 	for node != nil {
 		switch node.Kind() {
 		case "function_declarator":
-			function, node = true, node.ChildByFieldName("declarator")
+			function = true
+			node = node.ChildByFieldName("declarator")
 		case "pointer_declarator":
-			function, node = false, node.ChildByFieldName("declarator")
+			function = false
+			node = node.ChildByFieldName("declarator")
 		case "array_declarator", "init_declarator":
 			node = node.ChildByFieldName("declarator")
 		case "parenthesized_declarator", "reference_declarator":

@@ -15,7 +15,8 @@ func headings(text []byte) []Definition {
 			}
 		}
 		clear(above[level:])
-		defs, above[level] = append(defs, d), d.Name
+		defs = append(defs, d)
+		above[level] = d.Name
 	}
 	at := 0
 	for raw := range bytes.Lines(text) {

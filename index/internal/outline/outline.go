@@ -99,7 +99,8 @@ func (p *position) advance(text []byte, to int) {
 	passed := text[p.offset:min(to, len(text))]
 	p.offset += len(passed)
 	if last := bytes.LastIndexByte(passed, '\n'); last >= 0 {
-		p.line, p.column = p.line+bytes.Count(passed, []byte{'\n'}), 1
+		p.line = p.line + bytes.Count(passed, []byte{'\n'})
+		p.column = 1
 		passed = passed[last+1:]
 	}
 	p.column += utf8.RuneCount(passed)

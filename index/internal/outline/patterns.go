@@ -144,7 +144,8 @@ func matchedDefinitions(lang language, text []byte) []Definition {
 	var defs []Definition
 	var stack []open
 	var closer []byte // what ends the block comment or long string that we are in
-	patterns, compiled := patternsOf(lang), expressions()[lang]()
+	patterns := patternsOf(lang)
+	compiled := expressions()[lang]()
 	next := 0
 	for raw := range bytes.Lines(text) {
 		line := bytes.TrimLeft(raw, " \t")
@@ -180,7 +181,8 @@ func matchedDefinitions(lang language, text []byte) []Definition {
 				d.Kind = Method
 			}
 			if isValue := d.Kind == Constant || d.Kind == Variable; !isValue || indent == 0 || parent != nil && !parent.isLocal() && parent.Kind < Constant {
-				defs, stack = append(defs, d), append(stack, open{d, indent})
+				defs = append(defs, d)
+				stack = append(stack, open{d, indent})
 			}
 			break
 		}

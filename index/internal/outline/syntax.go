@@ -30,9 +30,11 @@ func Check(name string, text []byte) (problems []Problem, checked bool) {
 			text = bytes.Clone(text)
 			blankComments(text)
 		}
-		problems, checked = jsonErrors(text), true
+		problems = jsonErrors(text)
+		checked = true
 	case ".go":
-		problems, checked = goErrors(text), true
+		problems = goErrors(text)
+		checked = true
 	default:
 		problems, checked = parsedErrors(languageOf(name), text)
 	}
@@ -42,7 +44,8 @@ func Check(name string, text []byte) (problems []Problem, checked bool) {
 	end := len(bytes.TrimRight(text, " \t\r\n"))
 	for i := range problems {
 		at.advance(text, min(problems[i].offset, end))
-		problems[i].Line, problems[i].Column = at.line, at.column
+		problems[i].Line = at.line
+		problems[i].Column = at.column
 	}
 	problems = slices.CompactFunc(problems, func(a, b Problem) bool { return a.Line == b.Line })
 	return problems[:min(len(problems), maxProblems)], checked

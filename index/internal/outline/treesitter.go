@@ -144,7 +144,8 @@ func (w *walker) add(node, name, body *sitter.Node, kind Kind, parent *Definitio
 	}
 	d := Definition{Name: w.source(name), Kind: kind, offset: int(name.StartByte()), Start: int(node.StartByte()), End: int(node.EndByte())}
 	if len(d.Name) > 1 && (d.Name[0] == '#' || d.Name[0] == ':') { // a private member in JavaScript, a symbol in Ruby
-		d.Name, d.offset = d.Name[1:], d.offset+1
+		d.Name = d.Name[1:]
+		d.offset = d.offset + 1
 	}
 	// Annotations on the lines above are not part of a signature.
 	if first := w.text[d.Start]; first == '@' || first == '[' || first == '#' {

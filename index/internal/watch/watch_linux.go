@@ -107,7 +107,8 @@ func (w *Watcher) read() (some bool) {
 		}
 		some = true
 		for data := w.buf[:n]; len(data) > 0; {
-			id, mask := int(int32(binary.NativeEndian.Uint32(data))), binary.NativeEndian.Uint32(data[4:])
+			id := int(int32(binary.NativeEndian.Uint32(data)))
+			mask := binary.NativeEndian.Uint32(data[4:])
 			end := unix.SizeofInotifyEvent + int(binary.NativeEndian.Uint32(data[12:]))
 			name := bytes.TrimRight(data[unix.SizeofInotifyEvent:end], "\x00")
 			data = data[end:]

@@ -90,7 +90,8 @@ func (p *Painter) Paint(r Row) string {
 	var current theme.Style
 	put := func(style theme.Style, text string) {
 		if style != current {
-			p.out, current = style.Append(p.out), style
+			p.out = style.Append(p.out)
+			current = style
 		}
 		p.out = append(p.out, text...)
 	}

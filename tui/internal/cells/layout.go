@@ -145,7 +145,9 @@ func (l *Layout) Row(src Source, row, left, width int) Row {
 		if r.Col+g.width > left || g.size == len(r.Text) && !r.End {
 			break
 		}
-		r.Text, r.Offset, r.Col = r.Text[g.size:], r.Offset+g.size, r.Col+g.width
+		r.Text = r.Text[g.size:]
+		r.Offset = r.Offset + g.size
+		r.Col = r.Col + g.width
 	}
 	return r
 }

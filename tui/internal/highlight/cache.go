@@ -63,9 +63,11 @@ func (c *Cache) Want(src Source, top, bottom int) tea.Cmd {
 	count := src.Lines()
 	if len(c.lines) != count {
 		c.Stop()
-		c.lines, c.exact = make([]line, count), 0
+		c.lines = make([]line, count)
+		c.exact = 0
 	}
-	top, bottom = max(top, c.exact), min(bottom, count)
+	top = max(top, c.exact)
+	bottom = min(bottom, count)
 	var cmds []tea.Cmd
 	if top < bottom && (top < c.from || bottom > c.to) {
 		c.from, c.to = top, bottom
@@ -137,7 +139,10 @@ func (c *Cache) Stop() {
 			cancel()
 		}
 	}
-	c.view, c.file, c.from, c.to = nil, nil, 0, 0
+	c.view = nil
+	c.file = nil
+	c.from = 0
+	c.to = 0
 }
 
 // Drop is Stop, and frees the colours of a text that has gone out of view.

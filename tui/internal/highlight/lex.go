@@ -163,7 +163,8 @@ func tame(text string) string {
 				if r == utf8.RuneError && size == 1 {
 					r = '?'
 				}
-				out, l = utf8.AppendRune(out, r), l[size:]
+				out = utf8.AppendRune(out, r)
+				l = l[size:]
 			}
 		}
 		out = append(out, '\n')

@@ -106,7 +106,9 @@ func (e *Env) After(delay time.Duration, then func()) {
 // meet the state that they were meant for.
 func (e *Env) Hold() (release func()) {
 	e.holds++
-	unblock, done, slow := sync.OnceFunc(func() { e.holds-- }), false, 0
+	unblock := sync.OnceFunc(func() { e.holds-- })
+	done := false
+	slow := 0
 	e.After(quietHold, func() {
 		if !done {
 			slow, e.slow = 1, e.slow+1

@@ -21,7 +21,8 @@ func matching(items []Item, text string) []Item {
 		words = append(words, pattern(wordStart, word))
 	}
 	ways := [][]*regexp.Regexp{{pattern(wordStart, text)}, words, {pattern("", text)}}
-	found, labels := make([][]Item, len(ways)), make([]string, len(items))
+	found := make([][]Item, len(ways))
+	labels := make([]string, len(items))
 	for i, item := range items {
 		labels[i] = item.Label
 		for way, patterns := range ways {

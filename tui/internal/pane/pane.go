@@ -69,7 +69,10 @@ type Base struct {
 }
 
 // SetSize implements Pane.
-func (b *Base) SetSize(width, height int) { b.Width, b.Height = max(width, 0), max(height, 0) }
+func (b *Base) SetSize(width, height int) {
+	b.Width = max(width, 0)
+	b.Height = max(height, 0)
+}
 
 // SetFocused implements Pane.
 func (b *Base) SetFocused(focused bool) { b.Focused = focused }

@@ -34,7 +34,9 @@ func (s *Stage) Heading(width int) string {
 
 // SetSize shares a size between the bar and the diff. It is called after every message, since the bar changes.
 func (s *Stage) SetSize(width, height int) {
-	s.width, s.height, s.bar = max(width, 0), max(height, 0), nil
+	s.width = max(width, 0)
+	s.height = max(height, 0)
+	s.bar = nil
 	if s.Bar != nil && s.height > 3 {
 		lines := s.Bar(s.width)
 		s.bar = append([]string{Rule(s.env.Theme, "", s.width)}, s.env.Theme.Block(lines, s.width, min(len(lines), s.height/2))...)
@@ -68,7 +70,8 @@ func (s *Stage) Seen() bool { return !s.since.IsZero() && s.env.Now.Sub(s.since)
 func Lines(t *theme.Theme, style theme.Style, sign, text string, width int) []string {
 	lines := t.Wrap(visible.Text(text), width-3)
 	for i, line := range lines {
-		lines[i], sign = style.Render(" "+sign+" "+line), " "
+		lines[i] = style.Render(" " + sign + " " + line)
+		sign = " "
 	}
 	return lines
 }

@@ -69,7 +69,9 @@ func (b *Browser) Update(msg tea.Msg) {
 
 // View implements pane.Pane.
 func (b *Browser) View() []string {
-	t, width, stage := b.Theme, b.sideWidth(), b.Review.Stage
+	t := b.Theme
+	width := b.sideWidth()
+	stage := b.Review.Stage
 	if b.Width < 8 || b.Height < 3 {
 		return t.Block(nil, b.Width, b.Height)
 	}

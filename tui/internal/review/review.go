@@ -105,7 +105,8 @@ func (m *Model) Show(c Changes) {
 func (m *Model) Refresh(c Changes) {
 	m.Changes = c
 	if m.at == 0 && c.Page != nil && m.shown != nil {
-		m.shown, m.Stage.Title = c.Page, c.Title
+		m.shown = c.Page
+		m.Stage.Title = c.Title
 		m.env.Cmd(m.Stage.Diff.Refresh(c.Page))
 		return
 	}
@@ -139,7 +140,8 @@ func (m *Model) Select(row int) {
 	content, title := m.Page, m.Title
 	file, hunk := m.Current()
 	if file != nil {
-		content, title = file.Content, strings.Join(append([]string{file.Path}, file.Reshaped...), " · ")
+		content = file.Content
+		title = strings.Join(append([]string{file.Path}, file.Reshaped...), " · ")
 		if len(m.Files) > 1 {
 			title += fmt.Sprintf(" · file %d of %d", m.Rows[m.at].File+1, len(m.Files))
 		}

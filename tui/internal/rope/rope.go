@@ -63,18 +63,21 @@ func (t *Text) Replace(from, to int, s string) *Text {
 	copy(out.pieces, t.pieces)
 	out.add(first.text[:from-first.offset] + s + last.text[to-last.offset:])
 	if rest := t.pieces[j+1:]; len(rest) > 0 {
-		bytes, feeds := out.size-rest[0].offset, out.feeds-rest[0].line
+		bytes := out.size - rest[0].offset
+		feeds := out.feeds - rest[0].line
 		for _, p := range rest {
 			out.pieces = append(out.pieces, piece{p.text, p.offset + bytes, p.line + feeds})
 		}
-		out.size, out.feeds = t.size+bytes, t.feeds+feeds
+		out.size = t.size + bytes
+		out.feeds = t.feeds + feeds
 	}
 	return out
 }
 
 // Slice returns the bytes from from up to to, each held within the text.
 func (t *Text) Slice(from, to int) string {
-	from, to = max(from, 0), min(to, t.size)
+	from = max(from, 0)
+	to = min(to, t.size)
 	if from >= to {
 		return ""
 	}

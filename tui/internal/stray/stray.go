@@ -76,7 +76,11 @@ type Guard struct {
 func (g *Guard) Due() time.Time { return g.last.Add(g.pace.pause()) }
 
 // Settle says that the keys that waited have been acted on.
-func (g *Guard) Settle() { g.run, g.waiting, g.takeBack = nil, 0, nil }
+func (g *Guard) Settle() {
+	g.run = nil
+	g.waiting = 0
+	g.takeBack = nil
+}
 
 // Judge takes the next key. Keys that were due by its time must have been settled.
 func (g *Guard) Judge(k Key) Verdict {

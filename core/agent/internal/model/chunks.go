@@ -31,7 +31,8 @@ type fragments struct {
 
 func (c *chunks) add(chunk gjson.Result) {
 	if usage := chunk.Get("usage"); usage.IsObject() {
-		c.reply.Input, c.reply.Output = int(usage.Get("prompt_tokens").Int()), int(usage.Get("completion_tokens").Int())
+		c.reply.Input = int(usage.Get("prompt_tokens").Int())
+		c.reply.Output = int(usage.Get("completion_tokens").Int())
 		c.reply.Cached = int(usage.Get("prompt_tokens_details.cached_tokens").Int())
 	}
 	choice := chunk.Get("choices.0")
@@ -99,7 +100,9 @@ func sameIndex(detail map[string]any, piece gjson.Result) bool {
 }
 
 func (c *chunks) addFragment(fragment gjson.Result) {
-	id, name, index := fragment.Get("id").String(), fragment.Get("function.name").Str, fragment.Get("index").String()
+	id := fragment.Get("id").String()
+	name := fragment.Get("function.name").Str
+	index := fragment.Get("index").String()
 	args := fragment.Get("function.arguments")
 	piece := args.Str
 	if args.Type == gjson.JSON {

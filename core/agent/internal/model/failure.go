@@ -79,7 +79,8 @@ func (w *wire) broken(err error) error {
 // refusal explains an error that the server sent. Status is 0 for one inside a stream.
 func (w *wire) refusal(status int, header http.Header, body []byte) error {
 	m, host := w.settings, w.settings.Host()
-	said, codes := w.quote(body), gjson.GetManyBytes(body, "error.code", "error.type", "error.details.error_code", "code")
+	said := w.quote(body)
+	codes := gjson.GetManyBytes(body, "error.code", "error.type", "error.details.error_code", "code")
 	if status == 0 {
 		status = cmp.Or(int(codes[0].Int()), int(codes[3].Int()), streamStatus(codes[1].Str))
 	}

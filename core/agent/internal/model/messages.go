@@ -98,7 +98,10 @@ func (b *blocks) add(event anthropic.MessageStreamEventUnion) {
 	switch event.Type {
 	case "message_start":
 		u := event.Message.Usage
-		b.fresh, b.written, b.cached, b.output = u.InputTokens, u.CacheCreationInputTokens, u.CacheReadInputTokens, u.OutputTokens
+		b.fresh = u.InputTokens
+		b.written = u.CacheCreationInputTokens
+		b.cached = u.CacheReadInputTokens
+		b.output = u.OutputTokens
 	case "message_delta":
 		u := event.Usage
 		b.fresh, b.written = cmp.Or(u.InputTokens, b.fresh), cmp.Or(u.CacheCreationInputTokens, b.written)
@@ -117,7 +120,8 @@ func (b *blocks) add(event anthropic.MessageStreamEventUnion) {
 }
 
 func (b *blocks) extend(part *block, piece, signature string) {
-	part.body, part.Signature = append(part.body, piece...), part.Signature+signature
+	part.body = append(part.body, piece...)
+	part.Signature = part.Signature + signature
 	switch {
 	case piece == "":
 	case part.Type == "text":
@@ -143,7 +147,8 @@ func (b *blocks) whole() Reply {
 			part.Text = string(part.body)
 			reply.Text += part.Text
 		case "thinking", "redacted_thinking":
-			part.Text, reasoned = string(part.body), true
+			part.Text = string(part.body)
+			reasoned = true
 		}
 	}
 	if reasoned {
@@ -166,10 +171,12 @@ func (m messages) params(request Request) anthropic.MessageNewParams {
 	ids := callIDs{current: map[string]string{}, used: map[string]bool{}}
 	var turns [][]anthropic.ContentBlockParamUnion // the user's and the assistant's, by turns
 	for _, message := range request.Messages {
-		side, content := 0, []anthropic.ContentBlockParamUnion{anthropic.NewTextBlock(message.Text)}
+		side := 0
+		content := []anthropic.ContentBlockParamUnion{anthropic.NewTextBlock(message.Text)}
 		switch message.Role {
 		case Assistant:
-			side, content = 1, assistantBlocks(message, ids)
+			side = 1
+			content = assistantBlocks(message, ids)
 		case Result:
 			content[0] = anthropic.NewToolResultBlock(ids.current[message.CallID], message.Text, message.Failed)
 		}
@@ -227,6 +234,7 @@ func (c callIDs) assign(id string) string {
 	if c.used[id] || strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
 		name = fmt.Sprintf("renamed_%d", len(c.used))
 	}
-	c.current[id], c.used[name] = name, true
+	c.current[id] = name
+	c.used[name] = true
 	return name
 }

@@ -117,7 +117,8 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 		reply, err := c.protocol.stream(bounded, w, request, listener)
 		err = w.finish(bounded, err)
 		if err == nil {
-			reply.Role, reply.Origin = Assistant, origin
+			reply.Role = Assistant
+			reply.Origin = origin
 			nameCalls(reply.Calls)
 			return reply, nil
 		}

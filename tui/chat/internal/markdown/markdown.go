@@ -55,7 +55,11 @@ func (t *Text) Append(piece string) { t.source = append(t.source, piece...) }
 func (t *Text) String() string { return string(t.source) }
 
 // Forget drops what was drawn, as a new width or theme requires.
-func (t *Text) Forget() { t.settled, t.kept, t.rows = 0, 0, nil }
+func (t *Text) Forget() {
+	t.settled = 0
+	t.kept = 0
+	t.rows = nil
+}
 
 // Rows draws a text. They are valid until it is drawn again.
 func (r *Renderer) Rows(t *Text, width int) []string {
@@ -98,13 +102,17 @@ type styled struct {
 func (r *Renderer) metrics() cells.Metrics { return cells.Metrics{Tab: 4, Method: r.theme.Method} }
 
 func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
-	r.painter.Metrics, r.painter.Mark = r.metrics(), r.theme.Mark
+	r.painter.Metrics = r.metrics()
+	r.painter.Mark = r.theme.Mark
 	offset := 0
 	for line := range strings.SplitSeq(string(s.text), "\n") {
 		layout := cells.NewLayout(r.metrics(), max(width, 1))
 		for i := 0; layout.HasRow(cells.String(line), i); i++ {
 			row := layout.Row(cells.String(line), i, 0, width)
-			row.Offset, row.Base, row.Spans, row.End = row.Offset+offset, base, s.spans, false
+			row.Offset = row.Offset + offset
+			row.Base = base
+			row.Spans = s.spans
+			row.End = false
 			if i == 0 || row.Text != " " { // a blank that did not fit
 				rows = append(rows, r.painter.Paint(row))
 			}
@@ -201,7 +209,8 @@ func (d drawing) code(label, code string, width int) []string {
 		whole = whole[:strings.LastIndexByte(strings.TrimSuffix(whole, "\n"), '\n')+1] // goldmark ends an open line itself
 	}
 	if key := label + "\n" + whole; key != d.coloured {
-		d.coloured, d.colours = key, highlight.Snippet(label, whole)
+		d.coloured = key
+		d.colours = highlight.Snippet(label, whole)
 	}
 	bar := d.theme.Border.Render("│ ")
 	return d.Hang(bar, bar, width, func(width int) (rows []string) {

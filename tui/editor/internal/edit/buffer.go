@@ -89,7 +89,8 @@ func (b *Buffer) Selected() string { return b.text.Slice(b.sel.Range()) }
 
 // Select sets the selection, moving each end back to the start of a character.
 func (b *Buffer) Select(anchor, head int) {
-	b.sel, b.run = Selection{snap(b.text, anchor), snap(b.text, head)}, noRun
+	b.sel = Selection{snap(b.text, anchor), snap(b.text, head)}
+	b.run = noRun
 }
 
 // State identifies the text's place in its history: undoing back to it gives the same number.
@@ -124,7 +125,9 @@ func (b *Buffer) commit(kind run, after Selection, changes ...Change) {
 	if len(splices) > 0 {
 		b.states++
 		last := &b.done[len(b.done)-1]
-		last.splices, last.after, last.state = append(last.splices, splices...), b.sel, b.states
+		last.splices = append(last.splices, splices...)
+		last.after = b.sel
+		last.state = b.states
 		b.undone, b.run = nil, kind
 	}
 }

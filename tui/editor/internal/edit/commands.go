@@ -19,7 +19,8 @@ func (b *Buffer) Type(s string) {
 	if line := b.text.LineAt(from); len(s) == 1 && strings.Contains(")]}", s) && from == to && to == line.End && indentOf(line) == line.Slice(0, sight+1) {
 		// A closing bracket alone on its line lines up with its opener's line.
 		if _, opener, ok := Partner(b.text.Replace(from, to, s), from, 64<<10, func(int) bool { return false }); ok && opener < from {
-			from, s = line.Start, indentOf(b.text.LineAt(opener))+s
+			from = line.Start
+			s = indentOf(b.text.LineAt(opener)) + s
 		}
 	}
 	b.put(typing, from, to, s)
@@ -66,7 +67,8 @@ func (b *Buffer) NewLine() {
 func (b *Buffer) Delete(move Motion) {
 	sel, kind := b.sel, noRun
 	if sel.Empty() {
-		sel.Head, kind = move(b.text, sel.Head), erasing
+		sel.Head = move(b.text, sel.Head)
+		kind = erasing
 	}
 	from, to := sel.Range()
 	b.put(kind, from, to, "")
@@ -160,7 +162,8 @@ func (b *Buffer) ToggleComment(open, closing string) {
 		}
 	}
 	b.eachLine(func(start int, line string) []Change {
-		text, end := strings.TrimLeftFunc(line, isBlank), start+len(line)
+		text := strings.TrimLeftFunc(line, isBlank)
+		end := start + len(line)
 		switch {
 		case text == "":
 			return nil
@@ -194,9 +197,11 @@ func (b *Buffer) MoveLines(by int) {
 	}
 	// The endings at the seam and after both stay put, so a missing final one stays missing.
 	moved := t.Slice(block.Start, end.End)
-	c, shift := Change{other.Start, end.End, moved + other.Ending() + other.String()}, other.Start-block.Start
+	c := Change{other.Start, end.End, moved + other.Ending() + other.String()}
+	shift := other.Start - block.Start
 	if by > 0 {
-		c, shift = Change{block.Start, other.End, other.String() + end.Ending() + moved}, other.Len()+len(end.Ending())
+		c = Change{block.Start, other.End, other.String() + end.Ending() + moved}
+		shift = other.Len() + len(end.Ending())
 	}
 	b.commit(noRun, Selection{b.sel.Anchor + shift, b.sel.Head + shift}, c)
 }

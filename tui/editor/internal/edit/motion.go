@@ -142,7 +142,9 @@ func Partner(t *rope.Text, at, limit int, quoted func(offset int) bool) (bracket
 		window := t.Slice(start, bracket+limit)
 		if kind%2 == 1 {
 			start = max(bracket-limit, 0)
-			window, i, dir = t.Slice(start, bracket+1), bracket-start, -1
+			window = t.Slice(start, bracket+1)
+			i = bracket - start
+			dir = -1
 		}
 		inQuotes := quoted(bracket)
 		for depth := 0; i >= 0 && i < len(window); i += dir {

@@ -113,7 +113,8 @@ func (p *Pattern) Previous(ctx context.Context, t *rope.Text, at int) (last Sele
 			from := t.LineAt(max(to-block, 0)).Start
 			for c := range p.Changes(ctx, t, from, to, "", "") {
 				if c.From < limit {
-					last, found = Selection{c.From, c.To}, true
+					last = Selection{c.From, c.To}
+					found = true
 				}
 			}
 			to = from

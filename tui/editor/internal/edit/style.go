@@ -39,7 +39,8 @@ func guessStyle(t *rope.Text) Style {
 	best := 0
 	for spaces, n := range votes {
 		if n > votes[best] {
-			best, style.Indent = spaces, strings.Repeat(" ", spaces)
+			best = spaces
+			style.Indent = strings.Repeat(" ", spaces)
 		}
 	}
 	return style
