@@ -33,7 +33,7 @@ func TestADoubledKeyDecidesOneCard(t *testing.T) {
 func TestACardThatTakesAnothersPlaceMustBeSeenToo(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(pane.Dwell)
-		d.W.Reject(d.Ctx, 1, "elsewhere", "")
+		d.W.Cards.Reject(d.Ctx, 1, "", "elsewhere", "")
 		d.changed().settle().press("a").pending(1)
 	})
 }

@@ -56,7 +56,7 @@ var taxed = strings.NewReplacer("return c.sum\n", "return c.sum + c.tax()\n", "=
 // driver runs the root model on the real service, inside a synctest bubble and
 // with no terminal. Nothing watches the disk there, so changed stands in for that.
 type driver struct {
-	*idetest.Bench
+	*idetest.Fixture
 	*root
 	t       *testing.T
 	running []chan tea.Msg
@@ -73,7 +73,7 @@ func drive(t *testing.T, open string, test func(d *driver)) {
 		keys, err := keymap.New(nil)
 		b.Check(err)
 		ctx, cancel := context.WithCancel(b.Ctx)
-		d := &driver{Bench: b, t: t, root: newRoot(ctx, Options{Service: b.Service, Workspace: b.W}, th, keys)}
+		d := &driver{Fixture: b, t: t, root: newRoot(ctx, Options{Service: b.Service, Workspace: b.W}, th, keys)}
 		defer func() {
 			cancel()
 			d.env.Finish()
@@ -175,7 +175,7 @@ func (d *driver) sees(texts ...string) *driver {
 
 func (d *driver) pending(want int) *driver {
 	d.t.Helper()
-	if cards, err := d.W.Cards(d.Ctx); err != nil || len(cards) != want {
+	if cards, err := d.W.Cards.Open(d.Ctx); err != nil || len(cards) != want {
 		d.t.Fatalf("%d cards are pending (%v), want %d\n%s", len(cards), err, want, d.screen())
 	}
 	return d

@@ -38,7 +38,7 @@ func TestTabsFollowMovesMadeElsewhere(t *testing.T) {
 		d.Apply("file_move", "from", "cart", "to", "basket")
 		d.changed().settle().cursorAt("basket/é b.go", 2).sees("é b.go ●", "was moved to")
 
-		d.Is(d.W.Undo(d.Ctx, 0), ide.OK)
+		d.Is(d.W.Checkpoints.Undo(d.Ctx, 0), ide.OK)
 		d.changed().settle().cursorAt("cart/é b.go", 2).press("ctrl+s")
 		d.Holds("cart/é b.go", cart[:13]+"x"+cart[13:])
 	})

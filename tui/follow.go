@@ -22,10 +22,10 @@ func (r *root) watch() {
 	}
 	r.env.Go(func(ctx context.Context) func() {
 		events := r.env.Workspace.Watch(ctx)
-		upheavals := r.env.Workspace.WatchFolders(ctx)
+		folderEvents := r.env.Workspace.WatchFolders(ctx)
 		return func() {
 			r.listen(events)
-			r.watchFolders(upheavals)
+			r.watchFolders(folderEvents)
 		}
 	})
 }
@@ -37,7 +37,7 @@ func (r *root) listen(events <-chan ide.Event) {
 		if !open {
 			return nil
 		}
-		progress := e.Workspace.Progress()
+		progress := e.Workspace.Search.Progress()
 		return func() {
 			r.indexing = progress
 			if len(event.Notices) > 0 {

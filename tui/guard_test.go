@@ -42,18 +42,18 @@ func (d *driver) busy() *driver {
 	d.Write("README.md", "# Changed\n")
 	d.Write("staged.txt", "staged\n")
 	d.Git("add", "staged.txt")
-	_, err := d.W.AddRoot(d.Ctx, ide.Grant{Path: d.t.TempDir(), Mode: "read"})
+	_, err := d.W.Access.AddRoot(d.Ctx, ide.Grant{Path: d.t.TempDir(), Mode: "read"})
 	d.Check(err)
 	return d.proposeTax().press("f2 n").types("made").press("enter").changed().settle()
 }
 
 // state is all that stray typing must leave alone.
 func (d *driver) state() string {
-	history, err := d.W.History(d.Ctx, 0)
+	history, err := d.W.Cards.History(d.Ctx, 0)
 	d.Check(err)
-	cards, err := d.W.Cards(d.Ctx)
+	cards, err := d.W.Cards.Open(d.Ctx)
 	d.Check(err)
-	grants, err := d.W.Grants(d.Ctx)
+	grants, err := d.W.Access.Grants(d.Ctx)
 	d.Check(err)
 	return fmt.Sprint(len(history), " done, ", len(cards), " pending, ", len(grants), " grants, ended: ", d.ended, d.env.Editor.DirtyScratches())
 }
@@ -174,7 +174,7 @@ func TestAKeyThatIsNotTextEndsThePause(t *testing.T) {
 func TestAKeyThatWaitsDoesNotDecideTheCardThatComesMeanwhile(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(time.Second).typeOn(0, "a")
-		d.W.Reject(d.Ctx, 1, "elsewhere", "")
+		d.W.Cards.Reject(d.Ctx, 1, "", "elsewhere", "")
 		d.changed().settle().pass(stray.UsualPause).pass(time.Second).pending(1)
 	})
 }

@@ -27,7 +27,7 @@ func TestALateClipboardTakesThePlaceOfTheGuess(t *testing.T) {
 func TestAnUnsentMessageIsStoredWhileItIsTyped(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.press("f6").types("wish").pass(time.Second).pass(time.Second)
-		if text, err := d.W.AdoptMessage(d.Ctx, "chat message"); err != nil || text != "wish" {
+		if text, err := d.W.Drafts.AdoptMessage(d.Ctx, "chat message"); err != nil || text != "wish" {
 			t.Errorf("stored %q, %v", text, err)
 		}
 	})

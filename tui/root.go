@@ -75,7 +75,7 @@ type root struct {
 
 func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *root {
 	r := &root{options: o}
-	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, o.Workspace, t, keys)}
+	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, editor.Service{Files: o.Workspace.Files, Drafts: o.Workspace.Drafts, Git: o.Workspace.Git}, t, keys)}
 	r.env = e
 	r.tree = filetree.New(e)
 	r.git = gitpane.New(e)

@@ -11,7 +11,7 @@ import (
 )
 
 // watchFolders follows what happens to the workspace's own folder and to the data folder.
-func (r *root) watchFolders(upheavals <-chan ide.Upheaval) {
+func (r *root) watchFolders(upheavals <-chan ide.FolderEvent) {
 	e := r.env
 	e.Go(func(context.Context) func() {
 		upheaval, open := <-upheavals

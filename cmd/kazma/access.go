@@ -22,7 +22,7 @@ func (a *app) rootsCommand() *cobra.Command {
   kazma workspace roots remove ~/notes`,
 		Args: noSubcommand,
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
-			grants, err := w.Grants(ctx)
+			grants, err := w.Access.Grants(ctx)
 			if err != nil {
 				return err
 			}
@@ -41,7 +41,7 @@ func (a *app) rootsCommand() *cobra.Command {
 		Example: "  kazma workspace roots remove ~/notes",
 		Args:    takes(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
-			if err := w.Revoke(ctx, args[0]); err != nil {
+			if err := w.Access.Revoke(ctx, args[0]); err != nil {
 				return err
 			}
 			return a.result(ide.Result{Status: ide.OK, Output: "Revoked " + args[0]})
@@ -64,7 +64,7 @@ func (a *app) rootsAdd() *cobra.Command {
 		},
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) (err error) {
 			root.Path = args[0]
-			root, err = w.AddRoot(ctx, root)
+			root, err = w.Access.AddRoot(ctx, root)
 			if err != nil {
 				return err
 			}
@@ -84,7 +84,7 @@ func (a *app) rulesCommand() *cobra.Command {
   kazma workspace rules remove 2`,
 		Args: noSubcommand,
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
-			rules, err := w.Rules(ctx)
+			rules, err := w.Access.Rules(ctx)
 			if err != nil {
 				return err
 			}
@@ -101,7 +101,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			id, err := ide.ParseID(args[0])
 			if err == nil {
-				err = w.RemoveRule(ctx, id)
+				err = w.Access.RemoveRule(ctx, id)
 			}
 			if err != nil {
 				return err

@@ -143,7 +143,7 @@ func (a *app) wait(ctx context.Context, w *ide.Workspace, result ide.Result) ide
 		return result
 	}
 	a.warn(fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma cards accept %[1]s` or `kazma cards reject %[1]s`.", result.Card))
-	result = w.Wait(ctx, result)
+	result = w.Tools.Wait(ctx, result)
 	if result.Status == ide.Pending {
 		return ide.Result{Status: ide.Error, Card: result.Card, Error: fmt.Sprintf("stopped waiting; card %s stays in the queue", result.Card)}
 	}

@@ -170,7 +170,7 @@ func (a *app) piped(ctx context.Context, settings config.Config) ([]agent.Attach
 }
 
 func (a *app) listConversations(ctx context.Context, w *ide.Workspace) error {
-	all, err := w.Conversations(ctx)
+	all, err := w.Conversations.List(ctx)
 	if err != nil {
 		return err
 	}

@@ -144,7 +144,7 @@ func (d *decider) put(card agent.Event) error {
 		return err
 	}
 	lines := d.lines()
-	detail, err := w.Card(d.ctx, card.Card)
+	detail, err := w.Cards.Show(d.ctx, card.Card)
 	if err != nil || detail.Status != ide.CardPending {
 		d.settled(card.Card)
 		return err
@@ -156,7 +156,7 @@ func (d *decider) put(card agent.Event) error {
 		question += "1,2 those hunks, "
 	}
 	reshaped := "" // said again, since a long diff scrolls its heading away
-	for _, line := range detail.Reshaped() {
+	for _, line := range detail.MetadataChanges() {
 		reshaped += "! " + visible.Line(line) + "\n"
 	}
 	question = fmt.Sprintf("Card %s: %sr [reason] reject > ", card.Card, question)
@@ -191,7 +191,7 @@ func (d *decider) decide(w *ide.Workspace, card agent.Event, revision, line stri
 	switch strings.ToLower(word) {
 	case "r", "reject", "n", "no":
 		d.settled(card.Card)
-		d.askAgainIfPending(w, card, w.RejectShown(d.ctx, card.Card, revision, commandLine, strings.TrimSpace(rest)))
+		d.askAgainIfPending(w, card, w.Cards.Reject(d.ctx, card.Card, revision, commandLine, strings.TrimSpace(rest)))
 		return true
 	case "always":
 		decision.Always, line = true, rest
@@ -214,14 +214,14 @@ func (d *decider) decide(w *ide.Workspace, card agent.Event, revision, line stri
 	// The question goes first: an error printed above it would invite an answer that nobody reads.
 	d.print("", "")
 	d.work.Go(func() { // a command may run for long, and other workers have cards too
-		d.askAgainIfPending(w, card, w.Accept(d.ctx, card.Card, decision))
+		d.askAgainIfPending(w, card, w.Cards.Accept(d.ctx, card.Card, decision))
 	})
 	return true
 }
 
 // askAgainIfPending says why a decision was refused, and puts the card back in line. Any other result is the agent's to report.
 func (d *decider) askAgainIfPending(w *ide.Workspace, card agent.Event, result ide.Result) {
-	if now, err := w.Card(d.ctx, card.Card); err != nil || now.Status != ide.CardPending {
+	if now, err := w.Cards.Show(d.ctx, card.Card); err != nil || now.Status != ide.CardPending {
 		return
 	}
 	d.view.mu.Lock()

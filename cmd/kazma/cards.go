@@ -24,9 +24,9 @@ func (a *app) cardsCommand() *cobra.Command {
   kazma cards reject 7 --reason "keep the old name"`,
 		Args: noSubcommand,
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
-			list := w.Cards
+			list := w.Cards.Open
 			if all {
-				list = w.Proposals
+				list = w.Cards.Proposals
 			}
 			cards, err := list(ctx)
 			if err != nil {
@@ -58,11 +58,11 @@ func (a *app) cardsShow() *cobra.Command {
 		Example: "  kazma cards show 7",
 		Args:    takes(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			detail, err := w.Card(ctx, id)
+			detail, err := w.Cards.Show(ctx, id)
 			if err != nil {
 				return err
 			}
-			forecast, err := w.Forecaster(detail).Forecast(ctx, ide.Decision{})
+			forecast, err := w.Cards.Forecaster(detail).Forecast(ctx, ide.Decision{})
 			if err != nil {
 				return err
 			}
@@ -107,7 +107,7 @@ func (a *app) cardsReset() *cobra.Command {
 		Example: "  kazma cards reset 7",
 		Args:    takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			card, err := w.Card(ctx, id)
+			card, err := w.Cards.Show(ctx, id)
 			if err != nil {
 				return err
 			}
@@ -116,7 +116,7 @@ func (a *app) cardsReset() *cobra.Command {
 				choice.Revert = append(choice.Revert, diff.Path)
 				choice.Hunks = append(choice.Hunks, diff.Numbers()...)
 			}
-			if _, err := w.Choose(ctx, card, choice); err != nil {
+			if _, err := w.Cards.Choose(ctx, card, choice); err != nil {
 				return err
 			}
 			return a.result(ide.Result{Status: ide.OK, Card: id, Output: "Card " + id.String() + " is as it was proposed"})
@@ -134,7 +134,7 @@ func (a *app) cardsAccept() *cobra.Command {
   kazma cards accept 8 --always`,
 		Args: takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			return a.result(w.Accept(ctx, id, decision))
+			return a.result(w.Cards.Accept(ctx, id, decision))
 		})),
 	}
 	cmd.Flags().Func("hunks", "apply only the hunks with these `NUMBERS`, such as 1,3", func(list string) error {
@@ -163,7 +163,7 @@ func (a *app) cardsReject() *cobra.Command {
 		Args:    takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			// Status 3 is for the proposer. Here, the rejection is what was asked for.
-			if err := a.result(w.RejectShown(ctx, id, revision, commandLine, reason)); !errors.Is(err, exit(exitRejected)) {
+			if err := a.result(w.Cards.Reject(ctx, id, revision, commandLine, reason)); !errors.Is(err, exit(exitRejected)) {
 				return err
 			}
 			return nil
@@ -181,13 +181,13 @@ func (a *app) cardsCancel() *cobra.Command {
 		Example: "  kazma cards cancel 8",
 		Args:    takes(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			if err := w.Cancel(ctx, id, commandLine); err != nil {
+			if err := w.Cards.Cancel(ctx, id, commandLine); err != nil {
 				return err
 			}
 			// The command ends within moments. If the Kazma that runs it is suspended, its card ends only when that resumes.
 			ctx, stop := context.WithTimeout(ctx, 10*time.Second)
 			defer stop()
-			w.Wait(ctx, ide.Result{Status: ide.Pending, Card: id})
+			w.Tools.Wait(ctx, ide.Result{Status: ide.Pending, Card: id})
 			return a.result(ide.Result{Status: ide.OK, Card: id, Output: "Cancelled card " + id.String()})
 		})),
 	}

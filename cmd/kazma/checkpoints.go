@@ -19,7 +19,7 @@ func (a *app) checkpointsCommand() *cobra.Command {
   kazma checkpoints restore 7 --file cart.go --hunk 2`,
 		Args: noSubcommand,
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
-			cards, err := w.Checkpoints(ctx, 0)
+			cards, err := w.Checkpoints.List(ctx, 0)
 			if err != nil {
 				return err
 			}
@@ -39,7 +39,7 @@ func (a *app) checkpointsReview() *cobra.Command {
 		Example: "  kazma checkpoints review 7",
 		Args:    takes(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			diffs, err := w.Review(ctx, id)
+			diffs, err := w.Checkpoints.Review(ctx, id)
 			if err != nil {
 				return err
 			}
@@ -76,7 +76,7 @@ func (a *app) checkpointsRestore() *cobra.Command {
 			return takes(1, 1)(cmd, args)
 		},
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			return a.result(w.RestoreShown(ctx, id, part))
+			return a.result(w.Checkpoints.Restore(ctx, id, part))
 		}),
 	}
 	cmd.Flags().StringVar(&part.File, "file", "", "restore only `PATH`, relative to the workspace root")

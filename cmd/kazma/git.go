@@ -47,7 +47,7 @@ func (a *app) git(ctx context.Context, w *ide.Workspace, args []string) error {
 		out = &text
 	}
 	result := ide.Result{Status: ide.OK}
-	err := w.Git(ctx, args, out)
+	err := w.Git.Run(ctx, args, out)
 	var ended *gitread.ExitError
 	if errors.As(err, &ended) && ended.Stderr == "" && !a.json {
 		a.say(text.String())

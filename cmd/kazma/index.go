@@ -25,7 +25,7 @@ func (a *app) indexCommand() *cobra.Command {
 			if isTerminal(a.stderr) {
 				progress = a.progressBar()
 			}
-			stats, err := w.Index(ctx, rebuild, progress)
+			stats, err := w.Search.UpdateIndex(ctx, rebuild, progress)
 			if progress != nil {
 				fmt.Fprint(a.stderr, "\r\x1b[K")
 			}

@@ -17,7 +17,7 @@ func (a *app) logCommand() *cobra.Command {
   kazma log --json`,
 		Args: takes(0, 0),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
-			entries, err := w.Log(ctx, int(limit))
+			entries, err := w.Cards.Log(ctx, int(limit))
 			if err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ one card. Nothing is written until the card is accepted.`,
 			if err != nil {
 				return err
 			}
-			result := w.Propose(ctx, "propose", diff)
+			result := w.Tools.Propose(ctx, "propose", diff)
 			if result.Status == ide.Pending && !a.json {
 				a.say(result.Card.String())
 				if !wait {

@@ -64,12 +64,12 @@ A pipe and --json get every hit. A terminal gets the first 200, and is told if t
 	return cmd
 }
 
-func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, wanted ide.Wanted) error {
+func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, wanted ide.MatchKinds) error {
 	out := bufio.NewWriterSize(a.stdout, 64<<10)
 	// A pipe gets the file's own bytes, as from grep.
 	marked, found := isTerminal(a.stdout), false
 	matches := []ide.Match{}
-	more, err := w.Search(ctx, query, wanted, func(m ide.Match) {
+	more, err := w.Search.Matches(ctx, query, wanted, func(m ide.Match) {
 		found = true
 		if a.json {
 			matches = append(matches, m)

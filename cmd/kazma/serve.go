@@ -72,7 +72,7 @@ func (a *app) serve(ctx context.Context, addr string) error {
 	if err != nil {
 		return err
 	}
-	w.Start()
+	w.Search.StartIndexing()
 
 	fmt.Fprintln(a.stdout, server.URL())
 	if options.Scope == "" {

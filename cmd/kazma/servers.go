@@ -19,7 +19,7 @@ func (a *app) serversCommand() *cobra.Command {
   kazma workspace servers enable gopls`,
 		Args: noSubcommand,
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
-			servers, err := w.Servers(ctx)
+			servers, err := w.Language.Servers(ctx)
 			if err != nil {
 				return err
 			}
@@ -35,7 +35,7 @@ func (a *app) serversCommand() *cobra.Command {
 			Example: "  kazma workspace servers " + verb + " gopls",
 			Args:    takes(1, 1),
 			RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
-				if err := w.EnableServer(ctx, args[0], enabled); err != nil {
+				if err := w.Language.EnableServer(ctx, args[0], enabled); err != nil {
 					return err
 				}
 				return a.result(ide.Result{Status: ide.OK, Output: args[0] + " is " + state[enabled] + " in " + w.Root()})

@@ -33,7 +33,7 @@ import (
 // soak is many processes on one workspace. Each proposer has a folder with two
 // files and one card at a time, which puts a token of its own into both.
 type soak struct {
-	*idetest.Bench
+	*idetest.Fixture
 	desk         desk
 	made         atomic.Int64
 	kills        atomic.Int64
@@ -154,7 +154,7 @@ func (s *soak) propose(ctx context.Context, proposer int, random *rand.Rand) {
 		}
 		for waiting := true; waiting && ctx.Err() == nil; {
 			time.Sleep(20 * time.Millisecond)
-			cards, _ := s.W.Cards(s.Ctx)
+			cards, _ := s.W.Cards.Open(s.Ctx)
 			waiting = strings.Contains(fmt.Sprint(cards), folder)
 		}
 	}
@@ -162,7 +162,7 @@ func (s *soak) propose(ctx context.Context, proposer int, random *rand.Rand) {
 
 func (s *soak) decide(ctx context.Context, overHTTP bool, random *rand.Rand) {
 	for ctx.Err() == nil {
-		cards, _ := s.W.Cards(s.Ctx)
+		cards, _ := s.W.Cards.Open(s.Ctx)
 		if len(cards) == 0 {
 			time.Sleep(10 * time.Millisecond)
 			continue
@@ -192,7 +192,7 @@ func TestSoak(t *testing.T) {
 	}
 	dir.Commit("start")
 	s := &soak{desk: newDesk(dir)}
-	s.Bench = idetest.In(dir, "KAZMA_DATA_DIR="+s.desk.data)
+	s.Fixture = idetest.In(dir, "KAZMA_DATA_DIR="+s.desk.data)
 	var screens [2]*screentest.App
 	for i := range screens {
 		screens[i] = screentest.Start(t, nil, screentest.In(dir.Path), screentest.Env("KAZMA_DATA_DIR="+s.desk.data)).Press("f5")
@@ -271,7 +271,7 @@ func TestSoak(t *testing.T) {
 // audit holds the files against the cards and the audit trail.
 func (s *soak) audit() {
 	cards := s.desk.cards("--all")
-	entries, err := s.W.Log(s.Ctx, 0)
+	entries, err := s.W.Cards.Log(s.Ctx, 0)
 	s.Check(err)
 	endings, deciders := map[ide.ID]int{}, map[string]int{}
 	for _, entry := range entries {

@@ -13,7 +13,7 @@ import (
 func (a *app) toolCommand() *cobra.Command {
 	var noWait bool
 	var names, safe, danger []string
-	for _, tool := range ide.Tools() {
+	for _, tool := range ide.Catalog() {
 		names = append(names, tool.Name)
 		if tool.Safe {
 			safe = append(safe, tool.Name)
@@ -41,7 +41,7 @@ func (a *app) toolCommand() *cobra.Command {
 				}
 				arguments, _ = patch.Decode(arguments)
 			}
-			result := w.Call(ctx, "tool", args[0], arguments)
+			result := w.Tools.Call(ctx, "tool", args[0], arguments)
 			if !noWait {
 				result = a.wait(ctx, w, result)
 			}

@@ -49,7 +49,7 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 	}
 	w, err := service.Workspace(ctx)
 	if err == nil && place.Path != "" {
-		place.Path, err = w.Name(ctx, place.Path)
+		place.Path, err = w.Files.Name(ctx, place.Path)
 	}
 	if err != nil {
 		return err

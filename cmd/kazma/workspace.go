@@ -56,7 +56,7 @@ func (a *app) workspaceList() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return table(a, all, "ID ROOT", "No workspaces are listed. `kazma workspace add DIR` adds one.", func(w ide.Listed) []string {
+			return table(a, all, "ID ROOT", "No workspaces are listed. `kazma workspace add DIR` adds one.", func(w ide.ListedWorkspace) []string {
 				if w.Active {
 					w.Root += "  (active)"
 				}
@@ -66,7 +66,7 @@ func (a *app) workspaceList() *cobra.Command {
 	}
 }
 
-func (a *app) workspaceChange(use, short, done string, change func(*ide.Service, context.Context, string) (ide.Listed, error)) *cobra.Command {
+func (a *app) workspaceChange(use, short, done string, change func(*ide.Service, context.Context, string) (ide.ListedWorkspace, error)) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   use,
 		Short: short,

@@ -20,7 +20,7 @@ func BenchmarkPromptToFirstRequest(b *testing.B) {
 		b.Skip("set KAZMA_BENCH_TREE to a git copy of the Go source tree")
 	}
 	model := agenttest.Serve(b, func(request) reply { return say("ok") })
-	k := &talk{Bench: idetest.In(tree, model.Env("openai")...)}
+	k := &talk{Fixture: idetest.In(tree, model.Env("openai")...)}
 	var ours, gits time.Duration
 	for n := 0; b.Loop(); n++ {
 		k.Reopen()

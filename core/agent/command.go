@@ -61,7 +61,7 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 
 func (s *Session) showRepository(ctx context.Context, turn *Turn) (Stop, error) {
 	text := "Workspace: " + s.ws.Root() + "\n"
-	if repo, err := s.ws.Repo(); err != nil {
+	if repo, err := s.ws.Git.Repo(); err != nil {
 		text += "Repository: " + err.Error() + "\n"
 	} else {
 		text += "Repository: " + describeRepository(ctx, repo) + "\n" + describeStatus(ctx, repo)

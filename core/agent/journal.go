@@ -55,7 +55,7 @@ func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, e
 	if id == 0 {
 		return j, nil
 	}
-	head, stored, err := ws.Conversation(ctx, id)
+	head, stored, err := ws.Conversations.Load(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -171,7 +171,7 @@ func (j *journal) addExternalTurn(agent string, turn *Turn) {
 			break
 		}
 	}
-	j.addMessages(model.Message{Role: model.User, Text: turn.Workspace.Mask(context.Background(), turn.Prompt.String())}, model.Message{Role: model.Assistant, Text: answer})
+	j.addMessages(model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(context.Background(), turn.Prompt.String())}, model.Message{Role: model.Assistant, Text: answer})
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.add(record{Agent: agent, Memo: turn.Memo})
@@ -204,7 +204,7 @@ func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 			return j.head.ID, err
 		}
 	}
-	j.head, err = j.ws.Converse(context.WithoutCancel(ctx), j.head, records)
+	j.head, err = j.ws.Conversations.AppendRecords(context.WithoutCancel(ctx), j.head, records)
 	if err == nil {
 		j.unsaved = nil
 	}

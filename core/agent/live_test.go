@@ -26,7 +26,7 @@ func TestLiveModel(t *testing.T) {
 	k := newTalk(t, env, "word.txt", word+"\n", "note.txt", "The word is BLANK.\n")
 	k.deciding(func(id ide.ID) {
 		if k.Show(id).Command != nil {
-			k.W.Reject(k.Ctx, id, "tester", "use file_apply_patch")
+			k.W.Cards.Reject(k.Ctx, id, "", "tester", "use file_apply_patch")
 		} else {
 			k.Accept(id)
 		}

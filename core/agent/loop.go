@@ -51,7 +51,7 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 	r := &run{
 		loop: l, Turn: turn, tools: tools,
 		request: model.Request{System: instructions + "\n" + standing, Tools: tools.offered},
-		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
+		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
 	}
 	l.log.addMessages(r.prompt)
 	stop, err := r.steps(ctx)

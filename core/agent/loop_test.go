@@ -32,7 +32,7 @@ func TestReadEditAndAnswer(t *testing.T) {
 		equal(t, "source", k.Show(k.of(agent.Carded)[0].Card).Source, "agent")
 		second := model.Request(1).Messages
 		equal(t, "results in order", second[2].Text+second[3].Text, "alpha\nbeta\n")
-		equal(t, "tools", len(model.Request(0).Tools), len(ide.Tools()))
+		equal(t, "tools", len(model.Request(0).Tools), len(ide.Catalog()))
 		input := 0
 		for _, r := range model.Requests() {
 			input += len(r.Body) / 4
@@ -54,7 +54,7 @@ func TestEnvironmentIsFreshOnEveryTurn(t *testing.T) {
 	k.Git("switch", "-c", "topic")
 	k.Write("a.txt", "changed\n", "new.txt", "")
 	docs := k.Sub("../docs").Path
-	_, err := k.W.AddRoot(k.Ctx, ide.Grant{Path: docs, Mode: "read", Label: "manuals"})
+	_, err := k.W.Access.AddRoot(k.Ctx, ide.Grant{Path: docs, Mode: "read", Label: "manuals"})
 	k.Check(err)
 	k.prompt(k.Ctx, agent.Prompt{
 		Text:   `see @a.txt, @"my notes.md", @property and me@b.txt`,
@@ -77,9 +77,9 @@ func TestTheModelHearsWhatTheUserDecided(t *testing.T) {
 		case 1:
 			k.Accept(id, 1)
 		case 2:
-			k.W.Reject(k.Ctx, id, "tester", "keep it quiet")
+			k.W.Cards.Reject(k.Ctx, id, "", "tester", "keep it quiet")
 		default:
-			k.W.Accept(k.Ctx, id, ide.Decision{Edits: map[string][]byte{"a.txt": []byte("ONE\n" + middle + "mine\n")}})
+			k.W.Cards.Accept(k.Ctx, id, ide.Decision{Edits: map[string][]byte{"a.txt": []byte("ONE\n" + middle + "mine\n")}})
 		}
 	})
 	k.ask("shout", agent.Finished)

@@ -53,7 +53,7 @@ func Open(ctx context.Context, service *ide.Service, id ide.ID, options Options)
 
 // Latest returns the conversation to continue: the workspace's newest that is not a worker's, or 0.
 func Latest(ctx context.Context, ws *ide.Workspace) (ide.ID, error) {
-	all, err := ws.Conversations(ctx)
+	all, err := ws.Conversations.List(ctx)
 	for _, c := range all {
 		if c.Worker == "" {
 			return c.ID, nil

@@ -39,7 +39,7 @@ func TestResumeInAnotherProcessWithAnotherProvider(t *testing.T) {
 	equal(t, "tokens add up", second.Usage.Input, first.Usage.Input+len(model.Request(3).Body)/4)
 	k.Says(model.Request(3).Body, "It says alpha.", `"renamed_0"`, `"renamed_1"`)
 	k.lacks(model.Request(3).Body, "Let me think", "functions.file_read")
-	all, err := k.W.Conversations(k.Ctx)
+	all, err := k.W.Conversations.List(k.Ctx)
 	k.Check(err)
 	equal(t, "list", fmt.Sprint(len(all), " ", all[0].Title), "1 what is in a.txt?")
 	if _, err := agent.Open(k.Ctx, k.Service, 99, agent.Options{}); err == nil || !strings.Contains(err.Error(), "--list") {
@@ -66,7 +66,7 @@ func TestResumeAfterACrashAndPartWays(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, use("file_delete", "path", "a.txt"), say("second process"), say("first process"))
 	k := newTalk(t, model.Env("anthropic"))
-	other := &talk{Bench: k.Bench}
+	other := &talk{Fixture: k.Fixture}
 	var resumed agent.Event
 	k.deciding(func(card ide.ID) {
 		latest, err := agent.Latest(k.Ctx, k.W)
@@ -210,7 +210,7 @@ func TestSlashCommandsNeedNoModel(t *testing.T) {
 	}
 	k.ask("/ide open ../x", agent.Failed, "request_path_access")
 	k.ask("/ide swarm tidy up", agent.Failed, "KAZMA_MODEL")
-	k.deciding(func(id ide.ID) { k.W.Reject(k.Ctx, id, "tester", "") })
+	k.deciding(func(id ide.ID) { k.W.Cards.Reject(k.Ctx, id, "", "tester", "") })
 	k.ask("/ide delete a.txt", agent.Rejected)
 	k.Holds("a.txt", "alpha\ntwo words\n")
 }

@@ -37,7 +37,7 @@ func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
 
 // talk is a session on a scratch repository, and what it has emitted.
 type talk struct {
-	*idetest.Bench
+	*idetest.Fixture
 	session *agent.Session
 	options agent.Options
 	// on is called with each event.
@@ -52,7 +52,7 @@ func newTalk(t testing.TB, env []string, files ...string) *talk {
 	if files == nil {
 		files = []string{"a.txt", "alpha\n", "b.txt", "beta\n"}
 	}
-	return (&talk{Bench: idetest.New(t, files...).Reopen(env...)}).open(0)
+	return (&talk{Fixture: idetest.New(t, files...).Reopen(env...)}).open(0)
 }
 
 func (k *talk) open(id ide.ID) *talk {

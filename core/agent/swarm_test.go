@@ -56,11 +56,11 @@ func TestEightWorkersOnTwoRepositories(t *testing.T) {
 		for _, worker := range swarm.Workers() {
 			ws, err := k.Service.Workspace(workspace.WithScope(k.Ctx, worker.Root, "test"))
 			k.Check(err)
-			card, err := ws.Card(k.Ctx, worker.Card)
+			card, err := ws.Cards.Show(k.Ctx, worker.Card)
 			k.Check(err)
 			equal(t, "source", card.Source, worker.Name)
 			deciding.Go(func() {
-				if result := ws.Accept(k.Ctx, worker.Card, ide.Decision{}); result.Status != ide.OK {
+				if result := ws.Cards.Accept(k.Ctx, worker.Card, ide.Decision{}); result.Status != ide.OK {
 					t.Errorf("%s: %s", worker.Name, result.Error)
 				}
 			})
@@ -105,7 +105,7 @@ func TestWorkersAreBoundedCancelledAndConflictCleanly(t *testing.T) {
 	workers := swarm.Workers()
 	k.Is(k.Accept(workers[0].Card), ide.OK)
 	k.Is(k.Accept(workers[3].Card), ide.Error, "shared.txt")
-	k.W.Reject(k.Ctx, workers[3].Card, "tester", "the other came first")
+	k.W.Cards.Reject(k.Ctx, workers[3].Card, "", "tester", "the other came first")
 	workers, err = swarm.Wait()
 	k.Says(fmt.Sprint(err), "worker-2, worker-3 did not finish")
 	k.Says(workers[3].Answer, "the other came first")

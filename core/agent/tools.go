@@ -38,7 +38,7 @@ type toolbox struct {
 
 func newToolbox(ctx context.Context, turn *Turn, options Options, log *journal) (*toolbox, error) {
 	t := &toolbox{turn: turn, source: options.Source, log: log, tools: map[string]Tool{}, failures: map[string]int{}}
-	for _, tool := range ide.Tools() {
+	for _, tool := range ide.Catalog() {
 		schema, err := tool.Schema()
 		if err != nil {
 			return nil, err
@@ -112,7 +112,7 @@ func (t *toolbox) answer(ctx context.Context, reply model.Reply) (messages []mod
 	var counted []string
 	for i, call := range reply.Calls {
 		result := results[i]
-		message := model.Message{Role: model.Result, CallID: call.ID, Text: t.turn.Workspace.Clip(report(result)), Failed: result.Status != ide.OK}
+		message := model.Message{Role: model.Result, CallID: call.ID, Text: t.turn.Workspace.Tools.Clip(report(result)), Failed: result.Status != ide.OK}
 		switch key := sameness(call, reply.CutOff); {
 		case !message.Failed && !t.tools[call.Name].Safe:
 			clear(t.failures) // what failed before may work now
@@ -160,20 +160,20 @@ func invoke(ctx context.Context, turn *Turn, source string, call *Call, tool fun
 	if tool != nil {
 		result = tool(ctx, Invocation{Workspace: ws, Source: source, Args: call.Args, Announce: announce})
 	} else {
-		result = ws.Call(ctx, source, call.Tool, call.Args)
+		result = ws.Tools.Call(ctx, source, call.Tool, call.Args)
 	}
 	if result.Status != ide.Pending {
 		return result
 	}
 	announce(result.Card)
-	result = ws.Wait(ctx, result)
+	result = ws.Tools.Wait(ctx, result)
 	if result.Status != ide.Pending {
 		return result
 	}
 	// The bound is for a command whose process does not answer the request to stop.
 	leaving, stop := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer stop()
-	return ws.Withdraw(leaving, result.Card, source)
+	return ws.Tools.Withdraw(leaving, result.Card, source)
 }
 
 // report words a result for a model.

@@ -24,14 +24,14 @@ func (q *Queue) recoverTracking(ctx context.Context) (waiting map[store.ID]error
 		case err != nil:
 			waiting[id] = err
 		case result.Checkpoint != 0:
-			q.ws.Notify(fmt.Sprintf("What card %s changed has now been recorded, and `kazma undo %[1]s` takes it back: %s.", result.Card, list(foldGitFolders(result.Files))))
+			q.ws.Notify(fmt.Sprintf("What card %s changed has now been recorded, and `kazma undo %[1]s` takes it back: %s.", result.Card, joinNames(foldGitFolders(result.Files))))
 		}
 	}
 	return waiting, err
 }
 
 func (q *Queue) recoverPin(ctx context.Context, pin store.Pin) (Result, error) {
-	end, err := q.abandoned(ctx, pin)
+	end, err := q.abandonedOutcome(ctx, pin)
 	if err != nil {
 		return Result{}, err
 	}
@@ -46,28 +46,28 @@ func (q *Queue) recoverPin(ctx context.Context, pin store.Pin) (Result, error) {
 	return q.recordChanges(ctx, t, end)
 }
 
-// abandoned returns the ending of a pin's owner, as far as it is known.
-func (q *Queue) abandoned(ctx context.Context, pin store.Pin) (ending, error) {
+// abandonedOutcome returns the ending of a pin's owner, as far as it is known.
+func (q *Queue) abandonedOutcome(ctx context.Context, pin store.Pin) (outcome, error) {
 	if end, found := q.postponed.Load(pin.Owner); found {
-		return end.(ending), nil
+		return end.(outcome), nil
 	}
 	id, found := cardID(pin)
 	if !found {
-		return ending{result: Result{Status: OK}}, nil
+		return outcome{result: Result{Status: OK}}, nil
 	}
 	card, err := q.space.Card(ctx, id)
 	if err != nil {
-		return ending{}, err
+		return outcome{}, err
 	}
-	soFar, err := q.stored(ctx, id)
+	soFar, err := q.storedResult(ctx, id)
 	if card.Status.Open() {
 		return interrupted(id, soFar), err
 	}
-	return ending{card.Status, soFar, "its changes were recorded"}, err
+	return outcome{card.Status, soFar, "its changes were recorded"}, err
 }
 
-func interrupted(id store.ID, soFar Result) ending {
+func interrupted(id store.ID, soFar Result) outcome {
 	result := failureOf(id, errors.New("the command was interrupted: the Kazma process that ran it ended before it could record the result. It is not run again"))
 	result.Output = soFar.Output
-	return ending{store.Interrupted, result, "its process ended"}
+	return outcome{store.Interrupted, result, "its process ended"}
 }

@@ -68,7 +68,7 @@ func (q *Queue) apply(ctx context.Context, guard *workspace.Guard, card store.Ca
 	if len(fitted.Changes) == 0 && card.Kind != store.Proposal {
 		return result
 	}
-	if moved := describeMove(plan.repairs.git); moved != "" {
+	if moved := describeMove(plan.sideEffects.git); moved != "" {
 		result.Output += "\n" + moved + "."
 	}
 
@@ -95,19 +95,19 @@ func (q *Queue) apply(ctx context.Context, guard *workspace.Guard, card store.Ca
 				return err
 			}
 		}
-		return errors.Join(setCheckpoint(tx, card.ID, fitted.Changes), setRepairs(tx, card.ID, plan.repairs), setResult(tx, result))
+		return errors.Join(setCheckpoint(tx, card.ID, fitted.Changes), setSideEffects(tx, card.ID, plan.sideEffects), setResult(tx, result))
 	})
 	if err != nil {
 		return Failure(err)
 	}
 	err = write(guard, card.ID, fitted.Changes)
 	if err == nil {
-		err = q.repair(ctx, guard, card, plan.repairs, plan.Changes)
+		err = q.applySideEffects(ctx, guard, card, plan.sideEffects, plan.Changes)
 	}
 	if err != nil {
 		return failureOf(card.ID, q.rollBack(ctx, guard, card, fitted.Changes, err))
 	}
-	q.announce(fitted.Changes)
+	q.notifyChanged(fitted.Changes)
 	if told.taken != nil {
 		card.Added, card.Removed = countLines(told.taken)
 	}
@@ -149,11 +149,11 @@ func success(kind store.Kind, fitted checkpoint.Rebased, told report) Result {
 	case len(result.Files) == 0:
 		lines[0] += ": the files were already that way"
 	case kind == store.Proposal || kind == store.Reversal:
-		lines[0] += ": " + list(foldGitFolders(result.Files))
+		lines[0] += ": " + joinNames(foldGitFolders(result.Files))
 	}
 	lines = append(lines, told.details...)
 	if len(fitted.Merged) > 0 {
-		lines = append(lines, "Merged with later edits to "+list(fitted.Merged)+".")
+		lines = append(lines, "Merged with later edits to "+joinNames(fitted.Merged)+".")
 	}
 	result.Output = strings.Join(lines, "\n")
 	return result
@@ -166,7 +166,7 @@ func setCheckpoint(tx *store.Tx, id store.ID, changes []store.Change) error {
 	return tx.SetCheckpoint(id, len(checkpoint.Paths(changes)))
 }
 
-func (q *Queue) announce(changes []store.Change) {
+func (q *Queue) notifyChanged(changes []store.Change) {
 	var paths []string
 	for _, c := range checkpoint.Flatten(changes) {
 		paths = append(paths, c.Path)

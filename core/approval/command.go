@@ -38,14 +38,14 @@ type Command struct {
 	// Notes and Preview tell the reviewer more: the code to run, the commits to push.
 	Notes   []string `json:"notes,omitempty"`
 	Preview string   `json:"preview,omitempty"`
-	// Premises must still hold when the card is accepted.
-	Premises []Premise `json:"premises,omitempty"`
+	// Preconditions must still hold when the card is accepted.
+	Preconditions []Precondition `json:"premises,omitempty"`
 }
 
-// Premise is something that a card shows and its command reads afresh: files,
+// Precondition is something that a card shows and its command reads afresh: files,
 // git's settings or the output of a git read. If it changes, the card no longer says what
 // would happen.
-type Premise struct {
+type Precondition struct {
 	// What names it to the user.
 	What     string   `json:"what"`
 	Files    []string `json:"files,omitempty"`
@@ -55,7 +55,7 @@ type Premise struct {
 }
 
 // Observe returns a premise with its Sum as it is now.
-func Observe(ctx context.Context, ws Workspace, guard *workspace.Guard, p Premise) (Premise, error) {
+func Observe(ctx context.Context, ws Workspace, guard *workspace.Guard, p Precondition) (Precondition, error) {
 	sum := sha256.New()
 	for _, name := range p.Files {
 		target, err := guard.Exact(name, workspace.Read)
@@ -87,7 +87,7 @@ func Observe(ctx context.Context, ws Workspace, guard *workspace.Guard, p Premis
 	return p, nil
 }
 
-func observeGit(ctx context.Context, ws Workspace, p Premise, sum io.Writer) error {
+func observeGit(ctx context.Context, ws Workspace, p Precondition, sum io.Writer) error {
 	repo, err := ws.Repo()
 	if err != nil {
 		return err
@@ -123,8 +123,8 @@ func (q *Queue) Permit(guard *workspace.Guard, command *Command) error {
 	return nil
 }
 
-func (q *Queue) checkPremises(ctx context.Context, guard *workspace.Guard, command *Command) error {
-	for _, premise := range command.Premises {
+func (q *Queue) checkPreconditions(ctx context.Context, guard *workspace.Guard, command *Command) error {
+	for _, premise := range command.Preconditions {
 		now, err := Observe(ctx, q.ws, guard, premise)
 		if err != nil {
 			return err

@@ -12,24 +12,24 @@ import (
 	"kazma/core/store"
 )
 
-// ending is how the work on a card ended. It is zero for one that is finished already.
-type ending struct {
+// outcome is how the work on a card ended. It is zero for one that is finished already.
+type outcome struct {
 	status store.Status
 	result Result
 	// detail is for the audit trail.
 	detail string
 }
 
-// endingOf returns the ending of work that returned a result. Success is its detail if that is OK.
-func endingOf(result Result, success string) ending {
+// outcomeOf returns the ending of work that returned a result. Success is its detail if that is OK.
+func outcomeOf(result Result, success string) outcome {
 	if result.Status == OK {
-		return ending{store.Applied, result, success}
+		return outcome{store.Applied, result, success}
 	}
-	return ending{store.Failed, result, result.Error}
+	return outcome{store.Failed, result, result.Error}
 }
 
 // finishUntracked finishes a card that has no baseline.
-func (q *Queue) finishUntracked(ctx context.Context, card store.Card, end ending) Result {
+func (q *Queue) finishUntracked(ctx context.Context, card store.Card, end outcome) Result {
 	err := q.space.Update(ctx, func(tx *store.Tx) error { return finish(tx, card, end.status, end.result, end.detail) })
 	if err != nil {
 		end.result.Status = Error
@@ -38,16 +38,16 @@ func (q *Queue) finishUntracked(ctx context.Context, card store.Card, end ending
 	return end.result
 }
 
-// conclude makes the checkpoint of what a baseline's owner has changed, and finishes its card.
-func (q *Queue) conclude(ctx context.Context, t *tracking, end ending) Result {
+// finishTracked makes the checkpoint of what a baseline's owner has changed, and finishes its card.
+func (q *Queue) finishTracked(ctx context.Context, t *tracking, end outcome) Result {
 	defer t.tree.Guard.Close()
 	result, err := q.recordChanges(ctx, t, end)
 	if err == nil {
 		return result
 	}
 	result = end.result
-	result.say("What changed could not be recorded yet: " + err.Error() + ". The files as they were before are kept, and the next Kazma command tries again")
-	q.postpone(ctx, t.Pin(), ending{end.status, result, end.detail})
+	result.addNote("What changed could not be recorded yet: " + err.Error() + ". The files as they were before are kept, and the next Kazma command tries again")
+	q.postpone(ctx, t.Pin(), outcome{end.status, result, end.detail})
 	result.Status = Error
 	if result.Error == "" {
 		result.Error = "it ran, but cannot be undone until that has been recorded"
@@ -57,7 +57,7 @@ func (q *Queue) conclude(ctx context.Context, t *tracking, end ending) Result {
 
 // postpone leaves a pin to whoever recovers next, and finishes its card for now.
 // If even that cannot be stored, this process remembers it.
-func (q *Queue) postpone(ctx context.Context, pin store.Pin, end ending) {
+func (q *Queue) postpone(ctx context.Context, pin store.Pin, end outcome) {
 	pin.Lease = ""
 	err := q.space.Update(ctx, func(tx *store.Tx) error {
 		card, found, err := cardOf(tx, pin)
@@ -87,7 +87,7 @@ func cardOf(tx *store.Tx, pin store.Pin) (card store.Card, found bool, err error
 
 var errRecordedAlready = errors.New("another process has recorded it")
 
-func (q *Queue) recordChanges(ctx context.Context, t *tracking, end ending) (Result, error) {
+func (q *Queue) recordChanges(ctx context.Context, t *tracking, end outcome) (Result, error) {
 	unlock, err := q.space.Lock()
 	if err != nil {
 		return Result{}, err
@@ -121,14 +121,14 @@ func (q *Queue) recordChanges(ctx context.Context, t *tracking, end ending) (Res
 		return Result{}, err
 	}
 	q.postponed.Delete(pin.Owner)
-	q.announce(slices.Concat(report.Changes, report.Moved))
+	q.notifyChanged(slices.Concat(report.Changes, report.Moved))
 	t.Release(ctx)
 	q.prune(ctx)
 	return result, nil
 }
 
 // storeReport gives the owner's card its checkpoint and its result.
-func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report, end ending) (Result, error) {
+func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report, end outcome) (Result, error) {
 	result := end.result
 	result.Files = checkpoint.Paths(report.Changes)
 	lines := describeReport(report)
@@ -138,7 +138,7 @@ func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report,
 		return result, err
 	case found:
 		for _, line := range lines {
-			result.say(line)
+			result.addNote(line)
 		}
 	case len(result.Files) == 0:
 		result.Output = strings.Join(lines, "\n")
@@ -160,7 +160,7 @@ func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report,
 		if err != nil {
 			return result, err
 		}
-		result.say(fmt.Sprintf("Another program changed files meanwhile. If it worked for this command, as Docker does, `kazma undo %s` takes that back", kept.Card))
+		result.addNote(fmt.Sprintf("Another program changed files meanwhile. If it worked for this command, as Docker does, `kazma undo %s` takes that back", kept.Card))
 	}
 	result.Card = card.ID
 	if len(result.Files) > 0 {
@@ -168,7 +168,7 @@ func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report,
 	}
 	return result, errors.Join(
 		setCheckpoint(tx, card.ID, report.Changes),
-		setRepairs(tx, card.ID, repairs{git: report.Git, moved: report.Moved}),
+		setSideEffects(tx, card.ID, sideEffects{git: report.Git, moved: report.Moved}),
 		finish(tx, card, end.status, result, end.detail))
 }
 
@@ -192,14 +192,14 @@ func describeReport(report baseline.Report) []string {
 		lines = append(lines, moved)
 	}
 	if len(report.Uncovered) > 0 {
-		lines = append(lines, "Changed, but not covered by undo: "+list(report.Uncovered))
+		lines = append(lines, "Changed, but not covered by undo: "+joinNames(report.Uncovered))
 	}
 	return lines
 }
 
 // listChanged names the paths of changes, and a nested repository's own files as one.
 func listChanged(changes []store.Change) string {
-	return list(foldGitFolders(checkpoint.Paths(changes)))
+	return joinNames(foldGitFolders(checkpoint.Paths(changes)))
 }
 
 func foldGitFolders(paths []string) []string {

@@ -18,8 +18,8 @@ type Detail struct {
 	Diffs   []checkpoint.Diff `json:"diffs,omitempty"`
 	Command *Command          `json:"command,omitempty"`
 	Grant   *Grant            `json:"grant,omitempty"`
-	// Errand is set for a tied card that proposes no edits.
-	Errand *Errand `json:"errand,omitempty"`
+	// External is set for a tied card that proposes no edits.
+	External *ExternalAction `json:"errand,omitempty"`
 	// About describes a command, an errand or a grant, line by line; Warnings stand out from it.
 	About    []string `json:"about,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
@@ -57,7 +57,7 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		}
 		d.Effects = checkpoint.Review(effects)
 	}
-	if result, err := q.stored(ctx, id); err != nil {
+	if result, err := q.storedResult(ctx, id); err != nil {
 		return d, err
 	} else if result.Status != "" && card.Status != store.Applying && (card.Hunks == 0 || !card.Status.Open()) {
 		d.Result = &result
@@ -68,10 +68,10 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 			d.Warnings = []string{"This is a secret file. The agent's model will see it, but for the values that Kazma recognises and masks."}
 		}
 	}
-	if plan.Errand != nil && card.Hunks == 0 {
-		d.Errand = plan.Errand
-		d.Warnings = []string{plan.Errand.Warning}
-		if plan.Errand.Track {
+	if plan.External != nil && card.Hunks == 0 {
+		d.External = plan.External
+		d.Warnings = []string{plan.External.Warning}
+		if plan.External.Track {
 			d.About = []string{coverage(plan.Uncovered)}
 		}
 	}
@@ -142,17 +142,17 @@ func (d Detail) Proposed() []checkpoint.Diff {
 // Taken counts the hunks that accepting a pending card would apply, and all of its hunks.
 func (d Detail) Taken() (taken, total int) { return countHunks(d.Diffs) }
 
-// Reshaped names the changes of mode, name or kind that accepting a pending card would make, in at most
+// MetadataChanges names the changes of mode, name or kind that accepting a pending card would make, in at most
 // a few lines. Hunks do not show those, so a front end keeps them in sight wherever the card can be accepted.
-func (d Detail) Reshaped() []string {
+func (d Detail) MetadataChanges() []string {
 	const most = 3
 	// A rename is the least surprising, so it is the first to be left to the count.
 	var lines, renames []string
 	for _, diff := range d.Diffs {
-		line := diff.Path + ": " + strings.Join(diff.Reshaped, ", ")
+		line := diff.Path + ": " + strings.Join(diff.MetadataLabels, ", ")
 		switch {
-		case len(diff.Reshaped) == 0 || diff.LeftOut() || d.Hunks == 0:
-		case diff.From != "" && len(diff.Reshaped) == 1:
+		case len(diff.MetadataLabels) == 0 || diff.LeftOut() || d.Hunks == 0:
+		case diff.From != "" && len(diff.MetadataLabels) == 1:
 			renames = append(renames, line)
 		default:
 			lines = append(lines, line)
@@ -166,12 +166,12 @@ func (d Detail) Reshaped() []string {
 }
 
 // Runs reports whether accepting the card starts something, which may take long.
-func (d Detail) Runs() bool { return d.Command != nil || d.Errand != nil }
+func (d Detail) Runs() bool { return d.Command != nil || d.External != nil }
 
 // Rules returns what "always allow" would add, or nil if it is not on offer.
 func (d Detail) Rules() [][]string {
-	if d.Errand != nil && d.Errand.Rule != nil {
-		return [][]string{d.Errand.Rule}
+	if d.External != nil && d.External.Rule != nil {
+		return [][]string{d.External.Rule}
 	}
 	return d.Command.Rules()
 }
@@ -192,9 +192,9 @@ func (d Detail) Text() string {
 	if d.Command != nil {
 		section("$ ", d.Command.Text)
 	}
-	if d.Errand != nil {
-		section("", d.Errand.Text)
-		section("", d.Errand.Preview)
+	if d.External != nil {
+		section("", d.External.Text)
+		section("", d.External.Preview)
 	}
 	section("", strings.Join(d.About, "\n"))
 	section("Warning: ", strings.Join(d.Warnings, "\nWarning: "))

@@ -11,10 +11,10 @@ import (
 	"kazma/core/workspace"
 )
 
-// Errand ties a card to a connection that only its proposer holds: a call to an
+// ExternalAction ties a card to a connection that only its proposer holds: a call to an
 // MCP server, or another agent's request for permission. Any process may decide
 // the card; the proposer carries it out, and if that dies the card is withdrawn.
-type Errand struct {
+type ExternalAction struct {
 	// Text is what will be done, as the card shows it, and Preview its arguments.
 	Text    string `json:"text,omitempty"`
 	Preview string `json:"preview,omitempty"`
@@ -29,7 +29,7 @@ type Errand struct {
 }
 
 // tie gives a new card this process's lease, and reports whether it needs no decision.
-func (q *Queue) tie(ctx context.Context, card *store.Card, errand *Errand) (allowed bool, err error) {
+func (q *Queue) tie(ctx context.Context, card *store.Card, errand *ExternalAction) (allowed bool, err error) {
 	if errand == nil {
 		return false, nil
 	}
@@ -41,32 +41,32 @@ func (q *Queue) tie(ctx context.Context, card *store.Card, errand *Errand) (allo
 	return errand.Allowed || slices.ContainsFunc(rules, func(r store.Rule) bool { return slices.Equal(r.Words, errand.Rule) }), err
 }
 
-// dispatch decides an errand. The card keeps its proposer's lease.
-func (q *Queue) dispatch(tx *store.Tx, card *store.Card, plan Plan, decision Decision) error {
+// claimExternal decides an errand. The card keeps its proposer's lease.
+func (q *Queue) claimExternal(tx *store.Tx, card *store.Card, plan Plan, decision Decision) error {
 	if err := q.claim(tx, card, plan, store.Running, decision.By); err != nil {
 		return err
 	}
 	if err := tx.Log(card.ID, decision.By, "accepted", card.Summary); err != nil || !decision.Always {
 		return err
 	}
-	return errors.Join(tx.AddRule(plan.Errand.Rule), tx.Log(card.ID, decision.By, "allowed always", strings.Join(plan.Errand.Rule, " ")))
+	return errors.Join(tx.AddRule(plan.External.Rule), tx.Log(card.ID, decision.By, "allowed always", strings.Join(plan.External.Rule, " ")))
 }
 
-// acceptErrand decides a tied card, and waits for its proposer to carry it out.
-func (q *Queue) acceptErrand(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
+// acceptExternal decides a tied card, and waits for its proposer to carry it out.
+func (q *Queue) acceptExternal(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
 	err := stillPending(card)
 	switch {
 	case err != nil:
 	case !q.space.Alive(card.Lease):
 		err = errors.Join(errOrphaned, q.Recover(ctx))
-	case decision.Always && plan.Errand.Rule == nil:
+	case decision.Always && plan.External.Rule == nil:
 		err = errors.New("no rule can cover another agent's request; accept it just this once")
 	case card.Hunks > 0:
 		return q.acceptEdit(ctx, card.ID, decision)
 	case decision.Hunks != nil || len(decision.Edits) > 0:
 		err = errNoHunks(card.ID)
 	default:
-		err = q.startErrand(ctx, &card, plan, decision)
+		err = q.startExternal(ctx, &card, plan, decision)
 	}
 	if err != nil {
 		return failureOf(card.ID, err)
@@ -74,9 +74,9 @@ func (q *Queue) acceptErrand(ctx context.Context, card store.Card, plan Plan, de
 	return q.Wait(ctx, card.ID)
 }
 
-// startErrand decides an errand, and leaves its baseline for the proposer to find.
-func (q *Queue) startErrand(ctx context.Context, card *store.Card, plan Plan, decision Decision) error {
-	before, err := q.start(ctx, card, plan, decision, q.dispatch)
+// startExternal decides an errand, and leaves its baseline for the proposer to find.
+func (q *Queue) startExternal(ctx context.Context, card *store.Card, plan Plan, decision Decision) error {
+	before, err := q.start(ctx, card, plan, decision, q.claimExternal)
 	if before != nil {
 		before.tree.Guard.Close()
 	}
@@ -85,13 +85,13 @@ func (q *Queue) startErrand(ctx context.Context, card *store.Card, plan Plan, de
 
 var errOrphaned = errors.New("the card was withdrawn, since the process that proposed it has ended; nothing was done")
 
-// Carry follows a tied card of this process to its end. Once the card is
+// RunWhenApproved follows a tied card of this process to its end. Once the card is
 // accepted it calls work, whose context ends if the user cancels. If ctx ends
 // first, the card is withdrawn. The files of a card that has some end as the
 // user decided, whatever work did to them.
-func (q *Queue) Carry(ctx context.Context, id store.ID, work func(context.Context) Result) Result {
+func (q *Queue) RunWhenApproved(ctx context.Context, id store.ID, work func(context.Context) Result) Result {
 	recording := context.WithoutCancel(ctx)
-	q.until(ctx, id, func(card store.Card) bool { return card.Status != store.Pending })
+	q.waitUntil(ctx, id, func(card store.Card) bool { return card.Status != store.Pending })
 	card, plan, err := q.load(recording, id)
 	if err == nil && card.Status == store.Pending {
 		q.dismiss(recording, store.Withdrawn, card.Source, "", failureOf(id, errWithdrawn))
@@ -109,7 +109,7 @@ func (q *Queue) Carry(ctx context.Context, id store.ID, work func(context.Contex
 		defer watcher.Wait()
 		defer cancel()
 		watcher.Go(func() {
-			q.until(working, id, func(card store.Card) bool { return card.Cancel })
+			q.waitUntil(working, id, func(card store.Card) bool { return card.Cancel })
 			cancel()
 		})
 		result := work(working)
@@ -122,13 +122,13 @@ func (q *Queue) Carry(ctx context.Context, id store.ID, work func(context.Contex
 	}
 	before, err := q.trackingOf(recording, id)
 	if err != nil {
-		return q.finishUntracked(recording, card, endingOf(failureOf(id, err), ""))
+		return q.finishUntracked(recording, card, outcomeOf(failureOf(id, err), ""))
 	}
-	return q.end(recording, card, plan, before, endingOf(cancellable(), "done"))
+	return q.end(recording, card, plan, before, outcomeOf(cancellable(), "done"))
 }
 
-// until returns when a card passes a test, or ctx ends.
-func (q *Queue) until(ctx context.Context, id store.ID, test func(store.Card) bool) {
+// waitUntil returns when a card passes a test, or ctx ends.
+func (q *Queue) waitUntil(ctx context.Context, id store.ID, test func(store.Card) bool) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	for updates := q.space.Watch(watching); ; {

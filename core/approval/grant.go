@@ -8,8 +8,8 @@ import (
 	"kazma/core/store"
 )
 
-// GrantLife is how long an accepted request for a path holds.
-const GrantLife = time.Hour
+// GrantDuration is how long an accepted request for a path holds.
+const GrantDuration = time.Hour
 
 func (q *Queue) grant(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
 	asked := plan.Grant
@@ -19,7 +19,7 @@ func (q *Queue) grant(ctx context.Context, card store.Card, plan Plan, decision 
 			return err
 		}
 		result.Card = card.ID
-		if err := tx.AddGrant(store.Grant{Path: asked.Path, Mode: asked.Mode, Label: asked.Reason, Expires: card.Decided.Add(GrantLife)}); err != nil {
+		if err := tx.AddGrant(store.Grant{Path: asked.Path, Mode: asked.Mode, Label: asked.Reason, Expires: card.Decided.Add(GrantDuration)}); err != nil {
 			return err
 		}
 		if err := tx.Log(card.ID, decision.By, "accepted", ""); err != nil {

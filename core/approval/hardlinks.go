@@ -50,13 +50,13 @@ func detachLinks(guard *workspace.Guard, changes []store.Change) (detached []sto
 		for _, i := range file.changes {
 			detached[i].Relinked = true
 			if i != file.changes[0] && checkpoint.Identical(changes[i].After, first.After) {
-				detached[i].Twin = first.Path
+				detached[i].LinkedTo = first.Path
 			}
 			paths = append(paths, changes[i].Path)
 		}
 		for _, name := range file.names {
 			if _, err := guard.Exact(name, workspace.Write); err == nil && !planned[name] {
-				detached = append(detached, store.Change{Path: name, Before: first.Before, After: first.After, Relinked: true, Twin: first.Path})
+				detached = append(detached, store.Change{Path: name, Before: first.Before, After: first.After, Relinked: true, LinkedTo: first.Path})
 			}
 		}
 	}

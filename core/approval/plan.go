@@ -23,16 +23,16 @@ type Plan struct {
 	Notes   map[string][]string `json:"notes,omitempty"`
 	Command *Command            `json:"command,omitempty"`
 	Grant   *Grant              `json:"grant,omitempty"`
-	// Errand beside Changes says that the proposer's agent makes them.
-	Errand *Errand `json:"errand,omitempty"`
+	// External beside Changes says that the proposer's agent makes them.
+	External *ExternalAction `json:"errand,omitempty"`
 
 	// Uncovered names what an undo of a Command or an Errand would not bring back, as of when it was proposed.
 	Uncovered []string `json:"uncovered,omitempty"`
 
 	// Undoes is the card that this one takes back whole. Partial says that some of that card's change was not there to take back.
-	Undoes  store.ID `json:"undoes,omitempty"`
-	Partial bool     `json:"partial,omitempty"`
-	repairs repairs
+	Undoes      store.ID `json:"undoes,omitempty"`
+	Partial     bool     `json:"partial,omitempty"`
+	sideEffects sideEffects
 	// Key, if set, names the call that made the plan. While its card is open, the
 	// same call gets that card and makes no other.
 	Key string `json:"key,omitempty"`
@@ -108,8 +108,8 @@ func (r Result) Err() error {
 	return r.cause
 }
 
-// Reworded returns the result with its texts passed through edit.
-func (r Result) Reworded(edit func(string) string) Result {
+// MapText returns the result with its texts passed through edit.
+func (r Result) MapText(edit func(string) string) Result {
 	reworded := r
 	reworded.Output, reworded.Error = edit(r.Output), edit(r.Error)
 	if reworded.Error != r.Error {
@@ -125,8 +125,8 @@ func failureOf(card store.ID, err error) Result {
 	return result
 }
 
-// list joins names, and cuts a long list short.
-func list(names []string) string { return strings.Join(shorten(names), ", ") }
+// joinNames joins names, and cuts a long list short.
+func joinNames(names []string) string { return strings.Join(shorten(names), ", ") }
 
 // shorten returns the first names, the last of which says how many more there are.
 func shorten(names []string) []string {

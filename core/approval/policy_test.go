@@ -15,7 +15,7 @@ func TestWhatAsksAndWhatARuleAllows(t *testing.T) {
 	flagged := f.commandPlan("echo hi")
 	flagged.Command.AlwaysAsk = true
 	external := func(allowed bool, rule ...string) Plan {
-		return Plan{Summary: "Call", Errand: &Errand{Text: "call", Rule: rule, Allowed: allowed}}
+		return Plan{Summary: "Call", External: &ExternalAction{Text: "call", Rule: rule, Allowed: allowed}}
 	}
 	for _, c := range []struct {
 		name string

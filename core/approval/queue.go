@@ -55,12 +55,12 @@ func New(space *store.Space, settings config.Config, ws Workspace) *Queue {
 // allow is accepted at once, and its outcome returned.
 func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	card := newCard(store.Proposal, from, plan)
-	allowed, err := q.tie(ctx, &card, plan.Errand)
+	allowed, err := q.tie(ctx, &card, plan.External)
 	if err != nil {
 		return Failure(err)
 	}
-	if plan.Errand != nil && len(plan.Changes) == 0 && !q.turnIsTracked(ctx, from.Source) {
-		plan.Errand.Track = true
+	if plan.External != nil && len(plan.Changes) == 0 && !q.turnIsTracked(ctx, from.Source) {
+		plan.External.Track = true
 	}
 	plan.Notes = q.withLinkNotes(ctx, plan)
 	allowed = allowed || q.allowed(ctx, plan.Command)
@@ -92,8 +92,8 @@ func (q *Queue) Submit(ctx context.Context, from Origin, plan Plan) Result {
 	case err != nil:
 		return Failure(err)
 	case !allowed:
-	case plan.Errand != nil:
-		_ = q.startErrand(ctx, &card, plan, Decision{By: "rule"}) // if it cannot start, the card waits for the user
+	case plan.External != nil:
+		_ = q.startExternal(ctx, &card, plan, Decision{By: "rule"}) // if it cannot start, the card waits for the user
 	default:
 		q.Accept(ctx, card.ID, Decision{By: "rule"})
 		return q.Outcome(context.WithoutCancel(ctx), card.ID)
@@ -155,8 +155,8 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 	if err := cmp.Or(stillPending(card), CheckRevision(card, decision.Revision)); err != nil {
 		return failureOf(id, err)
 	}
-	if plan.Errand != nil {
-		return q.acceptErrand(ctx, card, plan, decision)
+	if plan.External != nil {
+		return q.acceptExternal(ctx, card, plan, decision)
 	}
 	if plan.Command == nil && plan.Grant == nil {
 		return q.acceptChanges(ctx, id, decision)
@@ -287,8 +287,8 @@ func (q *Queue) load(ctx context.Context, id store.ID) (card store.Card, plan Pl
 	return card, plan, err
 }
 
-// stored returns the result that a card holds, final or not.
-func (q *Queue) stored(ctx context.Context, id store.ID) (result Result, err error) {
+// storedResult returns the result that a card holds, final or not.
+func (q *Queue) storedResult(ctx context.Context, id store.ID) (result Result, err error) {
 	body, err := q.space.Body(ctx, id)
 	if err == nil && body.Result != nil {
 		err = json.Unmarshal(body.Result, &result)
@@ -305,7 +305,7 @@ func (q *Queue) Outcome(ctx context.Context, id store.ID) Result {
 	if card.Status.Open() {
 		return pending(card)
 	}
-	result, err := q.stored(ctx, id)
+	result, err := q.storedResult(ctx, id)
 	if err != nil {
 		return failureOf(id, err)
 	}

@@ -16,8 +16,8 @@ import (
 // themselves. So accepting its edit writes nothing: it stores a checkpoint and
 // what each file is to hold. Once the agent is done, the files are brought to that.
 
-// agentPatience is how long a decider waits for an agent to make an accepted edit.
-const agentPatience = 15 * time.Second
+// agentEditTimeout is how long a decider waits for an agent to make an accepted edit.
+const agentEditTimeout = 15 * time.Second
 
 func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) Result {
 	result := q.locked(ctx, func(guard *workspace.Guard) Result {
@@ -41,7 +41,7 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 			result.Checkpoint = id
 		}
 		err = q.space.Update(ctx, func(tx *store.Tx) error {
-			if err := q.dispatch(tx, &card, plan, decision); err != nil {
+			if err := q.claimExternal(tx, &card, plan, decision); err != nil {
 				return err
 			}
 			card.Added, card.Removed = countLines(told.taken)
@@ -56,7 +56,7 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 	if result.Status != Pending {
 		return result
 	}
-	waiting, stop := context.WithTimeout(ctx, agentPatience)
+	waiting, stop := context.WithTimeout(ctx, agentEditTimeout)
 	defer stop()
 	result = q.Wait(waiting, id)
 	if result.Status == Pending {
@@ -98,13 +98,13 @@ func current(guard *workspace.Guard, name string) (*store.File, error) {
 	return guard.Load(target)
 }
 
-// Deliver writes an accepted edit now, for an agent that leaves the writing to
+// WriteAccepted writes an accepted edit now, for an agent that leaves the writing to
 // Kazma. The card stays open, since the agent may still write by itself too.
-func (q *Queue) Deliver(ctx context.Context, id store.ID) error {
+func (q *Queue) WriteAccepted(ctx context.Context, id store.ID) error {
 	return q.locked(ctx, func(guard *workspace.Guard) Result {
 		card, err := q.space.Card(ctx, id)
 		if err == nil && card.Status == store.Running {
-			_, err = q.uphold(ctx, guard, card, false)
+			_, err = q.enforceDecision(ctx, guard, card, false)
 		}
 		if err != nil {
 			return Failure(err)
@@ -120,13 +120,13 @@ func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.
 	if err != nil || card.Status != store.Running {
 		return q.Outcome(ctx, id)
 	}
-	result, err := q.stored(ctx, id)
+	result, err := q.storedResult(ctx, id)
 	var remark string
 	if err == nil {
-		remark, err = q.uphold(ctx, guard, card, force)
+		remark, err = q.enforceDecision(ctx, guard, card, force)
 	}
 	if err != nil {
-		failed := failureOf(id, q.giveUp(ctx, card, err))
+		failed := failureOf(id, q.failUnrecoverable(ctx, card, err))
 		failed.Checkpoint = result.Checkpoint
 		return failed
 	}
@@ -143,9 +143,9 @@ func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.
 	return result
 }
 
-// uphold brings a card's files to what was decided, plus what Kazma has applied
+// enforceDecision brings a card's files to what was decided, plus what Kazma has applied
 // to them since. It returns a line about those that held something unforeseen.
-func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
+func (q *Queue) enforceDecision(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
 	decided, err := q.space.Changes(ctx, card.ID, store.Decided)
 	if err != nil {
 		return "", err
@@ -167,7 +167,7 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 			return "", err
 		}
 	}
-	sweep(guard, card.ID, decided)
+	removeTemporaries(guard, card.ID, decided)
 	var changes, unforeseen []store.Change
 	for _, c := range decided {
 		now, err := current(guard, c.Path)
@@ -188,7 +188,7 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 		return "", fitted.Conflicts
 	}
 	fitted.Changes, _ = detachLinks(guard, fitted.Changes)
-	if names := list(checkpoint.Paths(unforeseen)); names != "" && !force {
+	if names := joinNames(checkpoint.Paths(unforeseen)); names != "" && !force {
 		remark = "\nChanged by something else since, and kept as it is: " + names + "."
 	} else if names != "" {
 		plan := Plan{Summary: fmt.Sprintf("Bring %s to what card %s decided", names, card.ID), Changes: unforeseen}
@@ -199,9 +199,9 @@ func (q *Queue) uphold(ctx context.Context, guard *workspace.Guard, card store.C
 		remark = fmt.Sprintf("\nWhat was written to %s differed from the card, and was replaced. Checkpoint %s holds it.", names, kept.Checkpoint)
 	}
 	if err := write(guard, card.ID, fitted.Changes); err != nil {
-		sweep(guard, card.ID, fitted.Changes)
+		removeTemporaries(guard, card.ID, fitted.Changes)
 		return "", err
 	}
-	q.announce(decided)
+	q.notifyChanged(decided)
 	return remark, nil
 }

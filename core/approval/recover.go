@@ -72,7 +72,7 @@ func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
 			return Result{}
 		}).Err()
 	}
-	soFar, err := q.stored(ctx, card.ID)
+	soFar, err := q.storedResult(ctx, card.ID)
 	if err != nil {
 		return err
 	}
@@ -105,10 +105,10 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 	}
 	changes, err := q.space.Changes(ctx, id, store.Checkpointed)
 	if err == nil {
-		plan.repairs, err = q.loadRepairs(ctx, id)
+		plan.sideEffects, err = q.loadSideEffects(ctx, id)
 	}
 	if errors.Is(err, store.ErrDamaged) {
-		q.ws.Notify(q.giveUp(ctx, card, err).Error())
+		q.ws.Notify(q.failUnrecoverable(ctx, card, err).Error())
 		return nil
 	}
 	if err != nil {
@@ -129,7 +129,7 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 		}
 	}
 
-	sweep(guard, id, changes)
+	removeTemporaries(guard, id, changes)
 	state := survey(guard, changes)
 	if !state.begun {
 		q.ws.Notify(fmt.Sprintf("Card %s was interrupted before it changed any file.", id))
@@ -137,21 +137,21 @@ func (q *Queue) recoverApply(ctx context.Context, id store.ID) error {
 	}
 	err = write(guard, id, state.left)
 	if err == nil {
-		err = q.repair(ctx, guard, card, plan.repairs, nil)
+		err = q.applySideEffects(ctx, guard, card, plan.sideEffects, nil)
 	}
 	if err != nil {
 		err = q.rollBack(ctx, guard, card, changes, err)
 		q.ws.Notify(fmt.Sprintf("Card %s was interrupted and could not be finished: %v", id, err))
 		return nil
 	}
-	q.announce(changes)
+	q.notifyChanged(changes)
 	message := fmt.Sprintf("Card %s was interrupted while it was being applied, and has been finished.", id)
 	if len(state.edited) > 0 {
 		message += fmt.Sprintf(" Changed by something else since, and kept as it is: %s. `kazma cards show %s` has the card's version, and `kazma checkpoints review %[2]s` the earlier one.",
-			list(state.edited), id)
+			joinNames(state.edited), id)
 	}
 	q.ws.Notify(message)
-	result, err := q.stored(ctx, id)
+	result, err := q.storedResult(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -181,7 +181,7 @@ func survey(guard *workspace.Guard, changes []store.Change) (p progress) {
 			p.edited = append(p.edited, c.Path)
 		case checkpoint.Identical(now, c.Before):
 			p.left = append(p.left, remainder(c, now)...)
-		case checkpoint.Same(now, c.After) || checkpoint.Same(now, c.Before) || replacing || torn(now, c) || torn(now, store.Change{Before: c.After, After: c.Before}):
+		case checkpoint.Same(now, c.After) || checkpoint.Same(now, c.Before) || replacing || isTornWrite(now, c) || isTornWrite(now, store.Change{Before: c.After, After: c.Before}):
 			p.begun = true
 			p.left = append(p.left, remainder(c, now)...)
 		default:
@@ -207,9 +207,9 @@ func remainder(c store.Change, now *store.File) []store.Change {
 	return changes
 }
 
-// torn reports whether a file is exactly what an overwrite in place leaves
+// isTornWrite reports whether a file is exactly what an overwrite in place leaves
 // when it stops early: some of the new bytes, then the rest of the old.
-func torn(now *store.File, c store.Change) bool {
+func isTornWrite(now *store.File, c store.Change) bool {
 	if !checkpoint.IsRegular(now) || !checkpoint.IsRegular(c.Before) || !checkpoint.IsRegular(c.After) || now.IsBlob() {
 		return false
 	}
@@ -229,16 +229,16 @@ func torn(now *store.File, c store.Change) bool {
 // rollBack takes back the part of a failed write that was done, and returns
 // the error to report.
 func (q *Queue) rollBack(ctx context.Context, guard *workspace.Guard, card store.Card, changes []store.Change, cause error) error {
-	sweep(guard, card.ID, changes)
+	removeTemporaries(guard, card.ID, changes)
 	back := survey(guard, checkpoint.Reverse(changes)).left
 	err := write(guard, card.ID, back)
-	sweep(guard, card.ID, back)
-	q.announce(back)
+	removeTemporaries(guard, card.ID, back)
+	q.notifyChanged(back)
 	switch {
 	case outOfSpace(err):
 		return fmt.Errorf("%w\nThe card is half applied; with space free, the next Kazma command settles it", cause)
 	case err != nil:
-		return q.giveUp(ctx, card, errors.Join(cause, err))
+		return q.failUnrecoverable(ctx, card, errors.Join(cause, err))
 	}
 	return errors.Join(fmt.Errorf("%w\nNothing was changed", cause), q.reopen(ctx, card, cause))
 }
@@ -260,9 +260,9 @@ func (q *Queue) reopen(ctx context.Context, card store.Card, cause error) error 
 	})
 }
 
-// giveUp closes a card that can be neither finished nor rolled back. Its
+// failUnrecoverable closes a card that can be neither finished nor rolled back. Its
 // checkpoint stays, for the user to restore from.
-func (q *Queue) giveUp(ctx context.Context, card store.Card, cause error) error {
+func (q *Queue) failUnrecoverable(ctx context.Context, card store.Card, cause error) error {
 	cause = fmt.Errorf("%w\nCard %s may be half applied; see `kazma checkpoints review %[2]s`", cause, card.ID)
 	result := failureOf(card.ID, cause)
 	result.Checkpoint = card.ID

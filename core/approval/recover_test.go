@@ -62,7 +62,7 @@ func TestRecoveryOfAnApplyThatWasCutShort(t *testing.T) {
 func TestRecoveryOfCardsWhoseProcessHasEnded(t *testing.T) {
 	f := newFixture(t)
 	waiting := f.card(f.commandPlan("true"))
-	tied := f.card(Plan{Summary: "Call", Errand: &Errand{Text: "call"}})
+	tied := f.card(Plan{Summary: "Call", External: &ExternalAction{Text: "call"}})
 	running := f.card(f.commandPlan("echo again > again.txt"))
 	f.Check(f.queue.Recover(f.ctx))
 	if status := f.status(tied); status != store.Pending {

@@ -17,9 +17,9 @@ import (
 	"kazma/gitread"
 )
 
-// repairs are what a command did beside changing files, or what an undo does to
+// sideEffects are what a command did beside changing files, or what an undo does to
 // take that back. They are made after the files are written, and can be made again after a crash.
-type repairs struct {
+type sideEffects struct {
 	// git are changes of HEAD, the branches, the stash and the index.
 	git []store.Change
 	// moved are renames of files and folders that no checkpoint covers, such as
@@ -27,14 +27,14 @@ type repairs struct {
 	moved []store.Change
 }
 
-func setRepairs(tx *store.Tx, id store.ID, r repairs) error {
+func setSideEffects(tx *store.Tx, id store.ID, r sideEffects) error {
 	if len(r.git)+len(r.moved) == 0 {
 		return nil
 	}
 	return errors.Join(tx.SetChanges(id, store.GitState, r.git), tx.SetChanges(id, store.Moved, r.moved))
 }
 
-func (q *Queue) loadRepairs(ctx context.Context, id store.ID) (r repairs, err error) {
+func (q *Queue) loadSideEffects(ctx context.Context, id store.ID) (r sideEffects, err error) {
 	r.git, err = q.space.Changes(ctx, id, store.GitState)
 	if err == nil {
 		r.moved, err = q.space.Changes(ctx, id, store.Moved)
@@ -42,10 +42,10 @@ func (q *Queue) loadRepairs(ctx context.Context, id store.ID) (r repairs, err er
 	return r, err
 }
 
-// reverseRepairs returns the repairs that take back a card's, or why its files cannot be taken back without them.
-func (q *Queue) reverseRepairs(ctx context.Context, id store.ID) (repairs, error) {
-	done, err := q.loadRepairs(ctx, id)
-	reversed := repairs{moved: checkpoint.Reverse(done.moved)}
+// reverseSideEffects returns the repairs that take back a card's, or why its files cannot be taken back without them.
+func (q *Queue) reverseSideEffects(ctx context.Context, id store.ID) (sideEffects, error) {
+	done, err := q.loadSideEffects(ctx, id)
+	reversed := sideEffects{moved: checkpoint.Reverse(done.moved)}
 	if err != nil || len(done.git) == 0 {
 		return reversed, err
 	}
@@ -69,9 +69,9 @@ func describeMove(git []store.Change) string {
 	return fmt.Sprintf("HEAD moved from %s to %s", move.From.Position(), move.To.Position())
 }
 
-// repair makes a card's repairs. If git fails, what it had done is taken back.
+// applySideEffects makes a card's repairs. If git fails, what it had done is taken back.
 // Changes are the card's plan, of which the folders that a move leaves empty are removed.
-func (q *Queue) repair(ctx context.Context, guard *workspace.Guard, card store.Card, r repairs, changes []store.Change) error {
+func (q *Queue) applySideEffects(ctx context.Context, guard *workspace.Guard, card store.Card, r sideEffects, changes []store.Change) error {
 	if err := q.changeGit(ctx, card, r.git); err != nil {
 		return errors.Join(err, q.changeGit(ctx, card, checkpoint.Reverse(r.git)))
 	}
@@ -86,7 +86,7 @@ func (q *Queue) repair(ctx context.Context, guard *workspace.Guard, card store.C
 			moved = from.Dir.Remove(from.Rel) == nil
 		}
 	}
-	q.announce(r.moved)
+	q.notifyChanged(r.moved)
 	return nil
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Review returns what differs now between a checkpoint and the workspace.
 func (q *Queue) Review(ctx context.Context, id store.ID) ([]checkpoint.Diff, error) {
-	_, saved, err := q.checkpointed(ctx, id)
+	_, saved, err := q.loadCheckpoint(ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +56,7 @@ func (q *Queue) Restore(ctx context.Context, id store.ID, part Part) Result {
 }
 
 func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, part Part) (Plan, error) {
-	_, saved, err := q.checkpointed(ctx, id)
+	_, saved, err := q.loadCheckpoint(ctx, id)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -70,7 +70,7 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 		}
 		plan := Plan{Summary: "Restore checkpoint " + id.String(), Changes: checkpoint.Reverse(since), Undoes: id}
 		if err == nil && len(since) > 0 {
-			plan.repairs, err = q.reverseRepairs(ctx, id)
+			plan.sideEffects, err = q.reverseSideEffects(ctx, id)
 		}
 		return plan, err
 	}
@@ -80,7 +80,7 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 	}
 	held := checkpoint.Flatten(saved.Changes)
 	if !slices.ContainsFunc(held, func(c store.Change) bool { return c.Path == target.Name }) {
-		return Plan{}, fmt.Errorf("checkpoint %s does not hold %s; it holds %s", id, target.Name, list(checkpoint.Paths(held)))
+		return Plan{}, fmt.Errorf("checkpoint %s does not hold %s; it holds %s", id, target.Name, joinNames(checkpoint.Paths(held)))
 	}
 	// Trouble with another file of the checkpoint must not stand in the way.
 	held = slices.DeleteFunc(held, func(c store.Change) bool { return c.Path != target.Name && !checkpoint.IsFolder(c.After) })

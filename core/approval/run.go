@@ -35,11 +35,11 @@ func (q *Queue) run(ctx context.Context, card store.Card, plan Plan, decision De
 		return failureOf(card.ID, err)
 	}
 	result := q.execute(ctx, guard, card.ID, plan.Command, decision, before)
-	return q.end(context.WithoutCancel(ctx), card, plan, before, endingOf(result, "exit status 0"))
+	return q.end(context.WithoutCancel(ctx), card, plan, before, outcomeOf(result, "exit status 0"))
 }
 
-// say adds a line of Kazma's own to a command's output.
-func (r *Result) say(line string) {
+// addNote adds a line of Kazma's own to a command's output.
+func (r *Result) addNote(line string) {
 	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") {
 		r.Output += "\n"
 	}
@@ -51,7 +51,7 @@ func (q *Queue) checkCommand(ctx context.Context, guard *workspace.Guard, comman
 	if decision.Always && command.Rules() == nil {
 		return errors.New("no rule can cover this command: rules are for shell commands with no substitution, file redirect or assignment; accept it just this once")
 	}
-	return errors.Join(q.Permit(guard, command), q.checkPremises(ctx, guard, command))
+	return errors.Join(q.Permit(guard, command), q.checkPreconditions(ctx, guard, command))
 }
 
 func (q *Queue) claimCommand(tx *store.Tx, card *store.Card, plan Plan, decision Decision) error {
@@ -117,7 +117,7 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 			result.Status = Error
 			result.Error = err.Error()
 			if outcome.Confined && spec.Docker == nil && strings.Contains(strings.ToLower(outcome.Output), "permission denied") {
-				result.say("The command could write only inside the workspace. For another place, call request_path_access, or ask the user to lift the confinement")
+				result.addNote("The command could write only inside the workspace. For another place, call request_path_access, or ask the user to lift the confinement")
 			}
 			break
 		}

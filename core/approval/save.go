@@ -42,13 +42,13 @@ func (q *Queue) writeUnrecorded(ctx context.Context, changes []store.Change) err
 	if len(fitted.Conflicts) > 0 {
 		return fmt.Errorf("%w\nNothing was written", fitted.Conflicts)
 	}
-	sweep(guard, unrecorded, fitted.Changes) // a kill may have left a temporary file, which no recovery knows of
-	defer sweep(guard, unrecorded, fitted.Changes)
+	removeTemporaries(guard, unrecorded, fitted.Changes) // a kill may have left a temporary file, which no recovery knows of
+	defer removeTemporaries(guard, unrecorded, fitted.Changes)
 	err = write(guard, unrecorded, fitted.Changes)
 	if outOfSpace(err) {
 		err = errors.Join(err, putBack(guard, fitted.Changes))
 	}
-	q.announce(fitted.Changes)
+	q.notifyChanged(fitted.Changes)
 	return err
 }
 

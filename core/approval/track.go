@@ -95,12 +95,12 @@ func (q *Queue) reopenPin(ctx context.Context, pin store.Pin) (*tracking, error)
 }
 
 // end finishes a card that start claimed.
-func (q *Queue) end(ctx context.Context, card store.Card, plan Plan, before *tracking, end ending) Result {
+func (q *Queue) end(ctx context.Context, card store.Card, plan Plan, before *tracking, end outcome) Result {
 	if before != nil {
-		return q.conclude(ctx, before, end)
+		return q.finishTracked(ctx, before, end)
 	}
 	if plan.tracks() {
-		end.result.say("This ran without undo, as " + baseline.ErrNotRecorded.Error())
+		end.result.addNote("This ran without undo, as " + baseline.ErrNotRecorded.Error())
 	}
 	return q.finishUntracked(ctx, card, end)
 }
@@ -142,7 +142,7 @@ func (q *Queue) uncovered(ctx context.Context, plan Plan) []string {
 }
 
 func (p Plan) tracks() bool {
-	return p.Command != nil && p.Command.Track || p.Errand != nil && p.Errand.Track
+	return p.Command != nil && p.Command.Track || p.External != nil && p.External.Track
 }
 
 // coverage tells the reviewer of a tracked card what an undo will bring back.
@@ -154,10 +154,10 @@ func coverage(uncovered []string) string {
 	return line + "ignored dependency, cache and build folders, and anything outside the workspace."
 }
 
-// Track records the workspace before another agent works in it. The function
+// TrackTurn records the workspace before another agent works in it. The function
 // that it returns makes one finished card of what has changed since outside
 // Kazma's own cards and saves, to review and undo; with no change there is none.
-func (q *Queue) Track(ctx context.Context, source string) (end func() Result, err error) {
+func (q *Queue) TrackTurn(ctx context.Context, source string) (end func() Result, err error) {
 	lease, err := q.space.Lease()
 	if err != nil {
 		return nil, err
@@ -166,7 +166,9 @@ func (q *Queue) Track(ctx context.Context, source string) (end func() Result, er
 	if err != nil {
 		return nil, err
 	}
-	return func() Result { return q.conclude(context.WithoutCancel(ctx), t, ending{result: Result{Status: OK}}) }, nil
+	return func() Result {
+		return q.finishTracked(context.WithoutCancel(ctx), t, outcome{result: Result{Status: OK}})
+	}, nil
 }
 
 // turnIsTracked reports whether Track has recorded the state before an agent's turn. If

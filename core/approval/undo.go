@@ -23,7 +23,7 @@ type UndoTarget struct {
 
 // Question asks whether to undo a card that has Uncertain files.
 func (t UndoTarget) Question() string {
-	return fmt.Sprintf("These files changed while card %s ran, and another program may have changed them: %s. Undo them too?", t.ID, list(t.Uncertain))
+	return fmt.Sprintf("These files changed while card %s ran, and another program may have changed them: %s. Undo them too?", t.ID, joinNames(t.Uncertain))
 }
 
 // UndoTarget returns what Undo would take back for the same id.
@@ -64,7 +64,7 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 	}
 	if id == 0 && len(target.Uncertain) > 0 {
 		return failureOf(target.ID, fmt.Errorf("these files changed while card %s ran, and another program may have changed them: %s\n"+
-			"Nothing was written. `kazma cards show %[1]s` shows the changes, and `kazma undo %[1]s` takes them back", target.ID, list(target.Uncertain)))
+			"Nothing was written. `kazma cards show %[1]s` shows the changes, and `kazma undo %[1]s` takes them back", target.ID, joinNames(target.Uncertain)))
 	}
 	result := q.locked(ctx, func(guard *workspace.Guard) Result { return q.undo(ctx, guard, target.ID) })
 	result.Card = target.ID
@@ -73,7 +73,7 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 
 func (q *Queue) undo(ctx context.Context, guard *workspace.Guard, id store.ID) Result {
 	guard.AllowGitFolders()
-	card, undone, err := q.checkpointed(ctx, id)
+	card, undone, err := q.loadCheckpoint(ctx, id)
 	if err != nil {
 		return Failure(err)
 	}
@@ -84,7 +84,7 @@ func (q *Queue) undo(ctx context.Context, guard *workspace.Guard, id store.ID) R
 		}
 	}
 	plan := Plan{Summary: "Undo card " + id.String() + ": " + card.Summary, Changes: checkpoint.Reverse(undone.Changes), Undoes: id}
-	plan.repairs, err = q.reverseRepairs(ctx, id)
+	plan.sideEffects, err = q.reverseSideEffects(ctx, id)
 	if err != nil {
 		return Failure(err)
 	}
@@ -96,7 +96,7 @@ func (q *Queue) undo(ctx context.Context, guard *workspace.Guard, id store.ID) R
 	if len(fitted.Unchanged) > 0 {
 		plan.Partial = true
 		told.details = append(told.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",
-			list(foldGitFolders(fitted.Unchanged)), id))
+			joinNames(foldGitFolders(fitted.Unchanged)), id))
 	}
 	return q.apply(ctx, guard, newCard(store.Reversal, Origin{Tool: undoTool, Source: User}, plan), plan, fitted, User, told)
 }
@@ -110,8 +110,8 @@ func (q *Queue) nothingToUndo(ctx context.Context, card store.Card) error {
 	return errors.New(message)
 }
 
-// checkpointed returns a card, and its plan with the changes that it really made.
-func (q *Queue) checkpointed(ctx context.Context, id store.ID) (store.Card, Plan, error) {
+// loadCheckpoint returns a card, and its plan with the changes that it really made.
+func (q *Queue) loadCheckpoint(ctx context.Context, id store.ID) (store.Card, Plan, error) {
 	card, plan, err := q.load(ctx, id)
 	switch {
 	case err != nil:

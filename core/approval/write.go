@@ -62,7 +62,7 @@ func write(guard *workspace.Guard, card store.ID, changes []store.Change) error 
 		return err
 	}
 	for _, s := range steps {
-		if err := s.joinTwin(byPath[s.Twin]); err != nil {
+		if err := s.joinTwin(byPath[s.LinkedTo]); err != nil {
 			return s.fail(err)
 		}
 	}
@@ -277,8 +277,8 @@ func syncFolders(steps []*step) error {
 	return group.Wait()
 }
 
-// sweep removes the temporary files of a card, wherever they were staged.
-func sweep(guard *workspace.Guard, card store.ID, changes []store.Change) {
+// removeTemporaries removes the temporary files of a card, wherever they were staged.
+func removeTemporaries(guard *workspace.Guard, card store.ID, changes []store.Change) {
 	for _, c := range changes {
 		target, err := guard.Exact(c.Path, workspace.Write)
 		for err == nil && target.Rel != "." {

@@ -215,7 +215,7 @@ func (c *comparison) advance(d *difference, later []laterCard, all bool) {
 	for _, card := range later {
 		change, found := card.files[d.old.name]
 		if found && (all || !card.command && !change.Uncertain) {
-			d.before = checkpoint.Past(d.before, change, c.tree.Guard.MaxBytes)
+			d.before = checkpoint.MergeLater(d.before, change, c.tree.Guard.MaxBytes)
 		}
 	}
 }

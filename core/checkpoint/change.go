@@ -94,7 +94,7 @@ func Flatten(changes []store.Change) []store.Change {
 			flat.After = c.After
 			flat.Uncertain = c.Uncertain
 			flat.Relinked = c.Relinked
-			flat.Twin = c.Twin
+			flat.LinkedTo = c.LinkedTo
 			byPath[flat.Path] = flat
 		}
 	}

@@ -20,8 +20,8 @@ type Diff struct {
 	Op string `json:"op"`
 	// Labels say what hunks cannot: "new file", "mode 644 → 755".
 	Labels []string `json:"labels,omitempty"`
-	// Reshaped are those of the Labels that tell of a change of mode, name or kind.
-	Reshaped []string `json:"-"`
+	// MetadataLabels are those of the Labels that tell of a change of mode, name or kind.
+	MetadataLabels []string `json:"-"`
 	// Notes flag where a proposal was not taken literally.
 	Notes []string `json:"notes,omitempty"`
 	// The file's hunks have the numbers First to First+Count-1. A change with no
@@ -62,7 +62,7 @@ func Describe(changes []store.Change) []Diff {
 		}
 		d := Diff{Path: c.Path, From: c.From, Op: op(c), Labels: labels(c), First: next, Index: i, Before: Content(c.Before), After: Content(c.After)}
 		d.Editable = IsRegular(c.After) && !patch.IsBinary(d.After)
-		d.Reshaped = reshaping(c)
+		d.MetadataLabels = metadataLabels(c)
 		if c.Uncertain {
 			d.Notes = []string{"changed while this ran"}
 		}
@@ -118,8 +118,8 @@ func op(c store.Change) string {
 	return "edit"
 }
 
-// reshaping words a change of mode, name or kind. A new file counts if it can be run, or is a link.
-func reshaping(c store.Change) []string {
+// metadataLabels words a change of mode, name or kind. A new file counts if it can be run, or is a link.
+func metadataLabels(c store.Change) []string {
 	var labels []string
 	switch {
 	case c.After == nil:
@@ -139,7 +139,7 @@ func reshaping(c store.Change) []string {
 }
 
 func labels(c store.Change) []string {
-	labels := reshaping(c)
+	labels := metadataLabels(c)
 	switch {
 	case c.Before == nil && labels == nil:
 		labels = append(labels, "new "+noun(c.After))

@@ -60,9 +60,9 @@ func MergeStates(base, current, changed *store.File, most int64) (*store.File, e
 	return merge(base, current, changed, most)
 }
 
-// Past returns the state of a file with a later change made in it. Where the two
+// MergeLater returns the state of a file with a later change made in it. Where the two
 // cannot be told apart the change wins, so that going back to the result does not take it back.
-func Past(state *store.File, later store.Change, most int64) *store.File {
+func MergeLater(state *store.File, later store.Change, most int64) *store.File {
 	merged, err := MergeStates(later.Before, state, later.After, most)
 	if err != nil {
 		return later.After
@@ -85,7 +85,7 @@ func Advance(ctx context.Context, space *store.Space, sequence int64, states map
 		for _, c := range Flatten(applied) {
 			state, known := states[c.Path]
 			if known {
-				states[c.Path] = Past(state, c, most)
+				states[c.Path] = MergeLater(state, c, most)
 			}
 		}
 	}

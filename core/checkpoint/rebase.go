@@ -142,7 +142,7 @@ func (r *rebaser) fromSource(c store.Change) error {
 	case isGitRecord(c.Path) && !Same(current, c.Before):
 		return fmt.Errorf("%s: conflict: that repository has changed since", target.Name)
 	case c.After == nil && !Same(current, c.Before):
-		return fmt.Errorf("%s: conflict: the file has been edited%s, and deleting it would lose that", target.Name, where(c.Before, current))
+		return fmt.Errorf("%s: conflict: the file has been edited%s, and deleting it would lose that", target.Name, firstDifference(c.Before, current))
 	}
 	if c.After != nil {
 		c.After, err = merge(c.Before, current, c.After, r.guard.MaxBytes)
@@ -166,7 +166,7 @@ func (r *rebaser) fromSource(c store.Change) error {
 	return nil
 }
 
-func where(before, current *store.File) string {
+func firstDifference(before, current *store.File) string {
 	if before.IsBlob() || current.IsBlob() {
 		return ""
 	}

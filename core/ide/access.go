@@ -10,30 +10,38 @@ import (
 	"slices"
 
 	"kazma/core/approval"
+	"kazma/core/config"
 	"kazma/core/store"
 	"kazma/core/workspace"
 )
 
+// Access lists and changes what tools may do without asking: grants, extra roots and rules.
+type Access struct {
+	tree   *tree
+	space  *store.Space
+	config config.Config
+}
+
 // Grants returns the extra roots, which never expire, and the one-hour grants that still hold.
-func (w *Workspace) Grants(ctx context.Context) ([]Grant, error) { return w.space.Grants(ctx) }
+func (a Access) Grants(ctx context.Context) ([]Grant, error) { return a.space.Grants(ctx) }
 
 // AddRoot lets tools reach a folder outside the workspace until it is revoked.
 // It returns the root as stored.
-func (w *Workspace) AddRoot(ctx context.Context, root Grant) (Grant, error) {
-	root, err := w.checkRoot(root)
+func (a Access) AddRoot(ctx context.Context, root Grant) (Grant, error) {
+	root, err := a.checkRoot(root)
 	if err != nil {
 		return root, err
 	}
-	return root, w.space.Update(ctx, func(tx *store.Tx) error { return addRoot(tx, root) })
+	return root, a.space.Update(ctx, func(tx *store.Tx) error { return addRoot(tx, root) })
 }
 
 // SetRoots replaces all extra roots, or none if one of them is refused.
-func (w *Workspace) SetRoots(ctx context.Context, roots []Grant) error {
-	old, err := w.Grants(ctx)
+func (a Access) SetRoots(ctx context.Context, roots []Grant) error {
+	old, err := a.Grants(ctx)
 	if err != nil {
 		return err
 	}
-	return w.space.Update(ctx, func(tx *store.Tx) error {
+	return a.space.Update(ctx, func(tx *store.Tx) error {
 		for _, grant := range old {
 			if grant.Expires.IsZero() {
 				if err := revoke(tx, grant); err != nil {
@@ -42,7 +50,7 @@ func (w *Workspace) SetRoots(ctx context.Context, roots []Grant) error {
 			}
 		}
 		for _, root := range roots {
-			root, err := w.checkRoot(root)
+			root, err := a.checkRoot(root)
 			if err == nil {
 				err = addRoot(tx, root)
 			}
@@ -54,7 +62,7 @@ func (w *Workspace) SetRoots(ctx context.Context, roots []Grant) error {
 	})
 }
 
-func (w *Workspace) checkRoot(root Grant) (Grant, error) {
+func (a Access) checkRoot(root Grant) (Grant, error) {
 	mode, err := workspace.ParseMode(cmp.Or(root.Mode, string(workspace.Read)))
 	if err != nil {
 		return root, err
@@ -63,7 +71,7 @@ func (w *Workspace) checkRoot(root Grant) (Grant, error) {
 	if err != nil {
 		return root, err
 	}
-	path, err := w.bench.policy.ExtraRoot(w.config.ExpandHome(root.Path), program)
+	path, err := a.tree.policy.ExtraRoot(a.config.ExpandHome(root.Path), program)
 	return Grant{Path: path, Mode: string(mode), Label: cmp.Or(root.Label, filepath.Base(path))}, err
 }
 
@@ -76,18 +84,18 @@ func revoke(tx *store.Tx, grant Grant) error {
 }
 
 // Revoke removes the extra roots and grants with the given ID or path.
-func (w *Workspace) Revoke(ctx context.Context, which string) error {
-	grants, err := w.Grants(ctx)
+func (a Access) Revoke(ctx context.Context, which string) error {
+	grants, err := a.Grants(ctx)
 	if err != nil {
 		return err
 	}
-	path := filepath.Clean(w.config.ExpandHome(which))
+	path := filepath.Clean(a.config.ExpandHome(which))
 	resolved, _ := filepath.EvalSymlinks(path) // the folder may be gone
 	grants = slices.DeleteFunc(grants, func(g Grant) bool { return g.ID.String() != which && g.Path != path && g.Path != resolved })
 	if len(grants) == 0 {
 		return fmt.Errorf("%s is no extra root or grant of this workspace; `kazma workspace roots` lists them", which)
 	}
-	return w.space.Update(ctx, func(tx *store.Tx) (err error) {
+	return a.space.Update(ctx, func(tx *store.Tx) (err error) {
 		for _, grant := range grants {
 			err = errors.Join(err, revoke(tx, grant))
 		}
@@ -96,11 +104,11 @@ func (w *Workspace) Revoke(ctx context.Context, which string) error {
 }
 
 // Rules returns the workspace's "always allow" rules.
-func (w *Workspace) Rules(ctx context.Context) ([]Rule, error) { return w.space.Rules(ctx) }
+func (a Access) Rules(ctx context.Context) ([]Rule, error) { return a.space.Rules(ctx) }
 
 // RemoveRule revokes a rule, so that its commands ask again.
-func (w *Workspace) RemoveRule(ctx context.Context, id ID) error {
-	return w.space.Update(ctx, func(tx *store.Tx) error {
+func (a Access) RemoveRule(ctx context.Context, id ID) error {
+	return a.space.Update(ctx, func(tx *store.Tx) error {
 		words, err := tx.RemoveRule(id)
 		if errors.Is(err, store.ErrNotFound) {
 			return fmt.Errorf("this workspace has no rule %s; `kazma workspace rules` lists them", id)

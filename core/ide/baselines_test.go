@@ -18,14 +18,14 @@ import (
 )
 
 // undoLast undoes a command by its id, which also works where nothing tells who wrote a file.
-func undoLast(b *idetest.Bench, command string) ide.Result {
+func undoLast(b *idetest.Fixture, command string) ide.Result {
 	b.T.Helper()
 	result := b.Apply("shell_exec", "command", command)
-	b.Is(b.W.Undo(b.Ctx, result.Card), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.OK)
 	return result
 }
 
-func modeOf(b *idetest.Bench, name string) os.FileMode {
+func modeOf(b *idetest.Fixture, name string) os.FileMode {
 	info, err := os.Lstat(b.Abs(name))
 	b.Check(err)
 	return info.Mode().Perm()
@@ -81,13 +81,13 @@ func TestFilesPastTheEditingLimitAreCovered(t *testing.T) {
 	b.Write("survey.csv", survey, "archive.csv", archive)
 	result := b.Apply("shell_exec", "command", "rm archive.csv; echo row >> survey.csv; cp survey.csv copy.csv")
 	b.Says(b.Show(result.Card).Text(), "copy.csv")
-	undo := b.Is(b.W.Undo(b.Ctx, result.Card), ide.OK)
+	undo := b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.OK)
 	b.Holds("survey.csv", survey, "archive.csv", archive, "copy.csv", gone)
-	b.Is(b.W.Restore(b.Ctx, undo.Checkpoint, "", 0), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, undo.Checkpoint, ide.Part{}), ide.OK)
 	b.Holds("survey.csv", survey+"row\n", "archive.csv", gone, "copy.csv", survey+"row\n")
 
 	b.Write("survey.csv", survey+"mine\n")
-	b.Is(b.W.Undo(b.Ctx, result.Card), ide.Error, "survey.csv", "file_bytes", "Nothing was written")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.Error, "survey.csv", "file_bytes", "Nothing was written")
 }
 
 func TestACardOfManyLargeFilesIsNotLoadedWhole(t *testing.T) {
@@ -102,7 +102,7 @@ func TestACardOfManyLargeFilesIsNotLoadedWhole(t *testing.T) {
 		t.Errorf("%d files are shown with %d bytes", len(detail.Effects), held)
 	}
 	b.Says(ide.DiffText(detail.Effects[7:]), "too large to show, 0 B → 2.9 MiB")
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	sameTree(b, map[string]string{})
 }
 
@@ -126,13 +126,13 @@ func TestANestedRepositorysHistoryIsCovered(t *testing.T) {
 	id := b.Apply("shell_exec", "command", "git -C lib switch -q idea").Card
 	b.Check(os.Chtimes(lib.Abs("l.txt"), time.Time{}, time.Now().Add(-2*time.Hour)))
 	lib.Git("status")
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	if status := lib.Git("status", "-sb"); status != "## main\n" {
 		t.Errorf("the nested repository has %q", status)
 	}
 	id = b.Apply("shell_exec", "command", "git -C lib switch -q idea").Card
 	lib.Commit("mine", "mine.txt", "mine\n")
-	b.Is(b.W.Undo(b.Ctx, id), ide.Error, "that repository has changed since", "Nothing was written")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.Error, "that repository has changed since", "Nothing was written")
 }
 
 func TestHooksAndConfigAreListedFirstAndPutBack(t *testing.T) {
@@ -142,11 +142,11 @@ func TestHooksAndConfigAreListedFirstAndPutBack(t *testing.T) {
 	for _, dir := range []gittest.Dir{main, main.Sub("../linked")} {
 		b := idetest.In(dir, "HOOK="+main.Abs(".git/hooks/pre-commit"))
 		for _, back := range []func(ide.ID) ide.Result{
-			func(id ide.ID) ide.Result { return b.W.Undo(b.Ctx, id) },
-			func(id ide.ID) ide.Result { return b.W.Restore(b.Ctx, id, "", 0) },
+			func(id ide.ID) ide.Result { return b.W.Checkpoints.Undo(b.Ctx, id) },
+			func(id ide.ID) ide.Result { return b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}) },
 		} {
 			id := b.Card("shell_exec", "command", `echo b > a.txt; echo exit > "$HOOK"; git config remote.origin.pushurl elsewhere`)
-			files := b.Is(b.W.Accept(b.Ctx, id, ide.Decision{Unconfined: true}), ide.OK).Files
+			files := b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{Unconfined: true}), ide.OK).Files
 			if len(files) != 3 || !strings.HasSuffix(files[0], ".git/config") || !strings.HasSuffix(files[1], ".git/hooks/pre-commit") {
 				t.Fatalf("the files are %q", files)
 			}
@@ -171,12 +171,12 @@ func TestWhatIsNotCoveredIsNamedAndNeverDeleted(t *testing.T) {
 	id := b.Card("shell_exec", "command", "rm *.bin; mv dist/app.js app.js; mv node_modules deps.d; echo new > new.txt")
 	b.Says(b.Show(id).Text(), "Not covered: dist/, huge.bin, node_modules/, other")
 	b.Is(b.Accept(id), ide.OK, "not covered by undo: app.js, dist/, huge.bin]")
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	b.Holds("small.bin", "small\n", "new.txt", gone, "app.js", "app\n", "node_modules/pad/i.js", "pad\n")
 }
 
 // baselineFiles returns the files that hold the baselines of all workspaces, and their size.
-func baselineFiles(b *idetest.Bench, pattern string) (names []string, size int64) {
+func baselineFiles(b *idetest.Fixture, pattern string) (names []string, size int64) {
 	names, err := filepath.Glob(filepath.Join(b.Service.Config().DataDir, "spaces", "*", "baselines", pattern))
 	b.Check(err)
 	for _, name := range names {
@@ -189,7 +189,7 @@ func baselineFiles(b *idetest.Bench, pattern string) (names []string, size int64
 
 func TestACommandDoesNotStartUnlessItCanBeUndone(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
-	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", "true"), ide.Decision{Always: true}), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, b.Card("shell_exec", "command", "true"), ide.Decision{Always: true}), ide.OK)
 	lock, _ := baselineFiles(b, "lock")
 	b.Check(os.RemoveAll(filepath.Dir(lock[0])))
 	b.Check(os.WriteFile(filepath.Dir(lock[0]), nil, 0o600))
@@ -200,9 +200,9 @@ func TestACommandDoesNotStartUnlessItCanBeUndone(t *testing.T) {
 	}
 	b.Holds("a.txt", "a\n")
 	b.Card("shell_exec", "command", "true") // a rule cannot waive undo
-	request := b.Is(b.W.ProposeErrand(b.Ctx, "acp:other", "request", "make", ide.Errand{Text: "make"}), ide.Pending).Card
+	request := b.Is(b.W.External.Propose(b.Ctx, "acp:other", "request", "make", ide.ExternalAction{Text: "make"}), ide.Pending).Card
 	b.Is(b.Accept(request), ide.Error, "was not started")
-	b.Is(b.W.Accept(b.Ctx, id, ide.Decision{WithoutUndo: true}), ide.OK, "ran without undo")
+	b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{WithoutUndo: true}), ide.OK, "ran without undo")
 	b.Holds("a.txt", gone)
 }
 
@@ -221,7 +221,7 @@ func TestADamagedCopyIsNamedAndMadeAnew(t *testing.T) {
 	for _, pack := range packs {
 		b.Check(os.Remove(pack))
 	}
-	b.Check(b.W.Cancel(b.Ctx, id, "tester"))
+	b.Check(b.W.Cards.Cancel(b.Ctx, id, "tester"))
 	b.Is(<-done, ide.Error, "not covered by undo: b.txt")
 }
 
@@ -251,7 +251,7 @@ func TestCopiesAreReleasedAndPushOutNoHistory(t *testing.T) {
 	if names, size := baselineFiles(b, "*"); size > 250_000 || slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, ".writes") }) {
 		t.Errorf("%d bytes are left in %q", size, names)
 	}
-	_, err := b.W.Review(b.Ctx, ids[0])
+	_, err := b.W.Checkpoints.Review(b.Ctx, ids[0])
 	b.Check(err)
 }
 
@@ -274,7 +274,7 @@ func TestWhatCannotBeRecordedAfterACommandIsRecordedLater(t *testing.T) {
 			b.Check(err)
 			id := b.Card("shell_exec", "command", "rm notes.md; echo done")
 			b.Is(b.Accept(id), ide.Error, "done\n", "could not be recorded yet", "the disk is full")
-			b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "not recorded yet")
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "not recorded yet")
 			b.Holds("a.txt", "earlier\n")
 
 			_, err = store.Exec("DROP TRIGGER no_room")
@@ -283,7 +283,7 @@ func TestWhatCannotBeRecordedAfterACommandIsRecordedLater(t *testing.T) {
 				b.Check(b.Service.Close())
 				b.Says(b.Reopen().Notices(), "has now been recorded")
 			}
-			b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 			b.Holds("notes.md", "only copy\n", "a.txt", "earlier\n")
 		})
 	}
@@ -291,11 +291,11 @@ func TestWhatCannotBeRecordedAfterACommandIsRecordedLater(t *testing.T) {
 
 func TestAnAgentsTurnIsRecordedAfterKazmaHasDied(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
-	_, err := b.W.Track(b.Ctx, "acp:other")
+	_, err := b.W.External.TrackTurn(b.Ctx, "acp:other")
 	b.Check(err)
 	b.Write("a.txt", "unasked\n")
 	b.Check(b.Service.Close())
 	b.Says(b.Reopen().Notices(), "`kazma undo 1` takes it back: a.txt")
-	b.Is(b.W.Undo(b.Ctx, 1), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 1), ide.OK)
 	b.Holds("a.txt", "a\n")
 }

@@ -104,7 +104,7 @@ func TestAGrantHoldsOnePathAndModeForAnHour(t *testing.T) {
 	b.Pass(time.Hour + time.Second)
 	b.Is(b.Call("file_read", "path", docs.Abs("a.txt")), ide.Error, "denied")
 	b.Is(b.Accept(late), ide.Error, "denied")
-	b.Is(b.W.Undo(b.Ctx, written), ide.Error, "denied")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, written), ide.Error, "denied")
 	b.Holds("../docs/a.txt", "text\nmore\n")
 }
 
@@ -118,21 +118,21 @@ func TestExtraRootsLastUntilRevoked(t *testing.T) {
 		"docs": "absolute", docs.Abs("no"): "does not exist", docs.Abs("a.txt"): "not a folder", "/": "filesystem root",
 		b.Host.Home: "own data", filepath.Dir(program): "own program",
 	} {
-		_, err := b.W.AddRoot(b.Ctx, ide.Grant{Path: path})
+		_, err := b.W.Access.AddRoot(b.Ctx, ide.Grant{Path: path})
 		fails(b, err, says)
 	}
-	_, err = b.W.AddRoot(b.Ctx, ide.Grant{Path: docs.Path, Mode: "write"})
+	_, err = b.W.Access.AddRoot(b.Ctx, ide.Grant{Path: docs.Path, Mode: "write"})
 	b.Check(err)
 	b.Pass(48 * time.Hour)
 	b.Reopen().Apply("file_write", "path", docs.Abs("b.txt"), "content", "b\n")
 
-	fails(b, b.W.SetRoots(b.Ctx, []ide.Grant{{Path: docs.Path, Mode: "all"}}), "read or write")
+	fails(b, b.W.Access.SetRoots(b.Ctx, []ide.Grant{{Path: docs.Path, Mode: "all"}}), "read or write")
 	b.Card("file_delete", "path", docs.Abs("b.txt"))
-	b.Check(b.W.SetRoots(b.Ctx, []ide.Grant{{Path: docs.Path, Mode: "read"}}))
+	b.Check(b.W.Access.SetRoots(b.Ctx, []ide.Grant{{Path: docs.Path, Mode: "read"}}))
 	b.Is(b.Call("file_delete", "path", docs.Abs("b.txt")), ide.Error, "reading only")
-	b.Check(b.W.Revoke(b.Ctx, docs.Path+"/"))
+	b.Check(b.W.Access.Revoke(b.Ctx, docs.Path+"/"))
 	b.Is(b.Call("file_read", "path", docs.Abs("a.txt")), ide.Error, "denied")
-	fails(b, b.W.Revoke(b.Ctx, docs.Path), "no extra root")
+	fails(b, b.W.Access.Revoke(b.Ctx, docs.Path), "no extra root")
 }
 
 func TestKazmasOwnFilesAreOutOfReachEvenInsideTheWorkspace(t *testing.T) {

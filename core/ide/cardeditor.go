@@ -4,25 +4,27 @@ import (
 	"bytes"
 	"context"
 	"sync"
+
+	"kazma/core/approval"
 )
 
 // CardEditor keeps the text that the user types into one file of a card stored
 // with that card, so that it outlives the process. It is safe for concurrent use.
 type CardEditor struct {
-	workspace *Workspace
-	card      Detail
-	path      string
-	opened    []byte
+	queue  *approval.Queue
+	card   Detail
+	path   string
+	opened []byte
 
 	mu     sync.Mutex
 	kept   []byte
 	closed bool
 }
 
-// EditCard starts on one of the Diffs of a pending card. The text to edit is its Result.
-func (w *Workspace) EditCard(card Detail, file Diff) *CardEditor {
+// Edit starts on one of the Diffs of a pending card. The text to edit is its Result.
+func (c Cards) Edit(card Detail, file Diff) *CardEditor {
 	text := append([]byte{}, file.Result()...)
-	return &CardEditor{workspace: w, card: card, path: file.Path, opened: text, kept: text}
+	return &CardEditor{queue: c.queue, card: card, path: file.Path, opened: text, kept: text}
 }
 
 // Keep stores the text so far. If the card was changed elsewhere meanwhile, the
@@ -67,7 +69,7 @@ func (e *CardEditor) Discard(ctx context.Context) error {
 }
 
 func (e *CardEditor) store(ctx context.Context, base, text []byte) (Card, error) {
-	card, err := e.workspace.queue.KeepEdit(ctx, e.card, e.path, base, text)
+	card, err := e.queue.KeepEdit(ctx, e.card, e.path, base, text)
 	if err == nil {
 		e.kept = append([]byte{}, text...) // never nil, which would mean to replace
 	}

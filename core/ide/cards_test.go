@@ -26,21 +26,21 @@ func TestTheProposerLearnsWhatHappened(t *testing.T) {
 	}
 
 	rejected := propose()
-	b.Is(b.W.Reject(b.Ctx, rejected.Card, "tester", "too soon"), ide.Rejected)
-	b.Is(b.W.Wait(b.Ctx, rejected), ide.Rejected, "too soon")
+	b.Is(b.W.Cards.Reject(b.Ctx, rejected.Card, "", "tester", "too soon"), ide.Rejected)
+	b.Is(b.W.Tools.Wait(b.Ctx, rejected), ide.Rejected, "too soon")
 
 	pending := propose()
 	heard := make(chan ide.Result)
 	proposer, err := b.Open(ide.Options{}).Workspace(b.Ctx)
 	b.Check(err)
-	go func() { heard <- proposer.Wait(b.Ctx, pending) }()
+	go func() { heard <- proposer.Tools.Wait(b.Ctx, pending) }()
 	b.Is(b.Accept(pending.Card, 4), ide.Error, "no hunk 4", "1 to 3")
-	b.Is(b.W.Accept(b.Ctx, pending.Card, ide.Decision{Hunks: []int{}}), ide.Error, "no hunk is chosen")
-	b.Is(b.W.Accept(b.Ctx, pending.Card, ide.Decision{By: "tester", Hunks: []int{1, 3}, Edits: map[string][]byte{"b.txt": []byte(lines(3, 1, "uno"))}}), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, pending.Card, ide.Decision{Hunks: []int{}}), ide.Error, "no hunk is chosen")
+	b.Is(b.W.Cards.Accept(b.Ctx, pending.Card, ide.Decision{By: "tester", Hunks: []int{1, 3}, Edits: map[string][]byte{"b.txt": []byte(lines(3, 1, "uno"))}}), ide.OK)
 	b.Is(<-heard, ide.OK, "Applied 2 of 3 hunks", "dropped hunk 2 (a.txt:25)", "edited b.txt", "-one\n+uno")
 	b.Holds("a.txt", lines(30, 2, "two"), "b.txt", lines(3, 1, "uno"))
 
-	entries, err := b.W.Log(b.Ctx, 0)
+	entries, err := b.W.Cards.Log(b.Ctx, 0)
 	b.Check(err)
 	var trail []string
 	for _, e := range entries {
@@ -56,10 +56,10 @@ func TestSilenceNeverApproves(t *testing.T) {
 	pending := b.Call("file_delete", "path", "a.txt")
 	ctx, cancel := context.WithCancel(b.Ctx)
 	cancel()
-	b.Is(b.W.Wait(ctx, pending), ide.Pending)
+	b.Is(b.W.Tools.Wait(ctx, pending), ide.Pending)
 	b.Check(b.Service.Close())
 	b.Reopen().Holds("a.txt", "a\n")
-	b.Is(b.W.Withdraw(b.Ctx, pending.Card, "agent"), ide.Error, "withdrawn")
+	b.Is(b.W.Tools.Withdraw(b.Ctx, pending.Card, "agent"), ide.Error, "withdrawn")
 	b.Is(b.Accept(pending.Card), ide.Error, "already decided")
 	b.Holds("a.txt", "a\n")
 }
@@ -76,7 +76,7 @@ func TestOfRacingDecidersOneWins(t *testing.T) {
 	for round := range 12 {
 		id := b.Card("file_append", "path", "a.txt", "content", "x\n")
 		if round%3 == 0 {
-			b.W.Withdraw(b.Ctx, id, "agent")
+			b.W.Tools.Withdraw(b.Ctx, id, "agent")
 			id = b.Card("shell_exec", "command", "echo x >> a.txt")
 		}
 		statuses := make([]string, len(deciders))
@@ -84,9 +84,9 @@ func TestOfRacingDecidersOneWins(t *testing.T) {
 		for i, w := range deciders {
 			race.Go(func() {
 				if i == 0 && round%2 == 0 {
-					statuses[i] = w.Reject(b.Ctx, id, "tester", "").Status
+					statuses[i] = w.Cards.Reject(b.Ctx, id, "", "tester", "").Status
 				} else {
-					statuses[i] = w.Accept(b.Ctx, id, ide.Decision{By: "tester"}).Status
+					statuses[i] = w.Cards.Accept(b.Ctx, id, ide.Decision{By: "tester"}).Status
 				}
 			})
 		}
@@ -110,7 +110,7 @@ func TestACardMeetsAChangedFile(t *testing.T) {
 	})
 
 	b.Write("a.txt", lines(30, 20, "mine"))
-	forecast, err := b.W.Forecast(b.Ctx, id, ide.Decision{})
+	forecast, err := b.W.Cards.Forecaster(b.Show(id)).Forecast(b.Ctx, ide.Decision{})
 	b.Check(err)
 	b.Says(strings.Join(forecast.Conflicts, ""), "a.txt", "20")
 	b.Is(b.Accept(id), ide.Error, "a.txt", "20", "Nothing was written", "still pending")
@@ -126,7 +126,7 @@ func TestACardMeetsAChangedFile(t *testing.T) {
 	b.Holds("b.txt", "b\n")
 
 	b.Check(os.Chmod(b.Abs("a.txt"), 0o644))
-	forecast, _ = b.W.Forecast(b.Ctx, id, ide.Decision{})
+	forecast, _ = b.W.Cards.Forecaster(b.Show(id)).Forecast(b.Ctx, ide.Decision{})
 	if !slices.Equal(forecast.Merged, []string{"a.txt"}) || forecast.Conflicts != nil {
 		t.Errorf("forecast %+v, want a merge of a.txt", forecast)
 	}
@@ -150,10 +150,10 @@ func TestTheForecastFollowsTheChosenHunks(t *testing.T) {
 		{"path": "p.go", "old_string": "f() {\n", "new_string": "f() {\n\tif true {\n"},
 		{"path": "p.go", "old_string": "\tg()\n", "new_string": "\t}\n\tg()\n"},
 	})
-	if forecast, err := b.W.Forecast(b.Ctx, id, ide.Decision{}); err != nil || len(forecast.Problems) > 0 {
+	if forecast, err := b.W.Cards.Forecaster(b.Show(id)).Forecast(b.Ctx, ide.Decision{}); err != nil || len(forecast.Problems) > 0 {
 		t.Errorf("the whole card: %+v, %v", forecast, err)
 	}
-	forecast, err := b.W.Forecast(b.Ctx, id, ide.Decision{Hunks: []int{1}})
+	forecast, err := b.W.Cards.Forecaster(b.Show(id)).Forecast(b.Ctx, ide.Decision{Hunks: []int{1}})
 	b.Check(err)
 	b.Says(strings.Join(forecast.Problems, ""), "syntax error at p.go:")
 	b.Is(b.Accept(id, 1), ide.OK, "syntax error at p.go:")
@@ -167,35 +167,35 @@ func TestSaveMergesOrRefuses(t *testing.T) {
 	b := idetest.New(t, "a.txt", lines(20))
 	base := []byte(lines(20))
 	b.Write("a.txt", lines(20, 1, "theirs"))
-	saved, err := b.W.Save(b.Ctx, "a.txt", base, []byte(lines(20, 20, "mine")))
+	saved, _, err := b.W.Files.Save(b.Ctx, "a.txt", base, []byte(lines(20, 20, "mine")))
 	if want := lines(20, 1, "theirs", 20, "mine"); err != nil || string(saved) != want {
 		t.Fatalf("saved %q, %v", saved, err)
 	}
 	var conflict *patch.ConflictError
-	if _, err := b.W.Save(b.Ctx, "a.txt", base, []byte(lines(20, 1, "mine"))); !errors.As(err, &conflict) {
+	if _, _, err := b.W.Files.Save(b.Ctx, "a.txt", base, []byte(lines(20, 1, "mine"))); !errors.As(err, &conflict) {
 		t.Fatalf("got %v, want a conflict", err)
 	}
 	b.Holds("a.txt", string(saved))
 	noCards(b)
-	if checkpoints, _ := b.W.Checkpoints(b.Ctx, 0); len(checkpoints) != 1 || checkpoints[0].Kind != ide.KindSave {
+	if checkpoints, _ := b.W.Checkpoints.List(b.Ctx, 0); len(checkpoints) != 1 || checkpoints[0].Kind != ide.KindSave {
 		t.Errorf("checkpoints %+v, want the one save", checkpoints)
 	}
 }
 
 func TestReplaceAcrossTheProjectIsOneCard(t *testing.T) {
 	b := idetest.New(t, "a.txt", "get(a)\r\nkeep\nget(b)", "d/b.txt", "\xff\xfeg\x00e\x00t\x00(\x00c\x00)\x00", "c.txt", "GET(d)\n")
-	result := b.Is(b.W.Replace(b.Ctx, index.Query{Pattern: `get\((\w)\)$`, Regex: true}, "${1}.get"), ide.Pending)
+	result := b.Is(b.W.Search.Replace(b.Ctx, index.Query{Pattern: `get\((\w)\)$`, Regex: true}, "${1}.get"), ide.Pending)
 	b.Is(b.Accept(result.Card), ide.OK)
 	b.Holds("a.txt", "a.get\r\nkeep\nb.get", "d/b.txt", "\xff\xfec\x00.\x00g\x00e\x00t\x00", "c.txt", "GET(d)\n")
-	b.Is(b.Accept(b.W.Replace(b.Ctx, index.Query{Pattern: "get(", IgnoreCase: true}, "$1(").Card), ide.OK)
+	b.Is(b.Accept(b.W.Search.Replace(b.Ctx, index.Query{Pattern: "get(", IgnoreCase: true}, "$1(").Card), ide.OK)
 	b.Holds("c.txt", "$1(d)\n")
-	b.Is(b.W.Replace(b.Ctx, index.Query{Pattern: "absent"}, ""), ide.Error, "nothing matches")
+	b.Is(b.W.Search.Replace(b.Ctx, index.Query{Pattern: "absent"}, ""), ide.Error, "nothing matches")
 }
 
 func TestAReplacementThatOutgrowsTheFileLimitIsRefused(t *testing.T) {
 	// In full, the result would be 100 GB.
 	b := idetest.New(t, "a.txt", strings.Repeat("x", 100_000))
-	b.Is(b.W.Replace(b.Ctx, index.Query{Pattern: "x"}, strings.Repeat("y", 1_000_000)), ide.Error, "a.txt", "limits.file_bytes")
+	b.Is(b.W.Search.Replace(b.Ctx, index.Query{Pattern: "x"}, strings.Repeat("y", 1_000_000)), ide.Error, "a.txt", "limits.file_bytes")
 }
 
 func TestWatchSeesOtherProcessesAndTheDisk(t *testing.T) {
@@ -205,11 +205,11 @@ func TestWatchSeesOtherProcessesAndTheDisk(t *testing.T) {
 	events := screen.Watch(b.Ctx)
 	id := b.Card("file_append", "path", "a.txt", "content", "b\n")
 	for event := range events {
-		if cards, _ := screen.Cards(b.Ctx); event.Cards && len(cards) == 1 && cards[0].ID == id {
+		if cards, _ := screen.Cards.Open(b.Ctx); event.Cards && len(cards) == 1 && cards[0].ID == id {
 			break
 		}
 	}
-	_, err = screen.FindFiles(b.Ctx, "a", 1)
+	_, err = screen.Search.FindFiles(b.Ctx, "a", 1)
 	b.Check(err)
 	b.Accept(id)
 	for event := range events {
@@ -224,7 +224,7 @@ func TestEditorConfigTakesTheNearestSetting(t *testing.T) {
 	b := idetest.New(t,
 		".editorconfig", "\ufeffroot = true\r\n[*]\r\nindent_style = Tab\r\nindent_size = 8\r\n[src/**.py]\r\nend_of_line = crlf\r\n",
 		"src/.editorconfig", "[*.py]\nindent_size = 4\n")
-	got, err := b.W.EditorConfig(b.Ctx, "src/deep/a.py")
+	got, err := b.W.Files.EditorConfig(b.Ctx, "src/deep/a.py")
 	if err != nil || got["indent_style"] != "tab" || got["indent_size"] != "4" || got["end_of_line"] != "crlf" {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -233,15 +233,15 @@ func TestEditorConfigTakesTheNearestSetting(t *testing.T) {
 func TestDraftsPassToTheNextScreen(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
 	first := b.Service
-	b.Check(b.W.SaveDraft(b.Ctx, "a.txt", []byte("a\n"), []byte("typed\n")))
-	if paths, err := b.Reopen().W.Drafts(b.Ctx); err != nil || len(paths) > 0 {
+	b.Check(b.W.Drafts.Save(b.Ctx, "a.txt", []byte("a\n"), []byte("typed\n")))
+	if paths, err := b.Reopen().W.Drafts.Adopt(b.Ctx); err != nil || len(paths) > 0 {
 		t.Fatalf("a running screen's drafts were taken: %v, %v", paths, err)
 	}
 	b.Check(first.Close())
-	if paths, err := b.W.Drafts(b.Ctx); err != nil || !slices.Equal(paths, []string{"a.txt"}) {
+	if paths, err := b.W.Drafts.Adopt(b.Ctx); err != nil || !slices.Equal(paths, []string{"a.txt"}) {
 		t.Fatalf("drafts %v, %v", paths, err)
 	}
-	if base, data, err := b.W.Draft(b.Ctx, "a.txt"); err != nil || string(base) != "a\n" || string(data) != "typed\n" {
+	if base, data, err := b.W.Drafts.Load(b.Ctx, "a.txt"); err != nil || string(base) != "a\n" || string(data) != "typed\n" {
 		t.Errorf("draft %q, %q, %v", base, data, err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // threeHunks proposes hunks 1 and 2 in a.txt, and hunk 3 in b.txt.
-func threeHunks(t *testing.T) (*idetest.Bench, ide.ID) {
+func threeHunks(t *testing.T) (*idetest.Fixture, ide.ID) {
 	b := idetest.New(t, "a.txt", lines(30), "b.txt", lines(3))
 	return b, b.Card("file_apply_patch_set", "patches", []map[string]string{
 		{"path": "a.txt", "old_string": "\n2\n", "new_string": "\ntwo\n"},
@@ -20,9 +20,9 @@ func threeHunks(t *testing.T) (*idetest.Bench, ide.ID) {
 	})
 }
 
-func choose(b *idetest.Bench, id ide.ID, choice ide.Choice) ide.Detail {
+func choose(b *idetest.Fixture, id ide.ID, choice ide.Choice) ide.Detail {
 	b.T.Helper()
-	card, err := b.W.Choose(b.Ctx, b.Show(id), choice)
+	card, err := b.W.Cards.Choose(b.Ctx, b.Show(id), choice)
 	b.Check(err)
 	return card
 }
@@ -57,20 +57,20 @@ func TestADecisionHoldsOnlyForTheRevisionShown(t *testing.T) {
 	b, id := threeHunks(t)
 	seen := b.Show(id)
 	now := choose(b, id, ide.Choice{Hunks: []int{2}})
-	b.Is(b.W.Accept(b.Ctx, id, ide.Decision{Revision: seen.Revision}), ide.Error, "changed since it was shown")
-	b.Is(b.W.RejectShown(b.Ctx, id, seen.Revision, "tester", ""), ide.Error, "changed since it was shown")
-	if _, err := b.W.Choose(b.Ctx, seen, ide.Choice{Hunks: []int{1}}); !errors.Is(err, ide.ErrRevised) {
+	b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{Revision: seen.Revision}), ide.Error, "changed since it was shown")
+	b.Is(b.W.Cards.Reject(b.Ctx, id, seen.Revision, "tester", ""), ide.Error, "changed since it was shown")
+	if _, err := b.W.Cards.Choose(b.Ctx, seen, ide.Choice{Hunks: []int{1}}); !errors.Is(err, ide.ErrRevised) {
 		t.Fatalf("a choice on an old revision: %v", err)
 	}
 	b.Holds("a.txt", lines(30))
-	b.Is(b.W.Accept(b.Ctx, id, ide.Decision{Revision: now.Revision}), ide.OK, "1 of 3")
+	b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{Revision: now.Revision}), ide.OK, "1 of 3")
 	b.Holds("a.txt", lines(30, 25, "late"), "b.txt", lines(3))
-	if _, err := b.W.Choose(b.Ctx, now, ide.Choice{Hunks: []int{1}}); err == nil {
+	if _, err := b.W.Cards.Choose(b.Ctx, now, ide.Choice{Hunks: []int{1}}); err == nil {
 		t.Fatal("a decided card took a choice")
 	}
 
 	command := b.Card("shell_exec", "command", "touch ran")
-	b.Is(b.W.Accept(b.Ctx, command, ide.Decision{Revision: "7"}), ide.Error, "changed since it was shown")
+	b.Is(b.W.Cards.Accept(b.Ctx, command, ide.Decision{Revision: "7"}), ide.Error, "changed since it was shown")
 	b.Holds("ran", idetest.Gone)
 }
 
@@ -95,7 +95,7 @@ func TestNamedHunksTakeAnEditedFileWholeOrNotAtAll(t *testing.T) {
 
 func TestAFinishedCardShowsWhatWasApplied(t *testing.T) {
 	b, id := threeHunks(t)
-	b.Is(b.W.Accept(b.Ctx, id, ide.Decision{Hunks: []int{2, 3}, Edits: edit("b.txt", lines(3, 1, "uno"))}), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{Hunks: []int{2, 3}, Edits: edit("b.txt", lines(3, 1, "uno"))}), ide.OK)
 	card := b.Show(id)
 	applied := ide.DiffText(card.Diffs)
 	b.Says(applied, "+late", "+uno")
@@ -111,7 +111,7 @@ func TestAFinishedCardShowsWhatWasApplied(t *testing.T) {
 func TestTypedTextIsKeptWithItsCard(t *testing.T) {
 	b, id := threeHunks(t)
 	card := b.Show(id)
-	editor := b.W.EditCard(card, card.Diffs[0])
+	editor := b.W.Cards.Edit(card, card.Diffs[0])
 	choose(b, id, ide.Choice{Hunks: []int{1, 3}}) // elsewhere, after the text was opened
 	b.Check(editor.Keep(b.Ctx, []byte(lines(30, 2, "mine", 25, "late"))))
 	if got := string(b.Show(id).Diffs[0].Result()); got != lines(30, 2, "mine") {
@@ -126,8 +126,8 @@ func TestTypedTextIsKeptWithItsCard(t *testing.T) {
 		t.Fatalf("after discarding: %s", file.Text())
 	}
 
-	editor = b.W.EditCard(card, card.Diffs[1])
-	b.W.Withdraw(b.Ctx, id, "agent")
+	editor = b.W.Cards.Edit(card, card.Diffs[1])
+	b.W.Tools.Withdraw(b.Ctx, id, "agent")
 	b.Check(editor.Keep(b.Ctx, []byte("too late\n")))
 	b.Says(b.Reopen().Show(id).Text(), "not applied", "+too late")
 	b.Holds("b.txt", lines(3))
@@ -136,7 +136,7 @@ func TestTypedTextIsKeptWithItsCard(t *testing.T) {
 func TestARestoreHoldsOnlyForWhatWasShown(t *testing.T) {
 	b, id := threeHunks(t)
 	b.Is(b.Accept(id, 2, 3), ide.OK)
-	shown, err := b.W.Review(b.Ctx, id)
+	shown, err := b.W.Checkpoints.Review(b.Ctx, id)
 	b.Check(err)
 	a := shown[0]
 	b.Write("a.txt", "first\n"+lines(30, 25, "late"))
@@ -148,16 +148,16 @@ func TestARestoreHoldsOnlyForWhatWasShown(t *testing.T) {
 		{File: "a.txt", Hunk: 1, Revision: a.Revision},
 		{File: "b.txt", Revision: a.Revision},
 	} {
-		b.Is(b.W.RestoreShown(b.Ctx, id, part), ide.Error, "changed since it was shown")
+		b.Is(b.W.Checkpoints.Restore(b.Ctx, id, part), ide.Error, "changed since it was shown")
 	}
 	hunk := ide.Part{File: "a.txt", Hunk: 1, Revision: a.HunkRevisions[0]}
-	b.Is(b.W.RestoreShown(b.Ctx, id, hunk), ide.OK)
-	b.Is(b.W.RestoreShown(b.Ctx, id, hunk), ide.Error, "changed since it was shown")
-	b.Is(b.W.RestoreShown(b.Ctx, id, ide.Part{File: "b.txt", Revision: shown[1].FileRevision}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, hunk), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, hunk), ide.Error, "changed since it was shown")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "b.txt", Revision: shown[1].FileRevision}), ide.OK)
 	b.Holds("a.txt", "first\n"+lines(30), "b.txt", lines(3))
 
-	shown, err = b.W.Review(b.Ctx, id)
+	shown, err = b.W.Checkpoints.Review(b.Ctx, id)
 	b.Check(err)
-	b.Is(b.W.RestoreShown(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 1, Revision: shown[0].Revision}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 1, Revision: shown[0].Revision}), ide.OK)
 	b.Holds("a.txt", lines(30))
 }

@@ -45,7 +45,7 @@ func TestWhatACommandChangedIsUndoneLikeAPatch(t *testing.T) {
 				}
 			}
 			b.Says(b.Show(result.Card).Text(), "+more", "-mine")
-			b.Is(b.W.Undo(b.Ctx, result.Card), ide.OK)
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.OK)
 			sameTree(b, before)
 			if now, _ := os.ReadFile(b.Abs(".git/index")); string(now) != string(index) {
 				t.Error("git's index was written")
@@ -58,17 +58,17 @@ func TestUndoOfACommandNeedsNothingOfGit(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
 	b.Apply("shell_exec", "command", "echo b > a.txt")
 	b.Check(os.RemoveAll(b.Abs(".git")))
-	b.Is(b.Reopen().W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.Reopen().W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("a.txt", "a\n")
 }
 
 // running accepts a command in another process, and returns once it has printed "ready".
-func running(t *testing.T, b *idetest.Bench, command string) (ide.ID, <-chan ide.Result) {
+func running(t *testing.T, b *idetest.Fixture, command string) (ide.ID, <-chan ide.Result) {
 	id := b.Card("shell_exec", "command", command)
 	decider, err := b.Open(ide.Options{}).Workspace(b.Ctx)
 	b.Check(err)
 	done := make(chan ide.Result, 1)
-	go func() { done <- decider.Accept(b.Ctx, id, ide.Decision{By: "tester"}) }()
+	go func() { done <- decider.Cards.Accept(b.Ctx, id, ide.Decision{By: "tester"}) }()
 	until(t, "output on the card", func() bool {
 		d := b.Show(id)
 		return d.Status == ide.CardRunning && d.Result != nil && strings.Contains(d.Result.Output, "ready")
@@ -79,24 +79,24 @@ func running(t *testing.T, b *idetest.Bench, command string) (ide.ID, <-chan ide
 func TestSavesWhileACommandRunsAreNotItsDoing(t *testing.T) {
 	b := idetest.New(t, "saved.txt", "a\n", "both.txt", lines(20), ".gitignore", "go\n")
 	id, done := running(t, b, "echo ready; until test -e go; do sleep 0.01; done; echo command >> both.txt")
-	_, err := b.W.Save(b.Ctx, "saved.txt", []byte("a\n"), []byte("saved\n"))
+	_, _, err := b.W.Files.Save(b.Ctx, "saved.txt", []byte("a\n"), []byte("saved\n"))
 	b.Check(err)
 	b.Apply("file_write", "path", "both.txt", "content", lines(20, 1, "card"))
 	b.Write("go", "")
 	if files := b.Is(<-done, ide.OK).Files; !slices.Equal(files, []string{"both.txt"}) {
 		t.Errorf("the command is said to have changed %q", files)
 	}
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	b.Holds("saved.txt", "saved\n", "both.txt", lines(20, 1, "card"))
 }
 
 func TestACommandIsCancelledFromAnotherProcess(t *testing.T) {
 	b := idetest.New(t)
 	id, done := running(t, b, "echo x > made.txt; echo ready; sleep 600")
-	b.Check(b.W.Cancel(b.Ctx, id, "tester"))
+	b.Check(b.W.Cards.Cancel(b.Ctx, id, "tester"))
 	b.Is(<-done, ide.Error, "cancelled", "ready", "made.txt")
-	fails(b, b.W.Cancel(b.Ctx, id, "tester"), "only a running command")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	fails(b, b.W.Cards.Cancel(b.Ctx, id, "tester"), "only a running command")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("made.txt", gone)
 }
 
@@ -128,27 +128,27 @@ func TestAConfinedCommandCannotWriteKazmasStore(t *testing.T) {
 	id := b.Card("shell_exec", "command", `touch "$TARGET"`)
 	b.Says(b.Show(id).Text(), "Confined", "Runs: touch")
 	b.Is(b.Accept(id), ide.Error, "Permission denied", "request_path_access")
-	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", `touch "$TARGET"`), ide.Decision{Unconfined: true}), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, b.Card("shell_exec", "command", `touch "$TARGET"`), ide.Decision{Unconfined: true}), ide.OK)
 }
 
 func TestRulesCoverParsedCommands(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
 	always := ide.Decision{By: "tester", Always: true}
-	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", "cat a.txt && echo hi"), always), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, b.Card("shell_exec", "command", "cat a.txt && echo hi"), always), ide.OK)
 	b.Is(b.Call("shell_exec", "command", "echo hi; cat 'a.txt'"), ide.OK, "hi\na\n")
 	for _, command := range []string{"cat a.txt; rm a.txt", "cat a.txt > b.txt", "echo $(rm a.txt)", "X=1 cat a.txt", "cat -n a.txt"} {
 		b.Card("shell_exec", "command", command)
 	}
-	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", "echo $(date)"), always), ide.Error, "no rule can cover")
+	b.Is(b.W.Cards.Accept(b.Ctx, b.Card("shell_exec", "command", "echo $(date)"), always), ide.Error, "no rule can cover")
 	b.Is(b.Call("shell_exec", "command", strings.Repeat("a $(", 65)+strings.Repeat(")", 65)), ide.Error, "64 levels", "limits.command_depth")
 
 	other := idetest.In(b.Sub("../other"), "KAZMA_DATA_DIR="+b.Service.Config().DataDir)
 	other.Card("shell_exec", "command", "echo hi")
 
-	rules, err := b.W.Rules(b.Ctx)
+	rules, err := b.W.Access.Rules(b.Ctx)
 	b.Check(err)
 	for _, rule := range rules {
-		b.Check(b.W.RemoveRule(b.Ctx, rule.ID))
+		b.Check(b.W.Access.RemoveRule(b.Ctx, rule.ID))
 	}
 	b.Card("shell_exec", "command", "echo hi")
 }

@@ -18,7 +18,7 @@ import (
 )
 
 // Diagnose names, for each file, the first syntax error that it did not have before.
-func (b *bench) Diagnose(changes []store.Change) []string {
+func (b *tree) Diagnose(changes []store.Change) []string {
 	if !b.config.LSP.Enabled {
 		return nil
 	}
@@ -39,22 +39,22 @@ func (b *bench) Diagnose(changes []store.Change) []string {
 
 // withServerErrors adds to an applied card's result the errors that a language
 // server now finds in its files. The proposer asks, so that nobody else waits.
-func (w *Workspace) withServerErrors(ctx context.Context, result Result) Result {
-	if result.Status != OK || result.ExitCode != nil || !w.Language().Serves(ctx, result.Files) {
+func (t Tools) withServerErrors(ctx context.Context, result Result) Result {
+	if result.Status != OK || result.ExitCode != nil || !t.tree.language.Serves(ctx, result.Files) {
 		return result
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(w.config.LSP.TimeoutSeconds)*time.Second)
+	ctx, cancel := context.WithTimeout(ctx, time.Duration(t.config.LSP.TimeoutSeconds)*time.Second)
 	defer cancel()
-	changes, err := w.space.Changes(ctx, result.Card, store.Checkpointed)
+	changes, err := t.space.Changes(ctx, result.Card, store.Checkpointed)
 	var lines []string
 	for _, c := range changes {
-		if !checkpoint.IsRegular(c.After) || c.After.IsBlob() || !w.Language().Serves(ctx, []string{c.Path}) {
+		if !checkpoint.IsRegular(c.After) || c.After.IsBlob() || !t.tree.language.Serves(ctx, []string{c.Path}) {
 			continue
 		}
 		before, _ := patch.Decode(checkpoint.Content(c.Before))
 		after, _ := patch.Decode(c.After.Data)
 		var found []lsp.Diagnostic
-		found, err = w.Language().Introduced(ctx, c.Path, before, after)
+		found, err = t.tree.language.Introduced(ctx, c.Path, before, after)
 		if err != nil {
 			break
 		}

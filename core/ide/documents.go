@@ -31,8 +31,8 @@ type Document struct {
 	Version string `json:"version"`
 }
 
-// Revision is an edit of a Document.
-type Revision struct {
+// DocumentEdit is an edit of a Document.
+type DocumentEdit struct {
 	Path, Content string
 	// Version is the Document's, or "" for a file that is to be new.
 	Version string
@@ -41,12 +41,12 @@ type Revision struct {
 }
 
 // Document reads a text file.
-func (w *Workspace) Document(ctx context.Context, name string) (Document, error) {
-	raw, err := w.ReadFile(ctx, name)
+func (f Files) Document(ctx context.Context, name string) (Document, error) {
+	raw, err := f.Read(ctx, name)
 	if err != nil {
 		return Document{}, err
 	}
-	name, err = w.Name(ctx, name)
+	name, err = f.Name(ctx, name)
 	if err != nil {
 		return Document{}, err
 	}
@@ -67,8 +67,8 @@ func version(raw []byte) string { return fmt.Sprintf("%x", sha256.Sum256(raw)) }
 // ProposeSave makes the card of a revision. Lines that stay keep their endings,
 // and the file its BOM and encoding. If the file has moved on and the revision
 // cannot be merged into it, the result's error wraps ErrStale.
-func (w *Workspace) ProposeSave(ctx context.Context, source string, r Revision) Result {
-	base, err := w.ReadFile(ctx, r.Path)
+func (f Files) ProposeSave(ctx context.Context, source string, r DocumentEdit) Result {
+	base, err := f.Read(ctx, r.Path)
 	gone := errors.Is(err, fs.ErrNotExist)
 	switch {
 	case err != nil && !gone:
@@ -81,7 +81,7 @@ func (w *Workspace) ProposeSave(ctx context.Context, source string, r Revision) 
 		}
 		text, encoding := patch.Decode(base)
 		if !utf8.Valid(text) {
-			base = encoding.Encode(unportable(*r.Base))
+			base = encoding.Encode(fromPortable(*r.Base))
 		} else {
 			base = encoding.Encode([]byte(*r.Base))
 		}
@@ -90,7 +90,7 @@ func (w *Workspace) ProposeSave(ctx context.Context, source string, r Revision) 
 	if err != nil {
 		return Failure(fmt.Errorf("%s: %w", r.Path, err))
 	}
-	result := w.registry.ProposeSave(ctx, source, Rewrite{Path: r.Path, Base: base, Data: data})
+	result := f.registry.ProposeSave(ctx, source, Rewrite{Path: r.Path, Base: base, Data: data})
 	var conflict *patch.ConflictError
 	switch {
 	case tools.Unchanged(result):
@@ -104,7 +104,7 @@ func (w *Workspace) ProposeSave(ctx context.Context, source string, r Revision) 
 // Revise returns the bytes of a file that held raw, given the edited Content of its Document.
 func Revise(raw []byte, content string) ([]byte, error) {
 	if text, _ := patch.Decode(raw); !utf8.Valid(text) {
-		content = string(unportable(content))
+		content = string(fromPortable(content))
 	}
 	return patch.Overwrite(raw, content)
 }
@@ -133,7 +133,7 @@ func Portable(text string) string {
 	return out.String()
 }
 
-func unportable(text string) []byte {
+func fromPortable(text string) []byte {
 	out := make([]byte, 0, len(text))
 	for _, r := range text {
 		if isStandIn(r) {

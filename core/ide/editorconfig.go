@@ -17,11 +17,11 @@ import (
 )
 
 // EditorConfig returns the properties that the workspace's .editorconfig files give a file.
-func (w *Workspace) EditorConfig(ctx context.Context, name string) (map[string]string, error) {
+func (f Files) EditorConfig(ctx context.Context, name string) (map[string]string, error) {
 	properties := map[string]string{}
 	for dir := name; dir != "." && !filepath.IsAbs(dir) && dir != path.Dir(dir); {
 		dir = path.Dir(dir)
-		raw, err := w.ReadFile(ctx, path.Join(dir, editorconfig.ConfigNameDefault))
+		raw, err := f.Read(ctx, path.Join(dir, editorconfig.ConfigNameDefault))
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}

@@ -46,7 +46,7 @@ func TestACommandIsUndoneWithNoGitInstalled(t *testing.T) {
 	b.Reopen("PATH=" + bin)
 	b.Is(b.Call("git_read", "args", []string{"status"}), ide.Error, "not found")
 	result := b.Is(b.Apply("shell_exec", "command", "echo b > a.txt"), ide.OK, ": a.txt]")
-	b.Is(b.W.Undo(b.Ctx, result.Card), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.OK)
 	b.Holds("a.txt", "a\n")
 }
 
@@ -67,7 +67,7 @@ func TestSearchingAnUnreadablePathSaysSo(t *testing.T) {
 
 func TestARegexReplacementReadsAsWritten(t *testing.T) {
 	b := idetest.New(t, "a.txt", "get(x)\r\n")
-	b.Is(b.Accept(b.W.Replace(b.Ctx, index.Query{Pattern: `(get)\((\w)\)`, Regex: true}, `$1_old\n\t$$2 $2`).Card), ide.OK)
+	b.Is(b.Accept(b.W.Search.Replace(b.Ctx, index.Query{Pattern: `(get)\((\w)\)`, Regex: true}, `$1_old\n\t$$2 $2`).Card), ide.OK)
 	b.Holds("a.txt", "get_old\r\n\t$2 x\r\n")
 }
 
@@ -89,7 +89,7 @@ func TestAPatchSavedOnWindowsGivesTheFilesOfACleanOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := idetest.New(t, "a.txt", c.before)
-			id := b.Is(b.W.Propose(b.Ctx, "test", []byte(c.diff)), ide.Pending).Card
+			id := b.Is(b.W.Tools.Propose(b.Ctx, "test", []byte(c.diff)), ide.Pending).Card
 			b.Says(b.Show(id).Text(), c.note)
 			b.Is(b.Accept(id), ide.OK)
 			b.Holds("a.txt", c.edited, "n.txt", c.created)

@@ -8,13 +8,23 @@ import (
 	"kazma/core/store"
 )
 
+// Forecast is what accepting a card would meet in the workspace as it is now.
+type Forecast struct {
+	// Merged are the files that changed while the card waited, and take it all the same.
+	Merged []string `json:"merged,omitempty"`
+	// Conflicts say, a file each, why the card would be refused.
+	Conflicts []string `json:"conflicts,omitempty"`
+	// Problems are the syntax errors that the chosen hunks would bring.
+	Problems []string `json:"problems,omitempty"`
+}
+
 // Forecaster gives one forecast after another for a card under review. It
 // works on the bytes that the Detail holds, and parses a file again only when
 // its outcome is another. It is not safe for concurrent use.
 type Forecaster struct {
-	workspace *Workspace
-	card      Detail
-	checked   map[string]diagnosis
+	cards   Cards
+	card    Detail
+	checked map[string]diagnosis
 }
 
 type diagnosis struct {
@@ -23,17 +33,17 @@ type diagnosis struct {
 }
 
 // Forecaster starts on a card that Card returned.
-func (w *Workspace) Forecaster(card Detail) *Forecaster {
-	return &Forecaster{w, card, map[string]diagnosis{}}
+func (c Cards) Forecaster(card Detail) *Forecaster {
+	return &Forecaster{c, card, map[string]diagnosis{}}
 }
 
 // For returns a forecaster for a later revision of the card. The two share what they have parsed, so use one at a time.
-func (f *Forecaster) For(card Detail) *Forecaster { return &Forecaster{f.workspace, card, f.checked} }
+func (f *Forecaster) For(card Detail) *Forecaster { return &Forecaster{f.cards, card, f.checked} }
 
-// Forecast is Workspace.Forecast for the card.
+// Forecast says what a decision on the card would meet, and changes nothing.
 func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast, error) {
-	fitted, err := f.workspace.queue.ForecastShown(ctx, f.card, decision)
-	forecast := outlook(fitted)
+	fitted, err := f.cards.queue.ForecastShown(ctx, f.card, decision)
+	forecast := mergeForecast(fitted)
 	for _, c := range fitted.Changes {
 		if ctx.Err() != nil {
 			return Forecast{}, ctx.Err()
@@ -42,7 +52,7 @@ func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast,
 		after := checkpoint.Content(c.After)
 		known, ok := f.checked[c.Path]
 		if !ok || !bytes.Equal(known.before, before) || !bytes.Equal(known.after, after) {
-			known = diagnosis{before, after, f.workspace.bench.Diagnose([]store.Change{c})}
+			known = diagnosis{before, after, f.cards.tree.Diagnose([]store.Change{c})}
 			f.checked[c.Path] = known
 		}
 		forecast.Problems = append(forecast.Problems, known.problems...)
@@ -50,8 +60,8 @@ func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast,
 	return forecast, err
 }
 
-// outlook is a forecast without its problems.
-func outlook(fitted checkpoint.Rebased) Forecast {
+// mergeForecast is a forecast without its problems.
+func mergeForecast(fitted checkpoint.Rebased) Forecast {
 	forecast := Forecast{Merged: fitted.Merged}
 	for i := range fitted.Conflicts {
 		forecast.Conflicts = append(forecast.Conflicts, fitted.Conflicts[i:i+1].Error())

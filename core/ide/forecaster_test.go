@@ -12,12 +12,12 @@ func TestAForecasterAgreesWithAFreshForecast(t *testing.T) {
 	const gap = "\n\n\n\n\n\n\n\n"
 	b := idetest.New(t, "a.go", "package a"+gap+"var x = 1"+gap+"var y = 1\n")
 	id := b.Card("file_write", "path", "a.go", "content", "package a"+gap+"var x = 2"+gap+"var y = (\n")
-	forecaster := b.W.Forecaster(b.Show(id))
+	forecaster := b.W.Cards.Forecaster(b.Show(id))
 	check := func(hunks []int, merged, conflicts, problems int) {
 		t.Helper()
 		got, err := forecaster.Forecast(b.Ctx, ide.Decision{Hunks: hunks})
 		b.Check(err)
-		want, err := b.W.Forecast(b.Ctx, id, ide.Decision{Hunks: hunks})
+		want, err := b.W.Cards.Forecaster(b.Show(id)).Forecast(b.Ctx, ide.Decision{Hunks: hunks})
 		b.Check(err)
 		if len(got.Merged) != merged || len(got.Conflicts) != conflicts || len(got.Problems) != problems ||
 			problems > 0 && !reflect.DeepEqual(got, want) {

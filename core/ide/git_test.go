@@ -12,7 +12,7 @@ import (
 	"kazma/gitread/gittest"
 )
 
-func status(b *idetest.Bench, want string) {
+func status(b *idetest.Fixture, want string) {
 	b.T.Helper()
 	if got := b.Git("-c", "core.quotepath=off", "status", "--short", "--untracked-files=all"); strings.TrimRight(got, "\n") != want {
 		b.T.Fatalf("git status:\n%s\nwant:\n%s", got, want)
@@ -91,7 +91,7 @@ func TestASubfolderCommitsOnlyItsOwnPart(t *testing.T) {
 	top := gittest.Folder(t, "").Init("sub/a.txt", lines(30), "out.txt", "out\n")
 	b := idetest.In(top.Sub("sub"))
 	top.Write("sub/a.txt", lines(30, 1, "one", 30, "end"), "out.txt", "changed\n")
-	b.Is(b.W.StageHunk(b.Ctx, gitDiff(b, "a.txt", false), 0, false), ide.OK)
+	b.Is(b.W.Git.StageHunk(b.Ctx, gitDiff(b, "a.txt", false), 0, false), ide.OK)
 	b.Apply("git_stage")
 	top.Git("add", "out.txt")
 	b.Is(b.Call("git_commit", "message", "Mine"), ide.Error, "outside the workspace")
@@ -107,18 +107,18 @@ func TestGitCleanCanBeUndone(t *testing.T) {
 	before := idetest.Tree(t, b.Path)
 	b.Apply("git_clean")
 	b.Holds("junk", gone, "b.bin", gone, "keep.env", "KEY\n", "nested/n.txt", "n\n")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	sameTree(b, before)
 }
 
-func gitDiff(b *idetest.Bench, path string, staged bool) ide.Diff {
+func gitDiff(b *idetest.Fixture, path string, staged bool) ide.Diff {
 	b.T.Helper()
-	repo, err := b.W.Repo()
+	repo, err := b.W.Git.Repo()
 	b.Check(err)
 	state, err := repo.Status(b.Ctx)
 	b.Check(err)
 	at := slices.IndexFunc(state.Entries, func(e gitread.Entry) bool { return e.Path == path })
-	diffs, err := b.W.GitDiff(b.Ctx, state.Entries[at], staged)
+	diffs, err := b.W.Git.Diff(b.Ctx, state.Entries[at], staged)
 	b.Check(err)
 	if len(diffs) != 1 {
 		b.T.Fatalf("%d diffs of %s", len(diffs), path)
@@ -134,28 +134,28 @@ func TestHunksAreStagedAndDiscardedOneByOne(t *testing.T) {
 			b.Write("a b.txt", onDisk(lines(40, 1, "one", 20, "twenty", 40, "end")))
 			staged := func(want string) {
 				t.Helper()
-				if got, err := b.W.GitBase(b.Ctx, "a b.txt"); err != nil || string(got) != want {
+				if got, err := b.W.Git.StagedContent(b.Ctx, "a b.txt"); err != nil || string(got) != want {
 					t.Fatalf("staged %q, %v; want %q", got, err, want)
 				}
 			}
 
 			stale := gitDiff(b, "a b.txt", false)
-			b.Is(b.W.StageHunk(b.Ctx, stale, 1, false), ide.OK)
-			b.Is(b.W.StageHunk(b.Ctx, stale, 0, false), ide.Error, "no longer holds")
-			b.Is(b.W.StageHunk(b.Ctx, gitDiff(b, "a b.txt", false), 0, false), ide.OK)
+			b.Is(b.W.Git.StageHunk(b.Ctx, stale, 1, false), ide.OK)
+			b.Is(b.W.Git.StageHunk(b.Ctx, stale, 0, false), ide.Error, "no longer holds")
+			b.Is(b.W.Git.StageHunk(b.Ctx, gitDiff(b, "a b.txt", false), 0, false), ide.OK)
 			staged(lines(40, 1, "one", 20, "twenty"))
-			b.Is(b.W.StageHunk(b.Ctx, gitDiff(b, "a b.txt", true), 1, true), ide.OK)
+			b.Is(b.W.Git.StageHunk(b.Ctx, gitDiff(b, "a b.txt", true), 1, true), ide.OK)
 			staged(lines(40, 1, "one"))
 
-			b.Is(b.W.Discard(b.Ctx, gitDiff(b, "a b.txt", false), 1), ide.OK)
+			b.Is(b.W.Git.Discard(b.Ctx, gitDiff(b, "a b.txt", false), 1), ide.OK)
 			b.Holds("a b.txt", onDisk(lines(40, 1, "one", 20, "twenty")))
-			b.Is(b.W.Discard(b.Ctx, gitDiff(b, "a b.txt", false), -1), ide.OK)
+			b.Is(b.W.Git.Discard(b.Ctx, gitDiff(b, "a b.txt", false), -1), ide.OK)
 			b.Holds("a b.txt", onDisk(lines(40, 1, "one")))
-			b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 			b.Holds("a b.txt", onDisk(lines(40, 1, "one", 20, "twenty")))
 
-			b.Is(b.W.Do(b.Ctx, "git_commit", map[string]any{"message": "One"}), ide.OK)
-			diffs, err := b.W.CommitDiff(b.Ctx, "HEAD")
+			b.Is(b.W.Tools.Do(b.Ctx, "git_commit", map[string]any{"message": "One"}), ide.OK)
+			diffs, err := b.W.Git.CommitDiff(b.Ctx, "HEAD")
 			b.Check(err)
 			b.Says(ide.DiffText(diffs), "-1\n+one\n")
 			noCards(b)

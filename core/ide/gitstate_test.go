@@ -54,12 +54,12 @@ func testGitCommandsAreUndone(t *testing.T, program string, cloneOptions ...stri
 			id := b.Apply("shell_exec", "command", command).Card
 			treeAfter, head := idetest.Tree(t, b.Path), b.Git("rev-parse", "HEAD")
 
-			undo := b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+			undo := b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 			sameTree(b, tree)
 			if now := gitState(b.Dir); now != state {
 				t.Fatalf("git has\n%s\nwant\n%s", now, state)
 			}
-			b.Is(b.W.Undo(b.Ctx, undo.Checkpoint), ide.OK)
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, undo.Checkpoint), ide.OK)
 			sameTree(b, treeAfter)
 			if b.Git("rev-parse", "HEAD") != head {
 				t.Error("taking back the undo left HEAD behind")
@@ -79,7 +79,7 @@ func TestUndoOfAPullKeepsLaterEditsAndSaysWhereHEADIs(t *testing.T) {
 	result := b.Is(b.Apply("shell_exec", "command", "git pull -q --ff-only"), ide.OK, "HEAD moved from main (")
 	b.Write("a.txt", lines(20, 1, "pulled", 20, "mine"), "staged.txt", "staged\n")
 	b.Git("add", "staged.txt")
-	b.Is(b.W.Undo(b.Ctx, result.Card), ide.OK, "HEAD moved from main (")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.OK, "HEAD moved from main (")
 	b.Holds("a.txt", lines(20, 20, "mine"), "new.txt", gone)
 	b.Says(b.Git("status", "-sb"), "[behind 1]\n M a.txt\nA  staged.txt\n")
 }
@@ -87,17 +87,17 @@ func TestUndoOfAPullKeepsLaterEditsAndSaysWhereHEADIs(t *testing.T) {
 func TestOneCommitsFilesAreNeverLeftOnAnother(t *testing.T) {
 	for name, c := range map[string]struct {
 		command string
-		since   func(*idetest.Bench)
+		since   func(*idetest.Fixture)
 		why     string
 	}{
-		"a later commit":           {"git pull -q --ff-only", func(b *idetest.Bench) { b.Commit("mine", "mine.txt", "mine\n") }, "HEAD has since moved to main ("},
-		"a later switch":           {"git pull -q --ff-only", func(b *idetest.Bench) { b.Git("switch", "-qc", "topic") }, "HEAD has since moved to topic ("},
-		"the old branch has moved": {"git switch -q other", func(b *idetest.Bench) { b.Git("branch", "-f", "main", "other") }, "the branch main has moved"},
+		"a later commit":           {"git pull -q --ff-only", func(b *idetest.Fixture) { b.Commit("mine", "mine.txt", "mine\n") }, "HEAD has since moved to main ("},
+		"a later switch":           {"git pull -q --ff-only", func(b *idetest.Fixture) { b.Git("switch", "-qc", "topic") }, "HEAD has since moved to topic ("},
+		"the old branch has moved": {"git switch -q other", func(b *idetest.Fixture) { b.Git("branch", "-f", "main", "other") }, "the branch main has moved"},
 		"the commit is pruned": {
 			"git switch -q other; git reset -q --hard main; git reflog expire --expire=now --all; git gc -q --prune=now; echo more >> a.txt",
-			func(b *idetest.Bench) {}, "no longer has the commit",
+			func(b *idetest.Fixture) {}, "no longer has the commit",
 		},
-		"git is at work": {"git switch -q other", func(b *idetest.Bench) { b.Write(".git/index.lock", "") }, "index.lock"},
+		"git is at work": {"git switch -q other", func(b *idetest.Fixture) { b.Write(".git/index.lock", "") }, "index.lock"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -108,8 +108,8 @@ func TestOneCommitsFilesAreNeverLeftOnAnother(t *testing.T) {
 			id := b.Apply("shell_exec", "command", c.command).Card
 			c.since(b)
 			tree, state := idetest.Tree(t, b.Path), gitState(b.Dir)
-			b.Is(b.W.Undo(b.Ctx, id), ide.Error, c.why)
-			b.Is(b.W.Restore(b.Ctx, id, "", 0), ide.Error, c.why)
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.Error, c.why)
+			b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.Error, c.why)
 			sameTree(b, tree)
 			if now := gitState(b.Dir); now != state || b.Show(id).UndoneBy != 0 {
 				t.Errorf("the card is used up, or git has\n%s\nwant\n%s", now, state)
@@ -124,7 +124,7 @@ func TestASwitchThatReachesOutsideTheWorkspaceIsNotHalfUndone(t *testing.T) {
 	top.Commit("other", "app/a.txt", "other\n", "b.txt", "other\n")
 	top.Git("switch", "-q", "main")
 	b := idetest.In(top.Sub("app"))
-	b.Is(b.W.Undo(b.Ctx, b.Apply("git_branch", "name", "other").Card), ide.Error, "b.txt, which is outside the workspace")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, b.Apply("git_branch", "name", "other").Card), ide.Error, "b.txt, which is outside the workspace")
 	b.Holds("a.txt", "other\n")
 }
 
@@ -143,16 +143,16 @@ func TestUndoOnAnotherBranchLeavesTheCardStanding(t *testing.T) {
 	id := b.Apply("file_apply_patch", "patch", "*** Begin Patch\n*** Update File: a.txt\n@@\n 1\n-2\n+agent\n 3\n*** Add File: new.txt\n+new\n*** End Patch\n").Card
 	b.Commit("work")
 	b.Git("switch", "-q", "main")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "another branch", "still stands", "card "+earlier.String())
-	b.Is(b.W.Restore(b.Ctx, id, "", 0), ide.OK, "already that way")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "another branch", "still stands", "card "+earlier.String())
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.OK, "already that way")
 
 	// With only a part of it here, that is undone, and the rest still can be.
 	b.Write("new.txt", "new\n")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK, "Already without the card's change: a.txt")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK, "Already without the card's change: a.txt")
 	b.Git("switch", "-q", "feature")
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	b.Holds("a.txt", lines(3), "new.txt", gone)
-	b.Is(b.W.Undo(b.Ctx, id), ide.Error, "already undone")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.Error, "already undone")
 }
 
 func TestUndoRightAfterARestoreTakesBackTheRestore(t *testing.T) {
@@ -162,10 +162,10 @@ func TestUndoRightAfterARestoreTakesBackTheRestore(t *testing.T) {
 		file string
 		hunk int
 	}{{"a.txt", 1}, {"", 0}} {
-		b.Is(b.W.Restore(b.Ctx, id, restore.file, restore.hunk), ide.OK)
-		b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+		b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: restore.file, Hunk: restore.hunk}), ide.OK)
+		b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 		b.Holds("a.txt", lines(30, 2, "one", 28, "two"))
 	}
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("a.txt", lines(30))
 }

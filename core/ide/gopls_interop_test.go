@@ -21,7 +21,7 @@ func TestGopls(t *testing.T) {
 	// The go command writes telemetry under HOME after it returns, which would race the clean-up.
 	b.Write("../config/go/telemetry/mode", "off")
 	b.Reopen("GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "XDG_CONFIG_HOME="+b.Abs("../config"), "GOPLSCACHE="+os.TempDir()+"/kazma-gopls-cache")
-	b.Check(b.W.EnableServer(b.Ctx, "gopls", true))
+	b.Check(b.W.Language.EnableServer(b.Ctx, "gopls", true))
 	exactly := func(result ide.Result, want string) {
 		t.Helper()
 		if result.Output != want {
@@ -40,27 +40,27 @@ func TestGopls(t *testing.T) {
 	// A change to one file shows in the diagnostics of another.
 	b.Apply("file_apply_patch", "path", "tax/tax.go", "old_string", "int { return 20 }", "new_string", "bool { return true }")
 	until(t, "a type error", func() bool { return strings.HasPrefix(ask(b, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	until(t, "its end", func() bool { return ask(b, "diagnostics").Output == "No problems found." })
 
 	// The proposer hears of the errors that its card brought, and not of those that were there.
 	outcome := func(old, new string) string {
 		pending := b.Call("file_apply_patch", "path", "cart.go", "old_string", old, "new_string", new)
 		b.Is(b.Accept(pending.Card), ide.OK)
-		return b.Is(b.W.Wait(b.Ctx, pending), ide.OK).Output
+		return b.Is(b.W.Tools.Wait(b.Ctx, pending), ide.OK).Output
 	}
 	b.Says(outcome("tax.Rate()", "tax.Rote()"), "New error at cart.go:5:47: undefined: tax.Rote")
 	if said := outcome("func Total", "var x = y\n\nfunc Total"); strings.Count(said, "New error") != 1 || !strings.Contains(said, "cart.go:5:9: undefined: y") {
 		t.Errorf("the proposer was told:\n%s", said)
 	}
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 
 	// Askers with different versions of one file, such as the editor and an agent, each get their own answer.
 	var askers sync.WaitGroup
 	for _, name := range []string{"a", "b", "c"} {
 		askers.Go(func() {
-			got, err := b.W.Language().Diagnostics(b.Ctx, "cart.go", []byte("package shop\n\nvar _ = "+name+"\n"))
+			got, err := b.W.Language.Diagnostics(b.Ctx, "cart.go", []byte("package shop\n\nvar _ = "+name+"\n"))
 			if err != nil || len(got.Value) != 1 || got.Value[0].Message != "undefined: "+name {
 				t.Errorf("%s: %+v, %v", name, got, err)
 			}
@@ -70,15 +70,15 @@ func TestGopls(t *testing.T) {
 
 	// The server has not heard of this edit, and its first answer is two lines off.
 	b.Write("tax/tax.go", "package tax\n\n\n\n// Rate is the share of the state.\nfunc Rate() int { return 20 }\n")
-	raw, err := b.W.ReadFile(b.Ctx, "cart.go")
+	raw, err := b.W.Files.Read(b.Ctx, "cart.go")
 	b.Check(err)
 	text, _ := patch.Decode(raw)
-	card := b.Is(b.W.Rename(b.Ctx, lsp.Question{Path: "cart.go", Text: text, Line: rateLine, Column: rateColumn}, "Share"), ide.Pending).Card
+	card := b.Is(b.W.Language.ProposeRename(b.Ctx, lsp.Question{Path: "cart.go", Text: text, Line: rateLine, Column: rateColumn}, "Share"), ide.Pending).Card
 	b.Holds("cart.go", string(raw))
 	b.Is(b.Accept(card), ide.OK)
 	b.Holds("cart.go", strings.Replace(string(raw), "Rate", "Share", 1), "tax/tax.go", "package tax\n\n\n\n// Share is the share of the state.\nfunc Share() int { return 20 }\n")
 
-	formatted, err := b.W.Language().Format(b.Ctx, "cart.go", []byte("package shop\r\nvar  x=\"😀\"+y\r\n"), lsp.Style{Width: 8})
+	formatted, err := b.W.Language.Format(b.Ctx, "cart.go", []byte("package shop\r\nvar  x=\"😀\"+y\r\n"), lsp.Style{Width: 8})
 	if err != nil || formatted.Note != "" || string(formatted.Value) != "package shop\r\n\r\nvar x = \"😀\" + y\r\n" {
 		t.Errorf("formatted %q, %q, %v", formatted.Value, formatted.Note, err)
 	}

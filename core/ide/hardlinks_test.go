@@ -8,7 +8,7 @@ import (
 	"kazma/core/ide/idetest"
 )
 
-func oneFile(b *idetest.Bench, one, other string) bool {
+func oneFile(b *idetest.Fixture, one, other string) bool {
 	first, err := os.Stat(b.Abs(one))
 	b.Check(err)
 	second, err := os.Stat(b.Abs(other))
@@ -18,17 +18,17 @@ func oneFile(b *idetest.Bench, one, other string) bool {
 
 func TestAChangeNeverReachesAnotherProjectThroughAHardLink(t *testing.T) {
 	const name, twin, outside = "node_modules/pad/index.js", "node_modules/.pnpm/pad.js", "../other/index.js"
-	for what, change := range map[string]func(*idetest.Bench){
-		"a card": func(b *idetest.Bench) {
+	for what, change := range map[string]func(*idetest.Fixture){
+		"a card": func(b *idetest.Fixture) {
 			id := b.Card("file_apply_patch", "path", name, "old_string", "2", "new_string", "4")
 			b.Says(b.Show(id).Text(), "hard link outside the workspace")
 			b.Is(b.Accept(id), ide.OK, twin)
 		},
-		"a save": func(b *idetest.Bench) {
-			_, err := b.W.Save(b.Ctx, name, []byte("width = 2\n"), []byte("width = 4\n"))
+		"a save": func(b *idetest.Fixture) {
+			_, _, err := b.W.Files.Save(b.Ctx, name, []byte("width = 2\n"), []byte("width = 4\n"))
 			b.Check(err)
 		},
-		"a card that is older than the link": func(b *idetest.Bench) {
+		"a card that is older than the link": func(b *idetest.Fixture) {
 			b.Check(os.Remove(b.Abs(outside)))
 			id := b.Card("file_write", "path", name, "content", "width = 4\n")
 			b.Check(os.Link(b.Abs(name), b.Abs(outside)))
@@ -45,7 +45,7 @@ func TestAChangeNeverReachesAnotherProjectThroughAHardLink(t *testing.T) {
 			if !oneFile(b, name, twin) {
 				t.Error("the names in the workspace are no longer one file")
 			}
-			b.Is(b.W.Undo(b.Ctx, 1), ide.OK)
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, 1), ide.OK)
 			b.Holds(name, "width = 2\n", twin, "width = 2\n")
 		})
 	}

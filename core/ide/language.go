@@ -8,15 +8,23 @@ import (
 	"strings"
 
 	"kazma/core/approval"
+	"kazma/core/config"
 	"kazma/core/lsp"
+	"kazma/core/store"
 )
 
-// Language answers questions about the workspace's code. It changes nothing.
-func (w *Workspace) Language() *lsp.Engine { return w.bench.language }
+// Language answers questions about the workspace's code, and turns language servers on and off.
+type Language struct {
+	*lsp.Engine
+	tree   *tree
+	space  *store.Space
+	config config.Config
+	tools  Tools
+}
 
-// Rename proposes one card that renames the name at a place.
-func (w *Workspace) Rename(ctx context.Context, at lsp.Question, name string) Result {
-	edits, err := w.Language().Rename(ctx, at, name)
+// ProposeRename proposes one card that renames the name at a place.
+func (l Language) ProposeRename(ctx context.Context, at lsp.Question, name string) Result {
+	edits, err := l.Rename(ctx, at, name)
 	if err != nil {
 		return Failure(err)
 	}
@@ -24,7 +32,7 @@ func (w *Workspace) Rename(ctx context.Context, at lsp.Question, name string) Re
 	for i, edit := range edits {
 		files[i] = Rewrite{Path: edit.Path, Base: edit.Before, Data: edit.After}
 	}
-	return w.ProposeRewrites(ctx, approval.User, "Rename to "+name, files)
+	return l.tools.ProposeRewrites(ctx, approval.User, "Rename to "+name, files)
 }
 
 // Server is a language server that the settings name.
@@ -37,15 +45,15 @@ type Server struct {
 
 const serversKey = "lsp.servers"
 
-func (b *bench) allowedServers(ctx context.Context) ([]string, error) {
+func (b *tree) allowedServers(ctx context.Context) ([]string, error) {
 	names, err := b.space.State(ctx, serversKey)
 	return strings.FieldsFunc(string(names), func(r rune) bool { return r == '\n' }), err
 }
 
 // Servers lists the language servers by name.
-func (w *Workspace) Servers(ctx context.Context) (servers []Server, err error) {
-	allowed, err := w.bench.allowedServers(ctx)
-	all := w.config.LSP.AllServers()
+func (l Language) Servers(ctx context.Context) (servers []Server, err error) {
+	allowed, err := l.tree.allowedServers(ctx)
+	all := l.config.LSP.AllServers()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		servers = append(servers, Server{name, all[name].Command, slices.Contains(allowed, name)})
 	}
@@ -54,8 +62,8 @@ func (w *Workspace) Servers(ctx context.Context) (servers []Server, err error) {
 
 // EnableServer turns a language server on or off for this workspace. It is the
 // user's decision alone, since a server can run the workspace's code.
-func (w *Workspace) EnableServer(ctx context.Context, name string, enabled bool) error {
-	servers, err := w.Servers(ctx)
+func (l Language) EnableServer(ctx context.Context, name string, enabled bool) error {
+	servers, err := l.Servers(ctx)
 	if err != nil {
 		return err
 	}
@@ -69,6 +77,6 @@ func (w *Workspace) EnableServer(ctx context.Context, name string, enabled bool)
 	if !slices.Contains(known, name) {
 		return fmt.Errorf("there is no language server %q; choose one of %s, or add it under lsp.servers in config.toml", name, strings.Join(known, ", "))
 	}
-	defer w.Language().Stop()
-	return w.space.SetState(ctx, serversKey, []byte(strings.Join(allowed, "\n")))
+	defer l.Stop()
+	return l.space.SetState(ctx, serversKey, []byte(strings.Join(allowed, "\n")))
 }

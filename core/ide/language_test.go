@@ -11,7 +11,7 @@ import (
 )
 
 // shop has wide characters before its names, so that every way of counting columns differs.
-func shop(t *testing.T) *idetest.Bench {
+func shop(t *testing.T) *idetest.Fixture {
 	return idetest.New(t,
 		"go.mod", "module shop\n\ngo 1.22\n",
 		"tax/tax.go", "package tax\n\n// Rate is the share of the state.\nfunc Rate() int { return 20 }\n",
@@ -22,7 +22,7 @@ func shop(t *testing.T) *idetest.Bench {
 
 const rateLine, rateColumn = 5, 47
 
-func ask(b *idetest.Bench, op string) ide.Result {
+func ask(b *idetest.Fixture, op string) ide.Result {
 	return b.Call("lsp", "op", op, "path", "cart.go", "line", rateLine, "column", rateColumn)
 }
 
@@ -39,9 +39,9 @@ func TestLanguageWithNothingInstalled(t *testing.T) {
 	b.Is(b.Call("lsp", "op", "hover", "path", "cart.go", "line", 99), ide.Error, "count from 1")
 	b.Is(ask(b, "fix"), ide.Error, "must be hover")
 	b.Is(b.Call("lsp", "op", "hover", "path", "../x.go", "line", 1), ide.Error, "request_path_access")
-	b.Is(b.W.Rename(b.Ctx, lsp.Question{Path: "cart.go", Line: 1, Column: 1}, "x"), ide.Error, "servers enable gopls")
+	b.Is(b.W.Language.ProposeRename(b.Ctx, lsp.Question{Path: "cart.go", Line: 1, Column: 1}, "x"), ide.Error, "servers enable gopls")
 
-	formatted, err := b.W.Language().Format(b.Ctx, "a.go", []byte("package a\r\nvar  x=1\r\n"), lsp.Style{})
+	formatted, err := b.W.Language.Format(b.Ctx, "a.go", []byte("package a\r\nvar  x=1\r\n"), lsp.Style{})
 	if err != nil || string(formatted.Value) != "package a\r\n\r\nvar x = 1\r\n" {
 		t.Errorf("formatted %q, %v", formatted.Value, err)
 	}
@@ -76,13 +76,13 @@ func TestABrokenServerLeavesKazmasOwnAnswer(t *testing.T) {
 		b.Is(ask(b, "hover"), ide.OK)
 		b.Holds("started", gone)
 
-		b.Check(b.W.EnableServer(b.Ctx, "gopls", true))
+		b.Check(b.W.Language.EnableServer(b.Ctx, "gopls", true))
 		b.Is(ask(b, "hover"), ide.OK, "func Rate() int", "Kazma's own")
 		until(t, "the server's start", func() bool { return idetest.Tree(t, b.Path)["started"] == "" && len(idetest.Tree(t, b.Path)) == 8 })
 		b.Is(ask(b, "hover"), ide.OK, says)
 
 		pending := b.Call("file_append", "path", "cart.go", "content", "// more\n")
 		b.Is(b.Accept(pending.Card), ide.OK)
-		b.Is(b.W.Wait(b.Ctx, pending), ide.OK, "Applied 1 of 1", "has not checked every file")
+		b.Is(b.W.Tools.Wait(b.Ctx, pending), ide.OK, "Applied 1 of 1", "has not checked every file")
 	}
 }

@@ -29,7 +29,7 @@ func TestManyEditsOfOneFileTakeOnePassOrAreRefused(t *testing.T) {
 func TestAnEditorConfigRangeIsNotSpelledOut(t *testing.T) {
 	b := idetest.New(t, ".editorconfig", "[part{5..100000000000}.txt]\nindent_size = 2\n[v1{-3..3}]\nindent_size = 3\n")
 	for name, want := range map[string]string{"part77777.txt": "2", "part4.txt": "", "n.txt": "", "part.txt": "", "v12": "3", "v1-2": "3", "v14": ""} {
-		properties, err := b.W.EditorConfig(b.Ctx, name)
+		properties, err := b.W.Files.EditorConfig(b.Ctx, name)
 		b.Check(err)
 		if properties["indent_size"] != want {
 			t.Errorf("%s has %q, want %q", name, properties["indent_size"], want)

@@ -32,16 +32,16 @@ func lines(n int, replaced ...any) string {
 	return text.String()
 }
 
-func sameTree(b *idetest.Bench, want map[string]string) {
+func sameTree(b *idetest.Fixture, want map[string]string) {
 	b.T.Helper()
 	if difference := idetest.Differ(idetest.Tree(b.T, b.Path), want); difference != "" {
 		b.T.Fatal(difference)
 	}
 }
 
-func noCards(b *idetest.Bench) {
+func noCards(b *idetest.Fixture) {
 	b.T.Helper()
-	if cards, err := b.W.Proposals(b.Ctx); err != nil || len(cards) > 0 {
+	if cards, err := b.W.Cards.Proposals(b.Ctx); err != nil || len(cards) > 0 {
 		b.T.Fatalf("cards: %v, %v; want none", cards, err)
 	}
 }
@@ -55,7 +55,7 @@ func until(t *testing.T, what string, holds func() bool) {
 	}
 }
 
-func fails(b *idetest.Bench, err error, texts ...string) {
+func fails(b *idetest.Fixture, err error, texts ...string) {
 	b.T.Helper()
 	if err == nil {
 		b.T.Fatalf("no error, want %q", texts)

@@ -22,20 +22,20 @@ type Match struct {
 	Signature string `json:"signature,omitempty"`
 }
 
-// Wanted says which kinds of match a Search gives.
-type Wanted int
+// MatchKinds says which kinds of match a Search gives.
+type MatchKinds int
 
 // With Both, definitions are those whose name is or starts with the query. Alone
 // they go on to looser matches, and need the index.
 const (
-	Both Wanted = iota
+	Both MatchKinds = iota
 	Definitions
 	Lines
 )
 
-// Search gives each the definitions and then the other lines that match, up to
+// Matches gives each the definitions and then the other lines that match, up to
 // query.Limit in all. It reports whether there were more.
-func (w *Workspace) Search(ctx context.Context, query index.Query, wanted Wanted, each func(Match)) (more bool, err error) {
+func (s Search) Matches(ctx context.Context, query index.Query, wanted MatchKinds, each func(Match)) (more bool, err error) {
 	limit, given := query.Limit, 0
 	give := func(m Match) bool {
 		more = limit > 0 && given == limit
@@ -51,8 +51,8 @@ func (w *Workspace) Search(ctx context.Context, query index.Query, wanted Wanted
 		line int
 	}
 	defined := map[place]bool{}
-	if wanted == Definitions || wanted == Both && w.config.Index.Enabled {
-		symbols, err := w.definitions(ctx, query, wanted == Definitions && !query.Regex)
+	if wanted == Definitions || wanted == Both && s.config.Index.Enabled {
+		symbols, err := s.definitions(ctx, query, wanted == Definitions && !query.Regex)
 		if err != nil {
 			return false, err
 		}
@@ -64,7 +64,7 @@ func (w *Workspace) Search(ctx context.Context, query index.Query, wanted Wanted
 		}
 	}
 	if wanted != Definitions {
-		err = w.Text(ctx, query, func(hit index.Hit) bool {
+		err = s.Text(ctx, query, func(hit index.Hit) bool {
 			return defined[place{hit.Path, hit.Line}] || give(Match{Path: hit.Path, Line: hit.Line, Column: hit.Column, Text: hit.Text, Kind: "text"})
 		})
 	}
@@ -72,9 +72,9 @@ func (w *Workspace) Search(ctx context.Context, query index.Query, wanted Wanted
 }
 
 // definitions keeps a loose search to the query's own case, unless it ignores case.
-func (w *Workspace) definitions(ctx context.Context, query index.Query, loose bool) ([]index.Symbol, error) {
+func (s Search) definitions(ctx context.Context, query index.Query, loose bool) ([]index.Symbol, error) {
 	query.Fuzzy = loose
-	symbols, err := w.Symbols(ctx, query)
+	symbols, err := s.Symbols(ctx, query)
 	if !loose || query.IgnoreCase {
 		return symbols, err
 	}

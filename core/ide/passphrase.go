@@ -18,14 +18,14 @@ var (
 // MayAskPassphrase reports whether a command line may have gpg-agent ask for a
 // passphrase on the user's terminal. A command has no terminal of its own, so
 // that happens only where GPG_TTY names one.
-func (w *Workspace) MayAskPassphrase(ctx context.Context, command string) bool {
-	if w.config.Getenv("GPG_TTY") == "" {
+func (g Git) MayAskPassphrase(ctx context.Context, command string) bool {
+	if g.config.Getenv("GPG_TTY") == "" {
 		return false
 	}
-	if usesGPG.MatchString(command) || connects.MatchString(command) && strings.Contains(w.config.Getenv("SSH_AUTH_SOCK"), "gpg-agent") {
+	if usesGPG.MatchString(command) || connects.MatchString(command) && strings.Contains(g.config.Getenv("SSH_AUTH_SOCK"), "gpg-agent") {
 		return true
 	}
-	repo, err := w.Repo()
+	repo, err := g.Repo()
 	if err != nil {
 		return false
 	}

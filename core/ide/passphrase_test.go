@@ -11,7 +11,7 @@ func TestWhichCommandsMayAskForAPassphrase(t *testing.T) {
 	check := func(want bool, commands ...string) {
 		t.Helper()
 		for _, command := range commands {
-			if got := b.W.MayAskPassphrase(b.Ctx, command); got != want {
+			if got := b.W.Git.MayAskPassphrase(b.Ctx, command); got != want {
 				t.Errorf("%s: got %v", command, got)
 			}
 		}

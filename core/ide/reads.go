@@ -22,10 +22,10 @@ func WithReads(ctx context.Context, reads *Reads) context.Context { return tools
 
 // NoteRead records that the agent of ctx was shown lines of a file other than by
 // file_read. Name is as Name gives it, and raw is nil if the file does not exist.
-func (w *Workspace) NoteRead(ctx context.Context, name string, raw []byte, shown ...LineRange) error {
+func (t Tools) NoteRead(ctx context.Context, name string, raw []byte, shown ...LineRange) error {
 	var file *store.File
 	if raw != nil {
 		file = &store.File{Data: raw}
 	}
-	return w.registry.NoteRead(ctx, name, file, shown...)
+	return t.registry.NoteRead(ctx, name, file, shown...)
 }

@@ -9,14 +9,14 @@ import (
 )
 
 // reader is an agent whose reads are followed, and which has read a.txt.
-func reader(t *testing.T, settings string) *idetest.Bench {
+func reader(t *testing.T, settings string) *idetest.Fixture {
 	b := idetest.New(t, "a.txt", lines(30)).Configure(settings)
 	b.Ctx = ide.WithReads(b.Ctx, &ide.Reads{})
 	b.Is(b.Call("file_read", "path", "./a.txt"), ide.OK)
 	return b
 }
 
-func write(b *idetest.Bench, content string) ide.Result {
+func write(b *idetest.Fixture, content string) ide.Result {
 	return b.Call("file_write", "path", "a.txt", "content", content)
 }
 
@@ -54,7 +54,7 @@ func TestASecondWriteBringsNoDroppedHunkBack(t *testing.T) {
 
 func TestARejectedWriteCanBeProposedAgain(t *testing.T) {
 	b := reader(t, "")
-	b.W.Reject(b.Ctx, write(b, lines(30, 2, "two")).Card, "tester", "")
+	b.W.Cards.Reject(b.Ctx, write(b, lines(30, 2, "two")).Card, "", "tester", "")
 	b.Is(b.Accept(write(b, lines(30, 2, "two", 25, "late")).Card), ide.OK)
 	b.Holds("a.txt", lines(30, 2, "two", 25, "late"))
 }

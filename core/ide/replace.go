@@ -16,14 +16,14 @@ import (
 // Replace proposes one card that replaces every match of a search. With
 // query.Regex, $1 and ${name} in the replacement stand for its groups, and \n
 // and \t are as in the editor.
-func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement string) Result {
+func (s Search) Replace(ctx context.Context, query index.Query, replacement string) Result {
 	var paths []string
 	query.Limit = 0
-	err := w.Text(ctx, query, func(hit index.Hit) bool {
+	err := s.Text(ctx, query, func(hit index.Hit) bool {
 		if len(paths) == 0 || paths[len(paths)-1] != hit.Path {
 			paths = append(paths, hit.Path)
 		}
-		return int64(len(paths)) <= w.config.Limits.CardFiles
+		return int64(len(paths)) <= s.config.Limits.CardFiles
 	})
 	if err != nil {
 		return Failure(err)
@@ -35,10 +35,10 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 	if err != nil {
 		return Failure(err)
 	}
-	most := w.config.Limits.FileBytes
+	most := s.config.Limits.FileBytes
 	files := make([]Rewrite, len(paths))
 	for i, name := range paths {
-		raw, err := w.ReadFile(ctx, name)
+		raw, err := s.files.Read(ctx, name)
 		if err != nil {
 			return Failure(err)
 		}
@@ -58,7 +58,7 @@ func (w *Workspace) Replace(ctx context.Context, query index.Query, replacement 
 		}
 		files[i] = Rewrite{Path: name, Base: raw, Data: encoding.Encode(replaced)}
 	}
-	return w.ProposeRewrites(ctx, approval.User, fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
+	return s.tools.ProposeRewrites(ctx, approval.User, fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
 }
 
 // replacementTemplate returns what the user typed as a template, with the line endings of the text that it goes into.

@@ -19,11 +19,11 @@ func TestSearchAndReplaceAgreeOnWords(t *testing.T) {
 	} {
 		b := idetest.New(t, "a.txt", text)
 		var places []string
-		_, err := b.W.Search(b.Ctx, query, ide.Lines, func(m ide.Match) { places = append(places, fmt.Sprint(m.Line, ":", m.Column)) })
+		_, err := b.W.Search.Matches(b.Ctx, query, ide.Lines, func(m ide.Match) { places = append(places, fmt.Sprint(m.Line, ":", m.Column)) })
 		if got := strings.Join(places, " "); err != nil || got != "1:4 3:8" {
 			t.Errorf("%+v finds %s, %v", query, got, err)
 		}
-		b.Is(b.Accept(b.W.Replace(b.Ctx, query, "thé").Card), ide.OK)
+		b.Is(b.Accept(b.W.Search.Replace(b.Ctx, query, "thé").Card), ide.OK)
 		b.Holds("a.txt", "un thé\ndeux cafés\nécafé, thé\n")
 	}
 }
@@ -43,7 +43,7 @@ func TestAListThatIsCutSaysSo(t *testing.T) {
 	b.Is(b.Call("lsp", "op", "completion", "path", "totals.py", "line", 1, "column", 7), ide.OK, "only the first 100 completions")
 	b.Is(b.Call("codebase_search", "query", "total"), ide.OK, "There are more definitions", "There are more hits")
 	for limit, want := range map[int]bool{0: false, 2: true, 3: false} {
-		if _, more, err := b.W.BestFiles(b.Ctx, "py", limit); err != nil || more != want {
+		if _, more, err := b.W.Search.Files(b.Ctx, "py", limit); err != nil || more != want {
 			t.Errorf("with a limit of %d, more is %v, %v", limit, more, err)
 		}
 	}

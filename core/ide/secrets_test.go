@@ -18,13 +18,13 @@ const (
 	dotenv   = "DEBUG=true\nPORT=3000\nDB_PASSWORD=" + password + "\n"
 )
 
-func withSecrets(t *testing.T) *idetest.Bench {
+func withSecrets(t *testing.T) *idetest.Fixture {
 	b := idetest.New(t, ".gitignore", ".env\n", "app.py", "debug = true\nport = 3000\n", "test/fixture.key", "tracked\n")
 	b.Write(".env", dotenv)
 	return b
 }
 
-func keepsQuiet(b *idetest.Bench, result ide.Result, values ...string) {
+func keepsQuiet(b *idetest.Fixture, result ide.Result, values ...string) {
 	b.T.Helper()
 	for _, value := range values {
 		if strings.Contains(result.Output+result.Error, value) {
@@ -46,7 +46,7 @@ func TestASecretFileNeedsAGrantUnderAnyName(t *testing.T) {
 	b.Is(b.Call("file_apply_patch", "patch", "diff --git a/.env b/c.txt\nsimilarity index 100%\ncopy from .env\ncopy to c.txt\n"), ide.Error, "secret file")
 	b.Card("file_append", "path", ".env", "content", "MORE=1\n")
 	b.Is(b.Call("file_read", "path", "test/fixture.key"), ide.OK, "tracked")
-	if own, err := b.W.ReadFile(b.Ctx, ".env"); err != nil || string(own) != dotenv {
+	if own, err := b.W.Files.Read(b.Ctx, ".env"); err != nil || string(own) != dotenv {
 		t.Errorf("the user's editor gets %q, %v", own, err)
 	}
 
@@ -79,13 +79,13 @@ func TestKnownValuesAreMaskedInWhatAToolReturns(t *testing.T) {
 	// The proposer is told with masks, also of a secret that the command made or removed. The user sees all.
 	proposed := b.Call("shell_exec", "command", "cat serve.log .env; echo NEW_TOKEN=made-up-fresh-1a2b3c > .env; cat .env")
 	b.Says(b.Is(b.Accept(proposed.Card), ide.OK).Output, password)
-	keepsQuiet(b, b.Is(b.W.Wait(b.Ctx, proposed), ide.OK, "[masked:NEW_TOKEN]"), "made-up", served)
+	keepsQuiet(b, b.Is(b.W.Tools.Wait(b.Ctx, proposed), ide.OK, "[masked:NEW_TOKEN]"), "made-up", served)
 }
 
 func TestNoRuleCoversACommandThatNamesASecretFile(t *testing.T) {
 	b := withSecrets(t)
 	b.Write("copy.txt", password)
-	b.Is(b.W.Accept(b.Ctx, b.Card("shell_exec", "command", "cat app.py"), ide.Decision{Always: true}), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, b.Card("shell_exec", "command", "cat app.py"), ide.Decision{Always: true}), ide.OK)
 	b.Is(b.Call("shell_exec", "command", "cat copy.txt"), ide.OK, "[masked:DB_PASSWORD]")
 	b.Says(b.Show(b.Card("shell_exec", "command", "cat .env")).Text(), "Names the secret file")
 }
@@ -96,7 +96,7 @@ func TestAMaskIsNeverWrittenInPlaceOfItsValue(t *testing.T) {
 	b.Write("compose.yaml", "password: "+password+"\nport: 1\n")
 	b.Apply("file_write", "path", "compose.yaml", "content", "password: "+mask+"\nport: 2\n")
 	b.Apply("file_apply_patch", "path", "compose.yaml", "old_string", mask+"\nport: 2", "new_string", mask+"\nport: 3")
-	b.Is(b.Accept(b.W.Propose(b.Ctx, "agent", []byte("--- a/compose.yaml\n+++ b/compose.yaml\n@@ -1,2 +1,2 @@\n password: "+mask+"\n-port: 3\n+port: 4\n")).Card), ide.OK)
+	b.Is(b.Accept(b.W.Tools.Propose(b.Ctx, "agent", []byte("--- a/compose.yaml\n+++ b/compose.yaml\n@@ -1,2 +1,2 @@\n password: "+mask+"\n-port: 3\n+port: 4\n")).Card), ide.OK)
 	b.Holds("compose.yaml", "password: "+password+"\nport: 4\n")
 
 	keepsQuiet(b, b.Is(b.Call("file_write", "path", "README.md", "content", mask), ide.Error, "does not hold"), password)

@@ -58,19 +58,19 @@ func TestReadyServers(t *testing.T) {
 		t.Run(server, func(t *testing.T) {
 			b := idetest.New(t, append(p.more, p.defining, p.definition, p.using, p.use)...).Configure("[lsp]\ntimeout_seconds = 120\n")
 			b.Reopen("PATH=" + os.Getenv("PATH") + ":" + os.Getenv("KAZMA_TEST_PEERS") + "/node_modules/.bin")
-			b.Check(b.W.EnableServer(b.Ctx, server, true))
+			b.Check(b.W.Language.EnableServer(b.Ctx, server, true))
 
 			// The very first question is about the whole project.
 			defined := strings.Index(p.definition, "rate") + 1
-			card := b.Is(b.W.Rename(b.Ctx, lsp.Question{Path: p.defining, Text: []byte(p.definition), Line: 1, Column: defined}, "share"), ide.Pending).Card
+			card := b.Is(b.W.Language.ProposeRename(b.Ctx, lsp.Question{Path: p.defining, Text: []byte(p.definition), Line: 1, Column: defined}, "share"), ide.Pending).Card
 			b.Is(b.Accept(card), ide.OK)
 			last := p.more[len(p.more)-2:]
 			for name, text := range map[string]string{p.defining: p.definition, p.using: p.use, last[0]: last[1]} {
 				b.Holds(name, strings.ReplaceAll(strings.ReplaceAll(text, "rate", "share"), "cshare", "crate"))
 			}
 
-			b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
-			b.W.Language().Stop()
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
+			b.W.Language.Stop()
 			head, _, _ := strings.Cut(strings.Split(p.use, "\n")[2], "rate")
 			ask := func(op string) string {
 				t.Helper()
@@ -91,10 +91,10 @@ func TestReadyServers(t *testing.T) {
 			outcome := func(line string) string {
 				pending := b.Call("file_append", "path", p.using, "content", line+"\n")
 				b.Is(b.Accept(pending.Card), ide.OK)
-				return b.Is(b.W.Wait(b.Ctx, pending), ide.OK).Output
+				return b.Is(b.W.Tools.Wait(b.Ctx, pending), ide.OK).Output
 			}
 			for _, text := range []string{"\n", "\n\n"} {
-				got, err := b.W.Language().Diagnostics(b.Ctx, p.using, []byte(strings.TrimPrefix(p.use, "\ufeff")+text))
+				got, err := b.W.Language.Diagnostics(b.Ctx, p.using, []byte(strings.TrimPrefix(p.use, "\ufeff")+text))
 				if err != nil || !got.Served || len(got.Value) > 0 {
 					t.Fatalf("a clean file: %+v, %v", got, err)
 				}

@@ -60,7 +60,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	data.SetSpareFolder(spareFolder(options.Config))
+	data.SetFallbackFolder(fallbackFolder(options.Config))
 	// Only now that the data folder exists can the links on the way to it be resolved.
 	policy, err := workspace.NewPolicy(options.Config)
 	if err != nil {
@@ -69,8 +69,8 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	return &Service{options: options, policy: policy, store: data, open: map[string]*Workspace{}}, nil
 }
 
-// spareFolder is where unsaved text goes while the data folder cannot take it.
-func spareFolder(settings config.Config) string {
+// fallbackFolder is where unsaved text goes while the data folder cannot take it.
+func fallbackFolder(settings config.Config) string {
 	state := settings.Getenv("XDG_STATE_HOME")
 	if !filepath.IsAbs(state) {
 		state = filepath.Join(settings.Home, ".local", "state")
@@ -87,7 +87,7 @@ func (s *Service) Close() error {
 	defer s.mu.Unlock()
 	var errs []error
 	for _, w := range s.open {
-		errs = append(errs, w.bench.close())
+		errs = append(errs, w.tree.close())
 	}
 	clear(s.open)
 	return errors.Join(append(errs, s.store.Close())...)
@@ -137,5 +137,5 @@ func (s *Service) Release(w *Workspace) error {
 		return nil
 	}
 	delete(s.open, w.Root())
-	return w.bench.close()
+	return w.tree.close()
 }

@@ -20,7 +20,7 @@ import (
 
 // unpack opens a data folder that a released Kazma wrote, beside the workspace
 // that it was written for. These archives are never changed.
-func unpack(t *testing.T, name string, statements ...string) *idetest.Bench {
+func unpack(t *testing.T, name string, statements ...string) *idetest.Fixture {
 	dir := gittest.Folder(t, "")
 	file, err := os.Open("testdata/stored/" + name + ".tar.gz")
 	dir.Check(err)
@@ -56,7 +56,7 @@ func TestFormat2OpensWhole(t *testing.T) {
 	}
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
 
-	cards, err := b.W.Proposals(b.Ctx)
+	cards, err := b.W.Cards.Proposals(b.Ctx)
 	b.Check(err)
 	var listed []string
 	for _, card := range cards {
@@ -65,19 +65,19 @@ func TestFormat2OpensWhole(t *testing.T) {
 	b.Says(strings.Join(listed, ", "), "file_apply_patch_set applied, file_move applied, file_delete rejected, shell_exec applied, request_path_access applied, file_append pending")
 	b.Says(b.Show(1).Text(), "dropped hunk 2")
 	b.Says(ide.DiffText(b.Show(1).Proposed()), "+twelve")
-	b.Is(b.W.Outcome(b.Ctx, 3), ide.Rejected, "keep it")
-	if entries, err := b.W.Log(b.Ctx, 0); err != nil || len(entries) != 17 {
+	b.Is(b.W.Cards.Outcome(b.Ctx, 3), ide.Rejected, "keep it")
+	if entries, err := b.W.Cards.Log(b.Ctx, 0); err != nil || len(entries) != 17 {
 		t.Errorf("%d entries in the log, %v", len(entries), err)
 	}
 
 	b.Pass(time.Until(cards[4].Decided))
-	b.Says(shows(b.W.Grants(b.Ctx)), "Path:/opt Mode:read Label:manuals", "Path:/usr/share Mode:read Label:shared")
-	b.Says(shows(b.W.Rules(b.Ctx)), "[rm big.txt]")
-	b.Says(shows(b.W.Servers(b.Ctx)), "--stdio] Enabled:true")
+	b.Says(shows(b.W.Access.Grants(b.Ctx)), "Path:/opt Mode:read Label:manuals", "Path:/usr/share Mode:read Label:shared")
+	b.Says(shows(b.W.Access.Rules(b.Ctx)), "[rm big.txt]")
+	b.Says(shows(b.W.Language.Servers(b.Ctx)), "--stdio] Enabled:true")
 	b.Says(shows(b.Service.Workspaces(b.Ctx)), "Active:true")
 
-	b.Says(shows(b.W.Drafts(b.Ctx)), "cart.txt")
-	if _, draft, err := b.W.Draft(b.Ctx, "cart.txt"); err != nil || string(draft) != crlf(lines(12, 1, "draft one")) {
+	b.Says(shows(b.W.Drafts.Adopt(b.Ctx)), "cart.txt")
+	if _, draft, err := b.W.Drafts.Load(b.Ctx, "cart.txt"); err != nil || string(draft) != crlf(lines(12, 1, "draft one")) {
 		t.Errorf("the draft is %q, %v", draft, err)
 	}
 
@@ -90,7 +90,7 @@ func TestFormat2OpensWhole(t *testing.T) {
 
 	b.Is(b.Accept(6), ide.OK)
 	for _, id := range []ide.ID{4, 2, 1} {
-		b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+		b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	}
 	sameTree(b, map[string]string{"cart.txt": crlf(lines(13)), "old é.txt": "old\n", "big.txt": lines(30000)})
 }
@@ -98,7 +98,7 @@ func TestFormat2OpensWhole(t *testing.T) {
 func TestAnOldRuleForAFormatterCoversOnlyItsCheck(t *testing.T) {
 	b := unpack(t, "format-2", `INSERT INTO rules (workspace, words) SELECT workspaces.id, value FROM workspaces,
 		json_each('[["black"], ["uv","run","black"], ["cargo","fmt"], ["go","test"]]')`)
-	rules, err := b.W.Rules(b.Ctx)
+	rules, err := b.W.Access.Rules(b.Ctx)
 	b.Check(err)
 	b.Says(fmt.Sprint(rules), "[black --check]", "[uv run black --check]", "[cargo fmt --check]", "[go test]")
 	b.Is(b.Call("shell_exec", "command", "black ."), ide.Pending)

@@ -35,13 +35,13 @@ type (
 	// Entry is one thing in a folder.
 	Entry = workspace.Entry
 	// LogEntry is one line of the audit trail.
-	LogEntry = store.Entry
+	LogEntry = store.LogEntry
 	// Grant lets tools reach a path outside the workspace.
 	Grant = store.Grant
 	// Rule lets certain commands run without a decision.
 	Rule = store.Rule
-	// Listed is a workspace that the user has added, cloned or switched to.
-	Listed = store.Listed
+	// ListedWorkspace is a workspace that the user has added, cloned or switched to.
+	ListedWorkspace = store.ListedWorkspace
 )
 
 // The values of Result.Status.
@@ -87,5 +87,5 @@ func Failure(err error) Result { return approval.Failure(err) }
 // DiffText writes diffs as text whose hunks carry their numbers.
 func DiffText(diffs []Diff) string { return approval.DiffText(diffs) }
 
-// Tools returns every tool of the registry.
-func Tools() []Tool { return tools.Catalog() }
+// Catalog returns every tool of the registry.
+func Catalog() []Tool { return tools.Catalog() }

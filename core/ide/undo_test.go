@@ -17,29 +17,29 @@ func TestUndoWalksBackAndSparesTheUsersWork(t *testing.T) {
 	b := idetest.New(t, "a.txt", lines(40))
 	first := b.Apply("file_write", "path", "a.txt", "content", lines(40, 5, "first")).Card
 	b.Apply("file_write", "path", "a.txt", "content", lines(40, 5, "first", 15, "second"))
-	_, err := b.W.Save(b.Ctx, "a.txt", []byte(lines(40)), []byte(lines(40, 25, "saved")))
+	_, _, err := b.W.Files.Save(b.Ctx, "a.txt", []byte(lines(40)), []byte(lines(40, 25, "saved")))
 	b.Check(err)
 	b.Write("a.txt", lines(40, 5, "first", 15, "second", 25, "saved", 6, "vim"))
 
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK, "a.txt")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK, "a.txt")
 	b.Holds("a.txt", lines(40, 5, "first", 25, "saved", 6, "vim"))
-	undo := b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	undo := b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("a.txt", lines(40, 25, "saved", 6, "vim"))
-	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "nothing to undo")
-	b.Is(b.W.Undo(b.Ctx, first), ide.Error, "already undone")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "nothing to undo")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, first), ide.Error, "already undone")
 
-	b.Is(b.W.Restore(b.Ctx, undo.Checkpoint, "", 0), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, undo.Checkpoint, ide.Part{}), ide.OK)
 	b.Holds("a.txt", lines(40, 5, "first", 25, "saved", 6, "vim"))
-	b.Is(b.W.Undo(b.Ctx, first), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, first), ide.OK)
 }
 
 func TestUndoOnAConflictWritesNothing(t *testing.T) {
 	b := idetest.New(t, "a.txt", lines(9))
 	b.Apply("file_apply_patch", "patch", "--- a/a.txt\n+++ b/a.txt\n@@ -4,3 +4,3 @@\n 4\n-5\n+card\n 6\n--- /dev/null\n+++ b/new.txt\n@@ -0,0 +1 @@\n+new\n")
 	b.Write("a.txt", lines(9, 5, "mine"))
-	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "a.txt", "line 5", "Nothing was written")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "a.txt", "line 5", "Nothing was written")
 	b.Write("a.txt", lines(9, 5, "card"), "new.txt", "new\nmine\n")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "new.txt")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "new.txt")
 	b.Holds("a.txt", lines(9, 5, "card"), "new.txt", "new\nmine\n")
 }
 
@@ -47,7 +47,7 @@ func TestUndoLeavesAFolderThatTheUserFilled(t *testing.T) {
 	b := idetest.New(t)
 	b.Apply("file_write", "path", "new/deep/a.txt", "content", "a\n")
 	b.Write("new/mine.txt", "mine\n")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	sameTree(b, map[string]string{"new": "(folder)", "new/mine.txt": "mine\n"})
 }
 
@@ -57,7 +57,7 @@ func TestReviewAndRestore(t *testing.T) {
 	crlf := strings.NewReplacer("\n", "\r\n").Replace
 	b.Write("a.txt", crlf(lines(30, 2, "two", 28, "later")), "other.txt", "changed\n")
 
-	diffs, err := b.W.Review(b.Ctx, id)
+	diffs, err := b.W.Checkpoints.Review(b.Ctx, id)
 	b.Check(err)
 	var got []string
 	for _, d := range diffs {
@@ -67,14 +67,14 @@ func TestReviewAndRestore(t *testing.T) {
 		t.Errorf("review has %q, want %s", got, want)
 	}
 
-	b.Is(b.W.Restore(b.Ctx, id, "other.txt", 0), ide.Error, "does not hold")
-	b.Is(b.W.Restore(b.Ctx, id, "../a.txt", 0), ide.Error, "denied")
-	b.Is(b.W.Restore(b.Ctx, id, "a.txt", 3), ide.Error, "hunk 3")
-	b.Is(b.W.Restore(b.Ctx, id, "a.txt", 1), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "other.txt"}), ide.Error, "does not hold")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "../a.txt"}), ide.Error, "denied")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 3}), ide.Error, "hunk 3")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 1}), ide.OK)
 	b.Holds("a.txt", crlf(lines(30, 28, "later")), "old.txt", gone)
-	b.Is(b.W.Restore(b.Ctx, id, "old.txt", 0), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "old.txt"}), ide.OK)
 	b.Holds("old.txt", "old\n", "new.txt", "new\n")
-	b.Is(b.W.Restore(b.Ctx, id, "", 0), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.OK)
 	b.Holds("a.txt", crlf(lines(30)), "new.txt", gone, "other.txt", "changed\n")
 }
 
@@ -103,7 +103,7 @@ func TestAnySubsetOfHunksUndoesToTheStart(t *testing.T) {
 			files = append(files, ide.Rewrite{Path: name, Base: []byte(base), Data: []byte(mutate(base))})
 		}
 		before := idetest.Tree(t, b.Path)
-		id := b.Is(b.W.ProposeRewrites(b.Ctx, "agent", "random", files), ide.Pending).Card
+		id := b.Is(b.W.Tools.ProposeRewrites(b.Ctx, "agent", "random", files), ide.Pending).Card
 		total := b.Show(id).Hunks
 		hunks := random.Perm(total)[:1+random.IntN(total)]
 		for i := range hunks {
@@ -113,7 +113,7 @@ func TestAnySubsetOfHunksUndoesToTheStart(t *testing.T) {
 		if len(hunks) == total {
 			b.Holds("a", string(files[0].Data), "d/b", string(files[1].Data), "d/c", string(files[2].Data))
 		}
-		b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+		b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 		sameTree(b, before)
 	}
 }
@@ -126,7 +126,7 @@ func noise(random *rand.Rand, size int) string {
 	return text.String()
 }
 
-func database(b *idetest.Bench) *sql.DB {
+func database(b *idetest.Fixture) *sql.DB {
 	db, err := sql.Open("sqlite", filepath.Join(b.Service.Config().DataDir, "kazma.db"))
 	b.Check(err)
 	b.T.Cleanup(func() { _ = db.Close() })
@@ -143,7 +143,7 @@ func TestAHundredEditsOfALargeFileShareTheirStorage(t *testing.T) {
 			b.Apply("file_apply_patch", "path", "big.txt", "old_string", line, "new_string", "edited")
 		}
 	}
-	b.Is(b.W.Restore(b.Ctx, 1, "", 0), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, 1, ide.Part{}), ide.OK)
 	b.Holds("big.txt", original)
 	b.Check(b.Service.Close())
 	info, err := os.Stat(filepath.Join(b.Service.Config().DataDir, "kazma.db"))
@@ -162,11 +162,11 @@ func TestPruningKeepsTheNewestTwentyAndWhatIsPending(t *testing.T) {
 	for i := range 30 {
 		ids = append(ids, b.Apply("file_write", "path", fmt.Sprint(i), "content", noise(random, 40_000)).Card)
 	}
-	if kept, _ := b.W.Checkpoints(b.Ctx, 0); len(kept) != 20 {
+	if kept, _ := b.W.Checkpoints.List(b.Ctx, 0); len(kept) != 20 {
 		t.Errorf("%d checkpoints are kept, want 20", len(kept))
 	}
-	b.Is(b.W.Undo(b.Ctx, ids[0]), ide.Error, "pruned", "checkpoint_bytes")
-	b.Is(b.W.Undo(b.Ctx, ids[10]), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, ids[0]), ide.Error, "pruned", "checkpoint_bytes")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, ids[10]), ide.OK)
 	b.Is(b.Accept(pending), ide.OK)
 	b.Holds("10", gone, "waiting", waiting)
 }
@@ -183,8 +183,8 @@ func TestADamagedBlobIsNeverWritten(t *testing.T) {
 			pending := b.Card("file_write", "path", "b.txt", "content", "before\n")
 			_, err := database(b).Exec(damage)
 			b.Check(err)
-			b.Is(b.W.Undo(b.Ctx, id), ide.Error, "a.txt", "damaged")
-			b.Is(b.W.Restore(b.Ctx, id, "", 0), ide.Error, "damaged")
+			b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.Error, "a.txt", "damaged")
+			b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.Error, "damaged")
 			b.Is(b.Accept(pending), ide.Error, "damaged")
 			sameTree(b, map[string]string{"a.txt": "after\n"})
 		})

@@ -17,16 +17,12 @@ type Event struct {
 	Notices []string
 }
 
-// WatchCards signals at the start and whenever any process changes a card of
-// the workspace. It closes when ctx ends.
-func (w *Workspace) WatchCards(ctx context.Context) <-chan struct{} { return w.queue.Watch(ctx) }
-
 // Watch calls Start and follows the workspace until ctx ends, when it closes.
 // The first event has Cards set. Events that are not taken in time merge.
 func (w *Workspace) Watch(ctx context.Context) <-chan Event {
-	cards := w.WatchCards(ctx)
-	changes, unsubscribe := w.bench.index.Subscribe()
-	w.Start()
+	cards := w.Cards.Watch(ctx)
+	changes, unsubscribe := w.tree.index.Subscribe()
+	w.Search.StartIndexing()
 	events := make(chan Event)
 	go func() {
 		defer close(events)
@@ -47,7 +43,7 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 				if !open {
 					return
 				}
-			case notice := <-w.bench.notices:
+			case notice := <-w.tree.notices:
 				next.Notices = append(next.Notices, notice)
 			}
 			out = events

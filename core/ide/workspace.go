@@ -18,11 +18,20 @@ import (
 // Workspace is the service at one root. Its paths are slash-separated and
 // relative to that root. It is safe for concurrent use.
 type Workspace struct {
-	bench    *bench
-	space    *store.Space
-	config   config.Config
-	queue    *approval.Queue
-	registry *tools.Registry
+	Cards         Cards
+	Checkpoints   Checkpoints
+	Tools         Tools
+	External      External
+	Files         Files
+	Git           Git
+	Search        Search
+	Language      Language
+	Access        Access
+	Conversations Conversations
+	Drafts        Drafts
+
+	tree  *tree
+	space *store.Space
 }
 
 func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, error) {
@@ -31,7 +40,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 		return nil, err
 	}
 	settings := s.options.Config
-	b := &bench{root: root, space: space, config: settings, policy: s.policy, notify: s.options.Notify, notices: make(chan string, 32)}
+	b := &tree{root: root, space: space, config: settings, policy: s.policy, notify: s.options.Notify, notices: make(chan string, 32)}
 	options := index.Options{
 		Root: root, Exclude: s.policy.Private(root), Allow: b.allow, Env: settings.Env,
 		MaxParseBytes: settings.Limits.ParseBytes, Live: s.options.Live,
@@ -44,23 +53,35 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 		return nil, err
 	}
 	b.language = lsp.New(lsp.Options{Root: root, Config: settings, Index: b.index, Read: b.read, Allowed: b.allowedServers})
-	w := &Workspace{bench: b, space: space, config: settings, queue: approval.New(space, settings, b)}
-	w.registry = tools.New(root, b, w.queue, settings)
-	if err := w.queue.Recover(ctx); err != nil {
+	queue := approval.New(space, settings, b)
+	registry := tools.New(root, b, queue, settings)
+	w := &Workspace{tree: b, space: space}
+	w.Files = Files{tree: b, space: space, registry: registry}
+	w.Tools = Tools{tree: b, space: space, config: settings, queue: queue, registry: registry, files: w.Files}
+	w.Cards = Cards{tree: b, space: space, queue: queue}
+	w.Checkpoints = Checkpoints{space: space, queue: queue}
+	w.External = External{queue: queue, registry: registry}
+	w.Git = Git{tree: b, config: settings, registry: registry}
+	w.Search = Search{tree: b, config: settings, files: w.Files, tools: w.Tools}
+	w.Language = Language{Engine: b.language, tree: b, space: space, config: settings, tools: w.Tools}
+	w.Access = Access{tree: b, space: space, config: settings}
+	w.Conversations = Conversations{space: space}
+	w.Drafts = Drafts{space: space}
+	if err := queue.Recover(ctx); err != nil {
 		return nil, errors.Join(err, b.close())
 	}
 	return w, nil
 }
 
 // Root returns the workspace's folder, with links resolved.
-func (w *Workspace) Root() string { return w.bench.root }
+func (w *Workspace) Root() string { return w.tree.root }
 
 // Config returns the user's settings.
-func (w *Workspace) Config() config.Config { return w.config }
+func (w *Workspace) Config() config.Config { return w.tree.config }
 
 // guarded runs read under the path policy as it stands.
-func guarded[T any](ctx context.Context, w *Workspace, read func(*workspace.Guard) (T, error)) (none T, err error) {
-	guard, err := w.bench.Guard(ctx)
+func guarded[T any](ctx context.Context, t *tree, read func(*workspace.Guard) (T, error)) (none T, err error) {
+	guard, err := t.Guard(ctx)
 	if err != nil {
 		return none, err
 	}
@@ -68,9 +89,9 @@ func guarded[T any](ctx context.Context, w *Workspace, read func(*workspace.Guar
 	return read(guard)
 }
 
-// bench is the side of a workspace that the registry and the queue see. Front
+// tree is the side of a workspace that the registry and the queue see. Front
 // ends never get it: it hands out what a write needs.
-type bench struct {
+type tree struct {
 	root     string
 	space    *store.Space
 	config   config.Config
@@ -84,7 +105,7 @@ type bench struct {
 	repo *gitread.Repo
 }
 
-func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
+func (b *tree) Guard(ctx context.Context) (*workspace.Guard, error) {
 	grants, err := b.space.Grants(ctx)
 	if err != nil && b.space.CheckPresent() != nil {
 		grants, err = nil, nil // they went with the store, and the workspace's own files need none
@@ -97,7 +118,7 @@ func (b *bench) Guard(ctx context.Context) (*workspace.Guard, error) {
 	return guard, err
 }
 
-func (b *bench) read(ctx context.Context, name string) ([]byte, error) {
+func (b *tree) read(ctx context.Context, name string) ([]byte, error) {
 	guard, err := b.Guard(ctx)
 	if err != nil {
 		return nil, err
@@ -106,7 +127,7 @@ func (b *bench) read(ctx context.Context, name string) ([]byte, error) {
 	return guard.ReadFile(name)
 }
 
-func (b *bench) allow(abs string) error {
+func (b *tree) allow(abs string) error {
 	guard, err := b.Guard(context.Background())
 	if err != nil {
 		return err
@@ -116,7 +137,7 @@ func (b *bench) allow(abs string) error {
 }
 
 // Repo looks again until there is a repository, since one can be made at any time.
-func (b *bench) Repo() (_ *gitread.Repo, err error) {
+func (b *tree) Repo() (_ *gitread.Repo, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.repo == nil {
@@ -125,21 +146,21 @@ func (b *bench) Repo() (_ *gitread.Repo, err error) {
 	return b.repo, err
 }
 
-func (b *bench) Index() *index.Index { return b.index }
+func (b *tree) Index() *index.Index { return b.index }
 
-func (b *bench) Language() *lsp.Engine { return b.language }
+func (b *tree) Language() *lsp.Engine { return b.language }
 
-func (b *bench) Changed(paths ...string) {
+func (b *tree) Changed(paths ...string) {
 	b.index.Changed(paths...)
 	b.language.Changed(paths...)
 }
 
-func (b *bench) close() error {
+func (b *tree) close() error {
 	b.language.Stop()
 	return b.index.Close()
 }
 
-func (b *bench) Notify(message string) {
+func (b *tree) Notify(message string) {
 	if b.notify != nil {
 		b.notify(message)
 		return

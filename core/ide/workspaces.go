@@ -15,30 +15,32 @@ import (
 )
 
 // Workspaces returns those that the user has added, cloned or switched to.
-func (s *Service) Workspaces(ctx context.Context) ([]Listed, error) { return s.store.Workspaces(ctx) }
+func (s *Service) Workspaces(ctx context.Context) ([]ListedWorkspace, error) {
+	return s.store.Workspaces(ctx)
+}
 
 // Add lists an existing folder as a workspace.
-func (s *Service) Add(ctx context.Context, dir string) (Listed, error) {
+func (s *Service) Add(ctx context.Context, dir string) (ListedWorkspace, error) {
 	return s.list(ctx, dir, false)
 }
 
 // Switch makes a workspace the active one, for calls that have no scope. Which
 // is as for Find.
-func (s *Service) Switch(ctx context.Context, which string) (Listed, error) {
+func (s *Service) Switch(ctx context.Context, which string) (ListedWorkspace, error) {
 	dir, err := s.Find(ctx, which)
 	if err != nil {
-		return Listed{}, err
+		return ListedWorkspace{}, err
 	}
 	return s.list(ctx, dir, true)
 }
 
-func (s *Service) list(ctx context.Context, dir string, activate bool) (Listed, error) {
+func (s *Service) list(ctx context.Context, dir string, activate bool) (ListedWorkspace, error) {
 	root, err := s.policy.Admit(s.Config().ExpandHome(dir))
 	if err == nil {
 		err = s.store.List(ctx, root, activate)
 	}
 	if err != nil {
-		return Listed{}, err
+		return ListedWorkspace{}, err
 	}
 	if activate && s.options.Scope != "" {
 		s.scope.Store(root)
@@ -46,12 +48,12 @@ func (s *Service) list(ctx context.Context, dir string, activate bool) (Listed, 
 	return s.listed(ctx, root)
 }
 
-func (s *Service) listed(ctx context.Context, root string) (Listed, error) {
+func (s *Service) listed(ctx context.Context, root string) (ListedWorkspace, error) {
 	all, err := s.Workspaces(ctx)
-	if at := slices.IndexFunc(all, func(w Listed) bool { return w.Root == root }); at >= 0 {
+	if at := slices.IndexFunc(all, func(w ListedWorkspace) bool { return w.Root == root }); at >= 0 {
 		return all[at], nil
 	}
-	return Listed{}, errors.Join(err, fmt.Errorf("%s is not a listed workspace; `kazma workspace list` shows them", root))
+	return ListedWorkspace{}, errors.Join(err, fmt.Errorf("%s is not a listed workspace; `kazma workspace list` shows them", root))
 }
 
 // Find returns the folder that which stands for: the ID or folder name of a
@@ -61,7 +63,7 @@ func (s *Service) Find(ctx context.Context, which string) (string, error) {
 		return "", errors.New("no workspace is named; give a folder, or an id from `kazma workspace list`")
 	}
 	all, err := s.Workspaces(ctx)
-	all = slices.DeleteFunc(all, func(w Listed) bool { return w.ID.String() != which && filepath.Base(w.Root) != which })
+	all = slices.DeleteFunc(all, func(w ListedWorkspace) bool { return w.ID.String() != which && filepath.Base(w.Root) != which })
 	switch {
 	case err != nil:
 		return "", err
@@ -78,10 +80,10 @@ func (s *Service) Find(ctx context.Context, which string) (string, error) {
 }
 
 // Remove takes a workspace off the list. Its files, cards and checkpoints stay.
-func (s *Service) Remove(ctx context.Context, which string) (Listed, error) {
+func (s *Service) Remove(ctx context.Context, which string) (ListedWorkspace, error) {
 	root, err := s.Find(ctx, which)
 	if err != nil {
-		return Listed{}, err
+		return ListedWorkspace{}, err
 	}
 	listed, err := s.listed(ctx, root)
 	if err != nil {
@@ -92,12 +94,12 @@ func (s *Service) Remove(ctx context.Context, which string) (Listed, error) {
 
 // Clone clones a repository and switches to it. With no dir it goes to the
 // first allowed root, or else the data folder. Progress, if set, gets git's output.
-func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]byte)) (Listed, error) {
+func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]byte)) (ListedWorkspace, error) {
 	if dir == "" {
 		name := strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(strings.TrimRight(url, `/\`), ".git"), `/\`), ".git")
 		name = name[strings.LastIndexAny(name, `/\:`)+1:]
 		if !filepath.IsLocal(name) || name == "." {
-			return Listed{}, fmt.Errorf("%q gives no name for the clone; give a repository's URL, or name a folder too", url)
+			return ListedWorkspace{}, fmt.Errorf("%q gives no name for the clone; give a repository's URL, or name a folder too", url)
 		}
 		dir = filepath.Join(s.policy.CloneFolder(), name)
 	}
@@ -106,14 +108,14 @@ func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]by
 		err = s.policy.Allows(dir)
 	}
 	if err != nil {
-		return Listed{}, err
+		return ListedWorkspace{}, err
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 { // any other trouble is git's to report
-		return Listed{}, fmt.Errorf("%s already holds files; switch to it with `kazma workspace switch`, or name another folder for the clone", dir)
+		return ListedWorkspace{}, fmt.Errorf("%s already holds files; switch to it with `kazma workspace switch`, or name another folder for the clone", dir)
 	}
 	cwd, err := filepath.Abs(".")
 	if err != nil {
-		return Listed{}, err
+		return ListedWorkspace{}, err
 	}
 	outcome, err := shell.Run(ctx, shell.Spec{
 		Argv: []string{"git", "-c", "protocol.ext.allow=never", "clone", "--", url, dir},
@@ -123,7 +125,7 @@ func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]by
 		err = fmt.Errorf("git could not clone %s:\n%s\nIf it needs a password, clone it with git and run `kazma workspace add`", url, strings.TrimSpace(outcome.Output))
 	}
 	if err != nil {
-		return Listed{}, err
+		return ListedWorkspace{}, err
 	}
 	return s.list(ctx, dir, true)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // gated starts a command in two parts, and returns once the first has ended. Resume runs the second.
-func gated(t *testing.T, b *idetest.Bench, gate, first, second string) (id ide.ID, resume func() ide.Result) {
+func gated(t *testing.T, b *idetest.Fixture, gate, first, second string) (id ide.ID, resume func() ide.Result) {
 	id, done := running(t, b, first+`; echo ready; until test -e "${HOME%/}/`+gate+`"; do sleep 0.01; done; `+second)
 	return id, func() ide.Result {
 		b.Check(os.WriteFile(b.Host.Getenv("HOME")+"/"+gate, nil, 0o600))
@@ -31,7 +31,7 @@ func needWriteLog(t *testing.T) {
 }
 
 // settled waits until so many writes of the running commands have been seen to end.
-func settled(t *testing.T, b *idetest.Bench, writes int) {
+func settled(t *testing.T, b *idetest.Fixture, writes int) {
 	until(t, "the end of the command's writes", func() bool {
 		logs, _ := baselineFiles(b, "*.writes")
 		count := 0
@@ -43,7 +43,7 @@ func settled(t *testing.T, b *idetest.Bench, writes int) {
 	})
 }
 
-func changed(b *idetest.Bench, result ide.Result, want ...string) {
+func changed(b *idetest.Fixture, result ide.Result, want ...string) {
 	b.T.Helper()
 	if !slices.Equal(result.Files, want) {
 		b.T.Fatalf("the command is said to have changed %q, want %q", result.Files, want)
@@ -57,7 +57,7 @@ func TestAnotherEditorsSaveIsNotTheCommands(t *testing.T) {
 	_, resume := gated(t, b, "gate", "true", "true")
 	b.Write("mine.txt", "my edit\n", "new/mine.txt", "new\n")
 	changed(b, resume())
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("a.txt", "a\n", "mine.txt", "my edit\n", "new/mine.txt", "new\n")
 }
 
@@ -71,7 +71,7 @@ func TestEditsOfOneFileByACommandAndTheUserAreKeptApart(t *testing.T) {
 	if shown := b.Show(id).Text(); strings.Contains(shown, "+mine") {
 		t.Errorf("the user's edit is on the card:\n%s", shown)
 	}
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("before.txt", lines(20, 1, "mine"), "after.txt", lines(20, 1, "mine"), "between.txt", lines(20, 1, "mine"))
 }
 
@@ -81,7 +81,7 @@ func TestTheUsersNewFileComesBackWithAFolderThatALinkReplaced(t *testing.T) {
 	id, resume := gated(t, b, "gate", "true", "mv lib moved; ln -s moved lib")
 	b.Write("lib/mine.txt", "mine\n")
 	resume()
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	sameTree(b, map[string]string{"lib": "(folder)", "lib/a.txt": "a\n", "lib/mine.txt": "mine\n"})
 }
 
@@ -93,9 +93,9 @@ func TestOverlappingCommandsEachGetTheirOwnChanges(t *testing.T) {
 	second, resumeSecond := gated(t, b, "second", "sed -i s/^2$/second/ shared.txt; echo 2 > second.txt", "true")
 	changed(b, resumeFirst(), "first.txt", "shared.txt")
 	changed(b, resumeSecond(), "second.txt", "shared.txt")
-	b.Is(b.W.Undo(b.Ctx, first), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, first), ide.OK)
 	b.Holds("shared.txt", lines(20, 2, "second"), "first.txt", gone, "second.txt", "2\n")
-	b.Is(b.W.Undo(b.Ctx, second), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, second), ide.OK)
 	sameTree(b, map[string]string{"shared.txt": lines(20)})
 }
 
@@ -106,7 +106,7 @@ func TestTheUsersCommitWhileACommandRunsIsNotUndoneWithIt(t *testing.T) {
 	b.Commit("mine", "a.txt", "mine\n")
 	head := b.Git("rev-parse", "HEAD")
 	changed(b, resume(), "made.txt")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	if status := b.Git("status", "-s"); status != "" || b.Git("rev-parse", "HEAD") != head {
 		t.Errorf("the commit is gone, or the status is %q", status)
 	}
@@ -123,8 +123,8 @@ func TestWhatADaemonMayHaveDoneGetsACardOfItsOwn(t *testing.T) {
 	id, resume := gated(t, b, "gate", `bash -c 'echo format > "$DAEMON"'`, "true")
 	b.Write("a.txt", "formatted\n")
 	b.Says(resume().Output, "`kazma undo "+(id+1).String()+"`")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "nothing to undo")
-	b.Is(b.W.Undo(b.Ctx, id+1), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "nothing to undo")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id+1), ide.OK)
 	b.Holds("a.txt", "a\n")
 }
 
@@ -132,15 +132,15 @@ func TestWhatADaemonMayHaveDoneGetsACardOfItsOwn(t *testing.T) {
 func TestChangesOfUnknownOriginNeedTheCardsID(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
 	id := b.Card("shell_exec", "command", "echo b > a.txt")
-	b.Is(b.W.Accept(b.Ctx, id, ide.Decision{Unconfined: true}), ide.OK, "Changed while this ran: a.txt")
+	b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{Unconfined: true}), ide.OK, "Changed while this ran: a.txt")
 	b.Says(b.Show(id).Text(), "a.txt: changed while this ran")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.Error, "a.txt", "`kazma undo "+id.String()+"`")
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "a.txt", "`kazma undo "+id.String()+"`")
 	b.Holds("a.txt", "b\n")
-	target, err := b.W.UndoTarget(b.Ctx, 0)
+	target, err := b.W.Checkpoints.UndoTarget(b.Ctx, 0)
 	b.Check(err)
 	if target.ID != id || !strings.Contains(target.Question(), "a.txt") {
 		t.Errorf("the undo is said to be of %+v", target)
 	}
-	b.Is(b.W.Undo(b.Ctx, id), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 	b.Holds("a.txt", "a\n")
 }

@@ -17,13 +17,13 @@ const (
 	quickPoll = 50 * time.Millisecond
 )
 
-type bell struct {
+type notifier struct {
 	mu        sync.Mutex
 	listeners map[chan struct{}]struct{}
 	stop      context.CancelFunc
 }
 
-func (w *Space) ring() {
+func (w *Space) notify() {
 	if f, err := os.OpenFile(w.File("bell"), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
 		_, _ = f.Write([]byte{0}) // the poll covers a bell that does not ring
 		_ = f.Close()
@@ -35,7 +35,7 @@ func (w *Space) ring() {
 func (w *Space) Watch(ctx context.Context) <-chan struct{} {
 	signal := make(chan struct{}, 1)
 	signal <- struct{}{}
-	b := &w.bell
+	b := &w.notifier
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(b.listeners) == 0 {
@@ -63,7 +63,7 @@ func (w *Space) listen(ctx context.Context) {
 	var overflowed <-chan error
 	if watcher, err := fsnotify.NewWatcher(); err == nil {
 		defer watcher.Close()
-		w.ring()
+		w.notify()
 		if watcher.Add(w.File("bell")) == nil {
 			rung = watcher.Events
 			overflowed = watcher.Errors
@@ -75,7 +75,7 @@ func (w *Space) listen(ctx context.Context) {
 		err := w.db.QueryRowContext(ctx, `SELECT revision FROM workspaces WHERE id = ?`, w.id).Scan(&revision)
 		if err == nil && revision != seen {
 			seen = revision
-			w.bell.signal()
+			w.notifier.signal()
 		}
 		select {
 		case <-ctx.Done():
@@ -87,7 +87,7 @@ func (w *Space) listen(ctx context.Context) {
 	}
 }
 
-func (b *bell) signal() {
+func (b *notifier) signal() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for listener := range b.listeners {

@@ -18,8 +18,8 @@ type Change struct {
 	// Relinked says that the path has hard links which must not change with it,
 	// so it is replaced and never written in place.
 	Relinked bool
-	// Twin is another such path, with which it is to share the new file. It is not stored.
-	Twin string
+	// LinkedTo is another such path, with which it is to share the new file. It is not stored.
+	LinkedTo string
 }
 
 // Role says what a list of changes is to its card.

@@ -46,14 +46,14 @@ func (w *Space) Conversation(ctx context.Context, id ID) (Conversation, [][]byte
 	return found[0], records, err
 }
 
-// Converse adds records to a conversation, or starts one if c has no ID. If
+// AppendRecords adds records to a conversation, or starts one if c has no ID. If
 // another process has added to it since c was read, the two part ways: this one
 // goes on in a copy, so that neither finds the other's calls amid its own.
-func (w *Space) Converse(ctx context.Context, c Conversation, records [][]byte) (Conversation, error) {
+func (w *Space) AppendRecords(ctx context.Context, c Conversation, records [][]byte) (Conversation, error) {
 	next := c
 	next.Updated = w.now()
 	next.Records = c.Records + len(records)
-	err := w.quietly(ctx, func(t *Tx) error {
+	err := w.updateWithoutNotifying(ctx, func(t *Tx) error {
 		err := t.tx.QueryRowContext(ctx, `UPDATE conversations SET title = ?, updated = ?, records = ? WHERE workspace = ? AND id = ? AND records = ? RETURNING id`,
 			c.Title, toMillis(next.Updated), next.Records, w.id, c.ID, c.Records).Scan(&next.ID)
 		if errors.Is(err, sql.ErrNoRows) {

@@ -16,10 +16,10 @@ import (
 func (w *Space) SaveDraft(ctx context.Context, path string, base, data []byte) error {
 	err := w.insertDraft(ctx, path, base, data)
 	if err == nil {
-		return w.removeSpare(path, w.lease.name)
+		return w.removeFallback(path, w.lease.name)
 	}
-	if failed := w.writeSpare(spare{Path: path, Lease: w.lease.name, Base: base, Data: data, New: base == nil}); failed != nil {
-		return fmt.Errorf("%w (nor can %s be written)", err, w.spareFolder)
+	if failed := w.writeFallback(fallbackDraft{Path: path, Lease: w.lease.name, Base: base, Data: data, New: base == nil}); failed != nil {
+		return fmt.Errorf("%w (nor can %s be written)", err, w.fallbackFolder)
 	}
 	return nil
 }
@@ -29,7 +29,7 @@ func (w *Space) insertDraft(ctx context.Context, path string, base, data []byte)
 	if err != nil {
 		return err
 	}
-	return w.quietly(ctx, func(t *Tx) error {
+	return w.updateWithoutNotifying(ctx, func(t *Tx) error {
 		objects, err := t.objects()
 		if err != nil {
 			return err
@@ -56,13 +56,13 @@ func (w *Space) DropDraft(ctx context.Context, path string) error {
 }
 
 func (w *Space) dropDraft(ctx context.Context, path, lease string) error {
-	err := w.quietly(ctx, func(t *Tx) error {
+	err := w.updateWithoutNotifying(ctx, func(t *Tx) error {
 		return t.exec(`DELETE FROM drafts WHERE workspace = ? AND path = ? AND lease = ?`, w.id, path, lease)
 	})
 	if err == nil {
-		return w.removeSpare(path, lease)
+		return w.removeFallback(path, lease)
 	}
-	if w.writeSpare(spare{Path: path, Lease: lease, Dropped: true}) != nil {
+	if w.writeFallback(fallbackDraft{Path: path, Lease: lease, Dropped: true}) != nil {
 		return err
 	}
 	return nil
@@ -72,7 +72,7 @@ func (w *Space) dropDraft(ctx context.Context, path, lease string) error {
 // returns their paths, with those of this process's own. Where several left a
 // draft of one file it takes one, and the others wait for the next call.
 func (w *Space) AdoptDrafts(ctx context.Context, wanted func(path string) bool) ([]string, error) {
-	paths, outdated, sparesErr := w.adoptSpares(ctx, wanted)
+	paths, outdated, sparesErr := w.adoptFallbacks(ctx, wanted)
 	drafts, err := collect(ctx, w.db, func(rows *sql.Rows, d *draftKey) error { return rows.Scan(&d.path, &d.lease) },
 		`SELECT path, lease FROM drafts WHERE workspace = ? ORDER BY lease = ? DESC, saved DESC`, w.id, w.lease.name)
 	errs := []error{sparesErr, err}
@@ -99,7 +99,7 @@ func (w *Space) adoptDraft(ctx context.Context, d draftKey) (adopted bool, err e
 	if err != nil {
 		return false, err
 	}
-	err = w.quietly(ctx, func(t *Tx) error {
+	err = w.updateWithoutNotifying(ctx, func(t *Tx) error {
 		paths, err := collect(ctx, t.tx, scanValue[string],
 			`UPDATE OR IGNORE drafts SET lease = ? WHERE workspace = ? AND path = ? AND lease = ? RETURNING path`, lease, w.id, d.path, d.lease)
 		adopted = len(paths) > 0
@@ -118,12 +118,12 @@ func (w *Space) adoptDraft(ctx context.Context, d draftKey) (adopted bool, err e
 	return true, w.dropDraft(ctx, d.path, d.lease)
 }
 
-// adoptSpares is AdoptDrafts for the spare folder. It also returns the drafts in the database that spares have replaced.
-func (w *Space) adoptSpares(ctx context.Context, wanted func(path string) bool) (paths []string, outdated []draftKey, err error) {
-	files, err := w.spareFiles()
+// adoptFallbacks is AdoptDrafts for the spare folder. It also returns the drafts in the database that spares have replaced.
+func (w *Space) adoptFallbacks(ctx context.Context, wanted func(path string) bool) (paths []string, outdated []draftKey, err error) {
+	files, err := w.fallbackFiles()
 	errs := []error{err}
 	for _, file := range files {
-		s, err := readSpare(file)
+		s, err := readFallback(file)
 		if err != nil {
 			errs = append(errs, err)
 			continue
@@ -142,7 +142,7 @@ func (w *Space) adoptSpares(ctx context.Context, wanted func(path string) bool) 
 		if s.Lease != w.lease.name {
 			errs = append(errs, w.dropDraft(ctx, s.Path, s.Lease))
 		}
-		if file != w.spareFile(s.Path, s.Lease) { // it is from before the workspace was renamed or replaced
+		if file != w.fallbackFile(s.Path, s.Lease) { // it is from before the workspace was renamed or replaced
 			errs = append(errs, os.Remove(file))
 		}
 	}
@@ -151,7 +151,7 @@ func (w *Space) adoptSpares(ctx context.Context, wanted func(path string) bool) 
 
 // Draft returns a draft that this process saved or adopted.
 func (w *Space) Draft(ctx context.Context, path string) (base, data []byte, err error) {
-	s, err := readSpare(w.spareFile(path, w.lease.name))
+	s, err := readFallback(w.fallbackFile(path, w.lease.name))
 	switch {
 	case err == nil && s.Dropped:
 		return nil, nil, ErrNotFound
@@ -199,5 +199,5 @@ func (w *Space) State(ctx context.Context, key string) (value []byte, err error)
 
 // SetState remembers a value for the workspace.
 func (w *Space) SetState(ctx context.Context, key string, value []byte) error {
-	return w.quietly(ctx, func(t *Tx) error { return t.exec(`INSERT OR REPLACE INTO state VALUES (?, ?, ?)`, w.id, key, value) })
+	return w.updateWithoutNotifying(ctx, func(t *Tx) error { return t.exec(`INSERT OR REPLACE INTO state VALUES (?, ?, ?)`, w.id, key, value) })
 }

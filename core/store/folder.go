@@ -20,9 +20,9 @@ func (s *Store) followRename(ctx context.Context, root, folder string) error {
 	if folder == "" {
 		return nil
 	}
-	known, err := collect(ctx, s.db, func(rows *sql.Rows, w *Listed) error { return rows.Scan(&w.ID, &w.Root) },
+	known, err := collect(ctx, s.db, func(rows *sql.Rows, w *ListedWorkspace) error { return rows.Scan(&w.ID, &w.Root) },
 		`SELECT id, root FROM workspaces JOIN state ON workspace = id WHERE key = ? AND value = ?`, folderKey, []byte(folder))
-	if err != nil || slices.ContainsFunc(known, func(w Listed) bool { return w.Root == root }) {
+	if err != nil || slices.ContainsFunc(known, func(w ListedWorkspace) bool { return w.Root == root }) {
 		return err
 	}
 	for _, was := range known {
@@ -44,7 +44,7 @@ func movedFrom(old, root string) bool {
 
 // moveWorkspace changes a workspace's root. Any workspace that was at that path
 // before takes the old root in exchange, and leaves its unsaved text behind.
-func moveWorkspace(ctx context.Context, tx *sql.Tx, was Listed, root string) error {
+func moveWorkspace(ctx context.Context, tx *sql.Tx, was ListedWorkspace, root string) error {
 	moved, err := tx.ExecContext(ctx, `UPDATE workspaces SET root = '' WHERE id = ? AND root = ?`, was.ID, was.Root)
 	if err != nil {
 		return err

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Entry is one line of the audit trail.
-type Entry struct {
+// LogEntry is one line of the audit trail.
+type LogEntry struct {
 	Time   time.Time `json:"time"`
 	Card   ID        `json:"card,omitempty"`
 	Actor  string    `json:"actor"`
@@ -23,8 +23,8 @@ func (t *Tx) Log(card ID, actor, action, detail string) error {
 }
 
 // Log returns the last limit entries, oldest first. Limit 0 is all.
-func (w *Space) Log(ctx context.Context, limit int) ([]Entry, error) {
-	entries, err := collect(ctx, w.db, func(rows *sql.Rows, e *Entry) error {
+func (w *Space) Log(ctx context.Context, limit int) ([]LogEntry, error) {
+	entries, err := collect(ctx, w.db, func(rows *sql.Rows, e *LogEntry) error {
 		var ms int64
 		err := rows.Scan(&ms, &e.Card, &e.Actor, &e.Action, &e.Detail)
 		e.Time = fromMillis(ms)

@@ -19,9 +19,9 @@ type Space struct {
 	// root is the workspace's path, and folder its identity, if the system gives one.
 	root, folder string
 
-	// turn queues this process's goroutines for the workspace lock.
-	turn sync.Mutex
-	bell bell
+	// lockQueue queues this process's goroutines for the workspace lock.
+	lockQueue sync.Mutex
+	notifier  notifier
 }
 
 // Space returns the store of the workspace at root. A folder that was renamed keeps its own.
@@ -50,15 +50,15 @@ func (w *Space) File(name string) string { return filepath.Join(w.dir, name) }
 
 // Lock waits until no other goroutine or process is changing the workspace.
 func (w *Space) Lock() (unlock func(), err error) {
-	w.turn.Lock()
+	w.lockQueue.Lock()
 	lock := flock.New(w.File("lock"))
 	if err := lock.Lock(); err != nil {
-		w.turn.Unlock()
+		w.lockQueue.Unlock()
 		return nil, cmp.Or[error](w.CheckPresent(), unwritable{err})
 	}
 	return func() {
 		_ = lock.Close() // closing the file releases it in any case
-		w.turn.Unlock()
+		w.lockQueue.Unlock()
 	}, nil
 }
 
@@ -72,20 +72,20 @@ type Tx struct {
 // Update runs change in one durable transaction, then wakes every process
 // that watches the workspace.
 func (w *Space) Update(ctx context.Context, change func(*Tx) error) error {
-	err := w.quietly(ctx, func(t *Tx) error {
+	err := w.updateWithoutNotifying(ctx, func(t *Tx) error {
 		if err := change(t); err != nil {
 			return err
 		}
 		return t.exec(`UPDATE workspaces SET revision = revision + 1 WHERE id = ?`, w.id)
 	})
 	if err == nil {
-		w.ring()
+		w.notify()
 	}
 	return err
 }
 
-// quietly is Update for data that no other process shows.
-func (w *Space) quietly(ctx context.Context, change func(*Tx) error) error {
+// updateWithoutNotifying is Update for data that no other process shows.
+func (w *Space) updateWithoutNotifying(ctx context.Context, change func(*Tx) error) error {
 	return w.transact(ctx, func(tx *sql.Tx) error { return change(&Tx{ctx: ctx, tx: tx, space: w}) })
 }
 

@@ -13,7 +13,7 @@ import (
 
 // A spare is a draft that the database could not take, in a file of its own
 // outside the data folder. It is newer than the same process's draft in the database.
-type spare struct {
+type fallbackDraft struct {
 	Path, Lease string
 	Base, Data  []byte
 	// New is set where Base is nil, which gob does not tell from empty.
@@ -22,43 +22,43 @@ type spare struct {
 	Dropped bool
 }
 
-// SetSpareFolder names the folder for drafts that the database cannot take. Call it before any other use of the store.
-func (s *Store) SetSpareFolder(dir string) { s.spareFolder = dir }
+// SetFallbackFolder names the folder for drafts that the database cannot take. Call it before any other use of the store.
+func (s *Store) SetFallbackFolder(dir string) { s.fallbackFolder = dir }
 
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return fmt.Sprintf("%x", sum[:8])
 }
 
-// spareFile names the workspace both by its path and by its folder, so that the file is found when either has changed.
-func (w *Space) spareFile(path, lease string) string {
+// fallbackFile names the workspace both by its path and by its folder, so that the file is found when either has changed.
+func (w *Space) fallbackFile(path, lease string) string {
 	folder := w.folder
 	if folder == "" {
 		folder = w.root
 	}
-	return filepath.Join(w.spareFolder, strings.Join([]string{digest(w.root), digest(folder), digest(path), lease}, "-"))
+	return filepath.Join(w.fallbackFolder, strings.Join([]string{digest(w.root), digest(folder), digest(path), lease}, "-"))
 }
 
-// spareFiles lists the workspace's spares, by whichever process.
-func (w *Space) spareFiles() (files []string, err error) {
-	entries, err := os.ReadDir(w.spareFolder)
+// fallbackFiles lists the workspace's spares, by whichever process.
+func (w *Space) fallbackFiles() (files []string, err error) {
+	entries, err := os.ReadDir(w.fallbackFolder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	for _, entry := range entries {
 		parts := strings.Split(entry.Name(), "-")
 		if len(parts) == 4 && (parts[0] == digest(w.root) || parts[1] == digest(w.folder)) {
-			files = append(files, filepath.Join(w.spareFolder, entry.Name()))
+			files = append(files, filepath.Join(w.fallbackFolder, entry.Name()))
 		}
 	}
 	return files, err
 }
 
-func (w *Space) writeSpare(s spare) error {
-	if err := os.MkdirAll(w.spareFolder, 0o700); err != nil {
+func (w *Space) writeFallback(s fallbackDraft) error {
+	if err := os.MkdirAll(w.fallbackFolder, 0o700); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(w.spareFolder, "partial")
+	temp, err := os.CreateTemp(w.fallbackFolder, "partial")
 	if err != nil {
 		return err
 	}
@@ -66,10 +66,10 @@ func (w *Space) writeSpare(s spare) error {
 	if err := errors.Join(gob.NewEncoder(temp).Encode(s), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), w.spareFile(s.Path, s.Lease))
+	return os.Rename(temp.Name(), w.fallbackFile(s.Path, s.Lease))
 }
 
-func readSpare(name string) (s spare, err error) {
+func readFallback(name string) (s fallbackDraft, err error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return s, err
@@ -84,9 +84,9 @@ func readSpare(name string) (s spare, err error) {
 	return s, nil
 }
 
-// removeSpare removes a spare, if there is one.
-func (w *Space) removeSpare(path, lease string) error {
-	name := w.spareFile(path, lease)
+// removeFallback removes a spare, if there is one.
+func (w *Space) removeFallback(path, lease string) error {
+	name := w.fallbackFile(path, lease)
 	if _, err := os.Lstat(name); err != nil {
 		return nil
 	}

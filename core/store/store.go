@@ -30,8 +30,8 @@ type Store struct {
 	now   func() time.Time
 	codec *codec
 	// opened is the database's file as Open found it.
-	opened      os.FileInfo
-	spareFolder string
+	opened         os.FileInfo
+	fallbackFolder string
 	// shared says that other machines may have the database open.
 	shared bool
 
@@ -53,7 +53,7 @@ func open(ctx context.Context, dir string, now func() time.Time, onNetwork func(
 	if err != nil {
 		return nil, err
 	}
-	s := &Store{dir: dir, now: now, codec: newCodec(), spareFolder: filepath.Join(dir, "unsaved")}
+	s := &Store{dir: dir, now: now, codec: newCodec(), fallbackFolder: filepath.Join(dir, "unsaved")}
 	s.lease.name = rand.Text()
 	source := url.URL{
 		Scheme:   "file",

@@ -6,16 +6,16 @@ import (
 	"errors"
 )
 
-// Listed is a workspace that the user has added, cloned or switched to.
-type Listed struct {
+// ListedWorkspace is a workspace that the user has added, cloned or switched to.
+type ListedWorkspace struct {
 	ID     ID     `json:"id"`
 	Root   string `json:"root"`
 	Active bool   `json:"active"`
 }
 
 // Workspaces returns the listed workspaces, in the order first seen.
-func (s *Store) Workspaces(ctx context.Context) ([]Listed, error) {
-	return collect(ctx, s.db, func(rows *sql.Rows, w *Listed) error { return rows.Scan(&w.ID, &w.Root, &w.Active) },
+func (s *Store) Workspaces(ctx context.Context) ([]ListedWorkspace, error) {
+	return collect(ctx, s.db, func(rows *sql.Rows, w *ListedWorkspace) error { return rows.Scan(&w.ID, &w.Root, &w.Active) },
 		`SELECT id, root, active FROM workspaces WHERE listed ORDER BY id`)
 }
 

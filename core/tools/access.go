@@ -25,7 +25,7 @@ func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.
 	switch {
 	case err != nil:
 		return approval.Plan{}, err
-	case c.screen != nil && c.screen.IsFile(ctx, path):
+	case c.secrets != nil && c.secrets.IsFile(ctx, path):
 		return approval.Plan{
 			Summary: fmt.Sprintf("Allow %s access to the secret file %s", mode, path),
 			Grant:   &approval.Grant{Path: path, Mode: string(mode), Reason: args.Reason, Secret: true},

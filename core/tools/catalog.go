@@ -138,13 +138,13 @@ func decode[Args any](raw json.RawMessage, args *Args) error {
 	var mistyped *json.UnmarshalTypeError
 	err = decoder.Decode(args)
 	if errors.As(err, &mistyped) {
-		return fmt.Errorf("the argument %q holds a JSON %s where %s is needed", mistyped.Field, mistyped.Value, needed(schema, mistyped.Field))
+		return fmt.Errorf("the argument %q holds a JSON %s where %s is needed", mistyped.Field, mistyped.Value, describeType(schema, mistyped.Field))
 	}
 	return err
 }
 
-// needed words the type that a schema gives to a dotted field.
-func needed(schema *jsonschema.Schema, field string) string {
+// describeType words the type that a schema gives to a dotted field.
+func describeType(schema *jsonschema.Schema, field string) string {
 	for name := range strings.SplitSeq(field, ".") {
 		if schema.Items != nil {
 			schema = schema.Items

@@ -69,7 +69,7 @@ func runFile(ctx context.Context, c *call, args runFileArgs) (approval.Plan, err
 		return approval.Plan{}, err
 	}
 	// Observed first: if the file changes before it is read, the card is refused, not misleading.
-	premise, err := approval.Observe(ctx, c.ws, c.guard, approval.Premise{What: target.Name, Files: []string{target.Name}})
+	premise, err := approval.Observe(ctx, c.ws, c.guard, approval.Precondition{What: target.Name, Files: []string{target.Name}})
 	if err != nil {
 		return approval.Plan{}, err
 	}
@@ -86,7 +86,7 @@ func runFile(ctx context.Context, c *call, args runFileArgs) (approval.Plan, err
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	command := approval.Command{Text: shell.Part{Words: argv}.String(), Steps: [][]string{argv}, Image: image, Track: true, Premises: []approval.Premise{premise}}
+	command := approval.Command{Text: shell.Part{Words: argv}.String(), Steps: [][]string{argv}, Image: image, Track: true, Preconditions: []approval.Precondition{premise}}
 	if text, _ := patch.Decode(raw); !patch.IsBinary(raw) {
 		command.Preview = string(text)
 	}

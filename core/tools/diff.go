@@ -51,8 +51,8 @@ func (d *draft) applyCommits(diff []byte, name string) error {
 // applyCommit follows git: renames and copies take their sources as they were
 // before the commit, and a path that it vacates is free for any of its files.
 func (d *draft) applyCommit(files []patch.File) error {
-	sources := make([]*page, len(files))
-	var leaving []*page
+	sources := make([]*draftFile, len(files))
+	var leaving []*draftFile
 	for i := range files {
 		files[i] = files[i].Resolve(d.exists)
 		file := files[i]
@@ -64,7 +64,7 @@ func (d *draft) applyCommit(files []patch.File) error {
 			if err != nil {
 				return err
 			}
-			sources[i] = &page{Target: from.Target, after: from.after, secret: from.secret}
+			sources[i] = &draftFile{Target: from.Target, after: from.after, secret: from.secret}
 			if file.Op == patch.Rename {
 				sources[i].origin = cmp.Or(from.origin, from)
 				leaving = append(leaving, from)
@@ -73,7 +73,7 @@ func (d *draft) applyCommit(files []patch.File) error {
 	}
 	for _, p := range leaving {
 		p.after, p.origin = nil, nil
-		if err := d.tidy(p); err != nil {
+		if err := d.removeEmptyParents(p); err != nil {
 			return err
 		}
 	}
@@ -101,7 +101,7 @@ func (d *draft) exists(name string) bool {
 	if err != nil {
 		return false
 	}
-	if p := d.pages[target.Name]; p != nil {
+	if p := d.files[target.Name]; p != nil {
 		return p.after != nil
 	}
 	info, _ := target.Stat()
@@ -109,7 +109,7 @@ func (d *draft) exists(name string) bool {
 }
 
 // applyFile applies one file of a diff. Source is set for a rename or a copy.
-func (d *draft) applyFile(file patch.File, source *page) error {
+func (d *draft) applyFile(file patch.File, source *draftFile) error {
 	open := d.entry
 	if file.Op == patch.Modify && file.OldMode != gitLink && file.NewMode != gitLink {
 		open = d.file
@@ -139,7 +139,7 @@ func (d *draft) applyFile(file patch.File, source *page) error {
 	d.byContent = d.byContent || result.ByContent
 	if file.Op == patch.Delete {
 		p.after, p.origin = nil, nil
-		return d.tidy(p)
+		return d.removeEmptyParents(p)
 	}
 	if source == nil { // also after the same patch has deleted it
 		p.whole = true

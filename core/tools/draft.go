@@ -22,23 +22,23 @@ var errNoChange = errors.New("this would change nothing: the files are already t
 // memory, each seeing the ones before, and become one plan.
 type draft struct {
 	*call
-	pages map[string]*page
-	order []*page
-	// alike holds the pages under their folded names.
-	alike map[string]workspace.Target
-	bytes int64
+	files map[string]*draftFile
+	order []*draftFile
+	// byFoldedName holds the pages under their folded names.
+	byFoldedName map[string]workspace.Target
+	bytes        int64
 	// produced adds up the size of the file after each edit.
 	produced int64
 	// byContent says that git would have refused one of the diffs.
 	byContent bool
 }
 
-// page is one path of a draft.
-type page struct {
+// draftFile is one path of a draft.
+type draftFile struct {
 	workspace.Target
 	before, after *store.File
 	// origin is the page whose file was moved here.
-	origin *page
+	origin *draftFile
 	notes  []string
 	// secret is why the caller may not learn what the file holds, as a failed patch would tell it.
 	secret error
@@ -49,16 +49,16 @@ type page struct {
 }
 
 func (c *call) draft() *draft {
-	return &draft{call: c, pages: map[string]*page{}, alike: map[string]workspace.Target{}}
+	return &draft{call: c, files: map[string]*draftFile{}, byFoldedName: map[string]workspace.Target{}}
 }
 
 // file returns the page of what a path leads to.
-func (d *draft) file(name string) (*page, error) { return d.open(name, d.guard.Resolve) }
+func (d *draft) file(name string) (*draftFile, error) { return d.open(name, d.guard.Resolve) }
 
 // entry returns the page of a path itself, which may be a link.
-func (d *draft) entry(name string) (*page, error) { return d.open(name, d.guard.ResolveLink) }
+func (d *draft) entry(name string) (*draftFile, error) { return d.open(name, d.guard.ResolveLink) }
 
-func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspace.Target, error)) (*page, error) {
+func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspace.Target, error)) (*draftFile, error) {
 	if name == "" {
 		return nil, errors.New("the path is empty; give one relative to the workspace root")
 	}
@@ -67,7 +67,7 @@ func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspac
 	}
 	// A link that this draft has removed no longer leads anywhere.
 	for part := path.Clean(name); part != path.Dir(part); part = path.Dir(part) {
-		if p := d.pages[part]; p != nil && checkpoint.IsLink(p.before) && !checkpoint.IsLink(p.after) {
+		if p := d.files[part]; p != nil && checkpoint.IsLink(p.before) && !checkpoint.IsLink(p.after) {
 			resolve = d.guard.Exact
 		}
 	}
@@ -78,11 +78,11 @@ func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspac
 	if target.Rel == "." {
 		return nil, fmt.Errorf("%s is the top of the workspace or of a grant; name something inside it", name)
 	}
-	return d.page(target)
+	return d.load(target)
 }
 
-func (d *draft) page(target workspace.Target) (*page, error) {
-	if p := d.pages[target.Name]; p != nil {
+func (d *draft) load(target workspace.Target) (*draftFile, error) {
+	if p := d.files[target.Name]; p != nil {
 		return p, nil
 	}
 	file, err := d.guard.Load(target)
@@ -93,18 +93,18 @@ func (d *draft) page(target workspace.Target) (*page, error) {
 		return nil, err
 	}
 	// The exact count is known only at the end; a move takes two pages a file.
-	if limit := d.config.Limits.CardFiles; int64(len(d.pages)) > 4*limit {
+	if limit := d.config.Limits.CardFiles; int64(len(d.files)) > 4*limit {
 		return nil, tooManyFiles(limit)
 	}
 	d.bytes += int64(len(checkpoint.Content(file)))
-	if d.bytes > d.config.Limits.CheckpointBytes && len(d.pages) > 0 {
+	if d.bytes > d.config.Limits.CheckpointBytes && len(d.files) > 0 {
 		return nil, config.TooLarge("what this would have to checkpoint", "checkpoint_bytes", d.config.Limits.CheckpointBytes)
 	}
-	p := &page{Target: target, before: file, after: file}
+	p := &draftFile{Target: target, before: file, after: file}
 	if checkpoint.IsRegular(file) {
 		p.secret = d.checkSecret(target.Name, target.Abs)
 	}
-	d.pages[target.Name], d.order = p, append(d.order, p)
+	d.files[target.Name], d.order = p, append(d.order, p)
 	return p, nil
 }
 
@@ -112,9 +112,9 @@ func (d *draft) page(target workspace.Target) (*page, error) {
 // the other. The disks of macOS and Windows take names that differ in case for the same.
 func (d *draft) refuseSecondName(target workspace.Target) error {
 	folded := workspace.Fold(target.Name)
-	first, seen := d.alike[folded]
+	first, seen := d.byFoldedName[folded]
 	if !seen {
-		d.alike[folded] = target
+		d.byFoldedName[folded] = target
 		return nil
 	}
 	one, _ := first.Stat() // both have just been loaded
@@ -130,7 +130,7 @@ func tooManyFiles(limit int64) error {
 }
 
 // text returns the content of a page that must be an existing regular file, and that the caller may read.
-func (p *page) text() ([]byte, error) {
+func (p *draftFile) text() ([]byte, error) {
 	if p.secret != nil {
 		return nil, p.secret
 	}
@@ -138,7 +138,7 @@ func (p *page) text() ([]byte, error) {
 }
 
 // content is text for a change whose outcome does not depend on what the file holds.
-func (p *page) content() ([]byte, error) {
+func (p *draftFile) content() ([]byte, error) {
 	switch {
 	case p.after == nil:
 		return nil, fmt.Errorf("%s: %w; check the path, or create the file with file_write", p.Name, fs.ErrNotExist)
@@ -149,7 +149,7 @@ func (p *page) content() ([]byte, error) {
 }
 
 // set gives a page new content, and keeps its mode.
-func (d *draft) set(p *page, data []byte) {
+func (d *draft) set(p *draftFile, data []byte) {
 	mode := 0o666 &^ d.guard.Umask
 	if p.after != nil {
 		mode = p.after.Mode
@@ -158,7 +158,7 @@ func (d *draft) set(p *page, data []byte) {
 	d.produced += int64(len(data))
 }
 
-func (p *page) moveTo(to *page) {
+func (p *draftFile) moveTo(to *draftFile) {
 	to.after, to.origin = p.after, p.origin
 	if p.origin == nil {
 		to.origin = p
@@ -167,14 +167,14 @@ func (p *page) moveTo(to *page) {
 }
 
 // walk visits a page and, if it is a folder, all that is in it, parents first.
-func (d *draft) walk(p *page, visit func(*page) error) error {
+func (d *draft) walk(p *draftFile, visit func(*draftFile) error) error {
 	folder := checkpoint.IsFolder(p.after)
 	if err := visit(p); err != nil || !folder {
 		return err
 	}
 	entries, err := p.Entries()
 	for _, entry := range entries {
-		var child *page
+		var child *draftFile
 		child, err = d.entry(p.Child(entry.Name()).Name)
 		if err == nil {
 			err = d.walk(child, visit)
@@ -186,11 +186,11 @@ func (d *draft) walk(p *page, visit func(*page) error) error {
 	return err
 }
 
-// tidy removes the folders above a page once they hold nothing, as git does.
+// removeEmptyParents removes the folders above a page once they hold nothing, as git does.
 // Whether they do is decided when the card is applied.
-func (d *draft) tidy(p *page) error {
+func (d *draft) removeEmptyParents(p *draftFile) error {
 	for dir, _ := p.Parent(); dir.Rel != "."; dir, _ = dir.Parent() {
-		parent, err := d.page(dir)
+		parent, err := d.load(dir)
 		if err != nil {
 			return err
 		}
@@ -203,8 +203,8 @@ func (d *draft) tidy(p *page) error {
 
 // changes returns the draft's changes, a moved file as one.
 func (d *draft) changes() []store.Change {
-	moved := map[*page]bool{}
-	isMove := func(p *page) bool {
+	moved := map[*draftFile]bool{}
+	isMove := func(p *draftFile) bool {
 		return p.origin != nil && p.origin.before != nil && p.origin.after == nil && p.before == nil && p.after != nil && !checkpoint.IsFolder(p.after)
 	}
 	for _, p := range d.order {
@@ -248,7 +248,7 @@ func (d *draft) plan() (approval.Plan, error) {
 		if err := approval.CheckWritable(d.guard, c); err != nil {
 			return plan, err
 		}
-		if notes := d.pages[c.Path].notes; len(notes) > 0 {
+		if notes := d.files[c.Path].notes; len(notes) > 0 {
 			plan.Notes[c.Path] = notes
 		}
 		reshapes = reshapes || c.Before == nil || c.From != ""

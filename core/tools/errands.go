@@ -27,24 +27,24 @@ type Edit struct {
 	ThroughKazma bool
 }
 
-// ProposeErrand makes a card that is tied to this process, which must then carry it.
-func (r *Registry) ProposeErrand(ctx context.Context, from approval.Origin, summary string, errand approval.Errand) approval.Result {
-	return r.proposeScreened(ctx, from.Source, from.Tool, func(c *call) (approval.Plan, error) {
-		return approval.Plan{Summary: summary, Errand: &errand}, c.checkSize(len(errand.Text) + len(errand.Preview))
+// ProposeExternal makes a card that is tied to this process, which must then carry it.
+func (r *Registry) ProposeExternal(ctx context.Context, from approval.Origin, summary string, errand approval.ExternalAction) approval.Result {
+	return r.proposeFiltered(ctx, from.Source, from.Tool, func(c *call) (approval.Plan, error) {
+		return approval.Plan{Summary: summary, External: &errand}, c.checkSize(len(errand.Text) + len(errand.Preview))
 	})
 }
 
-// ProposeEdits is ProposeErrand for changes to files that another agent asks to make.
+// ProposeEdits is ProposeExternal for changes to files that another agent asks to make.
 func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit) approval.Result {
-	return r.proposeScreened(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
+	return r.proposeFiltered(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		d, size := c.draft(), 0
 		for _, edit := range edits {
 			size += len(edit.New) + len(edit.Patch)
 			if err := c.checkSize(size); err != nil {
 				return approval.Plan{}, err
 			}
-			edit.Old, edit.New, edit.Patch = c.screen.unmask(edit.Old), c.screen.unmask(edit.New), c.screen.unmask(edit.Patch)
-			if err := d.foreign(edit); err != nil {
+			edit.Old, edit.New, edit.Patch = c.secrets.unmask(edit.Old), c.secrets.unmask(edit.New), c.secrets.unmask(edit.Patch)
+			if err := d.applyExternalEdit(edit); err != nil {
 				return approval.Plan{}, err
 			}
 		}
@@ -52,7 +52,7 @@ func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit
 			p.readElsewhere = !edits[0].ThroughKazma
 		}
 		plan, err := d.plan()
-		plan.Errand = &approval.Errand{}
+		plan.External = &approval.ExternalAction{}
 		return plan, err
 	})
 }
@@ -60,7 +60,7 @@ func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit
 // Unchanged reports whether a call failed only because the files are already that way.
 func Unchanged(result approval.Result) bool { return errors.Is(result.Err(), errNoChange) }
 
-func (d *draft) foreign(edit Edit) error {
+func (d *draft) applyExternalEdit(edit Edit) error {
 	if edit.Delete {
 		top, err := d.existing(edit.Path)
 		if err != nil {

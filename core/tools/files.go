@@ -72,14 +72,14 @@ func fileDelete(_ context.Context, c *call, args deleteArgs) (approval.Plan, err
 	return plan, err
 }
 
-func (d *draft) remove(top *page) error {
-	return d.walk(top, func(p *page) error {
+func (d *draft) remove(top *draftFile) error {
+	return d.walk(top, func(p *draftFile) error {
 		p.after = nil
 		return nil
 	})
 }
 
-func (d *draft) existing(name string) (*page, error) {
+func (d *draft) existing(name string) (*draftFile, error) {
 	p, err := d.entry(d.guard.OnDisk(name))
 	if err == nil && p.after == nil {
 		err = fmt.Errorf("%s: %w; check the path, which is relative to the workspace root", p.Name, fs.ErrNotExist)
@@ -110,7 +110,7 @@ func fileMove(_ context.Context, c *call, args moveArgs) (approval.Plan, error) 
 	case checkpoint.IsFolder(from.after) && workspace.Within(from.Abs, to.Abs):
 		return approval.Plan{}, fmt.Errorf("%s cannot move into itself; name a place outside it", from.Name)
 	}
-	err = d.walk(from, func(p *page) error {
+	err = d.walk(from, func(p *draftFile) error {
 		place, err := d.entry(to.Name + strings.TrimPrefix(p.Name, from.Name))
 		if err != nil {
 			return err

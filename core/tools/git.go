@@ -119,7 +119,7 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 		git = append(git, "--work-tree="+g.Repo.Top()) // the card shows the files here
 	}
 	command.PlainGit = true
-	command.Premises = append(command.Premises, approval.Premise{What: "Git's setting core.worktree", Settings: []string{"core.worktree"}})
+	command.Preconditions = append(command.Preconditions, approval.Precondition{What: "Git's setting core.worktree", Settings: []string{"core.worktree"}})
 	if settings := g.config.Commands; settings.Docker && !settings.HostShell {
 		git = append(git, "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false")
 		command.Notes = append(command.Notes, "The repository's hooks are skipped, since code must not run on the host.")
@@ -137,9 +137,9 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 			command.Writable = append(command.Writable, dir)
 		}
 	}
-	for i, premise := range command.Premises {
+	for i, premise := range command.Preconditions {
 		var err error
-		command.Premises[i], err = approval.Observe(ctx, g.ws, g.guard, premise)
+		command.Preconditions[i], err = approval.Observe(ctx, g.ws, g.guard, premise)
 		if err != nil {
 			return approval.Plan{}, err
 		}
@@ -148,12 +148,12 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 }
 
 // stagedChanges and currentBranch are the premises of most git cards.
-func stagedChanges() approval.Premise {
-	return approval.Premise{What: "What is staged", Git: []string{"diff", "--cached", "--raw", "--no-abbrev"}}
+func stagedChanges() approval.Precondition {
+	return approval.Precondition{What: "What is staged", Git: []string{"diff", "--cached", "--raw", "--no-abbrev"}}
 }
 
-func currentBranch() approval.Premise {
-	return approval.Premise{What: "The current branch", Git: []string{"branch", "--show-current"}}
+func currentBranch() approval.Precondition {
+	return approval.Precondition{What: "The current branch", Git: []string{"branch", "--show-current"}}
 }
 
 // checkName keeps a name from being taken as an option or a refspec.

@@ -162,7 +162,7 @@ func (p *push) command(ctx context.Context, g *gitCall) (approval.Command, error
 		Steps:   [][]string{append(step, "--", remote, ref+":"+p.destination)},
 		Notes:   []string{fmt.Sprintf("Pushes %s to %s on %s (%s). A push cannot be undone.", name, strings.TrimPrefix(p.destination, branchPrefix), remote, url)},
 		Preview: "Commits that " + remote + " is not known to have:\n" + cmp.Or(commits, "none"),
-		Premises: []approval.Premise{
+		Preconditions: []approval.Precondition{
 			{What: "The branch " + name, Git: []string{"rev-parse", ref}},
 			{What: "The remote", Git: []string{"remote", "-v"}},
 			{What: "What git pushes along", Settings: []string{"push.followtags", "push.recursesubmodules", "submodule.recurse"}},
@@ -175,7 +175,7 @@ func (p *push) command(ctx context.Context, g *gitCall) (approval.Command, error
 			return approval.Command{}, err
 		}
 		command.Preview += "\n\nBy push.followTags, those of these tags that are annotated and missing there go too:\n" + cmp.Or(tags, "none")
-		command.Premises = append(command.Premises, approval.Premise{What: "A tag", Git: listing})
+		command.Preconditions = append(command.Preconditions, approval.Precondition{What: "A tag", Git: listing})
 	}
 	recursion := p.settings.Get("push.recursesubmodules")
 	if recursion == "on-demand" || recursion == "only" || recursion == "" && p.settings.Enabled("submodule.recurse") {

@@ -30,8 +30,8 @@ func gitCommit(ctx context.Context, c *call, args commitArgs) (approval.Plan, er
 	}
 	command := approval.Command{
 		Steps: [][]string{{"commit", "--file=-"}}, Stdin: []byte(args.Message), Preview: args.Message, Track: true,
-		Notes:    []string{"Commits to " + cmp.Or(g.status.Branch, "a detached HEAD") + "."},
-		Premises: []approval.Premise{stagedChanges(), currentBranch()},
+		Notes:         []string{"Commits to " + cmp.Or(g.status.Branch, "a detached HEAD") + "."},
+		Preconditions: []approval.Precondition{stagedChanges(), currentBranch()},
 	}
 	if g.Repo.Top() != g.guard.Root && g.status.Operation == "" {
 		// Staged changes outside the workspace are not on the card, so they must stay out.
@@ -112,7 +112,7 @@ func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, er
 		if err != nil {
 			return approval.Plan{}, err
 		}
-		command.Premises = []approval.Premise{{What: tip, Git: []string{"rev-parse", tip}}}
+		command.Preconditions = []approval.Precondition{{What: tip, Git: []string{"rev-parse", tip}}}
 	}
 	if step[0] == "switch" && tip != "HEAD" {
 		files, _ := g.read(ctx, "diff", "--stat", "HEAD", tip, "--") // there is no HEAD before the first commit

@@ -56,13 +56,13 @@ func gitStage(ctx context.Context, c *call, args stageArgs) (approval.Plan, erro
 		pathspecs = fmt.Appendf(pathspecs, ":(literal)%s%s\x00", g.Repo.Prefix(), path)
 	}
 	command := approval.Command{
-		Text:     "git " + shell.Part{Words: slices.Concat(step, []string{"--"}, paths)}.String(),
-		Steps:    [][]string{append(step, "--pathspec-from-file=-", "--pathspec-file-nul")},
-		Stdin:    pathspecs,
-		Premises: []approval.Premise{{What: "A file to stage", Files: paths}},
+		Text:          "git " + shell.Part{Words: slices.Concat(step, []string{"--"}, paths)}.String(),
+		Steps:         [][]string{append(step, "--pathspec-from-file=-", "--pathspec-file-nul")},
+		Stdin:         pathspecs,
+		Preconditions: []approval.Precondition{{What: "A file to stage", Files: paths}},
 	}
 	if args.Unstage {
-		command.Premises[0] = stagedChanges()
+		command.Preconditions[0] = stagedChanges()
 	}
 	plan, err := g.plan(ctx, verb+" "+nameFiles(paths), command)
 	if err != nil {
@@ -217,7 +217,7 @@ func (g *gitCall) restorable(ctx context.Context, change store.Change) (*store.F
 	return &store.File{Mode: change.Before.Mode, Data: data}, err
 }
 
-func (d *draft) discard(p *page, change store.Change, hunk int) error {
+func (d *draft) discard(p *draftFile, change store.Change, hunk int) error {
 	if !checkpoint.IsRegular(change.Before) || !checkpoint.IsRegular(change.After) {
 		p.after = change.Before
 		return nil
@@ -261,7 +261,7 @@ func gitClean(ctx context.Context, c *call, args cleanArgs) (approval.Plan, erro
 			continue
 		}
 		p.after, paths = nil, append(paths, p.Name)
-		if err := d.tidy(p); err != nil {
+		if err := d.removeEmptyParents(p); err != nil {
 			return approval.Plan{}, err
 		}
 	}

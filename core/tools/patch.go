@@ -26,11 +26,11 @@ type patchSetArgs struct {
 // Propose turns a diff into a card. It is file_apply_patch for a diff in any
 // bytes, which JSON could not carry.
 func (r *Registry) Propose(ctx context.Context, source string, diff []byte) approval.Result {
-	return r.proposeScreened(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
+	return r.proposeFiltered(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		if len(diff) == 0 {
 			return approval.Plan{}, errors.New("the patch is empty; give a unified diff, such as the output of `git diff`")
 		}
-		return fileApplyPatch(ctx, c, patchArgs{Patch: c.screen.unmask(string(diff))})
+		return fileApplyPatch(ctx, c, patchArgs{Patch: c.secrets.unmask(string(diff))})
 	})
 }
 
@@ -112,7 +112,7 @@ func (d *draft) edit(args patchArgs) error {
 }
 
 // checkReplaceAll refuses an edit that would take a file past the limit, before the memory is spent.
-func (d *draft) checkReplaceAll(p *page, old, new string, all bool) error {
+func (d *draft) checkReplaceAll(p *draftFile, old, new string, all bool) error {
 	limit := d.config.Limits.FileBytes
 	if all && patch.SizeAfterReplaceAll(checkpoint.Content(p.after), old, new) > limit {
 		return config.TooLarge(p.Name, "file_bytes", limit)
@@ -127,8 +127,8 @@ func (d *draft) editInBatches(patches []patchArgs) (done map[int]bool) {
 	if len(patches) < many {
 		return nil
 	}
-	byPage := map[*page][]int{}
-	var pages []*page
+	byPage := map[*draftFile][]int{}
+	var pages []*draftFile
 	for i, args := range patches {
 		if args.Patch != "" || args.OldString == nil || args.NewString == nil {
 			return nil // a diff may touch any file, so the order matters

@@ -18,15 +18,15 @@ type Reads struct {
 	mu      sync.Mutex
 	files   map[string]Seen
 	changed map[string]Seen
-	// contents holds the latest versions, oldest first in order, up to mostRemembered bytes.
+	// contents holds the latest versions, oldest first in order, up to maxCachedBytes bytes.
 	contents map[string][]byte
 	order    []string
 	bytes    int
 }
 
-// mostRemembered bounds the memory of one agent. A write that needs a forgotten
+// maxCachedBytes bounds the memory of one agent. A write that needs a forgotten
 // version is refused, and the agent reads the file again.
-const mostRemembered = 32 << 20
+const maxCachedBytes = 32 << 20
 
 // absent is the version of a file that does not exist. Any other is the SHA-256 of its bytes, in hex.
 const absent = "absent"
@@ -95,10 +95,10 @@ func versionOf(file *store.File) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// hold keeps a file's bytes in memory, and returns their version.
-func (r *Reads) hold(file *store.File) string {
+// cache keeps a file's bytes in memory, and returns their version.
+func (r *Reads) cache(file *store.File) string {
 	version := versionOf(file)
-	if _, held := r.contents[version]; held || file == nil || len(file.Data) > mostRemembered {
+	if _, held := r.contents[version]; held || file == nil || len(file.Data) > maxCachedBytes {
 		return version
 	}
 	if r.contents == nil {
@@ -107,7 +107,7 @@ func (r *Reads) hold(file *store.File) string {
 	r.contents[version] = file.Data
 	r.order = append(r.order, version)
 	r.bytes += len(file.Data)
-	for r.bytes > mostRemembered {
+	for r.bytes > maxCachedBytes {
 		r.bytes -= len(r.contents[r.order[0]])
 		delete(r.contents, r.order[0])
 		r.order = r.order[1:]
@@ -151,26 +151,26 @@ func (r *Reads) content(ctx context.Context, queue *approval.Queue, version stri
 	return data, err == nil
 }
 
-// saw records that the agent now has this state of a file in mind.
-func (r *Reads) saw(name string, file *store.File) {
+// recordRead records that the agent now has this state of a file in mind.
+func (r *Reads) recordRead(name string, file *store.File) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	seen := r.files[name]
-	if version := r.hold(file); version != seen.Version {
+	if version := r.cache(file); version != seen.Version {
 		seen.Version = version
 		r.set(name, seen)
 	}
 }
 
-// proposed records what the agent will have in mind, by path, if a card is accepted.
-func (r *Reads) proposed(card store.ID, files map[string]*store.File) {
+// recordProposal records what the agent will have in mind, by path, if a card is accepted.
+func (r *Reads) recordProposal(card store.ID, files map[string]*store.File) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for name, file := range files {
 		seen := r.files[name]
 		// A repeated call gets its earlier card.
 		if !slices.ContainsFunc(seen.Writes, func(w Write) bool { return w.Card == card }) {
-			seen.Writes = append(slices.Clip(seen.Writes), Write{card, r.hold(file)})
+			seen.Writes = append(slices.Clip(seen.Writes), Write{card, r.cache(file)})
 			r.set(name, seen)
 		}
 	}

@@ -33,21 +33,21 @@ type Registry struct {
 	queue  *approval.Queue
 	config config.Config
 	vault  *secret.Vault
-	// working holds a token for each call that has files in memory.
-	working chan struct{}
+	// slots holds a token for each call that has files in memory.
+	slots chan struct{}
 }
 
 // New returns the registry of the workspace at root.
 func New(root string, ws Workspace, queue *approval.Queue, settings config.Config) *Registry {
 	const mostAtOnce = 4
-	return &Registry{ws: ws, queue: queue, config: settings, vault: secret.NewVault(root, settings), working: make(chan struct{}, mostAtOnce)}
+	return &Registry{ws: ws, queue: queue, config: settings, vault: secret.NewVault(root, settings), slots: make(chan struct{}, mostAtOnce)}
 }
 
-// takeTurn waits until few enough calls are at work, so that many at once need no more memory than a few.
-func (r *Registry) takeTurn(ctx context.Context) (done func(), err error) {
+// acquireSlot waits until few enough calls are at work, so that many at once need no more memory than a few.
+func (r *Registry) acquireSlot(ctx context.Context) (done func(), err error) {
 	select {
-	case r.working <- struct{}{}:
-		return func() { <-r.working }, nil
+	case r.slots <- struct{}{}:
+		return func() { <-r.slots }, nil
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -57,10 +57,10 @@ func (r *Registry) takeTurn(ctx context.Context) (done func(), err error) {
 type call struct {
 	*Registry
 	guard *workspace.Guard
-	// memory is set while an agent whose reads are followed plans a change.
-	memory *memory
-	// screen is nil for the user's own actions.
-	screen *screen
+	// readState is set while an agent whose reads are followed plans a change.
+	readState *readState
+	// secrets is nil for the user's own actions.
+	secrets *secretFilter
 }
 
 // Call calls a tool for an agent. A danger tool's result is a pending card.
@@ -76,12 +76,12 @@ func (r *Registry) CallOnce(ctx context.Context, source, name string, args json.
 		return approval.Failure(err)
 	}
 	if tool.Safe {
-		s := r.screen(ctx)
-		return r.read(ctx, tool, args, s).Reworded(s.Mask)
+		s := r.newSecretFilter(ctx)
+		return r.read(ctx, tool, args, s).MapText(s.Mask)
 	}
-	return r.proposeScreened(ctx, source, name, func(c *call) (approval.Plan, error) {
+	return r.proposeFiltered(ctx, source, name, func(c *call) (approval.Plan, error) {
 		if strings.HasPrefix(name, "file_") {
-			args = c.screen.unmaskJSON(args)
+			args = c.secrets.unmaskJSON(args)
 		}
 		plan, err := tool.plan(ctx, c, args)
 		plan.Key = key
@@ -122,10 +122,10 @@ func (r *Registry) find(name string, args json.RawMessage) (Tool, error) {
 }
 
 // read calls a safe tool. The screen is nil for the user.
-func (r *Registry) read(ctx context.Context, tool Tool, args json.RawMessage, s *screen) approval.Result {
+func (r *Registry) read(ctx context.Context, tool Tool, args json.RawMessage, s *secretFilter) approval.Result {
 	// A language server may take long to answer, and holds the files itself.
 	if tool.Name != "lsp" {
-		done, err := r.takeTurn(ctx)
+		done, err := r.acquireSlot(ctx)
 		if err != nil {
 			return approval.Failure(err)
 		}
@@ -136,7 +136,7 @@ func (r *Registry) read(ctx context.Context, tool Tool, args json.RawMessage, s 
 		return approval.Failure(err)
 	}
 	defer guard.Close()
-	output, err := tool.read(ctx, &call{Registry: r, guard: guard, screen: s}, args)
+	output, err := tool.read(ctx, &call{Registry: r, guard: guard, secrets: s}, args)
 	if err != nil {
 		return approval.Failure(err)
 	}
@@ -146,11 +146,11 @@ func (r *Registry) read(ctx context.Context, tool Tool, args json.RawMessage, s 
 	return approval.Result{Status: approval.OK, Output: r.Clip(output)}
 }
 
-// proposeScreened is propose for what an agent has written, which may hold masks, and whose result it will read.
-func (r *Registry) proposeScreened(ctx context.Context, source, tool string, plan planner) approval.Result {
-	s := r.screen(ctx)
+// proposeFiltered is propose for what an agent has written, which may hold masks, and whose result it will read.
+func (r *Registry) proposeFiltered(ctx context.Context, source, tool string, plan planner) approval.Result {
+	s := r.newSecretFilter(ctx)
 	result := r.propose(ctx, source, tool, func(c *call) (approval.Plan, error) {
-		c.screen = s
+		c.secrets = s
 		planned, err := plan(c)
 		if err != nil {
 			return planned, err
@@ -160,20 +160,20 @@ func (r *Registry) proposeScreened(ctx context.Context, source, tool string, pla
 	if result.Card != 0 {
 		return r.MaskResult(ctx, result) // a command that a rule allowed may have made new secrets
 	}
-	return result.Reworded(s.Mask)
+	return result.MapText(s.Mask)
 }
 
 func (r *Registry) propose(ctx context.Context, source, tool string, plan planner) approval.Result {
-	var agent *memory
+	var agent *readState
 	if reads := readsOf(ctx); reads != nil {
-		agent = &memory{ctx: ctx, reads: reads, intended: map[string]*store.File{}}
+		agent = &readState{ctx: ctx, reads: reads, intended: map[string]*store.File{}}
 	}
-	done, err := r.takeTurn(ctx)
+	done, err := r.acquireSlot(ctx)
 	if err != nil {
 		return approval.Failure(err)
 	}
 	planned, err := r.plan(ctx, func(c *call) (approval.Plan, error) {
-		c.memory = agent
+		c.readState = agent
 		return plan(c)
 	})
 	done()
@@ -182,7 +182,7 @@ func (r *Registry) propose(ctx context.Context, source, tool string, plan planne
 	}
 	result := r.queue.Submit(ctx, approval.Origin{Tool: tool, Source: source}, planned)
 	if agent != nil && result.Card != 0 {
-		agent.reads.proposed(result.Card, agent.intended)
+		agent.reads.recordProposal(result.Card, agent.intended)
 	}
 	return result
 }

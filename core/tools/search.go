@@ -123,8 +123,8 @@ func (c *call) hits(ctx context.Context, query index.Query) (string, error) {
 		if withheld.has(hit.Path) {
 			return true
 		}
-		if c.screen != nil && len(hit.Text) > longestHit {
-			hit.Text = c.screen.Mask(hit.Text) // before it is cut, perhaps in the middle of a value
+		if c.secrets != nil && len(hit.Text) > longestHit {
+			hit.Text = c.secrets.Mask(hit.Text) // before it is cut, perhaps in the middle of a value
 		}
 		fmt.Fprintf(&out, "%s:%d:%s\n", hit.Path, hit.Line, excerpt(hit))
 		return true

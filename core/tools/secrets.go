@@ -16,16 +16,16 @@ import (
 	"kazma/core/workspace"
 )
 
-// screen keeps secrets out of one call by an agent. The user's own actions have none.
-type screen struct {
+// secretFilter keeps secrets out of one call by an agent. The user's own actions have none.
+type secretFilter struct {
 	secret.Secrets
 	ctx context.Context
 	// unmasked holds the masks in the call's arguments, with the values that were put in their place.
 	unmasked map[string]string
 }
 
-func (r *Registry) screen(ctx context.Context) *screen {
-	return &screen{Secrets: r.vault.Now(ctx), ctx: ctx, unmasked: map[string]string{}}
+func (r *Registry) newSecretFilter(ctx context.Context) *secretFilter {
+	return &secretFilter{Secrets: r.vault.Now(ctx), ctx: ctx, unmasked: map[string]string{}}
 }
 
 // Mask returns text with every known secret value masked. Whatever goes to a model passes through it.
@@ -36,7 +36,7 @@ func (r *Registry) MaskResult(ctx context.Context, result approval.Result) appro
 	if result.Status == approval.Pending {
 		return result // it holds only the summary, which the caller wrote
 	}
-	return result.Reworded(r.vault.Now(context.WithoutCancel(ctx)).Mask)
+	return result.MapText(r.vault.Now(context.WithoutCancel(ctx)).Mask)
 }
 
 // CheckRead refuses an agent a file that it may not read, such as a secret one for which it has no grant.
@@ -46,7 +46,7 @@ func (r *Registry) CheckRead(ctx context.Context, path string) error {
 		return err
 	}
 	defer guard.Close()
-	return (&call{Registry: r, guard: guard, screen: r.screen(ctx)}).checkRead(path)
+	return (&call{Registry: r, guard: guard, secrets: r.newSecretFilter(ctx)}).checkRead(path)
 }
 
 func (c *call) checkRead(path string) error {
@@ -56,7 +56,7 @@ func (c *call) checkRead(path string) error {
 	}
 	// A link in a folder that the vault does not look through is secret by its own name.
 	link, err := c.guard.ResolveLink(c.guard.OnDisk(path), workspace.Read)
-	if err == nil && link.Abs != target.Abs && c.screen != nil && c.screen.IsFile(c.screen.ctx, link.Abs) {
+	if err == nil && link.Abs != target.Abs && c.secrets != nil && c.secrets.IsFile(c.secrets.ctx, link.Abs) {
 		return c.checkGrant(target.Name, target.Abs)
 	}
 	return c.checkSecret(target.Name, target.Abs)
@@ -64,7 +64,7 @@ func (c *call) checkRead(path string) error {
 
 // checkSecret refuses a secret file for which there is no grant.
 func (c *call) checkSecret(name, abs string) error {
-	if c.screen == nil || !c.screen.IsFile(c.screen.ctx, abs) {
+	if c.secrets == nil || !c.secrets.IsFile(c.secrets.ctx, abs) {
 		return nil
 	}
 	return c.checkGrant(name, abs)
@@ -110,12 +110,12 @@ func (w *withheld) note() string {
 }
 
 // unmask puts back the values of the masks in a text that is to match or be written to a file.
-func (s *screen) unmask(text string) string {
+func (s *secretFilter) unmask(text string) string {
 	return s.Unmask(text, func(value string) string { return value }, s.unmasked)
 }
 
 // unmaskJSON is unmask for the arguments of a call.
-func (s *screen) unmaskJSON(args json.RawMessage) json.RawMessage {
+func (s *secretFilter) unmaskJSON(args json.RawMessage) json.RawMessage {
 	if !bytes.Contains(args, []byte("[masked:")) {
 		return args
 	}
@@ -126,13 +126,13 @@ func (s *screen) unmaskJSON(args json.RawMessage) json.RawMessage {
 }
 
 // check refuses a plan that would write a mask in place of a value, or carry a value into another file.
-func (s *screen) check(plan approval.Plan) error {
+func (s *secretFilter) check(plan approval.Plan) error {
 	var given string
 	switch {
 	case plan.Command != nil:
 		given = plan.Command.Text + "\n" + string(plan.Command.Stdin)
-	case plan.Errand != nil && len(plan.Changes) == 0:
-		given = plan.Errand.Text + "\n" + plan.Errand.Preview
+	case plan.External != nil && len(plan.Changes) == 0:
+		given = plan.External.Text + "\n" + plan.External.Preview
 	}
 	if mask := secret.NewMask(nil, []byte(given)); mask != "" {
 		return fmt.Errorf("%s stands for a secret, and would be taken as it is; use the variable or the file that holds the value", mask)

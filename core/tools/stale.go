@@ -12,8 +12,8 @@ import (
 
 // This file keeps an agent's whole-file write from taking back what others changed after it read the file.
 
-// recollection is the version of a file that an agent has in mind.
-type recollection struct {
+// knownVersion is the version of a file that an agent has in mind.
+type knownVersion struct {
 	// version is "" if the agent has neither read nor written the file.
 	version string
 	// data is set, and found with it, if the bytes are still to be had.
@@ -21,16 +21,16 @@ type recollection struct {
 	found bool
 }
 
-// memory is an agent's Reads, for the length of one call.
-type memory struct {
+// readState is an agent's Reads, for the length of one call.
+type readState struct {
 	ctx   context.Context
 	reads *Reads
 	// intended is what the agent will have in mind, by path, if the call's card is accepted.
 	intended map[string]*store.File
 }
 
-// recall returns the version of a file that the agent has in mind, and whether the file is another now.
-func (r *Registry) recall(ctx context.Context, reads *Reads, name string, now *store.File) (known recollection, stale bool, err error) {
+// lastKnown returns the version of a file that the agent has in mind, and whether the file is another now.
+func (r *Registry) lastKnown(ctx context.Context, reads *Reads, name string, now *store.File) (known knownVersion, stale bool, err error) {
 	known.version, err = reads.version(ctx, r.queue, name)
 	if err != nil || known.version == "" || known.version == versionOf(now) {
 		return known, false, err
@@ -49,21 +49,21 @@ func (r *Registry) NoteRead(ctx context.Context, name string, file *store.File, 
 	if reads == nil {
 		return nil
 	}
-	known, stale, err := r.recall(ctx, reads, name, file)
+	known, stale, err := r.lastKnown(ctx, reads, name, file)
 	whole := len(shown) == 1 && shown[0].First <= 1 && shown[0].Last == 0
 	switch {
 	case err != nil:
 		return err
 	case !stale || whole || file == nil || known.version == absent:
-		reads.saw(name, file)
+		reads.recordRead(name, file)
 	case known.found:
-		reads.saw(name, &store.File{Data: catchUp(known.data, file.Data, shown)})
+		reads.recordRead(name, &store.File{Data: applyShownChanges(known.data, file.Data, shown)})
 	}
 	return nil
 }
 
-// catchUp returns an earlier version of a file with those later changes made in it that lie in the shown lines.
-func catchUp(earlier, now []byte, shown []LineRange) []byte {
+// applyShownChanges returns an earlier version of a file with those later changes made in it that lie in the shown lines.
+func applyShownChanges(earlier, now []byte, shown []LineRange) []byte {
 	if patch.IsBinary(earlier) {
 		return now
 	}
@@ -111,7 +111,7 @@ func catchUp(earlier, now []byte, shown []LineRange) []byte {
 // the agent read it, and works out what the agent will have in mind afterwards.
 // It returns the name of a page that this left with nothing to change, if any.
 func (d *draft) keepLaterEdits() (spent string, err error) {
-	if d.memory == nil {
+	if d.readState == nil {
 		return "", nil
 	}
 	for _, p := range d.order {
@@ -122,14 +122,14 @@ func (d *draft) keepLaterEdits() (spent string, err error) {
 		if p.origin != nil && !p.whole {
 			source = p.origin
 		}
-		known, stale, err := d.recall(d.memory.ctx, d.memory.reads, source.Name, source.before)
+		known, stale, err := d.lastKnown(d.readState.ctx, d.readState.reads, source.Name, source.before)
 		if err != nil {
 			return "", err
 		}
 		if known.version == "" && p.readElsewhere {
 			continue
 		}
-		d.memory.intended[p.Name] = p.after
+		d.readState.intended[p.Name] = p.after
 		switch {
 		case !stale || p.whole && checkpoint.Same(p.before, p.after):
 		case p.after == nil:
@@ -149,11 +149,11 @@ func (d *draft) keepLaterEdits() (spent string, err error) {
 }
 
 // mergeWrite makes, in the file as it is now, the change from what the agent had in mind to what it wrote.
-func (d *draft) mergeWrite(p *page, known recollection) error {
+func (d *draft) mergeWrite(p *draftFile, known knownVersion) error {
 	const remedy = "read it again, and redo your change on what it holds now"
 	switch {
 	case p.before == nil:
-		d.memory.reads.saw(p.Name, nil) // this error tells it
+		d.readState.reads.recordRead(p.Name, nil) // this error tells it
 		return fmt.Errorf("%s has been deleted or moved since you last read or wrote it, so nothing was proposed; if it should be made anew, repeat the call", p.Name)
 	case known.version == absent:
 		return fmt.Errorf("%s has been created since you last looked, so nothing was proposed; %s", p.Name, remedy)
@@ -173,12 +173,12 @@ func (d *draft) mergeWrite(p *page, known recollection) error {
 
 // followPatch makes a patch in the version that the agent has in mind too. If it
 // does not fit there, that version stays, and a whole-file write will meet the difference.
-func (d *draft) followPatch(p *page, patched *store.File, known recollection) {
-	delete(d.memory.intended, p.Name)
+func (d *draft) followPatch(p *draftFile, patched *store.File, known knownVersion) {
+	delete(d.readState.intended, p.Name)
 	if !known.found {
 		return
 	}
 	if data, err := patch.Merge(patched.Data, known.data, p.after.Data); err == nil {
-		d.memory.intended[p.Name] = &store.File{Data: data}
+		d.readState.intended[p.Name] = &store.File{Data: data}
 	}
 }

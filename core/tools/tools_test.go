@@ -19,10 +19,10 @@ func TestMain(m *testing.M) {
 type call struct{ tool, args, status, says string }
 
 // callAll makes each call as an agent. None may change a file, and only a pending one may make a card.
-func callAll(t *testing.T, b *idetest.Bench, calls []call) {
+func callAll(t *testing.T, b *idetest.Fixture, calls []call) {
 	before := idetest.Tree(t, b.Path)
 	for _, c := range calls {
-		result := b.W.Call(b.Ctx, "agent", c.tool, json.RawMessage(c.args))
+		result := b.W.Tools.Call(b.Ctx, "agent", c.tool, json.RawMessage(c.args))
 		said := result.Output + result.Error
 		if result.Status != c.status || !strings.Contains(said, c.says) || (result.Card != 0) != (c.status == ide.Pending) {
 			t.Errorf("%s %s: %s, card %s, %q; want %s and %q", c.tool, c.args, result.Status, result.Card, said, c.status, c.says)

@@ -56,8 +56,8 @@ func (m *Model) SetSize(width, height int) {
 func (m *Model) reload(after ...func()) {
 	m.listing.Go(m.Env, func() pane.Work {
 		return func(ctx context.Context) func() {
-			grants, err := m.Workspace.Grants(ctx)
-			rules, rulesErr := m.Workspace.Rules(ctx)
+			grants, err := m.Workspace.Access.Grants(ctx)
+			rules, rulesErr := m.Workspace.Access.Rules(ctx)
 			return func() {
 				err = errors.Join(err, rulesErr)
 				if err != nil {
@@ -91,17 +91,17 @@ func (m *Model) Do(action keymap.Action) {
 		m.add("write")
 	case i < len(m.grants):
 		grant := m.grants[i]
-		m.change("Revoked access to "+grant.Path, func(ctx context.Context) error { return m.Workspace.Revoke(ctx, grant.ID.String()) })
+		m.change("Revoked access to "+grant.Path, func(ctx context.Context) error { return m.Workspace.Access.Revoke(ctx, grant.ID.String()) })
 	case i < m.count():
 		rule := m.rules[i-len(m.grants)]
-		m.change(strings.Join(rule.Words, " ")+" will ask again", func(ctx context.Context) error { return m.Workspace.RemoveRule(ctx, rule.ID) })
+		m.change(strings.Join(rule.Words, " ")+" will ask again", func(ctx context.Context) error { return m.Workspace.Access.RemoveRule(ctx, rule.ID) })
 	}
 }
 
 func (m *Model) add(mode string) {
 	m.Prompt("Add an extra root", "Give the absolute path of a folder that agents may "+mode+" until you revoke it.", "", func(dir string) {
 		m.change("Agents may now "+mode+" "+dir, func(ctx context.Context) error {
-			_, err := m.Workspace.AddRoot(ctx, ide.Grant{Path: dir, Mode: mode})
+			_, err := m.Workspace.Access.AddRoot(ctx, ide.Grant{Path: dir, Mode: mode})
 			return err
 		})
 	})

@@ -189,7 +189,7 @@ func (m *Model) pickModel(ask bool) {
 
 func (m *Model) pickConversation() {
 	m.Await(func(ctx context.Context) func() {
-		all, err := m.Workspace.Conversations(ctx)
+		all, err := m.Workspace.Conversations.List(ctx)
 		return func() {
 			var items []pane.Item
 			for _, c := range all {

@@ -23,7 +23,7 @@ import (
 // scenario run it with an agent.
 type desk struct {
 	*Model
-	bench *idetest.Bench
+	bench *idetest.Fixture
 	shown []ide.ID
 }
 
@@ -33,7 +33,7 @@ func newDesk(t testing.TB, width, height int) *desk {
 	d.bench.Check(err)
 	keys, err := keymap.New(nil)
 	d.bench.Check(err)
-	e := &pane.Env{Root: lobby{desk: d}, Ctx: d.bench.Ctx, Workspace: d.bench.W, Theme: th, Keys: keys, Editor: editor.New(d.bench.Ctx, d.bench.W, th, keys), Now: time.Unix(0, 0)}
+	e := &pane.Env{Root: lobby{desk: d}, Ctx: d.bench.Ctx, Workspace: d.bench.W, Theme: th, Keys: keys, Editor: editor.New(d.bench.Ctx, editor.Service{Files: d.bench.W.Files, Drafts: d.bench.W.Drafts, Git: d.bench.W.Git}, th, keys), Now: time.Unix(0, 0)}
 	d.Model = New(e, Options{Service: d.bench.Service})
 	d.turn = &turn{started: e.Now, cancel: func() {}}
 	d.SetSize(width, height)

@@ -63,7 +63,7 @@ func (m *Model) suggest(accept bool) {
 		begin = m.menu.asking.Await
 	}
 	begin(m.Env, func(ctx context.Context) func() {
-		matches, _ := m.Workspace.FindFiles(ctx, query, mostSuggestions) // without them the word is typed out
+		matches, _ := m.Workspace.Search.FindFiles(ctx, query, mostSuggestions) // without them the word is typed out
 		items := make([]suggestion, len(matches))
 		for i, match := range matches {
 			items[i].text = "@" + match.Path

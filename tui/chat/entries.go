@@ -120,11 +120,11 @@ func (m *Model) drawCall(e *entry) []string {
 	}
 	var args bytes.Buffer
 	if json.Indent(&args, e.call.Args, "", "  ") == nil {
-		rows = append(rows, m.indented(" ", m.Workspace.Clip(args.String()), t.Muted)...)
+		rows = append(rows, m.indented(" ", m.Workspace.Tools.Clip(args.String()), t.Muted)...)
 	}
 	if e.result != nil {
 		said := strings.TrimSpace(e.result.Error + "\n" + e.result.Output)
-		rows = append(rows, m.indented(" ", m.Workspace.Clip(cmp.Or(said, "(no output)")), theme.Style{})...)
+		rows = append(rows, m.indented(" ", m.Workspace.Tools.Clip(cmp.Or(said, "(no output)")), theme.Style{})...)
 	}
 	return rows
 }

@@ -102,7 +102,7 @@ func (m *Model) note(event agent.Event) {
 
 func (m *Model) openFile(call *agent.Call) {
 	m.Await(func(ctx context.Context) func() {
-		name, err := m.Workspace.Name(ctx, call.Path)
+		name, err := m.Workspace.Files.Name(ctx, call.Path)
 		return func() {
 			if err != nil {
 				m.Complain("%v", err)

@@ -26,7 +26,7 @@ type history struct {
 
 // loadHistory returns nothing where it cannot read: the history is only a convenience.
 func loadHistory(ctx context.Context, w *ide.Workspace) (sent []string) {
-	if data, err := w.State(ctx, historyKey); err != nil || json.Unmarshal(data, &sent) != nil {
+	if data, err := w.Drafts.State(ctx, historyKey); err != nil || json.Unmarshal(data, &sent) != nil {
 		return nil
 	}
 	return sent
@@ -41,7 +41,7 @@ func (h *history) add(e *pane.Env, text string) {
 		kept := slices.DeleteFunc(slices.Clone(h.sent[max(len(h.sent)-mostRemembered, 0):]), func(s string) bool { return len(s) > longestRemembered })
 		return func(ctx context.Context) func() {
 			data, _ := json.Marshal(kept) // strings always encode
-			_ = e.Workspace.SetState(ctx, historyKey, data)
+			_ = e.Workspace.Drafts.SetState(ctx, historyKey, data)
 			return nil
 		}
 	})

@@ -19,7 +19,7 @@ var errBinary = errors.New("it is a binary file, and the editor shows only text"
 
 // read returns a text file's bytes, which are nil only if it does not exist.
 func (m *Model) read(ctx context.Context, path string) ([]byte, error) {
-	raw, err := m.service.ReadFile(ctx, path)
+	raw, err := m.service.Files.Read(ctx, path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
@@ -52,7 +52,7 @@ func (m *Model) load(path string, asked bool, then func(*document)) {
 				}
 			}
 			d := newDocument(path, raw)
-			props, err := m.service.EditorConfig(ctx, path)
+			props, err := m.service.Files.EditorConfig(ctx, path)
 			d.Style.Configure(props)
 			return func() {
 				if err != nil {
@@ -167,12 +167,12 @@ func (m *Model) save(d *document, overwrite bool, then func()) {
 
 func (m *Model) write(ctx context.Context, path string, base, data []byte, overwrite bool) (saved []byte, warning string, err error) {
 	if overwrite {
-		base, err = m.service.ReadFile(ctx, path)
+		base, err = m.service.Files.Read(ctx, path)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return nil, "", err
 		}
 	}
-	return m.service.SaveWithWarning(ctx, path, base, data)
+	return m.service.Files.Save(ctx, path, base, data)
 }
 
 func (m *Model) saveFailed(d *document, err error, then func()) {
@@ -218,7 +218,7 @@ func (m *Model) reload(d *document, discard bool) {
 			case err != nil:
 				return func() { m.complain("Cannot reload %s: %v", path, err) }
 			case disk == nil && !discard:
-				to, _ := m.service.MovedTo(ctx, path, opened) // if that fails, it passes for deleted
+				to, _ := m.service.Files.MovedTo(ctx, path, opened) // if that fails, it passes for deleted
 				return func() {
 					if d.path != path || base == nil {
 						return

@@ -39,7 +39,7 @@ func (m *Model) fetchStaged(d *document) {
 	d.fetches++
 	path, fetch := d.path, d.fetches
 	m.background(func(ctx context.Context) func() {
-		staged, err := m.service.GitBase(ctx, path)
+		staged, err := m.service.Git.StagedContent(ctx, path)
 		return func() {
 			if d.fetches != fetch {
 				return

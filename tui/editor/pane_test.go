@@ -25,14 +25,14 @@ type disk struct {
 	state         []byte
 }
 
-func (s *disk) ReadFile(_ context.Context, path string) ([]byte, error) {
+func (s *disk) Read(_ context.Context, path string) ([]byte, error) {
 	if text, ok := s.files[path]; ok {
 		return []byte(text), nil
 	}
 	return nil, fs.ErrNotExist
 }
 
-func (s *disk) SaveWithWarning(_ context.Context, path string, base, data []byte) (saved []byte, warning string, err error) {
+func (s *disk) Save(_ context.Context, path string, base, data []byte) (saved []byte, warning string, err error) {
 	saved, err = patch.Merge(base, []byte(s.files[path]), data)
 	if err == nil {
 		s.files[path] = string(saved)
@@ -40,7 +40,7 @@ func (s *disk) SaveWithWarning(_ context.Context, path string, base, data []byte
 	return saved, "", err
 }
 
-func (s *disk) GitBase(_ context.Context, path string) ([]byte, error) {
+func (s *disk) StagedContent(_ context.Context, path string) ([]byte, error) {
 	if text, ok := s.staged[path]; ok {
 		return []byte(text), nil
 	}
@@ -51,27 +51,27 @@ func (s *disk) MovedTo(context.Context, string, time.Time) (string, error) { ret
 
 func (s *disk) EditorConfig(context.Context, string) (map[string]string, error) { return nil, nil }
 
-func (s *disk) SaveDraft(_ context.Context, path string, base, data []byte) error {
+func (s diskDrafts) Save(_ context.Context, path string, base, data []byte) error {
 	s.drafts[path] = [2][]byte{base, data}
 	return nil
 }
 
-func (s *disk) DropDraft(_ context.Context, path string) error {
+func (s diskDrafts) Drop(_ context.Context, path string) error {
 	delete(s.drafts, path)
 	return nil
 }
 
-func (s *disk) Drafts(context.Context) ([]string, error) {
+func (s diskDrafts) Adopt(context.Context) ([]string, error) {
 	return slices.Sorted(maps.Keys(s.drafts)), nil
 }
 
-func (s *disk) Draft(_ context.Context, path string) (base, data []byte, err error) {
+func (s diskDrafts) Load(_ context.Context, path string) (base, data []byte, err error) {
 	return s.drafts[path][0], s.drafts[path][1], nil
 }
 
-func (s *disk) State(context.Context, string) ([]byte, error) { return s.state, nil }
+func (s diskDrafts) State(context.Context, string) ([]byte, error) { return s.state, nil }
 
-func (s *disk) SetState(_ context.Context, _ string, value []byte) error {
+func (s diskDrafts) SetState(_ context.Context, _ string, value []byte) error {
 	s.state = value
 	return nil
 }
@@ -96,7 +96,7 @@ func start(t testing.TB, s *disk) *pane {
 	if err != nil || keysErr != nil {
 		t.Fatal(err, keysErr)
 	}
-	p := &pane{Model: New(t.Context(), s, th, keys), disk: s, t: t}
+	p := &pane{Model: New(t.Context(), s.service(), th, keys), disk: s, t: t}
 	p.SetFocused(true)
 	return p.run(p.SetSize(60, 12)).run(p.Init())
 }
@@ -143,3 +143,8 @@ func (p *pane) outside(path, text string) *pane {
 	p.files[path] = text
 	return p.run(p.DiskChanged(path))
 }
+
+// diskDrafts is the part of a disk that keeps drafts.
+type diskDrafts struct{ *disk }
+
+func (d *disk) service() Service { return Service{Files: d, Drafts: diskDrafts{d}, Git: d} }

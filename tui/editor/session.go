@@ -63,7 +63,7 @@ func (m *Model) start(resume bool) tea.Cmd {
 	m.enqueue(func() work {
 		return func(ctx context.Context) func() {
 			var s session
-			if data, err := m.service.State(ctx, stateKey); err != nil || json.Unmarshal(data, &s) != nil {
+			if data, err := m.service.Drafts.State(ctx, stateKey); err != nil || json.Unmarshal(data, &s) != nil {
 				s = session{} // only a convenience is lost
 			}
 			drafts, err := m.readDrafts(ctx)
@@ -118,9 +118,9 @@ type draft struct {
 }
 
 func (m *Model) readDrafts(ctx context.Context) (drafts []draft, err error) {
-	paths, err := m.service.Drafts(ctx)
+	paths, err := m.service.Drafts.Adopt(ctx)
 	for _, path := range paths {
-		base, data, failed := m.service.Draft(ctx, path)
+		base, data, failed := m.service.Drafts.Load(ctx, path)
 		if failed != nil {
 			err = errors.Join(err, failed)
 			continue
@@ -242,11 +242,11 @@ func (m *Model) syncDraft(d *document) {
 		return func(ctx context.Context) func() {
 			var err error
 			if path != "" {
-				err = m.service.SaveDraft(ctx, path, base, encoding.Encode(text.Bytes()))
+				err = m.service.Drafts.Save(ctx, path, base, encoding.Encode(text.Bytes()))
 			}
 			releaseCopies(text)
 			if err == nil && old != "" && old != path {
-				err = m.service.DropDraft(ctx, old)
+				err = m.service.Drafts.Drop(ctx, old)
 			}
 			return func() {
 				d.draftErr = nil
@@ -279,7 +279,7 @@ func (m *Model) storeSession() {
 	m.enqueue(func() work {
 		return func(ctx context.Context) func() {
 			if err == nil {
-				err = m.service.SetState(ctx, stateKey, data)
+				err = m.service.Drafts.SetState(ctx, stateKey, data)
 			}
 			return func() {
 				if err != nil {

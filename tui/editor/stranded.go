@@ -17,7 +17,7 @@ func (m *Model) spareName(ctx context.Context, name string) string {
 	for _, stem := range []string{name, path.Base(name)} {
 		candidate := stem + ".unsaved"
 		for n := 2; n < tries; n++ {
-			if _, err := m.service.ReadFile(ctx, candidate); errors.Is(err, fs.ErrNotExist) {
+			if _, err := m.service.Files.Read(ctx, candidate); errors.Is(err, fs.ErrNotExist) {
 				return candidate
 			}
 			candidate = stem + ".unsaved" + strconv.Itoa(n)

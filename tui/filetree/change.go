@@ -31,7 +31,7 @@ func (m *Model) create(near row) {
 		}
 		name := path.Clean(typed)
 		folder := strings.HasSuffix(typed, "/")
-		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Create(ctx, name, folder) }, func(result ide.Result) {
+		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Files.Create(ctx, name, folder) }, func(result ide.Result) {
 			m.done(result, "Created "+name, func() {})
 			m.Reveal(name)
 			if !folder {
@@ -54,7 +54,7 @@ func (m *Model) move(r row) {
 			return
 		}
 		m.Act(func(ctx context.Context) ide.Result {
-			return m.Workspace.Do(ctx, "file_move", map[string]any{"from": r.Path, "to": to})
+			return m.Workspace.Tools.Do(ctx, "file_move", map[string]any{"from": r.Path, "to": to})
 		}, func(result ide.Result) {
 			follow := func(from, to string) {
 				m.Cmd(m.Editor.Renamed(from, to))
@@ -76,7 +76,7 @@ func (m *Model) remove(r row) {
 	}
 	m.Ask("Delete", "Delete "+what+"? It can be undone.", pane.Choice{Key: "y", Label: "delete", Do: func() {
 		m.Act(func(ctx context.Context) ide.Result {
-			return m.Workspace.Do(ctx, "file_delete", map[string]any{"path": r.Path})
+			return m.Workspace.Tools.Do(ctx, "file_delete", map[string]any{"path": r.Path})
 		}, func(result ide.Result) {
 			m.done(result, "Deleted "+r.Path, func() { m.Reveal(r.Path) })
 			m.reload(m.Hold())

@@ -111,9 +111,9 @@ func (m *Model) reload(after ...func()) {
 			problems := map[string]error{}
 			ignored := map[string]bool{}
 			for _, dir := range dirs {
-				folders[dir], problems[dir] = m.Workspace.List(ctx, dir)
+				folders[dir], problems[dir] = m.Workspace.Files.List(ctx, dir)
 			}
-			if repo, err := m.Workspace.Repo(); err == nil {
+			if repo, err := m.Workspace.Git.Repo(); err == nil {
 				names, _ := repo.Ignored(ctx) // the git pane says what is wrong with git
 				for _, name := range names {
 					ignored[strings.TrimSuffix(name, "/")] = true

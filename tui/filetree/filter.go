@@ -44,7 +44,7 @@ func (m *Model) search() {
 		var err error
 		if text != "" {
 			var matches []index.FileMatch
-			matches, more, err = m.Workspace.BestFiles(ctx, text, mostFound)
+			matches, more, err = m.Workspace.Search.Files(ctx, text, mostFound)
 			// Paths that merely have the letters rank last, and are not shown anyway.
 			more = more && strings.Contains(strings.ToLower(matches[len(matches)-1].Path), text)
 			found = treeOf(matches, text)

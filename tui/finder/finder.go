@@ -155,7 +155,7 @@ func (m *Model) confirm() {
 	case m.field == replaceField:
 		query, with := m.query(), m.fields[replaceField].Value()
 		m.SavedFirst("Replace", func() {
-			m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Replace(ctx, query, with) }, func(result ide.Result) {
+			m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Search.Replace(ctx, query, with) }, func(result ide.Result) {
 				m.Close(m)
 				m.ShowCard(result.Card)
 			})
@@ -193,7 +193,7 @@ func (m *Model) preview() {
 	m.previewing.Go(m.Env, func(ctx context.Context) func() {
 		data, err := source.text, error(nil)
 		if source.path == "" {
-			data, err = m.Workspace.ReadFile(ctx, h.Path)
+			data, err = m.Workspace.Files.Read(ctx, h.Path)
 		}
 		content := diffview.File(h.Path, data, h.marks()...)
 		if err != nil {

@@ -221,7 +221,7 @@ func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []strin
 	for _, name := range open {
 		hits = append(hits, hit{Location: editor.Location{Path: name, Line: line}, text: name})
 	}
-	matches, err := w.FindFiles(ctx, typed, mostFiles)
+	matches, err := w.Search.FindFiles(ctx, typed, mostFiles)
 	for _, match := range matches {
 		if !slices.Contains(open, match.Path) {
 			hits = append(hits, hit{Location: editor.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
@@ -278,7 +278,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 		named.Fuzzy = q.IgnoreCase && !q.Regex
 		named.Partial = true
 		named.Limit = mostDefinitions
-		symbols, err := w.Symbols(ctx, named)
+		symbols, err := w.Search.Symbols(ctx, named)
 		if err != nil && !errors.Is(err, ide.ErrIndexOff) {
 			return nil, err
 		}
@@ -300,7 +300,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	}
 	send()
 	q.Limit = mostLines
-	err = w.Text(ctx, q, func(h index.Hit) bool {
+	err = w.Search.Text(ctx, q, func(h index.Hit) bool {
 		hits = append(hits, hit{Location: editor.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true})
 		send()
 		return true

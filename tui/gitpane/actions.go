@@ -54,7 +54,7 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 	case action == keymap.GitOpen:
 		m.review.Open(true)
 	case action == keymap.GitStageHunk:
-		m.change(func(ctx context.Context) ide.Result { return m.Workspace.StageHunk(ctx, shown, hunk, r.staged) }, nil)
+		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.StageHunk(ctx, shown, hunk, r.staged) }, nil)
 	case r.staged:
 		m.Notify("Only unstaged changes can be discarded; unstage this first")
 	case action == keymap.GitDiscardHunk:
@@ -72,7 +72,7 @@ func (m *Model) stage(entries []gitread.Entry, args map[string]any) {
 			if !e.Conflicted {
 				continue
 			}
-			data, _ := m.Workspace.ReadFile(ctx, e.Path) // a file that is gone has no markers
+			data, _ := m.Workspace.Files.Read(ctx, e.Path) // a file that is gone has no markers
 			if bytes.Contains(data, []byte("<<<<<<< ")) && bytes.Contains(data, []byte("\n>>>>>>> ")) {
 				marked = append(marked, e.Path)
 			}
@@ -95,7 +95,7 @@ func (m *Model) tool(name string, args map[string]any) call {
 	if args == nil {
 		args = map[string]any{}
 	}
-	return func(ctx context.Context) ide.Result { return m.Workspace.Do(ctx, name, args) }
+	return func(ctx context.Context) ide.Result { return m.Workspace.Tools.Do(ctx, name, args) }
 }
 
 // change makes a quick change, and keeps keys waiting until the list shows it.
@@ -122,7 +122,7 @@ func (m *Model) slowly(doing, command string, do call, then func()) {
 
 func (m *Model) discard(shown ide.Diff, hunk int, what string) {
 	m.Ask("Discard", "Discard "+what+"? It can be undone.", pane.Choice{Key: "y", Label: "discard", Do: func() {
-		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Discard(ctx, shown, hunk) }, func(result ide.Result) {
+		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.Discard(ctx, shown, hunk) }, func(result ide.Result) {
 			m.undos.Add(result, func() {})
 			m.Notify("Discarded %s (%s undoes it)", what, m.Keys.Key(keymap.GitUndo))
 		})
@@ -133,7 +133,7 @@ func (m *Model) discard(shown ide.Diff, hunk int, what string) {
 func ask[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error), then func(T)) {
 	e.Await(func(ctx context.Context) func() {
 		var answer T
-		repo, err := e.Workspace.Repo()
+		repo, err := e.Workspace.Git.Repo()
 		if err == nil {
 			answer, err = read(ctx, repo)
 		}

@@ -150,7 +150,7 @@ func (r row) same(other row) bool {
 }
 
 func (m *Model) survey(ctx context.Context) (status gitread.Status, rows []row, err error) {
-	repo, err := m.Workspace.Repo()
+	repo, err := m.Workspace.Git.Repo()
 	if err == nil {
 		status, err = repo.Status(ctx)
 	}
@@ -206,7 +206,7 @@ func (m *Model) read() {
 		return
 	}
 	m.reading.Await(m.Env, func(ctx context.Context) func() {
-		diffs, err := m.Workspace.GitDiff(ctx, r.entry, r.staged)
+		diffs, err := m.Workspace.Git.Diff(ctx, r.entry, r.staged)
 		for i := 0; r.staged && i < len(diffs); i++ {
 			diffs[i].Labels = append(diffs[i].Labels, "staged")
 		}

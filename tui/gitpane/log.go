@@ -63,7 +63,7 @@ func (l *log) selected() {
 	}
 	l.reading.Go(l.Env, func(ctx context.Context) func() {
 		header := []string{"commit " + c.ID, c.Author + ", " + c.Time.Format(time.DateTime)}
-		diffs, err := l.Workspace.CommitDiff(ctx, c.ID)
+		diffs, err := l.Workspace.Git.CommitDiff(ctx, c.ID)
 		if err != nil {
 			header = append(header, err.Error())
 		}

@@ -73,7 +73,7 @@ func (m *Model) reload(after ...func()) {
 	m.listing.Go(m.Env, func() pane.Work {
 		limit := m.limit
 		return func(ctx context.Context) func() {
-			cards, err := m.Workspace.History(ctx, limit)
+			cards, err := m.Workspace.Cards.History(ctx, limit)
 			return func() {
 				if err != nil {
 					m.Complain("Cannot read the history: %v", err)
@@ -148,14 +148,14 @@ func (m *Model) refresh(changes review.Changes) {
 func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diffs []ide.Diff) {
 	var err error
 	if v.comparing {
-		diffs, err = m.Workspace.Review(ctx, v.id)
+		diffs, err = m.Workspace.Checkpoints.Review(ctx, v.id)
 		if err == nil && len(diffs) == 0 {
 			err = errors.New("nothing differs from this checkpoint, so there is nothing to restore")
 		}
 		changes = review.Prepare("", nil, diffs)
 	} else {
 		var detail ide.Detail
-		detail, err = m.Workspace.Card(ctx, v.id)
+		detail, err = m.Workspace.Cards.Show(ctx, v.id)
 		changes = review.Card(detail)
 		diffs = slices.Concat(detail.Diffs, detail.Unapplied)
 	}
@@ -176,7 +176,7 @@ func (m *Model) Do(action keymap.Action) {
 	case m.Count == 0:
 	case action == keymap.PastUndo:
 		m.ConfirmUndo(id, func(id ide.ID) {
-			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) })
+			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, id) })
 		})
 	case action == keymap.PastCompare || !m.shown.comparing:
 		m.comparing = !m.comparing
@@ -206,7 +206,7 @@ func (m *Model) restore(id ide.ID, action keymap.Action) {
 	case keymap.RestoreAll:
 		part = ide.Part{Revision: file.Revision}
 	}
-	m.change(func(ctx context.Context) ide.Result { return m.Workspace.RestoreShown(ctx, id, part) })
+	m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Restore(ctx, id, part) })
 }
 
 func (m *Model) change(call func(context.Context) ide.Result) {

@@ -60,7 +60,7 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 
 // Hover shows what the name at the cursor is.
 func (m *Model) Hover() {
-	ask(m, m.Workspace.Language().Hover, func(q lsp.Question, found lsp.Answer[string]) {
+	ask(m, m.Workspace.Language.Hover, func(q lsp.Question, found lsp.Answer[string]) {
 		m.Editor.ShowHover(location(q), found.Value)
 		if found.Value == "" || found.Note != "" {
 			m.Notify("%s", cmp.Or(found.Note, "Nothing is known of this place"))
@@ -69,7 +69,7 @@ func (m *Model) Hover() {
 }
 
 func (m *Model) complete() {
-	ask(m, m.Workspace.Language().Complete, func(q lsp.Question, found lsp.Answer[[]lsp.Completion]) {
+	ask(m, m.Workspace.Language.Complete, func(q lsp.Question, found lsp.Answer[[]lsp.Completion]) {
 		items := make([]editor.Completion, len(found.Value))
 		for i, item := range found.Value {
 			items[i] = editor.Completion(item)
@@ -82,10 +82,10 @@ func (m *Model) complete() {
 }
 
 // Definition goes to the definition of the name at the cursor, or offers the candidates.
-func (m *Model) Definition() { ask(m, m.Workspace.Language().Definition, m.visit("Definitions")) }
+func (m *Model) Definition() { ask(m, m.Workspace.Language.Definition, m.visit("Definitions")) }
 
 // References offers the uses of the name at the cursor.
-func (m *Model) References() { ask(m, m.Workspace.Language().References, m.visit("References")) }
+func (m *Model) References() { ask(m, m.Workspace.Language.References, m.visit("References")) }
 
 func (m *Model) visit(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) {
 	return func(q lsp.Question, found lsp.Answer[[]lsp.Place]) {
@@ -116,10 +116,10 @@ func (m *Model) visit(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) 
 // Format formats the file on show, as one step of the editor's undo.
 func (m *Model) Format() {
 	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]byte], error) {
-		settings, _ := m.Workspace.EditorConfig(ctx, q.Path) // the text itself is the fallback
+		settings, _ := m.Workspace.Files.EditorConfig(ctx, q.Path) // the text itself is the fallback
 		width, _ := strconv.Atoi(settings["indent_size"])
 		tabs := settings["indent_style"] == "tab" || settings["indent_style"] == "" && bytes.Contains(q.Text, []byte("\n\t"))
-		return m.Workspace.Language().Format(ctx, q.Path, q.Text, lsp.Style{Width: cmp.Or(width, 4), Spaces: !tabs})
+		return m.Workspace.Language.Format(ctx, q.Path, q.Text, lsp.Style{Width: cmp.Or(width, 4), Spaces: !tabs})
 	}, func(q lsp.Question, formatted lsp.Answer[[]byte]) {
 		if bytes.Equal(formatted.Value, q.Text) {
 			m.Notify("Already formatted")
@@ -149,7 +149,7 @@ func (m *Model) Rename() {
 
 func (m *Model) rename(name string) {
 	ask(m, func(ctx context.Context, q lsp.Question) (ide.Result, error) {
-		result := m.Workspace.Rename(ctx, q, name)
+		result := m.Workspace.Language.ProposeRename(ctx, q, name)
 		return result, result.Err()
 	}, func(q lsp.Question, result ide.Result) {
 		if m.cursor() == location(q) {
@@ -161,7 +161,7 @@ func (m *Model) rename(name string) {
 // Servers offers to turn each language server on or off for this workspace.
 func (m *Model) Servers() {
 	m.Await(func(ctx context.Context) func() {
-		servers, err := m.Workspace.Servers(ctx)
+		servers, err := m.Workspace.Language.Servers(ctx)
 		return func() {
 			if err != nil {
 				m.Complain("%v", err)
@@ -185,7 +185,7 @@ func (m *Model) Servers() {
 
 func (m *Model) enable(name string, on bool) {
 	m.Act(func(ctx context.Context) ide.Result {
-		if err := m.Workspace.EnableServer(ctx, name, on); err != nil {
+		if err := m.Workspace.Language.EnableServer(ctx, name, on); err != nil {
 			return ide.Failure(err)
 		}
 		return ide.Result{Status: ide.OK}

@@ -59,7 +59,7 @@ func (m *Model) Update(msg tea.Msg) {
 			delete(m.files, msg.Path)
 		}
 		m.Go(func(context.Context) func() {
-			m.Workspace.Language().Changed(msg.Path)
+			m.Workspace.Language.Changed(msg.Path)
 			return nil
 		})
 	case editor.CompleteMsg:
@@ -100,7 +100,7 @@ func (m *Model) check(path string) {
 	}
 	f := m.files[path]
 	f.checking.Go(m.Env, func(ctx context.Context) func() {
-		found, err := m.Workspace.Language().Diagnostics(ctx, path, text)
+		found, err := m.Workspace.Language.Diagnostics(ctx, path, text)
 		return func() {
 			// For a text that has moved on, another check is on its way.
 			if now, _ := m.text(path); err != nil || !bytes.Equal(now, text) {
@@ -144,7 +144,7 @@ func (m *Model) Problems() {
 		return
 	}
 	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]lsp.Diagnostic], error) {
-		return m.Workspace.Language().Diagnostics(ctx, q.Path, q.Text)
+		return m.Workspace.Language.Diagnostics(ctx, q.Path, q.Text)
 	}, func(_ lsp.Question, found lsp.Answer[[]lsp.Diagnostic]) {
 		if len(found.Value) == 0 {
 			m.Notify("%s", cmp.Or(found.Note, "No problems in the open files"))

@@ -53,7 +53,7 @@ func (m *Model) choose(choice ide.Choice) {
 	shown := *m.detail
 	m.storing = true
 	m.Await(func(ctx context.Context) func() {
-		detail, err := m.Workspace.Choose(context.WithoutCancel(ctx), shown, choice)
+		detail, err := m.Workspace.Cards.Choose(context.WithoutCancel(ctx), shown, choice)
 		var changes review.Changes
 		if err == nil && choice.Revert != nil {
 			changes = review.Card(detail)

@@ -30,7 +30,7 @@ func (m *Model) act(action keymap.Action) {
 		m.unconfined[id] = !m.unconfined[id]
 	case keymap.CancelCommand:
 		m.Go(func(ctx context.Context) func() {
-			if err := m.Workspace.Cancel(ctx, id, pane.Decider); err != nil {
+			if err := m.Workspace.Cards.Cancel(ctx, id, pane.Decider); err != nil {
 				return func() { m.Complain("%v", err) }
 			}
 			return nil
@@ -125,7 +125,7 @@ func (m *Model) accept() {
 	diffs := m.detail.Diffs
 	release := m.Hold()
 	m.applying = id
-	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Cards.Accept(ctx, id, decision) }, func(result ide.Result) {
 		release()
 		m.applying = 0
 		m.Report(result)
@@ -154,7 +154,7 @@ func (m *Model) run(always bool) {
 }
 
 func (m *Model) launch(id ide.ID, command string, decision ide.Decision) {
-	m.LaunchCommand(command, func(ctx context.Context) ide.Result { return m.Workspace.Accept(ctx, id, decision) }, func(result ide.Result) {
+	m.LaunchCommand(command, func(ctx context.Context) ide.Result { return m.Workspace.Cards.Accept(ctx, id, decision) }, func(result ide.Result) {
 		if !result.NeedsUndoWaiver {
 			m.ended(id, result)
 			return
@@ -180,7 +180,7 @@ func (m *Model) reject() {
 	card := m.detail.Card
 	m.Prompt("Reject card "+card.ID.String(), "Tell "+card.Source+" why, or leave the note empty.", "", func(note string) {
 		m.Act(func(ctx context.Context) ide.Result {
-			return m.Workspace.RejectShown(ctx, card.ID, card.Revision, pane.Decider, note)
+			return m.Workspace.Cards.Reject(ctx, card.ID, card.Revision, pane.Decider, note)
 		}, func(ide.Result) {
 			m.Notify("Rejected card %s", card.ID)
 			m.settled(card.ID)
@@ -195,7 +195,7 @@ func (m *Model) undo() {
 		id = m.selected
 	}
 	m.ConfirmUndo(id, func(id ide.ID) {
-		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Undo(ctx, id) }, func(result ide.Result) {
+		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, id) }, func(result ide.Result) {
 			m.Report(result)
 			if result.Card == m.selected {
 				m.dismiss()

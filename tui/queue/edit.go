@@ -42,7 +42,7 @@ func (m *Model) edit() {
 		_, scratch.Line = file.Hunks[hunk].FirstChange()
 	}
 	if _, open := m.editing[scratch.ID]; !open {
-		m.editing[scratch.ID] = draft{m.selected, m.Workspace.EditCard(*m.detail, file.Diff)}
+		m.editing[scratch.ID] = draft{m.selected, m.Workspace.Cards.Edit(*m.detail, file.Diff)}
 	}
 	scratch.Store = m.editing[scratch.ID].text.Keep
 	m.Focus(keymap.Editor)
@@ -72,7 +72,7 @@ func (m *Model) edited(msg editor.ScratchSavedMsg, replace bool) {
 				m.Complain("Card %s was decided meanwhile. Your text stays in its tab, and with the card in the history.", d.card)
 			}
 		}
-		detail, err := m.Workspace.Card(ctx, d.card)
+		detail, err := m.Workspace.Cards.Show(ctx, d.card)
 		changes := review.Card(detail)
 		return func() {
 			m.selectCard(d.card)

@@ -126,9 +126,9 @@ func (m *Model) reload(after ...func()) {
 	m.listing.Go(m.Env, func() pane.Work {
 		watched := m.watched
 		return func(ctx context.Context) func() {
-			cards, err := m.Workspace.Cards(ctx)
+			cards, err := m.Workspace.Cards.Open(ctx)
 			if watched != 0 && !slices.ContainsFunc(cards, func(c ide.Card) bool { return c.ID == watched }) {
-				if ended, err := m.Workspace.Card(ctx, watched); err == nil {
+				if ended, err := m.Workspace.Cards.Show(ctx, watched); err == nil {
 					cards = append(cards, ended.Card)
 				}
 			}
@@ -204,7 +204,7 @@ func (m *Model) read() {
 		start = m.reading.Await
 	}
 	start(m.Env, func(ctx context.Context) func() {
-		detail, err := m.Workspace.Card(ctx, id)
+		detail, err := m.Workspace.Cards.Show(ctx, id)
 		if err != nil {
 			return func() { m.review.Show(review.Problem("Card "+id.String(), err)) }
 		}
@@ -231,7 +231,7 @@ func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
 
 func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	was := m.detail
-	m.detail, m.oracle = &detail, m.Workspace.Forecaster(detail)
+	m.detail, m.oracle = &detail, m.Workspace.Cards.Forecaster(detail)
 	if was == nil {
 		m.review.Show(changes)
 		m.review.Stage.Unsee()

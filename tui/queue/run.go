@@ -15,7 +15,7 @@ const commandKey = "command"
 // it. As a card it is confined, shows its output and can be undone.
 func (m *Model) Command() {
 	m.Await(func(ctx context.Context) func() {
-		last, _ := m.Workspace.State(ctx, commandKey) // only a convenience is lost
+		last, _ := m.Workspace.Drafts.State(ctx, commandKey) // only a convenience is lost
 		return func() {
 			m.Suggest("Run a command", "Give a shell command, such as the one that runs the tests. It comes as a card.", string(last), func(text string) {
 				text = strings.TrimSpace(text)
@@ -32,8 +32,8 @@ func (m *Model) proposeCommand(text string) {
 	args, _ := json.Marshal(map[string]string{"command": text})
 	asked := m.Now
 	m.LaunchCommand(text, func(ctx context.Context) ide.Result {
-		_ = m.Workspace.SetState(ctx, commandKey, []byte(text))
-		return m.Workspace.Call(ctx, "user", "shell_exec", args)
+		_ = m.Workspace.Drafts.SetState(ctx, commandKey, []byte(text))
+		return m.Workspace.Tools.Call(ctx, "user", "shell_exec", args)
 	}, func(result ide.Result) {
 		if result.Card == 0 {
 			m.Report(result)

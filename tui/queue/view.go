@@ -204,7 +204,7 @@ func (m *Model) bar(width int) []string {
 		}
 	case m.choosing():
 		offer = "apply " + m.chosen()
-		say(t.Warning, "!", d.Reshaped()...)
+		say(t.Warning, "!", d.MetadataChanges()...)
 		m.warn(say)
 	}
 	if d.Status != ide.CardPending {

@@ -70,7 +70,7 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 	if runtime.GOOS == "windows" {
 		path = strings.TrimPrefix(path, "/")
 	}
-	name, err = s.talk.Workspace().Name(ctx, path)
+	name, err = s.talk.Workspace().Files.Name(ctx, path)
 	if err != nil {
 		return path, true
 	}
@@ -80,8 +80,8 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 // noteEmbedded records the version of a file of which the editor has sent text. Which lines those are is not known.
 func (s *session) noteEmbedded(ctx context.Context, name string) {
 	ws := s.talk.Workspace()
-	if raw, err := ws.ReadFile(ctx, name); err == nil {
-		_ = ws.NoteRead(ctx, name, raw) // a store that fails is reported by the turn
+	if raw, err := ws.Files.Read(ctx, name); err == nil {
+		_ = ws.Tools.NoteRead(ctx, name, raw) // a store that fails is reported by the turn
 	}
 }
 
@@ -91,7 +91,7 @@ func (s *session) attach(ctx context.Context, name string) agent.Attachment {
 	args, _ := json.Marshal(map[string]string{"path": name}) // strings always encode
 	result := s.fileRead(ctx, agent.Invocation{Workspace: ws, Source: s.editor, Args: args})
 	if result.Status != ide.OK {
-		if listing := ws.Call(ctx, s.editor, "file_list", args); listing.Status == ide.OK {
+		if listing := ws.Tools.Call(ctx, s.editor, "file_list", args); listing.Status == ide.OK {
 			result = listing
 		}
 	}
@@ -105,7 +105,7 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 		Offset, Limit int
 	}
 	// The saved file is read in any case, since a later write is merged against it.
-	saved := use.Workspace.Call(ctx, use.Source, "file_read", use.Args)
+	saved := use.Workspace.Tools.Call(ctx, use.Source, "file_read", use.Args)
 	if json.Unmarshal(use.Args, &args) == nil && args.Offset >= 0 && args.Limit >= 0 {
 		if text, unsaved := s.unsaved(ctx, args.Path); unsaved {
 			lines := strings.SplitAfter(text, "\n")
@@ -113,7 +113,7 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 			if args.Limit > 0 {
 				lines = lines[:min(args.Limit, len(lines))]
 			}
-			return ide.Result{Status: ide.OK, Output: use.Workspace.Clip(use.Workspace.Mask(ctx, strings.Join(lines, ""))) +
+			return ide.Result{Status: ide.OK, Output: use.Workspace.Tools.Clip(use.Workspace.Tools.Mask(ctx, strings.Join(lines, ""))) +
 				"\n[This is unsaved text from the editor. Edits apply to the saved file: to change unsaved lines, ask the user to save first.]"}
 		}
 	}
@@ -123,11 +123,11 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 // unsaved asks the editor for a file that the path policy lets the agent read.
 func (s *session) unsaved(ctx context.Context, path string) (text string, differs bool) {
 	ws := s.talk.Workspace()
-	name, err := ws.Name(ctx, path)
+	name, err := ws.Files.Name(ctx, path)
 	if err != nil || !s.buffers {
 		return "", false
 	}
-	raw, err := ws.ReadForAgent(ctx, name)
+	raw, err := ws.Tools.ReadForAgent(ctx, name)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) || patch.IsBinary(raw) || len(raw) > longestLine/2 {
 		return "", false
 	}

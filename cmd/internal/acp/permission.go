@@ -27,7 +27,7 @@ func (t *turn) ask(event agent.Event) {
 	ws, err := t.server.service.Workspace(workspace.WithScope(t.ctx, event.Root, "the card's"))
 	var card ide.Detail
 	if err == nil {
-		card, err = ws.Card(t.ctx, event.Card)
+		card, err = ws.Cards.Show(t.ctx, event.Card)
 	}
 	if err != nil {
 		t.leaveToQueue(event.Card, err)
@@ -47,7 +47,7 @@ func (t *turn) ask(event agent.Event) {
 				return
 			}
 			t.remark(fmt.Sprintf("Card %s was changed in another Kazma window meanwhile, so here it is again.", card.ID))
-			card, err = ws.Card(asking, event.Card)
+			card, err = ws.Cards.Show(asking, event.Card)
 			if err == nil {
 				answer, err = t.server.conn.RequestPermission(asking, t.offer(event, card))
 			}
@@ -80,8 +80,8 @@ func (t *turn) follow(ws *ide.Workspace, event agent.Event, takeBack func()) (le
 	t.questions.Go(func() {
 		defer close(done)
 		defer stop()
-		for range ws.WatchCards(ctx) {
-			cards, _ := ws.Cards(ctx) // a failure is the agent's to report, which waits for the same card
+		for range ws.Cards.Watch(ctx) {
+			cards, _ := ws.Cards.Open(ctx) // a failure is the agent's to report, which waits for the same card
 			if slices.ContainsFunc(cards, func(card ide.Card) bool { return card.ID == event.Card && card.Status == ide.CardRunning }) {
 				takeBack()
 				t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
@@ -132,7 +132,7 @@ func (t *turn) decide(ws *ide.Workspace, shown ide.Card, outcome sdk.RequestPerm
 	id := shown.ID
 	recording := context.WithoutCancel(t.ctx)
 	waits := func() bool {
-		card, err := ws.Card(recording, id)
+		card, err := ws.Cards.Show(recording, id)
 		return err == nil && card.Status == ide.CardPending
 	}
 	switch {
@@ -141,16 +141,16 @@ func (t *turn) decide(ws *ide.Workspace, shown ide.Card, outcome sdk.RequestPerm
 			t.cancel()
 		}
 	case outcome.Selected.OptionId != accept && outcome.Selected.OptionId != always:
-		return errors.Is(ws.RejectShown(recording, id, shown.Revision, t.editor, "").Err(), ide.ErrRevised)
+		return errors.Is(ws.Cards.Reject(recording, id, shown.Revision, t.editor, "").Err(), ide.ErrRevised)
 	default:
-		result := ws.Accept(t.ctx, id, ide.Decision{By: t.editor, Revision: shown.Revision, Always: outcome.Selected.OptionId == always})
+		result := ws.Cards.Accept(t.ctx, id, ide.Decision{By: t.editor, Revision: shown.Revision, Always: outcome.Selected.OptionId == always})
 		if errors.Is(result.Err(), ide.ErrRevised) {
 			return true
 		}
 		if result.Status == ide.Error && t.ctx.Err() == nil && waits() {
 			// The editor has no hunks to choose among, so asking again would not help.
 			cause, _, _ := strings.Cut(result.Error, "\nNothing was written")
-			ws.Reject(recording, id, t.editor, "it was accepted, but could not be applied: "+cause)
+			ws.Cards.Reject(recording, id, "", t.editor, "it was accepted, but could not be applied: "+cause)
 		}
 	}
 	return false

@@ -62,7 +62,7 @@ func (s *server) open(ctx context.Context, id ide.ID, cwd string, servers []sdk.
 	if err != nil {
 		return nil, err
 	}
-	opened.talk.Workspace().Start()
+	opened.talk.Workspace().Search.StartIndexing()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.sessions == nil {

@@ -108,7 +108,7 @@ func (t *turn) returned(event agent.Event) {
 	content := []sdk.ToolCallContent{}
 	if t.ctx != nil && result.Checkpoint != 0 {
 		// What was applied takes the place of what was proposed. A worker's card may be in another workspace, and has none here.
-		applied, _ := t.talk.Workspace().Review(context.WithoutCancel(t.ctx), result.Checkpoint)
+		applied, _ := t.talk.Workspace().Checkpoints.Review(context.WithoutCancel(t.ctx), result.Checkpoint)
 		content, _ = t.diffs("", applied)
 	}
 	if text := strings.TrimSpace(result.Error + "\n" + result.Output); text != "" {

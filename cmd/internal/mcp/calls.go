@@ -81,7 +81,7 @@ func (c *calls) observe(message stdio.Message) {
 }
 
 func isDanger(name string) bool {
-	return slices.ContainsFunc(ide.Tools(), func(t ide.Tool) bool { return t.Name == name && !t.Safe })
+	return slices.ContainsFunc(ide.Catalog(), func(t ide.Tool) bool { return t.Name == name && !t.Safe })
 }
 
 // propose makes a call's card, or finds it again, and waits for what comes of it.
@@ -95,7 +95,7 @@ func (c *calls) propose(ctx context.Context, call *sdk.CallToolRequest) ide.Resu
 	result := ide.Result{Status: ide.Pending, Card: own.card}
 	c.mu.Unlock()
 	if result.Card == 0 {
-		result = c.w.CallOnce(ctx, source(call), call.Params.Name, call.Params.Arguments, key)
+		result = c.w.Tools.CallOnce(ctx, source(call), call.Params.Name, call.Params.Arguments, key)
 		c.mu.Lock()
 		own.card = result.Card
 		c.mu.Unlock()
@@ -109,7 +109,7 @@ func (c *calls) propose(ctx context.Context, call *sdk.CallToolRequest) ide.Resu
 	}
 	c.mu.Unlock()
 	if result.Status == ide.Pending && last && c.serving.Err() == nil {
-		return c.w.Withdraw(context.WithoutCancel(ctx), result.Card, source(call))
+		return c.w.Tools.Withdraw(context.WithoutCancel(ctx), result.Card, source(call))
 	}
 	return result
 }
@@ -126,7 +126,7 @@ func (c *calls) wait(ctx context.Context, call *sdk.CallToolRequest, result ide.
 			})
 		}
 		beat, stop := context.WithTimeout(ctx, progressEvery)
-		result = c.w.Wait(beat, result)
+		result = c.w.Tools.Wait(beat, result)
 		stop()
 	}
 	return result

@@ -34,7 +34,7 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 	}()
 
 	server := sdk.NewServer(&sdk.Implementation{Name: "kazma", Version: version}, &sdk.ServerOptions{Instructions: instructions + w.Root()})
-	for _, tool := range ide.Tools() {
+	for _, tool := range ide.Catalog() {
 		schema, err := tool.Schema()
 		if err != nil {
 			return err
@@ -46,12 +46,12 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			ctx = ide.WithReads(ctx, reads)
 			if tool.Safe {
-				return translate(w.Call(ctx, source(request), tool.Name, request.Params.Arguments), false), nil
+				return translate(w.Tools.Call(ctx, source(request), tool.Name, request.Params.Arguments), false), nil
 			}
 			return translate(calls.propose(ctx, request), true), nil
 		})
 	}
-	w.Start()
+	w.Search.StartIndexing()
 	if err := server.Run(ctx, &sdk.IOTransport{Reader: conn, Writer: conn, MaxLineLength: -1}); ctx.Err() == nil {
 		return err
 	}

@@ -14,16 +14,16 @@ import (
 
 // client speaks the protocol by hand, so that it can also get it wrong.
 type client struct {
-	*idetest.Bench
+	*idetest.Fixture
 	in    *io.PipeWriter
 	lines chan string
 	done  chan error
 }
 
-func connect(b *idetest.Bench) *client {
+func connect(b *idetest.Fixture) *client {
 	requests, in := io.Pipe()
 	out, answers := io.Pipe()
-	c := &client{Bench: b, in: in, lines: make(chan string, 100), done: make(chan error, 1)}
+	c := &client{Fixture: b, in: in, lines: make(chan string, 100), done: make(chan error, 1)}
 	w, err := b.Open(ide.Options{Live: true}).Workspace(b.Ctx)
 	b.Check(err)
 	go func() {
@@ -82,7 +82,7 @@ func (c *client) cancels(id int, reason string) {
 
 func (c *client) cardsAre(want string) {
 	c.T.Helper()
-	cards, err := c.W.Proposals(c.Ctx)
+	cards, err := c.W.Cards.Proposals(c.Ctx)
 	c.Check(err)
 	var got []string
 	for _, card := range cards {
@@ -107,7 +107,7 @@ func TestToolsAreTheRegistrys(t *testing.T) {
 		}
 	}
 	c.Check(json.Unmarshal([]byte(c.hears(`"id":1`, `"old_string"`)), &listed))
-	if len(listed.Result.Tools) != len(ide.Tools()) {
+	if len(listed.Result.Tools) != len(ide.Catalog()) {
 		t.Errorf("%d tools", len(listed.Result.Tools))
 	}
 	for _, tool := range listed.Result.Tools {
@@ -122,14 +122,14 @@ func TestToolsAreTheRegistrys(t *testing.T) {
 func TestACallReturnsWhatTheUserDecided(t *testing.T) {
 	c := connect(idetest.New(t, "a.txt", ""))
 	c.appends(1, line)
-	c.W.Reject(c.Ctx, 1, "tester", "wrong file")
+	c.W.Cards.Reject(c.Ctx, 1, "", "tester", "wrong file")
 	c.hears(`"id":1`, `"isError":true`, "wrong file")
 	c.appends(2, line)
 	c.Accept(2)
 	c.hears(`"id":2`, "Applied 1 of 1")
 	c.appends(3, line)
 	c.cancels(3, "the user pressed Esc")
-	c.Is(c.W.Wait(c.Ctx, ide.Result{Status: ide.Pending, Card: 3}), ide.Error, "withdrawn")
+	c.Is(c.W.Tools.Wait(c.Ctx, ide.Result{Status: ide.Pending, Card: 3}), ide.Error, "withdrawn")
 	c.cardsAre("mcp:user rejected, mcp:user applied, mcp:user withdrawn")
 	c.Holds("a.txt", "x\n")
 }

@@ -29,7 +29,7 @@ func TestEveryRouteIsGuarded(t *testing.T) {
 			s.do(line, nil, "Origin", origin).says(http.StatusForbidden, "another site")
 		}
 	}
-	s.Is(s.W.Outcome(s.Ctx, id), ide.Pending)
+	s.Is(s.W.Cards.Outcome(s.Ctx, id), ide.Pending)
 	s.do("GET /api/ide/list?token="+s.token, nil, "Authorization", "").says(http.StatusUnauthorized)
 	s.do("GET /api/ide/list", nil, "Host", "localhost:9000", "Origin", "http://localhost:9000").is("ok", "true")
 }
@@ -164,5 +164,5 @@ func TestShutdownEndsWaitsStreamsAndCommands(t *testing.T) {
 	for events.lines.Scan() {
 	}
 	s.Check(events.lines.Err())
-	s.Is(s.W.Outcome(s.Ctx, command), ide.Error, "cancelled")
+	s.Is(s.W.Cards.Outcome(s.Ctx, command), ide.Error, "cancelled")
 }

@@ -15,9 +15,9 @@ func (c *call) cards() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	get := c.ws.Cards
+	get := c.ws.Cards.Open
 	if all {
-		get = c.ws.Proposals
+		get = c.ws.Cards.Proposals
 	}
 	cards, err := get(c.ctx)
 	return found(fields{"cards": list(cards)}, err)
@@ -40,7 +40,7 @@ type detail struct {
 }
 
 func (c *call) card(id ide.ID) (*reply, error) {
-	card, err := c.ws.Card(c.ctx, id)
+	card, err := c.ws.Cards.Show(c.ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -54,10 +54,10 @@ func (c *call) show(card ide.Detail) *reply {
 	}
 	if card.Status == ide.CardPending && card.Hunks > 0 {
 		shown.Taken, _ = card.Taken()
-		shown.Reshaped = card.Reshaped()
-		shown.Forecast, _ = c.ws.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
+		shown.Reshaped = card.MetadataChanges()
+		shown.Forecast, _ = c.ws.Cards.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
 	}
-	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Clip(card.Text())}, fields{"detail": shown}}
+	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Tools.Clip(card.Text())}, fields{"detail": shown}}
 }
 
 // decided answers with a result, and marks one that was refused for an old revision as stale.
@@ -79,7 +79,7 @@ func (c *call) choose(id ide.ID) (*reply, error) {
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	card, err := c.ws.Card(c.ctx, id)
+	card, err := c.ws.Cards.Show(c.ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func (c *call) choose(id ide.ID) (*reply, error) {
 	if err != nil {
 		return outcome(ide.Failure(err))
 	}
-	card, err = c.ws.Choose(c.ctx, card, ide.Choice{Revert: body.Revert, Hunks: body.Hunks, Edits: edits})
+	card, err = c.ws.Cards.Choose(c.ctx, card, ide.Choice{Revert: body.Revert, Hunks: body.Hunks, Edits: edits})
 	if err != nil {
 		return decided(ide.Failure(err))
 	}
@@ -108,7 +108,7 @@ func proposal(card ide.Detail, path string) ([]byte, error) {
 }
 
 func (c *call) proposed(id ide.ID) (*reply, error) {
-	card, err := c.ws.Card(c.ctx, id)
+	card, err := c.ws.Cards.Show(c.ctx, id)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +154,7 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 	}
 	decision := ide.Decision{By: caller, Revision: body.Revision, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always, WithoutUndo: body.WithoutUndo}
 	if len(body.Edits) > 0 {
-		card, err := c.ws.Card(c.ctx, id)
+		card, err := c.ws.Cards.Show(c.ctx, id)
 		if err != nil {
 			return nil, err
 		}
@@ -164,24 +164,24 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 		}
 	}
 	if wait {
-		return decided(c.ws.Accept(c.life, id, decision))
+		return decided(c.ws.Cards.Accept(c.life, id, decision))
 	}
 	done := make(chan ide.Result, 1)
-	c.commands.Go(func() { done <- c.ws.Accept(c.life, id, decision) })
+	c.commands.Go(func() { done <- c.ws.Cards.Accept(c.life, id, decision) })
 	for tick := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case result := <-done:
 			return decided(result)
 		case <-tick:
 			if c.running(id) {
-				return outcome(c.ws.Outcome(c.ctx, id))
+				return outcome(c.ws.Cards.Outcome(c.ctx, id))
 			}
 		}
 	}
 }
 
 func (c *call) running(id ide.ID) bool {
-	cards, _ := c.ws.Cards(c.ctx) // the decision's own result reports a store that fails
+	cards, _ := c.ws.Cards.Open(c.ctx) // the decision's own result reports a store that fails
 	return slices.ContainsFunc(cards, func(card ide.Card) bool { return card.ID == id && card.Status == ide.CardRunning })
 }
 
@@ -190,11 +190,11 @@ func (c *call) reject(id ide.ID) (*reply, error) {
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	return decided(c.ws.RejectShown(c.ctx, id, body.Revision, caller, body.Reason))
+	return decided(c.ws.Cards.Reject(c.ctx, id, body.Revision, caller, body.Reason))
 }
 
 func (c *call) cancel(id ide.ID) (*reply, error) {
-	if err := c.ws.Cancel(c.ctx, id, caller); err != nil {
+	if err := c.ws.Cards.Cancel(c.ctx, id, caller); err != nil {
 		return outcome(ide.Failure(err))
 	}
 	return found(nil, nil)
@@ -202,7 +202,7 @@ func (c *call) cancel(id ide.ID) (*reply, error) {
 
 // undoTarget says which card an undo would take back, and what to ask the user first.
 func (c *call) undoTarget(id ide.ID) (*reply, error) {
-	target, err := c.ws.UndoTarget(c.ctx, id)
+	target, err := c.ws.Checkpoints.UndoTarget(c.ctx, id)
 	if err != nil {
 		return outcome(ide.Failure(err))
 	}
@@ -217,7 +217,7 @@ func (c *call) undo(id ide.ID) (*reply, error) {
 	if err := c.decode(&struct{}{}); err != nil {
 		return nil, err
 	}
-	return outcome(c.ws.Undo(context.WithoutCancel(c.ctx), id))
+	return outcome(c.ws.Checkpoints.Undo(context.WithoutCancel(c.ctx), id))
 }
 
 func (c *call) checkpoints() (*reply, error) {
@@ -225,11 +225,11 @@ func (c *call) checkpoints() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	cards, err := c.ws.Checkpoints(c.ctx, limit)
+	cards, err := c.ws.Checkpoints.List(c.ctx, limit)
 	return found(fields{"checkpoints": list(cards)}, err)
 }
 
-func (c *call) review(id ide.ID) (*reply, error) { return changes(c.ws.Review(c.ctx, id)) }
+func (c *call) review(id ide.ID) (*reply, error) { return changes(c.ws.Checkpoints.Review(c.ctx, id)) }
 
 func (c *call) restore(id ide.ID) (*reply, error) {
 	var body ide.Part
@@ -239,5 +239,5 @@ func (c *call) restore(id ide.ID) (*reply, error) {
 	if body.Hunk != 0 && body.File == "" {
 		return nil, missing("file")
 	}
-	return decided(c.ws.RestoreShown(context.WithoutCancel(c.ctx), id, body))
+	return decided(c.ws.Checkpoints.Restore(context.WithoutCancel(c.ctx), id, body))
 }

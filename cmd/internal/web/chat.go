@@ -136,7 +136,7 @@ func (c *call) models() (*reply, error) {
 }
 
 func (c *call) conversations() (*reply, error) {
-	all, err := c.ws.Conversations(c.ctx)
+	all, err := c.ws.Conversations.List(c.ctx)
 	return found(fields{"conversations": list(all)}, err)
 }
 

@@ -59,7 +59,7 @@ func (c *call) compare() (*reply, error) {
 		return nil, missing("new")
 	}
 	if body.Old == nil {
-		doc, err := c.ws.Document(c.ctx, body.Path)
+		doc, err := c.ws.Files.Document(c.ctx, body.Path)
 		if err != nil {
 			return outcome(ide.Failure(err))
 		}

@@ -64,7 +64,7 @@ func (c *call) follow() *ide.Workspace {
 
 func (c *call) relay(event ide.Event) error {
 	if event.Cards {
-		cards, err := c.ws.Cards(c.ctx)
+		cards, err := c.ws.Cards.Open(c.ctx)
 		if err == nil {
 			err = c.send("cards", fields{"cards": list(cards)})
 		}

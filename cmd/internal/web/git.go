@@ -22,7 +22,7 @@ func (c *call) git() (*reply, error) {
 }
 
 func (c *call) status() (gitread.Status, error) {
-	repo, err := c.ws.Repo()
+	repo, err := c.ws.Git.Repo()
 	if err != nil {
 		return gitread.Status{}, err
 	}
@@ -61,7 +61,7 @@ func (c *call) gitDiff() (*reply, error) {
 	status, err := c.status()
 	for _, entry := range status.Entries {
 		if entry.Path == c.query("path") {
-			return changes(c.ws.GitDiff(c.ctx, entry, staged))
+			return changes(c.ws.Git.Diff(c.ctx, entry, staged))
 		}
 	}
 	return changes(nil, err)

@@ -23,7 +23,7 @@ func TestMain(m *testing.M) { shell.ChildMain(); m.Run() }
 
 // site is a server on loopback, beside a second service on the same data.
 type site struct {
-	*idetest.Bench
+	*idetest.Fixture
 	base, token string
 	client      *http.Client
 	// stop shuts the server down, and waits for that.
@@ -32,13 +32,13 @@ type site struct {
 	observe func(*http.Request, []byte, answer)
 }
 
-func serve(b *idetest.Bench) *site { return servePatiently(b, time.Minute) }
+func serve(b *idetest.Fixture) *site { return servePatiently(b, time.Minute) }
 
-func servePatiently(b *idetest.Bench, patience time.Duration) *site {
+func servePatiently(b *idetest.Fixture, patience time.Duration) *site {
 	ctx, cancel := context.WithCancel(context.Background())
 	server, err := Listen(ctx, b.Open(ide.Options{Live: true, Pin: b.Path}), Options{Addr: "127.0.0.1:0", Patience: patience})
 	done := make(chan error)
-	s := &site{Bench: b, client: &http.Client{
+	s := &site{Fixture: b, client: &http.Client{
 		Transport: &http.Transport{}, Timeout: time.Minute,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}

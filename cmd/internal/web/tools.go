@@ -27,7 +27,7 @@ func (c *call) useTool(name string, args any) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.propose(func(ctx context.Context) ide.Result { return c.ws.Call(ctx, caller, name, encoded) })
+	return c.propose(func(ctx context.Context) ide.Result { return c.ws.Tools.Call(ctx, caller, name, encoded) })
 }
 
 // propose answers with what a call gives, or with ?wait=1 with what comes of its card.
@@ -40,17 +40,17 @@ func (c *call) propose(do func(context.Context) ide.Result) (*reply, error) {
 	defer stop()
 	result := do(ctx)
 	if wait {
-		result = c.ws.Wait(ctx, result)
+		result = c.ws.Tools.Wait(ctx, result)
 	}
 	return outcome(result)
 }
 
 func (c *call) read() (*reply, error) {
-	doc, err := c.ws.Document(c.ctx, c.query("path"))
+	doc, err := c.ws.Files.Document(c.ctx, c.query("path"))
 	if err != nil {
 		return &reply{ide.Failure(err), fields{"missing": errors.Is(err, fs.ErrNotExist)}}, nil
 	}
-	return &reply{ide.Result{Status: ide.OK, Output: c.ws.Clip(doc.Content)}, document(doc)}, nil
+	return &reply{ide.Result{Status: ide.OK, Output: c.ws.Tools.Clip(doc.Content)}, document(doc)}, nil
 }
 
 func document(doc ide.Document) fields {
@@ -73,7 +73,7 @@ func (c *call) save() (*reply, error) {
 		return nil, missing("content")
 	}
 	r, err := c.propose(func(ctx context.Context) ide.Result {
-		return c.ws.ProposeSave(ctx, caller, ide.Revision{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
+		return c.ws.Files.ProposeSave(ctx, caller, ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
 	})
 	if err == nil && errors.Is(r.Err(), ide.ErrStale) {
 		r.more = fields{"stale": true}
@@ -86,7 +86,7 @@ func (c *call) folder() (*reply, error) {
 	if err != nil || r.Status != ide.OK {
 		return r, err
 	}
-	entries, err := c.ws.List(c.ctx, c.query("path"))
+	entries, err := c.ws.Files.List(c.ctx, c.query("path"))
 	r.more = fields{"entries": list(entries)}
 	return r, err
 }
@@ -121,7 +121,7 @@ func (c *call) search() (*reply, error) {
 		return nil, missing("q")
 	}
 	matches := []ide.Match{}
-	more, err := c.ws.Search(c.ctx, query, ide.Both, func(m ide.Match) {
+	more, err := c.ws.Search.Matches(c.ctx, query, ide.Both, func(m ide.Match) {
 		m.Text = ide.Portable(m.Text)
 		matches = append(matches, m)
 	})
@@ -133,7 +133,7 @@ func (c *call) findFiles() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	matches, more, err := c.ws.BestFiles(c.ctx, c.query("q"), limit)
+	matches, more, err := c.ws.Search.Files(c.ctx, c.query("q"), limit)
 	paths := make([]string, len(matches))
 	for i, match := range matches {
 		paths[i] = match.Path

@@ -48,7 +48,7 @@ func (c *call) clone() (*reply, error) {
 }
 
 func (c *call) extraRoots() (*reply, error) {
-	all, err := c.ws.Grants(c.ctx)
+	all, err := c.ws.Access.Grants(c.ctx)
 	roots, grants := []ide.Grant{}, []ide.Grant{}
 	for _, grant := range all {
 		if grant.Expires.IsZero() {
@@ -70,17 +70,21 @@ func (c *call) setExtraRoots() (*reply, error) {
 	if body.Roots == nil {
 		return nil, missing("extra_roots")
 	}
-	if err := c.ws.SetRoots(c.ctx, body.Roots); err != nil {
+	if err := c.ws.Access.SetRoots(c.ctx, body.Roots); err != nil {
 		return nil, err
 	}
 	return c.extraRoots()
 }
 
-func (c *call) revoke(id ide.ID) (*reply, error) { return found(nil, c.ws.Revoke(c.ctx, id.String())) }
+func (c *call) revoke(id ide.ID) (*reply, error) {
+	return found(nil, c.ws.Access.Revoke(c.ctx, id.String()))
+}
 
 func (c *call) rules() (*reply, error) {
-	rules, err := c.ws.Rules(c.ctx)
+	rules, err := c.ws.Access.Rules(c.ctx)
 	return found(fields{"rules": list(rules)}, err)
 }
 
-func (c *call) removeRule(id ide.ID) (*reply, error) { return found(nil, c.ws.RemoveRule(c.ctx, id)) }
+func (c *call) removeRule(id ide.ID) (*reply, error) {
+	return found(nil, c.ws.Access.RemoveRule(c.ctx, id))
+}

@@ -81,7 +81,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	}
 	// The prefix keeps an agent from posing as the user.
 	source := "acp:" + e.name
-	if end, err := e.ws.Track(ctx, source); err == nil {
+	if end, err := e.ws.External.TrackTurn(ctx, source); err == nil {
 		defer func() { listRest(end(), notice) }()
 	} else if ctx.Err() == nil {
 		notice("What " + e.name + " changes without asking cannot be listed or undone: " + err.Error())
@@ -98,10 +98,10 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		return agent.Failed, err
 	}
 
-	prompt := []sdk.ContentBlock{sdk.TextBlock(e.ws.Mask(ctx, given.Prompt.String()))}
+	prompt := []sdk.ContentBlock{sdk.TextBlock(e.ws.Tools.Mask(ctx, given.Prompt.String()))}
 	if len(kept.Untold) > 0 {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+
-			e.ws.Clip(strings.Join(kept.Untold, "\n\n"))+"\n\n"))
+			e.ws.Tools.Clip(strings.Join(kept.Untold, "\n\n"))+"\n\n"))
 	}
 	t := newTurn(ctx, given, source)
 	e.link.turn.Store(t)

@@ -31,13 +31,13 @@ func TestOneCardWhoeverWrites(t *testing.T) {
 			v.Is(v.Reopen().Accept(id, 1), ide.OK, "Applied 1 of 2 hunks")
 			v.Holds("poem.txt", first)
 			v.ends(agent.Finished, "your own rights", "with your next prompt")
-			if all, _ := v.W.Checkpoints(v.Ctx, 0); len(all) != 1 || all[0].Source != "acp:mock" {
+			if all, _ := v.W.Checkpoints.List(v.Ctx, 0); len(all) != 1 || all[0].Source != "acp:mock" {
 				t.Fatalf("the checkpoints are %+v", all)
 			}
 			v.Holds("poem.txt", first)
 			v.prompt().ends(agent.Finished)
 			v.Says(v.file("../heard"), "The user dropped hunk 2")
-			v.Is(v.W.Undo(v.Ctx, 0), ide.OK)
+			v.Is(v.W.Checkpoints.Undo(v.Ctx, 0), ide.OK)
 			v.Holds("poem.txt", poem)
 		})
 	}
@@ -49,7 +49,7 @@ func TestFilesEndAsDecided(t *testing.T) {
 		askEdit("poem.txt", both, strings.Replace(both, "six", "SIX", 1))+byItself("poem.txt", "something else\n")+completed()+finish)
 	id := v.card()
 	v.Write("poem.txt", strings.Replace(poem, "four", "mine", 1))
-	v.Is(v.W.Accept(v.Ctx, id, ide.Decision{Hunks: []int{3}, Edits: map[string][]byte{"poem.txt": []byte("Edited" + poem[3:])}}), ide.OK, "edited poem.txt", "Merged")
+	v.Is(v.W.Cards.Accept(v.Ctx, id, ide.Decision{Hunks: []int{3}, Edits: map[string][]byte{"poem.txt": []byte("Edited" + poem[3:])}}), ide.OK, "edited poem.txt", "Merged")
 	merged := "Edited" + strings.Replace(poem, "four", "mine", 1)[3:]
 	v.Holds("poem.txt", merged, "dos.txt", strings.ReplaceAll(first, "\n", "\r\n"), "sub/new.txt", idetest.Gone)
 	if _, err := os.Stat(v.Abs("sub")); !os.IsNotExist(err) {
@@ -60,9 +60,9 @@ func TestFilesEndAsDecided(t *testing.T) {
 	v.Is(v.Accept(v.card()), ide.OK, "differed from the card")
 	v.ends(agent.Finished)
 	v.Holds("poem.txt", strings.Replace(merged, "six", "SIX", 1))
-	all, err := v.W.Checkpoints(v.Ctx, 0)
+	all, err := v.W.Checkpoints.List(v.Ctx, 0)
 	v.Check(err)
-	v.Is(v.W.Restore(v.Ctx, all[1].ID, "", 0), ide.OK)
+	v.Is(v.W.Checkpoints.Restore(v.Ctx, all[1].ID, ide.Part{}), ide.OK)
 	v.Holds("poem.txt", "something else\n")
 }
 
@@ -71,7 +71,7 @@ func TestAConflictLeavesTheCardPending(t *testing.T) {
 	id := v.card()
 	v.Write("poem.txt", "mine"+poem[3:])
 	v.Is(v.Accept(id), ide.Error, "still pending")
-	v.Is(v.W.Reject(v.Ctx, id, "test", "too loud"), ide.Rejected)
+	v.Is(v.W.Cards.Reject(v.Ctx, id, "", "test", "too loud"), ide.Rejected)
 	v.ends(agent.Finished)
 	v.prompt().ends(agent.Finished)
 	v.Says(v.file("../heard"), `"optionId":"no"`, "too loud")
@@ -83,13 +83,13 @@ func TestWhatElseChangedIsListed(t *testing.T) {
 		update(fields{"sessionUpdate": "tool_call_update", "toolCallId": "c", "status": "completed", "rawOutput": "built it"})+"rm dos.txt\n"+finish)
 	id := v.card()
 	v.Says(v.Show(id).Text(), "make all", "your own rights")
-	_, err := v.W.Save(v.Ctx, "poem.txt", []byte(poem), []byte(first))
+	_, _, err := v.W.Files.Save(v.Ctx, "poem.txt", []byte(poem), []byte(first))
 	v.Check(err)
-	v.Is(v.W.Accept(v.Ctx, id, ide.Decision{Always: true}), ide.Error, "just this once")
+	v.Is(v.W.Cards.Accept(v.Ctx, id, ide.Decision{Always: true}), ide.Error, "just this once")
 	v.Is(v.Reopen().Accept(id), ide.OK, "built it")
 	v.ends(agent.Finished, "Changed while this ran: built.txt, dos.txt\n")
 	v.Says(v.file("../heard"), `"optionId":"yes"`)
-	v.Is(v.W.Undo(v.Ctx, id+2), ide.OK)
+	v.Is(v.W.Checkpoints.Undo(v.Ctx, id+2), ide.OK)
 	v.Holds("built.txt", idetest.Gone, "dos.txt", strings.ReplaceAll(poem, "\n", "\r\n"), "poem.txt", first)
 }
 
@@ -163,7 +163,7 @@ func TestCancelling(t *testing.T) {
 		id, accepted := v.card(), make(chan ide.Result)
 		go func() { accepted <- v.Accept(id) }()
 		v.next(agent.Thought)
-		v.Check(v.W.Cancel(v.Ctx, id, "test"))
+		v.Check(v.W.Cards.Cancel(v.Ctx, id, "test"))
 		v.ends(agent.Cancelled, "did not stop")
 		v.Is(<-accepted, ide.Error, "cancelled")
 		v.gone()

@@ -37,7 +37,7 @@ func (c *call) edits() (edits []ide.Edit, err error) {
 }
 
 // errand describes a call that is no edit, with all that the agent has said of it.
-func (c *call) errand() ide.Errand {
+func (c *call) errand() ide.ExternalAction {
 	parts := []string{c.text()}
 	for _, path := range c.fields["locations"].Get("#.path").Array() {
 		parts = append(parts, path.Str)
@@ -49,7 +49,7 @@ func (c *call) errand() ide.Errand {
 	if json.Indent(&input, []byte(c.fields["rawInput"].Raw), "", "  ") == nil && input.String() != "{}" {
 		parts = append(parts, input.String())
 	}
-	return ide.Errand{
+	return ide.ExternalAction{
 		Text: cmp.Or(c.fields["title"].Str, "The agent asks to go ahead, and does not say with what."), Preview: strings.TrimSpace(strings.Join(parts, "\n")),
 		Warning: "The agent does this itself, unconfined and with your own rights.",
 	}

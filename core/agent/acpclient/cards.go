@@ -60,11 +60,11 @@ func (t *turn) settle(test func(*card) bool) {
 // proposeEdits first settles the accepted edits of the same files, so that the card starts from what was decided.
 func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
 	for _, edit := range edits {
-		if name, err := t.Workspace.Name(t.ctx, edit.Path); err == nil {
+		if name, err := t.Workspace.Files.Name(t.ctx, edit.Path); err == nil {
 			t.settle(func(c *card) bool { return closed(c.allowed) && c.files[name] != nil })
 		}
 	}
-	return t.Workspace.ProposeEdits(t.ctx, t.source, edits)
+	return t.Workspace.External.ProposeEdits(t.ctx, t.source, edits)
 }
 
 // follow takes a proposal to its end in the background, and returns once the
@@ -86,7 +86,7 @@ func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, pr
 		c.result = proposed
 		if proposed.Status == ide.Pending {
 			t.Emit(agent.Event{Type: agent.Carded, Call: shown, Card: c.id})
-			c.result = t.Workspace.Carry(life, c.id, func(ctx context.Context) ide.Result {
+			c.result = t.Workspace.External.RunWhenApproved(life, c.id, func(ctx context.Context) ide.Result {
 				if len(edits) > 0 {
 					excuse() // unlike a command, an edit does not take long
 				}
@@ -182,7 +182,7 @@ func (t *turn) permit(request context.Context, params gjson.Result) (any, error)
 	case isEdit:
 		proposed = t.proposeWhole(title, paths, errand, "the agent did not send the changes")
 	default:
-		proposed = t.Workspace.ProposeErrand(t.ctx, t.source, "agent_request", title, errand)
+		proposed = t.Workspace.External.Propose(t.ctx, t.source, "agent_request", title, errand)
 	}
 	switch c := t.follow(request, about, edits, proposed); {
 	case t.ctx.Err() != nil:

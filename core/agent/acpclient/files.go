@@ -20,11 +20,11 @@ import (
 // readFile serves a file under the path policy. A missing one reads as empty,
 // since Gemini CLI cannot create a file whose read fails.
 func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
-	name, err := t.Workspace.Name(ctx, params.Get("path").Str)
+	name, err := t.Workspace.Files.Name(ctx, params.Get("path").Str)
 	if err != nil {
 		return nil, err
 	}
-	raw, err := t.Workspace.ReadForAgent(ctx, params.Get("path").Str)
+	raw, err := t.Workspace.Tools.ReadForAgent(ctx, params.Get("path").Str)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -41,11 +41,11 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 		shown.Last = skipped + len(lines)
 	}
 	if len(lines) > 0 {
-		if err := t.Workspace.NoteRead(t.ctx, name, raw, shown); err != nil {
+		if err := t.Workspace.Tools.NoteRead(t.ctx, name, raw, shown); err != nil {
 			return nil, err
 		}
 	}
-	return sdk.ReadTextFileResponse{Content: t.Workspace.Mask(ctx, strings.Join(lines, ""))}, nil
+	return sdk.ReadTextFileResponse{Content: t.Workspace.Tools.Mask(ctx, strings.Join(lines, ""))}, nil
 }
 
 // proposal is one file of a card, by which the write that the agent asked for is known when it comes.
@@ -61,12 +61,12 @@ func (t *turn) proposals(id ide.ID, edits []ide.Edit) map[string]*proposal {
 		return nil
 	}
 	files := map[string]*proposal{}
-	detail, _ := t.Workspace.Card(t.ctx, id) // without it, a write is a card of its own
+	detail, _ := t.Workspace.Cards.Show(t.ctx, id) // without it, a write is a card of its own
 	for _, diff := range detail.Proposed() {
 		files[diff.Path] = &proposal{before: diff.Before, after: diff.After}
 	}
 	for _, edit := range edits {
-		if name, _ := t.Workspace.Name(t.ctx, edit.Path); files[name] != nil {
+		if name, _ := t.Workspace.Files.Name(t.ctx, edit.Path); files[name] != nil {
 			files[name].asked = edit.New
 		}
 	}
@@ -92,8 +92,8 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 		return nil, errors.New("a write needs a path and its content")
 	}
 	// The card's own planning says what is wrong with a path.
-	name, _ := t.Workspace.Name(t.ctx, path)
-	now, _ := t.Workspace.ReadFile(t.ctx, path)
+	name, _ := t.Workspace.Files.Name(t.ctx, path)
+	now, _ := t.Workspace.Files.Read(t.ctx, path)
 	edits := []ide.Edit{{Path: path, New: content.Str, ThroughKazma: true}}
 	t.mu.Lock()
 	var asked *card
@@ -105,7 +105,7 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 	}
 	t.mu.Unlock()
 	if asked != nil {
-		return sdk.WriteTextFileResponse{}, t.Workspace.Deliver(context.WithoutCancel(t.ctx), asked.id)
+		return sdk.WriteTextFileResponse{}, t.Workspace.External.WriteAccepted(context.WithoutCancel(t.ctx), asked.id)
 	}
 
 	about := &call{fields: map[string]gjson.Result{"kind": {Str: "edit"}, "title": {Str: "Write " + cmp.Or(name, path)}}}

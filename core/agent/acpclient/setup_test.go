@@ -87,7 +87,7 @@ func completed() string {
 
 // visit is a conversation with a scripted agent.
 type visit struct {
-	*idetest.Bench
+	*idetest.Fixture
 	session *agent.Session
 	events  chan agent.Event
 	cancel  context.CancelFunc
@@ -105,7 +105,7 @@ func start(t *testing.T, script string, settings ...string) *visit {
 	if !strings.HasPrefix(settings[0], "command") {
 		settings = append(settings, fmt.Sprintf("command = ['sh', %q]", b.Abs("../agent.sh")))
 	}
-	v := &visit{Bench: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n"))}
+	v := &visit{Fixture: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n"))}
 	var err error
 	v.session, err = agent.Open(v.Ctx, v.Service, 0, agent.Options{Externals: acpclient.Externals(v.Service.Config(), "test")})
 	v.Check(err)

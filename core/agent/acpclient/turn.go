@@ -166,7 +166,7 @@ func (t *turn) progress(update gjson.Result) {
 		return
 	}
 	delete(t.calls, update.Get("toolCallId").Str)
-	result := ide.Result{Status: ide.OK, Output: t.Workspace.Clip(cmp.Or(c.text(), c.fields["rawOutput"].Str, "(no output)"))}
+	result := ide.Result{Status: ide.OK, Output: t.Workspace.Tools.Clip(cmp.Or(c.text(), c.fields["rawOutput"].Str, "(no output)"))}
 	if status == "failed" {
 		result.Status = ide.Error
 		result.Error = "the agent reports that this failed"

@@ -29,7 +29,7 @@ func (s *server) offer(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
 		if err := json.Indent(&shown, args, "", "  "); err != nil {
 			args = json.RawMessage("{}") // a call with no arguments at all
 		}
-		result := ws.ProposeErrand(ctx, use.Source, "mcp_call", s.name+": "+tool.Name, ide.Errand{
+		result := ws.External.Propose(ctx, use.Source, "mcp_call", s.name+": "+tool.Name, ide.ExternalAction{
 			Text: "Call " + tool.Name + " on the MCP server " + s.name, Preview: shown.String(),
 			Warning: "Kazma cannot see or limit what the server does with this call.",
 			Rule:    []string{"(mcp)", s.name, tool.Name}, Allowed: slices.Contains(s.spec.Allow, tool.Name), Track: true,
@@ -37,12 +37,12 @@ func (s *server) offer(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
 		if result.Status != ide.Pending {
 			return result
 		}
-		if card, err := ws.Card(ctx, result.Card); err == nil && card.Status == ide.CardPending {
+		if card, err := ws.Cards.Show(ctx, result.Card); err == nil && card.Status == ide.CardPending {
 			use.Announce(result.Card)
 		}
-		return ws.Carry(ctx, result.Card, func(ctx context.Context) ide.Result {
+		return ws.External.RunWhenApproved(ctx, result.Card, func(ctx context.Context) ide.Result {
 			answer := s.call(ctx, session, tool.Name, args)
-			answer.Output = ws.Clip(ws.Mask(ctx, answer.Output))
+			answer.Output = ws.Tools.Clip(ws.Tools.Mask(ctx, answer.Output))
 			return answer
 		})
 	}

@@ -52,7 +52,7 @@ func newServer() *sdk.Server {
 }
 
 type bench struct {
-	*idetest.Bench
+	*idetest.Fixture
 	pool *mcpclient.Pool
 }
 
@@ -92,7 +92,7 @@ func TestACallIsACardWhateverTheServerClaims(t *testing.T) {
 	b.Is(b.call(b.Ctx, "note", "no", func(id ide.ID) {
 		b.Says(b.Show(id).Text(), "Call note on the MCP server notes", `"Text": "no"`)
 		b.Is(b.Accept(id, 1), ide.Error, "no hunks")
-		b.W.Reject(b.Ctx, id, "test", "not now")
+		b.W.Cards.Reject(b.Ctx, id, "", "test", "not now")
 	}), ide.Rejected, "not now")
 	ctx, cancel := context.WithCancel(b.Ctx)
 	b.Is(b.call(ctx, "note", "no", func(ide.ID) { cancel() }), ide.Error, "withdrawn")
@@ -103,7 +103,7 @@ func TestACallIsACardWhateverTheServerClaims(t *testing.T) {
 		b.Is(b.Accept(id), ide.Error, "already decided")
 	}), ide.OK)
 	b.Holds("note.txt", "yes")
-	b.Is(b.W.Undo(b.Ctx, 3), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 3), ide.OK)
 	b.Holds("note.txt", idetest.Gone)
 }
 
@@ -111,7 +111,7 @@ func TestAllowedTools(t *testing.T) {
 	b := start(t, stdio("allow = ['env', 'a.b']"))
 	b.Is(b.call(b.Ctx, "env", "OPENAI_API_KEY", nil), ide.OK, "[]")
 	b.Is(b.call(b.Ctx, "a_b_[0-9a-f]+", "", nil), ide.Error, "invalid argument")
-	b.Is(b.call(b.Ctx, "echo", "1", func(id ide.ID) { b.W.Accept(b.Ctx, id, ide.Decision{Always: true}) }), ide.OK, "echo 1")
+	b.Is(b.call(b.Ctx, "echo", "1", func(id ide.ID) { b.W.Cards.Accept(b.Ctx, id, ide.Decision{Always: true}) }), ide.OK, "echo 1")
 	b.Is(b.call(b.Ctx, "echo", "2", nil), ide.OK, "echo 2")
 	b.Is(b.call(b.Ctx, "a_b", "", func(id ide.ID) { b.Accept(id) }), ide.OK)
 }

@@ -23,8 +23,8 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// Bench is a workspace, a user with a home of their own, and the service on both.
-type Bench struct {
+// Fixture is a workspace, a user with a home of their own, and the service on both.
+type Fixture struct {
 	gittest.Dir
 	Host    config.Host
 	Service *ide.Service
@@ -38,23 +38,23 @@ type Bench struct {
 }
 
 // New makes a repository with the given files, as pairs of path and content, in its one commit.
-func New(t testing.TB, files ...string) *Bench {
+func New(t testing.TB, files ...string) *Fixture {
 	t.Helper()
 	return In(gittest.Folder(t, "").Sub("repo").Init(files...))
 }
 
 // In opens the service on a folder that the test has prepared, with more variables as NAME=value.
-func In(dir gittest.Dir, env ...string) *Bench {
+func In(dir gittest.Dir, env ...string) *Fixture {
 	dir.T.Helper()
 	home := gittest.Folder(dir.T, "").Path
-	b := &Bench{Dir: dir, Host: config.Host{
+	b := &Fixture{Dir: dir, Host: config.Host{
 		Env: dir.Env, Home: home, ConfigHome: filepath.Join(home, "config"), DataHome: filepath.Join(home, "data"), Umask: 0o022,
 	}}
 	return b.Reopen(env...)
 }
 
 // Configure writes config.toml and opens the service again.
-func (b *Bench) Configure(toml string) *Bench {
+func (b *Fixture) Configure(toml string) *Fixture {
 	b.T.Helper()
 	b.Check(os.MkdirAll(filepath.Join(b.Host.ConfigHome, "kazma"), 0o755))
 	b.Check(os.WriteFile(filepath.Join(b.Host.ConfigHome, "kazma", "config.toml"), []byte(toml), 0o644))
@@ -62,7 +62,7 @@ func (b *Bench) Configure(toml string) *Bench {
 }
 
 // Reopen opens another service on the same data, as a new process would.
-func (b *Bench) Reopen(env ...string) *Bench {
+func (b *Fixture) Reopen(env ...string) *Fixture {
 	b.T.Helper()
 	b.Host.Env = append(b.Host.Env[:len(b.Host.Env):len(b.Host.Env)], env...)
 	b.Ctx = workspace.WithScope(b.T.Context(), b.Path, "the test's")
@@ -78,7 +78,7 @@ func (b *Bench) Reopen(env ...string) *Bench {
 }
 
 // Open opens one more service on the same data, which closes with the test.
-func (b *Bench) Open(options ide.Options) *ide.Service {
+func (b *Fixture) Open(options ide.Options) *ide.Service {
 	b.T.Helper()
 	var err error
 	options.Config, err = config.Load(b.Host)
@@ -95,21 +95,21 @@ func (b *Bench) Open(options ide.Options) *ide.Service {
 }
 
 // Pass moves the service's clock on.
-func (b *Bench) Pass(d time.Duration) {
+func (b *Fixture) Pass(d time.Duration) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.ahead += d
 }
 
 // Notices returns what the service has told the user unasked.
-func (b *Bench) Notices() string {
+func (b *Fixture) Notices() string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return strings.Join(b.notices, "\n")
 }
 
 // Call calls a tool as an agent, with arguments as pairs of name and value.
-func (b *Bench) Call(tool string, args ...any) ide.Result {
+func (b *Fixture) Call(tool string, args ...any) ide.Result {
 	b.T.Helper()
 	named := map[string]any{}
 	for i := 0; i < len(args); i += 2 {
@@ -117,36 +117,36 @@ func (b *Bench) Call(tool string, args ...any) ide.Result {
 	}
 	encoded, err := json.Marshal(named)
 	b.Check(err)
-	return b.W.Call(b.Ctx, "agent", tool, encoded)
+	return b.W.Tools.Call(b.Ctx, "agent", tool, encoded)
 }
 
 // Card is Call for a call that must make a card.
-func (b *Bench) Card(tool string, args ...any) ide.ID {
+func (b *Fixture) Card(tool string, args ...any) ide.ID {
 	b.T.Helper()
 	return b.Is(b.Call(tool, args...), ide.Pending).Card
 }
 
 // Accept accepts a card, or only the given hunks.
-func (b *Bench) Accept(id ide.ID, hunks ...int) ide.Result {
-	return b.W.Accept(b.Ctx, id, ide.Decision{By: "tester", Hunks: hunks})
+func (b *Fixture) Accept(id ide.ID, hunks ...int) ide.Result {
+	return b.W.Cards.Accept(b.Ctx, id, ide.Decision{By: "tester", Hunks: hunks})
 }
 
 // Apply makes a card and accepts it, which must succeed.
-func (b *Bench) Apply(tool string, args ...any) ide.Result {
+func (b *Fixture) Apply(tool string, args ...any) ide.Result {
 	b.T.Helper()
 	return b.Is(b.Accept(b.Card(tool, args...)), ide.OK)
 }
 
 // Show returns a card in full.
-func (b *Bench) Show(id ide.ID) ide.Detail {
+func (b *Fixture) Show(id ide.ID) ide.Detail {
 	b.T.Helper()
-	detail, err := b.W.Card(b.Ctx, id)
+	detail, err := b.W.Cards.Show(b.Ctx, id)
 	b.Check(err)
 	return detail
 }
 
 // Is ends the test unless a result has the status and says all of the texts.
-func (b *Bench) Is(result ide.Result, status string, texts ...string) ide.Result {
+func (b *Fixture) Is(result ide.Result, status string, texts ...string) ide.Result {
 	b.T.Helper()
 	if result.Status != status {
 		b.T.Fatalf("status %s, want %s: %s %s", result.Status, status, result.Output, result.Error)
@@ -156,7 +156,7 @@ func (b *Bench) Is(result ide.Result, status string, texts ...string) ide.Result
 }
 
 // Says ends the test unless said holds all of the texts.
-func (b *Bench) Says(said string, texts ...string) {
+func (b *Fixture) Says(said string, texts ...string) {
 	b.T.Helper()
 	for _, text := range texts {
 		if !strings.Contains(said, text) {
@@ -169,7 +169,7 @@ func (b *Bench) Says(said string, texts ...string) {
 const Gone = "(gone)"
 
 // Holds ends the test unless files, as pairs of path and content, are exactly so.
-func (b *Bench) Holds(files ...string) {
+func (b *Fixture) Holds(files ...string) {
 	b.T.Helper()
 	for i := 0; i < len(files); i += 2 {
 		data, err := os.ReadFile(b.Abs(files[i]))

@@ -123,7 +123,7 @@ func (u *Undos) Undo(e *Env) {
 	}
 	last := u.done[len(u.done)-1]
 	u.done = u.done[:len(u.done)-1]
-	e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Undo(ctx, last.id) }, func(result ide.Result) {
+	e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Checkpoints.Undo(ctx, last.id) }, func(result ide.Result) {
 		e.Report(result)
 		last.then()
 	})

@@ -16,7 +16,7 @@ import (
 // that read one keyboard each get some of the keys.
 func (e *Env) LaunchCommand(command string, call func(context.Context) ide.Result, then func(ide.Result)) {
 	e.Await(func(ctx context.Context) func() {
-		if !e.Workspace.MayAskPassphrase(ctx, command) {
+		if !e.Workspace.Git.MayAskPassphrase(ctx, command) {
 			return func() { e.Launch(call, then) }
 		}
 		loan := &terminalLoan{command: command, call: func() ide.Result { return call(e.Ctx) }}

@@ -10,7 +10,7 @@ import (
 // and passes it to undo. If another program may have made some of its changes, it lists them and asks first.
 func (e *Env) ConfirmUndo(id ide.ID, undo func(ide.ID)) {
 	e.Await(func(ctx context.Context) func() {
-		target, err := e.Workspace.UndoTarget(ctx, id)
+		target, err := e.Workspace.Checkpoints.UndoTarget(ctx, id)
 		return func() {
 			switch {
 			case err != nil:

@@ -33,7 +33,7 @@ func (e *Env) KeepUnsent(name string, text func() string) {
 // RecoverUnsent calls then with the message of that name that an earlier screen left, if there is one.
 func (e *Env) RecoverUnsent(name string, then func(text string)) {
 	e.Go(func(ctx context.Context) func() {
-		text, err := e.Workspace.AdoptMessage(ctx, name)
+		text, err := e.Workspace.Drafts.AdoptMessage(ctx, name)
 		return func() {
 			if err != nil {
 				e.Complain("Cannot recover the unsent %s: %v", name, err)
@@ -63,7 +63,7 @@ func (u *unsent) store(e *Env) func() error {
 			return nil
 		}
 		u.written = serial
-		if err := e.Workspace.SaveMessage(context.WithoutCancel(e.Ctx), u.name, text); err != nil && text != "" {
+		if err := e.Workspace.Drafts.SaveMessage(context.WithoutCancel(e.Ctx), u.name, text); err != nil && text != "" {
 			return fmt.Errorf("the unsent %s cannot be kept: %w", u.name, err)
 		}
 		return nil

@@ -26,10 +26,10 @@ func Card(d ide.Detail) Changes {
 		title = "Command"
 		add("$ " + d.Command.Text)
 		add(d.Command.Preview)
-	case d.Errand != nil:
+	case d.External != nil:
 		title = "Request"
-		add(d.Errand.Text)
-		add(d.Errand.Preview)
+		add(d.External.Text)
+		add(d.External.Preview)
 	case d.Grant != nil:
 		title = "Request for access"
 	default:

@@ -141,7 +141,7 @@ func (m *Model) Select(row int) {
 	file, hunk := m.Current()
 	if file != nil {
 		content = file.Content
-		title = strings.Join(append([]string{file.Path}, file.Reshaped...), " · ")
+		title = strings.Join(append([]string{file.Path}, file.MetadataLabels...), " · ")
 		if len(m.Files) > 1 {
 			title += fmt.Sprintf(" · file %d of %d", m.Rows[m.at].File+1, len(m.Files))
 		}

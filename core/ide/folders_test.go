@@ -12,45 +12,45 @@ import (
 	"kazma/core/ide/idetest"
 )
 
-func hasDraft(t *testing.T, b *idetest.Bench, name, want string) {
+func hasDraft(t *testing.T, b *idetest.Fixture, name, want string) {
 	t.Helper()
-	if paths, err := b.W.Drafts(b.Ctx); err != nil || !slices.Equal(paths, []string{name}) {
+	if paths, err := b.W.Drafts.Adopt(b.Ctx); err != nil || !slices.Equal(paths, []string{name}) {
 		t.Fatalf("drafts %q, %v", paths, err)
 	}
-	if _, data, err := b.W.Draft(b.Ctx, name); err != nil || string(data) != want {
+	if _, data, err := b.W.Drafts.Load(b.Ctx, name); err != nil || string(data) != want {
 		t.Fatalf("the draft is %q (%v), want %q", data, err, want)
 	}
 }
 
-func restart(b *idetest.Bench) {
+func restart(b *idetest.Fixture) {
 	b.Check(b.Service.Close())
 	b.Reopen()
 }
 
 func TestSavesAndDraftsOutliveTheDataFolder(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n", "b.txt", "b\n")
-	upheavals := b.W.WatchFolders(b.Ctx)
-	b.Check(b.W.SaveDraft(b.Ctx, "a.txt", []byte("a\n"), []byte("saved\n")))
+	events := b.W.WatchFolders(b.Ctx)
+	b.Check(b.W.Drafts.Save(b.Ctx, "a.txt", []byte("a\n"), []byte("saved\n")))
 	b.Check(os.RemoveAll(b.Service.Config().DataDir))
-	if got := <-upheavals; got.StoreLost == nil {
+	if got := <-events; got.StoreLost == nil {
 		t.Fatalf("got %+v", got)
 	}
-	_, err := b.W.Save(b.Ctx, "a.txt", []byte("a\n"), []byte("saved\n"))
+	_, warning, err := b.W.Files.Save(b.Ctx, "a.txt", []byte("a\n"), []byte("saved\n"))
 	b.Check(err)
 	b.Holds("a.txt", "saved\n")
-	b.Says(b.Notices(), "no checkpoint", "was removed")
-	if _, err := b.W.Save(b.Ctx, "../outside.txt", nil, []byte("x")); err == nil {
+	b.Says(warning, "no checkpoint", "was removed")
+	if _, _, err := b.W.Files.Save(b.Ctx, "../outside.txt", nil, []byte("x")); err == nil {
 		t.Error("a save without the store left the workspace")
 	}
-	b.Is(b.W.Do(b.Ctx, "file_delete", map[string]any{"path": "b.txt"}), ide.Error)
-	b.Check(b.W.DropDraft(b.Ctx, "a.txt"))
-	b.Check(b.W.SaveDraft(b.Ctx, "b.txt", []byte("b\n"), []byte("typed\n")))
-	b.Check(b.W.SaveMessage(b.Ctx, "chat message", "a wish"))
+	b.Is(b.W.Tools.Do(b.Ctx, "file_delete", map[string]any{"path": "b.txt"}), ide.Error)
+	b.Check(b.W.Drafts.Drop(b.Ctx, "a.txt"))
+	b.Check(b.W.Drafts.Save(b.Ctx, "b.txt", []byte("b\n"), []byte("typed\n")))
+	b.Check(b.W.Drafts.SaveMessage(b.Ctx, "chat message", "a wish"))
 
 	for range 2 {
 		restart(b)
 		hasDraft(t, b, "b.txt", "typed\n")
-		if text, err := b.W.AdoptMessage(b.Ctx, "chat message"); err != nil || text != "a wish" {
+		if text, err := b.W.Drafts.AdoptMessage(b.Ctx, "chat message"); err != nil || text != "a wish" {
 			t.Fatalf("the message is %q, %v", text, err)
 		}
 	}
@@ -62,11 +62,11 @@ func TestSavesAndDraftsOutliveTheDataFolder(t *testing.T) {
 func TestWhatHappensWhileTheStoreIsAwayOutranksItsOlderDrafts(t *testing.T) {
 	b := idetest.New(t)
 	data := b.Service.Config().DataDir
-	b.Check(b.W.SaveDraft(b.Ctx, "kept.txt", nil, []byte("older")))
-	b.Check(b.W.SaveDraft(b.Ctx, "dropped.txt", nil, []byte("older")))
+	b.Check(b.W.Drafts.Save(b.Ctx, "kept.txt", nil, []byte("older")))
+	b.Check(b.W.Drafts.Save(b.Ctx, "dropped.txt", nil, []byte("older")))
 	b.Check(os.Rename(data, data+".away"))
-	b.Check(b.W.SaveDraft(b.Ctx, "kept.txt", nil, []byte("newer")))
-	b.Check(b.W.DropDraft(b.Ctx, "dropped.txt"))
+	b.Check(b.W.Drafts.Save(b.Ctx, "kept.txt", nil, []byte("newer")))
+	b.Check(b.W.Drafts.Drop(b.Ctx, "dropped.txt"))
 	b.Check(os.Rename(data+".away", data))
 	for range 2 {
 		restart(b)
@@ -78,19 +78,19 @@ func TestARenamedWorkspaceKeepsItsData(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
 	b.Apply("file_write", "path", "a.txt", "content", "applied\n")
 	card := b.Card("file_write", "path", "b.txt", "content", "b\n")
-	b.Check(b.W.SaveDraft(b.Ctx, "a.txt", []byte("applied\n"), []byte("typed\n")))
-	upheavals, old := b.W.WatchFolders(b.Ctx), b.Path
+	b.Check(b.W.Drafts.Save(b.Ctx, "a.txt", []byte("applied\n"), []byte("typed\n")))
+	events, old := b.W.WatchFolders(b.Ctx), b.Path
 	b.Path += " é"
 	b.Check(os.Rename(old, b.Path))
-	if got := <-upheavals; got.MovedTo != b.Path {
+	if got := <-events; got.MovedTo != b.Path {
 		t.Fatalf("got %+v", got)
 	}
 	_, err := b.Service.Add(b.Ctx, b.Path)
 	b.Check(err)
 	restart(b)
 	hasDraft(t, b, "a.txt", "typed\n")
-	b.Is(b.W.Undo(b.Ctx, 0), ide.OK)
-	b.Is(b.W.Accept(b.Ctx, card, ide.Decision{By: "test"}), ide.OK)
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
+	b.Is(b.W.Cards.Accept(b.Ctx, card, ide.Decision{By: "test"}), ide.OK)
 	b.Holds("a.txt", "a\n", "b.txt", "b\n")
 	if listed, err := b.Service.Workspaces(b.Ctx); err != nil || len(listed) != 1 || listed[0].Root != b.Path {
 		t.Errorf("listed %+v, %v", listed, err)
@@ -106,7 +106,7 @@ func TestOnlyTheSameFolderInheritsAWorkspacesData(t *testing.T) {
 		b.Check(os.MkdirAll(dir, 0o755))
 		b.Path = dir
 		restart(b)
-		if cards, err := b.W.Cards(b.Ctx); err != nil || len(cards) != want {
+		if cards, err := b.W.Cards.Open(b.Ctx); err != nil || len(cards) != want {
 			t.Fatalf("%d cards in %s (%v), want %d", len(cards), dir, err, want)
 		}
 	}

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// Upheaval is a change to the very folders that a process works in. One field is set.
-type Upheaval struct {
+// FolderEvent is a change to the very folders that a process works in. One field is set.
+type FolderEvent struct {
 	// MovedTo is the new path of the workspace's folder. Open the workspace there to go on with its data.
 	MovedTo string
 	// StoreLost says that the database is gone, and with it the drafts stored so far.
@@ -17,23 +17,23 @@ type Upheaval struct {
 
 // WatchFolders reports the loss of the store, once, and each new path of the
 // workspace's folder. The channel closes when ctx ends.
-func (w *Workspace) WatchFolders(ctx context.Context) <-chan Upheaval {
+func (w *Workspace) WatchFolders(ctx context.Context) <-chan FolderEvent {
 	const period = 500 * time.Millisecond
-	upheavals := make(chan Upheaval)
-	locate, release := trackFolder(w.Root())
+	upheavals := make(chan FolderEvent)
+	locate, release := trackFolder(w.tree.root)
 	go func() {
 		defer close(upheavals)
 		defer release()
 		tick := time.NewTicker(period)
 		defer tick.Stop()
-		var told Upheaval
+		var told FolderEvent
 		for {
 			select {
 			case <-ctx.Done():
 				return
 			case <-tick.C:
 			}
-			var news Upheaval
+			var news FolderEvent
 			if to := w.movedTo(locate); to != "" && to != told.MovedTo {
 				news.MovedTo, told.MovedTo = to, to
 			} else if err := w.space.CheckPresent(); err != nil && told.StoreLost == nil {
@@ -53,11 +53,11 @@ func (w *Workspace) WatchFolders(ctx context.Context) <-chan Upheaval {
 
 // movedTo returns where the root has gone, or "". Another folder in its place is the same workspace with other files.
 func (w *Workspace) movedTo(locate func() string) string {
-	if info, err := os.Lstat(w.Root()); err == nil && info.IsDir() {
+	if info, err := os.Lstat(w.tree.root); err == nil && info.IsDir() {
 		return ""
 	}
 	to := locate()
-	if resolved, err := filepath.EvalSymlinks(w.Root()); err == nil && resolved != to {
+	if resolved, err := filepath.EvalSymlinks(w.tree.root); err == nil && resolved != to {
 		return ""
 	}
 	return to
