@@ -56,7 +56,7 @@ linters:
           files: ["**/tui/**", "**/cmd/kazma/**", "**/cmd/internal/acp/**", "**/cmd/internal/mcp/**", "**/cmd/internal/web/**", "!$test"]
           deny:
             - { pkg: database/sql, desc: front ends call core/ide }
-            - { pkg: kazma/core/store, desc: front ends call core/ide }
+            - { pkg: kazma/core/internal/store, desc: front ends call core/ide }
     forbidigo:
       analyze-types: true
       forbid:
@@ -75,7 +75,7 @@ linters:
         text: exec\.Command
       # core/approval writes workspaces; the others write Kazma's own data folder.
       - linters: [forbidigo]
-        path: ^(gitread|index|core/(approval|baseline|store|shell))/
+        path: ^(gitread|index|core/(internal/(approval|baseline|store)|shell))/
         text: "`(os|[a-zA-Z.]+)\\.(WriteFile|Create|CreateTemp|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|MkdirTemp|Chmod|Symlink|Link|Truncate)`"
 
 formatters:

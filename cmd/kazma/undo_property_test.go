@@ -19,7 +19,6 @@ import (
 	"testing"
 
 	"kazma/core/ide/idetest"
-	"kazma/core/writelog"
 	"kazma/gitread/gittest"
 )
 
@@ -281,14 +280,14 @@ func (r *trial) run() {
 
 	// The second writer first edits files that the script may go on to change.
 	gate := r.await("start", ended)
-	if writelog.Available() {
+	if idetest.KnowsWriters() {
 		for range r.random.IntN(3) {
 			r.Write(r.pick(r.pick(existing...), path.Join(r.pick(folders...), "saved meanwhile")), "mine\n"+r.text())
 		}
 	}
 	want := r.state()
 	stop := func() {}
-	if writelog.Available() {
+	if idetest.KnowsWriters() {
 		stop = r.keepWriting()
 	}
 	r.Check(gate.Close())
@@ -300,7 +299,7 @@ func (r *trial) run() {
 	stop()
 
 	undo := []string{"undo"}
-	if !writelog.Available() {
+	if !idetest.KnowsWriters() {
 		undo = append(undo, card)
 	}
 	r.must("", "cards")

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"kazma/core/approval"
 	"kazma/core/config"
-	"kazma/core/store"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
 

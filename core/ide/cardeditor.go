@@ -5,7 +5,7 @@ import (
 	"context"
 	"sync"
 
-	"kazma/core/approval"
+	"kazma/core/internal/approval"
 )
 
 // CardEditor keeps the text that the user types into one file of a card stored

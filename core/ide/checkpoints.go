@@ -3,8 +3,8 @@ package ide
 import (
 	"context"
 
-	"kazma/core/approval"
-	"kazma/core/store"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
 )
 
 // Checkpoints reviews and takes back what cards have changed.

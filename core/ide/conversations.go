@@ -3,7 +3,7 @@ package ide
 import (
 	"context"
 
-	"kazma/core/store"
+	"kazma/core/internal/store"
 )
 
 // Conversations stores the workspace's conversations with agents.

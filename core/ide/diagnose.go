@@ -10,15 +10,15 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"kazma/core/checkpoint"
+	"kazma/core/changeset"
+	"kazma/core/internal/store"
 	"kazma/core/lsp"
 	"kazma/core/patch"
-	"kazma/core/store"
 	"kazma/index"
 )
 
 // Diagnose names, for each file, the first syntax error that it did not have before.
-func (b *tree) Diagnose(changes []store.Change) []string {
+func (b *tree) Diagnose(changes changeset.Set) []string {
 	if !b.config.LSP.Enabled {
 		return nil
 	}
@@ -26,7 +26,7 @@ func (b *tree) Diagnose(changes []store.Change) []string {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, c := range changes {
-		if checkpoint.IsRegular(c.After) && int64(len(c.After.Data)) <= b.config.Limits.ParseBytes {
+		if c.After.IsRegular() && int64(len(c.After.Data)) <= b.config.Limits.ParseBytes {
 			group.Go(func() error {
 				problems[i] = newSyntaxError(c)
 				return nil
@@ -48,10 +48,10 @@ func (t Tools) withServerErrors(ctx context.Context, result Result) Result {
 	changes, err := t.space.Changes(ctx, result.Card, store.Checkpointed)
 	var lines []string
 	for _, c := range changes {
-		if !checkpoint.IsRegular(c.After) || c.After.IsBlob() || !t.tree.language.Serves(ctx, []string{c.Path}) {
+		if !c.After.IsRegular() || c.After.IsBlob() || !t.tree.language.Serves(ctx, []string{c.Path}) {
 			continue
 		}
-		before, _ := patch.Decode(checkpoint.Content(c.Before))
+		before, _ := patch.Decode(c.Before.Content())
 		after, _ := patch.Decode(c.After.Data)
 		var found []lsp.Diagnostic
 		found, err = t.tree.language.Introduced(ctx, c.Path, before, after)
@@ -74,14 +74,14 @@ func (t Tools) withServerErrors(ctx context.Context, result Result) Result {
 }
 
 // newSyntaxError compares errors by their messages, since an edit moves lines.
-func newSyntaxError(c store.Change) string {
+func newSyntaxError(c changeset.Change) string {
 	after, _ := index.SyntaxErrors(c.Path, c.After.Data)
 	if len(after) == 0 {
 		return ""
 	}
 	had := map[string]int{}
-	if checkpoint.IsRegular(c.Before) {
-		before, _ := index.SyntaxErrors(checkpoint.Source(c), c.Before.Data)
+	if c.Before.IsRegular() {
+		before, _ := index.SyntaxErrors(c.Source(), c.Before.Data)
 		for _, e := range before {
 			had[e.Message]++
 		}

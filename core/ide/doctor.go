@@ -9,10 +9,10 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"kazma/core/baseline"
 	"kazma/core/config"
+	"kazma/core/internal/baseline"
+	"kazma/core/internal/writelog"
 	"kazma/core/shell"
-	"kazma/core/writelog"
 	"kazma/gitread"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"kazma/core/checkpoint"
+	"kazma/core/changeset"
+	"kazma/core/internal/store"
+	"kazma/core/internal/tools"
 	"kazma/core/patch"
-	"kazma/core/store"
-	"kazma/core/tools"
 )
 
 // ErrNotFound reports a card or a conversation that the workspace does not have.
@@ -150,6 +150,6 @@ func Compare(name, before, after string) []Diff {
 	if before == after {
 		return nil
 	}
-	file := func(text string) *store.File { return &store.File{Mode: 0o644, Data: []byte(text)} }
-	return checkpoint.Describe([]store.Change{{Path: name, Before: file(before), After: file(after)}})
+	file := func(text string) *changeset.File { return &changeset.File{Mode: 0o644, Data: []byte(text)} }
+	return changeset.Set{{Path: name, Before: file(before), After: file(after)}}.Describe()
 }

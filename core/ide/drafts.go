@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"kazma/core/store"
+	"kazma/core/internal/store"
 )
 
 // Drafts keeps unsaved text and a front end's layout, so that they outlive a crash.

@@ -3,8 +3,8 @@ package ide
 import (
 	"context"
 
-	"kazma/core/approval"
-	"kazma/core/tools"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/tools"
 )
 
 // External handles the cards that their proposer carries out: calls to an MCP

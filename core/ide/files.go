@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"kazma/core/store"
-	"kazma/core/tools"
+	"kazma/core/internal/store"
+	"kazma/core/internal/tools"
 	"kazma/core/workspace"
 )
 

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"context"
 
-	"kazma/core/checkpoint"
-	"kazma/core/store"
+	"kazma/core/changeset"
+	"kazma/core/internal/checkpoint"
 )
 
 // Forecast is what accepting a card would meet in the workspace as it is now.
@@ -48,11 +48,11 @@ func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast,
 		if ctx.Err() != nil {
 			return Forecast{}, ctx.Err()
 		}
-		before := checkpoint.Content(c.Before)
-		after := checkpoint.Content(c.After)
+		before := c.Before.Content()
+		after := c.After.Content()
 		known, ok := f.checked[c.Path]
 		if !ok || !bytes.Equal(known.before, before) || !bytes.Equal(known.after, after) {
-			known = diagnosis{before, after, f.cards.tree.Diagnose([]store.Change{c})}
+			known = diagnosis{before, after, f.cards.tree.Diagnose(changeset.Set{c})}
 			f.checked[c.Path] = known
 		}
 		forecast.Problems = append(forecast.Problems, known.problems...)

@@ -4,11 +4,10 @@ import (
 	"context"
 	"io"
 
-	"kazma/core/checkpoint"
+	"kazma/core/changeset"
 	"kazma/core/config"
 	"kazma/core/internal/gitdiff"
-	"kazma/core/store"
-	"kazma/core/tools"
+	"kazma/core/internal/tools"
 	"kazma/core/workspace"
 	"kazma/gitread"
 )
@@ -44,7 +43,7 @@ func (g Git) StagedContent(ctx context.Context, name string) ([]byte, error) {
 
 // Diff returns the staged or the unstaged change of one entry of the status.
 func (g Git) Diff(ctx context.Context, entry gitread.Entry, staged bool) ([]Diff, error) {
-	return g.diffs(ctx, func(r gitdiff.Reader) ([]store.Change, error) {
+	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) {
 		switch {
 		case !staged:
 			return r.Unstaged(ctx, entry)
@@ -57,17 +56,17 @@ func (g Git) Diff(ctx context.Context, entry gitread.Entry, staged bool) ([]Diff
 
 // CommitDiff returns what a commit changed against its first parent.
 func (g Git) CommitDiff(ctx context.Context, commit string) ([]Diff, error) {
-	return g.diffs(ctx, func(r gitdiff.Reader) ([]store.Change, error) { return r.Commit(ctx, commit) })
+	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) { return r.Commit(ctx, commit) })
 }
 
-func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) ([]store.Change, error)) ([]Diff, error) {
+func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) (changeset.Set, error)) ([]Diff, error) {
 	repo, err := g.Repo()
 	if err != nil {
 		return nil, err
 	}
 	return guarded(ctx, g.tree, func(guard *workspace.Guard) ([]Diff, error) {
 		changes, err := read(gitdiff.Reader{Repo: repo, Guard: guard})
-		return checkpoint.Describe(changes), err
+		return changes.Describe(), err
 	})
 }
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"kazma/core/approval"
 	"kazma/core/config"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
 	"kazma/core/lsp"
-	"kazma/core/store"
 )
 
 // Language answers questions about the workspace's code, and turns language servers on and off.

@@ -3,8 +3,8 @@ package ide
 import (
 	"context"
 
-	"kazma/core/store"
-	"kazma/core/tools"
+	"kazma/core/changeset"
+	"kazma/core/internal/tools"
 )
 
 type (
@@ -23,9 +23,9 @@ func WithReads(ctx context.Context, reads *Reads) context.Context { return tools
 // NoteRead records that the agent of ctx was shown lines of a file other than by
 // file_read. Name is as Name gives it, and raw is nil if the file does not exist.
 func (t Tools) NoteRead(ctx context.Context, name string, raw []byte, shown ...LineRange) error {
-	var file *store.File
+	var file *changeset.File
 	if raw != nil {
-		file = &store.File{Data: raw}
+		file = &changeset.File{Data: raw}
 	}
 	return t.registry.NoteRead(ctx, name, file, shown...)
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strings"
 
-	"kazma/core/approval"
 	"kazma/core/config"
+	"kazma/core/internal/approval"
 	"kazma/core/patch"
 	"kazma/index"
 	"kazma/index/regex"

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"kazma/core/config"
-	"kazma/core/tools"
+	"kazma/core/internal/tools"
 	"kazma/core/workspace"
 	"kazma/index"
 )

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"kazma/core/config"
-	"kazma/core/store"
+	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 
-	"kazma/core/approval"
 	"kazma/core/config"
-	"kazma/core/store"
-	"kazma/core/tools"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
+	"kazma/core/internal/tools"
 )
 
 // Tools calls the tools of the registry, for an agent or for the user.

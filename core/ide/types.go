@@ -1,10 +1,10 @@
 package ide
 
 import (
-	"kazma/core/approval"
-	"kazma/core/checkpoint"
-	"kazma/core/store"
-	"kazma/core/tools"
+	"kazma/core/changeset"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
+	"kazma/core/internal/tools"
 	"kazma/core/workspace"
 )
 
@@ -17,7 +17,7 @@ type (
 	// Detail is one card in full.
 	Detail = approval.Detail
 	// Diff is one file's change, ready to show.
-	Diff = checkpoint.Diff
+	Diff = changeset.Diff
 	// Decision is the user's yes to a card.
 	Decision = approval.Decision
 	// Choice is a step in the user's review of a pending card.
@@ -85,7 +85,7 @@ func ParseID(text string) (ID, error) { return store.ParseID(text) }
 func Failure(err error) Result { return approval.Failure(err) }
 
 // DiffText writes diffs as text whose hunks carry their numbers.
-func DiffText(diffs []Diff) string { return approval.DiffText(diffs) }
+func DiffText(diffs []Diff) string { return changeset.Text(diffs) }
 
 // Catalog returns every tool of the registry.
 func Catalog() []Tool { return tools.Catalog() }

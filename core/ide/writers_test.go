@@ -11,7 +11,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
-	"kazma/core/writelog"
+	"kazma/core/internal/writelog"
 )
 
 // gated starts a command in two parts, and returns once the first has ended. Resume runs the second.

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"kazma/core/writelog"
+	"kazma/core/internal/writelog"
 )
 
 // selfPath names the running program even after an upgrade has replaced its file.

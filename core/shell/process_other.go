@@ -5,7 +5,7 @@ package shell
 import (
 	"os"
 
-	"kazma/core/writelog"
+	"kazma/core/internal/writelog"
 )
 
 func selfPath() (string, error) { return os.Executable() }

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"time"
 
-	"kazma/core/writelog"
+	"kazma/core/internal/writelog"
 	"kazma/gitread"
 )
 

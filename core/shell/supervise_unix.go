@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"kazma/core/writelog"
+	"kazma/core/internal/writelog"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"sync"
 
 	"kazma/core/config"
-	"kazma/core/store"
+	"kazma/core/internal/store"
 	"kazma/gitread"
 )
 

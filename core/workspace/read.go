@@ -14,8 +14,8 @@ import (
 	"strings"
 	"syscall"
 
+	"kazma/core/changeset"
 	"kazma/core/config"
-	"kazma/core/store"
 )
 
 // modeBits are the parts of a mode that a change carries.
@@ -83,7 +83,7 @@ func (t Target) Open() (*os.File, error) {
 
 // Inspect is Load for a file of any size. One of more than inMemory bytes is
 // returned as a blob, which can be read while the guard is open.
-func (g *Guard) Inspect(t Target, inMemory int64) (*store.File, error) {
+func (g *Guard) Inspect(t Target, inMemory int64) (*changeset.File, error) {
 	info, err := t.Stat()
 	if info == nil {
 		return nil, err
@@ -101,21 +101,21 @@ func (g *Guard) Inspect(t Target, inMemory int64) (*store.File, error) {
 	if err != nil {
 		return nil, t.explain(err)
 	}
-	blob := &store.Blob{Hash: store.Hash(sum.Sum(nil)), Size: size, Open: func() (io.ReadCloser, error) { return t.Open() }}
-	return &store.File{Mode: info.Mode() & modeBits, Blob: blob}, nil
+	blob := &changeset.Blob{Hash: changeset.Hash(sum.Sum(nil)), Size: size, Open: func() (io.ReadCloser, error) { return t.Open() }}
+	return &changeset.File{Mode: info.Mode() & modeBits, Blob: blob}, nil
 }
 
 // Load returns the state of a target, or nil where nothing exists.
-func (g *Guard) Load(t Target) (*store.File, error) {
+func (g *Guard) Load(t Target) (*changeset.File, error) {
 	info, err := t.Stat()
 	switch {
 	case info == nil:
 		return nil, err
 	case info.IsDir():
-		return &store.File{Mode: fs.ModeDir | info.Mode()&modeBits}, nil
+		return &changeset.File{Mode: fs.ModeDir | info.Mode()&modeBits}, nil
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := t.Dir.Readlink(t.Rel)
-		return &store.File{Mode: fs.ModeSymlink, Data: []byte(target)}, t.explain(err)
+		return &changeset.File{Mode: fs.ModeSymlink, Data: []byte(target)}, t.explain(err)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is a device, pipe or socket; only files can be read and edited", t.Name)
 	case info.Size() > g.MaxBytes:
@@ -133,7 +133,7 @@ func (g *Guard) Load(t Target) (*store.File, error) {
 	if int64(data.Len()) > g.MaxBytes {
 		return nil, config.TooLarge(t.Name, "file_bytes", g.MaxBytes)
 	}
-	return &store.File{Mode: info.Mode() & modeBits, Data: data.Bytes()}, nil
+	return &changeset.File{Mode: info.Mode() & modeBits, Data: data.Bytes()}, nil
 }
 
 // ReadFile returns the bytes of the regular file that path leads to.

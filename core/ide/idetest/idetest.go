@@ -19,6 +19,7 @@ import (
 
 	"kazma/core/config"
 	"kazma/core/ide"
+	"kazma/core/internal/writelog"
 	"kazma/core/workspace"
 	"kazma/gitread/gittest"
 )
@@ -233,3 +234,6 @@ func Differ(got, want map[string]string) string {
 	}
 	return ""
 }
+
+// KnowsWriters reports whether this system can tell a command's writes from those of other programs.
+func KnowsWriters() bool { return writelog.Available() }

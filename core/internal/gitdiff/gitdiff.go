@@ -10,10 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"kazma/core/checkpoint"
+	"kazma/core/changeset"
 	"kazma/core/config"
 	"kazma/core/patch"
-	"kazma/core/store"
 	"kazma/core/workspace"
 	"kazma/gitread"
 )
@@ -25,26 +24,26 @@ type Reader struct {
 }
 
 // Staged returns what the index holds that HEAD does not: of the given paths, or of all.
-func (r Reader) Staged(ctx context.Context, paths ...string) ([]store.Change, error) {
+func (r Reader) Staged(ctx context.Context, paths ...string) (changeset.Set, error) {
 	return r.load(ctx, false, paths, "diff", "--cached", "--find-renames")
 }
 
 // Commit returns what a commit changed against its first parent.
-func (r Reader) Commit(ctx context.Context, id string, paths ...string) ([]store.Change, error) {
+func (r Reader) Commit(ctx context.Context, id string, paths ...string) (changeset.Set, error) {
 	return r.load(ctx, false, paths, "show", "--format=", "-m", "--first-parent", "--find-renames", id)
 }
 
 // Unstaged returns what the work tree holds that the index does not, with the
 // line endings that git would store. Untracked entries are new files.
-func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) ([]store.Change, error) {
+func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) (changeset.Set, error) {
 	var tracked []string
-	var whole []store.Change
+	var whole changeset.Set
 	for _, entry := range entries {
 		if !entry.Untracked && !entry.Conflicted {
 			tracked = append(tracked, entry.Path)
 			continue
 		}
-		c := store.Change{Path: strings.TrimSuffix(entry.Path, "/")}
+		c := changeset.Change{Path: strings.TrimSuffix(entry.Path, "/")}
 		var err error
 		c.After, err = r.onDisk(c.Path)
 		if err != nil {
@@ -52,7 +51,7 @@ func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) ([]store
 		}
 		if entry.Conflicted {
 			if ours, err := r.Repo.Blob(ctx, "HEAD", entry.Path); err == nil {
-				c.Before = &store.File{Mode: 0o644, Data: ours}
+				c.Before = &changeset.File{Mode: 0o644, Data: ours}
 			}
 		}
 		if c.Before != nil || c.After != nil {
@@ -71,8 +70,8 @@ func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) ([]store
 
 // asStored asks git what it would store of a file with CRLF, since that
 // depends on settings and attributes.
-func (r Reader) asStored(ctx context.Context, c store.Change) *store.File {
-	if !checkpoint.IsRegular(c.Before) || !checkpoint.IsRegular(c.After) || !bytes.Contains(c.After.Data, []byte("\r\n")) {
+func (r Reader) asStored(ctx context.Context, c changeset.Change) *changeset.File {
+	if !c.Before.IsRegular() || !c.After.IsRegular() || !bytes.Contains(c.After.Data, []byte("\r\n")) {
 		return c.After
 	}
 	var diff bytes.Buffer
@@ -87,10 +86,10 @@ func (r Reader) asStored(ctx context.Context, c store.Change) *store.File {
 	if err != nil {
 		return c.After
 	}
-	return &store.File{Mode: c.After.Mode, Data: stored.Data}
+	return &changeset.File{Mode: c.After.Mode, Data: stored.Data}
 }
 
-func (r Reader) onDisk(name string) (*store.File, error) {
+func (r Reader) onDisk(name string) (*changeset.File, error) {
 	target, err := r.Guard.Exact(name, workspace.Read)
 	if err != nil {
 		return nil, err
@@ -98,9 +97,9 @@ func (r Reader) onDisk(name string) (*store.File, error) {
 	file, err := r.Guard.Load(target)
 	var limit *config.LimitError
 	if errors.As(err, &limit) {
-		return &store.File{Mode: 0o644, Data: []byte(limit.Error() + "\n")}, nil
+		return &changeset.File{Mode: 0o644, Data: []byte(limit.Error() + "\n")}, nil
 	}
-	if checkpoint.IsRegular(file) {
+	if file.IsRegular() {
 		// Git keeps only whether the owner may execute it.
 		executable := file.Mode&0o100 != 0
 		file.Mode = 0o644
@@ -114,7 +113,7 @@ func (r Reader) onDisk(name string) (*store.File, error) {
 func literal(path string) string { return ":(literal)" + path }
 
 // load runs a git command in its raw format and fetches both sides of each entry.
-func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ...string) ([]store.Change, error) {
+func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ...string) (changeset.Set, error) {
 	const mostOperands = 100
 	args = append(args, "--raw", "-z", "--no-abbrev", "--relative", "--")
 	wanted := map[string]bool{}
@@ -128,18 +127,18 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 	if err := r.Repo.Run(ctx, args, &raw); err != nil {
 		return nil, err
 	}
-	var changes []store.Change
-	waiting := map[string][]*store.File{}
+	var changes changeset.Set
+	waiting := map[string][]*changeset.File{}
 	var ids []string
-	side := func(mode, id string) *store.File {
+	side := func(mode, id string) *changeset.File {
 		bits, _ := strconv.ParseUint(mode, 8, 32)
 		switch bits {
 		case 0:
 			return nil
 		case 0o160000:
-			return &store.File{Mode: 0o644, Data: []byte("Subproject commit " + id + "\n")}
+			return &changeset.File{Mode: 0o644, Data: []byte("Subproject commit " + id + "\n")}
 		}
-		file := &store.File{Mode: fs.FileMode(bits).Perm()}
+		file := &changeset.File{Mode: fs.FileMode(bits).Perm()}
 		if bits == 0o120000 {
 			file.Mode = fs.ModeSymlink
 		}
@@ -155,7 +154,7 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 		if len(head) != 5 {
 			return nil, errors.New("git printed a change that Kazma cannot read: " + fields[0])
 		}
-		c := store.Change{Path: fields[1]}
+		c := changeset.Change{Path: fields[1]}
 		fields = fields[2:]
 		if strings.ContainsAny(head[4], "RC") {
 			c.From = c.Path

@@ -1,0 +1,73 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"kazma/core/internal/store"
+)
+
+// recoverTracking records what the owners of abandoned pins have changed, and returns those that it could not.
+func (q *Queue) recoverTracking(ctx context.Context) (waiting map[store.ID]error, err error) {
+	pins, err := q.space.Pins(ctx)
+	waiting = map[store.ID]error{}
+	for _, pin := range pins {
+		_, postponed := q.postponed.Load(pin.Owner)
+		if !postponed && pin.Lease != "" && q.space.Alive(pin.Lease) {
+			continue
+		}
+		id, _ := cardID(pin)
+		result, err := q.recoverPin(context.WithoutCancel(ctx), pin)
+		switch {
+		case errors.Is(err, errRecordedAlready):
+		case err != nil:
+			waiting[id] = err
+		case result.Checkpoint != 0:
+			q.ws.Notify(fmt.Sprintf("What card %s changed has now been recorded, and `kazma undo %[1]s` takes it back: %s.", result.Card, joinNames(foldGitFolders(result.Files))))
+		}
+	}
+	return waiting, err
+}
+
+func (q *Queue) recoverPin(ctx context.Context, pin store.Pin) (Result, error) {
+	end, err := q.abandonedOutcome(ctx, pin)
+	if err != nil {
+		return Result{}, err
+	}
+	t, err := q.reopenPin(ctx, pin)
+	if err != nil {
+		return Result{}, err
+	}
+	defer t.tree.Guard.Close()
+	if err := t.AwaitCommand(ctx); err != nil {
+		return Result{}, fmt.Errorf("its command has not ended yet: %w", err)
+	}
+	return q.recordChanges(ctx, t, end)
+}
+
+// abandonedOutcome returns the ending of a pin's owner, as far as it is known.
+func (q *Queue) abandonedOutcome(ctx context.Context, pin store.Pin) (outcome, error) {
+	if end, found := q.postponed.Load(pin.Owner); found {
+		return end.(outcome), nil
+	}
+	id, found := cardID(pin)
+	if !found {
+		return outcome{result: Result{Status: OK}}, nil
+	}
+	card, err := q.space.Card(ctx, id)
+	if err != nil {
+		return outcome{}, err
+	}
+	soFar, err := q.storedResult(ctx, id)
+	if card.Status.Open() {
+		return interrupted(id, soFar), err
+	}
+	return outcome{card.Status, soFar, "its changes were recorded"}, err
+}
+
+func interrupted(id store.ID, soFar Result) outcome {
+	result := failureOf(id, errors.New("the command was interrupted: the Kazma process that ran it ended before it could record the result. It is not run again"))
+	result.Output = soFar.Output
+	return outcome{store.Interrupted, result, "its process ended"}
+}

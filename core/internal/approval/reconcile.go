@@ -1,0 +1,208 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"time"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/store"
+	"kazma/core/workspace"
+)
+
+// Another agent can only be told yes or no, and some then write the file by
+// themselves. So accepting its edit writes nothing: it stores a checkpoint and
+// what each file is to hold. Once the agent is done, the files are brought to that.
+
+// agentEditTimeout is how long a decider waits for an agent to make an accepted edit.
+const agentEditTimeout = 15 * time.Second
+
+func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) Result {
+	result := q.locked(ctx, func(guard *workspace.Guard) Result {
+		card, plan, proposed, told, err := q.chooseStored(ctx, id, decision)
+		if err != nil {
+			return Failure(err)
+		}
+		fitted := fit(guard, card.Kind, plan.Changes)
+		if len(fitted.Conflicts) > 0 {
+			return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
+		}
+		decided, err := withUntouched(guard, fitted.Changes, proposed)
+		if err != nil {
+			return Failure(err)
+		}
+		told.details = append(told.details, q.ws.Diagnose(fitted.Changes)...)
+		result := success(card.Kind, fitted, told)
+		result.Status = Pending
+		result.Card = id
+		if len(result.Files) > 0 {
+			result.Checkpoint = id
+		}
+		err = q.space.Update(ctx, func(tx *store.Tx) error {
+			if err := q.claimExternal(tx, &card, plan, decision); err != nil {
+				return err
+			}
+			card.Added, card.Removed = countLines(told.taken)
+			return errors.Join(tx.SetCard(card), tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
+		})
+		if err != nil {
+			return Failure(err)
+		}
+		return result
+	})
+	result.Card = id
+	if result.Status != Pending {
+		return result
+	}
+	waiting, stop := context.WithTimeout(ctx, agentEditTimeout)
+	defer stop()
+	result = q.Wait(waiting, id)
+	if result.Status == Pending {
+		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
+	}
+	return result
+}
+
+// withUntouched returns a change for each path, and one that changes nothing
+// for each proposed file that the decision leaves alone.
+func withUntouched(guard *workspace.Guard, chosen, proposed changeset.Set) (changeset.Set, error) {
+	decided := chosen.Flatten()
+	known := map[string]bool{}
+	for i, c := range decided {
+		decided[i].From = ""
+		known[c.Path] = true
+	}
+	for _, c := range proposed.Flatten() {
+		// The folders that the agent would make for a file go with it.
+		for name := c.Path; !known[name]; name = path.Dir(name) {
+			now, err := current(guard, name)
+			if name != c.Path && (now != nil || err != nil) {
+				break
+			} else if err != nil {
+				return nil, err
+			}
+			known[name] = true
+			decided = append(decided, changeset.Change{Path: name, Before: now, After: now})
+		}
+	}
+	return decided, nil
+}
+
+func current(guard *workspace.Guard, name string) (*changeset.File, error) {
+	target, err := guard.Exact(name, workspace.Write)
+	if err != nil {
+		return nil, err
+	}
+	return guard.Load(target)
+}
+
+// WriteAccepted writes an accepted edit now, for an agent that leaves the writing to
+// Kazma. The card stays open, since the agent may still write by itself too.
+func (q *Queue) WriteAccepted(ctx context.Context, id store.ID) error {
+	return q.locked(ctx, func(guard *workspace.Guard) Result {
+		card, err := q.space.Card(ctx, id)
+		if err == nil && card.Status == store.Running {
+			_, err = q.enforceDecision(ctx, guard, card, false)
+		}
+		if err != nil {
+			return Failure(err)
+		}
+		return Result{}
+	}).Err()
+}
+
+// reconcile finishes an accepted edit, with the lock held. Without force, as
+// after a crash, a file in an unforeseen state may be the user's later work, and stays.
+func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.ID, force bool) Result {
+	card, err := q.space.Card(ctx, id)
+	if err != nil || card.Status != store.Running {
+		return q.Outcome(ctx, id)
+	}
+	result, err := q.storedResult(ctx, id)
+	var remark string
+	if err == nil {
+		remark, err = q.enforceDecision(ctx, guard, card, force)
+	}
+	if err != nil {
+		failed := failureOf(id, q.failUnrecoverable(ctx, card, err))
+		failed.Checkpoint = result.Checkpoint
+		return failed
+	}
+	result.Status = OK
+	result.Output = result.Output + remark
+	// What was checkpointed while the agent worked is in the files already, so this one counts as later.
+	err = q.space.Update(ctx, func(tx *store.Tx) error { return tx.SetCheckpoint(id, card.Changed) })
+	if err == nil {
+		err = q.complete(ctx, card, Plan{}, result)
+	}
+	if err != nil {
+		return failureOf(id, fmt.Errorf("the files were written, but that could not be recorded: %w", err))
+	}
+	return result
+}
+
+// enforceDecision brings a card's files to what was decided, plus what Kazma has applied
+// to them since. It returns a line about those that held something unforeseen.
+func (q *Queue) enforceDecision(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
+	decided, err := q.space.Changes(ctx, card.ID, store.Decided)
+	if err != nil {
+		return "", err
+	}
+	proposed, err := q.space.Changes(ctx, card.ID, store.Planned)
+	if err != nil {
+		return "", err
+	}
+	asked := map[string]*changeset.File{}
+	goals := map[string]*changeset.File{}
+	for _, c := range proposed.Flatten() {
+		asked[c.Path] = c.After
+	}
+	for _, c := range decided {
+		goals[c.Path] = c.After
+	}
+	if card.Sequence > 0 {
+		if err := checkpoint.Advance(ctx, q.space, card.Sequence, goals, guard.MaxBytes); err != nil {
+			return "", err
+		}
+	}
+	removeTemporaries(guard, card.ID, decided)
+	var changes, unforeseen changeset.Set
+	for _, c := range decided {
+		now, err := current(guard, c.Path)
+		if err != nil {
+			return "", err
+		}
+		step := changeset.Transition(c.Path, now, goals[c.Path])
+		foreseen := changeset.Same(now, c.Before) || changeset.Same(now, asked[c.Path]) || changeset.Same(now, goals[c.Path]) || now.IsFolder()
+		if !foreseen {
+			unforeseen = append(unforeseen, step...)
+		}
+		if foreseen || force {
+			changes = append(changes, step...)
+		}
+	}
+	fitted := checkpoint.Rebase(guard, changes)
+	if len(fitted.Conflicts) > 0 {
+		return "", fitted.Conflicts
+	}
+	fitted.Changes, _ = detachLinks(guard, fitted.Changes)
+	if names := joinNames(unforeseen.Paths()); names != "" && !force {
+		remark = "\nChanged by something else since, and kept as it is: " + names + "."
+	} else if names != "" {
+		plan := Plan{Summary: fmt.Sprintf("Bring %s to what card %s decided", names, card.ID), Changes: unforeseen}
+		kept := q.record(ctx, store.Reversal, Origin{Tool: "reconcile", Source: card.Source}, plan, Result{Status: OK, Output: plan.Summary})
+		if kept.Err() != nil {
+			return "", kept.Err()
+		}
+		remark = fmt.Sprintf("\nWhat was written to %s differed from the card, and was replaced. Checkpoint %s holds it.", names, kept.Checkpoint)
+	}
+	if err := write(guard, card.ID, fitted.Changes); err != nil {
+		removeTemporaries(guard, card.ID, fitted.Changes)
+		return "", err
+	}
+	q.notifyChanged(decided)
+	return remark, nil
+}

@@ -1,0 +1,129 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/gitstate"
+	"kazma/core/internal/store"
+	"kazma/core/shell"
+	"kazma/core/workspace"
+	"kazma/gitread"
+)
+
+// sideEffects are what a command did beside changing files, or what an undo does to
+// take that back. They are made after the files are written, and can be made again after a crash.
+type sideEffects struct {
+	// git are changes of HEAD, the branches, the stash and the index.
+	git changeset.Set
+	// moved are renames of files and folders that no checkpoint covers, such as
+	// the node_modules in a folder that was renamed.
+	moved changeset.Set
+}
+
+func setSideEffects(tx *store.Tx, id store.ID, r sideEffects) error {
+	if len(r.git)+len(r.moved) == 0 {
+		return nil
+	}
+	return errors.Join(tx.SetChanges(id, store.GitState, r.git), tx.SetChanges(id, store.Moved, r.moved))
+}
+
+func (q *Queue) loadSideEffects(ctx context.Context, id store.ID) (r sideEffects, err error) {
+	r.git, err = q.space.Changes(ctx, id, store.GitState)
+	if err == nil {
+		r.moved, err = q.space.Changes(ctx, id, store.Moved)
+	}
+	return r, err
+}
+
+// reverseSideEffects returns the repairs that take back a card's, or why its files cannot be taken back without them.
+func (q *Queue) reverseSideEffects(ctx context.Context, id store.ID) (sideEffects, error) {
+	done, err := q.loadSideEffects(ctx, id)
+	reversed := sideEffects{moved: done.moved.Reverse()}
+	if err != nil || len(done.git) == 0 {
+		return reversed, err
+	}
+	repo, err := q.ws.Repo()
+	if err == nil {
+		reversed.git, err = gitstate.Fit(ctx, repo, done.git.Reverse())
+	}
+	if _, moves := gitstate.MoveOf(done.git); err != nil && moves {
+		return reversed, fmt.Errorf("card %s moved git's HEAD, and its files cannot be put back without that: %w\n"+
+			"Nothing was written. Use git to go back, or `kazma checkpoints restore %[1]s --file PATH` for single files", id, err)
+	}
+	return reversed, nil
+}
+
+// describeMove words where changes of git's state take HEAD, or returns "".
+func describeMove(git changeset.Set) string {
+	move, moves := gitstate.MoveOf(git)
+	if !moves {
+		return ""
+	}
+	return fmt.Sprintf("HEAD moved from %s to %s", move.From.Position(), move.To.Position())
+}
+
+// applySideEffects makes a card's repairs. If git fails, what it had done is taken back.
+// Changes are the card's plan, of which the folders that a move leaves empty are removed.
+func (q *Queue) applySideEffects(ctx context.Context, guard *workspace.Guard, card store.Card, r sideEffects, changes changeset.Set) error {
+	if err := q.changeGit(ctx, card, r.git); err != nil {
+		return errors.Join(err, q.changeGit(ctx, card, r.git.Reverse()))
+	}
+	emptied := map[string]bool{}
+	for _, c := range changes {
+		emptied[c.Path] = c.Before.IsFolder() && c.After == nil
+	}
+	for _, c := range r.moved {
+		from, moved := moveUncovered(guard, c)
+		for moved && emptied[path.Dir(from.Name)] {
+			from, _ = from.Parent()
+			moved = from.Dir.Remove(from.Rel) == nil
+		}
+	}
+	q.notifyChanged(r.moved)
+	return nil
+}
+
+// moveUncovered renames a path, and returns where it was. It leaves one whose new name is taken.
+func moveUncovered(guard *workspace.Guard, c changeset.Change) (from workspace.Target, moved bool) {
+	from, fromErr := guard.Exact(c.From, workspace.Write)
+	to, toErr := guard.Exact(c.Path, workspace.Write)
+	if fromErr != nil || toErr != nil || from.Linked || to.Linked || from.Dir != to.Dir {
+		return from, false
+	}
+	taken, err := to.Stat()
+	return from, taken == nil && err == nil && from.Dir.Rename(from.Rel, to.Rel) == nil
+}
+
+// changeGit brings the repository to where changes lead. It runs none of the repository's hooks.
+func (q *Queue) changeGit(ctx context.Context, card store.Card, changes changeset.Set) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	repo, err := q.ws.Repo()
+	if err != nil {
+		return err
+	}
+	now, err := gitstate.Read(ctx, repo)
+	if err != nil {
+		return err
+	}
+	git := []string{"git", "--git-dir=" + repo.GitDir(), "--work-tree=" + repo.Top(), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
+	for _, step := range gitstate.Steps(now, changes, fmt.Sprintf("kazma: %s, card %s", card.Tool, card.ID)) {
+		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(q.config.CommandEnv())}
+		outcome, err := shell.Run(ctx, spec)
+		if err != nil {
+			return err
+		}
+		if outcome.ExitCode != 0 {
+			return fmt.Errorf("git %s failed: %s", step.Args[0], strings.TrimSpace(outcome.Output))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,127 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"kazma/core/internal/store"
+	"kazma/core/workspace"
+)
+
+// undoTool is the tool of an undo's own card.
+const undoTool = "undo"
+
+// UndoTarget is the card that an undo would take back.
+type UndoTarget struct {
+	store.Card
+	// Uncertain are its files that something other than its command may have
+	// changed. A front end lists them and asks, before it names the card to Undo.
+	Uncertain []string `json:"uncertain,omitempty"`
+}
+
+// Question asks whether to undo a card that has Uncertain files.
+func (t UndoTarget) Question() string {
+	return fmt.Sprintf("These files changed while card %s ran, and another program may have changed them: %s. Undo them too?", t.ID, joinNames(t.Uncertain))
+}
+
+// UndoTarget returns what Undo would take back for the same id.
+func (q *Queue) UndoTarget(ctx context.Context, id store.ID) (UndoTarget, error) {
+	// An older card must not be taken for the latest because the latest is not recorded yet.
+	waiting, err := q.recoverTracking(ctx)
+	if err != nil {
+		return UndoTarget{}, err
+	}
+	for card, cause := range waiting {
+		if id == 0 || id == card {
+			return UndoTarget{}, fmt.Errorf("what the latest command changed is not recorded yet, so it cannot be undone: %w", cause)
+		}
+	}
+	var target UndoTarget
+	if id == 0 {
+		target.Card, err = q.space.Undoable(ctx, 0)
+	} else {
+		target.Card, _, err = q.load(ctx, id)
+	}
+	if id == 0 && errors.Is(err, store.ErrNotFound) {
+		err = errors.New("nothing to undo: no card has changed files here, or all are undone; `kazma checkpoints` lists your own saves too")
+	}
+	if err != nil {
+		return target, err
+	}
+	paths, err := q.space.UncertainPaths(ctx, target.ID)
+	target.Uncertain = foldGitFolders(paths)
+	return target, err
+}
+
+// Undo takes back what one card changed and keeps every later edit. With id 0 it takes
+// the latest card or restore that changed files and is not undone, unless that has uncertain files.
+func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
+	target, err := q.UndoTarget(ctx, id)
+	if err != nil {
+		return Failure(err)
+	}
+	if id == 0 && len(target.Uncertain) > 0 {
+		return failureOf(target.ID, fmt.Errorf("these files changed while card %s ran, and another program may have changed them: %s\n"+
+			"Nothing was written. `kazma cards show %[1]s` shows the changes, and `kazma undo %[1]s` takes them back", target.ID, joinNames(target.Uncertain)))
+	}
+	result := q.locked(ctx, func(guard *workspace.Guard) Result { return q.undo(ctx, guard, target.ID) })
+	result.Card = target.ID
+	return result
+}
+
+func (q *Queue) undo(ctx context.Context, guard *workspace.Guard, id store.ID) Result {
+	guard.AllowGitFolders()
+	card, undone, err := q.loadCheckpoint(ctx, id)
+	if err != nil {
+		return Failure(err)
+	}
+	if card.UndoneBy != 0 {
+		_, earlier, err := q.load(ctx, card.UndoneBy)
+		if err != nil || !earlier.Partial {
+			return Failure(fmt.Errorf("card %s is already undone; `kazma undo %s` brings it back", id, card.UndoneBy))
+		}
+	}
+	plan := Plan{Summary: "Undo card " + id.String() + ": " + card.Summary, Changes: undone.Changes.Reverse(), Undoes: id}
+	plan.sideEffects, err = q.reverseSideEffects(ctx, id)
+	if err != nil {
+		return Failure(err)
+	}
+	fitted := fit(guard, store.Reversal, plan.Changes)
+	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 {
+		return Failure(q.nothingToUndo(ctx, card))
+	}
+	told := report{lead: "Undid card " + id.String()}
+	if len(fitted.Unchanged) > 0 {
+		plan.Partial = true
+		told.details = append(told.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",
+			joinNames(foldGitFolders(fitted.Unchanged)), id))
+	}
+	return q.apply(ctx, guard, newCard(store.Reversal, Origin{Tool: undoTool, Source: User}, plan), plan, fitted, User, told)
+}
+
+func (q *Queue) nothingToUndo(ctx context.Context, card store.Card) error {
+	message := fmt.Sprintf("the files do not have the change of card %s, as when it was made on another branch, so there is nothing to undo here. The card still stands", card.ID)
+	earlier, err := q.space.Undoable(ctx, card.Sequence)
+	if err == nil {
+		message += fmt.Sprintf("; the one before it is card %s", earlier.ID)
+	}
+	return errors.New(message)
+}
+
+// loadCheckpoint returns a card, and its plan with the changes that it really made.
+func (q *Queue) loadCheckpoint(ctx context.Context, id store.ID) (store.Card, Plan, error) {
+	card, plan, err := q.load(ctx, id)
+	switch {
+	case err != nil:
+	case card.Status.Open():
+		err = fmt.Errorf("card %s is %s and has no checkpoint yet; `kazma checkpoints` lists those that exist", id, card.Status)
+	case card.Changed == 0:
+		err = fmt.Errorf("card %s (%s) changed no files, so it has no checkpoint; `kazma checkpoints` lists those that exist", id, card.Status)
+	case card.Pruned:
+		err = fmt.Errorf("checkpoint %s was pruned to save room; raise limits.checkpoint_bytes in config.toml to keep more", id)
+	default:
+		plan.Changes, err = q.space.Changes(ctx, id, store.Checkpointed)
+	}
+	return card, plan, err
+}

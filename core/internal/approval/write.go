@@ -1,0 +1,311 @@
+package approval
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/store"
+	"kazma/core/workspace"
+)
+
+// syncers is how many files are flushed at once. A filesystem commits flushes
+// that wait together as one, which is what makes a large card quick.
+const syncers = 32
+
+// step is the change of one path, and how it will be made.
+type step struct {
+	changeset.Change
+	target workspace.Target
+	info   fs.FileInfo // of what is there now, or nil
+	// temp is the staged replacement, relative to target.Dir. A regular file
+	// with none is written in place.
+	temp string
+}
+
+// write makes changes on disk, durably. Whatever can run out of space is done
+// first, to temporary files; only then is the workspace touched. After an
+// error the caller settles what is left.
+func write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
+	flat := changes.Flatten()
+	// Read-only folders are opened up first, parents before children, and get their modes last.
+	steps := make([]*step, len(flat))
+	byPath := make(map[string]*step, len(flat))
+	for i, c := range flat {
+		target, err := guard.Exact(c.Path, workspace.Write)
+		if err != nil {
+			return err
+		}
+		info, err := target.Stat()
+		if err != nil {
+			return err
+		}
+		steps[i] = &step{Change: c, target: target, info: info}
+		byPath[c.Path] = steps[i]
+		if err := steps[i].openFolder(); err != nil {
+			return steps[i].fail(err)
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(syncers)
+	for _, s := range steps {
+		group.Go(func() error { return s.fail(s.stage(card, byPath)) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	for _, s := range steps {
+		if err := s.joinTwin(byPath[s.LinkedTo]); err != nil {
+			return s.fail(err)
+		}
+	}
+	if err := verify(guard, steps); err != nil {
+		return err
+	}
+	if err := commit(steps); err != nil {
+		return err
+	}
+	return syncFolders(steps)
+}
+
+// openFolder lets the user write in a folder that is to be removed or to get another mode.
+func (s *step) openFolder() error {
+	const usable = 0o700
+	if s.info == nil || !s.info.IsDir() || s.info.Mode()&usable == usable {
+		return nil
+	}
+	return s.target.Dir.Chmod(s.target.Rel, s.info.Mode()|usable)
+}
+
+// setFolderMode gives a folder its mode. A new one keeps the set-group-ID bit that it has inherited.
+func (s *step) setFolderMode() error {
+	info, err := s.target.Stat()
+	if info == nil {
+		return err
+	}
+	mode := s.After.Mode
+	if !s.Before.IsFolder() {
+		mode |= info.Mode() & fs.ModeSetgid
+	}
+	if info.Mode() == mode {
+		return nil
+	}
+	return s.target.Dir.Chmod(s.target.Rel, mode)
+}
+
+func (s *step) stage(card store.ID, steps map[string]*step) error {
+	edit := s.Before.IsRegular() && s.After.IsRegular() && s.From == "" && s.info != nil
+	if s.After == nil || s.After.Mode.IsDir() || edit && !s.Relinked && (writtenInPlace(s.info) || changeset.Same(s.Before, s.After)) {
+		return nil
+	}
+	// The folders that this card makes or removes cannot hold the temporary file.
+	dir, _ := s.target.Parent()
+	for steps[dir.Name] != nil && !steps[dir.Name].keepsFolder() && dir.Rel != "." {
+		dir, _ = dir.Parent()
+	}
+	s.temp = filepath.Join(dir.Rel, checkpoint.TempName(card, s.Path))
+	root := s.target.Dir
+	if s.After.IsLink() {
+		return root.Symlink(string(s.After.Data), s.temp)
+	}
+	// A plain move keeps the very file: its other names, owner and times.
+	if from := steps[s.From]; from != nil && from.target.Dir == root && changeset.Identical(from.Before, s.After) &&
+		root.Link(from.target.Rel, s.temp) == nil {
+		return nil
+	}
+	file, err := root.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		defer file.Close()
+		if edit {
+			err = inherit(file, s.target, s.info)
+		}
+	}
+	if s.Relinked && file != nil && errors.Is(err, fs.ErrPermission) {
+		err = nil // the new file is the user's, since it cannot be given to the old one's owner
+	}
+	if edit && !s.Relinked && errors.Is(err, fs.ErrPermission) {
+		// The folder is not ours to write, or the file not ours to own.
+		_ = root.Remove(s.temp)
+		s.temp = ""
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if _, err := s.After.WriteTo(file); err != nil {
+		return err
+	}
+	if err := file.Chmod(s.After.Mode); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// joinTwin makes the staged file a hard link to its twin's, if it has one.
+func (s *step) joinTwin(twin *step) error {
+	root := s.target.Dir
+	if twin == nil || twin.target.Dir != root {
+		return nil
+	}
+	if err := root.Remove(s.temp); err != nil {
+		return err
+	}
+	return root.Link(twin.temp, s.temp)
+}
+
+func (s *step) keepsFolder() bool {
+	return s.Before.IsFolder() && s.After.IsFolder()
+}
+
+func (s *step) inPlace() bool { return s.After.IsRegular() && s.temp == "" }
+
+// verify looks once more, since staging takes time and other programs do not wait.
+func verify(guard *workspace.Guard, steps []*step) error {
+	var shared []*step
+	for _, s := range steps {
+		now, err := checkpoint.Current(guard, s.target, s.Change)
+		if err != nil {
+			return err
+		}
+		if !changeset.Same(now, s.Before) {
+			return fmt.Errorf("%s was changed by another program just now; try again", s.Path)
+		}
+		if !s.inPlace() || !writtenInPlace(s.info) {
+			continue
+		}
+		for _, other := range shared {
+			if os.SameFile(s.info, other.info) && !changeset.Same(s.After, other.After) {
+				return fmt.Errorf("%s and %s are hard links to one file and cannot get different text; change only one", other.Path, s.Path)
+			}
+		}
+		shared = append(shared, s)
+	}
+	return nil
+}
+
+func commit(steps []*step) error {
+	for _, s := range steps {
+		if s.inPlace() {
+			if err := s.overwrite(); err != nil {
+				return s.fail(err)
+			}
+		}
+	}
+	for _, s := range slices.Backward(steps) {
+		if s.Before != nil && (s.After == nil || s.After.Mode.IsDir() != s.Before.Mode.IsDir()) {
+			if err := s.target.Dir.Remove(s.target.Rel); err != nil {
+				return s.fail(err)
+			}
+		}
+	}
+	for _, s := range steps {
+		var err error
+		if s.temp != "" {
+			err = s.place()
+		} else if s.After.IsFolder() && !s.Before.IsFolder() {
+			err = s.target.Dir.Mkdir(s.target.Rel, s.After.Mode.Perm()|0o700)
+		}
+		if err != nil {
+			return s.fail(err)
+		}
+	}
+	for _, s := range slices.Backward(steps) {
+		if s.After.IsFolder() {
+			if err := s.setFolderMode(); err != nil {
+				return s.fail(err)
+			}
+		}
+	}
+	return nil
+}
+
+// place gives the staged file its name. A new one replaces nothing: the name
+// may be another spelling of one that this card has just made.
+func (s *step) place() error {
+	if s.Before == nil {
+		if info, _ := s.target.Stat(); info != nil {
+			return errors.New("its name has just been taken, perhaps by one that differs only in case; choose another")
+		}
+	}
+	return s.target.Dir.Rename(s.temp, s.target.Rel)
+}
+
+// overwrite keeps the file's blocks until the end, so that putting the old
+// bytes back needs no free space.
+func (s *step) overwrite() error {
+	root, name := s.target.Dir, s.target.Rel
+	if s.Before.Mode != s.After.Mode {
+		if err := root.Chmod(name, s.After.Mode); err != nil {
+			return err
+		}
+	}
+	if changeset.Same(s.Before, s.After) {
+		return nil
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := s.After.WriteTo(file); err != nil {
+		return err
+	}
+	if err := file.Truncate(s.After.Size()); err != nil {
+		return err
+	}
+	return file.Sync()
+}
+
+// syncFolders makes the renames and removals durable.
+func syncFolders(steps []*step) error {
+	var group errgroup.Group
+	group.SetLimit(syncers)
+	seen := map[string]bool{}
+	for _, s := range steps {
+		if dir, _ := s.target.Parent(); !s.inPlace() && !seen[dir.Abs] {
+			seen[dir.Abs] = true
+			group.Go(func() error { return s.fail(syncFolder(dir)) })
+		}
+	}
+	return group.Wait()
+}
+
+// removeTemporaries removes the temporary files of a card, wherever they were staged.
+func removeTemporaries(guard *workspace.Guard, card store.ID, changes changeset.Set) {
+	for _, c := range changes {
+		target, err := guard.Exact(c.Path, workspace.Write)
+		for err == nil && target.Rel != "." {
+			target, _ = target.Parent()
+			_ = target.Dir.Remove(filepath.Join(target.Rel, checkpoint.TempName(card, c.Path))) // most of these never existed
+		}
+	}
+}
+
+// fail names the step's path, in place of a temporary one, and the remedy.
+func (s *step) fail(err error) error {
+	var errno syscall.Errno
+	if errors.As(err, &errno) {
+		err = errno
+	}
+	switch {
+	case err == nil:
+		return nil
+	case outOfSpace(err):
+		return fmt.Errorf("cannot write %s: %w; free some space and try again", s.Path, err)
+	case errors.Is(err, fs.ErrPermission):
+		return fmt.Errorf("cannot write %s: %w; check the permissions of the file and its folder", s.Path, err)
+	}
+	return fmt.Errorf("cannot write %s: %w", s.Path, err)
+}
+
+func outOfSpace(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
+}

@@ -1,0 +1,127 @@
+// Package baseline records the state of a workspace, and later finds out what
+// has changed since, with the content that each changed file had.
+//
+// A baseline is a manifest, which lists every path with its stamp, and packs
+// that hold a copy of every covered file. They lie in the data folder and need
+// nothing of git, so they outlive a kill, a `git gc` and the repository itself.
+// Baselines share their copies: a recording reads only the files that have
+// changed since the one before.
+//
+// An owner, such as a running command, keeps its baseline with a store.Pin. The
+// workspace also keeps its latest one, only to make the next quick.
+package baseline
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"kazma/core/internal/store"
+	"kazma/core/internal/writelog"
+	"kazma/core/workspace"
+	"kazma/gitread"
+)
+
+// Tree is a workspace whose state can be recorded.
+type Tree struct {
+	Space *store.Space
+	// Guard must allow git's folders, and stay open while a Report's files are read.
+	Guard *workspace.Guard
+	// Repo is nil outside a git repository.
+	Repo *gitread.Repo
+	// Env is git's environment in nested repositories.
+	Env []string
+	// Budget bounds what is kept by choice: the copies of ignored files, the new
+	// contents in one Report, and the latest baselines of all other workspaces together.
+	Budget int64
+}
+
+// The names in a workspace's folder of baselines, beside packs.
+const (
+	folderName     = "baselines"
+	lockName       = "lock"
+	latestName     = "latest" // holds the name of the latest manifest
+	manifestSuffix = ".manifest"
+	logSuffix      = ".writes"
+)
+
+func (t Tree) dir() string { return t.Space.File(folderName) }
+
+// Baseline is the state of a workspace at one moment.
+type Baseline struct {
+	*manifest
+	tree Tree
+	pin  store.Pin
+	// damaged is why there is no manifest, or nil.
+	damaged error
+}
+
+// Open returns the baseline that a pin keeps. If that cannot be read, Report says so.
+func (t Tree) Open(pin store.Pin) *Baseline {
+	m, err := readManifest(t.dir(), pin.Manifest)
+	return &Baseline{manifest: m, tree: t, pin: pin, damaged: err}
+}
+
+func readManifest(dir, name string) (*manifest, error) {
+	data, err := os.ReadFile(filepath.Join(dir, name))
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, ErrDamaged
+	}
+	if err != nil {
+		return nil, err
+	}
+	return decodeManifest(data)
+}
+
+// Pin returns the pin that keeps the baseline.
+func (b *Baseline) Pin() store.Pin { return b.pin }
+
+// repository returns the workspace's repository, unless that has been made since the baseline.
+func (b *Baseline) repository() *gitread.Repo {
+	if b.gitDir == "" {
+		return nil
+	}
+	return b.tree.Repo
+}
+
+// WriteLog returns the file for the log of what the owner's command writes, and
+// what that log must cover. Writable are the other places where it may write.
+func (b *Baseline) WriteLog(writable []string) (string, writelog.Scope) {
+	scope := writelog.Scope{Roots: []string{b.tree.Guard.Root}, Since: b.pin.Taken}
+	for _, place := range writable {
+		if !workspace.Within(b.tree.Guard.Root, place) {
+			scope.Outside = append(scope.Outside, place)
+		}
+	}
+	for i := range b.entries {
+		if e := &b.entries[i]; e.role != witness && !e.covered() {
+			scope.Opaque = append(scope.Opaque, b.tree.absolute(e.name))
+		}
+	}
+	if repo := b.repository(); repo != nil {
+		scope.Roots = append(scope.Roots, repo.GitDir(), repo.CommonDir())
+		scope.Opaque = append(scope.Opaque, filepath.Join(repo.CommonDir(), "objects"))
+	}
+	return b.logFile(), scope
+}
+
+func (b *Baseline) logFile() string { return filepath.Join(b.tree.dir(), b.pin.Owner+logSuffix) }
+
+// AwaitCommand returns once the processes of the owner's command have ended.
+// They outlive a killed Kazma by a few seconds at most.
+func (b *Baseline) AwaitCommand(ctx context.Context) error {
+	const patience = 20 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	lock := flock.New(b.logFile(), flock.SetFlag(os.O_RDONLY))
+	defer lock.Close()
+	_, err := lock.TryLockContext(ctx, 10*time.Millisecond)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	return err
+}

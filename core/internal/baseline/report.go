@@ -1,0 +1,269 @@
+package baseline
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/store"
+	"kazma/core/internal/writelog"
+)
+
+// Report is what the owner of a baseline has done to the workspace since.
+type Report struct {
+	// Changes are the owner's own. Where nothing tells who made one, it is
+	// Uncertain. Those of git's hooks and config come first.
+	Changes changeset.Set
+	// Git is what it did to HEAD, the branches and the index, if it changed files too.
+	Git changeset.Set
+	// Moved are the files and folders that are not covered, and that it only moved.
+	Moved changeset.Set
+	// Uncovered names what else it changed that cannot be taken back.
+	Uncovered []string
+	// Delegated are the changes of other programs, if one of those may have worked for it.
+	Delegated changeset.Set
+}
+
+// Report compares the workspace with the baseline. It leaves out what Kazma has
+// applied meanwhile and, if the owner's command left a log of its writes, what
+// other programs wrote. The caller holds the workspace lock.
+func (b *Baseline) Report(ctx context.Context) (Report, error) {
+	if b.damaged != nil {
+		return Report{}, b.damaged
+	}
+	log := writelog.Read(b.logFile())
+	c := b.compare(ctx)
+	var others []*difference
+	if log != nil {
+		others = c.keepOwn(log)
+	}
+	if err := c.load(ctx); err != nil {
+		return Report{}, err
+	}
+	later, err := b.laterCards(ctx)
+	if err != nil {
+		return Report{}, err
+	}
+	report := Report{Changes: c.changes(log, later)}
+	report.Moved, report.Uncovered = c.movedAndLost(log, len(report.Changes) > 0)
+	if c.gitChanged && len(report.Changes) > 0 {
+		report.Git, err = b.gitEffect(ctx, log, report.Changes, later)
+	}
+	if err != nil || log == nil || !log.Delegated {
+		return report, err
+	}
+	c.covered = others
+	err = c.load(ctx)
+	report.Delegated = c.changes(nil, later)
+	return report, err
+}
+
+// keepOwn leaves only the differences that the command made, and returns the other covered ones.
+func (c *comparison) keepOwn(log *writelog.Log) (others []*difference) {
+	var own []*difference
+	listed := map[string]bool{}
+	for _, d := range c.covered {
+		listed[d.old.name] = true
+		_, underAnotherName := log.WroteInode(d.old.stamp.Inode)
+		if log.Wrote(c.tree.absolute(d.old.name)) || underAnotherName && d.old.stamp.Inode == d.now.Inode {
+			own = append(own, d)
+		} else {
+			others = append(others, d)
+		}
+	}
+	// The command may have deleted a file that someone else had only just made.
+	for _, abs := range log.Interrupted() {
+		name := c.tree.name(abs)
+		if listed[name] || c.find(name) != nil || filepath.IsAbs(name) || checkpoint.InGitFolder(name) || c.lister.skips(name, false) {
+			continue
+		}
+		if writelog.Stat(abs) == nil {
+			own = append(own, &difference{old: entry{name: name}})
+		}
+	}
+	c.covered = own
+	c.uncovered = slices.DeleteFunc(c.uncovered, func(d *difference) bool { return !log.Wrote(c.tree.absolute(d.old.name)) })
+	return others
+}
+
+// changes turns the loaded differences into changes, each without what others did to the same file.
+func (c *comparison) changes(log *writelog.Log, later []laterCard) changeset.Set {
+	// joined are the files that took the place of an identical one. That name has
+	// no change to take back, so it must not follow when their other names are put back.
+	joined := map[uint64]bool{}
+	for _, d := range c.covered {
+		switch {
+		case log == nil:
+			d.uncertain = true
+			c.advance(d, later, true)
+		case !c.separate(d, c.history(d, log)):
+			c.advance(d, later, false)
+		}
+		if d.relinked() && changeset.Identical(d.before, d.after) {
+			joined[d.now.Inode] = true
+		}
+	}
+	var changes changeset.Set
+	for _, d := range c.covered {
+		for _, change := range changeset.Transition(d.old.name, d.before, d.after) {
+			change.Uncertain = d.uncertain
+			change.Relinked = d.relinked() || joined[d.now.Inode]
+			changes = append(changes, change)
+		}
+	}
+	changes = c.withoutGitHousekeeping(changes)
+	slices.SortStableFunc(changes, func(a, b changeset.Change) int {
+		return cmp.Or(cmp.Compare(rank(a.Path), rank(b.Path)), strings.Compare(a.Path, b.Path))
+	})
+	return changes
+}
+
+// rank puts git's hooks and config first, since they decide what runs at the user's
+// next commit, and the rest of git's files last.
+func rank(name string) int {
+	inGit := checkpoint.InGitFolder(name) || filepath.IsAbs(name)
+	switch {
+	case !inGit:
+		return 1
+	case checkpoint.IsGitSetting(name):
+		return 0
+	}
+	return 2
+}
+
+// history returns what the log says of a file, under this name or another of its hard links.
+func (c *comparison) history(d *difference, log *writelog.Log) writelog.History {
+	history := log.History(c.tree.absolute(d.old.name))
+	found, _ := log.WroteInode(d.old.stamp.Inode)
+	if found != nil && d.old.stamp.HardLinked {
+		history.Interruptions = slices.Concat([]writelog.Interruption{{To: found}}, history.Interruptions)
+	}
+	return history
+}
+
+// separate takes the changes of other programs out of a file that the command
+// wrote too, and reports whether there were any. If it cannot, the difference is uncertain.
+func (c *comparison) separate(d *difference, history writelog.History) bool {
+	for _, interruption := range history.Interruptions {
+		to, known := interruption.To.File()
+		from := d.before
+		if interruption.From != nil && known {
+			from, known = interruption.From.File()
+		}
+		if !known {
+			d.uncertain = true
+			continue
+		}
+		merged, err := changeset.MergeStates(from, d.before, to, c.tree.Guard.MaxBytes)
+		if err != nil {
+			d.uncertain = true
+			continue
+		}
+		d.before = merged
+	}
+	if history.Left == nil || history.Left.Describes(c.tree.absolute(d.old.name)) {
+		return len(history.Interruptions) > 0
+	}
+	left, known := history.Left.File()
+	if known {
+		d.after = left
+	}
+	d.uncertain = d.uncertain || !known
+	return true
+}
+
+// laterCard is a card that was checkpointed after the baseline was taken.
+type laterCard struct {
+	command bool
+	files   map[string]changeset.Change
+	git     changeset.Set
+}
+
+func (b *Baseline) laterCards(ctx context.Context) ([]laterCard, error) {
+	space := b.tree.Space
+	cards, err := space.Checkpoints(ctx, b.pin.Sequence, 0)
+	if err != nil {
+		return nil, err
+	}
+	var later []laterCard
+	for _, card := range slices.Backward(cards) {
+		changes, err := space.Changes(ctx, card.ID, store.Checkpointed)
+		if err != nil {
+			return nil, err
+		}
+		next := laterCard{command: card.Hunks == 0, files: map[string]changeset.Change{}}
+		for _, c := range changes.Flatten() {
+			next.files[c.Path] = c
+		}
+		next.git, err = space.Changes(ctx, card.ID, store.GitState)
+		if err != nil {
+			return nil, err
+		}
+		later = append(later, next)
+	}
+	return later, nil
+}
+
+// advance moves the state before past the saves and cards that Kazma has applied
+// since. Unless all is set it passes over commands, whose changes may be older
+// than the baseline or the owner's own.
+func (c *comparison) advance(d *difference, later []laterCard, all bool) {
+	for _, card := range later {
+		change, found := card.files[d.old.name]
+		if found && (all || !card.command && !change.Uncertain) {
+			d.before = changeset.MergeLater(d.before, change, c.tree.Guard.MaxBytes)
+		}
+	}
+}
+
+// movedAndLost sorts what is not covered into what has only moved, and the names
+// of the rest. A move is taken back only along with a checkpoint.
+func (c *comparison) movedAndLost(log *writelog.Log, checkpointed bool) (moved changeset.Set, lost []string) {
+	vacated := map[uint64]*difference{}
+	for _, d := range c.uncovered {
+		if checkpointed && !d.now.exists() {
+			vacated[d.old.stamp.Inode] = d
+		}
+	}
+	named := map[string]bool{}
+	for _, d := range c.uncovered {
+		from := vacated[d.now.Inode]
+		if from == nil || d.old.stamp.exists() || from.old.stamp.Mode != d.now.Mode || from.old.stamp.Modified != d.now.Modified {
+			continue
+		}
+		file := &changeset.File{Mode: d.now.Mode}
+		moved = append(moved, changeset.Change{Path: d.old.name, From: from.old.name, Before: file, After: file})
+		named[d.old.name] = true
+		named[from.old.name] = true
+	}
+	name := func(e entry) {
+		if !named[e.name] {
+			named[e.name] = true
+			lost = append(lost, e.label())
+		}
+	}
+	for _, d := range c.uncovered {
+		name(entry{name: d.old.name, stamp: cmp.Or(d.now, d.old.stamp)})
+	}
+	// A change deep in a folder does not show in that folder's stamp.
+	for i := 0; log != nil && i < len(c.entries); i++ {
+		if e := c.entries[i]; e.role == skipped && log.Wrote(c.tree.absolute(e.name)) {
+			name(e)
+		}
+	}
+	if c.gitDir != "" {
+		if _, err := os.Lstat(filepath.Join(c.gitDir, "objects")); err != nil {
+			lost = append(lost, "the repository's history in "+c.tree.name(c.gitDir))
+		}
+	}
+	if log != nil {
+		lost = append(lost, log.Outside...)
+	}
+	slices.Sort(lost)
+	return moved, slices.Compact(lost)
+}

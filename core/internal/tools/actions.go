@@ -1,0 +1,84 @@
+package tools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
+	"kazma/core/patch"
+)
+
+// The entry points in this file take exact bytes, which the JSON of a tool
+// call cannot carry. They plan and apply like any tool.
+
+// Rewrite is a file's new bytes, and those that they were derived from. A nil
+// Base is a file that did not exist. If the file has moved on, the two are merged.
+type Rewrite struct {
+	Path       string
+	Base, Data []byte
+}
+
+// Save writes what the user typed, even if the store cannot be written. Warning then says that it has no checkpoint.
+func (r *Registry) Save(ctx context.Context, file Rewrite) (result approval.Result, warning string) {
+	plan, err := r.plan(ctx, func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
+	if errors.Is(err, errNoChange) {
+		return approval.Result{Status: approval.OK, Output: "Nothing to change"}, ""
+	}
+	if err != nil {
+		return approval.Failure(err), ""
+	}
+	plan.Summary = "Save " + file.Path
+	return r.queue.Save(ctx, "file_write", plan)
+}
+
+// ProposeRewrites makes one card of new contents for several files.
+func (r *Registry) ProposeRewrites(ctx context.Context, source, summary string, files []Rewrite) approval.Result {
+	return r.propose(ctx, source, "file_apply_patch_set", func(c *call) (approval.Plan, error) {
+		plan, err := c.rewrite(files)
+		plan.Summary = summary
+		return plan, err
+	})
+}
+
+func (c *call) rewrite(files []Rewrite) (approval.Plan, error) {
+	d := c.draft()
+	for _, file := range files {
+		p, err := d.file(file.Path)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		if p.after != nil {
+			if _, err := p.text(); err != nil {
+				return approval.Plan{}, err
+			}
+			file.Data, err = patch.Merge(file.Base, p.after.Data, file.Data)
+			if err != nil {
+				return approval.Plan{}, fmt.Errorf("%s changed on disk: %w", p.Name, err)
+			}
+		}
+		d.set(p, file.Data)
+	}
+	return d.plan()
+}
+
+// Create makes an empty file or folder for the user, and never replaces one.
+func (r *Registry) Create(ctx context.Context, path string, folder bool) approval.Result {
+	return r.perform(ctx, store.Action, "file_write", func(c *call) (approval.Plan, error) {
+		d := c.draft()
+		p, err := d.entry(path)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		if p.after != nil {
+			return approval.Plan{}, fmt.Errorf("%s already exists; choose another name", p.Name)
+		}
+		d.set(p, nil)
+		if folder {
+			p.after.Mode = fs.ModeDir | fs.ModePerm&^c.guard.Umask
+		}
+		return d.plan()
+	})
+}

@@ -1,0 +1,129 @@
+package tools
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"kazma/core/internal/approval"
+	"kazma/core/patch"
+	"kazma/core/workspace"
+)
+
+type writeArgs struct {
+	Path    string `json:"path" jsonschema:"relative to the workspace root; missing folders are made"`
+	Content string `json:"content"`
+}
+
+func fileWrite(_ context.Context, c *call, args writeArgs) (approval.Plan, error) {
+	return c.write(args, patch.Overwrite, true)
+}
+
+func fileAppend(_ context.Context, c *call, args writeArgs) (approval.Plan, error) {
+	return c.write(args, patch.Append, false)
+}
+
+func (c *call) write(args writeArgs, combine func(content []byte, text string) ([]byte, error), whole bool) (approval.Plan, error) {
+	if err := c.checkSize(len(args.Content)); err != nil {
+		return approval.Plan{}, err
+	}
+	if strings.HasSuffix(args.Path, "/") {
+		return approval.Plan{}, fmt.Errorf("%s names a folder; name a file in it, and the folder is made with it", args.Path)
+	}
+	d := c.draft()
+	p, err := d.file(args.Path)
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	data := []byte(args.Content)
+	if p.after != nil {
+		data, err = p.content()
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		data, err = combine(data, args.Content)
+		if err != nil {
+			return approval.Plan{}, fmt.Errorf("%s: %w", p.Name, err)
+		}
+	}
+	d.set(p, data)
+	p.whole = whole
+	return d.plan()
+}
+
+type deleteArgs struct {
+	Path string `json:"path" jsonschema:"a file, a link, or a folder with all that is in it"`
+}
+
+func fileDelete(_ context.Context, c *call, args deleteArgs) (approval.Plan, error) {
+	d := c.draft()
+	top, err := d.existing(args.Path)
+	if err == nil {
+		err = d.remove(top)
+	}
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	plan, err := d.plan()
+	plan.Summary = "Delete " + top.Name
+	return plan, err
+}
+
+func (d *draft) remove(top *draftFile) error {
+	return d.walk(top, func(p *draftFile) error {
+		p.after = nil
+		return nil
+	})
+}
+
+func (d *draft) existing(name string) (*draftFile, error) {
+	p, err := d.entry(d.guard.OnDisk(name))
+	if err == nil && p.after == nil {
+		err = fmt.Errorf("%s: %w; check the path, which is relative to the workspace root", p.Name, fs.ErrNotExist)
+	}
+	return p, err
+}
+
+type moveArgs struct {
+	From string `json:"from" jsonschema:"a file, a link or a folder"`
+	To   string `json:"to" jsonschema:"its whole new path, which must not exist yet"`
+}
+
+func fileMove(_ context.Context, c *call, args moveArgs) (approval.Plan, error) {
+	d := c.draft()
+	from, err := d.existing(args.From)
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	if strings.HasSuffix(args.To, "/") && !from.after.IsFolder() {
+		args.To += path.Base(from.Name)
+	}
+	to, err := d.entry(args.To)
+	switch {
+	case err != nil:
+		return approval.Plan{}, err
+	case to.after != nil:
+		return approval.Plan{}, fmt.Errorf("%s already exists; give the whole new path, or delete what is there first", to.Name)
+	case from.after.IsFolder() && workspace.Within(from.Abs, to.Abs):
+		return approval.Plan{}, fmt.Errorf("%s cannot move into itself; name a place outside it", from.Name)
+	}
+	err = d.walk(from, func(p *draftFile) error {
+		place, err := d.entry(to.Name + strings.TrimPrefix(p.Name, from.Name))
+		if err != nil {
+			return err
+		}
+		if p.secret != nil && !c.vault.HasSecretName(place.Abs) {
+			return p.secret // under its new name, anyone could read it
+		}
+		p.moveTo(place)
+		return nil
+	})
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	plan, err := d.plan()
+	plan.Summary = "Move " + from.Name + " → " + to.Name
+	return plan, err
+}

@@ -1,0 +1,165 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kazma/core/config"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/gitdiff"
+	"kazma/core/shell"
+	"kazma/core/workspace"
+	"kazma/gitread"
+)
+
+type gitReadArgs struct {
+	Args []string `json:"args" jsonschema:"the words after git, such as [\"log\", \"--oneline\", \"-n5\"]"`
+}
+
+func gitRead(ctx context.Context, c *call, args gitReadArgs) (string, error) {
+	repo, err := c.ws.Repo()
+	if err != nil {
+		return "", err
+	}
+	out := &capped{limit: c.config.Limits.PatchBytes}
+	err = repo.Run(ctx, args.Args, out)
+	var exit *gitread.ExitError
+	var limit *config.LimitError
+	switch {
+	case errors.As(err, &limit):
+		return out.text.String() + "\n[Git was stopped here; ask for less.]", nil
+	case errors.As(err, &exit) && exit.Stderr == "":
+		return fmt.Sprintf("%s[exit status %d]", out.text.String(), exit.Code), nil
+	}
+	return out.text.String(), err
+}
+
+// capped stops a program that would print without end.
+type capped struct {
+	text  strings.Builder
+	limit int64
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	if int64(c.text.Len()) > c.limit {
+		return 0, config.TooLarge("git's output", "patch_bytes", c.limit)
+	}
+	return c.text.Write(p)
+}
+
+// gitCall is a call that plans a change to the repository.
+type gitCall struct {
+	*call
+	gitdiff.Reader
+	status   gitread.Status
+	settings gitread.Settings
+}
+
+func (c *call) git(ctx context.Context) (*gitCall, error) {
+	repo, err := c.ws.Repo()
+	if err != nil {
+		return nil, err
+	}
+	g := &gitCall{call: c, Reader: gitdiff.Reader{Repo: repo, Guard: c.guard}}
+	g.status, err = repo.Status(ctx)
+	if err == nil {
+		g.settings, err = repo.Settings(ctx)
+	}
+	return g, err
+}
+
+func (g *gitCall) read(ctx context.Context, args ...string) (string, error) {
+	var out strings.Builder
+	err := g.Repo.Run(ctx, args, &out)
+	return strings.TrimSuffix(out.String(), "\n"), err
+}
+
+// entries returns the changed files that pass keep and lie at or below one of
+// paths. No paths means the whole workspace.
+func (g *gitCall) entries(paths []string, keep func(gitread.Entry) bool) ([]gitread.Entry, error) {
+	var names []string
+	for _, path := range paths {
+		target, err := g.guard.ResolveLink(g.guard.OnDisk(path), workspace.Read)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, target.Name)
+	}
+	entries := slices.DeleteFunc(slices.Clone(g.status.Entries), func(e gitread.Entry) bool {
+		named := len(names) == 0 || slices.ContainsFunc(names, func(name string) bool {
+			return name == "." || e.Path == name || e.From == name || strings.HasPrefix(e.Path, name+"/")
+		})
+		if !named || !keep(e) {
+			return true
+		}
+		_, err := g.guard.Exact(e.Path, workspace.Read) // Kazma's own data may lie in the workspace
+		return err != nil
+	})
+	for _, e := range g.status.Entries {
+		if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, strings.TrimSuffix(e.Path, "/")+"/") }); i >= 0 && e.Submodule {
+			return nil, fmt.Errorf("%s is in the submodule %s, a repository of its own; run git there with shell_exec, or open it as the workspace", names[i], e.Path)
+		}
+	}
+	if limit := g.config.Limits.CardFiles; int64(len(entries)) > limit {
+		return nil, tooManyFiles(limit)
+	}
+	return entries, nil
+}
+
+// plan makes a card of git commands, each given without the word "git".
+func (g *gitCall) plan(ctx context.Context, summary string, command approval.Command) (approval.Plan, error) {
+	// Git hands most of its own options on to hooks, as variables that would mislead
+	// any git that those run. So it gets none, and finds the repository by itself.
+	git := []string{"git", "-C", g.Repo.Top()}
+	if g.settings.MovesWorkTree() {
+		git = append(git, "--work-tree="+g.Repo.Top()) // the card shows the files here
+	}
+	command.PlainGit = true
+	command.Preconditions = append(command.Preconditions, approval.Precondition{What: "Git's setting core.worktree", Settings: []string{"core.worktree"}})
+	if settings := g.config.Commands; settings.Docker && !settings.HostShell {
+		git = append(git, "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false")
+		command.Notes = append(command.Notes, "The repository's hooks are skipped, since code must not run on the host.")
+	} else {
+		command.Notes = append(command.Notes, "Git runs the hooks and filters that the repository has set up.")
+	}
+	var lines []string
+	for i, step := range command.Steps {
+		lines = append(lines, "git "+shell.Part{Words: step}.String())
+		command.Steps[i] = slices.Concat(git, step)
+	}
+	command.Text = cmp.Or(command.Text, strings.Join(lines, " && "))
+	for _, dir := range slices.Compact([]string{g.Repo.GitDir(), g.Repo.CommonDir()}) {
+		if !workspace.Within(g.guard.Root, dir) {
+			command.Writable = append(command.Writable, dir)
+		}
+	}
+	for i, premise := range command.Preconditions {
+		var err error
+		command.Preconditions[i], err = approval.Observe(ctx, g.ws, g.guard, premise)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+	}
+	return g.command(summary, 0, command)
+}
+
+// stagedChanges and currentBranch are the premises of most git cards.
+func stagedChanges() approval.Precondition {
+	return approval.Precondition{What: "What is staged", Git: []string{"diff", "--cached", "--raw", "--no-abbrev"}}
+}
+
+func currentBranch() approval.Precondition {
+	return approval.Precondition{What: "The current branch", Git: []string{"branch", "--show-current"}}
+}
+
+// checkName keeps a name from being taken as an option or a refspec.
+func checkName(what, name string) error {
+	if name == "" || strings.ContainsAny(name[:1], "-+") || strings.ContainsAny(name, " :*?[\\\x00\n") {
+		return fmt.Errorf("%q is not a valid %s; give a plain name such as fix/tax", name, what)
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
+	"kazma/core/patch"
+	"kazma/core/secret"
+	"kazma/core/workspace"
+)
+
+// secretFilter keeps secrets out of one call by an agent. The user's own actions have none.
+type secretFilter struct {
+	secret.Secrets
+	ctx context.Context
+	// unmasked holds the masks in the call's arguments, with the values that were put in their place.
+	unmasked map[string]string
+}
+
+func (r *Registry) newSecretFilter(ctx context.Context) *secretFilter {
+	return &secretFilter{Secrets: r.vault.Now(ctx), ctx: ctx, unmasked: map[string]string{}}
+}
+
+// Mask returns text with every known secret value masked. Whatever goes to a model passes through it.
+func (r *Registry) Mask(ctx context.Context, text string) string { return r.vault.Now(ctx).Mask(text) }
+
+// MaskResult is Mask for what came of a card.
+func (r *Registry) MaskResult(ctx context.Context, result approval.Result) approval.Result {
+	if result.Status == approval.Pending {
+		return result // it holds only the summary, which the caller wrote
+	}
+	return result.MapText(r.vault.Now(context.WithoutCancel(ctx)).Mask)
+}
+
+// CheckRead refuses an agent a file that it may not read, such as a secret one for which it has no grant.
+func (r *Registry) CheckRead(ctx context.Context, path string) error {
+	guard, err := r.ws.Guard(ctx)
+	if err != nil {
+		return err
+	}
+	defer guard.Close()
+	return (&call{Registry: r, guard: guard, secrets: r.newSecretFilter(ctx)}).checkRead(path)
+}
+
+func (c *call) checkRead(path string) error {
+	target, err := c.guard.Resolve(path, workspace.Read)
+	if err != nil {
+		return err
+	}
+	// A link in a folder that the vault does not look through is secret by its own name.
+	link, err := c.guard.ResolveLink(c.guard.OnDisk(path), workspace.Read)
+	if err == nil && link.Abs != target.Abs && c.secrets != nil && c.secrets.IsFile(c.secrets.ctx, link.Abs) {
+		return c.checkGrant(target.Name, target.Abs)
+	}
+	return c.checkSecret(target.Name, target.Abs)
+}
+
+// checkSecret refuses a secret file for which there is no grant.
+func (c *call) checkSecret(name, abs string) error {
+	if c.secrets == nil || !c.secrets.IsFile(c.secrets.ctx, abs) {
+		return nil
+	}
+	return c.checkGrant(name, abs)
+}
+
+// checkGrant asks for a grant of the very file. One of a folder around it does not cover its secrets.
+func (c *call) checkGrant(name, abs string) error {
+	if slices.ContainsFunc(c.guard.Grants, func(g store.Grant) bool { return g.Path == abs }) {
+		return nil
+	}
+	return fmt.Errorf("%w: %s is a secret file that git does not track; if you need its contents, call request_path_access with this path and mode \"read\", then try again",
+		workspace.ErrDenied, name)
+}
+
+// withheld tells which files' lines must be left out of a listing, and remembers them.
+type withheld struct {
+	*call
+	secret map[string]bool
+	names  []string
+}
+
+func (c *call) withheld() *withheld { return &withheld{call: c, secret: map[string]bool{}} }
+
+func (w *withheld) has(name string) bool {
+	secret, known := w.secret[name]
+	if known {
+		return secret
+	}
+	abs := workspace.Absolute(w.guard.Root, name)
+	w.secret[name] = w.checkSecret(name, abs) != nil
+	if w.secret[name] {
+		w.names = append(w.names, name)
+	}
+	return w.secret[name]
+}
+
+// note says what was left out, in a line, or returns "".
+func (w *withheld) note() string {
+	if len(w.names) == 0 {
+		return ""
+	}
+	return "[Lines of secret files are left out: " + strings.Join(w.names, ", ") + ". Reading one needs request_path_access.]\n"
+}
+
+// unmask puts back the values of the masks in a text that is to match or be written to a file.
+func (s *secretFilter) unmask(text string) string {
+	return s.Unmask(text, func(value string) string { return value }, s.unmasked)
+}
+
+// unmaskJSON is unmask for the arguments of a call.
+func (s *secretFilter) unmaskJSON(args json.RawMessage) json.RawMessage {
+	if !bytes.Contains(args, []byte("[masked:")) {
+		return args
+	}
+	return json.RawMessage(s.Unmask(string(args), func(value string) string {
+		quoted, _ := json.Marshal(value) // a string always encodes
+		return string(quoted[1 : len(quoted)-1])
+	}, s.unmasked))
+}
+
+// check refuses a plan that would write a mask in place of a value, or carry a value into another file.
+func (s *secretFilter) check(plan approval.Plan) error {
+	var given string
+	switch {
+	case plan.Command != nil:
+		given = plan.Command.Text + "\n" + string(plan.Command.Stdin)
+	case plan.External != nil && len(plan.Changes) == 0:
+		given = plan.External.Text + "\n" + plan.External.Preview
+	}
+	if mask := secret.NewMask(nil, []byte(given)); mask != "" {
+		return fmt.Errorf("%s stands for a secret, and would be taken as it is; use the variable or the file that holds the value", mask)
+	}
+	if plan.Command != nil {
+		return nil // its changes are only shown
+	}
+	for _, c := range plan.Changes {
+		before, _ := patch.Decode(c.Before.Content())
+		after, _ := patch.Decode(c.After.Content())
+		if mask := secret.NewMask(before, after); mask != "" {
+			return fmt.Errorf("%s: %s stands for a secret whose value is not known here, so it cannot be written; leave that line as it is", c.Path, mask)
+		}
+		for mask, value := range s.unmasked {
+			if strings.Contains(c.Path, value) || bytes.Contains(after, []byte(value)) && !bytes.Contains(before, []byte(value)) {
+				return fmt.Errorf("%s: %s stands for a secret that this file does not hold, so it cannot be written there; read it from its variable instead", c.Path, mask)
+			}
+		}
+	}
+	return nil
+}
+
+// markSecretOperands makes a command that names a secret file ask, whatever the rules say.
+func (c *call) markSecretOperands(command *approval.Command) {
+	for _, operand := range command.Script.Paths(c.guard.Root, c.config.Home) {
+		abs, err := c.guard.Real(operand.Path)
+		if err == nil && c.checkSecret(operand.Path, abs) != nil {
+			command.AlwaysAsk = true
+			command.Notes = append(command.Notes, "Names the secret file "+abs+". The values that Kazma knows are masked in what the agent is told.")
+		}
+	}
+}

@@ -1,0 +1,183 @@
+package tools
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"kazma/core/changeset"
+	"kazma/core/patch"
+)
+
+// This file keeps an agent's whole-file write from taking back what others changed after it read the file.
+
+// knownVersion is the version of a file that an agent has in mind.
+type knownVersion struct {
+	// version is "" if the agent has neither read nor written the file.
+	version string
+	// data is set, and found with it, if the bytes are still to be had.
+	data  []byte
+	found bool
+}
+
+// readState is an agent's Reads, for the length of one call.
+type readState struct {
+	ctx   context.Context
+	reads *Reads
+	// intended is what the agent will have in mind, by path, if the call's card is accepted.
+	intended map[string]*changeset.File
+}
+
+// lastKnown returns the version of a file that the agent has in mind, and whether the file is another now.
+func (r *Registry) lastKnown(ctx context.Context, reads *Reads, name string, now *changeset.File) (known knownVersion, stale bool, err error) {
+	known.version, err = reads.version(ctx, r.queue, name)
+	if err != nil || known.version == "" || known.version == versionOf(now) {
+		return known, false, err
+	}
+	known.data, known.found = reads.content(ctx, r.queue, known.version)
+	return known, true, nil
+}
+
+// LineRange is a range of lines, counted from 1, with both ends included. A Last of 0 is the end of the file.
+type LineRange struct{ First, Last int }
+
+// NoteRead records that the agent of ctx was shown some lines of a file, which is nil if it does not exist.
+// What has changed in the other lines since it last read them still counts as unknown to it.
+func (r *Registry) NoteRead(ctx context.Context, name string, file *changeset.File, shown ...LineRange) error {
+	reads := readsOf(ctx)
+	if reads == nil {
+		return nil
+	}
+	known, stale, err := r.lastKnown(ctx, reads, name, file)
+	whole := len(shown) == 1 && shown[0].First <= 1 && shown[0].Last == 0
+	switch {
+	case err != nil:
+		return err
+	case !stale || whole || file == nil || known.version == absent:
+		reads.recordRead(name, file)
+	case known.found:
+		reads.recordRead(name, &changeset.File{Data: applyShownChanges(known.data, file.Data, shown)})
+	}
+	return nil
+}
+
+// applyShownChanges returns an earlier version of a file with those later changes made in it that lie in the shown lines.
+func applyShownChanges(earlier, now []byte, shown []LineRange) []byte {
+	if patch.IsBinary(earlier) {
+		return now
+	}
+	was, _ := patch.Decode(earlier)
+	is, encoding := patch.Decode(now)
+	lines := bytes.SplitAfter(is, []byte("\n"))
+	isShown := func(number int) bool {
+		for _, span := range shown {
+			if number >= span.First && (span.Last == 0 || number <= span.Last) {
+				return true
+			}
+		}
+		return false
+	}
+	var text []byte
+	next := 1 // the line of now that comes next
+	for _, hunk := range patch.Diff(was, is) {
+		for ; next < hunk.NewStart; next++ {
+			text = append(text, lines[next-1]...)
+		}
+		// A removed line is known to be gone if what stands in its place was shown.
+		place := next
+		for _, line := range hunk.Lines {
+			switch line.Kind {
+			case patch.Context:
+				text = append(text, line.Text...)
+				next++
+				place = next
+			case patch.Added:
+				if isShown(next) {
+					text = append(text, line.Text...)
+				}
+				next++
+			case patch.Removed:
+				if !isShown(place) {
+					text = append(text, line.Text...)
+				}
+			}
+		}
+	}
+	return encoding.Encode(append(text, bytes.Join(lines[next-1:], nil)...))
+}
+
+// keepLaterEdits merges each page that was written whole with what changed after
+// the agent read it, and works out what the agent will have in mind afterwards.
+// It returns the name of a page that this left with nothing to change, if any.
+func (d *draft) keepLaterEdits() (spent string, err error) {
+	if d.readState == nil {
+		return "", nil
+	}
+	for _, p := range d.order {
+		if !p.whole && changeset.Same(p.before, p.after) || p.after != nil && !p.after.IsRegular() || p.before != nil && !p.before.IsRegular() {
+			continue
+		}
+		source := p
+		if p.origin != nil && !p.whole {
+			source = p.origin
+		}
+		known, stale, err := d.lastKnown(d.readState.ctx, d.readState.reads, source.Name, source.before)
+		if err != nil {
+			return "", err
+		}
+		if known.version == "" && p.readElsewhere {
+			continue
+		}
+		d.readState.intended[p.Name] = p.after
+		switch {
+		case !stale || p.whole && changeset.Same(p.before, p.after):
+		case p.after == nil:
+			p.notes = append(p.notes, "it has changed since the agent read it")
+		case p.whole:
+			if err := d.mergeWrite(p, known); err != nil {
+				return "", err
+			}
+			if changeset.Same(p.before, p.after) {
+				spent = p.Name
+			}
+		case source.before != nil && known.version != absent:
+			d.followPatch(p, source.before, known)
+		}
+	}
+	return spent, nil
+}
+
+// mergeWrite makes, in the file as it is now, the change from what the agent had in mind to what it wrote.
+func (d *draft) mergeWrite(p *draftFile, known knownVersion) error {
+	const remedy = "read it again, and redo your change on what it holds now"
+	switch {
+	case p.before == nil:
+		d.readState.reads.recordRead(p.Name, nil) // this error tells it
+		return fmt.Errorf("%s has been deleted or moved since you last read or wrote it, so nothing was proposed; if it should be made anew, repeat the call", p.Name)
+	case known.version == absent:
+		return fmt.Errorf("%s has been created since you last looked, so nothing was proposed; %s", p.Name, remedy)
+	case !known.found:
+		return fmt.Errorf("%s has changed since you last read or wrote it, so nothing was proposed; read all of it again, or change a part of it with a patch", p.Name)
+	}
+	merged, err := patch.Merge(known.data, p.before.Data, p.after.Data)
+	if err != nil {
+		return fmt.Errorf("%s has changed since you last read or wrote it (%w), so nothing was proposed; %s", p.Name, err, remedy)
+	}
+	if !bytes.Equal(merged, p.after.Data) {
+		p.after = &changeset.File{Mode: p.after.Mode, Data: merged}
+		p.notes = append(p.notes, "merged with changes made since the agent last read or wrote it, which are kept")
+	}
+	return nil
+}
+
+// followPatch makes a patch in the version that the agent has in mind too. If it
+// does not fit there, that version stays, and a whole-file write will meet the difference.
+func (d *draft) followPatch(p *draftFile, patched *changeset.File, known knownVersion) {
+	delete(d.readState.intended, p.Name)
+	if !known.found {
+		return
+	}
+	if data, err := patch.Merge(patched.Data, known.data, p.after.Data); err == nil {
+		d.readState.intended[p.Name] = &changeset.File{Data: data}
+	}
+}
