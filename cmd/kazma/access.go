@@ -13,10 +13,9 @@ import (
 
 func (a *app) rootsCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "roots",
-		Aliases: []string{"grants"},
-		Short:   "List the paths outside the workspace that tools may reach",
-		Long:    "Extra roots last until they are removed. Grants, which an agent asks for, last an hour.",
+		Use:   "roots",
+		Short: "List the paths outside the workspace that tools may reach",
+		Long:  "Extra roots last until they are removed. Grants, which an agent asks for, last an hour.",
 		Example: `  kazma workspace roots
   kazma workspace roots add ~/notes --mode read --label notes
   kazma workspace roots remove ~/notes`,
