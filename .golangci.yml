@@ -75,7 +75,7 @@ linters:
         text: exec\.Command
       # core/approval writes workspaces; the others write Kazma's own data folder.
       - linters: [forbidigo]
-        path: ^(gitread|index|core/(internal/(approval|baseline|store)|shell))/
+        path: ^(gitread|index|core/(internal/(approval|baseline|confine|store)|shell))/
         text: "`(os|[a-zA-Z.]+)\\.(WriteFile|Create|CreateTemp|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|MkdirTemp|Chmod|Symlink|Link|Truncate)`"
 
 formatters:

@@ -10,7 +10,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
-	"kazma/core/shell"
+	"kazma/core/internal/confine"
 	"kazma/gitread/gittest"
 )
 
@@ -118,7 +118,7 @@ func TestACommandReportsItsEnd(t *testing.T) {
 }
 
 func TestAConfinedCommandCannotWriteKazmasStore(t *testing.T) {
-	if ok, why := shell.Confinement(); !ok {
+	if ok, why := confine.LandlockAvailable(); !ok {
 		b := idetest.New(t)
 		b.Says(b.Show(b.Card("shell_exec", "command", "true")).Text(), "not confined", why)
 		return

@@ -11,6 +11,7 @@ import (
 
 	"kazma/core/config"
 	"kazma/core/internal/baseline"
+	"kazma/core/internal/confine"
 	"kazma/core/internal/writelog"
 	"kazma/core/shell"
 	"kazma/gitread"
@@ -74,7 +75,7 @@ func checkRipgrep(host config.Host) Finding {
 }
 
 func checkLandlock() Finding {
-	if ok, why := shell.Confinement(); !ok {
+	if ok, why := confine.LandlockAvailable(); !ok {
 		return Finding{"landlock", warning, "commands are not confined: " + why, "Use Linux 6.2 or later with Landlock on, or set KAZMA_CODE_EXEC_DOCKER=force."}
 	}
 	return Finding{"landlock", OK, "commands can write only the workspace, its grants and caches", ""}

@@ -71,7 +71,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = lifeline.Close
-	cmd.WaitDelay = grace + killTime + undoTime + time.Second
+	cmd.WaitDelay = grace + killTime + cleanupTime + time.Second
 	err = cmd.Start()
 	theirJob.Close()
 	theirReports.Close()
@@ -100,7 +100,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 		for _, group := range orphans {
 			_ = syscall.Kill(-group, syscall.SIGKILL) // it may have ended
 		}
-		j.undo(output)
+		j.cleanUp(output)
 		return 128 + int(syscall.SIGKILL), ctx.Err() != nil, nil
 	case ctx.Err() != nil:
 		return -1, true, nil

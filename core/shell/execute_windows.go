@@ -57,7 +57,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	}
 	_ = cmd.Wait() // the exit code says it all
 	if ended.Load() {
-		j.undo(output)
+		j.cleanUp(output)
 	}
 	return cmd.ProcessState.ExitCode(), ended.Load(), err
 }

@@ -5,7 +5,6 @@ package shell
 import (
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -97,15 +96,5 @@ func TestInterpreter(t *testing.T) {
 	}
 	if argv, err := Python(nil); err != nil || argv[0] != "python3" {
 		t.Errorf("for a container, got %q, %v", argv, err)
-	}
-}
-
-func TestCaches(t *testing.T) {
-	home := t.TempDir()
-	write(t, home+"/.config/go/env", "GOMODCACHE=/mods\n")
-	env := append(programs(t, "go", "npm", "uv", "deno"), "HOME="+home, "UV_CACHE_DIR="+home, "DENO_DIR=relative")
-	want := []string{home + "/.cache/go-build", "/mods", home + "/go/pkg/sumdb", home + "/.npm", home + "/.cache/node-gyp"}
-	if got := Caches(env); !slices.Equal(got, want) {
-		t.Errorf("got %q", got)
 	}
 }

@@ -21,7 +21,7 @@ func start(j job, recorder *writelog.Recorder) (pid int, err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return 0, fmt.Errorf("adopt its orphans: %w", err)
 	}
-	if j.Writable == nil && recorder == nil {
+	if !j.Launch.NeedsEnter() && recorder == nil {
 		return spawn(j)
 	}
 	// Landlock and the recorder bind one thread and what it forks. Left locked, that
@@ -30,9 +30,7 @@ func start(j job, recorder *writelog.Recorder) (pid int, err error) {
 	go func() {
 		defer close(done)
 		runtime.LockOSThread()
-		if j.Writable != nil {
-			err = restrictWrites(j.Writable)
-		}
+		err = j.Launch.Enter()
 		if err != nil {
 			return
 		}

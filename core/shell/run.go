@@ -11,10 +11,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
+	"kazma/core/internal/confine"
 	"kazma/core/internal/writelog"
 	"kazma/gitread"
 )
@@ -39,18 +39,18 @@ type Spec struct {
 	Timeout  time.Duration
 	// StopFile, if set, is a path at which any process can make a file to cancel the command.
 	StopFile string
-	// Confine limits writes to Dir, Writable, TMPDIR and Caches, where the system can.
-	Confine  bool
+	// Sandbox, if set, confines the command. It may then write only Dir, Writable
+	// and whatever else that kind of sandbox allows.
+	Sandbox  confine.Sandbox
 	Writable []string // files and folders; those that do not exist are skipped
-	Docker   *Docker  // if set, the command runs in a container instead
 	// MaxOutput bounds both Outcome.Output and the total given to Output.
 	MaxOutput int
 	// Output receives the output as it comes, never after Run has returned. It may keep chunk.
 	Output func(chunk []byte)
 	// WriteLog, if set, is the file to which a log of the writes in WriteScope is
 	// added. It stays locked until all of the command's processes have ended, even
-	// if Kazma is killed. Only a command that is to be confined can be followed,
-	// since that keeps programs such as sudo from gaining privileges.
+	// if Kazma is killed. Writes are recorded only for a command that has a Sandbox
+	// on the host, because recording keeps programs such as sudo from gaining privileges.
 	WriteLog   string
 	WriteScope writelog.Scope
 }
@@ -61,7 +61,7 @@ type Outcome struct {
 	ExitCode  int    // 128 plus the signal's number if one ended it
 	TimedOut  bool
 	Cancelled bool
-	Confined  bool // it ran under Landlock or in a container
+	Confined  bool // its Sandbox was in effect
 }
 
 // A job is a Spec made ready to start.
@@ -70,9 +70,8 @@ type job struct {
 	Argv     []string
 	Dir      string
 	Env      []string
-	Tmp      string   // removed afterwards
-	Writable []string // nil if not confined
-	Undo     []string // a command to run if this one is stopped
+	Tmp      string // removed afterwards
+	Launch   confine.Launch
 	WriteLog string
 	Timeout  time.Duration
 	StopFile string
@@ -122,7 +121,7 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	return Outcome{
 		Output: output.String(), ExitCode: code,
 		TimedOut: stopped && !cancelled, Cancelled: stopped && cancelled,
-		Confined: j.Writable != nil || spec.Docker != nil,
+		Confined: j.Launch.Confined(),
 	}, nil
 }
 
@@ -138,10 +137,20 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		return j, err
 	}
 	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
-	if spec.Docker != nil {
-		return spec.Docker.wrap(j, spec)
+	if spec.Sandbox != nil {
+		j.Launch, err = spec.Sandbox.Prepare(confine.Command{
+			Script: spec.Script, Argv: spec.Argv, Dir: j.Dir, Env: j.Env, TempDir: tmp, Writable: spec.Writable, HasInput: spec.Stdin != nil,
+		})
+		if err != nil {
+			return j, err
+		}
 	}
-	if spec.WriteLog != "" && spec.Confine {
+	if wrapper := j.Launch.Wrapper; wrapper != nil {
+		j.Path = wrapper[0]
+		j.Argv = wrapper
+		return j, nil
+	}
+	if spec.WriteLog != "" && spec.Sandbox != nil {
 		j.Follow = &spec.WriteScope
 	}
 	if spec.Script != "" {
@@ -158,19 +167,8 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		j.Path = filepath.Join(j.Dir, j.Path)
 	default:
 		j.Path, err = gitread.LookPath(j.Env, j.Path)
-		if err != nil {
-			return j, err
-		}
 	}
-	if ok, _ := Confinement(); ok && spec.Confine {
-		caches := Caches(spec.Env)
-		for _, dir := range caches {
-			// Once confined, a tool could not make its own. If this fails, so would it, and say so.
-			_ = os.MkdirAll(dir, 0o755)
-		}
-		j.Writable = slices.Concat([]string{j.Dir, tmp}, spec.Writable, caches)
-	}
-	return j, nil
+	return j, err
 }
 
 func (j job) stopRequested() bool {
@@ -193,18 +191,20 @@ func removeTree(dir string) {
 	_ = os.RemoveAll(dir)
 }
 
-// undo runs the job's Undo command, if any. Its complaints join the output.
-func (j job) undo(output *os.File) {
-	if j.Undo == nil {
+// cleanUp runs the sandbox's cleanup command, if it has one, and writes that command's errors to output.
+func (j job) cleanUp(output *os.File) {
+	argv := j.Launch.Cleanup
+	if argv == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), undoTime)
+	ctx, cancel := context.WithTimeout(context.Background(), cleanupTime)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, j.Undo[0], j.Undo[1:]...)
-	cmd.Env, cmd.Stderr = j.Env, output
+	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd.Env = j.Env
+	cmd.Stderr = output
 	if err := cmd.Run(); err != nil {
-		fmt.Fprintf(output, "\n[%s failed: %v]\n", strings.Join(j.Undo, " "), err)
+		fmt.Fprintf(output, "\n[%s failed: %v]\n", strings.Join(argv, " "), err)
 	}
 }
 
-const undoTime = 10 * time.Second
+const cleanupTime = 10 * time.Second

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"golang.org/x/sys/unix"
+	"kazma/core/internal/confine"
 )
 
 // daemon starts a process that leaves the session and ignores SIGTERM, and prints its id and its child's.
@@ -49,11 +49,11 @@ func TestCommandEndsWhenItsSupervisorIsKilled(t *testing.T) {
 
 func confined(t *testing.T, text string) Spec {
 	t.Helper()
-	if ok, why := Confinement(); !ok {
+	if ok, why := confine.LandlockAvailable(); !ok {
 		t.Skip(why)
 	}
 	spec := script(t, text)
-	spec.Confine = true
+	spec.Sandbox = confine.Landlock{}
 	return spec
 }
 
@@ -71,7 +71,8 @@ func TestWritesOutsideAreRefused(t *testing.T) {
 		}
 		// Kazma is not confined by having run it, and nor is the next command.
 		write(t, out+"/f", "again")
-		spec.Confine, spec.Dir = false, t.TempDir()
+		spec.Sandbox = nil
+		spec.Dir = t.TempDir()
 		if got := run(t, spec); got.ExitCode != 0 || got.Confined {
 			t.Errorf("%s, not confined: got %+v", text, got)
 		}
@@ -99,17 +100,5 @@ func TestGoAndGitWorkConfined(t *testing.T) {
 	write(t, spec.Dir+"/m_test.go", "package m\nimport \"testing\"\nfunc TestDir(t *testing.T) { t.TempDir() }\n")
 	if got := run(t, spec); got.ExitCode != 0 || !got.Confined || !strings.HasPrefix(got.Output, "ok") {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func TestKernelsWithoutLandlock(t *testing.T) {
-	for _, c := range []struct {
-		version int
-		errno   unix.Errno
-		want    string
-	}{{-1, unix.ENOSYS, "no Landlock"}, {-1, unix.EOPNOTSUPP, "lsm="}, {2, 0, "6.2"}} {
-		if ok, why := judgeLandlock(c.version, c.errno); ok || !strings.Contains(why, c.want) {
-			t.Errorf("%+v: got %v, %q", c, ok, why)
-		}
 	}
 }

@@ -99,7 +99,7 @@ func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started f
 		f.end(syscall.SIGKILL, killTime)
 	}
 	if last.Stopped {
-		j.undo(os.Stderr)
+		j.cleanUp(os.Stderr)
 	}
 	if f.status != nil {
 		last.ExitCode = f.status.ExitStatus()

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"kazma/core/internal/confine"
 	"kazma/core/internal/store"
 	"kazma/core/shell"
 	"kazma/core/workspace"
@@ -178,12 +179,12 @@ func (q *Queue) describe(ctx context.Context, card store.Card, plan Plan) (about
 	}
 	defer guard.Close()
 	writable := append(guard.Writable(), command.Writable...)
-	switch ok, why := shell.Confinement(); {
+	switch ok, why := confine.LandlockAvailable(); {
 	case command.Image != "":
 		about = append(about, "Confined: runs in a container ("+command.Image+") with no network.")
 	case ok:
 		about = append(about, "Confined: may write only "+strings.Join(writable, ", ")+", a private TMPDIR and toolchain caches. Reads and the network are open.")
-		writable = append(writable, shell.Caches(q.config.Env)...)
+		writable = append(writable, confine.Caches(q.config.Env)...)
 	default:
 		warnings = append(warnings, "This command is not confined: "+why+". It can write whatever you can.")
 	}

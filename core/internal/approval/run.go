@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"kazma/core/internal/confine"
 	"kazma/core/internal/store"
 	"kazma/core/shell"
 	"kazma/core/workspace"
@@ -85,7 +86,7 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
-		Confine: !decision.Unconfined, Writable: append(guard.Writable(), command.Writable...),
+		Writable:  append(guard.Writable(), command.Writable...),
 		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit, StopFile: q.stopFile(id),
 	}
 	defer os.Remove(spec.StopFile)
@@ -93,12 +94,15 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)
 	}
 	if command.Image != "" {
-		spec.Docker = &shell.Docker{Image: command.Image}
+		docker := confine.Docker{Image: command.Image}
 		for _, grant := range guard.Grants {
 			if workspace.Mode(grant.Mode) == workspace.Read {
-				spec.Docker.Readable = append(spec.Docker.Readable, grant.Path)
+				docker.Readable = append(docker.Readable, grant.Path)
 			}
 		}
+		spec.Sandbox = docker
+	} else if !decision.Unconfined {
+		spec.Sandbox = confine.Landlock{}
 	}
 	steps := command.Steps
 	if command.Script != nil {
@@ -116,7 +120,7 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 		if err != nil {
 			result.Status = Error
 			result.Error = err.Error()
-			if outcome.Confined && spec.Docker == nil && strings.Contains(strings.ToLower(outcome.Output), "permission denied") {
+			if outcome.Confined && command.Image == "" && strings.Contains(strings.ToLower(outcome.Output), "permission denied") {
 				result.addNote("The command could write only inside the workspace. For another place, call request_path_access, or ask the user to lift the confinement")
 			}
 			break

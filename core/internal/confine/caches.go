@@ -1,4 +1,4 @@
-package shell
+package confine
 
 import (
 	"cmp"
@@ -27,7 +27,7 @@ func Caches(env []string) []string {
 	cache := setting("XDG_CACHE_HOME", home, ".cache")
 	data := setting("XDG_DATA_HOME", home, ".local/share")
 
-	// What "go env -w" stored applies where the environment is silent. The file is optional.
+	// Settings stored by "go env -w" apply unless the environment overrides them. The file is optional.
 	stored, _ := os.ReadFile(setting("GOENV", setting("XDG_CONFIG_HOME", home, ".config"), "go/env"))
 	goSetting := func(name string, otherwise ...string) string {
 		return cmp.Or(gitread.Getenv(env, name), gitread.Getenv(strings.Split(string(stored), "\n"), name), filepath.Join(otherwise...))

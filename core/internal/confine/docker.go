@@ -1,4 +1,4 @@
-package shell
+package confine
 
 import (
 	"crypto/rand"
@@ -12,54 +12,64 @@ import (
 	"kazma/gitread"
 )
 
-// Docker says how to run a command in a container. The container has no
-// network, none of the host's environment, and of the host's files only the
-// Spec's Dir and Writable and the Readable here, at the paths they have outside.
+// Docker runs a command in a container. The container has no network and none
+// of the host's environment. Of the host's files it sees only the command's Dir
+// and Writable paths and the Readable paths, each at the same path as on the host.
 type Docker struct {
 	Image    string
 	Readable []string // mounted read-only
 }
 
-// inBash runs its argument with bash, which is what was parsed, if the image has it.
+// inBash runs its argument with bash if the image has it, because the command line was parsed as bash.
 const inBash = `if command -v bash >/dev/null; then exec bash -c -- "$0"; fi; exec sh -c -- "$0"`
 
-// wrap turns j into the docker command that runs it.
-func (d *Docker) wrap(j job, spec Spec) (_ job, err error) {
+// Prepare implements Sandbox. It fails if docker is not installed, so the command never runs on the host instead.
+func (d Docker) Prepare(command Command) (Launch, error) {
 	if d.Image == "" || strings.HasPrefix(d.Image, "-") {
-		return j, fmt.Errorf("%q is not a container image; name one, such as python:3-slim", d.Image)
+		return Launch{}, fmt.Errorf("%q is not a container image; name one, such as python:3-slim", d.Image)
 	}
-	j.Path, err = gitread.LookPath(j.Env, "docker")
+	docker, err := gitread.LookPath(command.Env, "docker")
 	if err != nil {
-		return j, fmt.Errorf("commands must run in a container, but %w", err)
+		return Launch{}, fmt.Errorf("commands must run in a container, but %w", err)
 	}
 	name := "kazma-" + strings.ToLower(rand.Text())
 	args := []string{
-		"docker", "run", "--rm", "--name", name, "--init", "--network", "none",
+		docker, "run", "--rm", "--name", name, "--init", "--network", "none",
 		"--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--pids-limit", "1024",
 		"--tmpfs", "/tmp:exec,mode=1777", "--env", "HOME=/tmp", "--env", "PYTHONUNBUFFERED=1",
 	}
-	if uid := os.Getuid(); uid >= 0 { // so that the files it makes are the user's
+	if uid := os.Getuid(); uid >= 0 { // so that the user owns the files that the command creates
 		args = append(args, "--user", fmt.Sprintf("%d:%d", uid, os.Getgid()))
 	}
-	if spec.Stdin != nil {
+	if command.HasInput {
 		args = append(args, "--interactive")
 	}
-	var mounted []string
-	for i, path := range slices.Concat([]string{j.Dir}, spec.Writable, d.Readable) {
-		// Docker refuses a source that is missing and a target given twice.
-		if _, err := os.Stat(path); err == nil && !slices.Contains(mounted, filepath.Clean(path)) {
-			mounted = append(mounted, filepath.Clean(path))
-			args = append(args, "--mount", bindMount(path, i > len(spec.Writable)))
+	args = append(args, d.mounts(command)...)
+	argv := command.Argv
+	if command.Script != "" {
+		argv = []string{"sh", "-c", inBash, command.Script}
+	}
+	return Launch{
+		Wrapper: slices.Concat(args, []string{"--workdir", inContainer(command.Dir), "--entrypoint", argv[0], d.Image}, argv[1:]),
+		// Ending the docker client does not end the container.
+		Cleanup: []string{docker, "rm", "--force", name},
+	}, nil
+}
+
+// mounts returns the --mount options. It leaves out paths that are missing or
+// repeated, because Docker refuses both.
+func (d Docker) mounts(command Command) (args []string) {
+	writable := append([]string{command.Dir}, command.Writable...)
+	mounted := map[string]bool{}
+	for i, path := range slices.Concat(writable, d.Readable) {
+		if _, err := os.Stat(path); err != nil || mounted[filepath.Clean(path)] {
+			continue
 		}
+		mounted[filepath.Clean(path)] = true
+		readOnly := i >= len(writable)
+		args = append(args, "--mount", bindMount(path, readOnly))
 	}
-	argv := spec.Argv
-	if spec.Script != "" {
-		argv = []string{"sh", "-c", inBash, spec.Script}
-	}
-	j.Argv = slices.Concat(args, []string{"--workdir", inContainer(j.Dir), "--entrypoint", argv[0], d.Image}, argv[1:])
-	// Ending the docker client does not end the container.
-	j.Undo = []string{j.Path, "rm", "--force", name}
-	return j, nil
+	return args
 }
 
 // bindMount returns a value for --mount, which Docker reads as one CSV record.

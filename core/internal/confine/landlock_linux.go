@@ -1,4 +1,4 @@
-package shell
+package confine
 
 import (
 	"fmt"
@@ -8,13 +8,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Confinement reports whether Run can limit a command's writes, and if not, why.
-func Confinement() (ok bool, why string) {
+// LandlockAvailable reports whether this system can limit a command's writes, and if not, why.
+func LandlockAvailable() (ok bool, why string) {
 	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
-	return judgeLandlock(int(version), errno)
+	return checkLandlockVersion(int(version), errno)
 }
 
-func judgeLandlock(version int, errno unix.Errno) (ok bool, why string) {
+func checkLandlockVersion(version int, errno unix.Errno) (ok bool, why string) {
 	switch {
 	case errno == unix.EOPNOTSUPP:
 		return false, "Landlock is turned off; add landlock to the kernel's lsm= boot option"
@@ -26,8 +26,8 @@ func judgeLandlock(version int, errno unix.Errno) (ok bool, why string) {
 	return true, ""
 }
 
-// The rights that a confined command has only where it is given them. Making
-// devices is given nowhere.
+// A confined command has these rights only on the paths that it is given. It may
+// not create device files anywhere.
 const (
 	fileWrites   = unix.LANDLOCK_ACCESS_FS_WRITE_FILE | unix.LANDLOCK_ACCESS_FS_TRUNCATE
 	folderWrites = fileWrites | unix.LANDLOCK_ACCESS_FS_REFER |
@@ -37,7 +37,7 @@ const (
 	allWrites = folderWrites | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK
 )
 
-// restrictWrites confines the calling thread, for good, to writing under paths.
+// restrictWrites permanently limits the calling thread to writing under paths.
 //
 // It calls the kernel directly because go-landlock links libpsx into the whole
 // program in order to restrict every thread, and only this one must be.
@@ -67,7 +67,7 @@ func restrictWrites(paths []string) error {
 func allowWrites(ruleset uintptr, path string) error {
 	fd, err := unix.Open(path, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return nil // what cannot be reached stays unwritable
+		return nil // a path that cannot be opened stays unwritable
 	}
 	defer unix.Close(fd)
 	var stat unix.Stat_t
