@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"reflect"
 	"testing"
-	"time"
 
 	"kazma/gitread/gittest"
+	"kazma/gitread/waittest"
 )
 
 // open makes an index of d with its database beside the folder. A live one has finished its first build.
@@ -33,18 +33,9 @@ func eachMode(t *testing.T, test func(t *testing.T, d gittest.Dir, live bool)) {
 	t.Run("live", func(t *testing.T) { test(t, gittest.Folder(t, ""), true) })
 }
 
-func await(t testing.TB, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("gave up waiting until " + what)
-		}
-	}
-}
-
 func awaitIdle(t testing.TB, x *Index) {
 	t.Helper()
-	await(t, "the index is built", func() bool { p := x.Progress(); return p.Done == p.Total })
+	waittest.Until(t, "the index is built", func() bool { p := x.Progress(); return p.Done == p.Total })
 }
 
 func hits(t testing.TB, x *Index, q Query) []Hit {

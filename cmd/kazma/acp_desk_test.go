@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"testing"
 	"time"
 
 	"kazma/core/ide"
@@ -113,14 +112,5 @@ func (d desk) statuses(want string) {
 	}
 	if strings.Join(got, " ") != want {
 		d.T.Fatalf("the cards are %+v, want %s", cards, want)
-	}
-}
-
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(10 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never: " + what)
-		}
 	}
 }

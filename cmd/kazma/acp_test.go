@@ -18,6 +18,7 @@ import (
 
 	"kazma/core/agent/agenttest"
 	"kazma/gitread/gittest"
+	"kazma/gitread/waittest"
 )
 
 type fields = map[string]any
@@ -281,7 +282,7 @@ read -r l; cat ../request; read -r l; cp ../loud poem.txt; touch ../wrote; sleep
 	d.configure("[agents.mock]\ncommand = ['sh', '../agent.sh']")
 	run := d.background(d.command("", "ask", "--agent", "mock", "shout"))
 	accepting := d.background(d.command("", "cards", "accept", run.card().ID.String(), "--hunks", "1"))
-	eventually(t, "the agent's write", func() bool { _, err := os.Stat(d.Abs("../wrote")); return err == nil })
+	waittest.Until(t, "the agent's write", func() bool { _, err := os.Stat(d.Abs("../wrote")); return err == nil })
 	d.Check(run.cmd.Process.Kill())
 	run.ends(-1)
 	accepting.ends(0)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"kazma/gitread/gittest"
+	"kazma/gitread/waittest"
 )
 
 // capped runs the program with 400 MiB for its data, past which it would crash.
@@ -68,14 +69,14 @@ func TestASuspendedKazmaDoesNotLetItsCommandRunOn(t *testing.T) {
 		d := newDesk(gittest.Folder(t, ""))
 		d.must(fmt.Sprintf(`{"command": "trap 'touch ended' TERM; touch started; sleep 600 & wait", "timeout": %d}`, seconds), "tool", "shell_exec", "-", "--no-wait")
 		accepting := d.background(d.command("", "cards", "accept", "1"))
-		eventually(t, "the start", d.has("started", ""))
+		waittest.Until(t, "the start", d.has("started", ""))
 		d.Check(accepting.cmd.Process.Signal(syscall.SIGSTOP))
 		said := "time limit"
 		if seconds == 600 {
 			said = "cancelled"
 			d.background(d.command("", "cards", "cancel", "1"))
 		}
-		eventually(t, "the end of the command", d.has("ended", ""))
+		waittest.Until(t, "the end of the command", d.has("ended", ""))
 		d.Check(accepting.cmd.Process.Signal(syscall.SIGCONT))
 		allIn(t, accepting.ends(1), said)
 	}

@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"kazma/gitread/waittest"
+
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
@@ -59,17 +61,20 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) *browser {
 	return b
 }
 
+// eventually waits for check to succeed. A failure shows the page, and saves a screenshot.
 func (b *browser) eventually(what string, check func() (got any, ok bool)) *browser {
 	b.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(20 * time.Millisecond) {
-		if got, ok := check(); ok {
-			return b
-		} else if time.Now().After(deadline) {
-			page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-			b.shoot("failed")
-			b.t.Fatalf("%s: got %#v\nThe page:\n%s", what, got, page)
-		}
+	var got any
+	succeeded := waittest.Poll(30*time.Second, func() (ok bool) {
+		got, ok = check()
+		return ok
+	})
+	if !succeeded {
+		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+		b.shoot("failed")
+		b.t.Fatalf("%s: got %#v\nThe page:\n%s", what, got, page)
 	}
+	return b
 }
 
 // until waits for a JavaScript expression to be true.

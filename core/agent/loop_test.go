@@ -13,6 +13,7 @@ import (
 	"kazma/core/agent/agenttest"
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
+	"kazma/gitread/waittest"
 )
 
 func TestReadEditAndAnswer(t *testing.T) {
@@ -172,7 +173,7 @@ func TestCancelEndsARunningCommand(t *testing.T) {
 	var deciding sync.WaitGroup
 	k.deciding(func(id ide.ID) {
 		deciding.Go(func() { k.Accept(id) })
-		until(t, "the command runs", func() bool { return k.Show(id).Status == ide.CardRunning })
+		waittest.Until(t, "the command runs", func() bool { return k.Show(id).Status == ide.CardRunning })
 		cancel()
 	})
 	k.prompt(ctx, agent.Prompt{Text: "wait"}, agent.Cancelled)

@@ -11,6 +11,7 @@ import (
 	"kazma/core/agent/agenttest"
 	"kazma/core/ide"
 	"kazma/core/workspace"
+	"kazma/gitread/waittest"
 )
 
 // replacer is a model whose task is "OLD>NEW" in shared.txt, and whose answer is what came of that.
@@ -50,7 +51,7 @@ func TestEightWorkersOnTwoRepositories(t *testing.T) {
 		swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
 		_, err := swarm.Start(k.Ctx, slices.Concat(tasks("", "a1>A1", "a2>A2", "a3>A3", "a4>A4"), tasks(other.Path, "b1>B1", "b2>B2", "b3>B3", "b4>B4"))...)
 		k.Check(err)
-		until(t, "every worker has a card", func() bool { return strings.Count(states(swarm), agent.Waiting) == 8 })
+		waittest.Until(t, "every worker has a card", func() bool { return strings.Count(states(swarm), agent.Waiting) == 8 })
 
 		var deciding sync.WaitGroup
 		for _, worker := range swarm.Workers() {
@@ -91,7 +92,7 @@ func TestWorkersAreBoundedCancelledAndConflictCleanly(t *testing.T) {
 	k.Check(err)
 	reach := func(want string) {
 		t.Helper()
-		until(t, want, func() bool { return states(swarm) == want })
+		waittest.Until(t, want, func() bool { return states(swarm) == want })
 	}
 	reach("waiting waiting queued queued")
 	withdrawn := swarm.Workers()[1].Card

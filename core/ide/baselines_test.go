@@ -15,6 +15,7 @@ import (
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/gitread/gittest"
+	"kazma/gitread/waittest"
 )
 
 // undoLast undoes a command by its id, which also works where nothing tells who wrote a file.
@@ -164,7 +165,7 @@ func TestHooksAndConfigAreListedFirstAndPutBack(t *testing.T) {
 func TestWhatIsNotCoveredIsNamedAndNeverDeleted(t *testing.T) {
 	b := idetest.New(t, ".gitignore", "node_modules/\ndist/\n*.bin\n").Configure("[limits]\ncheckpoint_bytes = 1_000_000\n")
 	b.Write("node_modules/pad/i.js", "pad\n", "dist/app.js", "app\n", "small.bin", "small\n", "huge.bin", strings.Repeat("x", 2_000_000))
-	until(t, "the clock's next tick", func() bool {
+	waittest.Until(t, "the clock's next tick", func() bool {
 		info, err := os.Stat(b.Abs("huge.bin"))
 		return err == nil && time.Since(info.ModTime()) > 20*time.Millisecond
 	})

@@ -12,6 +12,7 @@ import (
 	"kazma/core/ide/idetest"
 	"kazma/core/internal/confine"
 	"kazma/gitread/gittest"
+	"kazma/gitread/waittest"
 )
 
 func TestWhatACommandChangedIsUndoneLikeAPatch(t *testing.T) {
@@ -69,7 +70,7 @@ func running(t *testing.T, b *idetest.Fixture, command string) (ide.ID, <-chan i
 	b.Check(err)
 	done := make(chan ide.Result, 1)
 	go func() { done <- decider.Cards.Accept(b.Ctx, id, ide.Decision{By: "tester"}) }()
-	until(t, "output on the card", func() bool {
+	waittest.Until(t, "output on the card", func() bool {
 		d := b.Show(id)
 		return d.Status == ide.CardRunning && d.Result != nil && strings.Contains(d.Result.Output, "ready")
 	})

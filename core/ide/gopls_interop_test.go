@@ -12,6 +12,7 @@ import (
 	"kazma/core/ide"
 	"kazma/core/lsp"
 	"kazma/core/patch"
+	"kazma/gitread/waittest"
 )
 
 func TestGopls(t *testing.T) {
@@ -39,9 +40,9 @@ func TestGopls(t *testing.T) {
 
 	// A change to one file shows in the diagnostics of another.
 	b.Apply("file_apply_patch", "path", "tax/tax.go", "old_string", "int { return 20 }", "new_string", "bool { return true }")
-	until(t, "a type error", func() bool { return strings.HasPrefix(ask(b, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
+	waittest.Until(t, "a type error", func() bool { return strings.HasPrefix(ask(b, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
-	until(t, "its end", func() bool { return ask(b, "diagnostics").Output == "No problems found." })
+	waittest.Until(t, "its end", func() bool { return ask(b, "diagnostics").Output == "No problems found." })
 
 	// The proposer hears of the errors that its card brought, and not of those that were there.
 	outcome := func(old, new string) string {

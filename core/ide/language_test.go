@@ -7,6 +7,7 @@ import (
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/core/lsp"
+	"kazma/gitread/waittest"
 	"kazma/index"
 )
 
@@ -78,7 +79,7 @@ func TestABrokenServerLeavesKazmasOwnAnswer(t *testing.T) {
 
 		b.Check(b.W.Language.EnableServer(b.Ctx, "gopls", true))
 		b.Is(ask(b, "hover"), ide.OK, "func Rate() int", "Kazma's own")
-		until(t, "the server's start", func() bool { return idetest.Tree(t, b.Path)["started"] == "" && len(idetest.Tree(t, b.Path)) == 8 })
+		waittest.Until(t, "the server's start", func() bool { return idetest.Tree(t, b.Path)["started"] == "" && len(idetest.Tree(t, b.Path)) == 8 })
 		b.Is(ask(b, "hover"), ide.OK, says)
 
 		pending := b.Call("file_append", "path", "cart.go", "content", "// more\n")

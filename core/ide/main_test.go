@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"kazma/core/ide/idetest"
 	"kazma/core/shell"
@@ -43,15 +42,6 @@ func noCards(b *idetest.Fixture) {
 	b.T.Helper()
 	if cards, err := b.W.Cards.Proposals(b.Ctx); err != nil || len(cards) > 0 {
 		b.T.Fatalf("cards: %v, %v; want none", cards, err)
-	}
-}
-
-func until(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("never happened: " + what)
-		}
 	}
 }
 

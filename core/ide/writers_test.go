@@ -12,6 +12,7 @@ import (
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/core/internal/writelog"
+	"kazma/gitread/waittest"
 )
 
 // gated starts a command in two parts, and returns once the first has ended. Resume runs the second.
@@ -32,7 +33,7 @@ func needWriteLog(t *testing.T) {
 
 // settled waits until so many writes of the running commands have been seen to end.
 func settled(t *testing.T, b *idetest.Fixture, writes int) {
-	until(t, "the end of the command's writes", func() bool {
+	waittest.Until(t, "the end of the command's writes", func() bool {
 		logs, _ := baselineFiles(b, "*.writes")
 		count := 0
 		for _, name := range logs {

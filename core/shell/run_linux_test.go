@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"kazma/core/internal/confine"
+	"kazma/gitread/waittest"
 )
 
 // daemon starts a process that leaves the session and ignores SIGTERM, and prints its id and its child's.
@@ -39,7 +40,7 @@ func TestCommandEndsWhenKazmaIsKilled(t *testing.T) {
 	must(t, owner.Process.Kill())
 	_ = owner.Wait()
 	wantEnded(t, strings.Join(lines, " "), 3)
-	eventually(t, "TMPDIR is removed", func() bool { _, err := os.Stat(lines[2]); return err != nil })
+	waittest.Until(t, "TMPDIR is removed", func() bool { _, err := os.Stat(lines[2]); return err != nil })
 }
 
 func TestCommandEndsWhenItsSupervisorIsKilled(t *testing.T) {

@@ -15,6 +15,8 @@ import (
 	"testing"
 	"time"
 	"unicode/utf8"
+
+	"kazma/gitread/waittest"
 )
 
 // script returns a Spec with a scratch folder and a scratch home.
@@ -46,22 +48,13 @@ func runUntil(t *testing.T, spec Spec, text string) Outcome {
 	return out
 }
 
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); !done(); time.Sleep(5 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatal("still waiting until", what)
-		}
-	}
-}
-
 // wantEnded checks that the count processes whose ids are in text have ended.
 func wantEnded(t *testing.T, text string, count int) {
 	t.Helper()
 	for _, word := range strings.Fields(text) {
 		if pid, err := strconv.Atoi(word); err == nil {
 			count--
-			eventually(t, "process "+word+" ends", func() bool {
+			waittest.Until(t, "process "+word+" ends", func() bool {
 				stat, _ := os.ReadFile("/proc/" + word + "/stat") // an init that does not reap leaves zombies
 				return syscall.Kill(pid, 0) != nil || strings.Contains(string(stat), ") Z ")
 			})

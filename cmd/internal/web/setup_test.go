@@ -17,6 +17,7 @@ import (
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/core/shell"
+	"kazma/gitread/waittest"
 )
 
 func TestMain(m *testing.M) { shell.ChildMain(); m.Run() }
@@ -138,14 +139,15 @@ func (s *site) apply(line string, body any) answer {
 	return s.do("POST "+s.card(line, body)+"/accept", nil).is("status", "ok")
 }
 
-// await repeats a request until its answer holds a text.
+// await repeats a request until its answer holds text.
 func (s *site) await(line, text string) answer {
 	s.T.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
-		if a := s.do(line, nil); strings.Contains(a.text, text) || time.Now().After(deadline) {
-			return a.says(http.StatusOK, text)
-		}
-	}
+	var last answer
+	waittest.Poll(time.Minute, func() bool {
+		last = s.do(line, nil)
+		return strings.Contains(last.text, text)
+	})
+	return last.says(http.StatusOK, text)
 }
 
 type feed struct {

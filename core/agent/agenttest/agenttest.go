@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"kazma/gitread/waittest"
 )
 
 // Model is the name that Env gives the model.
@@ -124,10 +126,8 @@ func (s *Server) Requests() []Request {
 // Request waits for the request with a number, counted from 0.
 func (s *Server) Request(number int) Request {
 	s.t.Helper()
-	for deadline := time.Now().Add(30 * time.Second); len(s.Requests()) <= number; time.Sleep(2 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			s.t.Fatalf("the model got %d requests, and never number %d", len(s.Requests()), number)
-		}
+	if !waittest.Poll(30*time.Second, func() bool { return len(s.Requests()) > number }) {
+		s.t.Fatalf("the model got %d requests, and never number %d", len(s.Requests()), number)
 	}
 	return s.Requests()[number]
 }
