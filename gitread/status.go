@@ -35,6 +35,18 @@ type Entry struct {
 	Untracked, Conflicted, Submodule bool
 }
 
+// WorkTreeLetter returns the letter that front ends show for the file's unstaged
+// change: U for a conflict, ? for an untracked file, and otherwise Unstaged.
+func (e Entry) WorkTreeLetter() byte {
+	switch {
+	case e.Conflicted:
+		return 'U'
+	case e.Untracked:
+		return '?'
+	}
+	return e.Unstaged
+}
+
 // Status lists untracked files one by one, and leaves out ignored ones.
 func (r *Repo) Status(ctx context.Context) (Status, error) {
 	g, err := r.guard(ctx, workTree)

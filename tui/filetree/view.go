@@ -16,7 +16,7 @@ const changedInside = '.'
 func (m *Model) setMarks(status gitread.Status) {
 	m.marks = map[string]byte{}
 	for _, e := range status.Entries {
-		m.marks[e.Path] = cmp.Or(pane.GitLetter(e, false), e.Staged)
+		m.marks[e.Path] = cmp.Or(e.WorkTreeLetter(), e.Staged)
 		for dir := parent(e.Path); dir != "" && m.marks[dir] == 0; dir = parent(dir) {
 			m.marks[dir] = changedInside
 		}

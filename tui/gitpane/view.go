@@ -59,5 +59,9 @@ func (m *Model) draw(i int) string {
 	if base := name[strings.LastIndexByte(name, '/')+1:]; t.Width(base+counts)+4 > m.Width {
 		counts = "" // the name matters more
 	}
-	return t.Spread(" "+pane.GitMark(t, pane.GitLetter(r.entry, r.staged))+" "+t.Tail(name, m.Width-3-t.Width(counts)), counts, m.Width)
+	letter := r.entry.WorkTreeLetter()
+	if r.staged {
+		letter = r.entry.Staged
+	}
+	return t.Spread(" "+pane.GitMark(t, letter)+" "+t.Tail(name, m.Width-3-t.Width(counts)), counts, m.Width)
 }

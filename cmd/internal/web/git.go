@@ -37,13 +37,8 @@ func (c *call) gitStatus() (*reply, error) {
 	letter := func(b byte) string { return strings.Trim(string(rune(b)), "\x00") }
 	entries := make([]fields, len(status.Entries))
 	for i, e := range status.Entries {
-		entries[i] = fields{"path": e.Path, "staged": letter(e.Staged), "unstaged": letter(e.Unstaged)}
-		switch {
-		case e.Untracked:
-			entries[i]["unstaged"] = "?"
-		case e.Conflicted:
-			entries[i]["unstaged"] = "U"
-		case e.From != "":
+		entries[i] = fields{"path": e.Path, "staged": letter(e.Staged), "unstaged": letter(e.WorkTreeLetter())}
+		if e.From != "" {
 			entries[i]["from"] = e.From
 		}
 	}
