@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"kazma/index/fuzzy"
 	"kazma/index/internal/disk"
-	"kazma/index/internal/fuzzy"
 	"kazma/index/internal/grep"
 	"kazma/index/internal/symtab"
 )

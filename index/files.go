@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"kazma/index/internal/fuzzy"
+	"kazma/index/fuzzy"
 )
 
 // Files lists the regular files that a search would open, binary ones too, in order.

@@ -5,7 +5,8 @@ import (
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/sahilm/fuzzy"
+
+	"kazma/index/fuzzy"
 
 	"kazma/core/visible"
 	"kazma/tui/editor/internal/edit"
@@ -136,12 +137,9 @@ func (m *Model) filterMenu(d *document) {
 	labels := make([]string, len(u.items))
 	for i, item := range u.items {
 		labels[i] = item.Label
-		if u.start == d.cursor() {
-			u.shown = append(u.shown, i)
-		}
 	}
 	if edit.WordStart(d.Text(), d.cursor()) == u.start {
-		for _, match := range fuzzy.Find(d.Text().Slice(u.start, d.cursor()), labels) {
+		for _, match := range fuzzy.Rank(d.Text().Slice(u.start, d.cursor()), labels) {
 			u.shown = append(u.shown, match.Index)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sahilm/fuzzy"
+	"kazma/index/fuzzy"
 
 	"kazma/core/ide"
 	"kazma/index"
@@ -244,8 +244,8 @@ func definition(s index.Symbol, typed string) hit {
 	}
 	if at := strings.LastIndex(strings.ToLower(h.text), strings.ToLower(typed)); at >= 0 {
 		h.ranges = [][2]int{{at, at + len(typed)}}
-	} else if matches := fuzzy.Find(typed, []string{h.text}); len(matches) > 0 {
-		h.ranges = letters(matches[0].MatchedIndexes)
+	} else if matches := fuzzy.Rank(typed, []string{h.text}); len(matches) > 0 {
+		h.ranges = letters(matches[0].Offsets)
 	}
 	return h
 }
@@ -258,11 +258,8 @@ func outline(file source, typed string) (hits []hit) {
 		hits = append(hits, definition(symbols[i], typed))
 		names[i] = hits[i].text
 	}
-	if typed == "" {
-		return hits
-	}
 	var ranked []hit
-	for _, match := range fuzzy.Find(typed, names) {
+	for _, match := range fuzzy.Rank(typed, names) {
 		ranked = append(ranked, hits[match.Index])
 	}
 	return ranked

@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"kazma/index/internal/fuzzy"
+	"kazma/index/fuzzy"
 	"kazma/index/internal/outline"
 	"kazma/index/regex"
 )

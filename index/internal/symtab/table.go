@@ -10,7 +10,7 @@ import (
 	"math"
 	"strings"
 
-	"kazma/index/internal/fuzzy"
+	"kazma/index/fuzzy"
 	"kazma/index/internal/outline"
 )
 

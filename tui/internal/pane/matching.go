@@ -1,65 +1,72 @@
 package pane
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/sahilm/fuzzy"
+	"kazma/index/fuzzy"
 )
 
-// matching returns the items that hold the text: at the start of a word, the
-// sooner the better; then word by word in any order; then inside a word. If
-// there are none, it returns those that hold its letters.
-func matching(items []Item, text string) []Item {
-	const wordStart = `(?:^|[^\pL\pN])`
-	pattern := func(lead, text string) *regexp.Regexp {
-		return regexp.MustCompile("(?i)" + lead + "(" + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + ")")
-	}
-	var words []*regexp.Regexp
+// keywordOffset is recorded for a match in an item's keywords. It lies past the
+// end of any label, so such a match highlights nothing and sorts last.
+const keywordOffset = 1 << 20
+
+// filterItems returns the items that match the typed text, in three groups:
+//
+//  1. those that have the whole text at the start of a word, earliest match first
+//  2. those that have each typed word at the start of a word, in any order
+//  3. those that have the whole text inside a word
+//
+// If all three are empty, it returns the items whose labels have the text's letters in order.
+func filterItems(items []Item, text string) []Item {
+	whole := []*fuzzy.Matcher{fuzzy.New(text, "")}
+	var words []*fuzzy.Matcher
 	for word := range strings.FieldsSeq(text) {
-		words = append(words, pattern(wordStart, word))
+		words = append(words, fuzzy.New(word, ""))
 	}
-	ways := [][]*regexp.Regexp{{pattern(wordStart, text)}, words, {pattern("", text)}}
-	found := make([][]Item, len(ways))
+	var atWordStart, byWords, insideWord []Item
+	for _, item := range items {
+		switch {
+		case item.match(whole, fuzzy.Words):
+			atWordStart = append(atWordStart, item)
+		case item.match(words, fuzzy.Words):
+			byWords = append(byWords, item)
+		case item.match(whole, fuzzy.Substring):
+			insideWord = append(insideWord, item)
+		}
+	}
+	slices.SortStableFunc(atWordStart, func(a, b Item) int { return slices.Compare(a.matched, b.matched) })
+	if shown := slices.Concat(atWordStart, byWords, insideWord); len(shown) > 0 {
+		return shown
+	}
+	return rankByLetters(items, text)
+}
+
+func rankByLetters(items []Item, text string) (ranked []Item) {
 	labels := make([]string, len(items))
 	for i, item := range items {
 		labels[i] = item.Label
-		for way, patterns := range ways {
-			if item.holds(patterns) {
-				found[way] = append(found[way], item)
-				break
-			}
-		}
 	}
-	slices.SortStableFunc(found[0], func(a, b Item) int { return slices.Compare(a.matched, b.matched) })
-	shown := slices.Concat(found...)
-	if len(shown) == 0 {
-		for _, match := range fuzzy.Find(text, labels) {
-			item := items[match.Index]
-			item.matched = match.MatchedIndexes
-			shown = append(shown, item)
-		}
+	for _, result := range fuzzy.Rank(text, labels) {
+		item := items[result.Index]
+		item.matched = result.Offsets
+		ranked = append(ranked, item)
 	}
-	return shown
+	return ranked
 }
 
-// holds reports whether each pattern matches, and notes where their groups do.
-// The keywords count from beyond any label, so a match in them ranks last.
-func (item *Item) holds(patterns []*regexp.Regexp) bool {
-	const beyond = 1 << 20
+// match reports whether every matcher finds its text in the item's label or
+// keywords, with the given grade or a better one. It records where in item.matched.
+func (item *Item) match(matchers []*fuzzy.Matcher, worst fuzzy.Grade) bool {
 	item.matched = nil
-	for _, p := range patterns {
-		at := p.FindStringSubmatchIndex(item.Label)
-		if at == nil && p.MatchString(item.Keywords) {
-			item.matched = append(item.matched, beyond)
-			continue
-		}
-		if at == nil {
+	for _, matcher := range matchers {
+		switch {
+		case matcher.MatchRun(item.Label) <= worst:
+			item.matched = append(item.matched, matcher.Offsets()...)
+		case matcher.MatchRun(item.Keywords) <= worst:
+			item.matched = append(item.matched, keywordOffset)
+		default:
 			return false
-		}
-		for i := at[2]; i < at[3]; i++ {
-			item.matched = append(item.matched, i)
 		}
 	}
 	return true

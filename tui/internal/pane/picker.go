@@ -51,7 +51,7 @@ func (p *picker) filter() {
 	text := strings.TrimSpace(p.prompt.Value())
 	p.shown = p.items
 	if text != "" {
-		p.shown = matching(p.items, text)
+		p.shown = filterItems(p.items, text)
 		if p.other != nil && !slices.ContainsFunc(p.items, func(item Item) bool { return item.Label == text }) {
 			p.shown = append(p.shown, p.other(text))
 		}

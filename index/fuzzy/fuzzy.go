@@ -40,13 +40,13 @@ func Letters(s string) uint64 {
 	return set
 }
 
-// Matcher matches one query. It is for one goroutine.
+// Matcher matches one query against many texts. It is not safe for concurrent use.
 type Matcher struct {
 	query  []rune
-	ascii  []byte // the query, unless it has other letters
+	ascii  []byte // the query as bytes, or nil if it is not all ASCII
 	text   []letter
 	chosen []int // an index into text for each letter of the query
-	budget int
+	budget int   // how many more placements words may try
 }
 
 type letter struct {
@@ -55,7 +55,7 @@ type letter struct {
 	wordStart bool
 }
 
-// New makes a matcher that passes over the characters of ignore in the query.
+// New returns a matcher for query. Any characters of the query that are in ignore are left out.
 func New(query, ignore string) *Matcher {
 	m := &Matcher{}
 	for _, r := range query {
@@ -127,7 +127,23 @@ func (m *Matcher) Match(text string) (grade Grade, cost int) {
 	return grade, cost
 }
 
-// Offsets returns the byte offsets of the letters that the last successful Match chose.
+// MatchRun is like Match, but accepts the query only as one unbroken run of
+// letters. The grade is Words, Substring or None.
+func (m *Matcher) MatchRun(text string) Grade {
+	if len(m.query) == 0 {
+		return Words
+	}
+	m.split(text)
+	switch {
+	case m.run(true):
+		return Words
+	case m.run(false):
+		return Substring
+	}
+	return None
+}
+
+// Offsets returns the byte offsets of the letters that the last successful Match or MatchRun chose.
 func (m *Matcher) Offsets() []int {
 	offsets := make([]int, len(m.chosen))
 	for i, at := range m.chosen {
@@ -191,7 +207,7 @@ func (m *Matcher) split(text string) {
 	}
 }
 
-// run looks for the query in one piece.
+// run looks for the query as one unbroken run of letters.
 func (m *Matcher) run(atWordStart bool) bool {
 	for at := range len(m.text) - len(m.query) + 1 {
 		if m.text[at].folded != m.query[0] || atWordStart && !m.text[at].wordStart {
@@ -207,7 +223,8 @@ func (m *Matcher) run(atWordStart bool) bool {
 	return false
 }
 
-// words places query[q:] in text[from:], each letter after the last or at a word's start.
+// words matches query[q:] in text[from:]. Each letter must either follow the
+// previous match directly or start a word.
 func (m *Matcher) words(q, from int) bool {
 	if q == len(m.query) {
 		return true
@@ -224,7 +241,8 @@ func (m *Matcher) words(q, from int) bool {
 	return false
 }
 
-// scatter finds where the earliest match ends, then works back to keep it tight.
+// scatter finds where the earliest match ends, then searches backwards from
+// there, so that the chosen letters are as close together as possible.
 func (m *Matcher) scatter() {
 	end := 0
 	for q := 0; q < len(m.query); end++ {
