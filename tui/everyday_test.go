@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -189,5 +190,16 @@ func TestStagingConflictMarkersAsksFirst(t *testing.T) {
 func TestChatKeysWaitForTheConversationToOpen(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.press("f6").ahead("ctrl+n ctrl+n ctrl+o").settle().sees("A name from the list")
+	})
+}
+
+func TestTheChatsFileMenuSaysWhenItIsCut(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		const note = "These are the best 20 files"
+		for i := range 21 {
+			d.Write(fmt.Sprintf("notes/%02d.txt", i), "")
+		}
+		d.press("f6").types("@notes/").sees("@notes/00.txt", note)
+		d.types("17").sees("@notes/17.txt").lacks(note)
 	})
 }

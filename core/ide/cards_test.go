@@ -209,7 +209,7 @@ func TestWatchSeesOtherProcessesAndTheDisk(t *testing.T) {
 			break
 		}
 	}
-	_, err = screen.Search.FindFiles(b.Ctx, "a", 1)
+	_, _, err = screen.Search.Files(b.Ctx, "a", 1)
 	b.Check(err)
 	b.Accept(id)
 	for event := range events {

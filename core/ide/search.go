@@ -49,18 +49,14 @@ func (s Search) checkPath(ctx context.Context, path string) (string, error) {
 	return guarded(ctx, s.tree, func(guard *workspace.Guard) (string, error) { return tools.SearchPath(guard, path) })
 }
 
-// FindFiles ranks the files whose paths hold the query's letters in order.
-func (s Search) FindFiles(ctx context.Context, query string, limit int) ([]index.FileMatch, error) {
-	return s.tree.index.FindFiles(ctx, query, limit)
-}
-
-// Files is FindFiles that also reports whether more files match than limit.
+// Files ranks the files whose paths hold the query's letters in order, and
+// reports whether more than limit match. A limit of 0 returns them all.
 func (s Search) Files(ctx context.Context, query string, limit int) (matches []index.FileMatch, more bool, err error) {
 	if limit == 0 {
-		matches, err = s.FindFiles(ctx, query, 0)
+		matches, err = s.tree.index.FindFiles(ctx, query, 0)
 		return matches, false, err
 	}
-	matches, err = s.FindFiles(ctx, query, limit+1)
+	matches, err = s.tree.index.FindFiles(ctx, query, limit+1)
 	return matches[:min(len(matches), limit)], len(matches) > limit, err
 }
 

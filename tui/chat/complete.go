@@ -2,6 +2,7 @@ package chat
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -21,6 +22,8 @@ type menu struct {
 	start  int
 	list   theme.List
 	asking pane.Latest
+	// truncated is set when more files match than the menu lists.
+	truncated bool
 }
 
 type suggestion struct{ text, about string }
@@ -34,7 +37,8 @@ func (m *Model) closeMenu() {
 func (m *Model) suggest(accept bool) {
 	before := m.input.text[:m.input.cursor]
 	start := strings.LastIndexAny(before, " \t\n(") + 1
-	show := func(start int, items []suggestion) {
+	show := func(start int, items []suggestion, truncated bool) {
+		m.menu.truncated = truncated
 		m.menu.items = items
 		m.menu.start = start
 		m.menu.list.Resize(len(items), len(items))
@@ -52,7 +56,7 @@ func (m *Model) suggest(accept bool) {
 				items = append(items, suggestion{text, strings.TrimSpace(usage.Args + "  " + usage.About)})
 			}
 		}
-		show(0, items)
+		show(0, items, false)
 		return
 	}
 	if m.menu.start != start {
@@ -63,7 +67,7 @@ func (m *Model) suggest(accept bool) {
 		begin = m.menu.asking.Await
 	}
 	begin(m.Env, func(ctx context.Context) func() {
-		matches, _ := m.Workspace.Search.FindFiles(ctx, query, mostSuggestions) // without them the word is typed out
+		matches, more, _ := m.Workspace.Search.Files(ctx, query, mostSuggestions) // after an error the user can still type the path
 		items := make([]suggestion, len(matches))
 		for i, match := range matches {
 			items[i].text = "@" + match.Path
@@ -71,7 +75,7 @@ func (m *Model) suggest(accept bool) {
 				items[i].text = `@"` + match.Path + `"`
 			}
 		}
-		return func() { show(start, items) }
+		return func() { show(start, items, more) }
 	})
 }
 
@@ -109,16 +113,22 @@ func (m *Model) inMenu(action keymap.Action) bool {
 
 // menuRows draws the menu, which lies over the end of the transcript.
 func (m *Model) menuRows(height int) []string {
-	height = min(height, len(m.menu.items), 10)
-	if height == 0 || !m.Focused {
+	if height == 0 || len(m.menu.items) == 0 || !m.Focused {
 		return nil
 	}
 	t := m.Theme
+	var footer []string
+	if m.menu.truncated && height > 1 {
+		note := fmt.Sprintf("   These are the best %d files; type more to see others", mostSuggestions)
+		footer = []string{t.Fit(t.Muted.Render(note), m.Width)}
+	}
+	height = min(height-len(footer), len(m.menu.items), 10)
 	m.menu.list.Resize(len(m.menu.items), height)
 	rows := pane.Rows(t, &m.menu.list, m.Width, height, t.Selected, func(i int) string {
 		item := m.menu.items[i]
 		return "   " + t.Tail(visible.Line(item.text), m.Width-4) + "  " + t.Muted.Render(item.about)
 	})
+	rows = append(rows, footer...)
 	for i := range rows {
 		rows[i] = theme.Fill(rows[i], t.Popup)
 	}

@@ -221,7 +221,7 @@ func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []strin
 	for _, name := range open {
 		hits = append(hits, hit{Location: editor.Location{Path: name, Line: line}, text: name})
 	}
-	matches, err := w.Search.FindFiles(ctx, typed, mostFiles)
+	matches, _, err := w.Search.Files(ctx, typed, mostFiles)
 	for _, match := range matches {
 		if !slices.Contains(open, match.Path) {
 			hits = append(hits, hit{Location: editor.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
