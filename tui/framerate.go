@@ -6,18 +6,24 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// frameRate bounds how long a keystroke waits to be drawn: Bubble Tea draws
-// only on a tick. Its ticker stops when nothing changes, so idling costs no more.
+// frameRate limits how long a keystroke waits to be drawn, because Bubble Tea
+// draws only on a tick. Its ticker stops when nothing changes, so a high rate
+// costs nothing while the screen is idle.
 const frameRate = 1000
 
-// quicken raises a program's frame rate past the 120 that tea.WithFPS allows, at
-// which the wait for a tick is longer than all other work on a keystroke. There
-// is no option for that, so it sets the field itself. It reports whether the field is still there.
-func quicken(p *tea.Program) bool {
-	fps := reflect.ValueOf(p).Elem().FieldByName("fps")
-	if fps.Kind() != reflect.Int {
-		return false
+// newProgram returns a Bubble Tea program that draws at frameRate.
+func newProgram(model tea.Model, options ...tea.ProgramOption) *tea.Program {
+	program := tea.NewProgram(model, append(options, tea.WithFPS(frameRate))...)
+	setFrameRate(program)
+	return program
+}
+
+// setFrameRate writes frameRate to the program's unexported field, because
+// tea.WithFPS allows at most 120.
+// If a later Bubble Tea has no such field, the rate stays at 120 and a test fails.
+func setFrameRate(program *tea.Program) {
+	fps := reflect.ValueOf(program).Elem().FieldByName("fps")
+	if fps.Kind() == reflect.Int {
+		reflect.NewAt(fps.Type(), fps.Addr().UnsafePointer()).Elem().SetInt(frameRate)
 	}
-	reflect.NewAt(fps.Type(), fps.Addr().UnsafePointer()).Elem().SetInt(frameRate)
-	return true
 }

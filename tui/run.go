@@ -64,9 +64,7 @@ func Run(ctx context.Context, o Options) error {
 func show(ctx context.Context, build func(work context.Context) *root) (*ide.Workspace, error) {
 	work, stop := context.WithCancel(ctx)
 	r := build(work)
-	program := tea.NewProgram(r, tea.WithContext(ctx), tea.WithFPS(120))
-	quicken(program)
-	_, err := program.Run()
+	_, err := newProgram(r, tea.WithContext(ctx)).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) || errors.Is(err, tea.ErrInterrupted) {
 		err = nil // a signal is a way to quit
 	}

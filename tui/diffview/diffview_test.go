@@ -2,8 +2,11 @@ package diffview
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"kazma/core/patch"
 	"kazma/tui/internal/panetest"
@@ -93,8 +96,21 @@ func TestPreviewOpensAtItsMark(t *testing.T) {
 }
 
 func TestSideBySideGivesWayWhenTheViewShrinks(t *testing.T) {
-	m := view(t, sample(), 100, 10)
+	m := view(t, change("old\n", "new\n"), 100, 10)
 	m.Do(keymap.DiffSplit)
-	m.SetSize(6, 10)
-	panetest.Exact(t, m.theme, m.View(), 6, 10)
+	for _, c := range []struct {
+		width      int
+		sideBySide bool
+	}{{100, true}, {40, true}, {39, false}, {12, false}, {100, true}} {
+		m.SetSize(c.width, 10)
+		rows := m.View()
+		panetest.Exact(t, m.theme, rows, c.width, 10)
+		rowOf := func(text string) int {
+			return slices.IndexFunc(rows, func(row string) bool { return strings.Contains(ansi.Strip(row), text) })
+		}
+		removed, added := rowOf("- old"), rowOf("+ new")
+		if removed < 0 || added < 0 || (removed == added) != c.sideBySide {
+			t.Errorf("at width %d, want both lines, and side by side: %t\n%s", c.width, c.sideBySide, theme.Plain(rows))
+		}
+	}
 }
