@@ -60,17 +60,17 @@ func (a *app) checkpointsReview() *cobra.Command {
 }
 
 func (a *app) checkpointsRestore() *cobra.Command {
-	var part ide.Part
+	var part ide.HunkRef
 	cmd := &cobra.Command{
 		Use:   "restore ID",
 		Short: "Put back all of a checkpoint, one file or one hunk",
 		Example: `  kazma checkpoints restore 7
   kazma checkpoints restore 7 --file cart.go --hunk 2`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if cmd.Flags().Changed("hunk") && (part.File == "" || part.Hunk < 1) {
+			if cmd.Flags().Changed("hunk") && (part.Path == "" || part.Number < 1) {
 				return usagef("hunks are numbered from 1 in each file; give --file too, and a number that `kazma checkpoints review` shows")
 			}
-			if cmd.Flags().Changed("file") && part.File == "" {
+			if cmd.Flags().Changed("file") && part.Path == "" {
 				return usagef("--file is empty; name a file, or leave it out to restore all")
 			}
 			return takes(1, 1)(cmd, args)
@@ -79,8 +79,8 @@ func (a *app) checkpointsRestore() *cobra.Command {
 			return a.result(w.Checkpoints.Restore(ctx, id, part))
 		}),
 	}
-	cmd.Flags().StringVar(&part.File, "file", "", "restore only `PATH`, relative to the workspace root")
-	cmd.Flags().IntVar(&part.Hunk, "hunk", 0, "restore only hunk `N` of that file")
+	cmd.Flags().StringVar(&part.Path, "file", "", "restore only `PATH`, relative to the workspace root")
+	cmd.Flags().IntVar(&part.Number, "hunk", 0, "restore only hunk `N` of that file")
 	revisionFlag(cmd, &part.Revision, "refuse if what checkpoints review showed as this `REVISION` has changed")
 	return cmd
 }

@@ -62,9 +62,9 @@ func Transition(name string, from, to *File) Set {
 }
 
 // Reverse returns the changes that take the given ones back.
-func (changes Set) Reverse() Set {
-	reversed := make(Set, len(changes))
-	for i, c := range changes {
+func (s Set) Reverse() Set {
+	reversed := make(Set, len(s))
+	for i, c := range s {
 		reversed[i] = Change{Path: c.Source(), Before: c.After, After: c.Before, Relinked: c.Relinked}
 		if c.From != "" {
 			reversed[i].From = c.Path
@@ -75,9 +75,9 @@ func (changes Set) Reverse() Set {
 
 // Flatten returns one change for each path, sorted, so parents come first. A
 // move becomes a path that empties and one that fills; the latter keeps From.
-func (changes Set) Flatten() Set {
+func (s Set) Flatten() Set {
 	byPath := map[string]Change{}
-	for _, c := range changes {
+	for _, c := range s {
 		if c.Before != nil {
 			flat := byPath[c.Source()]
 			flat.Path = c.Source()
@@ -104,9 +104,9 @@ func (c Change) Source() string { return cmp.Or(c.From, c.Path) }
 
 // Incidental returns a test for the folders that come or go only because of
 // what is in them. They are never shown, counted or chosen.
-func (changes Set) Incidental() func(Change) bool {
+func (s Set) Incidental() func(Change) bool {
 	parents := map[string]bool{}
-	for _, c := range changes {
+	for _, c := range s {
 		AddParents(parents, c.Path)
 		AddParents(parents, c.Source())
 	}
@@ -114,10 +114,10 @@ func (changes Set) Incidental() func(Change) bool {
 }
 
 // Paths returns the paths of the changes that are not Incidental.
-func (changes Set) Paths() []string {
-	incidental := changes.Incidental()
+func (s Set) Paths() []string {
+	incidental := s.Incidental()
 	var paths []string
-	for _, c := range changes {
+	for _, c := range s {
 		if !incidental(c) {
 			paths = append(paths, c.Path)
 		}

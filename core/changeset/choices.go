@@ -1,71 +1,179 @@
 package changeset
 
 import (
+	"bytes"
+	"fmt"
+	"maps"
 	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/dustin/go-humanize/english"
-
-	"kazma/core/patch"
 )
 
-// Numbers returns the numbers of the file's hunks.
-func (d Diff) Numbers() []int {
-	numbers := make([]int, d.Count)
-	for i := range numbers {
-		numbers[i] = d.First + i
+// Choices are what the user has made of a card so far.
+type Choices struct {
+	// Dropped are the numbers of the hunks that are left out.
+	Dropped []int
+	// Edits replace the proposed content of files, by path.
+	Edits map[string][]byte
+}
+
+// WithChoices returns a card's diffs with the given choices in place of those that they had.
+func WithChoices(diffs []Diff, choices Choices) []Diff {
+	dropped := map[int]bool{}
+	for _, number := range choices.Dropped {
+		dropped[number] = true
 	}
-	return numbers
-}
-
-// IsDropped reports whether the user has left out the hunk with the given number.
-func (d Diff) IsDropped(number int) bool {
-	_, found := slices.BinarySearch(d.Dropped, number)
-	return found
-}
-
-// LeftOut reports whether the user takes nothing of this file.
-func (d Diff) LeftOut() bool { return d.Edit == nil && len(d.Dropped) == d.Count }
-
-// Taken returns the numbers that stand for what the user takes of this file.
-// An edit that was made with every hunk dropped goes by all of them.
-func (d Diff) Taken() []int {
-	if d.Edit != nil && len(d.Dropped) == d.Count {
-		return d.Numbers()
+	diffs = slices.Clone(diffs)
+	for i := range diffs {
+		d := &diffs[i]
+		earlier := d.Edit
+		d.Dropped, d.Edit = nil, nil
+		for _, number := range d.Numbers() {
+			if dropped[number] {
+				d.Dropped = append(d.Dropped, number)
+			}
+		}
+		switch data, edited := choices.Edits[d.Path]; {
+		case !edited || !d.Editable || bytes.Equal(data, d.Chosen()):
+		case earlier != nil && bytes.Equal(data, earlier.After):
+			d.Edit = earlier
+		default:
+			d.Edit = d.Edited(data)
+		}
 	}
-	return slices.DeleteFunc(d.Numbers(), d.IsDropped)
+	return diffs
 }
 
-// Chosen returns the proposed content without the dropped hunks.
-func (d Diff) Chosen() []byte {
-	if len(d.Dropped) == 0 {
-		return d.After
+// ChoicesOf returns the choices that diffs hold.
+func ChoicesOf(diffs []Diff) Choices {
+	choices := Choices{Edits: map[string][]byte{}}
+	for _, d := range diffs {
+		choices.Dropped = append(choices.Dropped, d.Dropped...)
+		if d.Edit != nil {
+			choices.Edits[d.Path] = d.Edit.After
+		}
 	}
-	return patch.Select(d.Before, d.After, func(i int) bool { return !d.IsDropped(d.First + i) })
+	return choices
 }
 
-// Result returns the content that accepting gives the file: the user's edit, or else the chosen hunks.
-func (d Diff) Result() []byte {
-	if d.Edit != nil {
-		return d.Edit.After
+// Choice is one step in the user's review of a card. Its fields take effect in order.
+type Choice struct {
+	// Revert names the files whose edit is given up.
+	Revert []string
+	// Hunks, unless nil, are all of the hunks to take, by their numbers across the card. A file
+	// that was edited is taken by naming all of its Taken hunks, or left out by naming none.
+	Hunks []int
+	// Drop leaves hunks or whole files out, and Take puts them back.
+	Drop, Take []HunkRef
+	// Edits replace the proposed content of files, by path, whatever is said of their hunks.
+	Edits map[string][]byte
+}
+
+// Apply returns a card's diffs with the choice made.
+func (c Choice) Apply(diffs []Diff) ([]Diff, error) {
+	choices := ChoicesOf(diffs)
+	if len(c.Revert) > 0 {
+		for _, name := range c.Revert {
+			delete(choices.Edits, name)
+		}
+		diffs = WithChoices(diffs, choices)
 	}
-	return d.Chosen()
-}
-
-// Edited returns the change with the user's own content in place of the proposed one. Its hunks have no numbers.
-func (d Diff) Edited(content []byte) *Diff {
-	edit := &Diff{Path: d.Path, From: d.From, Op: d.Op, Index: d.Index, Before: d.Before, After: content}
-	edit.Labels = append(slices.Clip(d.Labels), "edited by you")
-	edit.setHunks(patch.Diff(d.Before, content))
-	return edit
-}
-
-// HunkList words hunk numbers: "hunk 2", "hunks 1,3".
-func HunkList(numbers []int) string {
-	words := make([]string, len(numbers))
-	for i, number := range numbers {
-		words[i] = strconv.Itoa(number)
+	for name, data := range c.Edits {
+		if !slices.ContainsFunc(diffs, func(d Diff) bool { return d.Path == name && d.Editable }) {
+			return nil, fmt.Errorf("the card proposes no text for %s, so it cannot be edited", name)
+		}
+		choices.Edits[name] = data
 	}
-	return english.PluralWord(len(numbers), "hunk", "") + " " + strings.Join(words, ",")
+	if c.Hunks != nil {
+		if err := c.takeOnlyHunks(diffs, &choices); err != nil {
+			return nil, err
+		}
+	}
+	dropped, err := numbersOf(diffs, c.Drop)
+	if err != nil {
+		return nil, err
+	}
+	taken, err := numbersOf(diffs, c.Take)
+	if err != nil {
+		return nil, err
+	}
+	choices.Dropped = slices.AppendSeq(choices.Dropped, maps.Keys(dropped))
+	choices.Dropped = slices.DeleteFunc(choices.Dropped, func(number int) bool { return taken[number] })
+	return WithChoices(diffs, choices), nil
+}
+
+// numbersOf returns the numbers across a card of the hunks that references name.
+func numbersOf(diffs []Diff, refs []HunkRef) (map[int]bool, error) {
+	numbers := map[int]bool{}
+	for _, ref := range refs {
+		d, ref, err := Find(diffs, ref)
+		if err != nil {
+			return nil, err
+		}
+		if d.Edit != nil {
+			return nil, fmt.Errorf("%s was edited on this card, so it goes in as a whole; drop the edit to choose among its hunks", d.Path)
+		}
+		for i, number := range d.Numbers() {
+			if ref.Number == 0 || ref.Number == i+1 {
+				numbers[number] = true
+			}
+		}
+	}
+	return numbers, nil
+}
+
+// takeOnlyHunks drops every hunk that c.Hunks does not name.
+func (c Choice) takeOnlyHunks(diffs []Diff, choices *Choices) error {
+	_, total := CountHunks(diffs)
+	wanted := map[int]bool{}
+	for _, number := range c.Hunks {
+		if number < 1 || number > total {
+			return fmt.Errorf("there is no hunk %d: the card's hunks are 1 to %d", number, total)
+		}
+		wanted[number] = true
+	}
+	choices.Dropped = nil
+	for _, d := range diffs {
+		dropped := slices.DeleteFunc(d.Numbers(), func(number int) bool { return wanted[number] })
+		_, editedAgain := c.Edits[d.Path]
+		if d.Edit != nil && !editedAgain {
+			named := slices.DeleteFunc(d.Numbers(), func(number int) bool { return !wanted[number] })
+			switch {
+			case len(named) == 0:
+				delete(choices.Edits, d.Path)
+			case slices.Equal(named, d.Taken()):
+				dropped = d.Dropped
+			default:
+				return fmt.Errorf("%s was edited on this card, so it goes in as a whole: name its %s, or none of them", d.Path, HunkList(d.Taken()))
+			}
+		}
+		choices.Dropped = append(choices.Dropped, dropped...)
+	}
+	return nil
+}
+
+// CountHunks counts the hunks that are taken, and all of them. An edited file counts as at least one.
+func CountHunks(diffs []Diff) (taken, total int) {
+	for _, d := range diffs {
+		total += d.Count
+		if !d.LeftOut() {
+			taken += max(d.Count-len(d.Dropped), 1)
+		}
+	}
+	return taken, total
+}
+
+// CountLines counts the lines that are added and removed, after the user's choices.
+func CountLines(diffs []Diff) (added, removed int) {
+	for _, d := range diffs {
+		if d.Edit != nil {
+			d = *d.Edit
+		}
+		for i, hunk := range d.Hunks {
+			if !d.IsDropped(d.First + i) {
+				plus, minus := hunk.Counts()
+				added = added + plus
+				removed = removed + minus
+			}
+		}
+	}
+	return added, removed
 }

@@ -50,11 +50,11 @@ type Diff struct {
 }
 
 // Describe cuts changes into hunks, numbered from 1 across all of them.
-func (changes Set) Describe() []Diff {
-	incidental := changes.Incidental()
-	diffs := make([]Diff, 0, len(changes))
+func (s Set) Describe() []Diff {
+	incidental := s.Incidental()
+	diffs := make([]Diff, 0, len(s))
 	next := 1
-	for i, c := range changes {
+	for i, c := range s {
 		if incidental(c) {
 			continue
 		}
@@ -214,8 +214,8 @@ func (d Diff) Text() string {
 func oneLine(text string) string { return strings.ReplaceAll(text, "\n", `\n`) }
 
 // DescribeByFile is Describe with hunks numbered from 1 in each file.
-func (changes Set) DescribeByFile() []Diff {
-	diffs := changes.Describe()
+func (s Set) DescribeByFile() []Diff {
+	diffs := s.Describe()
 	for i := range diffs {
 		diffs[i].First = 1
 		diffs[i].Editable = false

@@ -84,7 +84,7 @@ func TestFilesPastTheEditingLimitAreCovered(t *testing.T) {
 	b.Says(b.Show(result.Card).Text(), "copy.csv")
 	undo := b.Is(b.W.Checkpoints.Undo(b.Ctx, result.Card), ide.OK)
 	b.Holds("survey.csv", survey, "archive.csv", archive, "copy.csv", gone)
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, undo.Checkpoint, ide.Part{}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, undo.Checkpoint, ide.HunkRef{}), ide.OK)
 	b.Holds("survey.csv", survey+"row\n", "archive.csv", gone, "copy.csv", survey+"row\n")
 
 	b.Write("survey.csv", survey+"mine\n")
@@ -144,7 +144,7 @@ func TestHooksAndConfigAreListedFirstAndPutBack(t *testing.T) {
 		b := idetest.In(dir, "HOOK="+main.Abs(".git/hooks/pre-commit"))
 		for _, back := range []func(ide.ID) ide.Result{
 			func(id ide.ID) ide.Result { return b.W.Checkpoints.Undo(b.Ctx, id) },
-			func(id ide.ID) ide.Result { return b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}) },
+			func(id ide.ID) ide.Result { return b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{}) },
 		} {
 			id := b.Card("shell_exec", "command", `echo b > a.txt; echo exit > "$HOOK"; git config remote.origin.pushurl elsewhere`)
 			files := b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{Unconfined: true}), ide.OK).Files

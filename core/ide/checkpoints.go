@@ -26,8 +26,8 @@ func (c Checkpoints) Review(ctx context.Context, id ID) ([]Diff, error) {
 }
 
 // Restore puts back all of a checkpoint, or one file, or one hunk of that file.
-func (c Checkpoints) Restore(ctx context.Context, id ID, part Part) Result {
-	return c.queue.Restore(ctx, id, part)
+func (c Checkpoints) Restore(ctx context.Context, id ID, ref HunkRef) Result {
+	return c.queue.Restore(ctx, id, ref)
 }
 
 // Undo takes back one card's change and keeps every later edit. With id 0 it

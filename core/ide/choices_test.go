@@ -140,24 +140,24 @@ func TestARestoreHoldsOnlyForWhatWasShown(t *testing.T) {
 	b.Check(err)
 	a := shown[0]
 	b.Write("a.txt", "first\n"+lines(30, 25, "late"))
-	for _, part := range []ide.Part{
+	for _, part := range []ide.HunkRef{
 		{Revision: a.Revision},
-		{File: "a.txt", Revision: a.FileRevision},
-		{File: "a.txt", Revision: a.HunkRevisions[0]},
-		{File: "a.txt", Hunk: 1, Revision: a.FileRevision},
-		{File: "a.txt", Hunk: 1, Revision: a.Revision},
-		{File: "b.txt", Revision: a.Revision},
+		{Path: "a.txt", Revision: a.FileRevision},
+		{Path: "a.txt", Revision: a.HunkRevisions[0]},
+		{Path: "a.txt", Number: 1, Revision: a.FileRevision},
+		{Path: "a.txt", Number: 1, Revision: a.Revision},
+		{Path: "b.txt", Revision: a.Revision},
 	} {
 		b.Is(b.W.Checkpoints.Restore(b.Ctx, id, part), ide.Error, "changed since it was shown")
 	}
-	hunk := ide.Part{File: "a.txt", Hunk: 1, Revision: a.HunkRevisions[0]}
+	hunk := ide.HunkRef{Path: "a.txt", Number: 1, Revision: a.HunkRevisions[0]}
 	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, hunk), ide.OK)
 	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, hunk), ide.Error, "changed since it was shown")
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "b.txt", Revision: shown[1].FileRevision}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "b.txt", Revision: shown[1].FileRevision}), ide.OK)
 	b.Holds("a.txt", "first\n"+lines(30), "b.txt", lines(3))
 
 	shown, err = b.W.Checkpoints.Review(b.Ctx, id)
 	b.Check(err)
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 1, Revision: shown[0].Revision}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "a.txt", Number: 1, Revision: shown[0].Revision}), ide.OK)
 	b.Holds("a.txt", lines(30))
 }

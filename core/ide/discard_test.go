@@ -28,8 +28,8 @@ func TestAFilteredFileNeverCrossesRaw(t *testing.T) {
 	b.Write("a.key", "one\n"+gap+"two\n")
 	b.Git("add", "a.key")
 	b.Write("a.key", "secret\n"+gap+"two\n")
-	b.Is(b.W.Git.StageHunk(b.Ctx, shownDiff(b, "a.key", false), 0, false), ide.Error, "through a filter", "whole file")
-	b.Is(b.W.Git.Discard(b.Ctx, shownDiff(b, "a.key", false), -1), ide.Error, "through a filter", "git restore")
+	b.Is(b.W.Git.Stage(b.Ctx, shownDiff(b, "a.key", false).Ref(1)), ide.Error, "through a filter", "whole file")
+	b.Is(b.W.Git.Discard(b.Ctx, shownDiff(b, "a.key", false).Ref(0)), ide.Error, "through a filter", "git restore")
 	b.Apply("git_stage")
 	b.Says(b.Git("show", ":a.key"), "SECRET")
 }
@@ -38,7 +38,7 @@ func TestADiscardedDeletionComesBackAsCheckedOut(t *testing.T) {
 	b := idetest.New(t, ".gitattributes", "*.bat eol=crlf\n", "sub/a.bat", "one\r\n")
 	b.Check(os.Remove(b.Abs("sub/a.bat")))
 	inner := idetest.In(b.Sub("sub"))
-	inner.Is(inner.W.Git.Discard(inner.Ctx, shownDiff(inner, "a.bat", false), -1), ide.OK)
+	inner.Is(inner.W.Git.Discard(inner.Ctx, shownDiff(inner, "a.bat", false).Ref(0)), ide.OK)
 	inner.Holds("a.bat", "one\r\n")
 }
 
@@ -48,7 +48,7 @@ func TestAHugeBlobIsNamedAndNeverLoaded(t *testing.T) {
 	b.Apply("git_stage")
 	b.Says(shownDiff(b, "a.txt", true).Text(), "file_bytes")
 	b.Write("a.txt", "small\n")
-	b.Is(b.W.Git.Discard(b.Ctx, shownDiff(b, "a.txt", false), -1), ide.Error, "git restore")
+	b.Is(b.W.Git.Discard(b.Ctx, shownDiff(b, "a.txt", false).Ref(0)), ide.Error, "git restore")
 	b.Holds("a.txt", "small\n")
 }
 

@@ -43,15 +43,7 @@ func (g Git) StagedContent(ctx context.Context, name string) ([]byte, error) {
 
 // Diff returns the staged or the unstaged change of one entry of the status.
 func (g Git) Diff(ctx context.Context, entry gitread.Entry, staged bool) ([]Diff, error) {
-	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) {
-		switch {
-		case !staged:
-			return r.Unstaged(ctx, entry)
-		case entry.From != "":
-			return r.Staged(ctx, entry.Path, entry.From)
-		}
-		return r.Staged(ctx, entry.Path)
-	})
+	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) { return r.Entry(ctx, entry, staged) })
 }
 
 // CommitDiff returns what a commit changed against its first parent.
@@ -70,14 +62,15 @@ func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) (changeset.Set
 	})
 }
 
-// StageHunk moves one hunk of a Diff, counted from 0, into git's index, or
-// out of it if that was the staged difference. It is the user's own action.
-func (g Git) StageHunk(ctx context.Context, shown Diff, hunk int, staged bool) Result {
-	return g.registry.StageHunk(ctx, shown, hunk, staged)
+// Stage moves a hunk or a file of an unstaged Diff into git's index. It is the user's own action.
+func (g Git) Stage(ctx context.Context, ref HunkRef) Result {
+	return g.registry.StageHunk(ctx, ref, false)
 }
 
-// Discard takes back one hunk of an unstaged Diff, counted from 0, or all
-// of it if hunk is negative. It is the user's own action, and can be undone.
-func (g Git) Discard(ctx context.Context, shown Diff, hunk int) Result {
-	return g.registry.Discard(ctx, shown, hunk)
+// Unstage takes a hunk or a file of a staged Diff out of git's index. It is the user's own action.
+func (g Git) Unstage(ctx context.Context, ref HunkRef) Result {
+	return g.registry.StageHunk(ctx, ref, true)
 }
+
+// Discard takes back a hunk or a file of an unstaged Diff. It is the user's own action, and can be undone.
+func (g Git) Discard(ctx context.Context, ref HunkRef) Result { return g.registry.Discard(ctx, ref) }

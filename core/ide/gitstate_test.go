@@ -109,7 +109,7 @@ func TestOneCommitsFilesAreNeverLeftOnAnother(t *testing.T) {
 			c.since(b)
 			tree, state := idetest.Tree(t, b.Path), gitState(b.Dir)
 			b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.Error, c.why)
-			b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.Error, c.why)
+			b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{}), ide.Error, c.why)
 			sameTree(b, tree)
 			if now := gitState(b.Dir); now != state || b.Show(id).UndoneBy != 0 {
 				t.Errorf("the card is used up, or git has\n%s\nwant\n%s", now, state)
@@ -144,7 +144,7 @@ func TestUndoOnAnotherBranchLeavesTheCardStanding(t *testing.T) {
 	b.Commit("work")
 	b.Git("switch", "-q", "main")
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "another branch", "still stands", "card "+earlier.String())
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.OK, "already that way")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{}), ide.OK, "already that way")
 
 	// With only a part of it here, that is undone, and the rest still can be.
 	b.Write("new.txt", "new\n")
@@ -162,7 +162,7 @@ func TestUndoRightAfterARestoreTakesBackTheRestore(t *testing.T) {
 		file string
 		hunk int
 	}{{"a.txt", 1}, {"", 0}} {
-		b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: restore.file, Hunk: restore.hunk}), ide.OK)
+		b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: restore.file, Number: restore.hunk}), ide.OK)
 		b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 		b.Holds("a.txt", lines(30, 2, "one", 28, "two"))
 	}

@@ -21,9 +21,9 @@ type (
 	// Decision is the user's yes to a card.
 	Decision = approval.Decision
 	// Choice is a step in the user's review of a pending card.
-	Choice = approval.Choice
-	// Part says what to restore of a checkpoint.
-	Part = approval.Part
+	Choice = changeset.Choice
+	// HunkRef names a hunk or a file as it was shown, on a card, in a checkpoint or in git.
+	HunkRef = changeset.HunkRef
 	// Result is what came of a tool call or a decision.
 	Result = approval.Result
 	// UndoTarget is the card that an undo would take back.
@@ -73,7 +73,7 @@ const (
 )
 
 // ErrRevised reports a decision, a choice or a restore that was made on something that has changed since it was shown.
-var ErrRevised = approval.ErrRevised
+var ErrRevised = changeset.ErrRevised
 
 // CheckRevision fails with ErrRevised unless the card is at the given revision. "" matches any.
 func CheckRevision(card Card, revision string) error { return approval.CheckRevision(card, revision) }

@@ -28,7 +28,7 @@ func TestUndoWalksBackAndSparesTheUsersWork(t *testing.T) {
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "nothing to undo")
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, first), ide.Error, "already undone")
 
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, undo.Checkpoint, ide.Part{}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, undo.Checkpoint, ide.HunkRef{}), ide.OK)
 	b.Holds("a.txt", lines(40, 5, "first", 25, "saved", 6, "vim"))
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, first), ide.OK)
 }
@@ -67,14 +67,14 @@ func TestReviewAndRestore(t *testing.T) {
 		t.Errorf("review has %q, want %s", got, want)
 	}
 
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "other.txt"}), ide.Error, "does not hold")
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "../a.txt"}), ide.Error, "denied")
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 3}), ide.Error, "hunk 3")
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "a.txt", Hunk: 1}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "other.txt"}), ide.Error, "does not hold")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "../a.txt"}), ide.Error, "denied")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "a.txt", Number: 3}), ide.Error, "hunk 3")
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "a.txt", Number: 1}), ide.OK)
 	b.Holds("a.txt", crlf(lines(30, 28, "later")), "old.txt", gone)
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{File: "old.txt"}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{Path: "old.txt"}), ide.OK)
 	b.Holds("old.txt", "old\n", "new.txt", "new\n")
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{}), ide.OK)
 	b.Holds("a.txt", crlf(lines(30)), "new.txt", gone, "other.txt", "changed\n")
 }
 
@@ -143,7 +143,7 @@ func TestAHundredEditsOfALargeFileShareTheirStorage(t *testing.T) {
 			b.Apply("file_apply_patch", "path", "big.txt", "old_string", line, "new_string", "edited")
 		}
 	}
-	b.Is(b.W.Checkpoints.Restore(b.Ctx, 1, ide.Part{}), ide.OK)
+	b.Is(b.W.Checkpoints.Restore(b.Ctx, 1, ide.HunkRef{}), ide.OK)
 	b.Holds("big.txt", original)
 	b.Check(b.Service.Close())
 	info, err := os.Stat(filepath.Join(b.Service.Config().DataDir, "kazma.db"))
@@ -184,7 +184,7 @@ func TestADamagedBlobIsNeverWritten(t *testing.T) {
 			_, err := database(b).Exec(damage)
 			b.Check(err)
 			b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.Error, "a.txt", "damaged")
-			b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.Part{}), ide.Error, "damaged")
+			b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{}), ide.Error, "damaged")
 			b.Is(b.Accept(pending), ide.Error, "damaged")
 			sameTree(b, map[string]string{"a.txt": "after\n"})
 		})

@@ -139,7 +139,7 @@ func TestEditCases(t *testing.T) {
 			}
 			for path := range got {
 				if c.Hunks != nil {
-					got[path] = string(Select([]byte(before[path]), []byte(got[path]), func(n int) bool { return slices.Contains(c.Hunks, n+1) }))
+					got[path] = string(Select([]byte(before[path]), []byte(got[path]), func(n, _ int) bool { return slices.Contains(c.Hunks, n+1) }))
 				}
 			}
 			if !reflect.DeepEqual(got, want) {

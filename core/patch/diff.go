@@ -92,28 +92,6 @@ func Diff(before, after []byte) []Hunk {
 	return hunks
 }
 
-// Select returns before with only some of the hunks of Diff(before, after)
-// applied. A binary change counts as hunk 0.
-func Select(before, after []byte, keep func(hunk int) bool) []byte {
-	c := compare(before, after)
-	if c.indivisible {
-		if keep(0) {
-			return after
-		}
-		return before
-	}
-	out := append(make([]byte, 0, max(len(before), len(after))), c.head...)
-	at := 0
-	for n, group := range c.groups() {
-		if keep(n) {
-			first, last := group[0], group[len(group)-1]
-			out = append(append(out, c.a.span(at, first.a0)...), c.b.span(first.b0, last.b1)...)
-			at = last.a1
-		}
-	}
-	return c.enc.Encode(append(append(out, c.a.span(at, c.a.len())...), c.tail...))
-}
-
 // Unified writes hunks as the body of a unified diff, with no file header.
 func Unified(hunks []Hunk) string {
 	var b strings.Builder

@@ -94,7 +94,7 @@ func TestLargeDiffsStaySmall(t *testing.T) {
 		if got := diffSize(Diff(a, b)); got > changed*105/100 {
 			t.Errorf("%s: the diff has %d lines where %d were changed", name, got, changed)
 		}
-		if string(Select(a, b, func(int) bool { return true })) != string(b) {
+		if string(Select(a, b, func(int, int) bool { return true })) != string(b) {
 			t.Errorf("%s: the diff does not lead to the new text", name)
 		}
 	}

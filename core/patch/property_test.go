@@ -51,10 +51,10 @@ func mutate(r *rand.Rand, text string, every int) string {
 func checkDiff(t *testing.T, a, b []byte, chosen uint64) {
 	t.Helper()
 	hunks := Diff(a, b)
-	if got := Select(a, b, func(int) bool { return true }); string(got) != string(b) {
+	if got := Select(a, b, func(int, int) bool { return true }); string(got) != string(b) {
 		t.Fatalf("all hunks from %q to %q give %q", a, b, got)
 	}
-	if got := Select(a, b, func(int) bool { return false }); string(got) != string(a) {
+	if got := Select(a, b, func(int, int) bool { return false }); string(got) != string(a) {
 		t.Fatalf("no hunks from %q to %q give %q", a, b, got)
 	}
 	if IsBinary(a) || IsBinary(b) {
@@ -79,7 +79,7 @@ func checkDiff(t *testing.T, a, b []byte, chosen uint64) {
 	}
 	if kept != nil {
 		got, notes, err := tree{"f": string(a)}.patched(Unified(kept), "f")
-		if want := Select(a, b, keep); err != nil || notes != nil || got["f"] != string(want) {
+		if want := Select(a, b, func(hunk, _ int) bool { return keep(hunk) }); err != nil || notes != nil || got["f"] != string(want) {
 			t.Fatalf("applying to %q\n%s\ngave %q, %q, %v\nwant %q", a, Unified(kept), got["f"], notes, err, want)
 		}
 	}
@@ -132,7 +132,7 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 	for range 2000 {
 		a := "top\nfence\n" + randomText(r)
 		b := "top\nfence\n" + mutate(r, a[len("top\nfence\n"):], 8)
-		applied := Select([]byte(a), []byte(b), func(int) bool { return r.IntN(2) == 0 })
+		applied := Select([]byte(a), []byte(b), func(int, int) bool { return r.IntN(2) == 0 })
 		undone, err := Merge(applied, applied, []byte(a))
 		check(t, undone, err, a)
 		undone, err = Merge(applied, append([]byte("my\nown "), applied...), []byte(a))

@@ -54,13 +54,17 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 	case action == keymap.GitOpen:
 		m.review.Open(true)
 	case action == keymap.GitStageHunk:
-		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.StageHunk(ctx, shown, hunk, r.staged) }, nil)
+		move := m.Workspace.Git.Stage
+		if r.staged {
+			move = m.Workspace.Git.Unstage
+		}
+		m.change(func(ctx context.Context) ide.Result { return move(ctx, shown.Ref(hunk+1)) }, nil)
 	case r.staged:
 		m.Notify("Only unstaged changes can be discarded; unstage this first")
 	case action == keymap.GitDiscardHunk:
-		m.discard(shown, hunk, "the hunk at "+shown.Place(shown.First+hunk))
+		m.discard(shown.Ref(hunk+1), "the hunk at "+shown.Place(shown.First+hunk))
 	case action == keymap.GitDiscard:
-		m.discard(shown, -1, "the changes to "+shown.Path)
+		m.discard(shown.Ref(0), "the changes to "+shown.Path)
 	}
 }
 
@@ -120,9 +124,9 @@ func (m *Model) slowly(doing, command string, do call, then func()) {
 	})
 }
 
-func (m *Model) discard(shown ide.Diff, hunk int, what string) {
+func (m *Model) discard(ref ide.HunkRef, what string) {
 	m.Ask("Discard", "Discard "+what+"? It can be undone.", pane.Choice{Key: "y", Label: "discard", Do: func() {
-		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.Discard(ctx, shown, hunk) }, func(result ide.Result) {
+		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.Discard(ctx, ref) }, func(result ide.Result) {
 			m.undos.Add(result, func() {})
 			m.Notify("Discarded %s (%s undoes it)", what, m.Keys.Key(keymap.GitUndo))
 		})

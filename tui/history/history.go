@@ -199,14 +199,14 @@ func (m *Model) restore(id ide.ID, action keymap.Action) {
 		m.Notify("The files have only just changed: look at them, then press %s again", m.Keys.Key(action))
 		return
 	}
-	part := ide.Part{File: file.Path, Hunk: hunk + 1, Revision: file.HunkRevisions[hunk]}
+	ref := file.Ref(hunk + 1)
 	switch action {
 	case keymap.RestoreFile:
-		part = ide.Part{File: file.Path, Revision: file.FileRevision}
+		ref = file.Ref(0)
 	case keymap.RestoreAll:
-		part = ide.Part{Revision: file.Revision}
+		ref = ide.HunkRef{Revision: file.Revision}
 	}
-	m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Restore(ctx, id, part) })
+	m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Restore(ctx, id, ref) })
 }
 
 func (m *Model) change(call func(context.Context) ide.Result) {

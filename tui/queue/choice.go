@@ -32,20 +32,17 @@ func (m *Model) toggle(wholeFile bool) {
 		m.Notify("You edited %s, so it goes in as a whole; %s drops your edit", file.Path, m.Keys.Key(keymap.DropEdit))
 		return
 	}
-	toggled := []int{file.First + hunk}
+	toggled := []ide.HunkRef{file.Ref(hunk + 1)}
+	dropped := file.IsDropped(file.First + hunk)
 	if wholeFile {
-		toggled = file.Numbers()
+		toggled[0] = file.Ref(0)
+		dropped = len(file.Dropped) > 0
 	}
-	hunks := []int{} // nil would change nothing
-	for _, diff := range m.detail.Diffs {
-		hunks = append(hunks, diff.Taken()...)
-	}
-	if slices.ContainsFunc(toggled, file.IsDropped) {
-		hunks = append(hunks, toggled...)
+	if dropped {
+		m.choose(ide.Choice{Take: toggled})
 	} else {
-		hunks = slices.DeleteFunc(hunks, func(n int) bool { return n >= toggled[0] && n <= toggled[len(toggled)-1] })
+		m.choose(ide.Choice{Drop: toggled})
 	}
-	m.choose(ide.Choice{Hunks: hunks})
 }
 
 // choose stores a choice with the selected card. Keys wait, so that the next one meets the new revision.

@@ -71,10 +71,11 @@ func decided(result ide.Result) (*reply, error) {
 // choose stores dropped hunks and edits with a card, and answers with the card as it then is.
 func (c *call) choose(id ide.ID) (*reply, error) {
 	var body struct {
-		Revision string
-		Revert   []string
-		Hunks    []int
-		Edits    map[string]string
+		Revision   string
+		Revert     []string
+		Hunks      []int
+		Drop, Take []ide.HunkRef
+		Edits      map[string]string
 	}
 	if err := c.decode(&body); err != nil {
 		return nil, err
@@ -90,7 +91,7 @@ func (c *call) choose(id ide.ID) (*reply, error) {
 	if err != nil {
 		return outcome(ide.Failure(err))
 	}
-	card, err = c.ws.Cards.Choose(c.ctx, card, ide.Choice{Revert: body.Revert, Hunks: body.Hunks, Edits: edits})
+	card, err = c.ws.Cards.Choose(c.ctx, card, ide.Choice{Revert: body.Revert, Hunks: body.Hunks, Drop: body.Drop, Take: body.Take, Edits: edits})
 	if err != nil {
 		return decided(ide.Failure(err))
 	}
@@ -232,11 +233,11 @@ func (c *call) checkpoints() (*reply, error) {
 func (c *call) review(id ide.ID) (*reply, error) { return changes(c.ws.Checkpoints.Review(c.ctx, id)) }
 
 func (c *call) restore(id ide.ID) (*reply, error) {
-	var body ide.Part
+	var body ide.HunkRef
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	if body.Hunk != 0 && body.File == "" {
+	if body.Number != 0 && body.Path == "" {
 		return nil, missing("file")
 	}
 	return decided(c.ws.Checkpoints.Restore(context.WithoutCancel(c.ctx), id, body))

@@ -423,6 +423,8 @@ paths:
                 revision: {type: string, description: "The card's, as it was shown. If it has another, nothing is done and the result is stale."}
                 revert: {type: array, items: {type: string}, description: "The paths whose edit is given up."}
                 hunks: {type: array, items: {type: integer}, description: "Those to take. Unchanged, if left out."}
+                drop: {type: array, items: {$ref: "#/components/schemas/HunkRef"}, description: "Hunks or files to leave out."}
+                take: {type: array, items: {$ref: "#/components/schemas/HunkRef"}, description: "Hunks or files to take again."}
                 edits: {type: object, additionalProperties: {type: string}, description: "New texts by path, in place of the proposed ones."}
       responses:
         "200":
@@ -872,6 +874,13 @@ components:
         405 another method, 408 a slow body, 409 another workspace or none, 413 a body past limits.patch_bytes.
       content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
   schemas:
+    HunkRef:
+      type: object
+      additionalProperties: false
+      properties:
+        file: {type: string}
+        hunk: {type: integer, description: "Counted from 1 in the file. The whole file, if left out."}
+        revision: {type: string, description: "A hash of the hunk or the file. If that has changed, nothing is done."}
     Result:
       type: object
       required: [ok, status]

@@ -62,7 +62,7 @@ func TestFilesEndAsDecided(t *testing.T) {
 	v.Holds("poem.txt", strings.Replace(merged, "six", "SIX", 1))
 	all, err := v.W.Checkpoints.List(v.Ctx, 0)
 	v.Check(err)
-	v.Is(v.W.Checkpoints.Restore(v.Ctx, all[1].ID, ide.Part{}), ide.OK)
+	v.Is(v.W.Checkpoints.Restore(v.Ctx, all[1].ID, ide.HunkRef{}), ide.OK)
 	v.Holds("poem.txt", "something else\n")
 }
 

@@ -110,7 +110,7 @@ func (q *Queue) apply(ctx context.Context, guard *workspace.Guard, card store.Ca
 	}
 	q.notifyChanged(fitted.Changes)
 	if told.taken != nil {
-		card.Added, card.Removed = countLines(told.taken)
+		card.Added, card.Removed = changeset.CountLines(told.taken)
 	}
 	result.Output = strings.Join(append([]string{result.Output}, <-problems...), "\n")
 	if err := q.complete(ctx, card, plan, result); err != nil {
@@ -197,7 +197,7 @@ func (q *Queue) complete(ctx context.Context, card store.Card, plan Plan, result
 			}
 		}
 		if card.Kind == store.Proposal { // the checkpoint has the result of the choices
-			if _, err := tx.SetChoices(card.ID, store.Choices{}); err != nil {
+			if _, err := tx.SetChoices(card.ID, changeset.Choices{}); err != nil {
 				return err
 			}
 		}

@@ -92,7 +92,7 @@ func (q *Queue) showDiffs(ctx context.Context, d *Detail) error {
 		return err
 	}
 	if d.Status == store.Pending {
-		d.Diffs = withChoices(d.Diffs, choices)
+		d.Diffs = changeset.WithChoices(d.Diffs, choices)
 		return nil
 	}
 	for _, diff := range d.Diffs {
@@ -140,7 +140,7 @@ func (d Detail) Proposed() []changeset.Diff {
 }
 
 // Taken counts the hunks that accepting a pending card would apply, and all of its hunks.
-func (d Detail) Taken() (taken, total int) { return countHunks(d.Diffs) }
+func (d Detail) Taken() (taken, total int) { return changeset.CountHunks(d.Diffs) }
 
 // MetadataChanges names the changes of mode, name or kind that accepting a pending card would make, in at most
 // a few lines. Hunks do not show those, so a front end keeps them in sight wherever the card can be accepted.

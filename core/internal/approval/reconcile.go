@@ -45,7 +45,7 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 			if err := q.claimExternal(tx, &card, plan, decision); err != nil {
 				return err
 			}
-			card.Added, card.Removed = countLines(told.taken)
+			card.Added, card.Removed = changeset.CountLines(told.taken)
 			return errors.Join(tx.SetCard(card), tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
 		})
 		if err != nil {

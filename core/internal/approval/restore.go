@@ -34,20 +34,12 @@ func review(since changeset.Set) []changeset.Diff {
 	return diffs
 }
 
-// Part says what to restore of a checkpoint: all of it, one file, or one hunk of that file as Review numbers it.
-type Part struct {
-	File string
-	Hunk int
-	// Revision, if set, is one that Review gave: its own, the file's or the hunk's. The restore is refused
-	// if what that names has changed. A hunk is found by its own revision, whatever its number has become.
-	Revision string
-}
-
-// Restore puts back a part of what a checkpoint saved.
-func (q *Queue) Restore(ctx context.Context, id store.ID, part Part) Result {
+// Restore puts back a hunk or a file of a checkpoint, or all of it if the reference has no
+// path. In that case its revision is the one that Review gave to the whole.
+func (q *Queue) Restore(ctx context.Context, id store.ID, ref changeset.HunkRef) Result {
 	return q.locked(ctx, func(guard *workspace.Guard) Result {
 		guard.AllowGitFolders()
-		plan, err := q.planRestore(ctx, guard, id, part)
+		plan, err := q.planRestore(ctx, guard, id, ref)
 		if err != nil {
 			return Failure(err)
 		}
@@ -56,17 +48,17 @@ func (q *Queue) Restore(ctx context.Context, id store.ID, part Part) Result {
 	})
 }
 
-func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, part Part) (Plan, error) {
+func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, ref changeset.HunkRef) (Plan, error) {
 	_, saved, err := q.loadCheckpoint(ctx, id)
 	if err != nil {
 		return Plan{}, err
 	}
-	if part.File == "" {
-		if part.Hunk != 0 {
+	if ref.Path == "" {
+		if ref.Number != 0 {
 			return Plan{}, errors.New("hunks are numbered in each file; name the file too")
 		}
 		since, err := checkpoint.Since(guard, saved.Changes, workspace.Read)
-		if err == nil && part.Revision != "" && !hasRevision(review(since), part.Revision) {
+		if err == nil && ref.Revision != "" && !hasRevision(review(since), ref.Revision) {
 			err = errReviewRevised("what differs from checkpoint " + id.String())
 		}
 		plan := Plan{Summary: "Restore checkpoint " + id.String(), Changes: since.Reverse(), Undoes: id}
@@ -75,7 +67,7 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 		}
 		return plan, err
 	}
-	target, err := guard.Exact(part.File, workspace.Write)
+	target, err := guard.Exact(ref.Path, workspace.Write)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -92,40 +84,40 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 	if err != nil {
 		return Plan{}, err
 	}
-	hunk, found := findShown(guard, saved.Changes, since, target.Name, part)
-	if !found {
-		return Plan{}, errReviewRevised(target.Name)
+	ref.Path = target.Name
+	part, err := findShown(guard, saved.Changes, since, ref)
+	if err != nil {
+		return Plan{}, err
 	}
-	plan := Plan{Summary: fmt.Sprintf("Restore %s from checkpoint %s", target.Name, id)}
-	plan.Changes, err = changeset.Restore(since, target.Name, hunk)
-	return plan, err
+	return Plan{Summary: fmt.Sprintf("Restore %s from checkpoint %s", target.Name, id), Changes: since.Revert(target.Name, part)}, nil
 }
 
-// findShown returns the number that a part's hunk has now, or 0 for a whole file, and
-// whether the part is still as its revision says. Since holds that file's changes.
-func findShown(guard *workspace.Guard, saved, since changeset.Set, name string, part Part) (hunk int, found bool) {
-	if part.Revision == "" {
-		return part.Hunk, true
+// findShown returns the part of a file's changes that a reference names. Its revision may
+// also be that of the whole review, which takes reading every file of the checkpoint.
+func findShown(guard *workspace.Guard, saved, ofFile changeset.Set, ref changeset.HunkRef) (changeset.Selection, error) {
+	diffs := review(ofFile)
+	if ref.Revision == "" && !slices.ContainsFunc(diffs, func(d changeset.Diff) bool { return d.Path == ref.Path }) {
+		return nil, nil // the file is as the checkpoint has it already
 	}
-	diffs := review(since)
-	at := slices.IndexFunc(diffs, func(d changeset.Diff) bool { return d.Path == name })
-	if at < 0 {
-		return 0, false
+	file, found, err := changeset.Find(diffs, ref)
+	if errors.Is(err, changeset.ErrRevised) {
+		all, _ := checkpoint.Since(guard, saved, workspace.Read) // after a failure, no revision matches
+		whole := review(all)
+		at := slices.IndexFunc(whole, func(d changeset.Diff) bool { return d.Path == ref.Path })
+		if at >= 0 && hasRevision(whole, ref.Revision) {
+			ref.Revision = whole[at].FileRevision
+			file, found, err = changeset.Find(diffs, ref)
+		}
 	}
-	file := diffs[at]
-	if part.Revision == file.FileRevision {
-		return part.Hunk, true
+	switch {
+	case errors.Is(err, changeset.ErrRevised):
+		return nil, errReviewRevised(ref.Path)
+	case err != nil:
+		return nil, fmt.Errorf("%w; review the checkpoint to see them", err)
+	case file.Count == 1:
+		return nil, nil // a file's only hunk stands for its mode too
 	}
-	if i := slices.Index(file.HunkRevisions, part.Revision); i >= 0 && part.Hunk != 0 {
-		return i + 1, true
-	}
-	all, err := checkpoint.Since(guard, saved, workspace.Read)
-	if err != nil {
-		return 0, false // the review that gave the revision could read every file
-	}
-	return part.Hunk, slices.ContainsFunc(review(all), func(d changeset.Diff) bool {
-		return d.Revision == part.Revision && d.FileRevision == file.FileRevision
-	})
+	return found.Selection(), nil
 }
 
 func hasRevision(diffs []changeset.Diff, revision string) bool {
@@ -133,5 +125,5 @@ func hasRevision(diffs []changeset.Diff, revision string) bool {
 }
 
 func errReviewRevised(what string) error {
-	return fmt.Errorf("%s %w, so nothing was restored; review the checkpoint again", what, ErrRevised)
+	return fmt.Errorf("%s %w, so nothing was restored; review the checkpoint again", what, changeset.ErrRevised)
 }

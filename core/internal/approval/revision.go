@@ -10,40 +10,24 @@ import (
 	"kazma/core/patch"
 )
 
-// ErrRevised reports a decision, a choice or a restore that was made on something that has changed since it was shown.
-var ErrRevised = errors.New("has changed since it was shown")
-
 // CheckRevision fails with ErrRevised unless the card is at the given revision. "" matches any.
 func CheckRevision(card store.Card, revision string) error {
 	if revision == "" || revision == card.Revision {
 		return nil
 	}
-	return fmt.Errorf("card %s %w (revision %s, not %s), so nothing was done; look at it again", card.ID, ErrRevised, card.Revision, revision)
-}
-
-// Choice is a step in the user's review of a pending card.
-type Choice struct {
-	// Revert names the files whose edit is given up. That comes first.
-	Revert []string
-	// Hunks and Edits are as in a Decision.
-	Hunks []int
-	Edits map[string][]byte
+	return fmt.Errorf("card %s %w (revision %s, not %s), so nothing was done; look at it again", card.ID, changeset.ErrRevised, card.Revision, revision)
 }
 
 // Choose stores a choice with a pending card, as Show or Choose gave it, and
 // returns the card's new revision. It fails with ErrRevised if that card is out of date.
-func (q *Queue) Choose(ctx context.Context, shown Detail, choice Choice) (Detail, error) {
+func (q *Queue) Choose(ctx context.Context, shown Detail, choice changeset.Choice) (Detail, error) {
 	if err := stillPending(shown.Card); err != nil {
 		return shown, err
 	}
 	if shown.Hunks == 0 {
 		return shown, errNoHunks(shown.ID)
 	}
-	choices := choicesOf(shown.Diffs)
-	for _, name := range choice.Revert {
-		delete(choices.Edits, name)
-	}
-	diffs, err := revise(withChoices(shown.Diffs, choices), choice.Hunks, choice.Edits)
+	diffs, err := choice.Apply(shown.Diffs)
 	if err != nil {
 		return shown, err
 	}
@@ -70,12 +54,12 @@ func (q *Queue) storeChoices(ctx context.Context, seen store.Card, diffs []chang
 			if err := stillPending(card); err != nil {
 				return err
 			}
-			card.Added, card.Removed = countLines(diffs)
+			card.Added, card.Removed = changeset.CountLines(diffs)
 		}
 		if err := CheckRevision(card, seen.Revision); err != nil {
 			return err
 		}
-		card.Revision, err = tx.SetChoices(card.ID, choicesOf(diffs))
+		card.Revision, err = tx.SetChoices(card.ID, changeset.ChoicesOf(diffs))
 		if err != nil {
 			return err
 		}
@@ -99,22 +83,22 @@ func (q *Queue) KeepEdit(ctx context.Context, shown Detail, name string, base, d
 		if err != nil {
 			return card, err
 		}
-		diffs := withChoices(shown.Diffs, choices)
+		diffs := changeset.WithChoices(shown.Diffs, choices)
 		text := data
 		for _, d := range diffs {
 			if d.Path == name && base != nil && card.Status == store.Pending {
 				text, err = patch.Merge(base, d.Result(), data)
 				if err != nil {
-					return card, fmt.Errorf("%s on card %s %w: %w", name, card.ID, ErrRevised, err)
+					return card, fmt.Errorf("%s on card %s %w: %w", name, card.ID, changeset.ErrRevised, err)
 				}
 			}
 		}
-		diffs, err = revise(diffs, nil, map[string][]byte{name: text})
+		diffs, err = changeset.Choice{Edits: map[string][]byte{name: text}}.Apply(diffs)
 		if err != nil {
 			return card, err
 		}
 		card, err = q.storeChoices(ctx, card, diffs)
-		if !errors.Is(err, ErrRevised) && !errors.Is(err, ErrDecided) {
+		if !errors.Is(err, changeset.ErrRevised) && !errors.Is(err, ErrDecided) {
 			return card, err
 		}
 	}
@@ -135,7 +119,7 @@ func (q *Queue) chooseStored(ctx context.Context, id store.ID, decision Decision
 		return card, plan, nil, told, err
 	}
 	proposed = plan.Changes
-	plan.Changes, told, err = choose(proposed, withChoices(proposed.Describe(), choices), decision)
+	plan.Changes, told, err = choose(proposed, changeset.WithChoices(proposed.Describe(), choices), decision)
 	for _, c := range plan.Changes {
 		for _, note := range plan.Notes[c.Path] {
 			told.details = append(told.details, c.Path+": "+note)

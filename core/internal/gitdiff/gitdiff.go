@@ -189,3 +189,14 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 		return nil
 	})
 }
+
+// Entry returns the staged or the unstaged change of one entry of the status.
+func (r Reader) Entry(ctx context.Context, entry gitread.Entry, staged bool) (changeset.Set, error) {
+	switch {
+	case !staged:
+		return r.Unstaged(ctx, entry)
+	case entry.From != "":
+		return r.Staged(ctx, entry.Path, entry.From)
+	}
+	return r.Staged(ctx, entry.Path)
+}

@@ -10,18 +10,10 @@ import (
 // Edited is the role of the user's own versions of a card's files. Only their After is set.
 const Edited Role = "edited"
 
-// Choices are what the user has made of a card so far.
-type Choices struct {
-	// Dropped are the numbers of the hunks that are left out.
-	Dropped []int
-	// Edits replace the proposed content of files, by path.
-	Edits map[string][]byte
-}
-
 // Choices returns the choices stored with a card. Read the card first: its
 // revision is then never newer than they are, so a race can only refuse a decision.
-func (w *Space) Choices(ctx context.Context, id ID) (Choices, error) {
-	choices := Choices{Edits: map[string][]byte{}}
+func (w *Space) Choices(ctx context.Context, id ID) (changeset.Choices, error) {
+	choices := changeset.Choices{Edits: map[string][]byte{}}
 	var dropped []byte
 	if err := w.db.QueryRowContext(ctx, `SELECT dropped FROM cards WHERE id = ?`, id).Scan(&dropped); err != nil {
 		return choices, err
@@ -37,7 +29,7 @@ func (w *Space) Choices(ctx context.Context, id ID) (Choices, error) {
 }
 
 // SetChoices replaces a card's choices, and returns its new revision.
-func (t *Tx) SetChoices(id ID, choices Choices) (revision string, err error) {
+func (t *Tx) SetChoices(id ID, choices changeset.Choices) (revision string, err error) {
 	var edited changeset.Set
 	for path, data := range choices.Edits {
 		edited = append(edited, changeset.Change{Path: path, After: &changeset.File{Data: data}})

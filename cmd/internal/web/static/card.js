@@ -40,21 +40,6 @@ function asChosen(diff) {
   return { ...diff.edit, edit: diff.edit, editable: true, notes: [...(diff.notes ?? []), ...dropped] };
 }
 
-/**
- * Returns the numbers of the hunks to take, once one of them is ticked or unticked.
- * @param {Detail} card
- * @param {number} toggled
- * @param {boolean} ticked
- */
-function hunksWith(card, toggled, ticked) {
-  return card.diffs.flatMap((diff) => {
-    const numbers = Array.from({ length: diff.hunks }, (_, i) => diff.first_hunk + i);
-    const dropped = new Set(diff.dropped);
-    const taken = numbers.filter((number) => (number === toggled ? ticked : !dropped.has(number)));
-    return diff.edit && taken.length === 0 ? numbers : taken;
-  });
-}
-
 /** @param {Detail} card */
 const fingerprint = (card) => JSON.stringify({ ...card, result: !!card.result });
 
@@ -199,7 +184,8 @@ class CardView {
     const box = el("input", { type: "checkbox", checked: !diff.dropped?.includes(number) });
     box.onchange = async () => {
       const ticked = box.checked;
-      await this.#choose((card) => ({ hunks: hunksWith(card, number, ticked) }), (card) => {
+      const hunk = { file: diff.path, hunk: number - diff.first_hunk + 1 };
+      await this.#choose(() => (ticked ? { take: [hunk] } : { drop: [hunk] }), (card) => {
         this.#drawHead(card);
         const shown = this.#boxes.get(number);
         if (shown && shown !== box) shown.checked = ticked; // the hunks were drawn again while the tick was on its way
