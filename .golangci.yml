@@ -73,9 +73,9 @@ linters:
       - linters: [forbidigo]
         path: ^(gitread|index|core/shell|core/lsp|core/agent/(acpclient|mcpclient))/
         text: exec\.Command
-      # core/approval writes workspaces; the others write Kazma's own data folder.
+      # core/approval writes workspaces; the others write Kazma's own files, and the caches of confined commands.
       - linters: [forbidigo]
-        path: ^(gitread|index|core/(internal/(approval|baseline|confine|store)|shell))/
+        path: ^(gitread|index|core/(debuglog|internal/(approval|baseline|confine|store)|shell))/
         text: "`(os|[a-zA-Z.]+)\\.(WriteFile|Create|CreateTemp|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|MkdirTemp|Chmod|Symlink|Link|Truncate)`"
 
 formatters:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -94,7 +95,7 @@ type program struct {
 	found release
 }
 
-func (p *program) find(ctx context.Context, env []string) (release, error) {
+func (p *program) find(ctx context.Context, env []string, log *slog.Logger) (release, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.found.path != "" {
@@ -106,7 +107,9 @@ func (p *program) find(ctx context.Context, env []string) (release, error) {
 	}
 	cmd := exec.CommandContext(ctx, path, "version")
 	cmd.Env = env
+	ended := LogProcess(log, "git", cmd.Args, cmd.Dir)
 	out, err := cmd.Output()
+	ended(cmd.ProcessState.ExitCode(), err)
 	if err != nil {
 		return release{}, errors.Join(ctx.Err(), fmt.Errorf("%s version: %w", path, err))
 	}

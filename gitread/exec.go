@@ -34,7 +34,7 @@ type call struct {
 // enough for a read that opens neither objects nor the content of the work
 // tree; any other read takes its call from [Repo.guard].
 func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
-	git, err := r.program.find(ctx, r.env)
+	git, err := r.program.find(ctx, r.env, r.log)
 	if err != nil {
 		return err
 	}
@@ -72,7 +72,10 @@ func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
 	cmd.Stdout = stopOnError{stdout, cancel}
 	cmd.Stderr = &stderr
 	cmd.WaitDelay = 5 * time.Second
+	// The settings that every read passes would make up most of each record.
+	ended := LogProcess(r.log, "git", append([]string{git.path}, c.args...), cmd.Dir)
 	err = cmd.Run()
+	ended(cmd.ProcessState.ExitCode(), err)
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -65,7 +65,7 @@ func (r *Repo) guard(ctx context.Context, needs access) (*guard, error) {
 }
 
 func (g *guard) inspect(ctx context.Context, r *Repo, subs []*Repo) error {
-	git, err := r.program.find(ctx, r.env)
+	git, err := r.program.find(ctx, r.env, r.log)
 	if err != nil {
 		return err
 	}

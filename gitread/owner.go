@@ -22,7 +22,9 @@ func (r *Repo) checkOwner() error {
 	cmd := exec.Command(git, "rev-parse", "--git-dir")
 	cmd.Dir = r.top
 	cmd.Env = append(r.env, "LC_ALL=C")
+	ended := LogProcess(r.log, "git", cmd.Args, cmd.Dir)
 	_, err = cmd.Output()
+	ended(cmd.ProcessState.ExitCode(), err)
 	var exit *exec.ExitError
 	if errors.As(err, &exit) && strings.Contains(string(exit.Stderr), "safe.directory") {
 		return refuse("the repository at %s belongs to another user, so git refuses it, and its hooks could run as you. "+

@@ -9,6 +9,7 @@ package gitread
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +24,8 @@ type Options struct {
 	Env []string
 	// Allow, if set, may refuse a path operand that lies inside Root.
 	Allow func(abs string) error
+	// Log, if set, gets a record of each git process.
+	Log *slog.Logger
 }
 
 // Repo is the repository around one workspace. It is safe for concurrent use,
@@ -34,6 +37,7 @@ type Repo struct {
 	env               []string
 	allow             func(string) error
 	program           *program
+	log               *slog.Logger
 
 	mu    sync.Mutex
 	links gitlinks
@@ -51,6 +55,7 @@ func Open(o Options) (*Repo, error) {
 		if r := openAt(top, root); r != nil {
 			r.env = readEnv(env)
 			r.allow = o.Allow
+			r.log = o.Log
 			r.program = &program{}
 			if err := r.checkOwner(); err != nil {
 				return nil, err
@@ -80,6 +85,7 @@ func (r *Repo) nested(dir string) *Repo {
 	if sub != nil {
 		sub.env = r.env
 		sub.allow = r.allow
+		sub.log = r.log
 		sub.program = r.program
 	}
 	return sub
@@ -169,6 +175,6 @@ func Version(ctx context.Context, env []string) (major, minor int, text string, 
 	if env == nil {
 		env = os.Environ()
 	}
-	git, err := new(program).find(ctx, readEnv(env))
+	git, err := new(program).find(ctx, readEnv(env), nil)
 	return git.major, git.minor, git.text, err
 }

@@ -10,6 +10,7 @@ package index
 import (
 	"context"
 	"fmt"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
@@ -28,7 +29,7 @@ type Options struct {
 	Root string
 	// Database is the path of the SQLite file, in a folder that exists. With "" there are no symbols.
 	Database string
-	// Exclude lists absolute paths that are never read.
+	// Exclude lists absolute paths that are never read. Changes to them are not reported.
 	Exclude []string
 	// Allow may refuse the path that a query names. Without it, all outside Root is refused.
 	Allow func(abs string) error
@@ -38,6 +39,8 @@ type Options struct {
 	MaxParseBytes int64
 	// Live is for a process that will search many times; see [Index.Start].
 	Live bool
+	// Log, if set, gets a record of each git and ripgrep process.
+	Log *slog.Logger
 }
 
 // Index searches one workspace. It is safe for concurrent use.
@@ -102,7 +105,7 @@ func (x *Index) Close() error {
 // repository returns the repository around the root, or nil. It looks each
 // time, since git init may have run, but keeps what an unchanged one has learnt.
 func (x *Index) repository() *gitread.Repo {
-	found, err := gitread.Open(gitread.Options{Root: x.options.Root, Env: x.options.Env})
+	found, err := gitread.Open(gitread.Options{Root: x.options.Root, Env: x.options.Env, Log: x.options.Log})
 	x.repoMu.Lock()
 	defer x.repoMu.Unlock()
 	if err != nil || x.repo == nil || x.repo.GitDir() != found.GitDir() {

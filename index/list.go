@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"path"
 	"path/filepath"
@@ -21,6 +22,7 @@ import (
 type lister struct {
 	base     string
 	env      []string
+	log      *slog.Logger
 	excluded []string // each ends in a slash
 	never    []string
 
@@ -32,7 +34,7 @@ type lister struct {
 }
 
 func (x *Index) newLister(base string) *lister {
-	l := &lister{base: base, env: x.options.Env, never: neverSource(), repos: map[string]*gitread.Repo{}}
+	l := &lister{base: base, env: x.options.Env, log: x.options.Log, never: neverSource(), repos: map[string]*gitread.Repo{}}
 	for _, abs := range x.options.Exclude {
 		if target, err := filepath.EvalSymlinks(abs); err == nil {
 			abs = target
@@ -192,7 +194,7 @@ func (l *lister) walkEntries(ctx context.Context, dir string, entries []os.DirEn
 		}
 		if slices.ContainsFunc(inside, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
 			before := len(l.paths)
-			repo, err := gitread.Open(gitread.Options{Root: l.abs(name), Env: l.env})
+			repo, err := gitread.Open(gitread.Options{Root: l.abs(name), Env: l.env, Log: l.log})
 			if err == nil && repo.Top() == l.abs(name) && l.fromGit(ctx, repo, name+"/") == nil {
 				continue
 			}

@@ -176,7 +176,7 @@ func (x *Index) choose(ctx context.Context, s selector, all func(context.Context
 			chosen.apart = false
 			return chosen, nil
 		}
-	} else if found, err := gitread.Open(gitread.Options{Root: s.base, Env: x.options.Env}); err == nil {
+	} else if found, err := gitread.Open(gitread.Options{Root: s.base, Env: x.options.Env, Log: x.options.Log}); err == nil {
 		repo = found
 	}
 	l := x.newLister(s.base)

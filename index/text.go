@@ -258,6 +258,6 @@ func (w *textWorker) askRipgrep(ctx context.Context, files []*file) map[string][
 	if len(names) == 0 {
 		return nil
 	}
-	lines, _ := grep.Ripgrep{Program: w.ripgrep, Dir: w.chosen.base, Env: w.options.Env}.Lines(ctx, w.pattern, names)
+	lines, _ := grep.Ripgrep{Program: w.ripgrep, Dir: w.chosen.base, Env: w.options.Env, Log: w.options.Log}.Lines(ctx, w.pattern, names)
 	return lines
 }

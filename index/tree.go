@@ -150,6 +150,9 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 		}
 	}
 	for abs, isFolder := range events.Paths {
+		if slices.Contains(x.options.Exclude, abs) {
+			continue
+		}
 		if t.inGitDir(abs) {
 			change.Git = change.Git || !strings.HasSuffix(abs, ".lock")
 			if isFolder {

@@ -35,6 +35,8 @@ type app struct {
 	wantsResult bool
 	service     *ide.Service
 	servers     *mcpclient.Pool
+	// endDebugLog records how the run ended and closes the debug log. It is nil while the log is off.
+	endDebugLog func(status int, err error)
 }
 
 // terminal describes where the command was started.

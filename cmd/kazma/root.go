@@ -28,9 +28,11 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		SilenceUsage:  true,
 		// Cobra calls this once flags and arguments have passed.
 		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups())
-			a.started = err == nil
-			return err
+			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+				return err
+			}
+			a.started = true
+			return a.startDebugLog(cmd)
 		},
 		SuggestionsMinimumDistance: 2,
 	}
@@ -87,6 +89,15 @@ func (a *app) run(ctx context.Context, args []string) int {
 	if a.service != nil {
 		_ = a.service.Close() // everything that matters was committed when it was done
 	}
+	status := a.report(cmd, err)
+	if a.endDebugLog != nil {
+		a.endDebugLog(status, err)
+	}
+	return status
+}
+
+// report prints the error that a command ended with, if any, and returns the exit status.
+func (a *app) report(cmd *cobra.Command, err error) int {
 	var status exit
 	switch {
 	case err == nil && a.unsaid != nil:

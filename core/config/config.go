@@ -6,6 +6,7 @@ package config
 import (
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,6 +24,9 @@ type Host struct {
 	DataHome   string
 	// Umask holds the permissions that new files do not get.
 	Umask fs.FileMode
+	// Log is the debug log, and LogPath its file. Log is nil unless package debuglog has turned it on.
+	Log     *slog.Logger
+	LogPath string
 }
 
 // ThisHost describes the running process.

@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"fmt"
+	"log/slog"
 	"maps"
 	"net/url"
 	"slices"
@@ -34,6 +35,8 @@ type Model struct {
 	KeySource string `toml:"-"`
 	// ReplyBytes is limits.patch_bytes, which bounds one reply too.
 	ReplyBytes int64 `toml:"-"`
+	// Log is the debug log, or nil.
+	Log *slog.Logger `toml:"-"`
 }
 
 // Agent bounds the work of Kazma's own agent.
@@ -106,6 +109,7 @@ func (c Config) withServer(m Model) Model {
 	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), home), "/")
 	m.ContextTokens = cmp.Or(m.ContextTokens, window)
 	m.StallSeconds = cmp.Or(m.StallSeconds, 180)
+	m.Log = c.Log
 	m.ReplyBytes = cmp.Or(c.Limits.PatchBytes, defaultLimits().PatchBytes)
 	return m
 }

@@ -101,7 +101,7 @@ func checkDocker(ctx context.Context, settings config.Config) Finding {
 		return Finding{"docker", Error, "code must run in a container, but docker is not installed", "Install Docker, or unset KAZMA_CODE_EXEC_DOCKER."}
 	}
 	outcome, err := shell.Run(ctx, shell.Spec{
-		Argv: []string{path, "version", "--format", "{{.Server.Version}}"}, Dir: settings.Home, Env: settings.Env, Timeout: 10 * time.Second,
+		Argv: []string{path, "version", "--format", "{{.Server.Version}}"}, Dir: settings.Home, Env: settings.Env, Timeout: 10 * time.Second, Log: settings.Log,
 	})
 	if answer := strings.TrimSpace(outcome.Output); err == nil && outcome.ExitCode == 0 {
 		return Finding{"docker", OK, "engine " + answer + ", image " + settings.Commands.DockerImage, ""}

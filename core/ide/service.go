@@ -60,6 +60,7 @@ func Open(ctx context.Context, options Options) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
+	data.SetDebugLog(options.Config.Log)
 	data.SetFallbackFolder(fallbackFolder(options.Config))
 	// Only now that the data folder exists can the links on the way to it be resolved.
 	policy, err := workspace.NewPolicy(options.Config)

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"kazma/core/config"
+	"kazma/core/debuglog"
 	"kazma/core/internal/approval"
 	"kazma/core/internal/store"
 	"kazma/core/internal/tools"
@@ -35,6 +36,7 @@ type Workspace struct {
 }
 
 func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, error) {
+	debuglog.AddWorkspace(s.options.Config.Log, root)
 	space, err := s.store.Space(ctx, root)
 	if err != nil {
 		return nil, err
@@ -43,7 +45,11 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	b := &tree{root: root, space: space, config: settings, policy: s.policy, notify: s.options.Notify, notices: make(chan string, 32)}
 	options := index.Options{
 		Root: root, Exclude: s.policy.Private(root), Allow: b.allow, Env: settings.Env,
-		MaxParseBytes: settings.Limits.ParseBytes, Live: s.options.Live,
+		MaxParseBytes: settings.Limits.ParseBytes, Live: s.options.Live, Log: settings.Log,
+	}
+	if settings.Log != nil {
+		// If the log lies in the workspace, each record would otherwise cause a git read, and so another record.
+		options.Exclude = append(options.Exclude, settings.LogPath)
 	}
 	if settings.Index.Enabled {
 		options.Database = space.File("index.db")
@@ -141,7 +147,7 @@ func (b *tree) Repo() (_ *gitread.Repo, err error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.repo == nil {
-		b.repo, err = gitread.Open(gitread.Options{Root: b.root, Env: b.config.Env, Allow: b.allow})
+		b.repo, err = gitread.Open(gitread.Options{Root: b.root, Env: b.config.Env, Allow: b.allow, Log: b.config.Log})
 	}
 	return b.repo, err
 }

@@ -119,7 +119,7 @@ func (s *Service) Clone(ctx context.Context, url, dir string, progress func([]by
 	}
 	outcome, err := shell.Run(ctx, shell.Spec{
 		Argv: []string{"git", "-c", "protocol.ext.allow=never", "clone", "--", url, dir},
-		Dir:  cwd, Env: gitread.CleanEnv(s.Config().Env), Timeout: 24 * time.Hour, Output: progress,
+		Dir:  cwd, Env: gitread.CleanEnv(s.Config().Env), Timeout: 24 * time.Hour, Output: progress, Log: s.Config().Log,
 	})
 	if err == nil && outcome.ExitCode != 0 {
 		err = fmt.Errorf("git could not clone %s:\n%s\nIf it needs a password, clone it with git and run `kazma workspace add`", url, strings.TrimSpace(outcome.Output))

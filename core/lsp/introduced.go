@@ -22,7 +22,7 @@ func (e *Engine) Introduced(ctx context.Context, path string, before, after []by
 	if s == nil {
 		return nil, err
 	}
-	return within(ctx, s, func(ctx context.Context) ([]Diagnostic, error) {
+	return within(ctx, s, "diagnostics", path, func(ctx context.Context) ([]Diagnostic, error) {
 		found, err := s.diagnostics(ctx, c)
 		found = slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity != "error" })
 		if len(found) == 0 || before == nil {

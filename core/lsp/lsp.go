@@ -95,30 +95,30 @@ type Diagnostic struct {
 
 // Hover describes the name at a place.
 func (e *Engine) Hover(ctx context.Context, q Question) (Answer[string], error) {
-	return answer(ctx, e, q, (*server).hover, e.hover)
+	return answer(ctx, e, "hover", q, (*server).hover, e.hover)
 }
 
 // Complete lists ways to finish the word that ends at a place.
 func (e *Engine) Complete(ctx context.Context, q Question) (Answer[[]Completion], error) {
-	found, err := answer(ctx, e, q, (*server).complete, e.complete)
+	found, err := answer(ctx, e, "completion", q, (*server).complete, e.complete)
 	return cut(found, mostCompletions, "completions", "type more of the name for others"), err
 }
 
 // Definition finds where the name at a place is defined, likeliest first.
 func (e *Engine) Definition(ctx context.Context, q Question) (Answer[[]Place], error) {
-	found, err := answer(ctx, e, q, (*server).definition, e.definition)
+	found, err := answer(ctx, e, "definition", q, (*server).definition, e.definition)
 	return cut(found, mostPlaces, "definitions", "search for the name to get all"), err
 }
 
 // References finds where the name at a place is used.
 func (e *Engine) References(ctx context.Context, q Question) (Answer[[]Place], error) {
-	found, err := answer(ctx, e, q, (*server).references, e.references)
+	found, err := answer(ctx, e, "references", q, (*server).references, e.references)
 	return cut(found, mostPlaces, "references", "search for the name to get all"), err
 }
 
 // Diagnostics lists the problems of a file.
 func (e *Engine) Diagnostics(ctx context.Context, path string, text []byte) (Answer[[]Diagnostic], error) {
-	return answer(ctx, e, Question{path, text, 1, 1}, (*server).diagnostics, e.diagnostics)
+	return answer(ctx, e, "diagnostics", Question{path, text, 1, 1}, (*server).diagnostics, e.diagnostics)
 }
 
 // Style is how a formatter is asked to indent.
@@ -129,7 +129,7 @@ type Style struct {
 
 // Format returns a file's text formatted, with its line endings kept. It writes nothing.
 func (e *Engine) Format(ctx context.Context, path string, text []byte, style Style) (Answer[[]byte], error) {
-	return answer(ctx, e, Question{path, text, 1, 1}, func(s *server, ctx context.Context, c cursor) ([]byte, error) {
+	return answer(ctx, e, "format", Question{path, text, 1, 1}, func(s *server, ctx context.Context, c cursor) ([]byte, error) {
 		return s.format(ctx, c, style)
 	}, e.format)
 }
@@ -151,7 +151,7 @@ func (e *Engine) Rename(ctx context.Context, q Question, name string) ([]Edit, e
 	if s == nil {
 		return nil, fmt.Errorf("renaming needs a language server; %s, or replace the text across the project", e.serverHint(q.Path))
 	}
-	return within(ctx, s, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
+	return within(ctx, s, "rename", q.Path, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
 }
 
 func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, error) {
@@ -170,7 +170,7 @@ func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, erro
 }
 
 // answer asks the file's server, and falls back on Kazma's own knowledge.
-func answer[T any](ctx context.Context, e *Engine, q Question,
+func answer[T any](ctx context.Context, e *Engine, request string, q Question,
 	served func(*server, context.Context, cursor) (T, error), own func(context.Context, cursor) (Answer[T], error),
 ) (Answer[T], error) {
 	c, s, err := e.prepare(ctx, q)
@@ -180,7 +180,7 @@ func answer[T any](ctx context.Context, e *Engine, q Question,
 	if s == nil {
 		return own(ctx, c)
 	}
-	value, failure := within(ctx, s, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
+	value, failure := within(ctx, s, request, q.Path, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
 	if failure == nil || ctx.Err() != nil {
 		return Answer[T]{Value: value, Note: s.trouble(), Served: true}, failure
 	}

@@ -94,7 +94,9 @@ func (s *server) run() (err error) {
 	// A server ends by itself, and ends its own children, when its input does.
 	cmd.Cancel = in.Close
 	cmd.WaitDelay = time.Second
+	ended := gitread.LogProcess(settings.Log, "language server", cmd.Args, cmd.Dir)
 	if err := cmd.Start(); err != nil {
+		ended(-1, err)
 		return err
 	}
 	_, conn, rpc := protocol.NewClient(s.life, client{server: s}, statusStream{jsonrpc2.NewHeaderStream(pipes{out, in}), s})
@@ -109,6 +111,7 @@ func (s *server) run() (err error) {
 		s.stop(errors.New("it has ended, and is started again within a minute"))
 	}()
 	_ = cmd.Wait() // the connection has said how it ended
+	ended(cmd.ProcessState.ExitCode(), context.Cause(s.life))
 	return fmt.Errorf("it has ended (%s), and is started again within a minute", cmd.ProcessState)
 }
 
@@ -150,7 +153,14 @@ func (s *server) initialize() error {
 
 // within asks a server under the time limit. The question runs on a goroutine of
 // its own, since a write to a hung server blocks whatever its context says.
-func within[T any](ctx context.Context, s *server, ask func(context.Context) (T, error)) (none T, err error) {
+// Request and path describe it in the debug log.
+func within[T any](ctx context.Context, s *server, request, path string, ask func(context.Context) (T, error)) (none T, err error) {
+	if log := s.engine.options.Config.Log; log != nil {
+		started := time.Now()
+		defer func() {
+			log.Info("language request", "server", s.name, "request", request, "path", path, "duration", time.Since(started), "error", err)
+		}()
+	}
 	seconds := s.engine.options.Config.LSP.TimeoutSeconds
 	late := fmt.Errorf("no answer within %d s (lsp.timeout_seconds); it may still be loading", seconds)
 	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, late)

@@ -85,7 +85,7 @@ func (v *Vault) untracked(ctx context.Context, files []string) []string {
 	repos := map[string]*gitread.Repo{}
 	members := map[string][]string{}
 	for _, file := range files {
-		repo, err := gitread.Open(gitread.Options{Root: filepath.Dir(file), Env: v.config.Env})
+		repo, err := gitread.Open(gitread.Options{Root: filepath.Dir(file), Env: v.config.Env, Log: v.config.Log})
 		if err == nil {
 			repos[repo.Top()] = repo
 			members[repo.Top()] = append(members[repo.Top()], file)

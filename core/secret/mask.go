@@ -61,8 +61,9 @@ func (m masks) with(more []value) masks {
 }
 
 // Mask returns text with a mask in place of each known value.
-func (s Secrets) Mask(text string) string {
-	m := s.masks()
+func (s Secrets) Mask(text string) string { return s.masks().mask(text) }
+
+func (m masks) mask(text string) string {
 	if strings.Contains(text, servePrefix) {
 		text = serveToken.ReplaceAllString(text, "[masked:serve_token]")
 	}

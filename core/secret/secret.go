@@ -32,13 +32,14 @@ type Vault struct {
 	folders map[string]*folder
 	tracked map[string]*tracking
 	// read holds how each file looked when its values were last taken.
-	read  map[string]fs.FileInfo
-	masks masks
+	read         map[string]fs.FileInfo
+	readSettings bool
+	masks        masks
 }
 
 // NewVault returns the vault of the workspace at root. It reads no file yet.
 func NewVault(root string, settings config.Config) *Vault {
-	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*tracking{}}
+	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*tracking{}, read: map[string]fs.FileInfo{}}
 }
 
 // Secrets is what is secret at one moment.
@@ -53,8 +54,8 @@ func (v *Vault) Now(ctx context.Context) Secrets {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	var found []value
-	if v.read == nil {
-		v.read = map[string]fs.FileInfo{}
+	if !v.readSettings {
+		v.readSettings = true
 		found = settingsValues(v.config)
 	}
 	now := Secrets{vault: v}
@@ -65,16 +66,21 @@ func (v *Vault) Now(ctx context.Context) Secrets {
 			found = append(found, v.valuesIn(file, true)...)
 		}
 	}
-	// A command can print these, though they lie outside the workspace.
-	for _, name := range []string{".netrc", "_netrc", ".npmrc", ".pypirc", ".git-credentials", ".gitconfig", ".aws/credentials"} {
-		found = append(found, v.valuesIn(filepath.Join(v.config.Home, name), false)...)
-	}
-	found = append(found, v.valuesIn(filepath.Join(v.config.ConfigHome, "git", "config"), false)...)
-	if repo, err := gitread.Open(gitread.Options{Root: v.root, Env: v.config.Env}); err == nil {
+	found = append(found, v.homeValues()...)
+	if repo, err := gitread.Open(gitread.Options{Root: v.root, Env: v.config.Env, Log: v.config.Log}); err == nil {
 		found = append(found, v.valuesIn(filepath.Join(repo.CommonDir(), "config"), false)...)
 	}
 	v.masks = v.masks.with(found)
 	return now
+}
+
+// homeValues returns the new secrets in the user's own credential files. A
+// command can print these files, although they lie outside the workspace.
+func (v *Vault) homeValues() (found []value) {
+	for _, name := range []string{".netrc", "_netrc", ".npmrc", ".pypirc", ".git-credentials", ".gitconfig", ".aws/credentials"} {
+		found = append(found, v.valuesIn(filepath.Join(v.config.Home, name), false)...)
+	}
+	return append(found, v.valuesIn(filepath.Join(v.config.ConfigHome, "git", "config"), false)...)
 }
 
 func (s Secrets) masks() masks {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"log/slog"
 	"maps"
 	"os"
 	"path/filepath"
@@ -27,71 +28,108 @@ type Peer struct {
 	input, output *os.File
 	stop          context.CancelFunc
 	ended         chan struct{}
-	how           string
+	exitReport    string
 }
 
-// StartPeer starts a program, named by an absolute path or found on the PATH,
-// with the variables of set laid over env.
-func StartPeer(argv []string, dir string, env []string, set map[string]string) (*Peer, error) {
-	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		_, replaced := set[name]
-		return replaced || name == "PWD"
-	})
-	for _, name := range slices.Sorted(maps.Keys(set)) {
-		env = append(env, name+"="+set[name])
+// PeerSpec describes a peer to start.
+type PeerSpec struct {
+	// Argv starts with an absolute path, or with the name of a program on the PATH.
+	Argv []string
+	Dir  string
+	// The variables in Overrides replace those in Env.
+	Env       []string
+	Overrides map[string]string
+	// Log, if set, is the debug log, in which Kind says what the peer is.
+	Log  *slog.Logger
+	Kind string
+}
+
+// StartPeer starts a program and connects to its stdin and stdout.
+func StartPeer(spec PeerSpec) (*Peer, error) {
+	ended := gitread.LogProcess(spec.Log, spec.Kind, spec.Argv, spec.Dir)
+	j, err := spec.job()
+	if err != nil {
+		ended(-1, err)
+		return nil, err
 	}
-	j := job{Path: argv[0], Argv: argv, Dir: dir, Env: append(env, "PWD="+dir)}
-	var err error
-	switch {
-	case filepath.IsAbs(j.Path) && !isProgram(j.Path):
-		return nil, fmt.Errorf("the program %s %w", j.Path, ErrNotInstalled)
-	case filepath.IsAbs(j.Path):
-	case filepath.Base(j.Path) != j.Path:
-		return nil, fmt.Errorf("%s is a relative path, which would let the workspace supply the program; give an absolute one", j.Path)
-	default:
-		j.Path, err = gitread.LookPath(env, j.Path)
-		if err != nil {
-			return nil, fmt.Errorf("the program %s %w on the PATH", argv[0], ErrNotInstalled)
-		}
+	pipes, err := openPipes(3)
+	if err != nil {
+		ended(-1, err)
+		return nil, err
 	}
-	var readers, writers [3]*os.File
-	for i := range readers {
-		readers[i], writers[i], err = os.Pipe()
-		if err != nil {
-			for k := range i {
-				readers[k].Close()
-				writers[k].Close()
-			}
-			return nil, err
-		}
-	}
-	life, stop := context.WithCancel(context.Background())
-	p := &Peer{Reader: readers[1], Writer: writers[0], input: writers[0], output: readers[1], stop: stop, ended: make(chan struct{})}
+	stdin, stdout, stderr := pipes[0], pipes[1], pipes[2]
+	lifetime, stop := context.WithCancel(context.Background())
+	p := &Peer{Reader: stdout.reader, Writer: stdin.writer, input: stdin.writer, output: stdout.reader, stop: stop, ended: make(chan struct{})}
 	go func() {
 		defer close(p.ended)
-		defer readers[2].Close()
-		complaints := capture{limit: 2 << 10}
-		finish := complaints.follow(readers[2])
-		code, stopped, err := execute(life, j, readers[0], writers[1], writers[2])
-		readers[0].Close()
-		writers[1].Close()
-		writers[2].Close()
+		defer stderr.reader.Close()
+		errorOutput := capture{limit: 2 << 10}
+		finish := errorOutput.follow(stderr.reader)
+		code, stopped, err := execute(lifetime, j, stdin.reader, stdout.writer, stderr.writer)
+		code, err = exitForLog(code, stopped, err)
+		ended(code, err)
+		stdin.reader.Close()
+		stdout.writer.Close()
+		stderr.writer.Close()
 		finish()
-		p.how = fmt.Sprintf("exit status %d", code)
+		p.exitReport = fmt.Sprintf("exit status %d", code)
 		if err != nil {
-			p.how = err.Error()
-		} else if stopped {
-			p.how = "stopped by Kazma"
+			p.exitReport = err.Error()
 		}
-		if said := strings.TrimSpace(complaints.String()); said != "" {
-			p.how += "; it wrote:\n" + said
+		if text := strings.TrimSpace(errorOutput.String()); text != "" {
+			p.exitReport += "; it wrote:\n" + text
 		}
 	}()
 	return p, nil
 }
 
-// Close ends the peer's input, gives it a moment to leave, and then ends its processes.
+// job builds the peer's environment and finds its program.
+func (spec PeerSpec) job() (job, error) {
+	env := slices.DeleteFunc(slices.Clone(spec.Env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		_, replaced := spec.Overrides[name]
+		return replaced || name == "PWD"
+	})
+	for _, name := range slices.Sorted(maps.Keys(spec.Overrides)) {
+		env = append(env, name+"="+spec.Overrides[name])
+	}
+	program := spec.Argv[0]
+	j := job{Path: program, Argv: spec.Argv, Dir: spec.Dir, Env: append(env, "PWD="+spec.Dir)}
+	switch {
+	case filepath.IsAbs(program) && !isProgram(program):
+		return j, fmt.Errorf("the program %s %w", program, ErrNotInstalled)
+	case filepath.IsAbs(program):
+		return j, nil
+	case filepath.Base(program) != program:
+		return j, fmt.Errorf("%s is a relative path, which would let the workspace supply the program; give an absolute one", program)
+	}
+	var err error
+	j.Path, err = gitread.LookPath(env, program)
+	if err != nil {
+		return j, fmt.Errorf("the program %s %w on the PATH", program, ErrNotInstalled)
+	}
+	return j, nil
+}
+
+type pipe struct{ reader, writer *os.File }
+
+// openPipes opens count pipes, or none.
+func openPipes(count int) (pipes []pipe, err error) {
+	for range count {
+		reader, writer, err := os.Pipe()
+		if err != nil {
+			for _, opened := range pipes {
+				opened.reader.Close()
+				opened.writer.Close()
+			}
+			return nil, err
+		}
+		pipes = append(pipes, pipe{reader, writer})
+	}
+	return pipes, nil
+}
+
+// Close closes the peer's stdin, waits half a second for it to exit, and then ends its processes.
 func (p *Peer) Close() error {
 	p.input.Close()
 	select {
@@ -104,8 +142,8 @@ func (p *Peer) Close() error {
 	return nil
 }
 
-// End is Close, and says how the peer ended and what it wrote to stderr.
+// End closes the peer, and returns how it exited and what it wrote to stderr.
 func (p *Peer) End() string {
 	p.Close()
-	return p.how
+	return p.exitReport
 }

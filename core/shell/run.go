@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"log/slog"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,6 +54,8 @@ type Spec struct {
 	// on the host, because recording keeps programs such as sudo from gaining privileges.
 	WriteLog   string
 	WriteScope writelog.Scope
+	// Log, if set, is the debug log that records the start and the end of the command.
+	Log *slog.Logger
 }
 
 // Outcome says how a command ended.
@@ -111,7 +114,9 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	j.StopFile = spec.StopFile
 	limited, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
+	ended := gitread.LogProcess(spec.Log, "command", j.Argv, j.Dir)
 	code, stopped, err := execute(limited, j, stdin, w, w)
+	ended(exitForLog(code, stopped, err))
 	cancelled := ctx.Err() != nil || j.stopRequested()
 	w.Close()
 	finish()
@@ -124,6 +129,19 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 		Confined: j.Launch.Confined(),
 	}, nil
 }
+
+// exitForLog converts the results of execute for the debug log.
+func exitForLog(code int, stopped bool, err error) (int, error) {
+	switch {
+	case err != nil:
+		return -1, err
+	case stopped:
+		return code, errStopped
+	}
+	return code, nil
+}
+
+var errStopped = errors.New("stopped by Kazma")
 
 func prepare(spec Spec, tmp string) (j job, err error) {
 	if (spec.Script == "") == (len(spec.Argv) == 0) {

@@ -71,7 +71,11 @@ func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool stri
 	seconds := cmp.Or(s.spec.TimeoutSeconds, s.settings.Limits.CommandSeconds)
 	limited, stop := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
 	defer stop()
+	started := time.Now()
 	answer, err := session.CallTool(limited, &sdk.CallToolParams{Name: tool, Arguments: args})
+	if log := s.settings.Log; log != nil {
+		log.Info("mcp call", "server", s.name, "tool", tool, "failed", err != nil || answer.IsError, "duration", time.Since(started), "error", err)
+	}
 	switch {
 	case err == nil:
 	case ctx.Err() != nil:

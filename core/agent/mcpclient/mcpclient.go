@@ -141,7 +141,9 @@ func (s *server) connect(ctx context.Context) (err error) {
 		}
 	} else {
 		argv := append([]string{s.settings.ExpandHome(s.spec.Command[0])}, s.spec.Command[1:]...)
-		s.peer, err = shell.StartPeer(argv, s.root, shell.WithoutKeys(s.settings.CommandEnv()), s.spec.Env)
+		s.peer, err = shell.StartPeer(shell.PeerSpec{
+			Argv: argv, Dir: s.root, Env: shell.WithoutKeys(s.settings.CommandEnv()), Overrides: s.spec.Env, Log: s.settings.Log, Kind: "mcp server",
+		})
 		if err != nil {
 			return err
 		}

@@ -116,7 +116,7 @@ func (q *Queue) changeGit(ctx context.Context, card store.Card, changes changese
 	}
 	git := []string{"git", "--git-dir=" + repo.GitDir(), "--work-tree=" + repo.Top(), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
 	for _, step := range gitstate.Steps(now, changes, fmt.Sprintf("kazma: %s, card %s", card.Tool, card.ID)) {
-		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(q.config.CommandEnv())}
+		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(q.config.CommandEnv()), Log: q.config.Log}
 		outcome, err := shell.Run(ctx, spec)
 		if err != nil {
 			return err

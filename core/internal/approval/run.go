@@ -87,7 +87,7 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Writable:  append(guard.Writable(), command.Writable...),
-		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit, StopFile: q.stopFile(id),
+		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit, StopFile: q.stopFile(id), Log: q.config.Log,
 	}
 	defer os.Remove(spec.StopFile)
 	if before != nil {

@@ -34,7 +34,7 @@ func (q *Queue) tree(ctx context.Context) (baseline.Tree, error) {
 	}
 	guard.AllowGitFolders()
 	repo, _ := q.ws.Repo() // there need not be one
-	return baseline.Tree{Space: q.space, Guard: guard, Repo: repo, Env: q.config.Env, Budget: q.config.Limits.CheckpointBytes}, nil
+	return baseline.Tree{Space: q.space, Guard: guard, Repo: repo, Env: q.config.Env, Log: q.config.Log, Budget: q.config.Limits.CheckpointBytes}, nil
 }
 
 // tracking is a baseline that this process has taken and must release.

@@ -14,6 +14,7 @@ package baseline
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"time"
@@ -35,6 +36,8 @@ type Tree struct {
 	Repo *gitread.Repo
 	// Env is git's environment in nested repositories.
 	Env []string
+	// Log is the debug log, or nil.
+	Log *slog.Logger
 	// Budget bounds what is kept by choice: the copies of ignored files, the new
 	// contents in one Report, and the latest baselines of all other workspaces together.
 	Budget int64

@@ -145,7 +145,9 @@ func (l *lister) folder(name string) *folder {
 		f.ignored = sync.OnceValue(func() bool { return l.ignored(name) })
 		f.ignores = parent.ignores
 		if slices.ContainsFunc(f.contents, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
-			f.ignores = l.ignoresOf(name, func() (*gitread.Repo, error) { return gitread.Open(gitread.Options{Root: abs, Env: l.tree.Env}) })
+			f.ignores = l.ignoresOf(name, func() (*gitread.Repo, error) {
+				return gitread.Open(gitread.Options{Root: abs, Env: l.tree.Env, Log: l.tree.Log})
+			})
 		}
 	}
 	return f

@@ -67,6 +67,8 @@ type Tx struct {
 	ctx   context.Context
 	tx    *sql.Tx
 	space *Space
+	// logged holds the audit entries that go to the debug log after the commit.
+	logged []LogEntry
 }
 
 // Update runs change in one durable transaction, then wakes every process
@@ -86,7 +88,15 @@ func (w *Space) Update(ctx context.Context, change func(*Tx) error) error {
 
 // updateWithoutNotifying is Update for data that no other process shows.
 func (w *Space) updateWithoutNotifying(ctx context.Context, change func(*Tx) error) error {
-	return w.transact(ctx, func(tx *sql.Tx) error { return change(&Tx{ctx: ctx, tx: tx, space: w}) })
+	t := &Tx{ctx: ctx, space: w}
+	err := w.transact(ctx, func(tx *sql.Tx) error {
+		t.tx = tx
+		return change(t)
+	})
+	if err == nil {
+		t.writeDebugLog()
+	}
+	return err
 }
 
 func (t *Tx) exec(query string, args ...any) error {

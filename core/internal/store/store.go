@@ -10,6 +10,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -34,6 +35,8 @@ type Store struct {
 	fallbackFolder string
 	// shared says that other machines may have the database open.
 	shared bool
+	// debugLog is nil while the debug log is off.
+	debugLog *slog.Logger
 
 	// writing queues this process's writers, which SQLite would make poll.
 	writing sync.Mutex

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"kazma/core/changeset"
 	"kazma/core/config"
@@ -71,8 +72,11 @@ func (r *Registry) Call(ctx context.Context, source, name string, args json.RawM
 
 // CallOnce is Call for a client that repeats a call when it tires of waiting.
 // While a card with the same key is open, that card is the result.
-func (r *Registry) CallOnce(ctx context.Context, source, name string, args json.RawMessage, key string) approval.Result {
+func (r *Registry) CallOnce(ctx context.Context, source, name string, args json.RawMessage, key string) (result approval.Result) {
 	tool, err := r.find(name, args)
+	if err != nil || tool.Safe { // propose records the other calls
+		defer r.logCall(source, name, time.Now(), &result)
+	}
 	if err != nil {
 		return approval.Failure(err)
 	}
@@ -92,8 +96,11 @@ func (r *Registry) CallOnce(ctx context.Context, source, name string, args json.
 
 // Do calls a tool as the user's own action, which needs no decision. Which of
 // Call and Do runs is up to the front end, never to a tool's arguments.
-func (r *Registry) Do(ctx context.Context, name string, args json.RawMessage) approval.Result {
+func (r *Registry) Do(ctx context.Context, name string, args json.RawMessage) (result approval.Result) {
 	tool, err := r.find(name, args)
+	if err != nil || tool.Safe { // perform records the other calls
+		defer r.logCall(approval.User, name, time.Now(), &result)
+	}
 	switch {
 	case err != nil:
 		return approval.Failure(err)
@@ -164,7 +171,8 @@ func (r *Registry) proposeFiltered(ctx context.Context, source, tool string, pla
 	return result.MapText(s.Mask)
 }
 
-func (r *Registry) propose(ctx context.Context, source, tool string, plan planner) approval.Result {
+func (r *Registry) propose(ctx context.Context, source, tool string, plan planner) (result approval.Result) {
+	defer r.logCall(source, tool, time.Now(), &result)
 	var agent *readState
 	if reads := readsOf(ctx); reads != nil {
 		agent = &readState{ctx: ctx, reads: reads, intended: map[string]*changeset.File{}}
@@ -181,14 +189,15 @@ func (r *Registry) propose(ctx context.Context, source, tool string, plan planne
 	if err != nil {
 		return approval.Failure(err)
 	}
-	result := r.queue.Submit(ctx, approval.Origin{Tool: tool, Source: source}, planned)
+	result = r.queue.Submit(ctx, approval.Origin{Tool: tool, Source: source}, planned)
 	if agent != nil && result.Card != 0 {
 		agent.reads.recordProposal(result.Card, agent.intended)
 	}
 	return result
 }
 
-func (r *Registry) perform(ctx context.Context, kind store.Kind, tool string, plan planner) approval.Result {
+func (r *Registry) perform(ctx context.Context, kind store.Kind, tool string, plan planner) (result approval.Result) {
+	defer r.logCall(approval.User, tool, time.Now(), &result)
 	planned, err := r.plan(ctx, plan)
 	if errors.Is(err, errNoChange) {
 		return approval.Result{Status: approval.OK, Output: "Nothing to change"}

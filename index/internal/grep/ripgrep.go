@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os/exec"
 	"regexp/syntax"
 	"runtime"
@@ -13,6 +14,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"kazma/gitread"
 )
 
 // Ripgrep asks rg which lines may match a regex. Its engine is far quicker than
@@ -21,6 +24,7 @@ import (
 type Ripgrep struct {
 	Program, Dir string
 	Env          []string
+	Log          *slog.Logger // may be nil
 }
 
 // RipgrepBatch is how many files to give one run: as many as fit on a command line.
@@ -40,7 +44,10 @@ func (rg Ripgrep) Lines(ctx context.Context, p *Pattern, files []string) (map[st
 	}
 	cmd := exec.CommandContext(ctx, rg.Program, args...)
 	cmd.Dir, cmd.Env = rg.Dir, rg.Env
+	// The arguments are left out. They are long, and the pattern is escaped, so a secret in it would not be masked.
+	ended := gitread.LogProcess(rg.Log, "search", cmd.Args[:1], rg.Dir)
 	out, err := cmd.Output()
+	ended(cmd.ProcessState.ExitCode(), err)
 	if exit := (*exec.ExitError)(nil); err != nil && (!errors.As(err, &exit) || exit.ExitCode() != 1) {
 		return nil, err
 	}

@@ -116,6 +116,7 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 		w, bounded := newWire(ctx, c.settings)
 		reply, err := c.protocol.stream(bounded, w, request, listener)
 		err = w.finish(bounded, err)
+		w.log("model request", err, "attempt", attempt, "input_tokens", reply.Input, "cached_tokens", reply.Cached, "output_tokens", reply.Output)
 		if err == nil {
 			reply.Role = Assistant
 			reply.Origin = origin
@@ -155,7 +156,9 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 func (c *Client) Models(ctx context.Context) ([]string, error) {
 	w, bounded := newWire(ctx, c.settings)
 	names, err := c.protocol.models(bounded, w)
-	return names, w.finish(bounded, err)
+	err = w.finish(bounded, err)
+	w.log("model list", err)
+	return names, err
 }
 
 // tidy drops reasoning that another origin made, and joins neighbouring user

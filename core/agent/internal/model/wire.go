@@ -30,11 +30,14 @@ type wire struct {
 	silence, idleness *time.Timer
 	// content counts the bytes of the reply so far, and pending those read since its last piece.
 	content, pending int64
+	// started and status, the response's HTTP status or 0, are for the debug log.
+	started time.Time
+	status  int
 }
 
 func newWire(ctx context.Context, settings config.Model) (*wire, context.Context) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	w := &wire{settings: settings, patience: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel}
+	w := &wire{settings: settings, patience: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel, started: time.Now()}
 	stall := func() { cancel(errSilent) }
 	w.silence, w.idleness = time.AfterFunc(w.patience, stall), time.AfterFunc(keepAliveFactor*w.patience, stall)
 	return w, ctx
@@ -88,6 +91,14 @@ func (w *wire) finish(ctx context.Context, err error) error {
 	return w.broken(err)
 }
 
+// log records the finished request in the debug log, if that is on.
+func (w *wire) log(message string, err error, attrs ...any) {
+	if log := w.settings.Log; log != nil {
+		common := []any{"host", w.settings.Host(), "model", w.settings.Name, "status", w.status, "duration", time.Since(w.started), "error", err}
+		log.Info(message, append(common, attrs...)...)
+	}
+}
+
 // Do implements the SDKs' HTTPClient.
 func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	// A redirect would carry the key to a server that the user did not name.
@@ -96,6 +107,7 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.status = response.StatusCode
 	kind := response.Header.Get("Content-Type")
 	if response.StatusCode >= 300 || strings.HasPrefix(kind, "text/html") {
 		defer response.Body.Close()
