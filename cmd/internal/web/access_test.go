@@ -117,6 +117,7 @@ func TestABadRequestGetsItsCauseAndChangesNothing(t *testing.T) {
 		{"GET /api/ide/write", ``, 405, "use POST"},
 		{"GET /api/nothing", ``, 404, "no route"},
 		{"GET /static/", ``, 404, "no file"},
+		{"GET /static/codemirror/nothing.js", ``, 404, "no file"},
 	} {
 		s.do(bad.line, bad.body).says(bad.code, bad.cause).is("ok", "false", "status", "error")
 	}

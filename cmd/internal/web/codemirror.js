@@ -1,5 +1,6 @@
-// Copies the parts of CodeMirror that the page uses into static/codemirror, or
-// with --check fails if they differ from those of the pinned package. To update:
+// Copies the parts of CodeMirror that the page uses into third_party/codemirror,
+// which the server offers at /static/codemirror/. With --check, it copies nothing,
+// and fails if they differ from those of the pinned package. To update:
 //
 //   npm install --save-dev --save-exact codemirror@5 && npm run codemirror
 import { cpSync, readFileSync, rmSync } from "node:fs";
@@ -20,9 +21,10 @@ const files = [
 ];
 
 const check = process.argv.includes("--check");
-if (!check) rmSync("static/codemirror", { recursive: true, force: true });
+if (!check) rmSync("third_party/codemirror", { recursive: true, force: true });
 for (const file of files) {
-  const [from, to] = [`node_modules/codemirror/${file}`, `static/codemirror/${basename(file)}`];
+  const from = `node_modules/codemirror/${file}`;
+  const to = `third_party/codemirror/${basename(file)}`;
   if (!check) cpSync(from, to);
   else if (!readFileSync(from).equals(readFileSync(to))) throw new Error(`${to} is not the pinned one; run "npm run codemirror"`);
 }

@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["static/codemirror/"] },
+  { ignores: ["third_party/"] },
   js.configs.recommended,
   { files: ["*.js"], languageOptions: { globals: globals.node } },
   { files: ["static/*.js"], languageOptions: { globals: globals.browser } },

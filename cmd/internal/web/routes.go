@@ -11,7 +11,7 @@ import (
 	"kazma/core/ide"
 )
 
-//go:embed static openapi.yaml
+//go:embed static third_party openapi.yaml
 var assets embed.FS
 
 // handler answers a call. It returns neither a reply nor an error if it has answered by itself.
@@ -139,6 +139,9 @@ func (s *Server) handler() http.Handler {
 	mux.Handle("GET /{$}", http.RedirectHandler("/ide", http.StatusSeeOther))
 	add("GET /ide", asset("static/ide.html"))
 	add("GET /static/", func(c *call) (*reply, error) { return asset(c.in.URL.Path[1:])(c) })
+	add("GET /static/codemirror/{file}", func(c *call) (*reply, error) {
+		return asset("third_party/codemirror/" + c.in.PathValue("file"))(c)
+	})
 	add("/", func(c *call) (*reply, error) { return nil, unrouted(c, mux) })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.gate.admit(begin(w, r)) {
