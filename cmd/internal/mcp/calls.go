@@ -13,8 +13,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"kazma/cmd/internal/stdio"
 	"kazma/core/ide"
+	"kazma/core/jsonrpc"
 )
 
 // progressEvery is well inside the timeout of any client that resets it on progress.
@@ -51,7 +51,7 @@ func keyOf(tool string, arguments json.RawMessage) string {
 	return fmt.Sprintf("%s:%x", tool, sha256.Sum256(canonical))
 }
 
-func (c *calls) observe(message stdio.Message) {
+func (c *calls) observe(message jsonrpc.Message) {
 	var params struct {
 		Name, Reason         string
 		Arguments, RequestID json.RawMessage

@@ -4,7 +4,6 @@
 package stdio
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"kazma/core/config"
+	"kazma/core/jsonrpc"
 )
 
 // The error codes of JSON-RPC 2.0.
@@ -24,18 +24,6 @@ const (
 
 // lastAnswers is how long requests may still take once the peer has stopped sending.
 const lastAnswers = 10 * time.Second
-
-// Message is the envelope of a request, a notification or a response.
-type Message struct {
-	Version string          `json:"jsonrpc"`
-	ID      json.RawMessage `json:"id"`
-	Method  string          `json:"method"`
-	Params  json.RawMessage `json:"params"`
-	Error   *struct {
-		Code    int64  `json:"code"`
-		Message string `json:"message"`
-	} `json:"error"`
-}
 
 // Conn is the library's end: it reads well-formed lines, and writes whole ones.
 type Conn struct {
@@ -50,24 +38,20 @@ type Conn struct {
 
 // Open starts reading lines of up to limit bytes. Observe, if set, sees each
 // message before the library does.
-func Open(in io.Reader, out io.Writer, limit int64, observe func(Message)) *Conn {
+func Open(in io.Reader, out io.Writer, limit int64, observe func(jsonrpc.Message)) *Conn {
 	reader, writer := io.Pipe()
 	c := &Conn{PipeReader: reader, gone: make(chan struct{}), out: out, open: map[string]bool{}, answered: make(chan struct{}, 1)}
 	go func() {
 		defer writer.Close()
 		defer c.drain()
-		lines := bufio.NewReader(in)
-		for {
-			line, err := readLine(lines, limit)
-			if message, ok := c.admit(line, limit); ok {
-				if observe != nil {
-					observe(message)
-				}
-				if _, err := writer.Write(append(line, '\n')); err != nil {
-					return
-				}
+		for message, err := range jsonrpc.Read(in, limit) {
+			if !c.admit(message, err, limit) {
+				continue
 			}
-			if err != nil {
+			if observe != nil {
+				observe(message)
+			}
+			if _, err := writer.Write(message.Line); err != nil {
 				return
 			}
 		}
@@ -79,32 +63,12 @@ func Open(in io.Reader, out io.Writer, limit int64, observe func(Message)) *Conn
 // under way are answered, so a script may pipe its calls in.
 func (c *Conn) Gone() <-chan struct{} { return c.gone }
 
-// readLine keeps only the start of a line that is past the limit.
-func readLine(lines *bufio.Reader, limit int64) (line []byte, err error) {
-	for more := true; more; more = errors.Is(err, bufio.ErrBufferFull) {
-		var part []byte
-		part, err = lines.ReadSlice('\n')
-		if int64(len(line)) <= limit {
-			line = append(line, part...)
-		}
-	}
-	if int64(len(line)) > limit {
-		return line, err
-	}
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), err
-}
-
-func (c *Conn) admit(line []byte, limit int64) (message Message, ok bool) {
-	if len(line) == 0 {
-		return message, false
-	}
-	if int64(len(line)) > limit {
-		c.refuse(leadingID(line), invalidRequest, config.TooLarge("the message", "patch_bytes", limit).Error())
-		return message, false
-	}
-	err := json.Unmarshal(line, &message)
+// admit reports whether a message may go on to the library. If not, it sends the peer an error.
+func (c *Conn) admit(message jsonrpc.Message, err error, limit int64) bool {
 	hasID := isID(message.ID)
 	switch {
+	case errors.Is(err, jsonrpc.ErrTooLong):
+		c.refuse(message.ID, invalidRequest, config.TooLarge("the message", "patch_bytes", limit).Error())
 	case errors.As(err, new(*json.SyntaxError)):
 		c.refuse(nil, parseError, fmt.Sprintf("the line is not JSON (%v); send one JSON-RPC message a line", err))
 	case err == nil && message.Error != nil && !hasID: // answering a peer's own complaint could go on for ever
@@ -116,27 +80,13 @@ func (c *Conn) admit(line []byte, limit int64) (message Message, ok bool) {
 			c.open[string(message.ID)] = true
 		}
 		c.mu.Unlock()
-		return message, true
+		return true
 	}
-	return message, false
+	return false
 }
 
 func isID(id json.RawMessage) bool {
 	return len(id) > 0 && bytes.ContainsAny(id[:1], `"-0123456789`)
-}
-
-// leadingID finds the id in the start of a message, so that its sender need not wait in vain.
-func leadingID(start []byte) json.RawMessage {
-	decoder := json.NewDecoder(bytes.NewReader(start))
-	for _, err := decoder.Token(); err == nil; {
-		key, _ := decoder.Token()
-		var value json.RawMessage
-		err = decoder.Decode(&value)
-		if key == "id" {
-			return value
-		}
-	}
-	return nil
 }
 
 func (c *Conn) refuse(id json.RawMessage, code int, reason string) {
@@ -149,7 +99,7 @@ func (c *Conn) refuse(id json.RawMessage, code int, reason string) {
 
 // Write sends one whole message.
 func (c *Conn) Write(line []byte) (int, error) {
-	var message Message
+	var message jsonrpc.Message
 	isAnswer := json.Unmarshal(line, &message) == nil && message.Method == ""
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -1,7 +1,6 @@
 package acpclient
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -18,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kazma/core/config"
+	"kazma/core/jsonrpc"
 	"kazma/core/shell"
 )
 
@@ -140,33 +140,33 @@ func (l *link) read(pass *io.PipeWriter) {
 			}
 		}
 	}()
-	lines := bufio.NewScanner(l.peer)
-	lines.Buffer(nil, longestLine-1)
-	for lines.Scan() {
-		line := lines.Text()
-		if !gjson.Valid(line) {
+	for message, err := range jsonrpc.Read(l.peer, longestLine-1) {
+		if errors.Is(err, jsonrpc.ErrTooLong) {
+			l.overlong.Store(true)
+			return
+		}
+		if errors.As(err, new(*json.SyntaxError)) {
 			continue // such as a banner
 		}
 		l.heard.Store(true)
-		switch message := gjson.Parse(line); {
-		case message.Get("method").Str == sdk.ClientMethodSessionUpdate:
-			update := message.Get("params.update")
+		switch {
+		case message.Method == sdk.ClientMethodSessionUpdate:
+			update := gjson.GetBytes(message.Params, "update")
 			if update.Get("sessionUpdate").Str == "current_mode_update" {
 				l.inMode.Store(false)
 			}
 			if t := l.turn.Load(); t != nil {
 				t.update(update)
 			}
-		case message.Get("id").Exists() || message.Get("method").Str == "$/cancel_request":
-			if !message.Get("method").Exists() {
+		case message.ID != nil || message.Method == "$/cancel_request":
+			if message.Method == "" {
 				answered = l.asking.Load()
 			}
-			if _, err := io.WriteString(pass, line+"\n"); err != nil {
+			if _, err := pass.Write(message.Line); err != nil {
 				return
 			}
 		}
 	}
-	l.overlong.Store(errors.Is(lines.Err(), bufio.ErrTooLong))
 }
 
 // Write sends to the agent.
