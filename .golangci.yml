@@ -52,6 +52,10 @@ linters:
           files: ["**/tui/**", "!$test"]
           deny:
             - { pkg: kazma/cmd, desc: the screen does not know the command line }
+        panes:
+          files: ["**/tui/*/**", "!**/tui/editor/**"]
+          deny:
+            - { pkg: kazma/tui/editor, desc: only the root model imports the editor; a pane declares the interface that it needs }
         front-ends:
           files: ["**/tui/**", "**/cmd/kazma/**", "**/cmd/internal/acp/**", "**/cmd/internal/mcp/**", "**/cmd/internal/web/**", "!$test"]
           deny:

@@ -22,10 +22,10 @@ func (r *root) commands() map[keymap.Action]func() {
 		}
 	}
 	return map[keymap.Action]func(){
-		keymap.FindFile:          instead(func() { finder.New(e, finder.Files).Show("", false) }),
+		keymap.FindFile:          instead(func() { finder.New(e, r.editor, finder.Files).Show("", false) }),
 		keymap.Search:            instead(func() { r.search.Show(r.selection(), false) }),
 		keymap.ReplaceEverywhere: instead(func() { r.search.Show(r.selection(), true) }),
-		keymap.Outline:           r.withFile(func(string) { r.closeOverlays(); finder.New(e, finder.Outline).Show("", false) }),
+		keymap.Outline:           r.withFile(func(string) { r.closeOverlays(); finder.New(e, r.editor, finder.Outline).Show("", false) }),
 		keymap.RunCommand:        instead(r.queue.Command),
 		keymap.NextHit:           func() { r.search.Step(1) },
 		keymap.PreviousHit:       func() { r.search.Step(-1) },
@@ -63,7 +63,7 @@ func (r *root) suspend() {
 
 func (r *root) withFile(do func(name string)) func() {
 	return func() {
-		if open, _ := r.env.Editor.Status(); open.Path != "" {
+		if open, _ := r.editor.Status(); open.Path != "" {
 			do(open.Path)
 		} else {
 			r.env.Notify("Open a file first")
@@ -81,7 +81,7 @@ func (r *root) inEditor(do func()) func() {
 
 // selection returns the editor's selected text, if it could be a query.
 func (r *root) selection() string {
-	if text := r.env.Editor.Selection(); r.focused == r.middle && len(text) < 200 && !strings.ContainsAny(text, "\r\n") {
+	if text := r.editor.Selection(); r.focused == r.middle && len(text) < 200 && !strings.ContainsAny(text, "\r\n") {
 		return text
 	}
 	return ""

@@ -75,3 +75,9 @@ func TestKeysTypedAheadGoWhereTheyWereMeant(t *testing.T) {
 		d.Holds("cart/cart.go", cart[:13]+"x"+cart[13:], "README.md", "# yShop\n")
 	})
 }
+
+func TestAGlobalKeyTypedAheadWaitsForTheFileToOpen(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.press("ctrl+p c a r t enter alt+e").sees("▾ cart").lacks("Open a file first")
+	})
+}

@@ -16,7 +16,6 @@ import (
 	"kazma/core/ide/idetest"
 	"kazma/core/shell"
 	"kazma/index"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/panetest"
 	"kazma/tui/keymap"
@@ -81,9 +80,9 @@ func drive(t *testing.T, open string, test func(d *driver)) {
 		}()
 		d.Focus(keymap.Files)
 		if open != "" {
-			d.env.Open(editor.Location{Path: open})
+			d.env.Open(pane.Location{Path: open})
 		}
-		d.env.Cmd(d.env.Editor.Init())
+		d.editor.Restore()
 		d.send(tea.WindowSizeMsg{Width: 120, Height: 30})
 		test(d.changed().settle())
 	})

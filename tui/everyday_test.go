@@ -26,7 +26,7 @@ func (d *driver) lacks(text string) *driver {
 
 func (d *driver) cursorAt(path string, line int) *driver {
 	d.t.Helper()
-	if at, _ := d.env.Editor.Status(); at.Path != path || at.Line != line {
+	if at, _ := d.editor.Status(); at.Path != path || at.Line != line {
 		d.t.Fatalf("the cursor is at %s:%d, want %s:%d\n%s", at.Path, at.Line, path, line, d.screen())
 	}
 	return d

@@ -117,7 +117,7 @@ func (r *root) dropWaiting() {
 	r.waiting = nil
 	active, _ := r.active()
 	switch {
-	case active == r.middle.Pane && e.Editor.DismissOffer():
+	case active == r.middle.Pane && r.editor.DismissOffer():
 		for _, in := range text {
 			r.input(in.msg)
 		}

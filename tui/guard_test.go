@@ -55,7 +55,7 @@ func (d *driver) state() string {
 	d.Check(err)
 	grants, err := d.W.Access.Grants(d.Ctx)
 	d.Check(err)
-	return fmt.Sprint(len(history), " done, ", len(cards), " pending, ", len(grants), " grants, ended: ", d.ended, d.env.Editor.DirtyScratches())
+	return fmt.Sprint(len(history), " done, ", len(cards), " pending, ", len(grants), " grants, ended: ", d.ended, d.editor.DirtyScratches())
 }
 
 func TestNoWordActsInAnyPaneWhateverItsFirstKey(t *testing.T) {

@@ -29,7 +29,7 @@ func (r *root) toggleHelp() {
 	}
 	first := append([]keymap.Scope{keymap.Global}, active.Scopes()...)
 	if active == r.middle.Pane {
-		first = append(first, r.env.Editor.Scope())
+		first = append(first, r.editor.Scope())
 	} else if len(first) > 1 {
 		first[0], first[1] = first[1], first[0]
 	}

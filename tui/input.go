@@ -43,7 +43,7 @@ func (r *root) input(msg tea.Msg) {
 		// These are pressed with the eyes on the editor, wherever the focus is.
 		action := r.env.Keys.Lookup(keymap.Editor, msg)
 		anywhere := slices.Contains([]keymap.Action{keymap.Save, keymap.SaveAll, keymap.NextTab, keymap.PreviousTab}, action)
-		if _, open := r.env.Editor.Status(); anywhere && open && len(r.overlays) == 0 && active != r.middle.Pane {
+		if _, open := r.editor.Status(); anywhere && open && len(r.overlays) == 0 && active != r.middle.Pane {
 			r.Perform(action)
 			return
 		}

@@ -45,7 +45,7 @@ func (r *root) pickStage() *pane.Stage {
 	if stager, ok := r.focused.Pane.(pane.Stager); ok && stager.Stage() != nil {
 		return stager.Stage()
 	}
-	if _, open := r.env.Editor.Status(); !open && r.focused != r.middle && !r.zoomed {
+	if _, open := r.editor.Status(); !open && r.focused != r.middle && !r.zoomed {
 		return r.queue.Stage()
 	}
 	return nil

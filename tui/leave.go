@@ -38,7 +38,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 	}
 	end := func() { finish(false) }
 	unsaved := func() {
-		dirty := e.Editor.DirtyPaths()
+		dirty := r.editor.DirtyPaths()
 		if len(dirty) == 0 {
 			end()
 			return
@@ -46,7 +46,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 		e.Ask(title, "There are unsaved changes in "+strings.Join(dirty, ", ")+".",
 			pane.Choice{Key: "s", Label: "save them", Do: func() {
 				r.Focus(keymap.Editor) // where a conflict would ask
-				e.Cmd(e.Editor.SaveAll(pane.Done(end)))
+				r.editor.SaveAll(end)
 			}},
 			pane.Choice{Key: "k", Label: "keep them unsaved, for the next start", Do: end},
 			pane.Choice{Key: "d", Label: "discard them", Do: func() { finish(true) }},
@@ -54,7 +54,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 	}
 	// A save typed just before must land first, or it would be asked about.
 	release := e.Hold()
-	e.Cmd(e.Editor.WhenIdle(pane.Done(func() {
+	e.WhenIdle(func() {
 		release()
 		losses := r.losses()
 		if losses == nil {
@@ -62,7 +62,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 			return
 		}
 		e.Ask(title, strings.Join(losses, "\n"), pane.Choice{Key: "n", Label: "stay", Do: func() {}}, pane.Choice{Key: "y", Label: "leave anyway", Do: unsaved})
-	})))
+	})
 }
 
 // losses says what ending the screen now would cut short.
@@ -75,7 +75,7 @@ func (r *root) losses() []string {
 	if r.chat.Busy() {
 		losses = append(losses, "An agent is still at work. It would be cancelled, and its waiting card withdrawn.")
 	}
-	if tabs := e.Editor.DirtyScratches(); len(tabs) > 0 {
+	if tabs := r.editor.DirtyScratches(); len(tabs) > 0 {
 		losses = append(losses, "Your unsaved text in "+strings.Join(tabs, ", ")+" would be lost.")
 	}
 	return losses
@@ -90,8 +90,9 @@ func (r *root) end(next *ide.Workspace) {
 func (r *root) keepTyped(then func(draftErr, messageErr error)) {
 	e := r.env
 	release := e.Hold()
-	e.Cmd(e.Editor.KeepDrafts(pane.Done(func() {
-		store, draftErr := e.StoreUnsent(), e.Editor.DraftError()
+	r.editor.StoreDrafts()
+	e.WhenIdle(func() {
+		store, draftErr := e.StoreUnsent(), r.editor.DraftError()
 		e.Go(func(context.Context) func() {
 			messageErr := store()
 			return func() {
@@ -99,7 +100,7 @@ func (r *root) keepTyped(then func(draftErr, messageErr error)) {
 				then(draftErr, messageErr)
 			}
 		})
-	})))
+	})
 }
 
 func (r *root) pickWorkspace() {

@@ -13,7 +13,6 @@ import (
 	"kazma/core/config"
 	"kazma/core/ide"
 	"kazma/core/workspace"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 	"kazma/tui/screentest"
@@ -46,7 +45,7 @@ func showFaulty() error {
 	ctx := workspace.WithScope(context.Background(), must(os.Getwd()), "the test's")
 	service := must(ide.Open(ctx, ide.Options{Config: must(config.Load(config.ThisHost()))}))
 	defer service.Close()
-	o := Options{Service: service, Workspace: must(service.Workspace(ctx)), Open: editor.Location{Path: "a.txt", Line: 1}}
+	o := Options{Service: service, Workspace: must(service.Workspace(ctx)), Open: pane.Location{Path: "a.txt", Line: 1}}
 	_, err := show(ctx, func(work context.Context) *root {
 		r := newRoot(work, o, must(theme.New("dark", nil)), must(keymap.New(nil)))
 		r.slots[0].Pane = faulty{r.tree, r.env}

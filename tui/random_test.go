@@ -73,7 +73,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 					active, _ := d.active()
 					own := active.Scopes()
 					if own == nil {
-						own = []keymap.Scope{d.env.Editor.Scope()}
+						own = []keymap.Scope{d.editor.Scope()}
 					}
 					return append(own, own[0], keymap.Global)
 				}, true)
@@ -90,7 +90,7 @@ func TestRandomEditingDecidesNoCardAndUndoesToTheOriginal(t *testing.T) {
 		const steps = 400
 		cards := d.monkey(7, steps, func() []keymap.Scope { return []keymap.Scope{keymap.Editor} }, false)
 		d.send(tea.WindowSizeMsg{Width: 40, Height: 10}).press("esc esc")
-		if text, _ := d.env.Editor.Text("cart/cart.go"); string(text) == cart || cards == 0 {
+		if text, _ := d.editor.Text("cart/cart.go"); string(text) == cart || cards == 0 {
 			t.Fatal("the monkey did nothing")
 		}
 		d.press(strings.Repeat("ctrl+z ", steps)+"ctrl+s").pending(cards).Holds("cart/cart.go", cart)

@@ -53,6 +53,7 @@ type root struct {
 	layout
 	pointer
 
+	editor *editor.Model
 	tree   *filetree.Model
 	git    *gitpane.Model
 	queue  *queue.Model
@@ -75,15 +76,17 @@ type root struct {
 
 func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *root {
 	r := &root{options: o}
-	e := &pane.Env{Root: r, Ctx: ctx, Workspace: o.Workspace, Theme: t, Keys: keys, Editor: editor.New(ctx, editor.Service{Files: o.Workspace.Files, Drafts: o.Workspace.Drafts, Git: o.Workspace.Git}, t, keys)}
+	e := &pane.Env{Root: r, Runner: pane.NewRunner(ctx), Workspace: o.Workspace, Theme: t, Keys: keys}
 	r.env = e
-	r.tree = filetree.New(e)
-	r.git = gitpane.New(e)
-	r.queue = queue.New(e)
-	r.search = finder.New(e, finder.Code)
-	r.chat = chat.New(e, chat.Options{Service: o.Service, Agent: o.Agent})
-	r.language = language.New(e)
-	r.middle = &slot{Pane: editorPane{e}, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
+	r.editor = editor.New(e, editor.Service{Files: o.Workspace.Files, Drafts: o.Workspace.Drafts, Git: o.Workspace.Git})
+	e.Editor = r.editor
+	r.tree = filetree.New(e, r.editor)
+	r.git = gitpane.New(e, r.editor)
+	r.queue = queue.New(e, r.editor)
+	r.search = finder.New(e, r.editor, finder.Code)
+	r.chat = chat.New(e, r.editor, chat.Options{Service: o.Service, Agent: o.Agent})
+	r.language = language.New(e, r.editor)
+	r.middle = &slot{Pane: r.editor, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
 		{Pane: r.tree, scope: keymap.Files, focus: keymap.FocusFiles, place: left, weight: 6},
 		{Pane: r.git, scope: keymap.Git, focus: keymap.FocusGit, place: left, weight: 4},
@@ -101,10 +104,10 @@ func (r *root) Init() tea.Cmd {
 		r.resume()
 	case r.options.Open.Path != "":
 		e.Open(r.options.Open)
-		e.Cmd(e.Editor.Init())
+		r.editor.Restore()
 	default:
 		r.Focus(keymap.Files)
-		e.Cmd(e.Editor.Init())
+		r.editor.Restore()
 	}
 	e.Cmd(e.Theme.Init())
 	e.After(firstFrame, r.watch)
@@ -129,8 +132,6 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		r.height = max(msg.Height, 0)
 	case pane.Done:
 		msg()
-	case editor.NoticeMsg:
-		r.Notice(msg.Text, msg.Error)
 	case queue.ArrivedMsg:
 		r.announce(msg.Card)
 	case queue.ReviewMsg:
@@ -138,7 +139,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		r.broadcast(msg)
 	}
-	if _, open := e.Editor.Status(); open && e.LastInput.IsZero() {
+	if _, open := r.editor.Status(); open && e.LastInput.IsZero() {
 		r.Focus(keymap.Editor) // the tabs of last time are back
 	}
 	r.takeInput()

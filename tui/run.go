@@ -14,17 +14,20 @@ import (
 
 	"kazma/core/agent"
 	"kazma/core/ide"
-	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
+
+// Location is a place in a file of the workspace. Lines and columns count from 1.
+type Location = pane.Location
 
 // Options says what the screen opens on.
 type Options struct {
 	Service   *ide.Service
 	Workspace *ide.Workspace
 	// Open is the file to start in. Its Path is "" if none was named.
-	Open editor.Location
+	Open Location
 	// Agent is what the chat adds to its sessions.
 	Agent agent.Options
 }
@@ -56,7 +59,7 @@ func Run(ctx context.Context, o Options) error {
 			return err
 		}
 		o.Workspace = next
-		o.Open = editor.Location{}
+		o.Open = Location{}
 	}
 }
 
@@ -71,7 +74,7 @@ func show(ctx context.Context, build func(work context.Context) *root) (*ide.Wor
 	stop()
 	r.env.Finish()
 	// The text comes first: after a hang-up, a kill may follow before an agent has stopped.
-	err = errors.Join(err, r.env.StoreUnsent()(), r.env.Editor.Close(r.discard))
+	err = errors.Join(err, r.env.StoreUnsent()(), r.editor.Shutdown(r.discard))
 	r.chat.Close()
 	return r.next, err
 }

@@ -76,7 +76,7 @@ func (r *root) facts() string {
 	if p := r.indexing; p.Done < p.Total {
 		parts = append(parts, fmt.Sprintf("indexing %d%%", 100*p.Done/p.Total))
 	}
-	if s, open := r.env.Editor.Status(); open && r.focused == r.middle && len(r.overlays) == 0 {
+	if s, open := r.editor.Status(); open && r.focused == r.middle && len(r.overlays) == 0 {
 		parts = append(parts, r.language.Summary(s.Path), fmt.Sprintf("%d:%d", s.Line, s.Column), s.Language)
 		if s.Encoding != "UTF-8" {
 			parts = append(parts, s.Encoding)

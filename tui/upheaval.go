@@ -7,7 +7,6 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/workspace"
-	"kazma/tui/internal/pane"
 )
 
 // watchFolders follows what happens to the workspace's own folder and to the data folder.
@@ -65,7 +64,7 @@ func (r *root) resume() {
 		r.held = previous.held
 	}
 	e.LastInput = time.Now()
-	e.Cmd(e.Editor.Resume())
-	e.Cmd(e.Editor.WhenIdle(pane.Done(e.Hold())))
+	r.editor.Resume()
+	e.WhenIdle(e.Hold())
 	e.Notify("The workspace's folder is now %s", e.Workspace.Root())
 }

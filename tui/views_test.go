@@ -16,7 +16,7 @@ func TestMainViews(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.golden("start")
 		d.press("ctrl+t t o t a l").golden("search")
-		d.press("enter alt+e f3").golden("editor")
+		d.press("enter").golden("editor")
 		d.propose("file_write", "path", "cart/cart.go", "content", taxed)
 		d.propose("file_write", "path", "cart/tax.go", "content", "package cart\n")
 		d.press("f5 j space").pass(time.Second).golden("card")

@@ -11,7 +11,6 @@ import (
 	"kazma/core/shell"
 	"kazma/core/workspace"
 	"kazma/tui"
-	"kazma/tui/editor"
 )
 
 // leaveScreen turns off every terminal mode that the screen turns on.
@@ -62,5 +61,5 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 		defer stop()
 	}
 	collectOften()
-	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: editor.Location(place), Agent: a.agentOptions(service)})
+	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: tui.Location(place), Agent: a.agentOptions(service)})
 }

@@ -21,9 +21,17 @@ type Options struct {
 	Agent   agent.Options
 }
 
+// Editor is what the chat needs from the editor.
+type Editor interface {
+	Status() (status pane.TabStatus, open bool)
+	Selection() string
+	SelectionLine() int
+}
+
 // Model is the pane's state.
 type Model struct {
 	pane.Base
+	editor  Editor
 	options Options
 	draw    *markdown.Renderer
 
@@ -63,8 +71,8 @@ type turn struct {
 }
 
 // New returns a pane that opens its conversation on the first ide.Event.
-func New(e *pane.Env, options Options) *Model {
-	m := &Model{Base: pane.Base{Env: e}, options: options, draw: markdown.New(e.Theme), inbox: inbox{signal: make(chan struct{}, 1)}}
+func New(e *pane.Env, editor Editor, options Options) *Model {
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, options: options, draw: markdown.New(e.Theme), inbox: inbox{signal: make(chan struct{}, 1)}}
 	m.swarm = agent.NewSwarm(options.Service, options.Agent, m.inbox.put)
 	m.options.Agent.Swarm = m.swarm
 	m.log = newTranscript()
@@ -187,10 +195,10 @@ func (m *Model) use(choice agent.Choice) {
 // prompt puts a text together with what the user is looking at.
 func (m *Model) prompt(text string) agent.Prompt {
 	prompt := agent.Prompt{Text: text}
-	if open, _ := m.Editor.Status(); open.Path != "" {
+	if open, _ := m.editor.Status(); open.Path != "" {
 		prompt.Editor = agent.Editor{
 			Path: open.Path, Line: open.Line, Column: open.Column, Unsaved: open.Dirty,
-			Selection: m.Editor.Selection(), SelectionLine: m.Editor.SelectionLine(),
+			Selection: m.editor.Selection(), SelectionLine: m.editor.SelectionLine(),
 		}
 	}
 	return prompt

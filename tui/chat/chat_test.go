@@ -12,7 +12,6 @@ import (
 	"kazma/core/agent"
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/panetest"
 	"kazma/tui/keymap"
@@ -33,8 +32,8 @@ func newDesk(t testing.TB, width, height int) *desk {
 	d.bench.Check(err)
 	keys, err := keymap.New(nil)
 	d.bench.Check(err)
-	e := &pane.Env{Root: lobby{desk: d}, Ctx: d.bench.Ctx, Workspace: d.bench.W, Theme: th, Keys: keys, Editor: editor.New(d.bench.Ctx, editor.Service{Files: d.bench.W.Files, Drafts: d.bench.W.Drafts, Git: d.bench.W.Git}, th, keys), Now: time.Unix(0, 0)}
-	d.Model = New(e, Options{Service: d.bench.Service})
+	e := &pane.Env{Root: lobby{desk: d}, Runner: pane.NewRunner(d.bench.Ctx), Workspace: d.bench.W, Theme: th, Keys: keys, Now: time.Unix(0, 0)}
+	d.Model = New(e, emptyEditor{}, Options{Service: d.bench.Service})
 	d.turn = &turn{started: e.Now, cancel: func() {}}
 	d.SetSize(width, height)
 	d.SetFocused(true)
@@ -237,3 +236,10 @@ type lobby struct {
 }
 
 func (l lobby) ShowCard(id ide.ID) { l.desk.shown = append(l.desk.shown, id) }
+
+// emptyEditor is an editor with no file open.
+type emptyEditor struct{}
+
+func (emptyEditor) Status() (pane.TabStatus, bool) { return pane.TabStatus{}, false }
+func (emptyEditor) Selection() string              { return "" }
+func (emptyEditor) SelectionLine() int             { return 0 }

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"kazma/core/agent"
-	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
 )
 
 // framePause is the least time between two batches of events, so that a fast
@@ -107,7 +107,7 @@ func (m *Model) openFile(call *agent.Call) {
 			if err != nil {
 				m.Complain("%v", err)
 			} else {
-				m.Open(editor.Location{Path: name, Line: call.Line})
+				m.Open(pane.Location{Path: name, Line: call.Line})
 			}
 		}
 	})

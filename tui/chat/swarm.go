@@ -25,10 +25,10 @@ func (m *Model) sendToSwarm() {
 		return
 	}
 	about := "What should the worker do?"
-	if editor := m.prompt("").Editor; editor.Selection != "" {
-		about += " It gets your selection in " + editor.Path + "."
-	} else if editor.Path != "" {
-		about += " It is told that you have " + editor.Path + " open."
+	if open := m.prompt("").Editor; open.Selection != "" {
+		about += " It gets your selection in " + open.Path + "."
+	} else if open.Path != "" {
+		about += " It is told that you have " + open.Path + " open."
 	}
 	m.Prompt("Send to swarm", about, "", func(text string) {
 		if strings.TrimSpace(text) != "" {

@@ -80,7 +80,7 @@ func (m *Model) placeholder() string {
 	if m.turn != nil {
 		return "A message typed now waits its turn"
 	}
-	open, _ := m.Editor.Status()
+	open, _ := m.editor.Status()
 	if open.Path == "" {
 		return "Ask, name a file with @, or type /ide"
 	}

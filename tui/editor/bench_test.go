@@ -33,11 +33,13 @@ func BenchmarkKeystroke(b *testing.B) {
 			text := strings.Repeat(c.unit, c.size/len(c.unit))
 			before := liveHeap()
 			p := open(b, "a.go", text).keys(c.keys)
-			p.doc.moveTo(c.size / 2)
-			p.run(p.SetSize(120, 40))
+			p.view.moveTo(c.size / 2)
+			p.SetSize(120, 40)
+			p.settle()
 			keys := []tea.KeyPressMsg{{Code: 'x', Text: "x"}, {Code: tea.KeyBackspace}}
 			for i := 0; b.Loop(); i++ {
 				p.Update(keys[i%2])
+				p.Flush()
 				p.View()
 				p.Cursor()
 				p.Status()

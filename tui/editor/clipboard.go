@@ -16,120 +16,140 @@ const (
 	maxOSC52 = 1 << 20
 )
 
-// clipboard is Kazma's own, for terminals that will not share theirs.
+// clipboard is Kazma's own clipboard. It is used when the terminal does not share the system's.
 type clipboard struct {
 	text  string
-	lines bool // whole lines, copied with nothing selected
-	// local is set when the text was too large to hand to the terminal.
-	local bool
-	// asking numbers the request that awaits the terminal, and is 0 if none does.
-	asking, asked int
-	// silent is set once the terminal has ignored a request.
-	silent bool
-	// guess is the paste that was made in place of an answer, which may yet come.
-	guess *guess
+	lines bool // the text is whole lines, copied with nothing selected
+	// tooLarge is set when the text was too large to send to the terminal.
+	tooLarge bool
+	// pending is the request that is waiting for the terminal's answer, or nil.
+	pending *clipboardRequest
+	// terminalSilent is set once the terminal has ignored a request. Later pastes do not wait for it.
+	terminalSilent bool
+	// fallback is the last paste that was made without the terminal's answer, or nil.
+	fallback *fallbackPaste
 }
 
-// guess is a paste of Kazma's own clipboard. Some terminals ask their user
-// before they answer, and a slow link delays the answer too.
-type guess struct {
+// clipboardRequest is a request for the terminal's clipboard. Input is held until release is called.
+type clipboardRequest struct{ release func() }
+
+// fallbackPaste records a paste from Kazma's own clipboard, so that it can be
+// replaced if the terminal answers late. Some terminals ask their user before
+// they answer, and a slow connection also delays the answer.
+type fallbackPaste struct {
 	text string
-	// doc is nil if the text did not go into a tab. State and cursor are as the paste left them.
-	doc           *document
+	// view is nil if the text did not go into a tab. State and cursor are its values just after the paste.
+	view          *View
 	state, cursor int
 }
 
-func (m *Model) copy(d *document, cut bool) {
+// isUntouchedIn reports whether v is exactly as the paste left it.
+func (p *fallbackPaste) isUntouchedIn(v *View) bool {
+	return v != nil && v == p.view && v.State() == p.state && v.cursor() == p.cursor && v.question == nil
+}
+
+func (m *Model) copy(v *View, cut bool) {
 	c := &m.clipboard
-	text, lines := d.Selected(), d.Selection().Empty()
+	text, lines := v.Selected(), v.Selection().Empty()
 	if lines {
-		text = d.Text().Slice(d.LineRange())
+		text = v.Text().Slice(v.LineRange())
 	}
 	if text == "" {
 		return
 	}
 	if lines && !strings.HasSuffix(text, "\n") {
-		text += d.Ending()
+		text += v.Ending()
 	}
 	c.text = text
 	c.lines = lines
-	c.local = len(text) > maxOSC52
-	if c.local {
-		m.notify("Too large for the terminal's clipboard: it can be pasted only in Kazma")
+	c.tooLarge = len(text) > maxOSC52
+	if c.tooLarge {
+		m.Notify("Too large for the terminal's clipboard: it can be pasted only in Kazma")
 	} else {
-		m.cmds = append(m.cmds, tea.SetClipboard(text))
+		m.Cmd(tea.SetClipboard(text))
 	}
 	if cut && lines {
-		d.DeleteLines()
+		v.DeleteLines()
 	} else if cut {
-		d.Insert("")
+		v.Insert("")
 	}
 }
 
+// requestPaste asks the terminal for its clipboard, and uses Kazma's own if no answer comes in time.
 func (m *Model) requestPaste() {
 	c := &m.clipboard
-	c.guess = nil
-	if c.local {
+	c.fallback = nil
+	if c.tooLarge {
 		m.pasteClipboard("")
 		return
 	}
-	m.cmds = append(m.cmds, tea.ReadClipboard)
-	if c.silent {
-		m.pasteGuess()
+	m.Cmd(tea.ReadClipboard)
+	if c.terminalSilent {
+		m.pasteFallback()
 		return
 	}
-	c.asked++
-	c.asking = c.asked
-	m.waits++
-	request := c.asking
-	m.after(clipboardWait, func() {
-		if c.asking == request {
-			c.asking, c.silent = 0, true
-			m.waits--
-			m.pasteGuess()
+	c.endRequest()
+	request := &clipboardRequest{}
+	c.pending = request
+	m.After(clipboardWait, func() {
+		if c.pending == request {
+			c.endRequest()
+			c.terminalSilent = true
+			m.pasteFallback()
 		}
 	})
+	request.release = m.Hold()
 }
 
-// pasteGuess pastes Kazma's own clipboard as an undo step of its own.
-func (m *Model) pasteGuess() {
-	c, d := &m.clipboard, m.doc
-	c.guess = &guess{text: c.text}
-	if d == nil || m.find.open {
+func (c *clipboard) endRequest() {
+	if c.pending != nil {
+		c.pending.release()
+		c.pending = nil
+	}
+}
+
+// pasteFallback pastes Kazma's own clipboard as a separate undo step.
+func (m *Model) pasteFallback() {
+	c, v := &m.clipboard, m.view
+	c.fallback = &fallbackPaste{text: c.text}
+	if v == nil || m.find.open {
 		m.pasteClipboard("")
 		return
 	}
-	d.Seal()
-	before := d.State()
+	v.EndUndoStep()
+	before := v.State()
 	m.pasteClipboard("")
-	d.Seal()
-	if d.State() == before {
-		c.guess.text = ""
+	v.EndUndoStep()
+	if v.State() == before {
+		c.fallback.text = ""
 	}
-	c.guess.doc = d
-	c.guess.state = d.State()
-	c.guess.cursor = d.cursor()
+	c.fallback.view = v
+	c.fallback.state = v.State()
+	c.fallback.cursor = v.cursor()
 }
 
+// clipboardAnswered pastes the terminal's answer. A late answer replaces the
+// fallback paste, provided that the user has done nothing since.
 func (m *Model) clipboardAnswered(text string) {
 	c := &m.clipboard
-	guess := c.guess
-	c.silent, c.guess = false, nil
-	switch d := m.doc; {
-	case c.asking != 0:
-		c.asking = 0
-		m.waits--
+	fallback := c.fallback
+	c.terminalSilent = false
+	c.fallback = nil
+	switch {
+	case c.pending != nil:
+		c.endRequest()
 		m.pasteClipboard(text)
-	case guess == nil || text == "" || text == guess.text:
-	case d != nil && d == guess.doc && d.State() == guess.state && d.cursor() == guess.cursor && d.question == nil && !m.find.open:
-		if guess.text != "" {
-			d.Undo()
+	case fallback == nil || text == "" || text == fallback.text:
+	case fallback.isUntouchedIn(m.view) && !m.find.open:
+		if fallback.text != "" {
+			m.view.Undo()
 		}
-		m.paste(d, text, false)
-		m.notify("Pasted the terminal's clipboard")
+		m.paste(m.view, text, false)
+		m.Notify("Pasted the terminal's clipboard")
 	default:
-		c.text, c.lines = text, false
-		m.complain("The terminal's clipboard came too late for that paste: %s now pastes it", m.keys.Key(keymap.Paste))
+		c.text = text
+		c.lines = false
+		m.Complain("The terminal's clipboard came too late for that paste: %s now pastes it", m.Keys.Key(keymap.Paste))
 	}
 }
 
@@ -141,22 +161,22 @@ func (m *Model) pasteClipboard(text string) {
 	}
 	switch {
 	case text == "":
-		m.notify("Nothing copied yet. To paste from another program, use the terminal's paste key")
-	case m.doc != nil && !m.findInput(m.doc, tea.PasteMsg{Content: text}):
-		m.paste(m.doc, text, c.lines && text == c.text)
+		m.Notify("Nothing copied yet. To paste from another program, use the terminal's paste key")
+	case m.view != nil && !m.findInput(m.view, tea.PasteMsg{Content: text}):
+		m.paste(m.view, text, c.lines && text == c.text)
 	}
 }
 
-func (m *Model) paste(d *document, text string, lines bool) {
-	if !m.accepts(d, text) {
+func (m *Model) paste(v *View, text string, lines bool) {
+	if !m.accepts(v.doc, text) {
 		return
 	}
-	if lines && d.Selection().Empty() {
-		d.InsertLines(text)
+	if lines && v.Selection().Empty() {
+		v.InsertLines(text)
 	} else {
-		d.Insert(text)
+		v.Insert(text)
 	}
-	d.goal = -1
+	v.goal = noGoal
 	m.closePopups()
 	m.reveal(false)
 }

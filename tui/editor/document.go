@@ -1,213 +1,149 @@
 package editor
 
 import (
-	"context"
+	"path"
 	"time"
-	"unicode/utf8"
 
 	"kazma/core/patch"
 	"kazma/tui/editor/internal/edit"
-	"kazma/tui/internal/cells"
 	"kazma/tui/internal/highlight"
+	"kazma/tui/internal/pane"
 	"kazma/tui/internal/rope"
 )
 
-// maxDiff is the largest text that is compared line by line as it changes.
-const maxDiff = 4 << 20
-
-// neverSaved is a state that no history reaches.
-const neverSaved = -1
-
-// document is one tab.
-type document struct {
+// Document is a file, or a scratch text, that is open in the editor. It holds
+// all that does not depend on where the user is looking; the rest is in View.
+type Document struct {
+	// Buffer is the text and its undo history.
 	*edit.Buffer
-	path    string // a scratch tab's title
-	scratch string // a scratch tab's id
-	purpose string // what saving a scratch tab does
-	kept    bool   // a scratch tab's owner stores its text
-	opened  time.Time
-	// store is a scratch tab's Store.
-	store func(context.Context, []byte) error
+	// path is the file's path, or the title of a scratch text.
+	path     string
+	encoding patch.Encoding
+	// scratch is nil for a file.
+	scratch *pane.Scratch
 
-	// base is the file as last read or written, nil if there is none.
-	base       []byte
-	encoding   patch.Encoding
-	savedState int
-	conflict   bool   // the disk has a change that cannot be merged
-	deleted    bool   // the file has gone; base stays, to merge with if it comes back
-	merges     int    // counts the times that base was read again
-	draftPath  string // where a draft is stored, if one is
-	draftErr   error
-	stale      bool // its draft and marks are out of date
-	putOff     int  // rounds of upkeep that it has let pass
-
-	language highlight.Language
-	colours  *highlight.Cache
-	layouts  map[int]*cells.Layout // of long lines, by their offset
-	counted  struct{ start, upTo, runes int }
-
-	top        rowPos
-	left       int
-	goal       int // the column that vertical moves aim for, or -1
-	wrap       bool
-	centerNext bool // a jump is waiting for the pane to have a size
-	question   *question
-
-	staged      []byte
-	tracked     bool
-	fetches     int // counts requests for staged, so that only the last is believed
-	marks       []gitMark
-	diagnostics []diagnostic
+	disk        diskState
+	draft       draftState
+	git         gitBase
+	syntax      syntaxColours
+	diagnostics diagnostics
 	annotations []string
+
+	// views is empty once the document has been closed.
+	views []*View
 }
 
-// decode returns a file's text. It shares the bytes, which nobody changes, rather than hold a large file twice.
+// neverSaved is a saved state that no undo history reaches, so the document counts as dirty.
+const neverSaved = -1
+
+// diskState is what the editor knows about a document's file on disk.
+type diskState struct {
+	// base is the file as it was last read or written, or nil if it did not exist.
+	base []byte
+	// savedState is the buffer's State at which the text equals base.
+	savedState int
+	// conflict is set while the file has a change that cannot be merged with the unsaved edits.
+	conflict bool
+	// deleted is set while the file is missing. Base is kept for a merge in case the file comes back.
+	deleted bool
+	// merges counts how often text from the disk or from a draft was merged into the buffer.
+	merges int
+	// opened is when the file was opened. Moves made before then concern an earlier file at the same path.
+	opened time.Time
+}
+
+// inSync records that the file held base when the buffer was in savedState.
+func (s *diskState) inSync(base []byte, savedState int) {
+	s.base = base
+	s.savedState = savedState
+	s.conflict = false
+	s.deleted = false
+}
+
+// syntaxColours is a document's language and the colours of its text.
+type syntaxColours struct {
+	language highlight.Language
+	colours  *highlight.Cache
+}
+
+func syntaxFor(path string) syntaxColours {
+	language := highlight.Detect(path)
+	return syntaxColours{language, highlight.NewCache(language)}
+}
+
+// decode returns a file's text. The text shares memory with raw, so that a
+// large file is not held twice, and raw must not be changed afterwards.
 func decode(raw []byte) (*rope.Text, patch.Encoding) {
 	text, encoding := patch.Decode(raw)
 	return rope.Share(text), encoding
 }
 
-func newDocument(path string, raw []byte) *document {
+func newDocument(path string, raw []byte) *Document {
 	text, encoding := decode(raw)
-	d := &document{Buffer: edit.New(text), opened: time.Now(), base: raw, encoding: encoding, goal: -1, stale: true, layouts: map[int]*cells.Layout{}}
-	d.Observe = d.follow
-	d.setPath(path)
-	d.wrap = d.language.Name == "Markdown"
+	d := &Document{
+		Buffer: edit.New(text), path: path, encoding: encoding, syntax: syntaxFor(path),
+		disk:  diskState{base: raw, opened: time.Now()},
+		draft: draftState{outdated: true},
+	}
+	d.OnChange = d.track
 	return d
 }
 
-func (d *document) setPath(path string) {
-	d.path = path
-	d.language = highlight.Detect(path)
-	d.colours = highlight.NewCache(d.language)
+func (d *Document) dirty() bool  { return d.State() != d.disk.savedState }
+func (d *Document) isOpen() bool { return len(d.views) > 0 }
+
+// name returns the label of the document's tab.
+func (d *Document) name() string {
+	if d.scratch != nil {
+		return d.path
+	}
+	return path.Base(d.path)
 }
 
-func (d *document) dirty() bool { return d.State() != d.savedState }
+// snapshot is a document's text at one moment. It is safe to read in the background.
+type snapshot struct {
+	text     *rope.Text
+	encoding patch.Encoding
+}
 
-func (d *document) cursor() int { return d.Selection().Head }
+func (d *Document) snapshot() snapshot { return snapshot{d.Text(), d.encoding} }
 
-func (d *document) moveTo(offset int) { d.Select(offset, offset) }
+// encoded returns the bytes that saving would write.
+func (s snapshot) encoded() []byte { return s.encoding.Encode(s.text.Bytes()) }
 
-func place(t *rope.Text, offset int) highlight.Place {
+func placeOf(t *rope.Text, offset int) highlight.Place {
 	line := t.LineOf(offset)
 	return highlight.Place{Line: line, Col: offset - t.LineStart(line)}
 }
 
-// follow keeps what refers to the text in step with a change to it.
-func (d *document) follow(before *rope.Text, c edit.Change) {
-	d.stale = true
-	start := place(before, c.From)
-	oldEnd := place(before, c.To)
-	newEnd := place(d.Text(), c.From+len(c.Text))
-	d.colours.Edit(start, oldEnd, newEnd)
-	for offset, layout := range d.layouts {
-		if offset > c.From {
-			delete(d.layouts, offset)
-		} else {
-			layout.Invalidate(c.From - offset)
-		}
+// quoted reports whether an offset is in a string or comment.
+func (d *Document) quoted(offset int) bool { return d.syntax.colours.Quoted(placeOf(d.Text(), offset)) }
+
+// lineShift says on which line a change ended before it was made, and on which it ends now.
+type lineShift struct{ oldEnd, newEnd int }
+
+// apply returns the number that a line has after the change.
+func (s lineShift) apply(line int) int {
+	if line > s.oldEnd {
+		return line + s.newEnd - s.oldEnd
 	}
-	if c.From < d.counted.upTo {
-		d.counted.start = -1
-	}
-	moved := func(line int) int {
-		if line > oldEnd.Line {
-			return line + newEnd.Line - oldEnd.Line
-		}
-		return min(line, newEnd.Line)
-	}
-	d.top.line = moved(d.top.line)
-	for i, mark := range d.marks {
-		d.marks[i].first, d.marks[i].last = moved(mark.first), moved(mark.last)
-	}
-	for i, diag := range d.diagnostics {
-		d.diagnostics[i].from = edit.Map(diag.from, c)
-		d.diagnostics[i].to = edit.Map(diag.to, c)
-	}
+	return min(line, s.newEnd)
+}
+
+// track updates everything that refers to positions in the text, after a change to the text.
+func (d *Document) track(before *rope.Text, c edit.Change) {
+	oldEnd := placeOf(before, c.To)
+	newEnd := placeOf(d.Text(), c.From+len(c.Text))
+	shift := lineShift{oldEnd.Line, newEnd.Line}
+
+	d.draft.outdated = true
+	d.syntax.colours.Edit(placeOf(before, c.From), oldEnd, newEnd)
+	d.git.track(shift)
+	d.diagnostics.track(c)
 	if newEnd.Line != oldEnd.Line {
 		d.annotations = nil
 	}
-}
-
-// location returns where the cursor is. On a long line it remembers a count
-// from a little way back, since the status line asks at every keystroke.
-func (d *document) location() Location {
-	const near = 8 << 10
-	t := d.Text()
-	at := d.cursor()
-	c := &d.counted
-	p := place(t, at)
-	if c.start != at-p.Col || c.upTo > at {
-		c.start = at - p.Col
-		c.upTo = at - p.Col
-		c.runes = 0
+	for _, v := range d.views {
+		v.track(c, shift)
 	}
-	for at-c.upTo > 2*near {
-		s, n := t.Slice(c.upTo, c.upTo+near+utf8.UTFMax), near
-		for n < len(s)-1 && !utf8.RuneStart(s[n]) {
-			n++
-		}
-		c.upTo, c.runes = c.upTo+n, c.runes+utf8.RuneCountInString(s[:n])
-	}
-	return Location{d.path, p.Line + 1, c.runes + utf8.RuneCountInString(t.Slice(c.upTo, at)) + 1}
-}
-
-// quoted reports whether an offset is in a string or comment.
-func (d *document) quoted(offset int) bool { return d.colours.Quoted(place(d.Text(), offset)) }
-
-// lineRun is a run of lines that differ between two texts, counted from 0.
-type lineRun struct{ oldFrom, oldTo, newFrom, newTo int }
-
-func differingLines(before, after []byte) (runs []lineRun) {
-	for _, h := range patch.Diff(before, after) {
-		oldLine := h.OldStart - 1
-		newLine := h.NewStart - 1
-		inRun := false
-		for _, l := range h.Lines {
-			if l.Kind != patch.Context && !inRun {
-				runs = append(runs, lineRun{oldFrom: oldLine, newFrom: newLine})
-			}
-			if l.Kind != patch.Added {
-				oldLine++
-			}
-			if l.Kind != patch.Removed {
-				newLine++
-			}
-			inRun = l.Kind != patch.Context
-			if inRun {
-				runs[len(runs)-1].oldTo = oldLine
-				runs[len(runs)-1].newTo = newLine
-			}
-		}
-	}
-	return runs
-}
-
-// changesBetween returns small changes that turn one text into another, so that the cursor and view keep their place.
-func changesBetween(from, to *rope.Text) []edit.Change {
-	if max(from.Len(), to.Len()) <= maxDiff {
-		var changes []edit.Change
-		size := from.Len()
-		// The added line keeps Diff from reading the start of a text as a byte order mark.
-		for _, r := range differingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
-			c := edit.Change{From: from.LineStart(r.oldFrom - 1), To: from.LineStart(r.oldTo - 1), Text: to.Slice(to.LineStart(r.newFrom-1), to.LineStart(r.newTo-1))}
-			changes = append(changes, c)
-			size = size + len(c.Text) - (c.To - c.From)
-		}
-		if len(changes) > 0 && size == to.Len() {
-			return changes
-		}
-	}
-	const step = 1 << 10
-	head := 0
-	tail := 0
-	limit := min(from.Len(), to.Len())
-	for head+step <= limit && from.Slice(head, head+step) == to.Slice(head, head+step) {
-		head += step
-	}
-	ending := func(t *rope.Text) string { return t.Slice(t.Len()-tail-step, t.Len()-tail) }
-	for head+tail+step <= limit && ending(from) == ending(to) {
-		tail += step
-	}
-	return []edit.Change{{From: head, To: from.Len() - tail, Text: to.Slice(head, to.Len()-tail)}}
 }

@@ -10,6 +10,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 	"github.com/dlclark/regexp2/v2"
 
+	"kazma/tui/internal/pane"
 	"kazma/tui/internal/panetest"
 	"kazma/tui/keymap"
 )
@@ -46,51 +47,56 @@ func TestKeysChangeOnlyTheirBytes(t *testing.T) {
 
 func TestFiles(t *testing.T) {
 	scenario(t, "a clean tab reloads and a dirty one merges", func(t *testing.T) {
-		p := open(t, "f", "a\nb\nc\n").outside("f", "a\nb\nC\n").sees("C")
-		p.keys("x").outside("f", "0\n1\na\nb\nC\n").sees("f ●").keys("y ctrl+s").fileIs("f", "0\n1\nxya\nb\nC\n")
+		p := open(t, "f", "a\nb\nc\n").changeOnDisk("f", "a\nb\nC\n").sees("C")
+		p.keys("x").changeOnDisk("f", "0\n1\na\nb\nC\n").sees("f ●").keys("y ctrl+s").fileIs("f", "0\n1\nxya\nb\nC\n")
 	})
 	scenario(t, "a save merges with what it finds", func(t *testing.T) {
 		p := open(t, "f", "a\nb\n").keys("x")
-		p.files["f"] = "a\nB\n"
+		p.stored["f"] = "a\nB\n"
 		p.keys("ctrl+s").sees("B").keys("y ctrl+s").fileIs("f", "xya\nB\n")
 	})
 	scenario(t, "a conflict asks", func(t *testing.T) {
-		p := open(t, "f", "a\n").keys("x").outside("f", "b\n").sees("Changed on disk")
+		p := open(t, "f", "a\n").keys("x").changeOnDisk("f", "b\n").sees("Changed on disk")
 		p.keys("ctrl+s enter").fileIs("f", "b\n").keys("ctrl+s l ctrl+z").sees("xa")
-		p.outside("f", "c\n").keys("ctrl+s o").fileIs("f", "xa\n")
+		p.changeOnDisk("f", "c\n").keys("ctrl+s o").fileIs("f", "xa\n")
 	})
 	scenario(t, "a draft comes back after a crash", func(t *testing.T) {
 		p := open(t, "f", "a\nb\n").keys("x")
-		p.files["f"] = "a\nB\n"
+		p.stored["f"] = "a\nB\n"
 		start(t, p.disk).sees("Recovered").keys("enter ctrl+s").fileIs("f", "xa\nB\n")
 		if len(p.drafts) != 0 {
 			t.Error("the draft outlived the save")
 		}
 	})
-	scenario(t, "Close keeps the last keys and the position", func(t *testing.T) {
+	scenario(t, "Shutdown keeps the last keys and the position", func(t *testing.T) {
 		p := open(t, "f", "a\nb\n").keys("down")
 		p.Update(tea.PasteMsg{Content: "x"})
-		if err := p.Close(false); err != nil {
+		if err := p.Shutdown(false); err != nil {
 			t.Fatal(err)
 		}
 		start(t, p.disk).keys("k y ctrl+s").fileIs("f", "a\nyxb\n")
 	})
 	scenario(t, "keys wait for a new file, whose tab follows a rename", func(t *testing.T) {
 		p := open(t, "f", "")
-		opening := p.Open(Location{Path: "d/g"})
-		p.keys("x").run(opening).run(p.Renamed("d", "e")).keys("ctrl+w s").fileIs("e/g", "x")
+		p.OpenFile(pane.Location{Path: "d/g"})
+		if !p.Holding() || p.settle().Holding() {
+			t.Error("input should be held until the file is read, and no longer")
+		}
+		p.keys("x").Renamed("d", "e")
+		p.keys("ctrl+w s").fileIs("e/g", "x")
 	})
 	scenario(t, "binary is refused", func(t *testing.T) {
 		p := open(t, "f", "\x00").sees("No file open")
-		if !slices.Contains(p.said, tea.Msg(NoticeMsg{"Cannot open f: " + errBinary.Error(), true})) {
-			t.Errorf("said %v", p.said)
+		if !slices.Equal(p.errorsShown, []string{"Cannot open f: " + errBinary.Error()}) {
+			t.Errorf("the errors shown are %q", p.errorsShown)
 		}
 	})
 	scenario(t, "a scratch tab hands over its text", func(t *testing.T) {
 		p := open(t, "f", "")
-		p.run(p.OpenScratch(Scratch{ID: "m", Title: "Message", Purpose: "commit"})).sees("Ctrl+S to commit").keys("x ctrl+s")
-		if !slices.ContainsFunc(p.said, func(msg tea.Msg) bool { s, _ := msg.(ScratchSavedMsg); return string(s.Data) == "x" }) {
-			t.Errorf("said %v", p.said)
+		p.OpenScratch(pane.Scratch{ID: "m", Title: "Message", Purpose: "commit"})
+		p.settle().sees("Ctrl+S to commit").keys("x ctrl+s")
+		if !slices.ContainsFunc(p.sent, func(msg tea.Msg) bool { s, _ := msg.(pane.ScratchSavedMsg); return string(s.Data) == "x" }) {
+			t.Errorf("sent %v", p.sent)
 		}
 	})
 }
@@ -98,7 +104,7 @@ func TestFiles(t *testing.T) {
 func TestTerminalPasteIsOneStep(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		p := open(t, "f", "a\r\n")
-		p.run(p.Update(tea.PasteMsg{Content: "1\r2\r"})).keys("ctrl+s").fileIs("f", "1\r\n2\r\na\r\n")
+		p.send(tea.PasteMsg{Content: "1\r2\r"}).keys("ctrl+s").fileIs("f", "1\r\n2\r\na\r\n")
 		p.keys("ctrl+z ctrl+s").fileIs("f", "a\r\n")
 	})
 }
@@ -108,7 +114,7 @@ func TestMouse(t *testing.T) {
 		const gutter = 6
 		p := open(t, "first", "日本 word\n\tnext\n")
 		at := func(x, y int) tea.Mouse { return tea.Mouse{X: x, Y: y, Button: tea.MouseLeft} }
-		p.run(p.Open(Location{Path: "second"})).run(p.Update(tea.MouseClickMsg(at(1, -1))))
+		p.opens("second").send(tea.MouseClickMsg(at(1, -1)))
 		for _, c := range []struct {
 			msg  tea.Msg
 			want string
@@ -119,7 +125,7 @@ func TestMouse(t *testing.T) {
 			{tea.MouseClickMsg(at(gutter+6, 0)), "word"},
 			{tea.MouseClickMsg(at(gutter+6, 0)), "日本 word\n"},
 		} {
-			if got := p.run(p.Update(c.msg)).Selection(); got != c.want {
+			if got := p.send(c.msg).Selection(); got != c.want {
 				t.Errorf("after %T, %q is selected, want %q", c.msg, got, c.want)
 			}
 		}
@@ -129,14 +135,15 @@ func TestMouse(t *testing.T) {
 func TestLanguageHooks(t *testing.T) {
 	bubble(t, func(t *testing.T) {
 		p := open(t, "a.go", "package a\n\nfunc f() {\n\tfmt.\n} // \x1b\u202e\n").keys("ctrl+g 4 : 6 enter P")
-		p.SetDiagnostics("a.go", []Diagnostic{{Line: 4, Column: 2, Message: "undefined: fmt"}})
-		p.sees("undefined: fmt").ShowCompletions(Location{"a.go", 4, 6}, []Completion{{Label: "Printf", Detail: "func"}, {Label: "Println"}, {Label: "Scan"}})
+		p.SetDiagnostics("a.go", []pane.Diagnostic{{Line: 4, Column: 2, Message: "undefined: fmt"}})
+		p.sees("undefined: fmt").ShowCompletions(pane.Location{Path: "a.go", Line: 4, Column: 6}, []pane.Completion{{Label: "Printf", Detail: "func"}, {Label: "Println"}, {Label: "Scan"}})
 		panetest.Golden(t, "completion", p.screen())
 		p.keys("l enter").sees("fmt.Println\n")
 		was, _ := p.Text("a.go")
-		p.run(p.ReplaceText("a.go", was, append([]byte("// doc\n"), was...))).keys("(").sees("fmt.Println(")
+		p.ReplaceText("a.go", was, append([]byte("// doc\n"), was...))
+		p.settle().keys("(").sees("fmt.Println(")
 		p.SetAnnotations("a.go", []string{"last week"})
-		p.ShowHover(Location{"a.go", 5, 14}, "prints a line")
+		p.ShowHover(pane.Location{Path: "a.go", Line: 5, Column: 14}, "prints a line")
 		panetest.Golden(t, "hover", p.screen())
 	})
 }
@@ -151,7 +158,7 @@ func TestRandomInput(t *testing.T) {
 			rng, original := rand.New(rand.NewPCG(seed, 0)), texts[int(seed)%len(texts)]
 			p := open(t, "a.go", original)
 			names := strings.Fields("a é ( } . * space 1 e 日")
-			for _, s := range p.Model.keys.Sections() {
+			for _, s := range p.Keys.Sections() {
 				for _, b := range s.Bindings {
 					if (s.Scope == keymap.Editor || s.Scope == keymap.Find) && b.Action != keymap.CloseTab && len(b.Keys) > 0 {
 						names = append(names, b.Keys[0])
@@ -162,28 +169,29 @@ func TestRandomInput(t *testing.T) {
 				at := tea.Mouse{X: rng.IntN(70) - 3, Y: rng.IntN(20) - 3, Button: tea.MouseLeft}
 				switch n := rng.IntN(30); n {
 				case 0:
-					p.run(p.SetSize(rng.IntN(1<<rng.IntN(8)), rng.IntN(16)))
+					p.SetSize(rng.IntN(1<<rng.IntN(8)), rng.IntN(16))
+					p.settle()
 				case 1, 2, 3, 4:
 					wheel := tea.MouseWheelMsg{Button: tea.MouseWheelUp + tea.MouseButton(rng.IntN(4))}
-					p.run(p.Update([]tea.Msg{tea.MouseClickMsg(at), tea.MouseMotionMsg(at), wheel, tea.PasteMsg{Content: "\u0301x\r\ty\x07"}}[n-1]))
+					p.send([]tea.Msg{tea.MouseClickMsg(at), tea.MouseMotionMsg(at), wheel, tea.PasteMsg{Content: "\u0301x\r\ty\x07"}}[n-1])
 				case 5:
-					p.ShowHover(p.doc.location(), "some words 日本語\nmore")
-					p.SetDiagnostics("a.go", []Diagnostic{{Line: at.Y, Column: at.X, Message: "wrong"}})
+					p.ShowHover(p.view.location(), "some words 日本語\nmore")
+					p.SetDiagnostics("a.go", []pane.Diagnostic{{Line: at.Y, Column: at.X, Message: "wrong"}})
 				case 6:
-					p.ShowCompletions(p.doc.location(), []Completion{{Label: "alpha"}, {Label: "eel", Detail: "本"}})
+					p.ShowCompletions(p.view.location(), []pane.Completion{{Label: "alpha"}, {Label: "eel", Detail: "本"}})
 				default:
 					p.keys(names[rng.IntN(len(names))])
 				}
-				panetest.Exact(t, p.theme, p.View(), p.width, p.height)
-				if x, y, ok := p.Cursor(); ok && (x < 0 || y < 0 || x >= p.width || y >= p.height) {
-					t.Fatalf("seed %d: cursor at %d,%d in %dx%d", seed, x, y, p.width, p.height)
+				panetest.Exact(t, p.Theme, p.View(), p.Width, p.Height)
+				if x, y, ok := p.Cursor(); ok && (x < 0 || y < 0 || x >= p.Width || y >= p.Height) {
+					t.Fatalf("seed %d: cursor at %d,%d in %dx%d", seed, x, y, p.Width, p.Height)
 				}
 			}
-			for p.doc.State() != 0 {
+			for p.view.State() != 0 {
 				p.Do(keymap.Undo)
 			}
-			if err := p.Close(false); err != nil || string(p.doc.encoding.Encode(p.doc.Text().Bytes())) != original {
-				t.Fatalf("seed %d: undoing everything gives %q (%v)", seed, p.doc.Text(), err)
+			if err := p.Shutdown(false); err != nil || string(p.view.doc.snapshot().encoded()) != original {
+				t.Fatalf("seed %d: undoing everything gives %q (%v)", seed, p.view.Text(), err)
 			}
 		})
 	}

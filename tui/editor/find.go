@@ -13,6 +13,7 @@ import (
 
 	"kazma/tui/editor/internal/edit"
 	"kazma/tui/internal/cells"
+	"kazma/tui/internal/pane"
 	"kazma/tui/internal/rope"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -37,7 +38,7 @@ type finder struct {
 	cancel  context.CancelFunc
 }
 
-func (m *Model) openFind(d *document, replacing bool) {
+func (m *Model) openFind(v *View, replacing bool) {
 	f := &m.find
 	if f.query == nil {
 		f.query = theme.NewPrompt(" Find   ", "")
@@ -47,9 +48,9 @@ func (m *Model) openFind(d *document, replacing bool) {
 	f.open = true
 	f.replacing = replacing
 	f.inWith = false
-	from, to := d.Selection().Range()
+	from, to := v.Selection().Range()
 	query := f.query.Value()
-	if selected := d.Text().Slice(from, min(to, from+200)); from < to && to < from+200 && !strings.ContainsAny(selected, "\r\n\t") {
+	if selected := v.Text().Slice(from, min(to, from+200)); from < to && to < from+200 && !strings.ContainsAny(selected, "\r\n\t") {
 		query = selected
 		if f.regex {
 			query = regexp.QuoteMeta(selected)
@@ -84,19 +85,19 @@ func (f *finder) compile() {
 }
 
 // findInput gives a message to the find bar if that is open, and reports whether it was taken.
-func (m *Model) findInput(d *document, msg tea.Msg) bool {
+func (m *Model) findInput(v *View, msg tea.Msg) bool {
 	f := &m.find
 	action, isAction := msg.(keymap.Action)
 	if !f.open && action.Scope() == keymap.Find {
-		m.openFind(d, false)
+		m.openFind(v, false)
 	}
 	if !f.open || isAction && action.Scope() != keymap.Find {
 		return false
 	}
 	if key, ok := msg.(tea.KeyPressMsg); ok {
-		action = m.keys.Lookup(keymap.Find, key)
+		action = m.Keys.Lookup(keymap.Find, key)
 		passOn := []keymap.Action{keymap.Save, keymap.Undo, keymap.Redo, keymap.Paste, keymap.GoToLine, keymap.NextTab, keymap.PreviousTab}
-		if action == "" && slices.Contains(passOn, m.keys.Lookup(keymap.Editor, key)) {
+		if action == "" && slices.Contains(passOn, m.Keys.Lookup(keymap.Editor, key)) {
 			return false
 		}
 	}
@@ -106,17 +107,17 @@ func (m *Model) findInput(d *document, msg tea.Msg) bool {
 		f.open, f.lit = false, false
 	case keymap.FindConfirm:
 		if f.inWith {
-			m.replaceOne(d)
+			m.replaceOne(v)
 		} else {
-			m.findAgain(d, false)
+			m.findAgain(v, false)
 		}
 	case keymap.FindDown, keymap.FindUp:
-		m.findAgain(d, action == keymap.FindUp)
+		m.findAgain(v, action == keymap.FindUp)
 	case keymap.FindSwitch:
 		f.replacing, f.inWith = true, !f.inWith
 		m.reveal(false)
 	case keymap.FindReplaceAll:
-		m.replaceAll(d)
+		m.replaceAll(v)
 	case keymap.FindRegex:
 		f.regex, changed = !f.regex, true
 	case keymap.FindCase:
@@ -131,36 +132,36 @@ func (m *Model) findInput(d *document, msg tea.Msg) bool {
 	}
 	if changed {
 		f.compile()
-		d.moveTo(f.origin)
+		v.moveTo(f.origin)
 		m.reveal(true)
-		m.search(d, f.origin, false)
+		m.search(v, f.origin, false)
 	}
 	return true
 }
 
-func (m *Model) findAgain(d *document, backward bool) {
+func (m *Model) findAgain(v *View, backward bool) {
 	f := &m.find
 	if f.pattern == nil && !f.open {
-		m.openFind(d, false)
+		m.openFind(v, false)
 		return
 	}
-	from, to := d.Selection().Range()
+	from, to := v.Selection().Range()
 	f.lit = true
 	if !backward {
 		from = to
-		if d.Selection() == f.found && d.Selection().Empty() {
+		if v.Selection() == f.found && v.Selection().Empty() {
 			from++ // past an empty match
 		}
 	}
-	m.search(d, from, backward)
+	m.search(v, from, backward)
 }
 
 // scan runs w at once on a small text. On a large one it runs in the
 // background, and counts only if the user has not moved on by its end.
-func (m *Model) scan(d *document, w work) {
+func (m *Model) scan(v *View, w pane.Work) {
 	f := &m.find
-	text := d.Text()
-	sel := d.Selection()
+	text := v.Text()
+	sel := v.Selection()
 	if text.Len() <= quickSearch {
 		w(context.Background())()
 		return
@@ -168,16 +169,16 @@ func (m *Model) scan(d *document, w work) {
 	if f.cancel != nil {
 		f.cancel()
 	}
-	ctx, cancel := context.WithCancel(m.ctx)
+	ctx, cancel := context.WithCancel(m.Ctx)
 	f.cancel = cancel
 	f.report = "searching…"
 	f.failed = false
-	m.background(func(context.Context) func() {
+	m.Go(func(context.Context) func() {
 		then := w(ctx)
 		return func() {
 			if ctx.Err() == nil {
 				f.report = ""
-				if m.doc == d && d.Text() == text && d.Selection() == sel {
+				if m.view == v && v.Text() == text && v.Selection() == sel {
 					then()
 				}
 			}
@@ -187,9 +188,9 @@ func (m *Model) scan(d *document, w work) {
 }
 
 // search selects the next or previous match from an offset.
-func (m *Model) search(d *document, from int, backward bool) {
+func (m *Model) search(v *View, from int, backward bool) {
 	f := &m.find
-	text := d.Text()
+	text := v.Text()
 	pattern := m.find.pattern
 	if pattern == nil {
 		return
@@ -198,19 +199,19 @@ func (m *Model) search(d *document, from int, backward bool) {
 	if backward {
 		seek = pattern.Previous
 	}
-	m.scan(d, func(ctx context.Context) func() {
+	m.scan(v, func(ctx context.Context) func() {
 		match, found := seek(ctx, text, from)
 		return func() {
 			f.report = "no matches"
 			f.failed = !found
 			if found {
-				d.Select(match.Anchor, match.Head)
-				f.found = d.Selection()
+				v.Select(match.Anchor, match.Head)
+				f.found = v.Selection()
 				f.report = ordinal(pattern, text, match.Anchor)
-				d.goal = -1
+				v.goal = noGoal
 				m.reveal(true)
 			} else if !f.open {
-				m.notify("No matches for %s", f.query.Value())
+				m.Notify("No matches for %s", f.query.Value())
 			}
 		}
 	})
@@ -232,47 +233,47 @@ func ordinal(pattern *edit.Pattern, text *rope.Text, at int) string {
 }
 
 // replaceOne replaces the selected match, if one is selected, and goes to the next.
-func (m *Model) replaceOne(d *document) {
+func (m *Model) replaceOne(v *View) {
 	f := &m.find
-	if f.pattern == nil || !m.accepts(d, f.with.Value()) {
+	if f.pattern == nil || !m.accepts(v.doc, f.with.Value()) {
 		return
 	}
-	from, to := d.Selection().Range()
-	for c := range f.pattern.Changes(m.ctx, d.Text(), from, from+1, f.with.Value(), d.Ending()) {
+	from, to := v.Selection().Range()
+	for c := range f.pattern.Changes(m.Ctx, v.Text(), from, from+1, f.with.Value(), v.Ending()) {
 		if c.From == from && c.To == to {
-			d.Apply(c)
+			v.Apply(c)
 			from += len(c.Text)
 			if c.From == c.To {
 				from++
 			}
-			d.moveTo(c.From + len(c.Text))
+			v.moveTo(c.From + len(c.Text))
 			break
 		}
 	}
 	f.origin = from
-	m.search(d, from, false)
+	m.search(v, from, false)
 }
 
-func (m *Model) replaceAll(d *document) {
+func (m *Model) replaceAll(v *View) {
 	f := &m.find
 	if !f.replacing { // never with a replacement that is not on show
 		f.replacing, f.inWith = true, true
 		return
 	}
-	text := d.Text()
+	text := v.Text()
 	pattern := f.pattern
 	with := f.with.Value()
-	ending := d.Ending()
-	if pattern == nil || !m.accepts(d, with) {
+	ending := v.Ending()
+	if pattern == nil || !m.accepts(v.doc, with) {
 		return
 	}
-	cursor := d.cursor()
-	m.scan(d, func(ctx context.Context) func() {
+	cursor := v.cursor()
+	m.scan(v, func(ctx context.Context) func() {
 		changes := slices.Collect(pattern.Changes(ctx, text, 0, text.Len(), with, ending))
 		count, cursor, changes := len(changes), edit.Map(cursor, changes...), edit.Compact(text, changes)
 		return func() {
-			d.Apply(changes...)
-			d.moveTo(cursor)
+			v.Apply(changes...)
+			v.moveTo(cursor)
 			f.report = fmt.Sprintf("replaced %d", count)
 			f.failed = count == 0
 			m.reveal(true)
@@ -291,13 +292,13 @@ func (m *Model) appendMatches(spans []cells.Span, line rope.Line, row cells.Row)
 		offset = line.Start
 	}
 	for _, match := range m.find.pattern.In(text) {
-		spans = append(spans, cells.Span{From: offset + match[0], To: offset + match[1], Style: m.theme.Match})
+		spans = append(spans, cells.Span{From: offset + match[0], To: offset + match[1], Style: m.Theme.Match})
 	}
 	return spans
 }
 
 func (m *Model) findBar() bar {
-	f, t := &m.find, m.theme
+	f, t := &m.find, m.Theme
 	toggle := func(label string, on bool) string {
 		if on {
 			return t.Badge.Render("[" + label + "]")
@@ -309,11 +310,11 @@ func (m *Model) findBar() bar {
 		report = t.Error
 	}
 	right := report.Render(f.report) + " " + toggle("Aa", f.matchCase) + toggle(".*", f.regex) + " "
-	room := max(m.width-t.Width(right), m.width/2)
+	room := max(m.Width-t.Width(right), m.Width/2)
 	row, x := f.query.View(t, room)
 	b := bar{rows: []string{row + right}, typing: true, x: x}
 	if f.replacing {
-		row, x = f.with.View(t, m.width)
+		row, x = f.with.View(t, m.Width)
 		b.rows = append(b.rows, row)
 		if f.inWith {
 			b.x, b.y = x, 1

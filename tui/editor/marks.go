@@ -5,8 +5,6 @@ import (
 	"context"
 	"sort"
 
-	tea "charm.land/bubbletea/v2"
-
 	"kazma/core/patch"
 )
 
@@ -15,7 +13,7 @@ type markKind int
 const (
 	added markKind = iota
 	modified
-	removed // below the line
+	removed // lines were removed below the marked one
 )
 
 // gitMark is a run of lines that differ from the staged file.
@@ -24,64 +22,86 @@ type gitMark struct {
 	kind        markKind
 }
 
-// GitChanged says that the staged files may have changed, and so the marks in the gutter.
-func (m *Model) GitChanged() tea.Cmd {
-	for _, d := range m.under() {
-		m.fetchStaged(d)
-	}
-	return m.flush()
+// gitBase is the staged version of a document's file, and the lines that differ from it.
+type gitBase struct {
+	staged []byte
+	// usable is false if the file is untracked or too large to compare.
+	usable bool
+	// requests counts the reads of the staged version. Only the latest one's answer is used.
+	requests int
+	marks    []gitMark
 }
 
-func (m *Model) fetchStaged(d *document) {
+// track moves the marks with their lines, until refreshMarks compares the texts again.
+func (g *gitBase) track(shift lineShift) {
+	for i, mark := range g.marks {
+		g.marks[i].first = shift.apply(mark.first)
+		g.marks[i].last = shift.apply(mark.last)
+	}
+}
+
+// markAt returns the kind of mark that a line has, if it has one.
+func (g *gitBase) markAt(line int) (markKind, bool) {
+	i := sort.Search(len(g.marks), func(i int) bool { return g.marks[i].last >= line })
+	if i == len(g.marks) || g.marks[i].first > line {
+		return 0, false
+	}
+	return g.marks[i].kind, true
+}
+
+// fetchStaged reads the staged version of a file in the background, and then updates its marks.
+func (m *Model) fetchStaged(d *Document) {
 	if d.Text().Len() > maxDiff {
 		return
 	}
-	d.fetches++
-	path, fetch := d.path, d.fetches
-	m.background(func(ctx context.Context) func() {
+	d.git.requests++
+	path, request := d.path, d.git.requests
+	m.Go(func(ctx context.Context) func() {
 		staged, err := m.service.Git.StagedContent(ctx, path)
 		return func() {
-			if d.fetches != fetch {
+			if d.git.requests != request {
 				return
 			}
-			d.staged = staged
-			d.tracked = err == nil && len(staged) <= maxDiff
-			if !d.tracked {
-				d.staged = nil
+			d.git.staged = staged
+			d.git.usable = err == nil && len(staged) <= maxDiff
+			if !d.git.usable {
+				d.git.staged = nil
 			}
 			m.refreshMarks(d)
 		}
 	})
 }
 
-func (m *Model) refreshMarks(d *document) {
-	text := d.Text()
-	staged := d.staged
-	encoding := d.encoding
-	fetch := d.fetches
-	if !d.tracked || text.Len() > maxDiff {
-		d.marks = nil
+// refreshMarks compares a document with its staged version in the background.
+func (m *Model) refreshMarks(d *Document) {
+	content := d.snapshot()
+	if !d.git.usable || content.text.Len() > maxDiff {
+		d.git.marks = nil
 		return
 	}
-	m.background(func(context.Context) func() {
-		var marks []gitMark
-		current := encoding.Encode(text.Bytes())
-		// Git may hold LF where the working tree has CRLF, so endings do not count.
-		for _, r := range differingLines(withoutCR(staged), withoutCR(current)) {
-			mark := gitMark{r.newFrom, r.newTo - 1, modified}
-			if r.oldFrom == r.oldTo {
-				mark.kind = added
-			} else if r.newFrom == r.newTo {
-				mark = gitMark{max(mark.last, 0), max(mark.last, 0), removed}
-			}
-			marks = append(marks, mark)
-		}
+	staged, request := d.git.staged, d.git.requests
+	m.Go(func(context.Context) func() {
+		marks := marksBetween(staged, content.encoded())
 		return func() {
-			if d.Text() == text && d.fetches == fetch {
-				d.marks = marks
+			if d.Text() == content.text && d.git.requests == request {
+				d.git.marks = marks
 			}
 		}
 	})
+}
+
+// marksBetween ignores line endings, because git may hold LF where the working tree has CRLF.
+func marksBetween(staged, current []byte) (marks []gitMark) {
+	for _, r := range differingLines(withoutCR(staged), withoutCR(current)) {
+		mark := gitMark{r.newFrom, r.newTo - 1, modified}
+		if r.oldFrom == r.oldTo {
+			mark.kind = added
+		} else if r.newFrom == r.newTo {
+			mark = gitMark{max(mark.last, 0), max(mark.last, 0), removed}
+		}
+		marks = append(marks, mark)
+	}
+	return marks
 }
 
 func withoutCR(raw []byte) []byte {
@@ -89,17 +109,14 @@ func withoutCR(raw []byte) []byte {
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 
-// markFrom returns the index of the first mark that does not end above a line.
-func (d *document) markFrom(line int) int {
-	return sort.Search(len(d.marks), func(i int) bool { return d.marks[i].last >= line })
-}
-
-func (m *Model) nextChange(d *document) {
-	if len(d.marks) == 0 {
-		m.notify("No changes since staging")
+// nextChange jumps to the next marked line, wrapping around at the end of the file.
+func (m *Model) nextChange(v *View) {
+	marks := v.doc.git.marks
+	if len(marks) == 0 {
+		m.Notify("No changes since staging")
 		return
 	}
-	line := d.Text().LineOf(d.cursor())
-	i := sort.Search(len(d.marks), func(i int) bool { return d.marks[i].first > line })
-	m.leap(d.Text().LineStart(d.marks[i%len(d.marks)].first))
+	line := v.Text().LineOf(v.cursor())
+	i := sort.Search(len(marks), func(i int) bool { return marks[i].first > line })
+	m.jumpTo(v.Text().LineStart(marks[i%len(marks)].first))
 }

@@ -23,21 +23,21 @@ type pointer struct {
 	down     bool
 }
 
-func (m *Model) mouse(d *document, msg tea.MouseMsg) {
+func (m *Model) mouse(v *View, msg tea.MouseMsg) {
 	at, p := msg.Mouse(), &m.pointer
 	switch msg.(type) {
 	case tea.MouseWheelMsg:
-		m.wheel(d, at)
+		m.wheel(v, at)
 	case tea.MouseReleaseMsg:
 		p.down = false
 	case tea.MouseMotionMsg:
 		if p.down {
-			if from, to := m.unitAt(d, at); from < p.from {
-				d.Select(p.to, from)
+			if from, to := m.unitAt(v, at); from < p.from {
+				v.Select(p.to, from)
 			} else {
-				d.Select(p.from, to)
+				v.Select(p.from, to)
 			}
-			if at.Y < 0 || at.Y >= m.textHeight() || at.X < m.gutterWidth(d) || at.X >= m.width {
+			if at.Y < 0 || at.Y >= m.textHeight() || at.X < m.gutterWidth(v) || at.X >= m.Width {
 				m.reveal(false)
 			}
 		}
@@ -46,66 +46,66 @@ func (m *Model) mouse(d *document, msg tea.MouseMsg) {
 		if at.Y < 0 {
 			m.clickTab(at)
 		} else if at.Button == tea.MouseLeft && at.Y < m.textHeight() {
-			m.press(d, at)
+			m.press(v, at)
 		}
 	}
 }
 
-func (m *Model) press(d *document, at tea.Mouse) {
+func (m *Model) press(v *View, at tea.Mouse) {
 	p := &m.pointer
 	if at.X != p.x || at.Y != p.y || time.Since(p.at) > doubleClick {
 		p.clicks = 0
 	}
 	*p = pointer{x: at.X, y: at.Y, at: time.Now(), clicks: p.clicks%3 + 1, down: true}
-	from, to := m.unitAt(d, at)
+	from, to := m.unitAt(v, at)
 	p.from, p.to = from, to
 	if at.Mod.Contains(tea.ModShift) {
-		p.from = d.Selection().Anchor
-		p.to = d.Selection().Anchor
+		p.from = v.Selection().Anchor
+		p.to = v.Selection().Anchor
 	}
-	d.Select(p.from, to)
-	d.goal = -1
+	v.Select(p.from, to)
+	v.goal = noGoal
 	m.find.open = false
 	m.goTo = nil
 }
 
 // unitAt returns the character, word or line under the pointer.
-func (m *Model) unitAt(d *document, at tea.Mouse) (from, to int) {
-	row, _ := m.step(d, d.top, at.Y)
-	offset := m.offsetAt(d, row, d.left+at.X-m.gutterWidth(d))
+func (m *Model) unitAt(v *View, at tea.Mouse) (from, to int) {
+	row, _ := m.step(v, v.top, at.Y)
+	offset := m.offsetAt(v, row, v.left+at.X-m.gutterWidth(v))
 	switch m.pointer.clicks {
 	case 2:
-		return edit.WordAt(d.Text(), offset)
+		return edit.WordAt(v.Text(), offset)
 	case 3:
-		line := d.Text().LineAt(offset)
+		line := v.Text().LineAt(offset)
 		return line.Start, line.Next
 	}
 	return offset, offset
 }
 
-func (m *Model) wheel(d *document, at tea.Mouse) {
+func (m *Model) wheel(v *View, at tea.Mouse) {
 	m.closePopups()
 	sign := 1
 	if at.Button == tea.MouseWheelUp || at.Button == tea.MouseWheelLeft {
 		sign = -1
 	}
 	if sideways := at.Button == tea.MouseWheelLeft || at.Button == tea.MouseWheelRight || at.Mod.Contains(tea.ModShift); !sideways {
-		m.scroll(d, sign*wheelRows)
-	} else if !d.wrap {
-		d.left = max(d.left+sign*wheelCols, 0)
+		m.scroll(v, sign*wheelRows)
+	} else if !v.wrap {
+		v.left = max(v.left+sign*wheelCols, 0)
 	}
 }
 
 func (m *Model) clickTab(at tea.Mouse) {
-	for _, tab := range m.tabs() {
+	for _, tab := range m.tabLabels() {
 		switch {
 		case at.X < tab.from || at.X >= tab.to:
-		case tab.doc == nil:
+		case tab.view == nil:
 			m.cycleTab(-1)
 		case at.Button == tea.MouseMiddle:
-			m.requestClose(tab.doc)
+			m.requestClose(tab.view)
 		default:
-			m.show(tab.doc)
+			m.show(tab.view)
 			m.reveal(false)
 		}
 	}

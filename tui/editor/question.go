@@ -30,33 +30,33 @@ func (q *question) choiceOf(key tea.KeyPressMsg) (choice, bool) {
 	return choice{}, false
 }
 
-func (m *Model) answer(d *document, key tea.KeyPressMsg) {
-	if c, ok := d.question.choiceOf(key); ok {
-		d.question = nil
+func (m *Model) answer(v *View, key tea.KeyPressMsg) {
+	if c, ok := v.question.choiceOf(key); ok {
+		v.question = nil
 		c.do()
 	} else if key.Code == tea.KeyEscape {
-		d.question = nil
+		v.question = nil
 	}
 }
 
 // Asking reports whether the next key goes to a question.
-func (m *Model) Asking() bool { return m.waits == 0 && m.doc != nil && m.doc.question != nil }
+func (m *Model) Asking() bool { return m.view != nil && m.view.question != nil }
 
 // Answer returns the label of the choice that a key would give, if it gives one.
 func (m *Model) Answer(key tea.KeyPressMsg) (label string, ok bool) {
 	if !m.Asking() {
 		return "", false
 	}
-	c, ok := m.doc.question.choiceOf(key)
+	c, ok := m.view.question.choiceOf(key)
 	return c.label, ok
 }
 
 // DismissOffer ends a question that the user did not ask for, so that keys are
 // text again. It reports whether there was one.
 func (m *Model) DismissOffer() bool {
-	if !m.Asking() || !m.doc.question.unasked {
+	if !m.Asking() || !m.view.question.unasked {
 		return false
 	}
-	m.doc.question = nil
+	m.view.question = nil
 	return true
 }

@@ -21,72 +21,72 @@ type rowPos struct{ line, row int }
 
 func (p rowPos) above(o rowPos) bool { return p.line < o.line || p.line == o.line && p.row < o.row }
 
-func (m *Model) textHeight() int { return m.height - len(m.bar().rows) }
+func (m *Model) textHeight() int { return m.Height - len(m.bar().rows) }
 
 // gutter returns the widths of the annotations and of the line numbers. Each is 0 if the pane is too narrow.
-func (m *Model) gutter(d *document) (annotations, digits int) {
-	digits = max(len(strconv.Itoa(d.Text().Lines())), 3)
-	if m.width < digits+12 {
+func (m *Model) gutter(v *View) (annotations, digits int) {
+	digits = max(len(strconv.Itoa(v.Text().Lines())), 3)
+	if m.Width < digits+12 {
 		return 0, 0
 	}
-	if d.annotations != nil {
-		annotations = min(annotationWidth, m.width/3)
+	if v.doc.annotations != nil {
+		annotations = min(annotationWidth, m.Width/3)
 	}
 	return annotations, digits
 }
 
 // gutterWidth allows for a diagnostic's sign before the number, and a git mark after it.
-func (m *Model) gutterWidth(d *document) int {
-	if annotations, digits := m.gutter(d); digits > 0 {
+func (m *Model) gutterWidth(v *View) int {
+	if annotations, digits := m.gutter(v); digits > 0 {
 		return annotations + digits + 3
 	}
 	return 0
 }
 
-func (m *Model) textWidth(d *document) int { return m.width - m.gutterWidth(d) }
+func (m *Model) textWidth(v *View) int { return m.Width - m.gutterWidth(v) }
 
-func (m *Model) metrics(d *document) cells.Metrics {
-	return cells.Metrics{Tab: d.Style.TabWidth, Method: m.theme.Method}
+func (m *Model) metrics(v *View) cells.Metrics {
+	return cells.Metrics{Tab: v.Style.TabWidth, Method: m.Theme.Method}
 }
 
-func (m *Model) layout(d *document, n int) (rope.Line, *cells.Layout) {
-	line, wrap := d.Text().Line(n), 0
-	if d.wrap {
-		wrap = max(m.textWidth(d)-1, 1) // the last column is for the cursor
+func (m *Model) layout(v *View, n int) (rope.Line, *cells.Layout) {
+	line, wrap := v.Text().Line(n), 0
+	if v.wrap {
+		wrap = max(m.textWidth(v)-1, 1) // the last column is for the cursor
 	}
-	layout := d.layouts[line.Start]
-	if layout == nil || !layout.Suits(m.metrics(d), wrap) {
-		layout = cells.NewLayout(m.metrics(d), wrap)
+	layout := v.layouts[line.Start]
+	if layout == nil || !layout.Suits(m.metrics(v), wrap) {
+		layout = cells.NewLayout(m.metrics(v), wrap)
 		if line.Len() >= longLine {
-			if len(d.layouts) > 2*m.height {
-				clear(d.layouts)
+			if len(v.layouts) > 2*m.Height {
+				clear(v.layouts)
 			}
-			d.layouts[line.Start] = layout
+			v.layouts[line.Start] = layout
 		}
 	}
 	return line, layout
 }
 
 // locate returns the row and column at which an offset is drawn.
-func (m *Model) locate(d *document, offset int) (rowPos, int) {
-	n := d.Text().LineOf(offset)
-	line, layout := m.layout(d, n)
+func (m *Model) locate(v *View, offset int) (rowPos, int) {
+	n := v.Text().LineOf(offset)
+	line, layout := m.layout(v, n)
 	row, col := layout.Locate(line, min(offset, line.End)-line.Start)
 	return rowPos{n, row}, col
 }
 
-func (m *Model) offsetAt(d *document, p rowPos, col int) int {
-	line, layout := m.layout(d, p.line)
+func (m *Model) offsetAt(v *View, p rowPos, col int) int {
+	line, layout := m.layout(v, p.line)
 	return line.Start + layout.Offset(line, p.row, col)
 }
 
 // step moves by n rows, and reports whether the text has that many.
-func (m *Model) step(d *document, p rowPos, n int) (rowPos, bool) {
-	last := d.Text().Lines() - 1
-	if !d.wrap {
+func (m *Model) step(v *View, p rowPos, n int) (rowPos, bool) {
+	last := v.Text().Lines() - 1
+	if !v.wrap {
 		return rowPos{line: max(min(p.line+n, last), 0)}, p.line+n >= 0 && p.line+n <= last
 	}
-	line, layout := m.layout(d, p.line)
+	line, layout := m.layout(v, p.line)
 	if !layout.HasRow(line, p.row) { // an edit or a resize took it away
 		p.row = layout.LastRow(line)
 	}
@@ -99,7 +99,7 @@ func (m *Model) step(d *document, p rowPos, n int) (rowPos, bool) {
 			return p, false
 		}
 		p = rowPos{line: p.line + 1}
-		line, layout = m.layout(d, p.line)
+		line, layout = m.layout(v, p.line)
 	}
 	for ; n < 0; n++ {
 		if p.row > 0 {
@@ -109,81 +109,81 @@ func (m *Model) step(d *document, p rowPos, n int) (rowPos, bool) {
 		if p.line == 0 {
 			return p, false
 		}
-		line, layout = m.layout(d, p.line-1)
+		line, layout = m.layout(v, p.line-1)
 		p = rowPos{p.line - 1, layout.LastRow(line)}
 	}
 	return p, true
 }
 
 // vertical returns the offset n rows from the cursor, and the column to aim for next time.
-func (m *Model) vertical(d *document, n int) (offset, goal int) {
-	from, goal := m.locate(d, d.cursor())
-	if d.goal >= 0 {
-		goal = d.goal
+func (m *Model) vertical(v *View, n int) (offset, goal int) {
+	from, goal := m.locate(v, v.cursor())
+	if v.goal != noGoal {
+		goal = v.goal
 	}
-	switch to, _ := m.step(d, from, n); {
+	switch to, _ := m.step(v, from, n); {
 	case to != from:
-		return m.offsetAt(d, to, goal), goal
+		return m.offsetAt(v, to, goal), goal
 	case n < 0:
 		return 0, goal
 	}
-	return d.Text().Len(), goal
+	return v.Text().Len(), goal
 }
 
 // scroll moves the view by n rows, but not so far down as to leave rows empty.
-func (m *Model) scroll(d *document, n int) {
-	before := d.top
-	d.top, _ = m.step(d, d.top, n)
-	if bottom, full := m.step(d, d.top, m.textHeight()-1); !full && n > 0 {
-		d.top, _ = m.step(d, bottom, 1-m.textHeight())
-		if d.top.above(before) {
-			d.top = before
+func (m *Model) scroll(v *View, n int) {
+	before := v.top
+	v.top, _ = m.step(v, v.top, n)
+	if bottom, full := m.step(v, v.top, m.textHeight()-1); !full && n > 0 {
+		v.top, _ = m.step(v, bottom, 1-m.textHeight())
+		if v.top.above(before) {
+			v.top = before
 		}
 	}
 }
 
 // reveal scrolls the cursor into view. With center, one that was out of view lands in the middle.
 func (m *Model) reveal(center bool) {
-	d, height := m.doc, m.textHeight()
-	if d == nil {
+	v, height := m.view, m.textHeight()
+	if v == nil {
 		return
 	}
-	d.centerNext = d.centerNext || center
-	if height <= 0 || m.width == 0 {
+	v.centerNext = v.centerNext || center
+	if height <= 0 || m.Width == 0 {
 		return
 	}
-	center = d.centerNext
-	d.centerNext = false
-	at, col := m.locate(d, d.cursor())
-	bottom, _ := m.step(d, d.top, height-1)
+	center = v.centerNext
+	v.centerNext = false
+	at, col := m.locate(v, v.cursor())
+	bottom, _ := m.step(v, v.top, height-1)
 	above := min(rowMargin, (height-1)/2)
 	below := min(rowMargin, (height-1)/2)
-	if center && (at.above(d.top) || bottom.above(at)) {
+	if center && (at.above(v.top) || bottom.above(at)) {
 		above, below = (height-1)/2, height/2
 	}
-	lowest, _ := m.step(d, at, below)
-	if top, _ := m.step(d, lowest, 1-height); d.top.above(top) {
-		d.top = top
-	} else if top, _ := m.step(d, at, -above); top.above(d.top) {
-		d.top = top
+	lowest, _ := m.step(v, at, below)
+	if top, _ := m.step(v, lowest, 1-height); v.top.above(top) {
+		v.top = top
+	} else if top, _ := m.step(v, at, -above); top.above(v.top) {
+		v.top = top
 	}
-	width := m.textWidth(d)
+	width := m.textWidth(v)
 	margin := min(colMargin, (width-1)/2)
-	d.left = max(min(d.left, col-margin), col+margin-width+1)
-	if d.wrap || col+margin < width {
-		d.left = 0
+	v.left = max(min(v.left, col-margin), col+margin-width+1)
+	if v.wrap || col+margin < width {
+		v.left = 0
 	}
 }
 
 // screenPos returns the cell of the pane at which an offset is drawn, if it is in view.
-func (m *Model) screenPos(d *document, offset int) (x, y int, ok bool) {
-	at, col := m.locate(d, offset)
-	p, more := m.step(d, d.top, 0)
+func (m *Model) screenPos(v *View, offset int) (x, y int, ok bool) {
+	at, col := m.locate(v, offset)
+	p, more := m.step(v, v.top, 0)
 	for height := m.textHeight(); more && y < height; y++ {
 		if p == at {
-			return m.gutterWidth(d) + col - d.left, y, col >= d.left && col-d.left < m.textWidth(d)
+			return m.gutterWidth(v) + col - v.left, y, col >= v.left && col-v.left < m.textWidth(v)
 		}
-		p, more = m.step(d, p, 1)
+		p, more = m.step(v, p, 1)
 	}
 	return 0, 0, false
 }

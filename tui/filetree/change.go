@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"kazma/core/ide"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -35,7 +34,7 @@ func (m *Model) create(near row) {
 			m.done(result, "Created "+name, func() {})
 			m.Reveal(name)
 			if !folder {
-				m.Open(editor.Location{Path: name})
+				m.Open(pane.Location{Path: name})
 			}
 		})
 	})
@@ -57,7 +56,7 @@ func (m *Model) move(r row) {
 			return m.Workspace.Tools.Do(ctx, "file_move", map[string]any{"from": r.Path, "to": to})
 		}, func(result ide.Result) {
 			follow := func(from, to string) {
-				m.Cmd(m.Editor.Renamed(from, to))
+				m.editor.Renamed(from, to)
 				m.Reveal(to)
 			}
 			m.done(result, "Moved "+r.Path+" to "+to, func() { follow(to, r.Path) })

@@ -13,7 +13,6 @@ import (
 
 	"kazma/core/ide"
 	"kazma/gitread"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -26,9 +25,16 @@ type row struct {
 	ignored bool
 }
 
+// Editor is what the tree needs from the editor.
+type Editor interface {
+	Status() (status pane.TabStatus, open bool)
+	Renamed(from, to string)
+}
+
 // Model is the pane's state.
 type Model struct {
 	pane.Base
+	editor      Editor
 	folders     map[string][]ide.Entry // those that were read; "" is the root
 	problems    map[string]error
 	unfolded    map[string]bool
@@ -43,8 +49,8 @@ type Model struct {
 }
 
 // New returns a pane that fills on the first ide.Event with All set.
-func New(e *pane.Env) *Model {
-	return &Model{Base: pane.Base{Env: e}, unfolded: map[string]bool{"": true}}
+func New(e *pane.Env, editor Editor) *Model {
+	return &Model{Base: pane.Base{Env: e}, editor: editor, unfolded: map[string]bool{"": true}}
 }
 
 // Scopes implements pane.Pane.
@@ -232,7 +238,7 @@ func (m *Model) open() {
 		if m.filter.prompt != nil {
 			m.Reveal(r.Path)
 		}
-		m.Open(editor.Location{Path: r.Path})
+		m.Open(pane.Location{Path: r.Path})
 	case m.filter.prompt != nil:
 		m.Reveal(r.Path)
 	case m.unfolded[r.Path]:

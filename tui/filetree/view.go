@@ -52,7 +52,7 @@ func (m *Model) View() []string {
 	case len(m.rows) == 0 && m.folders != nil:
 		rows = m.Advice(m.Width, height, "No files yet", m.Keys.Key(keymap.FilesNew)+" in this pane creates one")
 	default:
-		open, _ := m.Editor.Status()
+		open, _ := m.editor.Status()
 		current := theme.Style{}
 		if m.Focused {
 			current = t.Selected

@@ -10,7 +10,6 @@ import (
 
 	"kazma/core/ide"
 	"kazma/tui/diffview"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -33,9 +32,19 @@ const (
 	replaceField
 )
 
+// Editor is what the finder needs from the editor.
+type Editor interface {
+	Status() (status pane.TabStatus, open bool)
+	Text(path string) (text []byte, open bool)
+	Size(path string) int
+	Paths() []string
+	DirtyPaths() []string
+}
+
 // Model is the overlay's state. One for Code is kept between uses, with its query and hits.
 type Model struct {
 	pane.Base
+	editor           Editor
 	mode             Mode
 	fields           []*theme.Prompt
 	field            int
@@ -47,14 +56,14 @@ type Model struct {
 	search
 
 	stage      *pane.Stage
-	previewed  editor.Location
+	previewed  pane.Location
 	previewing pane.Latest
 }
 
 // New returns a finder. Show opens it.
-func New(e *pane.Env, mode Mode) *Model {
+func New(e *pane.Env, editor Editor, mode Mode) *Model {
 	placeholder := [...]string{Files: "Part of a path, and :line if you like", Code: "A name or some text", Outline: "A name"}[mode]
-	m := &Model{Base: pane.Base{Env: e}, mode: mode, fields: []*theme.Prompt{theme.NewPrompt(" ›", placeholder)}, stage: pane.NewStage(e)}
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, mode: mode, fields: []*theme.Prompt{theme.NewPrompt(" ›", placeholder)}, stage: pane.NewStage(e)}
 	if mode == Code {
 		m.fields = append(m.fields, theme.NewPrompt(" in", "any folder, or a glob such as *.go"))
 	}
@@ -69,13 +78,13 @@ func (m *Model) Show(text string, replacing bool) {
 	m.fields[queryField].Offer(text)
 	m.fields = m.fields[:min(len(m.fields), replaceField)]
 	m.field = queryField
-	m.previewed = editor.Location{}
+	m.previewed = pane.Location{}
 	if replacing {
 		m.addReplacement()
 	}
-	if open, _ := m.Editor.Status(); m.mode == Outline {
+	if open, _ := m.editor.Status(); m.mode == Outline {
 		m.source.path = open.Path
-		m.source.text, _ = m.Editor.Text(open.Path)
+		m.source.text, _ = m.editor.Text(open.Path)
 	}
 	m.Push(m)
 	m.start()
@@ -179,7 +188,7 @@ func (m *Model) Step(by int) {
 func (m *Model) preview() {
 	if len(m.hits) == 0 {
 		m.previewing.Stop()
-		m.previewed = editor.Location{}
+		m.previewed = pane.Location{}
 		m.stage.Title = ""
 		m.Cmd(m.stage.Diff.Show(diffview.Text("")))
 		return

@@ -3,7 +3,7 @@ package finder
 import (
 	"strings"
 
-	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
 )
 
 // mostFollowed is the size of the largest open file in which a hit is looked for again.
@@ -11,12 +11,12 @@ const mostFollowed = 4 << 20
 
 // place returns where a hit is now. Edits since the search, saved or not, may
 // have moved its line, so in an open file the nearest line like it counts.
-func (m *Model) place(h hit) editor.Location {
+func (m *Model) place(h hit) pane.Location {
 	at := h.Location
-	if m.mode != Code || m.Editor.Size(at.Path) > mostFollowed {
+	if m.mode != Code || m.editor.Size(at.Path) > mostFollowed {
 		return at
 	}
-	text, _ := m.Editor.Text(at.Path)
+	text, _ := m.editor.Text(at.Path)
 	lines := strings.Split(string(text), "\n")
 	for distance := range max(len(lines), at.Line) {
 		for _, n := range []int{at.Line + distance, at.Line - distance} {

@@ -8,12 +8,11 @@ import (
 	"strings"
 	"time"
 
-	"kazma/index/fuzzy"
-
 	"kazma/core/ide"
 	"kazma/index"
+	"kazma/index/fuzzy"
 	"kazma/tui/diffview"
-	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
 )
 
 const (
@@ -28,7 +27,7 @@ const (
 
 // hit is a file, a definition or a line of text.
 type hit struct {
-	editor.Location
+	pane.Location
 	kind   string // of a definition
 	name   string // of a definition
 	text   string
@@ -146,7 +145,7 @@ func (m *Model) run() {
 	m.cancel, m.running = cancel, true
 	q := m.query()
 	source := m.source
-	open := m.Editor.Paths()
+	open := m.editor.Paths()
 	definitions := len(m.fields) <= replaceField
 	batches := make(chan batch, mostLines+2) // room for all, so that the search never waits
 	m.Go(func(context.Context) func() {
@@ -219,12 +218,12 @@ func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []strin
 		open = nil
 	}
 	for _, name := range open {
-		hits = append(hits, hit{Location: editor.Location{Path: name, Line: line}, text: name})
+		hits = append(hits, hit{Location: pane.Location{Path: name, Line: line}, text: name})
 	}
 	matches, _, err := w.Search.Files(ctx, typed, mostFiles)
 	for _, match := range matches {
 		if !slices.Contains(open, match.Path) {
-			hits = append(hits, hit{Location: editor.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
+			hits = append(hits, hit{Location: pane.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
 		}
 	}
 	return hits, err
@@ -238,7 +237,7 @@ func letters(offsets []int) (ranges [][2]int) {
 }
 
 func definition(s index.Symbol, typed string) hit {
-	h := hit{Location: editor.Location{Path: s.Path, Line: s.Line, Column: s.Column}, kind: s.Kind, name: s.Name, text: s.Name}
+	h := hit{Location: pane.Location{Path: s.Path, Line: s.Line, Column: s.Column}, kind: s.Kind, name: s.Name, text: s.Name}
 	if s.Container != "" {
 		h.text = s.Container + "." + s.Name
 	}
@@ -298,7 +297,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	send()
 	q.Limit = mostLines
 	err = w.Search.Text(ctx, q, func(h index.Hit) bool {
-		hits = append(hits, hit{Location: editor.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true})
+		hits = append(hits, hit{Location: pane.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true})
 		send()
 		return true
 	})

@@ -106,7 +106,7 @@ func (m *Model) count() string {
 }
 
 // unseen reports whether the editor holds text that this search does not read.
-func (m *Model) unseen() bool { return m.mode == Code && len(m.Editor.DirtyPaths()) > 0 }
+func (m *Model) unseen() bool { return m.mode == Code && len(m.editor.DirtyPaths()) > 0 }
 
 // View implements pane.Pane.
 func (m *Model) View() []string {

@@ -8,7 +8,6 @@ import (
 
 	"kazma/core/ide"
 	"kazma/gitread"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -87,7 +86,7 @@ func (m *Model) stage(entries []gitread.Entry, args map[string]any) {
 		}
 		return func() {
 			m.Ask("Stage a conflict", "There are still conflict markers in "+strings.Join(marked, ", ")+".",
-				pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(editor.Location{Path: marked[0]}) }},
+				pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(pane.Location{Path: marked[0]}) }},
 				pane.Choice{Key: "y", Label: "stage anyway", Do: do})
 		}
 	})

@@ -11,12 +11,12 @@ import (
 
 // Blame shows beside each line of the open file which commit last changed it, or hides that.
 func (m *Model) Blame() {
-	open, _ := m.Editor.Status()
+	open, _ := m.editor.Status()
 	switch {
 	case open.Path == "":
 		m.Notify("Open a file to see its blame")
-	case m.Editor.Annotated(open.Path):
-		m.Editor.SetAnnotations(open.Path, nil)
+	case m.editor.Annotated(open.Path):
+		m.editor.SetAnnotations(open.Path, nil)
 	case open.Dirty:
 		m.Notify("Save %s first: blame follows the file on disk", open.Path)
 	default:
@@ -30,8 +30,8 @@ func (m *Model) Blame() {
 					notes[i] = fmt.Sprintf("%.7s %s %s", line.ID, line.Time.Format(time.DateOnly), line.Author)
 				}
 			}
-			if !slices.Contains(m.Editor.DirtyPaths(), open.Path) {
-				m.Editor.SetAnnotations(open.Path, notes)
+			if !slices.Contains(m.editor.DirtyPaths(), open.Path) {
+				m.editor.SetAnnotations(open.Path, notes)
 			}
 		})
 	}

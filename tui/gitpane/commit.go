@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"kazma/core/ide"
-	"kazma/tui/editor"
+	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
 
@@ -15,7 +15,7 @@ const messageTab = "commit message"
 // keepMessage has the commit message outlast the screen until it is committed.
 func (m *Model) keepMessage() {
 	m.KeepUnsent(messageTab, func() string {
-		if text, open := m.Editor.ScratchText(messageTab); open {
+		if text, open := m.editor.ScratchText(messageTab); open {
 			return text
 		}
 		return m.message
@@ -27,7 +27,7 @@ func (m *Model) keepMessage() {
 }
 
 func (m *Model) askMessage(inEditor bool) {
-	_, tabOpen := m.Editor.ScratchText(messageTab)
+	_, tabOpen := m.editor.ScratchText(messageTab)
 	switch {
 	case m.status.Operation != "merge" && !slices.ContainsFunc(m.rows, func(r row) bool { return r.staged }):
 		m.Notify("Nothing is staged: press %s to stage a file, or %s to stage all", m.Keys.Key(keymap.GitStage), m.Keys.Key(keymap.GitStageAll))
@@ -35,7 +35,7 @@ func (m *Model) askMessage(inEditor bool) {
 		m.writeMessage(m.message)
 	default:
 		text := "Say what the staged changes do. For a longer message, use " + m.Keys.Key(keymap.GitCommitLong) + " instead."
-		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {
+		if dirty := m.editor.DirtyPaths(); len(dirty) > 0 {
 			text += "\n\nYour unsaved edits to " + strings.Join(dirty, ", ") + " will not be in the commit."
 		}
 		m.Compose("Commit", text, m.message, func(typed string) { m.message = typed }, m.commit)
@@ -43,7 +43,7 @@ func (m *Model) askMessage(inEditor bool) {
 }
 
 func (m *Model) writeMessage(text string) {
-	m.Cmd(m.Editor.OpenScratch(editor.Scratch{ID: messageTab, Title: "Commit message", Data: []byte(text), Purpose: "commit", Kept: true}))
+	m.editor.OpenScratch(pane.Scratch{ID: messageTab, Title: "Commit message", Data: []byte(text), Purpose: "commit", Kept: true})
 	m.Focus(keymap.Editor)
 }
 
@@ -59,7 +59,7 @@ func (m *Model) commit(message string) {
 			return
 		}
 		m.message = ""
-		m.Cmd(m.Editor.CloseScratch(messageTab))
+		m.editor.CloseScratch(messageTab)
 		subject, _, _ := strings.Cut(message, "\n")
 		m.reload(func() { m.Notify("Committed %.7s %s", m.status.Head, subject) })
 	})

@@ -12,7 +12,6 @@ import (
 
 	"kazma/core/ide"
 	"kazma/gitread"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
 	"kazma/tui/keymap"
@@ -27,9 +26,21 @@ type row struct {
 	count   gitread.Count
 }
 
+// Editor is what the git pane needs from the editor.
+type Editor interface {
+	Status() (status pane.TabStatus, open bool)
+	DirtyPaths() []string
+	Annotated(path string) bool
+	SetAnnotations(path string, notes []string)
+	ScratchText(id string) (text string, open bool)
+	OpenScratch(s pane.Scratch)
+	CloseScratch(id string)
+}
+
 // Model is the pane's state.
 type Model struct {
 	pane.Base
+	editor  Editor
 	status  gitread.Status
 	err     error
 	loaded  bool
@@ -45,8 +56,8 @@ type Model struct {
 }
 
 // New returns a pane that fills on the first ide.Event with Git set.
-func New(e *pane.Env) *Model {
-	m := &Model{Base: pane.Base{Env: e}, review: review.New(e)}
+func New(e *pane.Env, editor Editor) *Model {
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, review: review.New(e)}
 	m.keepMessage()
 	return m
 }
@@ -86,11 +97,11 @@ func (m *Model) Update(msg tea.Msg) {
 		if msg.Git || msg.All || len(msg.Paths) > 0 {
 			m.reload()
 		}
-	case editor.ScratchSavedMsg:
+	case pane.ScratchSavedMsg:
 		if msg.ID == messageTab {
 			m.commit(string(msg.Data))
 		}
-	case editor.ScratchClosedMsg:
+	case pane.ScratchClosedMsg:
 		if msg.ID == messageTab {
 			m.message = ""
 		}

@@ -12,7 +12,6 @@ import (
 	"kazma/core/ide"
 	"kazma/core/lsp"
 	"kazma/core/visible"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 )
 
@@ -21,13 +20,13 @@ const (
 	waiting  = "Waiting for an answer about this code…"
 )
 
-func (m *Model) cursor() editor.Location {
-	open, _ := m.Editor.Status()
+func (m *Model) cursor() pane.Location {
+	open, _ := m.editor.Status()
 	return open.Location
 }
 
-func location(q lsp.Question) editor.Location {
-	return editor.Location{Path: q.Path, Line: q.Line, Column: q.Column}
+func location(q lsp.Question) pane.Location {
+	return pane.Location{Path: q.Path, Line: q.Line, Column: q.Column}
 }
 
 // ask puts a question about the cursor's place, in place of any that is still open.
@@ -61,7 +60,7 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 // Hover shows what the name at the cursor is.
 func (m *Model) Hover() {
 	ask(m, m.Workspace.Language.Hover, func(q lsp.Question, found lsp.Answer[string]) {
-		m.Editor.ShowHover(location(q), found.Value)
+		m.editor.ShowHover(location(q), found.Value)
 		if found.Value == "" || found.Note != "" {
 			m.Notify("%s", cmp.Or(found.Note, "Nothing is known of this place"))
 		}
@@ -70,11 +69,11 @@ func (m *Model) Hover() {
 
 func (m *Model) complete() {
 	ask(m, m.Workspace.Language.Complete, func(q lsp.Question, found lsp.Answer[[]lsp.Completion]) {
-		items := make([]editor.Completion, len(found.Value))
+		items := make([]pane.Completion, len(found.Value))
 		for i, item := range found.Value {
-			items[i] = editor.Completion(item)
+			items[i] = pane.Completion(item)
 		}
-		m.Editor.ShowCompletions(location(q), items)
+		m.editor.ShowCompletions(location(q), items)
 		if len(items) == 0 || found.Cut {
 			m.Notify("%s", cmp.Or(found.Note, "No completions"))
 		}
@@ -124,17 +123,14 @@ func (m *Model) Format() {
 		if bytes.Equal(formatted.Value, q.Text) {
 			m.Notify("Already formatted")
 		} else {
-			m.Cmd(m.Editor.ReplaceText(q.Path, q.Text, formatted.Value))
+			m.editor.ReplaceText(q.Path, q.Text, formatted.Value)
 		}
 	})
 }
 
-// saved carries a new name until every file is saved, since a rename works on what is on disk.
-type saved string
-
 // Rename asks for a new name, and proposes the change as a card.
 func (m *Model) Rename() {
-	old := m.Editor.Word()
+	old := m.editor.Word()
 	if old == "" {
 		m.Notify("Put the cursor on the name to change")
 		return
@@ -142,7 +138,7 @@ func (m *Model) Rename() {
 	m.Suggest("Rename "+old, "Give the new name. Your files are saved first, and the change comes as a card.", old, func(name string) {
 		name = strings.TrimSpace(name)
 		if name != "" && name != old {
-			m.Cmd(m.Editor.SaveAll(saved(name)))
+			m.editor.SaveAll(func() { m.rename(name) }) // a rename works on the files on disk
 		}
 	})
 }
@@ -191,7 +187,7 @@ func (m *Model) enable(name string, on bool) {
 		return ide.Result{Status: ide.OK}
 	}, func(ide.Result) {
 		m.Notify("%s is %s in this workspace", name, map[bool]string{true: "on", false: "off"}[on])
-		for _, path := range m.Editor.Paths() {
+		for _, path := range m.editor.Paths() {
 			m.check(path)
 		}
 	})

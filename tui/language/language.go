@@ -19,15 +19,29 @@ import (
 	"kazma/core/ide"
 	"kazma/core/lsp"
 	"kazma/core/visible"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 )
 
 const pause = 200 * time.Millisecond
 
+// Editor is what this package needs from the editor.
+type Editor interface {
+	Status() (status pane.TabStatus, open bool)
+	Text(path string) (text []byte, open bool)
+	Size(path string) int
+	Paths() []string
+	Word() string
+	SaveAll(then func())
+	ReplaceText(path string, was, text []byte)
+	ShowHover(at pane.Location, text string)
+	ShowCompletions(at pane.Location, items []pane.Completion)
+	SetDiagnostics(path string, found []pane.Diagnostic)
+}
+
 // Model is what is known of the open files.
 type Model struct {
 	*pane.Env
+	editor Editor
 	files  map[string]*file
 	asking pane.Latest
 }
@@ -38,14 +52,14 @@ type file struct {
 }
 
 // New returns a model that knows of no file yet.
-func New(e *pane.Env) *Model {
-	return &Model{Env: e, files: map[string]*file{}}
+func New(e *pane.Env, editor Editor) *Model {
+	return &Model{Env: e, editor: editor, files: map[string]*file{}}
 }
 
 // Update follows the editor and the workspace.
 func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
-	case editor.ChangedMsg:
+	case pane.TextChangedMsg:
 		// Half-typed code is all errors, so the check waits for a pause.
 		was, _ := m.text(msg.Path)
 		m.After(pause, func() {
@@ -53,7 +67,7 @@ func (m *Model) Update(msg tea.Msg) {
 				m.check(msg.Path)
 			}
 		})
-	case editor.ClosedMsg:
+	case pane.FileClosedMsg:
 		if f := m.files[msg.Path]; f != nil {
 			f.checking.Stop()
 			delete(m.files, msg.Path)
@@ -62,15 +76,13 @@ func (m *Model) Update(msg tea.Msg) {
 			m.Workspace.Language.Changed(msg.Path)
 			return nil
 		})
-	case editor.CompleteMsg:
+	case pane.CompleteMsg:
 		m.complete()
 	case ide.Event:
 		// With a server, a change to one file can bring problems into another.
-		if open, _ := m.Editor.Status(); m.files[open.Path] != nil && m.files[open.Path].found.Served && len(msg.Paths) > 0 {
+		if open, _ := m.editor.Status(); m.files[open.Path] != nil && m.files[open.Path].found.Served && len(msg.Paths) > 0 {
 			m.check(open.Path)
 		}
-	case saved:
-		m.rename(string(msg))
 	}
 }
 
@@ -80,10 +92,10 @@ func (m *Model) text(path string) ([]byte, error) {
 	if !settings.LSP.Enabled {
 		return nil, lsp.ErrOff
 	}
-	if limit := settings.Limits.ParseBytes; int64(m.Editor.Size(path)) > limit {
+	if limit := settings.Limits.ParseBytes; int64(m.editor.Size(path)) > limit {
 		return nil, config.TooLarge(path, "parse_bytes", limit)
 	}
-	text, open := m.Editor.Text(path)
+	text, open := m.editor.Text(path)
 	if !open {
 		return nil, errors.New("open a file first")
 	}
@@ -106,18 +118,18 @@ func (m *Model) check(path string) {
 			if now, _ := m.text(path); err != nil || !bytes.Equal(now, text) {
 				return
 			}
-			marks := make([]editor.Diagnostic, len(found.Value))
+			marks := make([]pane.Diagnostic, len(found.Value))
 			for i, d := range found.Value {
-				marks[i] = editor.Diagnostic{Line: d.Line, Column: d.Column, EndLine: d.EndLine, EndColumn: d.EndColumn, Severity: severity(d), Message: d.Message}
+				marks[i] = pane.Diagnostic{Line: d.Line, Column: d.Column, EndLine: d.EndLine, EndColumn: d.EndColumn, Severity: severity(d), Message: d.Message}
 			}
 			f.found = found
-			m.Editor.SetDiagnostics(path, marks)
+			m.editor.SetDiagnostics(path, marks)
 		}
 	})
 }
 
-func severity(d lsp.Diagnostic) editor.Severity {
-	return map[string]editor.Severity{"error": editor.Error, "warning": editor.Warning, "info": editor.Info}[d.Severity]
+func severity(d lsp.Diagnostic) pane.Severity {
+	return map[string]pane.Severity{"error": pane.SeverityError, "warning": pane.SeverityWarning, "info": pane.SeverityInfo}[d.Severity]
 }
 
 // Summary counts a file's problems for the status line, or is empty.
@@ -131,7 +143,7 @@ func (m *Model) Summary(path string) string {
 // Problems lists the problems of the open files.
 func (m *Model) Problems() {
 	var items []pane.Item
-	for _, path := range m.Editor.Paths() {
+	for _, path := range m.editor.Paths() {
 		if f := m.files[path]; f != nil {
 			for _, d := range f.found.Value {
 				label := d.Severity + ": " + strings.Join(strings.Fields(d.Message), " ")
@@ -149,7 +161,7 @@ func (m *Model) Problems() {
 		if len(found.Value) == 0 {
 			m.Notify("%s", cmp.Or(found.Note, "No problems in the open files"))
 		} else {
-			m.Open(editor.Location{Path: m.cursor().Path, Line: found.Value[0].Line, Column: found.Value[0].Column})
+			m.Open(pane.Location{Path: m.cursor().Path, Line: found.Value[0].Line, Column: found.Value[0].Column})
 		}
 	})
 }
@@ -160,5 +172,5 @@ func (m *Model) item(label string, at lsp.Place) pane.Item {
 	if m.Theme.Width(place) > room {
 		place = visible.Line(fmt.Sprintf("%s:%d", path.Base(at.Path), at.Line))
 	}
-	return pane.Item{Label: label, Detail: place, Do: func() { m.Open(editor.Location{Path: at.Path, Line: at.Line, Column: at.Column}) }}
+	return pane.Item{Label: label, Detail: place, Do: func() { m.Open(pane.Location{Path: at.Path, Line: at.Line, Column: at.Column}) }}
 }

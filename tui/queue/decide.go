@@ -135,7 +135,7 @@ func (m *Model) accept() {
 		}
 		for _, d := range diffs {
 			if d.From != "" && slices.Contains(result.Files, d.Path) {
-				m.Cmd(m.Editor.Renamed(d.From, d.Path))
+				m.editor.Renamed(d.From, d.Path)
 			}
 		}
 		m.settled(id)

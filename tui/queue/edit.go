@@ -6,7 +6,6 @@ import (
 	"path"
 
 	"kazma/core/ide"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
 	"kazma/tui/keymap"
@@ -34,7 +33,7 @@ func (m *Model) edit() {
 		m.Notify("There is no proposed text here to edit; reject the card with a note instead")
 		return
 	}
-	scratch := editor.Scratch{
+	scratch := pane.Scratch{
 		ID: "card " + m.selected.String() + " " + file.Path, Title: path.Base(file.Path) + " (card " + m.selected.String() + ")",
 		Path: file.Path, Purpose: "put this on the card", Data: file.Result(),
 	}
@@ -46,12 +45,12 @@ func (m *Model) edit() {
 	}
 	scratch.Store = m.editing[scratch.ID].text.Keep
 	m.Focus(keymap.Editor)
-	m.Cmd(m.Editor.OpenScratch(scratch))
+	m.editor.OpenScratch(scratch)
 }
 
 // edited stores a scratch tab's text with its card, and goes back to that card.
 // With replace, the text takes the place of a change that was made elsewhere.
-func (m *Model) edited(msg editor.ScratchSavedMsg, replace bool) {
+func (m *Model) edited(msg pane.ScratchSavedMsg, replace bool) {
 	d, ours := m.editing[msg.ID]
 	if !ours {
 		return
@@ -79,7 +78,7 @@ func (m *Model) edited(msg editor.ScratchSavedMsg, replace bool) {
 			m.Focus(keymap.Approvals)
 			m.review.Stage.Unsee()
 			delete(m.editing, msg.ID)
-			m.Cmd(m.Editor.CloseScratch(msg.ID))
+			m.editor.CloseScratch(msg.ID)
 			if err == nil && m.selected == d.card && m.detail != nil { // otherwise it is being read
 				m.reading.Stop()
 				m.show(detail, changes)

@@ -9,7 +9,6 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
 	"kazma/tui/keymap"
@@ -22,9 +21,18 @@ type ArrivedMsg struct{ Card ide.Card }
 // ReviewMsg asks for a card's checkpoint to be shown in the history.
 type ReviewMsg struct{ ID ide.ID }
 
+// Editor is what the approvals pane needs from the editor.
+type Editor interface {
+	Renamed(from, to string)
+	DirtyPaths() []string
+	OpenScratch(s pane.Scratch)
+	CloseScratch(id string)
+}
+
 // Model is the pane's state.
 type Model struct {
 	pane.Base
+	editor Editor
 	cards  []ide.Card // the open ones, then the command that finished last
 	newest ide.ID
 	loaded bool
@@ -49,8 +57,8 @@ type Model struct {
 }
 
 // New returns a pane that fills on the first ide.Event.
-func New(e *pane.Env) *Model {
-	m := &Model{Base: pane.Base{Env: e}, unconfined: map[ide.ID]bool{}, editing: map[string]draft{}, review: review.New(e)}
+func New(e *pane.Env, editor Editor) *Model {
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]draft{}, review: review.New(e)}
 	m.review.Stage.Bar = m.bar
 	return m
 }
@@ -111,9 +119,9 @@ func (m *Model) Update(msg tea.Msg) {
 		if msg.All || m.touches(msg.Paths) {
 			m.lookAhead()
 		}
-	case editor.ScratchSavedMsg:
+	case pane.ScratchSavedMsg:
 		m.edited(msg, false)
-	case editor.ScratchClosedMsg:
+	case pane.ScratchClosedMsg:
 		m.abandoned(msg.ID)
 	case tea.MouseMsg:
 		if row, clicked := pane.Point(&m.list, msg, 0); clicked {

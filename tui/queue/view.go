@@ -192,7 +192,7 @@ func (m *Model) bar(width int) []string {
 		if m.unconfined[d.ID] {
 			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
 		}
-		if dirty := m.Editor.DirtyPaths(); len(dirty) > 0 {
+		if dirty := m.editor.DirtyPaths(); len(dirty) > 0 {
 			say(t.Warning, "!", "It will not see your unsaved edits to "+strings.Join(dirty, ", "))
 		}
 		var rules []string
@@ -246,7 +246,7 @@ func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) 
 	if len(f.Conflicts)+len(f.Problems)+len(f.Merged) == 0 {
 		say(t.Success, "✓", "Applies cleanly")
 	}
-	for _, name := range m.Editor.DirtyPaths() {
+	for _, name := range m.editor.DirtyPaths() {
 		if slices.ContainsFunc(m.review.Files, func(file review.File) bool { return file.Path == name || file.From == name }) {
 			say(t.Warning, "!", "Your unsaved edits to "+name+" stay in the editor")
 		}

@@ -79,7 +79,7 @@ func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 	e.Go(func(ctx context.Context) func() {
 		start := time.Now()
 		then, took := work(ctx), time.Since(start)
-		return both(then, func() {
+		return sequence(then, func() {
 			again := sync.OnceFunc(func() {
 				r.running = false
 				r.Go(e, prepare)

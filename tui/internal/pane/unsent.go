@@ -27,7 +27,9 @@ type unsent struct {
 
 // KeepUnsent stores a pane's message whenever it changes, however the screen then ends. Name is its kind, as the user reads it.
 func (e *Env) KeepUnsent(name string, text func() string) {
-	e.unsent = append(e.unsent, &unsent{name: name, text: text})
+	u := &unsent{name: name, text: text}
+	e.unsent = append(e.unsent, u)
+	e.BeforeFlush(func() { u.scheduleStore(e) })
 }
 
 // RecoverUnsent calls then with the message of that name that an earlier screen left, if there is one.
@@ -70,24 +72,22 @@ func (u *unsent) store(e *Env) func() error {
 	}
 }
 
-// watchUnsent sets a timer for each message that has changed.
-func (e *Env) watchUnsent() {
-	for _, u := range e.unsent {
-		if u.due || u.text() == u.seen {
-			continue
-		}
-		u.due = true
-		e.After(unsentDelay, func() {
-			u.due = false
-			store := u.store(e)
-			e.Go(func(context.Context) func() {
-				if err := store(); err != nil {
-					return func() { e.Complain("%v", err) }
-				}
-				return nil
-			})
-		})
+// scheduleStore sets a timer to store the message, if it has changed and no timer is set.
+func (u *unsent) scheduleStore(e *Env) {
+	if u.due || u.text() == u.seen {
+		return
 	}
+	u.due = true
+	e.After(unsentDelay, func() {
+		u.due = false
+		store := u.store(e)
+		e.Go(func(context.Context) func() {
+			if err := store(); err != nil {
+				return func() { e.Complain("%v", err) }
+			}
+			return nil
+		})
+	})
 }
 
 // StoreUnsent returns the work that stores every message as it is now. That may run in the background.

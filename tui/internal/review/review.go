@@ -11,7 +11,6 @@ import (
 	"kazma/core/ide"
 	"kazma/core/visible"
 	"kazma/tui/diffview"
-	"kazma/tui/editor"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -198,7 +197,7 @@ func (m *Model) Open(applied bool) {
 	if file == nil {
 		return
 	}
-	at := editor.Location{Path: file.Path}
+	at := pane.Location{Path: file.Path}
 	if !applied && file.From != "" {
 		at.Path = file.From
 	}

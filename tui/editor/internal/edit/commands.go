@@ -4,130 +4,130 @@ import (
 	"strings"
 )
 
-func cursor(at int) Selection { return Selection{at, at} }
+func emptyAt(at int) Selection { return Selection{at, at} }
 
-func (b *Buffer) put(kind run, from, to int, s string) {
-	b.commit(kind, cursor(from+len(s)), Change{from, to, s})
+func (cur *Cursor) put(kind editKind, from, to int, s string) {
+	cur.commit(kind, emptyAt(from+len(s)), Change{from, to, s})
 }
 
 // Type puts typed text in place of the selection. A word is one undo step.
-func (b *Buffer) Type(s string) {
-	from, to := b.sel.Range()
-	if s == " " && b.text.Slice(from-1, from) != " " {
-		b.Seal()
+func (cur *Cursor) Type(s string) {
+	from, to := cur.sel.Range()
+	if s == " " && cur.text.Slice(from-1, from) != " " {
+		cur.EndUndoStep()
 	}
-	if line := b.text.LineAt(from); len(s) == 1 && strings.Contains(")]}", s) && from == to && to == line.End && indentOf(line) == line.Slice(0, sight+1) {
+	if line := cur.text.LineAt(from); len(s) == 1 && strings.Contains(")]}", s) && from == to && to == line.End && indentOf(line) == line.Slice(0, sight+1) {
 		// A closing bracket alone on its line lines up with its opener's line.
-		if _, opener, ok := Partner(b.text.Replace(from, to, s), from, 64<<10, func(int) bool { return false }); ok && opener < from {
+		if _, opener, ok := Partner(cur.text.Replace(from, to, s), from, 64<<10, func(int) bool { return false }); ok && opener < from {
 			from = line.Start
-			s = indentOf(b.text.LineAt(opener)) + s
+			s = indentOf(cur.text.LineAt(opener)) + s
 		}
 	}
-	b.put(typing, from, to, s)
+	cur.put(typing, from, to, s)
 }
 
 // Insert puts text in place of the selection as a step of its own, with the line endings of its new neighbours.
-func (b *Buffer) Insert(s string) {
-	from, to := b.sel.Range()
-	b.put(noRun, from, to, b.withEndings(s))
+func (cur *Cursor) Insert(s string) {
+	from, to := cur.sel.Range()
+	cur.put(standalone, from, to, cur.withEndings(s))
 }
 
 // InsertLines puts whole lines above the cursor's line.
-func (b *Buffer) InsertLines(s string) {
-	at := b.text.LineAt(b.sel.Head).Start
-	b.Apply(Change{at, at, b.withEndings(s)})
+func (cur *Cursor) InsertLines(s string) {
+	at := cur.text.LineAt(cur.sel.Head).Start
+	cur.Apply(Change{at, at, cur.withEndings(s)})
 }
 
-func (b *Buffer) withEndings(s string) string {
-	ending := b.Ending()
+func (cur *Cursor) withEndings(s string) string {
+	ending := cur.Ending()
 	return strings.NewReplacer("\r\n", ending, "\n", ending).Replace(s)
 }
 
 // NewLine breaks the line and indents the new one like it, or deeper after an opening bracket or a colon.
-func (b *Buffer) NewLine() {
-	from, to := b.sel.Range()
-	line := b.text.LineAt(from)
+func (cur *Cursor) NewLine() {
+	from, to := cur.sel.Range()
+	line := cur.text.LineAt(from)
 	indent := indentOf(line)
 	indent = indent[:min(len(indent), from-line.Start)]
-	head, tail := b.Ending()+indent, ""
-	last := b.text.Slice(max(from-1, line.Start), from)
+	head, tail := cur.Ending()+indent, ""
+	last := cur.text.Slice(max(from-1, line.Start), from)
 	if last != "" && strings.Contains("([{:", last) {
-		if pair := last + b.text.Slice(to, to+1); pair == "()" || pair == "[]" || pair == "{}" {
+		if pair := last + cur.text.Slice(to, to+1); pair == "()" || pair == "[]" || pair == "{}" {
 			tail = head
 		}
-		head += b.Style.Indent
+		head += cur.Style.Indent
 	}
 	if from == line.Start+len(indent) {
 		from = line.Start // leave no line of only blanks behind
 	}
-	b.commit(noRun, cursor(from+len(head)), Change{from, to, head + tail})
+	cur.commit(standalone, emptyAt(from+len(head)), Change{from, to, head + tail})
 }
 
 // Delete removes the selection, or if it is empty the text that a motion passes over.
-func (b *Buffer) Delete(move Motion) {
-	sel, kind := b.sel, noRun
+func (cur *Cursor) Delete(move Motion) {
+	sel, kind := cur.sel, standalone
 	if sel.Empty() {
-		sel.Head = move(b.text, sel.Head)
+		sel.Head = move(cur.text, sel.Head)
 		kind = erasing
 	}
 	from, to := sel.Range()
-	b.put(kind, from, to, "")
+	cur.put(kind, from, to, "")
 }
 
 // Backspace removes the selection, one level of an indent of spaces, or one character.
-func (b *Buffer) Backspace() {
-	before, _ := around(b.text, b.sel.Head)
-	if !b.sel.Empty() || before == "" || strings.Trim(before, " ") != "" {
-		b.Delete(Left)
+func (cur *Cursor) Backspace() {
+	before, _ := around(cur.text, cur.sel.Head)
+	if !cur.sel.Empty() || before == "" || strings.Trim(before, " ") != "" {
+		cur.Delete(Left)
 		return
 	}
-	b.put(erasing, b.sel.Head-(len(before)-1)%len(b.Style.Indent)-1, b.sel.Head, "")
+	cur.put(erasing, cur.sel.Head-(len(before)-1)%len(cur.Style.Indent)-1, cur.sel.Head, "")
 }
 
 // selectedLines returns the first and last lines that the selection touches.
-func (b *Buffer) selectedLines() (first, last int) {
-	from, to := b.sel.Range()
-	return b.text.LineOf(from), b.text.LineOf(max(to-1, from))
+func (cur *Cursor) selectedLines() (first, last int) {
+	from, to := cur.sel.Range()
+	return cur.text.LineOf(from), cur.text.LineOf(max(to-1, from))
 }
 
 // LineRange returns the ends of the selected lines, with the last one's ending.
-func (b *Buffer) LineRange() (from, to int) {
-	first, last := b.selectedLines()
-	return b.text.LineStart(first), b.text.LineStart(last + 1)
+func (cur *Cursor) LineRange() (from, to int) {
+	first, last := cur.selectedLines()
+	return cur.text.LineStart(first), cur.text.LineStart(last + 1)
 }
 
 // SelectLine grows the selection to whole lines, or by one more.
-func (b *Buffer) SelectLine() {
-	from, to := b.sel.Range()
-	b.Select(b.text.LineAt(from).Start, b.text.LineAt(to).Next)
+func (cur *Cursor) SelectLine() {
+	from, to := cur.sel.Range()
+	cur.Select(cur.text.LineAt(from).Start, cur.text.LineAt(to).Next)
 }
 
 // eachLine applies the changes that change gives for the selected lines. A
 // selection that starts at the start of a line still does afterwards.
-func (b *Buffer) eachLine(change func(start int, line string) []Change) {
+func (cur *Cursor) eachLine(change func(start int, line string) []Change) {
 	var changes []Change
-	from, to := b.LineRange()
-	for start, line := range lines(b.text, from, max(to, from+1)) {
+	from, to := cur.LineRange()
+	for start, line := range lines(cur.text, from, max(to, from+1)) {
 		changes = append(changes, change(start, line)...)
 	}
 	place := func(offset int) int {
-		if offset == from && !b.sel.Empty() {
+		if offset == from && !cur.sel.Empty() {
 			return from
 		}
 		return Map(offset, changes...)
 	}
-	b.commit(noRun, Selection{place(b.sel.Anchor), place(b.sel.Head)}, changes...)
+	cur.commit(standalone, Selection{place(cur.sel.Anchor), place(cur.sel.Head)}, changes...)
 }
 
 // Indent indents the selected lines, or with no selection types up to the next level.
-func (b *Buffer) Indent() {
-	unit := b.Style.Indent
-	if b.sel.Empty() {
-		before, _ := around(b.text, b.sel.Head)
-		b.put(typing, b.sel.Head, b.sel.Head, unit[len([]rune(before))%len(unit):])
+func (cur *Cursor) Indent() {
+	unit := cur.Style.Indent
+	if cur.sel.Empty() {
+		before, _ := around(cur.text, cur.sel.Head)
+		cur.put(typing, cur.sel.Head, cur.sel.Head, unit[len([]rune(before))%len(unit):])
 		return
 	}
-	b.eachLine(func(start int, line string) []Change {
+	cur.eachLine(func(start int, line string) []Change {
 		if line == "" {
 			return nil
 		}
@@ -136,12 +136,12 @@ func (b *Buffer) Indent() {
 }
 
 // Outdent takes one level of indentation off the selected lines.
-func (b *Buffer) Outdent() {
-	level := len(b.Style.Indent)
-	if b.Style.Indent == "\t" {
-		level = b.Style.TabWidth
+func (cur *Cursor) Outdent() {
+	level := len(cur.Style.Indent)
+	if cur.Style.Indent == "\t" {
+		level = cur.Style.TabWidth
 	}
-	b.eachLine(func(start int, line string) []Change {
+	cur.eachLine(func(start int, line string) []Change {
 		n := min(len(line)-len(strings.TrimLeft(line, " ")), level)
 		if strings.HasPrefix(line, "\t") {
 			n = 1
@@ -151,17 +151,17 @@ func (b *Buffer) Outdent() {
 }
 
 // ToggleComment comments the selected lines out, or back in if all of them are comments.
-func (b *Buffer) ToggleComment(open, closing string) {
-	commented, margin := true, b.text.Len()
-	from, to := b.LineRange()
-	for _, line := range lines(b.text, from, to) {
+func (cur *Cursor) ToggleComment(open, closing string) {
+	commented, margin := true, cur.text.Len()
+	from, to := cur.LineRange()
+	for _, line := range lines(cur.text, from, to) {
 		if text := strings.TrimLeftFunc(line, isBlank); text != "" {
 			rest, opened := strings.CutPrefix(text, open)
 			commented = commented && opened && strings.HasSuffix(rest, closing)
 			margin = min(margin, len(line)-len(text))
 		}
 	}
-	b.eachLine(func(start int, line string) []Change {
+	cur.eachLine(func(start int, line string) []Change {
 		text := strings.TrimLeftFunc(line, isBlank)
 		end := start + len(line)
 		switch {
@@ -183,9 +183,9 @@ func (b *Buffer) ToggleComment(open, closing string) {
 }
 
 // MoveLines swaps the selected lines with the one above (by -1) or below (by 1).
-func (b *Buffer) MoveLines(by int) {
-	t := b.text
-	first, last := b.selectedLines()
+func (cur *Cursor) MoveLines(by int) {
+	t := cur.text
+	first, last := cur.selectedLines()
 	block, other := t.Line(first), t.Line(last+1)
 	end := t.Line(last)
 	if by < 0 {
@@ -203,21 +203,21 @@ func (b *Buffer) MoveLines(by int) {
 		c = Change{block.Start, other.End, other.String() + end.Ending() + moved}
 		shift = other.Len() + len(end.Ending())
 	}
-	b.commit(noRun, Selection{b.sel.Anchor + shift, b.sel.Head + shift}, c)
+	cur.commit(standalone, Selection{cur.sel.Anchor + shift, cur.sel.Head + shift}, c)
 }
 
 // DuplicateLines copies the selected lines, and moves the selection to the lower copy.
-func (b *Buffer) DuplicateLines() {
-	from, to := b.LineRange()
-	text := b.text.Slice(from, to)
+func (cur *Cursor) DuplicateLines() {
+	from, to := cur.LineRange()
+	text := cur.text.Slice(from, to)
 	if !strings.HasSuffix(text, "\n") {
-		text += b.Ending()
+		text += cur.Ending()
 	}
-	b.Apply(Change{from, from, text})
+	cur.Apply(Change{from, from, text})
 }
 
 // DeleteLines removes the selected lines.
-func (b *Buffer) DeleteLines() {
-	from, to := b.LineRange()
-	b.put(noRun, from, to, "")
+func (cur *Cursor) DeleteLines() {
+	from, to := cur.LineRange()
+	cur.put(standalone, from, to, "")
 }

@@ -9,18 +9,18 @@ import (
 )
 
 // parse reads a text in which | is the cursor and ^ the selection's other end.
-func parse(s string) *Buffer {
+func parse(s string) *Cursor {
 	head := strings.Index(strings.Replace(s, "^", "", 1), "|")
 	anchor := strings.Index(strings.Replace(s, "|", "", 1), "^")
 	if anchor < 0 {
 		anchor = head
 	}
-	b := New(rope.New(strings.NewReplacer("|", "", "^", "").Replace(s)))
+	b := New(rope.New(strings.NewReplacer("|", "", "^", "").Replace(s))).NewCursor()
 	b.Select(anchor, head)
 	return b
 }
 
-func show(b *Buffer) string {
+func show(b *Cursor) string {
 	t := b.text.Replace(b.sel.Head, b.sel.Head, "|")
 	if !b.sel.Empty() {
 		at := Map(b.sel.Anchor, Change{b.sel.Head, b.sel.Head, "|"})
@@ -30,37 +30,37 @@ func show(b *Buffer) string {
 }
 
 func TestCommands(t *testing.T) {
-	comment := func(open, closing string) func(*Buffer) { return func(b *Buffer) { b.ToggleComment(open, closing) } }
-	del := func(m Motion) func(*Buffer) { return func(b *Buffer) { b.Delete(m) } }
-	move := func(by int) func(*Buffer) { return func(b *Buffer) { b.MoveLines(by) } }
+	comment := func(open, closing string) func(*Cursor) { return func(b *Cursor) { b.ToggleComment(open, closing) } }
+	del := func(m Motion) func(*Cursor) { return func(b *Cursor) { b.Delete(m) } }
+	move := func(by int) func(*Cursor) { return func(b *Cursor) { b.MoveLines(by) } }
 	for _, c := range []struct {
 		name, before string
-		do           func(*Buffer)
+		do           func(*Cursor)
 		after        string
 	}{
-		{"new line takes its neighbour's ending", "a\n\tb|\r\nc", (*Buffer).NewLine, "a\n\tb\r\n\t|\r\nc"},
-		{"new line on the last line", "a\r\nb|", (*Buffer).NewLine, "a\r\nb\r\n|"},
-		{"new line between brackets", "a\n  f{|}", (*Buffer).NewLine, "a\n  f{\n    |\n  }"},
-		{"new line leaves no blanks", "\t|", (*Buffer).NewLine, "\n\t|"},
-		{"closing bracket lines up", "\tif {\n\t\t|", func(b *Buffer) { b.Type("}") }, "\tif {\n\t}|"},
-		{"paste adopts endings", "a|\r\n", func(b *Buffer) { b.Insert("1\r\n2\n3") }, "a1\r\n2\r\n3|\r\n"},
-		{"backspace over CRLF", "a\r\n|b", (*Buffer).Backspace, "a|b"},
-		{"backspace over an emoji", "a👩\u200d👧|", (*Buffer).Backspace, "a|"},
-		{"backspace over a level", "a\n    b\n        |c", (*Buffer).Backspace, "a\n    b\n    |c"},
+		{"new line takes its neighbour's ending", "a\n\tb|\r\nc", (*Cursor).NewLine, "a\n\tb\r\n\t|\r\nc"},
+		{"new line on the last line", "a\r\nb|", (*Cursor).NewLine, "a\r\nb\r\n|"},
+		{"new line between brackets", "a\n  f{|}", (*Cursor).NewLine, "a\n  f{\n    |\n  }"},
+		{"new line leaves no blanks", "\t|", (*Cursor).NewLine, "\n\t|"},
+		{"closing bracket lines up", "\tif {\n\t\t|", func(b *Cursor) { b.Type("}") }, "\tif {\n\t}|"},
+		{"paste adopts endings", "a|\r\n", func(b *Cursor) { b.Insert("1\r\n2\n3") }, "a1\r\n2\r\n3|\r\n"},
+		{"backspace over CRLF", "a\r\n|b", (*Cursor).Backspace, "a|b"},
+		{"backspace over an emoji", "a👩\u200d👧|", (*Cursor).Backspace, "a|"},
+		{"backspace over a level", "a\n    b\n        |c", (*Cursor).Backspace, "a\n    b\n    |c"},
 		{"delete an accented letter", "|e\u0301\xe9", del(Right), "|\xe9"},
 		{"delete a word back", "a.héllo  |x", del(WordLeft), "a.|x"},
 		{"delete a word on", "a| b_1(", del(WordRight), "a|("},
-		{"indent", "^a\n\nb\n|c", (*Buffer).Indent, "^\ta\n\n\tb\n|c"},
-		{"outdent", "^\ta\n      b|", (*Buffer).Outdent, "^a\n  b|"},
+		{"indent", "^a\n\nb\n|c", (*Cursor).Indent, "^\ta\n\n\tb\n|c"},
+		{"outdent", "^\ta\n      b|", (*Cursor).Outdent, "^a\n  b|"},
 		{"comment", "^\ta\n\n\t\tb|", comment("//", ""), "^\t// a\n\n\t// \tb|"},
 		{"uncomment", "\t// a|\r\n", comment("//", ""), "\ta|\r\n"},
 		{"block comment", "|a\r\n", comment("<!--", "-->"), "<!-- |a -->\r\n"},
 		{"block uncomment", "<!-- |a -->", comment("<!--", "-->"), "|a"},
 		{"move up the unended line", "a\r\nb|", move(-1), "b|\r\na"},
 		{"move down", "^a\nb\n|c\n", move(1), "c\n^a\nb\n|"},
-		{"duplicate the unended line", "a\nb|", (*Buffer).DuplicateLines, "a\nb\nb|"},
-		{"delete lines", "a\nb|b\nc", (*Buffer).DeleteLines, "a\n|c"},
-		{"tidy touches only new lines", "old \nnew |", func(b *Buffer) {
+		{"duplicate the unended line", "a\nb|", (*Cursor).DuplicateLines, "a\nb\nb|"},
+		{"delete lines", "a\nb|b\nc", (*Cursor).DeleteLines, "a\n|c"},
+		{"tidy touches only new lines", "old \nnew |", func(b *Cursor) {
 			b.Style.Configure(map[string]string{"trim_trailing_whitespace": "true", "insert_final_newline": "true"})
 			b.Tidy(rope.New("old \n"))
 		}, "old \nnew|\n"},

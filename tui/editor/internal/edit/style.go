@@ -71,11 +71,11 @@ func (s *Style) Configure(props map[string]string) {
 }
 
 // Ending returns the ending for a new line at the cursor: that of its neighbours.
-func (b *Buffer) Ending() string {
-	if b.text.Lines() == 1 {
-		return b.Style.Ending
+func (cur *Cursor) Ending() string {
+	if cur.text.Lines() == 1 {
+		return cur.Style.Ending
 	}
-	return b.text.Line(min(b.text.LineOf(b.sel.Head), b.text.Lines()-2)).Ending()
+	return cur.text.Line(min(cur.text.LineOf(cur.sel.Head), cur.text.Lines()-2)).Ending()
 }
 
 // Tidy trims trailing blanks and ends the last line, if the style asks for it,
@@ -95,10 +95,11 @@ func (b *Buffer) Tidy(saved *rope.Text) {
 			}
 		}
 	}
-	after := Selection{Map(b.sel.Anchor, changes...), Map(b.sel.Head, changes...)}
+	cur := b.firstCursor()
+	after := cur.sel.mapped(changes...) // the cursor stays in front of an added final newline
 	end := b.text.Len()
 	if last := b.text.LineAt(end).String(); b.Style.FinalNewline && strings.TrimSpace(last) != "" && last != saved.LineAt(saved.Len()).String() {
-		changes = append(changes, Change{end, end, b.Ending()})
+		changes = append(changes, Change{end, end, cur.Ending()})
 	}
-	b.commit(noRun, after, changes...)
+	cur.commit(standalone, after, changes...)
 }

@@ -12,7 +12,10 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kazma/core/ide"
 	"kazma/core/patch"
+	"kazma/index"
+	"kazma/tui/internal/pane"
 	"kazma/tui/internal/panetest"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -20,22 +23,22 @@ import (
 
 // disk is a Service in memory.
 type disk struct {
-	files, staged map[string]string
-	drafts        map[string][2][]byte
-	state         []byte
+	stored, staged map[string]string
+	drafts         map[string][2][]byte
+	state          []byte
 }
 
 func (s *disk) Read(_ context.Context, path string) ([]byte, error) {
-	if text, ok := s.files[path]; ok {
+	if text, ok := s.stored[path]; ok {
 		return []byte(text), nil
 	}
 	return nil, fs.ErrNotExist
 }
 
 func (s *disk) Save(_ context.Context, path string, base, data []byte) (saved []byte, warning string, err error) {
-	saved, err = patch.Merge(base, []byte(s.files[path]), data)
+	saved, err = patch.Merge(base, []byte(s.stored[path]), data)
 	if err == nil {
-		s.files[path] = string(saved)
+		s.stored[path] = string(saved)
 	}
 	return saved, "", err
 }
@@ -76,54 +79,86 @@ func (s diskDrafts) SetState(_ context.Context, _ string, value []byte) error {
 	return nil
 }
 
-// pane drives a Model, and runs its commands to their end after each step.
-type pane struct {
+// driver runs a Model as the root model would, and runs its commands to their end after each step.
+type driver struct {
 	*Model
 	*disk
-	t    testing.TB
-	said []tea.Msg
+	t testing.TB
+	// sent holds the messages that the editor sent, and errorsShown the errors in the status line.
+	sent        []tea.Msg
+	errorsShown []string
 }
 
-func open(t testing.TB, path, text string) *pane {
+// noticeRecorder stands in for the root model, from which the editor needs only Notice.
+type noticeRecorder struct {
+	pane.Root
+	driver *driver
+}
+
+func (r noticeRecorder) Notice(text string, failure bool) {
+	if failure {
+		r.driver.errorsShown = append(r.driver.errorsShown, text)
+	}
+}
+
+func open(t testing.TB, path, text string) *driver {
 	files := map[string]string{path: text}
-	p := start(t, &disk{files: files, staged: maps.Clone(files), drafts: map[string][2][]byte{}})
-	return p.run(p.Open(Location{Path: path}))
+	return start(t, &disk{stored: files, staged: maps.Clone(files), drafts: map[string][2][]byte{}}).opens(path)
 }
 
-func start(t testing.TB, s *disk) *pane {
+func start(t testing.TB, s *disk) *driver {
 	th, err := theme.New("dark", nil)
 	keys, keysErr := keymap.New(nil)
 	if err != nil || keysErr != nil {
 		t.Fatal(err, keysErr)
 	}
-	p := &pane{Model: New(t.Context(), s.service(), th, keys), disk: s, t: t}
+	p := &driver{disk: s, t: t}
+	p.Model = New(&pane.Env{Root: noticeRecorder{driver: p}, Runner: pane.NewRunner(t.Context()), Theme: th, Keys: keys}, s.service())
 	p.SetFocused(true)
-	return p.run(p.SetSize(60, 12)).run(p.Init())
+	p.SetSize(60, 12)
+	p.Restore()
+	return p.settle()
 }
 
-func (p *pane) run(cmd tea.Cmd) *pane {
-	panetest.Run(cmd, func(msg tea.Msg) tea.Cmd {
-		p.said = append(p.said, msg)
-		return p.Update(msg)
+// settle runs the editor's background work and timers until none is left.
+func (p *driver) settle() *driver {
+	panetest.Run(p.Flush(), func(msg tea.Msg) tea.Cmd {
+		if done, ok := msg.(pane.Done); ok {
+			done()
+		} else {
+			p.sent = append(p.sent, msg)
+			p.Update(msg)
+		}
+		return p.Flush()
 	})
 	return p
 }
 
+func (p *driver) send(msg tea.Msg) *driver {
+	p.Update(msg)
+	return p.settle()
+}
+
+func (p *driver) opens(path string) *driver {
+	p.OpenFile(pane.Location{Path: path})
+	return p.settle()
+}
+
 // keys presses keys, separated by spaces.
-func (p *pane) keys(names string) *pane {
+func (p *driver) keys(names string) *driver {
 	for name := range strings.FieldsSeq(names) {
 		key, err := keymap.Parse(name)
 		if err != nil {
 			p.t.Fatal(err)
 		}
-		p.run(p.Update(key))
+		p.send(key)
 	}
 	return p
 }
 
-func (p *pane) screen() string { return theme.Plain(append([]string{p.Title()}, p.View()...)) }
+func (p *driver) screen() string { return theme.Plain(append([]string{p.Title()}, p.View()...)) }
 
-func (p *pane) sees(text string) *pane {
+func (p *driver) sees(text string) *driver {
 	p.t.Helper()
 	if !strings.Contains(p.screen(), text) {
 		p.t.Fatalf("no %q in\n%s", text, p.screen())
@@ -131,17 +166,18 @@ func (p *pane) sees(text string) *pane {
 	return p
 }
 
-func (p *pane) fileIs(path, want string) *pane {
+func (p *driver) fileIs(path, want string) *driver {
 	p.t.Helper()
-	if p.files[path] != want {
-		p.t.Fatalf("%s is %q, want %q", path, p.files[path], want)
+	if p.stored[path] != want {
+		p.t.Fatalf("%s is %q, want %q", path, p.stored[path], want)
 	}
 	return p
 }
 
-func (p *pane) outside(path, text string) *pane {
-	p.files[path] = text
-	return p.run(p.DiskChanged(path))
+// changeOnDisk writes a file as another program would, and tells the editor.
+func (p *driver) changeOnDisk(path, text string) *driver {
+	p.stored[path] = text
+	return p.send(ide.Event{Change: index.Change{Paths: []string{path}}})
 }
 
 // diskDrafts is the part of a disk that keeps drafts.

@@ -1,0 +1,199 @@
+package editor
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"kazma/tui/editor/internal/edit"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// navigate performs the actions that leave the tab on show as it is, and reports whether action is one.
+func (m *Model) navigate(action keymap.Action) bool {
+	switch {
+	case action == keymap.JumpBack:
+		m.jump(&m.back, &m.forward)
+	case action == keymap.JumpForward:
+		m.jump(&m.forward, &m.back)
+	case action == keymap.NextTab && m.view != nil:
+		m.cycleTab(1)
+	case action == keymap.PreviousTab && m.view != nil:
+		m.cycleTab(-1)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *Model) perform(v *View, action keymap.Action) {
+	m.hover, m.goTo = "", nil
+	if action != keymap.DeleteLeft {
+		m.menu = nil
+	}
+	switch {
+	case m.navigate(action):
+	case m.moveCursor(v, action):
+		m.reveal(false)
+	case m.editText(v, action):
+		v.goal = noGoal
+		m.filterMenu(v)
+		m.reveal(action == keymap.Undo || action == keymap.Redo)
+	default:
+		m.command(v, action)
+	}
+}
+
+// moveCursor performs the actions that move the cursor or select, and reports whether action is one.
+func (m *Model) moveCursor(v *View, action keymap.Action) bool {
+	sel := v.Selection()
+	from, to := sel.Range()
+	plain, extend := strings.CutPrefix(string(action), "editor.select_")
+	if extend {
+		action = keymap.Action("editor." + plain) // each Select action is named after its Cursor action
+	}
+	goal := noGoal
+	text := v.Text()
+	page := max(m.textHeight()-1, 1)
+	switch action {
+	case keymap.CursorLeft:
+		sel.Head = from
+		if extend || from == to {
+			sel.Head = edit.Left(text, v.cursor())
+		}
+	case keymap.CursorRight:
+		sel.Head = to
+		if extend || from == to {
+			sel.Head = edit.Right(text, v.cursor())
+		}
+	case keymap.CursorUp:
+		sel.Head, goal = m.vertical(v, -1)
+	case keymap.CursorDown:
+		sel.Head, goal = m.vertical(v, 1)
+	case keymap.CursorPageUp:
+		sel.Head, goal = m.vertical(v, -page)
+		m.scroll(v, -page)
+	case keymap.CursorPageDown:
+		sel.Head, goal = m.vertical(v, page)
+		m.scroll(v, page)
+	case keymap.CursorWordLeft:
+		sel.Head = edit.WordLeft(text, sel.Head)
+	case keymap.CursorWordRight:
+		sel.Head = edit.WordRight(text, sel.Head)
+	case keymap.CursorHome:
+		sel.Head = edit.Home(text, sel.Head)
+	case keymap.CursorEnd:
+		sel.Head = text.LineAt(sel.Head).End
+	case keymap.CursorTop:
+		m.rememberJump()
+		sel.Head = 0
+	case keymap.CursorBottom:
+		m.rememberJump()
+		sel.Head = text.Len()
+	default:
+		return false
+	}
+	if !extend {
+		sel.Anchor = sel.Head
+	}
+	v.Select(sel.Anchor, sel.Head)
+	v.goal = goal
+	return true
+}
+
+// editText performs the actions that work on the buffer alone, and reports whether action is one.
+func (m *Model) editText(v *View, action keymap.Action) bool {
+	switch action {
+	case keymap.Undo:
+		if !v.Undo() {
+			m.Notify("Nothing to undo")
+		}
+	case keymap.Redo:
+		if !v.Redo() {
+			m.Notify("Nothing to redo")
+		}
+	case keymap.NewLine:
+		v.NewLine()
+	case keymap.Indent:
+		v.Indent()
+	case keymap.Outdent:
+		v.Outdent()
+	case keymap.ToggleComment:
+		v.ToggleComment(cmp.Or(v.doc.syntax.language.Comment, "#"), v.doc.syntax.language.CommentEnd)
+	case keymap.MoveLinesUp:
+		v.MoveLines(-1)
+	case keymap.MoveLinesDown:
+		v.MoveLines(1)
+	case keymap.DuplicateLines:
+		v.DuplicateLines()
+	case keymap.DeleteLines:
+		v.DeleteLines()
+	case keymap.DeleteLeft:
+		v.Backspace()
+	case keymap.DeleteRight:
+		v.Delete(edit.Right)
+	case keymap.DeleteWordLeft:
+		v.Delete(edit.WordLeft)
+	case keymap.DeleteWordRight:
+		v.Delete(edit.WordRight)
+	case keymap.SelectLine:
+		v.SelectLine()
+	case keymap.Copy, keymap.Cut:
+		m.copy(v, action == keymap.Cut)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *Model) command(v *View, action keymap.Action) {
+	switch action {
+	case keymap.Save:
+		m.save(v.doc, false, func() {})
+	case keymap.SaveAll:
+		m.saveAll()
+		if len(m.DirtyPaths()) == 0 {
+			m.Notify("No file has unsaved changes")
+		}
+	case keymap.Revert:
+		if v.doc.scratch == nil {
+			m.reload(v.doc, true)
+		}
+	case keymap.CloseTab:
+		m.requestClose(v)
+	case keymap.Paste:
+		m.requestPaste()
+	case keymap.SelectAll:
+		v.Select(0, v.Text().Len())
+	case keymap.Deselect:
+		v.moveTo(v.cursor())
+		m.find.lit = false
+	case keymap.FindText, keymap.ReplaceText:
+		m.openFind(v, action == keymap.ReplaceText)
+	case keymap.FindNext, keymap.FindPrevious:
+		m.findAgain(v, action == keymap.FindPrevious)
+	case keymap.GoToLine:
+		m.find.open = false
+		m.goTo = theme.NewPrompt(" Go to line", "1 to "+strconv.Itoa(v.Text().Lines()))
+	case keymap.GoToBracket:
+		if _, partner, ok := edit.Partner(v.Text(), v.cursor(), 1<<20, v.doc.quoted); ok {
+			m.jumpTo(partner)
+		} else {
+			m.Notify("No matching bracket here")
+		}
+	case keymap.NextChange:
+		m.nextChange(v)
+	case keymap.ToggleWrap:
+		v.wrap = !v.wrap
+		v.left = 0
+		v.top.row = 0
+		v.goal = noGoal
+		m.reveal(false)
+	case keymap.Complete:
+		if v.doc.scratch == nil {
+			m.Send(pane.CompleteMsg{})
+		}
+	}
+}

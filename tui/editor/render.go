@@ -1,0 +1,125 @@
+package editor
+
+import (
+	"strconv"
+
+	"kazma/core/visible"
+	"kazma/tui/editor/internal/edit"
+	"kazma/tui/internal/cells"
+	"kazma/tui/internal/rope"
+	"kazma/tui/keymap"
+	"kazma/tui/theme"
+)
+
+// bracketSight is how far away a matching bracket is still lit.
+const bracketSight = 16 << 10
+
+// View returns the rows of the pane's inside.
+func (m *Model) View() []string {
+	v := m.view
+	if v == nil || m.Width == 0 {
+		return m.welcome()
+	}
+	bar := m.bar().rows
+	rows := m.textRows(v, m.Height-len(bar))
+	m.drawPopups(v, rows)
+	return append(rows, bar...)
+}
+
+// Cursor returns the cell of the pane's inside for the terminal's cursor, if it is to be shown.
+func (m *Model) Cursor() (x, y int, ok bool) {
+	if m.view == nil || m.view.question != nil || m.Width == 0 {
+		return 0, 0, false
+	}
+	if bar := m.bar(); bar.typing {
+		return bar.x, m.Height - len(bar.rows) + bar.y, bar.y >= 0
+	}
+	return m.screenPos(m.view, m.view.cursor())
+}
+
+func (m *Model) welcome() []string {
+	t := m.Theme
+	if m.opening > 0 {
+		return t.Block(nil, m.Width, m.Height)
+	}
+	lines := []string{t.Strong.Render("No file open"), ""}
+	for _, tip := range []struct {
+		action keymap.Action
+		text   string
+	}{{keymap.FindFile, "find a file"}, {keymap.Search, "search the code"}, {keymap.Palette, "all commands"}, {keymap.Help, "help"}} {
+		if key := m.Keys.Key(tip.action); key != "" {
+			lines = append(lines, t.Fit(t.Accent.Render(key), 9)+t.Fit(t.Muted.Render(tip.text), 15))
+		}
+	}
+	return t.Center(lines, m.Width, m.Height)
+}
+
+func (m *Model) textRows(v *View, height int) []string {
+	t, rows := m.Theme, make([]string, 0, m.Height)
+	m.painter.Metrics = m.metrics(v)
+	m.painter.Mark = t.Mark
+	overlays := m.overlays(v)
+	current := v.Text().LineOf(v.cursor())
+	width := m.textWidth(v)
+	var spans []cells.Span
+	for p, more := m.step(v, v.top, 0); more && len(rows) < height; p, more = m.step(v, p, 1) {
+		line, layout := m.layout(v, p.line)
+		row := layout.Row(line, p.row, v.left, width)
+		row.Offset += line.Start
+		spans = v.doc.syntax.colours.AppendSpans(spans[:0], &t.Palette, p.line, line.Start)
+		row.Spans = append(m.appendMatches(spans, line, row), overlays...)
+		spans = row.Spans
+		if p.line == current && m.Focused && v.Selection().Empty() {
+			row.Base = t.CursorLine
+		}
+		rows = append(rows, m.gutterRow(v, p, line, p.line == current)+m.painter.Paint(row))
+	}
+	return append(rows, t.Block(nil, m.Width, height-len(rows))...)
+}
+
+// overlays returns the spans that lie over the colours of every row.
+func (m *Model) overlays(v *View) (spans []cells.Span) {
+	t := m.Theme
+	first := v.Text().LineStart(v.top.line)
+	end := v.Text().LineStart(v.top.line + m.Height)
+	for _, diag := range v.doc.diagnostics {
+		if diag.to >= first && diag.from <= end {
+			style, _ := diag.styleAndSign(t)
+			spans = append(spans, cells.Span{From: diag.from, To: diag.to, Style: style.With(theme.Underline)})
+		}
+	}
+	if from, to := v.Selection().Range(); from < to {
+		return append(spans, cells.Span{From: from, To: to, Style: t.Selection(m.Focused)})
+	}
+	if a, b, ok := edit.Partner(v.Text(), v.cursor(), bracketSight, v.doc.quoted); ok && m.Focused {
+		spans = append(spans, cells.Span{From: a, To: a + 1, Style: t.Bracket}, cells.Span{From: b, To: b + 1, Style: t.Bracket})
+	}
+	return spans
+}
+
+func (m *Model) gutterRow(v *View, p rowPos, line rope.Line, current bool) string {
+	t := m.Theme
+	annotations, digits := m.gutter(v)
+	if digits == 0 {
+		return ""
+	}
+	note, sign, number, mark := "", " ", "", " "
+	if p.row == 0 {
+		number = strconv.Itoa(p.line + 1)
+		if diag, ok := v.doc.diagnostics.worstOn(line); ok {
+			style, symbol := diag.styleAndSign(t)
+			sign = style.Render(symbol)
+		}
+		if p.line < len(v.doc.annotations) {
+			note = t.Muted.Render(visible.Line(v.doc.annotations[p.line]))
+		}
+	}
+	if kind, ok := v.doc.git.markAt(p.line); ok {
+		mark = [...]string{added: t.Success.Render("▎"), modified: t.Accent.Render("┆"), removed: t.Error.Render("▁")}[kind]
+	}
+	style := t.Muted
+	if current {
+		style = t.Strong
+	}
+	return t.Fit(note, annotations) + sign + theme.Spaces(digits-len(number)) + style.Render(number) + " " + mark
+}

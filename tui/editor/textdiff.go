@@ -1,0 +1,67 @@
+package editor
+
+import (
+	"kazma/core/patch"
+	"kazma/tui/editor/internal/edit"
+	"kazma/tui/internal/rope"
+)
+
+// maxDiff is the size of the largest text that is compared line by line.
+const maxDiff = 4 << 20
+
+// lineRun is a run of lines that differ between two texts, counted from 0.
+type lineRun struct{ oldFrom, oldTo, newFrom, newTo int }
+
+func differingLines(before, after []byte) (runs []lineRun) {
+	for _, h := range patch.Diff(before, after) {
+		oldLine := h.OldStart - 1
+		newLine := h.NewStart - 1
+		inRun := false
+		for _, l := range h.Lines {
+			if l.Kind != patch.Context && !inRun {
+				runs = append(runs, lineRun{oldFrom: oldLine, newFrom: newLine})
+			}
+			if l.Kind != patch.Added {
+				oldLine++
+			}
+			if l.Kind != patch.Removed {
+				newLine++
+			}
+			inRun = l.Kind != patch.Context
+			if inRun {
+				runs[len(runs)-1].oldTo = oldLine
+				runs[len(runs)-1].newTo = newLine
+			}
+		}
+	}
+	return runs
+}
+
+// changesBetween returns small changes that turn one text into another, so that the cursor and view keep their place.
+func changesBetween(from, to *rope.Text) []edit.Change {
+	if max(from.Len(), to.Len()) <= maxDiff {
+		var changes []edit.Change
+		size := from.Len()
+		// The added line keeps Diff from reading the start of a text as a byte order mark.
+		for _, r := range differingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
+			c := edit.Change{From: from.LineStart(r.oldFrom - 1), To: from.LineStart(r.oldTo - 1), Text: to.Slice(to.LineStart(r.newFrom-1), to.LineStart(r.newTo-1))}
+			changes = append(changes, c)
+			size = size + len(c.Text) - (c.To - c.From)
+		}
+		if len(changes) > 0 && size == to.Len() {
+			return changes
+		}
+	}
+	const step = 1 << 10
+	head := 0
+	tail := 0
+	limit := min(from.Len(), to.Len())
+	for head+step <= limit && from.Slice(head, head+step) == to.Slice(head, head+step) {
+		head += step
+	}
+	ending := func(t *rope.Text) string { return t.Slice(t.Len()-tail-step, t.Len()-tail) }
+	for head+tail+step <= limit && ending(from) == ending(to) {
+		tail += step
+	}
+	return []edit.Change{{From: head, To: from.Len() - tail, Text: to.Slice(head, to.Len()-tail)}}
+}
