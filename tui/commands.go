@@ -54,7 +54,7 @@ func (r *root) commands() map[keymap.Action]func() {
 }
 
 func (r *root) suspend() {
-	if stop := suspension(); stop != nil {
+	if stop := suspendCommand(); stop != nil {
 		r.env.Cmd(stop)
 	} else {
 		r.env.Notify("There is no shell to go back to: start Kazma from one to suspend it")

@@ -151,7 +151,7 @@ func (d *driver) ahead(names string) *driver {
 		key, err := keymap.Parse(name)
 		d.Check(err)
 		d.env.LastInput = time.Now()
-		d.held = append(d.held, input{msg: key, at: time.Now(), meant: true})
+		d.held = append(d.held, input{msg: key, at: time.Now(), deliberate: true})
 		d.send(pane.Done(func() {}))
 	}
 	return d

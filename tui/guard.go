@@ -30,19 +30,19 @@ func (r *root) takeInput() {
 		if len(r.held) > 0 {
 			next = r.held[0].at
 		}
-		if len(r.waiting) > 0 && !next.Before(r.guard.Due()) {
-			r.guard.Settle()
-			r.release()
+		if len(r.waiting) > 0 && !next.Before(r.guard.Deadline()) {
+			r.guard.Reset()
+			r.releaseWaiting()
 		}
 		if len(r.held) == 0 {
 			return
 		}
 		in := r.held[0]
 		r.held, e.Now = r.held[1:], in.at
-		if in.meant {
+		if in.deliberate {
 			r.input(in.msg)
 		} else {
-			r.judge(in)
+			r.filterInput(in)
 		}
 		e.Now = now
 		if len(r.held) > 0 {
@@ -51,15 +51,15 @@ func (r *root) takeInput() {
 	}
 }
 
-// release puts the keys that waited first in line, unless the focus has moved since.
-func (r *root) release() {
+// releaseWaiting puts the keys that waited first in line, unless the focus has moved since.
+func (r *root) releaseWaiting() {
 	if active, _ := r.active(); active == r.waitingIn {
 		r.held = slices.Concat(r.waiting, r.held)
 	}
 	r.waiting = nil
 }
 
-func (r *root) judge(in input) {
+func (r *root) filterInput(in input) {
 	switch in.msg.(type) {
 	case tea.MouseMotionMsg, tea.MouseReleaseMsg, tea.MouseWheelMsg:
 		r.input(in.msg)
@@ -73,7 +73,7 @@ func (r *root) judge(in input) {
 		r.wait(in, purpose)
 	case stray.Release:
 		r.held = slices.Insert(r.held, 0, in)
-		r.release()
+		r.releaseWaiting()
 	case stray.Abandon:
 		r.held = slices.Insert(r.held, 0, in)
 		r.dropWaiting()
@@ -89,13 +89,13 @@ func (r *root) judge(in input) {
 
 // wait keeps a key until a pause, and says at once what it will do.
 func (r *root) wait(in input, purpose string) {
-	in.meant = true
+	in.deliberate = true
 	r.waiting = append(r.waiting, in)
 	r.waitingIn, _ = r.active()
 	if len(r.waiting) == 1 {
 		r.env.Notify("%s…", purpose)
 	}
-	r.watchForPause(r.guard.Due())
+	r.watchForPause(r.guard.Deadline())
 }
 
 // watchForPause moves quietUntil on at the given time. If the process has stood
@@ -117,7 +117,7 @@ func (r *root) dropWaiting() {
 	r.waiting = nil
 	active, _ := r.active()
 	switch {
-	case active == r.middle.Pane && r.editor.DismissOffer():
+	case active == r.middle.Pane && r.editor.DismissUnprompted():
 		for _, in := range text {
 			r.input(in.msg)
 		}
@@ -154,7 +154,7 @@ func (r *root) describe(in input) (key stray.Key, purpose string) {
 		}
 	}
 	overlays := len(r.overlays)
-	key.TakeBack = func() {
+	key.Undo = func() {
 		if key.Action.Effect() == keymap.Toggles {
 			r.Perform(key.Action)
 		} else if len(r.overlays) > overlays {

@@ -36,8 +36,8 @@ func (d *driver) typeAt(gap time.Duration, text string) *driver {
 	return d.typeOn(gap, text).pass(2 * time.Second).pass(2 * time.Second)
 }
 
-// busy gives every pane something to decide, undo, stage, discard, delete or revoke.
-func (d *driver) busy() *driver {
+// fillEveryPane gives every pane something to decide, undo, stage, discard, delete or revoke.
+func (d *driver) fillEveryPane() *driver {
 	d.Apply("file_write", "path", "applied.txt", "content", "by a card\n")
 	d.Write("README.md", "# Changed\n")
 	d.Write("staged.txt", "staged\n")
@@ -66,7 +66,7 @@ func TestNoWordActsInAnyPaneWhateverItsFirstKey(t *testing.T) {
 	for name, keys := range places {
 		t.Run(name, func(t *testing.T) {
 			drive(t, "", func(d *driver) {
-				before := d.busy().state()
+				before := d.fillEveryPane().state()
 				d.press(keys)
 				firsts := []string{"y", "s", "d", "k", "Z"}
 				active, _ := d.active()
@@ -102,7 +102,7 @@ func TestWordsMadeOfBoundKeysDoNothing(t *testing.T) {
 	for _, pane := range []string{"f2 G", "f4 G", "f5", "f7 tab"} {
 		t.Run(pane, func(t *testing.T) {
 			drive(t, "", func(d *driver) {
-				before := d.busy().state()
+				before := d.fillEveryPane().state()
 				for _, word := range words {
 					d.press("esc "+pane).pass(time.Second).typeAt(ordinary, word)
 					if after := d.state(); after != before {
@@ -137,7 +137,7 @@ func TestADeliberateKeyShowsAtOnceAndActsAfterThePause(t *testing.T) {
 	for _, gap := range []time.Duration{0, ordinary, time.Second} {
 		drive(t, "", func(d *driver) {
 			d.proposeTax().press("f5").pass(time.Second).typeOn(gap, "j").typeOn(0, " ").sees("[ ] 2").pass(gap)
-			d.typeOn(0, "a").sees("Accept the chosen hunks").pending(1).pass(stray.UsualPause).pending(0)
+			d.typeOn(0, "a").sees("Accept the chosen hunks").pending(1).pass(stray.DefaultPause).pending(0)
 			d.Holds("cart/cart.go", strings.Replace(taxed, "<= 0", "== 0", 1))
 			d.typeAt(gap, "u").Holds("cart/cart.go", cart)
 		})
@@ -175,7 +175,7 @@ func TestAKeyThatWaitsDoesNotDecideTheCardThatComesMeanwhile(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(time.Second).typeOn(0, "a")
 		d.W.Cards.Reject(d.Ctx, 1, "", "elsewhere", "")
-		d.changed().settle().pass(stray.UsualPause).pass(time.Second).pending(1)
+		d.changed().settle().pass(stray.DefaultPause).pass(time.Second).pending(1)
 	})
 }
 

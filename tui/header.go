@@ -39,8 +39,8 @@ func (r *root) header() string {
 	return t.Spread(text, waiting, r.width)
 }
 
-// announce rings for a new card. It leaves the focus, and any notice, alone.
-func (r *root) announce(card ide.Card) {
+// announceCard rings for a new card. It leaves the focus, and any notice, alone.
+func (r *root) announceCard(card ide.Card) {
 	switch r.options.Service.Config().Screen.Notify {
 	case "bell":
 		r.env.Cmd(tea.Raw("\a"))

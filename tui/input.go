@@ -13,8 +13,8 @@ import (
 type input struct {
 	msg tea.Msg
 	at  time.Time
-	// meant is set once the key is known not to be stray typing.
-	meant bool
+	// deliberate is set once the key is known not to be stray typing.
+	deliberate bool
 }
 
 // lookup returns the action of a key where the focus is, or "".

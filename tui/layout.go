@@ -31,13 +31,13 @@ const (
 // rect is the place of a frame. One that is not on the screen is empty.
 type rect struct{ x, y, w, h int }
 
-func (b rect) holds(x, y int) bool { return x >= b.x && x < b.x+b.w && y >= b.y && y < b.y+b.h }
+func (b rect) contains(x, y int) bool { return x >= b.x && x < b.x+b.w && y >= b.y && y < b.y+b.h }
 
 // layout is the screen's size, and what the user did to the panes' sizes.
 type layout struct {
-	width, height int
-	grown         [places]int
-	zoomed        bool
+	width, height  int
+	sizeAdjustment [places]int
+	zoomed         bool
 }
 
 // pickStage returns what stands in the editor's place. While that would be empty, a waiting card does.
@@ -107,9 +107,9 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 		if len(groups[p]) == 0 {
 			return 0
 		}
-		cells := min(max(usual+r.grown[p], least), most)
-		if r.width >= twoColumns && r.grown[p] != 0 {
-			r.grown[p] = cells - usual // or shrinking would first have to work off the excess
+		cells := min(max(usual+r.sizeAdjustment[p], least), most)
+		if r.width >= twoColumns && r.sizeAdjustment[p] != 0 {
+			r.sizeAdjustment[p] = cells - usual // or shrinking would first have to work off the excess
 		}
 		return cells
 	}
@@ -150,9 +150,9 @@ func (r *root) stack(slots []*slot, region rect) {
 func (r *root) resize(sign int) {
 	for _, p := range []place{left, right, bottom} {
 		if r.focused == r.middle {
-			r.grown[p] -= sign * resizeStep
+			r.sizeAdjustment[p] -= sign * resizeStep
 		} else if p == r.placeOf(r.focused) {
-			r.grown[p] += sign * resizeStep
+			r.sizeAdjustment[p] += sign * resizeStep
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 			r.discard = discard
 			r.end(next)
 		}
-		r.keepTyped(func(draftErr, err error) {
+		r.storeTypedText(func(draftErr, err error) {
 			if !discard {
 				err = errors.Join(draftErr, err)
 			}
@@ -56,7 +56,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 	release := e.Hold()
 	e.WhenIdle(func() {
 		release()
-		losses := r.losses()
+		losses := r.workAtRisk()
 		if losses == nil {
 			unsaved()
 			return
@@ -65,8 +65,8 @@ func (r *root) leave(title string, next *ide.Workspace) {
 	})
 }
 
-// losses says what ending the screen now would cut short.
-func (r *root) losses() []string {
+// workAtRisk says what ending the screen now would cut short.
+func (r *root) workAtRisk() []string {
 	e := r.env
 	var losses []string
 	if e.Busy() {
@@ -86,8 +86,8 @@ func (r *root) end(next *ide.Workspace) {
 	r.env.Cmd(tea.Quit)
 }
 
-// keepTyped stores all unsaved and unsent text, and calls then with what could not be stored.
-func (r *root) keepTyped(then func(draftErr, messageErr error)) {
+// storeTypedText stores all unsaved and unsent text, and calls then with what could not be stored.
+func (r *root) storeTypedText(then func(draftErr, messageErr error)) {
 	e := r.env
 	release := e.Hold()
 	r.editor.StoreDrafts()

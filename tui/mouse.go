@@ -21,15 +21,15 @@ func (r *root) mouse(msg tea.MouseMsg) {
 		r.notice.dismiss()
 	}
 	if n := len(r.overlays); n > 0 {
-		if top := r.overlays[n-1]; top.holds(at.X, at.Y) {
-			top.Update(top.inside(msg))
+		if top := r.overlays[n-1]; top.contains(at.X, at.Y) {
+			top.Update(top.relative(msg))
 		} else if click {
 			r.Close(top.Overlay)
 		}
 		return
 	}
 	for _, s := range r.slots {
-		if s.holds(at.X, at.Y) {
+		if s.contains(at.X, at.Y) {
 			r.pointAt(s, msg, click)
 		}
 	}
@@ -39,24 +39,24 @@ func (r *root) pointAt(s *slot, msg tea.MouseMsg, click bool) {
 	at := msg.Mouse()
 	switch {
 	case click && (s.place == left && at.X == s.x+s.w-1 || s.place == right && at.X == s.x || s.place == bottom && at.Y == s.y):
-		from, grown := at, r.grown[s.place]
+		from, grown := at, r.sizeAdjustment[s.place]
 		r.drag = func(msg tea.MouseMsg) {
 			to := msg.Mouse()
-			r.grown[s.place] = grown + map[place]int{left: to.X - from.X, right: from.X - to.X, bottom: from.Y - to.Y}[s.place]
+			r.sizeAdjustment[s.place] = grown + map[place]int{left: to.X - from.X, right: from.X - to.X, bottom: from.Y - to.Y}[s.place]
 		}
 	case s == r.middle && r.stage != nil:
 		r.env.Cmd(r.stage.Diff.Update(msg))
 	default:
 		if click {
 			r.Focus(s.scope)
-			r.drag = func(msg tea.MouseMsg) { s.Update(s.inside(msg)) }
+			r.drag = func(msg tea.MouseMsg) { s.Update(s.relative(msg)) }
 		}
-		s.Update(s.inside(msg))
+		s.Update(s.relative(msg))
 	}
 }
 
-// inside counts a mouse event's position from the top left cell inside a frame.
-func (b rect) inside(msg tea.MouseMsg) tea.Msg {
+// relative counts a mouse event's position from the top left cell inside a frame.
+func (b rect) relative(msg tea.MouseMsg) tea.Msg {
 	at := msg.Mouse()
 	at.X, at.Y = at.X-b.x-1, at.Y-b.y-1
 	switch msg.(type) {

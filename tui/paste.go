@@ -11,9 +11,9 @@ import (
 // controlKey matches Ctrl with a letter, as xterm's modifyOtherKeys and as CSI u spell it.
 var controlKey = regexp.MustCompile(`\x1b\[(?:27;5;(\d+)~|(\d+);5u)`)
 
-// asCopied mends a paste. With extended keys on, tmux 3.5 sends its control
+// repairPaste mends a paste. With extended keys on, tmux 3.5 sends its control
 // characters as the keys that would type them, such as Ctrl+J for a line feed.
-func asCopied(paste tea.PasteMsg) tea.PasteMsg {
+func repairPaste(paste tea.PasteMsg) tea.PasteMsg {
 	paste.Content = controlKey.ReplaceAllStringFunc(paste.Content, func(sequence string) string {
 		groups := controlKey.FindStringSubmatch(sequence)
 		code, _ := strconv.Atoi(cmp.Or(groups[1], groups[2]))

@@ -14,9 +14,9 @@ import (
 	"kazma/tui/keymap"
 )
 
-// monkey presses random keys of the scopes that scopes names, amid pastes,
+// randomInput presses random keys of the scopes that scopes names, amid pastes,
 // resizes, pauses and cards. It returns how many cards it proposed.
-func (d *driver) monkey(seed uint64, steps int, scopes func() []keymap.Scope, mouse bool) (cards int) {
+func (d *driver) randomInput(seed uint64, steps int, scopes func() []keymap.Scope, mouse bool) (cards int) {
 	r := rand.New(rand.NewPCG(seed, 0))
 	d.shuffle = rand.New(rand.NewPCG(seed, 1))
 	keys := map[keymap.Scope][]string{}
@@ -69,7 +69,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 			drive(t, "cart/cart.go", func(d *driver) {
 				d.Write("README.md", "# Changed\n")
 				d.proposeTax()
-				d.monkey(seed, 500, func() []keymap.Scope {
+				d.randomInput(seed, 500, func() []keymap.Scope {
 					active, _ := d.active()
 					own := active.Scopes()
 					if own == nil {
@@ -88,7 +88,7 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 func TestRandomEditingDecidesNoCardAndUndoesToTheOriginal(t *testing.T) {
 	drive(t, "cart/cart.go", func(d *driver) {
 		const steps = 400
-		cards := d.monkey(7, steps, func() []keymap.Scope { return []keymap.Scope{keymap.Editor} }, false)
+		cards := d.randomInput(7, steps, func() []keymap.Scope { return []keymap.Scope{keymap.Editor} }, false)
 		d.send(tea.WindowSizeMsg{Width: 40, Height: 10}).press("esc esc")
 		if text, _ := d.editor.Text("cart/cart.go"); string(text) == cart || cards == 0 {
 			t.Fatal("the monkey did nothing")

@@ -22,8 +22,8 @@ import (
 	"kazma/tui/theme"
 )
 
-// firstFrame is how long background work gives way to the first frame.
-const firstFrame = 20 * time.Millisecond
+// firstFrameDelay is how long background work gives way to the first frame.
+const firstFrameDelay = 20 * time.Millisecond
 
 // slot is a pane in its place on the screen.
 type slot struct {
@@ -36,8 +36,8 @@ type slot struct {
 	rect
 }
 
-// floating is an overlay in its place on the screen.
-type floating struct {
+// overlaySlot is an overlay in its place on the screen.
+type overlaySlot struct {
 	pane.Overlay
 	rect
 }
@@ -48,7 +48,7 @@ type root struct {
 
 	slots           []*slot
 	middle, focused *slot
-	overlays        []*floating
+	overlays        []*overlaySlot
 	stage           *pane.Stage // in the editor's place, or nil
 	layout
 	pointer
@@ -110,7 +110,7 @@ func (r *root) Init() tea.Cmd {
 		r.editor.Restore()
 	}
 	e.Cmd(e.Theme.Init())
-	e.After(firstFrame, r.watch)
+	e.After(firstFrameDelay, r.watch)
 	return e.Flush()
 }
 
@@ -119,7 +119,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	e.Now = now
 	e.Theme.Update(msg)
 	if paste, ok := msg.(tea.PasteMsg); ok {
-		msg = asCopied(paste)
+		msg = repairPaste(paste)
 	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:
@@ -133,7 +133,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case pane.Done:
 		msg()
 	case queue.ArrivedMsg:
-		r.announce(msg.Card)
+		r.announceCard(msg.Card)
 	case queue.ReviewMsg:
 		r.Push(history.New(e, msg.ID))
 	default:
@@ -205,13 +205,13 @@ func (r *root) ShowCard(id ide.ID) {
 
 // Push implements pane.Root.
 func (r *root) Push(o pane.Overlay) {
-	r.overlays = append(r.overlays, &floating{Overlay: o})
+	r.overlays = append(r.overlays, &overlaySlot{Overlay: o})
 	o.SetFocused(true)
 }
 
 // Close implements pane.Root.
 func (r *root) Close(o pane.Overlay) {
-	r.overlays = slices.DeleteFunc(r.overlays, func(f *floating) bool { return f.Overlay == o })
+	r.overlays = slices.DeleteFunc(r.overlays, func(f *overlaySlot) bool { return f.Overlay == o })
 	o.SetFocused(false)
 }
 

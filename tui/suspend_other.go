@@ -4,4 +4,4 @@ package tui
 
 import tea "charm.land/bubbletea/v2"
 
-func suspension() tea.Cmd { return nil }
+func suspendCommand() tea.Cmd { return nil }

@@ -12,9 +12,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// suspension returns the command that goes back to the shell, or nil if no
+// suspendCommand returns the command that goes back to the shell, or nil if no
 // shell with job control started this process: nothing would bring the screen back.
-func suspension() tea.Cmd {
+func suspendCommand() tea.Cmd {
 	session, err := unix.Getsid(0)
 	if group, _ := unix.Getpgid(0); err != nil || session == group {
 		return nil

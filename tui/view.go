@@ -18,7 +18,7 @@ func (r *root) View() tea.View {
 		v.MouseMode = tea.MouseModeCellMotion
 	}
 	active, at := r.active()
-	if typist, ok := active.(pane.Typist); ok {
+	if typist, ok := active.(pane.CursorOwner); ok {
 		if x, y, ok := typist.Cursor(); ok && x >= 0 && y >= 0 && x < at.w-2 && y < at.h-2 {
 			v.Cursor = tea.NewCursor(at.x+1+x, at.y+1+y)
 		}

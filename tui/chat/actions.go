@@ -41,11 +41,11 @@ func (m *Model) Do(action keymap.Action) {
 	case keymap.ChatNextCall:
 		m.selectCall(1)
 	case keymap.ChatPageUp:
-		m.scroll(-max(m.room()-1, 1))
+		m.scroll(-max(m.transcriptHeight()-1, 1))
 	case keymap.ChatPageDown:
-		m.scroll(max(m.room()-1, 1))
+		m.scroll(max(m.transcriptHeight()-1, 1))
 	case keymap.ChatClear:
-		m.take() // into the history, so that a slip loses nothing
+		m.takeInput() // into the history, so that a slip loses nothing
 	case keymap.ChatCopy:
 		m.copyAnswer()
 	case keymap.ChatModel:
@@ -63,20 +63,20 @@ func (m *Model) Do(action keymap.Action) {
 
 // onSelection performs the actions that mean something else while a tool line is selected.
 func (m *Model) onSelection(action keymap.Action) bool {
-	switch e := m.log.selected; {
+	switch e := m.transcript.selected; {
 	case e == nil:
 		return false
 	case action == keymap.ChatSend && e.card != 0:
-		m.log.follow()
+		m.transcript.scrollToEnd()
 		m.ShowCard(e.card)
 	case action == keymap.ChatSend, action == keymap.ChatComplete:
-		m.fold(e)
+		m.toggleFold(e)
 	case action == keymap.ChatUp:
 		m.selectCall(-1)
 	case action == keymap.ChatDown:
 		m.selectCall(1)
 	case action == keymap.ChatCancel:
-		m.log.follow()
+		m.transcript.scrollToEnd()
 	default:
 		return false
 	}
@@ -87,17 +87,17 @@ func (m *Model) onSelection(action keymap.Action) bool {
 func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case ide.Event:
-		if m.session == nil && len(m.log.entries) == 0 {
-			m.next()
+		if m.session == nil && len(m.transcript.entries) == 0 {
+			m.sendNextQueued()
 		}
 	case tea.KeyPressMsg:
 		if m.input.press(msg, m.Keys.Lookup(keymap.Editor, msg)) {
-			m.log.selected = nil
+			m.transcript.selected = nil
 			m.suggest(false)
 		}
 	case tea.PasteMsg:
 		m.input.insert(msg.Content)
-		m.log.selected = nil
+		m.transcript.selected = nil
 		m.closeMenu()
 	case tea.MouseWheelMsg:
 		m.scroll(map[tea.MouseButton]int{tea.MouseWheelUp: -3, tea.MouseWheelDown: 3}[msg.Button])
@@ -108,21 +108,21 @@ func (m *Model) Update(msg tea.Msg) {
 
 // click unfolds a tool line at its arrow, and elsewhere goes to its card if it has one.
 func (m *Model) click(x, y int) {
-	room := m.room()
+	room := m.transcriptHeight()
 	owners := m.window(room).owners
 	switch {
 	case y >= room && y < room+len(m.workers) && y < room+max(m.Height/2-2, 1):
-		m.offer(m.workers[y-room])
+		m.askAboutWorker(m.workers[y-room])
 	case y < 0 || y >= len(owners) || !owners[y].foldable():
 	case owners[y].card != 0 && x > 2:
 		m.ShowCard(owners[y].card)
 	default:
-		m.fold(owners[y])
+		m.toggleFold(owners[y])
 	}
 }
 
 func (m *Model) cancel() {
-	m.log.follow()
+	m.transcript.scrollToEnd()
 	if m.turn != nil {
 		m.turn.cancel()
 		m.turn.cancelling = true
@@ -133,14 +133,14 @@ func (m *Model) cancel() {
 // vertical moves the cursor by a row, and from the first or last one through the history.
 func (m *Model) vertical(direction int) {
 	if !m.input.vertical(m.Theme, m.Width-3, direction) {
-		if text, ok := m.past.recall(direction, m.input.text); ok {
+		if text, ok := m.history.recall(direction, m.input.text); ok {
 			m.input.set(text)
 		}
 	}
 }
 
 func (m *Model) copyAnswer() {
-	for _, e := range slices.Backward(m.log.entries) {
+	for _, e := range slices.Backward(m.transcript.entries) {
 		if e.kind == agent.Text {
 			m.Cmd(tea.SetClipboard(visible.Text(e.text.String())))
 			m.Notify("Copied the last answer to the terminal's clipboard")
@@ -152,7 +152,7 @@ func (m *Model) copyAnswer() {
 
 // pickModel offers the config's models and agents at once, and the server's own list on request.
 func (m *Model) pickModel(ask bool) {
-	if m.putOff(func() { m.pickModel(ask) }) {
+	if m.deferUntilOpen(func() { m.pickModel(ask) }) {
 		return
 	}
 	session := m.session
@@ -166,8 +166,8 @@ func (m *Model) pickModel(ask bool) {
 			choose := func(choice agent.Choice) func() {
 				return func() {
 					m.use(choice)
-					if m.problem != nil {
-						m.Complain("%v", m.problem)
+					if m.modelErr != nil {
+						m.Complain("%v", m.modelErr)
 					} else {
 						m.Notify("%s answers from the next message on", m.choice.Label)
 					}
@@ -210,7 +210,7 @@ func (m *Model) pickConversation() {
 func (m *Model) switchTo(id ide.ID) {
 	if m.turn != nil {
 		m.Notify("The agent is still working; %s cancels the turn", m.Keys.Key(keymap.ChatCancel))
-	} else if !m.putOff(func() { m.switchTo(id) }) {
+	} else if !m.deferUntilOpen(func() { m.switchTo(id) }) {
 		m.open(id)
 	}
 }

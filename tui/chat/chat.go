@@ -31,22 +31,22 @@ type Editor interface {
 // Model is the pane's state.
 type Model struct {
 	pane.Base
-	editor  Editor
-	options Options
-	draw    *markdown.Renderer
+	editor   Editor
+	options  Options
+	renderer *markdown.Renderer
 
 	session *agent.Session // nil until it is open
 	opening bool
 	waiting []func() // for the opening to end
 	choice  agent.Choice
-	// problem says why nobody can answer.
-	problem error
-	usage   agent.Usage
+	// modelErr says why nobody can answer.
+	modelErr error
+	usage    agent.Usage
 
-	log   transcript
-	input input
-	past  history
-	menu  menu
+	transcript transcript
+	input      input
+	history    history
+	menu       menu
 
 	// turn is nil while the agent is idle. Queued are the messages that wait for it.
 	turn    *turn
@@ -72,13 +72,13 @@ type turn struct {
 
 // New returns a pane that opens its conversation on the first ide.Event.
 func New(e *pane.Env, editor Editor, options Options) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, options: options, draw: markdown.New(e.Theme), inbox: inbox{signal: make(chan struct{}, 1)}}
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, options: options, renderer: markdown.New(e.Theme), inbox: inbox{signal: make(chan struct{}, 1)}}
 	m.swarm = agent.NewSwarm(options.Service, options.Agent, m.inbox.put)
 	m.options.Agent.Swarm = m.swarm
-	m.log = newTranscript()
+	m.transcript = newTranscript()
 	settings, err := e.Workspace.Config().ChooseModel("")
 	m.choice.Label = settings.Name
-	m.problem = err
+	m.modelErr = err
 	e.KeepUnsent(unsentName, m.unsent)
 	e.RecoverUnsent(unsentName, func(text string) {
 		m.input.set(strings.TrimSuffix(text+"\n"+m.input.text, "\n"))
@@ -95,8 +95,8 @@ func (m *Model) unsent() string {
 	for _, prompt := range m.queued {
 		texts = append(texts, prompt.Text)
 	}
-	if m.past.back > 0 && m.past.draft != "" {
-		texts = append(texts, m.past.draft)
+	if m.history.back > 0 && m.history.draft != "" {
+		texts = append(texts, m.history.draft)
 	}
 	if m.input.text != "" {
 		texts = append(texts, m.input.text)
@@ -137,7 +137,7 @@ func (m *Model) open(id ide.ID) {
 				m.opening = false
 				m.unqueue()
 				m.Complain("%v", err)
-				m.resume()
+				m.runWaiting()
 			}
 		}
 		var sent []string
@@ -150,20 +150,20 @@ func (m *Model) open(id ide.ID) {
 			m.session = session
 			m.opening = false
 			m.usage = agent.Usage{}
-			m.log = newTranscript()
-			m.past.prepend(sent)
+			m.transcript = newTranscript()
+			m.history.prepend(sent)
 			for _, event := range session.History() {
-				m.note(event)
+				m.record(event)
 			}
 			m.use(choice)
-			m.resume()
-			m.next()
+			m.runWaiting()
+			m.sendNextQueued()
 		}
 	})
 }
 
-// putOff keeps an action, and the keys after it, for when the conversation is open, unless it is so now.
-func (m *Model) putOff(action func()) bool {
+// deferUntilOpen keeps an action, and the keys after it, for when the conversation is open, unless it is so now.
+func (m *Model) deferUntilOpen(action func()) bool {
 	if m.session == nil && !m.opening {
 		m.open(0)
 	}
@@ -177,7 +177,7 @@ func (m *Model) putOff(action func()) bool {
 	return m.opening
 }
 
-func (m *Model) resume() {
+func (m *Model) runWaiting() {
 	waiting := m.waiting
 	m.waiting = nil
 	for _, then := range waiting {
@@ -186,9 +186,9 @@ func (m *Model) resume() {
 }
 
 func (m *Model) use(choice agent.Choice) {
-	m.problem = m.session.Use(choice)
-	if m.problem == nil {
-		m.choice, m.problem = m.session.Using()
+	m.modelErr = m.session.Use(choice)
+	if m.modelErr == nil {
+		m.choice, m.modelErr = m.session.Using()
 	}
 }
 
@@ -204,27 +204,27 @@ func (m *Model) prompt(text string) agent.Prompt {
 	return prompt
 }
 
-// take empties the input, and remembers what it held.
-func (m *Model) take() string {
+// takeInput empties the input, and remembers what it held.
+func (m *Model) takeInput() string {
 	text := strings.TrimRight(m.input.text, " \t\n")
 	m.input.set("")
 	m.closeMenu()
 	if text != "" {
-		m.past.add(m.Env, text)
+		m.history.add(m.Env, text)
 	}
 	return text
 }
 
 func (m *Model) send() {
-	if text := m.take(); text != "" {
+	if text := m.takeInput(); text != "" {
 		m.queued = append(m.queued, m.prompt(text))
-		m.log.follow()
-		m.next()
+		m.transcript.scrollToEnd()
+		m.sendNextQueued()
 	}
 }
 
-// next starts the first queued message, if the agent is free.
-func (m *Model) next() {
+// sendNextQueued starts the first queued message, if the agent is free.
+func (m *Model) sendNextQueued() {
 	if m.session == nil && !m.opening {
 		m.open(0)
 	}

@@ -18,32 +18,32 @@ import (
 	"kazma/tui/theme"
 )
 
-// desk is the pane alone, fed events by hand. The scenarios of package
+// driver is the pane alone, fed events by hand. The scenarios of package
 // scenario run it with an agent.
-type desk struct {
+type driver struct {
 	*Model
-	bench *idetest.Fixture
-	shown []ide.ID
+	fixture *idetest.Fixture
+	shown   []ide.ID
 }
 
-func newDesk(t testing.TB, width, height int) *desk {
-	d := &desk{bench: idetest.New(t, "a.txt", "a\n")}
+func newDriver(t testing.TB, width, height int) *driver {
+	d := &driver{fixture: idetest.New(t, "a.txt", "a\n")}
 	th, err := theme.New("dark", nil)
-	d.bench.Check(err)
+	d.fixture.Check(err)
 	keys, err := keymap.New(nil)
-	d.bench.Check(err)
-	e := &pane.Env{Root: lobby{desk: d}, Runner: pane.NewRunner(d.bench.Ctx), Workspace: d.bench.W, Theme: th, Keys: keys, Now: time.Unix(0, 0)}
-	d.Model = New(e, emptyEditor{}, Options{Service: d.bench.Service})
+	d.fixture.Check(err)
+	e := &pane.Env{Root: fakeRoot{driver: d}, Runner: pane.NewRunner(d.fixture.Ctx), Workspace: d.fixture.W, Theme: th, Keys: keys, Now: time.Unix(0, 0)}
+	d.Model = New(e, emptyEditor{}, Options{Service: d.fixture.Service})
 	d.turn = &turn{started: e.Now, cancel: func() {}}
 	d.SetSize(width, height)
 	d.SetFocused(true)
 	return d
 }
 
-func (d *desk) press(names string) *desk {
+func (d *driver) press(names string) *driver {
 	for name := range strings.FieldsSeq(names) {
 		key, err := keymap.Parse(name)
-		d.bench.Check(err)
+		d.fixture.Check(err)
 		if action := d.Keys.Lookup(keymap.Chat, key); action != "" {
 			d.Do(action)
 		} else {
@@ -53,26 +53,26 @@ func (d *desk) press(names string) *desk {
 	return d
 }
 
-func (d *desk) screen() string { return theme.Plain(d.View()) }
+func (d *driver) screen() string { return theme.Plain(d.View()) }
 
-func (d *desk) sees(texts ...string) *desk {
-	d.bench.T.Helper()
-	d.bench.Says(d.screen(), texts...)
+func (d *driver) sees(texts ...string) *driver {
+	d.fixture.T.Helper()
+	d.fixture.Says(d.screen(), texts...)
 	return d
 }
 
-func (d *desk) lacks(text string) *desk {
-	d.bench.T.Helper()
+func (d *driver) lacks(text string) *driver {
+	d.fixture.T.Helper()
 	if strings.Contains(d.screen(), text) {
-		d.bench.T.Fatalf("%q is in\n%s", text, d.screen())
+		d.fixture.T.Fatalf("%q is in\n%s", text, d.screen())
 	}
 	return d
 }
 
-func (d *desk) say(text string) { d.receive(agent.Event{Type: agent.Text, Text: text}) }
+func (d *driver) say(text string) { d.receive(agent.Event{Type: agent.Text, Text: text}) }
 
-func (d *desk) call(title string, card ide.ID, result *ide.Result) {
-	call := &agent.Call{ID: fmt.Sprint(len(d.log.entries)), Title: title, Args: []byte(`{"path":"a.txt"}`)}
+func (d *driver) call(title string, card ide.ID, result *ide.Result) {
+	call := &agent.Call{ID: fmt.Sprint(len(d.transcript.entries)), Title: title, Args: []byte(`{"path":"a.txt"}`)}
 	d.receive(agent.Event{Type: agent.Called, Call: call})
 	if card != 0 {
 		d.receive(agent.Event{Type: agent.Carded, Call: call, Card: card})
@@ -83,7 +83,7 @@ func (d *desk) call(title string, card ide.ID, result *ide.Result) {
 }
 
 // fill adds so many messages.
-func (d *desk) fill(messages int) *desk {
+func (d *driver) fill(messages int) *driver {
 	for i := range messages / 2 {
 		d.receive(agent.Event{Type: agent.Asked, Text: fmt.Sprintf("question %d.", i)})
 		d.say(fmt.Sprintf("Answer %d has **bold** text.\n\n- and\n- a list\n\n```go\nfunc f() {}\n```\n", i))
@@ -92,7 +92,7 @@ func (d *desk) fill(messages int) *desk {
 }
 
 func TestATurnAsItLooks(t *testing.T) {
-	d := newDesk(t, 70, 18)
+	d := newDriver(t, 70, 18)
 	d.receive(agent.Event{Type: agent.Asked, Text: "add tax\nto the total"})
 	d.receive(agent.Event{Type: agent.Thought, Text: "First this.\nThen that."})
 	d.say("I will **look** first.")
@@ -105,7 +105,7 @@ func TestATurnAsItLooks(t *testing.T) {
 }
 
 func TestToolLinesUnfoldAndLeadToTheirCards(t *testing.T) {
-	d := newDesk(t, 60, 12)
+	d := newDriver(t, 60, 12)
 	d.call("file_read a.txt", 0, &ide.Result{Status: ide.OK, Output: "the text"})
 	d.fill(20).call("file_write b.txt", 7, nil)
 	d.press("shift+tab enter")
@@ -118,7 +118,7 @@ func TestToolLinesUnfoldAndLeadToTheirCards(t *testing.T) {
 }
 
 func TestScrollingHoldsItsPlaceWhileTextStreams(t *testing.T) {
-	d := newDesk(t, 60, 12).fill(20).press("pgup pgup")
+	d := newDriver(t, 60, 12).fill(20).press("pgup pgup")
 	before := d.screen()
 	d.say(strings.Repeat("more\n\n", 3))
 	if d.screen() != before {
@@ -130,7 +130,7 @@ func TestScrollingHoldsItsPlaceWhileTextStreams(t *testing.T) {
 }
 
 func TestARetryVoidsThePartialAnswerAndCountsDown(t *testing.T) {
-	d := newDesk(t, 60, 8)
+	d := newDriver(t, 60, 8)
 	d.say("kept")
 	d.receive(agent.Event{Type: agent.Counted})
 	d.say("void")
@@ -141,7 +141,7 @@ func TestARetryVoidsThePartialAnswerAndCountsDown(t *testing.T) {
 }
 
 func TestEditingAndRecallingTheMessage(t *testing.T) {
-	d := newDesk(t, 40, 10)
+	d := newDriver(t, 40, 10)
 	holds := func(want string) {
 		t.Helper()
 		if d.input.text != want {
@@ -164,7 +164,7 @@ func TestEditingAndRecallingTheMessage(t *testing.T) {
 }
 
 func TestOnlyAMessageSentAfterCancellingFollowsAnUnfinishedTurn(t *testing.T) {
-	d := newDesk(t, 40, 10).press("a enter")
+	d := newDriver(t, 40, 10).press("a enter")
 	d.receive(agent.Event{Type: agent.Done, Stop: agent.StepLimit})
 	d.sees("› a").lacks("queued")
 
@@ -178,7 +178,7 @@ func TestAnyInputAtAnySize(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	keys := strings.Fields("up down left right home end backspace delete ctrl+w alt+d ctrl+j enter esc shift+tab alt+down pgup pgdown / x space")
 	texts := []string{"日本語", "\n\n", "- a\n  - b\n", "```go\n", "|a|b|\n|-|-|\n", "\t", "e\u0301", "\x1b]0;x\a", "\u202e", "\xff", "> ", strings.Repeat("long ", 30)}
-	d := newDesk(t, 50, 12)
+	d := newDriver(t, 50, 12)
 	for range 4000 {
 		switch text := texts[random.IntN(len(texts))]; random.IntN(14) {
 		case 0:
@@ -210,12 +210,12 @@ func TestAnyInputAtAnySize(t *testing.T) {
 // BenchmarkStreamedToken compares taking in and drawing one token below 1,000 messages and below ten.
 func BenchmarkStreamedToken(b *testing.B) {
 	tokens := strings.SplitAfter(strings.Repeat("Some **words** of a `long` answer, and more of them.\n\n```go\nfunc f() int { return 1 }\n```\n\n", 20), " ")
-	desks := []*desk{newDesk(b, 120, 30).fill(1000), newDesk(b, 120, 30).fill(10)}
+	drivers := []*driver{newDriver(b, 120, 30).fill(1000), newDriver(b, 120, 30).fill(10)}
 	var spent [2]time.Duration
 	for n := 0; b.Loop(); n++ {
-		for k := range desks {
+		for k := range drivers {
 			i := (k + n) % 2
-			d := desks[i]
+			d := drivers[i]
 			if n%len(tokens) == 0 && n > 0 { // the next answer takes this one's place
 				d.receive(agent.Event{Type: agent.Retrying})
 			}
@@ -229,13 +229,13 @@ func BenchmarkStreamedToken(b *testing.B) {
 	b.ReportMetric(float64(spent[0])/float64(spent[1]), "x-ten-messages")
 }
 
-// lobby stands in for the root, of which the pane needs only ShowCard here.
-type lobby struct {
+// fakeRoot stands in for the root, of which the pane needs only ShowCard here.
+type fakeRoot struct {
 	pane.Root
-	desk *desk
+	driver *driver
 }
 
-func (l lobby) ShowCard(id ide.ID) { l.desk.shown = append(l.desk.shown, id) }
+func (l fakeRoot) ShowCard(id ide.ID) { l.driver.shown = append(l.driver.shown, id) }
 
 // emptyEditor is an editor with no file open.
 type emptyEditor struct{}

@@ -13,15 +13,15 @@ import (
 	"kazma/tui/theme"
 )
 
-// mostSuggestions is the most files that the menu offers.
-const mostSuggestions = 20
+// maxSuggestions is the most files that the menu offers.
+const maxSuggestions = 20
 
 // menu offers what could stand in place of the text from start to the cursor.
 type menu struct {
 	items  []suggestion
 	start  int
 	list   theme.List
-	asking pane.Latest
+	lookup pane.Latest
 	// truncated is set when more files match than the menu lists.
 	truncated bool
 }
@@ -30,7 +30,7 @@ type suggestion struct{ text, about string }
 
 func (m *Model) closeMenu() {
 	m.menu.items = nil
-	m.menu.asking.Stop()
+	m.menu.lookup.Stop()
 }
 
 // suggest fills the menu for the word at the cursor. With accept, it takes the best suggestion at once.
@@ -62,12 +62,12 @@ func (m *Model) suggest(accept bool) {
 	if m.menu.start != start {
 		m.menu.items = nil
 	}
-	begin := m.menu.asking.Go
+	begin := m.menu.lookup.Go
 	if accept {
-		begin = m.menu.asking.Await
+		begin = m.menu.lookup.Await
 	}
 	begin(m.Env, func(ctx context.Context) func() {
-		matches, more, _ := m.Workspace.Search.Files(ctx, query, mostSuggestions) // after an error the user can still type the path
+		matches, more, _ := m.Workspace.Search.Files(ctx, query, maxSuggestions) // after an error the user can still type the path
 		items := make([]suggestion, len(matches))
 		for i, match := range matches {
 			items[i].text = "@" + match.Path
@@ -98,9 +98,9 @@ func (m *Model) inMenu(action keymap.Action) bool {
 		m.menu.list.Move(1)
 	case action == keymap.ChatCancel:
 		m.closeMenu()
-	case action == keymap.ChatSend && (whole && m.menu.list.Index() == 0 || m.menu.asking.Busy()):
+	case action == keymap.ChatSend && (whole && m.menu.list.Index() == 0 || m.menu.lookup.Busy()):
 		return false
-	case action == keymap.ChatComplete && m.menu.asking.Busy(): // the menu is of an earlier word
+	case action == keymap.ChatComplete && m.menu.lookup.Busy(): // the menu is of an earlier word
 		m.suggest(true)
 	case action == keymap.ChatComplete, action == keymap.ChatSend:
 		m.accept()
@@ -119,7 +119,7 @@ func (m *Model) menuRows(height int) []string {
 	t := m.Theme
 	var footer []string
 	if m.menu.truncated && height > 1 {
-		note := fmt.Sprintf("   These are the best %d files; type more to see others", mostSuggestions)
+		note := fmt.Sprintf("   These are the best %d files; type more to see others", maxSuggestions)
 		footer = []string{t.Fit(t.Muted.Render(note), m.Width)}
 	}
 	height = min(height-len(footer), len(m.menu.items), 10)

@@ -15,8 +15,8 @@ import (
 	"kazma/tui/theme"
 )
 
-// look is all that rows depend on besides their entry.
-type look struct {
+// drawSettings is all that rows depend on besides their entry.
+type drawSettings struct {
 	width    int
 	palette  theme.Palette
 	method   ansi.Method
@@ -25,14 +25,14 @@ type look struct {
 
 // rows returns the rows of an entry, drawing them only if something has changed.
 func (m *Model) rows(index int) []string {
-	e := m.log.entries[index]
-	now := look{m.Width, m.Theme.Palette, m.Theme.Method, e == m.log.selected}
-	if e.look != now {
-		e.text.Forget()
+	e := m.transcript.entries[index]
+	now := drawSettings{m.Width, m.Theme.Palette, m.Theme.Method, e == m.transcript.selected}
+	if e.drawnWith != now {
+		e.text.Invalidate()
 	} else if !e.stale {
 		return e.rows
 	}
-	e.look = now
+	e.drawnWith = now
 	e.stale = false
 	e.rows = e.rows[:0]
 	if index > 0 && (e.kind == agent.Asked || e.worker != nil) {
@@ -51,7 +51,7 @@ func (m *Model) drawEntry(e *entry) []string {
 		return m.indented(signStyle.Render(sign), e.text.String(), style)
 	}
 	answer := func() []string {
-		return m.draw.Hang("   ", "   ", m.Width, func(width int) []string { return m.draw.Rows(&e.text, width) })
+		return m.renderer.Indent("   ", "   ", m.Width, func(width int) []string { return m.renderer.Rows(&e.text, width) })
 	}
 	switch {
 	case e.worker != nil:
@@ -86,7 +86,7 @@ func (m *Model) drawEntry(e *entry) []string {
 
 // indented wraps plain text after a styled sign of one cell.
 func (m *Model) indented(sign, text string, style theme.Style) []string {
-	return m.draw.Hang(" "+sign+" ", "   ", m.Width, func(width int) []string { return m.draw.Plain(text, style, width) })
+	return m.renderer.Indent(" "+sign+" ", "   ", m.Width, func(width int) []string { return m.renderer.Plain(text, style, width) })
 }
 
 func (m *Model) drawCall(e *entry) []string {

@@ -10,9 +10,9 @@ import (
 	"kazma/tui/internal/pane"
 )
 
-// framePause is the least time between two batches of events, so that a fast
+// batchInterval is the least time between two batches of events, so that a fast
 // model cannot crowd out the keyboard.
-const framePause = 20 * time.Millisecond
+const batchInterval = 20 * time.Millisecond
 
 // inbox carries events from the agent's goroutines to Update, and never makes them wait.
 type inbox struct {
@@ -55,7 +55,7 @@ func (m *Model) listen() {
 			for _, event := range m.inbox.take() {
 				m.receive(event)
 			}
-			m.After(framePause, func() {
+			m.After(batchInterval, func() {
 				m.listening = false
 				m.listen()
 			})
@@ -66,10 +66,10 @@ func (m *Model) listen() {
 // receive takes in an event as it happens.
 func (m *Model) receive(event agent.Event) {
 	if event.Worker != "" {
-		m.follow(event)
+		m.receiveFromWorker(event)
 		return
 	}
-	m.note(event)
+	m.record(event)
 	m.turn.retry = agent.Event{}
 	switch event.Type {
 	case agent.Retrying:
@@ -90,14 +90,14 @@ func (m *Model) receive(event agent.Event) {
 		if event.Text != "" && !m.Focused {
 			m.Complain("The agent stopped: %s", event.Text)
 		}
-		m.next()
+		m.sendNextQueued()
 	}
 }
 
-// note takes in an event, new or stored.
-func (m *Model) note(event agent.Event) {
+// record takes in an event, new or stored.
+func (m *Model) record(event agent.Event) {
 	m.usage = cmp.Or(event.Usage, m.usage)
-	m.log.add(event)
+	m.transcript.add(event)
 }
 
 func (m *Model) openFile(call *agent.Call) {

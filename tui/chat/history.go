@@ -12,7 +12,7 @@ import (
 const (
 	historyKey = "chat.history"
 	// The workspace remembers so many messages, of at most so many bytes.
-	mostRemembered, longestRemembered = 100, 8 << 10
+	maxRemembered, maxRememberedBytes = 100, 8 << 10
 )
 
 // history is the messages that were sent, oldest first.
@@ -38,7 +38,7 @@ func (h *history) add(e *pane.Env, text string) {
 	h.sent = slices.Compact(append(h.sent, text))
 	h.back = 0
 	h.saving.Go(e, func() pane.Work {
-		kept := slices.DeleteFunc(slices.Clone(h.sent[max(len(h.sent)-mostRemembered, 0):]), func(s string) bool { return len(s) > longestRemembered })
+		kept := slices.DeleteFunc(slices.Clone(h.sent[max(len(h.sent)-maxRemembered, 0):]), func(s string) bool { return len(s) > maxRememberedBytes })
 		return func(ctx context.Context) func() {
 			data, _ := json.Marshal(kept) // strings always encode
 			_ = e.Workspace.Drafts.SetState(ctx, historyKey, data)

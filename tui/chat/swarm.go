@@ -16,11 +16,11 @@ import (
 
 // sendToSwarm starts a worker for each line of the message, or asks for a task if there is none.
 func (m *Model) sendToSwarm() {
-	if m.problem != nil {
-		m.Complain("%v", m.problem)
+	if m.modelErr != nil {
+		m.Complain("%v", m.modelErr)
 		return
 	}
-	if text := m.take(); text != "" {
+	if text := m.takeInput(); text != "" {
 		m.delegate(text)
 		return
 	}
@@ -66,15 +66,15 @@ func (m *Model) delegate(tasks string) {
 
 func (m *Model) readWorkers() { m.workers = slices.DeleteFunc(m.swarm.Workers(), agent.Worker.Ended) }
 
-// follow takes in a worker's event. Only its end goes into the transcript.
-func (m *Model) follow(event agent.Event) {
+// receiveFromWorker takes in a worker's event. Only its end goes into the transcript.
+func (m *Model) receiveFromWorker(event agent.Event) {
 	if event.Type == agent.Text || event.Type == agent.Thought {
 		return
 	}
 	m.readWorkers()
 	for _, w := range m.swarm.Workers() {
 		if event.Type == agent.Done && w.Name == event.Worker {
-			m.log.push(agent.Printed, strings.TrimSpace(w.Answer+"\n\n"+w.Doing)).worker = &w
+			m.transcript.push(agent.Printed, strings.TrimSpace(w.Answer+"\n\n"+w.Doing)).worker = &w
 		}
 	}
 }
@@ -103,7 +103,7 @@ func (m *Model) workerRow(w agent.Worker) string {
 func (m *Model) pickWorker() {
 	var items []pane.Item
 	for _, w := range slices.Backward(m.swarm.Workers()) {
-		items = append(items, pane.Item{Label: w.Name + " " + w.Task, Detail: m.progress(w), Do: func() { m.offer(w) }})
+		items = append(items, pane.Item{Label: w.Name + " " + w.Task, Detail: m.progress(w), Do: func() { m.askAboutWorker(w) }})
 	}
 	if len(items) == 0 {
 		m.Notify("There are no workers; %s starts one", m.Keys.Key(keymap.ChatSwarm))
@@ -112,8 +112,8 @@ func (m *Model) pickWorker() {
 	m.Pick("Workers", "Which one?", items, nil)
 }
 
-// offer asks what to do about a worker.
-func (m *Model) offer(w agent.Worker) {
+// askAboutWorker asks what to do about a worker.
+func (m *Model) askAboutWorker(w agent.Worker) {
 	here := w.Root == m.Workspace.Root()
 	text := w.Task + "\n\n" + m.progress(w) + "\n" + w.Usage.String()
 	choices := []pane.Choice{{Key: "l", Label: "leave it be", Do: func() {}}}

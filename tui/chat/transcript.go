@@ -20,9 +20,9 @@ type entry struct {
 	unfolded bool
 
 	// rows were drawn for look, unless stale.
-	rows  []string
-	look  look
-	stale bool
+	rows      []string
+	drawnWith drawSettings
+	stale     bool
 }
 
 func (e *entry) foldable() bool { return e.kind == agent.Called || e.kind == agent.Thought }
@@ -46,7 +46,7 @@ type transcript struct {
 
 func newTranscript() transcript { return transcript{calls: map[string]*entry{}} }
 
-func (t *transcript) follow() { t.scrolled, t.selected = false, nil }
+func (t *transcript) scrollToEnd() { t.scrolled, t.selected = false, nil }
 
 func (t *transcript) push(kind agent.Type, text string) *entry {
 	e := &entry{kind: kind}
@@ -70,7 +70,7 @@ func (t *transcript) add(event agent.Event) {
 	case agent.Retrying:
 		t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return slices.Contains(streaming, e) })
 		if t.top.entry >= len(t.entries) || slices.Contains(streaming, t.selected) {
-			t.follow()
+			t.scrollToEnd()
 		}
 	case agent.Called, agent.Carded, agent.Returned:
 		t.addCall(event)
@@ -124,7 +124,7 @@ type window struct {
 
 // end returns the first row in view when the last one is at the bottom.
 func (m *Model) end(height int) place {
-	return m.step(place{len(m.log.entries), 0}, -height)
+	return m.step(place{len(m.transcript.entries), 0}, -height)
 }
 
 // step moves a place by some rows, as far as the transcript goes.
@@ -133,7 +133,7 @@ func (m *Model) step(at place, rows int) place {
 		at.entry--
 		at.row += len(m.rows(at.entry))
 	}
-	for at.row > 0 && at.entry < len(m.log.entries) && at.row >= len(m.rows(at.entry)) {
+	for at.row > 0 && at.entry < len(m.transcript.entries) && at.row >= len(m.rows(at.entry)) {
 		at.row -= len(m.rows(at.entry))
 		at.entry++
 	}
@@ -144,32 +144,32 @@ func (a place) before(b place) bool { return a.entry < b.entry || a.entry == b.e
 
 func (m *Model) top(height int) place {
 	end := m.end(height)
-	if m.log.scrolled && m.log.top.before(end) {
-		return m.log.top
+	if m.transcript.scrolled && m.transcript.top.before(end) {
+		return m.transcript.top
 	}
 	return end
 }
 
 func (m *Model) window(height int) (w window) {
-	for at := m.top(height); at.entry < len(m.log.entries) && len(w.rows) < height; at = (place{at.entry + 1, 0}) {
+	for at := m.top(height); at.entry < len(m.transcript.entries) && len(w.rows) < height; at = (place{at.entry + 1, 0}) {
 		rows := m.rows(at.entry)
 		rows = rows[min(at.row, len(rows)):]
 		for _, row := range rows[:min(len(rows), height-len(w.rows))] {
-			w.rows, w.owners = append(w.rows, row), append(w.owners, m.log.entries[at.entry])
+			w.rows, w.owners = append(w.rows, row), append(w.owners, m.transcript.entries[at.entry])
 		}
 	}
 	return w
 }
 
 func (m *Model) scrollTo(top place) {
-	m.log.top, m.log.scrolled = top, top.before(m.end(m.room()))
+	m.transcript.top, m.transcript.scrolled = top, top.before(m.end(m.transcriptHeight()))
 }
 
-func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.room()), rows)) }
+func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.transcriptHeight()), rows)) }
 
 // selectCall moves the selection to the next tool line or thought in a direction. Past the last, it ends.
 func (m *Model) selectCall(direction int) {
-	t := &m.log
+	t := &m.transcript
 	at := slices.Index(t.entries, t.selected)
 	if at < 0 {
 		at = len(t.entries)
@@ -177,20 +177,20 @@ func (m *Model) selectCall(direction int) {
 	for at += direction; at >= 0 && at < len(t.entries); at += direction {
 		if t.entries[at].foldable() {
 			t.selected = t.entries[at]
-			if height, top := m.room(), m.top(m.room()); at <= top.entry || !m.step(place{at + 1, 0}, -1).before(m.step(top, height)) {
+			if height, top := m.transcriptHeight(), m.top(m.transcriptHeight()); at <= top.entry || !m.step(place{at + 1, 0}, -1).before(m.step(top, height)) {
 				m.scrollTo(m.step(place{at, 0}, -height/3))
 			}
 			return
 		}
 	}
 	if direction > 0 {
-		t.follow()
+		t.scrollToEnd()
 	}
 }
 
-// fold opens or closes an entry, and keeps its line where it is.
-func (m *Model) fold(e *entry) {
-	top := m.top(m.room())
+// toggleFold opens or closes an entry, and keeps its line where it is.
+func (m *Model) toggleFold(e *entry) {
+	top := m.top(m.transcriptHeight())
 	e.unfolded, e.stale = !e.unfolded, true
 	m.scrollTo(top)
 }

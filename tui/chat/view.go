@@ -29,11 +29,11 @@ func (m *Model) Title() string {
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
-	t, below := m.Theme, m.below()
+	t, below := m.Theme, m.bottomRows()
 	height := m.Height - len(below)
 	rows := m.window(height).rows
-	if len(m.log.entries) == 0 {
-		rows = m.welcome(height)
+	if len(m.transcript.entries) == 0 {
+		rows = m.emptyState(height)
 	}
 	rows = slices.Concat(rows, t.Block(nil, m.Width, height-len(rows)))
 	menu := m.menuRows(height)
@@ -41,11 +41,11 @@ func (m *Model) View() []string {
 	return append(rows, below...)
 }
 
-// room is the height of the transcript.
-func (m *Model) room() int { return m.Height - len(m.below()) }
+// transcriptHeight is the height of the transcript.
+func (m *Model) transcriptHeight() int { return m.Height - len(m.bottomRows()) }
 
-// below returns the rows under the transcript: what is going on, then the input.
-func (m *Model) below() []string {
+// bottomRows returns the rows under the transcript: what is going on, then the input.
+func (m *Model) bottomRows() []string {
 	t := m.Theme
 	var rows []string
 	for _, w := range m.workers {
@@ -91,7 +91,7 @@ func (m *Model) placeholder() string {
 func (m *Model) status() string {
 	t, turn := m.Theme, m.turn
 	switch {
-	case turn == nil && m.log.scrolled:
+	case turn == nil && m.transcript.scrolled:
 		return t.Muted.Render("↓ more below")
 	case turn == nil:
 		return ""
@@ -106,23 +106,23 @@ func (m *Model) status() string {
 	return t.Accent.Render("working") + t.Muted.Render(" "+m.Now.Sub(turn.started).Truncate(time.Second).String())
 }
 
-func (m *Model) welcome(height int) []string {
-	if m.problem == nil {
+func (m *Model) emptyState(height int) []string {
+	if m.modelErr == nil {
 		return m.Advice(m.Width, height, "Ask "+visible.Line(m.choice.Label)+" to explain, find or change something",
 			"Whatever it wants to change or run becomes a card.")
 	}
-	text := m.problem.Error()
-	if unset := new(*config.NoModelError); errors.As(m.problem, unset) {
+	text := m.modelErr.Error()
+	if unset := new(*config.NoModelError); errors.As(m.modelErr, unset) {
 		text = "N" + strings.TrimPrefix(text, "n") + "."
 	}
-	rows := m.draw.Hang(" ", " ", m.Width, func(width int) []string { return m.draw.Plain(text, m.Theme.Muted, width) })
+	rows := m.renderer.Indent(" ", " ", m.Width, func(width int) []string { return m.renderer.Plain(text, m.Theme.Muted, width) })
 	return rows[:min(len(rows), height)]
 }
 
 // Cursor implements pane.Typist.
 func (m *Model) Cursor() (x, y int, ok bool) {
 	rows, x, y := m.inputRows()
-	return x, m.Height - len(rows) + y, m.log.selected == nil
+	return x, m.Height - len(rows) + y, m.transcript.selected == nil
 }
 
 // Hints implements pane.Hinter.
@@ -130,7 +130,7 @@ func (m *Model) Hints() []keymap.Hint {
 	hint := func(action keymap.Action, text string) keymap.Hint {
 		return keymap.Hint{Key: m.Keys.Key(action), Text: text}
 	}
-	switch selected := m.log.selected; {
+	switch selected := m.transcript.selected; {
 	case len(m.menu.items) > 0:
 		return []keymap.Hint{hint(keymap.ChatComplete, "complete"), hint(keymap.ChatCancel, "close")}
 	case selected != nil && selected.card != 0:

@@ -10,11 +10,11 @@ import (
 
 // half is a line of one version of the file.
 type half struct {
-	present bool
-	kind    patch.Kind
-	line    int    // from 0
-	text    string // with its ending
-	partner string // the line that it replaces, or that replaces it
+	present     bool
+	kind        patch.Kind
+	line        int    // from 0
+	text        string // with its ending
+	counterpart string // the line that it replaces, or that replaces it
 }
 
 // entry is a line of the view before wrapping: a header, a hunk's heading, or old and new lines.
@@ -103,7 +103,7 @@ func (m *Model) addChange(hunk int, first [2]int, runs [2][]patch.Line) {
 		if i < len(runs[s]) {
 			h = half{present: true, kind: runs[s][i].Kind, line: first[s] + i, text: runs[s][i].Text}
 			if i < len(runs[1-s]) {
-				h.partner = runs[1-s][i].Text
+				h.counterpart = runs[1-s][i].Text
 			}
 		}
 		return h
@@ -145,7 +145,7 @@ func splitEnding(text string) (content, ending string) {
 // endingNote returns what to show after a changed line for an ending that is itself the change.
 func (h half) endingNote() string {
 	_, ending := splitEnding(h.text)
-	_, other := splitEnding(h.partner)
+	_, other := splitEnding(h.counterpart)
 	switch {
 	case h.kind != patch.Added && h.kind != patch.Removed:
 	case ending == "":

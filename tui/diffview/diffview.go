@@ -86,21 +86,21 @@ func Text(text string, header ...string) *Content {
 
 // Model is a view of some Content. Its methods return the commands that colour what came into view.
 type Model struct {
-	theme         *theme.Theme
-	content       *Content
-	width, height int
-	split, chose  bool // side by side; the user said so
-	paired        bool // the blocks are arranged side by side
-	blocks        []block
-	lines         int
-	hunkStarts    []int
-	top           rowPos
-	aim           func() // repeats the last jump after a resize, until the user scrolls
-	following     bool   // aim is the end, wherever that moves
-	current       int
-	chosen        []bool
-	layouts       map[layoutKey]*cells.Layout
-	painter       cells.Painter
+	theme              *theme.Theme
+	content            *Content
+	width, height      int
+	split, splitChosen bool // side by side; the user said so
+	paired             bool // the blocks are arranged side by side
+	blocks             []block
+	lines              int
+	hunkStarts         []int
+	top                rowPos
+	lastJump           func() // repeats the last jump after a resize, until the user scrolls
+	following          bool   // aim is the end, wherever that moves
+	current            int
+	chosen             []bool
+	layouts            map[layoutKey]*cells.Layout
+	painter            cells.Painter
 }
 
 // New returns an empty view.
@@ -116,7 +116,7 @@ func (m *Model) Show(c *Content) tea.Cmd {
 	m.chosen = nil
 	m.top = rowPos{}
 	m.following = false
-	m.aim = func() {
+	m.lastJump = func() {
 		if len(c.hunks) > 0 {
 			m.jumpToHunk(0)
 		} else if len(c.marks) > 0 {
@@ -132,12 +132,12 @@ func (m *Model) Refresh(c *Content) tea.Cmd {
 		m.content.old.colours.Drop()
 		m.content.new.colours.Drop()
 		if m.top != (rowPos{}) && !m.following {
-			m.aim = nil
+			m.lastJump = nil
 		}
 	}
 	m.content = c
 	m.arrange()
-	return m.settle()
+	return m.adjustView()
 }
 
 // SetSize sets the size of the view.
@@ -148,11 +148,11 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 		return nil
 	}
 	m.width, m.height = width, height
-	if !m.chose {
+	if !m.splitChosen {
 		m.split = width >= splitWidth
 	}
 	m.setSplit(m.split)
-	return m.settle()
+	return m.adjustView()
 }
 
 // SetChosen gives each hunk a tick box, ticked where chosen is true. Nil takes them away.
@@ -161,8 +161,8 @@ func (m *Model) SetChosen(chosen []bool) { m.chosen = slices.Clone(chosen) }
 // GoToHunk makes Hunks[i] the current one and scrolls to it.
 func (m *Model) GoToHunk(i int) tea.Cmd {
 	m.current, m.following = i, false
-	m.aim = func() { m.jumpToHunk(i) }
-	return m.settle()
+	m.lastJump = func() { m.jumpToHunk(i) }
+	return m.adjustView()
 }
 
 // Do performs an action of the keymap.Diff scope. After DiffBottom, the view follows content that grows.
@@ -179,15 +179,15 @@ func (m *Model) Do(action keymap.Action) tea.Cmd {
 		m.scroll(-page)
 	case keymap.DiffTop:
 		m.top = rowPos{}
-		m.aim = nil
+		m.lastJump = nil
 		m.following = false
 	case keymap.DiffBottom:
-		m.following, m.aim = true, func() { m.top = m.lastRow() }
+		m.following, m.lastJump = true, func() { m.top = m.lastRow() }
 	case keymap.DiffSplit:
-		m.chose = true
+		m.splitChosen = true
 		m.setSplit(!m.split)
 	}
-	return m.settle()
+	return m.adjustView()
 }
 
 // Update takes the mouse wheel, and colours from the background.
@@ -202,25 +202,25 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		case tea.MouseWheelUp:
 			m.scroll(-3)
 		}
-		return m.settle()
+		return m.adjustView()
 	}
 	return nil
 }
 
-// settle brings the scroll position within the content, and asks for the colours in view.
-func (m *Model) settle() tea.Cmd {
+// adjustView brings the scroll position within the content, and asks for the colours in view.
+func (m *Model) adjustView() tea.Cmd {
 	if m.width == 0 || m.height == 0 || m.lines == 0 {
 		return nil
 	}
-	if m.aim != nil {
-		m.aim()
+	if m.lastJump != nil {
+		m.lastJump()
 	}
 	m.top = m.step(m.step(m.top, m.height-1), 1-m.height)
 	var cmds []tea.Cmd
 	for i, s := range []side{m.content.old, m.content.new} {
 		for n := m.top.line; n < min(m.top.line+m.height, m.lines); n++ {
 			if h := m.entry(n).halves[i]; h.present && (i == 1 || h.kind == patch.Removed) {
-				cmds = append(cmds, s.colours.Want(s.text, h.line, h.line+m.height))
+				cmds = append(cmds, s.colours.Request(s.text, h.line, h.line+m.height))
 				break
 			}
 		}

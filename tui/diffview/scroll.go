@@ -18,7 +18,7 @@ func (m *Model) layout(n int, e entry, s int) (cells.String, *cells.Layout) {
 	metrics := cells.Metrics{Tab: 4, Method: m.theme.Method}
 	width := max(m.textWidth(e), 1)
 	layout := m.layouts[layoutKey{n, s}]
-	if layout == nil || !layout.Suits(metrics, width) {
+	if layout == nil || !layout.Matches(metrics, width) {
 		if len(m.layouts) > 8*m.height {
 			clear(m.layouts)
 		}
@@ -64,7 +64,7 @@ func (m *Model) step(p rowPos, n int) rowPos {
 
 func (m *Model) scroll(n int) {
 	m.top = m.step(m.top, n)
-	m.aim = nil
+	m.lastJump = nil
 	m.following = false
 }
 

@@ -126,18 +126,18 @@ func (m *Model) half(n int, e entry, s, rowNumber int) string {
 	if rowNumber == 0 && m.digits() > 0 {
 		number = strconv.Itoa(h.line + 1)
 	}
-	ground := theme.Style{Bg: row.Base.Bg}
-	return t.Muted.Over(ground).Render(theme.Spaces(m.digits()-len(number))+number+" ") +
-		sign.Over(ground).Render(string(rune(h.kind))+" ") + m.painter.Paint(row)
+	background := theme.Style{Bg: row.Base.Bg}
+	return t.Muted.Over(background).Render(theme.Spaces(m.digits()-len(number))+number+" ") +
+		sign.Over(background).Render(string(rune(h.kind))+" ") + m.painter.Paint(row)
 }
 
 // markChanges marks the words that differ, and shows the blanks among them where only blanks do or the line ends in them.
 func markChanges(row *cells.Row, h half, shown int, word theme.Style) {
 	content, _ := splitEnding(h.text)
-	other, _ := splitEnding(h.partner)
+	other, _ := splitEnding(h.counterpart)
 	row.Spans = append(row.Spans, cells.Span{From: len(content), To: shown, Style: word})
 	row.Blanks = []cells.Span{{From: len(strings.TrimRight(content, " \t")), To: len(content)}}
-	if h.partner == "" {
+	if h.counterpart == "" {
 		return
 	}
 	for _, span := range changedWords(content, other) {

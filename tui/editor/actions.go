@@ -169,7 +169,7 @@ func (m *Model) command(v *View, action keymap.Action) {
 		v.Select(0, v.Text().Len())
 	case keymap.Deselect:
 		v.moveTo(v.cursor())
-		m.find.lit = false
+		m.find.highlight = false
 	case keymap.FindText, keymap.ReplaceText:
 		m.openFind(v, action == keymap.ReplaceText)
 	case keymap.FindNext, keymap.FindPrevious:
@@ -178,7 +178,7 @@ func (m *Model) command(v *View, action keymap.Action) {
 		m.find.open = false
 		m.goTo = theme.NewPrompt(" Go to line", "1 to "+strconv.Itoa(v.Text().Lines()))
 	case keymap.GoToBracket:
-		if _, partner, ok := edit.Partner(v.Text(), v.cursor(), 1<<20, v.doc.quoted); ok {
+		if _, partner, ok := edit.MatchingBracket(v.Text(), v.cursor(), 1<<20, v.doc.quoted); ok {
 			m.jumpTo(partner)
 		} else {
 			m.Notify("No matching bracket here")

@@ -32,44 +32,44 @@ func (m *Model) ShowCompletions(at pane.Location, items []pane.Completion) {
 }
 
 func (m *Model) filterMenu(v *View) {
-	u := m.menu
-	if u == nil {
+	menu := m.menu
+	if menu == nil {
 		return
 	}
-	u.shown = u.shown[:0]
-	labels := make([]string, len(u.items))
-	for i, item := range u.items {
+	menu.shown = menu.shown[:0]
+	labels := make([]string, len(menu.items))
+	for i, item := range menu.items {
 		labels[i] = item.Label
 	}
-	if edit.WordStart(v.Text(), v.cursor()) == u.start {
-		for _, match := range fuzzy.Rank(v.Text().Slice(u.start, v.cursor()), labels) {
-			u.shown = append(u.shown, match.Index)
+	if edit.WordStart(v.Text(), v.cursor()) == menu.start {
+		for _, match := range fuzzy.Rank(v.Text().Slice(menu.start, v.cursor()), labels) {
+			menu.shown = append(menu.shown, match.Index)
 		}
 	}
-	u.list.Resize(len(u.shown), menuRows)
-	u.list.Select(0)
-	if len(u.shown) == 0 {
+	menu.list.Resize(len(menu.shown), menuRows)
+	menu.list.Select(0)
+	if len(menu.shown) == 0 {
 		m.menu = nil
 	}
 }
 
 // menuKey gives a key to the menu if that is open, and reports whether it was taken.
 func (m *Model) menuKey(v *View, key tea.KeyPressMsg) bool {
-	u := m.menu
-	if u == nil || key.Mod != 0 || edit.WordStart(v.Text(), v.cursor()) != u.start {
+	menu := m.menu
+	if menu == nil || key.Mod != 0 || edit.WordStart(v.Text(), v.cursor()) != menu.start {
 		return false
 	}
 	switch key.Code {
 	case tea.KeyUp:
-		u.list.Select((u.list.Index() + len(u.shown) - 1) % len(u.shown))
+		menu.list.Select((menu.list.Index() + len(menu.shown) - 1) % len(menu.shown))
 	case tea.KeyDown:
-		u.list.Select((u.list.Index() + 1) % len(u.shown))
+		menu.list.Select((menu.list.Index() + 1) % len(menu.shown))
 	case tea.KeyEscape:
 		m.menu = nil
 	case tea.KeyEnter, tea.KeyTab:
-		item := u.items[u.shown[u.list.Index()]]
+		item := menu.items[menu.shown[menu.list.Index()]]
 		if text := cmp.Or(item.Insert, item.Label); m.accepts(v.doc, text) {
-			v.Select(u.start, v.cursor())
+			v.Select(menu.start, v.cursor())
 			m.paste(v, text, false)
 		}
 	default:
@@ -79,17 +79,17 @@ func (m *Model) menuKey(v *View, key tea.KeyPressMsg) bool {
 }
 
 func (m *Model) menuRows(room int) (rows []string) {
-	t, u := m.Theme, m.menu
-	u.list.Resize(len(u.shown), min(menuRows, room))
-	first, end := u.list.Visible()
+	t, menu := m.Theme, m.menu
+	menu.list.Resize(len(menu.shown), min(menuRows, room))
+	first, end := menu.list.Visible()
 	labels, details := 12, 0
-	for _, i := range u.shown[first:end] {
-		labels = max(labels, t.Width(u.items[i].Label))
-		details = max(details, t.Width(u.items[i].Detail))
+	for _, i := range menu.shown[first:end] {
+		labels = max(labels, t.Width(menu.items[i].Label))
+		details = max(details, t.Width(menu.items[i].Detail))
 	}
 	for n := first; n < end; n++ {
-		item, style := u.items[u.shown[n]], t.Popup
-		if n == u.list.Index() {
+		item, style := menu.items[menu.shown[n]], t.Popup
+		if n == menu.list.Index() {
 			style = t.Selected
 		}
 		row := " " + t.Fit(visible.Line(item.Label), labels) + "  " + t.Muted.Render(visible.Line(item.Detail))

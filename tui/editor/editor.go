@@ -35,7 +35,7 @@ type Model struct {
 	back, forward   []pane.Location
 	clipboard       clipboard
 	pointer         pointer
-	find            finder
+	find            findState
 	goTo            *theme.Prompt
 	menu            *menu
 	hover           string
@@ -121,6 +121,6 @@ func (m *Model) workspaceChanged(event ide.Event) {
 // requestColours starts the highlighting of the lines in view, if they need it.
 func (m *Model) requestColours() {
 	if v := m.view; v != nil && m.Height > 0 {
-		m.Cmd(v.doc.syntax.colours.Want(v.Text(), v.top.line, v.top.line+m.Height))
+		m.Cmd(v.doc.syntax.colours.Request(v.Text(), v.top.line, v.top.line+m.Height))
 	}
 }

@@ -19,21 +19,21 @@ import (
 	"kazma/tui/theme"
 )
 
-// quickSearch is the largest text that is searched, and its matches counted, between two keystrokes.
-const quickSearch = 256 << 10
+// maxSyncSearch is the largest text that is searched, and its matches counted, between two keystrokes.
+const maxSyncSearch = 256 << 10
 
-// finder is the find bar, and the search that it leaves behind.
-type finder struct {
-	query, with      *theme.Prompt
-	open, lit        bool // the bar is shown; matches are highlighted
-	replacing        bool // the second field is shown
-	inWith           bool // and has the cursor
-	regex, matchCase bool
+// findState is the find bar, and the search that it leaves behind.
+type findState struct {
+	query, replacement *theme.Prompt
+	open, highlight    bool // the bar is shown; matches are highlighted
+	replacing          bool // the second field is shown
+	inReplacement      bool // and has the cursor
+	regex, matchCase   bool
 
 	pattern *edit.Pattern // nil if the query is empty or bad
 	origin  int           // where the search began, to which typing returns
 	found   edit.Selection
-	report  string
+	status  string
 	failed  bool
 	cancel  context.CancelFunc
 }
@@ -42,12 +42,12 @@ func (m *Model) openFind(v *View, replacing bool) {
 	f := &m.find
 	if f.query == nil {
 		f.query = theme.NewPrompt(" Find   ", "")
-		f.with = theme.NewPrompt(" Replace", "")
+		f.replacement = theme.NewPrompt(" Replace", "")
 	}
 	m.rememberJump()
 	f.open = true
 	f.replacing = replacing
-	f.inWith = false
+	f.inReplacement = false
 	from, to := v.Selection().Range()
 	query := f.query.Value()
 	if selected := v.Text().Slice(from, min(to, from+200)); from < to && to < from+200 && !strings.ContainsAny(selected, "\r\n\t") {
@@ -57,18 +57,18 @@ func (m *Model) openFind(v *View, replacing bool) {
 		}
 	}
 	f.origin = from
-	f.query.Offer(query)
+	f.query.SetSelected(query)
 	f.compile()
 	m.reveal(false)
 }
 
-func (f *finder) compile() {
+func (f *findState) compile() {
 	if f.cancel != nil {
 		f.cancel()
 	}
 	f.pattern = nil
-	f.lit = true
-	f.report = ""
+	f.highlight = true
+	f.status = ""
 	f.failed = false
 	if f.query.Value() == "" {
 		return
@@ -76,10 +76,10 @@ func (f *finder) compile() {
 	var err error
 	f.pattern, err = edit.Compile(f.query.Value(), f.regex, f.matchCase)
 	if err != nil {
-		f.report = "bad pattern"
+		f.status = "bad pattern"
 		f.failed = true
 		if bad, ok := errors.AsType[*syntax.Error](err); ok {
-			f.report = string(bad.Code)
+			f.status = string(bad.Code)
 		}
 	}
 }
@@ -104,9 +104,9 @@ func (m *Model) findInput(v *View, msg tea.Msg) bool {
 	changed := false
 	switch action {
 	case keymap.FindClose:
-		f.open, f.lit = false, false
+		f.open, f.highlight = false, false
 	case keymap.FindConfirm:
-		if f.inWith {
+		if f.inReplacement {
 			m.replaceOne(v)
 		} else {
 			m.findAgain(v, false)
@@ -114,7 +114,7 @@ func (m *Model) findInput(v *View, msg tea.Msg) bool {
 	case keymap.FindDown, keymap.FindUp:
 		m.findAgain(v, action == keymap.FindUp)
 	case keymap.FindSwitch:
-		f.replacing, f.inWith = true, !f.inWith
+		f.replacing, f.inReplacement = true, !f.inReplacement
 		m.reveal(false)
 	case keymap.FindReplaceAll:
 		m.replaceAll(v)
@@ -124,8 +124,8 @@ func (m *Model) findInput(v *View, msg tea.Msg) bool {
 		f.matchCase = !f.matchCase
 		changed = true
 	default:
-		if f.inWith {
-			f.with.Update(msg)
+		if f.inReplacement {
+			f.replacement.Update(msg)
 		} else {
 			changed = f.query.Update(msg)
 		}
@@ -146,7 +146,7 @@ func (m *Model) findAgain(v *View, backward bool) {
 		return
 	}
 	from, to := v.Selection().Range()
-	f.lit = true
+	f.highlight = true
 	if !backward {
 		from = to
 		if v.Selection() == f.found && v.Selection().Empty() {
@@ -156,13 +156,13 @@ func (m *Model) findAgain(v *View, backward bool) {
 	m.search(v, from, backward)
 }
 
-// scan runs w at once on a small text. On a large one it runs in the
+// runSearch runs w at once on a small text. On a large one it runs in the
 // background, and counts only if the user has not moved on by its end.
-func (m *Model) scan(v *View, w pane.Work) {
+func (m *Model) runSearch(v *View, w pane.Work) {
 	f := &m.find
 	text := v.Text()
 	sel := v.Selection()
-	if text.Len() <= quickSearch {
+	if text.Len() <= maxSyncSearch {
 		w(context.Background())()
 		return
 	}
@@ -171,13 +171,13 @@ func (m *Model) scan(v *View, w pane.Work) {
 	}
 	ctx, cancel := context.WithCancel(m.Ctx)
 	f.cancel = cancel
-	f.report = "searching…"
+	f.status = "searching…"
 	f.failed = false
 	m.Go(func(context.Context) func() {
 		then := w(ctx)
 		return func() {
 			if ctx.Err() == nil {
-				f.report = ""
+				f.status = ""
 				if m.view == v && v.Text() == text && v.Selection() == sel {
 					then()
 				}
@@ -199,15 +199,15 @@ func (m *Model) search(v *View, from int, backward bool) {
 	if backward {
 		seek = pattern.Previous
 	}
-	m.scan(v, func(ctx context.Context) func() {
+	m.runSearch(v, func(ctx context.Context) func() {
 		match, found := seek(ctx, text, from)
 		return func() {
-			f.report = "no matches"
+			f.status = "no matches"
 			f.failed = !found
 			if found {
 				v.Select(match.Anchor, match.Head)
 				f.found = v.Selection()
-				f.report = ordinal(pattern, text, match.Anchor)
+				f.status = matchPosition(pattern, text, match.Anchor)
 				v.goal = noGoal
 				m.reveal(true)
 			} else if !f.open {
@@ -217,9 +217,9 @@ func (m *Model) search(v *View, from int, backward bool) {
 	})
 }
 
-// ordinal says which of the matches starts at an offset, if the text is small enough to count them.
-func ordinal(pattern *edit.Pattern, text *rope.Text, at int) string {
-	if text.Len() > quickSearch {
+// matchPosition says which of the matches starts at an offset, if the text is small enough to count them.
+func matchPosition(pattern *edit.Pattern, text *rope.Text, at int) string {
+	if text.Len() > maxSyncSearch {
 		return ""
 	}
 	index, total := 0, 0
@@ -235,11 +235,11 @@ func ordinal(pattern *edit.Pattern, text *rope.Text, at int) string {
 // replaceOne replaces the selected match, if one is selected, and goes to the next.
 func (m *Model) replaceOne(v *View) {
 	f := &m.find
-	if f.pattern == nil || !m.accepts(v.doc, f.with.Value()) {
+	if f.pattern == nil || !m.accepts(v.doc, f.replacement.Value()) {
 		return
 	}
 	from, to := v.Selection().Range()
-	for c := range f.pattern.Changes(m.Ctx, v.Text(), from, from+1, f.with.Value(), v.Ending()) {
+	for c := range f.pattern.Changes(m.Ctx, v.Text(), from, from+1, f.replacement.Value(), v.Ending()) {
 		if c.From == from && c.To == to {
 			v.Apply(c)
 			from += len(c.Text)
@@ -257,24 +257,24 @@ func (m *Model) replaceOne(v *View) {
 func (m *Model) replaceAll(v *View) {
 	f := &m.find
 	if !f.replacing { // never with a replacement that is not on show
-		f.replacing, f.inWith = true, true
+		f.replacing, f.inReplacement = true, true
 		return
 	}
 	text := v.Text()
 	pattern := f.pattern
-	with := f.with.Value()
+	with := f.replacement.Value()
 	ending := v.Ending()
 	if pattern == nil || !m.accepts(v.doc, with) {
 		return
 	}
 	cursor := v.cursor()
-	m.scan(v, func(ctx context.Context) func() {
+	m.runSearch(v, func(ctx context.Context) func() {
 		changes := slices.Collect(pattern.Changes(ctx, text, 0, text.Len(), with, ending))
 		count, cursor, changes := len(changes), edit.Map(cursor, changes...), edit.Compact(text, changes)
 		return func() {
 			v.Apply(changes...)
 			v.moveTo(cursor)
-			f.report = fmt.Sprintf("replaced %d", count)
+			f.status = fmt.Sprintf("replaced %d", count)
 			f.failed = count == 0
 			m.reveal(true)
 		}
@@ -283,7 +283,7 @@ func (m *Model) replaceAll(v *View) {
 
 // appendMatches appends a span for each match on a row.
 func (m *Model) appendMatches(spans []cells.Span, line rope.Line, row cells.Row) []cells.Span {
-	if !m.find.lit || m.find.pattern == nil {
+	if !m.find.highlight || m.find.pattern == nil {
 		return spans
 	}
 	text, offset := row.Text, row.Offset
@@ -309,14 +309,14 @@ func (m *Model) findBar() bar {
 	if f.failed {
 		report = t.Error
 	}
-	right := report.Render(f.report) + " " + toggle("Aa", f.matchCase) + toggle(".*", f.regex) + " "
+	right := report.Render(f.status) + " " + toggle("Aa", f.matchCase) + toggle(".*", f.regex) + " "
 	room := max(m.Width-t.Width(right), m.Width/2)
 	row, x := f.query.View(t, room)
 	b := bar{rows: []string{row + right}, typing: true, x: x}
 	if f.replacing {
-		row, x = f.with.View(t, m.Width)
+		row, x = f.replacement.View(t, m.Width)
 		b.rows = append(b.rows, row)
-		if f.inWith {
+		if f.inReplacement {
 			b.x, b.y = x, 1
 		}
 	}

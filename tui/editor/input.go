@@ -34,7 +34,7 @@ func (m *Model) input(msg tea.Msg) {
 		if isKey {
 			m.answer(v, key)
 		}
-		if v.question == q && q.unasked {
+		if v.question == q && q.unprompted {
 			v.question = nil
 			m.input(msg)
 		}

@@ -19,8 +19,8 @@ func (m *Model) closePopups() { m.menu, m.hover = nil, "" }
 
 // drawPopups draws the menu, the hover, or the problem on the cursor's line, over the rows of text.
 func (m *Model) drawPopups(v *View, rows []string) {
-	diag, troubled := v.doc.diagnostics.worstOn(v.Text().LineAt(v.cursor()))
-	if m.menu == nil && m.hover == "" && !troubled {
+	diag, hasDiagnostic := v.doc.diagnostics.worstOn(v.Text().LineAt(v.cursor()))
+	if m.menu == nil && m.hover == "" && !hasDiagnostic {
 		return
 	}
 	t := m.Theme

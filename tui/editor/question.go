@@ -11,8 +11,8 @@ import (
 type question struct {
 	text    string
 	choices []choice
-	// unasked is set where the user may be typing: any other input ends the question, and takes effect.
-	unasked bool
+	// unprompted is set where the user may be typing: any other input ends the question, and takes effect.
+	unprompted bool
 }
 
 type choice struct {
@@ -51,10 +51,10 @@ func (m *Model) Answer(key tea.KeyPressMsg) (label string, ok bool) {
 	return c.label, ok
 }
 
-// DismissOffer ends a question that the user did not ask for, so that keys are
+// DismissUnprompted ends a question that the user did not ask for, so that keys are
 // text again. It reports whether there was one.
-func (m *Model) DismissOffer() bool {
-	if !m.Asking() || !m.view.question.unasked {
+func (m *Model) DismissUnprompted() bool {
+	if !m.Asking() || !m.view.question.unprompted {
 		return false
 	}
 	m.view.question = nil

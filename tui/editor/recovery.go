@@ -88,7 +88,7 @@ func (m *Model) applyDraft(d *Document, draft storedDraft) {
 		return
 	}
 	v.moveTo(changes[0].From)
-	v.question = &question{unasked: true, text: "Recovered unsaved changes to " + d.name() + ".", choices: []choice{
+	v.question = &question{unprompted: true, text: "Recovered unsaved changes to " + d.name() + ".", choices: []choice{
 		{'k', "keep them", func() {}},
 		{'d', "discard them", func() {
 			m.reload(d, true)

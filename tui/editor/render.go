@@ -11,14 +11,14 @@ import (
 	"kazma/tui/theme"
 )
 
-// bracketSight is how far away a matching bracket is still lit.
-const bracketSight = 16 << 10
+// bracketRange is how far away a matching bracket is still lit.
+const bracketRange = 16 << 10
 
 // View returns the rows of the pane's inside.
 func (m *Model) View() []string {
 	v := m.view
 	if v == nil || m.Width == 0 {
-		return m.welcome()
+		return m.emptyState()
 	}
 	bar := m.bar().rows
 	rows := m.textRows(v, m.Height-len(bar))
@@ -37,7 +37,7 @@ func (m *Model) Cursor() (x, y int, ok bool) {
 	return m.screenPos(m.view, m.view.cursor())
 }
 
-func (m *Model) welcome() []string {
+func (m *Model) emptyState() []string {
 	t := m.Theme
 	if m.opening > 0 {
 		return t.Block(nil, m.Width, m.Height)
@@ -91,7 +91,7 @@ func (m *Model) overlays(v *View) (spans []cells.Span) {
 	if from, to := v.Selection().Range(); from < to {
 		return append(spans, cells.Span{From: from, To: to, Style: t.Selection(m.Focused)})
 	}
-	if a, b, ok := edit.Partner(v.Text(), v.cursor(), bracketSight, v.doc.quoted); ok && m.Focused {
+	if a, b, ok := edit.MatchingBracket(v.Text(), v.cursor(), bracketRange, v.doc.quoted); ok && m.Focused {
 		spans = append(spans, cells.Span{From: a, To: a + 1, Style: t.Bracket}, cells.Span{From: b, To: b + 1, Style: t.Bracket})
 	}
 	return spans

@@ -55,7 +55,7 @@ func (m *Model) layout(v *View, n int) (rope.Line, *cells.Layout) {
 		wrap = max(m.textWidth(v)-1, 1) // the last column is for the cursor
 	}
 	layout := v.layouts[line.Start]
-	if layout == nil || !layout.Suits(m.metrics(v), wrap) {
+	if layout == nil || !layout.Matches(m.metrics(v), wrap) {
 		layout = cells.NewLayout(m.metrics(v), wrap)
 		if line.Len() >= longLine {
 			if len(v.layouts) > 2*m.Height {

@@ -10,8 +10,8 @@ import (
 	"kazma/tui/keymap"
 )
 
-// done reports a change, and keeps it to be undone.
-func (m *Model) done(result ide.Result, what string, undone func()) {
+// reportDone reports a change, and keeps it to be undone.
+func (m *Model) reportDone(result ide.Result, what string, undone func()) {
 	m.undos.Add(result, undone)
 	m.Notify("%s (%s in the tree undoes it)", what, m.Keys.Key(keymap.FilesUndo))
 }
@@ -31,7 +31,7 @@ func (m *Model) create(near row) {
 		name := path.Clean(typed)
 		folder := strings.HasSuffix(typed, "/")
 		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Files.Create(ctx, name, folder) }, func(result ide.Result) {
-			m.done(result, "Created "+name, func() {})
+			m.reportDone(result, "Created "+name, func() {})
 			m.Reveal(name)
 			if !folder {
 				m.Open(pane.Location{Path: name})
@@ -59,7 +59,7 @@ func (m *Model) move(r row) {
 				m.editor.Renamed(from, to)
 				m.Reveal(to)
 			}
-			m.done(result, "Moved "+r.Path+" to "+to, func() { follow(to, r.Path) })
+			m.reportDone(result, "Moved "+r.Path+" to "+to, func() { follow(to, r.Path) })
 			follow(r.Path, to)
 		})
 	})
@@ -77,7 +77,7 @@ func (m *Model) remove(r row) {
 		m.Act(func(ctx context.Context) ide.Result {
 			return m.Workspace.Tools.Do(ctx, "file_delete", map[string]any{"path": r.Path})
 		}, func(result ide.Result) {
-			m.done(result, "Deleted "+r.Path, func() { m.Reveal(r.Path) })
+			m.reportDone(result, "Deleted "+r.Path, func() { m.Reveal(r.Path) })
 			m.reload(m.Hold())
 		})
 	}})

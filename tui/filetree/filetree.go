@@ -71,7 +71,7 @@ func (m *Model) SetSize(width, height int) {
 func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case ide.Event:
-		if msg.All || msg.Git || slices.ContainsFunc(msg.Paths, m.concerns) {
+		if msg.All || msg.Git || slices.ContainsFunc(msg.Paths, m.affectsRows) {
 			m.reload()
 		}
 	case gitread.Status:
@@ -88,8 +88,8 @@ func (m *Model) Update(msg tea.Msg) {
 	}
 }
 
-// concerns reports whether a change to a path could show: it may have made or emptied any folder above it.
-func (m *Model) concerns(name string) bool {
+// affectsRows reports whether a change to a path could show: it may have made or emptied any folder above it.
+func (m *Model) affectsRows(name string) bool {
 	for dir := parent(name); ; name, dir = dir, parent(dir) {
 		if entries, read := m.folders[dir]; read {
 			known := slices.ContainsFunc(entries, func(e ide.Entry) bool { return e.Path == name && e.Folder })
@@ -129,14 +129,14 @@ func (m *Model) reload(after ...func()) {
 				m.folders = folders
 				m.problems = problems
 				m.ignored = ignored
-				m.arrange()
+				m.buildRows()
 			}
 		}
 	}, after...)
 }
 
-// arrange makes the rows, and keeps the cursor on its file.
-func (m *Model) arrange() {
+// buildRows makes the rows, and keeps the cursor on its file.
+func (m *Model) buildRows() {
 	was := m.current().Path
 	m.rows = nil
 	if m.filter.found != nil {
@@ -188,7 +188,7 @@ func (m *Model) Reveal(name string) {
 		for dir := name; dir != ""; dir = parent(dir) {
 			m.showIgnored = m.showIgnored || m.ignored[dir]
 		}
-		m.arrange()
+		m.buildRows()
 		m.selectPath(name)
 	})
 }
@@ -213,7 +213,7 @@ func (m *Model) Do(action keymap.Action) {
 		}
 	case keymap.FilesIgnored:
 		m.showIgnored = !m.showIgnored
-		m.arrange()
+		m.buildRows()
 	case keymap.FilesFilter:
 		m.filter.prompt = theme.NewPrompt(" /", "part of a path")
 	case keymap.PickerClose:
@@ -243,7 +243,7 @@ func (m *Model) open() {
 		m.Reveal(r.Path)
 	case m.unfolded[r.Path]:
 		delete(m.unfolded, r.Path)
-		m.arrange()
+		m.buildRows()
 	default:
 		m.unfolded[r.Path] = true
 		m.reload(m.Hold(), func() {

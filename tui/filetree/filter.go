@@ -12,8 +12,8 @@ import (
 	"kazma/tui/theme"
 )
 
-// mostFound bounds the files that a filter shows.
-const mostFound = 500
+// maxFound bounds the files that a filter shows.
+const maxFound = 500
 
 // filter narrows the tree to the files whose paths hold some text, in whichever folder they are.
 type filter struct {
@@ -33,7 +33,7 @@ func (m *Model) top() int {
 func (m *Model) closeFilter() {
 	m.filter.searching.Stop()
 	m.filter = filter{}
-	m.arrange()
+	m.buildRows()
 }
 
 func (m *Model) search() {
@@ -44,7 +44,7 @@ func (m *Model) search() {
 		var err error
 		if text != "" {
 			var matches []index.FileMatch
-			matches, more, err = m.Workspace.Search.Files(ctx, text, mostFound)
+			matches, more, err = m.Workspace.Search.Files(ctx, text, maxFound)
 			// Paths that merely have the letters rank last, and are not shown anyway.
 			more = more && strings.Contains(strings.ToLower(matches[len(matches)-1].Path), text)
 			found = treeOf(matches, text)
@@ -54,10 +54,10 @@ func (m *Model) search() {
 				m.Complain("%v", err)
 			}
 			if more {
-				m.Notify("These are the best %d files; type more to see others", mostFound)
+				m.Notify("These are the best %d files; type more to see others", maxFound)
 			}
 			m.filter.found = found
-			m.arrange()
+			m.buildRows()
 			m.list.Select(slices.IndexFunc(m.rows, func(r row) bool { return !r.Folder }))
 		}
 	})

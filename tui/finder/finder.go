@@ -75,7 +75,7 @@ func (m *Model) Show(text string, replacing bool) {
 	if text == "" {
 		text = m.fields[queryField].Value()
 	}
-	m.fields[queryField].Offer(text)
+	m.fields[queryField].SetSelected(text)
 	m.fields = m.fields[:min(len(m.fields), replaceField)]
 	m.field = queryField
 	m.previewed = pane.Location{}
@@ -118,7 +118,7 @@ func (m *Model) Update(msg tea.Msg) {
 			m.confirm()
 		} else if clicked {
 			m.list.Select(i)
-			m.preview()
+			m.updatePreview()
 		}
 	default:
 		if m.fields[m.field].Update(msg) && m.field != replaceField {
@@ -148,11 +148,11 @@ func (m *Model) Do(action keymap.Action) {
 		}
 		m.field = replaceField
 	case keymap.PickerConfirm:
-		m.answered(m.confirm)
+		m.whenHitsAreCurrent(m.confirm)
 	default:
-		m.answered(func() {
+		m.whenHitsAreCurrent(func() {
 			pane.Navigate(&m.list, action)
-			m.preview()
+			m.updatePreview()
 		})
 	}
 }
@@ -170,7 +170,7 @@ func (m *Model) confirm() {
 			})
 		})
 	case len(m.hits) > 0:
-		m.Open(m.place(m.hits[m.list.Index()]))
+		m.Open(m.currentLocation(m.hits[m.list.Index()]))
 	}
 }
 
@@ -181,11 +181,11 @@ func (m *Model) Step(by int) {
 		return
 	}
 	m.list.Select((m.list.Index() + by + len(m.hits)) % len(m.hits))
-	m.Open(m.place(m.hits[m.list.Index()]))
+	m.Open(m.currentLocation(m.hits[m.list.Index()]))
 	m.Notify("Hit %d of %d for %s", m.list.Index()+1, len(m.hits), m.fields[queryField].Value())
 }
 
-func (m *Model) preview() {
+func (m *Model) updatePreview() {
 	if len(m.hits) == 0 {
 		m.previewing.Stop()
 		m.previewed = pane.Location{}

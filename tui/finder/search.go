@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	mostFiles       = 200
-	mostDefinitions = 40
-	mostLines       = 5000
+	maxFiles       = 200
+	maxDefinitions = 40
+	maxLines       = 5000
 	// batchTime is how long hits gather before they are shown.
 	batchTime = 30 * time.Millisecond
 	// refreshDelay keeps a busy disk from searching all the time.
@@ -59,13 +59,13 @@ type batch struct {
 
 // search is the state of the query under way.
 type search struct {
-	cancel  func()
-	running bool
-	stale   bool     // the hits on show answer an earlier query
-	waiting []func() // for fresh hits
-	due     bool     // a refresh is scheduled
-	err     error
-	marked  [][2]int // in the preview
+	cancel         func()
+	running        bool
+	stale          bool     // the hits on show answer an earlier query
+	waiting        []func() // for fresh hits
+	refreshPending bool     // a refresh is scheduled
+	err            error
+	marked         [][2]int // in the preview
 }
 
 func (m *Model) stop() {
@@ -79,11 +79,11 @@ func (m *Model) stop() {
 func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
 	if !focused {
-		m.resume()
+		m.runWaiting()
 	}
 }
 
-func (m *Model) resume() {
+func (m *Model) runWaiting() {
 	waiting := m.waiting
 	m.waiting = nil
 	for _, then := range waiting {
@@ -91,8 +91,8 @@ func (m *Model) resume() {
 	}
 }
 
-// answered calls then once the hits answer the query, so that Enter typed ahead never opens an old hit.
-func (m *Model) answered(then func()) {
+// whenHitsAreCurrent calls then once the hits answer the query, so that Enter typed ahead never opens an old hit.
+func (m *Model) whenHitsAreCurrent(then func()) {
 	if !m.stale {
 		then()
 		return
@@ -112,10 +112,10 @@ func (m *Model) start() {
 
 // refresh asks again after a while, and keeps the selection.
 func (m *Model) refresh() {
-	if !m.due {
-		m.due = true
+	if !m.refreshPending {
+		m.refreshPending = true
 		m.After(refreshDelay, func() {
-			m.due = false
+			m.refreshPending = false
 			if m.running {
 				m.refresh()
 			} else if m.Focused {
@@ -147,7 +147,7 @@ func (m *Model) run() {
 	source := m.source
 	open := m.editor.Paths()
 	definitions := len(m.fields) <= replaceField
-	batches := make(chan batch, mostLines+2) // room for all, so that the search never waits
+	batches := make(chan batch, maxLines+2) // room for all, so that the search never waits
 	m.Go(func(context.Context) func() {
 		var last batch
 		switch m.mode {
@@ -201,8 +201,8 @@ func (m *Model) setHits(hits []hit, err error) {
 		m.list.Select(at)
 	}
 	m.stale = false
-	m.preview()
-	m.resume()
+	m.updatePreview()
+	m.runWaiting()
 }
 
 // findFiles puts the open files first while nothing is typed.
@@ -220,7 +220,7 @@ func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []strin
 	for _, name := range open {
 		hits = append(hits, hit{Location: pane.Location{Path: name, Line: line}, text: name})
 	}
-	matches, _, err := w.Search.Files(ctx, typed, mostFiles)
+	matches, _, err := w.Search.Files(ctx, typed, maxFiles)
 	for _, match := range matches {
 		if !slices.Contains(open, match.Path) {
 			hits = append(hits, hit{Location: pane.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
@@ -273,7 +273,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 		named := q
 		named.Fuzzy = q.IgnoreCase && !q.Regex
 		named.Partial = true
-		named.Limit = mostDefinitions
+		named.Limit = maxDefinitions
 		symbols, err := w.Search.Symbols(ctx, named)
 		if err != nil && !errors.Is(err, ide.ErrIndexOff) {
 			return nil, err
@@ -295,7 +295,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 		}
 	}
 	send()
-	q.Limit = mostLines
+	q.Limit = maxLines
 	err = w.Search.Text(ctx, q, func(h index.Hit) bool {
 		hits = append(hits, hit{Location: pane.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true})
 		send()

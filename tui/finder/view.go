@@ -80,8 +80,8 @@ func (m *Model) toggles() (text string) {
 }
 
 func (m *Model) count() string {
-	if m.mode == Files && len(m.hits) >= mostFiles {
-		return fmt.Sprintf("the best %d files", mostFiles)
+	if m.mode == Files && len(m.hits) >= maxFiles {
+		return fmt.Sprintf("the best %d files", maxFiles)
 	} else if m.mode == Files {
 		return pane.Plural(len(m.hits), "file")
 	}
@@ -97,16 +97,16 @@ func (m *Model) count() string {
 			parts = append(parts, text)
 		}
 	}
-	add(definitions, mostDefinitions, "definition")
-	add(len(m.hits)-definitions, mostLines, "line")
-	if m.unseen() {
+	add(definitions, maxDefinitions, "definition")
+	add(len(m.hits)-definitions, maxLines, "line")
+	if m.skipsUnsavedEdits() {
 		parts = append(parts, "unsaved edits not searched")
 	}
 	return strings.Join(parts, ", ")
 }
 
-// unseen reports whether the editor holds text that this search does not read.
-func (m *Model) unseen() bool { return m.mode == Code && len(m.editor.DirtyPaths()) > 0 }
+// skipsUnsavedEdits reports whether the editor holds text that this search does not read.
+func (m *Model) skipsUnsavedEdits() bool { return m.mode == Code && len(m.editor.DirtyPaths()) > 0 }
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
@@ -123,7 +123,7 @@ func (m *Model) View() []string {
 		rows = append(rows, t.Fit(row+right, m.Width))
 	}
 	if len(m.hits) == 0 {
-		return append(append(rows, pane.Rule(t, "", m.Width)), m.nothing(m.Height-m.top())...)[:m.Height]
+		return append(append(rows, pane.Rule(t, "", m.Width)), m.emptyState(m.Height-m.top())...)[:m.Height]
 	}
 	rows = append(rows, pane.Rule(t, t.Muted.Render(m.count()), m.Width))
 	list := pane.Rows(t, &m.list, width, height, t.Selected, func(i int) string { return m.draw(m.hits[i], width) })
@@ -135,7 +135,7 @@ func (m *Model) View() []string {
 	return rows[:m.Height]
 }
 
-func (m *Model) nothing(height int) []string {
+func (m *Model) emptyState(height int) []string {
 	switch {
 	case m.err != nil:
 		return m.Theme.Block(pane.Lines(m.Theme, m.Theme.Error, "✗", m.err.Error(), m.Width), m.Width, height)
@@ -143,7 +143,7 @@ func (m *Model) nothing(height int) []string {
 		return m.Advice(m.Width, height, "Search the codebase", "Definitions come first, then text. Server.Serve narrows by type.")
 	case m.stale:
 		return m.Advice(m.Width, height, "", "Searching…")
-	case m.unseen():
+	case m.skipsUnsavedEdits():
 		return m.Advice(m.Width, height, "Nothing found", "Unsaved edits are not searched.")
 	}
 	return m.Advice(m.Width, height, "Nothing found")
@@ -159,7 +159,7 @@ func (m *Model) draw(h hit, width int) string {
 		}
 		text = strings.ReplaceAll(text[skipped:min(len(text), skipped+4*width)], "\t", " ")
 	}
-	text = pane.Marked(t, text, theme.Style{}, func(at int) bool {
+	text = pane.Highlighted(t, text, theme.Style{}, func(at int) bool {
 		return slices.ContainsFunc(h.ranges, func(r [2]int) bool { return r[0] <= at+skipped && at+skipped < r[1] })
 	})
 	if m.mode == Files {

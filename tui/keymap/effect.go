@@ -35,9 +35,9 @@ func (a Action) Effect() Effect {
 	return Changes
 }
 
-// Leads reports whether people press the key of next right after that of a, an
+// OftenPrecedes reports whether people press the key of next right after that of a, an
 // action that Changes. Any other such pair of letters is taken for a word.
-func (a Action) Leads(next Action) bool {
+func (a Action) OftenPrecedes(next Action) bool {
 	switch a {
 	case GitStageAll:
 		return next == GitCommit || next == GitCommitLong

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	patience = 700 * time.Millisecond
-	waiting  = "Waiting for an answer about this code…"
+	slowAnswerDelay = 700 * time.Millisecond
+	waitingNotice   = "Waiting for an answer about this code…"
 )
 
 func (m *Model) cursor() pane.Location {
@@ -39,15 +39,15 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 	}
 	q := lsp.Question{Path: at.Path, Text: text, Line: at.Line, Column: at.Column}
 	// A server's first answer can take many seconds, in which the key would seem dead.
-	m.After(patience, func() {
-		if m.asking.Busy() {
-			m.Notify(waiting)
+	m.After(slowAnswerDelay, func() {
+		if m.request.Busy() {
+			m.Notify(waitingNotice)
 		}
 	})
-	m.asking.Go(m.Env, func(ctx context.Context) func() {
+	m.request.Go(m.Env, func(ctx context.Context) func() {
 		answer, err := put(ctx, q)
 		return func() {
-			m.Withdraw(waiting)
+			m.Withdraw(waitingNotice)
 			if err != nil {
 				m.Complain("%v", err)
 			} else {
@@ -81,12 +81,12 @@ func (m *Model) complete() {
 }
 
 // Definition goes to the definition of the name at the cursor, or offers the candidates.
-func (m *Model) Definition() { ask(m, m.Workspace.Language.Definition, m.visit("Definitions")) }
+func (m *Model) Definition() { ask(m, m.Workspace.Language.Definition, m.goToPlaces("Definitions")) }
 
 // References offers the uses of the name at the cursor.
-func (m *Model) References() { ask(m, m.Workspace.Language.References, m.visit("References")) }
+func (m *Model) References() { ask(m, m.Workspace.Language.References, m.goToPlaces("References")) }
 
-func (m *Model) visit(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) {
+func (m *Model) goToPlaces(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) {
 	return func(q lsp.Question, found lsp.Answer[[]lsp.Place]) {
 		// A late answer must not carry off someone who has gone on typing.
 		if m.cursor() != location(q) {

@@ -22,7 +22,7 @@ import (
 	"kazma/tui/internal/pane"
 )
 
-const pause = 200 * time.Millisecond
+const checkDelay = 200 * time.Millisecond
 
 // Editor is what this package needs from the editor.
 type Editor interface {
@@ -41,9 +41,9 @@ type Editor interface {
 // Model is what is known of the open files.
 type Model struct {
 	*pane.Env
-	editor Editor
-	files  map[string]*file
-	asking pane.Latest
+	editor  Editor
+	files   map[string]*file
+	request pane.Latest
 }
 
 type file struct {
@@ -62,7 +62,7 @@ func (m *Model) Update(msg tea.Msg) {
 	case pane.TextChangedMsg:
 		// Half-typed code is all errors, so the check waits for a pause.
 		was, _ := m.text(msg.Path)
-		m.After(pause, func() {
+		m.After(checkDelay, func() {
 			if now, _ := m.text(msg.Path); bytes.Equal(now, was) {
 				m.check(msg.Path)
 			}

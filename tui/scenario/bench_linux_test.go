@@ -79,7 +79,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		apps := pair(b, dir, file)
 		for _, app := range apps {
 			// Inside the comment, since a syntax error would show the typed letter a second time.
-			quiet(b, app.Launch().Sees(opening).Press("right", "right", "right"))
+			waitUntilIdle(b, app.Launch().Sees(opening).Press("right", "right", "right"))
 		}
 		var times [2][]time.Duration
 		for b.Loop() {
@@ -114,7 +114,7 @@ func BenchmarkHugeFile(b *testing.B) {
 		defer app.Kill()
 		app.Sees(opening).Press("pgdown", "pgdown", "ctrl+end").Type("Ω").Sees("Ω")
 		time.Sleep(time.Second + time.Duration(size>>20)*250*time.Millisecond)
-		quiet(b, app)
+		waitUntilIdle(b, app)
 		now, peak = memory(b, app, "VmRSS"), memory(b, app, "VmHWM")
 		app.Kill().Restart().Sees("Recovered unsaved changes") // so the figures take in the writing of a draft
 		return now, peak
@@ -139,9 +139,9 @@ func BenchmarkHugeFile(b *testing.B) {
 func BenchmarkIndexedAndIdle(b *testing.B) {
 	for b.Loop() {
 		app := screentest.Start(b, nil, screentest.In(tree(b)), screentest.Args("tui", longFile))
-		quiet(b, app.Sees(opening))
+		waitUntilIdle(b, app.Sees(opening))
 		app.Press("ctrl+t").Type("ListenAndServeTLS").Sees("Server.ListenAndServeTLS").Press("enter").Sees("func ListenAndServeTLS")
-		quiet(b, app)
+		waitUntilIdle(b, app)
 		b.ReportMetric(memory(b, app, "VmRSS")/(1<<20), "MiB")
 		b.ReportMetric(memory(b, app, "VmHWM")/(1<<20), "peak-MiB")
 		used, written := cpu(b, app), len(app.Output())
@@ -153,8 +153,8 @@ func BenchmarkIndexedAndIdle(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// quiet waits until the program has done next to nothing for a second.
-func quiet(b *testing.B, app *screentest.App) {
+// waitUntilIdle waits until the program has done next to nothing for a second.
+func waitUntilIdle(b *testing.B, app *screentest.App) {
 	for before := -time.Hour; cpu(b, app)-before > 20*time.Millisecond; time.Sleep(time.Second) {
 		before = cpu(b, app)
 	}

@@ -11,7 +11,7 @@ import (
 )
 
 func TestUnsavedWorkSurvivesKill9(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	db, err := sql.Open("sqlite", filepath.Join(app.Home, "data", "kazma.db"))
 	if err != nil {
 		t.Fatal(err)
@@ -24,8 +24,8 @@ func TestUnsavedWorkSurvivesKill9(t *testing.T) {
 }
 
 func TestTypingOnDoesNotDiscardRecoveredWork(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Type("mine ").Sees("mine one").Press("ctrl+q", "k")
-	restored(t, app)
+	exitsCleanly(t, app)
 	app.Restart().Sees("keep them").Type("and ").Press("ctrl+s").FileIs("docs/notes.txt", "and mine one\n")
 }

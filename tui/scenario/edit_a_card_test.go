@@ -11,7 +11,7 @@ import (
 )
 
 func TestEditTheProposedTextBeforeAccepting(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	id := app.Propose(taxPatch)
 	app.Sees("1 card waiting").Press("f5", "e").Sees("cart.go (card 1)")
 	app.Press("end").Type(" * 2").Sees("tax * 2").NotSees(ready).Press("f5").Sees(ready).Press("a").Sees("is open in the editor")
@@ -21,7 +21,7 @@ func TestEditTheProposedTextBeforeAccepting(t *testing.T) {
 }
 
 func TestAHunkDroppedBeforeAnEditStaysDropped(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	app.Propose(taxPatch)
 	app.Sees("1 card waiting").Press("f5").Sees(ready).Press("j", "space", "k", "e").Sees("cart.go (card 1)")
 	app.Press("end").Type(" * 2").Press("ctrl+s").Sees("[e] 1", "[ ] 2", "apply 1 of 2 hunks", ready)
@@ -30,7 +30,7 @@ func TestAHunkDroppedBeforeAnEditStaysDropped(t *testing.T) {
 
 // typeIntoCard proposes a new file as card 1, and types into its text.
 func typeIntoCard(t *testing.T) *screentest.App {
-	app := shop(t)
+	app := startShop(t)
 	app.Run("tool", "file_write", `{"path": "new.txt", "content": "theirs\n"}`, "--no-wait")
 	return app.Sees("1 card waiting").Press("f5").Sees("theirs").Press("e").Sees("put this on the card").Type("mine ").Sees("mine theirs")
 }
@@ -62,7 +62,7 @@ func TestDiscardedTextLeavesTheCard(t *testing.T) {
 }
 
 func TestTheScreenFollowsChoicesMadeElsewhere(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	id := app.Propose(taxPatch)
 	app.Sees("1 card waiting").Press("f5").Sees(ready).Press("j", "space").Sees("[ ] 2")
 	says(t, app.Run("cards", "show", id).Stdout, "is left out")

@@ -7,7 +7,7 @@ import (
 )
 
 func TestATabWithUnsavedEditsFollowsAMoveAcceptedElsewhere(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Type("mine ").Sees("mine one")
 	call(t, app, "file_move", map[string]any{"from": "docs/notes.txt", "to": "thé vert.txt"})
 	app.Run("cards", "accept", "1")

@@ -9,7 +9,7 @@ import (
 )
 
 func TestGrantAPathAddARootAndRevokeBoth(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	outside := filepath.Join(filepath.Dir(app.Dir), "outside")
 	if err := os.Mkdir(outside, 0o755); err != nil {
 		t.Fatal(err)

@@ -12,7 +12,7 @@ import (
 	"kazma/tui/screentest"
 )
 
-func restored(t *testing.T, app *screentest.App) {
+func exitsCleanly(t *testing.T, app *screentest.App) {
 	t.Helper()
 	if code := app.ExitCode(); code != 0 {
 		t.Errorf("exit status %d\n%s", code, app.Screen())
@@ -30,21 +30,21 @@ func restored(t *testing.T, app *screentest.App) {
 }
 
 func TestQuitAsksAboutUnsavedWork(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Type("x").Press("ctrl+q").Sees("unsaved changes in docs/notes.txt").Press("esc").Type("y").Press("ctrl+q", "s")
-	restored(t, app)
+	exitsCleanly(t, app)
 	app.FileIs("docs/notes.txt", "xyone\n")
 
-	restored(t, app.Restart("tui", "docs/notes.txt:1").Type("z").Press("ctrl+q", "d"))
-	restored(t, app.Restart().Sees("xyone").Type("w").Press("ctrl+s", "ctrl+q"))
+	exitsCleanly(t, app.Restart("tui", "docs/notes.txt:1").Type("z").Press("ctrl+q", "d"))
+	exitsCleanly(t, app.Restart().Sees("xyone").Type("w").Press("ctrl+s", "ctrl+q"))
 	app.FileIs("docs/notes.txt", "wxyone\n")
 }
 
 func TestSignalsRestoreTheTerminalAndKeepTheWork(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGINT} {
 		t.Run(signal.String(), func(t *testing.T) {
-			app := shop(t, "docs/notes.txt")
-			restored(t, app.Type("mine ").Sees("mine one").Signal(signal))
+			app := startShop(t, "docs/notes.txt")
+			exitsCleanly(t, app.Type("mine ").Sees("mine one").Signal(signal))
 			app.Restart().Sees("Recovered unsaved changes", "mine one")
 		})
 	}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestRestoreAHunkAndUndoAnEarlierCard(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	app.Run("cards", "accept", app.Propose("--- a/docs/notes.txt\n+++ b/docs/notes.txt\n@@ -1 +1 @@\n-one\n+two\n"))
 	app.Run("cards", "accept", app.Propose(taxPatch))
 	app.Press("f7").Sees("Card 2:").Press("tab").Sees("to the files now")
@@ -18,7 +18,7 @@ func TestRestoreAHunkAndUndoAnEarlierCard(t *testing.T) {
 }
 
 func TestTheCursorStaysOnItsHunkWhenAnEarlierLineChanges(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	middle := strings.Repeat("-\n", 20)
 	app.Write("long.txt", "top\n"+middle+"old\n")
 	app.Run("tool", "file_apply_patch", `{"path": "long.txt", "old_string": "old", "new_string": "new"}`, "--no-wait")

@@ -9,7 +9,7 @@ import (
 )
 
 func TestACommandStreamsIsCancelledAndUndone(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	call(t, app, "shell_exec", map[string]any{"command": "echo made > made.txt; echo $((6*7))nd; sleep 100"})
 	app.Press("f5").Sees("Runs: sleep 100", ready).Press("a").Sees("42nd", "running")
 	app.Press("ctrl+q").Sees("A command is still running").Press("n")
@@ -18,7 +18,7 @@ func TestACommandStreamsIsCancelledAndUndone(t *testing.T) {
 }
 
 func TestAlwaysAllowUntilRevoked(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	call(t, app, "shell_exec", map[string]any{"command": "ls docs"})
 	app.Press("f5").Sees("would always allow: ls", ready).Press("!").Sees("Confinement lifted").Press("A").Sees("notes.txt", "Finished")
 	says(t, app.Run("log").Stdout, "confinement lifted")
@@ -30,7 +30,7 @@ func TestAlwaysAllowUntilRevoked(t *testing.T) {
 }
 
 func TestRunTheTestsFromTheScreenAndAgain(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Type("mine ").Press("alt+!").Type("tr a-z A-Z <docs/notes.txt\n").Sees("save them first").Press("s")
 	app.Sees("shell · user", ready).Press("a").Sees("MINE ONE", "Finished")
 	app.Press("alt+!").Sees("› tr a-z").Type("ls docs\n").Sees("would always allow: ls", ready).Press("A").Sees("Card 3: the command finished")
@@ -38,7 +38,7 @@ func TestRunTheTestsFromTheScreenAndAgain(t *testing.T) {
 }
 
 func TestACommandThatCannotBeUndoneAsksFirst(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	call(t, app, "shell_exec", map[string]any{"command": "rm docs/notes.txt"})
 	if err := os.WriteFile(filepath.Join(app.Home, "data", "spaces", "1", "baselines"), nil, 0o600); err != nil {
 		t.Fatal(err)

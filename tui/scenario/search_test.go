@@ -10,7 +10,7 @@ import (
 )
 
 func TestSearchStepThroughHitsAndReplace(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	app.Press("ctrl+t", "alt+r").Type("return (").Sees("missing closing")
 	app.Type("s)").Sees("3 lines").Press("tab").Type("*.txt").Sees("Nothing found").Press("ctrl+u").Sees("3 lines")
 	app.Press("enter").Sees("5:2").Press("f9").Sees("Hit 2 of 3", "10:2").Press("shift+f9").Sees("Hit 1 of 3")

@@ -54,8 +54,8 @@ var (
 	withBoth = strings.Replace(withTax, "== 0", "<= 0", 1)
 )
 
-// shop starts the screen on a small repository, and waits until it has read it.
-func shop(t *testing.T, args ...string) *screentest.App {
+// startShop starts the screen on a small repository, and waits until it has read it.
+func startShop(t *testing.T, args ...string) *screentest.App {
 	t.Helper()
 	t.Parallel()
 	files := screentest.Files{"cart.go": cart, "docs/notes.txt": "one\n", ".gitignore": "*.log\n"}

@@ -8,7 +8,7 @@ import (
 )
 
 func TestStageAHunkDiscardAnotherCommitAndPush(t *testing.T) {
-	app := shop(t)
+	app := startShop(t)
 	remote := filepath.Join(app.Home, "remote.git")
 	app.Git("init", "-q", "--bare", remote)
 	app.Git("remote", "add", "origin", remote)

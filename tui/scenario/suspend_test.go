@@ -19,6 +19,6 @@ func TestSuspendAndResume(t *testing.T) {
 }
 
 func TestSuspendWithNoShellStays(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Press("ctrl+k").Type("suspend\n").Sees("no shell to go back to").Type("x").Sees("xone")
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestSwitchWorkspaceAndBack(t *testing.T) {
-	app := shop(t, "cart.go")
+	app := startShop(t, "cart.go")
 	app.Write("../other/elsewhere.txt", "")
 	command(app, "Switch workspace").Type("/no/such/folder\n").Sees("✗")
 	app.Type("x")

@@ -20,11 +20,11 @@ func check(t *testing.T, err error) {
 }
 
 func TestTypingOutlivesTheDataFolder(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Type("saved ").Sees("saved one")
 	check(t, os.RemoveAll(filepath.Join(app.Home, "data")))
 	app.Sees("was removed").Press("ctrl+s").FileIs("docs/notes.txt", "saved one\n").Sees("no checkpoint")
-	restored(t, app.Type("kept ").Press("ctrl+q", "k"))
+	exitsCleanly(t, app.Type("kept ").Press("ctrl+q", "k"))
 	app.Restart().Sees("saved kept one")
 }
 
@@ -42,21 +42,21 @@ func TestSavingGoesOnOnceTheStoreIsFull(t *testing.T) {
 		typed += "x"
 		app.Type("x").NotSees("Saved").Press("ctrl+s").FileIs("a.txt", typed+"one\n").Sees("Saved")
 	}
-	restored(t, app.Type(" kept ").Press("ctrl+q", "k"))
+	exitsCleanly(t, app.Type(" kept ").Press("ctrl+q", "k"))
 	app.Restart("-c", `exec "$KAZMA" tui`).Sees(typed+" kept one").Press("ctrl+s").FileIs("a.txt", typed+" kept one\n")
 }
 
 func TestQuittingStaysIfTheTextCannotBeKept(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	check(t, os.WriteFile(filepath.Join(app.Home, ".local"), nil, 0o644))
 	check(t, os.RemoveAll(filepath.Join(app.Home, "data")))
 	app.Sees("was removed").Type("mine ").Press("ctrl+q", "k").Sees("Leaving now would lose text").Press("n").NotSees("Leaving now")
-	restored(t, app.Press("ctrl+q", "s"))
+	exitsCleanly(t, app.Press("ctrl+q", "s"))
 	app.FileIs("docs/notes.txt", "mine one\n")
 }
 
 func TestTheScreenFollowsItsFolder(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Propose(taxPatch)
 	app.Sees("1 card waiting").Type("mine ").Sees("mine one")
 	for i, name := range []string{"renamed", "project"} {
@@ -71,12 +71,12 @@ func TestTheScreenFollowsItsFolder(t *testing.T) {
 func TestTextOfAFileThatChangedKindGetsANameOfItsOwn(t *testing.T) {
 	for kind, file := range map[string]string{"folder": "docs/notes.txt/inside", "binary": "docs/notes.txt"} {
 		t.Run(kind, func(t *testing.T) {
-			app := shop(t, "docs/notes.txt")
+			app := startShop(t, "docs/notes.txt")
 			app.Type("mine ").Sees("mine one")
 			check(t, os.Remove(filepath.Join(app.Dir, "docs/notes.txt")))
 			app.Write(file, "a\x00b")
 			if kind == "folder" {
-				restored(t, app.Press("ctrl+q", "k"))
+				exitsCleanly(t, app.Press("ctrl+q", "k"))
 				app.Restart("tui").Sees("mine one", "notes.txt.unsaved").Press("ctrl+s")
 			} else {
 				app.Press("ctrl+s").Sees("save it as").Press("s")
@@ -87,16 +87,16 @@ func TestTextOfAFileThatChangedKindGetsANameOfItsOwn(t *testing.T) {
 }
 
 func TestUnsentMessagesComeBackUntilTheyAreSent(t *testing.T) {
-	app := shop(t).Write("cart.go", withTax)
+	app := startShop(t).Write("cart.go", withTax)
 	app.Git("add", "cart.go")
 	app.Sees("Staged").Press("f6").Type("/ide grep price").Press("f4", "c").Type("Add tax").Sees("Add tax")
-	restored(t, app.Signal(syscall.SIGHUP))
+	exitsCleanly(t, app.Signal(syscall.SIGHUP))
 	app.Restart().Sees("Staged", "commit message is back").Press("f6").Sees("/ide grep price").Press("enter").Sees("cart.go:9")
 	app.Press("f4", "C").Sees("Commit message", "Add tax").Press("end").Type("\n\nIt is due.").Sees("It is due.")
-	restored(t, app.Press("ctrl+q"))
+	exitsCleanly(t, app.Press("ctrl+q"))
 	app.Restart().Sees("Staged", "commit message is back").Press("f4", "c").Sees("It is due.").Press("ctrl+s").Sees("Committed")
 	says(t, app.Git("log", "-1", "--format=%B"), "Add tax\n\nIt is due.")
-	restored(t, app.Press("ctrl+q"))
+	exitsCleanly(t, app.Press("ctrl+q"))
 	app.Write("cart.go", withBoth).Git("add", "cart.go")
 	app.Restart().Sees("Staged").Press("f6").Type("x").Sees("x").NotSees("grep price").Press("f4", "c").Sees("Say what").NotSees("Add tax")
 }

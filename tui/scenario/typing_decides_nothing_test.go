@@ -8,7 +8,7 @@ import (
 )
 
 func TestKeysForTheEditorNeverDecideACard(t *testing.T) {
-	app := shop(t, "docs/notes.txt")
+	app := startShop(t, "docs/notes.txt")
 	app.Propose(taxPatch)
 	app.Sees("1 card waiting").Type("a r u e ").Press("ctrl+s").FileIs("docs/notes.txt", "a r u e one\n")
 	app.Until("the bell", func() bool { return strings.Count(app.Output(), "\a") > strings.Count(app.Output(), "\x1b]") })

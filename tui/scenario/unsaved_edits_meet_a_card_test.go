@@ -7,7 +7,7 @@ import (
 )
 
 func TestACardKeepsUnsavedEdits(t *testing.T) {
-	app := shop(t, "cart.go")
+	app := startShop(t, "cart.go")
 	app.Type("// Mine.\n").Sees("// Mine.")
 	app.Propose(taxPatch)
 	app.Press("f5").Sees("Your unsaved edits to cart.go stay", ready).Press("a").FileIs("cart.go", withBoth)

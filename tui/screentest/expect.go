@@ -16,8 +16,8 @@ import (
 	"github.com/charmbracelet/x/vt"
 )
 
-// patience is long, for a loaded machine: only a failing test waits it out.
-const patience = time.Minute
+// timeout is long, for a loaded machine: only a failing test waits it out.
+const timeout = time.Minute
 
 // Screen returns the text on the screen now, without styles or trailing blanks.
 func (a *App) Screen() (text string) {
@@ -42,7 +42,7 @@ func (a *App) wait(holds func() bool) bool {
 	if a.term != nil {
 		changed = a.term.changed
 	}
-	for deadline := time.Now().Add(patience); !holds(); {
+	for deadline := time.Now().Add(timeout); !holds(); {
 		if time.Now().After(deadline) {
 			return false
 		}

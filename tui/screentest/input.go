@@ -34,9 +34,9 @@ func (a *App) Press(keys ...string) *App {
 		if key.Text != "" || key.Code == tea.KeyEnter || key.Code == tea.KeyTab {
 			a.pause()
 		}
-		a.lettered = time.Time{}
+		a.letterPressedAt = time.Time{}
 		if key.Text != "" && !strings.Contains("jk ", key.Text) {
-			a.lettered = time.Now()
+			a.letterPressedAt = time.Now()
 		}
 		_, err = a.term.pty.WriteString(encode(key))
 		if err != nil {
@@ -48,8 +48,8 @@ func (a *App) Press(keys ...string) *App {
 
 // pause lets a letter that was just pressed stand alone, with time to spare for a loaded machine.
 func (a *App) pause() {
-	time.Sleep(time.Until(a.lettered.Add(2*stray.UsualPause + 200*time.Millisecond)))
-	a.lettered = time.Time{}
+	time.Sleep(time.Until(a.letterPressedAt.Add(2*stray.DefaultPause + 200*time.Millisecond)))
+	a.letterPressedAt = time.Time{}
 }
 
 // encode returns what xterm sends for a key. Keys that it cannot tell apart go

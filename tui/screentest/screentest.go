@@ -99,8 +99,8 @@ type App struct {
 	width, height int
 	git           bool
 	term          *terminal
-	// lettered is when Press last sent a key that could begin a word, if that was the last key.
-	lettered time.Time
+	// letterPressedAt is when Press last sent a key that could begin a word, if that was the last key.
+	letterPressedAt time.Time
 }
 
 // Start is New, then Launch, and waits until the program has drawn something.

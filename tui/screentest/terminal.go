@@ -42,7 +42,7 @@ func (a *App) Launch(args ...string) *App {
 	term.pty, err = pty.StartWithSize(term.cmd, a.winsize())
 	a.check(err)
 	a.term = term
-	go term.answer()
+	go term.forwardReplies()
 	go term.read()
 	return a
 }
@@ -51,9 +51,9 @@ func (a *App) winsize() *pty.Winsize {
 	return &pty.Winsize{Cols: uint16(a.width), Rows: uint16(a.height)}
 }
 
-// answer passes on what the emulator says to the program. It goes on draining
+// forwardReplies passes on what the emulator says to the program. It goes on draining
 // after the program has gone, because the emulator blocks until it is read.
-func (t *terminal) answer() {
+func (t *terminal) forwardReplies() {
 	_, _ = io.Copy(t.pty, t.screen)
 	_, _ = io.Copy(io.Discard, t.screen)
 }

@@ -1,8 +1,8 @@
 package theme
 
-// full is the palette for 256 colours and more. Each colour names its own
+// fullPalette is the palette for 256 colours and more. Each colour names its own
 // 256-colour stand-in, because the nearest one turns faint tints to grey.
-func full(light, trueColor bool) Palette {
+func fullPalette(light, trueColor bool) Palette {
 	pick := func(darkRGB, dark256, lightRGB, light256 Color) Color {
 		rgb, index := darkRGB, dark256
 		if light {
@@ -14,31 +14,31 @@ func full(light, trueColor bool) Palette {
 		return paletted | index
 	}
 	var (
-		ground = pick(0x16181d, 234, 0xffffff, 231)
-		ink    = pick(0xf2f4f8, 231, 0x14171c, 16)
-		muted  = pick(0x8f97a6, 247, 0x666e7a, 242)
-		blue   = pick(0x74aef6, 75, 0x0b5fcc, 26)
-		green  = pick(0x93cd7c, 114, 0x1a7534, 28)
-		amber  = pick(0xe6bb6e, 179, 0x8f5f00, 130)
-		red    = pick(0xf27983, 210, 0xc4232f, 160)
+		background = pick(0x16181d, 234, 0xffffff, 231)
+		foreground = pick(0xf2f4f8, 231, 0x14171c, 16)
+		muted      = pick(0x8f97a6, 247, 0x666e7a, 242)
+		blue       = pick(0x74aef6, 75, 0x0b5fcc, 26)
+		green      = pick(0x93cd7c, 114, 0x1a7534, 28)
+		amber      = pick(0xe6bb6e, 179, 0x8f5f00, 130)
+		red        = pick(0xf27983, 210, 0xc4232f, 160)
 	)
 	return Palette{
 		Muted: Style{Fg: muted}, Strong: Style{Attr: Bold}, Accent: Style{Fg: blue},
 		Success: Style{Fg: green}, Warning: Style{Fg: amber}, Error: Style{Fg: red},
 		Border:          Style{Fg: pick(0x474d5a, 239, 0xb9c0ca, 250)},
 		BorderFocused:   Style{Fg: blue},
-		Badge:           Style{Fg: ground, Bg: blue, Attr: Bold},
+		Badge:           Style{Fg: background, Bg: blue, Attr: Bold},
 		Popup:           Style{Bg: pick(0x2a2f3a, 236, 0xe9ecf1, 254)},
 		Selected:        Style{Bg: pick(0x2f4a73, 24, 0xbcd8fb, 153)},
 		SelectedBlurred: Style{Bg: pick(0x323743, 237, 0xdfe3e9, 253)},
 		CursorLine:      Style{Bg: pick(0x23272f, 235, 0xf3f5f8, 255)},
 		Match:           Style{Bg: pick(0x5f4d1c, 58, 0xfbe69a, 222)},
 		Bracket:         Style{Fg: amber, Attr: Bold | Underline},
-		Mark:            Style{Fg: ground, Bg: amber},
+		Mark:            Style{Fg: background, Bg: amber},
 		Added:           Style{Bg: pick(0x19331f, 22, 0xe0f7e4, 194)},
 		Removed:         Style{Bg: pick(0x3d1e23, 52, 0xfde7e7, 224)},
-		AddedWord:       Style{Fg: ink, Bg: pick(0x265c35, 28, 0xa5e8b3, 157)},
-		RemovedWord:     Style{Fg: ink, Bg: pick(0x752e36, 88, 0xf9b9ba, 217)},
+		AddedWord:       Style{Fg: foreground, Bg: pick(0x265c35, 28, 0xa5e8b3, 157)},
+		RemovedWord:     Style{Fg: foreground, Bg: pick(0x752e36, 88, 0xf9b9ba, 217)},
 		Keyword:         Style{Fg: pick(0xc99af2, 177, 0x8035c9, 91)},
 		Type:            Style{Fg: pick(0x66cbd1, 80, 0x08737d, 30)},
 		Function:        Style{Fg: blue},
@@ -49,9 +49,9 @@ func full(light, trueColor bool) Palette {
 	}
 }
 
-// sixteen leaves the shades to the terminal's own scheme. It tints no
+// sixteenColorPalette leaves the shades to the terminal's own scheme. It tints no
 // backgrounds, since none of the sixteen is faint enough to read over.
-func sixteen() Palette {
+func sixteenColorPalette() Palette {
 	fg := func(n Color) Style { return Style{Fg: paletted | n} }
 	red := fg(1)
 	green := fg(2)
@@ -59,7 +59,7 @@ func sixteen() Palette {
 	blue := fg(12)
 	magenta := fg(5)
 	cyan := fg(6)
-	p := monochrome()
+	p := monochromePalette()
 	p.Accent = cyan
 	p.Success = green
 	p.Warning = yellow
@@ -80,7 +80,7 @@ func sixteen() Palette {
 	return p
 }
 
-func monochrome() Palette {
+func monochromePalette() Palette {
 	bold := Style{Attr: Bold}
 	faint := Style{Attr: Faint}
 	reverse := Style{Attr: Reverse}

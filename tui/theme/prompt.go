@@ -14,8 +14,8 @@ type Prompt struct {
 	// Label stands before the text, and Placeholder in for an empty one.
 	Label, Placeholder string
 
-	input   textinput.Model
-	offered bool
+	input    textinput.Model
+	selected bool
 }
 
 // NewPrompt returns an empty prompt.
@@ -34,13 +34,13 @@ func (p *Prompt) Value() string { return p.input.Value() }
 func (p *Prompt) SetValue(s string) {
 	p.input.SetValue(s)
 	p.input.CursorEnd()
-	p.offered = false
+	p.selected = false
 }
 
-// Offer sets the text and shows it selected: typing replaces it, moving keeps it.
-func (p *Prompt) Offer(s string) {
+// SetSelected sets the text and shows it selected: typing replaces it, moving keeps it.
+func (p *Prompt) SetSelected(s string) {
 	p.SetValue(s)
-	p.offered = true
+	p.selected = true
 }
 
 // Update takes a key press or a paste, and reports whether the text changed.
@@ -50,10 +50,10 @@ func (p *Prompt) Update(msg tea.Msg) bool {
 	if _, isPaste := msg.(tea.PasteMsg); !isKey && !isPaste {
 		return false
 	}
-	if p.offered && (!isKey || key.Text != "" || key.Code == tea.KeyBackspace) {
+	if p.selected && (!isKey || key.Text != "" || key.Code == tea.KeyBackspace) {
 		p.input.SetValue("")
 	}
-	p.offered = false
+	p.selected = false
 	p.input, _ = p.input.Update(msg)
 	return p.Value() != before
 }
@@ -70,7 +70,7 @@ func (p *Prompt) View(t *Theme, width int) (row string, cursor int) {
 	shown := before + visible.Line(string(text[at:]))
 	if len(text) == 0 {
 		shown = t.Muted.Render(p.Placeholder)
-	} else if p.offered {
+	} else if p.selected {
 		shown = t.Selected.Render(shown)
 	}
 	return t.Fit(label+shown, width), max(min(t.Width(label+before), width-1), 0)

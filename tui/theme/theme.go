@@ -75,7 +75,7 @@ func New(name string, environ []string) (*Theme, error) {
 		t.profile = colorprofile.ASCII
 		t.capped = true
 	}
-	t.paint()
+	t.choosePalette()
 	return t, nil
 }
 
@@ -93,12 +93,12 @@ func (t *Theme) Update(msg tea.Msg) {
 	case tea.BackgroundColorMsg:
 		if t.auto {
 			t.light = !msg.IsDark()
-			t.paint()
+			t.choosePalette()
 		}
 	case tea.ColorProfileMsg:
 		if !t.capped || msg.Profile < t.profile {
 			t.profile = msg.Profile
-			t.paint()
+			t.choosePalette()
 		}
 	case tea.ModeReportMsg:
 		if msg.Mode == ansi.ModeUnicodeCore && (msg.Value.IsSet() || msg.Value == ansi.ModeReset) {
@@ -110,16 +110,16 @@ func (t *Theme) Update(msg tea.Msg) {
 // Toggle switches between dark and light, and stops following the terminal.
 func (t *Theme) Toggle() {
 	t.light, t.auto = !t.light, false
-	t.paint()
+	t.choosePalette()
 }
 
-func (t *Theme) paint() {
+func (t *Theme) choosePalette() {
 	switch {
 	case t.profile < colorprofile.ANSI:
-		t.Palette = monochrome()
+		t.Palette = monochromePalette()
 	case t.profile == colorprofile.ANSI:
-		t.Palette = sixteen()
+		t.Palette = sixteenColorPalette()
 	default:
-		t.Palette = full(t.light, t.profile == colorprofile.TrueColor)
+		t.Palette = fullPalette(t.light, t.profile == colorprofile.TrueColor)
 	}
 }

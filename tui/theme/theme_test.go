@@ -77,7 +77,7 @@ func TestListKeepsItsCursorInView(t *testing.T) {
 
 func TestTypingReplacesAnOffer(t *testing.T) {
 	p := NewPrompt("", "")
-	p.Offer("old")
+	p.SetSelected("old")
 	p.Update(tea.KeyPressMsg{Code: 'n', Text: "n"})
 	p.Update(tea.PasteMsg{Content: "ew"})
 	if p.Value() != "new" {

@@ -19,14 +19,14 @@ func (s String) Len() int { return len(s) }
 func (s String) Slice(from, to int) string { return string(s[from:to]) }
 
 const (
-	// stride is the most bytes in one piece of a line, give or take a character.
-	stride = 2048
-	// reach is more than the longest character.
-	reach = 256
+	// maxPieceBytes is the most bytes in one piece of a line, give or take a character.
+	maxPieceBytes = 2048
+	// maxCharBytes is more than the longest character.
+	maxCharBytes = 256
 )
 
-// stop is where a piece of a line starts.
-type stop struct{ offset, col int }
+// pieceStart is where a piece of a line starts.
+type pieceStart struct{ offset, col int }
 
 // Layout maps between the bytes of one line and its cells. It cuts the line
 // into pieces, which are its rows when wrapping, and remembers the cuts. It
@@ -35,36 +35,36 @@ type stop struct{ offset, col int }
 type Layout struct {
 	metrics Metrics
 	wrap    int
-	stops   []stop // the pieces after the first
+	starts  []pieceStart // the pieces after the first
 	done    bool
 }
 
 // NewLayout returns a layout that wraps at wrap cells, or not at all if that is 0.
 func NewLayout(m Metrics, wrap int) *Layout { return &Layout{metrics: m, wrap: wrap} }
 
-// Suits reports whether the layout was made with these settings.
-func (l *Layout) Suits(m Metrics, wrap int) bool { return l.metrics == m && l.wrap == wrap }
+// Matches reports whether the layout was made with these settings.
+func (l *Layout) Matches(m Metrics, wrap int) bool { return l.metrics == m && l.wrap == wrap }
 
 // Invalidate forgets what an edit at offset may have moved.
 func (l *Layout) Invalidate(offset int) {
-	keep := sort.Search(len(l.stops), func(i int) bool { return l.stops[i].offset > offset-stride-reach })
-	l.stops, l.done = l.stops[:keep], false
+	keep := sort.Search(len(l.starts), func(i int) bool { return l.starts[i].offset > offset-maxPieceBytes-maxCharBytes })
+	l.starts, l.done = l.starts[:keep], false
 }
 
-func (l *Layout) stop(i int) stop {
+func (l *Layout) startOf(i int) pieceStart {
 	if i == 0 {
-		return stop{}
+		return pieceStart{}
 	}
-	return l.stops[i-1]
+	return l.starts[i-1]
 }
 
 // extend finds cuts until enough is true of the last, or the line ends.
-func (l *Layout) extend(src Source, enough func(stop) bool) {
-	for !l.done && !enough(l.stop(len(l.stops))) {
-		at := l.stop(len(l.stops))
-		text := src.Slice(at.offset, min(src.Len(), at.offset+stride+reach))
+func (l *Layout) extend(src Source, enough func(pieceStart) bool) {
+	for !l.done && !enough(l.startOf(len(l.starts))) {
+		at := l.startOf(len(l.starts))
+		text := src.Slice(at.offset, min(src.Len(), at.offset+maxPieceBytes+maxCharBytes))
 		i, col, blank := 0, at.col, 0
-		for i < len(text) && i < stride {
+		for i < len(text) && i < maxPieceBytes {
 			g := l.metrics.next(text[i:], col)
 			if l.wrap > 0 && col+g.width > l.wrap && i > 0 {
 				if blank > 0 {
@@ -82,7 +82,7 @@ func (l *Layout) extend(src Source, enough func(stop) bool) {
 			if l.wrap > 0 {
 				col = 0
 			}
-			l.stops = append(l.stops, stop{at.offset + i, col})
+			l.starts = append(l.starts, pieceStart{at.offset + i, col})
 		}
 	}
 }
@@ -92,8 +92,8 @@ func (l *Layout) HasRow(src Source, row int) bool {
 	if l.wrap == 0 || row == 0 {
 		return row == 0
 	}
-	l.extend(src, func(stop) bool { return len(l.stops) >= row })
-	return row <= len(l.stops)
+	l.extend(src, func(pieceStart) bool { return len(l.starts) >= row })
+	return row <= len(l.starts)
 }
 
 // LastRow returns the number of the line's last row.
@@ -107,9 +107,9 @@ func (l *Layout) LastRow(src Source) int {
 
 // Locate returns the row and column at which the byte at offset is drawn.
 func (l *Layout) Locate(src Source, offset int) (row, col int) {
-	l.extend(src, func(s stop) bool { return s.offset > offset })
-	piece := sort.Search(len(l.stops), func(i int) bool { return l.stops[i].offset > offset })
-	at := l.stop(piece)
+	l.extend(src, func(s pieceStart) bool { return s.offset > offset })
+	piece := sort.Search(len(l.starts), func(i int) bool { return l.starts[i].offset > offset })
+	at := l.startOf(piece)
 	col = at.col
 	for text := src.Slice(at.offset, offset); text != ""; {
 		g := l.metrics.next(text, col)
@@ -126,17 +126,17 @@ func (l *Layout) Locate(src Source, offset int) (row, col int) {
 func (l *Layout) Row(src Source, row, left, width int) Row {
 	var first, end int
 	if l.wrap > 0 {
-		l.extend(src, func(stop) bool { return len(l.stops) > row })
-		first = min(row, len(l.stops))
+		l.extend(src, func(pieceStart) bool { return len(l.starts) > row })
+		first = min(row, len(l.starts))
 		end = first
 	} else {
-		l.extend(src, func(s stop) bool { return s.col > left+width })
-		first = sort.Search(len(l.stops), func(i int) bool { return l.stops[i].col > left })
-		end = sort.Search(len(l.stops), func(i int) bool { return l.stops[i].col > left+width })
+		l.extend(src, func(s pieceStart) bool { return s.col > left+width })
+		first = sort.Search(len(l.starts), func(i int) bool { return l.starts[i].col > left })
+		end = sort.Search(len(l.starts), func(i int) bool { return l.starts[i].col > left+width })
 	}
-	at, to := l.stop(first), src.Len()
-	if end < len(l.stops) {
-		to = l.stops[end].offset
+	at, to := l.startOf(first), src.Len()
+	if end < len(l.starts) {
+		to = l.starts[end].offset
 	}
 	r := Row{Text: src.Slice(at.offset, to), Offset: at.offset, Col: at.col, Left: left, Width: width, End: to == src.Len()}
 	for r.Text != "" {

@@ -18,8 +18,8 @@ const (
 	// Colouring waits for a gap in typing, and the whole file for a longer one.
 	viewDelay = 120 * time.Millisecond
 	fileDelay = 600 * time.Millisecond
-	// headStart lets the view of a file that was just opened be coloured before the rest.
-	headStart = 30 * time.Millisecond
+	// initialFileDelay lets the view of a file that was just opened be coloured before the rest.
+	initialFileDelay = 30 * time.Millisecond
 )
 
 // Source is text that does not change, since it is read in the background.
@@ -54,8 +54,8 @@ type Result struct{ apply func() }
 // Apply stores the result in its cache, unless it is out of date. Only the first call counts.
 func (r Result) Apply() { r.apply() }
 
-// Want returns the work, if any, that colours lines top up to bottom and then the rest.
-func (c *Cache) Want(src Source, top, bottom int) tea.Cmd {
+// Request returns the work, if any, that colours lines top up to bottom and then the rest.
+func (c *Cache) Request(src Source, top, bottom int) tea.Cmd {
 	if c.grammar == "" || src.Len() > maxFile {
 		c.lines = nil
 		return nil
@@ -75,10 +75,10 @@ func (c *Cache) Want(src Source, top, bottom int) tea.Cmd {
 		if c.edited {
 			delay = viewDelay
 		}
-		cmds = append(cmds, c.start(&c.view, delay, src, c.anchor(src, top), top, bottom))
+		cmds = append(cmds, c.start(&c.view, delay, src, c.lexStart(src, top), top, bottom))
 	}
 	if c.exact < count && c.file == nil {
-		delay := headStart
+		delay := initialFileDelay
 		if c.edited {
 			delay = fileDelay
 		}
@@ -87,8 +87,8 @@ func (c *Cache) Want(src Source, top, bottom int) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-// anchor returns a line at or above top from which a lexer is likely to see things right.
-func (c *Cache) anchor(src Source, top int) int {
+// lexStart returns a line at or above top from which a lexer is likely to see things right.
+func (c *Cache) lexStart(src Source, top int) int {
 	for i := top; i > max(top-margin, 0); i-- {
 		if at := src.LineStart(i); !c.lines[i].inside && at < src.Len() && src.Slice(at, at+1) > " " {
 			return i

@@ -35,13 +35,13 @@ func TestLongCommentOpensAndCloses(t *testing.T) {
 	text := rope.New("/*\n" + strings.Repeat("var x\n", 1000) + "*/\n")
 	c := NewCache(Detect("a/b.GO"))
 	settle := func() {
-		panetest.Run(c.Want(text, 500, 520), func(msg tea.Msg) tea.Cmd {
+		panetest.Run(c.Request(text, 500, 520), func(msg tea.Msg) tea.Cmd {
 			msg.(Result).Apply()
 			return nil
 		})
 	}
 	settle()
-	if !c.Quoted(Place{510, 1}) || c.Want(text, 0, 20) != nil {
+	if !c.Quoted(Place{510, 1}) || c.Request(text, 0, 20) != nil {
 		t.Fatal("the middle of the comment should be a comment, and no work left")
 	}
 	text = text.Replace(0, 3, "")

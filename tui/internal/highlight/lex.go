@@ -119,7 +119,7 @@ func lex(ctx context.Context, grammar, text string) (lines []line) {
 	if err != nil {
 		return nil
 	}
-	text = tame(text)
+	text = sanitize(text)
 	next, err := lexer.Tokenise(&chroma.TokeniseOptions{State: "root"}, text)
 	if err != nil {
 		return nil
@@ -152,9 +152,9 @@ func lex(ctx context.Context, grammar, text string) (lines []line) {
 	return lines
 }
 
-// tame makes text fit for chroma and keeps each byte's column: carriage returns
+// sanitize makes text fit for chroma and keeps each byte's column: carriage returns
 // and overlong lines are dropped, and bytes outside UTF-8 become question marks.
-func tame(text string) string {
+func sanitize(text string) string {
 	out := make([]byte, 0, len(text)+1)
 	for l := range strings.SplitSeq(text, "\n") {
 		if len(l) <= maxLine {

@@ -39,14 +39,14 @@ func (e *Env) Prompt(title, text, value string, answer func(string)) {
 // Suggest is Prompt with the value selected, so that typing replaces it.
 func (e *Env) Suggest(title, text, value string, answer func(string)) {
 	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
-	d.prompt.Offer(value)
+	d.prompt.SetSelected(value)
 	e.Push(d)
 }
 
 // Compose is Suggest for text that is worth keeping: edited hears of each change to it.
 func (e *Env) Compose(title, text, value string, edited, answer func(string)) {
 	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer, edited: edited}
-	d.prompt.Offer(value)
+	d.prompt.SetSelected(value)
 	e.Push(d)
 }
 

@@ -82,16 +82,16 @@ func Split(t *theme.Theme, left, right []string) []string {
 	return theme.Beside(left, line, right)
 }
 
-// Marked makes text safe to draw in one row, and lights the characters that start at the offsets for which lit holds.
-func Marked(t *theme.Theme, text string, base theme.Style, lit func(offset int) bool) string {
+// Highlighted makes text safe to draw in one row, and lights the characters that start at the offsets for which lit holds.
+func Highlighted(t *theme.Theme, text string, base theme.Style, highlighted func(offset int) bool) string {
 	var out strings.Builder
 	for from := 0; from < len(text); {
 		to, style := from, base
-		for to < len(text) && lit(to) == lit(from) {
+		for to < len(text) && highlighted(to) == highlighted(from) {
 			n, _ := visible.Next(text[to:])
 			to += n
 		}
-		if lit(from) {
+		if highlighted(from) {
 			style = t.Warning.With(theme.Bold | theme.Underline)
 		}
 		out.WriteString(style.Render(visible.Line(text[from:to])))

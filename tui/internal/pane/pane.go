@@ -38,8 +38,8 @@ type Overlay interface {
 	Wants(width, height int) (int, int)
 }
 
-// Typist is a pane that can show the terminal's cursor.
-type Typist interface {
+// CursorOwner is a pane that can show the terminal's cursor.
+type CursorOwner interface {
 	Cursor() (x, y int, ok bool)
 }
 

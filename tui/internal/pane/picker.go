@@ -90,7 +90,7 @@ func (p *picker) View() []string {
 	row, _ := p.prompt.View(t, p.Width)
 	rows := Rows(t, &p.list, p.Width, p.Height-2, t.Selected, func(i int) string {
 		item := p.shown[i]
-		label := Marked(t, item.Label, theme.Style{}, func(at int) bool { return slices.Contains(item.matched, at) })
+		label := Highlighted(t, item.Label, theme.Style{}, func(at int) bool { return slices.Contains(item.matched, at) })
 		return t.Spread(" "+label, " "+t.Muted.Render(t.Tail(item.Detail, p.Width/2))+" ", p.Width)
 	})
 	if len(p.shown) == 0 {

@@ -19,32 +19,32 @@ func (e *Env) LaunchCommand(command string, call func(context.Context) ide.Resul
 		if !e.Workspace.Git.MayAskPassphrase(ctx, command) {
 			return func() { e.Launch(call, then) }
 		}
-		loan := &terminalLoan{command: command, call: func() ide.Result { return call(e.Ctx) }}
+		foreground := &foregroundCommand{command: command, call: func() ide.Result { return call(e.Ctx) }}
 		return func() {
-			e.Cmd(tea.Exec(loan, func(err error) tea.Msg {
-				if loan.result.Status == "" {
-					loan.result = ide.Failure(fmt.Errorf("cannot give the terminal to %s: %w", command, err))
+			e.Cmd(tea.Exec(foreground, func(err error) tea.Msg {
+				if foreground.result.Status == "" {
+					foreground.result = ide.Failure(fmt.Errorf("cannot give the terminal to %s: %w", command, err))
 				}
-				return Done(func() { then(loan.result) })
+				return Done(func() { then(foreground.result) })
 			}))
 		}
 	})
 }
 
-// terminalLoan is a change that runs while the screen has let go of the terminal.
-type terminalLoan struct {
+// foregroundCommand is a change that runs while the screen has let go of the terminal.
+type foregroundCommand struct {
 	command string
 	call    func() ide.Result
 	out     io.Writer
 	result  ide.Result
 }
 
-func (l *terminalLoan) Run() error {
+func (l *foregroundCommand) Run() error {
 	fmt.Fprintf(l.out, "Kazma is running %s, which may ask for your passphrase.\n", visible.Line(l.command))
 	l.result = l.call()
 	return nil
 }
 
-func (l *terminalLoan) SetStdin(io.Reader)      {}
-func (l *terminalLoan) SetStdout(out io.Writer) { l.out = out }
-func (l *terminalLoan) SetStderr(io.Writer)     {}
+func (l *foregroundCommand) SetStdin(io.Reader)      {}
+func (l *foregroundCommand) SetStdout(out io.Writer) { l.out = out }
+func (l *foregroundCommand) SetStderr(io.Writer)     {}

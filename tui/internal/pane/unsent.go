@@ -15,9 +15,9 @@ const unsentDelay = 400 * time.Millisecond
 type unsent struct {
 	name string
 	text func() string
-	// seen is the text that was last handed to store, and due is set while a timer waits to do so again.
-	seen string
-	due  bool
+	// lastStored is the text that was last handed to store, and due is set while a timer waits to do so again.
+	lastStored string
+	timerSet   bool
 	// serial numbers the texts, so that a slow write cannot land after a later one.
 	serial int
 
@@ -45,7 +45,7 @@ func (e *Env) RecoverUnsent(name string, then func(text string)) {
 			}
 			for _, u := range e.unsent {
 				if u.name == name {
-					u.seen = text
+					u.lastStored = text
 				}
 			}
 			then(text)
@@ -55,9 +55,9 @@ func (e *Env) RecoverUnsent(name string, then func(text string)) {
 
 // store returns the work that stores the text as it is now.
 func (u *unsent) store(e *Env) func() error {
-	u.seen = u.text()
+	u.lastStored = u.text()
 	u.serial++
-	text, serial := u.seen, u.serial
+	text, serial := u.lastStored, u.serial
 	return func() error {
 		u.mu.Lock()
 		defer u.mu.Unlock()
@@ -74,12 +74,12 @@ func (u *unsent) store(e *Env) func() error {
 
 // scheduleStore sets a timer to store the message, if it has changed and no timer is set.
 func (u *unsent) scheduleStore(e *Env) {
-	if u.due || u.text() == u.seen {
+	if u.timerSet || u.text() == u.lastStored {
 		return
 	}
-	u.due = true
+	u.timerSet = true
 	e.After(unsentDelay, func() {
-		u.due = false
+		u.timerSet = false
 		store := u.store(e)
 		e.Go(func(context.Context) func() {
 			if err := store(); err != nil {
@@ -94,7 +94,7 @@ func (u *unsent) scheduleStore(e *Env) {
 func (e *Env) StoreUnsent() func() error {
 	var stores []func() error
 	for _, u := range e.unsent {
-		if u.serial > 0 || u.seen != "" || u.text() != "" {
+		if u.serial > 0 || u.lastStored != "" || u.text() != "" {
 			stores = append(stores, u.store(e))
 		}
 	}

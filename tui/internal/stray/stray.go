@@ -26,8 +26,8 @@ type Key struct {
 	Typed bool
 	// Action is "" for a key that means nothing in the pane. Each answer to a question counts as keymap.PickerConfirm.
 	Action keymap.Action
-	// TakeBack reverses a key that toggles or opens.
-	TakeBack func()
+	// Undo reverses a key that toggles or opens.
+	Undo func()
 }
 
 func (k Key) is(effect keymap.Effect) bool { return k.Action != "" && k.Action.Effect() == effect }
@@ -66,51 +66,51 @@ type Guard struct {
 	// run holds the keys since the last pause, of which the final ones may wait.
 	run     []Key
 	waiting int
-	// takeBack reverses what the run has done, should it be a word.
-	takeBack []func()
-	typing   bool
-	line     *line
+	// undos reverses what the run has done, should it be a word.
+	undos  []func()
+	typing bool
+	prompt *promptInput
 }
 
-// Due returns when the keys that wait count as meant, unless another comes first.
-func (g *Guard) Due() time.Time { return g.last.Add(g.pace.pause()) }
+// Deadline returns when the keys that wait count as meant, unless another comes first.
+func (g *Guard) Deadline() time.Time { return g.last.Add(g.pace.pause()) }
 
-// Settle says that the keys that waited have been acted on.
-func (g *Guard) Settle() {
+// Reset says that the keys that waited have been acted on.
+func (g *Guard) Reset() {
 	g.run = nil
 	g.waiting = 0
-	g.takeBack = nil
+	g.undos = nil
 }
 
 // Judge takes the next key. Keys that were due by its time must have been settled.
 func (g *Guard) Judge(k Key) Verdict {
 	if verdict := g.endWait(k); verdict != Pass {
-		g.Settle()
+		g.Reset()
 		return verdict
 	}
 	gap := k.At.Sub(g.last)
 	g.last = k.At
-	if k.Text == "" || gap >= g.pace.rest() {
+	if k.Text == "" || gap >= g.pace.idleTime() {
 		g.typing = false
 	}
 	if g.typing && k.Text != "\n" {
 		g.pace.add(gap)
 	}
 	if k.Text == "" || gap >= g.pace.pause() {
-		g.Settle()
+		g.Reset()
 	}
 	if k.Typed {
 		return g.typed(k, gap)
 	}
-	g.line = nil
+	g.prompt = nil
 	switch {
 	case k.Text == "":
 		return Pass
-	case g.typing || g.spells(k):
-		for _, takeBack := range slices.Backward(g.takeBack) {
-			takeBack()
+	case g.typing || g.readsAsText(k):
+		for _, undo := range slices.Backward(g.undos) {
+			undo()
 		}
-		g.Settle()
+		g.Reset()
 		g.typing = true
 		return Drop
 	}
@@ -145,8 +145,8 @@ func (g *Guard) waitingLetter() (Key, bool) {
 	return Key{}, false
 }
 
-// spells reports whether k makes the run read as text.
-func (g *Guard) spells(k Key) bool {
+// readsAsText reports whether k makes the run read as text.
+func (g *Guard) readsAsText(k Key) bool {
 	if k.Action == "" {
 		return true
 	}
@@ -158,7 +158,7 @@ func (g *Guard) spells(k Key) bool {
 		return false
 	}
 	if first, waits := g.waitingLetter(); waits {
-		return !first.Action.Leads(k.Action)
+		return !first.Action.OftenPrecedes(k.Action)
 	}
 	switch {
 	case !previous.letter() || previous.Action.Scope() == keymap.List:
@@ -182,12 +182,12 @@ func (g *Guard) command(k Key) Verdict {
 	}
 	switch {
 	case k.is(keymap.Opens):
-		g.line = &line{}
-		g.takeBack = append(g.takeBack, k.TakeBack)
+		g.prompt = &promptInput{}
+		g.undos = append(g.undos, k.Undo)
 	case k.is(keymap.Toggles):
-		g.takeBack = append(g.takeBack, k.TakeBack)
+		g.undos = append(g.undos, k.Undo)
 	case afterToggle:
-		g.takeBack = nil
+		g.undos = nil
 	}
 	return Pass
 }
@@ -195,18 +195,18 @@ func (g *Guard) command(k Key) Verdict {
 // typed takes a key for a pane that takes text. It is always passed on, unless
 // it confirms a prompt that a word's first letter may have opened.
 func (g *Guard) typed(k Key, gap time.Duration) Verdict {
-	g.Settle()
+	g.Reset()
 	// If the focus moves in the middle of a word, the rest of that word is stray.
 	g.typing = k.Text != "" && k.Text != "\n"
-	if g.line == nil {
+	if g.prompt == nil {
 		return Pass
 	}
-	verdict := g.line.judge(k, gap, g.pace.pause())
+	verdict := g.prompt.judge(k, gap, g.pace.pause())
 	if verdict == Wait {
 		g.run, g.waiting = []Key{k}, 1
 	}
-	if g.line.done {
-		g.line = nil
+	if g.prompt.done {
+		g.prompt = nil
 	}
 	return verdict
 }

@@ -21,10 +21,10 @@ import (
 )
 
 const (
-	// longestColoured is the most code that is coloured, since that is done while drawing.
-	longestColoured = 32 << 10
-	// narrowest is the width below which nested blocks are indented no further.
-	narrowest = 12
+	// maxColouredBytes is the most code that is coloured, since that is done while drawing.
+	maxColouredBytes = 32 << 10
+	// minIndentedWidth is the width below which nested blocks are indented no further.
+	minIndentedWidth = 12
 )
 
 // Renderer draws texts in one theme. Hidden characters come out as marks.
@@ -43,9 +43,9 @@ func New(t *theme.Theme) *Renderer { return &Renderer{theme: t} }
 // Text is a Markdown text that may grow. Only its last blocks are drawn anew when it does.
 type Text struct {
 	source []byte
-	// settled is how much of source the first kept rows show.
-	settled, kept int
-	rows          []string
+	// finalBytes is how much of source the first kept rows show.
+	finalBytes, finalRows int
+	rows                  []string
 }
 
 // Append adds to the end of the text.
@@ -54,10 +54,10 @@ func (t *Text) Append(piece string) { t.source = append(t.source, piece...) }
 // String returns the text as it was written.
 func (t *Text) String() string { return string(t.source) }
 
-// Forget drops what was drawn, as a new width or theme requires.
-func (t *Text) Forget() {
-	t.settled = 0
-	t.kept = 0
+// Invalidate drops what was drawn, as a new width or theme requires.
+func (t *Text) Invalidate() {
+	t.finalBytes = 0
+	t.finalRows = 0
 	t.rows = nil
 }
 
@@ -71,14 +71,14 @@ func (r *Renderer) Rows(t *Text, width int) []string {
 			parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
 		)
 	}
-	from := t.settled
+	from := t.finalBytes
 	d := drawing{r, bytes.Clone(t.source[from:])}
 	document := r.parser.Parse(text.NewReader(d.source))
-	t.rows = t.rows[:t.kept]
+	t.rows = t.rows[:t.finalRows]
 	for n, left := document.FirstChild(), document.ChildCount(); n != nil; n, left = n.NextSibling(), left-1 {
 		// What is still to come can change the last block, or join it to the one before.
 		if left >= 2 && n.Pos() > 0 && n.HasBlankPreviousLines() {
-			t.settled, t.kept = from+bytes.LastIndexByte(d.source[:n.Pos()], '\n')+1, len(t.rows)
+			t.finalBytes, t.finalRows = from+bytes.LastIndexByte(d.source[:n.Pos()], '\n')+1, len(t.rows)
 		}
 		if len(t.rows) > 0 {
 			t.rows = append(t.rows, theme.Spaces(width))
@@ -122,10 +122,10 @@ func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
 	return rows
 }
 
-// Hang puts first before the first of the rows that draw gives, and rest before the others.
-func (r *Renderer) Hang(first, rest string, width int, draw func(width int) []string) []string {
+// Indent puts first before the first of the rows that draw gives, and rest before the others.
+func (r *Renderer) Indent(first, rest string, width int, draw func(width int) []string) []string {
 	indent := r.theme.Width(first)
-	if width-indent < min(narrowest, indent*2) {
+	if width-indent < min(minIndentedWidth, indent*2) {
 		return draw(width)
 	}
 	rows := draw(width - indent)
@@ -166,7 +166,7 @@ func (d drawing) block(node ast.Node, width int) []string {
 		return []string{t.Border.Render(strings.Repeat("─", max(width, 0)))}
 	case *ast.Blockquote:
 		bar := t.Muted.Render("┃ ")
-		return d.Hang(bar, bar, width, func(width int) []string { return d.blocks(n, width, false) })
+		return d.Indent(bar, bar, width, func(width int) []string { return d.blocks(n, width, false) })
 	case *ast.List:
 		return d.list(n, width)
 	case *ast.FencedCodeBlock:
@@ -195,7 +195,7 @@ func (d drawing) list(list *ast.List, width int) (rows []string) {
 		if len(rows) > 0 && !list.IsTight {
 			rows = append(rows, theme.Spaces(width))
 		}
-		rows = append(rows, d.Hang(d.theme.Accent.Render(marker), theme.Spaces(d.theme.Width(marker)), width,
+		rows = append(rows, d.Indent(d.theme.Accent.Render(marker), theme.Spaces(d.theme.Width(marker)), width,
 			func(width int) []string { return d.blocks(item, width, list.IsTight) })...)
 	}
 	return rows
@@ -204,7 +204,7 @@ func (d drawing) list(list *ast.List, width int) (rows []string) {
 func (d drawing) code(label, code string, width int) []string {
 	code = strings.ReplaceAll(code, "\r\n", "\n")
 	// A line is coloured once it is whole, so that a stream runs the lexer once a line.
-	whole := code[:strings.LastIndexByte(code[:min(len(code), longestColoured)], '\n')+1]
+	whole := code[:strings.LastIndexByte(code[:min(len(code), maxColouredBytes)], '\n')+1]
 	if !bytes.HasSuffix(d.source, []byte("\n")) && bytes.HasSuffix(d.source, []byte(strings.TrimSuffix(code, "\n"))) {
 		whole = whole[:strings.LastIndexByte(strings.TrimSuffix(whole, "\n"), '\n')+1] // goldmark ends an open line itself
 	}
@@ -213,7 +213,7 @@ func (d drawing) code(label, code string, width int) []string {
 		d.colours = highlight.Snippet(label, whole)
 	}
 	bar := d.theme.Border.Render("│ ")
-	return d.Hang(bar, bar, width, func(width int) (rows []string) {
+	return d.Indent(bar, bar, width, func(width int) (rows []string) {
 		for i, line := range strings.Split(strings.TrimSuffix(code, "\n"), "\n") {
 			rows = append(rows, d.wrap(styled{[]byte(line), d.colours.AppendSpans(nil, &d.theme.Palette, i, 0)}, theme.Style{}, width)...)
 		}

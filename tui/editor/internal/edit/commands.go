@@ -6,7 +6,7 @@ import (
 
 func emptyAt(at int) Selection { return Selection{at, at} }
 
-func (cur *Cursor) put(kind editKind, from, to int, s string) {
+func (cur *Cursor) replaceRange(kind editKind, from, to int, s string) {
 	cur.commit(kind, emptyAt(from+len(s)), Change{from, to, s})
 }
 
@@ -16,20 +16,20 @@ func (cur *Cursor) Type(s string) {
 	if s == " " && cur.text.Slice(from-1, from) != " " {
 		cur.EndUndoStep()
 	}
-	if line := cur.text.LineAt(from); len(s) == 1 && strings.Contains(")]}", s) && from == to && to == line.End && indentOf(line) == line.Slice(0, sight+1) {
+	if line := cur.text.LineAt(from); len(s) == 1 && strings.Contains(")]}", s) && from == to && to == line.End && indentOf(line) == line.Slice(0, maxScan+1) {
 		// A closing bracket alone on its line lines up with its opener's line.
-		if _, opener, ok := Partner(cur.text.Replace(from, to, s), from, 64<<10, func(int) bool { return false }); ok && opener < from {
+		if _, opener, ok := MatchingBracket(cur.text.Replace(from, to, s), from, 64<<10, func(int) bool { return false }); ok && opener < from {
 			from = line.Start
 			s = indentOf(cur.text.LineAt(opener)) + s
 		}
 	}
-	cur.put(typing, from, to, s)
+	cur.replaceRange(typing, from, to, s)
 }
 
 // Insert puts text in place of the selection as a step of its own, with the line endings of its new neighbours.
 func (cur *Cursor) Insert(s string) {
 	from, to := cur.sel.Range()
-	cur.put(standalone, from, to, cur.withEndings(s))
+	cur.replaceRange(standalone, from, to, cur.withEndings(s))
 }
 
 // InsertLines puts whole lines above the cursor's line.
@@ -71,7 +71,7 @@ func (cur *Cursor) Delete(move Motion) {
 		kind = erasing
 	}
 	from, to := sel.Range()
-	cur.put(kind, from, to, "")
+	cur.replaceRange(kind, from, to, "")
 }
 
 // Backspace removes the selection, one level of an indent of spaces, or one character.
@@ -81,7 +81,7 @@ func (cur *Cursor) Backspace() {
 		cur.Delete(Left)
 		return
 	}
-	cur.put(erasing, cur.sel.Head-(len(before)-1)%len(cur.Style.Indent)-1, cur.sel.Head, "")
+	cur.replaceRange(erasing, cur.sel.Head-(len(before)-1)%len(cur.Style.Indent)-1, cur.sel.Head, "")
 }
 
 // selectedLines returns the first and last lines that the selection touches.
@@ -124,7 +124,7 @@ func (cur *Cursor) Indent() {
 	unit := cur.Style.Indent
 	if cur.sel.Empty() {
 		before, _ := around(cur.text, cur.sel.Head)
-		cur.put(typing, cur.sel.Head, cur.sel.Head, unit[len([]rune(before))%len(unit):])
+		cur.replaceRange(typing, cur.sel.Head, cur.sel.Head, unit[len([]rune(before))%len(unit):])
 		return
 	}
 	cur.eachLine(func(start int, line string) []Change {
@@ -219,5 +219,5 @@ func (cur *Cursor) DuplicateLines() {
 // DeleteLines removes the selected lines.
 func (cur *Cursor) DeleteLines() {
 	from, to := cur.LineRange()
-	cur.put(standalone, from, to, "")
+	cur.replaceRange(standalone, from, to, "")
 }

@@ -98,7 +98,7 @@ func TestPartnerSkipsQuotedBrackets(t *testing.T) {
 	text := rope.New(`f(")", (a))`)
 	quoted := func(at int) bool { return at >= 2 && at < 5 }
 	for at, want := range map[int]int{1: 10, 11: 1, 7: 9} {
-		if _, got, _ := Partner(text, at, 100, quoted); got != want {
+		if _, got, _ := MatchingBracket(text, at, 100, quoted); got != want {
 			t.Errorf("from %d: got %d, want %d", at, got, want)
 		}
 	}

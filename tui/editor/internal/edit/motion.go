@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// reach is more than the longest character.
-	reach = 256
-	// sight is how far a word or an indent is followed.
-	sight = 4096
+	// maxCharBytes is more than the longest character.
+	maxCharBytes = 256
+	// maxScan is how far a word or an indent is followed.
+	maxScan = 4096
 )
 
 // A Motion gives the offset to which a cursor moves.
@@ -26,8 +26,8 @@ func snap(t *rope.Text, offset int) int {
 	if offset >= line.End {
 		return line.End
 	}
-	at := max(line.Start, offset-reach)
-	s := t.Slice(at, min(line.End, offset+reach))
+	at := max(line.Start, offset-maxCharBytes)
+	s := t.Slice(at, min(line.End, offset+maxCharBytes))
 	for {
 		n, _ := visible.Next(s)
 		if at+n > offset {
@@ -46,7 +46,7 @@ func Right(t *rope.Text, from int) int {
 	if from >= line.End {
 		return line.Next
 	}
-	n, _ := visible.Next(t.Slice(from, min(line.End, from+reach)))
+	n, _ := visible.Next(t.Slice(from, min(line.End, from+maxCharBytes)))
 	return from + n
 }
 
@@ -63,7 +63,7 @@ func kindOf(r rune) func(rune) bool {
 // around returns the text of a line on each side of an offset.
 func around(t *rope.Text, at int) (before, after string) {
 	line := t.LineAt(at)
-	return t.Slice(max(line.Start, at-sight), at), t.Slice(at, min(line.End, at+sight))
+	return t.Slice(max(line.Start, at-maxScan), at), t.Slice(at, min(line.End, at+maxScan))
 }
 
 // WordLeft moves to the start of the word before.
@@ -108,7 +108,7 @@ func Home(t *rope.Text, from int) int {
 }
 
 func indentOf(line rope.Line) string {
-	s := line.Slice(0, sight)
+	s := line.Slice(0, maxScan)
 	return s[:len(s)-len(strings.TrimLeftFunc(s, isBlank))]
 }
 
@@ -127,10 +127,10 @@ func Offset(t *rope.Text, line, column int) int {
 	return l.End
 }
 
-// Partner finds the bracket at or just before an offset, and the one that
+// MatchingBracket finds the bracket at or just before an offset, and the one that
 // pairs with it within limit bytes. Brackets pair only with others for which
 // quoted says the same, so those in strings and comments do not confuse code.
-func Partner(t *rope.Text, at, limit int, quoted func(offset int) bool) (bracket, partner int, ok bool) {
+func MatchingBracket(t *rope.Text, at, limit int, quoted func(offset int) bool) (bracket, partner int, ok bool) {
 	const pairs = "()[]{}"
 	for _, bracket = range []int{at, at - 1} {
 		s := t.Slice(bracket, bracket+1)

@@ -10,14 +10,14 @@ import (
 	"kazma/tui/internal/rope"
 )
 
-// block is roughly how much of a text is read at a time.
-const block = 64 << 10
+// blockSize is roughly how much of a text is read at a time.
+const blockSize = 64 << 10
 
 // lines yields the offset and content of each line that starts from from, itself a line's start, up to to.
 func lines(t *rope.Text, from, to int) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := from; at < min(to, t.Len()); {
-			for line := range strings.Lines(t.Slice(at, t.LineAt(min(at+block, to-1, t.Len())).Next)) {
+			for line := range strings.Lines(t.Slice(at, t.LineAt(min(at+blockSize, to-1, t.Len())).Next)) {
 				content, ended := strings.CutSuffix(line, "\n")
 				if ended {
 					content = strings.TrimSuffix(content, "\r")
@@ -110,7 +110,7 @@ func (p *Pattern) Next(ctx context.Context, t *rope.Text, at int) (Selection, bo
 func (p *Pattern) Previous(ctx context.Context, t *rope.Text, at int) (last Selection, found bool) {
 	for _, limit := range []int{at, t.Len() + 1} {
 		for to := limit; to > 0 && !found; {
-			from := t.LineAt(max(to-block, 0)).Start
+			from := t.LineAt(max(to-blockSize, 0)).Start
 			for c := range p.Changes(ctx, t, from, to, "", "") {
 				if c.From < limit {
 					last = Selection{c.From, c.To}

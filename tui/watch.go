@@ -9,9 +9,9 @@ import (
 	"kazma/index"
 )
 
-// eventPause is the least time between two events, which merge meanwhile, so
+// eventInterval is the least time between two events, which merge meanwhile, so
 // that a busy disk or command cannot crowd out the keyboard.
-const eventPause = 25 * time.Millisecond
+const eventInterval = 25 * time.Millisecond
 
 // watch starts the background work, and has the side panes read the workspace for the first time.
 func (r *root) watch() {
@@ -44,7 +44,7 @@ func (r *root) listen(events <-chan ide.Event) {
 				e.Complain("%s", strings.Join(event.Notices, "\n"))
 			}
 			r.broadcast(event)
-			e.After(eventPause, func() { r.listen(events) })
+			e.After(eventInterval, func() { r.listen(events) })
 		}
 	})
 }

@@ -6,14 +6,14 @@ import (
 	"kazma/tui/internal/pane"
 )
 
-// mostFollowed is the size of the largest open file in which a hit is looked for again.
-const mostFollowed = 4 << 20
+// maxRelocateBytes is the size of the largest open file in which a hit is looked for again.
+const maxRelocateBytes = 4 << 20
 
-// place returns where a hit is now. Edits since the search, saved or not, may
+// currentLocation returns where a hit is now. Edits since the search, saved or not, may
 // have moved its line, so in an open file the nearest line like it counts.
-func (m *Model) place(h hit) pane.Location {
+func (m *Model) currentLocation(h hit) pane.Location {
 	at := h.Location
-	if m.mode != Code || m.editor.Size(at.Path) > mostFollowed {
+	if m.mode != Code || m.editor.Size(at.Path) > maxRelocateBytes {
 		return at
 	}
 	text, _ := m.editor.Text(at.Path)

@@ -10,21 +10,21 @@ import (
 )
 
 // watchFolders follows what happens to the workspace's own folder and to the data folder.
-func (r *root) watchFolders(upheavals <-chan ide.FolderEvent) {
+func (r *root) watchFolders(events <-chan ide.FolderEvent) {
 	e := r.env
 	e.Go(func(context.Context) func() {
-		upheaval, open := <-upheavals
+		event, open := <-events
 		if !open {
 			return nil
 		}
 		return func() {
-			r.watchFolders(upheavals)
-			if upheaval.MovedTo != "" {
-				r.followRename(upheaval.MovedTo)
+			r.watchFolders(events)
+			if event.MovedTo != "" {
+				r.followRename(event.MovedTo)
 				return
 			}
-			r.keepTyped(func(draftErr, messageErr error) {
-				e.Complain("%v", errors.Join(upheaval.StoreLost, draftErr, messageErr))
+			r.storeTypedText(func(draftErr, messageErr error) {
+				e.Complain("%v", errors.Join(event.StoreLost, draftErr, messageErr))
 			})
 		}
 	})
@@ -33,7 +33,7 @@ func (r *root) watchFolders(upheavals <-chan ide.FolderEvent) {
 // followRename starts the screen again at the folder's new path, where its tabs and unsaved text come back.
 func (r *root) followRename(to string) {
 	e := r.env
-	r.keepTyped(func(draftErr, messageErr error) {
+	r.storeTypedText(func(draftErr, messageErr error) {
 		err := errors.Join(draftErr, messageErr)
 		e.Await(func(ctx context.Context) func() {
 			var next *ide.Workspace
@@ -44,7 +44,7 @@ func (r *root) followRename(to string) {
 				switch {
 				case err != nil:
 					e.Complain("The workspace's folder is now %s, and the screen cannot follow it: %v", to, err)
-				case len(r.losses()) > 0:
+				case len(r.workAtRisk()) > 0:
 					r.leave("The workspace's folder was renamed", next)
 				default:
 					r.renamed = true
