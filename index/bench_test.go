@@ -38,9 +38,9 @@ func benchIndex(b *testing.B, root string, live bool) *Index {
 	return x
 }
 
-// against alternates ours with a whole run of a peer program in root, whose
+// compareWithPeer alternates ours with a whole run of a peer program in root, whose
 // output is read and dropped, and reports the ratio of their medians.
-func against(b *testing.B, root string, peer []string, ours func() error) {
+func compareWithPeer(b *testing.B, root string, peer []string, ours func() error) {
 	if _, err := exec.LookPath(peer[0]); err != nil {
 		b.Skip(err)
 	}
@@ -107,7 +107,7 @@ func BenchmarkWarm(b *testing.B) {
 	awaitIdle(b, x)
 	for _, q := range textQueries() {
 		b.Run(q.name, func(b *testing.B) {
-			against(b, root, ripgrepLine(q.Query), func() error { return drain(b, x, q.Query) })
+			compareWithPeer(b, root, ripgrepLine(q.Query), func() error { return drain(b, x, q.Query) })
 		})
 	}
 	peer := ripgrepLine(Query{Pattern: rareWord})
@@ -117,12 +117,12 @@ func BenchmarkWarm(b *testing.B) {
 		{"symbol-fuzzy-common-letters", Query{Pattern: "tsre", Fuzzy: true, Limit: 50}},
 	} {
 		b.Run(q.name, func(b *testing.B) {
-			against(b, root, peer, func() error { _, err := x.Symbols(b.Context(), q.Query); return err })
+			compareWithPeer(b, root, peer, func() error { _, err := x.Symbols(b.Context(), q.Query); return err })
 		})
 	}
 	for _, typed := range []string{"s", "tst", "httpserver"} {
 		b.Run("find-file-"+typed, func(b *testing.B) {
-			against(b, root, peer, func() error { _, err := x.FindFiles(b.Context(), typed, 50); return err })
+			compareWithPeer(b, root, peer, func() error { _, err := x.FindFiles(b.Context(), typed, 50); return err })
 		})
 	}
 	b.Run("heap", func(b *testing.B) {
@@ -141,7 +141,7 @@ func BenchmarkOneShot(b *testing.B) {
 	root := benchTree(b)
 	for _, q := range textQueries() {
 		b.Run(q.name, func(b *testing.B) {
-			against(b, root, ripgrepLine(q.Query), func() error { return drain(b, benchIndex(b, root, false), q.Query) })
+			compareWithPeer(b, root, ripgrepLine(q.Query), func() error { return drain(b, benchIndex(b, root, false), q.Query) })
 		})
 	}
 }
@@ -149,7 +149,7 @@ func BenchmarkOneShot(b *testing.B) {
 // BenchmarkColdIndex is the work of a first `kazma index`, against Universal Ctags.
 func BenchmarkColdIndex(b *testing.B) {
 	root := benchTree(b)
-	against(b, root, []string{"ctags", "-R", "-f", filepath.Join(b.TempDir(), "tags")}, func() error {
+	compareWithPeer(b, root, []string{"ctags", "-R", "-f", filepath.Join(b.TempDir(), "tags")}, func() error {
 		_, err := benchIndex(b, root, false).Update(b.Context(), false, nil)
 		return err
 	})

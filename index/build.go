@@ -39,7 +39,7 @@ func (s Stats) String() string {
 // If progress is not nil, it is called from one goroutine at a time.
 func (x *Index) Update(ctx context.Context, rebuild bool, progress func(Progress)) (Stats, error) {
 	if rebuild {
-		if err := x.forget(ctx); err != nil {
+		if err := x.reset(ctx); err != nil {
 			return Stats{}, err
 		}
 	}
@@ -57,15 +57,15 @@ func (x *Index) Update(ctx context.Context, rebuild bool, progress func(Progress
 	return stats, err
 }
 
-func (x *Index) forget(ctx context.Context) error {
-	for _, g := range []gate{x.building, x.tree.gate} {
-		if err := g.enter(ctx); err != nil {
+func (x *Index) reset(ctx context.Context) error {
+	for _, g := range []contextMutex{x.building, x.tree.contextMutex} {
+		if err := g.lock(ctx); err != nil {
 			return err
 		}
-		defer g.leave()
+		defer g.unlock()
 	}
 	x.tree.files = nil
-	x.tree.current = false
+	x.tree.upToDate = false
 	x.tree.scanned = false
 	if x.store == "" {
 		return nil
@@ -80,16 +80,16 @@ func (x *Index) wantsSymbols(f *file) bool {
 // build reads the files that have not been read. An error of the store leaves
 // the tables in memory whole.
 func (x *Index) build(ctx context.Context, files []*file, workers int, progress func(Progress)) (parsed int, err error) {
-	if err := x.building.enter(ctx); err != nil {
+	if err := x.building.lock(ctx); err != nil {
 		return 0, err
 	}
-	defer x.building.leave()
+	defer x.building.unlock()
 	if len(files) > 0 && len(files) == len(x.built) && &files[0] == &x.built[0] {
 		return 0, nil
 	}
 	var unread []*file
 	for _, f := range files {
-		if !f.read.Load() {
+		if !f.processed.Load() {
 			unread = append(unread, f)
 		}
 	}
@@ -155,7 +155,7 @@ func (x *Index) load(ctx context.Context, files []*file) (gone []symtab.Row, err
 		if row.Stamp == f.stamp && f.settled {
 			f.symbols.Store(row.Table)
 		} else {
-			f.earlier.Store(row.Table)
+			f.previousSymbols.Store(row.Table)
 		}
 	})
 	return gone, err
@@ -172,8 +172,8 @@ type fileReader struct {
 // read gives a file its filter and its table. It returns the row to store, if
 // any, and whether it had to parse.
 func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
-	defer f.read.Store(true)
-	defer f.earlier.Store(nil)
+	defer f.processed.Store(true)
+	defer f.previousSymbols.Store(nil)
 	needsTable := f.symbols.Load() == nil && r.wantsSymbols(f)
 	if !needsTable && !r.options.Live {
 		return row, false
@@ -194,7 +194,7 @@ func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 	if r.options.Live {
 		f.filter.Store(r.scanner.Filter(bytes.NewReader(data), int64(n)))
 	}
-	row = symtab.Row{Path: f.path, Table: f.earlier.Load()}
+	row = symtab.Row{Path: f.path, Table: f.previousSymbols.Load()}
 	parsed = row.Table == nil || row.Table.Sum != symtab.Sum(data)
 	if parsed {
 		row.Table = symtab.Build(f.path, data, grep.Text(data))

@@ -52,7 +52,7 @@ func (x *Index) Changed(paths ...string) {
 		}
 	}
 	x.feed.mu.Unlock()
-	x.nudge()
+	x.wakeUp()
 }
 
 func (x *Index) absolute(name string) string {

@@ -24,10 +24,10 @@ type file struct {
 
 	filter  atomic.Pointer[grep.Filter]
 	symbols atomic.Pointer[symtab.Table]
-	// earlier is the table of an earlier version, which serves again if the bytes are the same.
-	earlier atomic.Pointer[symtab.Table]
-	// read says that filter and symbols are all that they will be.
-	read atomic.Bool
+	// previousSymbols is the table of an earlier version, which serves again if the bytes are the same.
+	previousSymbols atomic.Pointer[symtab.Table]
+	// processed says that filter and symbols are all that they will be.
+	processed atomic.Bool
 }
 
 func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
@@ -39,15 +39,15 @@ func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
 	}
 	f.role = old.role
 	f.letters = old.letters
-	f.earlier.Store(old.earlier.Load())
+	f.previousSymbols.Store(old.previousSymbols.Load())
 	if table := old.symbols.Load(); table != nil {
-		f.earlier.Store(table)
+		f.previousSymbols.Store(table)
 	}
 	return f
 }
 
-// bare wraps paths of which nothing is known, for a scan.
-func bare(paths []string) []*file {
+// filesFromPaths wraps paths of which nothing is known, for a scan.
+func filesFromPaths(paths []string) []*file {
 	all := make([]file, len(paths))
 	files := make([]*file, len(paths))
 	for i, name := range paths {

@@ -31,7 +31,7 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 	query = strings.TrimPrefix(strings.TrimSpace(query), "./")
 	matcher := fuzzy.New(query, " ")
 	letters := fuzzy.Letters(query)
-	best := newPodium(limit)
+	best := newTopCandidates(limit)
 	for i, f := range files {
 		if f.letters&letters != letters {
 			continue

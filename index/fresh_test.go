@@ -12,14 +12,14 @@ import (
 	"kazma/index/internal/watch"
 )
 
-// scarceWatcher stands for a system that has only so many watches left.
-type scarceWatcher struct {
+// limitedWatcher stands for a system that has only so many watches left.
+type limitedWatcher struct {
 	*watch.Watcher
 	left   *atomic.Int32
 	closed *atomic.Bool
 }
 
-func (w scarceWatcher) Add(dir string) (bool, error) {
+func (w limitedWatcher) Add(dir string) (bool, error) {
 	added, err := w.Watcher.Add(dir)
 	if added && w.left.Add(-1) < 0 {
 		return false, errors.New("no space left on device")
@@ -27,18 +27,18 @@ func (w scarceWatcher) Add(dir string) (bool, error) {
 	return added, err
 }
 
-func (w scarceWatcher) Close() error {
+func (w limitedWatcher) Close() error {
 	w.closed.Store(true)
 	return w.Watcher.Close()
 }
 
-func openWithWatches(d gittest.Dir, watches int32) (*Index, scarceWatcher) {
+func openWithWatches(d gittest.Dir, watches int32) (*Index, limitedWatcher) {
 	x, err := Open(Options{Root: d.Path, Database: database(d), Env: d.Env, Live: true})
 	d.Check(err)
 	d.T.Cleanup(func() { x.Close() })
-	w := scarceWatcher{left: new(atomic.Int32), closed: new(atomic.Bool)}
+	w := limitedWatcher{left: new(atomic.Int32), closed: new(atomic.Bool)}
 	w.left.Store(watches)
-	w.Watcher, err = watch.New(x.nudge)
+	w.Watcher, err = watch.New(x.wakeUp)
 	d.Check(err)
 	x.startWith(func() (watcher, error) { return w, nil })
 	awaitIdle(d.T, x)
@@ -183,7 +183,7 @@ func TestSubscribersHearOfChanges(t *testing.T) {
 				w.left.Store(0)
 			}
 			for _, name := range list("new/b.txt", "new/c.txt") {
-				plant(d, name)
+				writeNeedles(d, name)
 				awaitChange(t, changes, func(c Change) bool { return slices.Contains(c.Paths, name) })
 			}
 			same(t, w.closed.Load(), runOut)

@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// neverSource lists folders that hold no source of the project, even when tracked.
-func neverSource() []string {
+// nonSourceFolders lists folders that hold no source of the project, even when tracked.
+func nonSourceFolders() []string {
 	return []string{"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".git", ".hg", ".svn"}
 }
 
@@ -55,13 +55,13 @@ func isOutput(folder string) bool {
 	})
 }
 
-// marksFolder reports whether a file of this name makes its folder a virtual environment or a cache.
-func marksFolder(name string) bool {
+// isMarkerFile reports whether a file of this name makes its folder a virtual environment or a cache.
+func isMarkerFile(name string) bool {
 	return name == "pyvenv.cfg" || name == "CACHEDIR.TAG" || name == "conda-meta"
 }
 
 // IsGenerated reports whether the folder at an absolute path, which holds the
 // given entries, is one of dependencies, a cache or build output.
 func IsGenerated(folder string, entries []os.DirEntry) bool {
-	return slices.Contains(neverSource(), filepath.Base(folder)) || isOutput(folder) || isMarked(entries)
+	return slices.Contains(nonSourceFolders(), filepath.Base(folder)) || isOutput(folder) || hasMarkerFile(entries)
 }

@@ -55,7 +55,7 @@ type Index struct {
 
 	tree tree
 
-	building gate
+	building contextMutex
 	loaded   bool    // the store has been read; guarded by building
 	built    []*file // a list of which every file has been read; guarded by building
 
@@ -64,8 +64,8 @@ type Index struct {
 	progress   atomic.Pointer[Progress]
 	feed       feed
 	wake       chan struct{}
-	life       context.Context
-	end        context.CancelFunc
+	lifetime   context.Context
+	cancel     context.CancelFunc
 	start      sync.Once
 	background sync.WaitGroup
 }
@@ -82,23 +82,23 @@ func Open(o Options) (*Index, error) {
 	if o.MaxParseBytes <= 0 {
 		o.MaxParseBytes = defaultMaxParseBytes
 	}
-	x := &Index{options: o, store: symtab.Store(o.Database), building: newGate(), wake: make(chan struct{}, 1)}
-	x.tree.gate = newGate()
+	x := &Index{options: o, store: symtab.Store(o.Database), building: newContextMutex(), wake: make(chan struct{}, 1)}
+	x.tree.contextMutex = newContextMutex()
 	x.scanners.New = func() any { return new(grep.Scanner) }
 	x.hitSlices.New = func() any { return new([hitsAtOnce]Hit) }
 	x.progress.Store(&Progress{})
-	x.life, x.end = context.WithCancel(context.Background())
+	x.lifetime, x.cancel = context.WithCancel(context.Background())
 	return x, nil
 }
 
 // Close stops the background work and closes the subscribers' channels.
 func (x *Index) Close() error {
-	x.end()
+	x.cancel()
 	x.start.Do(func() {}) // waits for a Start under way, and forestalls a later one
 	x.background.Wait()
 	x.feed.close()
-	_ = x.tree.enter(context.Background()) // cannot fail without a deadline
-	defer x.tree.leave()
+	_ = x.tree.lock(context.Background()) // cannot fail without a deadline
+	defer x.tree.unlock()
 	return x.tree.unwatch()
 }
 
@@ -114,12 +114,12 @@ func (x *Index) repository() *gitread.Repo {
 	return x.repo
 }
 
-// gate is a lock whose wait can be cancelled.
-type gate chan struct{}
+// contextMutex is a lock whose wait can be cancelled.
+type contextMutex chan struct{}
 
-func newGate() gate { return make(gate, 1) }
+func newContextMutex() contextMutex { return make(contextMutex, 1) }
 
-func (g gate) enter(ctx context.Context) error {
+func (g contextMutex) lock(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -131,4 +131,4 @@ func (g gate) enter(ctx context.Context) error {
 	}
 }
 
-func (g gate) leave() { <-g }
+func (g contextMutex) unlock() { <-g }

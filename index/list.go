@@ -20,21 +20,21 @@ import (
 // lister finds the files that a search reads below one folder. Its paths are
 // relative to that folder, and each dir is empty or ends in a slash.
 type lister struct {
-	base     string
-	env      []string
-	log      *slog.Logger
-	excluded []string // each ends in a slash
-	never    []string
+	base         string
+	env          []string
+	log          *slog.Logger
+	excluded     []string // each ends in a slash
+	skippedNames []string
 
 	// early, if set, takes the outermost repository's tracked files as soon as they are known, in place of paths.
-	early func(tracked []string)
+	onTracked func(tracked []string)
 	// paths may name links, and tracked files that are gone.
 	paths []string
 	repos map[string]*gitread.Repo // by dir
 }
 
 func (x *Index) newLister(base string) *lister {
-	l := &lister{base: base, env: x.options.Env, log: x.options.Log, never: neverSource(), repos: map[string]*gitread.Repo{}}
+	l := &lister{base: base, env: x.options.Env, log: x.options.Log, skippedNames: nonSourceFolders(), repos: map[string]*gitread.Repo{}}
 	for _, abs := range x.options.Exclude {
 		if target, err := filepath.EvalSymlinks(abs); err == nil {
 			abs = target
@@ -67,7 +67,7 @@ func (l *lister) list(ctx context.Context, repo *gitread.Repo, dir string) error
 		err = l.fromGit(ctx, repo, dir)
 	}
 	if repo == nil || errors.Is(err, gitread.ErrNotInstalled) {
-		l.early, err = nil, nil
+		l.onTracked, err = nil, nil
 		l.walk(ctx, dir)
 	}
 	slices.Sort(l.paths)
@@ -81,7 +81,7 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 	var untracked []string
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		patterns := neverSource()
+		patterns := nonSourceFolders()
 		for i := range patterns {
 			patterns[i] += "/"
 		}
@@ -102,14 +102,14 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 		i, _ := slices.BinarySearchFunc(entries, folder[len(dir):], func(e gitread.IndexEntry, to string) int { return strings.Compare(e.Path, to) })
 		return i < len(entries) && strings.HasPrefix(entries[i].Path, folder[len(dir):])
 	}
-	nested = l.sift(dir, nested, func(string) bool { return true })
-	tracked = l.sift(dir, tracked, holdsTracked)
-	if l.early != nil && err == nil {
-		l.early(tracked)
+	nested = l.dropSkipped(dir, nested, func(string) bool { return true })
+	tracked = l.dropSkipped(dir, tracked, holdsTracked)
+	if l.onTracked != nil && err == nil {
+		l.onTracked(tracked)
 	} else {
 		l.paths = append(l.paths, tracked...)
 	}
-	l.early = nil
+	l.onTracked = nil
 	if listed := group.Wait(); err != nil || listed != nil {
 		return fmt.Errorf("list the files of %s: %w", repo.Top(), cmp.Or(err, listed))
 	}
@@ -124,7 +124,7 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 	for i := range untracked {
 		untracked[i] = dir + untracked[i]
 	}
-	for _, name := range l.sift(dir, untracked, holdsTracked) {
+	for _, name := range l.dropSkipped(dir, untracked, holdsTracked) {
 		if strings.HasSuffix(name, "/") {
 			nested = append(nested, name)
 		} else {
@@ -141,11 +141,11 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 	return nil
 }
 
-// sift drops from git's sorted list the paths in folders that a search skips.
-func (l *lister) sift(dir string, paths []string, holdsTracked func(folder string) bool) []string {
+// dropSkipped drops from git's sorted list the paths in folders that a search skips.
+func (l *lister) dropSkipped(dir string, paths []string, holdsTracked func(folder string) bool) []string {
 	marked := map[string]bool{}
 	for _, name := range paths {
-		if folder, base := path.Split(name); marksFolder(base) {
+		if folder, base := path.Split(name); isMarkerFile(base) {
 			marked[folder] = true
 		} else if outer, ok := strings.CutSuffix(folder, "/conda-meta/"); ok {
 			marked[outer+"/"] = true
@@ -157,16 +157,16 @@ func (l *lister) sift(dir string, paths []string, holdsTracked func(folder strin
 			last, skip = folder, false
 			for end := len(dir); end < len(folder) && !skip; {
 				end += strings.IndexByte(folder[end:], '/') + 1
-				skip = marked[folder[:end]] || l.barred(folder[:end]) || !holdsTracked(folder[:end]) && isOutput(l.abs(folder[:end]))
+				skip = marked[folder[:end]] || l.alwaysSkipped(folder[:end]) || !holdsTracked(folder[:end]) && isOutput(l.abs(folder[:end]))
 			}
 		}
 		return skip || l.isExcluded(name)
 	})
 }
 
-// barred reports whether a folder is skipped whatever git thinks of it.
-func (l *lister) barred(folder string) bool {
-	return slices.Contains(l.never, path.Base(folder)) || slices.Contains(l.excluded, folder)
+// alwaysSkipped reports whether a folder is skipped whatever git thinks of it.
+func (l *lister) alwaysSkipped(folder string) bool {
+	return slices.Contains(l.skippedNames, path.Base(folder)) || slices.Contains(l.excluded, folder)
 }
 
 func (l *lister) isExcluded(file string) bool {
@@ -185,11 +185,11 @@ func (l *lister) walkEntries(ctx context.Context, dir string, entries []os.DirEn
 		if entry.Type().IsRegular() && entry.Name() != ".git" && !l.isExcluded(name) {
 			l.paths = append(l.paths, name)
 		}
-		if !entry.IsDir() || ctx.Err() != nil || l.barred(name+"/") || isOutput(l.abs(name)) {
+		if !entry.IsDir() || ctx.Err() != nil || l.alwaysSkipped(name+"/") || isOutput(l.abs(name)) {
 			continue
 		}
 		inside, _ := os.ReadDir(l.abs(name))
-		if isMarked(inside) {
+		if hasMarkerFile(inside) {
 			continue
 		}
 		if slices.ContainsFunc(inside, func(e os.DirEntry) bool { return e.Name() == ".git" }) {
@@ -204,19 +204,19 @@ func (l *lister) walkEntries(ctx context.Context, dir string, entries []os.DirEn
 	}
 }
 
-func isMarked(entries []os.DirEntry) bool {
-	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return marksFolder(e.Name()) })
+func hasMarkerFile(entries []os.DirEntry) bool {
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isMarkerFile(e.Name()) })
 }
 
-// holds reports whether any listed file is below dir.
-func (l *lister) holds(dir string) bool {
+// hasFilesUnder reports whether any listed file is below dir.
+func (l *lister) hasFilesUnder(dir string) bool {
 	i, _ := slices.BinarySearch(l.paths, dir)
 	return i < len(l.paths) && strings.HasPrefix(l.paths[i], dir)
 }
 
-// folders visits each folder in which a new file would be listed, before it
+// visitFolders visits each folder in which a new file would be listed, before it
 // reads it. That takes in empty folders, and those with only ignored files.
-func (l *lister) folders(ctx context.Context, visit func(abs string) error) error {
+func (l *lister) visitFolders(ctx context.Context, visit func(abs string) error) error {
 	for level := []string{""}; len(level) > 0; {
 		var next []string
 		doubtful := map[string][]string{} // by the dir of their repository
@@ -225,17 +225,17 @@ func (l *lister) folders(ctx context.Context, visit func(abs string) error) erro
 				return err
 			}
 			entries, _ := os.ReadDir(l.abs(dir))
-			if dir != "" && isMarked(entries) && !l.holds(dir) {
+			if dir != "" && hasMarkerFile(entries) && !l.hasFilesUnder(dir) {
 				continue
 			}
 			for _, entry := range entries {
 				if !entry.IsDir() {
 					continue
 				}
-				if sub := dir + entry.Name() + "/"; l.holds(sub) {
+				if sub := dir + entry.Name() + "/"; l.hasFilesUnder(sub) {
 					next = append(next, sub)
-				} else if !l.barred(sub) && !isOutput(l.abs(sub)) {
-					owner := l.owner(dir)
+				} else if !l.alwaysSkipped(sub) && !isOutput(l.abs(sub)) {
+					owner := l.repoDirOf(dir)
 					doubtful[owner] = append(doubtful[owner], sub[len(owner):len(sub)-1])
 				}
 			}
@@ -259,8 +259,8 @@ func (l *lister) folders(ctx context.Context, visit func(abs string) error) erro
 	return nil
 }
 
-// owner returns the dir of the innermost repository that holds dir, or "".
-func (l *lister) owner(dir string) string {
+// repoDirOf returns the dir of the innermost repository that holds dir, or "".
+func (l *lister) repoDirOf(dir string) string {
 	for dir != "" && l.repos[dir] == nil {
 		dir, _ = path.Split(dir[:len(dir)-1])
 	}

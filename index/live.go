@@ -25,7 +25,7 @@ func (x *Index) Progress() Progress { return *x.progress.Load() }
 // Start has a Live index watch the workspace and read it in the background, on
 // all processors but one. Until then, and when not Live, each query looks at the disk afresh.
 func (x *Index) Start() {
-	x.startWith(func() (watcher, error) { return watch.New(x.nudge) })
+	x.startWith(func() (watcher, error) { return watch.New(x.wakeUp) })
 }
 
 func (x *Index) startWith(newWatcher func() (watcher, error)) {
@@ -36,34 +36,34 @@ func (x *Index) startWith(newWatcher func() (watcher, error)) {
 		x.firstBuild.Store(true)
 		x.progress.Store(&Progress{Total: 1})
 		x.background.Go(func() {
-			if x.tree.enter(x.life) != nil {
+			if x.tree.lock(x.lifetime) != nil {
 				return
 			}
 			if w, err := newWatcher(); err == nil { // or else polling stands in
 				x.tree.watcher = w
-				x.tree.current = false
+				x.tree.upToDate = false
 			}
-			x.tree.leave()
-			x.follow()
+			x.tree.unlock()
+			x.watchLoop()
 		})
 	})
 }
 
-func (x *Index) nudge() {
+func (x *Index) wakeUp() {
 	select {
 	case x.wake <- struct{}{}:
 	default:
 	}
 }
 
-// follow keeps the list of files current and tells the subscribers. Reading the
+// watchLoop keeps the list of files current and tells the subscribers. Reading the
 // files is left to another goroutine, so that a long build delays no news.
-func (x *Index) follow() {
+func (x *Index) watchLoop() {
 	unread := make(chan struct{}, 1)
 	x.background.Go(func() { x.readInBackground(unread) })
 	for first := true; ; first = false {
 		began := time.Now()
-		_, err := x.refresh(x.life)
+		_, err := x.refresh(x.lifetime)
 		took := time.Since(began)
 		if first { // a subscriber may have looked at the disk before the watches were set
 			x.feed.publish(Change{All: true, Git: true})
@@ -77,7 +77,7 @@ func (x *Index) follow() {
 		if err != nil {
 			rest = pollInterval
 		}
-		if !x.awaitChange(took) || !sleep(x.life, max(settleTime, rest-time.Since(began)+took)) {
+		if !x.awaitChange(took) || !sleep(x.lifetime, max(settleTime, rest-time.Since(began)+took)) {
 			return
 		}
 	}
@@ -85,20 +85,20 @@ func (x *Index) follow() {
 
 // awaitChange waits for an event, or where there is no watcher, until it is time to look again.
 func (x *Index) awaitChange(scanTime time.Duration) bool {
-	if x.tree.enter(x.life) != nil {
+	if x.tree.lock(x.lifetime) != nil {
 		return false
 	}
 	var poll <-chan time.Time
 	if x.tree.watcher == nil {
 		poll = time.After(max(pollInterval, 30*scanTime))
 	}
-	x.tree.leave()
+	x.tree.unlock()
 	select {
 	case <-x.wake:
 	case <-poll:
-	case <-x.life.Done():
+	case <-x.lifetime.Done():
 	}
-	return x.life.Err() == nil
+	return x.lifetime.Err() == nil
 }
 
 func sleep(ctx context.Context, d time.Duration) bool {
@@ -116,17 +116,17 @@ func (x *Index) readInBackground(unread <-chan struct{}) {
 	for {
 		select {
 		case <-unread:
-		case <-x.life.Done():
+		case <-x.lifetime.Done():
 			return
 		}
-		if x.tree.enter(x.life) != nil {
+		if x.tree.lock(x.lifetime) != nil {
 			return
 		}
 		files := x.tree.files
-		x.tree.leave()
+		x.tree.unlock()
 		first := x.firstBuild.Load()
 		reported, slow := time.Now(), first
-		_, _ = x.build(x.life, files, max(1, runtime.GOMAXPROCS(0)-1), func(p Progress) {
+		_, _ = x.build(x.lifetime, files, max(1, runtime.GOMAXPROCS(0)-1), func(p Progress) {
 			if p.Done < p.Total {
 				x.progress.Store(&p)
 			}

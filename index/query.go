@@ -51,19 +51,19 @@ func (e *QueryError) Error() string { return e.Reason }
 
 // selection is the files that a query reads.
 type selection struct {
-	base  string // the folder that paths are relative to
-	shown string // what results have before each path
-	files []*file
-	// apart says that the files are not the index's own, so nothing is known of them.
-	apart bool
+	base         string // the folder that paths are relative to
+	resultPrefix string // what results have before each path
+	files        []*file
+	// unindexed says that the files are not the index's own, so nothing is known of them.
+	unindexed bool
 }
 
 // selector applies a query's path and glob.
 type selector struct {
-	base, shown string
-	named       string // relative to base; a folder's ends in a slash; "" is all
-	glob        string
-	negated     bool
+	base, resultPrefix string
+	named              string // relative to base; a folder's ends in a slash; "" is all
+	glob               string
+	negated            bool
 }
 
 func (x *Index) newSelector(q Query) (selector, error) {
@@ -104,7 +104,7 @@ func (x *Index) newSelector(q Query) (selector, error) {
 			s.base = filepath.Dir(abs)
 			s.named = filepath.Base(abs)
 		}
-		s.shown = strings.TrimSuffix(filepath.ToSlash(s.base), "/") + "/"
+		s.resultPrefix = strings.TrimSuffix(filepath.ToSlash(s.base), "/") + "/"
 	}
 	if s.named != "" && info.IsDir() {
 		s.named += "/"
@@ -157,23 +157,23 @@ func (s selector) matches(name string) bool {
 
 // choose returns the files that a selector names, out of those that all gives, if they are among them.
 func (x *Index) choose(ctx context.Context, s selector, all func(context.Context) ([]*file, error)) (selection, error) {
-	chosen := selection{base: s.base, shown: s.shown, apart: true}
+	chosen := selection{base: s.base, resultPrefix: s.resultPrefix, unindexed: true}
 	isFile := s.named != "" && !strings.HasSuffix(s.named, "/")
 	if isFile {
 		if s.glob == "" || s.matches(s.named) != s.negated {
-			chosen.files = bare([]string{s.named})
+			chosen.files = filesFromPaths([]string{s.named})
 		}
 		return chosen, nil
 	}
 	var repo *gitread.Repo
-	if s.shown == "" {
+	if s.resultPrefix == "" {
 		files, err := all(ctx)
 		if err != nil {
 			return chosen, err
 		}
 		if s.named == "" || x.listsFolder(ctx, files, s.named) {
 			chosen.files = s.narrow(files)
-			chosen.apart = false
+			chosen.unindexed = false
 			return chosen, nil
 		}
 	} else if found, err := gitread.Open(gitread.Options{Root: s.base, Env: x.options.Env, Log: x.options.Log}); err == nil {
@@ -181,7 +181,7 @@ func (x *Index) choose(ctx context.Context, s selector, all func(context.Context
 	}
 	l := x.newLister(s.base)
 	err := l.list(ctx, repo, s.named)
-	chosen.files = s.narrow(bare(l.paths))
+	chosen.files = s.narrow(filesFromPaths(l.paths))
 	return chosen, err
 }
 

@@ -21,16 +21,18 @@ func rankOf(measures ...int) uint64 {
 	return rank
 }
 
-// podium keeps the best candidates, which must arrive in the order that breaks their ties.
-type podium struct {
+// topCandidates keeps the best candidates, which must arrive in the order that breaks their ties.
+type topCandidates struct {
 	limit  int // 0 keeps all
 	kept   []candidate
 	cutoff uint64
 }
 
-func newPodium(limit int) *podium { return &podium{limit: max(limit, 0), cutoff: math.MaxUint64} }
+func newTopCandidates(limit int) *topCandidates {
+	return &topCandidates{limit: max(limit, 0), cutoff: math.MaxUint64}
+}
 
-func (p *podium) add(c candidate) {
+func (p *topCandidates) add(c candidate) {
 	if c.rank >= p.cutoff {
 		return
 	}
@@ -40,9 +42,9 @@ func (p *podium) add(c candidate) {
 	}
 }
 
-func (p *podium) full() bool { return p.limit > 0 && len(p.kept) >= p.limit }
+func (p *topCandidates) full() bool { return p.limit > 0 && len(p.kept) >= p.limit }
 
-func (p *podium) best() []candidate {
+func (p *topCandidates) best() []candidate {
 	slices.SortFunc(p.kept, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), int(a.file-b.file), int(a.at-b.at))
 	})

@@ -9,8 +9,8 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// plant writes a file that holds "needle" at each path.
-func plant(d gittest.Dir, paths ...string) {
+// writeNeedles writes a file that holds "needle" at each path.
+func writeNeedles(d gittest.Dir, paths ...string) {
 	d.T.Helper()
 	for _, name := range paths {
 		d.Write(name, "needle\n")
@@ -21,14 +21,14 @@ func needleIn(path string) Query { return Query{Pattern: "needle", Path: path} }
 
 func TestScopeInRepository(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
-		plant(d, "a.txt", "build/pkg.go", "cache/c.go", "forced.log", "gone.txt", "node_modules/tracked/i.js", "out/kept.txt", "é \"x\"\n.txt")
+		writeNeedles(d, "a.txt", "build/pkg.go", "cache/c.go", "forced.log", "gone.txt", "node_modules/tracked/i.js", "out/kept.txt", "é \"x\"\n.txt")
 		d.Init("binary", "needle\x00")
 		library := d.Sub("../library").Init("l.txt", "needle\n", ".gitignore", "*.tmp\n")
 		d.Git("submodule", "add", "-q", library.Path, "lib")
 		d.Commit("rules", ".gitignore", "*.log\nout/\n")
 		d.Check(os.Remove(d.Abs("gone.txt")))
 		d.Sub("embedded").Init()
-		plant(d, ".hidden", "new.txt", "build/new.go", "lib/new.txt", "embedded/e.txt",
+		writeNeedles(d, ".hidden", "new.txt", "build/new.go", "lib/new.txt", "embedded/e.txt",
 			"internal/build/b.go", "web/package.json", "web/build/w.js",
 			"ignored.log", "out/o.txt", "lib/x.tmp", "web/dist/d.js", "web/node_modules/m.js", "__pycache__/p.txt", "myenv/pyvenv.cfg", "myenv/lib/v.py",
 			"tagged/CACHEDIR.TAG", "conda/conda-meta/history", "conda/lib/c.py", "data/store.txt", "../outside/secret.txt")
@@ -59,7 +59,7 @@ func TestScopeInRepository(t *testing.T) {
 func TestScopeOutsideRepository(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
 		d.Sub("repo").Init(".gitignore", "*.log\n")
-		plant(d, "a.txt", "a.log", "repo/r.txt", "repo/r.log", "node_modules/m.js", ".venv/v.py", "env/pyvenv.cfg", "build/b.txt", "target/t.txt", "Cargo.toml", "data/d.txt")
+		writeNeedles(d, "a.txt", "a.log", "repo/r.txt", "repo/r.log", "node_modules/m.js", ".venv/v.py", "env/pyvenv.cfg", "build/b.txt", "target/t.txt", "Cargo.toml", "data/d.txt")
 		x := open(d, live, func(o *Options) { o.Exclude = list(d.Abs("data")) })
 		same(t, filesWith(t, x, needleIn("")), list("Cargo.toml", "a.log", "a.txt", "build/b.txt", "repo/r.txt"))
 		same(t, filesWith(t, x, needleIn("target")), list("target/t.txt"))
@@ -69,7 +69,7 @@ func TestScopeOutsideRepository(t *testing.T) {
 func TestWorkspaceBelowTheTop(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
 		d.Init("other.txt", "needle\n", "app/a.txt", "needle\n", ".gitignore", "*.log\nscratch/\n")
-		plant(d, "app/a.log", "scratch/s.txt")
+		writeNeedles(d, "app/a.log", "scratch/s.txt")
 		same(t, filesWith(t, open(d.Sub("app"), live), needleIn("")), list("a.txt"))
 		same(t, filesWith(t, open(d.Sub("scratch"), live), needleIn("")), list("s.txt"))
 	})
@@ -78,7 +78,7 @@ func TestWorkspaceBelowTheTop(t *testing.T) {
 func TestGrantedFolder(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
 		granted := d.Sub("../granted").Init("g.go", goFile("needle"), ".gitignore", "*.log\n")
-		plant(granted, "g.log")
+		writeNeedles(granted, "g.log")
 		denied := errors.New("denied")
 		x := open(d, live, func(o *Options) {
 			o.Allow = func(abs string) error {
@@ -97,7 +97,7 @@ func TestGrantedFolder(t *testing.T) {
 
 func TestGlobsAndLimits(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
-		plant(d.Init(), "a.go", "src/b.go", "src/deep/c.ts", "src/deep/d.tsx", "src.txt", "src2/e.go")
+		writeNeedles(d.Init(), "a.go", "src/b.go", "src/deep/c.ts", "src/deep/d.tsx", "src.txt", "src2/e.go")
 		x := open(d, live)
 		for q, want := range map[Query][]string{
 			{Glob: "*.go"}:                   list("a.go", "src/b.go", "src2/e.go"),

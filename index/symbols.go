@@ -17,9 +17,9 @@ import (
 
 const (
 	tablesAtOnce = 64
-	// filesPerShare and readsPerShare are the least work that is worth waking another processor for.
-	filesPerShare = 2000
-	readsPerShare = 12
+	// minFilesPerWorker and minReadsPerWorker are the least work that is worth waking another processor for.
+	minFilesPerWorker = 2000
+	minReadsPerWorker = 12
 )
 
 // Symbol is a definition.
@@ -61,7 +61,7 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	if q.Partial && x.firstBuild.Load() {
 		all = func(ctx context.Context) ([]*file, error) {
 			files, err := x.refresh(ctx)
-			x.readAhead(ctx, q, files)
+			x.parseLikelyFiles(ctx, q, files)
 			return files, err
 		}
 	}
@@ -69,15 +69,15 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	if err != nil {
 		return nil, err
 	}
-	if chosen.apart {
-		x.parseApart(ctx, chosen)
+	if chosen.unindexed {
+		x.parseUnindexed(ctx, chosen)
 	}
-	best := newPodium(q.Limit)
+	best := newTopCandidates(q.Limit)
 	var merging sync.Mutex
 	search := func(find func(*symtab.Query, *symtab.Table, string, symtab.Sink)) {
-		inShares(len(chosen.files), filesPerShare, func(from, to int) {
+		inParallel(len(chosen.files), minFilesPerWorker, func(from, to int) {
 			own := query.Clone()
-			sink := &symbolSink{podium: newPodium(q.Limit)}
+			sink := &symbolSink{topCandidates: newTopCandidates(q.Limit)}
 			for ; from < to && ctx.Err() == nil; from += tablesAtOnce {
 				sink.visit(chosen.files[from:min(from+tablesAtOnce, to)], from, func(table *symtab.Table, path string) { find(own, table, path, sink) })
 			}
@@ -86,22 +86,22 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 			best.kept = append(best.kept, sink.kept...)
 		})
 	}
-	search((*symtab.Query).Strict)
+	search((*symtab.Query).FindByPrefix)
 	if q.Fuzzy && !best.full() {
-		search((*symtab.Query).Loose)
+		search((*symtab.Query).FindFuzzy)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	symbols := describe(chosen, best.best())
+	symbols := toSymbols(chosen, best.best())
 	if q.Word && !q.Regex {
 		symbols = slices.DeleteFunc(symbols, func(s Symbol) bool { return !s.Exact })
 	}
 	return symbols, nil
 }
 
-// inShares splits the numbers below n among the processors, giving none fewer than least.
-func inShares(n, least int, work func(from, to int)) {
+// inParallel splits the numbers below n among the processors, giving none fewer than least.
+func inParallel(n, least int, work func(from, to int)) {
 	shares := max(min(runtime.GOMAXPROCS(0), n/least), 1)
 	var others sync.WaitGroup
 	for i := 1; i < shares; i++ {
@@ -128,7 +128,7 @@ func symbolQuery(q Query) (*symtab.Query, error) {
 
 // symbolSink ranks the matches of the file in hand.
 type symbolSink struct {
-	*podium
+	*topCandidates
 	file int32
 	role role
 }
@@ -174,8 +174,8 @@ func (x *Index) parsedFiles(ctx context.Context) ([]*file, error) {
 	return files, ctx.Err()
 }
 
-// parseApart gives tables to files that the index does not keep.
-func (x *Index) parseApart(ctx context.Context, chosen selection) {
+// parseUnindexed gives tables to files that the index does not keep.
+func (x *Index) parseUnindexed(ctx context.Context, chosen selection) {
 	reader := disk.NewReader(chosen.base)
 	defer reader.Close()
 	for _, f := range chosen.files {
@@ -199,20 +199,20 @@ func readPart(f *disk.File, start, end int) []byte {
 	return data[:n]
 }
 
-// describe turns the winners into symbols. Their signatures come from the files
+// toSymbols turns the results into symbols. Their signatures come from the files
 // themselves, since all the signatures of a tree would double the tables' memory.
-func describe(chosen selection, winners []candidate) []Symbol {
-	symbols := make([]Symbol, len(winners))
+func toSymbols(chosen selection, results []candidate) []Symbol {
+	symbols := make([]Symbol, len(results))
 	byFile := map[int32][]int{}
 	var order []int32
-	for i, c := range winners {
+	for i, c := range results {
 		if byFile[c.file] == nil {
 			order = append(order, c.file)
 		}
 		byFile[c.file] = append(byFile[c.file], i)
 	}
 	slices.Sort(order)
-	inShares(len(order), readsPerShare, func(from, to int) {
+	inParallel(len(order), minReadsPerWorker, func(from, to int) {
 		reader := disk.NewReader(chosen.base)
 		defer reader.Close()
 		for _, n := range order[from:to] {
@@ -224,13 +224,13 @@ func describe(chosen selection, winners []candidate) []Symbol {
 				text = grep.Text(readPart(opened, 0, int(opened.Stamp.Size)))
 			}
 			for _, i := range byFile[n] {
-				d := table.At(int(winners[i].at))
+				d := table.At(int(results[i].at))
 				source := text[min(d.Start, len(text)):min(d.End, len(text))]
 				if err == nil && !table.Decoded {
 					source = readPart(opened, d.Start, d.End)
 				}
-				symbols[i] = newSymbol(chosen.shown+f.path, d, source)
-				symbols[i].Exact = winners[i].rank < rankOf(int(symtab.Prefix), 0, 0, 0, 0)
+				symbols[i] = newSymbol(chosen.resultPrefix+f.path, d, source)
+				symbols[i].Exact = results[i].rank < rankOf(int(symtab.Prefix), 0, 0, 0, 0)
 			}
 			if err == nil {
 				opened.Close()

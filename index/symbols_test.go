@@ -42,7 +42,7 @@ func TestSymbolRankingInALargeTree(t *testing.T) {
 	t.Parallel()
 	d := gittest.Folder(t, "")
 	var exact, longer []string
-	for i := range 2*filesPerShare + 1 {
+	for i := range 2*minFilesPerWorker + 1 {
 		name, function := fmt.Sprintf("f%04d.go", i), "Other"
 		switch i % 100 {
 		case 0:
@@ -91,7 +91,7 @@ func TestTextNeedsNoDatabase(t *testing.T) {
 
 func TestFindFiles(t *testing.T) {
 	d := gittest.Folder(t, "")
-	plant(d, "cart/tax.go", "shop/cart.go", "shop/cart_test.go", "shop/new_cart.go", "scart.go", "chart.go", "Été.md", "z.go")
+	writeNeedles(d, "cart/tax.go", "shop/cart.go", "shop/cart_test.go", "shop/new_cart.go", "scart.go", "chart.go", "Été.md", "z.go")
 	x := open(d, false)
 	find := func(query string, limit int) (paths []string) {
 		matches, err := x.FindFiles(t.Context(), query, limit)
@@ -112,7 +112,7 @@ func TestFindFiles(t *testing.T) {
 func TestFindFilesByWhatPeopleType(t *testing.T) {
 	d := gittest.Folder(t, "")
 	const composed, decomposed = "café.py", "re\u0301sume\u0301.py"
-	plant(d, "net/http/server.go", "cmd/testdata/script/run_vendor.go", "internal/sys/race/v2/gopher.s", composed, decomposed)
+	writeNeedles(d, "net/http/server.go", "cmd/testdata/script/run_vendor.go", "internal/sys/race/v2/gopher.s", composed, decomposed)
 	x := open(d, false)
 	for query, want := range map[string]string{
 		"srvgo": "net/http/server.go", "cafe": composed, "cafe\u0301": composed, "résumé": decomposed, "resume": decomposed,
@@ -131,7 +131,7 @@ func TestSymbolsDuringTheFirstBuild(t *testing.T) {
 	x, err := Open(Options{Root: d.Path, Database: database(d), Env: d.Env, Live: true})
 	d.Check(err)
 	defer x.Close()
-	d.Check(x.building.enter(t.Context())) // holds the build back
+	d.Check(x.building.lock(t.Context())) // holds the build back
 	x.Start()
 	same(t, symbols(t, x, Query{Pattern: "Na", Partial: true}), nil)
 	same(t, symbols(t, x, Query{Pattern: "name", Fuzzy: true, Partial: true}), list("a.go Name"))
@@ -139,6 +139,6 @@ func TestSymbolsDuringTheFirstBuild(t *testing.T) {
 	defer cancel()
 	_, err = x.Symbols(ctx, Query{Pattern: "Name"})
 	same(t, err, context.DeadlineExceeded)
-	x.building.leave()
+	x.building.unlock()
 	same(t, symbols(t, x, Query{Pattern: "Name"}), list("a.go Name"))
 }

@@ -17,8 +17,8 @@ const (
 	batchFiles = 32
 	// ripgrepFiles is the fewest that are worth a process.
 	ripgrepFiles = 128
-	// readAhead is how many batches may be scanned before their hits are taken.
-	readAhead = 256
+	// batchesAhead is how many batches may be scanned before their hits are taken.
+	batchesAhead = 256
 	// hitsAhead is how many hits of a batch may wait for their turn before its scan pauses.
 	hitsAhead = 4096
 	// hitsAtOnce is the size of the slices in which hits travel.
@@ -63,12 +63,12 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 		all = func(ctx context.Context) ([]*file, error) {
 			l := x.newLister(s.base)
 			if s.named == "" {
-				l.early = func(tracked []string) {
-					early = search.start(ctx, selection{base: s.base, files: s.narrow(bare(tracked))})
+				l.onTracked = func(tracked []string) {
+					early = search.start(ctx, selection{base: s.base, files: s.narrow(filesFromPaths(tracked))})
 				}
 			}
 			err := l.list(ctx, x.repository(), "")
-			return bare(l.paths), err
+			return filesFromPaths(l.paths), err
 		}
 	}
 	chosen, err := x.choose(ctx, s, all)
@@ -84,7 +84,7 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 		if hit == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
-		from.taken = from.taken[1:]
+		from.remaining = from.remaining[1:]
 		if !each(*hit) {
 			break
 		}
@@ -103,38 +103,38 @@ type textSearch struct {
 
 // scan reads files in parallel, in batches, and yields their hits in order.
 type scan struct {
-	batches []chan []Hit // each is closed after its last hits
-	taken   []Hit        // what is left of inHand
-	inHand  []Hit
-	spent   *sync.Pool
-	// turns holds a token for each batch that has been begun but not taken.
-	turns chan struct{}
+	batches   []chan []Hit // each is closed after its last hits
+	remaining []Hit        // what is left of current
+	current   []Hit
+	pool      *sync.Pool
+	// slots holds a token for each batch that has been begun but not taken.
+	slots chan struct{}
 }
 
 // peek returns the next hit, or nil at the end.
 func (s *scan) peek(ctx context.Context) *Hit {
-	for len(s.taken) == 0 {
-		if s.inHand != nil {
-			clear(s.inHand)
-			s.spent.Put((*[hitsAtOnce]Hit)(s.inHand[:hitsAtOnce]))
-			s.inHand = nil
+	for len(s.remaining) == 0 {
+		if s.current != nil {
+			clear(s.current)
+			s.pool.Put((*[hitsAtOnce]Hit)(s.current[:hitsAtOnce]))
+			s.current = nil
 		}
 		if len(s.batches) == 0 {
 			return nil
 		}
 		var open bool
 		select {
-		case s.inHand, open = <-s.batches[0]:
-			s.taken = s.inHand
+		case s.current, open = <-s.batches[0]:
+			s.remaining = s.current
 		case <-ctx.Done():
 			return nil
 		}
 		if !open {
 			s.batches = s.batches[1:]
-			<-s.turns
+			<-s.slots
 		}
 	}
-	return &s.taken[0]
+	return &s.remaining[0]
 }
 
 func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
@@ -142,7 +142,7 @@ func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
 	useRipgrep := t.ripgrep != "" && len(chosen.files) >= ripgrepFiles
 	if useRipgrep {
 		size = grep.RipgrepBatch()
-	} else if t.options.Live && !chosen.apart {
+	} else if t.options.Live && !chosen.unindexed {
 		size *= 8 // filters dismiss most files
 	}
 	parts := slices.Collect(slices.Chunk(chosen.files, size))
@@ -150,7 +150,7 @@ func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
 	for i := range batches {
 		batches[i] = make(chan []Hit, hitsAhead/hitsAtOnce)
 	}
-	ahead := readAhead * batchFiles / size
+	ahead := batchesAhead * batchFiles / size
 	if t.options.Live && t.limit > 0 { // a finder's short query fills its limit from the first batch or two
 		ahead = min(ahead, 2*runtime.GOMAXPROCS(0))
 	}
@@ -175,7 +175,7 @@ func (t *textSearch) start(ctx context.Context, chosen selection) *scan {
 			}
 		})
 	}
-	return &scan{batches: batches, turns: turns, spent: &t.hitSlices}
+	return &scan{batches: batches, slots: turns, pool: &t.hitSlices}
 }
 
 type textWorker struct {
@@ -229,7 +229,7 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 		if opened.Stamp != f.stamp {
 			filter = nil
 		}
-		name = w.chosen.shown + f.path
+		name = w.chosen.resultPrefix + f.path
 		if lines != nil {
 			w.scanner.ScanLines(w.pattern, opened, opened.Stamp.Size, lines[f.path], add)
 		} else {

@@ -25,16 +25,16 @@ type watcher interface {
 
 // tree is the list of files, and what is needed to keep it current. Its gate guards it.
 type tree struct {
-	gate
+	contextMutex
 	files  []*file // sorted; replaced, never changed
 	linked []*file // those of files that have other names, so that only a look shows a change
-	// current says that files was right when the watcher was last drained.
-	current bool
-	scanned bool // files has been filled once
-	watcher watcher
-	repos   []*gitread.Repo
-	// announced counts the repos that subscribers have heard of.
-	announced int
+	// upToDate says that files was right when the watcher was last drained.
+	upToDate bool
+	scanned  bool // files has been filled once
+	watcher  watcher
+	repos    []*gitread.Repo
+	// reportedRepos counts the repos that subscribers have heard of.
+	reportedRepos int
 	// inputs are files that decide what git lists, and that no watch may cover.
 	inputs map[string]disk.Stamp
 	// newGitDirs have appeared, and may not hold a repository yet. Any change in one may complete it.
@@ -52,31 +52,31 @@ func (t *tree) unwatch() error {
 	return w.Close()
 }
 
-// work is how much it takes to catch up with some events.
-type work int
+// refreshLevel is how much it takes to catch up with some events.
+type refreshLevel int
 
 const (
-	restat work = iota // known files changed
-	relist             // there is a new file, which git may or may not list
-	rescan             // anything may have changed
+	restat refreshLevel = iota // known files changed
+	relist                     // there is a new file, which git may or may not list
+	rescan                     // anything may have changed
 )
 
 // refresh returns the files as they are now.
 func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 	t := &x.tree
-	if err := t.enter(ctx); err != nil {
+	if err := t.lock(ctx); err != nil {
 		return nil, err
 	}
-	defer t.leave()
+	defer t.unlock()
 	reader := disk.NewReader(x.options.Root)
 	defer reader.Close()
-	dirty, needed := x.collect(reader)
+	dirty, needed := x.collectChanges(reader)
 	if needed == restat && len(dirty) == 0 {
 		return t.files, nil
 	}
-	t.current = false // until this succeeds, since the events are spent
+	t.upToDate = false // until this succeeds, since the events are spent
 	if t.watcher != nil && watch.Exact {
-		defer x.nudge() // new versions need reading, and a failure another try
+		defer x.wakeUp() // new versions need reading, and a failure another try
 	}
 	var paths []string
 	if needed == restat {
@@ -101,10 +101,10 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 		x.feed.publish(Change{Paths: changed, All: t.watcher == nil})
 	}
 	// A subscriber that looked when .git appeared may have found git init only half done.
-	x.feed.publish(Change{Git: len(t.repos) != t.announced})
-	t.announced = len(t.repos)
+	x.feed.publish(Change{Git: len(t.repos) != t.reportedRepos})
+	t.reportedRepos = len(t.repos)
 	t.files = files
-	t.current = true
+	t.upToDate = true
 	t.scanned = true
 	t.linked = nil
 	for _, f := range files {
@@ -123,16 +123,16 @@ func pathsOf(files []*file) []string {
 	return paths
 }
 
-// collect drains the watcher and tells the subscribers. It returns the paths
+// collectChanges drains the watcher and tells the subscribers. It returns the paths
 // that changed, each with whether it is a file now.
-func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work) {
+func (x *Index) collectChanges(reader *disk.Reader) (dirty map[string]bool, needed refreshLevel) {
 	t := &x.tree
 	var events watch.Events
 	if t.watcher != nil {
 		events = t.watcher.Drain()
 	}
 	change := Change{All: events.Lost}
-	if events.Lost || !t.current || t.watcher == nil || !watch.Exact {
+	if events.Lost || !t.upToDate || t.watcher == nil || !watch.Exact {
 		needed = rescan
 	}
 	for name, stamp := range t.inputs {
@@ -176,7 +176,7 @@ func (x *Index) collect(reader *disk.Reader) (dirty map[string]bool, needed work
 		dirty[name] = err == nil
 		at, known := find(t.files, name)
 		newLink := stamp.Linked && (known && !t.files[at].stamp.Linked || !known && !t.unlisted[name])
-		if base := path.Base(name); isFolder || newLink || base == ".gitignore" || base == ".git" || marksFolder(base) || isManifest(base) {
+		if base := path.Base(name); isFolder || newLink || base == ".gitignore" || base == ".git" || isMarkerFile(base) || isManifest(base) {
 			needed = rescan
 		} else if !known && err == nil && !t.unlisted[name] {
 			needed = max(needed, relist)
@@ -302,7 +302,7 @@ func (t *tree) watchFolders(ctx context.Context, l *lister) (added bool, err err
 		added = added || isNew
 		return err
 	}
-	err = l.folders(ctx, visit)
+	err = l.visitFolders(ctx, visit)
 	gitDirs := slices.Clone(t.newGitDirs)
 	for _, repo := range t.repos {
 		gitDirs = append(gitDirs, gitFolders(repo)...)

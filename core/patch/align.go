@@ -34,13 +34,13 @@ type side struct {
 // differences and reports the rest of the file as rewritten.
 func diffLines(a, b lines) []edit {
 	x, y := intern(a, b)
-	kinds := a.len() + b.len()
+	idLimit := a.len() + b.len()
 
 	// A line that only one side has is changed for certain. Leaving those out
 	// makes a rewrite, and most real edits, trivial for the search.
-	xs, xFrom := shared(x, y, kinds)
-	ys, yFrom := shared(y, x, kinds)
-	s := search{a: xs, b: ys, kinds: kinds, match: func(i, j int) {
+	xs, xFrom := sharedLines(x, y, idLimit)
+	ys, yFrom := sharedLines(y, x, idLimit)
+	s := search{a: xs, b: ys, idLimit: idLimit, match: func(i, j int) {
 		x.changed[xFrom[i]] = false
 		y.changed[yFrom[j]] = false
 	}}
@@ -48,7 +48,7 @@ func diffLines(a, b lines) []edit {
 
 	slide(x, y, a)
 	slide(y, x, b)
-	return straighten(collect(x, y), x.ids, y.ids)
+	return preferInPlace(collectEdits(x, y), x.ids, y.ids)
 }
 
 // intern gives each line of a the index of its first occurrence as an id. A
@@ -104,9 +104,9 @@ func intern(a, b lines) (x, y side) {
 	return x, y
 }
 
-// shared returns the lines of s that other has too, and where each came from.
-func shared(s, other side, kinds int) (ids, from []int32) {
-	has := make([]bool, kinds)
+// sharedLines returns the lines of s that other has too, and where each came from.
+func sharedLines(s, other side, idLimit int) (ids, from []int32) {
+	has := make([]bool, idLimit)
 	for _, id := range other.ids {
 		has[id] = true
 	}
@@ -121,8 +121,8 @@ func shared(s, other side, kinds int) (ids, from []int32) {
 	return ids, from
 }
 
-// collect turns the changed marks of two sides into edits.
-func collect(x, y side) (edits []edit) {
+// collectEdits turns the changed marks of two sides into edits.
+func collectEdits(x, y side) (edits []edit) {
 	for i, j := 0, 0; i < len(x.ids) || j < len(y.ids); i, j = i+1, j+1 {
 		e := edit{i, x.runEnd(i), j, y.runEnd(j)}
 		if cost(e) > 0 {
@@ -151,10 +151,10 @@ const (
 // A search finds a long common subsequence of a and b and reports its pairs.
 type search struct {
 	a, b    []int32
-	kinds   int // ids are below this
+	idLimit int // ids are below this
 	match   func(i, j int)
-	tallies []tally // by id; all zero between calls of anchors
-	reach   []int32 // row d, at d*(d+1)/2: how far into a each diagonal gets with d differences
+	counts  []lineCount // by id; all zero between calls of anchors
+	reach   []int32     // row d, at d*(d+1)/2: how far into a each diagonal gets with d differences
 }
 
 func (s *search) align(r edit, depth int) {
@@ -178,7 +178,7 @@ func (s *search) align(r edit, depth int) {
 			}
 			depth = 0
 		}
-		i, j := s.retrace(r, d, slot)
+		i, j := s.backtrack(r, d, slot)
 		r.a0, r.b0 = r.a0+i, r.b0+j
 	}
 }
@@ -234,8 +234,8 @@ func (s *search) step(d, n int) (i, from int) {
 	return i, from
 }
 
-// retrace reports the matches on an explored path and returns its length on each side.
-func (s *search) retrace(r edit, d, n int) (int, int) {
+// backtrack reports the matches on an explored path and returns its length on each side.
+func (s *search) backtrack(r edit, d, n int) (int, int) {
 	end := int(s.reach[d*(d+1)/2+n])
 	endB := end - (2*n - d)
 	for ; d >= 0; d-- {
@@ -251,33 +251,33 @@ func (s *search) retrace(r edit, d, n int) (int, int) {
 type pairing struct{ i, j int }
 
 // A tally counts one kind of line in a region.
-type tally struct{ inA, inB, nextInB int32 }
+type lineCount struct{ inA, inB, nextInB int32 }
 
 // anchors pairs up the rare lines that both sides of r have equally often, and
 // returns the longest series of pairs that is in order on both.
 func (s *search) anchors(r edit) []pairing {
-	if s.tallies == nil {
-		s.tallies = make([]tally, s.kinds)
+	if s.counts == nil {
+		s.counts = make([]lineCount, s.idLimit)
 	}
 	later := make([]int32, r.b1-r.b0) // for each line of b, the next one equal to it
 	for j := r.b1 - 1; j >= r.b0; j-- {
-		t := &s.tallies[s.b[j]]
+		t := &s.counts[s.b[j]]
 		later[j-r.b0] = t.nextInB
 		t.nextInB = int32(j)
 		t.inB = t.inB + 1
 	}
 	for _, id := range s.a[r.a0:r.a1] {
-		s.tallies[id].inA++
+		s.counts[id].inA++
 	}
 	var pairs []pairing
 	for i := r.a0; i < r.a1; i++ {
-		if t := &s.tallies[s.a[i]]; t.inA == t.inB && t.inA <= rareCount {
+		if t := &s.counts[s.a[i]]; t.inA == t.inB && t.inA <= rareCount {
 			pairs = append(pairs, pairing{i, int(t.nextInB)})
 			t.nextInB = later[int(t.nextInB)-r.b0]
 		}
 	}
 	for _, id := range slices.Concat(s.a[r.a0:r.a1], s.b[r.b0:r.b1]) {
-		s.tallies[id] = tally{}
+		s.counts[id] = lineCount{}
 	}
 
 	var tails []int // tails[n] ends the best series of n+1 pairs

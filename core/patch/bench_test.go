@@ -113,7 +113,7 @@ func BenchmarkOneLineOf50MB(b *testing.B) {
 	}
 	r := newRepo(b)
 	r.write(tree{"f": text})
-	gitTime := timed(b, func() error { _, err := r.try(patch, "apply"); return err })
+	gitTime := timed(b, func() error { _, err := r.run(patch, "apply"); return err })
 	for name, edit := range map[string]func() (Result, error){
 		"replace": func() (Result, error) { return Replace(before, "// f2000000\n", "// edited\n", false) },
 		"patch":   func() (Result, error) { return files[0].Apply(before) },

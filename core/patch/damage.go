@@ -17,7 +17,7 @@ func (e *damageError) Error() string {
 	return fmt.Sprintf("line %d of the patch: %s", e.line, e.problem)
 }
 
-func cutShort(line int, where string) error {
+func truncatedError(line int, where string) error {
 	return &damageError{line, "the patch is cut short " + where + "; send it whole"}
 }
 
@@ -54,7 +54,7 @@ func (p *parser) checkLineBreaks() error {
 	if first < 0 {
 		return nil
 	}
-	header := bare(p.lines[first])
+	header := trimEnding(p.lines[first])
 	followedBy := func(ending string) bool {
 		return slices.ContainsFunc([]string{"index ", "--- ", "+++ ", "*** "}, func(next string) bool { return strings.Contains(header, ending+next) })
 	}
@@ -69,7 +69,7 @@ func (p *parser) checkLineBreaks() error {
 
 // endsAt reports whether only blank lines follow the first n lines.
 func (p *parser) endsAt(n int) bool {
-	return !slices.ContainsFunc(p.lines[n:], func(line string) bool { return bare(line) != "" })
+	return !slices.ContainsFunc(p.lines[n:], func(line string) bool { return trimEnding(line) != "" })
 }
 
 // checkSkipped refuses to skip the current line as prose if it is a piece of the patch.
@@ -78,19 +78,19 @@ func (p *parser) checkSkipped() error {
 		return nil
 	}
 	line, number := p.line(0), p.at+1
-	midLine := p.open && number == len(p.lines)
+	midLine := p.noFinalNewline && number == len(p.lines)
 	headerOnly := len(p.files[len(p.files)-1].fragments) == 0
 	startsHeader := func(header string) bool { return strings.HasPrefix(header, line) }
 	switch {
 	case midLine && p.inMailText():
-		return cutShort(number, "in the message of a mail")
+		return truncatedError(number, "in the message of a mail")
 	case p.inMailText() || line == "":
 		return nil
 	case midLine && slices.ContainsFunc([]string{"diff -", "@@", `\`}, startsHeader):
-		return cutShort(number, "in the middle of a line")
+		return truncatedError(number, "in the middle of a line")
 	case midLine && headerOnly && slices.ContainsFunc([]string{"index ", "--- ", "+++ "}, startsHeader),
 		hasAnyPrefix(line, "diff -", "Index: ", "--- ", "+++ ") && p.endsAt(number):
-		return cutShort(number, "in the header of a file")
+		return truncatedError(number, "in the header of a file")
 	case p.uncounted && isChange(line) && !isListItem(line):
 		return &damageError{number, fmt.Sprintf("%q is outside any hunk; start each line of a hunk with a space, - or +", excerpt(line, ""))}
 	}
@@ -99,7 +99,7 @@ func (p *parser) checkSkipped() error {
 
 // isListItem reports whether a line that starts with + or - reads as Markdown: an item of a list, or a rule.
 func isListItem(line string) bool {
-	line = bare(line)
+	line = trimEnding(line)
 	isRule := len(line) > 1 && strings.Trim(line, "- ") == ""
 	return isRule || len(line) > 2 && line[1] == ' ' && line[2] != ' ' && line[2] != '\t'
 }
@@ -107,14 +107,14 @@ func isListItem(line string) bool {
 // checkEnd refuses a hunk, just read, in which the patch stops too early.
 // Whether other short hunks were cut depends on the file, which checkPlace knows.
 func (p *parser) checkEnd(f fragment) error {
-	midLine := p.open && p.at == len(p.lines)
+	midLine := p.noFinalNewline && p.at == len(p.lines)
 	switch {
 	case midLine && f.missing > 0:
-		return cutShort(p.at, "in the middle of a line, in a hunk that has fewer lines than its header counts")
+		return truncatedError(p.at, "in the middle of a line, in a hunk that has fewer lines than its header counts")
 	case midLine && len(f.body) == 0:
-		return cutShort(p.at, "in the header of a hunk")
+		return truncatedError(p.at, "in the header of a hunk")
 	case f.missing > 0 && changesIn(f.body) == 0 && p.endsAt(p.at):
-		return cutShort(f.lastLine, "before the changes of its last hunk")
+		return truncatedError(f.lastLine, "before the changes of its last hunk")
 	}
 	return nil
 }
@@ -132,10 +132,10 @@ func (f fragment) checkPlace(rest []string) error {
 		"send it whole, or correct the counts"}
 }
 
-// strayError blames a line without a prefix that the file does not have, if the hunk holds one.
-func (f fragment) strayError(file *rowIndex) error {
-	for _, stray := range f.strays {
-		if _, found := file.first[fold(stray.text)]; !found {
+// unprefixedLineError blames a line without a prefix that the file does not have, if the hunk holds one.
+func (f fragment) unprefixedLineError(file *rowIndex) error {
+	for _, stray := range f.unprefixed {
+		if _, found := file.first[normalize(stray.text)]; !found {
 			return &damageError{stray.number, fmt.Sprintf("%q starts with no space, - or + and is not in the file; "+
 				"if a long line was wrapped, join it again, and if it is a remark, leave it out", excerpt(stray.text, ""))}
 		}

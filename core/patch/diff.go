@@ -129,8 +129,8 @@ type comparison struct {
 }
 
 func compare(before, after []byte) comparison {
-	a, encA := unwrap(before)
-	b, encB := unwrap(after)
+	a, encA := decodeUnchecked(before)
+	b, encB := decodeUnchecked(after)
 	switch {
 	case binaryText(a) || binaryText(b):
 		return comparison{indivisible: true}
@@ -138,7 +138,7 @@ func compare(before, after []byte) comparison {
 		c := compareTexts(a, b)
 		c.enc = encA
 		return c
-	case !encA.wide() && !encB.wide():
+	case !encA.isUTF16() && !encB.isUTF16():
 		return compareTexts(before, after)
 	}
 	marked := func(text []byte, enc Encoding) lines {
@@ -156,7 +156,7 @@ func compareTexts(a, b []byte) comparison {
 	head, tail := commonEnds(a, b)
 	// Keep lines at each end for context, and for edits to slide into.
 	from, rest := head, tail
-	for n := 0; n < readableRoom+contextLines; n++ {
+	for n := 0; n < maxSlide+contextLines; n++ {
 		from = lineStart(a, max(from-1, 0))
 		rest = len(a) - lineEnd(a, len(a)-rest)
 	}

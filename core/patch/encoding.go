@@ -19,31 +19,31 @@ import (
 // Encoding says how a file's bytes stand for its text. Only a byte order mark
 // is believed; nothing is guessed. The zero value is plain UTF-8.
 type Encoding struct {
-	mark   string // the byte order mark, if any
-	legacy bool   // the text is not valid UTF-8
+	mark    string // the byte order mark, if any
+	notUTF8 bool   // the text is not valid UTF-8
 }
 
 const (
-	bom     = "\ufeff"
-	bomLE   = "\xff\xfe"
-	bomBE   = "\xfe\xff"
-	sniffed = 8000 // how far git looks for a NUL
+	bom              = "\ufeff"
+	bomLE            = "\xff\xfe"
+	bomBE            = "\xfe\xff"
+	binarySniffBytes = 8000 // how far git looks for a NUL
 )
 
 // Decode returns a file's text without its byte order mark. UTF-16 becomes
 // UTF-8; anything else is returned without a copy. Encode gives raw back exactly.
 func Decode(raw []byte) (text []byte, enc Encoding) {
-	text, enc = unwrap(raw)
-	enc.legacy = !utf8.Valid(text)
+	text, enc = decodeUnchecked(raw)
+	enc.notUTF8 = !utf8.Valid(text)
 	return text, enc
 }
 
-// unwrap is Decode without the pass that validates the text.
-func unwrap(raw []byte) ([]byte, Encoding) {
+// decodeUnchecked is Decode without the pass that validates the text.
+func decodeUnchecked(raw []byte) ([]byte, Encoding) {
 	if text, ok := bytes.CutPrefix(raw, []byte(bom)); ok {
 		return text, Encoding{mark: bom}
 	}
-	if enc := (Encoding{mark: string(raw[:min(2, len(raw))])}); enc.wide() {
+	if enc := (Encoding{mark: string(raw[:min(2, len(raw))])}); enc.isUTF16() {
 		text, err := enc.codec().NewDecoder().Bytes(raw[2:])
 		if err == nil && bytes.Equal(enc.Encode(text), raw) {
 			return text, enc
@@ -52,7 +52,7 @@ func unwrap(raw []byte) ([]byte, Encoding) {
 	return raw, Encoding{}
 }
 
-func (e Encoding) wide() bool { return e.mark == bomLE || e.mark == bomBE }
+func (e Encoding) isUTF16() bool { return e.mark == bomLE || e.mark == bomBE }
 
 func (e Encoding) codec() encoding.Encoding {
 	if e.mark == bomBE {
@@ -66,7 +66,7 @@ func (e Encoding) Encode(text []byte) []byte {
 	if e.mark == "" {
 		return text
 	}
-	if e.wide() {
+	if e.isUTF16() {
 		// The encoder has no failure: it substitutes for bad input, which Check refuses.
 		text, _ = e.codec().NewEncoder().Bytes(text)
 	}
@@ -76,7 +76,7 @@ func (e Encoding) Encode(text []byte) []byte {
 // String names the encoding for a status line.
 func (e Encoding) String() string {
 	switch {
-	case e.legacy:
+	case e.notUTF8:
 		return "not UTF-8"
 	case e.mark == bom:
 		return "UTF-8 BOM"
@@ -97,10 +97,10 @@ func (e Encoding) Check(newText []byte) error {
 
 // checkChange is Check for a whole text: what before already had is not new.
 func (e Encoding) checkChange(before, after []byte) error {
-	if e.wide() && !utf8.Valid(after) {
+	if e.isUTF16() && !utf8.Valid(after) {
 		return fmt.Errorf("the file is %s and the new text is not valid UTF-8; send it as UTF-8", e)
 	}
-	if !e.legacy {
+	if !e.notUTF8 {
 		return nil
 	}
 	had := map[rune]int{}
@@ -132,14 +132,14 @@ func multibyte(text []byte) (runes []rune) {
 // IsBinary reports whether raw cannot be shown as lines: it has a NUL near its
 // start, as git judges, or claims to be UTF-16 and is not.
 func IsBinary(raw []byte) bool {
-	text, _ := unwrap(raw)
+	text, _ := decodeUnchecked(raw)
 	return binaryText(text)
 }
 
 // binaryText is IsBinary for what unwrap returned, where a UTF-16 mark is left
 // only on a file that did not decode.
 func binaryText(text []byte) bool {
-	head := text[:min(sniffed, len(text))]
+	head := text[:min(binarySniffBytes, len(text))]
 	return bytes.IndexByte(head, 0) >= 0 || bytes.HasPrefix(head, []byte(bomLE)) || bytes.HasPrefix(head, []byte(bomBE))
 }
 

@@ -6,8 +6,8 @@ import "bytes"
 // with CRLF endings, or nil if it was not. A patch that is merely about CRLF
 // files has LF on its header lines. Wide says UTF-16, which git does not read.
 func Resaved(patch []byte) (clean []byte, wide bool) {
-	if text, enc := unwrap(patch); soleEnding(text) == crlf {
-		return convert(text, lf), enc.wide()
+	if text, enc := decodeUnchecked(patch); soleEnding(text) == crlf {
+		return convert(text, lf), enc.isUTF16()
 	}
 	return nil, false
 }
@@ -16,8 +16,8 @@ func Resaved(patch []byte) (clean []byte, wide bool) {
 // converted wholesale and something else changed too. Reviewing and restoring
 // from the result shows the real changes, not one hunk of every line.
 func MatchEndings(saved, current []byte) []byte {
-	was, enc := unwrap(saved)
-	now, _ := unwrap(current)
+	was, enc := decodeUnchecked(saved)
+	now, _ := decodeUnchecked(current)
 	if binaryText(was) || binaryText(now) {
 		return saved
 	}

@@ -39,7 +39,7 @@ func (p *parser) envelope() error {
 			for p.at < len(p.lines) && !isEnvelopeLine(p.line(0)) {
 				p.at++ // some senders list the deleted lines
 			}
-			err = p.finish(File{Op: Delete, OldPath: name}, true)
+			err = p.readHunks(File{Op: Delete, OldPath: name}, true)
 		case "*** Update File":
 			f := File{OldPath: name, NewPath: name}
 			if to, ok := strings.CutPrefix(p.line(0), "*** Move to:"); ok {
@@ -49,10 +49,10 @@ func (p *parser) envelope() error {
 					f.NewPath = strings.TrimSpace(to)
 				}
 			}
-			if p.namesAt(0) {
+			if p.hasFileHeaderAt(0) {
 				p.at += 2
 			}
-			err = p.finish(f, f.Op == Rename)
+			err = p.readHunks(f, f.Op == Rename)
 		default:
 			err = fmt.Errorf("expected *** Add File:, *** Update File: or *** Delete File: at line %d, not %q", p.at, excerpt(line, ""))
 		}
@@ -61,7 +61,7 @@ func (p *parser) envelope() error {
 		}
 	}
 	if begun {
-		return cutShort(p.at, "before its *** End Patch line")
+		return truncatedError(p.at, "before its *** End Patch line")
 	}
 	return nil
 }
@@ -89,5 +89,5 @@ func (p *parser) addedFile(name string) error {
 	if body := readBody(raw); len(body) > 0 {
 		f.fragments = []fragment{{body: body, counted: body}}
 	}
-	return p.finish(f, true)
+	return p.readHunks(f, true)
 }

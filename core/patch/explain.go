@@ -8,9 +8,9 @@ import (
 
 // How much an error shows.
 const (
-	listed     = 10  // places
-	shownRows  = 16  // rows of the closest text
-	shownBytes = 240 // bytes of a row
+	maxListed     = 10  // places
+	maxShownRows  = 16  // rows of the closest text
+	maxShownBytes = 240 // bytes of a row
 )
 
 // listLines words line numbers: "lines 1, 3 and 7".
@@ -24,14 +24,14 @@ func listLines(numbers []int) string {
 
 func listRanges(ranges [][2]int) string {
 	var words []string
-	for _, r := range ranges[:min(len(ranges), listed)] {
+	for _, r := range ranges[:min(len(ranges), maxListed)] {
 		if r[0] == r[1] {
 			words = append(words, fmt.Sprint(r[0]))
 		} else {
 			words = append(words, fmt.Sprintf("%d-%d", r[0], r[1]))
 		}
 	}
-	if len(ranges) > listed {
+	if len(ranges) > maxListed {
 		words = append(words, "more")
 	}
 	switch last := len(words) - 1; {
@@ -43,30 +43,30 @@ func listRanges(ranges [][2]int) string {
 	return "line " + words[0]
 }
 
-// closest shows the rows of file that are most like sent, and the first that differs.
-func closest(file, sent []string) string {
-	for len(sent) > 1 && fold(sent[len(sent)-1]) == "" {
+// describeClosest shows the rows of file that are most like sent, and the first that differs.
+func describeClosest(file, sent []string) string {
+	for len(sent) > 1 && normalize(sent[len(sent)-1]) == "" {
 		sent = sent[:len(sent)-1]
 	}
 	for len(file) > 0 && file[len(file)-1] == "" {
 		file = file[:len(file)-1]
 	}
-	start, ok := likeliest(foldAll(file), foldAll(sent))
+	start, ok := bestAlignment(normalizeAll(file), normalizeAll(sent))
 	if !ok {
 		return fmt.Sprintf("nothing in the file's %d lines is close to it; read the file again and check the path", len(file))
 	}
 	differs := 0
-	for differs < len(sent)-1 && (start+differs < 0 || start+differs < len(file) && fold(file[start+differs]) == fold(sent[differs])) {
+	for differs < len(sent)-1 && (start+differs < 0 || start+differs < len(file) && normalize(file[start+differs]) == normalize(sent[differs])) {
 		differs++
 	}
-	from := max(0, start, start+differs-shownRows/2)
-	to := min(len(file), start+len(sent), from+shownRows)
+	from := max(0, start, start+differs-maxShownRows/2)
+	to := min(len(file), start+len(sent), from+maxShownRows)
 	var b strings.Builder
 	fmt.Fprintf(&b, "the closest text is at %s:", listRanges([][2]int{{from + 1, to}}))
 	for i := from; i < to; i++ {
 		fmt.Fprintf(&b, "\n%6d\t%s", i+1, excerpt(file[i], sent[i-start]))
 	}
-	if row := start + differs; row < len(file) && fold(file[row]) != fold(sent[differs]) {
+	if row := start + differs; row < len(file) && normalize(file[row]) != normalize(sent[differs]) {
 		fmt.Fprintf(&b, "\nin the place of line %d you sent: %s", row+1, excerpt(sent[differs], ""))
 	}
 	return b.String()
@@ -74,22 +74,22 @@ func closest(file, sent []string) string {
 
 // excerpt shortens a long row to the part that starts like want, or else to its start.
 func excerpt(row, want string) string {
-	if len(row) > shownBytes {
+	if len(row) > maxShownBytes {
 		want = strings.TrimSpace(want)
 		if at := strings.Index(row, want[:min(len(want), 12)]); at > 0 {
 			row = "…" + row[at:]
 		}
 	}
-	if len(row) > shownBytes {
-		row = row[:shownBytes] + "…"
+	if len(row) > maxShownBytes {
+		row = row[:maxShownBytes] + "…"
 	}
 	return strings.ToValidUTF8(row, "\ufffd")
 }
 
-// likeliest returns the row of file where sent would best start, which may be
+// bestAlignment returns the row of file where sent would best start, which may be
 // before the first. Equal rows vote by their length; failing any, sent's
 // longest row is compared with each by the byte pairs they share.
-func likeliest(file, sent []string) (start int, ok bool) {
+func bestAlignment(file, sent []string) (start int, ok bool) {
 	rowsOf, longest := map[string][]int{}, 0
 	for i, row := range sent {
 		if len(rowsOf[row]) < 4 {

@@ -61,7 +61,7 @@ func (f File) Resolve(exists func(path string) bool) File {
 		if f.Op == Modify {
 			f.NewPath = f.OldPath
 		}
-	} else if f.Op == Modify && len(f.fragments) == 1 && f.fragments[0].fromNothing() {
+	} else if f.Op == Modify && len(f.fragments) == 1 && f.fragments[0].createsFile() {
 		f.Op, f.OldPath = Create, ""
 	}
 	return f
@@ -85,7 +85,7 @@ func (f File) Apply(content []byte) (Result, error) {
 			return Result{}, errors.New("the file is not the one that the patch deletes; make the patch again, or use file_delete")
 		}
 	default:
-		if left, _ := unwrap(res.Data); len(left) > 0 {
+		if left, _ := decodeUnchecked(res.Data); len(left) > 0 {
 			return Result{}, fmt.Errorf("the patch deletes the file but does not list all of it, leaving %q; list every line, or use file_delete",
 				excerpt(string(chomp(left[:lineEnd(left, 0)])), ""))
 		}
@@ -104,7 +104,7 @@ func (f File) apply(content []byte) (Result, error) {
 	switch {
 	case enc.mark == bom:
 		text = content // to git, a UTF-8 mark is part of the first line
-	case enc.wide() && slices.ContainsFunc(f.fragments[0].body, func(l Line) bool { return strings.Contains(l.Text, "\x00") }):
+	case enc.isUTF16() && slices.ContainsFunc(f.fragments[0].body, func(l Line) bool { return strings.Contains(l.Text, "\x00") }):
 		text, enc = content, Encoding{} // git diff --text lists the raw bytes
 	}
 	res, err := f.applyFragments(text)
@@ -113,20 +113,20 @@ func (f File) apply(content []byte) (Result, error) {
 	}
 	// Only the index line can tell whether a last line without its newline is whole.
 	last := f.fragments[len(f.fragments)-1]
-	if last.open && last.body[len(last.body)-1].Kind == Added && f.newBlob != "" && !isBlob(f.newBlob, res.Data) {
+	if last.noFinalNewline && last.body[len(last.body)-1].Kind == Added && f.newBlob != "" && !isBlob(f.newBlob, res.Data) {
 		if f.madeFrom(content) {
-			return Result{}, cutShort(last.lastLine, "in the middle of a line, since the result is not the one that its index line names")
+			return Result{}, truncatedError(last.lastLine, "in the middle of a line, since the result is not the one that its index line names")
 		}
 		// Models make index lines up, so this one proves nothing.
 		res.Notes = append(res.Notes, "the patch ends with no newline, and its index line names another result; check that its last line was not cut short")
 	}
 	// A patch that leaves valid UTF-8, or was made from these very bytes, knows the encoding.
-	if (enc.legacy || enc.wide()) && !utf8.Valid(res.Data) && !f.madeFrom(content) {
+	if (enc.notUTF8 || enc.isUTF16()) && !utf8.Valid(res.Data) && !f.madeFrom(content) {
 		if err := enc.checkChange(text, res.Data); err != nil {
 			return Result{}, err
 		}
 	}
-	if enc.wide() {
+	if enc.isUTF16() {
 		res.Data = enc.Encode(res.Data)
 	}
 	return res, nil
@@ -136,7 +136,7 @@ func (f File) apply(content []byte) (Result, error) {
 // A hunk with changes past its counts goes by content first, since git would
 // drop those changes without a word.
 func (f File) applyFragments(text []byte) (Result, error) {
-	if !slices.ContainsFunc(f.fragments, fragment.overruns) {
+	if !slices.ContainsFunc(f.fragments, fragment.exceedsCounts) {
 		res, ok := applyAsGit(text, f.fragments)
 		if !ok && f.madeFrom(text) {
 			res, ok = applyAtLines(text, f.fragments)
@@ -163,9 +163,9 @@ func (f File) applyWithoutLists(text []byte) (Result, error) {
 	for i := range f.fragments {
 		if frag := &f.fragments[i]; frag.listAfter {
 			frag.body = frag.counted
-			frag.strays = nil
+			frag.unprefixed = nil
 			frag.listAfter = false
-			frag.open = false
+			frag.noFinalNewline = false
 		}
 	}
 	res, err := f.applyFragments(text)

@@ -17,16 +17,16 @@ type fragment struct {
 	appends            bool     // with no old lines and no heading, it goes at the end
 
 	// The rest tells a damaged hunk from a miscounted one.
-	lastLine   int     // where it ends in the patch, from 1
-	missing    int     // how many lines it is short of its header's counts
-	open       bool    // the patch ends in it, with no newline
-	blankAfter bool    // a blank line follows it
-	strays     []stray // lines without a prefix that were taken as context
-	listAfter  bool    // the lines past its counts read as a Markdown list
+	lastLine       int              // where it ends in the patch, from 1
+	missing        int              // how many lines it is short of its header's counts
+	noFinalNewline bool             // the patch ends in it, with no newline
+	blankAfter     bool             // a blank line follows it
+	unprefixed     []unprefixedLine // lines without a prefix that were taken as context
+	listAfter      bool             // the lines past its counts read as a Markdown list
 }
 
 // A stray is a line inside a hunk that starts with no space, - or +.
-type stray struct {
+type unprefixedLine struct {
 	number int
 	text   string
 }
@@ -36,9 +36,9 @@ func changesIn(body []Line) int {
 	return added + removed
 }
 
-// overruns reports whether changes or stray lines follow the lines that the header counts.
-func (f fragment) overruns() bool {
-	return f.counted != nil && len(f.body) > len(f.counted) && (changesIn(f.body) > changesIn(f.counted) || len(f.strays) > 0)
+// exceedsCounts reports whether changes or stray lines follow the lines that the header counts.
+func (f fragment) exceedsCounts() bool {
+	return f.counted != nil && len(f.body) > len(f.counted) && (changesIn(f.body) > changesIn(f.counted) || len(f.unprefixed) > 0)
 }
 
 // onlyAdds reports whether the fragment has no old lines to be placed by, as from diff -U0.
@@ -46,8 +46,8 @@ func (f fragment) onlyAdds() bool {
 	return !slices.ContainsFunc(f.body, func(l Line) bool { return l.Kind != Added })
 }
 
-// fromNothing reports whether the fragment describes a whole new file.
-func (f fragment) fromNothing() bool {
+// createsFile reports whether the fragment describes a whole new file.
+func (f fragment) createsFile() bool {
 	return f.oldStart == 0 && (f.numbered || len(f.headings) == 0) && f.onlyAdds()
 }
 
@@ -82,12 +82,12 @@ func (p *parser) fragment() fragment {
 	}
 	p.at = end
 	if end > start {
-		f.strays = p.readPastCounts()
+		f.unprefixed = p.readPastCounts()
 	} else {
-		f.strays = p.readUncounted()
+		f.unprefixed = p.readUncounted()
 	}
 	last := p.at
-	for last > end && bare(p.lines[last-1]) == "" {
+	for last > end && trimEnding(p.lines[last-1]) == "" {
 		last--
 	}
 	f.body = f.counted
@@ -96,8 +96,8 @@ func (p *parser) fragment() fragment {
 	}
 	f.lastLine = last
 	f.blankAfter = last < p.at
-	f.open = p.open && last == len(p.lines)
-	f.listAfter = f.counted != nil && last > end && isList(p.lines[end:last], f.open)
+	f.noFinalNewline = p.noFinalNewline && last == len(p.lines)
+	f.listAfter = f.counted != nil && last > end && isList(p.lines[end:last], f.noFinalNewline)
 	if f.numbered && end == start {
 		added, removed := Hunk{Lines: f.body}.Counts()
 		oldShort := oldCount - (len(f.body) - added)
@@ -112,7 +112,7 @@ func (p *parser) fragment() fragment {
 // isList reports whether the lines after a hunk may be Markdown: a list or a
 // rule. Open says that the last of them has no newline.
 func isList(lines []string, open bool) bool {
-	first := bare(lines[0])
+	first := trimEnding(lines[0])
 	setOff := first == "" || !open && strings.Trim(first, "- ") == ""
 	return setOff && !slices.ContainsFunc(lines, func(line string) bool { return isChange(line) && !isListItem(line) })
 }
@@ -121,7 +121,7 @@ func isList(lines []string, open bool) bool {
 // no prefix is prose after the patch, context that lost its space, or the rest
 // of a wrapped line. Unless it is clearly prose it is kept as context, so that
 // the hunk applies only if the file has that line.
-func (p *parser) readUncounted() (strays []stray) {
+func (p *parser) readUncounted() (unprefixed []unprefixedLine) {
 	start := p.at
 	lastChange := -1
 	for ; !p.endsHunk(); p.at++ {
@@ -138,23 +138,23 @@ func (p *parser) readUncounted() (strays []stray) {
 		if p.at > lastChange+1 && !enclosed {
 			break
 		}
-		strays = append(strays, stray{p.at + 1, p.line(0)})
+		unprefixed = append(unprefixed, unprefixedLine{p.at + 1, p.line(0)})
 	}
-	return strays
+	return unprefixed
 }
 
 // readPastCounts reads the lines that go on after those that a header counts.
 // Lines with no prefix end the hunk, unless more of the patch follows them at once.
-func (p *parser) readPastCounts() (strays []stray) {
+func (p *parser) readPastCounts() (unprefixed []unprefixedLine) {
 	for !p.endsHunk() {
 		if _, ok := kindOf(p.lines[p.at]); ok {
 			p.at++
 			continue
 		}
 		first, before := p.at, p.line(-1)
-		var run []stray
+		var run []unprefixedLine
 		for ; !p.endsHunk() && !hasAnyPrefix(p.line(0), " ", "+", "-") && p.line(0) != ""; p.at++ {
-			run = append(run, stray{p.at + 1, p.line(0)})
+			run = append(run, unprefixedLine{p.at + 1, p.line(0)})
 		}
 		moreChanges := !p.endsHunk() && isChange(p.line(0)) && !isListItem(p.line(0))
 		moreHunks := strings.HasPrefix(p.line(0), "@@") && strings.HasPrefix(before, "+")
@@ -162,9 +162,9 @@ func (p *parser) readPastCounts() (strays []stray) {
 			p.at = first
 			break
 		}
-		strays = append(strays, run...)
+		unprefixed = append(unprefixed, run...)
 	}
-	return strays
+	return unprefixed
 }
 
 func isChange(line string) bool { return strings.HasPrefix(line, "+") || strings.HasPrefix(line, "-") }
@@ -191,7 +191,7 @@ func kindOf(line string) (Kind, bool) {
 	if kind := Kind(line[0]); kind == Context || kind == Added || kind == Removed || strings.HasPrefix(line, `\ `) {
 		return kind, true
 	}
-	return Context, bare(line) == ""
+	return Context, trimEnding(line) == ""
 }
 
 // countedEnd returns where the hunk ends if its counts are right, or else the current line.
@@ -209,7 +209,7 @@ func (p *parser) countedEnd(old, new int) int {
 			new--
 		}
 		// Counts that are too high can swallow the next file's header.
-		if !ok || old < 0 || new < 0 || p.namesAt(end-p.at) && p.namesOneFile(end-p.at) {
+		if !ok || old < 0 || new < 0 || p.hasFileHeaderAt(end-p.at) && p.namesOneFile(end-p.at) {
 			return p.at
 		}
 	}
@@ -233,7 +233,7 @@ func (p *parser) endsHunk() bool {
 		return !more && !strings.HasPrefix(next, "@@") && !strings.HasPrefix(next, "diff ") && !strings.HasPrefix(next, "```") ||
 			next == "" && p.commit > 0
 	}
-	return p.namesAt(0) || isMailStart(line) || line != "" && line == p.closer ||
+	return p.hasFileHeaderAt(0) || isMailStart(line) || line != "" && line == p.closer ||
 		hasAnyPrefix(line, "```", "~~~", "diff -", "Index: ", "Only in ", "Binary files ")
 }
 

@@ -25,7 +25,7 @@ func newRepo(t testing.TB) repo {
 	return r
 }
 
-func (r repo) try(stdin string, args ...string) (string, error) {
+func (r repo) run(stdin string, args ...string) (string, error) {
 	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com"}, args...)...)
 	cmd.Dir, cmd.Stdin = r.dir, strings.NewReader(stdin)
 	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1")
@@ -42,7 +42,7 @@ func (r repo) must(err error) {
 
 func (r repo) git(args ...string) string {
 	r.t.Helper()
-	out, err := r.try("", args...)
+	out, err := r.run("", args...)
 	r.must(err)
 	return out
 }
@@ -103,7 +103,7 @@ func TestSameBytesAsGitApply(t *testing.T) {
 		patch := r.git("diff", context, "HEAD~", "HEAD")
 		work := newRepo(t)
 		work.write(drifted)
-		_, _ = work.try(patch, "apply", "--reject")
+		_, _ = work.run(patch, "apply", "--reject")
 		files, err := Parse([]byte(patch), "")
 		r.must(err)
 		for _, f := range files {

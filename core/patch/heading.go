@@ -19,7 +19,7 @@ type section struct {
 func (p *placer) sections(f fragment) []section {
 	found := []section{{heading: -1, end: len(p.rows)}}
 	for n, heading := range f.headings {
-		rows := p.headingRows(fold(heading))
+		rows := p.headingRows(normalize(heading))
 		var inner []int
 		for _, outer := range found {
 			from, _ := slices.BinarySearch(rows, outer.heading+1)
@@ -41,7 +41,7 @@ func (p *placer) sections(f fragment) []section {
 // headingRows returns the rows that are the heading, or else those that hold it.
 // "def pay" means "def payment" only if no row has it up to the end of a word.
 func (p *placer) headingRows(heading string) []int {
-	index := p.folded()
+	index := p.looseIndex()
 	if rows := index.find([]string{heading}); len(rows) > 0 {
 		return rows
 	}
@@ -113,10 +113,10 @@ func startsStatement(line string) bool {
 	return startsWord(line) && !isLabel && !continues
 }
 
-// under returns those of places, the rows at which a hunk of size old lines
+// placesUnder returns those of places, the rows at which a hunk of size old lines
 // fits, that lie in one of the sections. A hunk may start above a heading that
 // it includes. Where a section has no known end, only its first place counts.
-func under(sections []section, places []int, size int) []int {
+func placesUnder(sections []section, places []int, size int) []int {
 	var kept []int
 	for _, s := range sections {
 		from, _ := slices.BinarySearch(places, s.heading-size+1)

@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	blanks    = " \t"
-	tolerated = "indentation, trailing space or typographic quotes"
+	blanks               = " \t"
+	toleratedDifferences = "indentation, trailing space or typographic quotes"
 )
 
 // straightQuote returns the ASCII form of a typographic quote, or 0.
@@ -41,19 +41,19 @@ func straightenQuotes(s string) string {
 	return b.String() + s[at:]
 }
 
-// fold reduces a line to what a tolerant match compares.
-func fold(line string) string { return straightenQuotes(strings.Trim(line, blanks)) }
+// normalize reduces a line to what a tolerant match compares.
+func normalize(line string) string { return straightenQuotes(strings.Trim(line, blanks)) }
 
-func foldAll(rows []string) []string {
+func normalizeAll(rows []string) []string {
 	folded := make([]string, len(rows))
 	for i, row := range rows {
-		folded[i] = fold(row)
+		folded[i] = normalize(row)
 	}
 	return folded
 }
 
-// unfold returns the offset in line of an offset in fold(line).
-func unfold(line string, offset int) int {
+// originalOffset returns the offset in line of an offset in fold(line).
+func originalOffset(line string, offset int) int {
 	at := len(indentOf(line))
 	for ; offset > 0; offset-- {
 		r, size := utf8.DecodeRuneInString(line[at:])
@@ -79,14 +79,14 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 	}
 	file := strings.Split(string(text), lf)
 	sent := strings.Split(old, lf)
-	haystack := strings.Join(foldAll(file), lf)
-	needle := strings.Join(foldAll(sent), lf)
+	haystack := strings.Join(normalizeAll(file), lf)
+	needle := strings.Join(normalizeAll(sent), lf)
 	first, last := sent[0], sent[len(sent)-1]
 
 	var rows []int
 	var from, to int // within the first and last row
 	row, rowStart, seen := 0, 0, 0
-	for at := 0; len(rows) <= listed; at++ {
+	for at := 0; len(rows) <= maxListed; at++ {
 		i := strings.Index(haystack[at:], needle)
 		if i < 0 {
 			break
@@ -101,7 +101,7 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 		startsRow := at == rowStart
 		endsRow := end == len(haystack) || haystack[end] == '\n'
 		// Space at either edge of old must be the edge of a line, or "x = 1 " would match in "x = 10".
-		if fold(first) != "" && indentOf(first) != "" && !startsRow || fold(last) != "" && trailOf(last) != "" && !endsRow {
+		if normalize(first) != "" && indentOf(first) != "" && !startsRow || normalize(last) != "" && trailingSpaceOf(last) != "" && !endsRow {
 			continue
 		}
 		rows = append(rows, row)
@@ -112,7 +112,7 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 		case startsRow:
 			from = 0
 		default:
-			from = unfold(top, at-rowStart)
+			from = originalOffset(top, at-rowStart)
 		}
 		switch {
 		case last == "":
@@ -120,12 +120,12 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 		case endsRow:
 			to = len(bottom)
 		default:
-			to = unfold(bottom, end-strings.LastIndexByte(haystack[:end], '\n')-1)
+			to = originalOffset(bottom, end-strings.LastIndexByte(haystack[:end], '\n')-1)
 		}
 	}
 	switch {
 	case len(rows) == 0:
-		hint := closest(file, sent)
+		hint := describeClosest(file, sent)
 		if strings.TrimSpace(new) != "" && !strings.Contains(old, new) && strings.Count(string(text), new) == 1 {
 			hint += fmt.Sprintf("\nnew_string is already at line %d: the edit may have been made",
 				countLF(text[:strings.Index(string(text), new)])+1)
@@ -136,7 +136,7 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 			rows[i]++
 		}
 		return looseMatch{}, fmt.Errorf("old_string has no exact match, and ignoring %s it matches at %s; "+
-			"copy the text exactly, with enough around it to pick one", tolerated, listLines(rows))
+			"copy the text exactly, with enough around it to pick one", toleratedDifferences, listLines(rows))
 	}
 	starts := splitLines(text).starts
 	m := looseMatch{from: starts[rows[0]] + from, to: starts[rows[0]+len(sent)-1] + to}

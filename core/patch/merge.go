@@ -36,9 +36,9 @@ func Merge(base, current, proposed []byte) ([]byte, error) {
 	case bytes.Equal(base, proposed), bytes.Equal(current, proposed):
 		return current, nil
 	}
-	o, encO := unwrap(base)
-	a, enc := unwrap(current)
-	b, encB := unwrap(proposed)
+	o, encO := decodeUnchecked(base)
+	a, enc := decodeUnchecked(current)
+	b, encB := decodeUnchecked(proposed)
 	if binaryText(o) || binaryText(a) || binaryText(b) || enc != encO && encB != encO && enc != encB {
 		return nil, &ConflictError{}
 	}
@@ -73,7 +73,7 @@ func Merge(base, current, proposed []byte) ([]byte, error) {
 	} else if open {
 		merged = chomp(merged)
 	}
-	if enc.wide() && !utf8.Valid(merged) {
+	if enc.isUTF16() && !utf8.Valid(merged) {
 		return nil, &ConflictError{}
 	}
 	return enc.Encode(merged), nil
@@ -191,7 +191,7 @@ func (c change) same(d change) bool {
 	return c.a0 == d.a0 && c.a1 == d.a1 && bytes.Equal(c.text, d.text)
 }
 
-func (c change) clashes(d change) bool {
+func (c change) conflictsWith(d change) bool {
 	switch {
 	case c.hi < d.lo || d.hi < c.lo || c.same(d):
 		return false
@@ -223,7 +223,7 @@ func findConflicts(ours, theirs []change) (conflicts [][2]int) {
 			theirs = theirs[1:]
 		}
 		for i := 0; i < len(theirs) && theirs[i].lo <= c.hi; i++ {
-			if d := theirs[i]; c.clashes(d) {
+			if d := theirs[i]; c.conflictsWith(d) {
 				from, to := min(c.a0, d.a0), max(c.a1, d.a1)
 				for n := len(conflicts) - 1; n >= 0 && from <= conflicts[n][1]; n-- {
 					from = min(from, conflicts[n][0])

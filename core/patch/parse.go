@@ -16,10 +16,10 @@ import (
 // Text around it, such as a mail or a Markdown fence, is skipped. Hunks that
 // name no file are for path, which may be empty.
 func Parse(patch []byte, path string) ([]File, error) {
-	text, _ := unwrap(patch)
+	text, _ := decodeUnchecked(patch)
 	p := parser{lines: slices.AppendSeq(make([]string, 0, countLF(text)+1), strings.Lines(string(text)))}
-	p.open = unterminated(text)
-	if p.open {
+	p.noFinalNewline = unterminated(text)
+	if p.noFinalNewline {
 		p.lines[len(p.lines)-1] += lf
 	}
 	p.dedent()
@@ -44,14 +44,14 @@ func Parse(patch []byte, path string) ([]File, error) {
 }
 
 type parser struct {
-	lines      []string // each ends in a newline
-	at         int
-	files      []File
-	commit     int
-	inEnvelope bool
-	open       bool   // the last line came without its newline
-	uncounted  bool   // the last hunk had no counts, or wrong ones
-	closer     string // the line that ends a here-document or tag around the patch
+	lines          []string // each ends in a newline
+	at             int
+	files          []File
+	commit         int
+	inEnvelope     bool
+	noFinalNewline bool   // the last line came without its newline
+	uncounted      bool   // the last hunk had no counts, or wrong ones
+	closer         string // the line that ends a here-document or tag around the patch
 }
 
 // line returns the line n after the current one without its ending, or "" past the end.
@@ -59,7 +59,7 @@ func (p *parser) line(n int) string {
 	if p.at+n >= len(p.lines) {
 		return ""
 	}
-	return bare(p.lines[p.at+n])
+	return trimEnding(p.lines[p.at+n])
 }
 
 // dedent removes the indentation of a patch that is indented as a whole.
@@ -79,8 +79,8 @@ func (p *parser) dedent() {
 	for i, line := range p.lines {
 		p.lines[i] = strings.TrimPrefix(line, indent)
 	}
-	if indent != "" && bare(p.lines[len(p.lines)-1]) == "" {
-		p.open = false // only the indentation of a closing quote followed the last newline
+	if indent != "" && trimEnding(p.lines[len(p.lines)-1]) == "" {
+		p.noFinalNewline = false // only the indentation of a closing quote followed the last newline
 	}
 }
 
@@ -93,7 +93,7 @@ func (p *parser) next(path string) error {
 		return p.gitFile()
 	case strings.HasPrefix(line, "diff --cc "), strings.HasPrefix(line, "diff --combined "):
 		return errors.New("a combined diff of a merge cannot be applied; diff against one parent")
-	case p.namesAt(0):
+	case p.hasFileHeaderAt(0):
 		f := plainFile(p.line(0)[4:], p.line(1)[4:])
 		p.at += 2
 		if f.OldPath == "" && f.NewPath == "" {
@@ -101,14 +101,14 @@ func (p *parser) next(path string) error {
 		} else if path != "" && f.Op != Create {
 			f.AltPaths = append(f.AltPaths, path)
 		}
-		return p.finish(f, false)
+		return p.readHunks(f, false)
 	case strings.HasPrefix(line, "@@") && len(p.files) == 0 && !p.inMailText():
-		return p.finish(File{OldPath: path, NewPath: path}, false)
+		return p.readHunks(File{OldPath: path, NewPath: path}, false)
 	case strings.HasPrefix(line, "@@") && len(p.files) > 0 && !p.inMailText():
 		// Prose or a fence came between two hunks of one file.
 		f := p.files[len(p.files)-1]
 		p.files = p.files[:len(p.files)-1]
-		return p.finish(f, false)
+		return p.readHunks(f, false)
 	case strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ") && !p.inMailText():
 		return errNoBinaryData
 	case isMailStart(line):
@@ -150,8 +150,8 @@ func (p *parser) inMailText() bool {
 	return p.commit > 0 && (len(p.files) == 0 || p.files[len(p.files)-1].Commit < p.commit)
 }
 
-// namesAt reports whether a ---/+++ header and a hunk start n lines on.
-func (p *parser) namesAt(n int) bool {
+// hasFileHeaderAt reports whether a ---/+++ header and a hunk start n lines on.
+func (p *parser) hasFileHeaderAt(n int) bool {
 	return strings.HasPrefix(p.line(n), "--- ") && strings.HasPrefix(p.line(n+1), "+++ ") &&
 		(strings.HasPrefix(p.line(n+2), "@@") || p.namesOneFile(n) && hasPrefixes(p.line(n)[4:], p.line(n + 1)[4:]))
 }
@@ -164,8 +164,8 @@ func (p *parser) namesOneFile(n int) bool {
 	return old == devNull || new == devNull || old == new || stripFolder(old) == stripFolder(new)
 }
 
-// finish reads the hunks of f and records it. With mayBeEmpty, its header alone is a change.
-func (p *parser) finish(f File, mayBeEmpty bool) error {
+// readHunks reads the hunks of f and records it. With mayBeEmpty, its header alone is a change.
+func (p *parser) readHunks(f File, mayBeEmpty bool) error {
 	if f.OldPath == "" && f.NewPath == "" {
 		return errors.New("the patch names no file; start it with --- a/FILE and +++ b/FILE lines, or give a path")
 	}
@@ -191,7 +191,7 @@ func (p *parser) finish(f File, mayBeEmpty bool) error {
 		return fmt.Errorf("no line of %s is added or removed; start added lines with + and removed lines with -", f.OldPath)
 	}
 	if f.lacksContent() {
-		return cutShort(p.at, "before the changes that the index line announces")
+		return truncatedError(p.at, "before the changes that the index line announces")
 	}
 	f.Commit = p.commit
 	p.files = append(p.files, f)
@@ -225,8 +225,8 @@ func (p *parser) gitFile() error {
 			old, new = minus, minus
 		}
 	}
-	if p.at == len(p.lines) && !p.wholeHeader(f, new, to) {
-		return cutShort(p.at, "in the header of a file")
+	if p.at == len(p.lines) && !p.headerIsComplete(f, new, to) {
+		return truncatedError(p.at, "in the header of a file")
 	}
 	f.setPaths(old, new)
 	switch {
@@ -260,17 +260,17 @@ func (p *parser) gitFile() error {
 		}
 	}
 	changesHeader := f.Op != Modify || f.OldMode != f.NewMode || f.binary != nil
-	return p.finish(f, changesHeader && (!hasNames || !isChange(p.line(0)) || p.endsHunk()))
+	return p.readHunks(f, changesHeader && (!hasNames || !isChange(p.line(0)) || p.endsHunk()))
 }
 
-// wholeHeader reports whether a patch may end with the header just read. New is
+// headerIsComplete reports whether a patch may end with the header just read. New is
 // the name on its "diff --git" line, and to that on its "rename to" line.
-func (p *parser) wholeHeader(f File, new, to string) bool {
-	last := bare(p.lines[p.at-1])
+func (p *parser) headerIsComplete(f File, new, to string) bool {
+	last := trimEnding(p.lines[p.at-1])
 	switch {
 	case strings.HasPrefix(last, "old mode"):
 		return false
-	case !p.open:
+	case !p.noFinalNewline:
 		return true
 	case strings.HasPrefix(last, "new "):
 		return f.NewMode >= 0o100000

@@ -89,7 +89,7 @@ func (p *placer) place(f fragment) (at int, loose bool, err error) {
 	places := p.candidates(p.exact, old, f)
 	loose = len(places) == 0
 	if loose {
-		places = p.candidates(p.folded(), foldAll(old), f)
+		places = p.candidates(p.looseIndex(), normalizeAll(old), f)
 	}
 	switch len(places) {
 	case 0:
@@ -110,19 +110,19 @@ func (e *AmbiguousError) Error() string {
 // listRows words the first few of rows as line numbers.
 func listRows(rows []int) string {
 	var numbers []int
-	for _, row := range rows[:min(len(rows), listed+1)] {
+	for _, row := range rows[:min(len(rows), maxListed+1)] {
 		numbers = append(numbers, row+1)
 	}
 	return listLines(numbers)
 }
 
 func (p *placer) explainNoPlace(f fragment, old []string) error {
-	if err := f.strayError(p.folded()); err != nil {
+	if err := f.unprefixedLineError(p.looseIndex()); err != nil {
 		return fmt.Errorf("breaks at %w", err)
 	}
-	elsewhere := p.folded().find(foldAll(old))
+	elsewhere := p.looseIndex().find(normalizeAll(old))
 	if len(elsewhere) == 0 {
-		return fmt.Errorf("has no match; %s", closest(p.rows, old))
+		return fmt.Errorf("has no match; %s", describeClosest(p.rows, old))
 	}
 	heading := excerpt(strings.Join(f.headings, " @@ "), "")
 	if len(p.sections(f)) == 0 {
@@ -131,9 +131,9 @@ func (p *placer) explainNoPlace(f fragment, old []string) error {
 	return fmt.Errorf("has no match under its heading %q, only at %s; read the file again, and correct the lines or the heading", heading, listRows(elsewhere))
 }
 
-func (p *placer) folded() *rowIndex {
+func (p *placer) looseIndex() *rowIndex {
 	if p.loose == nil {
-		p.loose = indexRows(foldAll(p.rows))
+		p.loose = indexRows(normalizeAll(p.rows))
 	}
 	return p.loose
 }
@@ -153,7 +153,7 @@ func (p *placer) candidates(x *rowIndex, old []string, f fragment) []int {
 		if len(sections) == 0 && f.numbered {
 			return stated // the heading's own line may have changed
 		}
-		allowed = func(places []int) []int { return under(sections, places, len(old)) }
+		allowed = func(places []int) []int { return placesUnder(sections, places, len(old)) }
 	}
 	if places := allowed(stated); len(places) > 0 {
 		return places
@@ -183,7 +183,7 @@ func (p *placer) placeAddition(f fragment) (int, error) {
 		return sections[0].heading + 1, nil
 	case !f.numbered || f.oldStart > len(p.rows):
 		return 0, errNoPlace
-	case len(sections) > 0 && len(under(sections, []int{f.oldStart}, 1)) == 0:
+	case len(sections) > 0 && len(placesUnder(sections, []int{f.oldStart}, 1)) == 0:
 		return 0, errNoPlace
 	}
 	p.byNumber = true
@@ -191,7 +191,7 @@ func (p *placer) placeAddition(f fragment) (int, error) {
 }
 
 // A splicing replaces rows [from,to) of a file.
-type splicing struct {
+type rowReplacement struct {
 	from, to int
 	rows     []string
 	hunk     int
@@ -208,10 +208,10 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 	file := splitLines(text)
 	p := placer{rows: make([]string, 0, file.len())}
 	for line := range strings.Lines(string(text)) {
-		p.rows = append(p.rows, bare(line))
+		p.rows = append(p.rows, trimEnding(line))
 	}
 	var notes []string
-	var splicings []splicing
+	var replacements []rowReplacement
 	open := unterminated(text)
 	unit := indentUnit(p.rows)
 	eol := lf
@@ -219,7 +219,7 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 		sent := f.body
 		f.body = make([]Line, len(sent))
 		for i, l := range sent {
-			f.body[i] = Line{l.Kind, strings.TrimPrefix(bare(l.Text), mark)}
+			f.body[i] = Line{l.Kind, strings.TrimPrefix(trimEnding(l.Text), mark)}
 			if l.Kind == Added && strings.HasSuffix(l.Text, crlf) {
 				eol = crlf
 			}
@@ -233,12 +233,12 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 			return Result{}, err
 		}
 		if loose {
-			notes = append(notes, fmt.Sprintf("hunk %d of the patch matched at line %d only by ignoring %s", n+1, at+1, tolerated))
+			notes = append(notes, fmt.Sprintf("hunk %d of the patch matched at line %d only by ignoring %s", n+1, at+1, toleratedDifferences))
 			restyleBody(f.body, p.rows[at:at+len(old)], unit)
 		}
 		if f.missing > 0 {
 			notes = append(notes, fmt.Sprintf("hunk %d of the patch is shorter than its header says and was recounted; check that it was not cut short", n+1))
-		} else if f.numbered && (f.counted == nil || f.overruns()) {
+		} else if f.numbered && (f.counted == nil || f.exceedsCounts()) {
 			notes = append(notes, fmt.Sprintf("hunk %d of the patch had wrong line counts and was recounted", n+1))
 		}
 		if f.numbered && len(old) > 0 {
@@ -251,13 +251,13 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 		if p.drifted && p.byNumber {
 			return Result{}, fmt.Errorf("hunk %d %w", slices.IndexFunc(fragments, fragment.onlyAdds)+1, errNoPlace)
 		}
-		splicings = appendSplicings(splicings, f.body, at, n)
-		p.done = splicings[len(splicings)-1].to
+		replacements = appendReplacements(replacements, f.body, at, n)
+		p.done = replacements[len(replacements)-1].to
 		if at+len(old) == len(p.rows) {
-			open = endsOpen(sent, open)
+			open = lacksFinalNewline(sent, open)
 		}
 	}
-	data, err := spliceRows([]byte(mark), file, splicings, eol)
+	data, err := spliceRows([]byte(mark), file, replacements, eol)
 	if err != nil {
 		return Result{}, err
 	}
@@ -267,12 +267,12 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 	return Result{Data: data, Notes: notes}, nil
 }
 
-// bare returns a line without its ending, or what a conversion to CRLF made of that.
-func bare(line string) string { return strings.TrimRight(line, crlf) }
+// trimEnding returns a line without its ending, or what a conversion to CRLF made of that.
+func trimEnding(line string) string { return strings.TrimRight(line, crlf) }
 
-// endsOpen says whether a file lacks its final newline after a hunk at its end.
+// lacksFinalNewline says whether a file lacks its final newline after a hunk at its end.
 // Only a marker on a changed line alters that.
-func endsOpen(body []Line, was bool) bool {
+func lacksFinalNewline(body []Line, was bool) bool {
 	for _, l := range body {
 		if l.Kind != Context && !strings.HasSuffix(l.Text, lf) {
 			was = l.Kind == Added
@@ -303,14 +303,14 @@ func restyleBody(body []Line, found []string, unit string) {
 	}
 }
 
-func appendSplicings(list []splicing, body []Line, at, hunk int) []splicing {
+func appendReplacements(list []rowReplacement, body []Line, at, hunk int) []rowReplacement {
 	for i, l := range body {
 		if l.Kind == Context {
 			at++
 			continue
 		}
 		if i == 0 || body[i-1].Kind == Context {
-			list = append(list, splicing{from: at, to: at, hunk: hunk})
+			list = append(list, rowReplacement{from: at, to: at, hunk: hunk})
 		}
 		if s := &list[len(list)-1]; l.Kind == Added {
 			s.rows = append(s.rows, l.Text)
@@ -324,8 +324,8 @@ func appendSplicings(list []splicing, body []Line, at, hunk int) []splicing {
 
 // spliceRows appends the spliced file to out, with every line ended. A file
 // that has no line ending of its own gets eol.
-func spliceRows(out []byte, file lines, list []splicing, eol string) ([]byte, error) {
-	slices.SortStableFunc(list, func(a, b splicing) int { return a.from - b.from })
+func spliceRows(out []byte, file lines, list []rowReplacement, eol string) ([]byte, error) {
+	slices.SortStableFunc(list, func(a, b rowReplacement) int { return a.from - b.from })
 	out = slices.Grow(out, len(file.text))
 	near := func(row int) string {
 		if own := endingAt(file.text, file.starts[max(row, 0)]); own != "" {

@@ -65,7 +65,7 @@ func checkDiff(t *testing.T, a, b []byte, chosen uint64) {
 	}
 	_, encA := Decode(a)
 	_, encB := Decode(b)
-	if encA != encB || encA.legacy || encA.mark == bom {
+	if encA != encB || encA.notUTF8 || encA.mark == bom {
 		return // the text of the hunks is not the bytes of the file
 	}
 	keep := func(n int) bool { return chosen>>(n%64)&1 == 1 }

@@ -38,7 +38,7 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		return Result{}, errors.New("old_string and new_string are the same (line endings aside), so nothing would change")
 	}
 	flat, needle := convert(text, lf), []byte(toLF(old))
-	step, limit := 1, listed+1
+	step, limit := 1, maxListed+1
 	if all {
 		step = max(1, len(needle))
 		limit = len(flat) + 1
@@ -62,7 +62,7 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		}
 		spans = [][2]int{{m.from, m.to}}
 		new = m.text
-		notes = []string{fmt.Sprintf("matched at line %d only by ignoring %s", countLF(flat[:m.from])+1, tolerated)}
+		notes = []string{fmt.Sprintf("matched at line %d only by ignoring %s", countLF(flat[:m.from])+1, toleratedDifferences)}
 	case len(spans) > 1 && !all:
 		var at []int
 		for _, s := range spans {

@@ -32,8 +32,8 @@ func slide(s, other side, text lines) {
 		}
 		best := 0
 		for up := 1; up <= room && !opposite[r.kept-best]; up++ {
-			if opposite[r.kept-up] || up <= readableRoom &&
-				awkwardness(text, r.from-up, r.to-up) < awkwardness(text, r.from-best, r.to-best) {
+			if opposite[r.kept-up] || up <= maxSlide &&
+				splitPenalty(text, r.from-up, r.to-up) < splitPenalty(text, r.from-best, r.to-best) {
 				best = up
 			}
 		}
@@ -43,8 +43,8 @@ func slide(s, other side, text lines) {
 	}
 }
 
-// readableRoom is how far a run is moved merely to read better.
-const readableRoom = 100
+// maxSlide is how far a run is moved merely to read better.
+const maxSlide = 100
 
 // A run is the changed lines [from,to) of a side, after kept unchanged ones.
 type run struct {
@@ -77,9 +77,9 @@ func (r *run) down() bool {
 	return true
 }
 
-// awkwardness rates cutting text before lines from and to. A block reads best
+// splitPenalty rates cutting text before lines from and to. A block reads best
 // when it starts at a shallow line, after a blank one.
-func awkwardness(text lines, from, to int) (score int) {
+func splitPenalty(text lines, from, to int) (score int) {
 	isBlank := func(i int) bool { return len(bytes.TrimSpace(text.at(i))) == 0 }
 	for _, cut := range [2]int{from, to} {
 		switch {
@@ -97,10 +97,10 @@ func awkwardness(text lines, from, to int) (score int) {
 	return score
 }
 
-// straighten turns additions that later removals make up for into changes in
+// preferInPlace turns additions that later removals make up for into changes in
 // place, wherever that costs no more. Among repeated lines both readings are
 // equally short, but only the second keeps each line where it was.
-func straighten(edits []edit, a, b []int32) []edit {
+func preferInPlace(edits []edit, a, b []int32) []edit {
 	closer := make([]int, len(edits)) // the next edit that ends at the shift this one starts from
 	spent := make([]int, len(edits)+1)
 	nextAt := map[int]int{}

@@ -16,7 +16,7 @@ type style struct {
 	sent, found        []string          // the same rows, as sent and as in the file
 	indents            map[string]string // sent indentation to the file's
 	sentUnit, fileUnit string            // one level of indentation
-	straighten         bool              // the sender curled quotes that the file has straight
+	useStraightQuotes  bool              // the sender curled quotes that the file has straight
 }
 
 func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
@@ -39,7 +39,7 @@ func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
 		st.sentUnit = st.fileUnit // the block is only shifted, so its steps stay
 	}
 	curly := func(row string) bool { return straightenQuotes(row) != row }
-	st.straighten = slices.ContainsFunc(sent, curly) && !slices.ContainsFunc(found, curly)
+	st.useStraightQuotes = slices.ContainsFunc(sent, curly) && !slices.ContainsFunc(found, curly)
 	return st
 }
 
@@ -48,12 +48,12 @@ func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
 func (st style) line(row string, near int, replaces bool) string {
 	body := strings.Trim(row, blanks)
 	indent := indentOf(row)
-	trail := trailOf(row)
+	trail := trailingSpaceOf(row)
 	if row == "" {
 		return ""
 	}
 	near = max(near, 0)
-	if near < len(st.sent) && fold(st.sent[near]) != "" && indentOf(st.sent[near]) == indent &&
+	if near < len(st.sent) && normalize(st.sent[near]) != "" && indentOf(st.sent[near]) == indent &&
 		(replaces || indent != "" || near > 0) {
 		indent = indentOf(st.found[near])
 	} else {
@@ -61,8 +61,8 @@ func (st style) line(row string, near int, replaces bool) string {
 	}
 	head, tail := "", ""
 	if replaces && body != "" {
-		if trail == trailOf(st.sent[near]) {
-			trail = trailOf(st.found[near])
+		if trail == trailingSpaceOf(st.sent[near]) {
+			trail = trailingSpaceOf(st.found[near])
 		}
 		// What the row shares with the one it replaces keeps the file's own quotes.
 		sent := strings.Trim(st.sent[near], blanks)
@@ -92,7 +92,7 @@ func (st style) line(row string, near int, replaces bool) string {
 		}
 		tail = found[len(rest):]
 	}
-	if st.straighten {
+	if st.useStraightQuotes {
 		body = straightenQuotes(body)
 	}
 	return indent + head + body + tail + trail
@@ -120,8 +120,8 @@ func (st style) indent(sent string) string {
 
 func indentOf(row string) string { return row[:len(row)-len(strings.TrimLeft(row, blanks))] }
 
-// trailOf returns the space after a row's text; a blank row has only indentation.
-func trailOf(row string) string {
+// trailingSpaceOf returns the space after a row's text; a blank row has only indentation.
+func trailingSpaceOf(row string) string {
 	row = strings.TrimLeft(row, blanks)
 	return row[len(strings.TrimRight(row, blanks)):]
 }

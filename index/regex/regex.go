@@ -65,7 +65,7 @@ func compile(pattern string, options Options) (*Regexp, error) {
 		return nil, err
 	}
 	re := &Regexp{ascii: ascii, unicode: ascii, word: options.Word}
-	wide, hasBoundary := widen(pattern)
+	wide, hasBoundary := expandWordClasses(pattern)
 	if wide != pattern {
 		re.unicode, err = regexp.Compile(wide)
 	}
@@ -86,7 +86,7 @@ func (re *Regexp) engine(line []byte) *regexp.Regexp {
 	switch {
 	case re.word:
 		return nil
-	case re.program == nil && re.ascii == re.unicode, !hasWideWordChar(line):
+	case re.program == nil && re.ascii == re.unicode, !hasNonASCIIWordChar(line):
 		return re.ascii
 	case re.program == nil:
 		return re.unicode
@@ -132,7 +132,7 @@ func (re *Regexp) AppendReplaced(out, line, template []byte, most int64) []byte 
 
 // run finds matches with this package's own engine, one after another as the standard one does.
 func (re *Regexp) run(line []byte, n, groups int) (matches [][]int) {
-	if re.word && !hasWideWordChar(line) && !re.ascii.Match(line) {
+	if re.word && !hasNonASCIIWordChar(line) && !re.ascii.Match(line) {
 		return nil
 	}
 	m := newMachine(re.program, line, groups, re.word)
@@ -154,8 +154,8 @@ func (re *Regexp) run(line []byte, n, groups int) (matches [][]int) {
 	return matches
 }
 
-// hasWideWordChar reports whether a line has a word character that is not ASCII.
-func hasWideWordChar(line []byte) bool {
+// hasNonASCIIWordChar reports whether a line has a word character that is not ASCII.
+func hasNonASCIIWordChar(line []byte) bool {
 	for len(line) > 0 {
 		if len(line) >= 8 && binary.LittleEndian.Uint64(line)&0x8080808080808080 == 0 {
 			line = line[8:]

@@ -27,9 +27,9 @@ func IsWhole(line []byte, start, end int) bool {
 	return !isWordChar(before) && !isWordChar(after)
 }
 
-// widen rewrites the \w and \W of a valid pattern as Unicode classes, and
+// expandWordClasses rewrites the \w and \W of a valid pattern as Unicode classes, and
 // reports whether it has a \b or \B.
-func widen(pattern string) (wide string, hasBoundary bool) {
+func expandWordClasses(pattern string) (wide string, hasBoundary bool) {
 	var out strings.Builder
 	inClass := false
 	for pattern != "" {

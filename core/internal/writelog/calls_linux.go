@@ -64,15 +64,15 @@ var systemCalls = func() map[uint32]systemCall {
 	return calls
 }()
 
-// note records the paths of a stopped call.
-func (j *journal) note(call notification) {
+// recordCall records the paths of a stopped call.
+func (j *journal) recordCall(call notification) {
 	defer j.flush()
 	known := systemCalls[call.number]
 	if call.arch == nativeArch && call.number == unix.SYS_CONNECT && !call.reachesLocalServer() {
 		return
 	}
 	if call.arch != nativeArch || len(known.operands) == 0 {
-		j.delegate()
+		j.markDelegated()
 		return
 	}
 	if call.number == unix.SYS_OPENAT2 && !call.opensForWriting() {
@@ -82,7 +82,7 @@ func (j *journal) note(call notification) {
 	for _, o := range known.operands {
 		path, err := call.resolve(o)
 		if os.IsPermission(err) {
-			j.delegate() // the program has hidden its memory
+			j.markDelegated() // the program has hidden its memory
 		}
 		if err != nil {
 			return // otherwise the call fails as well
@@ -90,11 +90,11 @@ func (j *journal) note(call notification) {
 		paths = append(paths, path)
 	}
 	for _, path := range paths {
-		j.write(path)
+		j.recordWrite(path)
 	}
 	if known.renames {
-		j.moveContents(paths[0], paths[1])
-		j.moveContents(paths[1], paths[0]) // the two may be swapped
+		j.recordFolderMove(paths[0], paths[1])
+		j.recordFolderMove(paths[1], paths[0]) // the two may be swapped
 	}
 }
 

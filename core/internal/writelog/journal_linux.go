@@ -41,49 +41,49 @@ type journal struct {
 	outside   []string
 	delegated bool
 
-	files     map[string]*written
-	unsettled []*written
+	files     map[string]*writtenFile
+	unsettled []*writtenFile
 	inodes    map[uint64]bool
 	kept      int64
 }
 
-// written is a path that the command has written.
-type written struct {
-	path    string
-	at      time.Time
-	settled bool
-	// seen is from before the latest write or, once that has settled, from after it.
-	seen sighting
+// writtenFile is a path that the command has written.
+type writtenFile struct {
+	path      string
+	writtenAt time.Time
+	settled   bool
+	// status is from before the latest write or, once that has settled, from after it.
+	status fileStatus
 }
 
-// sighting is what lstat says of a path. It is zero where nothing exists.
-type sighting struct {
+// fileStatus is what lstat says of a path. It is zero where nothing exists.
+type fileStatus struct {
 	inode, links uint64
 	changed      int64
 	mode         fs.FileMode
 }
 
-func look(path string) (sighting, fs.FileInfo) {
+func statusAt(path string) (fileStatus, fs.FileInfo) {
 	info := Stat(path)
-	return sightingOf(info), info
+	return statusOf(info), info
 }
 
-func sightingOf(info fs.FileInfo) sighting {
+func statusOf(info fs.FileInfo) fileStatus {
 	if info == nil {
-		return sighting{}
+		return fileStatus{}
 	}
 	stat := info.Sys().(*syscall.Stat_t)
 	links := uint64(stat.Nlink) //nolint:unconvert // it is narrower on arm64
-	return sighting{inode: stat.Ino, links: links, changed: stat.Ctim.Nano(), mode: info.Mode()}
+	return fileStatus{inode: stat.Ino, links: links, changed: stat.Ctim.Nano(), mode: info.Mode()}
 }
 
-func (s sighting) hardLinked() bool { return s.mode.IsRegular() && s.links > 1 }
+func (s fileStatus) hardLinked() bool { return s.mode.IsRegular() && s.links > 1 }
 
 func newJournal(file *os.File, scope Scope) *journal {
 	out := bufio.NewWriter(file)
 	j := &journal{
 		out: out, encoder: json.NewEncoder(out), since: scope.Since.UnixNano(), outside: scope.Outside,
-		opaque: map[string]bool{}, files: map[string]*written{}, inodes: map[uint64]bool{},
+		opaque: map[string]bool{}, files: map[string]*writtenFile{}, inodes: map[uint64]bool{},
 	}
 	for _, path := range slices.Concat(scope.Opaque, scope.Outside) {
 		j.opaque[path] = true
@@ -99,15 +99,15 @@ func newJournal(file *os.File, scope Scope) *journal {
 func (j *journal) add(r record) { _ = j.encoder.Encode(r) }
 func (j *journal) flush()       { _ = j.out.Flush() }
 
-func (j *journal) delegate() {
+func (j *journal) markDelegated() {
 	if !j.delegated {
 		j.delegated = true
 		j.add(record{Op: opDelegated})
 	}
 }
 
-// place returns the innermost place of the scope that holds a path, or "".
-func (j *journal) place(path string) (place string, opaque bool) {
+// scopeEntry returns the innermost place of the scope that holds a path, or "".
+func (j *journal) scopeEntry(path string) (scopeEntry string, opaque bool) {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		opaque, found := j.opaque[path]
 		if found {
@@ -117,14 +117,14 @@ func (j *journal) place(path string) (place string, opaque bool) {
 	return "", true
 }
 
-// write records that the command is about to change a path.
-func (j *journal) write(path string) {
-	place, opaque := j.place(path)
+// recordWrite records that the command is about to change a path.
+func (j *journal) recordWrite(path string) {
+	place, opaque := j.scopeEntry(path)
 	if place == "" {
 		return
 	}
 	info, _ := os.Lstat(path) // its links have only just been resolved; nil where nothing exists
-	now := sightingOf(info)
+	now := statusOf(info)
 	known := j.inodes[now.inode]
 	var linked uint64 // the inode of a file with several names, the first time that it is written
 	if now.hardLinked() && !known {
@@ -137,10 +137,10 @@ func (j *journal) write(path string) {
 	file := j.files[path]
 	first := file == nil
 	if first {
-		file = &written{path: path, settled: true}
+		file = &writtenFile{path: path, settled: true}
 		j.files[path] = file
 	}
-	changedByOther := file.settled && now != file.seen
+	changedByOther := file.settled && now != file.status
 	if first {
 		changedByOther = now.changed >= j.since
 	}
@@ -159,25 +159,25 @@ func (j *journal) write(path string) {
 	if file.settled {
 		j.unsettled = append(j.unsettled, file)
 	}
-	file.at = time.Now()
+	file.writtenAt = time.Now()
 	file.settled = false
-	file.seen = now
+	file.status = now
 }
 
-// moveContents records, for a folder about to be renamed, the old and the new path of all that it holds.
-func (j *journal) moveContents(from, to string) {
-	_, fromOpaque := j.place(from)
-	_, toOpaque := j.place(to)
+// recordFolderMove records, for a folder about to be renamed, the old and the new path of all that it holds.
+func (j *journal) recordFolderMove(from, to string) {
+	_, fromOpaque := j.scopeEntry(from)
+	_, toOpaque := j.scopeEntry(to)
 	if fromOpaque && toOpaque {
 		return
 	}
 	_ = filepath.WalkDir(from, func(path string, _ fs.DirEntry, err error) error {
 		if err != nil && !os.IsNotExist(err) {
-			j.delegate() // what moved is not known
+			j.markDelegated() // what moved is not known
 		}
 		if err == nil && path != from {
-			j.write(path)
-			j.write(to + path[len(from):])
+			j.recordWrite(path)
+			j.recordWrite(to + path[len(from):])
 		}
 		return nil
 	})
@@ -195,18 +195,18 @@ func (j *journal) settleSome() {
 	}
 }
 
-func (j *journal) trySettle(file *written) bool {
-	now, info := look(file.path)
+func (j *journal) trySettle(file *writtenFile) bool {
+	now, info := statusAt(file.path)
 	delay := settleDelay
-	if now == file.seen {
+	if now == file.status {
 		delay = failureDelay
 	}
 	// A file with several names can change through another, with no call on this one.
-	if time.Since(file.at) < delay || now.hardLinked() || now.mode.IsRegular() && mayBeOpenForWriting(file.path) {
+	if time.Since(file.writtenAt) < delay || now.hardLinked() || now.mode.IsRegular() && mayBeOpenForWriting(file.path) {
 		return false
 	}
 	state := j.state(file.path, info, true)
-	afterReading, _ := look(file.path)
+	afterReading, _ := statusAt(file.path)
 	if afterReading != now {
 		return false
 	}
@@ -217,14 +217,14 @@ func (j *journal) trySettle(file *written) bool {
 // settleAll is for when the command has ended.
 func (j *journal) settleAll(keep bool) {
 	for _, file := range j.unsettled {
-		now, info := look(file.path)
+		now, info := statusAt(file.path)
 		j.settle(file, now, j.state(file.path, info, keep))
 	}
 	j.unsettled = nil
 }
 
-func (j *journal) settle(file *written, now sighting, state *State) {
-	file.settled, file.seen = true, now
+func (j *journal) settle(file *writtenFile, now fileStatus, state *State) {
+	file.settled, file.status = true, now
 	// A folder's times change with what is in it, so they say nothing of who wrote it.
 	if !now.mode.IsDir() {
 		j.add(record{Op: opLeft, Path: []byte(file.path), State: state})

@@ -54,14 +54,14 @@ func (r *Recorder) Follow() {
 	// A signal interrupts a call until it has been received, so receiving never waits for the work on an earlier one.
 	calls := make(chan notification, 1024)
 	go receive(listener, calls)
-	go r.answer(calls)
+	go r.handleCalls(calls)
 	go r.settleRegularly()
 }
 
-func (r *Recorder) answer(calls <-chan notification) {
+func (r *Recorder) handleCalls(calls <-chan notification) {
 	for call := range calls {
 		r.mu.Lock()
-		r.journal.note(call)
+		r.journal.recordCall(call)
 		r.mu.Unlock()
 		resume(r.listener, call)
 	}

@@ -2,4 +2,4 @@
 
 package disk
 
-const passThrough = 0
+const lookupOnly = 0

@@ -27,18 +27,18 @@ func NewReader(root string) *Reader { return &Reader{root: root} }
 // Close releases the open folders.
 func (r *Reader) Close() {
 	for len(r.open) > 0 {
-		r.leave()
+		r.closeInnermost()
 	}
 }
 
-func (r *Reader) leave() {
+func (r *Reader) closeInnermost() {
 	last := len(r.open) - 1
 	_ = unix.Close(r.open[last].fd) // nothing was written
 	r.open = r.open[:last]
 }
 
-// enter opens the folder that holds path, and returns it with the file's name.
-func (r *Reader) enter(path string) (dir int, name string, err error) {
+// openParent opens the folder that holds path, and returns it with the file's name.
+func (r *Reader) openParent(path string) (dir int, name string, err error) {
 	if len(r.open) == 0 {
 		fd, err := openat(unix.AT_FDCWD, r.root, unix.O_DIRECTORY)
 		if err != nil {
@@ -47,7 +47,7 @@ func (r *Reader) enter(path string) (dir int, name string, err error) {
 		r.open = append(r.open, folder{"", fd})
 	}
 	for !strings.HasPrefix(path, r.open[len(r.open)-1].path) {
-		r.leave()
+		r.closeInnermost()
 	}
 	for {
 		at := r.open[len(r.open)-1]
@@ -55,7 +55,7 @@ func (r *Reader) enter(path string) (dir int, name string, err error) {
 		if !more {
 			return at.fd, name, nil
 		}
-		fd, err := openat(at.fd, name, unix.O_DIRECTORY|unix.O_NOFOLLOW|passThrough)
+		fd, err := openat(at.fd, name, unix.O_DIRECTORY|unix.O_NOFOLLOW|lookupOnly)
 		if err != nil {
 			return 0, "", err
 		}
@@ -75,7 +75,7 @@ func openat(dir int, name string, flags int) (int, error) {
 
 // Stat fails unless path is a regular file.
 func (r *Reader) Stat(path string) (Stamp, error) {
-	dir, name, err := r.enter(path)
+	dir, name, err := r.openParent(path)
 	if err != nil {
 		return Stamp{}, err
 	}
@@ -112,7 +112,7 @@ type File struct {
 
 // Open fails unless path is a regular file.
 func (r *Reader) Open(path string) (*File, error) {
-	dir, name, err := r.enter(path)
+	dir, name, err := r.openParent(path)
 	if err != nil {
 		return nil, err
 	}

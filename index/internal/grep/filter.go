@@ -71,7 +71,7 @@ func (s *Scanner) Filter(file io.ReaderAt, size int64) *Filter {
 
 // summarise sets a bit for each trigram, then folds the set in half for as long as it stays sparse.
 func (s *Scanner) summarise(data []byte) []uint64 {
-	if hasOddFolds(data) {
+	if hasKelvinOrLongS(data) {
 		return []uint64{^uint64(0)} // these match ASCII letters, but share no trigram with them
 	}
 	if s.bits == nil {
@@ -117,7 +117,7 @@ func (b *block) mayMatch(p *Pattern) bool {
 choices:
 	for _, either := range p.required {
 		for i := range either {
-			if b.holds(either[i].grams) {
+			if b.hasAll(either[i].grams) {
 				continue choices
 			}
 		}
@@ -126,7 +126,7 @@ choices:
 	return true
 }
 
-func (b *block) holds(grams []uint32) bool {
+func (b *block) hasAll(grams []uint32) bool {
 	mask := uint32(len(b.bits) - 1)
 	for _, h := range grams {
 		if b.bits[h>>6&mask]&(1<<(h&63)) == 0 {

@@ -125,8 +125,8 @@ func indexPair(a, b []byte, x, y byte, fold bool) int {
 	return -1
 }
 
-// hasOddFolds reports whether data holds the Kelvin sign or the long s, the
+// hasKelvinOrLongS reports whether data holds the Kelvin sign or the long s, the
 // only letters outside ASCII that fold to letters inside it.
-func hasOddFolds(data []byte) bool {
+func hasKelvinOrLongS(data []byte) bool {
 	return bytes.Contains(data, []byte("\u212a")) || bytes.Contains(data, []byte("\u017f"))
 }

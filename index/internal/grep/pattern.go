@@ -24,12 +24,12 @@ type Pattern struct {
 	word bool          // only whole words match
 	// Every matching line holds a needle from each of these choices.
 	required []choice
-	// seek is the most telling of them, or nil if every line must be tried.
-	seek choice
-	// whole says that seek is one needle, which is the whole pattern.
-	whole bool
-	// oddFolds says that a needle has a k or an s, which also match two letters outside ASCII.
-	oddFolds bool
+	// prefilter is the most telling of them, or nil if every line must be tried.
+	prefilter choice
+	// isLiteral says that seek is one needle, which is the whole pattern.
+	isLiteral bool
+	// foldsOutsideASCII says that a needle has a k or an s, which also match two letters outside ASCII.
+	foldsOutsideASCII bool
 }
 
 // choice is a set of needles of which a line must hold at least one.
@@ -45,7 +45,7 @@ func Compile(pattern string, options regex.Options) (*Pattern, error) {
 	}
 	if options.Literal && !options.IgnoreCase {
 		only := choice{newNeedle(pattern, false)}
-		return &Pattern{required: []choice{only}, seek: only, whole: true, word: options.Word}, nil
+		return &Pattern{required: []choice{only}, prefilter: only, isLiteral: true, word: options.Word}, nil
 	}
 	re, err := regex.Compile(pattern, options)
 	if err != nil {
@@ -54,9 +54,9 @@ func Compile(pattern string, options regex.Options) (*Pattern, error) {
 	p := &Pattern{re: re, word: options.Word}
 	tree := re.Syntax()
 	p.required = required(tree)
-	p.seek = best(p.required)
-	p.whole = tree.Op == syntax.OpLiteral && len(p.seek) == 1 && len(p.seek[0].text) == len(tree.Rune) && isASCII(tree.Rune)
-	p.oddFolds = slices.ContainsFunc(p.seek, func(n needle) bool { return n.fold && strings.ContainsAny(n.text, "ks") })
+	p.prefilter = mostSelective(p.required)
+	p.isLiteral = tree.Op == syntax.OpLiteral && len(p.prefilter) == 1 && len(p.prefilter[0].text) == len(tree.Rune) && isASCII(tree.Rune)
+	p.foldsOutsideASCII = slices.ContainsFunc(p.prefilter, func(n needle) bool { return n.fold && strings.ContainsAny(n.text, "ks") })
 	return p, nil
 }
 
@@ -84,7 +84,7 @@ func required(re *syntax.Regexp) []choice {
 	case syntax.OpAlternate:
 		var either choice
 		for _, sub := range re.Sub {
-			branch := best(required(sub))
+			branch := mostSelective(required(sub))
 			either = append(either, branch...)
 			if branch == nil || len(either) > maxAlternatives {
 				return nil
@@ -110,14 +110,14 @@ func literalChoices(runes []rune, fold bool) []choice {
 		if n > 0 {
 			choices = append(choices, choice{newNeedle(string(runes[:n]), fold)})
 		} else if runes[0] != utf8.RuneError {
-			choices = append(choices, spellings(runes))
+			choices = append(choices, caseVariants(runes))
 		}
 		runes = runes[max(n, 1):]
 	}
 	return choices
 }
 
-func spellings(runes []rune) choice {
+func caseVariants(runes []rune) choice {
 	texts := []string{""}
 	for _, first := range runes[:min(len(runes), 8)] {
 		var longer []string
@@ -149,7 +149,7 @@ func (c choice) shortest() int {
 	return len(slices.MinFunc(c, func(a, b needle) int { return len(a.text) - len(b.text) }).text)
 }
 
-func best(choices []choice) choice {
+func mostSelective(choices []choice) choice {
 	if len(choices) == 0 {
 		return nil
 	}
@@ -158,18 +158,18 @@ func best(choices []choice) choice {
 
 // Slow reports whether the pattern has no literal worth seeking, so that the
 // regex engine must try most lines.
-func (p *Pattern) Slow() bool { return p.re != nil && !p.whole && p.seek.shortest() < 3 }
+func (p *Pattern) Slow() bool { return p.re != nil && !p.isLiteral && p.prefilter.shortest() < 3 }
 
 // ranges appends where the pattern matches in a line. Unless plain, the line
 // may hold letters that needles miss.
 func (p *Pattern) ranges(to [][2]int, line []byte, plain bool) [][2]int {
-	if !p.whole || !plain {
+	if !p.isLiteral || !plain {
 		for _, m := range p.re.FindAll(line, maxRanges) {
 			to = append(to, [2]int{m[0], m[1]})
 		}
 		return to
 	}
-	n := &p.seek[0]
+	n := &p.prefilter[0]
 	for at, count := n.index(line, 0), 0; at < len(line) && count < maxRanges; {
 		end := at + len(n.text)
 		if p.word && !regex.IsWhole(line, at, end) {

@@ -77,16 +77,16 @@ func rustPattern(re *syntax.Regexp) string {
 	switch {
 	case strict.Len() == loose.Len(): // it has no \b or \B
 		return strict.String()
-	case matchesWide(re):
+	case matchesNonASCII(re):
 		return strict.String() + "|" + wide
 	}
 	return strict.String() + "|" + wide + loose.String() + "|" + loose.String() + wide
 }
 
-// matchesWide reports whether a match of re can hold a character outside ASCII.
-func matchesWide(re *syntax.Regexp) bool {
+// matchesNonASCII reports whether a match of re can hold a character outside ASCII.
+func matchesNonASCII(re *syntax.Regexp) bool {
 	folds := re.Op == syntax.OpLiteral && re.Flags&syntax.FoldCase != 0 // k and s have such cases
-	return folds || re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL || !isASCII(re.Rune) || slices.ContainsFunc(re.Sub, matchesWide)
+	return folds || re.Op == syntax.OpAnyChar || re.Op == syntax.OpAnyCharNotNL || !isASCII(re.Rune) || slices.ContainsFunc(re.Sub, matchesNonASCII)
 }
 
 // writeRust writes re for Rust's engine, with ASCII's word boundaries or with
@@ -107,7 +107,7 @@ func writeRust(b *strings.Builder, re *syntax.Regexp, boundaries bool) {
 			writeClass(b, ranges)
 		}
 	case syntax.OpCharClass:
-		writeClass(b, coarse(re.Rune))
+		writeClass(b, widenClass(re.Rune))
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		writeClass(b, []rune{0, unicode.MaxRune})
 	case syntax.OpBeginLine, syntax.OpBeginText:
@@ -146,9 +146,9 @@ func repetition(re *syntax.Regexp) string {
 	return ""
 }
 
-// coarse widens a large class such as \w to nearly all characters outside ASCII,
+// widenClass widens a large class such as \w to nearly all characters outside ASCII,
 // which is far quicker to compile.
-func coarse(class []rune) []rune {
+func widenClass(class []rune) []rune {
 	const mostBounds = 200
 	if len(class) <= mostBounds {
 		return class

@@ -69,7 +69,7 @@ func (s *Scanner) ScanLines(p *Pattern, file io.ReaderAt, size int64, only []int
 			line++
 			if line == only[0] {
 				only = only[1:]
-				if !s.try(p, bytes.TrimSuffix(text, newline()), line, false, each) {
+				if !s.matchLine(p, bytes.TrimSuffix(text, newline()), line, false, each) {
 					return false
 				}
 			}
@@ -82,9 +82,9 @@ func newline() []byte { return []byte{'\n'} }
 
 // scan searches whole lines, of which the first has the given number.
 func (s *Scanner) scan(p *Pattern, data []byte, line int, each func(Match) bool) bool {
-	if p.seek == nil || p.oddFolds && hasOddFolds(data) {
+	if p.prefilter == nil || p.foldsOutsideASCII && hasKelvinOrLongS(data) {
 		for text := range bytes.Lines(data) {
-			if !s.try(p, bytes.TrimSuffix(text, newline()), line, false, each) {
+			if !s.matchLine(p, bytes.TrimSuffix(text, newline()), line, false, each) {
 				return false
 			}
 			line++
@@ -94,9 +94,9 @@ func (s *Scanner) scan(p *Pattern, data []byte, line int, each func(Match) bool)
 	var next [maxAlternatives]int // one past where each needle is next known to be
 	for from := 0; ; line++ {
 		at := len(data)
-		for i := range p.seek {
+		for i := range p.prefilter {
 			if next[i] <= from {
-				next[i] = p.seek[i].index(data, from) + 1
+				next[i] = p.prefilter[i].index(data, from) + 1
 			}
 			at = min(at, next[i]-1)
 		}
@@ -109,15 +109,15 @@ func (s *Scanner) scan(p *Pattern, data []byte, line int, each func(Match) bool)
 		if i := bytes.IndexByte(data[at:], '\n'); i >= 0 {
 			end = at + i
 		}
-		if !s.try(p, data[start:end], line, true, each) {
+		if !s.matchLine(p, data[start:end], line, true, each) {
 			return false
 		}
 		from = end + 1
 	}
 }
 
-// try reports the line if it matches, and returns whether to go on.
-func (s *Scanner) try(p *Pattern, text []byte, line int, plain bool, each func(Match) bool) bool {
+// matchLine reports the line if it matches, and returns whether to go on.
+func (s *Scanner) matchLine(p *Pattern, text []byte, line int, plain bool, each func(Match) bool) bool {
 	text = bytes.TrimSuffix(text, []byte{'\r'})
 	if cap(s.ranges) == 0 {
 		s.ranges = make([][2]int, 0, 256)

@@ -47,14 +47,14 @@ func isWordByte(c byte) bool {
 	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
 }
 
-// piece is a word, a punctuation mark, or all between a pair of parentheses, square or angle brackets.
-type piece struct {
+// headToken is a word, a punctuation mark, or all between a pair of parentheses, square or angle brackets.
+type headToken struct {
 	text   string // for a bracketed piece, the opening bracket
 	offset int
 	end    int
 }
 
-func (p piece) isWord() bool { return isWordByte(p.text[0]) || len(p.text) > 1 && p.text[0] == '~' }
+func (p headToken) isWord() bool { return isWordByte(p.text[0]) || len(p.text) > 1 && p.text[0] == '~' }
 
 // block is a pair of braces that is open.
 type block struct {
@@ -62,14 +62,14 @@ type block struct {
 	// code says that it holds statements or data, not declarations.
 	code bool
 	// head is that of a typedef, which goes on after the block.
-	head []piece
+	head []headToken
 }
 
 type braceScanner struct {
 	lang   language
 	text   []byte
 	defs   []Definition
-	head   []piece
+	head   []headToken
 	blocks []block
 	// branches has the blocks that were open at each #if, since each branch may open its own.
 	branches [][]block
@@ -102,7 +102,7 @@ func bracedDefinitions(lang language, text []byte) []Definition {
 			s.declaration(top.owner, at)
 			s.head = nil
 		default:
-			end = s.piece(at)
+			end = s.readToken(at)
 		}
 		at = end
 	}
@@ -167,14 +167,14 @@ func (s *braceScanner) directive(at int) int {
 }
 
 const (
-	maxBlocks = 100
-	maxPiece  = 4096
+	maxBlocks     = 100
+	maxTokenBytes = 4096
 )
 
-// piece adds what starts at an offset to the head, and returns its end.
-func (s *braceScanner) piece(at int) int {
+// readToken adds what starts at an offset to the head, and returns its end.
+func (s *braceScanner) readToken(at int) int {
 	c, end := s.text[at], at+1
-	p := piece{text: string(c), offset: at}
+	p := headToken{text: string(c), offset: at}
 	switch {
 	case isWordByte(c) || c == '~':
 		for end < len(s.text) && isWordByte(s.text[end]) {
@@ -203,7 +203,7 @@ func (s *braceScanner) closing(start int) int {
 	opener := s.text[start]
 	closer := ")]>"[strings.IndexByte("([<", opener)]
 	depth, parens := 0, 0
-	for at := start; at < min(len(s.text), start+maxPiece); at = max(at+1, s.skip(at)) {
+	for at := start; at < min(len(s.text), start+maxTokenBytes); at = max(at+1, s.skip(at)) {
 		switch c := s.text[at]; {
 		case opener == '<' && (c == '(' || c == ')'):
 			parens += 1 - 2*int(c-'(')
@@ -222,15 +222,15 @@ func (s *braceScanner) closing(start int) int {
 	return 0
 }
 
-func (s *braceScanner) add(name piece, kind Kind, parent *Definition, end int) *Definition {
+func (s *braceScanner) add(name headToken, kind Kind, parent *Definition, end int) *Definition {
 	d := Definition{Name: name.text, Kind: kind, offset: name.offset, Start: max(s.head[0].offset, lineStart(s.text, name.offset)), End: end}
-	d.adopt(parent)
+	d.setParent(parent)
 	s.defs = append(s.defs, d)
 	return &d
 }
 
 func (s *braceScanner) has(word string) bool {
-	return slices.ContainsFunc(s.head, func(p piece) bool { return p.text == word })
+	return slices.ContainsFunc(s.head, func(p headToken) bool { return p.text == word })
 }
 
 // open starts a block, and records the type or function whose body it is.
@@ -304,7 +304,7 @@ func (s *braceScanner) typeName() (keyword, name int) {
 	if s.lang == java || s.lang == csharp {
 		keywords = []string{"class", "struct", "enum", "namespace", "interface", "record"}
 	}
-	keyword = slices.IndexFunc(s.head, func(p piece) bool { return slices.Contains(keywords, p.text) })
+	keyword = slices.IndexFunc(s.head, func(p headToken) bool { return slices.Contains(keywords, p.text) })
 	name = -1
 	if keyword < 0 || s.has("=") {
 		return -1, -1
@@ -328,7 +328,7 @@ func (s *braceScanner) declaration(parent *Definition, end int) {
 		return
 	}
 	function := s.function()
-	using := slices.IndexFunc(s.head, func(p piece) bool { return p.text == "using" })
+	using := slices.IndexFunc(s.head, func(p headToken) bool { return p.text == "using" })
 	switch keyword, name := s.typeName(); {
 	case s.has("typedef"):
 		s.typedef(parent, end)
@@ -350,17 +350,17 @@ func (s *braceScanner) declaration(parent *Definition, end int) {
 
 // typedef records each declarator's last word that is not an attribute, or the one in (*name).
 func (s *braceScanner) typedef(parent *Definition, end int) {
-	var name piece
-	for _, p := range append(s.head, piece{text: ","}) {
+	var name headToken
+	for _, p := range append(s.head, headToken{text: ","}) {
 		switch {
 		case p.text == "," && name.text != "":
 			s.add(name, Type, parent, end)
-			name = piece{}
+			name = headToken{}
 		case p.text == "(":
 			if inner := bytes.TrimRight(s.text[p.offset:p.end], " )"); bytes.Contains(inner, []byte("*")) && !bytes.Contains(inner, []byte(",")) &&
 				bytes.HasPrefix(bytes.TrimSpace(s.text[p.end:end]), []byte("(")) {
 				word := bytes.TrimSpace(inner[bytes.LastIndexByte(inner, '*')+1:])
-				s.add(piece{text: string(word), offset: p.offset + len(inner) - len(word)}, Type, parent, end)
+				s.add(headToken{text: string(word), offset: p.offset + len(inner) - len(word)}, Type, parent, end)
 				return
 			}
 		case p.isWord() && !isKeyword(p.text):

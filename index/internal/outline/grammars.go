@@ -284,7 +284,7 @@ func cRules() map[string]rule {
 			if body == nil {
 				return nil
 			}
-			name, container, _ := w.declared(node.ChildByFieldName("name"))
+			name, container, _ := w.declaredName(node.ChildByFieldName("name"))
 			return w.qualify(w.add(node, name, body, kind, parent), container)
 		}
 	}
@@ -296,8 +296,8 @@ func cRules() map[string]rule {
 	})
 }
 
-// declared digs the name out of a C or C++ declarator, and says whether it is a function's.
-func (w *walker) declared(node *sitter.Node) (name *sitter.Node, container string, function bool) {
+// declaredName digs the name out of a C or C++ declarator, and says whether it is a function's.
+func (w *walker) declaredName(node *sitter.Node) (name *sitter.Node, container string, function bool) {
 	for node != nil {
 		switch node.Kind() {
 		case "function_declarator":
@@ -327,7 +327,7 @@ func (w *walker) declared(node *sitter.Node) (name *sitter.Node, container strin
 }
 
 func cFunction(w *walker, node *sitter.Node, parent *Definition) *Definition {
-	name, container, function := w.declared(node.ChildByFieldName("declarator"))
+	name, container, function := w.declaredName(node.ChildByFieldName("declarator"))
 	if name == nil || isKeyword(w.source(name)) {
 		return nil
 	}
@@ -356,7 +356,7 @@ func cDeclaration(w *walker, node *sitter.Node, parent *Definition) *Definition 
 	cursor := node.Walk()
 	defer cursor.Close()
 	for _, declarator := range node.ChildrenByFieldName("declarator", cursor) {
-		switch name, container, function := w.declared(&declarator); {
+		switch name, container, function := w.declaredName(&declarator); {
 		case nodeType == "type_definition":
 			if d := w.add(node, name, nil, Type, parent); d != nil {
 				w.defs[len(w.defs)-1].Start = max(d.Start, lineStart(w.text, d.offset))

@@ -74,11 +74,11 @@ func Definitions(path string, text []byte) []Definition {
 	default:
 		defs = parsedDefinitions(lang, text)
 	}
-	return placed(defs, text)
+	return withPositions(defs, text)
 }
 
-// placed puts what a parser found in order, and gives each definition its line and column.
-func placed(defs []Definition, text []byte) []Definition {
+// withPositions puts what a parser found in order, and gives each definition its line and column.
+func withPositions(defs []Definition, text []byte) []Definition {
 	defs = slices.DeleteFunc(defs, func(d Definition) bool { return d.Kind == scope || d.Name == "" || d.Name == "_" })
 	slices.SortStableFunc(defs, func(a, b Definition) int { return a.offset - b.offset })
 	defs = slices.CompactFunc(defs, func(a, b Definition) bool { return a.offset == b.offset })
@@ -127,8 +127,8 @@ func lineStart(text []byte, at int) int {
 	return from + bytes.LastIndexByte(text[from:at], '\n') + 1
 }
 
-// adopt places d inside parent, which may be nil.
-func (d *Definition) adopt(parent *Definition) {
+// setParent places d inside parent, which may be nil.
+func (d *Definition) setParent(parent *Definition) {
 	if parent == nil {
 		return
 	}

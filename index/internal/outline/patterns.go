@@ -225,7 +225,7 @@ func matchLine(re *regexp.Regexp, kind Kind, line []byte, at int, parent *Defini
 			d.Kind = kindOfKeyword(value)
 		}
 	}
-	d.adopt(parent)
+	d.setParent(parent)
 	if container != "" {
 		d.Container = container
 	}

@@ -10,9 +10,9 @@ extern void ts_set_allocator(void *, void *, void *, void *);
 #include <stdlib.h>
 #ifdef __GLIBC__
 #include <malloc.h>
-static void give_back(void) { malloc_trim(0); }
+static void trim_heap(void) { malloc_trim(0); }
 #else
-static void give_back(void) {}
+static void trim_heap(void) {}
 #endif
 */
 import "C"
@@ -94,7 +94,7 @@ func parsedDefinitions(lang language, text []byte) []Definition {
 		return matchedDefinitions(lang, text)
 	}
 	if len(text) > largeText {
-		defer C.give_back() // or glibc keeps the pages of each thread's largest tree for good
+		defer C.trim_heap() // or glibc keeps the pages of each thread's largest tree for good
 	}
 	defer tree.Close()
 	w := walker{rules: g.rules, text: text, cursor: tree.Walk()}
@@ -159,7 +159,7 @@ func (w *walker) add(node, name, body *sitter.Node, kind Kind, parent *Definitio
 	} else if kind != Function && kind != Prototype {
 		d.End = min(d.End, lineEnd(w.text[:min(len(w.text), d.offset+MaxSignature)], d.offset))
 	}
-	d.adopt(parent)
+	d.setParent(parent)
 	w.defs = append(w.defs, d)
 	return &d
 }

@@ -40,20 +40,20 @@ type Sink interface {
 
 // Query matches names. It is for one goroutine.
 type Query struct {
-	// readings are the query as a whole name, then as container and name if it can be.
-	readings   []reading
-	ignoreCase bool
-	re         *regex.Regexp
-	name       []byte // the name in hand, for re
+	// interpretations are the query as a whole name, then as container and name if it can be.
+	interpretations []interpretation
+	ignoreCase      bool
+	re              *regex.Regexp
+	name            []byte // the name in hand, for re
 }
 
-type reading struct {
+type interpretation struct {
 	container, name  string
 	start, startMask uint64
 	letters          uint64
 	startWord        int
 	startBit         uint64
-	loosely          *fuzzy.Matcher
+	matcher          *fuzzy.Matcher
 }
 
 // NewQuery looks for a name, which may be qualified: Server.Serve, Server::serve or Server#serve.
@@ -61,10 +61,10 @@ func NewQuery(text string, ignoreCase bool) *Query {
 	if len(text) > 1 {
 		text = strings.TrimPrefix(text, "#") // a private member in JavaScript is stored without it
 	}
-	q := &Query{ignoreCase: ignoreCase, readings: []reading{newReading("", text)}}
+	q := &Query{ignoreCase: ignoreCase, interpretations: []interpretation{newInterpretation("", text)}}
 	parts := strings.Split(strings.NewReplacer("::", ".", ".#", ".", "#", ".", "->", ".", `\`, ".").Replace(text), ".")
 	if n := len(parts); n > 1 && parts[n-2] != "" {
-		q.readings = append(q.readings, newReading(strings.Trim(parts[n-2], "(*)"), parts[n-1]))
+		q.interpretations = append(q.interpretations, newInterpretation(strings.Trim(parts[n-2], "(*)"), parts[n-1]))
 	}
 	return q
 }
@@ -72,8 +72,8 @@ func NewQuery(text string, ignoreCase bool) *Query {
 // Clone returns the query for another goroutine.
 func (q *Query) Clone() *Query {
 	clone := &Query{ignoreCase: q.ignoreCase, re: q.re}
-	for _, r := range q.readings {
-		clone.readings = append(clone.readings, newReading(r.container, r.name))
+	for _, r := range q.interpretations {
+		clone.interpretations = append(clone.interpretations, newInterpretation(r.container, r.name))
 	}
 	return clone
 }
@@ -81,19 +81,19 @@ func (q *Query) Clone() *Query {
 // NewRegexpQuery looks for the names in which re finds a match.
 func NewRegexpQuery(re *regex.Regexp) *Query { return &Query{re: re} }
 
-func newReading(container, name string) reading {
+func newInterpretation(container, name string) interpretation {
 	start, n := startOf(name)
-	r := reading{container: container, name: name, start: start, startMask: startMask(n), letters: fuzzy.Letters(name)}
+	r := interpretation{container: container, name: name, start: start, startMask: startMask(n), letters: fuzzy.Letters(name)}
 	if n > 0 {
 		r.startWord, r.startBit = startBit(start)
 	}
-	r.loosely = fuzzy.New(name, " _")
+	r.matcher = fuzzy.New(name, " _")
 	return r
 }
 
-// inside reports whether a definition belongs to the reading's container. A
+// inContainer reports whether a definition belongs to the reading's container. A
 // top-level one belongs to its folder and its file, as packages and modules do.
-func (r *reading) inside(t *Table, i int, file string) bool {
+func (r *interpretation) inContainer(t *Table, i int, file string) bool {
 	if r.container == "" {
 		return true
 	}
@@ -104,8 +104,8 @@ func (r *reading) inside(t *Table, i int, file string) bool {
 		strings.EqualFold(strings.TrimSuffix(path.Base(file), path.Ext(file)), r.container)
 }
 
-// strict grades a name that starts with the reading's, and returns loose for any other.
-func (r *reading) strict(name string, ignoreCase bool) Tier {
+// prefixTier grades a name that starts with the reading's, and returns loose for any other.
+func (r *interpretation) prefixTier(name string, ignoreCase bool) Tier {
 	if len(name) < len(r.name) {
 		return loose
 	}
@@ -122,8 +122,8 @@ func (r *reading) strict(name string, ignoreCase bool) Tier {
 	return loose
 }
 
-// Strict gives the sink the definitions of a file whose names are the query, or start with it.
-func (q *Query) Strict(t *Table, file string, to Sink) {
+// FindByPrefix gives the sink the definitions of a file whose names are the query, or start with it.
+func (q *Query) FindByPrefix(t *Table, file string, to Sink) {
 	if q.re != nil {
 		for i, d := range t.defs {
 			name := t.text(d.name)
@@ -139,8 +139,8 @@ func (q *Query) Strict(t *Table, file string, to Sink) {
 			}
 		}
 	}
-	for n := range q.readings {
-		r := &q.readings[n]
+	for n := range q.interpretations {
+		r := &q.interpretations[n]
 		if t.starts[r.startWord]&r.startBit != r.startBit {
 			continue
 		}
@@ -149,15 +149,15 @@ func (q *Query) Strict(t *Table, file string, to Sink) {
 			if key&mask != want {
 				continue
 			}
-			hope := Match{Length: int(key >> lengthShift & maxKeyLength)}
-			if hope.Length > len(r.name) {
-				hope.Tier = Prefix
+			bestCase := Match{Length: int(key >> lengthShift & maxKeyLength)}
+			if bestCase.Length > len(r.name) {
+				bestCase.Tier = Prefix
 			}
-			if !to.Wants(hope) {
+			if !to.Wants(bestCase) {
 				continue
 			}
 			name := t.text(t.defs[i].name)
-			if tier := r.strict(name, q.ignoreCase); tier != loose && r.inside(t, i, file) && !q.foundBefore(n, name) {
+			if tier := r.prefixTier(name, q.ignoreCase); tier != loose && r.inContainer(t, i, file) && !q.foundBefore(n, name) {
 				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: t.defs[i].kind})
 			}
 		}
@@ -165,16 +165,16 @@ func (q *Query) Strict(t *Table, file string, to Sink) {
 }
 
 func (q *Query) foundBefore(reading int, name string) bool {
-	return reading > 0 && q.readings[0].strict(name, q.ignoreCase) != loose
+	return reading > 0 && q.interpretations[0].prefixTier(name, q.ignoreCase) != loose
 }
 
-// Loose gives the sink the definitions that match by word starts or fuzzily, and that Strict does not give.
-func (q *Query) Loose(t *Table, file string, to Sink) {
-	if len(q.readings) == 0 {
+// FindFuzzy gives the sink the definitions that match by word starts or fuzzily, and that Strict does not give.
+func (q *Query) FindFuzzy(t *Table, file string, to Sink) {
+	if len(q.interpretations) == 0 {
 		return
 	}
-	n := len(q.readings) - 1
-	r := &q.readings[n]
+	n := len(q.interpretations) - 1
+	r := &q.interpretations[n]
 	if !to.Wants(Match{Tier: loose}) {
 		return
 	}
@@ -183,10 +183,10 @@ func (q *Query) Loose(t *Table, file string, to Sink) {
 			continue
 		}
 		name := t.text(t.defs[i].name)
-		if !r.inside(t, i, file) {
+		if !r.inContainer(t, i, file) {
 			continue
 		}
-		if grade, cost := r.loosely.Match(name); grade != fuzzy.None && r.strict(name, q.ignoreCase) == loose && !q.foundBefore(n, name) {
+		if grade, cost := r.matcher.Match(name); grade != fuzzy.None && r.prefixTier(name, q.ignoreCase) == loose && !q.foundBefore(n, name) {
 			to.Add(Match{At: i, Tier: loose + Tier(grade), Cost: cost, Length: len(name), Kind: t.defs[i].kind})
 		}
 	}

@@ -117,7 +117,7 @@ func (s Store) remove() error {
 func (s Store) use(ctx context.Context, work func(*sql.DB) error) error {
 	err := s.open(ctx, work)
 	// Another process that met the same damage may remove the new file under us.
-	for try := 0; try < 3 && damaged(err) && ctx.Err() == nil; try++ {
+	for try := 0; try < 3 && isDamage(err) && ctx.Err() == nil; try++ {
 		err = s.remove()
 		if err == nil {
 			err = s.open(ctx, work)
@@ -150,7 +150,7 @@ func (s Store) open(ctx context.Context, work func(*sql.DB) error) error {
 	return work(db)
 }
 
-func damaged(err error) bool {
+func isDamage(err error) bool {
 	var failure *sqlite.Error
 	if !errors.As(err, &failure) {
 		return false

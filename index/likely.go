@@ -7,10 +7,10 @@ import (
 	"kazma/index/internal/disk"
 )
 
-// readAhead parses, out of their turn in the first build, the files that hold
+// parseLikelyFiles parses, out of their turn in the first build, the files that hold
 // the name being sought, so that its definition is found at once. Their tables
 // are not stored: the next process parses those few again.
-func (x *Index) readAhead(ctx context.Context, q Query, files []*file) {
+func (x *Index) parseLikelyFiles(ctx context.Context, q Query, files []*file) {
 	const shortestName, mostFiles = 4, 40
 	if !q.Regex {
 		q.Pattern = strings.TrimSpace(q.Pattern[strings.LastIndexAny(q.Pattern, ".:")+1:])
@@ -25,7 +25,7 @@ func (x *Index) readAhead(ctx context.Context, q Query, files []*file) {
 	read := 0
 	// If this fails, the search goes on with what has been parsed.
 	_ = x.Text(ctx, q, func(hit Hit) bool {
-		if at, found := find(files, hit.Path); found && !files[at].read.Load() && x.wantsSymbols(files[at]) {
+		if at, found := find(files, hit.Path); found && !files[at].processed.Load() && x.wantsSymbols(files[at]) {
 			r.read(files[at])
 			read++
 		}
