@@ -38,8 +38,8 @@ func benchIndex(b *testing.B, root string, live bool) *Index {
 	return x
 }
 
-// compareWithPeer alternates ours with a whole run of a peer program in root, whose
-// output is read and dropped, and reports the ratio of their medians.
+// compareWithPeer alternates between calling ours and running a peer program in root, and
+// reports the ratio of their median times. The peer's output is read and discarded.
 func compareWithPeer(b *testing.B, root string, peer []string, ours func() error) {
 	if _, err := exec.LookPath(peer[0]); err != nil {
 		b.Skip(err)
@@ -56,7 +56,8 @@ func compareWithPeer(b *testing.B, root string, peer []string, ours func() error
 		if err := cmd.Run(); err != nil {
 			b.Fatal(peer, err)
 		}
-		own, theirs = append(own, middle.Sub(start)), append(theirs, time.Since(middle))
+		own = append(own, middle.Sub(start))
+		theirs = append(theirs, time.Since(middle))
 	}
 	slices.Sort(own)
 	slices.Sort(theirs)

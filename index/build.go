@@ -106,8 +106,12 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 		group.Go(func() {
 			r := fileReader{Index: x, disk: disk.NewReader(x.options.Root)}
 			defer r.disk.Close()
-			for i := next.Add(1); i <= int64(len(unread)) && ctx.Err() == nil; i = next.Add(1) {
-				row, fresh := r.read(unread[i-1])
+			for ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= len(unread) {
+					return
+				}
+				row, fresh := r.read(unread[i])
 				mu.Lock()
 				if row.Table != nil {
 					rows = append(rows, row)
@@ -139,7 +143,8 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 	return parsed, cmp.Or(ctx.Err(), x.store.Save(context.WithoutCancel(ctx), rows), err)
 }
 
-// load takes from the store the tables that still hold, and returns rows that delete those of files that are gone.
+// load reads the tables of the given files from the store. It returns rows that delete the
+// tables of files that no longer exist.
 func (x *Index) load(ctx context.Context, files []*file) (gone []symtab.Row, err error) {
 	var f *file
 	err = x.store.Load(ctx, func(name string) bool {
@@ -169,8 +174,8 @@ type fileReader struct {
 	buf     []byte
 }
 
-// read gives a file its filter and its table. It returns the row to store, if
-// any, and whether it had to parse.
+// read computes a file's trigram filter and symbol table. It returns the row to store, if any,
+// and whether it had to parse.
 func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 	defer f.processed.Store(true)
 	defer f.previousSymbols.Store(nil)
@@ -189,7 +194,7 @@ func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 		return row, false
 	}
 	r.buf = slices.Grow(r.buf[:0], int(size))[:size]
-	n, _ := opened.ReadAt(r.buf, 0) // if it has shrunk, a newer version is on its way
+	n, _ := opened.ReadAt(r.buf, 0) // If the file has shrunk, the next refresh finds the new version.
 	data := r.buf[:n]
 	if r.options.Live {
 		f.filter.Store(r.scanner.Filter(bytes.NewReader(data), int64(n)))
@@ -199,7 +204,8 @@ func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 	if parsed {
 		row.Table = symtab.Build(f.path, data, grep.Text(data))
 	}
-	if f.settled { // or else the zero stamp has the next process compare checksums
+	// For a file that has not settled, the stamp stays zero, which makes the next process compare checksums.
+	if f.settled {
 		row.Stamp = f.stamp
 	}
 	f.symbols.Store(row.Table)

@@ -8,11 +8,11 @@ import (
 
 const maxChangePaths = 4096
 
-// Change says what moved on disk.
+// Change says what changed on disk.
 type Change struct {
 	// Paths are files and folders, sorted. Ignored files are among them, but not what is inside an ignored folder.
 	Paths []string
-	// All says that Paths may not be all: look at everything again.
+	// All says that Paths may be incomplete, so the subscriber should reload everything.
 	All bool
 	// Git says that HEAD, the index or a ref moved.
 	Git bool
@@ -42,8 +42,8 @@ func (x *Index) Subscribe() (changes <-chan Change, cancel func()) {
 	}
 }
 
-// Changed reports files that this process wrote, as absolute or root-relative
-// paths. Subscribers then hear of them even where no watch would tell.
+// Changed reports files that this process wrote, as absolute or root-relative paths.
+// Subscribers are then notified even if the files are not watched.
 func (x *Index) Changed(paths ...string) {
 	x.feed.mu.Lock()
 	for _, name := range paths {
@@ -62,7 +62,7 @@ func (x *Index) absolute(name string) string {
 	return filepath.Join(x.options.Root, filepath.FromSlash(name))
 }
 
-// feed carries news of changes into the index and out of it.
+// feed holds the writes that were reported to the index, and the subscribers to its changes.
 type feed struct {
 	mu          sync.Mutex
 	written     []string

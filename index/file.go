@@ -13,8 +13,8 @@ import (
 	"kazma/index/internal/symtab"
 )
 
-// file is one version of a file. A change makes a new one, so a query can go
-// on with the list it started with, and what was learnt of a version stays true.
+// file is one version of a file. Each change creates a new one, so a query can keep using the
+// list that it started with, and a version's filter and symbols never become wrong.
 type file struct {
 	path    string
 	stamp   disk.Stamp
@@ -24,9 +24,9 @@ type file struct {
 
 	filter  atomic.Pointer[grep.Filter]
 	symbols atomic.Pointer[symtab.Table]
-	// previousSymbols is the table of an earlier version, which serves again if the bytes are the same.
+	// previousSymbols is the table of an earlier version. It is reused if the content is the same.
 	previousSymbols atomic.Pointer[symtab.Table]
-	// processed says that filter and symbols are all that they will be.
+	// processed says that the build has finished setting filter and symbols.
 	processed atomic.Bool
 }
 
@@ -46,7 +46,7 @@ func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
 	return f
 }
 
-// filesFromPaths wraps paths of which nothing is known, for a scan.
+// filesFromPaths makes files that have only a path, with no stamp, filter or symbols.
 func filesFromPaths(paths []string) []*file {
 	all := make([]file, len(paths))
 	files := make([]*file, len(paths))

@@ -52,8 +52,9 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 		case grade < fuzzy.Scattered:
 			consider(1+int(grade), cost, from)
 		case rankOf(3, 0, 0, 0) < best.cutoff:
-			// A long path has word starts for any letters, so these compete by cost
-			// with a name that only lacks a few, and tests start behind.
+			// A long path has words that start with almost any letters. So a match on the path
+			// competes by cost with a scattered match on the name, and test files get a
+			// penalty.
 			whole, wholeCost := matcher.Match(f.path)
 			switch behind := 2 * int(f.role); {
 			case grade == fuzzy.Scattered && (whole == fuzzy.Scattered || cost <= wholeCost):

@@ -12,7 +12,7 @@ import (
 	"kazma/index/internal/watch"
 )
 
-// limitedWatcher stands for a system that has only so many watches left.
+// limitedWatcher simulates a system that has a limited number of watches left.
 type limitedWatcher struct {
 	*watch.Watcher
 	left   *atomic.Int32

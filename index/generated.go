@@ -12,8 +12,9 @@ func nonSourceFolders() []string {
 	return []string{"node_modules", "__pycache__", ".venv", ".tox", ".nox", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".git", ".hg", ".svn"}
 }
 
-// outputManifests returns, for a name that source folders have too, the files
-// of the tools that write their output into a folder of that name beside them.
+// outputManifests handles folder names, such as "build", that may hold either source or build
+// output. It returns the manifest files whose presence beside such a folder means that it holds
+// output.
 func outputManifests(folder string) []string {
 	switch folder {
 	case "build":

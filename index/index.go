@@ -94,7 +94,7 @@ func Open(o Options) (*Index, error) {
 // Close stops the background work and closes the subscribers' channels.
 func (x *Index) Close() error {
 	x.cancel()
-	x.start.Do(func() {}) // waits for a Start under way, and forestalls a later one
+	x.start.Do(func() {}) // This waits for a running Start, and makes any later Start do nothing.
 	x.background.Wait()
 	x.feed.close()
 	_ = x.tree.lock(context.Background()) // cannot fail without a deadline
@@ -102,8 +102,9 @@ func (x *Index) Close() error {
 	return x.tree.unwatch()
 }
 
-// repository returns the repository around the root, or nil. It looks each
-// time, since git init may have run, but keeps what an unchanged one has learnt.
+// repository returns the repository around the root, or nil. It looks for one each time, since
+// git init may have run. If the repository is the same as before, it returns the same Repo, to
+// keep its caches.
 func (x *Index) repository() *gitread.Repo {
 	found, err := gitread.Open(gitread.Options{Root: x.options.Root, Env: x.options.Env, Log: x.options.Log})
 	x.repoMu.Lock()
@@ -113,22 +114,3 @@ func (x *Index) repository() *gitread.Repo {
 	}
 	return x.repo
 }
-
-// contextMutex is a lock whose wait can be cancelled.
-type contextMutex chan struct{}
-
-func newContextMutex() contextMutex { return make(contextMutex, 1) }
-
-func (g contextMutex) lock(ctx context.Context) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	select {
-	case g <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (g contextMutex) unlock() { <-g }

@@ -7,9 +7,9 @@ import (
 	"kazma/index/internal/disk"
 )
 
-// parseLikelyFiles parses, out of their turn in the first build, the files that hold
-// the name being sought, so that its definition is found at once. Their tables
-// are not stored: the next process parses those few again.
+// parseLikelyFiles parses the files that contain the name being searched for, before the first
+// build reaches them, so that its definition is found at once. Their tables are not stored, so
+// the next process parses those few files again.
 func (x *Index) parseLikelyFiles(ctx context.Context, q Query, files []*file) {
 	const shortestName, mostFiles = 4, 40
 	if !q.Regex {

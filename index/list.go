@@ -26,7 +26,8 @@ type lister struct {
 	excluded     []string // each ends in a slash
 	skippedNames []string
 
-	// early, if set, takes the outermost repository's tracked files as soon as they are known, in place of paths.
+	// onTracked, if set, gets the tracked files of the outermost repository as soon as they are
+	// known. They are then not added to paths.
 	onTracked func(tracked []string)
 	// paths may name links, and tracked files that are gone.
 	paths []string
@@ -57,7 +58,7 @@ func relative(base, abs string) (string, bool) {
 
 func (l *lister) abs(rel string) string { return filepath.Join(l.base, filepath.FromSlash(rel)) }
 
-// list fills paths, in order, with the files below dir: those of repo, or with none, all.
+// list sets paths to the sorted files below dir. If repo is not nil, git decides which files count.
 func (l *lister) list(ctx context.Context, repo *gitread.Repo, dir string) error {
 	if _, err := os.Stat(l.abs(dir)); err != nil {
 		return fmt.Errorf("cannot search: %w", err)
@@ -114,7 +115,7 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 		return fmt.Errorf("list the files of %s: %w", repo.Top(), cmp.Or(err, listed))
 	}
 	if len(entries)+len(untracked) == 0 && repo.Top() != l.abs(dir) {
-		// A workspace that its repository ignores has been named, so it is read.
+		// The repository ignores the whole workspace. The user opened it on purpose, so it is searched anyway.
 		if ignored, _ := repo.MatchIgnored(ctx, []string{"."}); len(ignored) > 0 {
 			l.walk(ctx, dir)
 			return nil
@@ -164,7 +165,7 @@ func (l *lister) dropSkipped(dir string, paths []string, holdsTracked func(folde
 	})
 }
 
-// alwaysSkipped reports whether a folder is skipped whatever git thinks of it.
+// alwaysSkipped reports whether a folder is skipped even if git tracks files in it.
 func (l *lister) alwaysSkipped(folder string) bool {
 	return slices.Contains(l.skippedNames, path.Base(folder)) || slices.Contains(l.excluded, folder)
 }
@@ -214,8 +215,8 @@ func (l *lister) hasFilesUnder(dir string) bool {
 	return i < len(l.paths) && strings.HasPrefix(l.paths[i], dir)
 }
 
-// visitFolders visits each folder in which a new file would be listed, before it
-// reads it. That takes in empty folders, and those with only ignored files.
+// visitFolders calls visit for each folder in which a new file would be listed, before reading
+// that folder. This includes empty folders, and those that hold only ignored files.
 func (l *lister) visitFolders(ctx context.Context, visit func(abs string) error) error {
 	for level := []string{""}; len(level) > 0; {
 		var next []string
@@ -243,7 +244,8 @@ func (l *lister) visitFolders(ctx context.Context, visit func(abs string) error)
 		for owner, names := range doubtful {
 			ignored := map[string]bool{}
 			if repo := l.repos[owner]; repo != nil {
-				matched, _ := repo.MatchIgnored(ctx, names) // in doubt, too many watches do no harm
+				// If this fails, ignored folders are watched too, which is harmless.
+				matched, _ := repo.MatchIgnored(ctx, names)
 				for _, name := range matched {
 					ignored[name] = true
 				}

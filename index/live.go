@@ -39,7 +39,7 @@ func (x *Index) startWith(newWatcher func() (watcher, error)) {
 			if x.tree.lock(x.lifetime) != nil {
 				return
 			}
-			if w, err := newWatcher(); err == nil { // or else polling stands in
+			if w, err := newWatcher(); err == nil { // Without a watcher, the index polls.
 				x.tree.watcher = w
 				x.tree.upToDate = false
 			}
@@ -56,8 +56,8 @@ func (x *Index) wakeUp() {
 	}
 }
 
-// watchLoop keeps the list of files current and tells the subscribers. Reading the
-// files is left to another goroutine, so that a long build delays no news.
+// watchLoop keeps the list of files up to date and notifies the subscribers. Another goroutine
+// reads the files, so that a long build does not delay notifications.
 func (x *Index) watchLoop() {
 	unread := make(chan struct{}, 1)
 	x.background.Go(func() { x.readInBackground(unread) })
@@ -72,7 +72,8 @@ func (x *Index) watchLoop() {
 		case unread <- struct{}{}:
 		default:
 		}
-		// Resting in step with the work keeps a storm of changes from taking a whole processor.
+		// The pause grows with the time that the refresh took, so that constant changes cannot
+		// keep a processor busy.
 		rest := settleTime + min(took, time.Second)
 		if err != nil {
 			rest = pollInterval
@@ -110,8 +111,8 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// readInBackground gives each new version of a file its filter and symbols.
-// Errors are left for a query to meet and report.
+// readInBackground computes the filter and symbols of each new version of a file. It ignores
+// errors, since the next query gets the same error and reports it.
 func (x *Index) readInBackground(unread <-chan struct{}) {
 	for {
 		select {

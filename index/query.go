@@ -21,10 +21,11 @@ type Query struct {
 	Regex, IgnoreCase bool
 	// Word finds only whole words, and for a literal, only definitions of that very name.
 	Word bool
-	// Fuzzy has a search for symbols ignore case, and go on from exact names and prefixes to word starts and scattered letters.
+	// Fuzzy makes a symbol search ignore case, and also match the starts of words and scattered letters.
 	Fuzzy bool
-	// Partial has a search for symbols not wait for a Live index's first build, but answer
-	// from the files read so far and a few that hold the name. It is for a finder, which asks again.
+	// Partial lets a symbol search answer before a Live index has finished its first build. It
+	// then uses the files read so far, and a few that contain the name. It is meant for a
+	// finder, which repeats its query.
 	Partial bool
 	// Path limits the search to a file or folder, which is read even if it is
 	// ignored. For one outside the root, results have absolute paths.
@@ -54,7 +55,7 @@ type selection struct {
 	base         string // the folder that paths are relative to
 	resultPrefix string // what results have before each path
 	files        []*file
-	// unindexed says that the files are not the index's own, so nothing is known of them.
+	// unindexed says that the files are not in the index, so they have no filters or symbols.
 	unindexed bool
 }
 
@@ -155,7 +156,8 @@ func (s selector) matches(name string) bool {
 	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob, strings.TrimPrefix(name, s.named))
 }
 
-// choose returns the files that a selector names, out of those that all gives, if they are among them.
+// choose returns the files that a selector names. It takes them from the list that all returns
+// if that list covers them, and otherwise lists them from the disk.
 func (x *Index) choose(ctx context.Context, s selector, all func(context.Context) ([]*file, error)) (selection, error) {
 	chosen := selection{base: s.base, resultPrefix: s.resultPrefix, unindexed: true}
 	isFile := s.named != "" && !strings.HasSuffix(s.named, "/")
@@ -195,6 +197,6 @@ func (x *Index) listsFolder(ctx context.Context, files []*file, folder string) b
 	if repo == nil {
 		return true
 	}
-	ignored, _ := repo.MatchIgnored(ctx, []string{strings.TrimSuffix(folder, "/")}) // git refuses to judge inside a submodule
+	ignored, _ := repo.MatchIgnored(ctx, []string{strings.TrimSuffix(folder, "/")}) // git check-ignore fails inside a submodule
 	return len(ignored) == 0
 }

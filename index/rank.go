@@ -12,7 +12,7 @@ type candidate struct {
 	file, at int32
 }
 
-// rankOf orders by the first measure, then by the next, up to six of them.
+// rankOf packs up to six measures into one number that sorts by the first measure, then by the second, and so on.
 func rankOf(measures ...int) uint64 {
 	var rank uint64
 	for _, m := range measures {
@@ -21,7 +21,7 @@ func rankOf(measures ...int) uint64 {
 	return rank
 }
 
-// topCandidates keeps the best candidates, which must arrive in the order that breaks their ties.
+// topCandidates keeps the candidates with the lowest ranks. They must be added in the order that decides ties.
 type topCandidates struct {
 	limit  int // 0 keeps all
 	kept   []candidate

@@ -2,7 +2,6 @@ package index
 
 import (
 	"context"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 
 const (
 	tablesAtOnce = 64
-	// minFilesPerWorker and minReadsPerWorker are the least work that is worth waking another processor for.
+	// minFilesPerWorker and minReadsPerWorker are the least work that justifies another goroutine.
 	minFilesPerWorker = 2000
 	minReadsPerWorker = 12
 )
@@ -100,7 +99,7 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	return symbols, nil
 }
 
-// inParallel splits the numbers below n among the processors, giving none fewer than least.
+// inParallel divides the range [0,n) among the processors, in parts of at least the given size, and waits for all.
 func inParallel(n, least int, work func(from, to int)) {
 	shares := max(min(runtime.GOMAXPROCS(0), n/least), 1)
 	var others sync.WaitGroup
@@ -126,16 +125,16 @@ func symbolQuery(q Query) (*symtab.Query, error) {
 	return symtab.NewRegexpQuery(re), nil
 }
 
-// symbolSink ranks the matches of the file in hand.
+// symbolSink ranks the matches of the file that is being searched.
 type symbolSink struct {
 	*topCandidates
 	file int32
 	role role
 }
 
-// visit takes each of some files in hand, the first of which has the number first, and calls find with its table.
+// visit calls find with the table of each file. First is the index of files[0] in the whole selection.
 func (s *symbolSink) visit(files []*file, first int, find func(table *symtab.Table, path string)) {
-	// Most of a look-up is the wait for memory. In a loop of their own, these loads overlap.
+	// A look-up spends most of its time on cache misses. In a separate loop, the processor can overlap them.
 	var tables [tablesAtOnce]*symtab.Table
 	var roles [tablesAtOnce]role
 	for i, f := range files {
@@ -156,7 +155,7 @@ func (s *symbolSink) visit(files []*file, first int, find func(table *symtab.Tab
 	}
 }
 
-// rank puts types and functions first, on a par, then the other kinds in their order.
+// rank gives types and functions the same best rank, followed by the other kinds in their order.
 func (s *symbolSink) rank(m symtab.Match) uint64 {
 	return rankOf(int(m.Tier), int(s.role), m.Cost, int(max(m.Kind, outline.Method)), m.Length)
 }
@@ -170,11 +169,12 @@ func (x *Index) parsedFiles(ctx context.Context) ([]*file, error) {
 	if err != nil {
 		return files, err
 	}
-	_, _ = x.build(ctx, files, runtime.GOMAXPROCS(0), nil) // the answer is whole even if the store cannot be written
+	// The results are complete even if the store cannot be written.
+	_, _ = x.build(ctx, files, runtime.GOMAXPROCS(0), nil)
 	return files, ctx.Err()
 }
 
-// parseUnindexed gives tables to files that the index does not keep.
+// parseUnindexed builds the symbol tables of files that are not in the index.
 func (x *Index) parseUnindexed(ctx context.Context, chosen selection) {
 	reader := disk.NewReader(chosen.base)
 	defer reader.Close()
@@ -199,8 +199,8 @@ func readPart(f *disk.File, start, end int) []byte {
 	return data[:n]
 }
 
-// toSymbols turns the results into symbols. Their signatures come from the files
-// themselves, since all the signatures of a tree would double the tables' memory.
+// toSymbols turns the best candidates into symbols. It reads their signatures from the files,
+// since keeping every signature would double the memory that the tables take.
 func toSymbols(chosen selection, results []candidate) []Symbol {
 	symbols := make([]Symbol, len(results))
 	byFile := map[int32][]int{}
@@ -238,34 +238,4 @@ func toSymbols(chosen selection, results []candidate) []Symbol {
 		}
 	})
 	return symbols
-}
-
-// Outline lists the definitions in one file's content, in order.
-func Outline(path string, src []byte) []Symbol {
-	text := grep.Text(src)
-	var symbols []Symbol
-	for _, d := range outline.Definitions(filepath.ToSlash(path), text) {
-		symbols = append(symbols, newSymbol(path, d, text[d.Start:d.End]))
-	}
-	return symbols
-}
-
-// SyntaxError is a place where a file does not parse. Line and Column count from 1, Column in characters.
-type SyntaxError struct {
-	Line, Column int
-	Message      string
-}
-
-// SyntaxErrors returns the first syntax errors in one file's content. It
-// returns false if this build has no parser for the language that is sure enough to judge.
-func SyntaxErrors(path string, src []byte) (errs []SyntaxError, checked bool) {
-	text := grep.Text(src)
-	if text == nil && len(src) > 0 {
-		return nil, false
-	}
-	problems, checked := outline.Check(filepath.ToSlash(path), text)
-	for _, p := range problems {
-		errs = append(errs, SyntaxError{p.Line, p.Column, p.Message})
-	}
-	return errs, checked
 }

@@ -37,7 +37,7 @@ func TestSymbolRanking(t *testing.T) {
 	})
 }
 
-// A tree this large is shared among the processors, which must not show in the order.
+// A tree this large is searched by several goroutines, which must not affect the order.
 func TestSymbolRankingInALargeTree(t *testing.T) {
 	t.Parallel()
 	d := gittest.Folder(t, "")
@@ -46,13 +46,16 @@ func TestSymbolRankingInALargeTree(t *testing.T) {
 		name, function := fmt.Sprintf("f%04d.go", i), "Other"
 		switch i % 100 {
 		case 0:
-			function, exact = "Serve", append(exact, name+" Serve")
+			function = "Serve"
+			exact = append(exact, name+" Serve")
 		case 1:
-			function, longer = "ServeTLS", append(longer, name+" ServeTLS")
+			function = "ServeTLS"
+			longer = append(longer, name+" ServeTLS")
 		}
 		d.Write(name, goFile(function))
 	}
-	x, want := open(d, false), append(exact, longer...)
+	x := open(d, false)
+	want := append(exact, longer...)
 	for _, limit := range []int{1, len(exact) - 1, len(exact) + 5, len(want)} {
 		same(t, symbols(t, x, Query{Pattern: "Serve", Limit: limit}), want[:limit])
 		same(t, symbols(t, x, Query{Pattern: "srv", Fuzzy: true, Limit: limit}), want[:limit])

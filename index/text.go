@@ -15,13 +15,13 @@ import (
 
 const (
 	batchFiles = 32
-	// ripgrepFiles is the fewest that are worth a process.
+	// ripgrepFiles is the smallest number of files for which starting ripgrep saves time.
 	ripgrepFiles = 128
 	// batchesAhead is how many batches may be scanned before their hits are taken.
 	batchesAhead = 256
-	// hitsAhead is how many hits of a batch may wait for their turn before its scan pauses.
+	// hitsAhead is how many hits a batch may buffer before its scan pauses.
 	hitsAhead = 4096
-	// hitsAtOnce is the size of the slices in which hits travel.
+	// hitsAtOnce is how many hits are sent over a channel at a time.
 	hitsAtOnce = 128
 )
 
@@ -58,8 +58,8 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 	early := &scan{}
 	all := x.refresh
 	if !x.options.Live {
-		// One search gains nothing from stamps. It starts on the tracked files
-		// while git is still looking for untracked ones.
+		// A single search does not need the files' stamps. It starts on the tracked files while
+		// git is still listing untracked ones.
 		all = func(ctx context.Context) ([]*file, error) {
 			l := x.newLister(s.base)
 			if s.named == "" {
@@ -104,10 +104,11 @@ type textSearch struct {
 // scan reads files in parallel, in batches, and yields their hits in order.
 type scan struct {
 	batches   []chan []Hit // each is closed after its last hits
-	remaining []Hit        // what is left of current
+	remaining []Hit        // the part of current that has not been returned yet
 	current   []Hit
 	pool      *sync.Pool
-	// slots holds a token for each batch that has been begun but not taken.
+	// slots holds one value for each batch that was started and is not consumed yet. Its
+	// capacity limits how far the workers run ahead.
 	slots chan struct{}
 }
 

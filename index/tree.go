@@ -2,8 +2,6 @@ package index
 
 import (
 	"context"
-	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -23,17 +21,17 @@ type watcher interface {
 	Close() error
 }
 
-// tree is the list of files, and what is needed to keep it current. Its gate guards it.
+// tree is the list of files, and what is needed to keep it up to date. Its mutex guards all fields.
 type tree struct {
 	contextMutex
 	files  []*file // sorted; replaced, never changed
-	linked []*file // those of files that have other names, so that only a look shows a change
+	linked []*file // the files with several hard links, which can change without an event
 	// upToDate says that files was right when the watcher was last drained.
 	upToDate bool
 	scanned  bool // files has been filled once
 	watcher  watcher
 	repos    []*gitread.Repo
-	// reportedRepos counts the repos that subscribers have heard of.
+	// reportedRepos is the number of repositories when subscribers were last notified.
 	reportedRepos int
 	// inputs are files that decide what git lists, and that no watch may cover.
 	inputs map[string]disk.Stamp
@@ -52,7 +50,7 @@ func (t *tree) unwatch() error {
 	return w.Close()
 }
 
-// refreshLevel is how much it takes to catch up with some events.
+// refreshLevel says how much of the tree must be read again after some events.
 type refreshLevel int
 
 const (
@@ -74,9 +72,10 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 	if needed == restat && len(dirty) == 0 {
 		return t.files, nil
 	}
-	t.upToDate = false // until this succeeds, since the events are spent
+	t.upToDate = false // The events have been drained, so if this refresh fails, the next must rescan.
 	if t.watcher != nil && watch.Exact {
-		defer x.wakeUp() // new versions need reading, and a failure another try
+		// This makes the background read the new versions, or try again after a failure.
+		defer x.wakeUp()
 	}
 	var paths []string
 	if needed == restat {
@@ -194,7 +193,7 @@ func (t *tree) inGitDir(abs string) bool {
 	})
 }
 
-// merge makes the new list from paths, keeping the versions that still hold.
+// merge builds the new list of files from paths, and reuses the versions of unchanged files.
 func (t *tree) merge(reader *disk.Reader, paths []string, dirty map[string]bool, statAll bool) (files []*file, changed []string) {
 	now := time.Now()
 	files = make([]*file, 0, len(paths))
@@ -229,107 +228,4 @@ func (t *tree) merge(reader *disk.Reader, paths []string, dirty map[string]bool,
 		}
 	}
 	return files, append(changed, pathsOf(rest)...)
-}
-
-// listAndWatch lists the files, and with rewatch, makes sure that no later change goes unseen.
-func (x *Index) listAndWatch(ctx context.Context, rewatch bool) ([]string, error) {
-	t := &x.tree
-	for round := 0; ; round++ {
-		l := x.newLister(x.options.Root)
-		if err := l.list(ctx, x.repository(), ""); err != nil {
-			return nil, err
-		}
-		if !rewatch || !x.options.Live || round >= 2 && len(l.repos) == len(t.repos) {
-			return l.paths, nil
-		}
-		t.repos = slices.Collect(maps.Values(l.repos))
-		if own := x.absolute(".git"); !slices.Contains(t.newGitDirs, own) { // it may have come before the first watch
-			t.newGitDirs = append(t.newGitDirs, own)
-		}
-		moved, err := t.stampInputs(ctx)
-		if err != nil {
-			return nil, err
-		}
-		added, err := t.watchFolders(ctx, l)
-		if err != nil {
-			return nil, err
-		}
-		// What happened before a watch or a stamp was taken shows only in another listing.
-		if !added && !moved {
-			return l.paths, nil
-		}
-	}
-}
-
-// stampInputs records the state of the listing's inputs, and reports whether it differs from the last.
-func (t *tree) stampInputs(ctx context.Context) (moved bool, err error) {
-	inputs := map[string]disk.Stamp{}
-	for _, repo := range t.repos {
-		names, err := repo.ListingInputs(ctx)
-		if err != nil {
-			return false, err
-		}
-		if t.watcher == nil { // nothing else would show a commit or a checkout
-			names = append(names, filepath.Join(repo.GitDir(), "HEAD"), filepath.Join(repo.GitDir(), "logs", "HEAD"))
-		}
-		for _, name := range names {
-			inputs[name] = disk.StatAt(name)
-		}
-	}
-	t.newGitDirs = slices.DeleteFunc(t.newGitDirs, func(dir string) bool {
-		info, err := os.Lstat(dir)
-		return err != nil || !info.IsDir() || t.inGitDir(dir)
-	})
-	for _, dir := range t.newGitDirs {
-		head := filepath.Join(dir, "HEAD")
-		inputs[head] = disk.StatAt(head)
-	}
-	moved = !maps.Equal(inputs, t.inputs)
-	t.inputs = inputs
-	return moved, nil
-}
-
-// watchFolders watches the listed tree and git's state, and reports whether any
-// watch is new. If watches run out it drops them all: some prove nothing.
-func (t *tree) watchFolders(ctx context.Context, l *lister) (added bool, err error) {
-	if t.watcher == nil {
-		return false, nil
-	}
-	dirs := map[string]bool{}
-	visit := func(dir string) error {
-		dirs[dir] = true
-		isNew, err := t.watcher.Add(dir)
-		added = added || isNew
-		return err
-	}
-	err = l.visitFolders(ctx, visit)
-	gitDirs := slices.Clone(t.newGitDirs)
-	for _, repo := range t.repos {
-		gitDirs = append(gitDirs, gitFolders(repo)...)
-	}
-	for _, dir := range gitDirs {
-		if err == nil {
-			err = visit(dir)
-		}
-	}
-	if ctx.Err() != nil {
-		return false, ctx.Err()
-	} else if err != nil {
-		return false, t.unwatch()
-	}
-	t.watcher.Keep(dirs)
-	return added, nil
-}
-
-// gitFolders lists the folders in which HEAD, the index and refs change.
-func gitFolders(repo *gitread.Repo) []string {
-	common := repo.CommonDir()
-	dirs := []string{repo.GitDir(), common, filepath.Join(common, "info"), filepath.Join(common, "reftable"), filepath.Join(repo.GitDir(), "reftable")}
-	_ = filepath.WalkDir(filepath.Join(common, "refs"), func(name string, entry os.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			dirs = append(dirs, name)
-		}
-		return nil
-	})
-	return dirs
 }

@@ -5,10 +5,10 @@ import (
 	"slices"
 )
 
-// applyAsGit applies fragments the way git apply does, or reports that it would
-// not: each goes to the exact match nearest its line number, among lines that
-// no earlier one touched. Git puts an addition with no context at the end of
-// the file, which counts as not applying unless that is its line.
+// applyAsGit applies fragments the way git apply does, and returns false if git would refuse.
+// Each fragment goes to the exact match nearest its line number, among lines that no earlier
+// fragment touched. Git puts an addition that has no context at the end of the file. That
+// counts as a failure here, unless the header says that it belongs there.
 func applyAsGit(text []byte, fragments []fragment) (Result, bool) {
 	return applyCounted(text, fragments, func(img *image, f fragment, old []string) (int, bool) {
 		at, ok := img.find(old, max(f.newStart-1, 0), f.oldStart <= 1, f.counted[len(f.counted)-1].Kind != Context)
@@ -17,7 +17,7 @@ func applyAsGit(text []byte, fragments []fragment) (Result, bool) {
 	})
 }
 
-// applyAtLines applies fragments only at the very lines that their headers give.
+// applyAtLines applies fragments only at exactly the lines that their headers give.
 func applyAtLines(text []byte, fragments []fragment) (Result, bool) {
 	res, ok := applyCounted(text, fragments, func(img *image, f fragment, old []string) (int, bool) {
 		want := f.oldStart + img.len() - img.file.len()
@@ -72,7 +72,7 @@ func offsetNote(n, at, want int) string {
 	return fmt.Sprintf("hunk %d of the patch applied at line %d, an offset of %+d from its header", n+1, at+1, at-want)
 }
 
-// sideOf returns the context of body with its lines of one other kind.
+// sideOf returns one side of a hunk: its context lines, and the lines of the given kind.
 func sideOf(body []Line, kind Kind) []string {
 	rows := make([]string, 0, len(body))
 	for _, l := range body {
@@ -117,14 +117,17 @@ func (m *image) replace(at, count int, rows []string) {
 	m.after = m.after[:len(m.after)-count]
 	m.written = slices.Grow(m.written, len(rows))
 	for _, row := range rows {
-		m.before, m.written = append(m.before, ^int32(len(m.written))), append(m.written, row)
+		m.before = append(m.before, ^int32(len(m.written)))
+		m.written = append(m.written, row)
 	}
 }
 
-// find looks for rows at want, then ever further after and before it.
+// find returns the match of rows that is nearest to the line want. AtStart and atEnd require
+// the match to be at that end of the file.
 func (m *image) find(rows []string, want int, atStart, atEnd bool) (int, bool) {
 	last := m.len() - len(rows)
-	differed := 0 // tried first, which keeps the search linear among equal lines
+	// The row that differed last time is compared first. That keeps the search linear when many lines are equal.
+	differed := 0
 	fits := func(at int) bool {
 		if at < 0 || at > last {
 			return false

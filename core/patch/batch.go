@@ -10,10 +10,10 @@ import (
 // Replacement is one edit for ReplaceEach.
 type Replacement struct{ Old, New string }
 
-// ReplaceEach makes many edits at once, in time that grows with the file and the
-// edits, not with their product. It reports false unless the result is that of
-// Replace on each in turn: each Old must match exactly once, apart from the
-// others, and no edit may bring another's Old into being.
+// ReplaceEach makes many edits at once, in time proportional to the size of the file plus that
+// of the edits. It returns false unless the result equals that of calling Replace for each edit
+// in turn. So each Old must match exactly once, the matches must not overlap, and no edit may
+// create a new match of another's Old.
 func ReplaceEach(content []byte, edits []Replacement) ([]byte, bool) {
 	text, enc := Decode(content)
 	if binaryText(text) {
@@ -44,7 +44,7 @@ func ReplaceEach(content []byte, edits []Replacement) ([]byte, bool) {
 	}
 	out := splice(text, len(flat) != len(text), spans, func(i int) []byte { return []byte(edits[matches[i].edit].New) })
 
-	// An Old that is still there outside its own New was made by another edit.
+	// If an Old occurs in the result outside its own New, another edit created that match.
 	after := suffixarray.New(convert(out, lf))
 	for _, edit := range edits {
 		old := toLF(edit.Old)

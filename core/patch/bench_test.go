@@ -14,7 +14,9 @@ func shapes(n int) map[string][2]string {
 	r := rand.New(rand.NewPCG(9, 9))
 	text, same := source(n), slices.Repeat([]string{"x\n"}, n)
 	scattered, _ := scatter(r, text, 50)
-	marked, other, shuffled := slices.Clone(same), make([]string, n), slices.Clone(text)
+	marked := slices.Clone(same)
+	other := make([]string, n)
+	shuffled := slices.Clone(text)
 	for i := range n {
 		other[i] = fmt.Sprintln("other", i)
 		if i%50 == 25 {
@@ -52,7 +54,8 @@ func BenchmarkScaling(b *testing.B) {
 		{"apply", applying(func(file []byte) []byte { return file })},
 		{"apply-crlf", applying(func(file []byte) []byte { return convert(file, crlf) })},
 		{"merge", func(a, z []byte) func() error {
-			a, z = append([]byte("1\n2\n"), a...), append([]byte("1\n2\n"), z...)
+			a = append([]byte("1\n2\n"), a...)
+			z = append([]byte("1\n2\n"), z...)
 			current := append([]byte("0\n"), a...)
 			return func() error { _, err := Merge(a, current, z); return err }
 		}},
@@ -63,7 +66,8 @@ func BenchmarkScaling(b *testing.B) {
 				ten := op.prepare([]byte(large[shape][0]), []byte(large[shape][1]))
 				var oneTime, tenTime time.Duration
 				for b.Loop() {
-					for range 10 { // equal amounts of work meet the same load and as many collections
+					// Both sizes do the same total work, so they see the same load and as many collections.
+					for range 10 {
 						oneTime += timed(b, one)
 					}
 					tenTime += timed(b, ten)

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A damageError says where a patch was cut, wrapped or otherwise mangled on its way here.
+// A damageError says where a patch was truncated, wrapped or otherwise corrupted before it reached Kazma.
 type damageError struct {
 	line    int // of the patch, from 1
 	problem string
@@ -45,8 +45,8 @@ func (p *parser) checkColour() error {
 	return nil
 }
 
-// checkLineBreaks names what is wrong with a patch whose first header lost its
-// line break, before the rest of it can be taken for a file's name.
+// checkLineBreaks refuses a patch whose first header has lost its line break. Otherwise the
+// rest of the patch would be read as a file name.
 func (p *parser) checkLineBreaks() error {
 	first := slices.IndexFunc(p.lines, func(line string) bool {
 		return hasAnyPrefix(line, "diff --git ", "--- ", "@@ ", "*** Begin Patch")
@@ -72,7 +72,8 @@ func (p *parser) endsAt(n int) bool {
 	return !slices.ContainsFunc(p.lines[n:], func(line string) bool { return trimEnding(line) != "" })
 }
 
-// checkSkipped refuses to skip the current line as prose if it is a piece of the patch.
+// checkSkipped is called before the current line is skipped as prose. It fails if the line
+// looks like part of the patch.
 func (p *parser) checkSkipped() error {
 	if len(p.files) == 0 {
 		return nil
@@ -104,8 +105,8 @@ func isListItem(line string) bool {
 	return isRule || len(line) > 2 && line[1] == ' ' && line[2] != ' ' && line[2] != '\t'
 }
 
-// checkEnd refuses a hunk, just read, in which the patch stops too early.
-// Whether other short hunks were cut depends on the file, which checkPlace knows.
+// checkEnd refuses the hunk that was just read if the patch ends in the middle of it. For other
+// short hunks, the answer depends on the file, so checkPlace decides.
 func (p *parser) checkEnd(f fragment) error {
 	midLine := p.noFinalNewline && p.at == len(p.lines)
 	switch {
@@ -119,8 +120,8 @@ func (p *parser) checkEnd(f fragment) error {
 	return nil
 }
 
-// checkPlace refuses a hunk that is shorter than its header and stops at a
-// change, although the file goes on with the rows in rest.
+// checkPlace refuses a hunk that has fewer lines than its header says and ends with a change,
+// although the file has more lines after it. Rest holds those lines.
 func (f fragment) checkPlace(rest []string) error {
 	if f.missing == 0 || len(rest) == 0 || f.body[len(f.body)-1].Kind == Context {
 		return nil
@@ -132,7 +133,7 @@ func (f fragment) checkPlace(rest []string) error {
 		"send it whole, or correct the counts"}
 }
 
-// unprefixedLineError blames a line without a prefix that the file does not have, if the hunk holds one.
+// unprefixedLineError returns an error if the hunk has a line without a prefix that does not occur in the file.
 func (f fragment) unprefixedLineError(file *rowIndex) error {
 	for _, stray := range f.unprefixed {
 		if _, found := file.first[normalize(stray.text)]; !found {

@@ -113,7 +113,9 @@ func TestPatchesWithoutContext(t *testing.T) {
 	}
 
 	random := rand.New(rand.NewPCG(4, 4))
-	r, before, after := newRepo(t), tree{}, tree{}
+	r := newRepo(t)
+	before := tree{}
+	after := tree{}
 	for i := range 300 {
 		name, text := fmt.Sprint("f", i), randomText(random)
 		before[name], after[name] = text, mutate(random, text, 12)

@@ -120,7 +120,7 @@ func formatRange(start, count int) string {
 
 // A comparison holds the edits between the differing middles of two texts.
 type comparison struct {
-	head, tail  []byte // what both have before and after a and b
+	head, tail  []byte // the text that both share before and after a and b
 	skipped     int    // lines in head
 	a, b        lines
 	edits       []edit
@@ -191,7 +191,8 @@ func commonEnds(a, b []byte) (head, tail int) {
 		head++
 	}
 	head = lineStart(a, head)
-	for n -= head; tail+block <= n && bytes.Equal(a[len(a)-tail-block:len(a)-tail], b[len(b)-tail-block:len(b)-tail]); {
+	n -= head
+	for tail+block <= n && bytes.Equal(a[len(a)-tail-block:len(a)-tail], b[len(b)-tail-block:len(b)-tail]) {
 		tail += block
 	}
 	for tail < n && a[len(a)-tail-1] == b[len(b)-tail-1] {

@@ -52,17 +52,19 @@ func source(n int) []string {
 	return out
 }
 
-// scatter removes, adds or replaces about one line in every, drawing new lines
-// from the text itself, and returns how many lines that added and removed.
+// scatter removes, adds or replaces each line with a probability of 1/every. New lines are
+// copies of other lines of the text. It also returns how many lines it added and removed.
 func scatter(r *rand.Rand, text []string, every int) (out []string, changed int) {
 	for _, line := range text {
 		switch other := text[r.IntN(len(text))]; r.IntN(3 * every) {
 		case 0:
 			changed++
 		case 1:
-			out, changed = append(out, other, line), changed+1
+			out = append(out, other, line)
+			changed++
 		case 2:
-			out, changed = append(out, other), changed+2
+			out = append(out, other)
+			changed += 2
 		default:
 			out = append(out, line)
 		}
@@ -88,7 +90,8 @@ func TestLargeDiffsStaySmall(t *testing.T) {
 	} {
 		after, changed := scatter(r, before, 15)
 		if name != "twenty kinds of line" {
-			after, changed = slices.Delete(after, 5000, 7000), changed+2000
+			after = slices.Delete(after, 5000, 7000)
+			changed += 2000
 		}
 		a, b := []byte(strings.Join(before, "")), []byte(strings.Join(after, ""))
 		if got := diffSize(Diff(a, b)); got > changed*105/100 {

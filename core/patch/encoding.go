@@ -16,8 +16,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// Encoding says how a file's bytes stand for its text. Only a byte order mark
-// is believed; nothing is guessed. The zero value is plain UTF-8.
+// Encoding says how a file's text is encoded. It is detected from the byte order mark alone,
+// and never guessed. The zero value is plain UTF-8.
 type Encoding struct {
 	mark    string // the byte order mark, if any
 	notUTF8 bool   // the text is not valid UTF-8
@@ -67,7 +67,7 @@ func (e Encoding) Encode(text []byte) []byte {
 		return text
 	}
 	if e.isUTF16() {
-		// The encoder has no failure: it substitutes for bad input, which Check refuses.
+		// The encoder cannot fail. It replaces invalid input, and Check refuses such input beforehand.
 		text, _ = e.codec().NewEncoder().Bytes(text)
 	}
 	return append([]byte(e.mark), text...)
@@ -95,7 +95,8 @@ func (e Encoding) Check(newText []byte) error {
 	return e.checkChange(nil, newText)
 }
 
-// checkChange is Check for a whole text: what before already had is not new.
+// checkChange is like Check, but takes the whole text before and after a change, and checks
+// only the characters that the change adds.
 func (e Encoding) checkChange(before, after []byte) error {
 	if e.isUTF16() && !utf8.Valid(after) {
 		return fmt.Errorf("the file is %s and the new text is not valid UTF-8; send it as UTF-8", e)
@@ -136,8 +137,8 @@ func IsBinary(raw []byte) bool {
 	return binaryText(text)
 }
 
-// binaryText is IsBinary for what unwrap returned, where a UTF-16 mark is left
-// only on a file that did not decode.
+// binaryText is like IsBinary, but takes the result of decodeUnchecked. That starts with a
+// UTF-16 byte order mark only if the file could not be decoded.
 func binaryText(text []byte) bool {
 	head := text[:min(binarySniffBytes, len(text))]
 	return bytes.IndexByte(head, 0) >= 0 || bytes.HasPrefix(head, []byte(bomLE)) || bytes.HasPrefix(head, []byte(bomBE))

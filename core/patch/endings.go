@@ -2,9 +2,10 @@ package patch
 
 import "bytes"
 
-// Resaved returns a patch as it was before an editor or PowerShell saved it
-// with CRLF endings, or nil if it was not. A patch that is merely about CRLF
-// files has LF on its header lines. Wide says UTF-16, which git does not read.
+// Resaved detects a patch that an editor or PowerShell saved with CRLF endings, and returns it
+// with LF endings. For any other patch it returns nil. A patch that merely changes CRLF files
+// is not affected, since its header lines end in LF. Wide is true if the patch was saved as
+// UTF-16, which git cannot read.
 func Resaved(patch []byte) (clean []byte, wide bool) {
 	if text, enc := decodeUnchecked(patch); soleEnding(text) == crlf {
 		return convert(text, lf), enc.isUTF16()

@@ -18,7 +18,8 @@ func (p *parser) envelope() error {
 	p.inEnvelope = true
 	defer func() { p.inEnvelope = false }()
 	begun := strings.HasPrefix(p.line(0), "*** Begin Patch")
-	if strings.HasSuffix(p.lines[p.at], crlf) { // saved with CRLF, which says nothing about the files
+	// The patch was saved with CRLF. That does not mean that the files use CRLF.
+	if strings.HasSuffix(p.lines[p.at], crlf) {
 		for i := p.at; i < len(p.lines); i++ {
 			p.lines[i] = toLF(p.lines[i])
 		}

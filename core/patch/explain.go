@@ -6,14 +6,14 @@ import (
 	"strings"
 )
 
-// How much an error shows.
+// These limit how much an error message quotes.
 const (
 	maxListed     = 10  // places
 	maxShownRows  = 16  // rows of the closest text
 	maxShownBytes = 240 // bytes of a row
 )
 
-// listLines words line numbers: "lines 1, 3 and 7".
+// listLines formats line numbers, as in "lines 1, 3 and 7".
 func listLines(numbers []int) string {
 	var ranges [][2]int
 	for _, n := range slices.Compact(slices.Clone(numbers)) {
@@ -86,9 +86,10 @@ func excerpt(row, want string) string {
 	return strings.ToValidUTF8(row, "\ufffd")
 }
 
-// bestAlignment returns the row of file where sent would best start, which may be
-// before the first. Equal rows vote by their length; failing any, sent's
-// longest row is compared with each by the byte pairs they share.
+// bestAlignment returns the row of file at which sent most likely starts. The result may be
+// negative. Each candidate is scored by the total length of the rows that would be equal. If
+// none scores well, the longest row of sent is compared with each row of the file by the pairs
+// of bytes that they share.
 func bestAlignment(file, sent []string) (start int, ok bool) {
 	rowsOf, longest := map[string][]int{}, 0
 	for i, row := range sent {
@@ -116,16 +117,17 @@ func bestAlignment(file, sent []string) (start int, ok bool) {
 	pairs := 0
 	for i := 1; i < len(want); i++ {
 		if p := int(want[i-1])<<8 | int(want[i]); seenIn[p] == 0 {
-			seenIn[p], pairs = 1, pairs+1
+			seenIn[p] = 1
+			pairs++
 		}
 	}
-	best := 0.3 // less alike than this is no help
+	best := 0.3 // a row that is less similar than this is not worth showing
 	for at, row := range file {
 		common := 0
 		for i := 1; i < len(row); i++ {
 			if p := int(row[i-1])<<8 | int(row[i]); seenIn[p] != 0 && seenIn[p] != int32(at+2) {
 				seenIn[p] = int32(at + 2)
-				common = common + 1
+				common++
 			}
 		}
 		// want may be only a part of the row, so extra length counts for little.

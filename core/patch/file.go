@@ -36,22 +36,22 @@ type File struct {
 	// OldMode and NewMode are git modes, 0 if not stated. 0o120000 is a
 	// symbolic link, whose content is its target.
 	OldMode, NewMode uint32
-	// AltPaths holds other readings of the path, likeliest first, for when it
-	// does not exist. Resolve chooses among them.
+	// AltPaths holds other paths that the header may mean, most likely first. Resolve chooses
+	// among them if the path does not exist.
 	AltPaths []string
-	// Commit counts the mails of a series. The files of a patch apply in order,
-	// except that git reads the source of a Rename or Copy as it was before
-	// that Commit.
+	// Commit is the number of the mail that holds this file, in a series from git format-patch.
+	// The files of a patch apply in order, except that git reads the source of a Rename or Copy
+	// as it was before that commit.
 	Commit int
 
 	fragments []fragment
 	binary    *gitdiff.File
-	// The starts of the git object names of the content before and after, if stated.
+	// These are the abbreviated git object ids of the content before and after, if the patch states them.
 	oldBlob, newBlob string
 }
 
-// Resolve returns f with the first reading of its path that exists. A plain
-// diff that only adds lines to a file that does not exist becomes a Create.
+// Resolve returns f with the first of its possible paths that exists. A plain diff that only
+// adds lines to a file that does not exist becomes a Create.
 func (f File) Resolve(exists func(path string) bool) File {
 	if f.Op != Modify && f.Op != Delete || exists(f.OldPath) {
 		return f
@@ -117,10 +117,11 @@ func (f File) apply(content []byte) (Result, error) {
 		if f.madeFrom(content) {
 			return Result{}, truncatedError(last.lastLine, "in the middle of a line, since the result is not the one that its index line names")
 		}
-		// Models make index lines up, so this one proves nothing.
+		// Models invent index lines, so a mismatch does not prove that the patch was cut.
 		res.Notes = append(res.Notes, "the patch ends with no newline, and its index line names another result; check that its last line was not cut short")
 	}
-	// A patch that leaves valid UTF-8, or was made from these very bytes, knows the encoding.
+	// The encoding check is skipped if the result is valid UTF-8, or if the patch was made from
+	// exactly these bytes.
 	if (enc.notUTF8 || enc.isUTF16()) && !utf8.Valid(res.Data) && !f.madeFrom(content) {
 		if err := enc.checkChange(text, res.Data); err != nil {
 			return Result{}, err
@@ -132,9 +133,9 @@ func (f File) apply(content []byte) (Result, error) {
 	return res, nil
 }
 
-// applyFragments does as git would, and where git would refuse, goes by content.
-// A hunk with changes past its counts goes by content first, since git would
-// drop those changes without a word.
+// applyFragments applies the hunks as git would. If git would refuse, it places them by their
+// content instead. It does so at once if a hunk has more changes than its header counts, since
+// git would silently drop those.
 func (f File) applyFragments(text []byte) (Result, error) {
 	if !slices.ContainsFunc(f.fragments, fragment.exceedsCounts) {
 		res, ok := applyAsGit(text, f.fragments)
@@ -157,7 +158,7 @@ func (f File) applyFragments(text []byte) (Result, error) {
 	return res, err
 }
 
-// applyWithoutLists takes what looks like a Markdown list after a hunk for prose.
+// applyWithoutLists tries again, treating lines after a hunk that look like a Markdown list as prose.
 func (f File) applyWithoutLists(text []byte) (Result, error) {
 	f.fragments = slices.Clone(f.fragments)
 	for i := range f.fragments {

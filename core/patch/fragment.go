@@ -16,7 +16,7 @@ type fragment struct {
 	atEnd              bool     // it ends where the file ends
 	appends            bool     // with no old lines and no heading, it goes at the end
 
-	// The rest tells a damaged hunk from a miscounted one.
+	// The remaining fields serve to tell a damaged hunk from one whose counts are merely wrong.
 	lastLine       int              // where it ends in the patch, from 1
 	missing        int              // how many lines it is short of its header's counts
 	noFinalNewline bool             // the patch ends in it, with no newline
@@ -25,7 +25,7 @@ type fragment struct {
 	listAfter      bool             // the lines past its counts read as a Markdown list
 }
 
-// A stray is a line inside a hunk that starts with no space, - or +.
+// An unprefixedLine is a line inside a hunk that does not start with a space, - or +.
 type unprefixedLine struct {
 	number int
 	text   string
@@ -36,12 +36,12 @@ func changesIn(body []Line) int {
 	return added + removed
 }
 
-// exceedsCounts reports whether changes or stray lines follow the lines that the header counts.
+// exceedsCounts reports whether changes or unprefixed lines follow the lines that the header counts.
 func (f fragment) exceedsCounts() bool {
 	return f.counted != nil && len(f.body) > len(f.counted) && (changesIn(f.body) > changesIn(f.counted) || len(f.unprefixed) > 0)
 }
 
-// onlyAdds reports whether the fragment has no old lines to be placed by, as from diff -U0.
+// onlyAdds reports whether the fragment has neither context nor removed lines, as with diff -U0.
 func (f fragment) onlyAdds() bool {
 	return !slices.ContainsFunc(f.body, func(l Line) bool { return l.Kind != Added })
 }
@@ -117,10 +117,9 @@ func isList(lines []string, open bool) bool {
 	return setOff && !slices.ContainsFunc(lines, func(line string) bool { return isChange(line) && !isListItem(line) })
 }
 
-// readUncounted reads the lines of a hunk whose end no counts give. A line with
-// no prefix is prose after the patch, context that lost its space, or the rest
-// of a wrapped line. Unless it is clearly prose it is kept as context, so that
-// the hunk applies only if the file has that line.
+// readUncounted reads a hunk whose header has no usable counts. A line without a prefix may be
+// prose after the patch, context that lost its space, or the rest of a wrapped line. Unless it
+// is clearly prose, it is kept as context, so the hunk applies only if the file has that line.
 func (p *parser) readUncounted() (unprefixed []unprefixedLine) {
 	start := p.at
 	lastChange := -1

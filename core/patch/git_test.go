@@ -87,14 +87,19 @@ func TestPatchesThatGitMakes(t *testing.T) {
 	}
 }
 
-// Each patch meets a file that has drifted since it was made. git apply --reject
-// takes what it can of them all in one run, and marks the files it could not.
+// Each patch is applied to a file that has changed since the patch was made. One run of git
+// apply --reject applies all that it can, and leaves a .rej file for each of the others.
 func TestSameBytesAsGitApply(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
-	r, before, after, drifted := newRepo(t), tree{}, tree{}, tree{}
+	r := newRepo(t)
+	before := tree{}
+	after := tree{}
+	drifted := tree{}
 	for i := range 400 {
 		name, text := fmt.Sprint("f", i), randomText(random)
-		before[name], after[name], drifted[name] = text, mutate(random, text, 12), mutate(random, text, 25)
+		before[name] = text
+		after[name] = mutate(random, text, 12)
+		drifted[name] = mutate(random, text, 25)
 	}
 	r.commit(before)
 	r.commit(after)
@@ -119,7 +124,8 @@ func TestSameBytesAsGitApply(t *testing.T) {
 			if err != nil || string(res.Data) != string(want) {
 				t.Fatalf("%s of %q gave %q, %v; git gave %q\n%s", context, drifted[f.OldPath], res.Data, err, want, r.git("diff", context, "HEAD~", "HEAD", "--", f.OldPath))
 			}
-			taken, moved = taken+1, moved+min(1, len(res.Notes))
+			taken++
+			moved = moved + min(1, len(res.Notes))
 		}
 	}
 	if taken < 300 || moved < 50 {

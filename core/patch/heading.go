@@ -14,8 +14,8 @@ type section struct {
 	bounded bool // the heading opens a block; otherwise it only marks where to start looking
 }
 
-// sections returns the parts of the file that f's headings may lead to, each
-// heading being sought under the one before.
+// sections returns the parts of the file that f's headings may refer to. Each heading is looked
+// for under the previous one.
 func (p *placer) sections(f fragment) []section {
 	found := []section{{heading: -1, end: len(p.rows)}}
 	for n, heading := range f.headings {
@@ -38,8 +38,9 @@ func (p *placer) sections(f fragment) []section {
 	return found
 }
 
-// headingRows returns the rows that are the heading, or else those that hold it.
-// "def pay" means "def payment" only if no row has it up to the end of a word.
+// headingRows returns the rows that equal the heading, or else those that contain it. Matches
+// that end at a word boundary are preferred, so "def pay" matches "def payment" only as a last
+// resort.
 func (p *placer) headingRows(heading string) []int {
 	index := p.looseIndex()
 	if rows := index.find([]string{heading}); len(rows) > 0 {
@@ -113,9 +114,9 @@ func startsStatement(line string) bool {
 	return startsWord(line) && !isLabel && !continues
 }
 
-// placesUnder returns those of places, the rows at which a hunk of size old lines
-// fits, that lie in one of the sections. A hunk may start above a heading that
-// it includes. Where a section has no known end, only its first place counts.
+// placesUnder keeps the places that lie in one of the sections. Each place is a row at which a
+// hunk with size old lines fits. A hunk may start above a heading that it includes. If a
+// section has no known end, only its first place is kept.
 func placesUnder(sections []section, places []int, size int) []int {
 	var kept []int
 	for _, s := range sections {

@@ -10,8 +10,8 @@ const (
 	crlf = "\r\n"
 )
 
-// lines is a text cut after each newline. Offsets cost a third of what a slice
-// a line would, and hold no pointers for the collector to follow.
+// lines is a text split after each newline. It stores offsets, which take a third of the memory
+// of a slice for each line, and hold no pointers for the garbage collector to follow.
 type lines struct {
 	text   []byte
 	starts []int // one for each line, then len(text)

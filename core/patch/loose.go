@@ -41,7 +41,7 @@ func straightenQuotes(s string) string {
 	return b.String() + s[at:]
 }
 
-// normalize reduces a line to what a tolerant match compares.
+// normalize trims a line and straightens its quotes. A tolerant match compares lines in this form.
 func normalize(line string) string { return straightenQuotes(strings.Trim(line, blanks)) }
 
 func normalizeAll(rows []string) []string {
@@ -52,7 +52,7 @@ func normalizeAll(rows []string) []string {
 	return folded
 }
 
-// originalOffset returns the offset in line of an offset in fold(line).
+// originalOffset converts an offset in normalize(line) to an offset in line.
 func originalOffset(line string, offset int) int {
 	at := len(indentOf(line))
 	for ; offset > 0; offset-- {
@@ -65,14 +65,14 @@ func originalOffset(line string, offset int) int {
 	return at
 }
 
-// A looseMatch is the bytes that old stands for, and new in their style.
+// A looseMatch is the range of bytes that old matched, and the new text adjusted to their indentation and quotes.
 type looseMatch struct {
 	from, to int
 	text     string
 }
 
-// matchLoosely finds the one place where old matches once every line is folded.
-// All its arguments have LF endings.
+// matchLoosely finds the only place where old matches after every line is normalized. All its
+// arguments have LF endings.
 func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 	if strings.TrimSpace(old) == "" {
 		return looseMatch{}, errors.New("no match for old_string, which is only white space; include some text with it")
@@ -93,7 +93,7 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 		}
 		at += i
 		if n := strings.Count(haystack[seen:at], lf); n > 0 {
-			row = row + n
+			row += n
 			rowStart = strings.LastIndexByte(haystack[:at], '\n') + 1
 		}
 		seen = at
@@ -145,8 +145,8 @@ func matchLoosely(text []byte, old, new string) (looseMatch, error) {
 	return m, nil
 }
 
-// restyle rewrites new, which was meant to replace sent, to replace found.
-// With midLine, the first row of each is the rest of a line.
+// restyle adapts new, which was written to replace sent, so that it can replace found. If
+// midLine is true, the first row of each starts in the middle of a line.
 func restyle(sent, found, new []string, fileUnit string, midLine bool) []string {
 	st := newStyle(sent, found, new, fileUnit, midLine)
 	asLines := func(rows []string) lines { return splitLines([]byte(strings.Join(rows, lf) + lf)) }

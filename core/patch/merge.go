@@ -96,8 +96,8 @@ func convertedTo(base, text []byte) string {
 // A change is one side's edit, in the line numbers of the whole base.
 type change struct {
 	edit
-	lo, hi int    // the lines of base it might equally concern
-	text   []byte // what it puts in
+	lo, hi int    // the range of base over which repeated lines make its position ambiguous
+	text   []byte // the text that it inserts
 }
 
 func mergeTexts(o, a, b []byte) ([]byte, error) {
@@ -112,7 +112,8 @@ func mergeTexts(o, a, b []byte) ([]byte, error) {
 	out, at := make([]byte, 0, max(len(a), len(b))), 0
 	for i, c := range all {
 		if i == 0 || !c.same(all[i-1]) {
-			out = append(append(out, base.span(at, c.a0)...), c.text...)
+			out = append(out, base.span(at, c.a0)...)
+			out = append(out, c.text...)
 			at = c.a1
 		}
 	}
@@ -161,7 +162,8 @@ func changes(base lines, text []byte) []change {
 			for ch.a1+down < ceiling && bytes.Equal(line(size+down), line(size+down-period)) {
 				down++
 			}
-			ch.lo, ch.hi = min(ch.lo, ch.a0-up), max(ch.hi, ch.a1+down)
+			ch.lo = min(ch.lo, ch.a0-up)
+			ch.hi = max(ch.hi, ch.a1+down)
 		}
 	}
 	return list
@@ -181,7 +183,8 @@ func splitOverlaps(list, other []change) (out []change) {
 		i, j := c.a0, c.b0
 		for line := range bytes.Lines(c.text) {
 			out = append(out, change{edit{i, i + 1, j, j + 1}, i, i + 1, line})
-			i, j = i+1, j+1
+			i++
+			j++
 		}
 	}
 	return out
@@ -200,7 +203,7 @@ func (c change) conflictsWith(d change) bool {
 	case c.a0 == c.a1 && d.a0 == d.a1:
 		return true // two additions at one place have no right order
 	}
-	// They only touch. If both brought the same new line, keeping both would double it.
+	// The changes are adjacent. If both add the same line, keeping both would duplicate it.
 	if c.growth() <= 0 && d.growth() <= 0 {
 		return false
 	}
@@ -216,7 +219,7 @@ func (c change) conflictsWith(d change) bool {
 	return false
 }
 
-// findConflicts returns the ranges of base, in order, where the sides clash.
+// findConflicts returns the ranges of base, in order, in which the two sides conflict.
 func findConflicts(ours, theirs []change) (conflicts [][2]int) {
 	for _, c := range ours {
 		for len(theirs) > 0 && theirs[0].hi < c.lo {

@@ -25,7 +25,8 @@ func splitName(field string) (name string, absent bool) {
 		for i := range name {
 			if rest := name[i:]; len(rest) > len(time.DateTime) && rest[0] == ' ' && rest[5] == '-' {
 				if _, err := time.Parse(time.DateTime, rest[1:1+len(time.DateTime)]); err == nil {
-					name, stamp = name[:i], rest[1:]
+					name = name[:i]
+					stamp = rest[1:]
 					break
 				}
 			}

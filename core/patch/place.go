@@ -33,7 +33,7 @@ func fitsAt(rows, want []string, at int) bool {
 	return at >= 0 && at+len(want) <= len(rows) && slices.Equal(rows[at:at+len(want)], want)
 }
 
-// find returns the places where want stands, in order.
+// find returns the rows at which want occurs, in order.
 func (x *rowIndex) find(want []string) (places []int) {
 	rarest := 0
 	for i, row := range want {
@@ -42,7 +42,8 @@ func (x *rowIndex) find(want []string) (places []int) {
 		}
 	}
 	o, ok := x.first[want[rarest]]
-	differed := 0 // tried first, which keeps the search short among equal rows
+	// The row that differed last time is compared first. That keeps the search short when many rows are equal.
+	differed := 0
 	for at := int(o.at); ok && at >= 0; at = int(x.next[at]) {
 		start := at - rarest
 		if start < 0 || start+len(want) > len(x.rows) || x.rows[start+differed] != want[differed] {
@@ -61,13 +62,13 @@ func (x *rowIndex) find(want []string) (places []int) {
 	return places
 }
 
-// A placer finds the one place of each fragment of a patch, in order.
+// A placer finds the position of each fragment of a patch, in order. It refuses a position that is not unique.
 type placer struct {
 	rows         []string  // the file's, without endings
 	exact, loose *rowIndex // built on first use
 	done         int       // the row after the last change placed
-	drift        int       // how far the last fragment stood from its line number
-	drifted      bool      // some fragment stood away from its line number
+	drift        int       // the offset of the last fragment from its line number
+	drifted      bool      // some fragment was not at its line number
 	byNumber     bool      // an addition was placed by its line number alone
 }
 
@@ -78,8 +79,8 @@ func (p *placer) place(f fragment) (at int, loose bool, err error) {
 		at, err = p.placeAddition(f)
 		return at, false, err
 	}
-	// The usual case, an LF patch for a CRLF file, needs no index. Right counts
-	// and a right line number outweigh a heading, as they do for git.
+	// The usual case, an LF patch for a CRLF file, needs no index. As in git, the heading is
+	// ignored if the counts and the line number are right.
 	if f.numbered && p.drift == 0 && (f.counted != nil || len(f.headings) == 0) && fitsAt(p.rows, old, f.oldStart-1) {
 		return f.oldStart - 1, false, nil
 	}
@@ -107,7 +108,7 @@ func (e *AmbiguousError) Error() string {
 	return "fits at " + e.lines + "; add context lines, or give the right line number in its @@ header"
 }
 
-// listRows words the first few of rows as line numbers.
+// listRows formats the first few of rows as line numbers.
 func listRows(rows []int) string {
 	var numbers []int
 	for _, row := range rows[:min(len(rows), maxListed+1)] {
@@ -172,7 +173,7 @@ func (p *placer) candidates(x *rowIndex, old []string, f fragment) []int {
 
 var errNoPlace = errors.New("only adds lines, and nothing says for sure where; add the lines before and after it as context")
 
-// placeAddition places a fragment that has no old lines to go by.
+// placeAddition places a fragment that has neither context nor removed lines.
 func (p *placer) placeAddition(f fragment) (int, error) {
 	if len(p.rows) == 0 || f.atEnd || f.appends && !f.numbered && len(f.headings) == 0 {
 		return len(p.rows), nil
@@ -190,7 +191,7 @@ func (p *placer) placeAddition(f fragment) (int, error) {
 	return f.oldStart, nil // an empty range names the line before it
 }
 
-// A splicing replaces rows [from,to) of a file.
+// A rowReplacement replaces rows [from,to) of a file.
 type rowReplacement struct {
 	from, to int
 	rows     []string
@@ -267,7 +268,7 @@ func applyByContent(text []byte, fragments []fragment) (Result, error) {
 	return Result{Data: data, Notes: notes}, nil
 }
 
-// trimEnding returns a line without its ending, or what a conversion to CRLF made of that.
+// trimEnding removes all trailing CR and LF characters. A conversion to CRLF can leave more than one CR.
 func trimEnding(line string) string { return strings.TrimRight(line, crlf) }
 
 // lacksFinalNewline says whether a file lacks its final newline after a hunk at its end.
@@ -291,9 +292,11 @@ func restyleBody(body []Line, found []string, unit string) {
 	for i, l := range body {
 		switch {
 		case l.Kind == Context:
-			next, unpaired = next+1, 0
+			next++
+			unpaired = 0
 		case l.Kind == Removed:
-			next, unpaired = next+1, unpaired+1
+			next++
+			unpaired++
 		case unpaired > 0:
 			body[i].Text = st.line(l.Text, next-unpaired, true)
 			unpaired--

@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 )
 
-// randomLine draws from few kinds, so that texts are full of repeats.
+// randomLine chooses among few distinct lines, so that texts have many repeats.
 func randomLine(r *rand.Rand) string {
 	kinds := []string{"a\n", "a\n", "b\n", "b\r\n", "\n", "\t}\n", "-- x\n", "++ y\n", "@@\n", "\\ z\n", "é\n", "```\n"}
 	if r.IntN(4) == 0 {
@@ -30,7 +30,7 @@ func randomText(r *rand.Rand) string {
 	return b.String()
 }
 
-// mutate changes about one line in every.
+// mutate changes each line with a probability of 1/every.
 func mutate(r *rand.Rand, text string, every int) string {
 	var b strings.Builder
 	for line := range strings.Lines(text) {
@@ -47,7 +47,7 @@ func mutate(r *rand.Rand, text string, every int) string {
 	return b.String()
 }
 
-// checkDiff holds for any two texts.
+// checkDiff checks the properties that the diff of any two texts must have.
 func checkDiff(t *testing.T, a, b []byte, chosen uint64) {
 	t.Helper()
 	hunks := Diff(a, b)
@@ -73,7 +73,8 @@ func checkDiff(t *testing.T, a, b []byte, chosen uint64) {
 	shift := 0
 	for n, h := range hunks {
 		if keep(n) {
-			h.NewStart, shift = h.OldStart+shift, shift+h.NewLines-h.OldLines
+			h.NewStart = h.OldStart + shift
+			shift = shift + h.NewLines - h.OldLines
 			kept = append(kept, h)
 		}
 	}
@@ -95,7 +96,8 @@ func TestDiffThenApply(t *testing.T) {
 		b := mutate(r, a, 1+r.IntN(1+len(a)/5))
 		switch r.IntN(12) {
 		case 0:
-			a, b = utf16LE(a), utf16LE(b)
+			a = utf16LE(a)
+			b = utf16LE(b)
 		case 1:
 			b = bom + b
 		case 2:
@@ -140,9 +142,8 @@ func TestUndoKeepsLaterEdits(t *testing.T) {
 	}
 }
 
-// Here the truth is known: each side edits lines by position, in a text of few
-// kinds of line. A merge may refuse, but what it gives must be the truth or
-// something that no reader of the three texts could tell from it.
+// Each side edits lines by position, so the correct result is known. The text has few distinct
+// lines. A merge may report a conflict, but if it succeeds it must give the correct result.
 func TestMergeNeverMisplaces(t *testing.T) {
 	r := rand.New(rand.NewPCG(7, 7))
 	merged := 0
@@ -151,7 +152,9 @@ func TestMergeNeverMisplaces(t *testing.T) {
 		for i := range base {
 			base[i] = fmt.Sprintln(r.IntN(2))
 		}
-		at, size, marked := r.IntN(len(base)-1), 1+r.IntN(2), r.IntN(len(base))
+		at := r.IntN(len(base) - 1)
+		size := 1 + r.IntN(2)
+		marked := r.IntN(len(base))
 		removes := r.IntN(2) == 0
 		edit := func(text []string, at int) []byte {
 			if removes {

@@ -79,7 +79,8 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 	return Result{Data: enc.Encode(out), Notes: notes}, nil
 }
 
-// splice replaces spans of text, whose offsets count each CRLF as one byte. New gives the text for each by its place.
+// splice replaces spans of text. The offsets of the spans count each CRLF as one byte. New
+// returns the replacement for the span with the given index.
 func splice(text []byte, hasCRLF bool, spans [][2]int, new func(int) []byte) []byte {
 	raw, flat := 0, 0
 	locate := func(offset int) int {
@@ -101,7 +102,8 @@ func splice(text []byte, hasCRLF bool, spans [][2]int, new func(int) []byte) []b
 			near = endingAt(text, to)
 			nearUntil = lineEnd(text, to) - 1
 		}
-		out = append(append(out, text[at:from]...), inheritEndings(text[from:to], new(i), near)...)
+		out = append(out, text[at:from]...)
+		out = append(out, inheritEndings(text[from:to], new(i), near)...)
 		at = to
 	}
 	return append(out, text[at:]...)

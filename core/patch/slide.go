@@ -2,9 +2,9 @@ package patch
 
 import "bytes"
 
-// slide settles each run of changed lines of s that could equally stand a few
-// lines up or down. Runs that can meet are joined. A run then goes opposite a
-// change on the other side if it can, or else to where it reads best.
+// slide chooses the position of each run of changed lines of s that could equally be shown a
+// few lines up or down. Runs that can meet are joined. A run is then lined up with a change on
+// the other side if possible, and otherwise put where the diff is easiest to read.
 func slide(s, other side, text lines) {
 	// opposite[k] says whether the other side has a change after k unchanged lines.
 	opposite := make([]bool, 1, len(other.changed)+1)
@@ -18,16 +18,20 @@ func slide(s, other side, text lines) {
 	r := run{side: s}
 	for r.to < len(s.ids) {
 		if !s.changed[r.to] {
-			r.to, r.kept = r.to+1, r.kept+1
+			r.to++
+			r.kept++
 			continue
 		}
-		r.from, r.to = r.to, s.runEnd(r.to)
+		r.from = r.to
+		r.to = s.runEnd(r.to)
 		room := 0
 		for size := 0; size != r.to-r.from; {
 			size = r.to - r.from
 			for r.up() {
 			}
-			for room = 0; r.down(); room++ {
+			room = 0
+			for r.down() {
+				room++
 			}
 		}
 		best := 0
@@ -43,7 +47,7 @@ func slide(s, other side, text lines) {
 	}
 }
 
-// maxSlide is how far a run is moved merely to read better.
+// maxSlide is how many lines a run may be moved only to make the diff easier to read.
 const maxSlide = 100
 
 // A run is the changed lines [from,to) of a side, after kept unchanged ones.
@@ -52,13 +56,14 @@ type run struct {
 	from, to, kept int
 }
 
+// up moves the run up by one line if the text allows it, joins it with a run that it meets, and reports whether it moved.
 func (r *run) up() bool {
 	if r.from == 0 || r.ids[r.from-1] != r.ids[r.to-1] {
 		return false
 	}
-	r.from = r.from - 1
-	r.to = r.to - 1
-	r.kept = r.kept - 1
+	r.from--
+	r.to--
+	r.kept--
 	r.changed[r.from] = true
 	r.changed[r.to] = false
 	for r.from > 0 && r.changed[r.from-1] {
@@ -67,18 +72,22 @@ func (r *run) up() bool {
 	return true
 }
 
+// down is like up, in the other direction.
 func (r *run) down() bool {
 	if r.to == len(r.ids) || r.ids[r.from] != r.ids[r.to] {
 		return false
 	}
 	r.changed[r.from] = false
 	r.changed[r.to] = true
-	r.from, r.to, r.kept = r.from+1, r.runEnd(r.to), r.kept+1
+	r.from++
+	r.to = r.runEnd(r.to)
+	r.kept++
 	return true
 }
 
-// splitPenalty rates cutting text before lines from and to. A block reads best
-// when it starts at a shallow line, after a blank one.
+// splitPenalty scores a run that starts at line from and ends before line to. Lower is better.
+// A diff is easiest to read if each cut follows a blank line and comes before a line with
+// little indentation.
 func splitPenalty(text lines, from, to int) (score int) {
 	isBlank := func(i int) bool { return len(bytes.TrimSpace(text.at(i))) == 0 }
 	for _, cut := range [2]int{from, to} {
@@ -97,9 +106,9 @@ func splitPenalty(text lines, from, to int) (score int) {
 	return score
 }
 
-// preferInPlace turns additions that later removals make up for into changes in
-// place, wherever that costs no more. Among repeated lines both readings are
-// equally short, but only the second keeps each line where it was.
+// preferInPlace rewrites an addition and a later removal of as many lines as changes in place,
+// wherever that does not make the diff longer. Among repeated lines both diffs are equally
+// short, but only the second keeps each line at its position.
 func preferInPlace(edits []edit, a, b []int32) []edit {
 	closer := make([]int, len(edits)) // the next edit that ends at the shift this one starts from
 	spent := make([]int, len(edits)+1)

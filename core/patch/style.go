@@ -7,16 +7,15 @@ import (
 	"unicode/utf8"
 )
 
-// tabWidth only sets a scale: one tab is one level, whatever its width.
+// tabWidth is used only to compare indentations. One tab is one level, whatever its width.
 const tabWidth = 4
 
-// A style carries new lines over from the way a sender wrote some text to the
-// way the file has it.
+// A style converts new lines from the indentation and quotes that the sender used to those of the file.
 type style struct {
 	sent, found        []string          // the same rows, as sent and as in the file
 	indents            map[string]string // sent indentation to the file's
 	sentUnit, fileUnit string            // one level of indentation
-	useStraightQuotes  bool              // the sender curled quotes that the file has straight
+	useStraightQuotes  bool              // the sender used typographic quotes where the file has straight ones
 }
 
 func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
@@ -25,7 +24,7 @@ func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
 	for i := len(sent) - 1; i >= 0; i-- {
 		from, to := indentOf(sent[i]), indentOf(found[i])
 		if i == 0 && (midLine || from == "" && len(st.indents) > 0) || from == sent[i] {
-			continue // a first line is often quoted from its first word, which says nothing
+			continue // Senders often leave out the indentation of the first line, so it is ignored.
 		}
 		st.indents[from] = to
 		shifts[width(to)-width(from)] = true
@@ -36,7 +35,7 @@ func newStyle(sent, found, new []string, fileUnit string, midLine bool) style {
 		st.fileUnit = near
 	}
 	if len(shifts) == 1 && (len(st.indents) > 1 || shifts[0]) && st.sentUnit != "\t" && st.fileUnit != "\t" {
-		st.sentUnit = st.fileUnit // the block is only shifted, so its steps stay
+		st.sentUnit = st.fileUnit // the whole block is shifted, so its relative indentation is kept
 	}
 	curly := func(row string) bool { return straightenQuotes(row) != row }
 	st.useStraightQuotes = slices.ContainsFunc(sent, curly) && !slices.ContainsFunc(found, curly)
@@ -150,7 +149,7 @@ func indentUnit(rows []string) string {
 	return strings.Repeat(" ", cmp.Or(indentStep(rows), least))
 }
 
-// indentStep returns the commonest rise in spaces from one row to the next, or 0.
+// indentStep returns the most common increase in leading spaces from one row to the next, or 0.
 func indentStep(rows []string) int {
 	var rises [9]int
 	previous := -1

@@ -17,7 +17,7 @@ import (
 	"github.com/clipperhouse/uax29/v2/graphemes"
 )
 
-// Line returns s fit for one row: line feeds and tabs are marked too.
+// Line makes s safe to show on one row. Line feeds and tabs are replaced by marks too.
 func Line(s string) string { return replace(s, false) }
 
 // Text returns s with its line feeds and tabs kept.
@@ -74,8 +74,8 @@ func Next(s string) (n int, mark string) {
 	return safePrefix(it.Value(), r, size), ""
 }
 
-// safePrefix returns how much of a cluster, whose first rune is base, comes
-// before anything hidden that has no business there.
+// safePrefix returns the length of a cluster up to its first hidden character that is not a
+// valid part of an emoji. Base is the cluster's first rune, and at is the offset after it.
 func safePrefix(cluster string, base rune, at int) int {
 	const joiner, blackFlag = 0x200d, 0x1f3f4
 	prev := base
@@ -100,8 +100,8 @@ func safePrefix(cluster string, base rune, at int) int {
 	return at
 }
 
-// regionTags reports whether s spells one of the three flags that are written
-// with tag characters. Any other run of tags is a hidden message.
+// regionTags reports whether s spells one of the three flags that are written with tag
+// characters. Any other run of tag characters could hide text.
 func regionTags(s string) bool {
 	switch strings.Map(func(r rune) rune { return r - 0xe0000 }, s) {
 	case "gbeng\x7f", "gbsct\x7f", "gbwls\x7f":

@@ -1,7 +1,6 @@
-// Package regex matches RE2 expressions within a line, with \w, \b and whole
-// words as ripgrep has them: a word is made of the letters, marks and digits of
-// any script. Go's regexp knows only ASCII words, so it is given the lines where
-// that makes no difference.
+// Package regex matches RE2 expressions within a line. It defines \w, \b and whole words as
+// ripgrep does: a word is made of the letters, marks and digits of any script. Go's regexp
+// knows only ASCII words, so it is used only for lines on which both definitions agree.
 package regex
 
 import (

@@ -48,7 +48,8 @@ func TestBothDefinitionsOfAWordAgree(t *testing.T) {
 	}
 }
 
-// With q written as é, Go's engine on the ASCII text says what is right.
+// The expected matches come from Go's engine on ASCII text. The pattern and the text under test
+// have é in place of each q.
 func TestSameMatchesAsTheStandardEngine(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 5))
 	pick := func(words string) string {

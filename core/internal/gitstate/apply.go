@@ -29,7 +29,7 @@ func MoveOf(changes changeset.Set) (Move, bool) {
 	return move, move.From[Head] != ""
 }
 
-// Position words where HEAD is, as in "main (1a2b3c4)".
+// Position describes where HEAD is, as in "main (1a2b3c4)".
 func (s State) Position() string {
 	commit := fmt.Sprintf("%.7s", s.commit())
 	if !isBranch(s[Head]) {
@@ -41,9 +41,9 @@ func (s State) Position() string {
 	return fmt.Sprintf("%s (%s)", strings.TrimPrefix(s[Head], branchPrefix), commit)
 }
 
-// Fit returns the changes that can be made in the repository as it is now. If
-// they move HEAD, it is all of them or an error that says why not. Otherwise what
-// has changed again since is left as it is.
+// Fit returns those of the changes that can be applied to the repository as it is now. If the
+// changes move HEAD, it returns either all of them or an error that says why they cannot be
+// applied. Otherwise it leaves out each key that has changed again since.
 func Fit(ctx context.Context, repo *gitread.Repo, changes changeset.Set) (changeset.Set, error) {
 	move, moves := MoveOf(changes)
 	now, err := Read(ctx, repo)
@@ -60,7 +60,8 @@ func Fit(ctx context.Context, repo *gitread.Repo, changes changeset.Set) (change
 	}
 	var fitted changeset.Set
 	for _, c := range changes {
-		// With HEAD, the index must move whatever has been staged since. The files keep those edits.
+		// When HEAD moves, the index must move with it, even if something has been staged
+		// since. Those edits remain in the files.
 		if now[c.Path] == value(c.Before) || moves && partOf(c.Path) == PartIndex {
 			c.Before = now.file(c.Path)
 			fitted = append(fitted, c)
@@ -140,9 +141,9 @@ type Step struct {
 	Stdin []byte
 }
 
-// Steps returns the runs of git that bring a repository in the state now to
-// where changes lead. What is there already needs none, so after an interruption
-// they can be worked out again. Reason goes into the reflog.
+// Steps returns the git commands that apply changes to a repository whose state is now. A
+// change that is already in place needs no command, so the steps can be computed again after an
+// interruption. Reason is written to the reflog.
 func Steps(now State, changes changeset.Set, reason string) []Step {
 	var index changeset.Set
 	var refs, head, deletions []Step

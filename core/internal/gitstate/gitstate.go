@@ -183,7 +183,7 @@ func Effect(before, after State, wrote func(part Part, key string) bool, changed
 		case part == PartIndex:
 			return !indexKnown || !moved && !changed(strings.TrimPrefix(key, indexPrefix))
 		case part == PartStash || isBranch(key):
-			// What the command added loses nothing, and may be in use by now.
+			// A branch or stash that the command added is kept. It does no harm, and may be in use by now.
 			return exists
 		}
 		return false

@@ -17,15 +17,15 @@ import (
 
 // systemCall says where a call that can change files has its paths.
 type systemCall struct {
-	// A call with no operands hands work to something that cannot be followed.
+	// A call with no operands passes work to something whose writes cannot be recorded.
 	operands []operand
-	// flags is the place of the argument with the flags of an open, or 0.
+	// flags is the index of the argument that holds the flags of an open, or 0.
 	flags int
 	// renames says that all below the first operand moves to the second.
 	renames bool
 }
 
-// operand gives the places of two arguments: a descriptor, and a path relative to it.
+// operand holds the indexes of two arguments: a descriptor, and a path relative to it.
 type operand struct {
 	descriptor, path int
 	// follows says that the call acts on what a final symbolic link points to.
@@ -56,7 +56,7 @@ var systemCalls = func() map[uint32]systemCall {
 		unix.SYS_RENAMEAT2:      {operands: []operand{{0, 1, false}, {2, 3, false}}, renames: true},
 		unix.SYS_CONNECT:        {},
 		unix.SYS_IO_URING_SETUP: {},
-		// An access list sets a file's mode, and is how cp -p does so.
+		// Setting an access control list also sets the file's mode. That is how cp -p sets it.
 		unix.SYS_SETXATTR:  {operands: []operand{{none, 0, true}}},
 		unix.SYS_FSETXATTR: {operands: []operand{{0, none, true}}},
 	}
@@ -82,10 +82,10 @@ func (j *journal) recordCall(call notification) {
 	for _, o := range known.operands {
 		path, err := call.resolve(o)
 		if os.IsPermission(err) {
-			j.markDelegated() // the program has hidden its memory
+			j.markDelegated() // the program does not let others read its memory
 		}
 		if err != nil {
-			return // otherwise the call fails as well
+			return // For any other error the call itself will fail, so there is nothing to record.
 		}
 		paths = append(paths, path)
 	}
@@ -119,7 +119,7 @@ func (call notification) reachesLocalServer() bool {
 	case unix.AF_INET6:
 		return net.IP(address[8:24]).IsLoopback() && port != dnsPort
 	case unix.AF_UNIX:
-		// The C library tries the sockets of name services that are seldom there.
+		// The C library tries to connect to name services whose sockets usually do not exist.
 		path, _, _ := bytes.Cut(address[2:], []byte{0})
 		_, err := os.Stat(string(path))
 		return err == nil || !filepath.IsAbs(string(path))

@@ -15,15 +15,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Someone else may change a file that the command writes too. To keep the two
-// apart, the journal looks at each file just before the command writes it, and
-// again once that write has settled.
+// Another process may change a file that the command writes too. To tell their changes apart,
+// the journal records the state of each file just before the command writes it, and again once
+// the write has settled, which means that the command has finished it.
 const (
 	// settleDelay is how long after a write the file is looked at again.
 	settleDelay = 50 * time.Millisecond
-	// failureDelay is how long a call that has changed nothing is given to do so.
+	// failureDelay is how long to wait for a call to change its file, before assuming that the call failed.
 	failureDelay = 2 * time.Second
-	// settleBatch bounds one round of looking, during which the command's writes wait.
+	// settleBatch is the most files that are checked in one round. The command's writes wait during a round.
 	settleBatch = 200
 
 	// The content of a file is kept up to keptFileBytes, and up to keptBytes in all.
@@ -36,7 +36,7 @@ type journal struct {
 	out     *bufio.Writer
 	encoder *json.Encoder
 	since   int64
-	// opaque has each of the scope's places: true for an opaque one, false for a root.
+	// opaque maps each path of the scope to true if it is opaque, and to false if it is a root.
 	opaque    map[string]bool
 	outside   []string
 	delegated bool
@@ -52,7 +52,7 @@ type writtenFile struct {
 	path      string
 	writtenAt time.Time
 	settled   bool
-	// status is from before the latest write or, once that has settled, from after it.
+	// status is the file's status before the latest write. Once that write has settled, it is the status after it.
 	status fileStatus
 }
 
@@ -106,7 +106,7 @@ func (j *journal) markDelegated() {
 	}
 }
 
-// scopeEntry returns the innermost place of the scope that holds a path, or "".
+// scopeEntry returns the innermost path of the scope that contains the given path, or "" if none does.
 func (j *journal) scopeEntry(path string) (scopeEntry string, opaque bool) {
 	for ; path != filepath.Dir(path); path = filepath.Dir(path) {
 		opaque, found := j.opaque[path]
@@ -201,7 +201,7 @@ func (j *journal) trySettle(file *writtenFile) bool {
 	if now == file.status {
 		delay = failureDelay
 	}
-	// A file with several names can change through another, with no call on this one.
+	// A file with several hard links can be changed through another link, without any call that names this path.
 	if time.Since(file.writtenAt) < delay || now.hardLinked() || now.mode.IsRegular() && mayBeOpenForWriting(file.path) {
 		return false
 	}
@@ -214,7 +214,7 @@ func (j *journal) trySettle(file *writtenFile) bool {
 	return true
 }
 
-// settleAll is for when the command has ended.
+// settleAll records the final state of every unsettled file, after the command has ended.
 func (j *journal) settleAll(keep bool) {
 	for _, file := range j.unsettled {
 		now, info := statusAt(file.path)

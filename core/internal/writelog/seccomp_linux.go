@@ -60,7 +60,8 @@ func filter() []unix.SockFilter {
 	return append(program, allow)
 }
 
-// installFilter binds the calling thread and what it starts, and returns the listener.
+// installFilter installs the filter for the calling thread and the processes that it starts,
+// and returns the listener's descriptor.
 func installFilter() (listener int, err error) {
 	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
 		return -1, err

@@ -23,7 +23,8 @@ import (
 type Scope struct {
 	// Roots are the folders in which each path is recorded.
 	Roots []string
-	// Opaque are files and folders of which only the fact that something in them was written is recorded.
+	// Opaque lists files and folders for which the log records only that something in them was
+	// written, and not what.
 	Opaque []string
 	// Outside are opaque too, and are listed by Log.Outside.
 	Outside []string
@@ -33,14 +34,15 @@ type Scope struct {
 
 // Log is what a command wrote.
 type Log struct {
-	// Delegated says that something which cannot be followed may have worked for
-	// the command, such as a daemon that it connected to.
+	// Delegated says that files may have been written for the command by something that the log
+	// cannot see, such as a daemon that it connected to.
 	Delegated bool
-	// Outside are those of the scope's Outside in which the command wrote.
+	// Outside lists the paths of Scope.Outside in which the command wrote.
 	Outside []string
 	paths   map[string]*History
-	// inodes are the files with several names that the command wrote under any of them.
-	// Each has the state to which someone else had brought it by then, or nil.
+	// inodes holds the files with several hard links that the command wrote, under any name.
+	// The value is the file's state before that write if another process had changed it, and
+	// otherwise nil.
 	inodes map[uint64]*State
 }
 
@@ -87,8 +89,9 @@ func (s *State) Describes(path string) bool {
 	return s.Exists && now.Mode == s.Mode && now.Size == s.Size && now.Modified == s.Modified
 }
 
-// Stat describes what is at a path of a log, or returns nil. If one of the path's
-// folders has since become a link, what lies behind that link is another path's.
+// Stat returns the file at a path of a log, or nil if there is none. It also returns nil if one
+// of the path's folders has since become a link, because the path then leads to a different
+// file.
 func Stat(path string) fs.FileInfo {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -120,8 +123,8 @@ func (l *Log) History(path string) History {
 // Wrote reports whether the command wrote a path.
 func (l *Log) Wrote(path string) bool { return l.paths[path] != nil }
 
-// WroteInode reports whether the command wrote a file with several hard links, under any of its names.
-// Found is the state to which someone else had brought it before that, if anyone had.
+// WroteInode reports whether the command wrote a file with several hard links, under any of its
+// names. If another process changed the file first, found is its state after that change.
 func (l *Log) WroteInode(inode uint64) (found *State, wrote bool) {
 	found, wrote = l.inodes[inode]
 	return found, wrote
@@ -151,8 +154,8 @@ type record struct {
 const (
 	opBegin     = "begin"
 	opWrite     = "write"     // the command is about to change Path
-	opFound     = "found"     // someone else has brought Path to State
-	opLeft      = "left"      // the command's writes have brought Path to State
+	opFound     = "found"     // another process changed Path, which is now in State
+	opLeft      = "left"      // the command's writes left Path in State
 	opDelegated = "delegated" // see Log.Delegated
 	opOutside   = "outside"   // see Log.Outside
 	opEnd       = "end"       // the step is over, and all its writes were recorded

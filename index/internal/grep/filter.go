@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// blockSize bounds the text behind one bit set. A large file holds nearly
-	// every trigram somewhere, but each of its blocks holds few.
+	// blockSize is roughly how much text one bit set covers. A large file contains nearly every
+	// trigram somewhere, but each of its blocks contains few.
 	blockSize = 8 << 10
 	hashBits  = 16
 	// maxFiltered is the size past which a file is always read: one that large
@@ -69,7 +69,8 @@ func (s *Scanner) Filter(file io.ReaderAt, size int64) *Filter {
 	return f
 }
 
-// summarise sets a bit for each trigram, then folds the set in half for as long as it stays sparse.
+// summarise sets a bit for each trigram. It then halves the set, by combining its two halves
+// with OR, for as long as few bits are set.
 func (s *Scanner) summarise(data []byte) []uint64 {
 	if hasKelvinOrLongS(data) {
 		return []uint64{^uint64(0)} // these match ASCII letters, but share no trigram with them

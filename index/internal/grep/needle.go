@@ -5,15 +5,16 @@ import (
 	"strings"
 )
 
-// caseBit is the bit that tells ASCII's cases apart. Setting it in every byte
-// folds case, and confuses a few other pairs, which only costs a closer look.
+// caseBit is the bit in which upper and lower case differ in ASCII. Setting it in every byte
+// makes a comparison ignore case. It also makes a few other bytes compare equal, so each
+// candidate is verified afterwards.
 const caseBit = 0x20
 
-// shortText is the most bytes, about a line, that the standard library searches sooner than a pair search starts.
+// shortText is the length, about one line, up to which bytes.Index is quicker than the search for a pair of bytes.
 const shortText = 64
 
-// needle is a string to find. A search looks for its two rarest bytes at their
-// distance from each other, which few places in source code pass.
+// needle is a string to find. A search first looks for its two rarest bytes at the right
+// distance from each other, which rules out most positions.
 type needle struct {
 	text          string // in lower case if fold
 	bytes         []byte // the same
@@ -36,7 +37,8 @@ func newNeedle(text string, fold bool) needle {
 			n.first = i
 		}
 	}
-	// A byte's neighbour adds little: in "error", an o is mostly followed by an r anyway.
+	// Prefer a second byte that is not next to the first. Adjacent bytes often occur together,
+	// as "or" does, and so rule out less.
 	best := -1
 	for i := range len(text) {
 		worth := rarity(text[i]) + 8*min(max(i-n.first, n.first-i), 3)
@@ -114,8 +116,8 @@ func indexPair(a, b []byte, x, y byte, fold bool) int {
 	if fold {
 		mask = caseBit
 	}
-	x = x | mask
-	y = y | mask
+	x |= mask
+	y |= mask
 	b = b[:len(a)]
 	for i := skipToPair(a, b, x, y, mask); i < len(a); i++ {
 		if a[i]|mask == x && b[i]|mask == y {

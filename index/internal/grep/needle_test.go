@@ -17,12 +17,15 @@ func TestNeedleAgreesWithIndex(t *testing.T) {
 		return string(data)
 	}
 	for range 20_000 {
-		data, sought, fold := text(random.IntN(130)), text(1+random.IntN(4)), random.IntN(2) == 0
+		data := text(random.IntN(130))
+		sought := text(1 + random.IntN(4))
+		fold := random.IntN(2) == 0
 		from := random.IntN(len(data) + 1)
 		n := newNeedle(sought, fold)
 		got := n.index([]byte(data), from)
 		if fold {
-			data, sought = strings.ToLower(data), strings.ToLower(sought)
+			data = strings.ToLower(data)
+			sought = strings.ToLower(sought)
 		}
 		want := len(data)
 		if i := strings.Index(data[from:], sought); i >= 0 {

@@ -24,9 +24,9 @@ type Pattern struct {
 	word bool          // only whole words match
 	// Every matching line holds a needle from each of these choices.
 	required []choice
-	// prefilter is the most telling of them, or nil if every line must be tried.
+	// prefilter is the most selective of those choices, or nil if every line must be tried.
 	prefilter choice
-	// isLiteral says that seek is one needle, which is the whole pattern.
+	// isLiteral says that prefilter is a single needle that equals the whole pattern.
 	isLiteral bool
 	// foldsOutsideASCII says that a needle has a k or an s, which also match two letters outside ASCII.
 	foldsOutsideASCII bool
@@ -95,9 +95,9 @@ func required(re *syntax.Regexp) []choice {
 	return nil
 }
 
-// literalChoices cuts a literal where bytes cannot stand for it: at U+FFFD, which
-// matches any invalid byte, and at letters outside ASCII that have another case.
-// For those it spells out the cases of the first few.
+// literalChoices splits a literal at the characters that a byte comparison cannot match. Those
+// are U+FFFD, which matches any invalid byte, and letters outside ASCII that have another case.
+// For such letters it lists the case variants of the first few characters.
 func literalChoices(runes []rune, fold bool) []choice {
 	var choices []choice
 	for len(runes) > 0 {
@@ -156,12 +156,12 @@ func mostSelective(choices []choice) choice {
 	return slices.MaxFunc(choices, func(a, b choice) int { return 4*(a.shortest()-b.shortest()) - (len(a) - len(b)) })
 }
 
-// Slow reports whether the pattern has no literal worth seeking, so that the
+// Slow reports whether the pattern has no literal that is long enough to filter by, so that the
 // regex engine must try most lines.
 func (p *Pattern) Slow() bool { return p.re != nil && !p.isLiteral && p.prefilter.shortest() < 3 }
 
-// ranges appends where the pattern matches in a line. Unless plain, the line
-// may hold letters that needles miss.
+// ranges appends the positions of the pattern's matches in a line. If plain is false, the line
+// may hold letters outside ASCII that the needles would miss, so the regex engine is used.
 func (p *Pattern) ranges(to [][2]int, line []byte, plain bool) [][2]int {
 	if !p.isLiteral || !plain {
 		for _, m := range p.re.FindAll(line, maxRanges) {

@@ -21,13 +21,14 @@ type Match struct {
 // Scanner holds the buffers of one goroutine. The zero value is ready to use.
 type Scanner struct {
 	buf    []byte
-	ranges [][2]int        // handed out in pieces, to save an allocation a line
-	texts  strings.Builder // likewise
+	ranges [][2]int        // Each match gets a slice of this, to save an allocation for each line.
+	texts  strings.Builder // Each match gets a slice of this too.
 	bits   []uint64
 }
 
-// Scan gives each the matching lines of a file, until it returns false. A filter
-// of this version of the file, if not nil, spares it most of the reading.
+// Scan calls each for the matching lines of a file, until each returns false. If filter is not
+// nil, it must describe this version of the file, and Scan reads only the blocks that it
+// allows.
 func (s *Scanner) Scan(p *Pattern, file io.ReaderAt, size int64, filter *Filter, each func(Match) bool) {
 	if filter == nil || filter.decoded {
 		line := 1

@@ -72,7 +72,7 @@ func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) {
 		offset += int64(len(c.data))
 		rest := buf[start+len(c.data) : n]
 		if len(rest) > len(buf)/2 { // a very long line
-			room := 8 * len(buf) // each smaller buffer on the way is garbage
+			room := 8 * len(buf) // grow in large steps, since each replaced buffer becomes garbage
 			if !decoded {
 				room = min(room, int(size)+1)
 			}

@@ -8,9 +8,9 @@ import (
 	"sync"
 )
 
-// In C, C++, Java and C# no keyword starts a function, and a declaration may
-// take several lines. So this file cuts the text at braces and semicolons, and
-// matches the heads that it finds outside function bodies.
+// In C, C++, Java and C# no keyword starts a function, and a declaration may take several
+// lines. So this file splits the text at braces and semicolons. The tokens before each split
+// are called a head, and the heads outside function bodies are examined for definitions.
 
 type headPatterns struct{ operator, define *regexp.Regexp }
 
@@ -186,7 +186,8 @@ func (s *braceScanner) readToken(at int) int {
 			p.text = operatorName(string(s.text[at:end]))
 		}
 	case c == ':' && end < len(s.text) && s.text[end] == ':':
-		p.text, end = "::", end+1
+		p.text = "::"
+		end++
 	case c == ':' && len(s.head) > 0 && slices.Contains([]string{"public", "private", "protected"}, s.head[len(s.head)-1].text):
 		s.head = nil
 		return end

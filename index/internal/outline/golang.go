@@ -26,8 +26,9 @@ func goDefinitions(text []byte) []Definition {
 	return w.defs
 }
 
-// parseInParts cuts the text before lines that look like declarations, into
-// parts of at least a size. A cut inside a string or a comment makes it unclean.
+// parseInParts splits the text before lines that look like declarations, into parts of at least
+// size bytes, and parses each. It returns false if a part has a syntax error, as happens if a
+// split falls inside a string or a comment.
 func (w *goWalker) parseInParts(size int) (clean bool) {
 	const clause = "package p;"
 	var source []byte

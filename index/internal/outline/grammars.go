@@ -122,7 +122,7 @@ func rubyNamed(kind Kind) rule {
 			name = name.ChildByFieldName("name")
 		}
 		if kind == Function && parent != nil {
-			kind = Method // a module's too
+			kind = Method // a function in a module is a method too
 		}
 		d := w.add(node, name, node.ChildByFieldName("body"), kind, parent)
 		if d != nil && node.ChildByFieldName("body") == nil {
@@ -296,7 +296,7 @@ func cRules() map[string]rule {
 	})
 }
 
-// declaredName digs the name out of a C or C++ declarator, and says whether it is a function's.
+// declaredName finds the name in a C or C++ declarator, and reports whether it declares a function.
 func (w *walker) declaredName(node *sitter.Node) (name *sitter.Node, container string, function bool) {
 	for node != nil {
 		switch node.Kind() {

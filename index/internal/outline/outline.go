@@ -127,7 +127,7 @@ func lineStart(text []byte, at int) int {
 	return from + bytes.LastIndexByte(text[from:at], '\n') + 1
 }
 
-// setParent places d inside parent, which may be nil.
+// setParent makes parent, which may be nil, the container of d.
 func (d *Definition) setParent(parent *Definition) {
 	if parent == nil {
 		return

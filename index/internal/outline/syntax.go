@@ -88,10 +88,12 @@ func blankComments(text []byte) {
 		end := i
 		switch rest := text[i:]; {
 		case rest[0] == '"':
-			for i++; i < len(text) && text[i] != '"'; i++ {
+			i++
+			for i < len(text) && text[i] != '"' {
 				if text[i] == '\\' {
 					i++
 				}
+				i++
 			}
 			comma = -1
 		case bytes.HasPrefix(rest, []byte("//")):

@@ -101,7 +101,7 @@ func parsedDefinitions(lang language, text []byte) []Definition {
 	defer w.cursor.Close()
 	w.children(nil, 0)
 	if tree.RootNode().HasError() {
-		// Macros and half-typed code can cost the tree whole regions. Patterns do not lose their place.
+		// Macros and half-typed code can make the parser miss whole regions, so add what the patterns find.
 		return append(matchedDefinitions(lang, text), w.defs...)
 	}
 	return w.defs
@@ -145,7 +145,7 @@ func (w *walker) add(node, name, body *sitter.Node, kind Kind, parent *Definitio
 	d := Definition{Name: w.source(name), Kind: kind, offset: int(name.StartByte()), Start: int(node.StartByte()), End: int(node.EndByte())}
 	if len(d.Name) > 1 && (d.Name[0] == '#' || d.Name[0] == ':') { // a private member in JavaScript, a symbol in Ruby
 		d.Name = d.Name[1:]
-		d.offset = d.offset + 1
+		d.offset++
 	}
 	// Annotations on the lines above are not part of a signature.
 	if first := w.text[d.Start]; first == '@' || first == '[' || first == '#' {

@@ -33,18 +33,19 @@ type Match struct {
 
 // Sink takes the matches in one file.
 type Sink interface {
-	// Wants is asked about the best match that a name could make, before the name is fetched from memory.
+	// Wants reports whether a match this good would be kept. It is called before the name is
+	// loaded, which saves a cache miss.
 	Wants(Match) bool
 	Add(Match)
 }
 
 // Query matches names. It is for one goroutine.
 type Query struct {
-	// interpretations are the query as a whole name, then as container and name if it can be.
+	// interpretations holds the query as a whole name and, if it is qualified, also as a container and a name.
 	interpretations []interpretation
 	ignoreCase      bool
 	re              *regex.Regexp
-	name            []byte // the name in hand, for re
+	name            []byte // a buffer for the name that re is matched against
 }
 
 type interpretation struct {
@@ -91,8 +92,9 @@ func newInterpretation(container, name string) interpretation {
 	return r
 }
 
-// inContainer reports whether a definition belongs to the reading's container. A
-// top-level one belongs to its folder and its file, as packages and modules do.
+// inContainer reports whether a definition belongs to the container that the query names. A
+// top-level definition belongs to its folder and to its file, since packages and modules are
+// named after those.
 func (r *interpretation) inContainer(t *Table, i int, file string) bool {
 	if r.container == "" {
 		return true
@@ -104,7 +106,7 @@ func (r *interpretation) inContainer(t *Table, i int, file string) bool {
 		strings.EqualFold(strings.TrimSuffix(path.Base(file), path.Ext(file)), r.container)
 }
 
-// prefixTier grades a name that starts with the reading's, and returns loose for any other.
+// prefixTier returns the tier of a name that starts with the query's name, and loose for any other.
 func (r *interpretation) prefixTier(name string, ignoreCase bool) Tier {
 	if len(name) < len(r.name) {
 		return loose
@@ -168,7 +170,8 @@ func (q *Query) foundBefore(reading int, name string) bool {
 	return reading > 0 && q.interpretations[0].prefixTier(name, q.ignoreCase) != loose
 }
 
-// FindFuzzy gives the sink the definitions that match by word starts or fuzzily, and that Strict does not give.
+// FindFuzzy gives the sink the definitions that match by word starts or scattered letters,
+// except those that FindByPrefix finds.
 func (q *Query) FindFuzzy(t *Table, file string, to Sink) {
 	if len(q.interpretations) == 0 {
 		return

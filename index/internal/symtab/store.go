@@ -41,7 +41,7 @@ type Row struct {
 	Table *Table
 }
 
-// Load gives each the sound rows that want asks for.
+// Load calls each for every undamaged row whose path want accepts.
 func (s Store) Load(ctx context.Context, want func(path string) bool, each func(Row)) error {
 	return s.use(ctx, func(db *sql.DB) error {
 		rows, err := db.QueryContext(ctx, `SELECT path, size, modified, changed, inode, symbols FROM files WHERE format = ?`, format)
@@ -55,7 +55,7 @@ func (s Store) Load(ctx context.Context, want func(path string) bool, each func(
 			var encoded sql.RawBytes
 			err := rows.Scan(&row.Path, &row.Stamp.Size, &row.Stamp.Modified, &row.Stamp.Changed, &inode, &encoded)
 			if err != nil || !want(row.Path) {
-				continue // a damaged row is as good as none, and is written again
+				continue // A damaged row is treated as missing, and is written again later.
 			}
 			row.Table, err = decode(encoded)
 			if err == nil {
@@ -136,7 +136,7 @@ func (s Store) open(ctx context.Context, work func(*sql.DB) error) error {
 	}
 	name := url.URL{
 		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(abs), "/"),
-		// Nothing here is worth a wait for the disk: damage is found and mended.
+		// Writes are not synced to the disk, since a damaged database is detected and rebuilt.
 		RawQuery: "_pragma=busy_timeout(10000)&_pragma=page_size(16384)&_pragma=synchronous(off)&_txlock=immediate",
 	}
 	db, err := sql.Open("sqlite", name.String())
@@ -160,7 +160,7 @@ func isDamage(err error) bool {
 	}
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_READONLY,
-		sqlite3.SQLITE_ERROR: // our statements are sound, so the schema is not
+		sqlite3.SQLITE_ERROR: // The statements are valid, so this means that the schema is wrong.
 		return true
 	}
 	return false

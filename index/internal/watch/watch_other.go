@@ -11,8 +11,8 @@ import (
 	"github.com/fsnotify/fsnotify"
 )
 
-// Exact says that Drain returns every change made before it was called. Here
-// events may lag, so they serve to wake a reader but prove nothing.
+// Exact says that Drain returns every change made before it was called. On this system events
+// may arrive late, so their absence does not prove that nothing changed.
 const Exact = false
 
 // Watcher watches folders, each without those inside it.
