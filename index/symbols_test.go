@@ -37,6 +37,20 @@ func TestSymbolRanking(t *testing.T) {
 	})
 }
 
+func TestGoPackageNameIsAContainer(t *testing.T) {
+	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
+		d.Write("cart.go", "// Package shop sells things.\npackage shop\n\nfunc Total()\nfunc (c Cart) Clear()\n",
+			"billing/v2/sum.go", "package billing\n\nfunc Total()\n", "total.py", "def Total(): pass\n")
+		for range 2 { // the second index reads the tables from the store
+			x := open(d, live)
+			same(t, symbols(t, x, Query{Pattern: "shop.Total"}), list("cart.go Total"))
+			same(t, symbols(t, x, Query{Pattern: "shop.ttl", Fuzzy: true}), list("cart.go Total"))
+			same(t, symbols(t, x, Query{Pattern: "billing.Total"}), list("billing/v2/sum.go Total"))
+			same(t, symbols(t, x, Query{Pattern: "shop.Clear"}), nil)
+		}
+	})
+}
+
 // A tree this large is searched by several goroutines, which must not affect the order.
 func TestSymbolRankingInALargeTree(t *testing.T) {
 	t.Parallel()

@@ -10,6 +10,19 @@ import (
 // goPartSize is how much of a large file is parsed at once: a syntax tree takes ten times the memory of its source.
 const goPartSize = 64 << 10
 
+// PackageName returns the name in a Go file's package clause. It returns "" if the
+// file has none, or is not Go.
+func PackageName(path string, text []byte) string {
+	if languageOf(path) != golang {
+		return ""
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), "", text, parser.PackageClauseOnly|parser.SkipObjectResolution)
+	if err != nil {
+		return ""
+	}
+	return file.Name.Name
+}
+
 func goDefinitions(text []byte) []Definition {
 	w := goWalker{text: text}
 	if len(text) > 2*goPartSize && w.parseInParts(goPartSize) {

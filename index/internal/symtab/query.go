@@ -93,8 +93,8 @@ func newInterpretation(container, name string) interpretation {
 }
 
 // inContainer reports whether a definition belongs to the container that the query names. A
-// top-level definition belongs to its folder and to its file, since packages and modules are
-// named after those.
+// top-level definition belongs to its Go package. It also belongs to its folder and to its
+// file, since other languages name modules after those.
 func (r *interpretation) inContainer(t *Table, i int, file string) bool {
 	if r.container == "" {
 		return true
@@ -102,7 +102,8 @@ func (r *interpretation) inContainer(t *Table, i int, file string) bool {
 	if container := t.text(t.defs[i].container); container != "" {
 		return strings.EqualFold(container, r.container)
 	}
-	return strings.EqualFold(path.Base(path.Dir(file)), r.container) ||
+	return strings.EqualFold(t.text(t.packageName), r.container) ||
+		strings.EqualFold(path.Base(path.Dir(file)), r.container) ||
 		strings.EqualFold(strings.TrimSuffix(path.Base(file), path.Ext(file)), r.container)
 }
 

@@ -30,10 +30,11 @@ type Table struct {
 	// Decoded says that signature offsets count in the file's text and not in its bytes.
 	Decoded bool
 
-	starts [4]uint64 // a bit for the hash of each name's first letter, first two and first three
-	keys   []uint64  // for each name, its first three bytes, then its length up to 15, then its letters
-	defs   []record
-	names  string // each after a byte that gives its length
+	starts      [4]uint64 // a bit for the hash of each name's first letter, first two and first three
+	keys        []uint64  // for each name, its first three bytes, then its length up to 15, then its letters
+	defs        []record
+	names       string // each after a byte that gives its length
+	packageName uint32 // the offset in names of the Go package's name, which is empty for other languages
 }
 
 type record struct {
@@ -44,7 +45,7 @@ type record struct {
 }
 
 const (
-	headerSize = 4 + 4 + 1 + 4 + 4*8
+	headerSize = 4 + 4 + 1 + 4 + 4*8 + 4
 	recordSize = 8 + 5*4 + 2 + 1
 )
 
@@ -66,6 +67,7 @@ func Build(path string, data, text []byte) *Table {
 		names = append(append(names, byte(len(name))), name...)
 		return uint32(len(names) - len(name) - 1)
 	}
+	t.packageName = add(outline.PackageName(path, text))
 	containers := map[string]uint32{"": 0}
 	for i, d := range defs {
 		container, ok := containers[d.Container]
@@ -134,6 +136,7 @@ func (t *Table) encode() []byte {
 	for _, word := range t.starts {
 		out = le.AppendUint64(out, word)
 	}
+	out = le.AppendUint32(out, t.packageName)
 	for i, r := range t.defs {
 		out = le.AppendUint64(out, t.keys[i])
 		for _, n := range [...]uint32{r.name, r.container, r.line, r.column, r.start} {
@@ -156,6 +159,7 @@ func decode(in []byte) (*Table, error) {
 	for i := range t.starts {
 		t.starts[i] = le.Uint64(in[13+8*i:])
 	}
+	t.packageName = le.Uint32(in[headerSize-4:])
 	in = in[headerSize:]
 	for i := range t.defs {
 		r := (*[recordSize]byte)(in)
