@@ -52,20 +52,20 @@ func (l LSP) AllServers() map[string]LanguageServer {
 		if server.Languages == nil {
 			server.Languages = ready.Languages
 		}
-		server.Options = overlaid(ready.Options, server.Options)
+		server.Options = mergeTables(ready.Options, server.Options)
 		all[name] = server
 	}
 	return all
 }
 
-// overlaid returns base with the values of top laid over it, table by table.
-func overlaid(base, top map[string]any) map[string]any {
+// mergeTables returns base with the values of top laid over it, table by table.
+func mergeTables(base, top map[string]any) map[string]any {
 	all := map[string]any{}
 	maps.Copy(all, base)
 	for key, value := range top {
 		if table, ok := value.(map[string]any); ok {
 			under, _ := all[key].(map[string]any)
-			value = overlaid(under, table)
+			value = mergeTables(under, table)
 		}
 		all[key] = value
 	}

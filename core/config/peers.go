@@ -37,8 +37,8 @@ type MCPServer struct {
 	TimeoutSeconds int64 `toml:"timeout_seconds"`
 }
 
-// readyAgents are those that need no settings. Each is made to ask before it changes anything.
-func readyAgents() map[string]External {
+// builtInAgents are those that need no settings. Each is made to ask before it changes anything.
+func builtInAgents() map[string]External {
 	return map[string]External{
 		"claude": {Package: "@agentclientprotocol/claude-agent-acp", Command: []string{"claude-agent-acp"}, Mode: "default"},
 		"codex":  {Package: "@agentclientprotocol/codex-acp", Command: []string{"codex-acp"}, Mode: "read-only"},
@@ -51,7 +51,7 @@ func readyAgents() map[string]External {
 // AskingMode returns the session mode in which a ready agent asks, given the name by
 // which it introduces itself, or "". It serves an entry of the user's own that starts the same program.
 func AskingMode(introduced string) string {
-	for _, ready := range readyAgents() {
+	for _, ready := range builtInAgents() {
 		if path.Base(ready.Package) == path.Base(introduced) {
 			return ready.Mode
 		}
@@ -61,7 +61,7 @@ func AskingMode(introduced string) string {
 
 // AllAgents returns the ready entries with the user's laid over them.
 func (c Config) AllAgents() map[string]External {
-	all := readyAgents()
+	all := builtInAgents()
 	for name, given := range c.Agents {
 		ready, env := all[name], map[string]string{}
 		maps.Copy(env, ready.Env)

@@ -14,8 +14,8 @@ import (
 	"kazma/index"
 )
 
-// family groups the extensions whose files can use each other's names.
-func family(name string) string {
+// languageFamily groups the extensions whose files can use each other's names.
+func languageFamily(name string) string {
 	ext := strings.ToLower(path.Ext(name))
 	for _, group := range []string{".js .jsx .mjs .cjs .ts .tsx .mts .cts", ".c .h .cc .cpp .cxx .hh .hpp", ".py .pyi", ".java .kt"} {
 		if slices.Contains(strings.Fields(group), ext) {
@@ -36,18 +36,18 @@ func (e *Engine) symbols(ctx context.Context, c cursor, prefix string) (found An
 	if prefix == "" {
 		return found, nil
 	}
-	others, err := e.options.Index.Symbols(ctx, index.Query{Pattern: prefix, Limit: mostPlaces + 1})
-	own := family(c.path)
+	others, err := e.options.Index.Symbols(ctx, index.Query{Pattern: prefix, Limit: maxPlaces + 1})
+	own := languageFamily(c.path)
 	for _, s := range others {
-		if s.Path != c.path && family(s.Path) == own && strings.HasPrefix(s.Name, prefix) {
+		if s.Path != c.path && languageFamily(s.Path) == own && strings.HasPrefix(s.Name, prefix) {
 			found.Value = append(found.Value, s)
 		}
 	}
 	return found, err
 }
 
-// meanings returns the definitions that the word at the cursor may stand for, likeliest first.
-func (e *Engine) meanings(ctx context.Context, c cursor) (Answer[[]index.Symbol], error) {
+// definitionsAt returns the definitions that the word at the cursor may stand for, likeliest first.
+func (e *Engine) definitionsAt(ctx context.Context, c cursor) (Answer[[]index.Symbol], error) {
 	word, _, qualifier := c.word()
 	if word == "" {
 		return Answer[[]index.Symbol]{Note: "There is no name at that place."}, nil
@@ -71,7 +71,7 @@ func (e *Engine) meanings(ctx context.Context, c cursor) (Answer[[]index.Symbol]
 }
 
 func (e *Engine) definition(ctx context.Context, c cursor) (Answer[[]Place], error) {
-	found, err := e.meanings(ctx, c)
+	found, err := e.definitionsAt(ctx, c)
 	places := make([]Place, len(found.Value))
 	for i, s := range found.Value {
 		places[i] = Place{s.Path, s.Line, s.Column, s.Signature}
@@ -80,7 +80,7 @@ func (e *Engine) definition(ctx context.Context, c cursor) (Answer[[]Place], err
 }
 
 func (e *Engine) hover(ctx context.Context, c cursor) (Answer[string], error) {
-	found, err := e.meanings(ctx, c)
+	found, err := e.definitionsAt(ctx, c)
 	if len(found.Value) == 0 {
 		return Answer[string]{Note: found.Note}, err
 	}
@@ -154,7 +154,7 @@ func (e *Engine) complete(ctx context.Context, c cursor) (Answer[[]Completion], 
 	var items []Completion
 	seen := map[string]bool{}
 	for _, item := range slices.Concat(here, elsewhere) {
-		if !seen[item.Label] && len(items) <= mostCompletions {
+		if !seen[item.Label] && len(items) <= maxCompletions {
 			seen[item.Label] = true
 			item.Detail = details[item.Label]
 			items = append(items, item)
@@ -182,12 +182,12 @@ func (e *Engine) references(ctx context.Context, c cursor) (found Answer[[]Place
 	for i, line := range strings.Split(string(c.text), "\n") {
 		add(c.path, i+1, line)
 	}
-	own := family(c.path)
+	own := languageFamily(c.path)
 	err = e.options.Index.Text(ctx, index.Query{Pattern: word}, func(hit index.Hit) bool {
-		if hit.Path != c.path && family(hit.Path) == own {
+		if hit.Path != c.path && languageFamily(hit.Path) == own {
 			add(hit.Path, hit.Line, hit.Text)
 		}
-		return len(found.Value) <= mostPlaces
+		return len(found.Value) <= maxPlaces
 	})
 	return found, err
 }

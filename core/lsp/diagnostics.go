@@ -11,14 +11,14 @@ import (
 )
 
 func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error) {
-	published, err := s.judge(ctx, c.path, c.text)
+	published, err := s.diagnose(ctx, c.path, c.text)
 	if err != nil {
 		return nil, err
 	}
-	r := newRuler(c.text)
+	r := newLineIndex(c.text)
 	found := make([]Diagnostic, len(published))
 	for i, given := range published {
-		found[i] = Diagnostic{Severity: "info", Message: plain(given.Message)}
+		found[i] = Diagnostic{Severity: "info", Message: plainText(given.Message)}
 		found[i].Line, found[i].Column = placeAt(c.text, r.offset(given.Range.Start))
 		found[i].EndLine, found[i].EndColumn = placeAt(c.text, r.offset(given.Range.End))
 		if given.Severity <= protocol.DiagnosticSeverityError {
@@ -30,23 +30,23 @@ func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error
 	return found, nil
 }
 
-// judgeFunc returns what a server finds in a text.
-type judgeFunc func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error)
+// diagnoseFunc returns what a server finds in a text.
+type diagnoseFunc func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error)
 
-// judgeFor asks for diagnostics wherever a server can be asked. Waiting for them is the
+// chooseDiagnoseFunc asks for diagnostics wherever a server can be asked. Waiting for them is the
 // last resort, since a server need not publish what has not changed.
-func (s *server) judgeFor(offered protocol.ServerCapabilities) judgeFunc {
+func (s *server) chooseDiagnoseFunc(offered protocol.ServerCapabilities) diagnoseFunc {
 	switch {
 	case offered.DiagnosticProvider != nil:
-		return s.asking(s.pull)
+		return s.pullingWith(s.pull)
 	case slices.Contains(offered.ExecuteCommandProvider.Commands, tsserverRequest):
-		return s.asking(s.pullFromTSServer)
+		return s.pullingWith(s.pullFromTSServer)
 	}
-	return s.awaited
+	return s.awaitPublished
 }
 
-// asking gives a server a text and pulls its diagnostics, again if another version of the file came between.
-func (s *server) asking(pull func(context.Context, protocol.TextDocumentIdentifier) ([]protocol.Diagnostic, error)) judgeFunc {
+// pullingWith gives a server a text and pulls its diagnostics, again if another version of the file came between.
+func (s *server) pullingWith(pull func(context.Context, protocol.TextDocumentIdentifier) ([]protocol.Diagnostic, error)) diagnoseFunc {
 	turn := make(chan struct{}, 1) // or two askers could keep replacing each other's text
 	return func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
 		select {
@@ -56,11 +56,11 @@ func (s *server) asking(pull func(context.Context, protocol.TextDocumentIdentifi
 			return nil, ctx.Err()
 		}
 		for {
-			given, err := s.give(ctx, name, text)
+			given, err := s.syncDocument(ctx, name, text)
 			if err != nil {
 				return nil, err
 			}
-			found, err := pull(ctx, s.identify(name))
+			found, err := pull(ctx, s.documentID(name))
 			if s.document(name) == given || ctx.Err() != nil {
 				return found, errors.Join(err, ctx.Err())
 			}
@@ -123,38 +123,38 @@ func (s *server) pullFromTSServer(ctx context.Context, file protocol.TextDocumen
 	return found, nil
 }
 
-func (s *server) published(params *protocol.PublishDiagnosticsParams) {
+func (s *server) storeDiagnostics(params *protocol.PublishDiagnosticsParams) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := s.documents[s.pathOf(params.URI)]
 	// From a server that numbers them, diagnostics with no version are about the file while it was closed.
 	version, given := params.Version.Get()
-	s.numbers = s.numbers || given
-	if d == nil || s.numbers && version != d.version {
+	s.versionedDiagnostics = s.versionedDiagnostics || given
+	if d == nil || s.versionedDiagnostics && version != d.version {
 		return
 	}
-	if !d.judged {
-		close(d.settled)
+	if !d.hasDiagnostics {
+		close(d.done)
 	}
-	d.judged = true
+	d.hasDiagnostics = true
 	d.diagnostics = params.Diagnostics
 }
 
-// awaited returns the diagnostics that a server publishes for a text. If another
+// awaitPublished returns the diagnostics that a server publishes for a text. If another
 // asker's version of the file takes its place meanwhile, that one is answered first.
-func (s *server) awaited(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
+func (s *server) awaitPublished(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
 	for {
-		d, err := s.give(ctx, name, text)
+		d, err := s.syncDocument(ctx, name, text)
 		if err != nil {
 			return nil, err
 		}
 		select {
-		case <-d.settled:
+		case <-d.done:
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
 		s.mu.Lock()
-		judged, found := d.judged, d.diagnostics
+		judged, found := d.hasDiagnostics, d.diagnostics
 		s.mu.Unlock()
 		if judged {
 			return found, nil

@@ -20,11 +20,11 @@ type document struct {
 	version int32
 	// outdated says that another file has changed since, and so may its diagnostics.
 	outdated bool
-	// settled closes when diagnostics arrive for this version or one that took
+	// done closes when diagnostics arrive for this version or one that took
 	// its place, or the file is closed. Only in the first case is it judged.
-	settled     chan struct{}
-	judged      bool
-	diagnostics []protocol.Diagnostic
+	done           chan struct{}
+	hasDiagnostics bool
+	diagnostics    []protocol.Diagnostic
 }
 
 func (s *server) absolute(name string) string {
@@ -35,7 +35,7 @@ func (s *server) absolute(name string) string {
 	return filepath.Join(s.engine.options.Root, name)
 }
 
-func (s *server) identify(name string) protocol.TextDocumentIdentifier {
+func (s *server) documentID(name string) protocol.TextDocumentIdentifier {
 	return protocol.TextDocumentIdentifier{URI: uri.File(s.absolute(name))}
 }
 
@@ -47,33 +47,33 @@ func (s *server) pathOf(u uri.URI) string {
 	return filepath.ToSlash(u.FsPath())
 }
 
-func (s *server) changed(paths []string) {
+func (s *server) markChanged(paths []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, name := range paths {
-		s.stale[name] = true
+		s.changedPaths[name] = true
 	}
 }
 
-// follow hears of what other programs write, for as long as the server lives.
-func (s *server) follow(changes <-chan index.Change, unsubscribe func()) {
-	defer context.AfterFunc(s.life, unsubscribe)()
+// watchChanges hears of what other programs write, for as long as the server lives.
+func (s *server) watchChanges(changes <-chan index.Change, unsubscribe func()) {
+	defer context.AfterFunc(s.lifetime, unsubscribe)()
 	for change := range changes {
-		s.changed(change.Paths)
+		s.markChanged(change.Paths)
 	}
 }
 
-// give brings the server up to date with the disk, and then with a file's text.
-func (s *server) give(ctx context.Context, name string, text []byte) (*document, error) {
+// syncDocument brings the server up to date with the disk, and then with a file's text.
+func (s *server) syncDocument(ctx context.Context, name string, text []byte) (*document, error) {
 	select {
-	case s.sending <- struct{}{}:
-		defer func() { <-s.sending }()
+	case s.sendLock <- struct{}{}:
+		defer func() { <-s.sendLock }()
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 	// Once begun, these must be sent whole, or the two sides would disagree on what is open.
-	ctx = s.life
-	if err := s.catchUp(ctx); err != nil {
+	ctx = s.lifetime
+	if err := s.syncChangedFiles(ctx); err != nil {
 		return nil, err
 	}
 	s.mu.Lock()
@@ -83,16 +83,16 @@ func (s *server) give(ctx context.Context, name string, text []byte) (*document,
 		return old, nil
 	}
 	s.version++
-	d := &document{text: text, version: s.version, settled: make(chan struct{})}
-	if old != nil && !old.judged {
-		d.settled = old.settled
+	d := &document{text: text, version: s.version, done: make(chan struct{})}
+	if old != nil && !old.hasDiagnostics {
+		d.done = old.done
 	}
 	s.documents[name] = d
-	s.outdate(d)
+	s.markOutdated(d)
 	s.mu.Unlock()
 
 	// Each byte that is not UTF-8 becomes one character, as the ruler counts it.
-	valid, id := string(bytes.Runes(text)), s.identify(name)
+	valid, id := string(bytes.Runes(text)), s.documentID(name)
 	if old == nil {
 		return d, s.rpc.DidOpen(ctx, &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
 			URI: id.URI, LanguageID: protocol.LanguageKind(s.spec.Languages[extension(name)]), Version: d.version, Text: valid,
@@ -104,43 +104,43 @@ func (s *server) give(ctx context.Context, name string, text []byte) (*document,
 	})
 }
 
-func (s *server) outdate(except *document) {
+func (s *server) markOutdated(except *document) {
 	for _, d := range s.documents {
 		d.outdated = d != except
 	}
 }
 
-// catchUp tells of the files that changed, and hands those that were open back to the disk.
-func (s *server) catchUp(ctx context.Context) error {
+// syncChangedFiles tells of the files that changed, and hands those that were open back to the disk.
+func (s *server) syncChangedFiles(ctx context.Context) error {
 	var closed []string
 	s.mu.Lock()
-	stale := s.stale
+	stale := s.changedPaths
 	for name := range stale {
 		if d := s.documents[name]; d != nil {
 			closed = append(closed, name)
-			if !d.judged {
-				close(d.settled)
+			if !d.hasDiagnostics {
+				close(d.done)
 			}
 			delete(s.documents, name)
 		}
 	}
-	s.stale = map[string]bool{}
+	s.changedPaths = map[string]bool{}
 	if len(stale) > 0 {
-		s.outdate(nil)
+		s.markOutdated(nil)
 	}
 	s.mu.Unlock()
 	if len(stale) == 0 {
 		return nil
 	}
 	for _, name := range closed {
-		if err := s.rpc.DidClose(ctx, &protocol.DidCloseTextDocumentParams{TextDocument: s.identify(name)}); err != nil {
+		if err := s.rpc.DidClose(ctx, &protocol.DidCloseTextDocumentParams{TextDocument: s.documentID(name)}); err != nil {
 			return err
 		}
 	}
 	var events []protocol.FileEvent
 	for name := range stale {
 		// Whether the file is new is not known, so a server is told both.
-		event := protocol.FileEvent{URI: s.identify(name).URI, Type: protocol.FileChangeTypeCreated}
+		event := protocol.FileEvent{URI: s.documentID(name).URI, Type: protocol.FileChangeTypeCreated}
 		if _, err := os.Lstat(s.absolute(name)); errors.Is(err, fs.ErrNotExist) {
 			event.Type = protocol.FileChangeTypeDeleted
 		} else {

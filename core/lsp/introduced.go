@@ -22,13 +22,13 @@ func (e *Engine) Introduced(ctx context.Context, path string, before, after []by
 	if s == nil {
 		return nil, err
 	}
-	return within(ctx, s, "diagnostics", path, func(ctx context.Context) ([]Diagnostic, error) {
+	return askServer(ctx, s, "diagnostics", path, func(ctx context.Context) ([]Diagnostic, error) {
 		found, err := s.diagnostics(ctx, c)
 		found = slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity != "error" })
 		if len(found) == 0 || before == nil {
 			return found, err
 		}
-		defer s.changed([]string{path}) // so that it forgets the earlier text
+		defer s.markChanged([]string{path}) // so that it forgets the earlier text
 		c.text = before
 		earlier, err := s.diagnostics(ctx, c)
 		had := map[string]int{}

@@ -26,19 +26,19 @@ type status struct {
 	Quiescent bool   `json:"quiescent"`
 	Health    string `json:"health"`
 	Message   string `json:"message"`
-	// outdated closes when another takes its place.
-	outdated chan struct{}
+	// replaced closes when another takes its place.
+	replaced chan struct{}
 }
 
 func (s *server) setStatus(now status) {
-	now.outdated = make(chan struct{})
+	now.replaced = make(chan struct{})
 	if before := s.status.Swap(&now); before != nil {
-		close(before.outdated)
+		close(before.replaced)
 	}
 }
 
-// trouble is why a server's answers may be incomplete, by its own account.
-func (s *server) trouble() string {
+// healthNote is why a server's answers may be incomplete, by its own account.
+func (s *server) healthNote() string {
 	if now := s.status.Load(); now.Health != "ok" && now.Message != "" {
 		line, _, _ := strings.Cut(now.Message, "\n")
 		return s.name + " may miss things: " + line
@@ -61,20 +61,20 @@ func (s statusStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error)
 	return message, size, err
 }
 
-// onceLoaded asks until a server that is not loading has answered.
-func onceLoaded[T any](ctx context.Context, s *server, ask func(context.Context) (T, error)) (none T, err error) {
+// askWhenLoaded asks until a server that is not loading has answered.
+func askWhenLoaded[T any](ctx context.Context, s *server, ask func(context.Context) (T, error)) (none T, err error) {
 	for {
 		before := s.status.Load()
 		var pause <-chan time.Time
 		if before.Quiescent {
 			value, err := ask(ctx)
-			if s.status.Load() == before && !overtaken(err) {
+			if s.status.Load() == before && !shouldRetry(err) {
 				return value, err
 			}
 			pause = time.After(20 * time.Millisecond)
 		}
 		select {
-		case <-before.outdated:
+		case <-before.replaced:
 		case <-pause:
 		case <-ctx.Done():
 			return none, ctx.Err()
@@ -82,8 +82,8 @@ func onceLoaded[T any](ctx context.Context, s *server, ask func(context.Context)
 	}
 }
 
-// overtaken reports whether a server dropped a question because something changed meanwhile.
-func overtaken(err error) bool {
+// shouldRetry reports whether a server dropped a question because something changed meanwhile.
+func shouldRetry(err error) bool {
 	failure, ok := errors.AsType[*jsonrpc2.Error](err)
 	return ok && slices.Contains([]protocol.LSPErrorCodes{protocol.LSPErrorCodesContentModified, protocol.LSPErrorCodesServerCancelled}, protocol.LSPErrorCodes(failure.Code))
 }
@@ -97,6 +97,6 @@ func (s *server) awaitProject(ctx context.Context, c cursor) {
 	}
 	waiting, stop := context.WithTimeout(ctx, time.Duration(s.engine.options.Config.LSP.TimeoutSeconds)*time.Second/2)
 	defer stop()
-	_, _ = s.judge(waiting, c.path, c.text) // a server that fails will fail the question too
+	_, _ = s.diagnose(waiting, c.path, c.text) // a server that fails will fail the question too
 	s.awaitedProject.Store(ctx.Err() == nil)
 }

@@ -62,12 +62,12 @@ type Answer[T any] struct {
 
 // How long a list may be. Those who make one stop after one more, so that cut can tell.
 const (
-	mostCompletions = 100
-	mostPlaces      = 1000
+	maxCompletions = 100
+	maxPlaces      = 1000
 )
 
-// cut shortens a list that is too long, and says so first in its note.
-func cut[T any](found Answer[[]T], most int, noun, remedy string) Answer[[]T] {
+// truncate shortens a list that is too long, and says so first in its note.
+func truncate[T any](found Answer[[]T], most int, noun, remedy string) Answer[[]T] {
 	if len(found.Value) > most {
 		found.Value = found.Value[:most]
 		found.Cut = true
@@ -101,19 +101,19 @@ func (e *Engine) Hover(ctx context.Context, q Question) (Answer[string], error) 
 // Complete lists ways to finish the word that ends at a place.
 func (e *Engine) Complete(ctx context.Context, q Question) (Answer[[]Completion], error) {
 	found, err := answer(ctx, e, "completion", q, (*server).complete, e.complete)
-	return cut(found, mostCompletions, "completions", "type more of the name for others"), err
+	return truncate(found, maxCompletions, "completions", "type more of the name for others"), err
 }
 
 // Definition finds where the name at a place is defined, likeliest first.
 func (e *Engine) Definition(ctx context.Context, q Question) (Answer[[]Place], error) {
 	found, err := answer(ctx, e, "definition", q, (*server).definition, e.definition)
-	return cut(found, mostPlaces, "definitions", "search for the name to get all"), err
+	return truncate(found, maxPlaces, "definitions", "search for the name to get all"), err
 }
 
 // References finds where the name at a place is used.
 func (e *Engine) References(ctx context.Context, q Question) (Answer[[]Place], error) {
 	found, err := answer(ctx, e, "references", q, (*server).references, e.references)
-	return cut(found, mostPlaces, "references", "search for the name to get all"), err
+	return truncate(found, maxPlaces, "references", "search for the name to get all"), err
 }
 
 // Diagnostics lists the problems of a file.
@@ -151,7 +151,7 @@ func (e *Engine) Rename(ctx context.Context, q Question, name string) ([]Edit, e
 	if s == nil {
 		return nil, fmt.Errorf("renaming needs a language server; %s, or replace the text across the project", e.serverHint(q.Path))
 	}
-	return within(ctx, s, "rename", q.Path, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
+	return askServer(ctx, s, "rename", q.Path, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
 }
 
 func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, error) {
@@ -180,9 +180,9 @@ func answer[T any](ctx context.Context, e *Engine, request string, q Question,
 	if s == nil {
 		return own(ctx, c)
 	}
-	value, failure := within(ctx, s, request, q.Path, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
+	value, failure := askServer(ctx, s, request, q.Path, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
 	if failure == nil || ctx.Err() != nil {
-		return Answer[T]{Value: value, Note: s.trouble(), Served: true}, failure
+		return Answer[T]{Value: value, Note: s.healthNote(), Served: true}, failure
 	}
 	fallback, err := own(ctx, c)
 	if err != nil {

@@ -38,7 +38,7 @@ func (e *Engine) serverFor(ctx context.Context, file string) (*server, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for name, s := range e.servers {
-		if !slices.Contains(allowed, name) || s.life.Err() != nil && time.Since(s.started) > restartAfter {
+		if !slices.Contains(allowed, name) || s.lifetime.Err() != nil && time.Since(s.started) > restartAfter {
 			s.stop(errStopped)
 			delete(e.servers, name)
 		}
@@ -46,8 +46,8 @@ func (e *Engine) serverFor(ctx context.Context, file string) (*server, error) {
 	for _, name := range e.candidates(file) {
 		if slices.Contains(allowed, name) {
 			if e.servers[name] == nil {
-				e.servers[name] = start(e, name, e.options.Config.LSP.AllServers()[name])
-				go e.servers[name].follow(e.options.Index.Subscribe())
+				e.servers[name] = startServer(e, name, e.options.Config.LSP.AllServers()[name])
+				go e.servers[name].watchChanges(e.options.Index.Subscribe())
 			}
 			return e.servers[name], nil
 		}
@@ -61,7 +61,7 @@ func (e *Engine) Changed(paths ...string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for _, s := range e.servers {
-		s.changed(paths)
+		s.markChanged(paths)
 	}
 }
 

@@ -15,14 +15,14 @@ import (
 	"kazma/core/patch"
 )
 
-// at gives the server the cursor's text, and returns its place as the protocol has it.
-func (s *server) at(ctx context.Context, c cursor) (protocol.TextDocumentPositionParams, error) {
-	_, err := s.give(ctx, c.path, c.text)
-	return protocol.TextDocumentPositionParams{TextDocument: s.identify(c.path), Position: newRuler(c.text).position(c.offset)}, err
+// syncPosition gives the server the cursor's text, and returns its place as the protocol has it.
+func (s *server) syncPosition(ctx context.Context, c cursor) (protocol.TextDocumentPositionParams, error) {
+	_, err := s.syncDocument(ctx, c.path, c.text)
+	return protocol.TextDocumentPositionParams{TextDocument: s.documentID(c.path), Position: newLineIndex(c.text).position(c.offset)}, err
 }
 
-// plain returns the text of any of the protocol's forms of text.
-func plain(content any) string {
+// plainText returns the text of any of the protocol's forms of text.
+func plainText(content any) string {
 	switch content := content.(type) {
 	case protocol.String:
 		return string(content)
@@ -36,7 +36,7 @@ func plain(content any) string {
 	case protocol.MarkedStringSlice:
 		parts := make([]string, len(content))
 		for i, part := range content {
-			parts[i] = plain(part)
+			parts[i] = plainText(part)
 		}
 		return strings.Join(parts, "\n\n")
 	}
@@ -44,7 +44,7 @@ func plain(content any) string {
 }
 
 func (s *server) hover(ctx context.Context, c cursor) (string, error) {
-	at, err := s.at(ctx, c)
+	at, err := s.syncPosition(ctx, c)
 	if err != nil {
 		return "", err
 	}
@@ -52,11 +52,11 @@ func (s *server) hover(ctx context.Context, c cursor) (string, error) {
 	if hover == nil {
 		return "", err
 	}
-	return strings.TrimSpace(plain(hover.Contents)), err
+	return strings.TrimSpace(plainText(hover.Contents)), err
 }
 
 func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
-	at, err := s.at(ctx, c)
+	at, err := s.syncPosition(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -82,10 +82,10 @@ func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
 	})
 	var completions []Completion
 	for _, item := range items {
-		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) <= mostCompletions {
+		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) <= maxCompletions {
 			detail, _ := item.Detail.Get()
 			insert, _ := item.InsertText.Get()
-			if edit, ok := item.TextEdit.(*protocol.TextEdit); ok && edit.Range.Start == newRuler(c.text).position(c.offset-len(prefix)) {
+			if edit, ok := item.TextEdit.(*protocol.TextEdit); ok && edit.Range.Start == newLineIndex(c.text).position(c.offset-len(prefix)) {
 				insert = edit.NewText
 			}
 			completions = append(completions, Completion{Label: item.Label, Detail: detail, Insert: insert})
@@ -95,7 +95,7 @@ func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
 }
 
 func (s *server) definition(ctx context.Context, c cursor) ([]Place, error) {
-	at, err := s.at(ctx, c)
+	at, err := s.syncPosition(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (s *server) definition(ctx context.Context, c cursor) ([]Place, error) {
 
 func (s *server) references(ctx context.Context, c cursor) ([]Place, error) {
 	s.awaitProject(ctx, c)
-	at, err := s.at(ctx, c)
+	at, err := s.syncPosition(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -125,12 +125,12 @@ func (s *server) references(ctx context.Context, c cursor) ([]Place, error) {
 }
 
 func (s *server) places(ctx context.Context, locations []protocol.Location) (places []Place) {
-	var r ruler
-	for i, location := range locations[:min(len(locations), mostPlaces+1)] {
+	var r lineIndex
+	for i, location := range locations[:min(len(locations), maxPlaces+1)] {
 		start := location.Range.Start
 		place := Place{Path: s.pathOf(location.URI), Line: int(start.Line) + 1, Column: int(start.Character) + 1}
 		if i == 0 || location.URI != locations[i-1].URI {
-			r = newRuler(s.textOf(ctx, place.Path))
+			r = newLineIndex(s.textOf(ctx, place.Path))
 		}
 		if offset := r.offset(start); len(r.text) > 0 {
 			place.Line, place.Column = placeAt(r.text, offset)
@@ -142,7 +142,7 @@ func (s *server) places(ctx context.Context, locations []protocol.Location) (pla
 }
 
 func (s *server) format(ctx context.Context, c cursor, style Style) ([]byte, error) {
-	at, err := s.at(ctx, c)
+	at, err := s.syncPosition(ctx, c)
 	if err != nil {
 		return nil, err
 	}
@@ -180,7 +180,7 @@ func (s *server) rename(ctx context.Context, c cursor, name string) ([]Edit, err
 				if file == c.path && !bytes.Equal(text, c.text) {
 					return nil, errors.New(file + " has unsaved edits; save it, then rename")
 				}
-				_, err = s.give(ctx, file, text)
+				_, err = s.syncDocument(ctx, file, text)
 			} else {
 				text, err = applyEdits(text, byPath[file])
 				if err == nil {
@@ -199,7 +199,7 @@ func (s *server) rename(ctx context.Context, c cursor, name string) ([]Edit, err
 }
 
 func (s *server) renameEdits(ctx context.Context, c cursor, name string) (map[string][]protocol.TextEdit, error) {
-	at, err := s.at(ctx, c)
+	at, err := s.syncPosition(ctx, c)
 	if err != nil {
 		return nil, err
 	}

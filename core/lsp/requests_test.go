@@ -55,7 +55,7 @@ func TestReferencesUseUnsavedText(t *testing.T) {
 
 func TestCompletionsAreFilteredSortedAndCut(t *testing.T) {
 	var many []string
-	for i := range mostCompletions + 5 {
+	for i := range maxCompletions + 5 {
 		many = append(many, fmt.Sprintf(`{"label":"Ra%d"}`, i))
 	}
 	f := newFixture(t, "a.go", "Ra").withServer(replying("textDocument/completion",
@@ -64,7 +64,7 @@ func TestCompletionsAreFilteredSortedAndCut(t *testing.T) {
 		"["+strings.Join(many, ",")+"]"))
 	equal(t, served(f.Complete(t.Context(), f.at("a.go", 1, 3)))(t), []Completion{{"Rate", "int", "Rate()"}, {"Range", "", "Range()"}, {"extra", "", ""}})
 	long, err := f.Complete(t.Context(), f.at("a.go", 1, 3))
-	equal(t, len(served(long, err)(t)), mostCompletions)
+	equal(t, len(served(long, err)(t)), maxCompletions)
 	equal(t, long.Cut, true)
 	contains(t, long.Note, "only the first 100 completions")
 }

@@ -25,9 +25,9 @@ import (
 
 var errStopped = errors.New("it was stopped")
 
-// silenceLimit is how long a server may leave every question unanswered before
+// unresponsiveLimit is how long a server may leave every question unanswered before
 // it is ended. It is long, since a large project takes minutes to load.
-const silenceLimit = 3 * time.Minute
+const unresponsiveLimit = 3 * time.Minute
 
 // server is one running language server.
 type server struct {
@@ -36,34 +36,34 @@ type server struct {
 	spec    config.LanguageServer
 	started time.Time
 
-	life context.Context
-	stop context.CancelCauseFunc
+	lifetime context.Context
+	stop     context.CancelCauseFunc
 	// ready closes once rpc and judge may be used, and ended once the process is gone.
 	ready, ended chan struct{}
 	rpc          protocol.Server
-	judge        judgeFunc
+	diagnose     diagnoseFunc
 	status       atomic.Pointer[status]
-	// silentSince is when the first of an unbroken run of questions timed out, or 0.
-	silentSince    atomic.Int64
+	// firstTimeout is when the first of an unbroken run of questions timed out, or 0.
+	firstTimeout   atomic.Int64
 	awaitedProject atomic.Bool
 
-	// sending keeps the notifications about documents in order.
-	sending   chan struct{}
-	mu        sync.Mutex
-	documents map[string]*document
-	stale     map[string]bool
-	version   int32
-	// numbers says that it has sent diagnostics with a version.
-	numbers bool
+	// sendLock keeps the notifications about documents in order.
+	sendLock     chan struct{}
+	mu           sync.Mutex
+	documents    map[string]*document
+	changedPaths map[string]bool
+	version      int32
+	// versionedDiagnostics says that it has sent diagnostics with a version.
+	versionedDiagnostics bool
 }
 
-func start(e *Engine, name string, spec config.LanguageServer) *server {
+func startServer(e *Engine, name string, spec config.LanguageServer) *server {
 	s := &server{
 		engine: e, name: name, spec: spec, started: time.Now(), ready: make(chan struct{}), ended: make(chan struct{}),
-		sending: make(chan struct{}, 1), documents: map[string]*document{}, stale: map[string]bool{},
+		sendLock: make(chan struct{}, 1), documents: map[string]*document{}, changedPaths: map[string]bool{},
 	}
 	s.setStatus(status{Quiescent: true})
-	s.life, s.stop = context.WithCancelCause(context.Background())
+	s.lifetime, s.stop = context.WithCancelCause(context.Background())
 	go func() {
 		defer close(s.ended)
 		s.stop(s.run())
@@ -80,7 +80,7 @@ func (s *server) run() (err error) {
 			return fmt.Errorf("%s is not on the PATH; install it, or set lsp.servers.%s.command in config.toml", s.spec.Command[0], s.name)
 		}
 	}
-	cmd := exec.CommandContext(s.life, program, s.spec.Command[1:]...)
+	cmd := exec.CommandContext(s.lifetime, program, s.spec.Command[1:]...)
 	cmd.Dir = s.engine.options.Root
 	cmd.Env = shell.WithoutKeys(settings.CommandEnv())
 	in, err := cmd.StdinPipe()
@@ -99,7 +99,7 @@ func (s *server) run() (err error) {
 		ended(-1, err)
 		return err
 	}
-	_, conn, rpc := protocol.NewClient(s.life, client{server: s}, statusStream{jsonrpc2.NewHeaderStream(pipes{out, in}), s})
+	_, conn, rpc := protocol.NewClient(s.lifetime, client{server: s}, statusStream{jsonrpc2.NewHeaderStream(pipes{out, in}), s})
 	s.rpc = rpc
 	go func() {
 		if err := s.initialize(); err != nil {
@@ -111,7 +111,7 @@ func (s *server) run() (err error) {
 		s.stop(errors.New("it has ended, and is started again within a minute"))
 	}()
 	_ = cmd.Wait() // the connection has said how it ended
-	ended(cmd.ProcessState.ExitCode(), context.Cause(s.life))
+	ended(cmd.ProcessState.ExitCode(), context.Cause(s.lifetime))
 	return fmt.Errorf("it has ended (%s), and is started again within a minute", cmd.ProcessState)
 }
 
@@ -140,21 +140,21 @@ func (s *server) initialize() error {
 		}
 		params.InitializationOptions = options
 	}
-	result, err := s.rpc.Initialize(s.life, params)
+	result, err := s.rpc.Initialize(s.lifetime, params)
 	if err != nil || result == nil {
 		return cmp.Or(err, errors.New("it did not say what it can do"))
 	}
-	s.judge = s.judgeFor(result.Capabilities)
+	s.diagnose = s.chooseDiagnoseFunc(result.Capabilities)
 	if result.ServerInfo.Name == statusSender {
 		s.setStatus(status{}) // its first word that it is loading may come after its first answer
 	}
-	return s.rpc.Initialized(s.life, &protocol.InitializedParams{})
+	return s.rpc.Initialized(s.lifetime, &protocol.InitializedParams{})
 }
 
-// within asks a server under the time limit. The question runs on a goroutine of
+// askServer asks a server under the time limit. The question runs on a goroutine of
 // its own, since a write to a hung server blocks whatever its context says.
 // Request and path describe it in the debug log.
-func within[T any](ctx context.Context, s *server, request, path string, ask func(context.Context) (T, error)) (none T, err error) {
+func askServer[T any](ctx context.Context, s *server, request, path string, ask func(context.Context) (T, error)) (none T, err error) {
 	if log := s.engine.options.Config.Log; log != nil {
 		started := time.Now()
 		defer func() {
@@ -171,7 +171,7 @@ func within[T any](ctx context.Context, s *server, request, path string, ask fun
 		select {
 		case <-s.ready:
 			var err error
-			value, err = onceLoaded(ctx, s, ask)
+			value, err = askWhenLoaded(ctx, s, ask)
 			done <- err
 		case <-ctx.Done():
 		}
@@ -179,19 +179,19 @@ func within[T any](ctx context.Context, s *server, request, path string, ask fun
 	select {
 	case err = <-done:
 		if err == nil {
-			s.silentSince.Store(0)
+			s.firstTimeout.Store(0)
 			return value, nil
 		}
-	case <-s.life.Done():
+	case <-s.lifetime.Done():
 	case <-ctx.Done():
 	}
 	switch {
-	case s.life.Err() != nil:
-		err = context.Cause(s.life)
+	case s.lifetime.Err() != nil:
+		err = context.Cause(s.lifetime)
 	case ctx.Err() != nil:
 		err = context.Cause(ctx)
 	}
-	if errors.Is(err, late) && s.status.Load().Quiescent && !s.silentSince.CompareAndSwap(0, time.Now().Unix()) && time.Since(time.Unix(s.silentSince.Load(), 0)) > silenceLimit {
+	if errors.Is(err, late) && s.status.Load().Quiescent && !s.firstTimeout.CompareAndSwap(0, time.Now().Unix()) && time.Since(time.Unix(s.firstTimeout.Load(), 0)) > unresponsiveLimit {
 		s.stop(errors.New("it stopped answering"))
 	}
 	return none, fmt.Errorf("%s: %w", s.name, err)
@@ -205,6 +205,6 @@ type client struct {
 }
 
 func (c client) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
-	c.server.published(params)
+	c.server.storeDiagnostics(params)
 	return nil
 }

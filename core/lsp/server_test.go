@@ -116,10 +116,10 @@ func TestAServerThatStaysSilentIsEnded(t *testing.T) {
 	f.options.Config.LSP.TimeoutSeconds = 1
 	s, err := f.serverFor(t.Context(), "a.go")
 	f.Check(err)
-	s.silentSince.Store(time.Now().Add(-2 * silenceLimit).Unix())
+	s.firstTimeout.Store(time.Now().Add(-2 * unresponsiveLimit).Unix())
 	_, err = f.Hover(t.Context(), f.at("a.go", 4, 6))
 	f.Check(err)
-	contains(t, context.Cause(s.life), "stopped answering")
+	contains(t, context.Cause(s.lifetime), "stopped answering")
 }
 
 func TestAServerThatIsTurnedOffIsEnded(t *testing.T) {

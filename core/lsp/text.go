@@ -69,15 +69,15 @@ func (c cursor) word() (word, prefix, qualifier string) {
 	return string(c.text[start:end]), string(c.text[start:c.offset]), qualifier
 }
 
-// ruler converts between byte offsets and the protocol's positions, which count
+// lineIndex converts between byte offsets and the protocol's positions, which count
 // UTF-16 units from 0 and end a line at a lone CR too.
-type ruler struct {
+type lineIndex struct {
 	text   []byte
 	starts []int
 }
 
-func newRuler(text []byte) ruler {
-	r := ruler{text: text, starts: []int{0}}
+func newLineIndex(text []byte) lineIndex {
+	r := lineIndex{text: text, starts: []int{0}}
 	for i, b := range text {
 		if b == '\n' || b == '\r' && !bytes.HasPrefix(text[i+1:], []byte("\n")) {
 			r.starts = append(r.starts, i+1)
@@ -86,7 +86,7 @@ func newRuler(text []byte) ruler {
 	return r
 }
 
-func (r ruler) position(offset int) protocol.Position {
+func (r lineIndex) position(offset int) protocol.Position {
 	line, exact := slices.BinarySearch(r.starts, offset)
 	if !exact {
 		line--
@@ -94,7 +94,7 @@ func (r ruler) position(offset int) protocol.Position {
 	return protocol.Position{Line: uint32(line), Character: uint32(len(utf16.Encode(bytes.Runes(r.text[r.starts[line]:offset]))))}
 }
 
-func (r ruler) offset(p protocol.Position) int {
+func (r lineIndex) offset(p protocol.Position) int {
 	if int(p.Line) >= len(r.starts) {
 		return len(r.text)
 	}
@@ -109,7 +109,7 @@ func (r ruler) offset(p protocol.Position) int {
 
 // applyEdits returns text with a server's edits made, in its own line endings.
 func applyEdits(text []byte, edits []protocol.TextEdit) ([]byte, error) {
-	r := newRuler(text)
+	r := newLineIndex(text)
 	slices.SortStableFunc(edits, func(a, b protocol.TextEdit) int { return cmp.Compare(r.offset(a.Range.Start), r.offset(b.Range.Start)) })
 	var edited []byte
 	done := 0

@@ -28,8 +28,8 @@ func TestPositionEncodings(t *testing.T) {
 			equal(t, at.offset, c.offset)
 			line, column := placeAt(text, c.offset)
 			equal(t, []int{line, column}, []int{c.line, c.column})
-			equal(t, newRuler(text).position(c.offset), c.protocol)
-			equal(t, newRuler(text).offset(c.protocol), c.offset)
+			equal(t, newLineIndex(text).position(c.offset), c.protocol)
+			equal(t, newLineIndex(text).offset(c.protocol), c.offset)
 		})
 	}
 }
@@ -39,8 +39,8 @@ func TestPositionsOutOfRange(t *testing.T) {
 	at, err := cursorAt(Question{Text: text, Line: 1, Column: 99})
 	equal(t, err, nil)
 	equal(t, at.offset, 2)
-	equal(t, newRuler(text).offset(protocol.Position{Character: 99}), 2)
-	equal(t, newRuler(text).offset(protocol.Position{Line: 99}), len(text))
+	equal(t, newLineIndex(text).offset(protocol.Position{Character: 99}), 2)
+	equal(t, newLineIndex(text).offset(protocol.Position{Line: 99}), len(text))
 	for _, q := range []Question{{Line: 0, Column: 1}, {Line: 3, Column: 1}, {Line: 1, Column: 0}} {
 		q.Text = text
 		_, err := cursorAt(q)

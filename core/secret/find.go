@@ -12,9 +12,9 @@ import (
 	"kazma/index"
 )
 
-// mostFolders bounds the search for secret files, which goes from the top down.
+// maxFolders bounds the search for secret files, which goes from the top down.
 // One that lies deeper is still refused by its name, but its values are not known.
-const mostFolders = 20_000
+const maxFolders = 20_000
 
 // folder is what was found in a folder, which holds until its time of last change moves.
 type folder struct {
@@ -27,8 +27,8 @@ func unchanged(was, now fs.FileInfo) bool {
 	return was != nil && os.SameFile(was, now) && was.ModTime().Equal(now.ModTime()) && was.Size() == now.Size()
 }
 
-// settled returns info, or nil if the file could change again within the same tick of its clock.
-func settled(info fs.FileInfo) fs.FileInfo {
+// stableInfo returns info, or nil if the file could change again within the same tick of its clock.
+func stableInfo(info fs.FileInfo) fs.FileInfo {
 	const tick = 2 * time.Second
 	if time.Since(info.ModTime()) <= tick {
 		return nil
@@ -39,7 +39,7 @@ func settled(info fs.FileInfo) fs.FileInfo {
 // findFiles returns the paths in the workspace that have a secret file's name. It reads only the folders that have changed.
 func (v *Vault) findFiles() (files []string) {
 	known := make(map[string]*folder, len(v.folders))
-	for queue := []string{v.root}; len(queue) > 0 && len(known) < mostFolders; queue = queue[1:] {
+	for queue := []string{v.root}; len(queue) > 0 && len(known) < maxFolders; queue = queue[1:] {
 		dir := queue[0]
 		info, err := os.Lstat(dir)
 		if err != nil {
@@ -58,7 +58,7 @@ func (v *Vault) findFiles() (files []string) {
 }
 
 func (v *Vault) readFolder(dir string, info fs.FileInfo) *folder {
-	f := &folder{info: settled(info)}
+	f := &folder{info: stableInfo(info)}
 	entries, _ := os.ReadDir(dir) // what cannot be read cannot leak
 	if dir != v.root && (dir == v.config.DataDir || index.IsGenerated(dir, entries)) {
 		return f
@@ -74,10 +74,10 @@ func (v *Vault) readFolder(dir string, info fs.FileInfo) *folder {
 	return f
 }
 
-// tracking is what one repository has said of its files, which holds until its index changes.
-type tracking struct {
-	index  fs.FileInfo
-	tracks map[string]bool
+// trackedFiles is what one repository has said of its files, which holds until its index changes.
+type trackedFiles struct {
+	index     fs.FileInfo
+	isTracked map[string]bool
 }
 
 // untracked returns those of the files that git does not track. In doubt, it does not.
@@ -93,27 +93,27 @@ func (v *Vault) untracked(ctx context.Context, files []string) []string {
 	}
 	tracked := map[string]bool{}
 	for top, repo := range repos {
-		t := v.trackingOf(ctx, repo, members[top])
+		t := v.lookUpTracked(ctx, repo, members[top])
 		for _, file := range members[top] {
-			tracked[file] = t.tracks[file]
+			tracked[file] = t.isTracked[file]
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return tracked[file] })
 }
 
-func (v *Vault) trackingOf(ctx context.Context, repo *gitread.Repo, files []string) *tracking {
+func (v *Vault) lookUpTracked(ctx context.Context, repo *gitread.Repo, files []string) *trackedFiles {
 	info, err := os.Stat(filepath.Join(repo.GitDir(), "index"))
 	if err != nil {
-		return &tracking{}
+		return &trackedFiles{}
 	}
 	t := v.tracked[repo.Top()]
 	// Git replaces its index whole, so the same file is the same index.
 	if t == nil || !unchanged(t.index, info) {
-		t = &tracking{index: info, tracks: map[string]bool{}}
+		t = &trackedFiles{index: info, isTracked: map[string]bool{}}
 		v.tracked[repo.Top()] = t
 	}
 	unknown := slices.DeleteFunc(slices.Clone(files), func(file string) bool {
-		_, known := t.tracks[file]
+		_, known := t.isTracked[file]
 		return known
 	})
 	if len(unknown) == 0 {
@@ -122,7 +122,7 @@ func (v *Vault) trackingOf(ctx context.Context, repo *gitread.Repo, files []stri
 	tracked, err := repo.Tracked(ctx, unknown)
 	for _, file := range unknown {
 		if err == nil {
-			t.tracks[file] = tracked[file]
+			t.isTracked[file] = tracked[file]
 		}
 	}
 	return t

@@ -105,7 +105,7 @@ func maskAssignments(text string) string {
 		text = after
 		name := lastName.FindString(before)
 		value := firstValue.FindString(after)
-		if _, isSecret := tellingName(name); isSecret && value != "" && anyMask.FindString(value) != value {
+		if _, isSecret := namesASecret(name); isSecret && value != "" && anyMask.FindString(value) != value {
 			out.WriteString("[masked:value]")
 			text = after[len(value):]
 		}

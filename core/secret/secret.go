@@ -18,8 +18,8 @@ import (
 	"kazma/gitread"
 )
 
-// largestFile is the size past which a secret file is not read for values.
-const largestFile = 1 << 20
+// maxFileBytes is the size past which a secret file is not read for values.
+const maxFileBytes = 1 << 20
 
 // Vault follows the secrets of one workspace. It holds their values in memory
 // only, and remembers one that has since been changed. It is safe for concurrent use.
@@ -30,7 +30,7 @@ type Vault struct {
 
 	mu      sync.Mutex
 	folders map[string]*folder
-	tracked map[string]*tracking
+	tracked map[string]*trackedFiles
 	// read holds how each file looked when its values were last taken.
 	read         map[string]fs.FileInfo
 	readSettings bool
@@ -39,7 +39,7 @@ type Vault struct {
 
 // NewVault returns the vault of the workspace at root. It reads no file yet.
 func NewVault(root string, settings config.Config) *Vault {
-	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*tracking{}, read: map[string]fs.FileInfo{}}
+	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*trackedFiles{}, read: map[string]fs.FileInfo{}}
 }
 
 // Secrets is what is secret at one moment.
@@ -92,14 +92,14 @@ func (s Secrets) masks() masks {
 // valuesIn returns the secrets in a file, unless it has not changed since they were last taken.
 func (v *Vault) valuesIn(file string, all bool) []value {
 	info, err := os.Stat(file)
-	if err != nil || !info.Mode().IsRegular() || info.Size() > largestFile || unchanged(v.read[file], info) {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || unchanged(v.read[file], info) {
 		return nil
 	}
 	raw, err := os.ReadFile(file)
 	if err != nil || patch.IsBinary(raw) {
 		return nil // no text can hold what cannot be read as text
 	}
-	v.read[file] = settled(info)
+	v.read[file] = stableInfo(info)
 	text, _ := patch.Decode(raw)
 	return valuesInFile(strings.TrimPrefix(filepath.Base(file), "."), string(text), all)
 }

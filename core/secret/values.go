@@ -90,7 +90,7 @@ func valuesOf(name, text string, anyName bool) []value {
 		found = append(found, value{name, header[1]})
 	}
 	isPlace := strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "$")
-	telling, last := tellingName(name)
+	hasWord, last := namesASecret(name)
 	switch {
 	case len(found) > 0:
 	case isPlace && anyName:
@@ -101,29 +101,29 @@ func valuesOf(name, text string, anyName bool) []value {
 			}
 		}
 	case isPlace:
-	case last && couldBePassword(text), (telling || anyName) && looksRandom(text):
+	case last && couldBePassword(text), (hasWord || anyName) && looksRandom(text):
 		found = append(found, value{name, text})
 	}
 	// A private key in one line has "\n" for its line breaks, and a program prints it with real ones.
 	for part := range strings.SplitSeq(text, `\n`) {
-		if part != text && keyLine.MatchString(part) && (telling || anyName) {
+		if part != text && keyLine.MatchString(part) && (hasWord || anyName) {
 			found = append(found, value{name, part})
 		}
 	}
 	return found
 }
 
-// tellingName reports whether a name has a word such as "token" in it, and whether that is its last.
-func tellingName(name string) (telling, last bool) {
+// namesASecret reports whether a name has a word such as "token" in it, and whether that is its last.
+func namesASecret(name string) (hasWord, last bool) {
 	if name == "PWD" || strings.HasPrefix(name, "GIT_CONFIG_KEY") || strings.EqualFold(name, "signingkey") {
 		return false, false
 	}
 	words := []string{"key", "apikey", "token", "authtoken", "secret", "password", "pgpassword", "passwd", "pass", "pwd", "passphrase", "auth", "authorization", "pat"}
 	for _, word := range nameWord.FindAllString(name, -1) {
 		last = slices.Contains(words, strings.ToLower(word))
-		telling = telling || last
+		hasWord = hasWord || last
 	}
-	return telling, last
+	return hasWord, last
 }
 
 // couldBePassword tells a password from words that ordinary code is full of, such as "postgres" or "localhost".

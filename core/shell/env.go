@@ -14,10 +14,10 @@ import (
 func isSecret(name string) bool {
 	name = strings.ToUpper(name)
 	words := strings.Split(name, "_")
-	credential := slices.ContainsFunc(words, func(w string) bool { return among(w, "KEY APIKEY TOKEN SECRET PASSWORD HEADERS") })
-	return credential && among(words[0], "KAZMA OPENAI ANTHROPIC CLAUDE CODEX GEMINI OPENROUTER MISTRAL GROQ DEEPSEEK XAI "+
+	credential := slices.ContainsFunc(words, func(w string) bool { return oneOf(w, "KEY APIKEY TOKEN SECRET PASSWORD HEADERS") })
+	return credential && oneOf(words[0], "KAZMA OPENAI ANTHROPIC CLAUDE CODEX GEMINI OPENROUTER MISTRAL GROQ DEEPSEEK XAI "+
 		"TOGETHER FIREWORKS COHERE PERPLEXITY CEREBRAS MOONSHOT DASHSCOPE OLLAMA OPENCODE") ||
-		among(name, "KAZMA_BASE_URL GOOGLE_API_KEY GOOGLE_GENERATIVE_AI_API_KEY AZURE_OPENAI_API_KEY AZURE_OPENAI_AD_TOKEN AWS_BEARER_TOKEN_BEDROCK")
+		oneOf(name, "KAZMA_BASE_URL GOOGLE_API_KEY GOOGLE_GENERATIVE_AI_API_KEY AZURE_OPENAI_API_KEY AZURE_OPENAI_AD_TOKEN AWS_BEARER_TOKEN_BEDROCK")
 }
 
 // commandEnv returns the environment that a command gets.
@@ -30,7 +30,7 @@ func commandEnv(spec Spec, tmp string) []string {
 	kept := slices.DeleteFunc(WithoutKeys(spec.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		// The shell's own start-up variables would make it run other than what was parsed.
-		return gitread.Getenv(set, name) != "" || among(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
+		return gitread.Getenv(set, name) != "" || oneOf(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
 	})
 	return append(kept, set...)
 }

@@ -36,18 +36,18 @@ type report struct {
 }
 
 // execute runs j until it ends or ctx does, and reports which came first.
-func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os.File) (code int, stopped bool, err error) {
+func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (code int, stopped bool, err error) {
 	self, err := selfPath()
 	if err != nil {
 		return 0, false, err
 	}
-	theirJob, lifeline, err := os.Pipe()
+	childJobPipe, jobPipe, err := os.Pipe()
 	if err != nil {
 		return 0, false, err
 	}
-	defer theirJob.Close()
-	defer lifeline.Close()
-	reports, theirReports, err := os.Pipe()
+	defer childJobPipe.Close()
+	defer jobPipe.Close()
+	reports, childReports, err := os.Pipe()
 	if err != nil {
 		return 0, false, err
 	}
@@ -58,30 +58,30 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	cmd.Env = []string{}
 	cmd.Stdin = stdin
 	cmd.Stdout = output
-	cmd.Stderr = complaints
-	cmd.ExtraFiles = []*os.File{theirJob, theirReports}
+	cmd.Stderr = errorOutput
+	cmd.ExtraFiles = []*os.File{childJobPipe, childReports}
 	if j.WriteLog != "" {
 		log, err := openLocked(j.WriteLog)
 		if err != nil {
-			theirReports.Close()
+			childReports.Close()
 			return 0, false, fmt.Errorf("open the log of the command's writes: %w", err)
 		}
 		defer log.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, log)
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = lifeline.Close
-	cmd.WaitDelay = grace + killTime + cleanupTime + time.Second
+	cmd.Cancel = jobPipe.Close
+	cmd.WaitDelay = gracePeriod + killTime + cleanupTime + time.Second
 	err = cmd.Start()
-	theirJob.Close()
-	theirReports.Close()
+	childJobPipe.Close()
+	childReports.Close()
 	if err != nil && ctx.Err() != nil {
 		return -1, true, nil
 	} else if err != nil {
 		return 0, false, fmt.Errorf("start the command's supervisor: %w", err)
 	}
 	// The reports, or the lack of them, tell whatever these two could.
-	_ = gob.NewEncoder(lifeline).Encode(j)
+	_ = gob.NewEncoder(jobPipe).Encode(j)
 	_ = cmd.Wait()
 
 	var last report

@@ -20,7 +20,7 @@ func ChildMain() {}
 // execute runs j until it ends or ctx does, and reports which came first. Its
 // processes belong to a job object, which ends them when its handle closes,
 // as it also does if Kazma is killed.
-func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os.File) (code int, stopped bool, err error) {
+func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (code int, stopped bool, err error) {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
 		return 0, false, err
@@ -39,7 +39,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	cmd.Env = j.Env
 	cmd.Stdin = stdin
 	cmd.Stdout = output
-	cmd.Stderr = complaints
+	cmd.Stderr = errorOutput
 	// It starts suspended so that it has no child before it is in the job.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
 	cmd.WaitDelay = time.Second
@@ -50,7 +50,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	if err := cmd.Start(); err != nil {
 		return 0, false, fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
 	}
-	err = enrol(group, cmd.Process.Pid)
+	err = addToJob(group, cmd.Process.Pid)
 	if err != nil {
 		_ = cmd.Process.Kill()
 		err = fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
@@ -62,8 +62,8 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, complaints *os
 	return cmd.ProcessState.ExitCode(), ended.Load(), err
 }
 
-// enrol puts a suspended process into a job and lets it run.
-func enrol(group windows.Handle, pid int) error {
+// addToJob puts a suspended process into a job and lets it run.
+func addToJob(group windows.Handle, pid int) error {
 	process, err := windows.OpenProcess(windows.PROCESS_SET_QUOTA|windows.PROCESS_TERMINATE|windows.PROCESS_SUSPEND_RESUME, false, uint32(pid))
 	if err != nil {
 		return err

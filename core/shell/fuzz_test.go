@@ -72,7 +72,7 @@ func checkRules(t *testing.T, c Command) {
 	for _, part := range c.Parts {
 		const option = "--never-allowed"
 		wider := Command{Parts: []Part{{append(slices.Clone(part.Words), option)}}}
-		if wider.AllowedBy(rules) && !among(part.Words[0], "echo true false") && !strings.Contains(c.Text, "never") {
+		if wider.AllowedBy(rules) && !oneOf(part.Words[0], "echo true false") && !strings.Contains(c.Text, "never") {
 			t.Fatalf("the rules %q cover %q", rules, wider.Parts[0].Words)
 		}
 	}

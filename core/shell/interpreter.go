@@ -102,7 +102,7 @@ func shebang(words, env []string) ([]string, error) {
 		return words, nil // relative to the workspace, as in .venv/bin/python
 	}
 	choices := []string{path.Base(words[0])}
-	if among(choices[0], "python python3") {
+	if oneOf(choices[0], "python python3") {
 		choices = append(choices, byExtension(".py")...)
 	}
 	argv, err := firstInstalled(env, choices...)

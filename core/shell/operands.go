@@ -8,7 +8,7 @@ import (
 )
 
 // call records the paths among the words of one simple command.
-func (s *scan) call(words []string) {
+func (s *pathScanner) call(words []string) {
 	if len(words) == 0 {
 		return
 	}
@@ -17,13 +17,13 @@ func (s *scan) call(words []string) {
 		s.operand(words[0], false)
 	}
 	switch {
-	case among(program, "cd pushd popd"):
+	case oneOf(program, "cd pushd popd"):
 		s.changeDir(program, args)
 		return
 	case program == "eval":
 		s.script(strings.Join(args, " "))
 		return
-	case among(program, wrappers):
+	case oneOf(program, wrappers):
 		// The wrapped command starts after the wrapper's options, numbers and assignments.
 		if i := slices.IndexFunc(args, func(w string) bool {
 			return strings.IndexAny(w, "-0123456789{") != 0 && !strings.Contains(w, "=")
@@ -32,7 +32,7 @@ func (s *scan) call(words []string) {
 			s.call(args[i:])
 			return
 		}
-	case among(program, shells):
+	case oneOf(program, shells):
 		if i := slices.IndexFunc(args, func(w string) bool { return hasShortOption(w, "c") }); i >= 0 && i+1 < len(args) {
 			sub := *s
 			sub.script(args[i+1])
@@ -46,16 +46,16 @@ func hasShortOption(word, letter string) bool {
 	return strings.HasPrefix(word, "-") && !strings.HasPrefix(word, "--") && strings.Contains(word, letter)
 }
 
-func (s *scan) arguments(program string, args []string) {
-	writesAll := among(program, "rm rmdir mkdir touch tee mv truncate shred unlink chmod chown chgrp") ||
+func (s *pathScanner) arguments(program string, args []string) {
+	writesAll := oneOf(program, "rm rmdir mkdir touch tee mv truncate shred unlink chmod chown chgrp") ||
 		program == "sed" && slices.ContainsFunc(args, func(w string) bool {
 			return hasShortOption(w, "i") || strings.HasPrefix(w, "--in-place")
 		})
-	copies := among(program, "cp ln install rsync")
+	copies := oneOf(program, "cp ln install rsync")
 	writesLast := copies && !slices.ContainsFunc(args, func(w string) bool {
 		return w == "-t" || strings.HasPrefix(w, "--target-directory")
 	})
-	searches := among(program, "grep egrep fgrep rg")
+	searches := oneOf(program, "grep egrep fgrep rg")
 	option, optionsEnded := "", false
 	for i, word := range args {
 		switch {
@@ -73,8 +73,8 @@ func (s *scan) arguments(program string, args []string) {
 		}
 		// A slash is an everyday delimiter, and two are an everyday thing to search for.
 		isText := strings.Trim(word, "/") == "" && (program == "tr" || searches && len(word) > 1 ||
-			among(program+option, "cut-d cut--delimiter awk-F sort-t paste-d column-s"))
-		output := option == "-o" && !searches || among(option, "of --output") || copies && among(option, "-t --target-directory")
+			oneOf(program+option, "cut-d cut--delimiter awk-F sort-t paste-d column-s"))
+		output := option == "-o" && !searches || oneOf(option, "of --output") || copies && oneOf(option, "-t --target-directory")
 		if !isText {
 			s.operand(word, writesAll || output || writesLast && i == len(args)-1)
 		}
@@ -82,7 +82,7 @@ func (s *scan) arguments(program string, args []string) {
 	}
 }
 
-func (s *scan) changeDir(program string, args []string) {
+func (s *pathScanner) changeDir(program string, args []string) {
 	args = slices.DeleteFunc(slices.Clone(args), func(w string) bool { return len(w) > 1 && w[0] == '-' })
 	target := s.home
 	switch {

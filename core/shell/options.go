@@ -12,7 +12,7 @@ const anyNumber = "-NUM"
 // their values. A value that looks like an option stays with its name, as in "-m -a".
 // "--" ends nothing here, since npm, cargo and others pass on what follows it.
 func optionNames(head, args []string) (names []string) {
-	if among(head[0], "echo true false") {
+	if oneOf(head[0], "echo true false") {
 		return nil // a dash is text to these
 	}
 	valueLetters, bundles := shortOptions(head)
@@ -79,14 +79,14 @@ func shortOptions(head []string) (valueLetters string, bundles bool) {
 	return "", false
 }
 
-// restrains reports whether an option keeps a command from changing things, so
+// preventsChanges reports whether an option keeps a command from changing things, so
 // that leaving it out makes another kind of act: "black --check" only looks.
-func restrains(head []string, option string) bool {
+func preventsChanges(head []string, option string) bool {
 	runs := func(programs string) bool {
-		return slices.ContainsFunc(head, func(word string) bool { return among(word, programs) })
+		return slices.ContainsFunc(head, func(word string) bool { return oneOf(word, programs) })
 	}
 	switch {
-	case among(option, "--check --check-only --diff -diff --dry-run --noEmit --noemit --no-run --no-fix --collect-only --co "+
+	case oneOf(option, "--check --check-only --diff -diff --dry-run --noEmit --noemit --no-run --no-fix --collect-only --co "+
 		"--list -list --listTests --listFilesOnly --showConfig --show-config --show-files --print-config --stdout --help --version"):
 		return true
 	case option == "-h":
@@ -94,15 +94,15 @@ func restrains(head []string, option string) bool {
 	case runs("go add"):
 		return option == "-n"
 	case runs("isort"):
-		return among(option, "-c -d --df")
+		return oneOf(option, "-c -d --df")
 	case runs("commit"):
-		return among(option, "--short --porcelain --long")
+		return oneOf(option, "--short --porcelain --long")
 	}
-	return runs("ctest") && among(option, "-N --show-only")
+	return runs("ctest") && oneOf(option, "-N --show-only")
 }
 
-// hidesOptions reports whether an operand may hold options, or says what to run.
-func hidesOptions(head []string, word string) bool {
+// mayHoldOptions reports whether an operand may hold options, or says what to run.
+func mayHoldOptions(head []string, word string) bool {
 	switch {
 	case isOption(word):
 		return false
@@ -111,7 +111,7 @@ func hidesOptions(head []string, word string) bool {
 	case head[0] == "dotnet" && strings.HasPrefix(word, "/"):
 		return true
 	}
-	return strings.HasPrefix(word, "@") && !among(head[0], "git echo grep egrep fgrep rg") // a file of arguments
+	return strings.HasPrefix(word, "@") && !oneOf(head[0], "git echo grep egrep fgrep rg") // a file of arguments
 }
 
 // jqFilter returns the place of jq's program among words, or 0 if an option
@@ -119,7 +119,7 @@ func hidesOptions(head []string, word string) bool {
 func jqFilter(words []string) int {
 	const switches = "--raw-output --compact-output --exit-status --slurp --sort-keys --join-output --null-input --raw-input --tab"
 	for _, word := range words[1:] {
-		if strings.HasPrefix(word, "-") && !among(word, switches) && strings.Trim(word[1:], "rcesSjnRCMa") != "" {
+		if strings.HasPrefix(word, "-") && !oneOf(word, switches) && strings.Trim(word[1:], "rcesSjnRCMa") != "" {
 			return 0
 		}
 	}
@@ -129,7 +129,7 @@ func jqFilter(words []string) int {
 // mayBecomeOption reports whether a file name pattern could expand to an option
 // that matters, as "*.go" does beside a file named "-w.go".
 func mayBecomeOption(program, pattern string) bool {
-	if among(program, "ls cat head tail wc nl du stat echo basename dirname") {
+	if oneOf(program, "ls cat head tail wc nl du stat echo basename dirname") {
 		return false
 	}
 	fixed := pattern[:max(strings.IndexAny(pattern, "*?[{"), 0)]

@@ -10,22 +10,22 @@ import (
 )
 
 // A capture keeps the start and the end of a stream of any length.
-type capture struct {
+type outputBuffer struct {
 	limit      int
 	stream     func(chunk []byte)
 	head, tail []byte // the first limit bytes, and at least the last limit/2
 	total      int64
 }
 
-const streamCut = "\n[… more output follows; its end is shown when the command finishes …]\n"
+const streamCutNotice = "\n[… more output follows; its end is shown when the command finishes …]\n"
 
-func (c *capture) add(chunk []byte) {
+func (c *outputBuffer) add(chunk []byte) {
 	fits := chunk[:min(len(chunk), c.limit-len(c.head))]
 	if c.stream != nil && len(fits) > 0 {
 		c.stream(bytes.Clone(fits))
 	}
 	if c.stream != nil && len(fits) < len(chunk) {
-		c.stream([]byte(streamCut))
+		c.stream([]byte(streamCutNotice))
 		c.stream = nil
 	}
 	c.head = append(c.head, fits...)
@@ -37,7 +37,7 @@ func (c *capture) add(chunk []byte) {
 	}
 }
 
-func (c *capture) String() string {
+func (c *outputBuffer) String() string {
 	if c.total <= int64(c.limit) {
 		return string(c.head)
 	}
@@ -53,10 +53,10 @@ func (c *capture) String() string {
 	return string(c.head[:end]) + fmt.Sprintf(mark, c.total-int64(end+len(c.tail)-start)) + string(c.tail[start:])
 }
 
-// follow reads pipe in the background. Once the command has ended, finish waits
+// readInBackground reads pipe in the background. Once the command has ended, finish waits
 // for what it left in the pipe, but not for a stray process that holds it open.
-func (c *capture) follow(pipe *os.File) (finish func()) {
-	const patience = time.Second
+func (c *outputBuffer) readInBackground(pipe *os.File) (finish func()) {
+	const drainTime = time.Second
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -64,7 +64,7 @@ func (c *capture) follow(pipe *os.File) (finish func()) {
 		for {
 			n, err := pipe.Read(buf)
 			late := errors.Is(err, os.ErrDeadlineExceeded)
-			if late && pipe.SetReadDeadline(time.Now().Add(patience)) == nil {
+			if late && pipe.SetReadDeadline(time.Now().Add(drainTime)) == nil {
 				n, _ = pipe.Read(buf) // the time may have gone on a slow stream
 			}
 			c.add(buf[:n])
@@ -75,7 +75,7 @@ func (c *capture) follow(pipe *os.File) (finish func()) {
 	}()
 	return func() {
 		// Windows has no deadlines on pipes, and no strays: its job object ends them.
-		_ = pipe.SetReadDeadline(time.Now().Add(patience))
+		_ = pipe.SetReadDeadline(time.Now().Add(drainTime))
 		<-done
 	}
 }

@@ -64,7 +64,7 @@ func Parse(text string, maxDepth int) (Command, error) {
 	}
 	c := Command{Text: text}
 	syntax.Walk(file, func(node syntax.Node) bool {
-		c.note(node)
+		c.visit(node)
 		return true
 	})
 	return c, nil
@@ -90,17 +90,17 @@ func parse(text string) (*syntax.File, error) {
 	return file, nil
 }
 
-func (c *Command) dynamic(reason string) {
+func (c *Command) markDynamic(reason string) {
 	if !slices.Contains(c.Dynamic, reason) {
 		c.Dynamic = append(c.Dynamic, reason)
 	}
 }
 
-func (c *Command) note(node syntax.Node) {
+func (c *Command) visit(node syntax.Node) {
 	switch n := node.(type) {
 	case *syntax.CallExpr:
 		if len(n.Args) > 0 {
-			c.notePart(n.Args)
+			c.addPart(n.Args)
 		}
 	case *syntax.DeclClause:
 		words := []string{n.Variant.Value}
@@ -108,66 +108,66 @@ func (c *Command) note(node syntax.Node) {
 			words = append(words, c.source(arg))
 		}
 		c.Parts = append(c.Parts, Part{words})
-		c.dynamic("variable assignment")
+		c.markDynamic("variable assignment")
 	case *syntax.Redirect:
 		r := redirect(n, c.word(n.Word))
 		c.Redirects = append(c.Redirects, r)
 		switch {
 		case n.N != nil && strings.HasPrefix(n.N.Value, "{"):
-			c.dynamic("variable assignment")
+			c.markDynamic("variable assignment")
 		case r.File && !isDevice(r.Target):
-			c.dynamic("redirect to or from a file")
+			c.markDynamic("redirect to or from a file")
 		case strings.HasPrefix(n.Op.String(), "<<"):
-			c.dynamic("here-document")
+			c.markDynamic("here-document")
 		}
 	case *syntax.BinaryCmd:
 		if n.Op == syntax.Pipe || n.Op == syntax.PipeAll {
-			c.notePipe(n.Y)
+			c.checkPipe(n.Y)
 		}
 	case *syntax.Assign, *syntax.ForClause, *syntax.CoprocClause:
-		c.dynamic("variable assignment")
+		c.markDynamic("variable assignment")
 	case *syntax.CmdSubst, *syntax.ProcSubst:
-		c.dynamic("command substitution")
+		c.markDynamic("command substitution")
 	case *syntax.ParamExp:
-		c.dynamic("variable substitution")
+		c.markDynamic("variable substitution")
 	case *syntax.ArithmExp, *syntax.ArithmCmd, *syntax.LetClause, *syntax.TestClause:
-		c.dynamic("arithmetic or a [[ test, which can run commands")
+		c.markDynamic("arithmetic or a [[ test, which can run commands")
 	case *syntax.FuncDecl:
-		c.dynamic("function definition")
+		c.markDynamic("function definition")
 	case *syntax.ExtGlob:
-		c.dynamic("extended pattern")
+		c.markDynamic("extended pattern")
 	case *syntax.SglQuoted:
 		if n.Dollar {
-			c.dynamic("$'…' quoting, which shells read differently")
+			c.markDynamic("$'…' quoting, which shells read differently")
 		}
 	}
 }
 
-func (c *Command) notePart(args []*syntax.Word) {
+func (c *Command) addPart(args []*syntax.Word) {
 	words := make([]string, len(args))
 	for i, arg := range args {
 		words[i] = c.word(arg)
 	}
 	c.Parts = append(c.Parts, Part{words})
 	if altersShell(words[0]) {
-		c.dynamic(words[0] + ", which changes what later commands mean")
+		c.markDynamic(words[0] + ", which changes what later commands mean")
 	}
 	fixed := fixedWords(words)
 	for i, arg := range args {
 		// What a pattern stands for is not known yet, so it may be neither part
 		// of a rule nor able to turn into an option that matters.
 		if isPattern(arg) && (i < fixed || mayBecomeOption(words[0], words[i])) {
-			c.dynamic("file name pattern")
+			c.markDynamic("file name pattern")
 		}
 	}
 }
 
-// notePipe keeps rules from adding up to more than their parts, as those for
+// checkPipe keeps rules from adding up to more than their parts, as those for
 // echo and for "git apply" would.
-func (c *Command) notePipe(receiver *syntax.Stmt) {
+func (c *Command) checkPipe(receiver *syntax.Stmt) {
 	syntax.Walk(receiver, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !isFilter(c.word(call.Args[0])) {
-			c.dynamic("pipe into a program that may act on what it reads")
+			c.markDynamic("pipe into a program that may act on what it reads")
 		}
 		return true
 	})

@@ -29,7 +29,7 @@ type Operand struct {
 // of sh -c. It cannot see what is computed as the command runs, so it catches
 // mistakes early and is no substitute for confinement.
 func (c Command) Paths(dir, home string) []Operand {
-	s := scan{dir: dir, home: home, found: &operands{index: map[string]int{}}}
+	s := pathScanner{dir: dir, home: home, found: &operands{index: map[string]int{}}}
 	s.script(c.Text)
 	return s.found.list
 }
@@ -40,7 +40,7 @@ type operands struct {
 }
 
 // A scan follows one shell through a script. A subshell is a copy.
-type scan struct {
+type pathScanner struct {
 	dir, previous string // "" once not known
 	pushed        []string
 	home          string
@@ -48,7 +48,7 @@ type scan struct {
 	found         *operands
 }
 
-func (s *scan) script(text string) {
+func (s *pathScanner) script(text string) {
 	const deepest = 8
 	if file, err := parse(text); err == nil && s.depth < deepest {
 		s.depth++
@@ -57,14 +57,14 @@ func (s *scan) script(text string) {
 	}
 }
 
-func (s *scan) inSubshell(stmts ...*syntax.Stmt) {
+func (s *pathScanner) inSubshell(stmts ...*syntax.Stmt) {
 	sub := *s
 	for _, stmt := range stmts {
 		sub.walk(stmt)
 	}
 }
 
-func (s *scan) walk(root syntax.Node) {
+func (s *pathScanner) walk(root syntax.Node) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		switch n := node.(type) {
 		case *syntax.Stmt:
@@ -95,7 +95,7 @@ func (s *scan) walk(root syntax.Node) {
 	})
 }
 
-func (s *scan) statement(n *syntax.Stmt) {
+func (s *pathScanner) statement(n *syntax.Stmt) {
 	for _, r := range n.Redirs {
 		s.walk(r)
 		for _, target := range s.fields(r.Word) {
@@ -123,7 +123,7 @@ const unknown = "\x00"
 const maxMatches = 1000
 
 // fields expands words as far as can be done without running anything.
-func (s *scan) fields(words ...*syntax.Word) (out []string) {
+func (s *pathScanner) fields(words ...*syntax.Word) (out []string) {
 	config := &expand.Config{Env: expand.ListEnviron("HOME="+s.home, "PWD="+s.dir)}
 	for _, w := range words {
 		if !s.isLiteral(w.Parts) {
@@ -151,7 +151,7 @@ func (s *scan) fields(words ...*syntax.Word) (out []string) {
 }
 
 // glob expands a pattern as the shell does, where * does not match a leading dot.
-func (s *scan) glob(pattern string) []string {
+func (s *pathScanner) glob(pattern string) []string {
 	matches, _ := filepath.Glob(s.absolute(pattern)) // the shell takes a malformed one literally too
 	if !strings.HasPrefix(filepath.Base(pattern), ".") {
 		matches = slices.DeleteFunc(matches, func(m string) bool { return strings.HasPrefix(filepath.Base(m), ".") })
@@ -159,7 +159,7 @@ func (s *scan) glob(pattern string) []string {
 	return matches[:min(len(matches), maxMatches)]
 }
 
-func (s *scan) isLiteral(parts []syntax.WordPart) bool {
+func (s *pathScanner) isLiteral(parts []syntax.WordPart) bool {
 	return !slices.ContainsFunc(parts, func(part syntax.WordPart) bool {
 		switch p := part.(type) {
 		case *syntax.Lit, *syntax.SglQuoted:
@@ -176,7 +176,7 @@ func (s *scan) isLiteral(parts []syntax.WordPart) bool {
 }
 
 // absolute returns where the system would look for word, or "" if that is not known.
-func (s *scan) absolute(word string) string {
+func (s *pathScanner) absolute(word string) string {
 	if word == "" || strings.Contains(word, unknown) {
 		return ""
 	}
@@ -205,7 +205,7 @@ func sameFile(a, b string) bool {
 }
 
 // operand records word if it counts as a path.
-func (s *scan) operand(word string, write bool) {
+func (s *pathScanner) operand(word string, write bool) {
 	path := s.absolute(word)
 	if path == "" {
 		return
@@ -223,7 +223,7 @@ func (s *scan) operand(word string, write bool) {
 	s.add(path, write)
 }
 
-func (s *scan) add(path string, write bool) {
+func (s *pathScanner) add(path string, write bool) {
 	if path == "" || isDevice(filepath.ToSlash(path)) || !write && isSystemProgram(path) {
 		return
 	}
@@ -238,10 +238,10 @@ func (s *scan) add(path string, write bool) {
 func isDevice(path string) bool {
 	fd, ok := strings.CutPrefix(path, "/dev/fd/")
 	return ok && fd != "" && strings.Trim(fd, "0123456789") == "" ||
-		among(path, "/dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/stdin /dev/stdout /dev/stderr /dev/tty")
+		oneOf(path, "/dev/null /dev/zero /dev/full /dev/random /dev/urandom /dev/stdin /dev/stdout /dev/stderr /dev/tty")
 }
 
 func isSystemProgram(path string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
-	return among(top, "bin sbin usr opt nix snap System Library Applications") && isProgram(path)
+	return oneOf(top, "bin sbin usr opt nix snap System Library Applications") && isProgram(path)
 }

@@ -63,8 +63,8 @@ func StartPeer(spec PeerSpec) (*Peer, error) {
 	go func() {
 		defer close(p.ended)
 		defer stderr.reader.Close()
-		errorOutput := capture{limit: 2 << 10}
-		finish := errorOutput.follow(stderr.reader)
+		errorOutput := outputBuffer{limit: 2 << 10}
+		finish := errorOutput.readInBackground(stderr.reader)
 		code, stopped, err := execute(lifetime, j, stdin.reader, stdout.writer, stderr.writer)
 		code, err = exitForLog(code, stopped, err)
 		ended(code, err)

@@ -22,7 +22,7 @@ func (c Command) Rules() [][]string {
 		if len(p.Words) == 0 || len(p.Words) == 1 && (isLauncher(p.Words[0]) || p.Words[0] == "git") {
 			return nil
 		}
-		form := formOf(p.Words)
+		form := ruleFormOf(p.Words)
 		rule := slices.Concat(form.head, form.options)
 		if key := strings.Join(rule, "\x00"); !seen[key] {
 			seen[key] = true
@@ -39,7 +39,7 @@ func (c Command) AllowedBy(rules [][]string) bool {
 		return false
 	}
 	for _, p := range c.Parts {
-		if !slices.ContainsFunc(rules, formOf(p.Words).coveredBy) {
+		if !slices.ContainsFunc(rules, ruleFormOf(p.Words).coveredBy) {
 			return false
 		}
 	}
@@ -47,21 +47,21 @@ func (c Command) AllowedBy(rules [][]string) bool {
 }
 
 // A form is what a rule must say about a part.
-type form struct {
+type ruleForm struct {
 	head    []string // words that must be the same
 	options []string // names that the rule must list after the head
 	exact   bool     // head is the whole part, and nothing in it may vary
 }
 
-func formOf(words []string) form {
-	exact := form{head: words, exact: true}
-	n := openAfter(words)
+func ruleFormOf(words []string) ruleForm {
+	exact := ruleForm{head: words, exact: true}
+	n := headLength(words)
 	if n == 0 || n > len(words) {
 		return exact
 	}
 	head, args := words[:n], words[n:]
 	options := optionNames(head, args)
-	if slices.ContainsFunc(args, func(w string) bool { return isRisky(words[0], w) || hidesOptions(head, w) }) {
+	if slices.ContainsFunc(args, func(w string) bool { return isRisky(words[0], w) || mayHoldOptions(head, w) }) {
 		return exact
 	}
 	if words[0] == "jq" {
@@ -71,10 +71,10 @@ func formOf(words []string) form {
 		}
 		head = []string{"jq", words[filter]}
 	}
-	return form{head: head, options: options}
+	return ruleForm{head: head, options: options}
 }
 
-func (f form) coveredBy(rule []string) bool {
+func (f ruleForm) coveredBy(rule []string) bool {
 	if f.exact || len(rule) < len(f.head) {
 		return slices.Equal(rule, f.head)
 	}
@@ -84,7 +84,7 @@ func (f form) coveredBy(rule []string) bool {
 	}
 	for _, word := range allowed {
 		isExactRule := !isOption(word) || isRisky(head[0], word) || strings.Contains(word, "=")
-		if isExactRule || restrains(head, word) && !slices.Contains(f.options, word) {
+		if isExactRule || preventsChanges(head, word) && !slices.Contains(f.options, word) {
 			return false
 		}
 	}
@@ -93,15 +93,15 @@ func (f form) coveredBy(rule []string) bool {
 
 // fixedWords returns how many words, from the first, cannot vary under a part's rule.
 func fixedWords(words []string) int {
-	form := formOf(words)
+	form := ruleFormOf(words)
 	if !form.exact && words[0] == "jq" {
 		return jqFilter(words) + 1
 	}
 	return len(form.head)
 }
 
-// among reports whether word is one of the space-separated list.
-func among(word, list string) bool {
+// oneOf reports whether word is one of the space-separated list.
+func oneOf(word, list string) bool {
 	for item := range strings.FieldsSeq(list) {
 		if item == word {
 			return true
@@ -110,8 +110,8 @@ func among(word, list string) bool {
 	return false
 }
 
-// openAfter returns the number of words after which operands are free, or 0.
-func openAfter(words []string) int {
+// headLength returns the number of words after which operands are free, or 0.
+func headLength(words []string) int {
 	arg := func(i int) string {
 		if i < len(words) && !strings.HasPrefix(words[i], "-") {
 			return words[i]
@@ -121,20 +121,20 @@ func openAfter(words []string) int {
 	const checkers = "pytest mypy pyright flake8 pylint black isort tsc eslint prettier jest vitest mocha " +
 		"gofmt goimports staticcheck shellcheck rustfmt rspec rubocop phpunit ctest"
 	switch program := words[0]; {
-	case among(program, "ls cat head tail wc grep egrep fgrep rg find diff cmp sort cut tr nl stat du df which "+
+	case oneOf(program, "ls cat head tail wc grep egrep fgrep rg find diff cmp sort cut tr nl stat du df which "+
 		"basename dirname realpath readlink pwd cd echo printf true false test [ sleep seq jq mkdir touch "+checkers):
 		return 1
-	case among(arg(1), subcommands(program)):
+	case oneOf(arg(1), subcommands(program)):
 		return 2
-	case among(program, "npm pnpm yarn bun") && among(arg(1), "run run-script") && arg(2) != "":
+	case oneOf(program, "npm pnpm yarn bun") && oneOf(arg(1), "run run-script") && arg(2) != "":
 		return 3
-	case program == "go" && arg(1) == "mod" && among(arg(2), "tidy download verify graph why"):
+	case program == "go" && arg(1) == "mod" && oneOf(arg(2), "tidy download verify graph why"):
 		return 3
-	case program == "npx" && among(arg(1), checkers):
+	case program == "npx" && oneOf(arg(1), checkers):
 		return 2
-	case among(program, "uv poetry") && arg(1) == "run" && among(arg(2), checkers):
+	case oneOf(program, "uv poetry") && arg(1) == "run" && oneOf(arg(2), checkers):
 		return 3
-	case among(program, "python python3") && len(words) > 2 && words[1] == "-m" && among(words[2], "unittest "+checkers):
+	case oneOf(program, "python python3") && len(words) > 2 && words[1] == "-m" && oneOf(words[2], "unittest "+checkers):
 		return 3
 	}
 	return 0
@@ -209,7 +209,7 @@ func riskyOptions(program string) string {
 func isRisky(program, word string) bool {
 	name, _, _ := strings.Cut(word, "=")
 	name, _, _ = strings.Cut(name, ":")
-	if among(program, "go gofmt") && strings.HasPrefix(name, "--") {
+	if oneOf(program, "go gofmt") && strings.HasPrefix(name, "--") {
 		name = name[1:] // Go takes one dash or two
 	}
 	return slices.ContainsFunc(strings.Fields(riskyOptions(program)), func(option string) bool {
@@ -218,7 +218,7 @@ func isRisky(program, word string) bool {
 			return true
 		case strings.HasPrefix(option, "--"): // long options may be abbreviated
 			return len(name) > 2 && strings.HasPrefix(option, name)
-		case len(option) == 2 && !among(program, "go gofmt"): // short ones may be bundled
+		case len(option) == 2 && !oneOf(program, "go gofmt"): // short ones may be bundled
 			return len(name) > 1 && name[0] == '-' && name[1] != '-' && strings.Contains(name, option[1:])
 		}
 		return false
@@ -233,16 +233,16 @@ const (
 // isLauncher reports whether a program exists to run other commands or code.
 func isLauncher(program string) bool {
 	name := strings.TrimRight(path.Base(program), "0123456789.")
-	return among(name, shells+" "+wrappers+" fish csh pwsh powershell busybox su ssh parallel watch at "+
+	return oneOf(name, shells+" "+wrappers+" fish csh pwsh powershell busybox su ssh parallel watch at "+
 		"python pypy node deno bun perl ruby php lua tclsh osascript Rscript sqlite psql mysql ed ex")
 }
 
 // isFilter reports whether a program takes its input as mere text.
 func isFilter(program string) bool {
-	return among(program, "cat head tail wc grep egrep fgrep rg sort uniq cut tr nl jq sed awk column diff cmp less more")
+	return oneOf(program, "cat head tail wc grep egrep fgrep rg sort uniq cut tr nl jq sed awk column diff cmp less more")
 }
 
 // altersShell reports whether a builtin can change how the rest of a line is understood.
 func altersShell(program string) bool {
-	return among(program, "eval source . alias trap hash read mapfile readarray getopts unset enable shopt builtin")
+	return oneOf(program, "eval source . alias trap hash read mapfile readarray getopts unset enable shopt builtin")
 }

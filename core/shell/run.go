@@ -69,16 +69,16 @@ type Outcome struct {
 
 // A job is a Spec made ready to start.
 type job struct {
-	Path     string
-	Argv     []string
-	Dir      string
-	Env      []string
-	Tmp      string // removed afterwards
-	Launch   confine.Launch
-	WriteLog string
-	Timeout  time.Duration
-	StopFile string
-	Follow   *writelog.Scope // nil if its writes are not followed
+	Path       string
+	Argv       []string
+	Dir        string
+	Env        []string
+	Tmp        string // removed afterwards
+	Launch     confine.Launch
+	WriteLog   string
+	Timeout    time.Duration
+	StopFile   string
+	WriteScope *writelog.Scope // nil if its writes are not followed
 }
 
 // Run runs a command with no terminal and waits for it. When it ends, times out
@@ -102,8 +102,8 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 		return Outcome{}, err
 	}
 	defer r.Close()
-	output := capture{limit: cmp.Or(max(spec.MaxOutput, 0), DefaultMaxOutput), stream: spec.Output}
-	finish := output.follow(r)
+	output := outputBuffer{limit: cmp.Or(max(spec.MaxOutput, 0), DefaultMaxOutput), stream: spec.Output}
+	finish := output.readInBackground(r)
 
 	var stdin io.Reader
 	if spec.Stdin != nil {
@@ -169,7 +169,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		return j, nil
 	}
 	if spec.WriteLog != "" && spec.Sandbox != nil {
-		j.Follow = &spec.WriteScope
+		j.WriteScope = &spec.WriteScope
 	}
 	if spec.Script != "" {
 		j.Argv, err = bash(j.Env)

@@ -162,7 +162,7 @@ func TestFloodOfOutput(t *testing.T) {
 	if !strings.HasPrefix(got, "first\n") || !strings.HasSuffix(got, "last\n") || !strings.Contains(got, "[… 19999") || len(got) > DefaultMaxOutput {
 		t.Errorf("got %d bytes: %q", len(got), strings.ReplaceAll(got, "\x00", ""))
 	}
-	if used := after.TotalAlloc - before.TotalAlloc; used > 8<<20 || streamed != DefaultMaxOutput+len(streamCut) {
+	if used := after.TotalAlloc - before.TotalAlloc; used > 8<<20 || streamed != DefaultMaxOutput+len(streamCutNotice) {
 		t.Errorf("allocated %d bytes and streamed %d", used, streamed)
 	}
 }
@@ -170,7 +170,7 @@ func TestFloodOfOutput(t *testing.T) {
 func TestCutKeepsCharactersWhole(t *testing.T) {
 	text := strings.Repeat("日本語", 100)
 	for limit := 1; limit < 120; limit++ {
-		c := capture{limit: limit}
+		c := outputBuffer{limit: limit}
 		for rest := text; rest != ""; rest = rest[min(7, len(rest)):] {
 			c.add([]byte(rest[:min(7, len(rest))]))
 		}

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	grace    = time.Second     // between asking processes to end and killing them
-	killTime = 3 * time.Second // after which one that cannot be killed is given up
+	gracePeriod = time.Second     // between asking processes to end and killing them
+	killTime    = 3 * time.Second // after which one that cannot be killed is given up
 )
 
 // ChildMain returns at once, except in the copy of the program that Run starts
@@ -27,21 +27,21 @@ func ChildMain() {
 	}
 	syscall.CloseOnExec(jobFD)
 	syscall.CloseOnExec(reportFD)
-	lifeline := os.NewFile(jobFD, "job")
+	jobPipe := os.NewFile(jobFD, "job")
 	reports := gob.NewEncoder(os.NewFile(reportFD, "reports"))
 	var j job
-	if err := gob.NewDecoder(lifeline).Decode(&j); err != nil {
+	if err := gob.NewDecoder(jobPipe).Decode(&j); err != nil {
 		os.Exit(1)
 	}
 	var recorder *writelog.Recorder
 	if j.WriteLog != "" {
 		syscall.CloseOnExec(writeLogFD)
 	}
-	if j.Follow != nil {
-		recorder = writelog.Start(os.NewFile(writeLogFD, "write log"), *j.Follow)
+	if j.WriteScope != nil {
+		recorder = writelog.Start(os.NewFile(writeLogFD, "write log"), *j.WriteScope)
 	}
-	// A report fails only when Kazma is gone, which the lifeline tells too.
-	last := supervise(j, recorder, lifeline, func(pid int) { _ = reports.Encode(report{PID: pid}) })
+	// A report fails only when Kazma is gone, which the jobPipe tells too.
+	last := supervise(j, recorder, jobPipe, func(pid int) { _ = reports.Encode(report{PID: pid}) })
 	if recorder != nil {
 		// If Kazma was killed, the log is read at its next start, when the files may have changed again.
 		recorder.Finish(last.Stopped)
@@ -52,19 +52,19 @@ func ChildMain() {
 }
 
 // A family is a command and everything it started.
-type family struct {
+type processTree struct {
 	leader int
 	status *syscall.WaitStatus // the leader's, once it has ended
 	exits  chan os.Signal
 }
 
-func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started func(pid int)) report {
-	f := family{exits: make(chan os.Signal, 1)}
+func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started func(pid int)) report {
+	f := processTree{exits: make(chan os.Signal, 1)}
 	stop := make(chan os.Signal, 1)
 	signal.Notify(f.exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
 	go func() {
-		_, _ = io.Copy(io.Discard, lifeline)
+		_, _ = io.Copy(io.Discard, jobPipe)
 		stop <- syscall.SIGHUP
 	}()
 
@@ -75,12 +75,12 @@ func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started f
 	}
 	started(f.leader)
 	last := report{Done: true, ExitCode: -1}
-	var deadline, look <-chan time.Time
+	var deadline, stopFileCheck <-chan time.Time
 	if j.Timeout > 0 {
 		deadline = time.After(j.Timeout)
 	}
 	if j.StopFile != "" {
-		look = time.Tick(250 * time.Millisecond)
+		stopFileCheck = time.Tick(250 * time.Millisecond)
 	}
 	for f.status == nil && !last.Stopped {
 		select {
@@ -90,12 +90,12 @@ func supervise(j job, recorder *writelog.Recorder, lifeline io.Reader, started f
 			last.Stopped = true
 		case <-deadline:
 			last.Stopped = true
-		case <-look:
+		case <-stopFileCheck:
 			last.Stopped = j.stopRequested()
 		}
 	}
 	// Asking first lets git and its like remove their lock files.
-	if !f.end(syscall.SIGTERM, grace) {
+	if !f.end(syscall.SIGTERM, gracePeriod) {
 		f.end(syscall.SIGKILL, killTime)
 	}
 	if last.Stopped {
@@ -118,7 +118,7 @@ func spawn(j job) (pid int, err error) {
 }
 
 // reap collects the children that have ended and reports whether any are left.
-func (f *family) reap() bool {
+func (f *processTree) reap() bool {
 	for {
 		var status syscall.WaitStatus
 		switch pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil); {
@@ -135,9 +135,9 @@ func (f *family) reap() bool {
 // end sends sig once to the group and to each stray, and reports whether all
 // were gone in time. A stray's children become strays when it dies, so the
 // search is repeated.
-func (f *family) end(sig syscall.Signal, within time.Duration) bool {
-	told := map[int]bool{}
-	for deadline := time.Now().Add(within); f.reap() || f.groupLives(); {
+func (f *processTree) end(sig syscall.Signal, within time.Duration) bool {
+	signalled := map[int]bool{}
+	for deadline := time.Now().Add(within); f.reap() || f.groupExists(); {
 		if time.Now().After(deadline) {
 			return false
 		}
@@ -148,8 +148,8 @@ func (f *family) end(sig syscall.Signal, within time.Duration) bool {
 			}
 		}
 		for _, target := range targets {
-			if !told[target] || sig == syscall.SIGKILL {
-				told[target] = true
+			if !signalled[target] || sig == syscall.SIGKILL {
+				signalled[target] = true
 				_ = syscall.Kill(target, sig) // it may have just ended
 			}
 		}
@@ -161,5 +161,5 @@ func (f *family) end(sig syscall.Signal, within time.Duration) bool {
 	return true
 }
 
-// groupLives matters where orphans are not handed to the supervisor.
-func (f *family) groupLives() bool { return syscall.Kill(-f.leader, 0) == nil }
+// groupExists matters where orphans are not handed to the supervisor.
+func (f *processTree) groupExists() bool { return syscall.Kill(-f.leader, 0) == nil }

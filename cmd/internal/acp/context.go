@@ -148,7 +148,7 @@ func (s *session) whileThere(ctx context.Context) (context.Context, context.Canc
 	ctx, stop := context.WithCancel(ctx)
 	go func() {
 		select {
-		case <-s.server.lines.Gone():
+		case <-s.server.lines.InputEnded():
 			stop()
 		case <-ctx.Done():
 		}

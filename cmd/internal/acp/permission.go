@@ -53,7 +53,7 @@ func (t *turn) ask(event agent.Event) {
 			}
 		}
 		select {
-		case <-t.server.lines.Gone():
+		case <-t.server.lines.InputEnded():
 			t.cancel()
 		default:
 			if asking.Err() == nil {

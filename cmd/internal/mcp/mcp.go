@@ -27,7 +27,7 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 	calls.serving = serving
 	go func() {
 		select {
-		case <-conn.Gone():
+		case <-conn.InputEnded():
 			stop()
 		case <-serving.Done():
 		}

@@ -22,30 +22,30 @@ const (
 	invalidRequest = -32600
 )
 
-// lastAnswers is how long requests may still take once the peer has stopped sending.
-const lastAnswers = 10 * time.Second
+// replyGracePeriod is how long requests may still take once the peer has stopped sending.
+const replyGracePeriod = 10 * time.Second
 
 // Conn is the library's end: it reads well-formed lines, and writes whole ones.
 type Conn struct {
 	*io.PipeReader
-	gone chan struct{}
+	inputEnded chan struct{}
 
-	mu       sync.Mutex
-	out      io.Writer
-	open     map[string]bool
-	answered chan struct{}
+	mu         sync.Mutex
+	out        io.Writer
+	unanswered map[string]bool
+	answered   chan struct{}
 }
 
 // Open starts reading lines of up to limit bytes. Observe, if set, sees each
 // message before the library does.
 func Open(in io.Reader, out io.Writer, limit int64, observe func(jsonrpc.Message)) *Conn {
 	reader, writer := io.Pipe()
-	c := &Conn{PipeReader: reader, gone: make(chan struct{}), out: out, open: map[string]bool{}, answered: make(chan struct{}, 1)}
+	c := &Conn{PipeReader: reader, inputEnded: make(chan struct{}), out: out, unanswered: map[string]bool{}, answered: make(chan struct{}, 1)}
 	go func() {
 		defer writer.Close()
-		defer c.drain()
+		defer c.awaitReplies()
 		for message, err := range jsonrpc.Read(in, limit) {
-			if !c.admit(message, err, limit) {
+			if !c.validate(message, err, limit) {
 				continue
 			}
 			if observe != nil {
@@ -61,23 +61,23 @@ func Open(in io.Reader, out io.Writer, limit int64, observe func(jsonrpc.Message
 
 // Gone closes when the peer has stopped sending. Reads end once the requests
 // under way are answered, so a script may pipe its calls in.
-func (c *Conn) Gone() <-chan struct{} { return c.gone }
+func (c *Conn) InputEnded() <-chan struct{} { return c.inputEnded }
 
-// admit reports whether a message may go on to the library. If not, it sends the peer an error.
-func (c *Conn) admit(message jsonrpc.Message, err error, limit int64) bool {
+// validate reports whether a message may go on to the library. If not, it sends the peer an error.
+func (c *Conn) validate(message jsonrpc.Message, err error, limit int64) bool {
 	hasID := isID(message.ID)
 	switch {
 	case errors.Is(err, jsonrpc.ErrTooLong):
-		c.refuse(message.ID, invalidRequest, config.TooLarge("the message", "patch_bytes", limit).Error())
+		c.sendError(message.ID, invalidRequest, config.TooLarge("the message", "patch_bytes", limit).Error())
 	case errors.As(err, new(*json.SyntaxError)):
-		c.refuse(nil, parseError, fmt.Sprintf("the line is not JSON (%v); send one JSON-RPC message a line", err))
+		c.sendError(nil, parseError, fmt.Sprintf("the line is not JSON (%v); send one JSON-RPC message a line", err))
 	case err == nil && message.Error != nil && !hasID: // answering a peer's own complaint could go on for ever
 	case err != nil || message.Version != "2.0" || !hasID && (message.ID != nil || message.Method == ""):
-		c.refuse(message.ID, invalidRequest, `not a JSON-RPC message; send one object with "jsonrpc": "2.0", a method, and a string or number as its id`)
+		c.sendError(message.ID, invalidRequest, `not a JSON-RPC message; send one object with "jsonrpc": "2.0", a method, and a string or number as its id`)
 	default:
 		c.mu.Lock()
 		if hasID && message.Method != "" {
-			c.open[string(message.ID)] = true
+			c.unanswered[string(message.ID)] = true
 		}
 		c.mu.Unlock()
 		return true
@@ -89,7 +89,7 @@ func isID(id json.RawMessage) bool {
 	return len(id) > 0 && bytes.ContainsAny(id[:1], `"-0123456789`)
 }
 
-func (c *Conn) refuse(id json.RawMessage, code int, reason string) {
+func (c *Conn) sendError(id json.RawMessage, code int, reason string) {
 	if !isID(id) {
 		id = nil
 	}
@@ -104,7 +104,7 @@ func (c *Conn) Write(line []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if isAnswer {
-		delete(c.open, string(message.ID))
+		delete(c.unanswered, string(message.ID))
 		select {
 		case c.answered <- struct{}{}:
 		default:
@@ -113,11 +113,11 @@ func (c *Conn) Write(line []byte) (int, error) {
 	return c.out.Write(line)
 }
 
-func (c *Conn) drain() {
-	close(c.gone)
-	for late := time.After(lastAnswers); ; {
+func (c *Conn) awaitReplies() {
+	close(c.inputEnded)
+	for late := time.After(replyGracePeriod); ; {
 		c.mu.Lock()
-		left := len(c.open)
+		left := len(c.unanswered)
 		c.mu.Unlock()
 		if left == 0 {
 			return

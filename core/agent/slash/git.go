@@ -10,7 +10,7 @@ import (
 // Git turns a git command line into a call: one of the git tools for a change
 // that they cover, and else git_read, which refuses whatever is not a read.
 func Git(line string) (Command, error) {
-	all, err := words(line)
+	all, err := splitWords(line)
 	if len(all) > 0 && all[0] == "git" {
 		all = all[1:]
 	}

@@ -146,7 +146,7 @@ func parse(name, rest, input string) (Command, error) {
 // path reads the only argument of a command, which therefore needs no quotes.
 func path(line string) string {
 	line = strings.TrimPrefix(line, "@") // as completion writes it
-	if all, err := words(line); err == nil && len(all) == 1 && strings.ContainsAny(line[:1], `"'`) {
+	if all, err := splitWords(line); err == nil && len(all) == 1 && strings.ContainsAny(line[:1], `"'`) {
 		return all[0]
 	}
 	return line
@@ -154,7 +154,7 @@ func path(line string) string {
 
 func edit(rest, input string) (Command, error) {
 	line, body, _ := strings.Cut(rest, "\n")
-	if all, err := words(rest); err == nil && len(all) == 3 && !isWord(line) {
+	if all, err := splitWords(rest); err == nil && len(all) == 3 && !isWord(line) {
 		return call("file_apply_patch", "path", strings.TrimPrefix(all[0], "@"), "old_string", all[1], "new_string", all[2])
 	}
 	if body != "" && !strings.HasSuffix(body, "\n") {
@@ -175,12 +175,12 @@ func edit(rest, input string) (Command, error) {
 
 // isWord reports whether a line is one word.
 func isWord(line string) bool {
-	all, err := words(line)
+	all, err := splitWords(line)
 	return err == nil && len(all) == 1
 }
 
 func grep(line string) (Command, error) {
-	all, err := words(line)
+	all, err := splitWords(line)
 	if err != nil {
 		return Command{}, err
 	}

@@ -7,12 +7,12 @@ import (
 	"unicode"
 )
 
-const blanks = " \t\r\n"
+const whitespace = " \t\r\n"
 
 // cutWord splits off the first run of characters that are not blank.
 func cutWord(text string) (word, rest string) {
-	text = strings.TrimLeft(text, blanks)
-	end := strings.IndexAny(text+" ", blanks)
+	text = strings.TrimLeft(text, whitespace)
+	end := strings.IndexAny(text+" ", whitespace)
 	return text[:end], text[end:]
 }
 
@@ -20,7 +20,7 @@ func cutWord(text string) (word, rest string) {
 // shell it expands nothing and keeps backslashes, so a regular expression or a
 // Windows path arrives as typed. Only \" inside double quotes is an escape.
 func nextWord(text string) (word, rest string, err error) {
-	text = strings.TrimLeft(text, blanks)
+	text = strings.TrimLeft(text, whitespace)
 	var out []byte
 	var quote byte
 	for i := 0; i < len(text); i++ {
@@ -32,7 +32,7 @@ func nextWord(text string) (word, rest string, err error) {
 			quote = 0
 		case quote == 0 && (c == '"' || c == '\'') && (i == 0 || text[i-1] == '=' || text[i-1] == '@' || i == 2 && text[0] == '-'):
 			quote = c // elsewhere it is an apostrophe
-		case quote == 0 && strings.IndexByte(blanks, c) >= 0:
+		case quote == 0 && strings.IndexByte(whitespace, c) >= 0:
 			return string(out), text[i:], nil
 		default:
 			out = append(out, c)
@@ -44,8 +44,8 @@ func nextWord(text string) (word, rest string, err error) {
 	return string(out), "", nil
 }
 
-func words(text string) (all []string, err error) {
-	for strings.Trim(text, blanks) != "" {
+func splitWords(text string) (all []string, err error) {
+	for strings.Trim(text, whitespace) != "" {
 		var word string
 		word, text, err = nextWord(text)
 		if err != nil {

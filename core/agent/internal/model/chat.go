@@ -22,7 +22,7 @@ import (
 type chat struct{ config.Model }
 
 // options configures a service. Unlike the SDK's client, a service reads no environment variable.
-func (c chat) options(w *wire) []option.RequestOption {
+func (c chat) options(w *transport) []option.RequestOption {
 	options := []option.RequestOption{option.WithBaseURL(c.BaseURL), option.WithHTTPClient(w), option.WithMaxRetries(0)}
 	if c.APIKey != "" {
 		options = append(options, option.WithAPIKey(c.APIKey))
@@ -30,7 +30,7 @@ func (c chat) options(w *wire) []option.RequestOption {
 	return options
 }
 
-func (c chat) models(ctx context.Context, w *wire) (names []string, err error) {
+func (c chat) models(ctx context.Context, w *transport) (names []string, err error) {
 	service := openai.NewModelService(c.options(w)...)
 	page, err := service.List(ctx)
 	if err != nil {
@@ -42,7 +42,7 @@ func (c chat) models(ctx context.Context, w *wire) (names []string, err error) {
 	return names, nil
 }
 
-func (c chat) stream(ctx context.Context, w *wire, request Request, listener Listener) (Reply, error) {
+func (c chat) stream(ctx context.Context, w *transport, request Request, listener Listener) (Reply, error) {
 	var response *http.Response
 	options := append(c.options(w), option.WithResponseInto(&response))
 	for key, value := range c.Extra {
@@ -55,13 +55,13 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		return Reply{}, err
 	}
 	// The SDK's chunk type cannot tell a missing index from 0, so the events are read as they came.
-	response.Body = &errorFields{Closer: response.Body, lines: bufio.NewReader(response.Body)}
+	response.Body = &errorLineReader{Closer: response.Body, lines: bufio.NewReader(response.Body)}
 	events := ssestream.NewDecoder(response)
-	reply := chunks{listener: listener}
+	reply := chatAssembler{listener: listener}
 	for events.Next() {
 		data := bytes.TrimSpace(events.Event().Data)
 		if string(data) == "[DONE]" {
-			return reply.whole(), nil
+			return reply.build(), nil
 		}
 		if len(data) == 0 {
 			continue
@@ -71,10 +71,10 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		}
 		chunk := gjson.ParseBytes(data)
 		if chunk.Get("error").Type != gjson.Null || chunk.Get("object").Str == "error" {
-			return Reply{}, w.refusal(0, nil, data)
+			return Reply{}, w.serverError(0, nil, data)
 		}
 		if choice := chunk.Get("choices.0"); choice.Get("error").IsObject() {
-			return Reply{}, w.refusal(0, nil, []byte(choice.Raw))
+			return Reply{}, w.serverError(0, nil, []byte(choice.Raw))
 		} else if reason := choice.Get("finish_reason").Str; reason == "error" || reason == "abort" {
 			return Reply{}, fmt.Errorf("the server ended it with %q", reason)
 		}
@@ -84,7 +84,7 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 		reply.add(chunk)
 	}
 	if reply.finished {
-		return reply.whole(), nil // at most the token counts were lost
+		return reply.build(), nil // at most the token counts were lost
 	}
 	if err := events.Err(); err != nil {
 		return Reply{}, err
@@ -92,16 +92,16 @@ func (c chat) stream(ctx context.Context, w *wire, request Request, listener Lis
 	return Reply{}, io.ErrUnexpectedEOF
 }
 
-// errorFields makes events of the "error:" lines of llama.cpp's 2025 builds. A
+// errorLineReader makes events of the "error:" lines of llama.cpp's 2025 builds. A
 // decoder passes over that field, and the failure would read as an empty reply.
-type errorFields struct {
+type errorLineReader struct {
 	io.Closer
 	lines *bufio.Reader
 	rest  []byte
 	err   error
 }
 
-func (e *errorFields) Read(p []byte) (int, error) {
+func (e *errorLineReader) Read(p []byte) (int, error) {
 	if len(e.rest) == 0 && e.err == nil {
 		e.rest, e.err = e.lines.ReadBytes('\n')
 		if cause, ok := bytes.CutPrefix(e.rest, []byte("error:")); ok {

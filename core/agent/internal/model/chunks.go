@@ -9,8 +9,8 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// chunks puts a Chat Completions reply together.
-type chunks struct {
+// chatAssembler puts a Chat Completions reply together.
+type chatAssembler struct {
 	listener Listener
 	reply    Reply
 	finished bool
@@ -19,17 +19,17 @@ type chunks struct {
 	// thoughtField is the name under which this server sends reasoning, and takes it back.
 	thoughtField string
 	details      []map[string]any
-	calls        []*fragments
+	calls        []*partialCall
 }
 
-// fragments is a call in the making.
-type fragments struct {
+// partialCall is a call in the making.
+type partialCall struct {
 	Call
 	index string
 	args  strings.Builder
 }
 
-func (c *chunks) add(chunk gjson.Result) {
+func (c *chatAssembler) add(chunk gjson.Result) {
 	if usage := chunk.Get("usage"); usage.IsObject() {
 		c.reply.Input = int(usage.Get("prompt_tokens").Int())
 		c.reply.Output = int(usage.Get("completion_tokens").Int())
@@ -45,16 +45,16 @@ func (c *chunks) add(chunk gjson.Result) {
 			c.thoughtField = field
 		}
 		if field == c.thoughtField {
-			pass(&c.thought, delta.Get(field).Str, c.listener.Thought)
+			appendPiece(&c.thought, delta.Get(field).Str, c.listener.Thought)
 		}
 	}
 	for _, detail := range delta.Get("reasoning_details").Array() {
 		c.addDetail(detail)
 	}
 	for _, part := range delta.Get("content").Array() { // a string, or a list of parts
-		pass(&c.text, cmp.Or(part.Str, part.Get("text").Str), c.listener.Text)
+		appendPiece(&c.text, cmp.Or(part.Str, part.Get("text").Str), c.listener.Text)
 	}
-	pass(&c.text, delta.Get("refusal").Str, c.listener.Text)
+	appendPiece(&c.text, delta.Get("refusal").Str, c.listener.Text)
 	for _, fragment := range delta.Get("tool_calls").Array() {
 		c.addFragment(fragment)
 	}
@@ -66,7 +66,7 @@ func (c *chunks) add(chunk gjson.Result) {
 	}
 }
 
-func pass(all *strings.Builder, piece string, hear func(string)) {
+func appendPiece(all *strings.Builder, piece string, hear func(string)) {
 	if piece != "" {
 		all.WriteString(piece)
 		hear(piece)
@@ -74,7 +74,7 @@ func pass(all *strings.Builder, piece string, hear func(string)) {
 }
 
 // addDetail joins OpenRouter's pieces of signed reasoning into the blocks that it wants back.
-func (c *chunks) addDetail(piece gjson.Result) {
+func (c *chatAssembler) addDetail(piece gjson.Result) {
 	detail, ok := piece.Value().(map[string]any)
 	if !ok {
 		return
@@ -99,7 +99,7 @@ func sameIndex(detail map[string]any, piece gjson.Result) bool {
 	return index == piece.Get("index").Num
 }
 
-func (c *chunks) addFragment(fragment gjson.Result) {
+func (c *chatAssembler) addFragment(fragment gjson.Result) {
 	id := fragment.Get("id").String()
 	name := fragment.Get("function.name").Str
 	index := fragment.Get("index").String()
@@ -108,9 +108,9 @@ func (c *chunks) addFragment(fragment gjson.Result) {
 	if args.Type == gjson.JSON {
 		piece = args.Raw
 	}
-	call := c.owner(id, name, index, piece)
+	call := c.continuedCall(id, name, index, piece)
 	if call == nil {
-		call = &fragments{index: index}
+		call = &partialCall{index: index}
 		c.calls = append(c.calls, call)
 	}
 	call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, name)
@@ -123,10 +123,10 @@ func (c *chunks) addFragment(fragment gjson.Result) {
 	}
 }
 
-// owner finds the call that a fragment continues, or nil if it starts one.
+// continuedCall finds the call that a fragment continues, or nil if it starts one.
 // Neither the index nor the ID can be relied on alone.
-func (c *chunks) owner(id, name, index, piece string) *fragments {
-	var last *fragments
+func (c *chatAssembler) continuedCall(id, name, index, piece string) *partialCall {
+	var last *partialCall
 	for _, call := range slices.Backward(c.calls) {
 		if index != "" && call.index != "" && index != call.index {
 			continue
@@ -150,7 +150,7 @@ func (c *chunks) owner(id, name, index, piece string) *fragments {
 	return last
 }
 
-func (c *chunks) whole() Reply {
+func (c *chatAssembler) build() Reply {
 	reply := c.reply
 	reply.Text = c.text.String()
 	for _, call := range c.calls {

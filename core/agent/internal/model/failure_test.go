@@ -74,13 +74,13 @@ func TestAStreamThatBreaksOffIsAskedForAgain(t *testing.T) {
 	}
 }
 
-func impatient(m *config.Model) { m.StallSeconds = 0.05 }
+func shortStallTimeout(m *config.Model) { m.StallSeconds = 0.05 }
 
 func TestAStalledStreamTimesOut(t *testing.T) {
 	t.Parallel()
 	eachProvider(t, func(t *testing.T, provider string) {
 		server := agenttest.Serve(t, func(agenttest.Request) reply { return reply{Text: "so", Hold: make(chan struct{})} })
-		client := connect(t, server.Env(provider), impatient)
+		client := connect(t, server.Env(provider), shortStallTimeout)
 		_, err := client.ask()
 		says(t, err, "stalled", "model.stall_seconds")
 		equal(t, len(client.waits), 1)
@@ -99,7 +99,7 @@ func TestKeepAlivesDoNotHoldAStreamForEver(t *testing.T) {
 		}
 	}))
 	defer server.Close()
-	_, err := connect(t, []string{"KAZMA_MODEL=m", "KAZMA_BASE_URL=" + server.URL}, impatient).ask()
+	_, err := connect(t, []string{"KAZMA_MODEL=m", "KAZMA_BASE_URL=" + server.URL}, shortStallTimeout).ask()
 	says(t, err, "stalled")
 }
 

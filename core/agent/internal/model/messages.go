@@ -34,7 +34,7 @@ type block struct {
 }
 
 // options configures a service. Unlike the SDK's client, a service looks for no key or address of its own.
-func (m messages) options(w *wire) []option.RequestOption {
+func (m messages) options(w *transport) []option.RequestOption {
 	options := []option.RequestOption{
 		option.WithBaseURL(strings.TrimSuffix(m.BaseURL, "/v1")), option.WithHTTPClient(w), option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
 	}
@@ -44,7 +44,7 @@ func (m messages) options(w *wire) []option.RequestOption {
 	return options
 }
 
-func (m messages) models(ctx context.Context, w *wire) (names []string, err error) {
+func (m messages) models(ctx context.Context, w *transport) (names []string, err error) {
 	service := anthropic.NewModelService(m.options(w)...)
 	page, err := service.List(ctx, anthropic.ModelListParams{Limit: anthropic.Int(1000)})
 	if err != nil {
@@ -56,7 +56,7 @@ func (m messages) models(ctx context.Context, w *wire) (names []string, err erro
 	return names, nil
 }
 
-func (m messages) stream(ctx context.Context, w *wire, request Request, listener Listener) (Reply, error) {
+func (m messages) stream(ctx context.Context, w *transport, request Request, listener Listener) (Reply, error) {
 	options := m.options(w)
 	for key, value := range m.Extra {
 		options = append(options, option.WithJSONSet(key, value))
@@ -64,7 +64,7 @@ func (m messages) stream(ctx context.Context, w *wire, request Request, listener
 	service := anthropic.NewMessageService(options...)
 	stream := service.NewStreaming(ctx, m.params(request))
 	defer stream.Close()
-	reply := blocks{listener: listener}
+	reply := messageAssembler{listener: listener}
 	for stream.Next() {
 		event := stream.Current()
 		if err := w.progress(gjson.Parse(event.RawJSON())); err != nil {
@@ -72,39 +72,39 @@ func (m messages) stream(ctx context.Context, w *wire, request Request, listener
 		}
 		reply.add(event)
 		if event.Type == "message_stop" {
-			return reply.whole(), nil
+			return reply.build(), nil
 		}
 	}
 	var refused *anthropic.Error
 	switch err := stream.Err(); {
 	case errors.As(err, &refused):
-		return Reply{}, w.refusal(0, nil, []byte(refused.RawJSON()))
+		return Reply{}, w.serverError(0, nil, []byte(refused.RawJSON()))
 	case reply.stop == "":
 		return Reply{}, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
-	return reply.whole(), nil
+	return reply.build(), nil
 }
 
-// blocks puts a reply together. The SDK's accumulator is of no use here, since
+// messageAssembler puts a reply together. The SDK's accumulator is of no use here, since
 // broken arguments must survive to be shown to the model.
-type blocks struct {
-	listener                       Listener
-	all                            []*block
-	stop                           anthropic.StopReason
-	fresh, written, cached, output int64
+type messageAssembler struct {
+	listener                               Listener
+	all                                    []*block
+	stop                                   anthropic.StopReason
+	uncached, cacheWritten, cached, output int64
 }
 
-func (b *blocks) add(event anthropic.MessageStreamEventUnion) {
+func (b *messageAssembler) add(event anthropic.MessageStreamEventUnion) {
 	switch event.Type {
 	case "message_start":
 		u := event.Message.Usage
-		b.fresh = u.InputTokens
-		b.written = u.CacheCreationInputTokens
+		b.uncached = u.InputTokens
+		b.cacheWritten = u.CacheCreationInputTokens
 		b.cached = u.CacheReadInputTokens
 		b.output = u.OutputTokens
 	case "message_delta":
 		u := event.Usage
-		b.fresh, b.written = cmp.Or(u.InputTokens, b.fresh), cmp.Or(u.CacheCreationInputTokens, b.written)
+		b.uncached, b.cacheWritten = cmp.Or(u.InputTokens, b.uncached), cmp.Or(u.CacheCreationInputTokens, b.cacheWritten)
 		b.cached, b.output = cmp.Or(u.CacheReadInputTokens, b.cached), cmp.Or(u.OutputTokens, b.output)
 		b.stop = cmp.Or(event.Delta.StopReason, b.stop)
 	case "content_block_start":
@@ -119,7 +119,7 @@ func (b *blocks) add(event anthropic.MessageStreamEventUnion) {
 	}
 }
 
-func (b *blocks) extend(part *block, piece, signature string) {
+func (b *messageAssembler) extend(part *block, piece, signature string) {
 	part.body = append(part.body, piece...)
 	part.Signature = part.Signature + signature
 	switch {
@@ -131,11 +131,11 @@ func (b *blocks) extend(part *block, piece, signature string) {
 	}
 }
 
-func (b *blocks) whole() Reply {
+func (b *messageAssembler) build() Reply {
 	reply := Reply{
 		CutOff:  b.stop == anthropic.StopReasonMaxTokens || b.stop == anthropic.StopReasonModelContextWindowExceeded,
 		Refused: b.stop == anthropic.StopReasonRefusal,
-		Input:   int(b.fresh + b.written + b.cached), Cached: int(b.cached), Output: int(b.output),
+		Input:   int(b.uncached + b.cacheWritten + b.cached), Cached: int(b.cached), Output: int(b.output),
 	}
 	reasoned := false
 	for _, part := range b.all {

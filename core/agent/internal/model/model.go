@@ -85,8 +85,8 @@ type Listener struct {
 
 // protocol is one way of talking to a server.
 type protocol interface {
-	stream(context.Context, *wire, Request, Listener) (Reply, error)
-	models(context.Context, *wire) ([]string, error)
+	stream(context.Context, *transport, Request, Listener) (Reply, error)
+	models(context.Context, *transport) ([]string, error)
 }
 
 // Client talks to one model.
@@ -105,22 +105,22 @@ func New(settings config.Model, retries int) *Client {
 	return c
 }
 
-// longestWait is the most that a Retry-After is obeyed for. Past it the user had better decide.
-const longestWait = 10 * time.Minute
+// maxRetryAfter is the most that a Retry-After is obeyed for. Past it the user had better decide.
+const maxRetryAfter = 10 * time.Minute
 
 // Stream asks for a reply, and asks again after a failure that may pass.
 func (c *Client) Stream(ctx context.Context, request Request, listener Listener) (Reply, error) {
 	origin := c.settings.Provider + " " + c.settings.Host() + " " + c.settings.Name
-	request.Messages = tidy(request.Messages, origin)
+	request.Messages = normalizeHistory(request.Messages, origin)
 	for attempt := 1; ; attempt++ {
-		w, bounded := newWire(ctx, c.settings)
+		w, bounded := newTransport(ctx, c.settings)
 		reply, err := c.protocol.stream(bounded, w, request, listener)
 		err = w.finish(bounded, err)
 		w.log("model request", err, "attempt", attempt, "input_tokens", reply.Input, "cached_tokens", reply.Cached, "output_tokens", reply.Output)
 		if err == nil {
 			reply.Role = Assistant
 			reply.Origin = origin
-			nameCalls(reply.Calls)
+			assignCallIDs(reply.Calls)
 			return reply, nil
 		}
 		var failed *failure
@@ -131,12 +131,12 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 			return Reply{}, err
 		case failed.kind == staleReasoning && attempt == 1:
 			// Signed reasoning can be tied to a history that has since been summarised.
-			request.Messages = tidy(request.Messages, "")
+			request.Messages = normalizeHistory(request.Messages, "")
 			continue
-		case failed.kind != passing && failed.kind != stalled:
+		case failed.kind != transient && failed.kind != stalled:
 			return Reply{}, err
-		case attempt > c.retries, failed.wait > longestWait, failed.kind == stalled && attempt > 1:
-			return Reply{}, failed.final(attempt)
+		case attempt > c.retries, failed.wait > maxRetryAfter, failed.kind == stalled && attempt > 1:
+			return Reply{}, failed.giveUp(attempt)
 		}
 		wait := failed.wait
 		if wait < 0 {
@@ -154,16 +154,16 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 
 // Models lists the names that the server offers.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
-	w, bounded := newWire(ctx, c.settings)
+	w, bounded := newTransport(ctx, c.settings)
 	names, err := c.protocol.models(bounded, w)
 	err = w.finish(bounded, err)
 	w.log("model list", err)
 	return names, err
 }
 
-// tidy drops reasoning that another origin made, and joins neighbouring user
+// normalizeHistory drops reasoning that another origin made, and joins neighbouring user
 // messages, which many chat templates refuse.
-func tidy(history []Message, origin string) []Message {
+func normalizeHistory(history []Message, origin string) []Message {
 	var out []Message
 	for _, m := range history {
 		if m.Origin != origin {
@@ -178,8 +178,8 @@ func tidy(history []Message, origin string) []Message {
 	return out
 }
 
-// nameCalls gives an ID to each call that has none of its own.
-func nameCalls(calls []Call) {
+// assignCallIDs gives an ID to each call that has none of its own.
+func assignCallIDs(calls []Call) {
 	seen := map[string]bool{"": true}
 	for i := range calls {
 		if seen[calls[i].ID] {

@@ -85,7 +85,7 @@ const (
 )
 
 // Every one of these streams finishes with "stop", as many servers do after calls.
-func TestBentToolCalls(t *testing.T) {
+func TestNonstandardToolCalls(t *testing.T) {
 	const one, two = `read{"p":"a"}`, `read{"p":"a"} read{"p":"b"}`
 	for name, c := range map[string]struct{ body, want string }{
 		"no index": {fragments(
@@ -133,7 +133,7 @@ func TestBentToolCalls(t *testing.T) {
 	}
 }
 
-func TestBentFraming(t *testing.T) {
+func TestNonstandardFraming(t *testing.T) {
 	hello := delta(`{"content":"hel"}`) + delta(`{"content":"lo","tool_calls":null}`)
 	for name, r := range map[string]reply{
 		"keep-alives":        {Body: ": OPENROUTER PROCESSING\n\n" + delta(`{"content":"hel"}`) + ":\n\ndata:\n\n: ping\n" + delta(`{"content":"lo"}`) + end},

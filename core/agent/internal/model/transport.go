@@ -18,37 +18,37 @@ import (
 // keepAliveFactor is how many stall periods a server may fill with nothing but keep-alives.
 const keepAliveFactor = 5
 
-var errSilent = errors.New("the server is silent")
+var errStalled = errors.New("the server is silent")
 
-// wire is the HTTP client that an SDK is given for one request. It ends the
+// transport is the HTTP client that an SDK is given for one request. It ends the
 // request when the server stalls, and reads errors the same way for both protocols.
-type wire struct {
-	settings config.Model
-	patience time.Duration
-	cancel   context.CancelCauseFunc
-	// silence runs from the last byte, and idleness from the last piece of a reply.
-	silence, idleness *time.Timer
-	// content counts the bytes of the reply so far, and pending those read since its last piece.
-	content, pending int64
+type transport struct {
+	settings     config.Model
+	stallTimeout time.Duration
+	cancel       context.CancelCauseFunc
+	// byteTimer runs from the last byte, and idleness from the last piece of a reply.
+	byteTimer, contentTimer *time.Timer
+	// contentBytes counts the bytes of the reply so far, and pending those read since its last piece.
+	contentBytes, pendingBytes int64
 	// started and status, the response's HTTP status or 0, are for the debug log.
 	started time.Time
 	status  int
 }
 
-func newWire(ctx context.Context, settings config.Model) (*wire, context.Context) {
+func newTransport(ctx context.Context, settings config.Model) (*transport, context.Context) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	w := &wire{settings: settings, patience: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel, started: time.Now()}
-	stall := func() { cancel(errSilent) }
-	w.silence, w.idleness = time.AfterFunc(w.patience, stall), time.AfterFunc(keepAliveFactor*w.patience, stall)
+	w := &transport{settings: settings, stallTimeout: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel, started: time.Now()}
+	stall := func() { cancel(errStalled) }
+	w.byteTimer, w.contentTimer = time.AfterFunc(w.stallTimeout, stall), time.AfterFunc(keepAliveFactor*w.stallTimeout, stall)
 	return w, ctx
 }
 
 // progress notes that a piece of the reply came, as JSON. It fails once the reply is past its limit.
-func (w *wire) progress(piece gjson.Result) error {
-	w.idleness.Reset(keepAliveFactor * w.patience)
-	w.pending = 0
-	w.content += max(textBytes(piece), 1)
-	if w.content > w.settings.ReplyBytes {
+func (w *transport) progress(piece gjson.Result) error {
+	w.contentTimer.Reset(keepAliveFactor * w.stallTimeout)
+	w.pendingBytes = 0
+	w.contentBytes += max(textBytes(piece), 1)
+	if w.contentBytes > w.settings.ReplyBytes {
 		return w.tooLarge()
 	}
 	return nil
@@ -68,31 +68,31 @@ func textBytes(piece gjson.Result) (size int64) {
 	return size
 }
 
-func (w *wire) tooLarge() error {
-	return fail(lasting, "%v", config.TooLarge("the model's reply", "patch_bytes", w.settings.ReplyBytes))
+func (w *transport) tooLarge() error {
+	return fail(permanent, "%v", config.TooLarge("the model's reply", "patch_bytes", w.settings.ReplyBytes))
 }
 
 // finish releases the request, and explains the error that it ended with.
-func (w *wire) finish(ctx context.Context, err error) error {
-	w.silence.Stop()
-	w.idleness.Stop()
+func (w *transport) finish(ctx context.Context, err error) error {
+	w.byteTimer.Stop()
+	w.contentTimer.Stop()
 	defer w.cancel(nil)
 	var failed *failure
 	switch {
 	case err == nil:
 		return nil
-	case w.pending > 6*w.settings.ReplyBytes: // the piece that was cut off may have failed in another way
+	case w.pendingBytes > 6*w.settings.ReplyBytes: // the piece that was cut off may have failed in another way
 		return w.tooLarge()
 	case errors.As(err, &failed):
 		return failed
-	case errors.Is(context.Cause(ctx), errSilent):
-		return w.stall()
+	case errors.Is(context.Cause(ctx), errStalled):
+		return w.stallError()
 	}
-	return w.broken(err)
+	return w.connectionError(err)
 }
 
 // log records the finished request in the debug log, if that is on.
-func (w *wire) log(message string, err error, attrs ...any) {
+func (w *transport) log(message string, err error, attrs ...any) {
 	if log := w.settings.Log; log != nil {
 		common := []any{"host", w.settings.Host(), "model", w.settings.Name, "status", w.status, "duration", time.Since(w.started), "error", err}
 		log.Info(message, append(common, attrs...)...)
@@ -100,7 +100,7 @@ func (w *wire) log(message string, err error, attrs ...any) {
 }
 
 // Do implements the SDKs' HTTPClient.
-func (w *wire) Do(request *http.Request) (*http.Response, error) {
+func (w *transport) Do(request *http.Request) (*http.Response, error) {
 	// A redirect would carry the key to a server that the user did not name.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
@@ -112,9 +112,9 @@ func (w *wire) Do(request *http.Request) (*http.Response, error) {
 	if response.StatusCode >= 300 || strings.HasPrefix(kind, "text/html") {
 		defer response.Body.Close()
 		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status alone will do
-		return nil, w.refusal(response.StatusCode, response.Header, body)
+		return nil, w.serverError(response.StatusCode, response.Header, body)
 	}
-	var body io.Reader = watched{response.Body, w}
+	var body io.Reader = watchedBody{response.Body, w}
 	if request.Method == http.MethodPost {
 		body, err = asEvents(body, strings.HasPrefix(kind, "application/json"))
 		if err != nil {
@@ -145,19 +145,19 @@ func asEvents(body io.Reader, whole bool) (io.Reader, error) {
 	return io.MultiReader(body, strings.NewReader("\n\n")), nil
 }
 
-type watched struct {
+type watchedBody struct {
 	io.Reader
-	wire *wire
+	wire *transport
 }
 
-func (r watched) Read(p []byte) (int, error) {
+func (r watchedBody) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	if n > 0 {
-		r.wire.silence.Reset(r.wire.patience)
+		r.wire.byteTimer.Reset(r.wire.stallTimeout)
 	}
 	// JSON can spend six bytes on one, so only past that is a piece surely too large.
-	r.wire.pending += int64(n)
-	if r.wire.pending > 6*r.wire.settings.ReplyBytes {
+	r.wire.pendingBytes += int64(n)
+	if r.wire.pendingBytes > 6*r.wire.settings.ReplyBytes {
 		return n, r.wire.tooLarge()
 	}
 	return n, err
