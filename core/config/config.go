@@ -4,7 +4,6 @@
 package config
 
 import (
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -37,7 +36,7 @@ func ThisHost() Host {
 // Getenv returns the value of a variable; the last assignment wins.
 func (h Host) Getenv(name string) string { return gitread.Getenv(h.Env, name) }
 
-// Config holds every setting, with the environment laid over the file.
+// Config holds every setting. The environment overrides the file.
 type Config struct {
 	Host `toml:"-"`
 
@@ -57,7 +56,7 @@ type Config struct {
 	// Model and Models are as the file has them; ChooseModel applies the environment.
 	Model  Model            `toml:"model"`
 	Models map[string]Model `toml:"models"`
-	// Agents are as the file has them; AllAgents adds the ready entries.
+	// Agents are as the file has them; AllAgents adds the built-in entries.
 	Agents map[string]External `toml:"agents"`
 	MCP    MCP                 `toml:"mcp"`
 	// Keys rebinds actions of the screen: action name to keys.
@@ -95,7 +94,7 @@ type Commands struct {
 	HostShell   bool   `toml:"host_shell"`
 }
 
-// Screen holds the looks of the editor screen.
+// Screen holds the settings of the terminal screen.
 type Screen struct {
 	Theme  string `toml:"theme"`
 	Notify string `toml:"notify"`
@@ -131,41 +130,4 @@ func (h Host) ExpandHome(path string) string {
 		return filepath.Join(h.Home, path[1:])
 	}
 	return path
-}
-
-func (c *Config) readEnv() error {
-	for name, path := range map[string]*string{"KAZMA_DATA_DIR": &c.DataDir, "KAZMA_WORKSPACE": &c.Workspace} {
-		if value := c.Getenv(name); value != "" {
-			abs, err := filepath.Abs(c.ExpandHome(value))
-			if err != nil {
-				return fmt.Errorf("%s: %w", name, err)
-			}
-			*path = abs
-		}
-	}
-	for _, root := range filepath.SplitList(c.Getenv("KAZMA_WORKSPACE_ROOT")) {
-		root = c.ExpandHome(root)
-		if !filepath.IsAbs(root) {
-			return fmt.Errorf("KAZMA_WORKSPACE_ROOT: %q is not an absolute path; list absolute folders, separated by %q", root, filepath.ListSeparator)
-		}
-		c.Security.EnvRoots = append(c.Security.EnvRoots, root)
-	}
-	for name, flag := range map[string]*bool{
-		"KAZMA_PRODUCTION":       &c.Security.Production,
-		"KAZMA_CODE_INDEX":       &c.Index.Enabled,
-		"KAZMA_IDE_LSP":          &c.LSP.Enabled,
-		"KAZMA_CODE_EXEC_DOCKER": &c.Commands.Docker,
-		"KAZMA_HOST_SHELL":       &c.Commands.HostShell,
-	} {
-		switch value := c.Getenv(name); strings.ToLower(value) {
-		case "":
-		case "1", "true", "yes", "on", "force":
-			*flag = true
-		case "0", "false", "no", "off":
-			*flag = false
-		default:
-			return fmt.Errorf("%s=%s is neither on nor off; set it to 1 or 0", name, value)
-		}
-	}
-	return nil
 }

@@ -47,7 +47,7 @@ func (c *Config) readFile() error {
 	return nil
 }
 
-// check finds a value that has the right type and still makes no sense.
+// check returns the first key whose value has the right type but is not valid, and what is wrong with it.
 func (c *Config) check() (key, problem string) {
 	for i, root := range c.Security.WorkspaceRoots {
 		c.Security.WorkspaceRoots[i] = c.ExpandHome(root)
@@ -91,13 +91,15 @@ func (c *Config) check() (key, problem string) {
 	return c.checkModels()
 }
 
-// lineOf returns the line on which a dotted key is first defined: the end of
-// the shortest part of the file that parses and holds it.
+// lineOf returns the line on which a dotted key is first defined. It finds it by parsing ever longer
+// beginnings of the file until one holds the key.
 func lineOf(text []byte, key string) int {
-	number, start, end := 0, 1, 0
+	number := 0
+	start := 1
+	end := 0
 	for line := range bytes.Lines(text) {
-		number = number + 1
-		end = end + len(line)
+		number++
+		end += len(line)
 		var table map[string]any
 		if toml.Unmarshal(text[:end], &table) != nil {
 			continue // inside a value that spans lines

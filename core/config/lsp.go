@@ -8,9 +8,9 @@ import (
 // LSP holds the settings of language intelligence.
 type LSP struct {
 	Enabled bool `toml:"enabled"`
-	// TimeoutSeconds is how long a server has to answer before Kazma does so itself.
+	// TimeoutSeconds is how long a server has to answer before Kazma uses its built-in answer.
 	TimeoutSeconds int64 `toml:"timeout_seconds"`
-	// Servers adds to the ready entries, or replaces one by name.
+	// Servers adds to the built-in entries, or overrides one by name.
 	Servers map[string]LanguageServer `toml:"servers"`
 }
 
@@ -23,8 +23,8 @@ type LanguageServer struct {
 	Options map[string]any `toml:"options"`
 }
 
-// AllServers returns the ready entries with the user's laid over them. None
-// runs until the user turns it on for a workspace.
+// AllServers returns the built-in entries merged with the user's. No server runs until the user turns
+// it on for a workspace.
 func (l LSP) AllServers() map[string]LanguageServer {
 	all := map[string]LanguageServer{
 		"gopls":   {Command: []string{"gopls"}, Languages: map[string]string{"go": "go"}},
@@ -45,20 +45,20 @@ func (l LSP) AllServers() map[string]LanguageServer {
 		},
 	}
 	for name, server := range l.Servers {
-		ready := all[name]
+		builtIn := all[name]
 		if server.Command == nil {
-			server.Command = ready.Command
+			server.Command = builtIn.Command
 		}
 		if server.Languages == nil {
-			server.Languages = ready.Languages
+			server.Languages = builtIn.Languages
 		}
-		server.Options = mergeTables(ready.Options, server.Options)
+		server.Options = mergeTables(builtIn.Options, server.Options)
 		all[name] = server
 	}
 	return all
 }
 
-// mergeTables returns base with the values of top laid over it, table by table.
+// mergeTables returns a copy of base in which the values of top take precedence. Nested tables are merged too.
 func mergeTables(base, top map[string]any) map[string]any {
 	all := map[string]any{}
 	maps.Copy(all, base)

@@ -5,7 +5,7 @@ import (
 	"testing"
 )
 
-func TestAServersSettingsAreLaidOverTheReadyEntry(t *testing.T) {
+func TestAServersSettingsAreMergedWithTheBuiltInEntry(t *testing.T) {
 	const name = "typescript-language-server"
 	mine := LanguageServer{Options: map[string]any{"locale": "fr", "tsserver": map[string]any{"path": "lib"}}}
 	server := LSP{Servers: map[string]LanguageServer{name: mine}}.AllServers()[name]
@@ -14,6 +14,6 @@ func TestAServersSettingsAreLaidOverTheReadyEntry(t *testing.T) {
 		t.Errorf("the options are %s (%v), want %s", options, err, want)
 	}
 	if server.Command[0] != name || server.Languages["tsx"] != "typescriptreact" {
-		t.Errorf("the ready entry is lost: %+v", server)
+		t.Errorf("the built-in entry is lost: %+v", server)
 	}
 }

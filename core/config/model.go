@@ -45,13 +45,13 @@ type Agent struct {
 	Steps int `toml:"steps"`
 	// Workers is the most swarm workers that run at once.
 	Workers int `toml:"workers"`
-	// Retries is how often a request that failed in passing is sent again.
+	// Retries is how often a request is sent again after a transient failure.
 	Retries int `toml:"retries"`
 }
 
 func defaultAgent() Agent { return Agent{Steps: 100, Workers: 4, Retries: 5} }
 
-// NoModelError says what to set when no model is.
+// NoModelError reports that no model is configured, and says how to set one.
 type NoModelError struct {
 	// Path is the config file.
 	Path string
@@ -65,9 +65,9 @@ func (e *NoModelError) Error() string {
 Any other Chat Completions server takes KAZMA_BASE_URL and KAZMA_API_KEY. The /ide commands need no model`
 }
 
-// ChooseModel returns a model with every default filled in. Choice is the name
-// of a [models.NAME] table, or another model of the default's server, or "" for
-// the default, which is the environment laid over [model].
+// ChooseModel returns a model with every default filled in. Choice is the name of a [models.NAME]
+// table, or of another model on the default server. If it is "", the result is the default model: the
+// [model] table with the environment's overrides.
 func (c Config) ChooseModel(choice string) (Model, error) {
 	if named, ok := c.Models[choice]; ok {
 		named.Name = cmp.Or(named.Name, choice)
@@ -82,9 +82,10 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 	}
 	m = c.withServer(m)
 	m.Name = cmp.Or(choice, m.Name)
-	// The file's key was given for the file's server, if the file names one in any way.
+	// If the file names a server in any way, the file's key is meant for that server and is sent to no other.
 	if file := c.Model; file.Provider+file.Name+file.BaseURL != "" && c.withServer(file).BaseURL != m.BaseURL {
-		m.APIKey, m.APIKeyEnv = "", ""
+		m.APIKey = ""
+		m.APIKeyEnv = ""
 	}
 	if c.Getenv("KAZMA_API_KEY") != "" {
 		m.APIKey = ""
@@ -93,6 +94,7 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 	return c.withKey(m, "model")
 }
 
+// withServer fills in the provider, the base URL and the limits.
 func (c Config) withServer(m Model) Model {
 	if m.Provider == "" {
 		m.Provider = OpenAI
@@ -114,11 +116,12 @@ func (c Config) withServer(m Model) Model {
 	return m
 }
 
-// vendorURL is OPENAI_BASE_URL or ANTHROPIC_BASE_URL, by which users say where the vendor's key belongs.
+// vendorURL returns OPENAI_BASE_URL or ANTHROPIC_BASE_URL. The vendor's key may be sent to that server.
 func (c Config) vendorURL(m Model) string {
 	return strings.TrimRight(c.Getenv(strings.ToUpper(m.Provider)+"_BASE_URL"), "/")
 }
 
+// withKey validates the provider and the base URL, and finds the API key. Table names the model's settings in errors.
 func (c Config) withKey(m Model, table string) (Model, error) {
 	if m.Provider != OpenAI && m.Provider != Anthropic {
 		return m, fmt.Errorf("KAZMA_PROVIDER is %q; set it to anthropic, or to openai for any Chat Completions server", m.Provider)
@@ -150,8 +153,8 @@ func (c Config) withKey(m Model, table string) (Model, error) {
 	return m, nil
 }
 
-// CommandEnv returns the environment without the variables that an api_key_env
-// names, which may be called anything and so cannot be told by their names.
+// CommandEnv returns the environment without the variables that an api_key_env setting names. These
+// can have any name, so shell.WithoutKeys would not recognise them.
 func (c Config) CommandEnv() []string {
 	models := append(slices.Collect(maps.Values(c.Models)), c.Model)
 	return slices.DeleteFunc(slices.Clone(c.Env), func(pair string) bool {
@@ -168,7 +171,7 @@ func (m Model) Host() string {
 	return address.Host
 }
 
-// checkModels is check for the tables of the models and the agent.
+// checkModels does the work of check for the tables of the models and the agent.
 func (c *Config) checkModels() (key, problem string) {
 	tables := map[string]Model{"model": c.Model}
 	for name, m := range c.Models {

@@ -14,9 +14,9 @@ type External struct {
 	Env     map[string]string `toml:"env"`
 	// Mode is the session mode that it is put in before any prompt.
 	Mode string `toml:"mode"`
-	// TimeoutSeconds is how long it may stay silent while it waits for nothing.
+	// TimeoutSeconds is how long the agent may send nothing. Time spent waiting for Kazma or the user does not count.
 	TimeoutSeconds int64 `toml:"timeout_seconds"`
-	// Package is the npm package of a ready entry.
+	// Package is the npm package of a built-in entry.
 	Package string `toml:"-"`
 }
 
@@ -37,7 +37,7 @@ type MCPServer struct {
 	TimeoutSeconds int64 `toml:"timeout_seconds"`
 }
 
-// builtInAgents are those that need no settings. Each is made to ask before it changes anything.
+// builtInAgents returns the agents that need no settings. Each is configured to ask before it changes anything.
 func builtInAgents() map[string]External {
 	return map[string]External{
 		"claude": {Package: "@agentclientprotocol/claude-agent-acp", Command: []string{"claude-agent-acp"}, Mode: "default"},
@@ -48,28 +48,31 @@ func builtInAgents() map[string]External {
 	}
 }
 
-// AskingMode returns the session mode in which a ready agent asks, given the name by
-// which it introduces itself, or "". It serves an entry of the user's own that starts the same program.
-func AskingMode(introduced string) string {
-	for _, ready := range builtInAgents() {
-		if path.Base(ready.Package) == path.Base(introduced) {
-			return ready.Mode
+// AskingMode returns the session mode in which a built-in agent asks for permission, or "". The agent
+// is identified by the name that it reports, so this also works for a user's own entry that starts the
+// same program.
+func AskingMode(reportedName string) string {
+	for _, builtIn := range builtInAgents() {
+		if path.Base(builtIn.Package) == path.Base(reportedName) {
+			return builtIn.Mode
 		}
 	}
 	return ""
 }
 
-// AllAgents returns the ready entries with the user's laid over them.
+// AllAgents returns the built-in entries merged with the user's.
 func (c Config) AllAgents() map[string]External {
 	all := builtInAgents()
 	for name, given := range c.Agents {
-		ready, env := all[name], map[string]string{}
-		maps.Copy(env, ready.Env)
+		builtIn := all[name]
+		env := map[string]string{}
+		maps.Copy(env, builtIn.Env)
 		maps.Copy(env, given.Env)
-		given.Env, given.Mode = env, cmp.Or(given.Mode, ready.Mode)
+		given.Env = env
+		given.Mode = cmp.Or(given.Mode, builtIn.Mode)
 		if given.Command == nil {
-			given.Command = ready.Command
-			given.Package = ready.Package
+			given.Command = builtIn.Command
+			given.Package = builtIn.Package
 		}
 		all[name] = given
 	}
@@ -80,7 +83,7 @@ func (c Config) AllAgents() map[string]External {
 	return all
 }
 
-// checkPeers is check for the tables of other agents and MCP servers.
+// checkPeers does the work of check for the tables of other agents and MCP servers.
 func (c *Config) checkPeers() (key, problem string) {
 	all := c.AllAgents()
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
@@ -92,7 +95,8 @@ func (c *Config) checkPeers() (key, problem string) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.MCP.Servers)) {
-		server, table := c.MCP.Servers[name], "mcp.servers."+name
+		server := c.MCP.Servers[name]
+		table := "mcp.servers." + name
 		address, err := url.Parse(server.URL)
 		switch {
 		case (len(server.Command) == 0) == (server.URL == ""):

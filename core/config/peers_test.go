@@ -2,7 +2,7 @@ package config
 
 import "testing"
 
-func TestAReadyAgentKeepsWhatTheUserLeavesOut(t *testing.T) {
+func TestABuiltInAgentKeepsWhatTheUserLeavesOut(t *testing.T) {
 	all := Config{Agents: map[string]External{"opencode": {Env: map[string]string{"A": "b"}}, "gemini": {Command: []string{"mine"}}}}.AllAgents()
 	if o := all["opencode"]; o.Command[0] != "opencode" || o.Env["A"] != "b" || o.Env["OPENCODE_PERMISSION"] == "" || o.TimeoutSeconds <= 0 {
 		t.Errorf("opencode is %+v", o)

@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-// umask can only be read by setting it, so it is read before any file is made.
+// umask returns the process's umask. Reading it means setting it briefly, so call this before any
+// goroutine creates files.
 func umask() fs.FileMode {
 	mask := syscall.Umask(0o077)
 	syscall.Umask(mask)

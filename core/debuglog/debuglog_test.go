@@ -53,7 +53,8 @@ func TestTheLogIsOffByDefault(t *testing.T) {
 }
 
 func TestSecretsAreMaskedInEveryKindOfValue(t *testing.T) {
-	home, root := t.TempDir(), t.TempDir()
+	home := t.TempDir()
+	root := t.TempDir()
 	write(t, filepath.Join(home, "kazma", "config.toml"), "[model]\napi_key = 'zq1config2key3'\n")
 	write(t, filepath.Join(home, ".netrc"), "machine h login me password zq1netrc!\n")
 	log, lastLine := open(t, home, "SHOP_TOKEN=zq1environment")

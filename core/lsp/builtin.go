@@ -14,7 +14,7 @@ import (
 	"kazma/index"
 )
 
-// languageFamily groups the extensions whose files can use each other's names.
+// languageFamily returns the same key for all files that can use each other's names, such as C and C++ files.
 func languageFamily(name string) string {
 	ext := strings.ToLower(path.Ext(name))
 	for _, group := range []string{".js .jsx .mjs .cjs .ts .tsx .mts .cts", ".c .h .cc .cpp .cxx .hh .hpp", ".py .pyi", ".java .kt"} {
@@ -37,9 +37,9 @@ func (e *Engine) symbols(ctx context.Context, c cursor, prefix string) (found An
 		return found, nil
 	}
 	others, err := e.options.Index.Symbols(ctx, index.Query{Pattern: prefix, Limit: maxPlaces + 1})
-	own := languageFamily(c.path)
+	family := languageFamily(c.path)
 	for _, s := range others {
-		if s.Path != c.path && languageFamily(s.Path) == own && strings.HasPrefix(s.Name, prefix) {
+		if s.Path != c.path && languageFamily(s.Path) == family && strings.HasPrefix(s.Name, prefix) {
 			found.Value = append(found.Value, s)
 		}
 	}
@@ -54,6 +54,7 @@ func (e *Engine) definitionsAt(ctx context.Context, c cursor) (Answer[[]index.Sy
 	}
 	found, err := e.symbols(ctx, c, word)
 	found.Value = slices.DeleteFunc(found.Value, func(s index.Symbol) bool { return s.Name != word })
+	// A definition ranks first if it matches the qualifier, then if it is in this file, then if it is in this folder.
 	distance := func(s index.Symbol) int {
 		module := strings.TrimSuffix(path.Base(s.Path), path.Ext(s.Path))
 		return slices.Index([]bool{
@@ -84,7 +85,8 @@ func (e *Engine) hover(ctx context.Context, c cursor) (Answer[string], error) {
 	if len(found.Value) == 0 {
 		return Answer[string]{Note: found.Note}, err
 	}
-	s, text := found.Value[0], c.text
+	s := found.Value[0]
+	text := c.text
 	if s.Path != c.path {
 		text = e.text(ctx, s.Path)
 	}
@@ -96,7 +98,7 @@ func (e *Engine) hover(ctx context.Context, c cursor) (Answer[string], error) {
 	return Answer[string]{Value: strings.Join(parts, "\n\n"), Note: found.Note}, err
 }
 
-// text returns a file decoded, or nil if it may not be read.
+// text returns a file's decoded text, or nil if the path policy refuses it.
 func (e *Engine) text(ctx context.Context, name string) []byte {
 	raw, _ := e.options.Read(ctx, name)
 	text, _ := patch.Decode(raw)
@@ -169,6 +171,7 @@ func (e *Engine) references(ctx context.Context, c cursor) (found Answer[[]Place
 		return Answer[[]Place]{Note: "There is no name at that place."}, nil
 	}
 	found.Note = "Found by name alone; for exact references, " + e.serverHint(c.path) + "."
+	// add records the first place in a line where the word stands on its own.
 	add := func(name string, number int, line string) {
 		for from := 0; strings.Contains(line[from:], word); from += len(word) {
 			from += strings.Index(line[from:], word)
@@ -182,9 +185,9 @@ func (e *Engine) references(ctx context.Context, c cursor) (found Answer[[]Place
 	for i, line := range strings.Split(string(c.text), "\n") {
 		add(c.path, i+1, line)
 	}
-	own := languageFamily(c.path)
+	family := languageFamily(c.path)
 	err = e.options.Index.Text(ctx, index.Query{Pattern: word}, func(hit index.Hit) bool {
-		if hit.Path != c.path && languageFamily(hit.Path) == own {
+		if hit.Path != c.path && languageFamily(hit.Path) == family {
 			add(hit.Path, hit.Line, hit.Text)
 		}
 		return len(found.Value) <= maxPlaces

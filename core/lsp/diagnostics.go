@@ -30,11 +30,11 @@ func (s *server) diagnostics(ctx context.Context, c cursor) ([]Diagnostic, error
 	return found, nil
 }
 
-// diagnoseFunc returns what a server finds in a text.
+// diagnoseFunc returns the problems that a server finds in a text.
 type diagnoseFunc func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error)
 
-// chooseDiagnoseFunc asks for diagnostics wherever a server can be asked. Waiting for them is the
-// last resort, since a server need not publish what has not changed.
+// chooseDiagnoseFunc prefers to request diagnostics. It waits for published ones only if the server
+// offers no request, because a server need not publish diagnostics that have not changed.
 func (s *server) chooseDiagnoseFunc(offered protocol.ServerCapabilities) diagnoseFunc {
 	switch {
 	case offered.DiagnosticProvider != nil:
@@ -45,13 +45,14 @@ func (s *server) chooseDiagnoseFunc(offered protocol.ServerCapabilities) diagnos
 	return s.awaitPublished
 }
 
-// pullingWith gives a server a text and pulls its diagnostics, again if another version of the file came between.
+// pullingWith returns a function that sends a text to the server and calls pull. It repeats this if
+// another caller replaced the text before the answer came.
 func (s *server) pullingWith(pull func(context.Context, protocol.TextDocumentIdentifier) ([]protocol.Diagnostic, error)) diagnoseFunc {
-	turn := make(chan struct{}, 1) // or two askers could keep replacing each other's text
+	lock := make(chan struct{}, 1) // without it, two callers could keep replacing each other's text
 	return func(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
 		select {
-		case turn <- struct{}{}:
-			defer func() { <-turn }()
+		case lock <- struct{}{}:
+			defer func() { <-lock }()
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -127,7 +128,7 @@ func (s *server) storeDiagnostics(params *protocol.PublishDiagnosticsParams) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	d := s.documents[s.pathOf(params.URI)]
-	// From a server that numbers them, diagnostics with no version are about the file while it was closed.
+	// If a server sends versions, diagnostics without one describe the file while it was closed.
 	version, given := params.Version.Get()
 	s.versionedDiagnostics = s.versionedDiagnostics || given
 	if d == nil || s.versionedDiagnostics && version != d.version {
@@ -140,8 +141,9 @@ func (s *server) storeDiagnostics(params *protocol.PublishDiagnosticsParams) {
 	d.diagnostics = params.Diagnostics
 }
 
-// awaitPublished returns the diagnostics that a server publishes for a text. If another
-// asker's version of the file takes its place meanwhile, that one is answered first.
+// awaitPublished returns the diagnostics that the server publishes for a text. If another caller
+// replaces the text in the meantime, it waits for that caller's diagnostics and then sends its own
+// text again.
 func (s *server) awaitPublished(ctx context.Context, name string, text []byte) ([]protocol.Diagnostic, error) {
 	for {
 		d, err := s.syncDocument(ctx, name, text)
@@ -154,9 +156,10 @@ func (s *server) awaitPublished(ctx context.Context, name string, text []byte) (
 			return nil, ctx.Err()
 		}
 		s.mu.Lock()
-		judged, found := d.hasDiagnostics, d.diagnostics
+		hasDiagnostics := d.hasDiagnostics
+		found := d.diagnostics
 		s.mu.Unlock()
-		if judged {
+		if hasDiagnostics {
 			return found, nil
 		}
 	}

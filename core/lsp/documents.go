@@ -14,14 +14,14 @@ import (
 	"kazma/index"
 )
 
-// document is one version of a file that a server has been given.
+// document is one version of a file that has been sent to a server.
 type document struct {
 	text    []byte
 	version int32
-	// outdated says that another file has changed since, and so may its diagnostics.
+	// outdated is true if another file has changed since, which may have changed this file's diagnostics.
 	outdated bool
-	// done closes when diagnostics arrive for this version or one that took
-	// its place, or the file is closed. Only in the first case is it judged.
+	// done closes when diagnostics arrive for this version or a later one, or when the file is closed.
+	// hasDiagnostics is true only if they arrived for this version.
 	done           chan struct{}
 	hasDiagnostics bool
 	diagnostics    []protocol.Diagnostic
@@ -39,7 +39,7 @@ func (s *server) documentID(name string) protocol.TextDocumentIdentifier {
 	return protocol.TextDocumentIdentifier{URI: uri.File(s.absolute(name))}
 }
 
-// pathOf is the reverse of identify. Outside the workspace it is absolute.
+// pathOf is the reverse of documentID. It returns an absolute path for a file outside the workspace.
 func (s *server) pathOf(u uri.URI) string {
 	if rel, err := filepath.Rel(s.engine.options.Root, u.FsPath()); err == nil && filepath.IsLocal(rel) {
 		return filepath.ToSlash(rel)
@@ -55,7 +55,7 @@ func (s *server) markChanged(paths []string) {
 	}
 }
 
-// watchChanges hears of what other programs write, for as long as the server lives.
+// watchChanges records the files that other programs change, until the server ends.
 func (s *server) watchChanges(changes <-chan index.Change, unsubscribe func()) {
 	defer context.AfterFunc(s.lifetime, unsubscribe)()
 	for change := range changes {
@@ -63,7 +63,7 @@ func (s *server) watchChanges(changes <-chan index.Change, unsubscribe func()) {
 	}
 }
 
-// syncDocument brings the server up to date with the disk, and then with a file's text.
+// syncDocument tells the server which files have changed on disk, and then sends it a file's text if needed.
 func (s *server) syncDocument(ctx context.Context, name string, text []byte) (*document, error) {
 	select {
 	case s.sendLock <- struct{}{}:
@@ -71,7 +71,7 @@ func (s *server) syncDocument(ctx context.Context, name string, text []byte) (*d
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	// Once begun, these must be sent whole, or the two sides would disagree on what is open.
+	// The caller must not cancel these notifications halfway, or Kazma and the server would disagree on what is open.
 	ctx = s.lifetime
 	if err := s.syncChangedFiles(ctx); err != nil {
 		return nil, err
@@ -91,8 +91,9 @@ func (s *server) syncDocument(ctx context.Context, name string, text []byte) (*d
 	s.markOutdated(d)
 	s.mu.Unlock()
 
-	// Each byte that is not UTF-8 becomes one character, as the ruler counts it.
-	valid, id := string(bytes.Runes(text)), s.documentID(name)
+	// Each byte that is not UTF-8 becomes one replacement character, which is how lineIndex counts it.
+	valid := string(bytes.Runes(text))
+	id := s.documentID(name)
 	if old == nil {
 		return d, s.rpc.DidOpen(ctx, &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{
 			URI: id.URI, LanguageID: protocol.LanguageKind(s.spec.Languages[extension(name)]), Version: d.version, Text: valid,
@@ -110,12 +111,13 @@ func (s *server) markOutdated(except *document) {
 	}
 }
 
-// syncChangedFiles tells of the files that changed, and hands those that were open back to the disk.
+// syncChangedFiles tells the server which files have changed. It closes those that are open, so that
+// the server reads them from disk again.
 func (s *server) syncChangedFiles(ctx context.Context) error {
 	var closed []string
 	s.mu.Lock()
-	stale := s.changedPaths
-	for name := range stale {
+	changed := s.changedPaths
+	for name := range changed {
 		if d := s.documents[name]; d != nil {
 			closed = append(closed, name)
 			if !d.hasDiagnostics {
@@ -125,11 +127,11 @@ func (s *server) syncChangedFiles(ctx context.Context) error {
 		}
 	}
 	s.changedPaths = map[string]bool{}
-	if len(stale) > 0 {
+	if len(changed) > 0 {
 		s.markOutdated(nil)
 	}
 	s.mu.Unlock()
-	if len(stale) == 0 {
+	if len(changed) == 0 {
 		return nil
 	}
 	for _, name := range closed {
@@ -138,8 +140,8 @@ func (s *server) syncChangedFiles(ctx context.Context) error {
 		}
 	}
 	var events []protocol.FileEvent
-	for name := range stale {
-		// Whether the file is new is not known, so a server is told both.
+	for name := range changed {
+		// Kazma does not know whether the file is new, so it reports it as both changed and created.
 		event := protocol.FileEvent{URI: s.documentID(name).URI, Type: protocol.FileChangeTypeCreated}
 		if _, err := os.Lstat(s.absolute(name)); errors.Is(err, fs.ErrNotExist) {
 			event.Type = protocol.FileChangeTypeDeleted

@@ -12,21 +12,20 @@ import (
 	"go.lsp.dev/protocol"
 )
 
-// Most servers hold a question until they have loaded the project. rust-analyzer
-// answers at once that it knows nothing, and says in a notification of its own when
-// it is worth asking.
+// Most servers delay their answers until they have loaded the project. rust-analyzer instead gives
+// empty answers while it loads, and reports its progress in a notification of its own.
 const (
 	statusCapability = `{"serverStatusNotification":true}`
 	statusMethod     = "experimental/serverStatus"
 	statusSender     = "rust-analyzer"
 )
 
-// status is what a server last said of itself.
+// status is the content of a server's latest status notification.
 type status struct {
 	Quiescent bool   `json:"quiescent"`
 	Health    string `json:"health"`
 	Message   string `json:"message"`
-	// replaced closes when another takes its place.
+	// replaced closes when a newer status arrives.
 	replaced chan struct{}
 }
 
@@ -37,7 +36,7 @@ func (s *server) setStatus(now status) {
 	}
 }
 
-// healthNote is why a server's answers may be incomplete, by its own account.
+// healthNote returns the server's own reason why its answers may be incomplete, or "".
 func (s *server) healthNote() string {
 	if now := s.status.Load(); now.Health != "ok" && now.Message != "" {
 		line, _, _ := strings.Cut(now.Message, "\n")
@@ -46,7 +45,8 @@ func (s *server) healthNote() string {
 	return ""
 }
 
-// statusStream takes the status from the stream itself, so that it is known before any answer that follows it.
+// statusStream handles status notifications as it reads them, so that a status is known before any
+// answer that follows it.
 type statusStream struct {
 	jsonrpc2.Stream
 	server *server
@@ -55,13 +55,14 @@ type statusStream struct {
 func (s statusStream) Read(ctx context.Context) (jsonrpc2.Message, int64, error) {
 	message, size, err := s.Stream.Read(ctx)
 	var now status
-	if told, ok := message.(*jsonrpc2.Notification); ok && told.Method() == statusMethod && json.Unmarshal(told.Params(), &now) == nil {
+	if notification, ok := message.(*jsonrpc2.Notification); ok && notification.Method() == statusMethod && json.Unmarshal(notification.Params(), &now) == nil {
 		s.server.setStatus(now)
 	}
 	return message, size, err
 }
 
-// askWhenLoaded asks until a server that is not loading has answered.
+// askWhenLoaded waits until the server has loaded, and calls ask. It repeats the call if the server's
+// status changed during it, or if the server dropped the request.
 func askWhenLoaded[T any](ctx context.Context, s *server, ask func(context.Context) (T, error)) (none T, err error) {
 	for {
 		before := s.status.Load()
@@ -82,15 +83,15 @@ func askWhenLoaded[T any](ctx context.Context, s *server, ask func(context.Conte
 	}
 }
 
-// shouldRetry reports whether a server dropped a question because something changed meanwhile.
+// shouldRetry reports whether a server dropped a request because something changed in the meantime.
 func shouldRetry(err error) bool {
 	failure, ok := errors.AsType[*jsonrpc2.Error](err)
 	return ok && slices.Contains([]protocol.LSPErrorCodes{protocol.LSPErrorCodesContentModified, protocol.LSPErrorCodesServerCancelled}, protocol.LSPErrorCodes(failure.Code))
 }
 
-// awaitProject holds the first question about the whole project until the server has judged a file.
-// Pyright answers sooner, from the files that it has found so far. The wait ends in time for the
-// question, since a server may never send diagnostics.
+// awaitProject delays the first request about the whole project until the server has sent diagnostics
+// for a file. Without this, Pyright answers from only the files that it has found so far. The wait
+// takes at most half of the time limit, because a server may never send diagnostics.
 func (s *server) awaitProject(ctx context.Context, c cursor) {
 	if s.awaitedProject.Load() {
 		return

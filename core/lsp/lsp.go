@@ -17,7 +17,7 @@ import (
 	"kazma/index"
 )
 
-// ErrOff answers every question while language intelligence is turned off.
+// ErrOff is the error of every request while language intelligence is turned off.
 var ErrOff = errors.New("language intelligence is off (KAZMA_IDE_LSP=0, or lsp.enabled in config.toml); turn it on, or search instead")
 
 // Options ties an Engine to a workspace.
@@ -43,7 +43,7 @@ type Engine struct {
 // New returns an engine that has started nothing.
 func New(options Options) *Engine { return &Engine{options: options, servers: map[string]*server{}} }
 
-// Question is a place in a file. Text is the file as the asker sees it, decoded.
+// Question is a place in a file. Text is the file's decoded text, including the caller's unsaved edits.
 type Question struct {
 	Path         string
 	Text         []byte
@@ -54,13 +54,14 @@ type Question struct {
 type Answer[T any] struct {
 	Value T
 	Note  string
-	// Served says that a language server gave it.
+	// Served is true if the answer came from a language server.
 	Served bool
-	// Cut says that Value is only the start of a list, as Note does in words.
+	// Cut is true if Value holds only the start of a longer list. Note then says so too.
 	Cut bool
 }
 
-// How long a list may be. Those who make one stop after one more, so that cut can tell.
+// These limit the length of a list. Code that builds a list stops at one item past its limit, so that
+// truncate can tell that there were more.
 const (
 	maxCompletions = 100
 	maxPlaces      = 1000
@@ -140,9 +141,9 @@ type Edit struct {
 	Before, After []byte
 }
 
-// Rename returns the edits that rename the name at a place. It works on the
-// files as saved, writes nothing, and needs a server: a name alone does not say
-// which uses are the same thing.
+// Rename returns the edits that rename the name at a place. It works on the saved files and writes
+// nothing. It needs a server, because the index cannot tell which uses of a name refer to the same
+// thing.
 func (e *Engine) Rename(ctx context.Context, q Question, name string) ([]Edit, error) {
 	c, s, err := e.prepare(ctx, q)
 	if err != nil {
@@ -154,6 +155,7 @@ func (e *Engine) Rename(ctx context.Context, q Question, name string) ([]Edit, e
 	return askServer(ctx, s, "rename", q.Path, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
 }
 
+// prepare checks a question, and returns its cursor and the file's server, which is nil if none is turned on.
 func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, error) {
 	if !e.options.Config.LSP.Enabled {
 		return cursor{}, nil, ErrOff
@@ -169,22 +171,22 @@ func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, erro
 	return c, s, err
 }
 
-// answer asks the file's server, and falls back on Kazma's own knowledge.
+// answer asks the file's server. If there is none, or it fails, builtIn gives the answer.
 func answer[T any](ctx context.Context, e *Engine, request string, q Question,
-	served func(*server, context.Context, cursor) (T, error), own func(context.Context, cursor) (Answer[T], error),
+	served func(*server, context.Context, cursor) (T, error), builtIn func(context.Context, cursor) (Answer[T], error),
 ) (Answer[T], error) {
 	c, s, err := e.prepare(ctx, q)
 	if err != nil {
 		return Answer[T]{}, err
 	}
 	if s == nil {
-		return own(ctx, c)
+		return builtIn(ctx, c)
 	}
 	value, failure := askServer(ctx, s, request, q.Path, func(ctx context.Context) (T, error) { return served(s, ctx, c) })
 	if failure == nil || ctx.Err() != nil {
 		return Answer[T]{Value: value, Note: s.healthNote(), Served: true}, failure
 	}
-	fallback, err := own(ctx, c)
+	fallback, err := builtIn(ctx, c)
 	if err != nil {
 		return fallback, failure
 	}

@@ -28,8 +28,8 @@ func (e *Engine) serverHint(name string) string {
 	return "name a language server under lsp.servers in config.toml"
 }
 
-// serverFor returns the server that the user has turned on for a file, or nil.
-// It ends those that any process has turned off since.
+// serverFor returns the server that the user has turned on for a file, or nil. It also stops the
+// servers that have since been turned off, in this process or another.
 func (e *Engine) serverFor(ctx context.Context, file string) (*server, error) {
 	allowed, err := e.options.Allowed(ctx)
 	if err != nil {
@@ -38,7 +38,8 @@ func (e *Engine) serverFor(ctx context.Context, file string) (*server, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for name, s := range e.servers {
-		if !slices.Contains(allowed, name) || s.lifetime.Err() != nil && time.Since(s.started) > restartAfter {
+		dueForRestart := s.lifetime.Err() != nil && time.Since(s.started) > restartAfter
+		if !slices.Contains(allowed, name) || dueForRestart {
 			s.stop(errStopped)
 			delete(e.servers, name)
 		}
@@ -55,8 +56,8 @@ func (e *Engine) serverFor(ctx context.Context, file string) (*server, error) {
 	return nil, nil
 }
 
-// Changed says that files have changed on disk, or that unsaved edits to them
-// were dropped. The servers hear of it before their next question.
+// Changed reports that files have changed on disk, or that unsaved edits to them were dropped. Each
+// server is notified before its next request.
 func (e *Engine) Changed(paths ...string) {
 	e.mu.Lock()
 	defer e.mu.Unlock()

@@ -82,7 +82,8 @@ func TestRename(t *testing.T) {
 	document := func(name, edits string) string {
 		return `{"textDocument":{"uri":"ROOT/` + name + `","version":null},"edits":[` + edits + `]}`
 	}
-	a, b := Edit{"a.go", []byte("old\n"), []byte("new\n")}, Edit{"b.go", []byte("\ufeffold()\r\n"), []byte("\ufeffnew()\r\n")}
+	a := Edit{"a.go", []byte("old\n"), []byte("new\n")}
+	b := Edit{"b.go", []byte("\ufeffold()\r\n"), []byte("\ufeffnew()\r\n")}
 	for name, c := range map[string]struct {
 		replies []string
 		text    string

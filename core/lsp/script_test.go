@@ -82,7 +82,8 @@ func (s script) serve() {
 }
 
 func (s script) reply(request gjson.Result, root, reply string) {
-	method, id := request.Get("method").Str, request.Get("id").Raw
+	method := request.Get("method").Str
+	id := request.Get("id").Raw
 	if replies := s.Replies[method]; len(replies) > 0 {
 		reply = strings.ReplaceAll(replies[0], "ROOT", root)
 		s.Replies[method] = replies[min(1, len(replies)-1):]
@@ -115,7 +116,8 @@ func publish(params gjson.Result) {
 		}
 	}
 	const form = `{"jsonrpc":"2.0","method":"textDocument/publishDiagnostics","params":{"uri":%s,"version":%d,"diagnostics":[%s]}}`
-	uri, version := document.Get("uri").Raw, document.Get("version").Int()
+	uri := document.Get("uri").Raw
+	version := document.Get("version").Int()
 	send(fmt.Sprintf(form, uri, version-1, `{"range":`+span(0, 0, 0, 0)+`,"message":"outdated"}`))
 	send(fmt.Sprintf(form, uri, version, strings.Join(problems, ",")))
 }

@@ -25,10 +25,6 @@ import (
 
 var errStopped = errors.New("it was stopped")
 
-// unresponsiveLimit is how long a server may leave every question unanswered before
-// it is ended. It is long, since a large project takes minutes to load.
-const unresponsiveLimit = 3 * time.Minute
-
 // server is one running language server.
 type server struct {
 	engine  *Engine
@@ -38,12 +34,12 @@ type server struct {
 
 	lifetime context.Context
 	stop     context.CancelCauseFunc
-	// ready closes once rpc and judge may be used, and ended once the process is gone.
+	// ready closes once rpc and diagnose may be used, and ended closes once the process has exited.
 	ready, ended chan struct{}
 	rpc          protocol.Server
 	diagnose     diagnoseFunc
 	status       atomic.Pointer[status]
-	// firstTimeout is when the first of an unbroken run of questions timed out, or 0.
+	// firstTimeout is the Unix time of the first timeout since the last answer, or 0.
 	firstTimeout   atomic.Int64
 	awaitedProject atomic.Bool
 
@@ -53,7 +49,7 @@ type server struct {
 	documents    map[string]*document
 	changedPaths map[string]bool
 	version      int32
-	// versionedDiagnostics says that it has sent diagnostics with a version.
+	// versionedDiagnostics is true once the server has sent diagnostics with a version.
 	versionedDiagnostics bool
 }
 
@@ -91,7 +87,7 @@ func (s *server) run() (err error) {
 	if err != nil {
 		return err
 	}
-	// A server ends by itself, and ends its own children, when its input does.
+	// When its input is closed, a server exits and ends its own children.
 	cmd.Cancel = in.Close
 	cmd.WaitDelay = time.Second
 	ended := gitread.LogProcess(settings.Log, "language server", cmd.Args, cmd.Dir)
@@ -110,7 +106,7 @@ func (s *server) run() (err error) {
 		<-conn.Done()
 		s.stop(errors.New("it has ended, and is started again within a minute"))
 	}()
-	_ = cmd.Wait() // the connection has said how it ended
+	_ = cmd.Wait() // ProcessState says how it ended
 	ended(cmd.ProcessState.ExitCode(), context.Cause(s.lifetime))
 	return fmt.Errorf("it has ended (%s), and is started again within a minute", cmd.ProcessState)
 }
@@ -146,58 +142,12 @@ func (s *server) initialize() error {
 	}
 	s.diagnose = s.chooseDiagnoseFunc(result.Capabilities)
 	if result.ServerInfo.Name == statusSender {
-		s.setStatus(status{}) // its first word that it is loading may come after its first answer
+		s.setStatus(status{}) // assume that it is loading, because its first status may come after its first answer
 	}
 	return s.rpc.Initialized(s.lifetime, &protocol.InitializedParams{})
 }
 
-// askServer asks a server under the time limit. The question runs on a goroutine of
-// its own, since a write to a hung server blocks whatever its context says.
-// Request and path describe it in the debug log.
-func askServer[T any](ctx context.Context, s *server, request, path string, ask func(context.Context) (T, error)) (none T, err error) {
-	if log := s.engine.options.Config.Log; log != nil {
-		started := time.Now()
-		defer func() {
-			log.Info("language request", "server", s.name, "request", request, "path", path, "duration", time.Since(started), "error", err)
-		}()
-	}
-	seconds := s.engine.options.Config.LSP.TimeoutSeconds
-	late := fmt.Errorf("no answer within %d s (lsp.timeout_seconds); it may still be loading", seconds)
-	ctx, cancel := context.WithTimeoutCause(ctx, time.Duration(seconds)*time.Second, late)
-	defer cancel()
-	var value T
-	done := make(chan error, 1)
-	go func() {
-		select {
-		case <-s.ready:
-			var err error
-			value, err = askWhenLoaded(ctx, s, ask)
-			done <- err
-		case <-ctx.Done():
-		}
-	}()
-	select {
-	case err = <-done:
-		if err == nil {
-			s.firstTimeout.Store(0)
-			return value, nil
-		}
-	case <-s.lifetime.Done():
-	case <-ctx.Done():
-	}
-	switch {
-	case s.lifetime.Err() != nil:
-		err = context.Cause(s.lifetime)
-	case ctx.Err() != nil:
-		err = context.Cause(ctx)
-	}
-	if errors.Is(err, late) && s.status.Load().Quiescent && !s.firstTimeout.CompareAndSwap(0, time.Now().Unix()) && time.Since(time.Unix(s.firstTimeout.Load(), 0)) > unresponsiveLimit {
-		s.stop(errors.New("it stopped answering"))
-	}
-	return none, fmt.Errorf("%s: %w", s.name, err)
-}
-
-// client takes what a server sends unasked. It implements no applyEdit: a
+// client handles the messages that a server sends on its own. It does not implement applyEdit, so a
 // server cannot change the workspace through Kazma.
 type client struct {
 	protocol.UnimplementedClient

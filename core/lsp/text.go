@@ -22,7 +22,7 @@ type cursor struct {
 	offset int
 }
 
-// cursorAt takes a column past the end of its line as that end.
+// cursorAt converts a line and column to an offset. A column past the end of its line means the end of that line.
 func cursorAt(q Question) (cursor, error) {
 	lines := bytes.Count(q.Text, []byte("\n")) + 1
 	if q.Line < 1 || q.Line > lines || q.Column < 1 {
@@ -101,8 +101,8 @@ func (r lineIndex) offset(p protocol.Position) int {
 	offset := r.starts[p.Line]
 	for units := 0; units < int(p.Character) && offset < len(r.text) && r.text[offset] != '\n' && r.text[offset] != '\r'; {
 		char, size := utf8.DecodeRune(r.text[offset:])
-		offset = offset + size
-		units = units + utf16.RuneLen(char)
+		offset += size
+		units += utf16.RuneLen(char)
 	}
 	return offset
 }
@@ -119,7 +119,8 @@ func applyEdits(text []byte, edits []protocol.TextEdit) ([]byte, error) {
 		if start < done || end < start {
 			return nil, errors.New("its edits overlap")
 		}
-		edited = append(append(edited, text[done:start]...), edit.NewText...)
+		edited = append(edited, text[done:start]...)
+		edited = append(edited, edit.NewText...)
 		done = end
 	}
 	edited = append(edited, text[done:]...)

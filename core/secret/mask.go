@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// servePrefix starts each secret of `kazma serve`, so that any process knows one without its being stored.
+// servePrefix starts each token of `kazma serve`, so that every process can recognise one although none is stored.
 const servePrefix = "kazma_serve_"
 
 // NewServeToken returns a random token that is masked wherever it turns up.
@@ -22,9 +22,9 @@ var (
 	notInALabel = regexp.MustCompile(`[^\w.]+`)
 )
 
-// masks replaces known values with masks such as [masked:API_TOKEN], and back. It never changes.
+// masks replaces known values with masks such as [masked:API_TOKEN], and back. It is immutable.
 type masks struct {
-	// masks and values are each other's reverse.
+	// masks maps each value to its mask, and values maps each mask to its value.
 	masks, values map[string]string
 	replacer      *strings.Replacer
 }
@@ -73,8 +73,8 @@ func (m masks) mask(text string) string {
 	return m.replacer.Replace(text)
 }
 
-// Unmask returns text with its value in place of each known mask, as quote
-// writes that. It adds the masks that it replaced to used, with their values.
+// Unmask replaces each known mask in text with quote(value). It adds the masks that it replaced to
+// used, with their values.
 func (s Secrets) Unmask(text string, quote func(string) string, used map[string]string) string {
 	m := s.masks()
 	return anyMask.ReplaceAllStringFunc(text, func(mask string) string {
@@ -87,7 +87,7 @@ func (s Secrets) Unmask(text string, quote func(string) string, used map[string]
 	})
 }
 
-// NewMask returns a mask that after has more often than before, or "".
+// NewMask returns a mask that occurs more often in after than in before, or "".
 func NewMask(before, after []byte) string {
 	counts := map[string]int{}
 	found := anyMask.FindAll(after, -1)

@@ -59,7 +59,8 @@ func (m masks) maskCutValues(text string) string {
 	pieces := strings.Split(text, "…")
 	for i, piece := range pieces[:len(pieces)-1] {
 		kept := strings.TrimRight(piece, " ")
-		longest, longestMask := shortest-1, ""
+		longest := shortest - 1
+		longestMask := ""
 		for value, mask := range m.masks {
 			for n := min(len(value), len(kept)); n > longest; n-- {
 				if strings.HasSuffix(kept, value[:n]) {

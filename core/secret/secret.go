@@ -6,7 +6,6 @@ package secret
 import (
 	"context"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,8 +20,8 @@ import (
 // maxFileBytes is the size past which a secret file is not read for values.
 const maxFileBytes = 1 << 20
 
-// Vault follows the secrets of one workspace. It holds their values in memory
-// only, and remembers one that has since been changed. It is safe for concurrent use.
+// Vault tracks the secrets of one workspace. It holds their values in memory only, and goes on masking
+// a value after its file has changed. It is safe for concurrent use.
 type Vault struct {
 	root   string
 	config config.Config
@@ -31,7 +30,7 @@ type Vault struct {
 	mu      sync.Mutex
 	folders map[string]*folder
 	tracked map[string]*trackedFiles
-	// read holds how each file looked when its values were last taken.
+	// read holds the size and time of each file when its values were last read.
 	read         map[string]fs.FileInfo
 	readSettings bool
 	masks        masks
@@ -42,14 +41,14 @@ func NewVault(root string, settings config.Config) *Vault {
 	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*trackedFiles{}, read: map[string]fs.FileInfo{}}
 }
 
-// Secrets is what is secret at one moment.
+// Secrets is a view of a Vault at one moment.
 type Secrets struct {
 	vault *Vault
-	// files are the workspace's secret files, to know them by under any other name.
+	// files are the workspace's secret files. Their identities reveal them under any other name or link.
 	files []fs.FileInfo
 }
 
-// Now looks for what has changed, and returns the secrets as they are.
+// Now reads the secret files that have changed, and returns the current secrets.
 func (v *Vault) Now(ctx context.Context) Secrets {
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -89,7 +88,8 @@ func (s Secrets) masks() masks {
 	return s.vault.masks
 }
 
-// valuesIn returns the secrets in a file, unless it has not changed since they were last taken.
+// valuesIn returns the secrets in a file, or nil if the file has not changed since it was last read.
+// All is as for valuesInFile.
 func (v *Vault) valuesIn(file string, all bool) []value {
 	info, err := os.Stat(file)
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxFileBytes || unchanged(v.read[file], info) {
@@ -97,45 +97,11 @@ func (v *Vault) valuesIn(file string, all bool) []value {
 	}
 	raw, err := os.ReadFile(file)
 	if err != nil || patch.IsBinary(raw) {
-		return nil // no text can hold what cannot be read as text
+		return nil // a binary file has no values that could appear in text
 	}
 	v.read[file] = stableInfo(info)
 	text, _ := patch.Decode(raw)
 	return valuesInFile(strings.TrimPrefix(filepath.Base(file), "."), string(text), all)
-}
-
-// settingsValues returns the secrets in the environment and in Kazma's own settings.
-func settingsValues(settings config.Config) []value {
-	var found []value
-	for _, entry := range settings.Env {
-		name, text, _ := strings.Cut(entry, "=")
-		found = append(found, valuesOf(name, text, false)...)
-	}
-	addTable := func(table map[string]string) {
-		for _, name := range slices.Sorted(maps.Keys(table)) {
-			found = append(found, valuesOf(name, table[name], true)...)
-		}
-	}
-	addModel := func(m config.Model) {
-		addTable(map[string]string{"api_key": m.APIKey, "base_url": m.BaseURL})
-		if m.APIKeyEnv != "" {
-			addTable(map[string]string{"api_key": settings.Getenv(m.APIKeyEnv)})
-		}
-	}
-	addModel(settings.Model)
-	for _, name := range slices.Sorted(maps.Keys(settings.Models)) {
-		addModel(settings.Models[name])
-	}
-	for _, name := range slices.Sorted(maps.Keys(settings.Agents)) {
-		addTable(settings.Agents[name].Env)
-	}
-	for _, name := range slices.Sorted(maps.Keys(settings.MCP.Servers)) {
-		server := settings.MCP.Servers[name]
-		addTable(server.Env)
-		addTable(server.Headers)
-		addTable(map[string]string{"url": server.URL})
-	}
-	return found
 }
 
 // IsFile reports whether an absolute path leads to a secret file, under any name or link.
@@ -153,7 +119,8 @@ func (s Secrets) IsFile(ctx context.Context, file string) bool {
 	case !named:
 		return false
 	}
-	// It is tracked, or lies where the vault does not look, such as in a granted folder.
+	// The file has a secret name but was not found by Now. Either git tracks it, or it lies
+	// outside the searched folders, such as in a granted folder.
 	s.vault.mu.Lock()
 	defer s.vault.mu.Unlock()
 	if len(s.vault.untracked(ctx, []string{file})) == 0 {

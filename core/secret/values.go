@@ -8,7 +8,7 @@ import (
 	"unicode"
 )
 
-// value is a secret, and the name by which its mask tells it from others.
+// value is a secret's text, with the name that appears in its mask.
 type value struct{ name, text string }
 
 var (
@@ -27,8 +27,9 @@ var (
 	nameWord = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
 )
 
-// valuesInFile finds the secrets in the text of a secret file. Unless all is
-// set, as for git's config, only credentials in URLs and under telling names count.
+// valuesInFile finds the secrets in the text of a file. If all is set, any value that looks random
+// counts. Otherwise, as for git's config, only credentials in URLs and values with names such as
+// "token" count.
 func valuesInFile(file, text string, all bool) []value {
 	var found []value
 	inCertificate := false
@@ -75,7 +76,8 @@ func unquote(text string) string {
 func valuesOf(name, text string, anyName bool) []value {
 	var found []value
 	for _, login := range urlLogin.FindAllStringSubmatch(text, -1) {
-		user, password := login[2], login[3]
+		user := login[2]
+		password := login[3]
 		decoded, _ := url.PathUnescape(password)
 		for _, spelling := range []string{password, decoded} {
 			if couldBePassword(spelling) {
@@ -89,18 +91,18 @@ func valuesOf(name, text string, anyName bool) []value {
 	if header := authorization.FindStringSubmatch(text); header != nil && len(header[1]) >= 16 {
 		found = append(found, value{name, header[1]})
 	}
-	isPlace := strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "$")
+	isLocation := strings.Contains(text, "://") || strings.HasPrefix(text, "./") || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "$")
 	hasWord, last := namesASecret(name)
 	switch {
 	case len(found) > 0:
-	case isPlace && anyName:
+	case isLocation && anyName:
 		// A webhook's address, or a signed one, holds its secret as one part.
 		for _, part := range strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/?&=", r) }) {
 			if looksRandom(part) && !strings.Contains(part, ".") {
 				found = append(found, value{name, part})
 			}
 		}
-	case isPlace:
+	case isLocation:
 	case last && couldBePassword(text), (hasWord || anyName) && looksRandom(text):
 		found = append(found, value{name, text})
 	}
@@ -126,7 +128,8 @@ func namesASecret(name string) (hasWord, last bool) {
 	return hasWord, last
 }
 
-// couldBePassword tells a password from words that ordinary code is full of, such as "postgres" or "localhost".
+// couldBePassword reports whether text is unusual enough to mask. Common words such as "postgres" or
+// "localhost" are not.
 func couldBePassword(text string) bool {
 	const shortest, anyText = 8, 12
 	letters := strings.ContainsFunc(text, unicode.IsLetter)
@@ -135,18 +138,21 @@ func couldBePassword(text string) bool {
 	return len(text) >= anyText || len(text) >= shortest && letters && (digits || symbols)
 }
 
-// looksRandom tells a token from a name, a version or a path: it has a long run in which letters and digits alternate.
+// looksRandom reports whether text is more likely a token than a name, a version or a path. A token
+// has a long run in which letters and digits alternate.
 func looksRandom(text string) bool {
 	const shortest, changes = 16, 4
 	if len(text) < shortest || strings.ContainsAny(text, " \t") {
 		return false
 	}
-	most, run := 0, 0
+	most := 0
+	run := 0
 	var previous rune
 	for _, r := range text {
 		switch {
 		case !unicode.IsLetter(r) && !unicode.IsDigit(r):
-			run, r = 0, 0
+			run = 0
+			r = 0
 		case previous != 0 && (unicode.IsDigit(r) != unicode.IsDigit(previous) || unicode.IsUpper(r) && unicode.IsLower(previous)):
 			run++
 		}

@@ -10,7 +10,7 @@ import (
 	"syscall"
 )
 
-// crashScript sleeps until the first line of a crash report, or the end of its input.
+// crashScript waits for the first line of a crash report. If its input ends first, it exits without doing anything.
 const crashScript = `trap '' INT QUIT TTOU
 IFS= read -r cause || exit 0
 command -p stty sane <&1
@@ -21,7 +21,7 @@ printf '%sKazma crashed (%s). Start it again to get unsaved work back. The whole
 // this process crashes before stop is called, and saves Go's report at path.
 //
 // A panic in another goroutine or a fault in C code runs no deferred call, so
-// this is left to a sleeping shell, which Go sends the report.
+// a waiting shell does this work. The Go runtime sends it the crash report.
 func RestoreOnCrash(terminal *os.File, reset, path string) (stop func(), err error) {
 	syscall.ForkLock.RLock()
 	ends, err := syscall.Socketpair(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
@@ -42,8 +42,8 @@ func RestoreOnCrash(terminal *os.File, reset, path string) (stop func(), err err
 	cmd.Stdout = terminal
 	cmd.Dir = "/"
 	cmd.Env = []string{}
-	// With so little room the report holds the dying process back until the
-	// terminal is restored. Else the user's shell would get it first, and keep it raw.
+	// The tiny send buffer blocks the crashing process until the script has restored the terminal.
+	// Otherwise the user's shell would take over the terminal first, and keep it in raw mode.
 	if err := errors.Join(syscall.SetsockoptInt(ends[0], syscall.SOL_SOCKET, syscall.SO_SNDBUF, 1), cmd.Start()); err != nil {
 		return nil, err
 	}

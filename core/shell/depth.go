@@ -12,7 +12,7 @@ var ErrTooDeep = errors.New("the command is nested too deeply")
 // nestsDeeper reports whether substitutions, groups and compound commands lie
 // more than limit deep. A chain of && or elif is one level.
 func nestsDeeper(file *syntax.File, limit int) bool {
-	depths := []int{0} // of the nodes that are being walked
+	depths := []int{0} // the depth of each node from the root to the current one
 	tooDeep := false
 	elseBranches := map[syntax.Node]bool{}
 	syntax.Walk(file, func(node syntax.Node) bool {

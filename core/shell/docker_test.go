@@ -25,7 +25,8 @@ func recordingDocker(t *testing.T, spec *Spec, then string) (calls func() []stri
 
 func TestDockerCommandLine(t *testing.T) {
 	spec := script(t, "echo $HOME")
-	grant, docs := t.TempDir()+`/a,"b`, t.TempDir()
+	grant := t.TempDir() + `/a,"b`
+	docs := t.TempDir()
 	write(t, grant, "")
 	spec.Writable = []string{spec.Dir, grant, docs + "/missing"}
 	spec.Sandbox = confine.Docker{Image: "img:1", Readable: []string{docs}}

@@ -22,21 +22,21 @@ func isSecret(name string) bool {
 
 // commandEnv returns the environment that a command gets.
 func commandEnv(spec Spec, tmp string) []string {
-	// Nobody is there to page, type a password or close an editor.
+	// No person is there to use a pager, type a password or close an editor.
 	set := []string{"PWD=" + spec.Dir, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "PAGER=cat", "PYTHONUNBUFFERED=1"}
 	if !spec.PlainGit {
 		set = append(set, "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0", "GIT_EDITOR=true")
 	}
 	kept := slices.DeleteFunc(WithoutKeys(spec.Env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		// The shell's own start-up variables would make it run other than what was parsed.
+		// The shell's start-up variables could make it run something other than the parsed command.
 		return gitread.Getenv(set, name) != "" || oneOf(name, "BASH_ENV CDPATH OLDPWD SHELLOPTS BASHOPTS GOTMPDIR") || strings.HasPrefix(name, "BASH_FUNC_")
 	})
 	return append(kept, set...)
 }
 
-// WithoutKeys returns env without model keys and Kazma's own secrets, also
-// where another variable repeats one.
+// WithoutKeys returns env without model keys and Kazma's own secrets. It also removes any other
+// variable that has the same value as one of them.
 func WithoutKeys(env []string) []string {
 	var keys []string
 	for _, entry := range env {

@@ -14,19 +14,20 @@ import (
 	"time"
 )
 
-// Each command runs under a supervisor: this program again, in a session of its
-// own. It reads its job from a pipe and takes the closing of that pipe as the
-// order to stop, so it cleans up even when Kazma is killed outright.
+// Each command runs under a supervisor, which is a second copy of this program in its own session. The
+// supervisor reads its job from a pipe and stops the command when that pipe closes, so it cleans up
+// even if Kazma is killed.
 const (
-	// superviseFlag is a flag so that a program that forgot ChildMain refuses it
-	// rather than start a second time.
+	// superviseFlag looks like a flag so that a program that does not call ChildMain rejects it, and does
+	// not start a second time.
 	superviseFlag = "--kazma-supervise-command"
 	jobFD         = 3
 	reportFD      = 4
 	writeLogFD    = 5
 )
 
-// A report comes from the supervisor when the command starts and when all is over.
+// report is a message from the supervisor. It sends one when the command starts, and one when all its
+// processes have ended.
 type report struct {
 	PID      int
 	Done     bool
@@ -35,7 +36,7 @@ type report struct {
 	Error    string
 }
 
-// execute runs j until it ends or ctx does, and reports which came first.
+// execute runs j until it exits or ctx ends. Stopped is true if it did not exit by itself.
 func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (code int, stopped bool, err error) {
 	self, err := selfPath()
 	if err != nil {
@@ -80,12 +81,16 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 	} else if err != nil {
 		return 0, false, fmt.Errorf("start the command's supervisor: %w", err)
 	}
-	// The reports, or the lack of them, tell whatever these two could.
+	// A failure of either call shows below, in the reports or in their absence.
 	_ = gob.NewEncoder(jobPipe).Encode(j)
 	_ = cmd.Wait()
 
 	var last report
-	for decoder := gob.NewDecoder(reports); !last.Done && decoder.Decode(&last) == nil; {
+	decoder := gob.NewDecoder(reports)
+	for !last.Done {
+		if err := decoder.Decode(&last); err != nil {
+			break
+		}
 	}
 	switch {
 	case last.Error != "":

@@ -17,9 +17,9 @@ import (
 // ChildMain does nothing on Windows, where a job object does a supervisor's work.
 func ChildMain() {}
 
-// execute runs j until it ends or ctx does, and reports which came first. Its
-// processes belong to a job object, which ends them when its handle closes,
-// as it also does if Kazma is killed.
+// execute runs j until it exits or ctx ends. Stopped is true if it did not exit by itself. The
+// processes belong to a job object, which ends them when its handle closes. That also happens if Kazma
+// is killed.
 func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (code int, stopped bool, err error) {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
@@ -55,7 +55,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 		_ = cmd.Process.Kill()
 		err = fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
 	}
-	_ = cmd.Wait() // the exit code says it all
+	_ = cmd.Wait() // a failure shows in the exit code
 	if ended.Load() {
 		j.cleanUp(output)
 	}

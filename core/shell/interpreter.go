@@ -82,8 +82,8 @@ func firstInstalled(env []string, commands ...string) ([]string, error) {
 	return nil, first
 }
 
-// shebang returns the command of a #! line. One that names a program missing
-// from its usual place gets the one on the PATH.
+// shebang returns the command of a #! line. If the program is not at the path that the line gives, it
+// is looked up on the PATH.
 func shebang(words, env []string) ([]string, error) {
 	if path.Base(words[0]) == "env" && len(words) > 1 {
 		rest := words[1:]

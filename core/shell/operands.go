@@ -12,7 +12,8 @@ func (s *pathScanner) call(words []string) {
 	if len(words) == 0 {
 		return
 	}
-	program, args := path.Base(words[0]), words[1:]
+	program := path.Base(words[0])
+	args := words[1:]
 	if strings.Contains(words[0], "/") {
 		s.operand(words[0], false)
 	}
@@ -56,22 +57,25 @@ func (s *pathScanner) arguments(program string, args []string) {
 		return w == "-t" || strings.HasPrefix(w, "--target-directory")
 	})
 	searches := oneOf(program, "grep egrep fgrep rg")
-	option, optionsEnded := "", false
+	option := ""
+	optionsEnded := false
 	for i, word := range args {
 		switch {
 		case optionsEnded:
 		case word == "--":
-			option, optionsEnded = "", true
+			option = ""
+			optionsEnded = true
 			continue
 		case strings.Contains(word, "=") && (word[0] == '-' || program == "dd"):
 			option, word, _ = strings.Cut(word, "=")
 		case len(word) > 2 && word[0] == '-' && strings.IndexAny(word[2:], "/.") == 0:
-			option, word = word[:2], word[2:]
+			option = word[:2]
+			word = word[2:]
 		case strings.HasPrefix(word, "-"):
 			option = word
 			continue
 		}
-		// A slash is an everyday delimiter, and two are an everyday thing to search for.
+		// A lone "/" is often a delimiter, and "//" is often a search pattern. Neither is then a path.
 		isText := strings.Trim(word, "/") == "" && (program == "tr" || searches && len(word) > 1 ||
 			oneOf(program+option, "cut-d cut--delimiter awk-F sort-t paste-d column-s"))
 		output := option == "-o" && !searches || oneOf(option, "of --output") || copies && oneOf(option, "-t --target-directory")
@@ -97,11 +101,12 @@ func (s *pathScanner) changeDir(program string, args []string) {
 	case filepath.IsAbs(args[0]) || args[0] == unknown || s.dir == "":
 		target = s.absolute(args[0])
 	default:
-		target = filepath.Join(s.dir, args[0]) // unlike other programs, cd takes ".." by name
+		target = filepath.Join(s.dir, args[0]) // unlike other programs, cd applies ".." before it follows links
 	}
 	if program == "pushd" {
 		s.pushed = append(slices.Clip(s.pushed), s.dir)
 	}
 	s.operand(target, false)
-	s.dir, s.previous = target, s.dir
+	s.previous = s.dir
+	s.dir = target
 }

@@ -10,10 +10,10 @@ const anyNumber = "-NUM"
 
 // optionNames returns the options among the arguments of a command, without
 // their values. A value that looks like an option stays with its name, as in "-m -a".
-// "--" ends nothing here, since npm, cargo and others pass on what follows it.
+// Options after "--" count too, because npm, cargo and others pass on what follows it.
 func optionNames(head, args []string) (names []string) {
 	if oneOf(head[0], "echo true false") {
-		return nil // a dash is text to these
+		return nil // these programs treat an argument with a dash as plain text
 	}
 	valueLetters, bundles := shortOptions(head)
 	wantsValue := false
@@ -79,8 +79,8 @@ func shortOptions(head []string) (valueLetters string, bundles bool) {
 	return "", false
 }
 
-// preventsChanges reports whether an option keeps a command from changing things, so
-// that leaving it out makes another kind of act: "black --check" only looks.
+// preventsChanges reports whether an option keeps a command from changing things, as in "black
+// --check". A rule that has such an option must not cover the command without it.
 func preventsChanges(head []string, option string) bool {
 	runs := func(programs string) bool {
 		return slices.ContainsFunc(head, func(word string) bool { return oneOf(word, programs) })
@@ -114,8 +114,8 @@ func mayHoldOptions(head []string, word string) bool {
 	return strings.HasPrefix(word, "@") && !oneOf(head[0], "git echo grep egrep fgrep rg") // a file of arguments
 }
 
-// jqFilter returns the place of jq's program among words, or 0 if an option
-// that takes a value leaves that unsure.
+// jqFilter returns the index of jq's filter in words. It returns 0 if an option that may take a value
+// makes the index uncertain.
 func jqFilter(words []string) int {
 	const switches = "--raw-output --compact-output --exit-status --slurp --sort-keys --join-output --null-input --raw-input --tab"
 	for _, word := range words[1:] {
@@ -126,8 +126,8 @@ func jqFilter(words []string) int {
 	return max(slices.IndexFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "-") })+1, 0)
 }
 
-// mayBecomeOption reports whether a file name pattern could expand to an option
-// that matters, as "*.go" does beside a file named "-w.go".
+// mayBecomeOption reports whether a file name pattern could expand to an option that changes what the
+// program does. For example, "*.go" matches a file named "-w.go".
 func mayBecomeOption(program, pattern string) bool {
 	if oneOf(program, "ls cat head tail wc nl du stat echo basename dirname") {
 		return false

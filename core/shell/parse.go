@@ -26,7 +26,7 @@ type Command struct {
 
 // Part is one simple command, wherever in the line it stands.
 type Part struct {
-	// Words are without their quotes, except that one holding a substitution is as written.
+	// Words have their quotes removed. A word that holds a substitution is kept as written.
 	Words []string `json:"words"`
 }
 
@@ -77,7 +77,7 @@ func parse(text string) (*syntax.File, error) {
 	case strings.ContainsRune(text, 0):
 		return nil, errors.New("the command holds a NUL byte, which no shell accepts; remove it")
 	case strings.ContainsRune(text, '\r'):
-		// The parser takes one for space and bash for a letter, so the card could mislead.
+		// The parser treats a carriage return as white space and bash does not, so the card could mislead.
 		return nil, errors.New(`the command holds a carriage return; end its lines with LF, and write $'\r' where one is meant`)
 	}
 	file, err := syntax.NewParser(syntax.Variant(syntax.LangBash)).Parse(strings.NewReader(text), "")
@@ -154,16 +154,16 @@ func (c *Command) addPart(args []*syntax.Word) {
 	}
 	fixed := fixedWords(words)
 	for i, arg := range args {
-		// What a pattern stands for is not known yet, so it may be neither part
-		// of a rule nor able to turn into an option that matters.
+		// The files that a pattern matches are not known yet. So no rule covers a pattern that is among the
+		// rule's fixed words, or that could expand to an option.
 		if isPattern(arg) && (i < fixed || mayBecomeOption(words[0], words[i])) {
 			c.markDynamic("file name pattern")
 		}
 	}
 }
 
-// checkPipe keeps rules from adding up to more than their parts, as those for
-// echo and for "git apply" would.
+// checkPipe marks a command as dynamic if it pipes into anything but a text filter. Otherwise the
+// rules for echo and for "git apply" would together allow any change.
 func (c *Command) checkPipe(receiver *syntax.Stmt) {
 	syntax.Walk(receiver, func(node syntax.Node) bool {
 		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 0 && !isFilter(c.word(call.Args[0])) {

@@ -39,12 +39,12 @@ type operands struct {
 	index map[string]int
 }
 
-// A scan follows one shell through a script. A subshell is a copy.
+// pathScanner tracks the state of one shell through a script. A subshell gets a copy.
 type pathScanner struct {
-	dir, previous string // "" once not known
+	dir, previous string // the current and the previous folder; "" if not known
 	pushed        []string
 	home          string
-	depth         int // of scripts within scripts
+	depth         int // how deeply eval and sh -c are nested
 	found         *operands
 }
 
@@ -116,7 +116,7 @@ func (s *pathScanner) statement(n *syntax.Stmt) {
 	}
 }
 
-// unknown stands for a word whose value only running the command would tell.
+// unknown stands for a word whose value is known only when the command runs.
 const unknown = "\x00"
 
 // maxMatches bounds how many files of one pattern are listed.
@@ -130,7 +130,8 @@ func (s *pathScanner) fields(words ...*syntax.Word) (out []string) {
 			out = append(out, unknown)
 			continue
 		}
-		pattern, n := isPattern(w), 0
+		pattern := isPattern(w)
+		n := 0
 		for field, err := range expand.FieldsSeq(config, w) {
 			n++
 			if err != nil || n > maxMatches {
@@ -152,7 +153,7 @@ func (s *pathScanner) fields(words ...*syntax.Word) (out []string) {
 
 // glob expands a pattern as the shell does, where * does not match a leading dot.
 func (s *pathScanner) glob(pattern string) []string {
-	matches, _ := filepath.Glob(s.absolute(pattern)) // the shell takes a malformed one literally too
+	matches, _ := filepath.Glob(s.absolute(pattern)) // the shell also treats a malformed pattern as plain text
 	if !strings.HasPrefix(filepath.Base(pattern), ".") {
 		matches = slices.DeleteFunc(matches, func(m string) bool { return strings.HasPrefix(filepath.Base(m), ".") })
 	}

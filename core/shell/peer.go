@@ -57,7 +57,9 @@ func StartPeer(spec PeerSpec) (*Peer, error) {
 		ended(-1, err)
 		return nil, err
 	}
-	stdin, stdout, stderr := pipes[0], pipes[1], pipes[2]
+	stdin := pipes[0]
+	stdout := pipes[1]
+	stderr := pipes[2]
 	lifetime, stop := context.WithCancel(context.Background())
 	p := &Peer{Reader: stdout.reader, Writer: stdin.writer, input: stdin.writer, output: stdout.reader, stop: stop, ended: make(chan struct{})}
 	go func() {

@@ -15,8 +15,8 @@ import (
 // selfPath names the running program even after an upgrade has replaced its file.
 func selfPath() (string, error) { return "/proc/self/exe", nil }
 
-// start starts j so that whatever it orphans, by setsid or a double fork,
-// becomes a child of this process. The recorder, if any, follows its writes.
+// start starts j. Any process that j orphans, by setsid or a double fork, becomes a child of this
+// process. The recorder, if any, records j's writes.
 func start(j job, recorder *writelog.Recorder) (pid int, err error) {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return 0, fmt.Errorf("adopt its orphans: %w", err)
@@ -24,8 +24,8 @@ func start(j job, recorder *writelog.Recorder) (pid int, err error) {
 	if !j.Launch.NeedsEnter() && recorder == nil {
 		return spawn(j)
 	}
-	// Landlock and the recorder bind one thread and what it forks. Left locked, that
-	// thread ends with the goroutine, and the supervisor stays free to clean up.
+	// Landlock and the recorder apply to one thread and the processes that it forks. The goroutine never
+	// unlocks its thread, so the thread ends with it, and the rest of the supervisor stays unrestricted.
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -43,8 +43,8 @@ func start(j job, recorder *writelog.Recorder) (pid int, err error) {
 	return pid, err
 }
 
-// children lists this process's children. Until it reaps one, the id cannot
-// pass to a stranger, so they are safe to signal.
+// children lists this process's children. They are safe to signal, because the system cannot reuse a
+// child's id until this process has reaped it.
 func children() (pids []int) {
 	self := os.Getpid()
 	for _, p := range processes() {
@@ -76,7 +76,8 @@ func processes() (list []process) {
 		}
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat") // empty if it has just ended
 		afterName := string(stat[bytes.LastIndexByte(stat, ')')+1:])
-		p, state := process{pid: pid}, ""
+		p := process{pid: pid}
+		state := ""
 		if _, err := fmt.Sscan(afterName, &state, &p.parent, &p.group, &p.session); err == nil {
 			list = append(list, p)
 		}

@@ -15,5 +15,5 @@ func start(j job, _ *writelog.Recorder) (pid int, err error) { return spawn(j) }
 // children is empty here: orphans go to init, so only the process group can be ended.
 func children() []int { return nil }
 
-// sessionGroups is empty here, so the group that the supervisor reported must do.
+// sessionGroups is empty here, so only the group that the supervisor reported can be ended.
 func sessionGroups(int) []int { return nil }

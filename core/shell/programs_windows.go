@@ -8,11 +8,11 @@ import (
 	"kazma/gitread"
 )
 
-// pythons leaves python3 for last, since Windows has a stand-in of that name that only opens its store.
+// pythons lists python3 last, because Windows has a stub of that name that only opens the Microsoft Store.
 const pythons = "python py python3"
 
-// bash prefers the one that comes with Git for Windows. That is seldom on the
-// PATH, where a bash may instead be the way into WSL, with other paths and programs.
+// bash prefers the bash that comes with Git for Windows. That one is seldom on the PATH. A bash on the
+// PATH may start WSL, which has other paths and programs.
 func bash(env []string) ([]string, error) {
 	if git, err := gitread.LookPath(env, "git"); err == nil {
 		// Git's folder holds it as cmd\git.exe, bin\git.exe and mingw64\bin\git.exe.

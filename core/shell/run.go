@@ -7,12 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"log/slog"
 	"os"
-	"os/exec"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"kazma/core/internal/confine"
@@ -38,7 +34,7 @@ type Spec struct {
 	// PlainGit leaves git's variables as they are in Env, for a git command that needs no pager or editor.
 	PlainGit bool
 	Timeout  time.Duration
-	// StopFile, if set, is a path at which any process can make a file to cancel the command.
+	// StopFile, if set, is a path. Any process can cancel the command by creating a file there.
 	StopFile string
 	// Sandbox, if set, confines the command. It may then write only Dir, Writable
 	// and whatever else that kind of sandbox allows.
@@ -65,20 +61,6 @@ type Outcome struct {
 	TimedOut  bool
 	Cancelled bool
 	Confined  bool // its Sandbox was in effect
-}
-
-// A job is a Spec made ready to start.
-type job struct {
-	Path       string
-	Argv       []string
-	Dir        string
-	Env        []string
-	Tmp        string // removed afterwards
-	Launch     confine.Launch
-	WriteLog   string
-	Timeout    time.Duration
-	StopFile   string
-	WriteScope *writelog.Scope // nil if its writes are not followed
 }
 
 // Run runs a command with no terminal and waits for it. When it ends, times out
@@ -142,87 +124,3 @@ func exitForLog(code int, stopped bool, err error) (int, error) {
 }
 
 var errStopped = errors.New("stopped by Kazma")
-
-func prepare(spec Spec, tmp string) (j job, err error) {
-	if (spec.Script == "") == (len(spec.Argv) == 0) {
-		return j, errors.New("give either a command line or a program to run")
-	}
-	if info, err := os.Stat(spec.Dir); err != nil || !info.IsDir() {
-		return j, fmt.Errorf("cannot run a command in %q, which is not a folder", spec.Dir)
-	}
-	spec.Dir, err = filepath.Abs(spec.Dir)
-	if err != nil {
-		return j, err
-	}
-	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
-	if spec.Sandbox != nil {
-		j.Launch, err = spec.Sandbox.Prepare(confine.Command{
-			Script: spec.Script, Argv: spec.Argv, Dir: j.Dir, Env: j.Env, TempDir: tmp, Writable: spec.Writable, HasInput: spec.Stdin != nil,
-		})
-		if err != nil {
-			return j, err
-		}
-	}
-	if wrapper := j.Launch.Wrapper; wrapper != nil {
-		j.Path = wrapper[0]
-		j.Argv = wrapper
-		return j, nil
-	}
-	if spec.WriteLog != "" && spec.Sandbox != nil {
-		j.WriteScope = &spec.WriteScope
-	}
-	if spec.Script != "" {
-		j.Argv, err = bash(j.Env)
-		if err != nil {
-			return j, err
-		}
-		j.Argv = append(j.Argv, "--", spec.Script)
-	}
-	j.Path = j.Argv[0]
-	switch {
-	case filepath.IsAbs(j.Path):
-	case strings.Contains(filepath.ToSlash(j.Path), "/"):
-		j.Path = filepath.Join(j.Dir, j.Path)
-	default:
-		j.Path, err = gitread.LookPath(j.Env, j.Path)
-	}
-	return j, err
-}
-
-func (j job) stopRequested() bool {
-	_, err := os.Lstat(j.StopFile)
-	return err == nil
-}
-
-// removeTree removes a folder even if a command left parts of it read-only.
-// What still resists is left to the system's cleaning of temporary files.
-func removeTree(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
-}
-
-// cleanUp runs the sandbox's cleanup command, if it has one, and writes that command's errors to output.
-func (j job) cleanUp(output *os.File) {
-	argv := j.Launch.Cleanup
-	if argv == nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), cleanupTime)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env = j.Env
-	cmd.Stderr = output
-	if err := cmd.Run(); err != nil {
-		fmt.Fprintf(output, "\n[%s failed: %v]\n", strings.Join(argv, " "), err)
-	}
-}
-
-const cleanupTime = 10 * time.Second

@@ -63,7 +63,8 @@ func TestWritesOutsideAreRefused(t *testing.T) {
 		`echo x >"$OUT/new"`, `echo x >>"$OUT/f"`, `truncate -s0 "$OUT/f"`, `rm "$OUT/f"`, `mv "$OUT/f" .`, `mkdir "$OUT/d"`,
 		`ln -s "$OUT/f" l && echo x >l`, `ln "$OUT/f" l && echo x >l`, `touch "$HOME/.bashrc"`,
 	} {
-		out, spec := t.TempDir(), confined(t, text)
+		out := t.TempDir()
+		spec := confined(t, text)
 		write(t, out+"/f", "kept")
 		spec.Env = append(spec.Env, "OUT="+out)
 		got := run(t, spec)
@@ -86,7 +87,8 @@ func TestWritesInsideWork(t *testing.T) {
 	write(t, out+"/file", "")
 	spec := confined(t, `set -e; mkdir a; echo x >a/f; ln a/f g; mv a/f "$TMPDIR"; echo >/dev/null; echo ok >/dev/stdout
 		echo x >"$OUT/dir/new"; echo x >"$OUT/file"; mktemp >/dev/null`)
-	spec.Env, spec.Writable = append(spec.Env, "OUT="+out), []string{out + "/dir", out + "/file", out + "/missing"}
+	spec.Env = append(spec.Env, "OUT="+out)
+	spec.Writable = []string{out + "/dir", out + "/file", out + "/missing"}
 	if got := run(t, spec); got != (Outcome{Output: "ok\n", Confined: true}) {
 		t.Errorf("got %+v", got)
 	}

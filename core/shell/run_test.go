@@ -83,7 +83,8 @@ func TestRunReportsOutputAndStatus(t *testing.T) {
 
 func TestRunProgramWithInput(t *testing.T) {
 	spec := script(t, "")
-	spec.Argv, spec.Stdin = []string{"wc", "-c"}, make([]byte, 1<<20)
+	spec.Argv = []string{"wc", "-c"}
+	spec.Stdin = make([]byte, 1<<20)
 	if got := run(t, spec); strings.TrimSpace(got.Output) != "1048576" {
 		t.Errorf("got %+v", got)
 	}
@@ -103,7 +104,8 @@ func TestRunErrors(t *testing.T) {
 		_, err := Run(t.Context(), spec)
 		wantError(t, err, want)
 	}
-	spec.Argv, spec.Dir = []string{"x"}, spec.Dir+"/gone"
+	spec.Argv = []string{"x"}
+	spec.Dir = spec.Dir + "/gone"
 	_, err := Run(t.Context(), spec)
 	wantError(t, err, "not a folder")
 }

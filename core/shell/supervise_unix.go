@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	gracePeriod = time.Second     // between asking processes to end and killing them
-	killTime    = 3 * time.Second // after which one that cannot be killed is given up
+	gracePeriod = time.Second     // the time between SIGTERM and SIGKILL
+	killTime    = 3 * time.Second // how long to wait for a process after SIGKILL
 )
 
 // ChildMain returns at once, except in the copy of the program that Run starts
@@ -40,7 +40,7 @@ func ChildMain() {
 	if j.WriteScope != nil {
 		recorder = writelog.Start(os.NewFile(writeLogFD, "write log"), *j.WriteScope)
 	}
-	// A report fails only when Kazma is gone, which the jobPipe tells too.
+	// Sending a report fails only if Kazma has exited. The job pipe then closes, which stops the command.
 	last := supervise(j, recorder, jobPipe, func(pid int) { _ = reports.Encode(report{PID: pid}) })
 	if recorder != nil {
 		// If Kazma was killed, the log is read at its next start, when the files may have changed again.
@@ -59,9 +59,9 @@ type processTree struct {
 }
 
 func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started func(pid int)) report {
-	f := processTree{exits: make(chan os.Signal, 1)}
+	tree := processTree{exits: make(chan os.Signal, 1)}
 	stop := make(chan os.Signal, 1)
-	signal.Notify(f.exits, syscall.SIGCHLD)
+	signal.Notify(tree.exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
 	go func() {
 		_, _ = io.Copy(io.Discard, jobPipe)
@@ -69,11 +69,11 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 	}()
 
 	var err error
-	f.leader, err = start(j, recorder)
+	tree.leader, err = start(j, recorder)
 	if err != nil {
 		return report{Done: true, Error: fmt.Sprintf("cannot run %s: %v", j.Argv[0], err)}
 	}
-	started(f.leader)
+	started(tree.leader)
 	last := report{Done: true, ExitCode: -1}
 	var deadline, stopFileCheck <-chan time.Time
 	if j.Timeout > 0 {
@@ -82,10 +82,10 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 	if j.StopFile != "" {
 		stopFileCheck = time.Tick(250 * time.Millisecond)
 	}
-	for f.status == nil && !last.Stopped {
+	for tree.status == nil && !last.Stopped {
 		select {
-		case <-f.exits:
-			f.reap()
+		case <-tree.exits:
+			tree.reap()
 		case <-stop:
 			last.Stopped = true
 		case <-deadline:
@@ -94,17 +94,17 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 			last.Stopped = j.stopRequested()
 		}
 	}
-	// Asking first lets git and its like remove their lock files.
-	if !f.end(syscall.SIGTERM, gracePeriod) {
-		f.end(syscall.SIGKILL, killTime)
+	// SIGTERM comes first, so that programs such as git can remove their lock files.
+	if !tree.end(syscall.SIGTERM, gracePeriod) {
+		tree.end(syscall.SIGKILL, killTime)
 	}
 	if last.Stopped {
 		j.cleanUp(os.Stderr)
 	}
-	if f.status != nil {
-		last.ExitCode = f.status.ExitStatus()
-		if f.status.Signaled() {
-			last.ExitCode = 128 + int(f.status.Signal())
+	if tree.status != nil {
+		last.ExitCode = tree.status.ExitStatus()
+		if tree.status.Signaled() {
+			last.ExitCode = 128 + int(tree.status.Signal())
 		}
 	}
 	return last
@@ -118,7 +118,7 @@ func spawn(j job) (pid int, err error) {
 }
 
 // reap collects the children that have ended and reports whether any are left.
-func (f *processTree) reap() bool {
+func (tree *processTree) reap() bool {
 	for {
 		var status syscall.WaitStatus
 		switch pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil); {
@@ -126,24 +126,24 @@ func (f *processTree) reap() bool {
 			return false
 		case pid == 0:
 			return true
-		case pid == f.leader && f.status == nil:
-			f.status = &status
+		case pid == tree.leader && tree.status == nil:
+			tree.status = &status
 		}
 	}
 }
 
-// end sends sig once to the group and to each stray, and reports whether all
-// were gone in time. A stray's children become strays when it dies, so the
-// search is repeated.
-func (f *processTree) end(sig syscall.Signal, within time.Duration) bool {
+// end sends sig to the process group and to each orphan that has left it, and reports whether all of
+// them exited in time. The search is repeated, because an orphan's children become orphans when it
+// exits.
+func (tree *processTree) end(sig syscall.Signal, within time.Duration) bool {
 	signalled := map[int]bool{}
-	for deadline := time.Now().Add(within); f.reap() || f.groupExists(); {
+	for deadline := time.Now().Add(within); tree.reap() || tree.groupExists(); {
 		if time.Now().After(deadline) {
 			return false
 		}
-		targets := []int{-f.leader}
+		targets := []int{-tree.leader}
 		for _, pid := range children() {
-			if group, err := syscall.Getpgid(pid); err == nil && group != f.leader {
+			if group, err := syscall.Getpgid(pid); err == nil && group != tree.leader {
 				targets = append(targets, pid)
 			}
 		}
@@ -154,12 +154,13 @@ func (f *processTree) end(sig syscall.Signal, within time.Duration) bool {
 			}
 		}
 		select {
-		case <-f.exits:
+		case <-tree.exits:
 		case <-time.After(10 * time.Millisecond):
 		}
 	}
 	return true
 }
 
-// groupExists matters where orphans are not handed to the supervisor.
-func (f *processTree) groupExists() bool { return syscall.Kill(-f.leader, 0) == nil }
+// groupExists reports whether the process group has members. This is needed on systems where orphans
+// do not become the supervisor's children.
+func (tree *processTree) groupExists() bool { return syscall.Kill(-tree.leader, 0) == nil }

@@ -1,6 +1,6 @@
-// Package stdio stands between a peer and a protocol library that speak
-// JSON-RPC in lines. The libraries end the connection at the first line that
-// they cannot read; here such a line gets an error, and the rest goes on.
+// Package stdio sits between a client and a protocol library that exchange JSON-RPC messages, one to a
+// line. The libraries close the connection at the first line that they cannot read. This package
+// answers such a line with an error and keeps the connection open.
 package stdio
 
 import (
@@ -22,10 +22,11 @@ const (
 	invalidRequest = -32600
 )
 
-// replyGracePeriod is how long requests may still take once the peer has stopped sending.
+// replyGracePeriod is how long unanswered requests may still take after the client has stopped sending.
 const replyGracePeriod = 10 * time.Second
 
-// Conn is the library's end: it reads well-formed lines, and writes whole ones.
+// Conn is the connection as the library sees it. Reads return only well-formed lines, and each Write
+// must be one whole message.
 type Conn struct {
 	*io.PipeReader
 	inputEnded chan struct{}
@@ -59,8 +60,8 @@ func Open(in io.Reader, out io.Writer, limit int64, observe func(jsonrpc.Message
 	return c
 }
 
-// Gone closes when the peer has stopped sending. Reads end once the requests
-// under way are answered, so a script may pipe its calls in.
+// InputEnded closes when the client has stopped sending. Read returns EOF only after the open requests
+// have been answered, so a script can pipe its requests in.
 func (c *Conn) InputEnded() <-chan struct{} { return c.inputEnded }
 
 // validate reports whether a message may go on to the library. If not, it sends the peer an error.
@@ -71,7 +72,7 @@ func (c *Conn) validate(message jsonrpc.Message, err error, limit int64) bool {
 		c.sendError(message.ID, invalidRequest, config.TooLarge("the message", "patch_bytes", limit).Error())
 	case errors.As(err, new(*json.SyntaxError)):
 		c.sendError(nil, parseError, fmt.Sprintf("the line is not JSON (%v); send one JSON-RPC message a line", err))
-	case err == nil && message.Error != nil && !hasID: // answering a peer's own complaint could go on for ever
+	case err == nil && message.Error != nil && !hasID: // replying to the client's own error message could start an endless exchange
 	case err != nil || message.Version != "2.0" || !hasID && (message.ID != nil || message.Method == ""):
 		c.sendError(message.ID, invalidRequest, `not a JSON-RPC message; send one object with "jsonrpc": "2.0", a method, and a string or number as its id`)
 	default:
@@ -113,9 +114,11 @@ func (c *Conn) Write(line []byte) (int, error) {
 	return c.out.Write(line)
 }
 
+// awaitReplies waits until every request has been answered, or replyGracePeriod has passed.
 func (c *Conn) awaitReplies() {
 	close(c.inputEnded)
-	for late := time.After(replyGracePeriod); ; {
+	deadline := time.After(replyGracePeriod)
+	for {
 		c.mu.Lock()
 		left := len(c.unanswered)
 		c.mu.Unlock()
@@ -124,7 +127,7 @@ func (c *Conn) awaitReplies() {
 		}
 		select {
 		case <-c.answered:
-		case <-late:
+		case <-deadline:
 			return
 		}
 	}

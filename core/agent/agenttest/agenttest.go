@@ -33,7 +33,7 @@ type Reply struct {
 	// Hold keeps the stream open after Text until it is closed, or the client leaves.
 	Hold <-chan struct{}
 
-	// Body, if it or Status is set, is sent as it is in place of all the above but Hold.
+	// If Body or Status is set, they are sent unchanged, and of the fields above only Hold applies.
 	Body   string
 	Status int
 	Header map[string]string
@@ -116,7 +116,7 @@ func (s *Server) Env(provider string) []string {
 	return []string{"KAZMA_PROVIDER=" + provider, "KAZMA_MODEL=" + Model, "KAZMA_BASE_URL=" + url}
 }
 
-// Requests returns those that have come so far.
+// Requests returns the requests received so far.
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -157,7 +157,8 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(name, value)
 	}
 	w.WriteHeader(max(reply.Status, http.StatusOK))
-	before, after := []string{reply.Body}, []string(nil)
+	before := []string{reply.Body}
+	after := []string(nil)
 	if reply.Body == "" && reply.Status == 0 {
 		before, after = reply.events(request)
 	}

@@ -12,7 +12,8 @@ const Signature = "c2lnbmVk"
 
 // events returns the stream of a reply, in the parts before and after Hold.
 func (r Reply) events(request Request) (before, after []string) {
-	r.Input, r.Calls = cmp.Or(r.Input, len(request.Body)/4), slices.Clone(r.Calls)
+	r.Input = cmp.Or(r.Input, len(request.Body)/4)
+	r.Calls = slices.Clone(r.Calls)
 	for i := range r.Calls {
 		r.Calls[i].ID = cmp.Or(r.Calls[i].ID, fmt.Sprintf("call_%d_%d", request.Number, i))
 	}
@@ -56,7 +57,8 @@ func (r Reply) chatEvents() (before, after []string) {
 	for _, piece := range pieces(r.Text) {
 		delta(object{"content": piece}, nil)
 	}
-	before, after = after, nil
+	before = after
+	after = nil
 	for i, call := range r.Calls {
 		delta(object{"tool_calls": []object{{"index": i, "id": call.ID, "type": "function", "function": object{"name": call.Name, "arguments": ""}}}}, nil)
 		for _, piece := range pieces(call.Args) {
@@ -95,7 +97,8 @@ func (r Reply) messageEvents() (before, after []string) {
 	if r.Text != "" {
 		block(object{"type": "text", "text": ""}, "text_delta", "text", r.Text)
 	}
-	before, after = after, nil
+	before = after
+	after = nil
 	for _, call := range r.Calls {
 		block(object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": object{}}, "input_json_delta", "partial_json", call.Args)
 	}

@@ -37,7 +37,7 @@ func Git(line string) (Command, error) {
 			operands = append(operands, word)
 		}
 	}
-	// An option that a tool has no word for must not be dropped in silence.
+	// A command with an option that the tool does not support is refused, so that the option is not silently ignored.
 	only := func(allowed ...string) bool {
 		return !slices.ContainsFunc(flags, func(flag string) bool { return !slices.Contains(allowed, flag) })
 	}

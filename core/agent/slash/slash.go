@@ -1,5 +1,4 @@
-// Package slash reads the /ide commands. It knows no transport and carries
-// nothing out: a command comes back as the tool call that it stands for.
+// Package slash parses the /ide commands. It runs nothing: it returns the tool call that a command stands for.
 package slash
 
 import (
@@ -11,7 +10,7 @@ import (
 	"strings"
 )
 
-// Command is a slash command, understood.
+// Command is a parsed slash command.
 type Command struct {
 	// Name is that of a Usage, or "help".
 	Name string
@@ -22,7 +21,7 @@ type Command struct {
 	Tasks []Task
 }
 
-// Task is the work of one worker, In the named workspace or else this one.
+// Task is the work of one worker. In names its workspace, and is empty for the current one.
 type Task struct {
 	Text, In string
 }
@@ -72,8 +71,8 @@ func TakesInput(text string) bool {
 
 var errUsage = errors.New("wrong arguments")
 
-// Parse reads a message for which Is holds. Input is text that came with it,
-// such as piped input, which edit takes for the lines after the first.
+// Parse reads a message for which Is returns true. Input is text that came with it, such as piped
+// input. The edit command appends it to the lines after its first.
 func Parse(text, input string) (Command, error) {
 	_, rest := cutWord(text)
 	name, rest := cutWord(rest)
@@ -184,7 +183,8 @@ func grep(line string) (Command, error) {
 	if err != nil {
 		return Command{}, err
 	}
-	flags, literal := "", false
+	flags := ""
+	literal := false
 	for ; len(all) > 1 && (all[0] == "-i" || all[0] == "-F"); all = all[1:] {
 		if all[0] == "-i" {
 			flags = "(?i)"

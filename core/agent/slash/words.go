@@ -56,8 +56,8 @@ func splitWords(text string) (all []string, err error) {
 	return all, nil
 }
 
-// Quote puts back the quotes that a shell took off the words of a command, from
-// "/ide" on. The lone argument of a command that takes a whole line stays as it is.
+// Quote restores the quotes that a shell removed from the words of a command. Args starts with "/ide".
+// A single argument is left unquoted if the command takes the whole line as its argument.
 func Quote(args []string) []string {
 	quoted := slices.Clone(args)
 	if len(args) == 3 && args[1] != "grep" || args[1] == "swarm" {

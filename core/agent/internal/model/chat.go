@@ -22,16 +22,16 @@ import (
 type chat struct{ config.Model }
 
 // options configures a service. Unlike the SDK's client, a service reads no environment variable.
-func (c chat) options(w *transport) []option.RequestOption {
-	options := []option.RequestOption{option.WithBaseURL(c.BaseURL), option.WithHTTPClient(w), option.WithMaxRetries(0)}
+func (c chat) options(t *transport) []option.RequestOption {
+	options := []option.RequestOption{option.WithBaseURL(c.BaseURL), option.WithHTTPClient(t), option.WithMaxRetries(0)}
 	if c.APIKey != "" {
 		options = append(options, option.WithAPIKey(c.APIKey))
 	}
 	return options
 }
 
-func (c chat) models(ctx context.Context, w *transport) (names []string, err error) {
-	service := openai.NewModelService(c.options(w)...)
+func (c chat) models(ctx context.Context, t *transport) (names []string, err error) {
+	service := openai.NewModelService(c.options(t)...)
 	page, err := service.List(ctx)
 	if err != nil {
 		return nil, err
@@ -42,9 +42,9 @@ func (c chat) models(ctx context.Context, w *transport) (names []string, err err
 	return names, nil
 }
 
-func (c chat) stream(ctx context.Context, w *transport, request Request, listener Listener) (Reply, error) {
+func (c chat) stream(ctx context.Context, t *transport, request Request, listener Listener) (Reply, error) {
 	var response *http.Response
-	options := append(c.options(w), option.WithResponseInto(&response))
+	options := append(c.options(t), option.WithResponseInto(&response))
 	for key, value := range c.Extra {
 		options = append(options, option.WithJSONSet(key, value))
 	}
@@ -71,14 +71,14 @@ func (c chat) stream(ctx context.Context, w *transport, request Request, listene
 		}
 		chunk := gjson.ParseBytes(data)
 		if chunk.Get("error").Type != gjson.Null || chunk.Get("object").Str == "error" {
-			return Reply{}, w.serverError(0, nil, data)
+			return Reply{}, t.serverError(0, nil, data)
 		}
 		if choice := chunk.Get("choices.0"); choice.Get("error").IsObject() {
-			return Reply{}, w.serverError(0, nil, []byte(choice.Raw))
+			return Reply{}, t.serverError(0, nil, []byte(choice.Raw))
 		} else if reason := choice.Get("finish_reason").Str; reason == "error" || reason == "abort" {
 			return Reply{}, fmt.Errorf("the server ended it with %q", reason)
 		}
-		if err := w.progress(chunk.Get("choices")); err != nil {
+		if err := t.progress(chunk.Get("choices")); err != nil {
 			return Reply{}, err
 		}
 		reply.add(chunk)
@@ -92,8 +92,8 @@ func (c chat) stream(ctx context.Context, w *transport, request Request, listene
 	return Reply{}, io.ErrUnexpectedEOF
 }
 
-// errorLineReader makes events of the "error:" lines of llama.cpp's 2025 builds. A
-// decoder passes over that field, and the failure would read as an empty reply.
+// errorLineReader turns the "error:" lines that llama.cpp's 2025 builds send into data events. The
+// event decoder ignores such lines, so the failure would look like an empty reply.
 type errorLineReader struct {
 	io.Closer
 	lines *bufio.Reader

@@ -9,20 +9,20 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// chatAssembler puts a Chat Completions reply together.
+// chatAssembler builds a Chat Completions reply from the chunks of its stream.
 type chatAssembler struct {
 	listener Listener
 	reply    Reply
 	finished bool
 
 	text, thought strings.Builder
-	// thoughtField is the name under which this server sends reasoning, and takes it back.
+	// thoughtField is the field in which this server sends reasoning, and expects it in later requests.
 	thoughtField string
 	details      []map[string]any
 	calls        []*partialCall
 }
 
-// partialCall is a call in the making.
+// partialCall is a tool call whose fragments are still arriving.
 type partialCall struct {
 	Call
 	index string
@@ -58,7 +58,7 @@ func (c *chatAssembler) add(chunk gjson.Result) {
 	for _, fragment := range delta.Get("tool_calls").Array() {
 		c.addFragment(fragment)
 	}
-	// Whether there are calls is told by the calls: many servers finish them with "stop".
+	// The finish reason does not show whether there are tool calls, because many servers end those with "stop" too.
 	if reason := choice.Get("finish_reason").Str; reason != "" {
 		c.finished = true
 		c.reply.CutOff = c.reply.CutOff || reason == "length"
@@ -66,14 +66,14 @@ func (c *chatAssembler) add(chunk gjson.Result) {
 	}
 }
 
-func appendPiece(all *strings.Builder, piece string, hear func(string)) {
+func appendPiece(all *strings.Builder, piece string, notify func(string)) {
 	if piece != "" {
 		all.WriteString(piece)
-		hear(piece)
+		notify(piece)
 	}
 }
 
-// addDetail joins OpenRouter's pieces of signed reasoning into the blocks that it wants back.
+// addDetail joins OpenRouter's pieces of signed reasoning into the blocks that it expects in later requests.
 func (c *chatAssembler) addDetail(piece gjson.Result) {
 	detail, ok := piece.Value().(map[string]any)
 	if !ok {
@@ -113,7 +113,8 @@ func (c *chatAssembler) addFragment(fragment gjson.Result) {
 		call = &partialCall{index: index}
 		c.calls = append(c.calls, call)
 	}
-	call.ID, call.Name = cmp.Or(call.ID, id), cmp.Or(call.Name, name)
+	call.ID = cmp.Or(call.ID, id)
+	call.Name = cmp.Or(call.Name, name)
 	if call.args.String() == "{}" && strings.TrimSpace(piece) != "" {
 		call.args.Reset() // that was a placeholder
 	}

@@ -31,7 +31,7 @@ const (
 	staleReasoning
 )
 
-// failure is a request that came to nothing, in words for the user.
+// failure is the error of a failed request, worded for the user.
 type failure struct {
 	kind kind
 	text string
@@ -43,7 +43,7 @@ func (f *failure) Error() string { return f.text }
 
 func (f *failure) Is(target error) bool { return target == ErrContextFull && f.kind == contextFull }
 
-// giveUp words a passing failure that will not be tried again.
+// giveUp returns the error for a transient failure that will not be retried again.
 func (f *failure) giveUp(attempts int) error {
 	switch {
 	case f.kind == stalled:
@@ -58,12 +58,12 @@ func fail(k kind, format string, args ...any) *failure {
 	return &failure{kind: k, text: fmt.Sprintf(format, args...), wait: -1}
 }
 
-func (w *transport) stallError() error {
-	return fail(stalled, "the reply from %s stalled and timed out (the limit is %s of silence)", w.settings.Host(), w.stallTimeout)
+func (t *transport) stallError() error {
+	return fail(stalled, "the reply from %s stalled and timed out (the limit is %s of silence)", t.settings.Host(), t.stallTimeout)
 }
 
 // connectionError explains a connection that failed.
-func (w *transport) connectionError(err error) error {
+func (t *transport) connectionError(err error) error {
 	var request *url.Error
 	if errors.As(err, &request) {
 		err = request.Err
@@ -71,64 +71,66 @@ func (w *transport) connectionError(err error) error {
 	var dial *net.OpError
 	var certificate *tls.CertificateVerificationError
 	if errors.As(err, &dial) && dial.Op == "dial" || errors.As(err, &certificate) || errors.Is(err, http.ErrSchemeMismatch) {
-		return fail(permanent, "cannot reach the model at %s: %v; check that the server is running, and KAZMA_BASE_URL", w.settings.Host(), err)
+		return fail(permanent, "cannot reach the model at %s: %v; check that the server is running, and KAZMA_BASE_URL", t.settings.Host(), err)
 	}
-	return fail(transient, "the reply from %s broke off: %v", w.settings.Host(), err)
+	return fail(transient, "the reply from %s broke off: %v", t.settings.Host(), err)
 }
 
 // serverError explains an error that the server sent. Status is 0 for one inside a stream.
-func (w *transport) serverError(status int, header http.Header, body []byte) error {
-	m, host := w.settings, w.settings.Host()
-	said := w.errorMessage(body)
+func (t *transport) serverError(status int, header http.Header, body []byte) error {
+	m := t.settings
+	host := t.settings.Host()
+	message := t.errorMessage(body)
 	codes := gjson.GetManyBytes(body, "error.code", "error.type", "error.details.error_code", "code")
 	if status == 0 {
 		status = cmp.Or(int(codes[0].Int()), int(codes[3].Int()), streamStatus(codes[1].Str))
 	}
-	clues := strings.ToLower(codes[0].String() + " " + codes[1].Str + " " + codes[2].Str + " " + said)
+	searchable := strings.ToLower(codes[0].String() + " " + codes[1].Str + " " + codes[2].Str + " " + message)
 	has := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(clues, phrase) })
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(searchable, phrase) })
 	}
-	said, wait := cmp.Or(said, http.StatusText(status)), retryAfter(header)
+	message = cmp.Or(message, http.StatusText(status))
+	wait := retryAfter(header)
 	switch {
 	case status/100 == 3:
 		return fail(permanent, "%s redirects to %s; if you trust that server, set KAZMA_BASE_URL to it", host, header.Get("Location"))
 	case status == http.StatusUnauthorized && m.APIKey == "":
-		return fail(permanent, "%s needs an API key (%s); set KAZMA_API_KEY. A vendor's own variable is sent to that vendor only", host, said)
+		return fail(permanent, "%s needs an API key (%s); set KAZMA_API_KEY. A vendor's own variable is sent to that vendor only", host, message)
 	case status == http.StatusUnauthorized, m.APIKey != "" && status/100 == 4 && has("invalid_api_key", "api key not valid", "invalid api key"):
-		return fail(permanent, "%s refused the API key (%s); check %s", host, said, m.KeySource)
+		return fail(permanent, "%s refused the API key (%s); check %s", host, message, m.KeySource)
 	case status == http.StatusPaymentRequired && wait >= 0: // OpenRouter's budget for the requests under way
 	case status == http.StatusPaymentRequired, has("insufficient_quota", "spend_limit_reached", "credit balance", "api usage limits"),
 		status == http.StatusForbidden && has("key limit exceeded"):
-		return fail(permanent, "the account at %s has no credit or quota left (%s); check its billing", host, said)
+		return fail(permanent, "the account at %s has no credit or quota left (%s); check its billing", host, message)
 	case has("request too large for"): // OpenAI calls it a rate limit, but no wait would help
-		return fail(contextFull, "the request is larger than the account at %s may send in a minute (%s); send less at once, or set model.context_tokens in config.toml below that limit", host, said)
+		return fail(contextFull, "the request is larger than the account at %s may send in a minute (%s); send less at once, or set model.context_tokens in config.toml below that limit", host, message)
 	case status == http.StatusRequestEntityTooLarge, status != http.StatusTooManyRequests && has(
 		"context_length", "context length", "context window", "context size", "context limit", "prompt is too long", "input is too long",
 		"maximum model length", "maximum prompt length", "maximum allowed input length", "input token count", "model token limit", "reduce the length of the messages"):
-		return fail(contextFull, "%v (%s); send less at once, start a new conversation, give a local server a larger context, or set model.context_tokens in config.toml to the size of %s", ErrContextFull, said, m.Name)
+		return fail(contextFull, "%v (%s); send less at once, start a new conversation, give a local server a larger context, or set model.context_tokens in config.toml to the size of %s", ErrContextFull, message, m.Name)
 	case has("maximum allowed number of output tokens", "max_tokens is too large"):
-		return fail(permanent, "%s cannot give so long a reply (%s); lower model.output_tokens in config.toml", m.Name, said)
+		return fail(permanent, "%s cannot give so long a reply (%s); lower model.output_tokens in config.toml", m.Name, message)
 	case has("does not support tools", "support tool use", "requires --jinja", "requires --enable-auto-tool-choice"):
-		return fail(permanent, "%s at %s cannot call tools (%s); choose a model that can, or start the server with tool calls on", m.Name, host, said)
+		return fail(permanent, "%s at %s cannot call tools (%s); choose a model that can, or start the server with tool calls on", m.Name, host, message)
 	case has("no endpoints found") && !has("no endpoints found for"):
-		return fail(permanent, "%s has no provider of %s for this request (%s); change the account's routing settings, or the model", host, m.Name, said)
+		return fail(permanent, "%s has no provider of %s for this request (%s); change the account's routing settings, or the model", host, m.Name, message)
 	case has("model_not_found", "not a valid model", "unknown model", "invalid model", "no endpoints found for"), status == http.StatusNotFound && has("model"):
-		return fail(permanent, "%s does not know the model %q (%s); set KAZMA_MODEL to one that `kazma ask --models` lists", host, m.Name, said)
+		return fail(permanent, "%s does not know the model %q (%s); set KAZMA_MODEL to one that `kazma ask --models` lists", host, m.Name, message)
 	case status == http.StatusNotFound, status == http.StatusMethodNotAllowed, status/100 == 2:
 		hint := "a Chat Completions URL ends in /v1"
 		if m.Provider == config.Anthropic {
 			hint = "KAZMA_PROVIDER says that it is Anthropic's"
 		}
-		return fail(permanent, "%s has no model API at that path (%d: %s); check KAZMA_BASE_URL: %s", host, status, said, hint)
+		return fail(permanent, "%s has no model API at that path (%d: %s); check KAZMA_BASE_URL: %s", host, status, message, hint)
 	case status == http.StatusBadRequest && has("signature"):
-		return fail(staleReasoning, "%s refused the conversation's earlier reasoning (%s); start a new conversation", host, said)
+		return fail(staleReasoning, "%s refused the conversation's earlier reasoning (%s); start a new conversation", host, message)
 	case header.Get("X-Should-Retry") == "false",
 		status < 500 && status != http.StatusTooManyRequests && status != http.StatusRequestTimeout && status != http.StatusConflict:
-		return fail(permanent, "%s refused the request (%d: %s)", host, status, said)
+		return fail(permanent, "%s refused the request (%d: %s)", host, status, message)
 	}
-	failed := fail(transient, "%s failed (%d: %s)", host, status, said)
+	failed := fail(transient, "%s failed (%d: %s)", host, status, message)
 	if status == http.StatusTooManyRequests {
-		failed = fail(transient, "%s is limiting the rate of requests (429: %s)", host, said)
+		failed = fail(transient, "%s is limiting the rate of requests (429: %s)", host, message)
 	}
 	failed.wait = wait
 	return failed
@@ -142,8 +144,8 @@ func streamStatus(errorType string) int {
 	}[errorType], 500)
 }
 
-// errorMessage returns the server's own words, wherever it put them, without the key.
-func (w *transport) errorMessage(body []byte) string {
+// errorMessage finds the server's message in the body of an error, and removes the API key from it.
+func (t *transport) errorMessage(body []byte) string {
 	text := messageIn(string(body))
 	if upstream := gjson.GetBytes(body, "error.metadata.raw").String(); upstream != "" { // OpenRouter passes a provider's error on
 		text += ": " + messageIn(upstream)
@@ -151,7 +153,7 @@ func (w *transport) errorMessage(body []byte) string {
 	if strings.HasPrefix(strings.TrimSpace(text), "<") {
 		return "" // a proxy's web page
 	}
-	if key := w.settings.APIKey; len(key) >= 8 {
+	if key := t.settings.APIKey; len(key) >= 8 {
 		text = strings.ReplaceAll(text, key, "…")
 	}
 	return fmt.Sprintf("%.400s", strings.Join(strings.Fields(text), " "))

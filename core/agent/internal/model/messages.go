@@ -34,9 +34,9 @@ type block struct {
 }
 
 // options configures a service. Unlike the SDK's client, a service looks for no key or address of its own.
-func (m messages) options(w *transport) []option.RequestOption {
+func (m messages) options(t *transport) []option.RequestOption {
 	options := []option.RequestOption{
-		option.WithBaseURL(strings.TrimSuffix(m.BaseURL, "/v1")), option.WithHTTPClient(w), option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
+		option.WithBaseURL(strings.TrimSuffix(m.BaseURL, "/v1")), option.WithHTTPClient(t), option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
 	}
 	if m.APIKey != "" {
 		options = append(options, option.WithAPIKey(m.APIKey))
@@ -44,8 +44,8 @@ func (m messages) options(w *transport) []option.RequestOption {
 	return options
 }
 
-func (m messages) models(ctx context.Context, w *transport) (names []string, err error) {
-	service := anthropic.NewModelService(m.options(w)...)
+func (m messages) models(ctx context.Context, t *transport) (names []string, err error) {
+	service := anthropic.NewModelService(m.options(t)...)
 	page, err := service.List(ctx, anthropic.ModelListParams{Limit: anthropic.Int(1000)})
 	if err != nil {
 		return nil, err
@@ -56,8 +56,8 @@ func (m messages) models(ctx context.Context, w *transport) (names []string, err
 	return names, nil
 }
 
-func (m messages) stream(ctx context.Context, w *transport, request Request, listener Listener) (Reply, error) {
-	options := m.options(w)
+func (m messages) stream(ctx context.Context, t *transport, request Request, listener Listener) (Reply, error) {
+	options := m.options(t)
 	for key, value := range m.Extra {
 		options = append(options, option.WithJSONSet(key, value))
 	}
@@ -67,7 +67,7 @@ func (m messages) stream(ctx context.Context, w *transport, request Request, lis
 	reply := messageAssembler{listener: listener}
 	for stream.Next() {
 		event := stream.Current()
-		if err := w.progress(gjson.Parse(event.RawJSON())); err != nil {
+		if err := t.progress(gjson.Parse(event.RawJSON())); err != nil {
 			return Reply{}, err
 		}
 		reply.add(event)
@@ -78,15 +78,15 @@ func (m messages) stream(ctx context.Context, w *transport, request Request, lis
 	var refused *anthropic.Error
 	switch err := stream.Err(); {
 	case errors.As(err, &refused):
-		return Reply{}, w.serverError(0, nil, []byte(refused.RawJSON()))
+		return Reply{}, t.serverError(0, nil, []byte(refused.RawJSON()))
 	case reply.stop == "":
 		return Reply{}, cmp.Or(err, io.ErrUnexpectedEOF)
 	}
 	return reply.build(), nil
 }
 
-// messageAssembler puts a reply together. The SDK's accumulator is of no use here, since
-// broken arguments must survive to be shown to the model.
+// messageAssembler builds a reply from the events of its stream. The SDK's accumulator cannot be used,
+// because invalid tool arguments must be kept so that they can be shown to the model.
 type messageAssembler struct {
 	listener                               Listener
 	all                                    []*block
@@ -104,8 +104,10 @@ func (b *messageAssembler) add(event anthropic.MessageStreamEventUnion) {
 		b.output = u.OutputTokens
 	case "message_delta":
 		u := event.Usage
-		b.uncached, b.cacheWritten = cmp.Or(u.InputTokens, b.uncached), cmp.Or(u.CacheCreationInputTokens, b.cacheWritten)
-		b.cached, b.output = cmp.Or(u.CacheReadInputTokens, b.cached), cmp.Or(u.OutputTokens, b.output)
+		b.uncached = cmp.Or(u.InputTokens, b.uncached)
+		b.cacheWritten = cmp.Or(u.CacheCreationInputTokens, b.cacheWritten)
+		b.cached = cmp.Or(u.CacheReadInputTokens, b.cached)
+		b.output = cmp.Or(u.OutputTokens, b.output)
 		b.stop = cmp.Or(event.Delta.StopReason, b.stop)
 	case "content_block_start":
 		start := event.ContentBlock
@@ -121,7 +123,7 @@ func (b *messageAssembler) add(event anthropic.MessageStreamEventUnion) {
 
 func (b *messageAssembler) extend(part *block, piece, signature string) {
 	part.body = append(part.body, piece...)
-	part.Signature = part.Signature + signature
+	part.Signature += signature
 	switch {
 	case piece == "":
 	case part.Type == "text":
@@ -169,7 +171,7 @@ func (m messages) params(request Request) anthropic.MessageNewParams {
 		}})
 	}
 	ids := callIDs{current: map[string]string{}, used: map[string]bool{}}
-	var turns [][]anthropic.ContentBlockParamUnion // the user's and the assistant's, by turns
+	var turns [][]anthropic.ContentBlockParamUnion // even entries are the user's, and odd ones the assistant's
 	for _, message := range request.Messages {
 		side := 0
 		content := []anthropic.ContentBlockParamUnion{anthropic.NewTextBlock(message.Text)}
@@ -187,7 +189,7 @@ func (m messages) params(request Request) anthropic.MessageNewParams {
 		}
 	}
 	for i, content := range turns {
-		// Two more mark where this request ends, to write the cache, and where the one before did, to read it.
+		// A cache mark at the end of this request writes the cache. One at the end of the previous request reads it.
 		if mark := content[len(content)-1].GetCacheControl(); mark != nil && (i == len(turns)-1 || i == len(turns)-3) {
 			*mark = anthropic.NewCacheControlEphemeralParam()
 		}

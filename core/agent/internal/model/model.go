@@ -1,5 +1,5 @@
-// Package model asks a language model for one reply, over either protocol, and
-// hides how servers differ: in their streams, their errors and their pauses.
+// Package model asks a language model for one reply, over Chat Completions or Anthropic's Messages. It
+// hides how servers differ in their streams, errors and rate limits.
 package model
 
 import (
@@ -29,13 +29,13 @@ type Message struct {
 	// CallID and Failed belong to a Result.
 	CallID string `json:"call_id,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
-	// Reasoning is what the server wants back with an Assistant's message. It
-	// goes only to the Origin that made it.
+	// Reasoning is data that the server expects back with an Assistant message. It is sent only to the
+	// server and model that produced it, which Origin names.
 	Reasoning json.RawMessage `json:"reasoning,omitempty"`
 	Origin    string          `json:"origin,omitempty"`
 }
 
-// Call is a model's wish to use a tool.
+// Call is a model's request to use a tool.
 type Call struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
@@ -76,10 +76,10 @@ type Reply struct {
 	Input, Cached, Output int
 }
 
-// Listener hears of a reply while it is made. Each of its fields must be set.
+// Listener receives a reply while it streams. Each of its fields must be set.
 type Listener struct {
 	Text, Thought func(string)
-	// Retry says that what was heard so far is void, and when the next attempt starts.
+	// Retry reports that the text received so far must be discarded, and when the next attempt starts.
 	Retry func(cause error, attempt int, wait time.Duration)
 }
 
@@ -105,18 +105,18 @@ func New(settings config.Model, retries int) *Client {
 	return c
 }
 
-// maxRetryAfter is the most that a Retry-After is obeyed for. Past it the user had better decide.
+// maxRetryAfter is the longest Retry-After that is waited for. A longer one is reported to the user.
 const maxRetryAfter = 10 * time.Minute
 
-// Stream asks for a reply, and asks again after a failure that may pass.
+// Stream asks for a reply, and retries after a transient failure.
 func (c *Client) Stream(ctx context.Context, request Request, listener Listener) (Reply, error) {
 	origin := c.settings.Provider + " " + c.settings.Host() + " " + c.settings.Name
 	request.Messages = normalizeHistory(request.Messages, origin)
 	for attempt := 1; ; attempt++ {
-		w, bounded := newTransport(ctx, c.settings)
-		reply, err := c.protocol.stream(bounded, w, request, listener)
-		err = w.finish(bounded, err)
-		w.log("model request", err, "attempt", attempt, "input_tokens", reply.Input, "cached_tokens", reply.Cached, "output_tokens", reply.Output)
+		t, bounded := newTransport(ctx, c.settings)
+		reply, err := c.protocol.stream(bounded, t, request, listener)
+		err = t.finish(bounded, err)
+		t.log("model request", err, "attempt", attempt, "input_tokens", reply.Input, "cached_tokens", reply.Cached, "output_tokens", reply.Output)
 		if err == nil {
 			reply.Role = Assistant
 			reply.Origin = origin
@@ -141,7 +141,7 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 		wait := failed.wait
 		if wait < 0 {
 			wait = time.Second / 2 << min(attempt-1, 6)
-			wait += mathrand.N(wait / 4) // so that the workers of a swarm do not return together
+			wait += mathrand.N(wait / 4) // so that the workers of a swarm do not all retry at once
 		}
 		listener.Retry(err, attempt, wait)
 		select {
@@ -154,10 +154,10 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 
 // Models lists the names that the server offers.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
-	w, bounded := newTransport(ctx, c.settings)
-	names, err := c.protocol.models(bounded, w)
-	err = w.finish(bounded, err)
-	w.log("model list", err)
+	t, bounded := newTransport(ctx, c.settings)
+	names, err := c.protocol.models(bounded, t)
+	err = t.finish(bounded, err)
+	t.log("model list", err)
 	return names, err
 }
 
@@ -167,7 +167,8 @@ func normalizeHistory(history []Message, origin string) []Message {
 	var out []Message
 	for _, m := range history {
 		if m.Origin != origin {
-			m.Reasoning, m.Origin = nil, ""
+			m.Reasoning = nil
+			m.Origin = ""
 		}
 		if last := len(out) - 1; last >= 0 && m.Role == User && out[last].Role == User {
 			out[last].Text += "\n\n" + m.Text

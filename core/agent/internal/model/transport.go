@@ -18,7 +18,7 @@ import (
 // keepAliveFactor is how many stall periods a server may fill with nothing but keep-alives.
 const keepAliveFactor = 5
 
-var errStalled = errors.New("the server is silent")
+var errStalled = errors.New("the stream stalled")
 
 // transport is the HTTP client that an SDK is given for one request. It ends the
 // request when the server stalls, and reads errors the same way for both protocols.
@@ -26,7 +26,7 @@ type transport struct {
 	settings     config.Model
 	stallTimeout time.Duration
 	cancel       context.CancelCauseFunc
-	// byteTimer runs from the last byte, and idleness from the last piece of a reply.
+	// byteTimer restarts with every byte, and contentTimer with every piece of the reply. Either one cancels the request.
 	byteTimer, contentTimer *time.Timer
 	// contentBytes counts the bytes of the reply so far, and pending those read since its last piece.
 	contentBytes, pendingBytes int64
@@ -37,19 +37,20 @@ type transport struct {
 
 func newTransport(ctx context.Context, settings config.Model) (*transport, context.Context) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	w := &transport{settings: settings, stallTimeout: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel, started: time.Now()}
+	t := &transport{settings: settings, stallTimeout: time.Duration(settings.StallSeconds * float64(time.Second)), cancel: cancel, started: time.Now()}
 	stall := func() { cancel(errStalled) }
-	w.byteTimer, w.contentTimer = time.AfterFunc(w.stallTimeout, stall), time.AfterFunc(keepAliveFactor*w.stallTimeout, stall)
-	return w, ctx
+	t.byteTimer = time.AfterFunc(t.stallTimeout, stall)
+	t.contentTimer = time.AfterFunc(keepAliveFactor*t.stallTimeout, stall)
+	return t, ctx
 }
 
 // progress notes that a piece of the reply came, as JSON. It fails once the reply is past its limit.
-func (w *transport) progress(piece gjson.Result) error {
-	w.contentTimer.Reset(keepAliveFactor * w.stallTimeout)
-	w.pendingBytes = 0
-	w.contentBytes += max(textBytes(piece), 1)
-	if w.contentBytes > w.settings.ReplyBytes {
-		return w.tooLarge()
+func (t *transport) progress(piece gjson.Result) error {
+	t.contentTimer.Reset(keepAliveFactor * t.stallTimeout)
+	t.pendingBytes = 0
+	t.contentBytes += max(textBytes(piece), 1)
+	if t.contentBytes > t.settings.ReplyBytes {
+		return t.tooLarge()
 	}
 	return nil
 }
@@ -68,53 +69,53 @@ func textBytes(piece gjson.Result) (size int64) {
 	return size
 }
 
-func (w *transport) tooLarge() error {
-	return fail(permanent, "%v", config.TooLarge("the model's reply", "patch_bytes", w.settings.ReplyBytes))
+func (t *transport) tooLarge() error {
+	return fail(permanent, "%v", config.TooLarge("the model's reply", "patch_bytes", t.settings.ReplyBytes))
 }
 
 // finish releases the request, and explains the error that it ended with.
-func (w *transport) finish(ctx context.Context, err error) error {
-	w.byteTimer.Stop()
-	w.contentTimer.Stop()
-	defer w.cancel(nil)
+func (t *transport) finish(ctx context.Context, err error) error {
+	t.byteTimer.Stop()
+	t.contentTimer.Stop()
+	defer t.cancel(nil)
 	var failed *failure
 	switch {
 	case err == nil:
 		return nil
-	case w.pendingBytes > 6*w.settings.ReplyBytes: // the piece that was cut off may have failed in another way
-		return w.tooLarge()
+	case t.pendingBytes > 6*t.settings.ReplyBytes: // the piece that was cut off may have failed in another way
+		return t.tooLarge()
 	case errors.As(err, &failed):
 		return failed
 	case errors.Is(context.Cause(ctx), errStalled):
-		return w.stallError()
+		return t.stallError()
 	}
-	return w.connectionError(err)
+	return t.connectionError(err)
 }
 
 // log records the finished request in the debug log, if that is on.
-func (w *transport) log(message string, err error, attrs ...any) {
-	if log := w.settings.Log; log != nil {
-		common := []any{"host", w.settings.Host(), "model", w.settings.Name, "status", w.status, "duration", time.Since(w.started), "error", err}
+func (t *transport) log(message string, err error, attrs ...any) {
+	if log := t.settings.Log; log != nil {
+		common := []any{"host", t.settings.Host(), "model", t.settings.Name, "status", t.status, "duration", time.Since(t.started), "error", err}
 		log.Info(message, append(common, attrs...)...)
 	}
 }
 
 // Do implements the SDKs' HTTPClient.
-func (w *transport) Do(request *http.Request) (*http.Response, error) {
+func (t *transport) Do(request *http.Request) (*http.Response, error) {
 	// A redirect would carry the key to a server that the user did not name.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
-	w.status = response.StatusCode
+	t.status = response.StatusCode
 	kind := response.Header.Get("Content-Type")
 	if response.StatusCode >= 300 || strings.HasPrefix(kind, "text/html") {
 		defer response.Body.Close()
-		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // the status alone will do
-		return nil, w.serverError(response.StatusCode, response.Header, body)
+		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // if the body cannot be read, the status is reported alone
+		return nil, t.serverError(response.StatusCode, response.Header, body)
 	}
-	var body io.Reader = watchedBody{response.Body, w}
+	var body io.Reader = watchedBody{response.Body, t}
 	if request.Method == http.MethodPost {
 		body, err = asEvents(body, strings.HasPrefix(kind, "application/json"))
 		if err != nil {
@@ -128,8 +129,8 @@ func (w *transport) Do(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// asEvents ends the last event of a stream, which some servers leave open, and
-// makes one event of a reply that was not streamed.
+// asEvents makes a body readable as server-sent events. It terminates the last event, which some
+// servers do not. If whole is set, the reply was not streamed, and becomes a single event.
 func asEvents(body io.Reader, whole bool) (io.Reader, error) {
 	if whole {
 		data, err := io.ReadAll(body)
@@ -145,20 +146,21 @@ func asEvents(body io.Reader, whole bool) (io.Reader, error) {
 	return io.MultiReader(body, strings.NewReader("\n\n")), nil
 }
 
+// watchedBody restarts the stall timer on each read, and limits the size of one piece of a reply.
 type watchedBody struct {
 	io.Reader
-	wire *transport
+	transport *transport
 }
 
 func (r watchedBody) Read(p []byte) (int, error) {
 	n, err := r.Reader.Read(p)
 	if n > 0 {
-		r.wire.byteTimer.Reset(r.wire.stallTimeout)
+		r.transport.byteTimer.Reset(r.transport.stallTimeout)
 	}
-	// JSON can spend six bytes on one, so only past that is a piece surely too large.
-	r.wire.pendingBytes += int64(n)
-	if r.wire.pendingBytes > 6*r.wire.settings.ReplyBytes {
-		return n, r.wire.tooLarge()
+	// JSON may use six bytes to encode one, so a piece is certainly too large only at six times the limit.
+	r.transport.pendingBytes += int64(n)
+	if r.transport.pendingBytes > 6*r.transport.settings.ReplyBytes {
+		return n, r.transport.tooLarge()
 	}
 	return n, err
 }
