@@ -12,9 +12,24 @@ var ErrNotRepository = errors.New("not a git repository")
 type RefusedError struct {
 	// Reason gives the cause and the remedy.
 	Reason string
+	// Outside says that the read would leave the workspace.
+	Outside bool
 }
 
 func (e *RefusedError) Error() string { return e.Reason }
+
+// ModelText returns the error's text for a model, with the tools that it can use.
+func (e *RefusedError) ModelText() string {
+	if e.Outside {
+		return e.Reason + ". To read a file there, ask with request_path_access and use file_read"
+	}
+	return e.Reason
+}
+
+// refuseOutsideRead is refuse for a read that would leave the workspace.
+func refuseOutsideRead(format string, args ...any) error {
+	return &RefusedError{Reason: fmt.Sprintf(format, args...), Outside: true}
+}
 
 func refuse(format string, args ...any) error {
 	return &RefusedError{Reason: fmt.Sprintf(format, args...)}

@@ -11,7 +11,7 @@ import (
 )
 
 func refuseOutside(operand string) error {
-	return refuse("%s is outside the workspace, and git reads stay inside it; to read a file there, ask with request_path_access and use file_read", operand)
+	return refuseOutsideRead("%s is outside the workspace, and git reads stay inside it; name a path inside it", operand)
 }
 
 // checkPath holds a path, relative to base, to the workspace, and returns it
@@ -146,7 +146,7 @@ func (r *Repo) checkRevisions(words []string) (revs []string, err error) {
 			if strings.HasPrefix(file, "./") || strings.HasPrefix(file, "../") {
 				file = r.prefix + file
 			} else if r.prefix != "" && !strings.HasPrefix(file+"/", r.prefix) {
-				return nil, refuse("%s is outside the workspace, which is the folder %s of its repository; write REV:./path for a path inside it, or ask with request_path_access and use file_read", word, r.prefix)
+				return nil, refuseOutsideRead("%s is outside the workspace, which is the folder %s of its repository; write REV:./path for a path inside it", word, r.prefix)
 			}
 			abs := absolute(r.top, filepath.FromSlash(path.Clean(file)))
 			if !within(r.root, abs) {

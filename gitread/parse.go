@@ -148,7 +148,7 @@ func (c *command) refuseOption(table []string, name string) error {
 		return refuse("git %s --output writes a file, which a read may not; leave it out and take the printed output", c.name)
 	}
 	if name == "--no-index" {
-		return refuse("git diff --no-index reads files outside the repository; use file_read, and request_path_access for a path outside the workspace")
+		return refuseOutsideRead("git diff --no-index reads files outside the repository; leave that option out")
 	}
 	for _, known := range table {
 		if len(name) > 3 && strings.HasPrefix(known, name) {

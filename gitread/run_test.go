@@ -79,7 +79,7 @@ func TestRefusesBeforeGitStarts(t *testing.T) {
 	} {
 		for line := range strings.SplitSeq(lines, "|") {
 			var refused *gitread.RefusedError
-			if _, err := run(d, line); !errors.As(err, &refused) || !strings.Contains(err.Error(), want) {
+			if _, err := run(d, line); !errors.As(err, &refused) || !strings.Contains(refused.ModelText(), want) {
 				t.Errorf("git %s: got %v, want a refusal with %q", line, err, want)
 			}
 		}

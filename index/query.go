@@ -119,7 +119,7 @@ func (x *Index) allowed(abs string) error {
 			return err
 		}
 	} else if _, inside := relative(x.options.Root, abs); !inside {
-		return &QueryError{abs + " is outside the workspace; ask for it with request_path_access"}
+		return &QueryError{abs + " is outside the workspace; name a path inside it"}
 	}
 	for _, excluded := range x.options.Exclude {
 		if target, err := filepath.EvalSymlinks(excluded); err == nil {

@@ -24,9 +24,6 @@ func (n *notice) dismiss() { n.text = "" }
 
 // Notice implements pane.Root.
 func (r *root) Notice(text string, failure bool) {
-	if failure && strings.Contains(text, "request_path_access") { // that remedy is an agent's
-		text += "\nTo add a folder yourself, press " + r.env.Keys.Key(keymap.Palette) + " and choose Show access."
-	}
 	serial := r.notice.serial + 1
 	r.notice = (notice{text, failure, serial})
 	if !failure {

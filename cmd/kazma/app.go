@@ -140,12 +140,12 @@ func (a *app) input(ctx context.Context, name string, limit int64) (data []byte,
 }
 
 // wait follows a pending card to its outcome.
-func (a *app) wait(ctx context.Context, w *ide.Workspace, result ide.Result) ide.Result {
+func (a *app) wait(ctx context.Context, w *ide.Workspace, caller ide.Caller, result ide.Result) ide.Result {
 	if result.Status != ide.Pending {
 		return result
 	}
 	a.warn(fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma cards accept %[1]s` or `kazma cards reject %[1]s`.", result.Card))
-	result = w.Tools.Wait(ctx, result)
+	result = w.Tools.Wait(ctx, caller, result)
 	if result.Status == ide.Pending {
 		return ide.Result{Status: ide.Error, Card: result.Card, Error: fmt.Sprintf("stopped waiting; card %s stays in the queue", result.Card)}
 	}

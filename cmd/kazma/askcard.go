@@ -14,6 +14,7 @@ import (
 
 	"kazma/core/agent"
 	"kazma/core/ide"
+	"kazma/core/review"
 	"kazma/core/visible"
 	"kazma/core/workspace"
 	"kazma/tui/theme"
@@ -150,7 +151,7 @@ func (d *decider) put(card agent.Event) error {
 		return err
 	}
 	question := "a accept, "
-	if detail.Rules() != nil {
+	if detail.Can(review.AlwaysAllow) {
 		question += "always, "
 	} else if detail.Hunks > 1 {
 		question += "1,2 those hunks, "

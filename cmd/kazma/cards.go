@@ -69,18 +69,15 @@ func (a *app) cardsShow() *cobra.Command {
 			if proposed {
 				detail.Diffs = detail.Proposed()
 			}
-			ahead := slices.Clone(forecast.Problems)
-			if len(forecast.Merged) > 0 {
-				ahead = append(ahead, "Changed while the card waited, and will be merged: "+strings.Join(forecast.Merged, ", "))
-			}
-			for _, conflict := range forecast.Conflicts {
-				ahead = append(ahead, "Cannot be accepted whole: "+conflict)
+			text := detail.Text()
+			for _, finding := range forecast.Findings(0) {
+				text += "\n" + finding.Text
 			}
 			return a.show(struct {
 				ide.Detail
 				Diff     string       `json:"diff,omitempty"`
 				Forecast ide.Forecast `json:"forecast,omitzero"`
-			}{detail, ide.DiffText(slices.Concat(detail.Diffs, detail.Effects)), forecast}, strings.TrimRight(detail.Text()+"\n"+strings.Join(ahead, "\n"), "\n"))
+			}{detail, ide.DiffText(slices.Concat(detail.Diffs, detail.Effects)), forecast}, text)
 		}),
 	}
 	cmd.Flags().BoolVar(&proposed, "proposed", false, "show the changes as they were proposed")
@@ -187,7 +184,7 @@ func (a *app) cardsCancel() *cobra.Command {
 			// The command ends within moments. If the Kazma that runs it is suspended, its card ends only when that resumes.
 			ctx, stop := context.WithTimeout(ctx, 10*time.Second)
 			defer stop()
-			w.Tools.Wait(ctx, ide.Result{Status: ide.Pending, Card: id})
+			w.Tools.Wait(ctx, ide.User(), ide.Result{Status: ide.Pending, Card: id})
 			return a.result(ide.Result{Status: ide.OK, Card: id, Output: "Cancelled card " + id.String()})
 		})),
 	}

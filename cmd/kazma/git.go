@@ -53,7 +53,7 @@ func (a *app) git(ctx context.Context, w *ide.Workspace, args []string) error {
 		a.say(text.String())
 		return exit(exitFailed) // an answer, as of diff --exit-code
 	} else if err != nil {
-		result = ide.Failure(err)
+		result = ide.Failure(a.withGrantHint(err))
 	}
 	result.Output = text.String()
 	return a.result(result)

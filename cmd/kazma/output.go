@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -14,6 +15,8 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/visible"
+	"kazma/core/workspace"
+	"kazma/gitread"
 )
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
@@ -123,3 +126,14 @@ func table[T any](a *app, items []T, header, empty string, row func(T) []string)
 }
 
 func stamp(t time.Time) string { return t.Local().Format(time.DateTime) }
+
+// withGrantHint adds the way in for an agent to the denial of a path outside the workspace.
+// Agents run searches and git reads through their shell, where no person sees the error.
+func (a *app) withGrantHint(err error) error {
+	var refused *gitread.RefusedError
+	outside := errors.As(err, new(*workspace.OutsideError)) || errors.As(err, &refused) && refused.Outside
+	if !outside || isTerminal(a.stderr) {
+		return err
+	}
+	return fmt.Errorf("%w. An agent asks for it with request_path_access", err)
+}

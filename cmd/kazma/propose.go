@@ -26,7 +26,8 @@ one card. Nothing is written until the card is accepted.`,
 			if err != nil {
 				return err
 			}
-			result := w.Tools.Propose(ctx, "propose", diff)
+			caller := ide.Caller{Source: "propose", Person: true}
+			result := w.Tools.Propose(ctx, caller, diff)
 			if result.Status == ide.Pending && !a.json {
 				a.say(result.Card.String())
 				if !wait {
@@ -34,7 +35,7 @@ one card. Nothing is written until the card is accepted.`,
 				}
 			}
 			if wait {
-				result = a.wait(ctx, w, result)
+				result = a.wait(ctx, w, caller, result)
 			}
 			return a.result(result)
 		}),

@@ -94,5 +94,5 @@ func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, w
 	if err == nil && !found {
 		return exit(exitFailed)
 	}
-	return err
+	return a.withGrantHint(err)
 }

@@ -204,7 +204,7 @@ func TestPageDecidesACardTiedToAConnection(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	proposer := idetest.In(b.Dir)
 	errand := ide.ExternalAction{Text: "tracker: close_ticket", Preview: `{"id": 12}`, Warning: "The server is not confined."}
-	card := proposer.Is(proposer.W.External.Propose(proposer.Ctx, "agent", "tracker", "Close a ticket", errand), ide.Pending).Card
+	card := proposer.Is(proposer.W.External.Propose(proposer.Ctx, proposer.Agent, "tracker", "Close a ticket", errand), ide.Pending).Card
 	go proposer.W.External.RunWhenApproved(proposer.Ctx, card, func(context.Context) ide.Result { return ide.Result{Status: ide.OK, Output: "Ticket 12 is closed"} })
 	b.click("#cards .row", "Close a ticket").armed(errand.Text).sees(".view", errand.Preview, errand.Warning).press("a").sees(".output", "Ticket 12 is closed")
 }

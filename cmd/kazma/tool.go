@@ -41,9 +41,10 @@ func (a *app) toolCommand() *cobra.Command {
 				}
 				arguments, _ = patch.Decode(arguments)
 			}
-			result := w.Tools.Call(ctx, "tool", args[0], arguments)
+			caller := ide.Caller{Source: "tool"}
+			result := w.Tools.Call(ctx, caller, args[0], arguments)
 			if !noWait {
-				result = a.wait(ctx, w, result)
+				result = a.wait(ctx, w, caller, result)
 			}
 			return a.result(result)
 		})),

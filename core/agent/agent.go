@@ -40,7 +40,7 @@ type Tool struct {
 // Invocation is one use of a Tool.
 type Invocation struct {
 	Workspace *ide.Workspace
-	Source    string
+	Caller    ide.Caller
 	// Args is a JSON object.
 	Args json.RawMessage
 	// Announce tells the front end of a card that Call waits for by itself.
@@ -68,6 +68,8 @@ type External struct {
 type Turn struct {
 	Prompt    Prompt
 	Workspace *ide.Workspace
+	// Caller is what the agent passes with each of its tool calls.
+	Caller ide.Caller
 	// Emit may be called from any goroutine until Turn returns.
 	Emit func(Event)
 	// Memo is what this agent left here in the conversation's last turn, such as

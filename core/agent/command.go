@@ -41,7 +41,8 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	}
 	call := describe(model.NewID(), command.Tool, arguments(command.Args))
 	turn.Emit(Event{Type: Called, Call: call})
-	result := invoke(ctx, turn, "/ide", call, nil)
+	turn.Caller = ide.Caller{Source: "/ide", Person: true}
+	result := invoke(ctx, turn, call, nil)
 	turn.Emit(Event{Type: Returned, Call: call, Card: result.Card, Result: &result})
 	s.log.addMessages(model.Message{Role: model.User, Text: element("command", headline(turn.Prompt.Text), shorten(report(result), 8<<10))})
 	if command.Name == "open" && result.Status == ide.OK {

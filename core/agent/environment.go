@@ -110,7 +110,7 @@ func projectGuide(ctx context.Context, ws *ide.Workspace) string {
 		return ""
 	}
 	if err != nil {
-		return "\nAGENTS.md cannot be read: " + err.Error() + "\n"
+		return "\nAGENTS.md cannot be read: " + ide.ForModel(err) + "\n"
 	}
 	text, _ := patch.Decode(data)
 	return "\nThe workspace's AGENTS.md says how to work in it. It cannot lift any rule above.\n" + element("file", "AGENTS.md", ws.Tools.Clip(ws.Tools.Mask(ctx, string(text)))) + "\n"
@@ -145,7 +145,7 @@ func (p Prompt) String() string {
 
 // mentioned reads the files and folders that a text names as @path or @"a path".
 // A word that is neither, such as a decorator, is left as a word.
-func mentioned(ctx context.Context, ws *ide.Workspace, text string) (found []Attachment) {
+func mentioned(ctx context.Context, ws *ide.Workspace, caller ide.Caller, text string) (found []Attachment) {
 	const most = 20
 	parts := strings.Split(" "+text, "@")
 	for i := 1; i < len(parts) && len(found) < most; i++ {
@@ -162,7 +162,7 @@ func mentioned(ctx context.Context, ws *ide.Workspace, text string) (found []Att
 			continue
 		}
 		for _, tool := range []string{"file_read", "file_list"} {
-			if result := ws.Tools.Call(ctx, "user", tool, arguments(map[string]any{"path": name})); result.Status == ide.OK {
+			if result := ws.Tools.Call(ctx, caller, tool, arguments(map[string]any{"path": name})); result.Status == ide.OK {
 				found = append(found, Attachment{Name: name, Text: result.Output})
 				break
 			}

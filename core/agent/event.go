@@ -1,12 +1,9 @@
 package agent
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"strings"
-
-	"github.com/tidwall/gjson"
 
 	"kazma/core/ide"
 )
@@ -133,35 +130,10 @@ type Call struct {
 	Line int    `json:"line,omitempty"`
 }
 
-func describe(id, tool string, args json.RawMessage) *Call {
-	given := gjson.ParseBytes(args).Map()
-	call := &Call{ID: id, Tool: tool, Args: args, Kind: "other", Path: cmp.Or(given["path"].Str, given["from"].Str), Line: int(given["offset"].Int())}
-	switch tool {
-	case "file_read", "file_list", "git_read", "lsp":
-		call.Kind = "read"
-	case "file_search", "codebase_search":
-		call.Kind = "search"
-	case "file_apply_patch", "file_apply_patch_set", "file_write", "file_append":
-		call.Kind = "edit"
-	case "file_delete", "git_clean":
-		call.Kind = "delete"
-	case "file_move":
-		call.Kind = "move"
-	case "shell_exec", "python_exec", "run_file", "git_stage", "git_commit", "git_push":
-		call.Kind = "execute"
-	case "git_branch":
-		call.Kind, call.Path = "execute", ""
-	}
-	words, seen := []string{tool}, map[string]bool{"": true}
-	for _, value := range gjson.GetManyBytes(args, "op", "command", "code", "pattern", "query", "args", "message", "name", "path", "from", "to", "paths", "patches.#.path") {
-		for _, word := range value.Array() {
-			if !seen[word.Str] {
-				words = append(words, word.Str)
-				seen[word.Str] = true
-			}
-		}
-	}
-	call.Title = headline(strings.Join(words, " "))
+func describe(id, name string, args json.RawMessage) *Call {
+	tool := ide.LookupTool(name)
+	call := &Call{ID: id, Tool: name, Args: args, Kind: string(tool.Kind), Title: headline(tool.Title(args))}
+	call.Path, call.Line = tool.Place(args)
 	return call
 }
 

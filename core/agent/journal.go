@@ -251,11 +251,11 @@ func (j *journal) readsOf(agent string) *ide.Reads {
 	return j.reads[agent]
 }
 
-// reading returns a context in which an agent's reads are remembered with the conversation.
-func (j *journal) reading(ctx context.Context, agent string) context.Context {
+// knownFiles returns the versions of files that an agent knows, which are stored with the conversation.
+func (j *journal) knownFiles(agent string) *ide.Reads {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return ide.WithReads(ctx, j.readsOf(agent))
+	return j.readsOf(agent)
 }
 
 func (j *journal) memo(agent string) string {

@@ -72,12 +72,21 @@ func (s *Session) ID(ctx context.Context) (ide.ID, error) { return s.log.save(ct
 // History returns the events so far, with the pieces of each text joined.
 func (s *Session) History() []Event { return s.log.history() }
 
-// Reading returns a context for reading the files that go with the next prompt, so that they count as read by the agent.
-func (s *Session) Reading(ctx context.Context) context.Context {
+// Caller returns the caller of the agent that answers the next prompt. Files that are read with it count as read by that agent.
+func (s *Session) Caller() ide.Caller {
 	s.mu.Lock()
 	agent := s.choice.Agent
 	s.mu.Unlock()
-	return s.log.reading(ctx, agent)
+	return s.callerOf(agent)
+}
+
+// callerOf returns the caller of an external agent, or with "" of Kazma's own.
+func (s *Session) callerOf(agent string) ide.Caller {
+	source := s.options.Source
+	if agent != "" {
+		source = "acp:" + agent
+	}
+	return ide.Caller{Source: source, Reads: s.log.knownFiles(agent)}
 }
 
 // Use chooses who answers from the next prompt on.
@@ -179,6 +188,9 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 		if event.Type == Carded {
 			event.Root = cmp.Or(event.Root, s.ws.Root())
 		}
+		if event.Result != nil {
+			event.Result = new(event.Result.ForPerson())
+		}
 		s.log.addEvent(event)
 		emit(event)
 	}}
@@ -222,8 +234,8 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 		return Failed, err
 	}
 	s.log.entitle(turn.Prompt)
-	ctx = s.log.reading(ctx, choice.Agent)
-	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, mentioned(ctx, s.ws, turn.Prompt.Text))
+	turn.Caller = s.callerOf(choice.Agent)
+	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, mentioned(ctx, s.ws, turn.Caller, turn.Prompt.Text))
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)
 	}

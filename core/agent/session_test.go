@@ -208,7 +208,7 @@ func TestSlashCommandsNeedNoModel(t *testing.T) {
 		equal(t, c.command+": cards", len(k.of(agent.Carded)), c.cards)
 		equal(t, c.command+": conversation", done.Conversation, 0)
 	}
-	k.ask("/ide open ../x", agent.Failed, "request_path_access")
+	k.ask("/ide open ../x", agent.Failed, "kazma workspace roots add")
 	k.ask("/ide swarm tidy up", agent.Failed, "KAZMA_MODEL")
 	k.deciding(func(id ide.ID) { k.W.Cards.Reject(k.Ctx, id, "", "tester", "") })
 	k.ask("/ide delete a.txt", agent.Rejected)

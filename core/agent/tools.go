@@ -28,7 +28,6 @@ const (
 // toolbox carries out the calls of one turn.
 type toolbox struct {
 	turn    *Turn
-	source  string
 	log     *journal
 	offered []model.Tool
 	tools   map[string]Tool
@@ -37,7 +36,7 @@ type toolbox struct {
 }
 
 func newToolbox(ctx context.Context, turn *Turn, options Options, log *journal) (*toolbox, error) {
-	t := &toolbox{turn: turn, source: options.Source, log: log, tools: map[string]Tool{}, failures: map[string]int{}}
+	t := &toolbox{turn: turn, log: log, tools: map[string]Tool{}, failures: map[string]int{}}
 	for _, tool := range ide.Catalog() {
 		schema, err := tool.Schema()
 		if err != nil {
@@ -150,30 +149,30 @@ func (t *toolbox) attempt(ctx context.Context, call model.Call, shown *Call, cut
 			return ide.Failure(fmt.Errorf("the arguments are not a valid JSON object (%w), so nothing ran. Send the call again. You sent: %s", err, shorten(args, 600)))
 		}
 	}
-	return invoke(ctx, t.turn, t.source, shown, t.tools[call.Name].Call)
+	return invoke(ctx, t.turn, shown, t.tools[call.Name].Call)
 }
 
 // invoke makes a call, through the registry if tool is nil, and follows its card to the end.
-func invoke(ctx context.Context, turn *Turn, source string, call *Call, tool func(context.Context, Invocation) ide.Result) (result ide.Result) {
+func invoke(ctx context.Context, turn *Turn, call *Call, tool func(context.Context, Invocation) ide.Result) (result ide.Result) {
 	ws := turn.Workspace
 	announce := func(card ide.ID) { turn.Emit(Event{Type: Carded, Call: call, Card: card}) }
 	if tool != nil {
-		result = tool(ctx, Invocation{Workspace: ws, Source: source, Args: call.Args, Announce: announce})
+		result = tool(ctx, Invocation{Workspace: ws, Caller: turn.Caller, Args: call.Args, Announce: announce})
 	} else {
-		result = ws.Tools.Call(ctx, source, call.Tool, call.Args)
+		result = ws.Tools.Call(ctx, turn.Caller, call.Tool, call.Args)
 	}
 	if result.Status != ide.Pending {
 		return result
 	}
 	announce(result.Card)
-	result = ws.Tools.Wait(ctx, result)
+	result = ws.Tools.Wait(ctx, turn.Caller, result)
 	if result.Status != ide.Pending {
 		return result
 	}
 	// The bound is for a command whose process does not answer the request to stop.
 	leaving, stop := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer stop()
-	return ws.Tools.Withdraw(leaving, result.Card, source)
+	return ws.Tools.Withdraw(leaving, turn.Caller, result.Card)
 }
 
 // report words a result for a model.

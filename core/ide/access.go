@@ -17,7 +17,7 @@ import (
 
 // Access lists and changes what tools may do without asking: grants, extra roots and rules.
 type Access struct {
-	tree   *tree
+	policy workspace.Policy
 	space  *store.Space
 	config config.Config
 }
@@ -71,7 +71,7 @@ func (a Access) checkRoot(root Grant) (Grant, error) {
 	if err != nil {
 		return root, err
 	}
-	path, err := a.tree.policy.ExtraRoot(a.config.ExpandHome(root.Path), program)
+	path, err := a.policy.ExtraRoot(a.config.ExpandHome(root.Path), program)
 	return Grant{Path: path, Mode: string(mode), Label: cmp.Or(root.Label, filepath.Base(path))}, err
 }
 

@@ -201,7 +201,7 @@ func TestACommandDoesNotStartUnlessItCanBeUndone(t *testing.T) {
 	}
 	b.Holds("a.txt", "a\n")
 	b.Card("shell_exec", "command", "true") // a rule cannot waive undo
-	request := b.Is(b.W.External.Propose(b.Ctx, "acp:other", "request", "make", ide.ExternalAction{Text: "make"}), ide.Pending).Card
+	request := b.Is(b.W.External.Propose(b.Ctx, ide.Caller{Source: "acp:other"}, "request", "make", ide.ExternalAction{Text: "make"}), ide.Pending).Card
 	b.Is(b.Accept(request), ide.Error, "was not started")
 	b.Is(b.W.Cards.Accept(b.Ctx, id, ide.Decision{WithoutUndo: true}), ide.OK, "ran without undo")
 	b.Holds("a.txt", gone)
@@ -292,7 +292,7 @@ func TestWhatCannotBeRecordedAfterACommandIsRecordedLater(t *testing.T) {
 
 func TestAnAgentsTurnIsRecordedAfterKazmaHasDied(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n")
-	_, err := b.W.External.TrackTurn(b.Ctx, "acp:other")
+	_, err := b.W.External.TrackTurn(b.Ctx, ide.Caller{Source: "acp:other"})
 	b.Check(err)
 	b.Write("a.txt", "unasked\n")
 	b.Check(b.Service.Close())

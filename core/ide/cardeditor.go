@@ -69,7 +69,7 @@ func (e *CardEditor) Discard(ctx context.Context) error {
 }
 
 func (e *CardEditor) store(ctx context.Context, base, text []byte) (Card, error) {
-	card, err := e.queue.KeepEdit(ctx, e.card, e.path, base, text)
+	card, err := e.queue.KeepEdit(ctx, e.card.Detail, e.path, base, text)
 	if err == nil {
 		e.kept = append([]byte{}, text...) // never nil, which would mean to replace
 	}

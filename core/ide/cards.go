@@ -5,11 +5,13 @@ import (
 
 	"kazma/core/internal/approval"
 	"kazma/core/internal/store"
+	"kazma/core/internal/tree"
+	"kazma/core/review"
 )
 
 // Cards lists, shows and decides the cards of a workspace.
 type Cards struct {
-	tree  *tree
+	tree  *tree.Tree
 	space *store.Space
 	queue *approval.Queue
 }
@@ -26,13 +28,19 @@ func (c Cards) History(ctx context.Context, limit int) ([]Card, error) {
 }
 
 // Show returns one card in full.
-func (c Cards) Show(ctx context.Context, id ID) (Detail, error) { return c.queue.Show(ctx, id) }
+func (c Cards) Show(ctx context.Context, id ID) (Detail, error) {
+	detail, err := c.queue.Show(ctx, id)
+	if err != nil {
+		return Detail{}, err
+	}
+	return review.Describe(detail), nil
+}
 
 // Outcome returns what came of a card, or a pending result.
 func (c Cards) Outcome(ctx context.Context, id ID) Result { return c.queue.Outcome(ctx, id) }
 
 // Accept carries out a card in this process, and for a command returns when it
-// has ended. Of all who decide a card one wins; one that cannot be applied stays pending.
+// has ended. The first decision wins. A card that cannot be applied stays pending.
 func (c Cards) Accept(ctx context.Context, id ID, decision Decision) Result {
 	return c.queue.Accept(ctx, id, decision)
 }
@@ -43,10 +51,11 @@ func (c Cards) Reject(ctx context.Context, id ID, revision, by, reason string) R
 	return c.queue.Reject(ctx, id, revision, by, reason)
 }
 
-// Choose stores a choice with a pending card, as Card or Choose gave it, and returns the card
+// Choose stores a choice with a pending card, as Show or Choose gave it, and returns the card
 // as it then is. If the card has been revised since it was shown, the error wraps ErrRevised.
 func (c Cards) Choose(ctx context.Context, shown Detail, choice Choice) (Detail, error) {
-	return c.queue.Choose(ctx, shown, choice)
+	chosen, err := c.queue.Choose(ctx, shown.Detail, choice)
+	return review.Describe(chosen), err
 }
 
 // Cancel ends a card's running command, in whichever process it runs.

@@ -27,13 +27,13 @@ func TestTheProposerLearnsWhatHappened(t *testing.T) {
 
 	rejected := propose()
 	b.Is(b.W.Cards.Reject(b.Ctx, rejected.Card, "", "tester", "too soon"), ide.Rejected)
-	b.Is(b.W.Tools.Wait(b.Ctx, rejected), ide.Rejected, "too soon")
+	b.Is(b.W.Tools.Wait(b.Ctx, ide.Caller{}, rejected), ide.Rejected, "too soon")
 
 	pending := propose()
 	heard := make(chan ide.Result)
 	proposer, err := b.Open(ide.Options{}).Workspace(b.Ctx)
 	b.Check(err)
-	go func() { heard <- proposer.Tools.Wait(b.Ctx, pending) }()
+	go func() { heard <- proposer.Tools.Wait(b.Ctx, ide.Caller{}, pending) }()
 	b.Is(b.Accept(pending.Card, 4), ide.Error, "no hunk 4", "1 to 3")
 	b.Is(b.W.Cards.Accept(b.Ctx, pending.Card, ide.Decision{Hunks: []int{}}), ide.Error, "no hunk is chosen")
 	b.Is(b.W.Cards.Accept(b.Ctx, pending.Card, ide.Decision{By: "tester", Hunks: []int{1, 3}, Edits: map[string][]byte{"b.txt": []byte(lines(3, 1, "uno"))}}), ide.OK)
@@ -56,10 +56,10 @@ func TestSilenceNeverApproves(t *testing.T) {
 	pending := b.Call("file_delete", "path", "a.txt")
 	ctx, cancel := context.WithCancel(b.Ctx)
 	cancel()
-	b.Is(b.W.Tools.Wait(ctx, pending), ide.Pending)
+	b.Is(b.W.Tools.Wait(ctx, ide.Caller{}, pending), ide.Pending)
 	b.Check(b.Service.Close())
 	b.Reopen().Holds("a.txt", "a\n")
-	b.Is(b.W.Tools.Withdraw(b.Ctx, pending.Card, "agent"), ide.Error, "withdrawn")
+	b.Is(b.W.Tools.Withdraw(b.Ctx, ide.Caller{Source: "agent"}, pending.Card), ide.Error, "withdrawn")
 	b.Is(b.Accept(pending.Card), ide.Error, "already decided")
 	b.Holds("a.txt", "a\n")
 }
@@ -76,7 +76,7 @@ func TestOfRacingDecidersOneWins(t *testing.T) {
 	for round := range 12 {
 		id := b.Card("file_append", "path", "a.txt", "content", "x\n")
 		if round%3 == 0 {
-			b.W.Tools.Withdraw(b.Ctx, id, "agent")
+			b.W.Tools.Withdraw(b.Ctx, ide.Caller{Source: "agent"}, id)
 			id = b.Card("shell_exec", "command", "echo x >> a.txt")
 		}
 		statuses := make([]string, len(deciders))

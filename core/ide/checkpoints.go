@@ -16,7 +16,7 @@ type Checkpoints struct {
 // List returns the cards that have a checkpoint, latest first. A
 // checkpoint has the ID of its card. Limit 0 is all.
 func (c Checkpoints) List(ctx context.Context, limit int) ([]Card, error) {
-	return c.space.Checkpoints(ctx, 0, limit)
+	return c.space.Checkpoints(ctx, store.MainTree, 0, limit)
 }
 
 // Review returns what differs between a checkpoint and the files now, with

@@ -127,7 +127,7 @@ func TestTypedTextIsKeptWithItsCard(t *testing.T) {
 	}
 
 	editor = b.W.Cards.Edit(card, card.Diffs[1])
-	b.W.Tools.Withdraw(b.Ctx, id, "agent")
+	b.W.Tools.Withdraw(b.Ctx, ide.Caller{Source: "agent"}, id)
 	b.Check(editor.Keep(b.Ctx, []byte("too late\n")))
 	b.Says(b.Reopen().Show(id).Text(), "not applied", "+too late")
 	b.Holds("b.txt", lines(3))

@@ -128,7 +128,11 @@ func TestAConfinedCommandCannotWriteKazmasStore(t *testing.T) {
 	b.Reopen("TARGET=" + b.Service.Config().DataDir + "/planted")
 	id := b.Card("shell_exec", "command", `touch "$TARGET"`)
 	b.Says(b.Show(id).Text(), "Confined", "Runs: touch")
-	b.Is(b.Accept(id), ide.Error, "Permission denied", "request_path_access")
+	decided := b.Is(b.Accept(id), ide.Error, "Permission denied", "confinement is lifted")
+	if text := decided.Output + b.Show(id).Text(); strings.Contains(text, "request_path_access") {
+		t.Errorf("the user is told of a tool:\n%s", text)
+	}
+	b.Is(b.W.Tools.Wait(b.Ctx, b.Agent, ide.Result{Status: ide.Pending, Card: id}), ide.Error, "call request_path_access")
 	b.Is(b.W.Cards.Accept(b.Ctx, b.Card("shell_exec", "command", `touch "$TARGET"`), ide.Decision{Unconfined: true}), ide.OK)
 }
 

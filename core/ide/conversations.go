@@ -16,16 +16,16 @@ type Conversation = store.Conversation
 
 // List lists the workspace's conversations, latest first.
 func (c Conversations) List(ctx context.Context) ([]Conversation, error) {
-	return c.space.Conversations(ctx)
+	return c.space.Conversations.List(ctx)
 }
 
 // Load returns one conversation and its records, which package agent reads.
 func (c Conversations) Load(ctx context.Context, id ID) (Conversation, [][]byte, error) {
-	return c.space.Conversation(ctx, id)
+	return c.space.Conversations.Load(ctx, id)
 }
 
 // AppendRecords adds records to a conversation and returns its new head. That has a
 // new ID if c had none, or if another process went on with c meanwhile.
 func (c Conversations) AppendRecords(ctx context.Context, head Conversation, records [][]byte) (Conversation, error) {
-	return c.space.AppendRecords(ctx, head, records)
+	return c.space.Conversations.AppendRecords(ctx, head, records)
 }

@@ -132,9 +132,9 @@ func checkStores(ctx context.Context, settings config.Config) []Finding {
 		return []Finding{stored, {"workspace", Error, err.Error(), mend}}
 	}
 	stored.Detail += fmt.Sprintf("; %s of copies for undo after a command", humanize.IBytes(uint64(baseline.Size(w.space))))
-	place := Finding{"workspace", OK, w.tree.root, ""}
-	if service.policy.Exposes(w.tree.root) {
-		place = Finding{"workspace", warning, w.tree.root + " holds Kazma's data or config, which a command there could change",
+	place := Finding{"workspace", OK, w.Root(), ""}
+	if service.policy.Exposes(w.Root()) {
+		place = Finding{"workspace", warning, w.Root() + " holds Kazma's data or config, which a command there could change",
 			"Work in a narrower folder, or move KAZMA_DATA_DIR out of it."}
 	}
 	indexed := Finding{"index", OK, "off", ""}

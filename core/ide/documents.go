@@ -67,7 +67,7 @@ func version(raw []byte) string { return fmt.Sprintf("%x", sha256.Sum256(raw)) }
 // ProposeSave makes the card of a revision. Lines that stay keep their endings,
 // and the file its BOM and encoding. If the file has moved on and the revision
 // cannot be merged into it, the result's error wraps ErrStale.
-func (f Files) ProposeSave(ctx context.Context, source string, r DocumentEdit) Result {
+func (f Files) ProposeSave(ctx context.Context, caller Caller, r DocumentEdit) Result {
 	base, err := f.Read(ctx, r.Path)
 	gone := errors.Is(err, fs.ErrNotExist)
 	switch {
@@ -90,7 +90,7 @@ func (f Files) ProposeSave(ctx context.Context, source string, r DocumentEdit) R
 	if err != nil {
 		return Failure(fmt.Errorf("%s: %w", r.Path, err))
 	}
-	result := f.registry.ProposeSave(ctx, source, Rewrite{Path: r.Path, Base: base, Data: data})
+	result := f.registry.ProposeSave(ctx, caller, Rewrite{Path: r.Path, Base: base, Data: data})
 	var conflict *patch.ConflictError
 	switch {
 	case tools.Unchanged(result):

@@ -50,7 +50,7 @@ func TestEditCasesThroughTheRegistryAndBack(t *testing.T) {
 				b.Write(name, string(data))
 			}
 			before := idetest.Tree(t, b.Path)
-			result := b.W.Tools.Call(b.Ctx, "agent", c.Tool, c.Args)
+			result := b.W.Tools.Call(b.Ctx, b.Agent, c.Tool, c.Args)
 			sameTree(b, before)
 			if c.Error != "" {
 				b.Is(result, ide.Error)
@@ -172,7 +172,7 @@ func TestCallsThatCannotWorkMakeNoCard(t *testing.T) {
 		{"git_read", `{"args": ["commit", "-m", "x"]}`, "git_commit"},
 	} {
 		t.Log(c.tool, c.args)
-		b.Is(b.W.Tools.Call(b.Ctx, "agent", c.tool, []byte(c.args)), ide.Error, c.says)
+		b.Is(b.W.Tools.Call(b.Ctx, b.Agent, c.tool, []byte(c.args)), ide.Error, c.says)
 	}
 	noCards(b)
 	sameTree(b, before)
@@ -182,7 +182,7 @@ func TestLimitsAreNamed(t *testing.T) {
 	b := idetest.New(t, "big.txt", lines(1000), "d/1", "", "d/2", "", "d/3", "")
 	b.Configure("[limits]\nfile_bytes = 2000\npatch_bytes = 1000\ncard_files = 2\npending_cards = 1\noutput_bytes = 600\n")
 	b.Is(b.Call("file_read", "path", "big.txt"), ide.Error, "limits.file_bytes")
-	b.Is(b.W.Tools.Propose(b.Ctx, "agent", []byte(lines(500))), ide.Error, "limits.patch_bytes")
+	b.Is(b.W.Tools.Propose(b.Ctx, b.Agent, []byte(lines(500))), ide.Error, "limits.patch_bytes")
 	b.Is(b.Call("file_delete", "path", "d"), ide.Error, "limits.card_files")
 	b.Card("file_delete", "path", "d/1")
 	b.Is(b.Call("file_delete", "path", "d/2"), ide.Error, "limits.pending_cards")

@@ -89,7 +89,7 @@ func TestAPatchSavedOnWindowsGivesTheFilesOfACleanOne(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := idetest.New(t, "a.txt", c.before)
-			id := b.Is(b.W.Tools.Propose(b.Ctx, "test", []byte(c.diff)), ide.Pending).Card
+			id := b.Is(b.W.Tools.Propose(b.Ctx, b.Agent, []byte(c.diff)), ide.Pending).Card
 			b.Says(b.Show(id).Text(), c.note)
 			b.Is(b.Accept(id), ide.OK)
 			b.Holds("a.txt", c.edited, "n.txt", c.created)

@@ -6,19 +6,20 @@ import (
 
 	"kazma/core/internal/store"
 	"kazma/core/internal/tools"
+	"kazma/core/internal/tree"
 	"kazma/core/workspace"
 )
 
 // Files reads the workspace's files, and saves the user's own edits.
 type Files struct {
-	tree     *tree
+	tree     *tree.Tree
 	space    *store.Space
 	registry *tools.Registry
 }
 
 // Read returns a file's bytes. For a missing file the error wraps fs.ErrNotExist.
 func (f Files) Read(ctx context.Context, name string) ([]byte, error) {
-	return f.tree.read(ctx, name)
+	return f.tree.Read(ctx, name)
 }
 
 // List returns what a folder holds, folders first. "" is the root.

@@ -20,7 +20,7 @@ type FolderEvent struct {
 func (w *Workspace) WatchFolders(ctx context.Context) <-chan FolderEvent {
 	const period = 500 * time.Millisecond
 	upheavals := make(chan FolderEvent)
-	locate, release := trackFolder(w.tree.root)
+	locate, release := trackFolder(w.Root())
 	go func() {
 		defer close(upheavals)
 		defer release()
@@ -36,7 +36,7 @@ func (w *Workspace) WatchFolders(ctx context.Context) <-chan FolderEvent {
 			var news FolderEvent
 			if to := w.movedTo(locate); to != "" && to != told.MovedTo {
 				news.MovedTo, told.MovedTo = to, to
-			} else if err := w.space.CheckPresent(); err != nil && told.StoreLost == nil {
+			} else if err := w.space.Store.CheckPresent(); err != nil && told.StoreLost == nil {
 				news.StoreLost = err
 				told.StoreLost = err
 			} else {
@@ -53,11 +53,11 @@ func (w *Workspace) WatchFolders(ctx context.Context) <-chan FolderEvent {
 
 // movedTo returns where the root has gone, or "". Another folder in its place is the same workspace with other files.
 func (w *Workspace) movedTo(locate func() string) string {
-	if info, err := os.Lstat(w.tree.root); err == nil && info.IsDir() {
+	if info, err := os.Lstat(w.Root()); err == nil && info.IsDir() {
 		return ""
 	}
 	to := locate()
-	if resolved, err := filepath.EvalSymlinks(w.tree.root); err == nil && resolved != to {
+	if resolved, err := filepath.EvalSymlinks(w.Root()); err == nil && resolved != to {
 		return ""
 	}
 	return to

@@ -8,19 +8,9 @@ import (
 	"kazma/core/internal/checkpoint"
 )
 
-// Forecast is what accepting a card would meet in the workspace as it is now.
-type Forecast struct {
-	// Merged are the files that changed while the card waited, and take it all the same.
-	Merged []string `json:"merged,omitempty"`
-	// Conflicts say, a file each, why the card would be refused.
-	Conflicts []string `json:"conflicts,omitempty"`
-	// Problems are the syntax errors that the chosen hunks would bring.
-	Problems []string `json:"problems,omitempty"`
-}
-
 // Forecaster gives one forecast after another for a card under review. It
 // works on the bytes that the Detail holds, and parses a file again only when
-// its outcome is another. It is not safe for concurrent use.
+// its result has changed. It is not safe for concurrent use.
 type Forecaster struct {
 	cards   Cards
 	card    Detail
@@ -32,7 +22,7 @@ type diagnosis struct {
 	problems      []string
 }
 
-// Forecaster starts on a card that Card returned.
+// Forecaster starts on a card that Show returned.
 func (c Cards) Forecaster(card Detail) *Forecaster {
 	return &Forecaster{c, card, map[string]diagnosis{}}
 }
@@ -42,7 +32,7 @@ func (f *Forecaster) For(card Detail) *Forecaster { return &Forecaster{f.cards, 
 
 // Forecast says what a decision on the card would meet, and changes nothing.
 func (f *Forecaster) Forecast(ctx context.Context, decision Decision) (Forecast, error) {
-	fitted, err := f.cards.queue.ForecastShown(ctx, f.card, decision)
+	fitted, err := f.cards.queue.Forecast(ctx, f.card.Detail, decision)
 	forecast := mergeForecast(fitted)
 	for _, c := range fitted.Changes {
 		if ctx.Err() != nil {

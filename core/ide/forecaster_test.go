@@ -1,34 +1,43 @@
 package ide_test
 
 import (
-	"reflect"
+	"strings"
 	"testing"
 
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 )
 
-func TestAForecasterAgreesWithAFreshForecast(t *testing.T) {
+// One forecaster answers every step, so an answer that it kept from an earlier step would show.
+func TestAForecasterFollowsTheChoicesAndTheDisk(t *testing.T) {
 	const gap = "\n\n\n\n\n\n\n\n"
-	b := idetest.New(t, "a.go", "package a"+gap+"var x = 1"+gap+"var y = 1\n")
-	id := b.Card("file_write", "path", "a.go", "content", "package a"+gap+"var x = 2"+gap+"var y = (\n")
-	forecaster := b.W.Cards.Forecaster(b.Show(id))
-	check := func(hunks []int, merged, conflicts, problems int) {
-		t.Helper()
-		got, err := forecaster.Forecast(b.Ctx, ide.Decision{Hunks: hunks})
+	const before = "package a" + gap + "var x = 1" + gap + "var y = 1\n"
+	b := idetest.New(t, "a.go", before)
+	card := b.Show(b.Card("file_write", "path", "a.go", "content", "package a"+gap+"var x = 2"+gap+"var y = )\n"))
+	forecaster := b.W.Cards.Forecaster(card)
+	for _, step := range []struct {
+		name, onDisk string
+		hunks        []int
+		want         []string
+	}{
+		{"the whole card", before, nil, []string{"New syntax error at a.go:17:"}},
+		{"the same again", before, nil, []string{"New syntax error at a.go:17:"}},
+		{"without the broken hunk", before, []int{1}, nil},
+		{"after a line was added above", "// Later.\n" + before, nil, []string{"New syntax error at a.go:18:", "Will be merged with later edits to a.go"}},
+		{"after the file was replaced", "package other\n", nil, []string{"Would be refused: a.go: "}},
+		{"after it was put back", before, nil, []string{"New syntax error at a.go:17:"}},
+	} {
+		b.Write("a.go", step.onDisk)
+		forecast, err := forecaster.Forecast(b.Ctx, ide.Decision{Hunks: step.hunks})
 		b.Check(err)
-		want, err := b.W.Cards.Forecaster(b.Show(id)).Forecast(b.Ctx, ide.Decision{Hunks: hunks})
-		b.Check(err)
-		if len(got.Merged) != merged || len(got.Conflicts) != conflicts || len(got.Problems) != problems ||
-			problems > 0 && !reflect.DeepEqual(got, want) {
-			t.Errorf("hunks %v: got %+v, want %+v", hunks, got, want)
+		findings := forecast.Findings(0)
+		if len(findings) != len(step.want) {
+			t.Fatalf("%s: got %v, want %q", step.name, findings, step.want)
+		}
+		for i, finding := range findings {
+			if !strings.HasPrefix(finding.Text, step.want[i]) {
+				t.Errorf("%s: got %q, want %q", step.name, finding.Text, step.want[i])
+			}
 		}
 	}
-	check(nil, 0, 0, 1)
-	check(nil, 0, 0, 1)
-	check([]int{1}, 0, 0, 0)
-	b.Write("a.go", "// Later.\npackage a"+gap+"var x = 1"+gap+"var y = 1\n")
-	check(nil, 1, 0, 1)
-	b.Write("a.go", "package other\n")
-	check(nil, 0, 1, 0)
 }

@@ -8,13 +8,14 @@ import (
 	"kazma/core/config"
 	"kazma/core/internal/gitdiff"
 	"kazma/core/internal/tools"
+	"kazma/core/internal/tree"
 	"kazma/core/workspace"
 	"kazma/gitread"
 )
 
 // Git reads the repository around the workspace, and stages or discards hunks for the user.
 type Git struct {
-	tree     *tree
+	tree     *tree.Tree
 	config   config.Config
 	registry *tools.Registry
 }

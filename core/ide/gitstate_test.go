@@ -143,7 +143,7 @@ func TestUndoOnAnotherBranchLeavesTheCardStanding(t *testing.T) {
 	id := b.Apply("file_apply_patch", "patch", "*** Begin Patch\n*** Update File: a.txt\n@@\n 1\n-2\n+agent\n 3\n*** Add File: new.txt\n+new\n*** End Patch\n").Card
 	b.Commit("work")
 	b.Git("switch", "-q", "main")
-	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "another branch", "still stands", "card "+earlier.String())
+	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.Error, "another branch", "has not been undone", "card "+earlier.String())
 	b.Is(b.W.Checkpoints.Restore(b.Ctx, id, ide.HunkRef{}), ide.OK, "already that way")
 
 	// With only a part of it here, that is undone, and the rest still can be.

@@ -48,7 +48,7 @@ func TestGopls(t *testing.T) {
 	outcome := func(old, new string) string {
 		pending := b.Call("file_apply_patch", "path", "cart.go", "old_string", old, "new_string", new)
 		b.Is(b.Accept(pending.Card), ide.OK)
-		return b.Is(b.W.Tools.Wait(b.Ctx, pending), ide.OK).Output
+		return b.Is(b.W.Tools.Wait(b.Ctx, ide.Caller{}, pending), ide.OK).Output
 	}
 	b.Says(outcome("tax.Rate()", "tax.Rote()"), "New error at cart.go:5:47: undefined: tax.Rote")
 	if said := outcome("func Total", "var x = y\n\nfunc Total"); strings.Count(said, "New error") != 1 || !strings.Contains(said, "cart.go:5:9: undefined: y") {

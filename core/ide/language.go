@@ -8,18 +8,17 @@ import (
 	"strings"
 
 	"kazma/core/config"
-	"kazma/core/internal/approval"
 	"kazma/core/internal/store"
+	"kazma/core/internal/tools"
 	"kazma/core/lsp"
 )
 
 // Language answers questions about the workspace's code, and turns language servers on and off.
 type Language struct {
 	*lsp.Engine
-	tree   *tree
-	space  *store.Space
-	config config.Config
-	tools  Tools
+	space    *store.Space
+	config   config.Config
+	registry *tools.Registry
 }
 
 // ProposeRename proposes one card that renames the name at a place.
@@ -32,7 +31,7 @@ func (l Language) ProposeRename(ctx context.Context, at lsp.Question, name strin
 	for i, edit := range edits {
 		files[i] = Rewrite{Path: edit.Path, Base: edit.Before, Data: edit.After}
 	}
-	return l.tools.ProposeRewrites(ctx, approval.User, "Rename to "+name, files)
+	return l.registry.ProposeRewrites(ctx, User(), "Rename to "+name, files)
 }
 
 // Server is a language server that the settings name.
@@ -43,16 +42,9 @@ type Server struct {
 	Enabled bool `json:"enabled"`
 }
 
-const serversKey = "lsp.servers"
-
-func (b *tree) allowedServers(ctx context.Context) ([]string, error) {
-	names, err := b.space.State(ctx, serversKey)
-	return strings.FieldsFunc(string(names), func(r rune) bool { return r == '\n' }), err
-}
-
 // Servers lists the language servers by name.
 func (l Language) Servers(ctx context.Context) (servers []Server, err error) {
-	allowed, err := l.tree.allowedServers(ctx)
+	allowed, err := l.space.EnabledServers(ctx)
 	all := l.config.LSP.AllServers()
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		servers = append(servers, Server{name, all[name].Command, slices.Contains(allowed, name)})
@@ -78,5 +70,5 @@ func (l Language) EnableServer(ctx context.Context, name string, enabled bool) e
 		return fmt.Errorf("there is no language server %q; choose one of %s, or add it under lsp.servers in config.toml", name, strings.Join(known, ", "))
 	}
 	defer l.Stop()
-	return l.space.SetState(ctx, serversKey, []byte(strings.Join(allowed, "\n")))
+	return l.space.SetEnabledServers(ctx, allowed)
 }

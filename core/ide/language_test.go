@@ -84,6 +84,6 @@ func TestABrokenServerLeavesKazmasOwnAnswer(t *testing.T) {
 
 		pending := b.Call("file_append", "path", "cart.go", "content", "// more\n")
 		b.Is(b.Accept(pending.Card), ide.OK)
-		b.Is(b.W.Tools.Wait(b.Ctx, pending), ide.OK, "Applied 1 of 1", "has not checked every file")
+		b.Is(b.W.Tools.Wait(b.Ctx, ide.Caller{}, pending), ide.OK, "Applied 1 of 1", "has not checked every file")
 	}
 }

@@ -4,28 +4,25 @@ import (
 	"context"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/reads"
 	"kazma/core/internal/tools"
 )
 
 type (
-	// Reads remembers which version of each file one agent has in mind.
-	Reads = tools.Reads
+	// Reads remembers which version of each file one agent has read or written.
+	Reads = reads.Versions
 	// Seen is what Reads remembers of one file.
-	Seen = tools.Seen
+	Seen = reads.Seen
 	// LineRange is a range of lines of a file.
 	LineRange = tools.LineRange
 )
 
-// WithReads returns a context for one agent's calls. With it, a whole-file write
-// is merged with what changed after the agent read the file, or refused.
-func WithReads(ctx context.Context, reads *Reads) context.Context { return tools.WithReads(ctx, reads) }
-
-// NoteRead records that the agent of ctx was shown lines of a file other than by
+// NoteRead records that a caller was shown lines of a file other than by
 // file_read. Name is as Name gives it, and raw is nil if the file does not exist.
-func (t Tools) NoteRead(ctx context.Context, name string, raw []byte, shown ...LineRange) error {
+func (t Tools) NoteRead(ctx context.Context, caller Caller, name string, raw []byte, shown ...LineRange) error {
 	var file *changeset.File
 	if raw != nil {
 		file = &changeset.File{Data: raw}
 	}
-	return t.registry.NoteRead(ctx, name, file, shown...)
+	return t.registry.NoteRead(ctx, caller, name, file, shown...)
 }

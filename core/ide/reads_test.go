@@ -11,7 +11,7 @@ import (
 // reader is an agent whose reads are followed, and which has read a.txt.
 func reader(t *testing.T, settings string) *idetest.Fixture {
 	b := idetest.New(t, "a.txt", lines(30)).Configure(settings)
-	b.Ctx = ide.WithReads(b.Ctx, &ide.Reads{})
+	b.Agent.Reads = &ide.Reads{}
 	b.Is(b.Call("file_read", "path", "./a.txt"), ide.OK)
 	return b
 }
@@ -37,7 +37,7 @@ func TestAStaleWriteKeepsTheUsersEdit(t *testing.T) {
 
 func TestAPatchThatReplacesAFileIsAWholeWrite(t *testing.T) {
 	b := idetest.New(t, "a.txt", "one\ntwo\n")
-	b.Ctx = ide.WithReads(b.Ctx, &ide.Reads{})
+	b.Agent.Reads = &ide.Reads{}
 	b.Is(b.Call("file_read", "path", "a.txt"), ide.OK)
 	b.Write("a.txt", "one\ntwo\nmine\n")
 	b.Apply("file_apply_patch", "patch", "*** Begin Patch\n*** Delete File: a.txt\n*** Add File: a.txt\n+ONE\n+two\n*** End Patch\n")
@@ -111,7 +111,7 @@ func TestAWriteMeetsAFileThatCameOrWent(t *testing.T) {
 
 func TestAStaleWriteKeepsLineEndings(t *testing.T) {
 	b := idetest.New(t, "a.txt", "\ufeffone\r\ntwo\r\n")
-	b.Ctx = ide.WithReads(b.Ctx, &ide.Reads{})
+	b.Agent.Reads = &ide.Reads{}
 	b.Is(b.Call("file_read", "path", "a.txt"), ide.OK)
 	b.Write("a.txt", "\ufeffone\r\ntwo\r\nmine\r\n")
 	b.Is(b.Accept(write(b, "ONE\ntwo\n").Card), ide.OK)

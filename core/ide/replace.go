@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"kazma/core/config"
-	"kazma/core/internal/approval"
 	"kazma/core/patch"
 	"kazma/index"
 	"kazma/index/regex"
@@ -38,7 +37,7 @@ func (s Search) Replace(ctx context.Context, query index.Query, replacement stri
 	most := s.config.Limits.FileBytes
 	files := make([]Rewrite, len(paths))
 	for i, name := range paths {
-		raw, err := s.files.Read(ctx, name)
+		raw, err := s.tree.Read(ctx, name)
 		if err != nil {
 			return Failure(err)
 		}
@@ -58,7 +57,7 @@ func (s Search) Replace(ctx context.Context, query index.Query, replacement stri
 		}
 		files[i] = Rewrite{Path: name, Base: raw, Data: encoding.Encode(replaced)}
 	}
-	return s.tools.ProposeRewrites(ctx, approval.User, fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
+	return s.registry.ProposeRewrites(ctx, User(), fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
 }
 
 // replacementTemplate returns what the user typed as a template, with the line endings of the text that it goes into.

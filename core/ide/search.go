@@ -6,16 +6,16 @@ import (
 
 	"kazma/core/config"
 	"kazma/core/internal/tools"
+	"kazma/core/internal/tree"
 	"kazma/core/workspace"
 	"kazma/index"
 )
 
 // Search finds text, definitions and files, and keeps the index up to date.
 type Search struct {
-	tree   *tree
-	config config.Config
-	files  Files
-	tools  Tools
+	tree     *tree.Tree
+	config   config.Config
+	registry *tools.Registry
 }
 
 // ErrIndexOff answers a search for definitions while the index is turned off.
@@ -27,7 +27,7 @@ func (s Search) Text(ctx context.Context, query index.Query, each func(index.Hit
 	if err != nil {
 		return err
 	}
-	return s.tree.index.Text(ctx, query, each)
+	return s.tree.Index().Text(ctx, query, each)
 }
 
 // Symbols finds definitions by name, best first.
@@ -39,7 +39,7 @@ func (s Search) Symbols(ctx context.Context, query index.Query) (_ []index.Symbo
 	if err != nil {
 		return nil, err
 	}
-	return s.tree.index.Symbols(ctx, query)
+	return s.tree.Index().Symbols(ctx, query)
 }
 
 func (s Search) checkPath(ctx context.Context, path string) (string, error) {
@@ -53,10 +53,10 @@ func (s Search) checkPath(ctx context.Context, path string) (string, error) {
 // reports whether more than limit match. A limit of 0 returns them all.
 func (s Search) Files(ctx context.Context, query string, limit int) (matches []index.FileMatch, more bool, err error) {
 	if limit == 0 {
-		matches, err = s.tree.index.FindFiles(ctx, query, 0)
+		matches, err = s.tree.Index().FindFiles(ctx, query, 0)
 		return matches, false, err
 	}
-	matches, err = s.tree.index.FindFiles(ctx, query, limit+1)
+	matches, err = s.tree.Index().FindFiles(ctx, query, limit+1)
 	return matches[:min(len(matches), limit)], len(matches) > limit, err
 }
 
@@ -65,11 +65,11 @@ func (s Search) UpdateIndex(ctx context.Context, rebuild bool, progress func(ind
 	if !s.config.Index.Enabled {
 		return index.Stats{}, ErrIndexOff
 	}
-	return s.tree.index.Update(ctx, rebuild, progress)
+	return s.tree.Index().Update(ctx, rebuild, progress)
 }
 
 // StartIndexing has a Live service watch the workspace and index it in the background.
-func (s Search) StartIndexing() { s.tree.index.Start() }
+func (s Search) StartIndexing() { s.tree.Index().Start() }
 
 // Progress is that of the background indexing. Done equals Total when there is none.
-func (s Search) Progress() index.Progress { return s.tree.index.Progress() }
+func (s Search) Progress() index.Progress { return s.tree.Index().Progress() }

@@ -79,7 +79,7 @@ func TestKnownValuesAreMaskedInWhatAToolReturns(t *testing.T) {
 	// The proposer is told with masks, also of a secret that the command made or removed. The user sees all.
 	proposed := b.Call("shell_exec", "command", "cat serve.log .env; echo NEW_TOKEN=made-up-fresh-1a2b3c > .env; cat .env")
 	b.Says(b.Is(b.Accept(proposed.Card), ide.OK).Output, password)
-	keepsQuiet(b, b.Is(b.W.Tools.Wait(b.Ctx, proposed), ide.OK, "[masked:NEW_TOKEN]"), "made-up", served)
+	keepsQuiet(b, b.Is(b.W.Tools.Wait(b.Ctx, ide.Caller{}, proposed), ide.OK, "[masked:NEW_TOKEN]"), "made-up", served)
 }
 
 func TestNoRuleCoversACommandThatNamesASecretFile(t *testing.T) {
@@ -96,7 +96,7 @@ func TestAMaskIsNeverWrittenInPlaceOfItsValue(t *testing.T) {
 	b.Write("compose.yaml", "password: "+password+"\nport: 1\n")
 	b.Apply("file_write", "path", "compose.yaml", "content", "password: "+mask+"\nport: 2\n")
 	b.Apply("file_apply_patch", "path", "compose.yaml", "old_string", mask+"\nport: 2", "new_string", mask+"\nport: 3")
-	b.Is(b.Accept(b.W.Tools.Propose(b.Ctx, "agent", []byte("--- a/compose.yaml\n+++ b/compose.yaml\n@@ -1,2 +1,2 @@\n password: "+mask+"\n-port: 3\n+port: 4\n")).Card), ide.OK)
+	b.Is(b.Accept(b.W.Tools.Propose(b.Ctx, b.Agent, []byte("--- a/compose.yaml\n+++ b/compose.yaml\n@@ -1,2 +1,2 @@\n password: "+mask+"\n-port: 3\n+port: 4\n")).Card), ide.OK)
 	b.Holds("compose.yaml", "password: "+password+"\nport: 4\n")
 
 	keepsQuiet(b, b.Is(b.Call("file_write", "path", "README.md", "content", mask), ide.Error, "does not hold"), password)

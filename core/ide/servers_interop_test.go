@@ -91,7 +91,7 @@ func TestReadyServers(t *testing.T) {
 			outcome := func(line string) string {
 				pending := b.Call("file_append", "path", p.using, "content", line+"\n")
 				b.Is(b.Accept(pending.Card), ide.OK)
-				return b.Is(b.W.Tools.Wait(b.Ctx, pending), ide.OK).Output
+				return b.Is(b.W.Tools.Wait(b.Ctx, ide.Caller{}, pending), ide.OK).Output
 			}
 			for _, text := range []string{"\n", "\n\n"} {
 				got, err := b.W.Language.Diagnostics(b.Ctx, p.using, []byte(strings.TrimPrefix(p.use, "\ufeff")+text))

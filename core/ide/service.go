@@ -88,7 +88,7 @@ func (s *Service) Close() error {
 	defer s.mu.Unlock()
 	var errs []error
 	for _, w := range s.open {
-		errs = append(errs, w.tree.close())
+		errs = append(errs, w.trees.main.Close())
 	}
 	clear(s.open)
 	return errors.Join(append(errs, s.store.Close())...)
@@ -138,5 +138,5 @@ func (s *Service) Release(w *Workspace) error {
 		return nil
 	}
 	delete(s.open, w.Root())
-	return w.tree.close()
+	return w.trees.main.Close()
 }

@@ -8,57 +8,58 @@ import (
 	"kazma/core/internal/approval"
 	"kazma/core/internal/store"
 	"kazma/core/internal/tools"
+	"kazma/core/internal/tree"
 )
 
 // Tools calls the tools of the registry, for an agent or for the user.
 type Tools struct {
-	tree     *tree
+	tree     *tree.Tree
 	space    *store.Space
 	config   config.Config
 	queue    *approval.Queue
 	registry *tools.Registry
-	files    Files
 }
 
-// Call calls a tool as the agent named by source. A danger tool changes
-// nothing: its result is a pending card, which Wait follows to its end.
-func (t Tools) Call(ctx context.Context, source, tool string, args json.RawMessage) Result {
-	return t.registry.Call(ctx, source, tool, args)
+// Call calls a tool. A danger tool changes nothing: its result is a pending
+// card, which Wait follows to its end.
+func (t Tools) Call(ctx context.Context, caller Caller, tool string, args json.RawMessage) Result {
+	return t.registry.Call(ctx, caller, tool, args)
 }
 
-// CallOnce is Call for a client that repeats a call when it tires of waiting.
+// CallOnce is Call for a client that repeats a call after its own timeout.
 // While a card with the same key is open, that card is the result.
-func (t Tools) CallOnce(ctx context.Context, source, tool string, args json.RawMessage, key string) Result {
-	return t.registry.CallOnce(ctx, source, tool, args, key)
+func (t Tools) CallOnce(ctx context.Context, caller Caller, tool string, args json.RawMessage, key string) Result {
+	return t.registry.CallOnce(ctx, caller, tool, args, key)
 }
 
 // Propose makes one card of a diff.
-func (t Tools) Propose(ctx context.Context, source string, diff []byte) Result {
-	return t.registry.Propose(ctx, source, diff)
+func (t Tools) Propose(ctx context.Context, caller Caller, diff []byte) Result {
+	return t.registry.Propose(ctx, caller, diff)
 }
 
 // ProposeRewrites makes one card of new contents for several files.
-func (t Tools) ProposeRewrites(ctx context.Context, source, summary string, files []Rewrite) Result {
-	return t.registry.ProposeRewrites(ctx, source, summary, files)
+func (t Tools) ProposeRewrites(ctx context.Context, caller Caller, summary string, files []Rewrite) Result {
+	return t.registry.ProposeRewrites(ctx, caller, summary, files)
 }
 
 // Wait turns a pending result into its card's outcome, and returns any other
 // as it is. If ctx ends first, the card stays and the result is still pending.
-func (t Tools) Wait(ctx context.Context, result Result) Result {
+func (t Tools) Wait(ctx context.Context, caller Caller, result Result) Result {
 	if result.Status != Pending {
 		return result
 	}
-	return t.registry.MaskResult(ctx, t.withServerErrors(ctx, t.queue.Wait(ctx, result.Card)))
+	outcome := t.queue.Wait(ctx, result.Card)
+	return t.registry.Reply(ctx, caller, t.withServerErrors(ctx, caller, outcome))
 }
 
 // Withdraw takes back a card that its proposer no longer wants, and ends its
-// command if that runs. It returns what came of the card, which may have been applied.
-func (t Tools) Withdraw(ctx context.Context, id ID, by string) Result {
-	return t.registry.MaskResult(ctx, t.queue.Withdraw(ctx, id, by))
+// command if that runs. It returns the card's outcome, since it may have been applied already.
+func (t Tools) Withdraw(ctx context.Context, caller Caller, id ID) Result {
+	return t.registry.Reply(ctx, caller, t.queue.Withdraw(ctx, id, caller.Source))
 }
 
 // Do calls a tool as the user's own action: it is carried out at once,
-// checkpointed and logged. Only a gesture of the user may lead here.
+// checkpointed and logged. Call it only in answer to a key or a click.
 func (t Tools) Do(ctx context.Context, tool string, args map[string]any) Result {
 	encoded, err := json.Marshal(args)
 	if err != nil {
@@ -71,13 +72,10 @@ func (t Tools) Do(ctx context.Context, tool string, args map[string]any) Result 
 func (t Tools) Clip(text string) string { return t.registry.Clip(text) }
 
 // Mask returns text with every known secret value masked. The results of Call, Wait
-// and Carry are masked already; whatever else goes to a model must pass through it.
+// and RunWhenApproved are masked already; whatever else goes to a model must pass through it.
 func (t Tools) Mask(ctx context.Context, text string) string { return t.registry.Mask(ctx, text) }
 
 // ReadForAgent is Read for text that goes to an agent: a secret file needs a grant. It masks nothing.
 func (t Tools) ReadForAgent(ctx context.Context, name string) ([]byte, error) {
-	if err := t.registry.CheckRead(ctx, name); err != nil {
-		return nil, err
-	}
-	return t.files.Read(ctx, name)
+	return t.registry.ReadForAgent(ctx, name)
 }

@@ -3,8 +3,10 @@ package ide
 import (
 	"kazma/core/changeset"
 	"kazma/core/internal/approval"
+	"kazma/core/internal/remedy"
 	"kazma/core/internal/store"
 	"kazma/core/internal/tools"
+	"kazma/core/review"
 	"kazma/core/workspace"
 )
 
@@ -15,7 +17,11 @@ type (
 	// Card is a proposal, or the record of something that the user did.
 	Card = store.Card
 	// Detail is one card in full.
-	Detail = approval.Detail
+	Detail = review.Card
+	// Forecast is what accepting a card would meet in the workspace as it is now.
+	Forecast = review.Forecast
+	// Caller says for whom a tool is called.
+	Caller = approval.Caller
 	// Diff is one file's change, ready to show.
 	Diff = changeset.Diff
 	// Decision is the user's yes to a card.
@@ -89,3 +95,18 @@ func DiffText(diffs []Diff) string { return changeset.Text(diffs) }
 
 // Catalog returns every tool of the registry.
 func Catalog() []Tool { return tools.Catalog() }
+
+// LookupTool returns the catalog's entry for a tool, or one that is made from the name if the catalog has none.
+func LookupTool(name string) Tool {
+	tool, _ := tools.Lookup(name)
+	return tool
+}
+
+// User returns the caller for what the user proposes from the screen.
+func User() Caller { return Caller{Source: approval.User, Person: true} }
+
+// ForModel returns the text of an error for a model. It names tools where the error's own text names commands.
+func ForModel(err error) string { return remedy.ForModel(err) }
+
+// WithoutRemedy returns the text of an error without its remedy, for a front end that offers its own.
+func WithoutRemedy(err error) string { return remedy.Without(err) }

@@ -103,7 +103,7 @@ func TestAnySubsetOfHunksUndoesToTheStart(t *testing.T) {
 			files = append(files, ide.Rewrite{Path: name, Base: []byte(base), Data: []byte(mutate(base))})
 		}
 		before := idetest.Tree(t, b.Path)
-		id := b.Is(b.W.Tools.ProposeRewrites(b.Ctx, "agent", "random", files), ide.Pending).Card
+		id := b.Is(b.W.Tools.ProposeRewrites(b.Ctx, b.Agent, "random", files), ide.Pending).Card
 		total := b.Show(id).Hunks
 		hunks := random.Perm(total)[:1+random.IntN(total)]
 		for i := range hunks {

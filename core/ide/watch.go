@@ -21,7 +21,7 @@ type Event struct {
 // The first event has Cards set. Events that are not taken in time merge.
 func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 	cards := w.Cards.Watch(ctx)
-	changes, unsubscribe := w.tree.index.Subscribe()
+	changes, unsubscribe := w.trees.main.Index().Subscribe()
 	w.Search.StartIndexing()
 	events := make(chan Event)
 	go func() {
@@ -43,7 +43,7 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 				if !open {
 					return
 				}
-			case notice := <-w.tree.notices:
+			case notice := <-w.trees.notices:
 				next.Notices = append(next.Notices, notice)
 			}
 			out = events

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"kazma/core/config"
+	"kazma/core/internal/remedy"
 	"kazma/core/internal/store"
 	"kazma/gitread"
 )
@@ -34,6 +35,12 @@ func ParseMode(text string) (Mode, error) {
 
 // ErrDenied marks every refusal of a path.
 var ErrDenied = errors.New("denied")
+
+// OutsideError is the refusal of a path that a grant or an extra root would allow. It wraps ErrDenied.
+type OutsideError struct{ message string }
+
+func (e *OutsideError) Error() string { return e.message }
+func (e *OutsideError) Unwrap() error { return ErrDenied }
 
 // Guard checks paths against one workspace and the grants of one moment. It
 // holds folders open for the targets that it hands out, until Close.
@@ -207,7 +214,11 @@ func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
 	}
 	t := Target{Name: filepath.ToSlash(abs), Abs: abs}
 	if mode == Write && !g.gitWritable && g.inGitDir(abs) {
-		return Target{}, fmt.Errorf("%w: %s is inside .git, where file tools never write; use the git tools, such as git_stage and git_commit", ErrDenied, path)
+		return Target{}, &remedy.Error{
+			Cause:  fmt.Errorf("%w: %s is inside .git, where file tools never write", ErrDenied, path),
+			Person: "; change it with git, or with another editor",
+			Model:  "; use the git tools, such as git_stage and git_commit",
+		}
 	}
 	if base != g.Root {
 		// A grant may name a file, or a folder that is yet to be made.
@@ -246,7 +257,11 @@ func (g *Guard) cover(path, abs string, mode Mode) (string, error) {
 	if path != abs {
 		path += " (" + abs + ")"
 	}
-	return "", fmt.Errorf("%w: %s %s; call request_path_access with this path and mode %q, then try again", ErrDenied, path, problem, mode)
+	return "", &remedy.Error{
+		Cause:  &OutsideError{fmt.Sprintf("%v: %s %s", ErrDenied, path, problem)},
+		Person: fmt.Sprintf("; add its folder with `kazma workspace roots add FOLDER --mode %s`, or with \"Show access\" in the screen's palette", mode),
+		Model:  fmt.Sprintf("; call request_path_access with this path and mode %q, then try again", mode),
+	}
 }
 
 func (g *Guard) inGitDir(abs string) bool {

@@ -13,6 +13,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
+	corereview "kazma/core/review"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
@@ -233,7 +234,7 @@ func (m *Model) bar(width int) []string {
 		return nil
 	}
 	t, c := m.Theme, m.cards[m.List.Index()]
-	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, review.Kind(c), c.Source, c.Status)
+	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, corereview.Label(c), c.Source, c.Status)
 	if c.DecidedBy != "" {
 		about += " by " + c.DecidedBy
 	}

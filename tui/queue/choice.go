@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"kazma/core/ide"
+	corereview "kazma/core/review"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
 	"kazma/tui/keymap"
@@ -14,7 +15,7 @@ import (
 
 // choosing reports whether the selected card has hunks to choose among.
 func (m *Model) choosing() bool {
-	return m.detail != nil && m.detail.Status == ide.CardPending && m.review.Page == nil
+	return m.detail != nil && m.detail.Can(corereview.ChooseHunks)
 }
 
 // decision accepts the selected card as it is on show. The choices are stored with it.

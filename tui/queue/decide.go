@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"kazma/core/ide"
+	corereview "kazma/core/review"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -50,7 +50,7 @@ func (m *Model) act(action keymap.Action) {
 			m.Notify("Card %s has only just appeared: look at it, then press %s again", id, m.Keys.Key(action))
 		case action == keymap.Reject:
 			m.reject()
-		case m.detail.Runs():
+		case m.detail.Plan.Runs():
 			m.run(action == keymap.AlwaysAllow)
 		default:
 			m.accept()
@@ -85,9 +85,9 @@ func (m *Model) misfit(action keymap.Action) string {
 	case keymap.DropEdit:
 		return unless(file != nil && file.Edit != nil, "You have not edited this. ")
 	case keymap.ToggleConfinement:
-		return unless(pending && d.Command != nil, "Only a waiting command can be unconfined. ")
+		return unless(d.Can(corereview.LiftConfinement), "Only a waiting command can be unconfined. ")
 	case keymap.AlwaysAllow:
-		return unless(pending && d.Runs(), "Only a waiting command can be always allowed. ")
+		return unless(pending && d.Plan.Runs(), "Only a waiting command can be always allowed. ")
 	case keymap.CancelCommand:
 		return unless(!pending && !m.finished(), "Nothing is running. ")
 	case keymap.ReviewCard:
@@ -159,9 +159,8 @@ func (m *Model) launch(id ide.ID, command string, decision ide.Decision) {
 			m.ended(id, result)
 			return
 		}
-		cause, _, _ := strings.Cut(result.Error, "\n")
 		decision.WithoutUndo = true
-		m.Ask("Run without undo?", fmt.Sprintf("Card %s: %s.", id, cause),
+		m.Ask("Run without undo?", fmt.Sprintf("Card %s: %s.", id, result.Cause()),
 			pane.Choice{Key: "n", Label: "leave it waiting", Do: func() {}},
 			pane.Choice{Key: "y", Label: "run it without undo", Do: func() { m.launch(id, command, decision) }})
 	})

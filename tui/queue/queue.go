@@ -155,7 +155,7 @@ func (m *Model) reload(after ...func()) {
 // nothing to decide, but a commit or a push may run long, and can be cancelled here.
 func (m *Model) lists(c ide.Card) bool {
 	if c.Kind != ide.KindProposal {
-		return c.Status == ide.CardRunning && c.Tool != "git_stage"
+		return c.Status == ide.CardRunning && !ide.LookupTool(c.Tool).Quick
 	}
 	return c.Status.Open() || c.ID == m.watched && c.Status != ide.CardRejected && c.Status != ide.CardWithdrawn
 }
@@ -246,10 +246,10 @@ func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	} else {
 		m.review.Refresh(changes)
 	}
-	if detail.Status == ide.CardRunning && detail.Kind == ide.KindProposal && detail.Runs() {
+	if detail.Status == ide.CardRunning && detail.Kind == ide.KindProposal && detail.Plan.Runs() {
 		m.watched = detail.ID
 	}
-	if detail.Runs() && detail.Status != ide.CardPending && (was == nil || was.Status == ide.CardPending) {
+	if detail.Plan.Runs() && detail.Status != ide.CardPending && (was == nil || was.Status == ide.CardPending) {
 		m.review.Select(0)
 		m.review.Do(keymap.DiffBottom)
 	}

@@ -33,7 +33,7 @@ func (m *Model) proposeCommand(text string) {
 	asked := m.Now
 	m.LaunchCommand(text, func(ctx context.Context) ide.Result {
 		_ = m.Workspace.Drafts.SetState(ctx, commandKey, []byte(text))
-		return m.Workspace.Tools.Call(ctx, "user", "shell_exec", args)
+		return m.Workspace.Tools.Call(ctx, ide.User(), "shell_exec", args)
 	}, func(result ide.Result) {
 		if result.Card == 0 {
 			m.Report(result)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kazma/core/ide"
+	corereview "kazma/core/review"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/review"
@@ -98,7 +99,7 @@ func (m *Model) View() []string {
 		if c.ID == m.selected {
 			style = t.Accent.With(theme.Bold)
 		}
-		return t.Spread(" "+style.Render(review.Kind(c))+t.Muted.Render(" · "+visible.Line(c.Source)), m.badge(c)+" ", m.Width)
+		return t.Spread(" "+style.Render(corereview.Label(c))+t.Muted.Render(" · "+visible.Line(c.Source)), m.badge(c)+" ", m.Width)
 	})
 }
 
@@ -145,10 +146,10 @@ func (m *Model) Hints() []keymap.Hint {
 		actions = []keymap.Action{keymap.CancelCommand}
 	default:
 		actions = []keymap.Action{keymap.Accept, keymap.Reject}
-		if d.Rules() != nil {
+		if d.Can(corereview.AlwaysAllow) {
 			actions = append(actions, keymap.AlwaysAllow)
 		}
-		if d.Command != nil {
+		if d.Can(corereview.LiftConfinement) {
 			actions = append(actions, keymap.ToggleConfinement)
 		}
 	}
@@ -176,7 +177,7 @@ func (m *Model) bar(width int) []string {
 			lines = append(lines, pane.Lines(t, style, sign, text, width)...)
 		}
 	}
-	offer := "allow this for an hour"
+	offer := d.Offer()
 	switch {
 	case d.Status == ide.CardApplied && d.Changed == 0:
 		say(t.Success, "✓", "Finished, and changed no file")
@@ -186,8 +187,7 @@ func (m *Model) bar(width int) []string {
 		say(t.Error, "✗", "Ended: "+d.Result.Error)
 	case d.Status != ide.CardPending:
 		say(t.Warning, "●", "Card "+d.ID.String()+" is "+string(d.Status)+"…")
-	case d.Runs():
-		offer = "run it"
+	case d.Plan.Runs():
 		say(t.Warning, "!", d.Warnings...)
 		if m.unconfined[d.ID] {
 			say(t.Error, "!", "Confinement lifted: it can write whatever you can")
@@ -195,17 +195,14 @@ func (m *Model) bar(width int) []string {
 		if dirty := m.editor.DirtyPaths(); len(dirty) > 0 {
 			say(t.Warning, "!", "It will not see your unsaved edits to "+strings.Join(dirty, ", "))
 		}
-		var rules []string
-		for _, words := range d.Rules() {
-			rules = append(rules, strings.Join(words, " ")+" …")
-		}
-		if rules != nil {
-			say(t.Muted, " ", m.Keys.Key(keymap.AlwaysAllow)+" would always allow: "+strings.Join(rules, ", "))
+		if d.Can(corereview.AlwaysAllow) {
+			say(t.Muted, " ", m.Keys.Key(keymap.AlwaysAllow)+" would always allow: "+d.RulesText()+" …")
 		}
 	case m.choosing():
-		offer = "apply " + m.chosen()
 		say(t.Warning, "!", d.MetadataChanges()...)
 		m.warn(say)
+	default:
+		say(t.Warning, "!", d.Warnings...)
 	}
 	if d.Status != ide.CardPending {
 		return lines
@@ -224,11 +221,6 @@ func (m *Model) bar(width int) []string {
 	return append([]string{first}, lines...)
 }
 
-func (m *Model) chosen() string {
-	taken, total := m.detail.Taken()
-	return fmt.Sprintf("%d of %s", taken, pane.Plural(total, "hunk"))
-}
-
 // warn words the forecast.
 func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) {
 	t, f := m.Theme, m.forecast
@@ -236,14 +228,16 @@ func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) 
 		say(t.Muted, " ", "Checking…")
 		return
 	}
-	for _, conflict := range few(f.Conflicts, "conflicts") {
-		say(t.Error, "✗", "Would be refused: "+conflict)
+	// Long lists are cut, so that the bar leaves room for the card and for its other warnings.
+	findings := f.Findings(3)
+	for _, finding := range findings {
+		if finding.Blocks {
+			say(t.Error, "✗", finding.Text)
+		} else {
+			say(t.Warning, "!", finding.Text)
+		}
 	}
-	say(t.Warning, "!", few(f.Problems, "files get a syntax error")...)
-	if len(f.Merged) > 0 {
-		say(t.Warning, "!", "Will be merged with later edits to "+strings.Join(few(f.Merged, "files"), ", "))
-	}
-	if len(f.Conflicts)+len(f.Problems)+len(f.Merged) == 0 {
+	if len(findings) == 0 {
 		say(t.Success, "✓", "Applies cleanly")
 	}
 	for _, name := range m.editor.DirtyPaths() {
@@ -251,13 +245,4 @@ func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) 
 			say(t.Warning, "!", "Your unsaved edits to "+name+" stay in the editor")
 		}
 	}
-}
-
-// few cuts a long list short and counts the rest, so that the bar leaves room for the card and for its other warnings.
-func few(all []string, what string) []string {
-	const most = 3
-	if len(all) <= most {
-		return all
-	}
-	return append(all[:most-1:most-1], fmt.Sprintf("%d more %s", len(all)-most+1, what))
 }

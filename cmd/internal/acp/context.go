@@ -81,7 +81,7 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 func (s *session) noteEmbedded(ctx context.Context, name string) {
 	ws := s.talk.Workspace()
 	if raw, err := ws.Files.Read(ctx, name); err == nil {
-		_ = ws.Tools.NoteRead(ctx, name, raw) // a store that fails is reported by the turn
+		_ = ws.Tools.NoteRead(ctx, s.talk.Caller(), name, raw) // a store that fails is reported by the turn
 	}
 }
 
@@ -89,9 +89,9 @@ func (s *session) noteEmbedded(ctx context.Context, name string) {
 func (s *session) attach(ctx context.Context, name string) agent.Attachment {
 	ws := s.talk.Workspace()
 	args, _ := json.Marshal(map[string]string{"path": name}) // strings always encode
-	result := s.fileRead(ctx, agent.Invocation{Workspace: ws, Source: s.editor, Args: args})
+	result := s.fileRead(ctx, agent.Invocation{Workspace: ws, Caller: s.talk.Caller(), Args: args})
 	if result.Status != ide.OK {
-		if listing := ws.Tools.Call(ctx, s.editor, "file_list", args); listing.Status == ide.OK {
+		if listing := ws.Tools.Call(ctx, s.talk.Caller(), "file_list", args); listing.Status == ide.OK {
 			result = listing
 		}
 	}
@@ -105,7 +105,7 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 		Offset, Limit int
 	}
 	// The saved file is read in any case, since a later write is merged against it.
-	saved := use.Workspace.Tools.Call(ctx, use.Source, "file_read", use.Args)
+	saved := use.Workspace.Tools.Call(ctx, use.Caller, "file_read", use.Args)
 	if json.Unmarshal(use.Args, &args) == nil && args.Offset >= 0 && args.Limit >= 0 {
 		if text, unsaved := s.unsaved(ctx, args.Path); unsaved {
 			lines := strings.SplitAfter(text, "\n")

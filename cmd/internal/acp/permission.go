@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
 
 	"kazma/core/agent"
 	"kazma/core/ide"
+	"kazma/core/review"
 	"kazma/core/visible"
 	"kazma/core/workspace"
 )
@@ -104,17 +104,13 @@ func (t *turn) leaveToQueue(id ide.ID, cause error) {
 
 func (t *turn) question(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
 	content, places := t.diffs(event.Root, card.Diffs)
-	if card.Hunks == 0 {
+	if !card.Plan.HasHunks() {
 		card.Diffs = nil
 		content = append([]sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(fenced(card.Text())))}, content...)
 	}
 	options := []sdk.PermissionOption{{OptionId: accept, Kind: sdk.PermissionOptionKindAllowOnce, Name: "Accept"}}
-	var rules []string
-	for _, words := range card.Rules() {
-		rules = append(rules, strings.Join(words, " "))
-	}
-	if rules != nil {
-		options = append(options, sdk.PermissionOption{OptionId: always, Kind: sdk.PermissionOptionKindAllowAlways, Name: "Always allow " + visible.Line(strings.Join(rules, ", "))})
+	if card.Can(review.AlwaysAllow) {
+		options = append(options, sdk.PermissionOption{OptionId: always, Kind: sdk.PermissionOptionKindAllowAlways, Name: "Always allow " + visible.Line(card.RulesText())})
 	}
 	return sdk.RequestPermissionRequest{
 		SessionId: t.id, Options: append(options, sdk.PermissionOption{OptionId: reject, Kind: sdk.PermissionOptionKindRejectOnce, Name: "Reject"}),
@@ -149,8 +145,7 @@ func (t *turn) decide(ws *ide.Workspace, shown ide.Card, outcome sdk.RequestPerm
 		}
 		if result.Status == ide.Error && t.ctx.Err() == nil && waits() {
 			// The editor has no hunks to choose among, so asking again would not help.
-			cause, _, _ := strings.Cut(result.Error, "\nNothing was written")
-			ws.Cards.Reject(recording, id, "", t.editor, "it was accepted, but could not be applied: "+cause)
+			ws.Cards.Reject(recording, id, "", t.editor, "it was accepted, but could not be applied: "+result.Cause())
 		}
 	}
 	return false

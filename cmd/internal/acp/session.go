@@ -118,7 +118,7 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(s.life, cancel)()
-	prompt, err := s.compose(s.talk.Reading(ctx), blocks)
+	prompt, err := s.compose(ctx, blocks)
 	if err != nil {
 		return sdk.PromptResponse{}, invalid(err)
 	}

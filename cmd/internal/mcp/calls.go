@@ -85,7 +85,7 @@ func isDanger(name string) bool {
 }
 
 // propose makes a call's card, or finds it again, and waits for what comes of it.
-func (c *calls) propose(ctx context.Context, call *sdk.CallToolRequest) ide.Result {
+func (c *calls) propose(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest) ide.Result {
 	key := keyOf(call.Params.Name, call.Params.Arguments)
 	c.mu.Lock()
 	own := c.latest[key]
@@ -95,12 +95,12 @@ func (c *calls) propose(ctx context.Context, call *sdk.CallToolRequest) ide.Resu
 	result := ide.Result{Status: ide.Pending, Card: own.card}
 	c.mu.Unlock()
 	if result.Card == 0 {
-		result = c.w.Tools.CallOnce(ctx, source(call), call.Params.Name, call.Params.Arguments, key)
+		result = c.w.Tools.CallOnce(ctx, caller, call.Params.Name, call.Params.Arguments, key)
 		c.mu.Lock()
 		own.card = result.Card
 		c.mu.Unlock()
 	}
-	result = c.wait(ctx, call, result)
+	result = c.wait(ctx, caller, call, result)
 
 	c.mu.Lock()
 	last := c.latest[key] == own && !own.timedOut
@@ -109,12 +109,12 @@ func (c *calls) propose(ctx context.Context, call *sdk.CallToolRequest) ide.Resu
 	}
 	c.mu.Unlock()
 	if result.Status == ide.Pending && last && c.serving.Err() == nil {
-		return c.w.Tools.Withdraw(context.WithoutCancel(ctx), result.Card, source(call))
+		return c.w.Tools.Withdraw(context.WithoutCancel(ctx), caller, result.Card)
 	}
 	return result
 }
 
-func (c *calls) wait(ctx context.Context, call *sdk.CallToolRequest, result ide.Result) ide.Result {
+func (c *calls) wait(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest, result ide.Result) ide.Result {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.serving, cancel)()
@@ -126,7 +126,7 @@ func (c *calls) wait(ctx context.Context, call *sdk.CallToolRequest, result ide.
 			})
 		}
 		beat, stop := context.WithTimeout(ctx, progressEvery)
-		result = c.w.Tools.Wait(beat, result)
+		result = c.w.Tools.Wait(beat, caller, result)
 		stop()
 	}
 	return result

@@ -39,16 +39,15 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 		if err != nil {
 			return err
 		}
-		reachesOut := strings.HasSuffix(tool.Name, "_exec") || tool.Name == "run_file" || tool.Name == "git_push"
 		server.AddTool(&sdk.Tool{
 			Name: tool.Name, Description: tool.Description(), InputSchema: schema,
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Safe, DestructiveHint: new(!tool.Safe), OpenWorldHint: &reachesOut},
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: tool.Safe, DestructiveHint: new(!tool.Safe), OpenWorldHint: &tool.OpenWorld},
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-			ctx = ide.WithReads(ctx, reads)
+			caller := ide.Caller{Source: source(request), Reads: reads}
 			if tool.Safe {
-				return translate(w.Tools.Call(ctx, source(request), tool.Name, request.Params.Arguments), false), nil
+				return translate(w.Tools.Call(ctx, caller, tool.Name, request.Params.Arguments), false), nil
 			}
-			return translate(calls.propose(ctx, request), true), nil
+			return translate(calls.propose(ctx, caller, request), true), nil
 		})
 	}
 	w.Search.StartIndexing()

@@ -129,7 +129,7 @@ func TestACallReturnsWhatTheUserDecided(t *testing.T) {
 	c.hears(`"id":2`, "Applied 1 of 1")
 	c.appends(3, line)
 	c.cancels(3, "the user pressed Esc")
-	c.Is(c.W.Tools.Wait(c.Ctx, ide.Result{Status: ide.Pending, Card: 3}), ide.Error, "withdrawn")
+	c.Is(c.W.Tools.Wait(c.Ctx, ide.Caller{}, ide.Result{Status: ide.Pending, Card: 3}), ide.Error, "withdrawn")
 	c.cardsAre("mcp:user rejected, mcp:user applied, mcp:user withdrawn")
 	c.Holds("a.txt", "x\n")
 }

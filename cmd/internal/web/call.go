@@ -69,6 +69,9 @@ func (c *call) answer(status int, r *reply) {
 	if r.more == nil {
 		r.more = fields{}
 	}
+	if !c.caller().Person {
+		r.Result = r.ForModel()
+	}
 	r.more["ok"] = r.Status == ide.OK || r.Status == ide.Pending
 	// Both are objects with a member, and hold nothing that JSON cannot.
 	result, _ := json.Marshal(r.Result)
@@ -186,4 +189,9 @@ func (c *call) limit() (int, error) {
 		return 0, fmt.Errorf("limit is %q; it must be a whole number, or 0 for all", c.query("limit"))
 	}
 	return limit, nil
+}
+
+// caller returns for whom the request calls tools. A person reads what the page gets, and a program with the token is taken for an agent.
+func (c *call) caller() ide.Caller {
+	return ide.Caller{Source: source, Person: c.in.Header.Get("Kazma-Page-Key") != ""}
 }

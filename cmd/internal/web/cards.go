@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kazma/core/ide"
+	"kazma/core/review"
 )
 
 func (c *call) cards() (*reply, error) {
@@ -37,6 +38,17 @@ type detail struct {
 	Runs     bool         `json:"runs"`
 	Rules    [][]string   `json:"rules,omitempty"`
 	Forecast ide.Forecast `json:"forecast"`
+	View     view         `json:"view"`
+}
+
+// view is the description of a card that the page draws.
+type view struct {
+	Heading     string           `json:"heading"`
+	Sections    []review.Section `json:"sections"`
+	Findings    []review.Finding `json:"findings"`
+	Actions     []review.Action  `json:"actions"`
+	AcceptLabel string           `json:"accept_label"`
+	Rules       string           `json:"rules,omitempty"`
 }
 
 func (c *call) card(id ide.ID) (*reply, error) {
@@ -50,12 +62,16 @@ func (c *call) card(id ide.ID) (*reply, error) {
 func (c *call) show(card ide.Detail) *reply {
 	shown := detail{
 		Detail: card, Diffs: withHunks(card.Diffs), Effects: withHunks(card.Effects), Unapplied: withHunks(card.Unapplied),
-		Runs: card.Runs(), Rules: card.Rules(),
+		Runs: card.Plan.Runs(), Rules: card.Rules(),
 	}
-	if card.Status == ide.CardPending && card.Hunks > 0 {
+	if card.Can(review.ChooseHunks) {
 		shown.Taken, _ = card.Taken()
 		shown.Reshaped = card.MetadataChanges()
 		shown.Forecast, _ = c.ws.Cards.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
+	}
+	shown.View = view{
+		Heading: card.Heading(), Sections: list(card.Sections()), Findings: list(shown.Forecast.Findings(0)),
+		Actions: list(card.Actions()), AcceptLabel: card.AcceptLabel(), Rules: card.RulesText(),
 	}
 	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Tools.Clip(card.Text())}, fields{"detail": shown}}
 }
@@ -64,6 +80,9 @@ func (c *call) show(card ide.Detail) *reply {
 func decided(result ide.Result) (*reply, error) {
 	if errors.Is(result.Err(), ide.ErrRevised) {
 		return &reply{result, fields{"stale": true}}, nil
+	}
+	if result.NeedsUndoWaiver {
+		return &reply{result, fields{"cause": result.Cause()}}, nil
 	}
 	return outcome(result)
 }
@@ -153,7 +172,7 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	decision := ide.Decision{By: caller, Revision: body.Revision, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always, WithoutUndo: body.WithoutUndo}
+	decision := ide.Decision{By: source, Revision: body.Revision, Hunks: body.Hunks, Unconfined: body.Unconfined, Always: body.Always, WithoutUndo: body.WithoutUndo}
 	if len(body.Edits) > 0 {
 		card, err := c.ws.Cards.Show(c.ctx, id)
 		if err != nil {
@@ -191,11 +210,11 @@ func (c *call) reject(id ide.ID) (*reply, error) {
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	return decided(c.ws.Cards.Reject(c.ctx, id, body.Revision, caller, body.Reason))
+	return decided(c.ws.Cards.Reject(c.ctx, id, body.Revision, source, body.Reason))
 }
 
 func (c *call) cancel(id ide.ID) (*reply, error) {
-	if err := c.ws.Cards.Cancel(c.ctx, id, caller); err != nil {
+	if err := c.ws.Cards.Cancel(c.ctx, id, source); err != nil {
 		return outcome(ide.Failure(err))
 	}
 	return found(nil, nil)

@@ -1000,6 +1000,19 @@ components:
         rules: {type: array, items: {type: array, items: {type: string}}, description: "What always would allow."}
         result: {type: object, description: "The outcome, or the output so far."}
         forecast: {type: object, additionalProperties: {type: array, items: {type: string}}, description: "Lists named merged, conflicts and problems."}
+        view:
+          type: object
+          description: The card in words, as every front end draws it.
+          properties:
+            heading: {type: string}
+            sections:
+              type: array
+              description: In reading order. One whose kind is diffs, unapplied or effects stands for the field of that name.
+              items: {type: object, properties: {kind: {type: string}, title: {type: string}, text: {type: string}}}
+            findings: {type: array, items: {type: object, properties: {blocks: {type: boolean}, text: {type: string}}}, description: "The forecast in words."}
+            actions: {type: array, items: {type: string, enum: [accept, reject, choose, always, unconfine, cancel, undo]}}
+            accept_label: {type: string}
+            rules: {type: string}
     Grant:
       type: object
       required: [path]

@@ -27,7 +27,7 @@ func (c *call) useTool(name string, args any) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.propose(func(ctx context.Context) ide.Result { return c.ws.Tools.Call(ctx, caller, name, encoded) })
+	return c.propose(func(ctx context.Context) ide.Result { return c.ws.Tools.Call(ctx, c.caller(), name, encoded) })
 }
 
 // propose answers with what a call gives, or with ?wait=1 with what comes of its card.
@@ -40,7 +40,7 @@ func (c *call) propose(do func(context.Context) ide.Result) (*reply, error) {
 	defer stop()
 	result := do(ctx)
 	if wait {
-		result = c.ws.Tools.Wait(ctx, result)
+		result = c.ws.Tools.Wait(ctx, c.caller(), result)
 	}
 	return outcome(result)
 }
@@ -73,7 +73,7 @@ func (c *call) save() (*reply, error) {
 		return nil, missing("content")
 	}
 	r, err := c.propose(func(ctx context.Context) ide.Result {
-		return c.ws.Files.ProposeSave(ctx, caller, ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
+		return c.ws.Files.ProposeSave(ctx, c.caller(), ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
 	})
 	if err == nil && errors.Is(r.Err(), ide.ErrStale) {
 		r.more = fields{"stale": true}

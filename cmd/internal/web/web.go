@@ -19,8 +19,8 @@ import (
 	"kazma/core/secret"
 )
 
-// caller is the source of the cards that requests make, and the decider in the audit trail.
-const caller = "web"
+// source names the server as the source of the cards that requests make, and the decider in the audit trail.
+const source = "web"
 
 // Options says where and how a Server serves.
 type Options struct {

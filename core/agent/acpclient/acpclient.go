@@ -80,8 +80,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		e.end()
 	}
 	// The prefix keeps an agent from posing as the user.
-	source := "acp:" + e.name
-	if end, err := e.ws.External.TrackTurn(ctx, source); err == nil {
+	if end, err := e.ws.External.TrackTurn(ctx, given.Caller); err == nil {
 		defer func() { listRest(end(), notice) }()
 	} else if ctx.Err() == nil {
 		notice("What " + e.name + " changes without asking cannot be listed or undone: " + err.Error())
@@ -103,7 +102,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+
 			e.ws.Tools.Clip(strings.Join(kept.Untold, "\n\n"))+"\n\n"))
 	}
-	t := newTurn(ctx, given, source)
+	t := newTurn(ctx, given)
 	e.link.turn.Store(t)
 	stop, err := e.prompt(t, prompt)
 	if err != nil {

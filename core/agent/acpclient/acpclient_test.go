@@ -99,9 +99,9 @@ func TestRequestsPassThePathPolicy(t *testing.T) {
 	}
 	v := start(t, open+read("poem.txt")+read("missing.txt")+read("../agent.sh")+viaKazma("../out.txt", "x")+viaKazma(".git/config", "x")+
 		askEdit("../out.txt", "", "x")+call("terminal/create", fields{})+finish)
-	v.ends(agent.Finished, "request_path_access")
+	v.ends(agent.Finished, "kazma workspace roots add")
 	heard := strings.Split(v.file("../heard"), "\n")[3:]
-	for i, want := range []string{`"two\nthree\n"`, `"content":""`, "request_path_access", "request_path_access", ".git", `"optionId":"no"`, "-32601"} {
+	for i, want := range []string{`"two\nthree\n"`, `"content":""`, "kazma workspace roots add", "kazma workspace roots add", ".git", `"optionId":"no"`, "-32601"} {
 		v.Says(heard[i], want)
 	}
 	v.Holds("../out.txt", idetest.Gone)

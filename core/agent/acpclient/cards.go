@@ -64,7 +64,7 @@ func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
 			t.settle(func(c *card) bool { return closed(c.allowed) && c.files[name] != nil })
 		}
 	}
-	return t.Workspace.External.ProposeEdits(t.ctx, t.source, edits)
+	return t.Workspace.External.ProposeEdits(t.ctx, t.Caller, edits)
 }
 
 // follow takes a proposal to its end in the background, and returns once the
@@ -182,7 +182,7 @@ func (t *turn) permit(request context.Context, params gjson.Result) (any, error)
 	case isEdit:
 		proposed = t.proposeWhole(title, paths, errand, "the agent did not send the changes")
 	default:
-		proposed = t.Workspace.External.Propose(t.ctx, t.source, "agent_request", title, errand)
+		proposed = t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, errand)
 	}
 	switch c := t.follow(request, about, edits, proposed); {
 	case t.ctx.Err() != nil:

@@ -88,9 +88,9 @@ func (c *call) paths() []string {
 func (t *turn) proposeWhole(title string, paths []string, errand ide.ExternalAction, why string) ide.Result {
 	for _, path := range paths {
 		if err := t.Workspace.Files.CheckWrite(t.ctx, path); err != nil {
-			return ide.Failure(err)
+			return ide.Failure(err).ForModel()
 		}
 	}
 	errand.Warning += " It cannot be taken hunk by hunk: " + why + ". What it changed is listed after the turn."
-	return t.Workspace.External.Propose(t.ctx, t.source, "agent_request", title, errand)
+	return t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, errand)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"kazma/core/config"
+	"kazma/core/ide"
 	"kazma/core/jsonrpc"
 	"kazma/core/shell"
 )
@@ -202,7 +203,7 @@ func (l *link) handle(ctx context.Context, method string, params json.RawMessage
 	defer t.requests.Done()
 	result, err := answer(t, ctx, gjson.ParseBytes(params))
 	if err != nil {
-		return nil, sdk.NewRequestError(sdk.NewInternalError(nil).Code, err.Error(), nil)
+		return nil, sdk.NewRequestError(sdk.NewInternalError(nil).Code, ide.ForModel(err), nil)
 	}
 	return result, nil
 }

@@ -79,7 +79,7 @@ func TestAnEditThatIsNotShownWholeIsNoPatch(t *testing.T) {
 	}
 	v := start(t, open+partly("../outside.txt")+partly("large.txt")+finish)
 	id := v.card()
-	v.Says(v.said, "request_path_access")
+	v.Says(v.said, "kazma workspace roots add")
 	v.Says(v.Show(id).Text(), "large.txt", "+ONE", "did not send all")
 	v.Is(v.Accept(id), ide.OK)
 	v.ends(agent.Finished)

@@ -20,7 +20,6 @@ import (
 // turn follows one prompt: it turns the agent's updates into events, and its requests into cards.
 type turn struct {
 	*agent.Turn
-	source string
 	ctx    context.Context
 	cancel context.CancelFunc
 	// excused counts the reasons for the agent to be silent.
@@ -34,8 +33,8 @@ type turn struct {
 	untold []string
 }
 
-func newTurn(ctx context.Context, given *agent.Turn, source string) *turn {
-	t := &turn{Turn: given, source: source, calls: map[string]*call{}}
+func newTurn(ctx context.Context, given *agent.Turn) *turn {
+	t := &turn{Turn: given, calls: map[string]*call{}}
 	t.ctx, t.cancel = context.WithCancel(ctx)
 	return t
 }

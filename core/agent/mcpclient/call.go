@@ -29,7 +29,7 @@ func (s *server) offer(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
 		if err := json.Indent(&shown, args, "", "  "); err != nil {
 			args = json.RawMessage("{}") // a call with no arguments at all
 		}
-		result := ws.External.Propose(ctx, use.Source, "mcp_call", s.name+": "+tool.Name, ide.ExternalAction{
+		result := ws.External.Propose(ctx, use.Caller, "mcp_call", s.name+": "+tool.Name, ide.ExternalAction{
 			Text: "Call " + tool.Name + " on the MCP server " + s.name, Preview: shown.String(),
 			Warning: "Kazma cannot see or limit what the server does with this call.",
 			Rule:    []string{"(mcp)", s.name, tool.Name}, Allowed: slices.Contains(s.spec.Allow, tool.Name), Track: true,

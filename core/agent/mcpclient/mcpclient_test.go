@@ -76,7 +76,7 @@ func (b bench) call(ctx context.Context, name, text string, decide func(ide.ID))
 	tool := tools[slices.IndexFunc(tools, func(t agent.Tool) bool { return regexp.MustCompile("^mcp__notes__" + name + "$").MatchString(t.Name) })]
 	cards, result := make(chan ide.ID), make(chan ide.Result, 1)
 	go func() {
-		result <- tool.Call(ctx, agent.Invocation{Workspace: b.W, Source: "agent", Args: json.RawMessage(`{"Text":"` + text + `"}`), Announce: func(id ide.ID) { cards <- id }})
+		result <- tool.Call(ctx, agent.Invocation{Workspace: b.W, Caller: ide.Caller{Source: "agent"}, Args: json.RawMessage(`{"Text":"` + text + `"}`), Announce: func(id ide.ID) { cards <- id }})
 		close(cards)
 	}()
 	if id, asked := <-cards; asked != (decide != nil) || tool.Safe {

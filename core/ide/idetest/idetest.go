@@ -32,6 +32,8 @@ type Fixture struct {
 	W       *ide.Workspace
 	// Ctx is scoped to the workspace.
 	Ctx context.Context
+	// Agent is the caller of Call.
+	Agent ide.Caller
 
 	mu      sync.Mutex
 	ahead   time.Duration
@@ -48,7 +50,7 @@ func New(t testing.TB, files ...string) *Fixture {
 func In(dir gittest.Dir, env ...string) *Fixture {
 	dir.T.Helper()
 	home := gittest.Folder(dir.T, "").Path
-	b := &Fixture{Dir: dir, Host: config.Host{
+	b := &Fixture{Dir: dir, Agent: ide.Caller{Source: "agent"}, Host: config.Host{
 		Env: dir.Env, Home: home, ConfigHome: filepath.Join(home, "config"), DataHome: filepath.Join(home, "data"), Umask: 0o022,
 	}}
 	return b.Reopen(env...)
@@ -118,7 +120,7 @@ func (b *Fixture) Call(tool string, args ...any) ide.Result {
 	}
 	encoded, err := json.Marshal(named)
 	b.Check(err)
-	return b.W.Tools.Call(b.Ctx, "agent", tool, encoded)
+	return b.W.Tools.Call(b.Ctx, b.Agent, tool, encoded)
 }
 
 // Card is Call for a call that must make a card.

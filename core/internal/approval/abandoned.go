@@ -14,28 +14,31 @@ func (q *Queue) recoverTracking(ctx context.Context) (waiting map[store.ID]error
 	waiting = map[store.ID]error{}
 	for _, pin := range pins {
 		_, postponed := q.postponed.Load(pin.Owner)
-		if !postponed && pin.Lease != "" && q.space.Alive(pin.Lease) {
+		if !postponed && pin.Lease != "" && q.space.Store.Alive(pin.Lease) {
 			continue
 		}
 		id, _ := cardID(pin)
-		result, err := q.recoverPin(context.WithoutCancel(ctx), pin)
+		result, err := q.executor(pin.Tree).recoverPin(context.WithoutCancel(ctx), pin)
 		switch {
 		case errors.Is(err, errRecordedAlready):
 		case err != nil:
 			waiting[id] = err
 		case result.Checkpoint != 0:
-			q.ws.Notify(fmt.Sprintf("What card %s changed has now been recorded, and `kazma undo %[1]s` takes it back: %s.", result.Card, joinNames(foldGitFolders(result.Files))))
+			q.workspace.Notify(fmt.Sprintf("What card %s changed has now been recorded, and `kazma undo %[1]s` takes it back: %s.", result.Card, joinNames(foldGitFolders(result.Files))))
 		}
 	}
 	return waiting, err
 }
 
-func (q *Queue) recoverPin(ctx context.Context, pin store.Pin) (Result, error) {
-	end, err := q.abandonedOutcome(ctx, pin)
+func (x *executor) recoverPin(ctx context.Context, pin store.Pin) (Result, error) {
+	end, err := x.abandonedOutcome(ctx, pin)
 	if err != nil {
 		return Result{}, err
 	}
-	t, err := q.reopenPin(ctx, pin)
+	t, err := x.reopenPin(ctx, pin)
+	if errors.Is(err, errTreeGone) {
+		return Result{}, x.space.Update(ctx, func(tx *store.Tx) error { return tx.RemovePin(pin.Owner) })
+	}
 	if err != nil {
 		return Result{}, err
 	}
@@ -43,10 +46,10 @@ func (q *Queue) recoverPin(ctx context.Context, pin store.Pin) (Result, error) {
 	if err := t.AwaitCommand(ctx); err != nil {
 		return Result{}, fmt.Errorf("its command has not ended yet: %w", err)
 	}
-	return q.recordChanges(ctx, t, end)
+	return x.recordChanges(ctx, t, end)
 }
 
-// abandonedOutcome returns the ending of a pin's owner, as far as it is known.
+// abandonedOutcome returns the outcome of a pin's owner, as far as it is known.
 func (q *Queue) abandonedOutcome(ctx context.Context, pin store.Pin) (outcome, error) {
 	if end, found := q.postponed.Load(pin.Owner); found {
 		return end.(outcome), nil

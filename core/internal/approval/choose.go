@@ -1,6 +1,8 @@
 package approval
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/store"
 	"kazma/core/patch"
 )
 
@@ -59,4 +62,40 @@ func choose(changes changeset.Set, diffs []changeset.Diff, decision Decision) (c
 		told.details = slices.Insert(told.details, 0, "The user dropped "+strings.Join(dropped, ", ")+".")
 	}
 	return chosen, told, nil
+}
+
+// chosenCard is a pending card with a decision's choices made.
+type chosenCard struct {
+	card store.Card
+	// plan has the changes that the decision takes, and proposed all that the card has.
+	plan     Plan
+	proposed changeset.Set
+	report   report
+}
+
+// loadChosen loads a pending card with its files, and makes a decision's choices in it.
+func (q *Queue) loadChosen(ctx context.Context, id store.ID, decision Decision) (chosenCard, error) {
+	card, plan, err := q.load(ctx, id)
+	if err != nil {
+		return chosenCard{}, err
+	}
+	if err := cmp.Or(stillPending(card), CheckRevision(card, decision.Revision)); err != nil {
+		return chosenCard{}, err
+	}
+	proposed, err := q.space.Changes(ctx, id, store.Planned)
+	if err != nil {
+		return chosenCard{}, err
+	}
+	choices, err := q.space.Choices(ctx, id)
+	if err != nil {
+		return chosenCard{}, err
+	}
+	chosen := chosenCard{card: card, plan: plan, proposed: proposed}
+	chosen.plan.Changes, chosen.report, err = choose(proposed, changeset.WithChoices(proposed.Describe(), choices), decision)
+	for _, c := range chosen.plan.Changes {
+		for _, note := range plan.Notes[c.Path] {
+			chosen.report.details = append(chosen.report.details, c.Path+": "+note)
+		}
+	}
+	return chosen, err
 }

@@ -2,11 +2,10 @@ package approval
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/confine"
 	"kazma/core/internal/store"
 )
 
@@ -14,15 +13,16 @@ import (
 type Detail struct {
 	store.Card
 	// Diffs are the proposed changes with the user's choices, or once the card is
-	// accepted, what was applied. Beside a Command they are only shown.
+	// accepted, what was applied. For a Command they are only shown.
 	Diffs   []changeset.Diff `json:"diffs,omitempty"`
 	Command *Command         `json:"command,omitempty"`
 	Grant   *Grant           `json:"grant,omitempty"`
-	// External is set for a tied card that proposes no edits.
+	// External is set for an external action that proposes no edits.
 	External *ExternalAction `json:"errand,omitempty"`
-	// About describes a command, an errand or a grant, line by line; Warnings stand out from it.
-	About    []string `json:"about,omitempty"`
-	Warnings []string `json:"warnings,omitempty"`
+	// Confinement is set while a command waits.
+	Confinement *Confinement `json:"-"`
+	// Uncovered is as in the Plan.
+	Uncovered []string `json:"-"`
 	// Result is what came of the card. While a command runs, it has the latest output.
 	Result *Result `json:"result,omitempty"`
 	// Effects are the files that changed while a command ran, or by the user's own action.
@@ -34,57 +34,81 @@ type Detail struct {
 	notes   map[string][]string
 }
 
+// Confinement says where a command could write if it were accepted now.
+type Confinement struct {
+	// Writable are the folders of the tree, its grants and the command.
+	Writable []string
+	// Unavailable says why the system cannot confine the command. It is empty if it can.
+	Unavailable string
+	// Exposed are the folders that the command can write and that hold Kazma's data or config.
+	Exposed []string
+}
+
 // Show returns a card in full.
 func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	card, plan, err := q.load(ctx, id)
 	if err != nil {
 		return Detail{}, err
 	}
-	d := Detail{Card: card, Command: plan.Command, Grant: plan.Grant}
-	plan.Changes, err = q.space.Changes(ctx, id, store.Planned)
+	d := Detail{Card: card, Command: plan.Command, Grant: plan.Grant, Uncovered: plan.Uncovered, notes: plan.Notes}
+	if card.Plan == store.PlanExternal {
+		d.External = plan.External
+	}
+	d.planned, err = q.space.Changes(ctx, id, store.Planned)
 	if err != nil {
 		return d, err
 	}
-	d.planned = plan.Changes
-	d.notes = plan.Notes
 	if err := q.showDiffs(ctx, &d); err != nil {
 		return d, err
 	}
-	if len(plan.Changes) == 0 || plan.Command != nil || card.Kind != store.Proposal {
+	if len(d.planned) == 0 || card.Plan == store.PlanCommand || card.Kind != store.Proposal {
 		effects, err := q.space.Changes(ctx, id, store.Checkpointed)
 		if err != nil {
 			return d, err
 		}
 		d.Effects = effects.DescribeByFile()
 	}
-	if result, err := q.storedResult(ctx, id); err != nil {
+	result, err := q.storedResult(ctx, id)
+	if err != nil {
 		return d, err
-	} else if result.Status != "" && card.Status != store.Applying && (card.Hunks == 0 || !card.Status.Open()) {
+	}
+	// A card that writes files stores its result beforehand, which is not true until it has finished.
+	if result.Status != "" && (!card.Plan.HasHunks() || !card.Status.Open()) {
 		d.Result = &result
 	}
-	if plan.Grant != nil {
-		d.About = []string{fmt.Sprintf("Grants %s access to %s for one hour.", plan.Grant.Mode, plan.Grant.Path), "Reason: " + plan.Grant.Reason}
-		if plan.Grant.Secret {
-			d.Warnings = []string{"This is a secret file. The agent's model will see it, but for the values that Kazma recognises and masks."}
-		}
-	}
-	if plan.External != nil && card.Hunks == 0 {
-		d.External = plan.External
-		d.Warnings = []string{plan.External.Warning}
-		if plan.External.Track {
-			d.About = []string{coverage(plan.Uncovered)}
-		}
-	}
-	if plan.Command != nil {
-		d.About, d.Warnings, err = q.describe(ctx, card, plan)
+	if card.Plan == store.PlanCommand && card.Status == store.Pending {
+		d.Confinement, err = q.executor(card.Tree).confinement(ctx, plan.Command)
 	}
 	return d, err
+}
+
+func (x *executor) confinement(ctx context.Context, command *Command) (*Confinement, error) {
+	guard, err := x.tree.Guard(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer guard.Close()
+	c := &Confinement{Writable: append(guard.Writable(), command.Writable...)}
+	reachable := c.Writable
+	switch available, why := confine.LandlockAvailable(); {
+	case command.Image != "":
+	case available:
+		reachable = slices.Concat(reachable, confine.Caches(x.config.Env))
+	default:
+		c.Unavailable = why
+	}
+	for _, dir := range reachable {
+		if guard.Policy.Exposes(dir) {
+			c.Exposed = append(c.Exposed, dir)
+		}
+	}
+	return c, nil
 }
 
 // showDiffs sets a card's Diffs and Unapplied.
 func (q *Queue) showDiffs(ctx context.Context, d *Detail) error {
 	d.Diffs = d.Proposed()
-	if d.Hunks == 0 || len(d.planned) == 0 {
+	if !d.Plan.HasHunks() || len(d.planned) == 0 {
 		return nil
 	}
 	choices, err := q.space.Choices(ctx, d.ID)
@@ -111,7 +135,7 @@ func (q *Queue) showDiffs(ctx context.Context, d *Detail) error {
 	}
 	d.Diffs = applied.Describe()
 	for i := range d.Diffs {
-		// The result speaks of the proposal's hunks by number, and these are not they.
+		// These are not the proposed hunks, which the result names by number, so they get no numbers.
 		d.Diffs[i].First = 0
 		d.Diffs[i].Editable = false
 		d.Diffs[i].Notes = d.notes[d.Diffs[i].Path]
@@ -134,85 +158,7 @@ func (d Detail) Proposed() []changeset.Diff {
 	diffs := d.planned.Describe()
 	for i := range diffs {
 		diffs[i].Notes = d.notes[diffs[i].Path]
-		diffs[i].Editable = diffs[i].Editable && d.Command == nil && d.Status == store.Pending
+		diffs[i].Editable = diffs[i].Editable && d.Plan.HasHunks() && d.Status == store.Pending
 	}
 	return diffs
-}
-
-// Taken counts the hunks that accepting a pending card would apply, and all of its hunks.
-func (d Detail) Taken() (taken, total int) { return changeset.CountHunks(d.Diffs) }
-
-// MetadataChanges names the changes of mode, name or kind that accepting a pending card would make, in at most
-// a few lines. Hunks do not show those, so a front end keeps them in sight wherever the card can be accepted.
-func (d Detail) MetadataChanges() []string {
-	const most = 3
-	// A rename is the least surprising, so it is the first to be left to the count.
-	var lines, renames []string
-	for _, diff := range d.Diffs {
-		line := diff.Path + ": " + strings.Join(diff.MetadataLabels, ", ")
-		switch {
-		case len(diff.MetadataLabels) == 0 || diff.LeftOut() || d.Hunks == 0:
-		case diff.From != "" && len(diff.MetadataLabels) == 1:
-			renames = append(renames, line)
-		default:
-			lines = append(lines, line)
-		}
-	}
-	lines = append(lines, renames...)
-	if len(lines) <= most {
-		return lines
-	}
-	return append(lines[:most-1], fmt.Sprintf("%d more files change their mode, name or kind", len(lines)-most+1))
-}
-
-// Runs reports whether accepting the card starts something, which may take long.
-func (d Detail) Runs() bool { return d.Command != nil || d.External != nil }
-
-// Rules returns what "always allow" would add, or nil if it is not on offer.
-func (d Detail) Rules() [][]string {
-	if d.External != nil && d.External.Rule != nil {
-		return [][]string{d.External.Rule}
-	}
-	return d.Command.Rules()
-}
-
-// Text writes the card as plain text, which may hold any character.
-func (d Detail) Text() string {
-	var text strings.Builder
-	state := string(d.Status)
-	if d.Status == store.Pending && d.Hunks > 0 {
-		state += ", revision " + d.Revision
-	}
-	fmt.Fprintf(&text, "Card %s: %s from %s, %s\n%s\n", d.ID, d.Tool, d.Source, state, d.Summary)
-	section := func(title, body string) {
-		if body != "" {
-			fmt.Fprintf(&text, "\n%s%s\n", title, strings.TrimSuffix(body, "\n"))
-		}
-	}
-	if d.Command != nil {
-		section("$ ", d.Command.Text)
-	}
-	if d.External != nil {
-		section("", d.External.Text)
-		section("", d.External.Preview)
-	}
-	section("", strings.Join(d.About, "\n"))
-	section("Warning: ", strings.Join(d.Warnings, "\nWarning: "))
-	if d.Command != nil {
-		section("", d.Command.Preview)
-	}
-	section("", changeset.Text(d.Diffs))
-	if d.Pruned {
-		section("", "The card's files were pruned to save room.")
-	}
-	if d.Result != nil {
-		section("Result:\n", strings.TrimSpace(d.Result.Output+"\n"+d.Result.Error))
-	}
-	section("Your edit, which was not applied:\n", changeset.Text(d.Unapplied))
-	if d.Runs() {
-		section("Changed:\n", changeset.Text(d.Effects))
-	} else {
-		section("", changeset.Text(d.Effects))
-	}
-	return text.String()
 }

@@ -11,9 +11,9 @@ import (
 	"kazma/core/changeset"
 	"kazma/core/config"
 	"kazma/core/internal/store"
+	"kazma/core/internal/tree"
 	"kazma/core/shell"
 	"kazma/core/workspace"
-	"kazma/gitread"
 	"kazma/gitread/gittest"
 )
 
@@ -28,6 +28,7 @@ type fixture struct {
 	ctx    context.Context
 	config config.Config
 	space  *store.Space
+	trees  map[string]*tree.Tree
 	queue  *Queue
 
 	mu      sync.Mutex
@@ -49,26 +50,31 @@ func newFixture(t *testing.T, files ...string) *fixture {
 // restart ends the fixture's process, as far as the store can tell, and starts another.
 func (f *fixture) restart() {
 	if f.space != nil {
-		f.Check(f.space.Close())
+		f.Check(f.space.Store.Close())
 	}
 	data, err := store.Open(f.ctx, f.config.DataDir, time.Now)
 	f.Check(err)
 	f.T.Cleanup(func() { _ = data.Close() })
 	f.space, err = data.Space(f.ctx, f.Path)
 	f.Check(err)
+	f.trees = map[string]*tree.Tree{}
+	f.addTree(store.MainTree, f.Path)
 	f.queue = New(f.space, f.config, f)
 }
 
-func (f *fixture) Guard(ctx context.Context) (*workspace.Guard, error) {
+func (f *fixture) addTree(name, root string) {
 	policy, err := workspace.NewPolicy(f.config)
 	f.Check(err)
-	grants, err := f.space.Grants(ctx)
-	return &workspace.Guard{Root: f.Path, Policy: policy, Grants: grants, MaxBytes: 1 << 20, Umask: 0o022}, err
+	opened, err := tree.Open(tree.Options{Name: name, Root: root, Space: f.space, Config: f.config, Policy: policy})
+	f.Check(err)
+	f.T.Cleanup(func() { _ = opened.Close() })
+	f.trees[name] = opened
 }
 
-func (f *fixture) Repo() (*gitread.Repo, error)    { return nil, gitread.ErrNotRepository }
-func (f *fixture) Changed(...string)               {}
-func (f *fixture) Diagnose(changeset.Set) []string { return nil }
+func (f *fixture) Tree(name string) (Tree, bool) {
+	found, exists := f.trees[name]
+	return found, exists
+}
 
 func (f *fixture) Notify(message string) {
 	f.mu.Lock()
@@ -82,16 +88,18 @@ func edit(path, before, after string) changeset.Change {
 	return changeset.Change{Path: path, Before: text(before), After: text(after)}
 }
 
-func changesPlan(changes ...changeset.Change) Plan { return Plan{Summary: "Edit", Changes: changes} }
+func changesPlan(changes ...changeset.Change) Plan {
+	return Plan{Kind: store.PlanChanges, Summary: "Edit", Changes: changes}
+}
 
 func (f *fixture) commandPlan(line string) Plan {
 	script, err := shell.Parse(line, 64)
 	f.Check(err)
-	return Plan{Summary: line, Command: &Command{Text: line, Script: &script, Seconds: 60}}
+	return Plan{Kind: store.PlanCommand, Summary: line, Command: &Command{Text: line, Script: &script, Seconds: 60}}
 }
 
 func (f *fixture) submit(plan Plan) Result {
-	return f.queue.Submit(f.ctx, Origin{Tool: "test", Source: "agent"}, plan)
+	return f.queue.Submit(f.ctx, Caller{Source: "agent"}, "test", plan)
 }
 
 func (f *fixture) card(plan Plan) store.ID {

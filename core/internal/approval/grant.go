@@ -11,7 +11,8 @@ import (
 // GrantDuration is how long an accepted request for a path holds.
 const GrantDuration = time.Hour
 
-func (q *Queue) grant(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
+// executeGrant stores the grant that a card asks for.
+func (q *Queue) executeGrant(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
 	asked := plan.Grant
 	result := Result{Status: OK, Output: fmt.Sprintf("Granted %s access to %s for one hour. Try the denied call again.", asked.Mode, asked.Path)}
 	err := q.space.Update(ctx, func(tx *store.Tx) error {

@@ -1,33 +1,31 @@
 // Package approval keeps the queue of cards, and is the only code that carries
-// out a plan. A tool can describe a change; nothing happens until a decision
+// out a plan. A tool only describes a change. Nothing happens until a decision
 // here wins a compare-and-set on the stored card.
 package approval
 
 import (
-	"errors"
-	"fmt"
-	"strings"
-
 	"kazma/core/changeset"
-	"kazma/core/internal/baseline"
+	"kazma/core/internal/reads"
 	"kazma/core/internal/store"
 )
 
-// Plan is everything that a card will do, as plain data: it changes files,
-// runs a Command, gives a Grant or lets its proposer run an Errand.
+// Plan is everything that a card will do, as plain data. Its Kind says which of the other fields count.
 type Plan struct {
-	Summary string `json:"-"`
-	// Changes are the files before and after. Beside a Command they are only
-	// shown, as what it will stage or commit.
+	Kind    store.PlanKind `json:"-"`
+	Summary string         `json:"-"`
+	// Tree names the tree of files in which the plan is carried out.
+	Tree string `json:"-"`
+	// Changes are the files before and after. For a command they are only
+	// shown, to say what it will stage or commit.
 	Changes changeset.Set `json:"-"`
 	// Notes flag, by path, where a proposal was not taken literally.
 	Notes   map[string][]string `json:"notes,omitempty"`
 	Command *Command            `json:"command,omitempty"`
 	Grant   *Grant              `json:"grant,omitempty"`
-	// External beside Changes says that the proposer's agent makes them.
+	// External is set if the proposer carries the card out.
 	External *ExternalAction `json:"errand,omitempty"`
 
-	// Uncovered names what an undo of a Command or an Errand would not bring back, as of when it was proposed.
+	// Uncovered names what an undo of a Command or an External action would not bring back, as of when it was proposed.
 	Uncovered []string `json:"uncovered,omitempty"`
 
 	// Undoes is the card that this one takes back whole. Partial says that some of that card's change was not there to take back.
@@ -48,93 +46,39 @@ type Grant struct {
 	Secret bool `json:"secret,omitempty"`
 }
 
-// Origin says which tool made a plan, and for whom.
-type Origin struct {
-	Tool, Source string
+// Caller says for whom a tool is called. A front end sets it, and no argument of a tool can.
+type Caller struct {
+	// Source names the caller on its cards and in the audit trail.
+	Source string
+	// Person says that a person reads the results, so their errors name commands in place of tools.
+	Person bool
+	// Reads, if set, holds the versions of files that the caller has read. A whole-file
+	// write is then merged with what has changed since, or refused.
+	Reads *reads.Versions
+
+	// direct says that the call is the user's own action. Only Perform sets it.
+	direct bool
+}
+
+// origin says which tool made a plan, and for whom.
+type origin struct {
+	tool, source string
 }
 
 // User is the source of what the user does directly.
 const User = "user"
 
-// Decision is the user's yes to a card.
+// Decision is the acceptance of a card, by the user or by a rule.
 type Decision struct {
 	// By names the decider in the audit trail.
 	By string
 	// Revision, if set, is that of the card as it was shown. The decision is refused if the card has another.
 	Revision string
-	// Hunks are the numbers to apply. Nil is those that the user has not dropped. A file
-	// with a stored edit is taken by naming all of its Taken hunks, or left out by naming none.
+	// Hunks and Edits change the choices that are stored with the card, as in a changeset.Choice.
 	Hunks []int
-	// Edits replace the proposed content of files, by path, whatever Hunks or a stored edit says of them.
 	Edits map[string][]byte
 	// Unconfined lifts a command's confinement, and Always adds rules that allow it from now on.
 	Unconfined, Always bool
 	// WithoutUndo runs a command even if the state before it cannot be recorded.
 	WithoutUndo bool
-}
-
-// The values of Result.Status.
-const (
-	OK       = "ok"
-	Pending  = "pending"
-	Rejected = "rejected"
-	Error    = "error"
-)
-
-// Result is what came of a tool call or a decision.
-type Result struct {
-	Status     string   `json:"status"`
-	Output     string   `json:"output,omitempty"`
-	Error      string   `json:"error,omitempty"`
-	Card       store.ID `json:"card,omitempty"`
-	Checkpoint store.ID `json:"checkpoint,omitempty"`
-	// ExitCode is set for a command that ran.
-	ExitCode *int `json:"exit_code,omitempty"`
-	// Files are the paths that changed.
-	Files []string `json:"files,omitempty"`
-	// NeedsUndoWaiver says that a command was not started, and would be by a decision with WithoutUndo.
-	NeedsUndoWaiver bool `json:"needs_without_undo,omitempty"`
-
-	cause error
-}
-
-// Failure returns the result that reports err.
-func Failure(err error) Result { return Result{Status: Error, Error: err.Error(), cause: err} }
-
-// Err returns the failure behind a result whose status is Error, or nil.
-func (r Result) Err() error {
-	if r.Status == Error && r.cause == nil {
-		return errors.New(r.Error)
-	}
-	return r.cause
-}
-
-// MapText returns the result with its texts passed through edit.
-func (r Result) MapText(edit func(string) string) Result {
-	reworded := r
-	reworded.Output, reworded.Error = edit(r.Output), edit(r.Error)
-	if reworded.Error != r.Error {
-		reworded.cause = nil // it has the old words
-	}
-	return reworded
-}
-
-func failureOf(card store.ID, err error) Result {
-	result := Failure(err)
-	result.Card = card
-	result.NeedsUndoWaiver = card != 0 && errors.Is(err, baseline.ErrNotRecorded)
-	return result
-}
-
-// joinNames joins names, and cuts a long list short.
-func joinNames(names []string) string { return strings.Join(shorten(names), ", ") }
-
-// shorten returns the first names, the last of which says how many more there are.
-func shorten(names []string) []string {
-	const most = 20
-	if len(names) <= most {
-		return names
-	}
-	last := fmt.Sprintf("%s and %d more", names[most-1], len(names)-most)
-	return append(names[:most-1:most-1], last)
 }

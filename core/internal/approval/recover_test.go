@@ -15,7 +15,7 @@ func (f *fixture) crashIn(id store.ID, status store.Status, checkpointed ...chan
 	f.Check(err)
 	card.Status = status
 	if status == store.Running {
-		card.Lease, err = f.space.Lease()
+		card.Lease, err = f.space.Store.Lease()
 		f.Check(err)
 	}
 	f.Check(f.space.Update(f.ctx, func(tx *store.Tx) error {
@@ -63,7 +63,7 @@ func TestRecoveryOfAnApplyThatWasCutShort(t *testing.T) {
 func TestRecoveryOfCardsWhoseProcessHasEnded(t *testing.T) {
 	f := newFixture(t)
 	waiting := f.card(f.commandPlan("true"))
-	tied := f.card(Plan{Summary: "Call", External: &ExternalAction{Text: "call"}})
+	tied := f.card(Plan{Kind: store.PlanExternal, Summary: "Call", External: &ExternalAction{Text: "call"}})
 	running := f.card(f.commandPlan("echo again > again.txt"))
 	f.Check(f.queue.Recover(f.ctx))
 	if status := f.status(tied); status != store.Pending {

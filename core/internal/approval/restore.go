@@ -14,11 +14,11 @@ import (
 
 // Review returns what differs now between a checkpoint and the workspace.
 func (q *Queue) Review(ctx context.Context, id store.ID) ([]changeset.Diff, error) {
-	_, saved, err := q.loadCheckpoint(ctx, id)
+	card, saved, err := q.loadCheckpoint(ctx, id)
 	if err != nil {
 		return nil, err
 	}
-	guard, err := q.ws.Guard(ctx)
+	guard, err := q.executor(card.Tree).tree.Guard(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -37,19 +37,24 @@ func review(since changeset.Set) []changeset.Diff {
 // Restore puts back a hunk or a file of a checkpoint, or all of it if the reference has no
 // path. In that case its revision is the one that Review gave to the whole.
 func (q *Queue) Restore(ctx context.Context, id store.ID, ref changeset.HunkRef) Result {
-	return q.locked(ctx, func(guard *workspace.Guard) Result {
+	card, _, err := q.load(ctx, id)
+	if err != nil {
+		return Failure(err)
+	}
+	x := q.executor(card.Tree)
+	return x.locked(ctx, func(guard *workspace.Guard) Result {
 		guard.AllowGitFolders()
-		plan, err := q.planRestore(ctx, guard, id, ref)
+		plan, err := x.planRestore(ctx, guard, id, ref)
 		if err != nil {
 			return Failure(err)
 		}
-		return q.change(ctx, guard, newCard(store.Reversal, Origin{Tool: store.RestoreTool, Source: User}, plan), plan, User,
-			report{lead: "Restored from checkpoint " + id.String()})
+		reversal := newCard(store.Reversal, origin{tool: store.RestoreTool, source: User}, plan)
+		return x.change(ctx, guard, reversal, plan, User, report{lead: "Restored from checkpoint " + id.String()})
 	})
 }
 
-func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, ref changeset.HunkRef) (Plan, error) {
-	_, saved, err := q.loadCheckpoint(ctx, id)
+func (x *executor) planRestore(ctx context.Context, guard *workspace.Guard, id store.ID, ref changeset.HunkRef) (Plan, error) {
+	_, saved, err := x.loadCheckpoint(ctx, id)
 	if err != nil {
 		return Plan{}, err
 	}
@@ -61,9 +66,10 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 		if err == nil && ref.Revision != "" && !hasRevision(review(since), ref.Revision) {
 			err = errReviewRevised("what differs from checkpoint " + id.String())
 		}
-		plan := Plan{Summary: "Restore checkpoint " + id.String(), Changes: since.Reverse(), Undoes: id}
+		plan := x.changesPlan("Restore checkpoint "+id.String(), since.Reverse())
+		plan.Undoes = id
 		if err == nil && len(since) > 0 {
-			plan.sideEffects, err = q.reverseSideEffects(ctx, id)
+			plan.sideEffects, err = x.reverseSideEffects(ctx, id)
 		}
 		return plan, err
 	}
@@ -89,7 +95,7 @@ func (q *Queue) planRestore(ctx context.Context, guard *workspace.Guard, id stor
 	if err != nil {
 		return Plan{}, err
 	}
-	return Plan{Summary: fmt.Sprintf("Restore %s from checkpoint %s", target.Name, id), Changes: since.Revert(target.Name, part)}, nil
+	return x.changesPlan(fmt.Sprintf("Restore %s from checkpoint %s", target.Name, id), since.Revert(target.Name, part)), nil
 }
 
 // findShown returns the part of a file's changes that a reference names. Its revision may

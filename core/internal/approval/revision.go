@@ -24,7 +24,7 @@ func (q *Queue) Choose(ctx context.Context, shown Detail, choice changeset.Choic
 	if err := stillPending(shown.Card); err != nil {
 		return shown, err
 	}
-	if shown.Hunks == 0 {
+	if !shown.Plan.HasHunks() {
 		return shown, errNoHunks(shown.ID)
 	}
 	diffs, err := choice.Apply(shown.Diffs)
@@ -102,28 +102,4 @@ func (q *Queue) KeepEdit(ctx context.Context, shown Detail, name string, base, d
 			return card, err
 		}
 	}
-}
-
-// chooseStored loads a pending card, and puts in its plan the changes that a decision takes.
-// It returns the proposed changes too.
-func (q *Queue) chooseStored(ctx context.Context, id store.ID, decision Decision) (card store.Card, plan Plan, proposed changeset.Set, told report, err error) {
-	card, plan, err = q.loadPending(ctx, id)
-	if err != nil {
-		return card, plan, nil, told, err
-	}
-	if err := CheckRevision(card, decision.Revision); err != nil {
-		return card, plan, nil, told, err
-	}
-	choices, err := q.space.Choices(ctx, id)
-	if err != nil {
-		return card, plan, nil, told, err
-	}
-	proposed = plan.Changes
-	plan.Changes, told, err = choose(proposed, changeset.WithChoices(proposed.Describe(), choices), decision)
-	for _, c := range plan.Changes {
-		for _, note := range plan.Notes[c.Path] {
-			told.details = append(told.details, c.Path+": "+note)
-		}
-	}
-	return card, plan, proposed, told, err
 }

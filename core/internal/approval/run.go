@@ -16,43 +16,36 @@ import (
 	"kazma/gitread"
 )
 
-// run carries out a command in this process. It holds the workspace lock only
+// executeCommand carries out a command in this process. It holds the workspace lock only
 // to compare files, so saves and other cards go on meanwhile.
-func (q *Queue) run(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
-	guard, err := q.ws.Guard(ctx)
+func (x *executor) executeCommand(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
+	guard, err := x.tree.Guard(ctx)
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
 	defer guard.Close()
-	if err := q.checkCommand(ctx, guard, plan.Command, decision); err != nil {
+	if err := x.checkCommand(ctx, guard, card, plan, decision); err != nil {
 		return failureOf(card.ID, err)
 	}
-	card.Lease, err = q.space.Lease()
+	card.Lease, err = x.space.Store.Lease()
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
-	before, err := q.start(ctx, &card, plan, decision, q.claimCommand)
+	before, err := x.start(ctx, &card, plan, decision, x.claimCommand)
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
-	result := q.execute(ctx, guard, card.ID, plan.Command, decision, before)
-	return q.end(context.WithoutCancel(ctx), card, plan, before, outcomeOf(result, "exit status 0"))
-}
-
-// addNote adds a line of Kazma's own to a command's output.
-func (r *Result) addNote(line string) {
-	if r.Output != "" && !strings.HasSuffix(r.Output, "\n") {
-		r.Output += "\n"
-	}
-	r.Output += "[" + line + "]\n"
+	result := x.runSteps(ctx, guard, card.ID, plan.Command, decision, before)
+	return x.end(context.WithoutCancel(ctx), card, plan, before, outcomeOf(result, "exit status 0"))
 }
 
 // checkCommand looks at a command once more, since settings and files can change while its card waits.
-func (q *Queue) checkCommand(ctx context.Context, guard *workspace.Guard, command *Command, decision Decision) error {
-	if decision.Always && command.Rules() == nil {
+func (x *executor) checkCommand(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, decision Decision) error {
+	if decision.Always && plan.Command.Rules() == nil {
 		return errors.New("no rule can cover this command: rules are for shell commands with no substitution, file redirect or assignment; accept it just this once")
 	}
-	return errors.Join(q.Permit(guard, command), q.checkPreconditions(ctx, guard, command))
+	verdict := x.decide(ctx, guard, plan, Caller{Source: card.Source})
+	return errors.Join(verdict.Err, x.checkPreconditions(ctx, guard, plan.Command))
 }
 
 func (q *Queue) claimCommand(tx *store.Tx, card *store.Card, plan Plan, decision Decision) error {
@@ -74,11 +67,11 @@ func (q *Queue) claimCommand(tx *store.Tx, card *store.Card, plan Plan, decision
 	return nil
 }
 
-// execute runs the command's steps, while its output and a request to cancel
+// runSteps runs the command's steps, while its output and a request to cancel
 // travel through the store. Before is nil if the command is not tracked.
-func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) Result {
+func (q *Queue) runSteps(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) Result {
 	ctx, cancel := context.WithCancel(ctx)
-	live := &stream{grown: make(chan struct{}, 1)}
+	live := &liveOutput{grown: make(chan struct{}, 1)}
 	var relay sync.WaitGroup
 	relay.Go(func() { q.relay(ctx, cancel, id, live) })
 	defer relay.Wait()
@@ -110,18 +103,20 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 		steps = [][]string{nil}
 	}
 	result := Result{Status: OK, Card: id}
-	for _, spec.Argv = range steps {
+	for _, argv := range steps {
+		spec.Argv = argv
 		outcome, err := shell.Run(ctx, spec)
 		result.Output += outcome.Output
 		if err == nil {
 			result.ExitCode = &outcome.ExitCode
-			err = failure(outcome, command)
+			err = commandError(outcome, command)
 		}
 		if err != nil {
 			result.Status = Error
 			result.Error = err.Error()
 			if outcome.Confined && command.Image == "" && strings.Contains(strings.ToLower(outcome.Output), "permission denied") {
-				result.addNote("The command could write only inside the workspace. For another place, call request_path_access, or ask the user to lift the confinement")
+				result.addNote("The command could write only inside the workspace. Another place needs a write grant, or a card whose confinement is lifted")
+				result.modelNote = "To write elsewhere, call request_path_access, or ask the user to lift the confinement"
 			}
 			break
 		}
@@ -130,91 +125,16 @@ func (q *Queue) execute(ctx context.Context, guard *workspace.Guard, id store.ID
 	return result
 }
 
-func failure(outcome shell.Outcome, command *Command) error {
+func commandError(outcome shell.Outcome, command *Command) error {
 	switch {
 	case outcome.TimedOut:
-		return fmt.Errorf("the command was stopped at its time limit of %d s; pass a larger timeout if it needs longer", command.Seconds)
+		return fmt.Errorf("the command was stopped at its time limit of %d s; it needs a larger timeout to run longer", command.Seconds)
 	case outcome.Cancelled:
 		return errors.New("the command was cancelled")
 	case outcome.ExitCode != 0:
 		return fmt.Errorf("exit status %d", outcome.ExitCode)
 	}
 	return nil
-}
-
-// stream gathers a running command's output.
-type stream struct {
-	mu    sync.Mutex
-	text  strings.Builder
-	grown chan struct{}
-}
-
-func (s *stream) add(chunk []byte) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.text.Write(chunk)
-	select {
-	case s.grown <- struct{}{}:
-	default:
-	}
-}
-
-func (s *stream) String() string {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.text.String()
-}
-
-// relay stores output as it grows, and cancels when any process asks. It waits
-// a beat before each round, so a quick command causes none.
-func (q *Queue) relay(ctx context.Context, cancel func(), id store.ID, live *stream) {
-	const beat = 80 * time.Millisecond
-	var updates <-chan struct{}
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(beat):
-		}
-		if updates == nil {
-			updates = q.space.Watch(ctx)
-		}
-		select {
-		case <-ctx.Done():
-		case <-updates:
-		case <-live.grown:
-			// The final result carries the output whether or not this gets through.
-			_ = q.space.Update(context.WithoutCancel(ctx), func(tx *store.Tx) error {
-				return setResult(tx, Result{Status: Pending, Card: id, Output: live.String()})
-			})
-		}
-		if card, err := q.space.Card(ctx, id); err == nil && card.Cancel {
-			cancel()
-		}
-	}
-}
-
-// Cancel asks the process that runs a card's command to end it.
-func (q *Queue) Cancel(ctx context.Context, id store.ID, by string) error {
-	_, plan, err := q.load(ctx, id)
-	if err != nil {
-		return err
-	}
-	return q.space.Update(ctx, func(tx *store.Tx) error {
-		card, err := tx.Card(id)
-		if err != nil {
-			return err
-		}
-		if card.Status != store.Running {
-			return fmt.Errorf("card %s is %s; only a running command can be cancelled", id, card.Status)
-		}
-		if plan.Command != nil {
-			// That process may be suspended, so the command's supervisor is told directly too.
-			_ = os.WriteFile(q.stopFile(id), nil, 0o600)
-		}
-		card.Cancel = true
-		return errors.Join(tx.SetCard(card), tx.Log(id, by, "cancelled", ""))
-	})
 }
 
 func (q *Queue) stopFile(id store.ID) string { return q.space.File("stop-" + id.String()) }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"kazma/core/internal/approval/internal/disk"
 	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
@@ -39,7 +40,7 @@ func (q *Queue) UndoTarget(ctx context.Context, id store.ID) (UndoTarget, error)
 	}
 	var target UndoTarget
 	if id == 0 {
-		target.Card, err = q.space.Undoable(ctx, 0)
+		target.Card, err = q.space.Undoable(ctx, store.MainTree, 0)
 	} else {
 		target.Card, _, err = q.load(ctx, id)
 	}
@@ -65,31 +66,33 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 		return failureOf(target.ID, fmt.Errorf("these files changed while card %s ran, and another program may have changed them: %s\n"+
 			"Nothing was written. `kazma cards show %[1]s` shows the changes, and `kazma undo %[1]s` takes them back", target.ID, joinNames(target.Uncertain)))
 	}
-	result := q.locked(ctx, func(guard *workspace.Guard) Result { return q.undo(ctx, guard, target.ID) })
+	x := q.executor(target.Tree)
+	result := x.locked(ctx, func(guard *workspace.Guard) Result { return x.undo(ctx, guard, target.ID) })
 	result.Card = target.ID
 	return result
 }
 
-func (q *Queue) undo(ctx context.Context, guard *workspace.Guard, id store.ID) Result {
+func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID) Result {
 	guard.AllowGitFolders()
-	card, undone, err := q.loadCheckpoint(ctx, id)
+	card, undone, err := x.loadCheckpoint(ctx, id)
 	if err != nil {
 		return Failure(err)
 	}
 	if card.UndoneBy != 0 {
-		_, earlier, err := q.load(ctx, card.UndoneBy)
+		_, earlier, err := x.load(ctx, card.UndoneBy)
 		if err != nil || !earlier.Partial {
 			return Failure(fmt.Errorf("card %s is already undone; `kazma undo %s` brings it back", id, card.UndoneBy))
 		}
 	}
-	plan := Plan{Summary: "Undo card " + id.String() + ": " + card.Summary, Changes: undone.Changes.Reverse(), Undoes: id}
-	plan.sideEffects, err = q.reverseSideEffects(ctx, id)
+	plan := x.changesPlan("Undo card "+id.String()+": "+card.Summary, undone.Changes.Reverse())
+	plan.Undoes = id
+	plan.sideEffects, err = x.reverseSideEffects(ctx, id)
 	if err != nil {
 		return Failure(err)
 	}
-	fitted := fit(guard, store.Reversal, plan.Changes)
+	fitted := disk.Fit(guard, store.Reversal, plan.Changes)
 	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 {
-		return Failure(q.nothingToUndo(ctx, card))
+		return Failure(x.nothingToUndo(ctx, card))
 	}
 	told := report{lead: "Undid card " + id.String()}
 	if len(fitted.Unchanged) > 0 {
@@ -97,12 +100,12 @@ func (q *Queue) undo(ctx context.Context, guard *workspace.Guard, id store.ID) R
 		told.details = append(told.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",
 			joinNames(foldGitFolders(fitted.Unchanged)), id))
 	}
-	return q.apply(ctx, guard, newCard(store.Reversal, Origin{Tool: undoTool, Source: User}, plan), plan, fitted, User, told)
+	return x.apply(ctx, guard, newCard(store.Reversal, origin{tool: undoTool, source: User}, plan), plan, fitted, User, told)
 }
 
 func (q *Queue) nothingToUndo(ctx context.Context, card store.Card) error {
-	message := fmt.Sprintf("the files do not have the change of card %s, as when it was made on another branch, so there is nothing to undo here. The card still stands", card.ID)
-	earlier, err := q.space.Undoable(ctx, card.Sequence)
+	message := fmt.Sprintf("the files do not have the change of card %s, as when it was made on another branch, so there is nothing to undo here. The card has not been undone", card.ID)
+	earlier, err := q.space.Undoable(ctx, card.Tree, card.Sequence)
 	if err == nil {
 		message += fmt.Sprintf("; the one before it is card %s", earlier.ID)
 	}
@@ -124,4 +127,23 @@ func (q *Queue) loadCheckpoint(ctx context.Context, id store.ID) (store.Card, Pl
 		plan.Changes, err = q.space.Changes(ctx, id, store.Checkpointed)
 	}
 	return card, plan, err
+}
+
+// undoChain returns, for each card that an undo affects, the card that has now undone it, or 0.
+// Undoing an undo brings its card back, which may be an undo itself, and so on.
+func (q *Queue) undoChain(ctx context.Context, undo, target store.ID) (map[store.ID]store.ID, error) {
+	undoneBy := map[store.ID]store.ID{}
+	for undone := true; target != 0; undone = !undone {
+		undoneBy[target] = 0
+		if undone {
+			undoneBy[target] = undo
+		}
+		_, earlier, err := q.load(ctx, target)
+		if err != nil {
+			return nil, err
+		}
+		undo = target
+		target = earlier.Undoes
+	}
+	return undoneBy, nil
 }

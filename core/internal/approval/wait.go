@@ -2,7 +2,9 @@ package approval
 
 import (
 	"context"
+	"fmt"
 	"sync"
+	"time"
 
 	"kazma/core/internal/store"
 )
@@ -65,5 +67,75 @@ func (q *Queue) wakeWaiters(ctx context.Context) {
 			}
 		}
 		q.waiters.mu.Unlock()
+	}
+}
+
+// Watch signals at the start and whenever the workspace's cards may have
+// changed, and closes when ctx ends. Meanwhile it recovers the cards of processes that die.
+func (q *Queue) Watch(ctx context.Context) <-chan struct{} {
+	updates := make(chan struct{}, 1)
+	go func() {
+		defer close(updates)
+		stored := q.space.Watch(ctx)
+		var nextRecovery <-chan time.Time
+		for {
+			select {
+			case <-ctx.Done():
+				return
+			case <-nextRecovery:
+				nextRecovery = nil
+				if err := q.Recover(ctx); err != nil && ctx.Err() == nil {
+					q.workspace.Notify(err.Error())
+				}
+			case <-stored:
+				select {
+				case updates <- struct{}{}:
+				default:
+				}
+			}
+			if cards, err := q.space.Busy(ctx); err == nil && len(cards) == 0 {
+				nextRecovery = nil
+			} else if nextRecovery == nil {
+				nextRecovery = time.After(time.Second)
+			}
+		}
+	}()
+	return updates
+}
+
+// Outcome returns what came of a card, or a pending result.
+func (q *Queue) Outcome(ctx context.Context, id store.ID) Result {
+	card, err := q.space.Card(ctx, id)
+	if err != nil {
+		return Failure(explainNotFound(id, err))
+	}
+	if card.Status.Open() {
+		return pending(card)
+	}
+	result, err := q.storedResult(ctx, id)
+	if err != nil {
+		return failureOf(id, err)
+	}
+	return result
+}
+
+func pending(card store.Card) Result {
+	return Result{Status: Pending, Card: card.ID, Output: fmt.Sprintf("Card %s is %s: %s", card.ID, card.Status, card.Summary)}
+}
+
+// waitUntil returns when a card passes a test, or ctx ends.
+func (q *Queue) waitUntil(ctx context.Context, id store.ID, test func(store.Card) bool) {
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	updates := q.space.Watch(watching)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-updates:
+		}
+		if card, err := q.space.Card(ctx, id); err == nil && test(card) {
+			return
+		}
 	}
 }

@@ -27,9 +27,11 @@ import (
 	"kazma/gitread"
 )
 
-// Tree is a workspace whose state can be recorded.
+// Tree is a tree of files whose state can be recorded.
 type Tree struct {
 	Space *store.Space
+	// Name tells the tree from the others of its workspace. It must be usable in a file name.
+	Name string
 	// Guard must allow git's folders, and stay open while a Report's files are read.
 	Guard *workspace.Guard
 	// Repo is nil outside a git repository.
@@ -52,7 +54,7 @@ const (
 	logSuffix      = ".writes"
 )
 
-func (t Tree) dir() string { return t.Space.File(folderName) }
+func (t Tree) dir() string { return t.Space.File(folderName + t.Name) }
 
 // Baseline is the state of a workspace at one moment.
 type Baseline struct {

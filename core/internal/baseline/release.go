@@ -44,6 +44,9 @@ func (t Tree) collect(ctx context.Context, name string, latest *manifest) {
 	needed := map[string]bool{lockName: true, latestName: true, name: true}
 	manifests := []*manifest{latest}
 	for _, pin := range pins {
+		if pin.Tree != t.Name {
+			continue
+		}
 		needed[pin.Owner+logSuffix] = true
 		if needed[pin.Manifest] {
 			continue
@@ -94,7 +97,7 @@ func (t Tree) evictNeighbours(ctx context.Context) {
 	for _, c := range caches {
 		size := folderSize(c.dir)
 		_, err := os.Stat(c.Root)
-		if err == nil && size <= room && t.Space.Now().Sub(c.used) < idleLife {
+		if err == nil && size <= room && t.Space.Store.Now().Sub(c.used) < idleLife {
 			room -= size
 			continue
 		}

@@ -186,7 +186,7 @@ type laterCard struct {
 
 func (b *Baseline) laterCards(ctx context.Context) ([]laterCard, error) {
 	space := b.tree.Space
-	cards, err := space.Checkpoints(ctx, b.pin.Sequence, 0)
+	cards, err := space.Checkpoints(ctx, b.tree.Name, b.pin.Sequence, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -196,7 +196,7 @@ func (b *Baseline) laterCards(ctx context.Context) ([]laterCard, error) {
 		if err != nil {
 			return nil, err
 		}
-		next := laterCard{command: card.Hunks == 0, files: map[string]changeset.Change{}}
+		next := laterCard{command: card.Plan.Runs(), files: map[string]changeset.Change{}}
 		for _, c := range changes.Flatten() {
 			next.files[c.Path] = c
 		}

@@ -72,9 +72,9 @@ func (t Tree) latest() (*manifest, string) {
 }
 
 func (t Tree) record(ctx context.Context, previous *manifest, previousName string) (*Baseline, error) {
-	b := &Baseline{tree: t, pin: store.Pin{Taken: fileClock()}}
+	b := &Baseline{tree: t, pin: store.Pin{Tree: t.Name, Taken: fileClock()}}
 	// The sequence is read first, so that a card applied during the recording counts as later.
-	checkpoints, err := t.Space.Checkpoints(ctx, 0, 1)
+	checkpoints, err := t.Space.Checkpoints(ctx, t.Name, 0, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (t Tree) record(ctx context.Context, previous *manifest, previousName strin
 	latest := filepath.Join(t.dir(), latestName)
 	if previousName != "" && b.git == previous.git && slices.Equal(b.entries, previous.entries) {
 		b.pin.Manifest = previousName
-		return b, os.Chtimes(latest, time.Time{}, t.Space.Now())
+		return b, os.Chtimes(latest, time.Time{}, t.Space.Store.Now())
 	}
 	b.pin.Manifest = newName(manifestSuffix)
 	if err := writeDurably(filepath.Join(t.dir(), b.pin.Manifest), b.encode()); err != nil {
@@ -247,7 +247,7 @@ func (t Tree) checkRoom(files []*entry) error {
 		return err
 	}
 	return fmt.Errorf("their copies need %s, the largest being %s, and the disk of %s has %s free",
-		humanize.IBytes(needed), largest.name, t.Space.Dir(), humanize.IBytes(free))
+		humanize.IBytes(needed), largest.name, t.Space.Store.Dir(), humanize.IBytes(free))
 }
 
 // copyFile sets an entry's content. A file that is gone, or that the user may not read, gets none.

@@ -9,9 +9,9 @@ import (
 )
 
 // Advance moves the states of files past the saves and cards that have been
-// checkpointed later than sequence. Contents of more than most bytes are never merged.
-func Advance(ctx context.Context, space *store.Space, sequence int64, states map[string]*changeset.File, most int64) error {
-	cards, err := space.Checkpoints(ctx, sequence, 0)
+// checkpointed in the same tree after a given card. Contents of more than most bytes are never merged.
+func Advance(ctx context.Context, space *store.Space, after store.Card, states map[string]*changeset.File, most int64) error {
+	cards, err := space.Checkpoints(ctx, after.Tree, after.Sequence, 0)
 	if err != nil {
 		return err
 	}

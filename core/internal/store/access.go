@@ -26,13 +26,13 @@ func (w *Space) Grants(ctx context.Context) ([]Grant, error) {
 		g.Expires = fromMillis(ms)
 		return err
 	}, `SELECT id, path, mode, label, expires FROM grants WHERE workspace = ? AND (expires = 0 OR expires > ?) ORDER BY id`,
-		w.id, toMillis(w.now()))
+		w.id, toMillis(w.Store.now()))
 }
 
 // AddGrant stores a grant. An extra root replaces one with the same path.
 func (t *Tx) AddGrant(g Grant) error {
 	err := t.exec(`DELETE FROM grants WHERE workspace = ? AND (expires BETWEEN 1 AND ? OR ? AND expires = 0 AND path = ?)`,
-		t.space.id, toMillis(t.space.now()), g.Expires.IsZero(), g.Path)
+		t.space.id, toMillis(t.space.Store.now()), g.Expires.IsZero(), g.Path)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,8 @@ import (
 // running command. Package baseline holds the state itself.
 type Pin struct {
 	Owner string
+	// Tree names the tree whose state it is.
+	Tree string
 	// Manifest names the state.
 	Manifest string
 	// Taken is when the recording began, and Sequence that of the latest checkpoint then.
@@ -24,16 +26,16 @@ type Pin struct {
 func (w *Space) Pins(ctx context.Context) ([]Pin, error) {
 	return collect(ctx, w.db, func(rows *sql.Rows, p *Pin) error {
 		var taken int64
-		err := rows.Scan(&p.Owner, &p.Manifest, &taken, &p.Sequence, &p.Lease, &p.Source)
+		err := rows.Scan(&p.Owner, &p.Manifest, &taken, &p.Sequence, &p.Lease, &p.Source, &p.Tree)
 		p.Taken = time.Unix(0, taken)
 		return err
-	}, `SELECT owner, manifest, taken, sequence, lease, source FROM baselines WHERE workspace = ? ORDER BY taken`, w.id)
+	}, `SELECT owner, manifest, taken, sequence, lease, source, tree FROM baselines WHERE workspace = ? ORDER BY taken`, w.id)
 }
 
 // AddPin stores a pin, in place of any that its owner had.
 func (t *Tx) AddPin(p Pin) error {
-	return t.exec(`INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		t.space.id, p.Owner, p.Manifest, p.Taken.UnixNano(), p.Sequence, p.Lease, p.Source)
+	return t.exec(`INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.space.id, p.Owner, p.Manifest, p.Taken.UnixNano(), p.Sequence, p.Lease, p.Source, p.Tree)
 }
 
 // RemovePin releases an owner's pin, if it has one.

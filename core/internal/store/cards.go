@@ -34,10 +34,10 @@ func (id *ID) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// Status is where a card stands.
+// Status is the state of a card.
 type Status string
 
-// A card starts Pending. Applying and Running are passing states; the rest are final.
+// A card starts Pending. Applying and Running are temporary; the rest are final.
 const (
 	Pending     Status = "pending"
 	Applying    Status = "applying"
@@ -57,7 +57,7 @@ const openStatuses = `('pending', 'applying', 'running')`
 // Kind says how a card came about.
 type Kind string
 
-// Only a Proposal needs a decision. The others are the user's own doing.
+// Only a Proposal needs a decision. The others record the user's own actions.
 const (
 	Proposal Kind = "proposal"
 	Action   Kind = "action"
@@ -65,14 +65,43 @@ const (
 	Reversal Kind = "reversal" // an undo or a restore
 )
 
+// PlanKind says what accepting a card does.
+type PlanKind string
+
+// The kinds of plan.
+const (
+	// PlanChanges writes files.
+	PlanChanges PlanKind = "changes"
+	// PlanCommand runs a command in the process that accepts the card.
+	PlanCommand PlanKind = "command"
+	// PlanGrant allows access to a path.
+	PlanGrant PlanKind = "grant"
+	// PlanExternal lets the proposer do something that only it can, such as calling its MCP server.
+	PlanExternal PlanKind = "external"
+	// PlanExternalEdit lets another agent write files, which Kazma then brings to what the user decided.
+	PlanExternalEdit PlanKind = "external_edit"
+)
+
+// HasHunks reports whether the user can choose among the card's hunks, and edit them.
+func (k PlanKind) HasHunks() bool { return k == PlanChanges || k == PlanExternalEdit }
+
+// Runs reports whether accepting the card starts something, which may take long.
+func (k PlanKind) Runs() bool { return k == PlanCommand || k == PlanExternal }
+
+// MainTree is the name of the workspace's own folder among its trees.
+const MainTree = ""
+
 // Card is a proposal, or the record of something that the user did.
 type Card struct {
-	ID      ID     `json:"id"`
-	Tool    string `json:"tool"`
-	Source  string `json:"source"`
-	Status  Status `json:"status"`
-	Summary string `json:"summary"`
-	Kind    Kind   `json:"kind"`
+	ID      ID       `json:"id"`
+	Tool    string   `json:"tool"`
+	Source  string   `json:"source"`
+	Status  Status   `json:"status"`
+	Summary string   `json:"summary"`
+	Kind    Kind     `json:"kind"`
+	Plan    PlanKind `json:"plan"`
+	// Tree names the tree of files that the card works in.
+	Tree string `json:"tree,omitempty"`
 	// Revision changes whenever the user's choices or edits on the card do.
 	Revision  string    `json:"revision"`
 	Files     int       `json:"files,omitempty"`
@@ -101,12 +130,12 @@ type Body struct {
 }
 
 const cardColumns = `id, tool, source, status, summary, kind, files, hunks, added, removed,
-	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision`
+	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision, plan_kind, tree`
 
 func scanCard(rows *sql.Rows, c *Card) error {
 	var created, decided int64
 	err := rows.Scan(&c.ID, &c.Tool, &c.Source, &c.Status, &c.Summary, &c.Kind, &c.Files, &c.Hunks, &c.Added, &c.Removed,
-		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision)
+		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision, &c.Plan, &c.Tree)
 	c.Created = fromMillis(created)
 	c.Decided = fromMillis(decided)
 	return err
@@ -168,9 +197,9 @@ func (w *Space) History(ctx context.Context, limit int) ([]Card, error) {
 	return w.cards(ctx, w.db, `status NOT IN `+openStatuses+` ORDER BY decided DESC, id DESC LIMIT ?`, sqlLimit(limit))
 }
 
-// Checkpoints returns the cards with a checkpoint later than sequence, latest first.
-func (w *Space) Checkpoints(ctx context.Context, sequence int64, limit int) ([]Card, error) {
-	return w.cards(ctx, w.db, `sequence > ? AND NOT pruned AND status != ? ORDER BY sequence DESC LIMIT ?`, sequence, Applying, sqlLimit(limit))
+// Checkpoints returns the cards of a tree with a checkpoint later than sequence, latest first.
+func (w *Space) Checkpoints(ctx context.Context, tree string, sequence int64, limit int) ([]Card, error) {
+	return w.cards(ctx, w.db, `tree = ? AND sequence > ? AND NOT pruned AND status != ? ORDER BY sequence DESC LIMIT ?`, tree, sequence, Applying, sqlLimit(limit))
 }
 
 // SaveTool is the tool of a save that came as a proposal, from the web editor. RestoreTool is that of a restore.
@@ -179,11 +208,11 @@ const (
 	RestoreTool = "restore"
 )
 
-// Undoable returns the latest card or restore that changed files and is not undone.
+// Undoable returns the latest card or restore that changed files of a tree and is not undone.
 // It skips saves and undos. A sequence other than 0 limits it to earlier checkpoints.
-func (w *Space) Undoable(ctx context.Context, sequence int64) (Card, error) {
-	return first(w.cards(ctx, w.db, `sequence > 0 AND (? = 0 OR sequence < ?) AND undone_by = 0 AND (kind IN (?, ?) OR tool = ?) AND tool != ?
-		AND status NOT IN `+openStatuses+` ORDER BY sequence DESC LIMIT 1`, sequence, sequence, Proposal, Action, RestoreTool, SaveTool))
+func (w *Space) Undoable(ctx context.Context, tree string, sequence int64) (Card, error) {
+	return first(w.cards(ctx, w.db, `tree = ? AND sequence > 0 AND (? = 0 OR sequence < ?) AND undone_by = 0 AND (kind IN (?, ?) OR tool = ?) AND tool != ?
+		AND status NOT IN `+openStatuses+` ORDER BY sequence DESC LIMIT 1`, tree, sequence, sequence, Proposal, Action, RestoreTool, SaveTool))
 }
 
 // Card returns a card as this transaction sees it.
@@ -204,15 +233,15 @@ func (t *Tx) CountPending() (n int64, err error) {
 // AddCard stores a new pending card and sets its ID, revision and time.
 func (t *Tx) AddCard(c *Card, plan json.RawMessage) error {
 	c.Status = Pending
-	c.Created = t.space.now()
+	c.Created = t.space.Store.now()
 	return t.tx.QueryRowContext(t.ctx, `INSERT INTO cards
-		(workspace, kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, revision`,
-		t.space.id, c.Kind, c.Tool, c.Source, c.Status, c.Summary, c.Files, c.Hunks, c.Added, c.Removed,
+		(workspace, tree, kind, plan_kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, revision`,
+		t.space.id, c.Tree, c.Kind, c.Plan, c.Tool, c.Source, c.Status, c.Summary, c.Files, c.Hunks, c.Added, c.Removed,
 		toMillis(c.Created), c.Lease, []byte(plan)).Scan(&c.ID, &c.Revision)
 }
 
-// SetCard stores where a card stands. Write transactions take turns, so
+// SetCard stores the state of a card. Write transactions take turns, so
 // reading a card and setting it in the same one is a compare-and-set.
 func (t *Tx) SetCard(c Card) error {
 	return t.exec(`UPDATE cards SET status = ?, decided = ?, decided_by = ?, lease = ?, cancel = ?, added = ?, removed = ? WHERE id = ?`,
@@ -230,7 +259,7 @@ func (t *Tx) SetCheckpoint(id ID, files int) error {
 	return t.exec(`UPDATE cards SET changed = ?1, sequence = iif(?1 > 0, (SELECT max(sequence) + 1 FROM cards), 0) WHERE id = ?2`, files, id)
 }
 
-// SetUndone records which reversal took a card back; 0 means that it stands.
+// SetUndone records which reversal took a card back; 0 means that it is not undone.
 func (t *Tx) SetUndone(id, by ID) error {
 	return t.exec(`UPDATE cards SET undone_by = ? WHERE id = ?`, by, id)
 }

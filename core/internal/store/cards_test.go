@@ -70,7 +70,7 @@ func TestWhatABareUndoTakes(t *testing.T) {
 		if c.taken {
 			want = card.ID
 		}
-		if got, err := w.Undoable(t.Context(), 0); got.ID != want {
+		if got, err := w.Undoable(t.Context(), MainTree, 0); got.ID != want {
 			t.Errorf("after %s: card %s, want %s (%v)", c.name, got.ID, want, err)
 		}
 	}

@@ -92,7 +92,7 @@ func (w *Space) Changes(ctx context.Context, id ID, role Role) (changeset.Set, e
 	if err != nil || len(rows) == 0 {
 		return nil, err
 	}
-	objects, err := w.reader(ctx, w.db)
+	objects, err := w.Store.reader(ctx, w.db)
 	if err != nil {
 		return nil, err
 	}
@@ -125,7 +125,7 @@ func (w *Space) file(objects *objectReader, row fileRow) (*changeset.File, error
 		return file, nil
 	}
 	if row.size.Valid {
-		file.Blob = w.blob(changeset.Hash(row.hash), row.size.Int64)
+		file.Blob = w.Store.blob(changeset.Hash(row.hash), row.size.Int64)
 		return file, nil
 	}
 	var err error

@@ -19,11 +19,11 @@ type LogEntry struct {
 
 // Log adds to the audit trail, in the transaction that does what it records.
 func (t *Tx) Log(card ID, actor, action, detail string) error {
-	if t.space.debugLog != nil {
+	if t.space.Store.debugLog != nil {
 		t.logged = append(t.logged, LogEntry{Card: card, Actor: actor, Action: action, Detail: detail})
 	}
 	return t.exec(`INSERT INTO log (workspace, time, card, actor, action, detail) VALUES (?, ?, ?, ?, ?, ?)`,
-		t.space.id, toMillis(t.space.now()), card, actor, action, detail)
+		t.space.id, toMillis(t.space.Store.now()), card, actor, action, detail)
 }
 
 // SetDebugLog makes the store copy each committed audit entry to log, which may be nil.
@@ -32,7 +32,7 @@ func (s *Store) SetDebugLog(log *slog.Logger) { s.debugLog = log }
 
 func (t *Tx) writeDebugLog() {
 	for _, entry := range t.logged {
-		t.space.debugLog.Info("decision", "workspace", t.space.root, "card", int64(entry.Card), "actor", entry.Actor, "action", entry.Action, "detail", entry.Detail)
+		t.space.Store.debugLog.Info("decision", "workspace", t.space.root, "card", int64(entry.Card), "actor", entry.Actor, "action", entry.Action, "detail", entry.Detail)
 	}
 }
 

@@ -96,11 +96,11 @@ type objectWriter struct {
 
 // objects returns a writer whose statements close with the transaction.
 func (t *Tx) objects() (*objectWriter, error) {
-	reader, err := t.space.reader(t.ctx, t.tx)
+	reader, err := t.space.Store.reader(t.ctx, t.tx)
 	if err != nil {
 		return nil, err
 	}
-	encoder, err := t.space.codec.encoder()
+	encoder, err := t.space.Store.codec.encoder()
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func addCard(t *testing.T, w *Space, status Status, data []byte) ID {
 			check(t, tx.SetCheckpoint(card.ID, 1))
 		}
 		card.Status = status
-		card.Decided = w.Now()
+		card.Decided = w.Store.Now()
 		return tx.SetCard(card)
 	}))
 	return card.ID
@@ -86,7 +86,7 @@ func TestPruningDropsTheOldestFirst(t *testing.T) {
 			for i := range cards {
 				ids = append(ids, addCard(t, w, Applied, noise(byte(i), size)))
 			}
-			check(t, w.Prune(t.Context(), c.limit))
+			check(t, w.Store.Prune(t.Context(), c.limit))
 			for i, id := range ids {
 				if want := i >= cards-c.wantKept; kept(t, w, id, noise(byte(i), size)) != want {
 					t.Errorf("card %d of %d: kept is not %t", i+1, cards, want)
@@ -104,11 +104,11 @@ func TestPruningSparesWhatIsStillNeeded(t *testing.T) {
 	waiting := addCard(t, busy, Pending, shared)
 	rejected := addCard(t, busy, Rejected, shared)
 	old := addCard(t, busy, Applied, slices.Concat(large, draft))
-	check(t, busy.SaveDraft(t.Context(), "f", nil, draft))
+	check(t, busy.Drafts.Save(t.Context(), "f", nil, draft))
 	for i := range alwaysKept {
 		addCard(t, busy, Applied, noise(byte(i), 1000))
 	}
-	check(t, busy.Prune(t.Context(), 1))
+	check(t, busy.Store.Prune(t.Context(), 1))
 
 	if !kept(t, quiet, other, large) {
 		t.Error("another workspace lost its only checkpoint")
@@ -119,7 +119,7 @@ func TestPruningSparesWhatIsStillNeeded(t *testing.T) {
 	if kept(t, busy, rejected, shared) || kept(t, busy, old, slices.Concat(large, draft)) {
 		t.Error("a finished card outside the latest twenty was kept")
 	}
-	_, data, err := busy.Draft(t.Context(), "f")
+	_, data, err := busy.Drafts.Load(t.Context(), "f")
 	if err != nil || !bytes.Equal(data, draft) {
 		t.Errorf("the draft has %d bytes: %v", len(data), err)
 	}

@@ -13,7 +13,12 @@ import (
 
 // Space is the part of the store that belongs to one workspace.
 type Space struct {
-	*Store
+	// Store is the data folder that all workspaces share.
+	Store         *Store
+	Drafts        Drafts
+	Conversations Conversations
+
+	db  database
 	id  ID
 	dir string
 	// root is the workspace's path, and folder its identity, if the system gives one.
@@ -26,7 +31,9 @@ type Space struct {
 
 // Space returns the store of the workspace at root. A folder that was renamed keeps its own.
 func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
-	w := &Space{Store: s, root: root, folder: folderIdentity(root)}
+	w := &Space{Store: s, db: s.db, root: root, folder: folderIdentity(root)}
+	w.Drafts = Drafts{w}
+	w.Conversations = Conversations{w}
 	if err := s.followRename(ctx, root, w.folder); err != nil {
 		return nil, s.db.explain(err)
 	}
@@ -54,7 +61,7 @@ func (w *Space) Lock() (unlock func(), err error) {
 	lock := flock.New(w.File("lock"))
 	if err := lock.Lock(); err != nil {
 		w.lockQueue.Unlock()
-		return nil, cmp.Or[error](w.CheckPresent(), unwritable{err})
+		return nil, cmp.Or[error](w.Store.CheckPresent(), unwritable{err})
 	}
 	return func() {
 		_ = lock.Close() // closing the file releases it in any case
@@ -89,7 +96,7 @@ func (w *Space) Update(ctx context.Context, change func(*Tx) error) error {
 // updateWithoutNotifying is Update for data that no other process shows.
 func (w *Space) updateWithoutNotifying(ctx context.Context, change func(*Tx) error) error {
 	t := &Tx{ctx: ctx, space: w}
-	err := w.transact(ctx, func(tx *sql.Tx) error {
+	err := w.Store.transact(ctx, func(tx *sql.Tx) error {
 		t.tx = tx
 		return change(t)
 	})

@@ -1,7 +1,7 @@
 // Package store keeps the user's data in one SQLite database that all Kazma
 // processes share: cards, checkpoints, grants, drafts and the audit trail. It
 // also gives those processes their means of working together: a lock and a
-// bell for each workspace, and a lease for each process.
+// change notifier for each workspace, and a lease for each process.
 package store
 
 import (

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
 
@@ -27,6 +28,7 @@ func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.
 		return approval.Plan{}, err
 	case c.secrets != nil && c.secrets.IsFile(ctx, path):
 		return approval.Plan{
+			Kind:    store.PlanGrant,
 			Summary: fmt.Sprintf("Allow %s access to the secret file %s", mode, path),
 			Grant:   &approval.Grant{Path: path, Mode: string(mode), Reason: args.Reason, Secret: true},
 		}, nil
@@ -36,6 +38,7 @@ func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.
 		return approval.Plan{}, fmt.Errorf("%s is inside the workspace and needs no grant; use it directly", path)
 	}
 	return approval.Plan{
+		Kind:    store.PlanGrant,
 		Summary: fmt.Sprintf("Allow %s access to %s", mode, path),
 		Grant:   &approval.Grant{Path: path, Mode: string(mode), Reason: args.Reason},
 	}, nil

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 
@@ -23,20 +22,17 @@ type Rewrite struct {
 
 // Save writes what the user typed, even if the store cannot be written. Warning then says that it has no checkpoint.
 func (r *Registry) Save(ctx context.Context, file Rewrite) (result approval.Result, warning string) {
-	plan, err := r.plan(ctx, func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
-	if errors.Is(err, errNoChange) {
-		return approval.Result{Status: approval.OK, Output: "Nothing to change"}, ""
-	}
+	plan, err := r.newCall(ctx, user()).plan(func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
 	if err != nil {
-		return approval.Failure(err), ""
+		return failedAction(err), ""
 	}
 	plan.Summary = "Save " + file.Path
 	return r.queue.Save(ctx, "file_write", plan)
 }
 
 // ProposeRewrites makes one card of new contents for several files.
-func (r *Registry) ProposeRewrites(ctx context.Context, source, summary string, files []Rewrite) approval.Result {
-	return r.propose(ctx, source, "file_apply_patch_set", func(c *call) (approval.Plan, error) {
+func (r *Registry) ProposeRewrites(ctx context.Context, caller approval.Caller, summary string, files []Rewrite) approval.Result {
+	return r.propose(ctx, caller, "file_apply_patch_set", func(c *call) (approval.Plan, error) {
 		plan, err := c.rewrite(files)
 		plan.Summary = summary
 		return plan, err
@@ -66,7 +62,7 @@ func (c *call) rewrite(files []Rewrite) (approval.Plan, error) {
 
 // Create makes an empty file or folder for the user, and never replaces one.
 func (r *Registry) Create(ctx context.Context, path string, folder bool) approval.Result {
-	return r.perform(ctx, store.Action, "file_write", func(c *call) (approval.Plan, error) {
+	return r.perform(ctx, "file_write", func(c *call) (approval.Plan, error) {
 		d := c.draft()
 		p, err := d.entry(path)
 		if err != nil {
@@ -80,5 +76,15 @@ func (r *Registry) Create(ctx context.Context, path string, folder bool) approva
 			p.after.Mode = fs.ModeDir | fs.ModePerm&^c.guard.Umask
 		}
 		return d.plan()
+	})
+}
+
+// ProposeSave is Save for an editor that works over HTTP. No request counts as the
+// user's own action, so it makes a card, which that editor accepts.
+func (r *Registry) ProposeSave(ctx context.Context, caller approval.Caller, file Rewrite) approval.Result {
+	return r.propose(ctx, caller, store.SaveTool, func(c *call) (approval.Plan, error) {
+		plan, err := c.rewrite([]Rewrite{file})
+		plan.Summary = "Save " + file.Path
+		return plan, err
 	})
 }

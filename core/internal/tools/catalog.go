@@ -1,17 +1,14 @@
 package tools
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/tidwall/gjson"
 
 	"kazma/core/internal/approval"
 )
@@ -19,13 +16,43 @@ import (
 //go:embed descriptions/*.md
 var descriptions embed.FS
 
-// Tool is one entry of the registry.
+// Kind says what sort of thing a tool does. The values are those of ACP.
+type Kind string
+
+// The kinds of tool.
+const (
+	KindRead    Kind = "read"
+	KindSearch  Kind = "search"
+	KindEdit    Kind = "edit"
+	KindDelete  Kind = "delete"
+	KindMove    Kind = "move"
+	KindExecute Kind = "execute"
+	KindOther   Kind = "other"
+)
+
+// Tool is one entry of the registry. Front ends go by its fields, never by its name.
 type Tool struct {
 	Name string
+	Kind Kind
+	// Label is the word or two that name the tool's cards in a list.
+	Label string
+	// Heading, if set, heads the tool's cards in place of their summary, which would only repeat the command.
+	Heading string
 	// Safe tools only read, and need no card.
 	Safe bool
+	// OpenWorld says that the tool may reach beyond the machine.
+	OpenWorld bool
+	// Quick says that the tool's command ends at once, so there is no point in showing it run.
+	Quick bool
 	// Schema returns the JSON Schema of the tool's arguments.
 	Schema func() (*jsonschema.Schema, error)
+
+	// pathArgument names the argument that holds the file or folder which a call is about, if that is not "path".
+	pathArgument string
+	// writesArguments says that text in the arguments goes into files, so the masks in it stand for their values.
+	writesArguments bool
+	// waitsOnServer says that a call may wait long for another process, and holds little memory meanwhile.
+	waitsOnServer bool
 
 	read func(context.Context, *call, json.RawMessage) (string, error)
 	plan func(context.Context, *call, json.RawMessage) (approval.Plan, error)
@@ -33,129 +60,78 @@ type Tool struct {
 
 // Description tells a model when and how to use the tool.
 func (t Tool) Description() string {
-	text, _ := descriptions.ReadFile("descriptions/" + t.Name + ".md") // a test holds that each has one
+	text, _ := descriptions.ReadFile("descriptions/" + t.Name + ".md") // a test checks that each tool has one
 	return strings.TrimSpace(string(text))
 }
 
 // Catalog returns every tool.
 func Catalog() []Tool {
 	return []Tool{
-		safe("file_read", fileRead),
-		safe("file_list", fileList),
-		safe("file_search", fileSearch),
-		safe("codebase_search", codebaseSearch),
-		safe("git_read", gitRead),
-		safe("lsp", language),
-		danger("file_apply_patch", fileApplyPatch),
-		danger("file_apply_patch_set", fileApplyPatchSet),
-		danger("file_write", fileWrite),
-		danger("file_append", fileAppend),
-		danger("file_delete", fileDelete),
-		danger("file_move", fileMove),
-		danger("shell_exec", shellExec),
-		danger("python_exec", pythonExec),
-		danger("run_file", runFile),
-		danger("request_path_access", requestPathAccess),
-		danger("git_stage", gitStage),
-		danger("git_commit", gitCommit),
-		danger("git_branch", gitBranch),
-		danger("git_push", gitPush),
-		danger("git_clean", gitClean),
+		safe(fileRead, Tool{Name: "file_read", Kind: KindRead}),
+		safe(fileList, Tool{Name: "file_list", Kind: KindRead}),
+		safe(fileSearch, Tool{Name: "file_search", Kind: KindSearch}),
+		safe(codebaseSearch, Tool{Name: "codebase_search", Kind: KindSearch}),
+		safe(gitRead, Tool{Name: "git_read", Kind: KindRead}),
+		safe(language, Tool{Name: "lsp", Kind: KindRead, waitsOnServer: true}),
+		danger(fileApplyPatch, Tool{Name: "file_apply_patch", Kind: KindEdit, Label: "patch", writesArguments: true}),
+		danger(fileApplyPatchSet, Tool{Name: "file_apply_patch_set", Kind: KindEdit, Label: "patch", writesArguments: true}),
+		danger(fileWrite, Tool{Name: "file_write", Kind: KindEdit, Label: "write", writesArguments: true}),
+		danger(fileAppend, Tool{Name: "file_append", Kind: KindEdit, Label: "append", writesArguments: true}),
+		danger(fileDelete, Tool{Name: "file_delete", Kind: KindDelete, Label: "delete", writesArguments: true}),
+		danger(fileMove, Tool{Name: "file_move", Kind: KindMove, Label: "move", writesArguments: true, pathArgument: "from"}),
+		danger(shellExec, Tool{Name: "shell_exec", Kind: KindExecute, Label: "shell", Heading: "Run a command", OpenWorld: true}),
+		danger(pythonExec, Tool{Name: "python_exec", Kind: KindExecute, Label: "python", OpenWorld: true}),
+		danger(runFile, Tool{Name: "run_file", Kind: KindExecute, Label: "run file", OpenWorld: true}),
+		danger(requestPathAccess, Tool{Name: "request_path_access", Kind: KindOther, Label: "access"}),
+		danger(gitStage, Tool{Name: "git_stage", Kind: KindExecute, Label: "git stage", Quick: true}),
+		danger(gitCommit, Tool{Name: "git_commit", Kind: KindExecute, Label: "git commit"}),
+		danger(gitBranch, Tool{Name: "git_branch", Kind: KindExecute, Label: "git branch"}),
+		danger(gitPush, Tool{Name: "git_push", Kind: KindExecute, Label: "git push", OpenWorld: true}),
+		danger(gitClean, Tool{Name: "git_clean", Kind: KindDelete, Label: "git clean"}),
 	}
 }
 
-func safe[Args any](name string, run func(context.Context, *call, Args) (string, error)) Tool {
-	return Tool{Name: name, Safe: true, Schema: schemaOf[Args], read: decoding(name, run)}
-}
-
-func danger[Args any](name string, run func(context.Context, *call, Args) (approval.Plan, error)) Tool {
-	return Tool{Name: name, Schema: schemaOf[Args], plan: decoding(name, run)}
-}
-
-// schemaOf derives a schema from Args: a field without omitempty is required.
-func schemaOf[Args any]() (*jsonschema.Schema, error) {
-	schema, err := jsonschema.For[Args](nil)
-	if err == nil {
-		dropNull(schema)
-	}
-	return schema, err
-}
-
-// dropNull leaves each value one type, since many model servers take no more.
-func dropNull(schema *jsonschema.Schema) {
-	if len(schema.Types) == 2 && schema.Types[0] == "null" {
-		schema.Type = schema.Types[1]
-		schema.Types = nil
-	}
-	if schema.Items != nil {
-		dropNull(schema.Items)
-	}
-	for _, property := range schema.Properties {
-		dropNull(property)
-	}
-}
-
-func decoding[Args, Out any](name string, run func(context.Context, *call, Args) (Out, error)) func(context.Context, *call, json.RawMessage) (Out, error) {
-	return func(ctx context.Context, c *call, raw json.RawMessage) (out Out, err error) {
-		var args Args
-		if err := decode(raw, &args); err != nil {
-			return out, fmt.Errorf("%s: %w", name, err)
-		}
-		return run(ctx, c, args)
-	}
-}
-
-// decode is strict: a misspelt or missing argument that was passed over would
-// make a card that does something else than was meant.
-func decode[Args any](raw json.RawMessage, args *Args) error {
-	schema, err := schemaOf[Args]()
-	if err != nil {
-		return err
-	}
-	usage := "the arguments are " + strings.Join(schema.PropertyOrder, ", ")
-	if len(bytes.TrimSpace(raw)) == 0 {
-		raw = []byte("{}")
-	}
-	var given map[string]json.RawMessage
-	var syntax *json.SyntaxError
-	if err := json.Unmarshal(raw, &given); errors.As(err, &syntax) {
-		return fmt.Errorf("the arguments are not valid JSON at byte %d: %w; send one JSON object", syntax.Offset, err)
-	} else if err != nil {
-		return fmt.Errorf("the arguments must be a JSON object; %s", usage)
-	}
-	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if schema.Properties[name] == nil {
-			return fmt.Errorf("unknown argument %q; %s", name, usage)
+// Lookup returns a tool of the catalog. For any other name, such as that of an undo's
+// card or of an MCP server's tool, it reports false and returns an entry made from the name.
+func Lookup(name string) (Tool, bool) {
+	for _, tool := range Catalog() {
+		if tool.Name == name {
+			return tool, true
 		}
 	}
-	for _, name := range schema.Required {
-		if value := given[name]; value == nil || string(value) == "null" {
-			return fmt.Errorf("the argument %q is missing; %s", name, usage)
-		}
-	}
-	decoder := json.NewDecoder(bytes.NewReader(raw))
-	decoder.DisallowUnknownFields()
-	var mistyped *json.UnmarshalTypeError
-	err = decoder.Decode(args)
-	if errors.As(err, &mistyped) {
-		return fmt.Errorf("the argument %q holds a JSON %s where %s is needed", mistyped.Field, mistyped.Value, describeType(schema, mistyped.Field))
-	}
-	return err
+	return Tool{Name: name, Kind: KindOther, Label: strings.ReplaceAll(strings.TrimPrefix(name, "file_"), "_", " ")}, false
 }
 
-// describeType words the type that a schema gives to a dotted field.
-func describeType(schema *jsonschema.Schema, field string) string {
-	for name := range strings.SplitSeq(field, ".") {
-		if schema.Items != nil {
-			schema = schema.Items
-		}
-		schema = schema.Properties[name]
-		if schema == nil {
-			return "another type"
+// Place returns the path and the line that a call is about, as its arguments give them.
+func (t Tool) Place(args json.RawMessage) (path string, line int) {
+	found := gjson.GetManyBytes(args, cmp.Or(t.pathArgument, "path"), "offset")
+	return found[0].Str, int(found[1].Int())
+}
+
+// Title sums a call up for a person, as the tool's name and its telling arguments. It may be long.
+func (t Tool) Title(args json.RawMessage) string {
+	words := []string{t.Name}
+	seen := map[string]bool{"": true}
+	for _, value := range gjson.GetManyBytes(args, "op", "command", "code", "pattern", "query", "args", "message", "name", "path", "from", "to", "paths", "patches.#.path") {
+		for _, word := range value.Array() {
+			if !seen[word.Str] {
+				words = append(words, word.Str)
+				seen[word.Str] = true
+			}
 		}
 	}
-	if schema.Items != nil {
-		return "a JSON array of " + schema.Items.Type + "s"
-	}
-	return "a JSON " + schema.Type
+	return strings.Join(words, " ")
+}
+
+func safe[Args any](run func(context.Context, *call, Args) (string, error), tool Tool) Tool {
+	tool.Safe = true
+	tool.Schema = schemaOf[Args]
+	tool.read = decoding(tool.Name, run)
+	return tool
+}
+
+func danger[Args any](run func(context.Context, *call, Args) (approval.Plan, error), tool Tool) Tool {
+	tool.Schema = schemaOf[Args]
+	tool.plan = decoding(tool.Name, run)
+	return tool
 }

@@ -10,6 +10,7 @@ import (
 
 	"kazma/core/config"
 	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
 	"kazma/core/patch"
 	"kazma/core/shell"
 	"kazma/core/workspace"
@@ -69,7 +70,7 @@ func runFile(ctx context.Context, c *call, args runFileArgs) (approval.Plan, err
 		return approval.Plan{}, err
 	}
 	// Observed first: if the file changes before it is read, the card is refused, not misleading.
-	premise, err := approval.Observe(ctx, c.ws, c.guard, approval.Precondition{What: target.Name, Files: []string{target.Name}})
+	precondition, err := approval.Observe(ctx, c.tree, c.guard, approval.Precondition{What: target.Name, Files: []string{target.Name}})
 	if err != nil {
 		return approval.Plan{}, err
 	}
@@ -86,7 +87,7 @@ func runFile(ctx context.Context, c *call, args runFileArgs) (approval.Plan, err
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	command := approval.Command{Text: shell.Part{Words: argv}.String(), Steps: [][]string{argv}, Image: image, Track: true, Preconditions: []approval.Precondition{premise}}
+	command := approval.Command{Text: shell.Part{Words: argv}.String(), Steps: [][]string{argv}, Image: image, Track: true, Preconditions: []approval.Precondition{precondition}}
 	if text, _ := patch.Decode(raw); !patch.IsBinary(raw) {
 		command.Preview = string(text)
 	}
@@ -108,7 +109,7 @@ func (c *call) command(summary string, seconds int, command approval.Command) (a
 		return approval.Plan{}, fmt.Errorf("the timeout is %d; give it in seconds, from 1 to %d", seconds, day)
 	}
 	command.Seconds = cmp.Or(seconds, int(c.config.Limits.CommandSeconds))
-	return approval.Plan{Summary: summary, Command: &command}, nil
+	return approval.Plan{Kind: store.PlanCommand, Summary: summary, Command: &command}, nil
 }
 
 // firstLine shortens a text to a summary, and shows that it did.

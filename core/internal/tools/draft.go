@@ -13,6 +13,8 @@ import (
 	"kazma/core/config"
 	"kazma/core/internal/approval"
 	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/remedy"
+	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
 
@@ -24,7 +26,7 @@ type draft struct {
 	*call
 	files map[string]*draftFile
 	order []*draftFile
-	// byFoldedName holds the pages under their folded names.
+	// byFoldedName holds the draft files under their folded names.
 	byFoldedName map[string]workspace.Target
 	bytes        int64
 	// produced adds up the size of the file after each edit.
@@ -37,14 +39,14 @@ type draft struct {
 type draftFile struct {
 	workspace.Target
 	before, after *changeset.File
-	// origin is the page whose file was moved here.
+	// origin is the draft file whose file was moved here.
 	origin *draftFile
 	notes  []string
 	// secret is why the caller may not learn what the file holds, as a failed patch would tell it.
 	secret error
 	// whole says that the call gave all of the file's text, which may rest on an old read.
 	whole bool
-	// readElsewhere says that the agent may read the file without Kazma, so what it has in mind is not known.
+	// readElsewhere says that the agent may read the file without Kazma, so what it knows is not known.
 	readElsewhere bool
 }
 
@@ -52,10 +54,10 @@ func (c *call) draft() *draft {
 	return &draft{call: c, files: map[string]*draftFile{}, byFoldedName: map[string]workspace.Target{}}
 }
 
-// file returns the page of what a path leads to.
+// file returns the draft file of what a path leads to.
 func (d *draft) file(name string) (*draftFile, error) { return d.open(name, d.guard.Resolve) }
 
-// entry returns the page of a path itself, which may be a link.
+// entry returns the draft file of a path itself, which may be a link.
 func (d *draft) entry(name string) (*draftFile, error) { return d.open(name, d.guard.ResolveLink) }
 
 func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspace.Target, error)) (*draftFile, error) {
@@ -92,7 +94,7 @@ func (d *draft) load(target workspace.Target) (*draftFile, error) {
 	if err := d.refuseSecondName(target); err != nil {
 		return nil, err
 	}
-	// The exact count is known only at the end; a move takes two pages a file.
+	// The exact count is known only at the end; a move takes two draft files a file.
 	if limit := d.config.Limits.CardFiles; int64(len(d.files)) > 4*limit {
 		return nil, tooManyFiles(limit)
 	}
@@ -108,7 +110,7 @@ func (d *draft) load(target workspace.Target) (*draftFile, error) {
 	return p, nil
 }
 
-// refuseSecondName keeps one file from having two pages, of which the last written would undo
+// refuseSecondName keeps one file from having two draft files, of which the last written would undo
 // the other. The disks of macOS and Windows take names that differ in case for the same.
 func (d *draft) refuseSecondName(target workspace.Target) error {
 	folded := workspace.Fold(target.Name)
@@ -129,7 +131,7 @@ func tooManyFiles(limit int64) error {
 	return fmt.Errorf("%w; split the change into several cards", config.TooMany("this card", "card_files", limit, "files"))
 }
 
-// text returns the content of a page that must be an existing regular file, and that the caller may read.
+// text returns the content of a draft file that must be an existing regular file, and that the caller may read.
 func (p *draftFile) text() ([]byte, error) {
 	if p.secret != nil {
 		return nil, p.secret
@@ -141,14 +143,18 @@ func (p *draftFile) text() ([]byte, error) {
 func (p *draftFile) content() ([]byte, error) {
 	switch {
 	case p.after == nil:
-		return nil, fmt.Errorf("%s: %w; check the path, or create the file with file_write", p.Name, fs.ErrNotExist)
+		return nil, &remedy.Error{
+			Cause:  fmt.Errorf("%s: %w", p.Name, fs.ErrNotExist),
+			Person: "; check the path, or create the file first",
+			Model:  "; check the path, or create the file with file_write",
+		}
 	case !p.after.Mode.IsRegular():
 		return nil, fmt.Errorf("%s is a folder; name a file", p.Name)
 	}
 	return p.after.Data, nil
 }
 
-// set gives a page new content, and keeps its mode.
+// set gives a draft file new content, and keeps its mode.
 func (d *draft) set(p *draftFile, data []byte) {
 	mode := 0o666 &^ d.guard.Umask
 	if p.after != nil {
@@ -166,7 +172,7 @@ func (p *draftFile) moveTo(to *draftFile) {
 	p.after, p.origin = nil, nil
 }
 
-// walk visits a page and, if it is a folder, all that is in it, parents first.
+// walk visits a draft file and, if it is a folder, all that is in it, parents first.
 func (d *draft) walk(p *draftFile, visit func(*draftFile) error) error {
 	folder := p.after.IsFolder()
 	if err := visit(p); err != nil || !folder {
@@ -186,7 +192,7 @@ func (d *draft) walk(p *draftFile, visit func(*draftFile) error) error {
 	return err
 }
 
-// removeEmptyParents removes the folders above a page once they hold nothing, as git does.
+// removeEmptyParents removes the folders above a draft file once they hold nothing, as git does.
 // Whether they do is decided when the card is applied.
 func (d *draft) removeEmptyParents(p *draftFile) error {
 	for dir, _ := p.Parent(); dir.Rel != "."; dir, _ = dir.Parent() {
@@ -225,14 +231,14 @@ func (d *draft) changes() changeset.Set {
 
 // plan finishes the draft. It fails where accepting the card at once would.
 func (d *draft) plan() (approval.Plan, error) {
-	spent, err := d.keepLaterEdits()
+	emptied, err := d.keepLaterEdits()
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	plan := approval.Plan{Changes: d.changes(), Notes: map[string][]string{}}
+	plan := approval.Plan{Kind: store.PlanChanges, Changes: d.changes(), Notes: map[string][]string{}}
 	paths := plan.Changes.Paths()
-	if len(paths) == 0 && spent != "" {
-		return plan, fmt.Errorf("%s has changed since you last read or wrote it, and this would only take that back, so nothing was proposed; read it again first", spent)
+	if len(paths) == 0 && emptied != "" {
+		return plan, fmt.Errorf("%s has changed since you last read or wrote it, and this would only take that back, so nothing was proposed; read it again first", emptied)
 	}
 	if len(paths) == 0 {
 		return plan, errNoChange

@@ -11,6 +11,7 @@ import (
 	"kazma/core/config"
 	"kazma/core/internal/approval"
 	"kazma/core/internal/gitdiff"
+	"kazma/core/internal/remedy"
 	"kazma/core/shell"
 	"kazma/core/workspace"
 	"kazma/gitread"
@@ -21,7 +22,7 @@ type gitReadArgs struct {
 }
 
 func gitRead(ctx context.Context, c *call, args gitReadArgs) (string, error) {
-	repo, err := c.ws.Repo()
+	repo, err := c.tree.Repo()
 	if err != nil {
 		return "", err
 	}
@@ -60,7 +61,7 @@ type gitCall struct {
 }
 
 func (c *call) git(ctx context.Context) (*gitCall, error) {
-	repo, err := c.ws.Repo()
+	repo, err := c.tree.Repo()
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +102,11 @@ func (g *gitCall) entries(paths []string, keep func(gitread.Entry) bool) ([]gitr
 	})
 	for _, e := range g.status.Entries {
 		if i := slices.IndexFunc(names, func(name string) bool { return strings.HasPrefix(name, strings.TrimSuffix(e.Path, "/")+"/") }); i >= 0 && e.Submodule {
-			return nil, fmt.Errorf("%s is in the submodule %s, a repository of its own; run git there with shell_exec, or open it as the workspace", names[i], e.Path)
+			return nil, &remedy.Error{
+				Cause:  fmt.Errorf("%s is in the submodule %s, a repository of its own", names[i], e.Path),
+				Person: "; run git there, or open it as the workspace",
+				Model:  "; run git there with shell_exec, or open it as the workspace",
+			}
 		}
 	}
 	if limit := g.config.Limits.CardFiles; int64(len(entries)) > limit {
@@ -119,6 +124,8 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 		git = append(git, "--work-tree="+g.Repo.Top()) // the card shows the files here
 	}
 	command.PlainGit = true
+	// The user's own commit or switch must not wait for room on Kazma's disk, since git can take those back.
+	command.OptionalUndo = true
 	command.Preconditions = append(command.Preconditions, approval.Precondition{What: "Git's setting core.worktree", Settings: []string{"core.worktree"}})
 	if settings := g.config.Commands; settings.Docker && !settings.HostShell {
 		git = append(git, "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false")
@@ -137,9 +144,9 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 			command.Writable = append(command.Writable, dir)
 		}
 	}
-	for i, premise := range command.Preconditions {
+	for i, precondition := range command.Preconditions {
 		var err error
-		command.Preconditions[i], err = approval.Observe(ctx, g.ws, g.guard, premise)
+		command.Preconditions[i], err = approval.Observe(ctx, g.tree, g.guard, precondition)
 		if err != nil {
 			return approval.Plan{}, err
 		}
@@ -147,7 +154,7 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 	return g.command(summary, 0, command)
 }
 
-// stagedChanges and currentBranch are the premises of most git cards.
+// stagedChanges and currentBranch are the preconditions of most git cards.
 func stagedChanges() approval.Precondition {
 	return approval.Precondition{What: "What is staged", Git: []string{"diff", "--cached", "--raw", "--no-abbrev"}}
 }

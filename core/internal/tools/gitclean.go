@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kazma/core/internal/approval"
+	"kazma/core/internal/remedy"
 	"kazma/gitread"
 )
 
@@ -25,7 +26,11 @@ func gitClean(ctx context.Context, c *call, args cleanArgs) (approval.Plan, erro
 		return approval.Plan{}, err
 	}
 	if len(entries) == 0 {
-		return approval.Plan{}, errors.New("there are no untracked files to remove there; ignored files are left alone, and file_delete removes them")
+		return approval.Plan{}, &remedy.Error{
+			Cause:  errors.New("there are no untracked files to remove there"),
+			Person: "; ignored files are left alone",
+			Model:  "; ignored files are left alone, and file_delete removes them",
+		}
 	}
 	d := c.draft()
 	var paths []string

@@ -8,7 +8,6 @@ import (
 
 	"kazma/core/changeset"
 	"kazma/core/internal/approval"
-	"kazma/core/internal/store"
 	"kazma/core/patch"
 	"kazma/gitread"
 )
@@ -42,7 +41,7 @@ func (g *gitCall) findShown(ctx context.Context, ref changeset.HunkRef, staged b
 
 // StageHunk moves a hunk into the index for the user, or with unstage takes a staged one out.
 func (r *Registry) StageHunk(ctx context.Context, ref changeset.HunkRef, unstage bool) approval.Result {
-	return r.perform(ctx, store.Action, "git_stage", func(c *call) (approval.Plan, error) {
+	return r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
 		g, err := c.git(ctx)
 		if err != nil {
 			return approval.Plan{}, err
@@ -107,7 +106,7 @@ func (g *gitCall) indexEntry(ctx context.Context, path string, shown []byte) (gi
 
 // Discard takes back an unstaged hunk or file for the user. It can be undone like any change.
 func (r *Registry) Discard(ctx context.Context, ref changeset.HunkRef) approval.Result {
-	return r.perform(ctx, store.Action, "git_discard", func(c *call) (approval.Plan, error) {
+	return r.perform(ctx, "git_discard", func(c *call) (approval.Plan, error) {
 		g, err := c.git(ctx)
 		if err != nil {
 			return approval.Plan{}, err

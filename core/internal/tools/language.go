@@ -38,9 +38,9 @@ func language(ctx context.Context, c *call, args languageArgs) (string, error) {
 		return "", errors.New(target.Name + " is a binary file; name a source file")
 	}
 	text, _ := patch.Decode(raw)
-	engine := c.ws.Language()
+	engine := c.tree.Language()
 	q := lsp.Question{Path: target.Name, Text: text, Line: args.Line, Column: cmp.Or(args.Column, 1)}
-	withheld := c.withheld()
+	withheld := c.secretFiles()
 	place := func(p lsp.Place) string {
 		if withheld.has(p.Path) {
 			p.Text = "[a line of a secret file, left out]"

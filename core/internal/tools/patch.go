@@ -24,8 +24,8 @@ type patchSetArgs struct {
 
 // Propose turns a diff into a card. It is file_apply_patch for a diff in any
 // bytes, which JSON could not carry.
-func (r *Registry) Propose(ctx context.Context, source string, diff []byte) approval.Result {
-	return r.proposeFiltered(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
+func (r *Registry) Propose(ctx context.Context, caller approval.Caller, diff []byte) approval.Result {
+	return r.proposeFiltered(ctx, caller, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		if len(diff) == 0 {
 			return approval.Plan{}, errors.New("the patch is empty; give a unified diff, such as the output of `git diff`")
 		}

@@ -37,7 +37,7 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 		return "", err
 	}
 	if patch.IsBinary(raw) {
-		return "", fmt.Errorf("%s is a binary file (%s); file_read returns text only", args.Path, humanize.IBytes(uint64(len(raw))))
+		return "", fmt.Errorf("%s is a binary file (%s); only text can be read", args.Path, humanize.IBytes(uint64(len(raw))))
 	}
 	text, _ := patch.Decode(raw)
 	first, total := max(args.Offset, 1), 0
@@ -74,14 +74,14 @@ func (c *call) linesShown(text string, first, total int) []LineRange {
 }
 
 func (c *call) noteRead(ctx context.Context, path string, file *changeset.File, shown ...LineRange) error {
-	if readsOf(ctx) == nil {
+	if c.caller.Reads == nil {
 		return nil
 	}
 	target, err := c.guard.Resolve(path, workspace.Read)
 	if err != nil {
 		return err
 	}
-	return c.NoteRead(ctx, target.Name, file, shown...)
+	return c.NoteRead(ctx, c.caller, target.Name, file, shown...)
 }
 
 type listArgs struct {

@@ -77,7 +77,7 @@ func (c *call) definitions(ctx context.Context, query index.Query) (string, erro
 	if limit > 0 {
 		query.Limit++
 	}
-	symbols, err := c.ws.Index().Symbols(ctx, query)
+	symbols, err := c.tree.Index().Symbols(ctx, query)
 	if len(symbols) == 0 {
 		return "", err
 	}
@@ -113,8 +113,8 @@ func (c *call) hits(ctx context.Context, query index.Query) (string, error) {
 		query.Limit++
 	}
 	var out strings.Builder
-	withheld := c.withheld()
-	err := c.ws.Index().Text(ctx, query, func(hit index.Hit) bool {
+	withheld := c.secretFiles()
+	err := c.tree.Index().Text(ctx, query, func(hit index.Hit) bool {
 		found++
 		if limit > 0 && found > limit || int64(out.Len()) > c.config.Limits.PatchBytes {
 			out.WriteString("[There are more hits; narrow the search or raise the limit.]\n")

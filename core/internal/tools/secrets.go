@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kazma/core/internal/approval"
+	"kazma/core/internal/remedy"
 	"kazma/core/internal/store"
 	"kazma/core/patch"
 	"kazma/core/secret"
@@ -30,22 +31,28 @@ func (r *Registry) newSecretFilter(ctx context.Context) *secretFilter {
 // Mask returns text with every known secret value masked. Whatever goes to a model passes through it.
 func (r *Registry) Mask(ctx context.Context, text string) string { return r.vault.Now(ctx).Mask(text) }
 
-// MaskResult is Mask for what came of a card.
-func (r *Registry) MaskResult(ctx context.Context, result approval.Result) approval.Result {
+// Reply prepares the outcome of a card for its proposer: in that reader's words, and with secrets masked.
+func (r *Registry) Reply(ctx context.Context, caller approval.Caller, result approval.Result) approval.Result {
 	if result.Status == approval.Pending {
 		return result // it holds only the summary, which the caller wrote
 	}
-	return result.MapText(r.vault.Now(context.WithoutCancel(ctx)).Mask)
+	c := r.newCall(ctx, caller)
+	c.secrets = r.newSecretFilter(context.WithoutCancel(ctx))
+	return c.reply(result)
 }
 
-// CheckRead refuses an agent a file that it may not read, such as a secret one for which it has no grant.
-func (r *Registry) CheckRead(ctx context.Context, path string) error {
-	guard, err := r.ws.Guard(ctx)
-	if err != nil {
+// ReadForAgent returns a file's bytes, unless an agent may not read it, as with a secret file for which there is no grant.
+func (r *Registry) ReadForAgent(ctx context.Context, path string) (data []byte, err error) {
+	c := r.newCall(ctx, approval.Caller{})
+	c.secrets = r.newSecretFilter(ctx)
+	err = c.run(func() error {
+		if err := c.checkRead(path); err != nil {
+			return err
+		}
+		data, err = c.guard.ReadFile(path)
 		return err
-	}
-	defer guard.Close()
-	return (&call{Registry: r, guard: guard, secrets: r.newSecretFilter(ctx)}).checkRead(path)
+	})
+	return data, err
 }
 
 func (c *call) checkRead(path string) error {
@@ -74,20 +81,23 @@ func (c *call) checkGrant(name, abs string) error {
 	if slices.ContainsFunc(c.guard.Grants, func(g store.Grant) bool { return g.Path == abs }) {
 		return nil
 	}
-	return fmt.Errorf("%w: %s is a secret file that git does not track; if you need its contents, call request_path_access with this path and mode \"read\", then try again",
-		workspace.ErrDenied, name)
+	return &remedy.Error{
+		Cause:  fmt.Errorf("%w: %s is a secret file that git does not track", workspace.ErrDenied, name),
+		Person: "; open it in the editor, which can read any file of the workspace",
+		Model:  `; if you need its contents, call request_path_access with this path and mode "read", then try again`,
+	}
 }
 
-// withheld tells which files' lines must be left out of a listing, and remembers them.
-type withheld struct {
+// secretFiles tells which files' lines must be left out of a listing, and remembers them.
+type secretFiles struct {
 	*call
 	secret map[string]bool
 	names  []string
 }
 
-func (c *call) withheld() *withheld { return &withheld{call: c, secret: map[string]bool{}} }
+func (c *call) secretFiles() *secretFiles { return &secretFiles{call: c, secret: map[string]bool{}} }
 
-func (w *withheld) has(name string) bool {
+func (w *secretFiles) has(name string) bool {
 	secret, known := w.secret[name]
 	if known {
 		return secret
@@ -101,11 +111,15 @@ func (w *withheld) has(name string) bool {
 }
 
 // note says what was left out, in a line, or returns "".
-func (w *withheld) note() string {
+func (w *secretFiles) note() string {
 	if len(w.names) == 0 {
 		return ""
 	}
-	return "[Lines of secret files are left out: " + strings.Join(w.names, ", ") + ". Reading one needs request_path_access.]\n"
+	note := "[Lines of secret files are left out: " + strings.Join(w.names, ", ") + "."
+	if !w.caller.Person {
+		note += " Reading one needs request_path_access."
+	}
+	return note + "]\n"
 }
 
 // unmask puts back the values of the masks in a text that is to match or be written to a file.
@@ -127,17 +141,17 @@ func (s *secretFilter) unmaskJSON(args json.RawMessage) json.RawMessage {
 // check refuses a plan that would write a mask in place of a value, or carry a value into another file.
 func (s *secretFilter) check(plan approval.Plan) error {
 	var given string
-	switch {
-	case plan.Command != nil:
+	switch plan.Kind {
+	case store.PlanCommand:
 		given = plan.Command.Text + "\n" + string(plan.Command.Stdin)
-	case plan.External != nil && len(plan.Changes) == 0:
+	case store.PlanExternal:
 		given = plan.External.Text + "\n" + plan.External.Preview
 	}
 	if mask := secret.NewMask(nil, []byte(given)); mask != "" {
 		return fmt.Errorf("%s stands for a secret, and would be taken as it is; use the variable or the file that holds the value", mask)
 	}
-	if plan.Command != nil {
-		return nil // its changes are only shown
+	if !plan.Kind.HasHunks() {
+		return nil // a command's changes are only shown
 	}
 	for _, c := range plan.Changes {
 		before, _ := patch.Decode(c.Before.Content())

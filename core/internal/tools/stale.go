@@ -6,12 +6,14 @@ import (
 	"fmt"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/reads"
 	"kazma/core/patch"
 )
 
 // This file keeps an agent's whole-file write from taking back what others changed after it read the file.
 
-// knownVersion is the version of a file that an agent has in mind.
+// knownVersion is the version of a file that an agent knows.
 type knownVersion struct {
 	// version is "" if the agent has neither read nor written the file.
 	version string
@@ -20,43 +22,34 @@ type knownVersion struct {
 	found bool
 }
 
-// readState is an agent's Reads, for the length of one call.
-type readState struct {
-	ctx   context.Context
-	reads *Reads
-	// intended is what the agent will have in mind, by path, if the call's card is accepted.
-	intended map[string]*changeset.File
-}
-
-// lastKnown returns the version of a file that the agent has in mind, and whether the file is another now.
-func (r *Registry) lastKnown(ctx context.Context, reads *Reads, name string, now *changeset.File) (known knownVersion, stale bool, err error) {
-	known.version, err = reads.version(ctx, r.queue, name)
-	if err != nil || known.version == "" || known.version == versionOf(now) {
+// lastKnown returns the version of a file that the agent knows, and whether the file is another now.
+func (r *Registry) lastKnown(ctx context.Context, versions *reads.Versions, name string, now *changeset.File) (known knownVersion, stale bool, err error) {
+	known.version, err = versions.Known(ctx, r.space, name)
+	if err != nil || known.version == "" || known.version == reads.VersionOf(now) {
 		return known, false, err
 	}
-	known.data, known.found = reads.content(ctx, r.queue, known.version)
+	known.data, known.found = versions.Content(ctx, r.space, known.version)
 	return known, true, nil
 }
 
 // LineRange is a range of lines, counted from 1, with both ends included. A Last of 0 is the end of the file.
 type LineRange struct{ First, Last int }
 
-// NoteRead records that the agent of ctx was shown some lines of a file, which is nil if it does not exist.
+// NoteRead records that a caller was shown some lines of a file, which is nil if it does not exist.
 // What has changed in the other lines since it last read them still counts as unknown to it.
-func (r *Registry) NoteRead(ctx context.Context, name string, file *changeset.File, shown ...LineRange) error {
-	reads := readsOf(ctx)
-	if reads == nil {
+func (r *Registry) NoteRead(ctx context.Context, caller approval.Caller, name string, file *changeset.File, shown ...LineRange) error {
+	if caller.Reads == nil {
 		return nil
 	}
-	known, stale, err := r.lastKnown(ctx, reads, name, file)
+	known, stale, err := r.lastKnown(ctx, caller.Reads, name, file)
 	whole := len(shown) == 1 && shown[0].First <= 1 && shown[0].Last == 0
 	switch {
 	case err != nil:
 		return err
-	case !stale || whole || file == nil || known.version == absent:
-		reads.recordRead(name, file)
+	case !stale || whole || file == nil || known.version == reads.Absent:
+		caller.Reads.RecordRead(name, file)
 	case known.found:
-		reads.recordRead(name, &changeset.File{Data: applyShownChanges(known.data, file.Data, shown)})
+		caller.Reads.RecordRead(name, &changeset.File{Data: applyShownChanges(known.data, file.Data, shown)})
 	}
 	return nil
 }
@@ -106,11 +99,11 @@ func applyShownChanges(earlier, now []byte, shown []LineRange) []byte {
 	return encoding.Encode(append(text, bytes.Join(lines[next-1:], nil)...))
 }
 
-// keepLaterEdits merges each page that was written whole with what changed after
-// the agent read it, and works out what the agent will have in mind afterwards.
-// It returns the name of a page that this left with nothing to change, if any.
-func (d *draft) keepLaterEdits() (spent string, err error) {
-	if d.readState == nil {
+// keepLaterEdits merges each file that was written whole with what changed after
+// the agent read it, and works out what the agent will know afterwards.
+// It returns the name of a file that this left with nothing to change, if any.
+func (d *draft) keepLaterEdits() (emptied string, err error) {
+	if d.caller.Reads == nil {
 		return "", nil
 	}
 	for _, p := range d.order {
@@ -121,14 +114,14 @@ func (d *draft) keepLaterEdits() (spent string, err error) {
 		if p.origin != nil && !p.whole {
 			source = p.origin
 		}
-		known, stale, err := d.lastKnown(d.readState.ctx, d.readState.reads, source.Name, source.before)
+		known, stale, err := d.lastKnown(d.ctx, d.caller.Reads, source.Name, source.before)
 		if err != nil {
 			return "", err
 		}
 		if known.version == "" && p.readElsewhere {
 			continue
 		}
-		d.readState.intended[p.Name] = p.after
+		d.intended[p.Name] = p.after
 		switch {
 		case !stale || p.whole && changeset.Same(p.before, p.after):
 		case p.after == nil:
@@ -138,23 +131,23 @@ func (d *draft) keepLaterEdits() (spent string, err error) {
 				return "", err
 			}
 			if changeset.Same(p.before, p.after) {
-				spent = p.Name
+				emptied = p.Name
 			}
-		case source.before != nil && known.version != absent:
+		case source.before != nil && known.version != reads.Absent:
 			d.followPatch(p, source.before, known)
 		}
 	}
-	return spent, nil
+	return emptied, nil
 }
 
-// mergeWrite makes, in the file as it is now, the change from what the agent had in mind to what it wrote.
+// mergeWrite makes, in the file as it is now, the change from what the agent knew to what it wrote.
 func (d *draft) mergeWrite(p *draftFile, known knownVersion) error {
 	const remedy = "read it again, and redo your change on what it holds now"
 	switch {
 	case p.before == nil:
-		d.readState.reads.recordRead(p.Name, nil) // this error tells it
+		d.caller.Reads.RecordRead(p.Name, nil) // this error tells it
 		return fmt.Errorf("%s has been deleted or moved since you last read or wrote it, so nothing was proposed; if it should be made anew, repeat the call", p.Name)
-	case known.version == absent:
+	case known.version == reads.Absent:
 		return fmt.Errorf("%s has been created since you last looked, so nothing was proposed; %s", p.Name, remedy)
 	case !known.found:
 		return fmt.Errorf("%s has changed since you last read or wrote it, so nothing was proposed; read all of it again, or change a part of it with a patch", p.Name)
@@ -170,14 +163,14 @@ func (d *draft) mergeWrite(p *draftFile, known knownVersion) error {
 	return nil
 }
 
-// followPatch makes a patch in the version that the agent has in mind too. If it
+// followPatch makes a patch in the version that the agent knows too. If it
 // does not fit there, that version stays, and a whole-file write will meet the difference.
 func (d *draft) followPatch(p *draftFile, patched *changeset.File, known knownVersion) {
-	delete(d.readState.intended, p.Name)
+	delete(d.intended, p.Name)
 	if !known.found {
 		return
 	}
 	if data, err := patch.Merge(patched.Data, known.data, p.after.Data); err == nil {
-		d.readState.intended[p.Name] = &changeset.File{Data: data}
+		d.intended[p.Name] = &changeset.File{Data: data}
 	}
 }

@@ -22,7 +22,7 @@ type call struct{ tool, args, status, says string }
 func callAll(t *testing.T, b *idetest.Fixture, calls []call) {
 	before := idetest.Tree(t, b.Path)
 	for _, c := range calls {
-		result := b.W.Tools.Call(b.Ctx, "agent", c.tool, json.RawMessage(c.args))
+		result := b.W.Tools.Call(b.Ctx, b.Agent, c.tool, json.RawMessage(c.args))
 		said := result.Output + result.Error
 		if result.Status != c.status || !strings.Contains(said, c.says) || (result.Card != 0) != (c.status == ide.Pending) {
 			t.Errorf("%s %s: %s, card %s, %q; want %s and %q", c.tool, c.args, result.Status, result.Card, said, c.status, c.says)
@@ -110,4 +110,26 @@ func TestArgumentsAreCheckedStrictly(t *testing.T) {
 		{"file_read", `{"path": "a.txt", "offset": "2"}`, ide.Error, "a JSON integer is needed"},
 		{"git_read", `{"args": "status"}`, ide.Error, "a JSON array of strings"},
 	})
+}
+
+func TestAModelIsToldOfToolsAndAPersonIsNot(t *testing.T) {
+	b := idetest.New(t, "a.txt", "one\n", ".gitignore", ".env\n")
+	b.Write("../outside.txt", "far\n", ".env", "API_TOKEN=made-up-4f9a8c7e2b\n")
+	for _, c := range []struct{ tool, args, forModel string }{
+		{"file_read", `{"path": "../outside.txt"}`, "request_path_access"},
+		{"file_read", `{"path": ".env"}`, "request_path_access"},
+		{"file_search", `{"pattern": "far", "path": ".."}`, "request_path_access"},
+		{"git_read", `{"args": ["log", "--", "../outside.txt"]}`, "request_path_access"},
+		{"shell_exec", `{"command": "cat ../outside.txt"}`, "request_path_access"},
+		{"file_apply_patch_set", `{"patches": [{"path": "../outside.txt", "old_string": "far", "new_string": "near"}]}`, "request_path_access"},
+		{"file_apply_patch", `{"path": "b.txt", "old_string": "a", "new_string": "b"}`, "file_write"},
+		{"file_write", `{"path": ".git/config", "content": ""}`, "git_commit"},
+		{"git_clean", `{}`, "file_delete"},
+	} {
+		model := b.Is(b.W.Tools.Call(b.Ctx, b.Agent, c.tool, []byte(c.args)), ide.Error, c.forModel)
+		person := b.Is(b.W.Tools.Call(b.Ctx, ide.User(), c.tool, []byte(c.args)), ide.Error)
+		if strings.Contains(person.Error, c.forModel) || model.ForPerson().Error != person.Error {
+			t.Errorf("%s %s: a person is told %q, or of the agent's call %q", c.tool, c.args, person.Error, model.ForPerson().Error)
+		}
+	}
 }

@@ -1,5 +1,5 @@
 // One card in full, and the decision on it.
-/** @import { Card, Detail, Diff, Doc, Result } from "./types.js" */
+/** @import { Card, Detail, Diff, Doc, Result, Section } from "./types.js" */
 import { coalesced, get, on, post, Refusal, report, send } from "./api.js";
 import { counts, drawDiffs } from "./diff.js";
 import { asked, button, confirmed, el, fill, following, modified, toast } from "./dom.js";
@@ -41,7 +41,17 @@ function asChosen(diff) {
 }
 
 /** @param {Detail} card */
-const fingerprint = (card) => JSON.stringify({ ...card, result: !!card.result });
+const fingerprint = (card) => {
+  // A running command's output is updated in place, and must not make the whole card be drawn again.
+  const sections = card.view.sections.map((section) => (section.kind === "result" ? section.kind : section));
+  return JSON.stringify({ ...card, result: null, view: { ...card.view, sections } });
+};
+
+/**
+ * @param {Detail} card
+ * @param {string} action
+ */
+const can = (card, action) => card.view.actions.includes(action);
 
 class CardView {
   /** @type {Detail | undefined} */
@@ -115,28 +125,50 @@ class CardView {
 
   /** @param {Detail} card */
   #draw(card) {
-    const task = card.command ?? card.errand;
-    const choosing = this.#pending && !card.runs;
     const focused = this.view.node.contains(document.activeElement);
-    const option = (/** @type {HTMLInputElement} */ box, /** @type {string} */ text) => this.#pending && el("label", "option", box, text);
     this.#boxes.clear();
     this.#drawHead(card);
+    // Warnings and the options of a decision come first, where a long preview cannot push them out of sight.
+    const warnings = card.view.sections.filter((section) => section.kind === "warning");
+    const others = card.view.sections.filter((section) => section.kind !== "warning");
     fill(
       this.view.body,
-      task?.text && el("pre", "command", card.command && el("span", "prompt", "$ "), task.text),
-      card.warnings?.filter(Boolean).map((text) => el("div", "notice warning", text)),
+      warnings.map((section) => this.#drawSection(card, section)),
       this.#forecast,
-      card.pruned && el("div", "notice", "The card's files were pruned to save room."),
-      card.about && el("div", "about", card.about.join("\n")),
-      task?.preview && el("pre", {}, task.preview),
-      card.rules && option(this.#always, `Always allow: ${card.rules.map((words) => words.join(" ")).join(", ")}`),
-      card.command && option(this.#unconfined, "Lift the confinement for this card"),
-      card.result && this.#output,
-      drawDiffs(card.diffs.map(asChosen), choosing ? { file: (diff) => this.#fileControl(diff), hunk: (diff, number) => this.#hunkControl(diff, number) } : {}),
-      card.unapplied && [el("h3", {}, "Your edit, which was not applied"), drawDiffs(card.unapplied)],
-      card.effects.length > 0 && [card.runs && el("h3", {}, "Changed"), drawDiffs(card.effects)],
+      can(card, "always") && el("label", "option", this.#always, `Always allow: ${card.view.rules}`),
+      can(card, "unconfine") && el("label", "option", this.#unconfined, "Lift the confinement for this card"),
+      others.map((section) => [section.title && el("h3", {}, section.title), this.#drawSection(card, section)]),
     );
     if (focused) this.view.body.focus({ preventScroll: true });
+  }
+
+  /**
+   * @param {Detail} card
+   * @param {Section} section
+   */
+  #drawSection(card, { kind, text }) {
+    switch (kind) {
+      case "command":
+        return el("pre", "command", el("span", "prompt", "$ "), text);
+      case "request":
+        return el("pre", "command", text);
+      case "about":
+        return el("div", "about", text);
+      case "warning":
+        return el("div", "notice warning", text);
+      case "note":
+        return el("div", "notice", text);
+      case "result":
+        return this.#output;
+      case "diffs":
+        return drawDiffs(card.diffs.map(asChosen), can(card, "choose") ? { file: (diff) => this.#fileControl(diff), hunk: (diff, number) => this.#hunkControl(diff, number) } : {});
+      case "unapplied":
+        return drawDiffs(card.unapplied ?? []);
+      case "effects":
+        return drawDiffs(card.effects);
+      default:
+        return el("pre", {}, text);
+    }
   }
 
   /**
@@ -148,25 +180,17 @@ class CardView {
     /** @type {(label: string, key: string, action: (event: MouseEvent) => unknown, className: string) => HTMLElement} */
     const decision = (label, key, action, className) =>
       button([label, el("kbd", {}, key)], (event) => this.#sight?.meant(event) && action(event), `decision ${className}`);
-    const [taken, all] = [card.taken ?? 0, card.hunks ?? 0];
-    const accept = card.runs ? "Run" : taken < all ? `Accept ${taken} of ${all}` : "Accept";
     const about = [badge(card), el("span", {}, oneLine(`${card.tool} from ${card.source}`)), counts(card), card.reshaped?.map((text) => el("span", "tag pending", oneLine(text)))];
-    const actions = this.#pending
-      ? [decision("Reject", "r", () => this.#reject(), "reject"), decision(accept, "a", (event) => this.#accept(event.detail > 0), "accept")]
+    const actions = can(card, "accept")
+      ? [decision("Reject", "r", () => this.#reject(), "reject"), decision(card.view.accept_label, "a", (event) => this.#accept(event.detail > 0), "accept")]
       : [
-          card.status === "running" && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
-          !!card.changed && !card.undone_by && decision("Undo", "u", () => undo(this.id), ""),
+          can(card, "cancel") && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
+          can(card, "undo") && decision("Undo", "u", () => undo(this.id), ""),
           // This keeps Accept's place, so that a second tap there does nothing.
           el("button", { type: "button", className: "outcome", disabled: true }, card.undone_by ? "undone" : card.status),
         ];
-    fill(this.view.head, heading(card.tool === "shell_exec" ? "Run a command" : card.summary, about, actions));
-    const { merged = [], conflicts = [], problems = [] } = card.forecast;
-    fill(
-      this.#forecast,
-      conflicts.map((text) => el("div", "notice failed", text)),
-      problems.map((text) => el("div", "notice warning", text)),
-      merged.map((path) => el("div", "notice", `${path} changed while this card waited. Accepting merges the two.`)),
-    );
+    fill(this.view.head, heading(card.view.heading, about, actions));
+    fill(this.#forecast, card.view.findings.map(({ blocks, text }) => el("div", blocks ? "notice failed" : "notice warning", text)));
   }
 
   /** @param {Diff} diff */
@@ -299,7 +323,7 @@ class CardView {
       return await post(`ide/cards/${this.id}/${verb}`, body);
     } catch (error) {
       if (!(error instanceof Refusal && error.result.needs_without_undo)) throw error;
-      const agreed = await confirmed("Run without undo?", "Run without undo", el("p", {}, error.message.split("\n")[0]));
+      const agreed = await confirmed("Run without undo?", "Run without undo", el("p", {}, error.result.cause));
       return agreed ? await post(`ide/cards/${this.id}/${verb}`, { ...body, without_undo: true }) : null;
     }
   }

@@ -10,6 +10,7 @@
  * @property {number} [exit_code]
  * @property {boolean} [stale]
  * @property {boolean} [needs_without_undo]
+ * @property {string} [cause]
  * @property {boolean} [missing]
  *
  * @typedef {{path: string, content: string, lang: string, encoding: string, version: string}} Doc
@@ -53,20 +54,24 @@
  * @property {string} [undone_by]
  * @property {boolean} [pruned]
  *
+ * @typedef {{kind: string, title?: string, text?: string}} Section
+ *
+ * @typedef {object} View
+ * @property {string} heading
+ * @property {Section[]} sections
+ * @property {{blocks?: boolean, text: string}[]} findings
+ * @property {string[]} actions
+ * @property {string} accept_label
+ * @property {string} [rules]
+ *
  * @typedef {object} Contents
  * @property {Diff[]} diffs
  * @property {Diff[]} effects
  * @property {Diff[]} [unapplied]
- * @property {number} [taken]
  * @property {string[]} [reshaped]
  * @property {boolean} runs
- * @property {{text: string, preview?: string}} [command]
- * @property {{text?: string, preview?: string}} [errand]
- * @property {string[]} [about]
- * @property {string[]} [warnings]
- * @property {string[][]} [rules]
  * @property {Result} [result]
- * @property {{merged?: string[], conflicts?: string[], problems?: string[]}} forecast
+ * @property {View} view
  *
  * @typedef {Card & Contents} Detail
  *

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
 	"kazma/core/patch"
 )
 
@@ -26,16 +27,17 @@ type Edit struct {
 	ThroughKazma bool
 }
 
-// ProposeExternal makes a card that is tied to this process, which must then carry it.
-func (r *Registry) ProposeExternal(ctx context.Context, from approval.Origin, summary string, errand approval.ExternalAction) approval.Result {
-	return r.proposeFiltered(ctx, from.Source, from.Tool, func(c *call) (approval.Plan, error) {
-		return approval.Plan{Summary: summary, External: &errand}, c.checkSize(len(errand.Text) + len(errand.Preview))
+// ProposeExternal makes a card that this process must carry out itself, with Queue.RunWhenApproved.
+func (r *Registry) ProposeExternal(ctx context.Context, caller approval.Caller, tool, summary string, action approval.ExternalAction) approval.Result {
+	return r.proposeFiltered(ctx, caller, tool, func(c *call) (approval.Plan, error) {
+		plan := approval.Plan{Kind: store.PlanExternal, Summary: summary, External: &action}
+		return plan, c.checkSize(len(action.Text) + len(action.Preview))
 	})
 }
 
 // ProposeEdits is ProposeExternal for changes to files that another agent asks to make.
-func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit) approval.Result {
-	return r.proposeFiltered(ctx, source, "file_apply_patch", func(c *call) (approval.Plan, error) {
+func (r *Registry) ProposeEdits(ctx context.Context, caller approval.Caller, edits []Edit) approval.Result {
+	return r.proposeFiltered(ctx, caller, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		d, size := c.draft(), 0
 		for _, edit := range edits {
 			size += len(edit.New) + len(edit.Patch)
@@ -51,6 +53,7 @@ func (r *Registry) ProposeEdits(ctx context.Context, source string, edits []Edit
 			p.readElsewhere = !edits[0].ThroughKazma
 		}
 		plan, err := d.plan()
+		plan.Kind = store.PlanExternalEdit
 		plan.External = &approval.ExternalAction{}
 		return plan, err
 	})

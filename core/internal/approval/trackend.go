@@ -13,7 +13,7 @@ import (
 	"kazma/core/internal/store"
 )
 
-// outcome is how the work on a card ended. It is zero for one that is finished already.
+// outcome is how the work on a card ended. Its status is empty for an agent's turn, which has no card yet.
 type outcome struct {
 	status store.Status
 	result Result
@@ -40,15 +40,15 @@ func (q *Queue) finishUntracked(ctx context.Context, card store.Card, end outcom
 }
 
 // finishTracked makes the checkpoint of what a baseline's owner has changed, and finishes its card.
-func (q *Queue) finishTracked(ctx context.Context, t *tracking, end outcome) Result {
+func (x *executor) finishTracked(ctx context.Context, t *tracking, end outcome) Result {
 	defer t.tree.Guard.Close()
-	result, err := q.recordChanges(ctx, t, end)
+	result, err := x.recordChanges(ctx, t, end)
 	if err == nil {
 		return result
 	}
 	result = end.result
 	result.addNote("What changed could not be recorded yet: " + err.Error() + ". The files as they were before are kept, and the next Kazma command tries again")
-	q.postpone(ctx, t.Pin(), outcome{end.status, result, end.detail})
+	x.postpone(ctx, t.Pin(), outcome{end.status, result, end.detail})
 	result.Status = Error
 	if result.Error == "" {
 		result.Error = "it ran, but cannot be undone until that has been recorded"
@@ -56,7 +56,7 @@ func (q *Queue) finishTracked(ctx context.Context, t *tracking, end outcome) Res
 	return result
 }
 
-// postpone leaves a pin to whoever recovers next, and finishes its card for now.
+// postpone finishes a card without its checkpoint, and leaves its pin for the next recovery.
 // If even that cannot be stored, this process remembers it.
 func (q *Queue) postpone(ctx context.Context, pin store.Pin, end outcome) {
 	pin.Lease = ""
@@ -88,16 +88,13 @@ func cardOf(tx *store.Tx, pin store.Pin) (card store.Card, found bool, err error
 
 var errRecordedAlready = errors.New("another process has recorded it")
 
-func (q *Queue) recordChanges(ctx context.Context, t *tracking, end outcome) (Result, error) {
-	unlock, err := q.space.Lock()
+func (x *executor) recordChanges(ctx context.Context, t *tracking, end outcome) (Result, error) {
+	unlock, err := x.lock(ctx)
 	if err != nil {
 		return Result{}, err
 	}
 	defer unlock()
-	if err := q.recoverApplies(ctx); err != nil {
-		return Result{}, err
-	}
-	pins, err := q.space.Pins(ctx)
+	pins, err := x.space.Pins(ctx)
 	if err != nil {
 		return Result{}, err
 	}
@@ -114,22 +111,22 @@ func (q *Queue) recordChanges(ctx context.Context, t *tracking, end outcome) (Re
 		return Result{}, err
 	}
 	var result Result
-	err = q.space.Update(ctx, func(tx *store.Tx) (err error) {
-		result, err = q.storeReport(tx, pin, report, end)
+	err = x.space.Update(ctx, func(tx *store.Tx) (err error) {
+		result, err = x.storeReport(tx, pin, report, end)
 		return errors.Join(err, tx.RemovePin(pin.Owner))
 	})
 	if err != nil {
 		return Result{}, err
 	}
-	q.postponed.Delete(pin.Owner)
-	q.notifyChanged(slices.Concat(report.Changes, report.Moved))
+	x.postponed.Delete(pin.Owner)
+	x.notifyChanged(slices.Concat(report.Changes, report.Moved))
 	t.Release(ctx)
-	q.prune(ctx)
+	x.prune(ctx)
 	return result, nil
 }
 
 // storeReport gives the owner's card its checkpoint and its result.
-func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report, end outcome) (Result, error) {
+func (x *executor) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report, end outcome) (Result, error) {
 	result := end.result
 	result.Files = report.Changes.Paths()
 	lines := describeReport(report)
@@ -148,16 +145,16 @@ func (q *Queue) storeReport(tx *store.Tx, pin store.Pin, report baseline.Report,
 		result.Output = strings.Join(lines, "\n")
 		end.status = store.Applied
 		end.detail = lines[0]
-		plan := Plan{Summary: lines[0], Changes: report.Changes}
-		card = newCard(store.Proposal, Origin{Tool: turnTool, Source: pin.Source}, plan)
-		if err := q.claim(tx, &card, plan, store.Applied, pin.Source); err != nil {
+		plan := x.changesPlan(lines[0], report.Changes)
+		card = newCard(store.Proposal, origin{tool: turnTool, source: pin.Source}, plan)
+		if err := x.claim(tx, &card, plan, store.Applied, pin.Source); err != nil {
 			return result, err
 		}
 	}
 	if len(report.Delegated.Paths()) > 0 {
-		// Like a save, it is passed over by an undo that names no card.
-		plan := Plan{Summary: fmt.Sprintf("Changed by another program while card %s ran: %s", card.ID, listChanged(report.Delegated)), Changes: report.Delegated}
-		kept, err := q.addRecord(tx, store.Save, Origin{Tool: "other_program", Source: pin.Source}, plan, Result{Status: OK, Output: plan.Summary})
+		// It is stored as a save, so that an undo which names no card skips it.
+		plan := x.changesPlan(fmt.Sprintf("Changed by another program while card %s ran: %s", card.ID, listChanged(report.Delegated)), report.Delegated)
+		kept, err := x.addRecord(tx, store.Save, origin{tool: "other_program", source: pin.Source}, plan, Result{Status: OK, Output: plan.Summary})
 		if err != nil {
 			return result, err
 		}
@@ -220,7 +217,7 @@ func foldGitFolders(paths []string) []string {
 }
 
 // record stores changes as a finished card that nobody decided, for its checkpoint.
-func (q *Queue) record(ctx context.Context, kind store.Kind, from Origin, plan Plan, result Result) Result {
+func (q *Queue) record(ctx context.Context, kind store.Kind, from origin, plan Plan, result Result) Result {
 	err := q.space.Update(ctx, func(tx *store.Tx) (err error) {
 		result, err = q.addRecord(tx, kind, from, plan, result)
 		return err
@@ -231,9 +228,9 @@ func (q *Queue) record(ctx context.Context, kind store.Kind, from Origin, plan P
 	return result
 }
 
-func (q *Queue) addRecord(tx *store.Tx, kind store.Kind, from Origin, plan Plan, result Result) (Result, error) {
+func (q *Queue) addRecord(tx *store.Tx, kind store.Kind, from origin, plan Plan, result Result) (Result, error) {
 	card := newCard(kind, from, plan)
-	if err := q.claim(tx, &card, plan, store.Applied, from.Source); err != nil {
+	if err := q.claim(tx, &card, plan, store.Applied, from.source); err != nil {
 		return result, err
 	}
 	result.Card = card.ID

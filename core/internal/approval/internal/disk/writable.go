@@ -1,4 +1,4 @@
-package approval
+package disk
 
 import (
 	"errors"
@@ -39,8 +39,9 @@ func denied(guard *workspace.Guard, name, place string) error {
 		place = filepath.Join(guard.Root, place)
 	}
 	err := mayWrite(place)
-	for ; errors.Is(err, fs.ErrNotExist) && place != filepath.Dir(place); err = mayWrite(place) {
+	for errors.Is(err, fs.ErrNotExist) && place != filepath.Dir(place) {
 		place = filepath.Dir(place)
+		err = mayWrite(place)
 	}
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 		return fmt.Errorf("cannot write %s: %w; make %s writable to change it", name, err, place)

@@ -1,4 +1,4 @@
-package approval
+package disk
 
 import (
 	"io/fs"

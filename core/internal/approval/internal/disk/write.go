@@ -1,4 +1,7 @@
-package approval
+// Package disk writes change sets to a tree, wholly or not at all, and finds out
+// how far an interrupted write got. It is the only code that changes a user's files,
+// and only package approval can import it.
+package disk
 
 import (
 	"errors"
@@ -17,9 +20,12 @@ import (
 	"kazma/core/workspace"
 )
 
-// syncers is how many files are flushed at once. A filesystem commits flushes
+// NoCard takes the place of the card in the names of temporary files, for a write that has none.
+const NoCard store.ID = 0
+
+// concurrentSyncs is how many files are flushed at once. A filesystem commits flushes
 // that wait together as one, which is what makes a large card quick.
-const syncers = 32
+const concurrentSyncs = 32
 
 // step is the change of one path, and how it will be made.
 type step struct {
@@ -31,10 +37,10 @@ type step struct {
 	temp string
 }
 
-// write makes changes on disk, durably. Whatever can run out of space is done
+// Write makes changes on disk, durably. Whatever can run out of space is done
 // first, to temporary files; only then is the workspace touched. After an
-// error the caller settles what is left.
-func write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
+// error some changes may have been made, and the caller must finish them or roll them back.
+func Write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
 	flat := changes.Flatten()
 	// Read-only folders are opened up first, parents before children, and get their modes last.
 	steps := make([]*step, len(flat))
@@ -55,7 +61,7 @@ func write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
 		}
 	}
 	var group errgroup.Group
-	group.SetLimit(syncers)
+	group.SetLimit(concurrentSyncs)
 	for _, s := range steps {
 		group.Go(func() error { return s.fail(s.stage(card, byPath)) })
 	}
@@ -63,7 +69,7 @@ func write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
 		return err
 	}
 	for _, s := range steps {
-		if err := s.joinTwin(byPath[s.LinkedTo]); err != nil {
+		if err := s.linkTo(byPath[s.LinkedTo]); err != nil {
 			return s.fail(err)
 		}
 	}
@@ -132,7 +138,7 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 		err = nil // the new file is the user's, since it cannot be given to the old one's owner
 	}
 	if edit && !s.Relinked && errors.Is(err, fs.ErrPermission) {
-		// The folder is not ours to write, or the file not ours to own.
+		// The user cannot write the folder, or cannot give a new file this owner, so the file is written in place.
 		_ = root.Remove(s.temp)
 		s.temp = ""
 		return nil
@@ -149,16 +155,16 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 	return file.Sync()
 }
 
-// joinTwin makes the staged file a hard link to its twin's, if it has one.
-func (s *step) joinTwin(twin *step) error {
+// linkTo makes the staged file a hard link to that of the step which LinkedTo names, if any.
+func (s *step) linkTo(other *step) error {
 	root := s.target.Dir
-	if twin == nil || twin.target.Dir != root {
+	if other == nil || other.target.Dir != root {
 		return nil
 	}
 	if err := root.Remove(s.temp); err != nil {
 		return err
 	}
-	return root.Link(twin.temp, s.temp)
+	return root.Link(other.temp, s.temp)
 }
 
 func (s *step) keepsFolder() bool {
@@ -167,7 +173,7 @@ func (s *step) keepsFolder() bool {
 
 func (s *step) inPlace() bool { return s.After.IsRegular() && s.temp == "" }
 
-// verify looks once more, since staging takes time and other programs do not wait.
+// verify checks that no other program has changed a file while the new ones were staged.
 func verify(guard *workspace.Guard, steps []*step) error {
 	var shared []*step
 	for _, s := range steps {
@@ -267,7 +273,7 @@ func (s *step) overwrite() error {
 // syncFolders makes the renames and removals durable.
 func syncFolders(steps []*step) error {
 	var group errgroup.Group
-	group.SetLimit(syncers)
+	group.SetLimit(concurrentSyncs)
 	seen := map[string]bool{}
 	for _, s := range steps {
 		if dir, _ := s.target.Parent(); !s.inPlace() && !seen[dir.Abs] {
@@ -278,8 +284,8 @@ func syncFolders(steps []*step) error {
 	return group.Wait()
 }
 
-// removeTemporaries removes the temporary files of a card, wherever they were staged.
-func removeTemporaries(guard *workspace.Guard, card store.ID, changes changeset.Set) {
+// RemoveTemporaries removes the temporary files of a card, wherever they were staged.
+func RemoveTemporaries(guard *workspace.Guard, card store.ID, changes changeset.Set) {
 	for _, c := range changes {
 		target, err := guard.Exact(c.Path, workspace.Write)
 		for err == nil && target.Rel != "." {
@@ -289,7 +295,7 @@ func removeTemporaries(guard *workspace.Guard, card store.ID, changes changeset.
 	}
 }
 
-// fail names the step's path, in place of a temporary one, and the remedy.
+// fail words an error with the step's own path in place of a temporary one, and adds the remedy.
 func (s *step) fail(err error) error {
 	var errno syscall.Errno
 	if errors.As(err, &errno) {
@@ -298,7 +304,7 @@ func (s *step) fail(err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case outOfSpace(err):
+	case OutOfSpace(err):
 		return fmt.Errorf("cannot write %s: %w; free some space and try again", s.Path, err)
 	case errors.Is(err, fs.ErrPermission):
 		return fmt.Errorf("cannot write %s: %w; check the permissions of the file and its folder", s.Path, err)
@@ -306,6 +312,7 @@ func (s *step) fail(err error) error {
 	return fmt.Errorf("cannot write %s: %w", s.Path, err)
 }
 
-func outOfSpace(err error) bool {
+// OutOfSpace reports whether an error means a full disk, or a quota or size limit.
+func OutOfSpace(err error) bool {
 	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }

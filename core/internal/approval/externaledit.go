@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/approval/internal/disk"
 	"kazma/core/internal/checkpoint"
 	"kazma/core/internal/store"
 	"kazma/core/workspace"
@@ -20,29 +21,37 @@ import (
 // agentEditTimeout is how long a decider waits for an agent to make an accepted edit.
 const agentEditTimeout = 15 * time.Second
 
-func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) Result {
-	result := q.locked(ctx, func(guard *workspace.Guard) Result {
-		card, plan, proposed, told, err := q.chooseStored(ctx, id, decision)
+// executeExternalEdit accepts another agent's edit, and waits a while for the agent to make it.
+func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
+	id := card.ID
+	if err := x.checkExternal(ctx, card, plan, decision); err != nil {
+		return failureOf(id, err)
+	}
+	result := x.locked(ctx, func(guard *workspace.Guard) Result {
+		chosen, err := x.loadChosen(ctx, id, decision)
 		if err != nil {
 			return Failure(err)
 		}
-		fitted := fit(guard, card.Kind, plan.Changes)
+		card := chosen.card
+		plan := chosen.plan
+		told := chosen.report
+		fitted := disk.Fit(guard, card.Kind, plan.Changes)
 		if len(fitted.Conflicts) > 0 {
-			return Failure(fmt.Errorf("%w\nNothing was written. %s", fitted.Conflicts, remedy(card, plan)))
+			return Failure(conflictError(fitted.Conflicts, card, plan))
 		}
-		decided, err := withUntouched(guard, fitted.Changes, proposed)
+		decided, err := withUntouched(guard, fitted.Changes, chosen.proposed)
 		if err != nil {
 			return Failure(err)
 		}
-		told.details = append(told.details, q.ws.Diagnose(fitted.Changes)...)
+		told.details = append(told.details, x.tree.Diagnose(fitted.Changes)...)
 		result := success(card.Kind, fitted, told)
 		result.Status = Pending
 		result.Card = id
 		if len(result.Files) > 0 {
 			result.Checkpoint = id
 		}
-		err = q.space.Update(ctx, func(tx *store.Tx) error {
-			if err := q.claimExternal(tx, &card, plan, decision); err != nil {
+		err = x.space.Update(ctx, func(tx *store.Tx) error {
+			if err := x.claimExternal(tx, &card, plan, decision); err != nil {
 				return err
 			}
 			card.Added, card.Removed = changeset.CountLines(told.taken)
@@ -59,7 +68,7 @@ func (q *Queue) acceptEdit(ctx context.Context, id store.ID, decision Decision) 
 	}
 	waiting, stop := context.WithTimeout(ctx, agentEditTimeout)
 	defer stop()
-	result = q.Wait(waiting, id)
+	result = x.Wait(waiting, id)
 	if result.Status == Pending {
 		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
 	}
@@ -78,10 +87,11 @@ func withUntouched(guard *workspace.Guard, chosen, proposed changeset.Set) (chan
 	for _, c := range proposed.Flatten() {
 		// The folders that the agent would make for a file go with it.
 		for name := c.Path; !known[name]; name = path.Dir(name) {
-			now, err := current(guard, name)
+			now, err := disk.Load(guard, name)
 			if name != c.Path && (now != nil || err != nil) {
 				break
-			} else if err != nil {
+			}
+			if err != nil {
 				return nil, err
 			}
 			known[name] = true
@@ -91,21 +101,18 @@ func withUntouched(guard *workspace.Guard, chosen, proposed changeset.Set) (chan
 	return decided, nil
 }
 
-func current(guard *workspace.Guard, name string) (*changeset.File, error) {
-	target, err := guard.Exact(name, workspace.Write)
-	if err != nil {
-		return nil, err
-	}
-	return guard.Load(target)
-}
-
 // WriteAccepted writes an accepted edit now, for an agent that leaves the writing to
 // Kazma. The card stays open, since the agent may still write by itself too.
 func (q *Queue) WriteAccepted(ctx context.Context, id store.ID) error {
-	return q.locked(ctx, func(guard *workspace.Guard) Result {
+	card, err := q.space.Card(ctx, id)
+	if err != nil {
+		return err
+	}
+	x := q.executor(card.Tree)
+	return x.locked(ctx, func(guard *workspace.Guard) Result {
 		card, err := q.space.Card(ctx, id)
 		if err == nil && card.Status == store.Running {
-			_, err = q.enforceDecision(ctx, guard, card, false)
+			_, err = x.enforceDecision(ctx, guard, card, false)
 		}
 		if err != nil {
 			return Failure(err)
@@ -115,28 +122,28 @@ func (q *Queue) WriteAccepted(ctx context.Context, id store.ID) error {
 }
 
 // reconcile finishes an accepted edit, with the lock held. Without force, as
-// after a crash, a file in an unforeseen state may be the user's later work, and stays.
-func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.ID, force bool) Result {
-	card, err := q.space.Card(ctx, id)
+// after a crash, a file in an unexpected state may be the user's later work, and stays.
+func (x *executor) reconcile(ctx context.Context, guard *workspace.Guard, id store.ID, force bool) Result {
+	card, err := x.space.Card(ctx, id)
 	if err != nil || card.Status != store.Running {
-		return q.Outcome(ctx, id)
+		return x.Outcome(ctx, id)
 	}
-	result, err := q.storedResult(ctx, id)
+	result, err := x.storedResult(ctx, id)
 	var remark string
 	if err == nil {
-		remark, err = q.enforceDecision(ctx, guard, card, force)
+		remark, err = x.enforceDecision(ctx, guard, card, force)
 	}
 	if err != nil {
-		failed := failureOf(id, q.failUnrecoverable(ctx, card, err))
+		failed := failureOf(id, x.failUnrecoverable(ctx, card, err))
 		failed.Checkpoint = result.Checkpoint
 		return failed
 	}
 	result.Status = OK
 	result.Output = result.Output + remark
 	// What was checkpointed while the agent worked is in the files already, so this one counts as later.
-	err = q.space.Update(ctx, func(tx *store.Tx) error { return tx.SetCheckpoint(id, card.Changed) })
+	err = x.space.Update(ctx, func(tx *store.Tx) error { return tx.SetCheckpoint(id, card.Changed) })
 	if err == nil {
-		err = q.complete(ctx, card, Plan{}, result)
+		err = x.complete(ctx, card, Plan{}, result)
 	}
 	if err != nil {
 		return failureOf(id, fmt.Errorf("the files were written, but that could not be recorded: %w", err))
@@ -145,13 +152,13 @@ func (q *Queue) reconcile(ctx context.Context, guard *workspace.Guard, id store.
 }
 
 // enforceDecision brings a card's files to what was decided, plus what Kazma has applied
-// to them since. It returns a line about those that held something unforeseen.
-func (q *Queue) enforceDecision(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
-	decided, err := q.space.Changes(ctx, card.ID, store.Decided)
+// to them since. It returns a line about those that held something unexpected.
+func (x *executor) enforceDecision(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
+	decided, err := x.space.Changes(ctx, card.ID, store.Decided)
 	if err != nil {
 		return "", err
 	}
-	proposed, err := q.space.Changes(ctx, card.ID, store.Planned)
+	proposed, err := x.space.Changes(ctx, card.ID, store.Planned)
 	if err != nil {
 		return "", err
 	}
@@ -164,23 +171,23 @@ func (q *Queue) enforceDecision(ctx context.Context, guard *workspace.Guard, car
 		goals[c.Path] = c.After
 	}
 	if card.Sequence > 0 {
-		if err := checkpoint.Advance(ctx, q.space, card.Sequence, goals, guard.MaxBytes); err != nil {
+		if err := checkpoint.Advance(ctx, x.space, card, goals, guard.MaxBytes); err != nil {
 			return "", err
 		}
 	}
-	removeTemporaries(guard, card.ID, decided)
-	var changes, unforeseen changeset.Set
+	disk.RemoveTemporaries(guard, card.ID, decided)
+	var changes, unexpected changeset.Set
 	for _, c := range decided {
-		now, err := current(guard, c.Path)
+		now, err := disk.Load(guard, c.Path)
 		if err != nil {
 			return "", err
 		}
 		step := changeset.Transition(c.Path, now, goals[c.Path])
-		foreseen := changeset.Same(now, c.Before) || changeset.Same(now, asked[c.Path]) || changeset.Same(now, goals[c.Path]) || now.IsFolder()
-		if !foreseen {
-			unforeseen = append(unforeseen, step...)
+		expected := changeset.Same(now, c.Before) || changeset.Same(now, asked[c.Path]) || changeset.Same(now, goals[c.Path]) || now.IsFolder()
+		if !expected {
+			unexpected = append(unexpected, step...)
 		}
-		if foreseen || force {
+		if expected || force {
 			changes = append(changes, step...)
 		}
 	}
@@ -188,21 +195,21 @@ func (q *Queue) enforceDecision(ctx context.Context, guard *workspace.Guard, car
 	if len(fitted.Conflicts) > 0 {
 		return "", fitted.Conflicts
 	}
-	fitted.Changes, _ = detachLinks(guard, fitted.Changes)
-	if names := joinNames(unforeseen.Paths()); names != "" && !force {
+	fitted.Changes, _ = disk.DetachLinks(guard, fitted.Changes)
+	if names := joinNames(unexpected.Paths()); names != "" && !force {
 		remark = "\nChanged by something else since, and kept as it is: " + names + "."
 	} else if names != "" {
-		plan := Plan{Summary: fmt.Sprintf("Bring %s to what card %s decided", names, card.ID), Changes: unforeseen}
-		kept := q.record(ctx, store.Reversal, Origin{Tool: "reconcile", Source: card.Source}, plan, Result{Status: OK, Output: plan.Summary})
+		plan := x.changesPlan(fmt.Sprintf("Bring %s to what card %s decided", names, card.ID), unexpected)
+		kept := x.record(ctx, store.Reversal, origin{tool: "reconcile", source: card.Source}, plan, Result{Status: OK, Output: plan.Summary})
 		if kept.Err() != nil {
 			return "", kept.Err()
 		}
 		remark = fmt.Sprintf("\nWhat was written to %s differed from the card, and was replaced. Checkpoint %s holds it.", names, kept.Checkpoint)
 	}
-	if err := write(guard, card.ID, fitted.Changes); err != nil {
-		removeTemporaries(guard, card.ID, fitted.Changes)
+	if err := disk.Write(guard, card.ID, fitted.Changes); err != nil {
+		disk.RemoveTemporaries(guard, card.ID, fitted.Changes)
 		return "", err
 	}
-	q.notifyChanged(decided)
+	x.notifyChanged(decided)
 	return remark, nil
 }

@@ -1,9 +1,7 @@
-package approval
+package disk
 
 import (
-	"context"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,9 +25,9 @@ type linkedFile struct {
 	changes []int
 }
 
-// detachLinks returns changes that write no file in place which has a name outside
+// DetachLinks returns changes that write no file in place which has a name outside
 // the workspace, and the paths of those files. Their other names in it change too.
-func detachLinks(guard *workspace.Guard, changes changeset.Set) (detached changeset.Set, paths []string) {
+func DetachLinks(guard *workspace.Guard, changes changeset.Set) (detached changeset.Set, paths []string) {
 	files := linkedFiles(guard, changes)
 	if len(files) == 0 {
 		return changes, nil
@@ -77,7 +75,9 @@ func linkedFiles(guard *workspace.Guard, changes changeset.Set) []*linkedFile {
 		at := slices.IndexFunc(alike, func(file *linkedFile) bool { return os.SameFile(file.info, info) })
 		if at < 0 {
 			file := &linkedFile{info: info, missing: names}
-			files, alike, at = append(files, file), append(alike, file), len(alike)
+			files = append(files, file)
+			at = len(alike)
+			alike = append(alike, file)
 			bySize[info.Size()] = alike
 		}
 		alike[at].changes = append(alike[at].changes, i)
@@ -130,23 +130,4 @@ func findNames(guard *workspace.Guard, files []*linkedFile) {
 	for _, place := range guard.Writable() {
 		_ = filepath.WalkDir(place, visit) // a name that cannot be found counts as outside
 	}
-}
-
-// withLinkNotes returns a plan's notes, with one for each file that it would detach from its hard links.
-func (q *Queue) withLinkNotes(ctx context.Context, plan Plan) map[string][]string {
-	if len(plan.Changes) == 0 || plan.Command != nil {
-		return plan.Notes
-	}
-	guard, err := q.ws.Guard(ctx)
-	if err != nil {
-		return plan.Notes // the store has failed, and will take no card either
-	}
-	defer guard.Close()
-	notes := map[string][]string{}
-	maps.Copy(notes, plan.Notes)
-	_, paths := detachLinks(guard, plan.Changes)
-	for _, path := range paths {
-		notes[path] = append(notes[path], "also has a hard link outside the workspace, which keeps the old version")
-	}
-	return notes
 }

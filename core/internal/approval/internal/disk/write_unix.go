@@ -1,6 +1,6 @@
 //go:build linux || darwin
 
-package approval
+package disk
 
 import (
 	"errors"
@@ -36,17 +36,17 @@ func inherit(replacement *os.File, old workspace.Target, info fs.FileInfo) error
 			return err
 		}
 	}
-	for _, name := range strings.Split(string(sized(func(into []byte) (int, error) { return unix.Llistxattr(old.Abs, into) })), "\x00") {
+	for _, name := range strings.Split(string(withBuffer(func(into []byte) (int, error) { return unix.Llistxattr(old.Abs, into) })), "\x00") {
 		if name != "" {
-			value := sized(func(into []byte) (int, error) { return unix.Lgetxattr(old.Abs, name, into) })
-			_ = unix.Fsetxattr(int(replacement.Fd()), name, value, 0) // some are the system's to set
+			value := withBuffer(func(into []byte) (int, error) { return unix.Lgetxattr(old.Abs, name, into) })
+			_ = unix.Fsetxattr(int(replacement.Fd()), name, value, 0) // only the system may set some of them
 		}
 	}
 	return nil
 }
 
-// sized calls get once to learn the size of its answer and once to fetch it.
-func sized(get func(into []byte) (int, error)) []byte {
+// withBuffer calls get once to learn the size of its answer and once to fetch it.
+func withBuffer(get func(into []byte) (int, error)) []byte {
 	size, err := get(nil)
 	if err != nil || size == 0 {
 		return nil
@@ -62,7 +62,7 @@ func sized(get func(into []byte) (int, error)) []byte {
 func syncFolder(dir workspace.Target) error {
 	file, err := dir.Dir.Open(dir.Rel)
 	if err != nil {
-		return nil // removed by this card, or not ours to read
+		return nil // this card has removed it, or the user cannot read it
 	}
 	defer file.Close()
 	if err := file.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, syscall.ENOTSUP) {

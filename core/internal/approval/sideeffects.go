@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"slices"
 	"strings"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/approval/internal/disk"
 	"kazma/core/internal/gitstate"
 	"kazma/core/internal/store"
 	"kazma/core/shell"
@@ -43,13 +43,13 @@ func (q *Queue) loadSideEffects(ctx context.Context, id store.ID) (r sideEffects
 }
 
 // reverseSideEffects returns the repairs that take back a card's, or why its files cannot be taken back without them.
-func (q *Queue) reverseSideEffects(ctx context.Context, id store.ID) (sideEffects, error) {
-	done, err := q.loadSideEffects(ctx, id)
+func (x *executor) reverseSideEffects(ctx context.Context, id store.ID) (sideEffects, error) {
+	done, err := x.loadSideEffects(ctx, id)
 	reversed := sideEffects{moved: done.moved.Reverse()}
 	if err != nil || len(done.git) == 0 {
 		return reversed, err
 	}
-	repo, err := q.ws.Repo()
+	repo, err := x.tree.Repo()
 	if err == nil {
 		reversed.git, err = gitstate.Fit(ctx, repo, done.git.Reverse())
 	}
@@ -71,42 +71,21 @@ func describeMove(git changeset.Set) string {
 
 // applySideEffects makes a card's repairs. If git fails, what it had done is taken back.
 // Changes are the card's plan, of which the folders that a move leaves empty are removed.
-func (q *Queue) applySideEffects(ctx context.Context, guard *workspace.Guard, card store.Card, r sideEffects, changes changeset.Set) error {
-	if err := q.changeGit(ctx, card, r.git); err != nil {
-		return errors.Join(err, q.changeGit(ctx, card, r.git.Reverse()))
+func (x *executor) applySideEffects(ctx context.Context, guard *workspace.Guard, card store.Card, r sideEffects, changes changeset.Set) error {
+	if err := x.changeGit(ctx, card, r.git); err != nil {
+		return errors.Join(err, x.changeGit(ctx, card, r.git.Reverse()))
 	}
-	emptied := map[string]bool{}
-	for _, c := range changes {
-		emptied[c.Path] = c.Before.IsFolder() && c.After == nil
-	}
-	for _, c := range r.moved {
-		from, moved := moveUncovered(guard, c)
-		for moved && emptied[path.Dir(from.Name)] {
-			from, _ = from.Parent()
-			moved = from.Dir.Remove(from.Rel) == nil
-		}
-	}
-	q.notifyChanged(r.moved)
+	disk.Move(guard, r.moved, changes)
+	x.notifyChanged(r.moved)
 	return nil
 }
 
-// moveUncovered renames a path, and returns where it was. It leaves one whose new name is taken.
-func moveUncovered(guard *workspace.Guard, c changeset.Change) (from workspace.Target, moved bool) {
-	from, fromErr := guard.Exact(c.From, workspace.Write)
-	to, toErr := guard.Exact(c.Path, workspace.Write)
-	if fromErr != nil || toErr != nil || from.Linked || to.Linked || from.Dir != to.Dir {
-		return from, false
-	}
-	taken, err := to.Stat()
-	return from, taken == nil && err == nil && from.Dir.Rename(from.Rel, to.Rel) == nil
-}
-
 // changeGit brings the repository to where changes lead. It runs none of the repository's hooks.
-func (q *Queue) changeGit(ctx context.Context, card store.Card, changes changeset.Set) error {
+func (x *executor) changeGit(ctx context.Context, card store.Card, changes changeset.Set) error {
 	if len(changes) == 0 {
 		return nil
 	}
-	repo, err := q.ws.Repo()
+	repo, err := x.tree.Repo()
 	if err != nil {
 		return err
 	}
@@ -116,7 +95,7 @@ func (q *Queue) changeGit(ctx context.Context, card store.Card, changes changese
 	}
 	git := []string{"git", "--git-dir=" + repo.GitDir(), "--work-tree=" + repo.Top(), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
 	for _, step := range gitstate.Steps(now, changes, fmt.Sprintf("kazma: %s, card %s", card.Tool, card.ID)) {
-		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(q.config.CommandEnv()), Log: q.config.Log}
+		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(x.config.CommandEnv()), Log: x.config.Log}
 		outcome, err := shell.Run(ctx, spec)
 		if err != nil {
 			return err

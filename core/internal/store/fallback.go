@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// A spare is a draft that the database could not take, in a file of its own
+// A fallbackDraft is a draft that the database could not take, in a file of its own
 // outside the data folder. It is newer than the same process's draft in the database.
 type fallbackDraft struct {
 	Path, Lease string
@@ -31,34 +31,34 @@ func digest(text string) string {
 }
 
 // fallbackFile names the workspace both by its path and by its folder, so that the file is found when either has changed.
-func (w *Space) fallbackFile(path, lease string) string {
-	folder := w.folder
+func (d Drafts) fallbackFile(path, lease string) string {
+	folder := d.space.folder
 	if folder == "" {
-		folder = w.root
+		folder = d.space.root
 	}
-	return filepath.Join(w.fallbackFolder, strings.Join([]string{digest(w.root), digest(folder), digest(path), lease}, "-"))
+	return filepath.Join(d.space.Store.fallbackFolder, strings.Join([]string{digest(d.space.root), digest(folder), digest(path), lease}, "-"))
 }
 
-// fallbackFiles lists the workspace's spares, by whichever process.
-func (w *Space) fallbackFiles() (files []string, err error) {
-	entries, err := os.ReadDir(w.fallbackFolder)
+// fallbackFiles lists the workspace's fallback drafts, by whichever process.
+func (d Drafts) fallbackFiles() (files []string, err error) {
+	entries, err := os.ReadDir(d.space.Store.fallbackFolder)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	for _, entry := range entries {
 		parts := strings.Split(entry.Name(), "-")
-		if len(parts) == 4 && (parts[0] == digest(w.root) || parts[1] == digest(w.folder)) {
-			files = append(files, filepath.Join(w.fallbackFolder, entry.Name()))
+		if len(parts) == 4 && (parts[0] == digest(d.space.root) || parts[1] == digest(d.space.folder)) {
+			files = append(files, filepath.Join(d.space.Store.fallbackFolder, entry.Name()))
 		}
 	}
 	return files, err
 }
 
-func (w *Space) writeFallback(s fallbackDraft) error {
-	if err := os.MkdirAll(w.fallbackFolder, 0o700); err != nil {
+func (d Drafts) writeFallback(s fallbackDraft) error {
+	if err := os.MkdirAll(d.space.Store.fallbackFolder, 0o700); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(w.fallbackFolder, "partial")
+	temp, err := os.CreateTemp(d.space.Store.fallbackFolder, "partial")
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (w *Space) writeFallback(s fallbackDraft) error {
 	if err := errors.Join(gob.NewEncoder(temp).Encode(s), temp.Sync(), temp.Close()); err != nil {
 		return err
 	}
-	return os.Rename(temp.Name(), w.fallbackFile(s.Path, s.Lease))
+	return os.Rename(temp.Name(), d.fallbackFile(s.Path, s.Lease))
 }
 
 func readFallback(name string) (s fallbackDraft, err error) {
@@ -84,9 +84,9 @@ func readFallback(name string) (s fallbackDraft, err error) {
 	return s, nil
 }
 
-// removeFallback removes a spare, if there is one.
-func (w *Space) removeFallback(path, lease string) error {
-	name := w.fallbackFile(path, lease)
+// removeFallback removes a fallback draft, if there is one.
+func (d Drafts) removeFallback(path, lease string) error {
+	name := d.fallbackFile(path, lease)
 	if _, err := os.Lstat(name); err != nil {
 		return nil
 	}

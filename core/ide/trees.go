@@ -1,0 +1,38 @@
+package ide
+
+import (
+	"kazma/core/internal/approval"
+	"kazma/core/internal/tree"
+)
+
+// trees is a workspace as its queue sees it: the trees of files, and a way to reach the user.
+type trees struct {
+	main *tree.Tree
+	// notify is Options.Notify. Without it, notices go to Workspace.Watch.
+	notify  func(string)
+	notices chan string
+}
+
+func newTrees(main *tree.Tree, notify func(string)) *trees {
+	return &trees{main: main, notify: notify, notices: make(chan string, 32)}
+}
+
+// Tree implements approval.Workspace.
+func (t *trees) Tree(name string) (approval.Tree, bool) {
+	if name != t.main.Name() {
+		return nil, false
+	}
+	return t.main, true
+}
+
+// Notify implements approval.Workspace.
+func (t *trees) Notify(message string) {
+	if t.notify != nil {
+		t.notify(message)
+		return
+	}
+	select {
+	case t.notices <- message:
+	default: // nobody is watching, and the audit trail has it
+	}
+}
