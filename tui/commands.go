@@ -25,11 +25,11 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.FindFile:          instead(func() { finder.New(e, r.editor, finder.Files).Show("", false) }),
 		keymap.Search:            instead(func() { r.search.Show(r.selection(), false) }),
 		keymap.ReplaceEverywhere: instead(func() { r.search.Show(r.selection(), true) }),
-		keymap.Outline:           r.withFile(func(string) { r.closeOverlays(); finder.New(e, r.editor, finder.Outline).Show("", false) }),
+		keymap.Outline:           r.withFile(r.showOutline),
 		keymap.RunCommand:        instead(r.queue.Command),
 		keymap.NextHit:           func() { r.search.Step(1) },
 		keymap.PreviousHit:       func() { r.search.Step(-1) },
-		keymap.Reveal:            r.withFile(func(name string) { r.Focus(keymap.Files); r.tree.Reveal(name) }),
+		keymap.Reveal:            r.withFile(r.revealInTree),
 		keymap.Blame:             r.git.Blame,
 		keymap.Hover:             r.inEditor(r.language.Hover),
 		keymap.Definition:        r.inEditor(r.language.Definition),
@@ -51,6 +51,16 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.Suspend:           r.suspend,
 		keymap.Quit:              instead(func() { r.leave("Quit", nil) }),
 	}
+}
+
+func (r *root) showOutline(string) {
+	r.closeOverlays()
+	finder.New(r.env, r.editor, finder.Outline).Show("", false)
+}
+
+func (r *root) revealInTree(name string) {
+	r.Focus(keymap.Files)
+	r.tree.Reveal(name)
 }
 
 func (r *root) suspend() {
@@ -94,7 +104,8 @@ func (r *root) palette() {
 		group, prefix := &others, section.Title+": "
 		switch {
 		case section.Scope == keymap.Global:
-			group, prefix = &global, ""
+			group = &global
+			prefix = ""
 		case section.Scope == r.focused.scope && r.focused != r.middle, r.stage != nil && slices.Contains(r.focused.Scopes(), section.Scope):
 			group = &own
 		case r.slotOf(section.Scope) == nil:

@@ -129,7 +129,8 @@ func (d *driver) deliver() bool {
 
 // settle runs all that can run without time passing.
 func (d *driver) settle() *driver {
-	for d.t.Helper(); d.deliver(); {
+	d.t.Helper()
+	for d.deliver() {
 	}
 	return d
 }

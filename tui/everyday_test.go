@@ -131,7 +131,8 @@ func TestStagingAFileMovesOnToTheNext(t *testing.T) {
 func TestKeysWaitForACardThatIsListedButNotYetRead(t *testing.T) {
 	drive(t, "README.md", func(d *driver) {
 		d.Card("file_write", "path", "cart/cart.go", "content", taxed)
-		for d.send(ide.Event{Cards: true}); d.queue.Waiting() == 0 && d.deliver(); {
+		d.send(ide.Event{Cards: true})
+		for d.queue.Waiting() == 0 && d.deliver() {
 		}
 		d.press("f5 space").sees("[ ] 1")
 	})

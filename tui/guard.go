@@ -38,7 +38,8 @@ func (r *root) takeInput() {
 			return
 		}
 		in := r.held[0]
-		r.held, e.Now = r.held[1:], in.at
+		r.held = r.held[1:]
+		e.Now = in.at
 		if in.deliberate {
 			r.input(in.msg)
 		} else {

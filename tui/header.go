@@ -16,7 +16,8 @@ import (
 )
 
 func (r *root) header() string {
-	t, git := r.env.Theme, r.git.Status()
+	t := r.env.Theme
+	git := r.git.Status()
 	text := t.Badge.Render(" kazma ") + "  " + t.Strong.Render(visible.Line(filepath.Base(r.env.Workspace.Root())))
 	if git.Detached {
 		text += t.Warning.Render(fmt.Sprintf("  detached at %.7s", git.Head))

@@ -54,7 +54,8 @@ func (h *help) lines() (lines []string) {
 	for _, s := range h.sections {
 		lines = append(lines, " "+t.Strong.Render(s.Title))
 		for _, b := range s.Bindings {
-			keys, labels := t.Muted.Render("palette"), b.Labels()
+			keys := t.Muted.Render("palette")
+			labels := b.Labels()
 			for len(labels) > 1 && t.Width(strings.Join(labels, "  ")) >= keysWidth {
 				labels = labels[:len(labels)-1]
 			}

@@ -140,9 +140,9 @@ func (r *root) stack(slots []*slot, region rect) {
 	for _, s := range slots {
 		h := region.h * weight(s) / total
 		s.rect = rect{region.x, region.y, region.w, h}
-		region.y = region.y + h
-		region.h = region.h - h
-		total = total - weight(s)
+		region.y += h
+		region.h -= h
+		total -= weight(s)
 	}
 }
 

@@ -82,7 +82,8 @@ func (r *root) workAtRisk() []string {
 }
 
 func (r *root) end(next *ide.Workspace) {
-	r.next, r.ended = next, true
+	r.next = next
+	r.ended = true
 	r.env.Cmd(tea.Quit)
 }
 
@@ -92,7 +93,8 @@ func (r *root) storeTypedText(then func(draftErr, messageErr error)) {
 	release := e.Hold()
 	r.editor.StoreDrafts()
 	e.WhenIdle(func() {
-		store, draftErr := e.StoreUnsent(), r.editor.DraftError()
+		store := e.StoreUnsent()
+		draftErr := r.editor.DraftError()
 		e.Go(func(context.Context) func() {
 			messageErr := store()
 			return func() {

@@ -58,7 +58,8 @@ func (r *root) pointAt(s *slot, msg tea.MouseMsg, click bool) {
 // relative counts a mouse event's position from the top left cell inside a frame.
 func (b rect) relative(msg tea.MouseMsg) tea.Msg {
 	at := msg.Mouse()
-	at.X, at.Y = at.X-b.x-1, at.Y-b.y-1
+	at.X = at.X - b.x - 1
+	at.Y = at.Y - b.y - 1
 	switch msg.(type) {
 	case tea.MouseClickMsg:
 		return tea.MouseClickMsg(at)

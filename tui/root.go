@@ -115,7 +115,8 @@ func (r *root) Init() tea.Cmd {
 }
 
 func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	e, now := r.env, time.Now()
+	e := r.env
+	now := time.Now()
 	e.Now = now
 	e.Theme.Update(msg)
 	if paste, ok := msg.(tea.PasteMsg); ok {

@@ -74,7 +74,9 @@ func show(ctx context.Context, build func(work context.Context) *root) (*ide.Wor
 	stop()
 	r.env.Finish()
 	// The text comes first: after a hang-up, a kill may follow before an agent has stopped.
-	err = errors.Join(err, r.env.StoreUnsent()(), r.editor.Shutdown(r.discard))
+	storeUnsent := r.env.StoreUnsent()
+	unsentErr := storeUnsent()
+	draftErr := r.editor.Shutdown(r.discard)
 	r.chat.Close()
-	return r.next, err
+	return r.next, errors.Join(err, unsentErr, draftErr)
 }

@@ -63,7 +63,8 @@ func (m *Model) reload(after ...func()) {
 				if err != nil {
 					m.Complain("%v", err)
 				}
-				m.grants, m.rules = grants, rules
+				m.grants = grants
+				m.rules = rules
 				m.SetSize(m.Width, m.Height)
 			}
 		}

@@ -152,7 +152,8 @@ func (m *Model) copyAnswer() {
 
 // pickModel offers the config's models and agents at once, and the server's own list on request.
 func (m *Model) pickModel(ask bool) {
-	if m.deferUntilOpen(func() { m.pickModel(ask) }) {
+	if !m.isOpen() {
+		m.deferUntilOpen(func() { m.pickModel(ask) })
 		return
 	}
 	session := m.session
@@ -207,10 +208,14 @@ func (m *Model) pickConversation() {
 	})
 }
 
+// switchTo resumes a conversation, or starts a new one if id is 0.
 func (m *Model) switchTo(id ide.ID) {
-	if m.turn != nil {
+	switch {
+	case m.turn != nil:
 		m.Notify("The agent is still working; %s cancels the turn", m.Keys.Key(keymap.ChatCancel))
-	} else if !m.deferUntilOpen(func() { m.switchTo(id) }) {
+	case m.isOpen():
 		m.open(id)
+	default:
+		m.deferUntilOpen(func() { m.switchTo(id) })
 	}
 }

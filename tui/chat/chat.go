@@ -162,19 +162,20 @@ func (m *Model) open(id ide.ID) {
 	})
 }
 
-// deferUntilOpen keeps an action, and the keys after it, for when the conversation is open, unless it is so now.
-func (m *Model) deferUntilOpen(action func()) bool {
-	if m.session == nil && !m.opening {
+// isOpen reports whether a conversation is open and is not being replaced by another.
+func (m *Model) isOpen() bool { return m.session != nil && !m.opening }
+
+// deferUntilOpen runs an action once a conversation is open, and holds input
+// until then. It starts a new conversation if none is being opened.
+func (m *Model) deferUntilOpen(action func()) {
+	if !m.opening {
 		m.open(0)
 	}
-	if m.opening {
-		m.waiting = append(m.waiting, m.Hold(), func() {
-			if m.session != nil {
-				action()
-			}
-		})
-	}
-	return m.opening
+	m.waiting = append(m.waiting, m.Hold(), func() {
+		if m.session != nil {
+			action()
+		}
+	})
 }
 
 func (m *Model) runWaiting() {

@@ -180,7 +180,8 @@ func TestAnyInputAtAnySize(t *testing.T) {
 	texts := []string{"日本語", "\n\n", "- a\n  - b\n", "```go\n", "|a|b|\n|-|-|\n", "\t", "e\u0301", "\x1b]0;x\a", "\u202e", "\xff", "> ", strings.Repeat("long ", 30)}
 	d := newDriver(t, 50, 12)
 	for range 4000 {
-		switch text := texts[random.IntN(len(texts))]; random.IntN(14) {
+		text := texts[random.IntN(len(texts))]
+		switch random.IntN(14) {
 		case 0:
 			d.SetSize(random.IntN(60), random.IntN(16))
 		case 1:

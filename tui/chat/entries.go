@@ -98,9 +98,11 @@ func (m *Model) drawCall(e *entry) []string {
 		state = "in the queue"
 	case e.result == nil:
 	case e.result.Status == ide.OK:
-		style, state = t.Success, "✓"
+		style = t.Success
+		state = "✓"
 	case e.result.Status == ide.Rejected:
-		style, state = t.Warning, "rejected"
+		style = t.Warning
+		state = "rejected"
 	default:
 		first, _, _ := strings.Cut(e.result.Error, "\n")
 		style = t.Error

@@ -35,7 +35,8 @@ func (b *inbox) put(event agent.Event) {
 func (b *inbox) take() (events []agent.Event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	events, b.events = b.events, nil
+	events = b.events
+	b.events = nil
 	return events
 }
 
@@ -73,7 +74,8 @@ func (m *Model) receive(event agent.Event) {
 	m.turn.retry = agent.Event{}
 	switch event.Type {
 	case agent.Retrying:
-		m.turn.retry, m.turn.retryAt = event, m.Now.Add(time.Duration(event.Retry.Seconds*float64(time.Second)))
+		m.turn.retry = event
+		m.turn.retryAt = m.Now.Add(time.Duration(event.Retry.Seconds * float64(time.Second)))
 	case agent.Carded:
 		m.turn.card = event.Card
 	case agent.Returned:

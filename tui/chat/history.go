@@ -26,7 +26,11 @@ type history struct {
 
 // loadHistory returns nothing where it cannot read: the history is only a convenience.
 func loadHistory(ctx context.Context, w *ide.Workspace) (sent []string) {
-	if data, err := w.Drafts.State(ctx, historyKey); err != nil || json.Unmarshal(data, &sent) != nil {
+	data, err := w.Drafts.State(ctx, historyKey)
+	if err != nil {
+		return nil
+	}
+	if err := json.Unmarshal(data, &sent); err != nil {
 		return nil
 	}
 	return sent

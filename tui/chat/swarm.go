@@ -39,7 +39,8 @@ func (m *Model) sendToSwarm() {
 
 // delegate runs /ide swarm in a session of its own, so that it need not wait for the conversation's turn.
 func (m *Model) delegate(tasks string) {
-	prompt, choice := m.prompt("/ide swarm "+tasks), m.choice
+	prompt := m.prompt("/ide swarm " + tasks)
+	choice := m.choice
 	done := make(chan string, 1)
 	m.running.Go(func() {
 		session, err := agent.Open(m.scope(m.Ctx), m.options.Service, 0, m.options.Agent)
@@ -74,7 +75,8 @@ func (m *Model) receiveFromWorker(event agent.Event) {
 	m.readWorkers()
 	for _, w := range m.swarm.Workers() {
 		if event.Type == agent.Done && w.Name == event.Worker {
-			m.transcript.push(agent.Printed, strings.TrimSpace(w.Answer+"\n\n"+w.Doing)).worker = &w
+			report := m.transcript.push(agent.Printed, strings.TrimSpace(w.Answer+"\n\n"+w.Doing))
+			report.worker = &w
 		}
 	}
 }

@@ -46,7 +46,10 @@ type transcript struct {
 
 func newTranscript() transcript { return transcript{calls: map[string]*entry{}} }
 
-func (t *transcript) scrollToEnd() { t.scrolled, t.selected = false, nil }
+func (t *transcript) scrollToEnd() {
+	t.scrolled = false
+	t.selected = nil
+}
 
 func (t *transcript) push(kind agent.Type, text string) *entry {
 	e := &entry{kind: kind}
@@ -129,7 +132,8 @@ func (m *Model) end(height int) place {
 
 // step moves a place by some rows, as far as the transcript goes.
 func (m *Model) step(at place, rows int) place {
-	for at.row += rows; at.row < 0 && at.entry > 0; {
+	at.row += rows
+	for at.row < 0 && at.entry > 0 {
 		at.entry--
 		at.row += len(m.rows(at.entry))
 	}
@@ -155,14 +159,16 @@ func (m *Model) window(height int) (w window) {
 		rows := m.rows(at.entry)
 		rows = rows[min(at.row, len(rows)):]
 		for _, row := range rows[:min(len(rows), height-len(w.rows))] {
-			w.rows, w.owners = append(w.rows, row), append(w.owners, m.transcript.entries[at.entry])
+			w.rows = append(w.rows, row)
+			w.owners = append(w.owners, m.transcript.entries[at.entry])
 		}
 	}
 	return w
 }
 
 func (m *Model) scrollTo(top place) {
-	m.transcript.top, m.transcript.scrolled = top, top.before(m.end(m.transcriptHeight()))
+	m.transcript.top = top
+	m.transcript.scrolled = top.before(m.end(m.transcriptHeight()))
 }
 
 func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.transcriptHeight()), rows)) }
@@ -170,14 +176,17 @@ func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.transcriptHeight())
 // selectCall moves the selection to the next tool line or thought in a direction. Past the last, it ends.
 func (m *Model) selectCall(direction int) {
 	t := &m.transcript
-	at := slices.Index(t.entries, t.selected)
-	if at < 0 {
-		at = len(t.entries)
+	from := slices.Index(t.entries, t.selected)
+	if from < 0 {
+		from = len(t.entries)
 	}
-	for at += direction; at >= 0 && at < len(t.entries); at += direction {
+	for at := from + direction; at >= 0 && at < len(t.entries); at += direction {
 		if t.entries[at].foldable() {
 			t.selected = t.entries[at]
-			if height, top := m.transcriptHeight(), m.top(m.transcriptHeight()); at <= top.entry || !m.step(place{at + 1, 0}, -1).before(m.step(top, height)) {
+			height := m.transcriptHeight()
+			top := m.top(height)
+			lastRow := m.step(place{at + 1, 0}, -1)
+			if at <= top.entry || !lastRow.before(m.step(top, height)) {
 				m.scrollTo(m.step(place{at, 0}, -height/3))
 			}
 			return
@@ -191,6 +200,7 @@ func (m *Model) selectCall(direction int) {
 // toggleFold opens or closes an entry, and keeps its line where it is.
 func (m *Model) toggleFold(e *entry) {
 	top := m.top(m.transcriptHeight())
-	e.unfolded, e.stale = !e.unfolded, true
+	e.unfolded = !e.unfolded
+	e.stale = true
 	m.scrollTo(top)
 }

@@ -29,7 +29,8 @@ func (m *Model) Title() string {
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
-	t, below := m.Theme, m.bottomRows()
+	t := m.Theme
+	below := m.bottomRows()
 	height := m.Height - len(below)
 	rows := m.window(height).rows
 	if len(m.transcript.entries) == 0 {
@@ -112,7 +113,7 @@ func (m *Model) emptyState(height int) []string {
 			"Whatever it wants to change or run becomes a card.")
 	}
 	text := m.modelErr.Error()
-	if unset := new(*config.NoModelError); errors.As(m.modelErr, unset) {
+	if _, noModel := errors.AsType[*config.NoModelError](m.modelErr); noModel {
 		text = "N" + strings.TrimPrefix(text, "n") + "."
 	}
 	rows := m.renderer.Indent(" ", " ", m.Width, func(width int) []string { return m.renderer.Plain(text, m.Theme.Muted, width) })

@@ -55,7 +55,11 @@ func (m *Model) sideBySide() bool {
 // arrange lists the blocks of the content.
 func (m *Model) arrange() {
 	c, text := m.content, m.content.new.text
-	m.blocks, m.lines, m.hunkStarts, m.layouts, m.paired = nil, 0, nil, map[layoutKey]*cells.Layout{}, m.sideBySide()
+	m.blocks = nil
+	m.lines = 0
+	m.hunkStarts = nil
+	m.layouts = map[layoutKey]*cells.Layout{}
+	m.paired = m.sideBySide()
 	m.add(len(c.header), func(i int) entry {
 		return entry{header: true, hunk: -1, halves: [2]half{1: {text: c.header[i]}}}
 	})
@@ -77,7 +81,8 @@ func (m *Model) arrange() {
 				for i < len(rest) && rest[i].Kind == kind {
 					i++
 				}
-				run, rest = rest[:i], rest[i:]
+				run = rest[:i]
+				rest = rest[i:]
 				return run
 			}
 			same := take(patch.Context)

@@ -65,7 +65,8 @@ func newSide(path string, raw []byte) side {
 // Diff prepares a change. It opens at its first hunk.
 func Diff(c Change) *Content {
 	if patch.IsBinary(c.Before) || patch.IsBinary(c.After) {
-		c.Before, c.After = nil, nil
+		c.Before = nil
+		c.After = nil
 	}
 	return &Content{old: newSide(c.Path, c.Before), new: newSide(c.Path, c.After), hunks: c.Hunks, header: c.Header, firstHunk: c.FirstHunk, numbered: true}
 }
@@ -147,7 +148,8 @@ func (m *Model) SetSize(width, height int) tea.Cmd {
 	if width == m.width && height == m.height {
 		return nil
 	}
-	m.width, m.height = width, height
+	m.width = width
+	m.height = height
 	if !m.splitChosen {
 		m.split = width >= splitWidth
 	}
@@ -160,7 +162,8 @@ func (m *Model) SetChosen(chosen []bool) { m.chosen = slices.Clone(chosen) }
 
 // GoToHunk makes Hunks[i] the current one and scrolls to it.
 func (m *Model) GoToHunk(i int) tea.Cmd {
-	m.current, m.following = i, false
+	m.current = i
+	m.following = false
 	m.lastJump = func() { m.jumpToHunk(i) }
 	return m.adjustView()
 }
@@ -182,7 +185,8 @@ func (m *Model) Do(action keymap.Action) tea.Cmd {
 		m.lastJump = nil
 		m.following = false
 	case keymap.DiffBottom:
-		m.following, m.lastJump = true, func() { m.top = m.lastRow() }
+		m.following = true
+		m.lastJump = func() { m.top = m.lastRow() }
 	case keymap.DiffSplit:
 		m.splitChosen = true
 		m.setSplit(!m.split)

@@ -26,7 +26,8 @@ func view(t *testing.T, c *Content, width, height int) *Model {
 }
 
 func change(before, after string) *Content {
-	b, a := []byte(before), []byte(after)
+	b := []byte(before)
+	a := []byte(after)
 	return Diff(Change{Path: "cart.go", Before: b, After: a, Hunks: patch.Diff(b, a), Header: []string{"renamed from basket.go"}, FirstHunk: 3})
 }
 
@@ -70,7 +71,9 @@ func TestScrollingReachesEveryByte(t *testing.T) {
 			}
 			seen += m.View()[4]
 		}
-		if q, z := strings.Count(seen, "Q"), strings.Count(seen, "Z"); q != 3000 || z != 5000 {
+		q := strings.Count(seen, "Q")
+		z := strings.Count(seen, "Z")
+		if q != 3000 || z != 5000 {
 			t.Errorf("width %d: saw %d old and %d new bytes", width, q, z)
 		}
 	}
@@ -108,7 +111,8 @@ func TestSideBySideGivesWayWhenTheViewShrinks(t *testing.T) {
 		rowOf := func(text string) int {
 			return slices.IndexFunc(rows, func(row string) bool { return strings.Contains(ansi.Strip(row), text) })
 		}
-		removed, added := rowOf("- old"), rowOf("+ new")
+		removed := rowOf("- old")
+		added := rowOf("+ new")
 		if removed < 0 || added < 0 || (removed == added) != c.sideBySide {
 			t.Errorf("at width %d, want both lines, and side by side: %t\n%s", c.width, c.sideBySide, theme.Plain(rows))
 		}

@@ -53,7 +53,8 @@ func (m *Model) step(p rowPos, n int) rowPos {
 	for p.row < 0 && p.line > 0 {
 		p = rowPos{p.line - 1, p.row + m.lastRowOf(p.line-1, math.MaxInt) + 1}
 	}
-	for p.row = max(p.row, 0); ; {
+	p.row = max(p.row, 0)
+	for {
 		last := m.lastRowOf(p.line, p.row)
 		if last == p.row || p.line == m.lines-1 {
 			return rowPos{p.line, last}

@@ -31,15 +31,22 @@ func (m *Model) textWidth(e entry) int {
 
 // View returns the rows of the view.
 func (m *Model) View() []string {
-	t, rows := m.theme, make([]string, 0, m.height)
+	t := m.theme
+	rows := make([]string, 0, m.height)
 	m.painter.Metrics = cells.Metrics{Tab: 4, Method: t.Method}
 	m.painter.Mark = t.Mark
-	for n, row := m.top.line, m.top.row; n < m.lines && len(rows) < m.height && m.width > 4; n, row = n+1, 0 {
-		e, edge := m.entry(n), " "
+	for n := m.top.line; n < m.lines && len(rows) < m.height && m.width > 4; n++ {
+		firstRow := 0
+		if n == m.top.line {
+			firstRow = m.top.row
+		}
+		e := m.entry(n)
+		edge := " "
 		if e.hunk >= 0 && e.hunk == m.current {
 			edge = t.Accent.Render("▌")
 		}
-		for last := m.lastRowOf(n, row+m.height); row <= last && len(rows) < m.height; row++ {
+		last := m.lastRowOf(n, firstRow+m.height)
+		for row := firstRow; row <= last && len(rows) < m.height; row++ {
 			switch {
 			case e.heading:
 				rows = append(rows, edge+m.heading(e.hunk))
@@ -119,7 +126,8 @@ func (m *Model) half(n int, e entry, s, rowNumber int) string {
 	}
 	for _, mark := range c.marks {
 		if mark.Line == h.line+1 {
-			row.Base, row.Spans = t.CursorLine, append(row.Spans, cells.Span{From: mark.From, To: mark.To, Style: t.Match})
+			row.Base = t.CursorLine
+			row.Spans = append(row.Spans, cells.Span{From: mark.From, To: mark.To, Style: t.Match})
 		}
 	}
 	number := ""

@@ -28,7 +28,8 @@ func words(line string) (out []string) {
 
 // changedWords returns the parts of line that other lacks. Lines with little in common have none marked.
 func changedWords(line, other string) (spans []cells.Span) {
-	a, b := words(line), words(other)
+	a := words(line)
+	b := words(other)
 	if a == nil || b == nil {
 		head := 0
 		tail := 0
@@ -58,17 +59,17 @@ func changedWords(line, other string) (spans []cells.Span) {
 	for i, j, at := 0, 0, 0; i < len(a); {
 		switch {
 		case j < len(b) && a[i] == b[j]:
-			at = at + len(a[i])
-			i = i + 1
-			j = j + 1
+			at += len(a[i])
+			i++
+			j++
 		case j < len(b) && common[i*w+j+1] > common[(i+1)*w+j]:
 			j++
 		default:
 			if n := len(spans); n == 0 || line[spans[n-1].To:at] != "" && line[spans[n-1].To:at] != " " {
 				spans = append(spans, cells.Span{From: at})
 			}
-			at = at + len(a[i])
-			i = i + 1
+			at += len(a[i])
+			i++
 			spans[len(spans)-1].To = at
 		}
 	}

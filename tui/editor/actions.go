@@ -29,7 +29,8 @@ func (m *Model) navigate(action keymap.Action) bool {
 }
 
 func (m *Model) perform(v *View, action keymap.Action) {
-	m.hover, m.goTo = "", nil
+	m.hover = ""
+	m.goTo = nil
 	if action != keymap.DeleteLeft {
 		m.menu = nil
 	}

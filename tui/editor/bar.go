@@ -52,7 +52,8 @@ func (m *Model) bar() (b bar) {
 		b.rows[i] = theme.Fill(t.Fit(row, m.Width), t.Popup)
 	}
 	cut := max(len(b.rows)-m.Height, 0)
-	b.rows, b.y = b.rows[cut:], b.y-cut
+	b.rows = b.rows[cut:]
+	b.y -= cut
 	return b
 }
 

@@ -50,7 +50,8 @@ func (p *fallbackPaste) isUntouchedIn(v *View) bool {
 
 func (m *Model) copy(v *View, cut bool) {
 	c := &m.clipboard
-	text, lines := v.Selected(), v.Selection().Empty()
+	text := v.Selected()
+	lines := v.Selection().Empty()
 	if lines {
 		text = v.Text().Slice(v.LineRange())
 	}

@@ -95,7 +95,10 @@ func TestFiles(t *testing.T) {
 		p := open(t, "f", "")
 		p.OpenScratch(pane.Scratch{ID: "m", Title: "Message", Purpose: "commit"})
 		p.settle().sees("Ctrl+S to commit").keys("x ctrl+s")
-		if !slices.ContainsFunc(p.sent, func(msg tea.Msg) bool { s, _ := msg.(pane.ScratchSavedMsg); return string(s.Data) == "x" }) {
+		if !slices.ContainsFunc(p.sent, func(msg tea.Msg) bool {
+			saved, _ := msg.(pane.ScratchSavedMsg)
+			return string(saved.Data) == "x"
+		}) {
 			t.Errorf("sent %v", p.sent)
 		}
 	})
@@ -155,7 +158,8 @@ func TestRandomInput(t *testing.T) {
 	}
 	for seed := range uint64(15) {
 		bubble(t, func(t *testing.T) {
-			rng, original := rand.New(rand.NewPCG(seed, 0)), texts[int(seed)%len(texts)]
+			rng := rand.New(rand.NewPCG(seed, 0))
+			original := texts[int(seed)%len(texts)]
 			p := open(t, "a.go", original)
 			names := strings.Fields("a é ( } . * space 1 e 日")
 			for _, s := range p.Keys.Sections() {

@@ -104,7 +104,8 @@ func (m *Model) findInput(v *View, msg tea.Msg) bool {
 	changed := false
 	switch action {
 	case keymap.FindClose:
-		f.open, f.highlight = false, false
+		f.open = false
+		f.highlight = false
 	case keymap.FindConfirm:
 		if f.inReplacement {
 			m.replaceOne(v)
@@ -114,12 +115,14 @@ func (m *Model) findInput(v *View, msg tea.Msg) bool {
 	case keymap.FindDown, keymap.FindUp:
 		m.findAgain(v, action == keymap.FindUp)
 	case keymap.FindSwitch:
-		f.replacing, f.inReplacement = true, !f.inReplacement
+		f.replacing = true
+		f.inReplacement = !f.inReplacement
 		m.reveal(false)
 	case keymap.FindReplaceAll:
 		m.replaceAll(v)
 	case keymap.FindRegex:
-		f.regex, changed = !f.regex, true
+		f.regex = !f.regex
+		changed = true
 	case keymap.FindCase:
 		f.matchCase = !f.matchCase
 		changed = true
@@ -257,7 +260,8 @@ func (m *Model) replaceOne(v *View) {
 func (m *Model) replaceAll(v *View) {
 	f := &m.find
 	if !f.replacing { // never with a replacement that is not on show
-		f.replacing, f.inReplacement = true, true
+		f.replacing = true
+		f.inReplacement = true
 		return
 	}
 	text := v.Text()
@@ -270,7 +274,9 @@ func (m *Model) replaceAll(v *View) {
 	cursor := v.cursor()
 	m.runSearch(v, func(ctx context.Context) func() {
 		changes := slices.Collect(pattern.Changes(ctx, text, 0, text.Len(), with, ending))
-		count, cursor, changes := len(changes), edit.Map(cursor, changes...), edit.Compact(text, changes)
+		count := len(changes)
+		cursor := edit.Map(cursor, changes...)
+		changes = edit.Compact(text, changes)
 		return func() {
 			v.Apply(changes...)
 			v.moveTo(cursor)
@@ -317,7 +323,8 @@ func (m *Model) findBar() bar {
 		row, x = f.replacement.View(t, m.Width)
 		b.rows = append(b.rows, row)
 		if f.inReplacement {
-			b.x, b.y = x, 1
+			b.x = x
+			b.y = 1
 		}
 	}
 	return b

@@ -64,7 +64,8 @@ func (m *Model) typeText(v *View, text string) {
 }
 
 func (m *Model) goToInput(v *View, msg tea.Msg) {
-	switch key, _ := msg.(tea.KeyPressMsg); key.Code {
+	key, _ := msg.(tea.KeyPressMsg)
+	switch key.Code {
 	case tea.KeyEscape:
 		m.goTo = nil
 	case tea.KeyEnter:

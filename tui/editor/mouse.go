@@ -24,7 +24,8 @@ type pointer struct {
 }
 
 func (m *Model) mouse(v *View, msg tea.MouseMsg) {
-	at, p := msg.Mouse(), &m.pointer
+	at := msg.Mouse()
+	p := &m.pointer
 	switch msg.(type) {
 	case tea.MouseWheelMsg:
 		m.wheel(v, at)
@@ -58,7 +59,8 @@ func (m *Model) press(v *View, at tea.Mouse) {
 	}
 	*p = pointer{x: at.X, y: at.Y, at: time.Now(), clicks: p.clicks%3 + 1, down: true}
 	from, to := m.unitAt(v, at)
-	p.from, p.to = from, to
+	p.from = from
+	p.to = to
 	if at.Mod.Contains(tea.ModShift) {
 		p.from = v.Selection().Anchor
 		p.to = v.Selection().Anchor
@@ -89,7 +91,8 @@ func (m *Model) wheel(v *View, at tea.Mouse) {
 	if at.Button == tea.MouseWheelUp || at.Button == tea.MouseWheelLeft {
 		sign = -1
 	}
-	if sideways := at.Button == tea.MouseWheelLeft || at.Button == tea.MouseWheelRight || at.Mod.Contains(tea.ModShift); !sideways {
+	sideways := at.Button == tea.MouseWheelLeft || at.Button == tea.MouseWheelRight || at.Mod.Contains(tea.ModShift)
+	if !sideways {
 		m.scroll(v, sign*wheelRows)
 	} else if !v.wrap {
 		v.left = max(v.left+sign*wheelCols, 0)

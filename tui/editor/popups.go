@@ -15,7 +15,10 @@ func (m *Model) ShowHover(at pane.Location, text string) {
 	}
 }
 
-func (m *Model) closePopups() { m.menu, m.hover = nil, "" }
+func (m *Model) closePopups() {
+	m.menu = nil
+	m.hover = ""
+}
 
 // drawPopups draws the menu, the hover, or the problem on the cursor's line, over the rows of text.
 func (m *Model) drawPopups(v *View, rows []string) {
@@ -34,7 +37,8 @@ func (m *Model) drawPopups(v *View, rows []string) {
 		box = m.menuRows(room)
 		x -= t.Width(v.Text().Slice(m.menu.start, v.cursor())) + 1
 	case m.hover != "":
-		lines, width := t.Wrap(m.hover, min(m.Width-4, 76)), 0
+		lines := t.Wrap(m.hover, min(m.Width-4, 76))
+		width := 0
 		lines = lines[:max(min(len(lines), room-2), 0)]
 		for i, line := range lines {
 			lines[i] = " " + line

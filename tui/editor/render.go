@@ -55,7 +55,8 @@ func (m *Model) emptyState() []string {
 }
 
 func (m *Model) textRows(v *View, height int) []string {
-	t, rows := m.Theme, make([]string, 0, m.Height)
+	t := m.Theme
+	rows := make([]string, 0, m.Height)
 	m.painter.Metrics = m.metrics(v)
 	m.painter.Mark = t.Mark
 	overlays := m.overlays(v)

@@ -46,7 +46,7 @@ func changesBetween(from, to *rope.Text) []edit.Change {
 		for _, r := range differingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
 			c := edit.Change{From: from.LineStart(r.oldFrom - 1), To: from.LineStart(r.oldTo - 1), Text: to.Slice(to.LineStart(r.newFrom-1), to.LineStart(r.newTo-1))}
 			changes = append(changes, c)
-			size = size + len(c.Text) - (c.To - c.From)
+			size += len(c.Text) - (c.To - c.From)
 		}
 		if len(changes) > 0 && size == to.Len() {
 			return changes

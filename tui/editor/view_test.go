@@ -12,7 +12,8 @@ import (
 
 func TestAnEditThroughOneViewMovesTheOther(t *testing.T) {
 	d := newDocument("a.txt", []byte("one\ntwo\nthree\n"))
-	writer, reader := d.newView(), d.newView()
+	writer := d.newView()
+	reader := d.newView()
 	reader.Select(8, 13)
 	reader.top.line = 2
 	readerIsAt := func(after string, line, column int) {
@@ -43,7 +44,8 @@ func TestAnEditThroughOneViewMovesTheOther(t *testing.T) {
 
 func TestViewsShareOneHistory(t *testing.T) {
 	d := newDocument("a.txt", []byte("-"))
-	left, right := d.newView(), d.newView()
+	left := d.newView()
+	right := d.newView()
 	right.moveTo(1)
 	left.Type("a")
 	right.Type("b")

@@ -50,7 +50,8 @@ func (m *Model) metrics(v *View) cells.Metrics {
 }
 
 func (m *Model) layout(v *View, n int) (rope.Line, *cells.Layout) {
-	line, wrap := v.Text().Line(n), 0
+	line := v.Text().Line(n)
+	wrap := 0
 	if v.wrap {
 		wrap = max(m.textWidth(v)-1, 1) // the last column is for the cursor
 	}
@@ -144,7 +145,8 @@ func (m *Model) scroll(v *View, n int) {
 
 // reveal scrolls the cursor into view. With center, one that was out of view lands in the middle.
 func (m *Model) reveal(center bool) {
-	v, height := m.view, m.textHeight()
+	v := m.view
+	height := m.textHeight()
 	if v == nil {
 		return
 	}
@@ -159,7 +161,8 @@ func (m *Model) reveal(center bool) {
 	above := min(rowMargin, (height-1)/2)
 	below := min(rowMargin, (height-1)/2)
 	if center && (at.above(v.top) || bottom.above(at)) {
-		above, below = (height-1)/2, height/2
+		above = (height - 1) / 2
+		below = height / 2
 	}
 	lowest, _ := m.step(v, at, below)
 	if top, _ := m.step(v, lowest, 1-height); v.top.above(top) {

@@ -90,7 +90,8 @@ func (m *Model) Update(msg tea.Msg) {
 
 // affectsRows reports whether a change to a path could show: it may have made or emptied any folder above it.
 func (m *Model) affectsRows(name string) bool {
-	for dir := parent(name); ; name, dir = dir, parent(dir) {
+	for ; ; name = parent(name) {
+		dir := parent(name)
 		if entries, read := m.folders[dir]; read {
 			known := slices.ContainsFunc(entries, func(e ide.Entry) bool { return e.Path == name && e.Folder })
 			return !known || m.unfolded[name] || m.filter.prompt != nil
@@ -198,7 +199,8 @@ func (m *Model) Do(action keymap.Action) {
 	if pane.Navigate(&m.list, action) {
 		return
 	}
-	switch r := m.current(); action {
+	r := m.current()
+	switch action {
 	case keymap.FilesOpen, keymap.PickerConfirm:
 		m.open()
 	case keymap.FilesExpand:

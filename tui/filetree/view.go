@@ -42,7 +42,8 @@ func (m *Model) Cursor() (x, y int, ok bool) {
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
-	t, height := m.Theme, m.Height-m.top()
+	t := m.Theme
+	height := m.Height - m.top()
 	var rows []string
 	switch {
 	case m.problems[""] != nil:
@@ -69,7 +70,8 @@ func (m *Model) View() []string {
 func (m *Model) draw(r row, open string) string {
 	t, sign, style := m.Theme, "  ", theme.Style{}
 	if r.Folder {
-		sign, style = "▸ ", t.Accent
+		sign = "▸ "
+		style = t.Accent
 		if m.unfolded[r.Path] || m.filter.found != nil {
 			sign = "▾ "
 		}

@@ -162,7 +162,8 @@ func (m *Model) confirm() {
 	case len(m.fields) > replaceField && m.field != replaceField:
 		m.field = replaceField
 	case m.field == replaceField:
-		query, with := m.query(), m.fields[replaceField].Value()
+		query := m.query()
+		with := m.fields[replaceField].Value()
 		m.SavedFirst("Replace", func() {
 			m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Search.Replace(ctx, query, with) }, func(result ide.Result) {
 				m.Close(m)
@@ -193,14 +194,16 @@ func (m *Model) updatePreview() {
 		m.Cmd(m.stage.Diff.Show(diffview.Text("")))
 		return
 	}
-	h, source := m.hits[m.list.Index()], m.source
+	h := m.hits[m.list.Index()]
+	source := m.source
 	if h.Location == m.previewed && slices.Equal(h.ranges, m.marked) {
 		return
 	}
 	m.previewed = h.Location
 	m.marked = h.ranges
 	m.previewing.Go(m.Env, func(ctx context.Context) func() {
-		data, err := source.text, error(nil)
+		data := source.text
+		err := error(nil)
 		if source.path == "" {
 			data, err = m.Workspace.Files.Read(ctx, h.Path)
 		}

@@ -97,7 +97,8 @@ func (m *Model) whenHitsAreCurrent(then func()) {
 		then()
 		return
 	}
-	release, typed := m.Hold(), m.fields[queryField].Value()
+	release := m.Hold()
+	typed := m.fields[queryField].Value()
 	m.waiting = append(m.waiting, release, func() {
 		if m.Focused && typed == m.fields[queryField].Value() {
 			then()
@@ -142,7 +143,8 @@ func (m *Model) query() index.Query {
 func (m *Model) run() {
 	m.stop()
 	ctx, cancel := context.WithCancel(m.Ctx)
-	m.cancel, m.running = cancel, true
+	m.cancel = cancel
+	m.running = true
 	q := m.query()
 	source := m.source
 	open := m.editor.Paths()
@@ -195,7 +197,8 @@ func (m *Model) setHits(hits []hit, err error) {
 		at = slices.IndexFunc(hits, func(h hit) bool { return h.Location == m.hits[i].Location && h.kind == m.hits[i].kind })
 	}
 	was := m.list.Index()
-	m.hits, m.err = hits, err
+	m.hits = hits
+	m.err = err
 	m.SetSize(m.Width, m.Height)
 	if m.stale || at != was {
 		m.list.Select(at)

@@ -154,7 +154,9 @@ func (m *Model) draw(h hit, width int) string {
 	if h.line { // start near the match, and read no more of a long line than can show
 		skipped = len(text) - len(strings.TrimLeft(text, " \t"))
 		if len(h.ranges) > 0 && h.ranges[0][0]-skipped > width/4 {
-			for skipped = h.ranges[0][0] - width/8; skipped > 0 && !utf8.RuneStart(text[skipped]); skipped-- {
+			skipped = h.ranges[0][0] - width/8
+			for skipped > 0 && !utf8.RuneStart(text[skipped]) {
+				skipped--
 			}
 		}
 		text = strings.ReplaceAll(text[skipped:min(len(text), skipped+4*width)], "\t", " ")

@@ -23,7 +23,8 @@ func Parse(s string) (tea.KeyPressMsg, error) {
 		if !ok || rest == "" {
 			break
 		}
-		key.Mod, name = key.Mod|mod, rest
+		key.Mod |= mod
+		name = rest
 	}
 	if r, size := utf8.DecodeRuneInString(name); size > 0 && size == len(name) && unicode.IsPrint(r) {
 		key.Code = unicode.ToLower(r)

@@ -115,7 +115,8 @@ func BenchmarkHugeFile(b *testing.B) {
 		app.Sees(opening).Press("pgdown", "pgdown", "ctrl+end").Type("Ω").Sees("Ω")
 		time.Sleep(time.Second + time.Duration(size>>20)*250*time.Millisecond)
 		waitUntilIdle(b, app)
-		now, peak = memory(b, app, "VmRSS"), memory(b, app, "VmHWM")
+		now = memory(b, app, "VmRSS")
+		peak = memory(b, app, "VmHWM")
 		app.Kill().Restart().Sees("Recovered unsaved changes") // so the figures take in the writing of a draft
 		return now, peak
 	}
@@ -144,7 +145,8 @@ func BenchmarkIndexedAndIdle(b *testing.B) {
 		waitUntilIdle(b, app)
 		b.ReportMetric(memory(b, app, "VmRSS")/(1<<20), "MiB")
 		b.ReportMetric(memory(b, app, "VmHWM")/(1<<20), "peak-MiB")
-		used, written := cpu(b, app), len(app.Output())
+		used := cpu(b, app)
+		written := len(app.Output())
 		time.Sleep(time.Minute)
 		b.ReportMetric(100*(cpu(b, app)-used).Minutes(), "idle-%core")
 		b.ReportMetric(float64(len(app.Output())-written), "idle-bytes")
@@ -155,8 +157,12 @@ func BenchmarkIndexedAndIdle(b *testing.B) {
 
 // waitUntilIdle waits until the program has done next to nothing for a second.
 func waitUntilIdle(b *testing.B, app *screentest.App) {
-	for before := -time.Hour; cpu(b, app)-before > 20*time.Millisecond; time.Sleep(time.Second) {
-		before = cpu(b, app)
+	for {
+		before := cpu(b, app)
+		time.Sleep(time.Second)
+		if cpu(b, app)-before <= 20*time.Millisecond {
+			return
+		}
 	}
 }
 

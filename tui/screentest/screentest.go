@@ -74,7 +74,12 @@ type Option func(*App)
 func Args(args ...string) Option { return func(a *App) { a.args = args } }
 
 // Size sets the terminal's size, which is 120 by 36 by default.
-func Size(width, height int) Option { return func(a *App) { a.width, a.height = width, height } }
+func Size(width, height int) Option {
+	return func(a *App) {
+		a.width = width
+		a.height = height
+	}
+}
 
 // Env adds variables, each as NAME=value.
 func Env(vars ...string) Option { return func(a *App) { a.env = append(a.env, vars...) } }
@@ -86,7 +91,12 @@ func Program(path string) Option { return func(a *App) { a.program = path } }
 func NoGit() Option { return func(a *App) { a.git = false } }
 
 // In uses an existing folder as the workspace, and makes no repository in it.
-func In(dir string) Option { return func(a *App) { a.Dir, a.git = dir, false } }
+func In(dir string) Option {
+	return func(a *App) {
+		a.Dir = dir
+		a.git = false
+	}
+}
 
 // App is a workspace, and the program running on it.
 type App struct {
@@ -168,7 +178,8 @@ type Result struct {
 
 func (a *App) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env = a.Dir, a.env
+	cmd.Dir = a.Dir
+	cmd.Env = a.env
 	return cmd
 }
 

@@ -124,7 +124,8 @@ func (a *App) ExitCode() int {
 // Resize changes the terminal's size.
 func (a *App) Resize(width, height int) *App {
 	a.t.Helper()
-	a.width, a.height = width, height
+	a.width = width
+	a.height = height
 	a.Inspect(func(screen *vt.Emulator) { screen.Resize(width, height) })
 	a.check(pty.Setsize(a.term.pty, a.winsize()))
 	return a

@@ -54,7 +54,7 @@ func (t *Theme) cut(s string, from, to int) string {
 			out.WriteString(Spaces(min(col+w, to) - max(col, from)))
 		}
 		s = s[len(part):]
-		col = col + w
+		col += w
 	}
 	return out.String()
 }
@@ -144,7 +144,8 @@ func (t *Theme) Frame(title string, body []string, width, height int, focused bo
 	if width < 2 || height < 2 {
 		return t.Block(nil, width, height)
 	}
-	b, style := lipgloss.RoundedBorder(), t.Border
+	b := lipgloss.RoundedBorder()
+	style := t.Border
 	if focused {
 		style = t.BorderFocused
 		if style.Fg == 0 {

@@ -11,7 +11,8 @@ func (l *List) Resize(count, height int) {
 	count = max(count, 0)
 	height = max(height, 0)
 	if count != l.count || height != l.height {
-		l.count, l.height = count, height
+		l.count = count
+		l.height = height
 		l.Select(l.index)
 	}
 }

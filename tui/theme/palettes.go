@@ -6,7 +6,8 @@ func fullPalette(light, trueColor bool) Palette {
 	pick := func(darkRGB, dark256, lightRGB, light256 Color) Color {
 		rgb, index := darkRGB, dark256
 		if light {
-			rgb, index = lightRGB, light256
+			rgb = lightRGB
+			index = light256
 		}
 		if trueColor {
 			return direct | rgb
@@ -68,7 +69,8 @@ func sixteenColorPalette() Palette {
 	p.Badge = cyan.With(Reverse | Bold)
 	p.Match = yellow.With(Bold | Underline)
 	p.Mark = yellow.With(Reverse)
-	p.Added, p.Removed = green, red
+	p.Added = green
+	p.Removed = red
 	p.AddedWord = green.With(Reverse)
 	p.RemovedWord = red.With(Reverse)
 	p.Keyword = magenta

@@ -109,7 +109,8 @@ func (t *Theme) Update(msg tea.Msg) {
 
 // Toggle switches between dark and light, and stops following the terminal.
 func (t *Theme) Toggle() {
-	t.light, t.auto = !t.light, false
+	t.light = !t.light
+	t.auto = false
 	t.choosePalette()
 }
 

@@ -51,7 +51,9 @@ func TestFocusShowsWithoutColor(t *testing.T) {
 }
 
 func TestOnlyAutoFollowsTheTerminal(t *testing.T) {
-	auto, dark, light := named(t, "auto"), named(t, "dark"), named(t, "", "COLORFGBG=0;15")
+	auto := named(t, "auto")
+	dark := named(t, "dark")
+	light := named(t, "", "COLORFGBG=0;15")
 	auto.Update(tea.BackgroundColorMsg{Color: color.White})
 	dark.Update(tea.BackgroundColorMsg{Color: color.White})
 	if auto.Palette != light.Palette || dark.Palette == light.Palette {

@@ -97,7 +97,8 @@ func (p *Painter) Paint(r Row) string {
 	}
 	col, right, i := r.Col, r.Left+r.Width, 0
 	for i < len(r.Text) && col < right {
-		g, style := p.next(r.Text[i:], col), p.styles[i]
+		g := p.next(r.Text[i:], col)
+		style := p.styles[i]
 		if g.mark {
 			style = p.Mark.Over(style)
 		} else if len(r.Blanks) > 0 {
@@ -108,7 +109,8 @@ func (p *Painter) Paint(r Row) string {
 		} else if part := min(col+g.width, right) - max(col, r.Left); part > 0 {
 			put(style, theme.Spaces(part))
 		}
-		col, i = col+g.width, i+g.size
+		col += g.width
+		i += g.size
 	}
 	if r.End && col >= r.Left && col < right {
 		put(p.styles[len(r.Text)], " ")

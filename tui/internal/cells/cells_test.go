@@ -10,7 +10,8 @@ import (
 const mixed = "a\t日e\u0301👩\u200d👧\x1b\xff\u202e z"
 
 func TestColumns(t *testing.T) {
-	l, src := NewLayout(Metrics{Tab: 4, Method: ansi.GraphemeWidth}, 0), String(mixed)
+	l := NewLayout(Metrics{Tab: 4, Method: ansi.GraphemeWidth}, 0)
+	src := String(mixed)
 	for before, want := range map[string]int{"\t": 1, "日": 4, "e": 6, "👩": 7, "\x1b": 9, "\xff": 10, "\u202e": 14, "z": 23} {
 		offset := strings.Index(mixed, before)
 		if _, col := l.Locate(src, offset); col != want || l.Offset(src, 0, want) != offset {

@@ -48,7 +48,8 @@ func (l *Layout) Matches(m Metrics, wrap int) bool { return l.metrics == m && l.
 // Invalidate forgets what an edit at offset may have moved.
 func (l *Layout) Invalidate(offset int) {
 	keep := sort.Search(len(l.starts), func(i int) bool { return l.starts[i].offset > offset-maxPieceBytes-maxCharBytes })
-	l.starts, l.done = l.starts[:keep], false
+	l.starts = l.starts[:keep]
+	l.done = false
 }
 
 func (l *Layout) startOf(i int) pieceStart {
@@ -72,7 +73,8 @@ func (l *Layout) extend(src Source, enough func(pieceStart) bool) {
 				}
 				break
 			}
-			i, col = i+g.size, col+g.width
+			i += g.size
+			col += g.width
 			if g.text == " " && col > l.wrap/2 {
 				blank = i
 			}
@@ -113,7 +115,8 @@ func (l *Layout) Locate(src Source, offset int) (row, col int) {
 	col = at.col
 	for text := src.Slice(at.offset, offset); text != ""; {
 		g := l.metrics.next(text, col)
-		text, col = text[g.size:], col+g.width
+		text = text[g.size:]
+		col += g.width
 	}
 	if l.wrap == 0 {
 		return 0, col
@@ -134,7 +137,8 @@ func (l *Layout) Row(src Source, row, left, width int) Row {
 		first = sort.Search(len(l.starts), func(i int) bool { return l.starts[i].col > left })
 		end = sort.Search(len(l.starts), func(i int) bool { return l.starts[i].col > left+width })
 	}
-	at, to := l.startOf(first), src.Len()
+	at := l.startOf(first)
+	to := src.Len()
 	if end < len(l.starts) {
 		to = l.starts[end].offset
 	}
@@ -146,8 +150,8 @@ func (l *Layout) Row(src Source, row, left, width int) Row {
 			break
 		}
 		r.Text = r.Text[g.size:]
-		r.Offset = r.Offset + g.size
-		r.Col = r.Col + g.width
+		r.Offset += g.size
+		r.Col += g.width
 	}
 	return r
 }

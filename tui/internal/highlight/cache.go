@@ -70,7 +70,8 @@ func (c *Cache) Request(src Source, top, bottom int) tea.Cmd {
 	bottom = min(bottom, count)
 	var cmds []tea.Cmd
 	if top < bottom && (top < c.from || bottom > c.to) {
-		c.from, c.to = top, bottom
+		c.from = top
+		c.to = bottom
 		var delay time.Duration
 		if c.edited {
 			delay = viewDelay
@@ -148,7 +149,8 @@ func (c *Cache) Stop() {
 // Drop is Stop, and frees the colours of a text that has gone out of view.
 func (c *Cache) Drop() {
 	c.Stop()
-	c.lines, c.exact = nil, 0
+	c.lines = nil
+	c.exact = 0
 }
 
 // Place is a line and a byte within it, both from 0.
@@ -172,7 +174,8 @@ func (c *Cache) Edit(start, oldEnd, newEnd Place) {
 	fresh := make([]line, newEnd.Line-start.Line+1)
 	fresh[0].inside = c.lines[start.Line].inside
 	head, tail := &fresh[0], &fresh[len(fresh)-1]
-	at, shift := int32(start.Col), int32(newEnd.Col-oldEnd.Col)
+	at := int32(start.Col)
+	shift := int32(newEnd.Col - oldEnd.Col)
 	for _, t := range c.lines[start.Line].tokens {
 		if t.from < at {
 			t.to = min(t.to, at)

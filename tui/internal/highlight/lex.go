@@ -125,13 +125,15 @@ func lex(ctx context.Context, grammar, text string) (lines []line) {
 		return nil
 	}
 	lines = make([]line, strings.Count(text, "\n")+1)
-	row, col := 0, int32(0)
+	row := 0
+	col := int32(0)
 	for t := next(); t != chroma.EOF && row < len(lines); t = next() {
 		c := classify(t.Type)
 		for rest, more := t.Value, true; more && row < len(lines); {
 			var part string
 			part, rest, more = strings.Cut(rest, "\n")
-			l, end := &lines[row], col+int32(len(part))
+			l := &lines[row]
+			end := col + int32(len(part))
 			if n := len(l.tokens); n > 0 && l.tokens[n-1].class == c && l.tokens[n-1].to == col {
 				l.tokens[n-1].to = end
 			} else if c != plain && part != "" {
@@ -142,7 +144,8 @@ func lex(ctx context.Context, grammar, text string) (lines []line) {
 				if ctx.Err() != nil {
 					return nil
 				}
-				row, col = row+1, 0
+				row++
+				col = 0
 				if row < len(lines) {
 					lines[row].inside = c == literal || c == comment && (rest != "" || t.Type == chroma.CommentMultiline)
 				}
@@ -158,7 +161,8 @@ func sanitize(text string) string {
 	out := make([]byte, 0, len(text)+1)
 	for l := range strings.SplitSeq(text, "\n") {
 		if len(l) <= maxLine {
-			for l = strings.TrimSuffix(l, "\r"); l != ""; {
+			l = strings.TrimSuffix(l, "\r")
+			for l != "" {
 				r, size := utf8.DecodeRuneInString(l)
 				if r == utf8.RuneError && size == 1 {
 					r = '?'

@@ -21,7 +21,8 @@ func (l *Latest) Go(e *Env, work Work) {
 		l.cancel()
 	}
 	ctx, cancel := context.WithCancel(e.Ctx)
-	l.cancel, l.busy = cancel, true
+	l.cancel = cancel
+	l.busy = true
 	e.Go(func(context.Context) func() {
 		then := work(ctx)
 		return func() {
@@ -74,11 +75,13 @@ func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 		}
 		return
 	}
-	work, served := prepare(), r.waiting
+	work := prepare()
+	served := r.waiting
 	*r = Reload{running: true}
 	e.Go(func(ctx context.Context) func() {
 		start := time.Now()
-		then, took := work(ctx), time.Since(start)
+		then := work(ctx)
+		took := time.Since(start)
 		return sequence(then, func() {
 			again := sync.OnceFunc(func() {
 				r.running = false

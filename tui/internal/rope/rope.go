@@ -40,7 +40,9 @@ func (t *Text) add(s string) {
 	for n := len(s)/pieceSize + 1; n > 0; n-- {
 		part := s[:len(s)/n]
 		t.pieces = append(t.pieces, piece{part, t.size, t.feeds})
-		t.size, t.feeds, s = t.size+len(part), t.feeds+strings.Count(part, "\n"), s[len(part):]
+		t.size += len(part)
+		t.feeds += strings.Count(part, "\n")
+		s = s[len(part):]
 	}
 }
 
@@ -57,7 +59,8 @@ func (t *Text) find(offset int) int {
 
 // Replace returns the text with s in place of the bytes from from up to to.
 func (t *Text) Replace(from, to int, s string) *Text {
-	i, j := t.find(from), t.find(to)
+	i := t.find(from)
+	j := t.find(to)
 	first, last := t.pieces[i], t.pieces[j]
 	out := &Text{pieces: make([]piece, i, len(t.pieces)+len(s)/pieceSize+1), size: first.offset, feeds: first.line}
 	copy(out.pieces, t.pieces)
@@ -129,7 +132,8 @@ func (t *Text) LineStart(line int) int {
 			if n >= left {
 				break
 			}
-			at, left = at+block, left-n
+			at += block
+			left -= n
 		}
 	}
 	for ; left > 0; left-- {

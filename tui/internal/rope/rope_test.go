@@ -9,12 +9,16 @@ import (
 func TestAgreesWithAString(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	parts := []string{"", "x", "\n", "\r\n", "\r", strings.Repeat("long ", 5000), strings.Repeat("a line\n", 4000)}
-	want, text := "", New("")
+	want := ""
+	text := New("")
 	for range 400 {
 		from := rng.IntN(len(want) + 1)
 		to := min(from+rng.IntN(1<<rng.IntN(18)), len(want))
-		s, old, wantOld := parts[rng.IntN(len(parts))], text, want
-		want, text = want[:from]+s+want[to:], text.Replace(from, to, s)
+		s := parts[rng.IntN(len(parts))]
+		old := text
+		wantOld := want
+		want = want[:from] + s + want[to:]
+		text = text.Replace(from, to, s)
 		if text.String() != want || string(old.Bytes()) != wantOld || text.Lines() != strings.Count(want, "\n")+1 {
 			t.Fatalf("wrong after replacing %d to %d", from, to)
 		}

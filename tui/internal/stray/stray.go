@@ -203,7 +203,8 @@ func (g *Guard) typed(k Key, gap time.Duration) Verdict {
 	}
 	verdict := g.prompt.judge(k, gap, g.pace.pause())
 	if verdict == Wait {
-		g.run, g.waiting = []Key{k}, 1
+		g.run = []Key{k}
+		g.waiting = 1
 	}
 	if g.prompt.done {
 		g.prompt = nil

@@ -75,10 +75,13 @@ func (r *Renderer) Rows(t *Text, width int) []string {
 	d := drawing{r, bytes.Clone(t.source[from:])}
 	document := r.parser.Parse(text.NewReader(d.source))
 	t.rows = t.rows[:t.finalRows]
-	for n, left := document.FirstChild(), document.ChildCount(); n != nil; n, left = n.NextSibling(), left-1 {
+	blocksAfter := document.ChildCount()
+	for n := document.FirstChild(); n != nil; n = n.NextSibling() {
+		blocksAfter--
 		// What is still to come can change the last block, or join it to the one before.
-		if left >= 2 && n.Pos() > 0 && n.HasBlankPreviousLines() {
-			t.finalBytes, t.finalRows = from+bytes.LastIndexByte(d.source[:n.Pos()], '\n')+1, len(t.rows)
+		if blocksAfter >= 1 && n.Pos() > 0 && n.HasBlankPreviousLines() {
+			t.finalBytes = from + bytes.LastIndexByte(d.source[:n.Pos()], '\n') + 1
+			t.finalRows = len(t.rows)
 		}
 		if len(t.rows) > 0 {
 			t.rows = append(t.rows, theme.Spaces(width))
@@ -109,7 +112,7 @@ func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
 		layout := cells.NewLayout(r.metrics(), max(width, 1))
 		for i := 0; layout.HasRow(cells.String(line), i); i++ {
 			row := layout.Row(cells.String(line), i, 0, width)
-			row.Offset = row.Offset + offset
+			row.Offset += offset
 			row.Base = base
 			row.Spans = s.spans
 			row.End = false
@@ -134,7 +137,8 @@ func (r *Renderer) Indent(first, rest string, width int, draw func(width int) []
 	}
 	hung := make([]string, len(rows))
 	for i, row := range rows {
-		hung[i], first = first+row, rest
+		hung[i] = first + row
+		first = rest
 	}
 	return hung
 }
@@ -187,10 +191,11 @@ func (d drawing) block(node ast.Node, width int) []string {
 
 func (d drawing) list(list *ast.List, width int) (rows []string) {
 	number := list.Start
-	for item := list.FirstChild(); item != nil; item, number = item.NextSibling(), number+1 {
+	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		marker := "• "
 		if list.IsOrdered() {
 			marker = fmt.Sprintf("%d. ", number)
+			number++
 		}
 		if len(rows) > 0 && !list.IsTight {
 			rows = append(rows, theme.Spaces(width))

@@ -18,10 +18,12 @@ func (d drawing) table(table *gfm.Table, width int) (rows []string) {
 	widths := slices.Repeat([]int{1}, len(table.Alignments))
 	for row := table.FirstChild(); row != nil; row = row.NextSibling() {
 		line := make([]styled, len(widths))
-		for i, cell := 0, row.FirstChild(); cell != nil && i < len(line); i, cell = i+1, cell.NextSibling() {
+		cell := row.FirstChild()
+		for i := 0; cell != nil && i < len(line); i++ {
 			line[i] = d.inline(cell)
 			_, needed := cells.NewLayout(d.metrics(), 0).Locate(cells.String(line[i].text), len(line[i].text))
 			widths[i] = max(widths[i], min(needed, width))
+			cell = cell.NextSibling()
 		}
 		grid = append(grid, line)
 	}
@@ -45,7 +47,8 @@ func (d drawing) table(table *gfm.Table, width int) (rows []string) {
 		if y == 0 {
 			style = style.With(theme.Bold)
 		}
-		columns, height := make([][]string, len(line)), 1
+		columns := make([][]string, len(line))
+		height := 1
 		for i, cell := range line {
 			columns[i] = d.wrap(cell, style, widths[i])
 			height = max(height, len(columns[i]))

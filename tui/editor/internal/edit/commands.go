@@ -49,7 +49,8 @@ func (cur *Cursor) NewLine() {
 	line := cur.text.LineAt(from)
 	indent := indentOf(line)
 	indent = indent[:min(len(indent), from-line.Start)]
-	head, tail := cur.Ending()+indent, ""
+	head := cur.Ending() + indent
+	tail := ""
 	last := cur.text.Slice(max(from-1, line.Start), from)
 	if last != "" && strings.Contains("([{:", last) {
 		if pair := last + cur.text.Slice(to, to+1); pair == "()" || pair == "[]" || pair == "{}" {
@@ -152,7 +153,8 @@ func (cur *Cursor) Outdent() {
 
 // ToggleComment comments the selected lines out, or back in if all of them are comments.
 func (cur *Cursor) ToggleComment(open, closing string) {
-	commented, margin := true, cur.text.Len()
+	commented := true
+	margin := cur.text.Len()
 	from, to := cur.LineRange()
 	for _, line := range lines(cur.text, from, to) {
 		if text := strings.TrimLeftFunc(line, isBlank); text != "" {
@@ -186,7 +188,8 @@ func (cur *Cursor) ToggleComment(open, closing string) {
 func (cur *Cursor) MoveLines(by int) {
 	t := cur.text
 	first, last := cur.selectedLines()
-	block, other := t.Line(first), t.Line(last+1)
+	block := t.Line(first)
+	other := t.Line(last + 1)
 	end := t.Line(last)
 	if by < 0 {
 		other = t.Line(first - 1)

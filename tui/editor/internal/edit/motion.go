@@ -33,7 +33,8 @@ func snap(t *rope.Text, offset int) int {
 		if at+n > offset {
 			return at
 		}
-		at, s = at+n, s[n:]
+		at += n
+		s = s[n:]
 	}
 }
 
@@ -148,15 +149,17 @@ func MatchingBracket(t *rope.Text, at, limit int, quoted func(offset int) bool) 
 		}
 		inQuotes := quoted(bracket)
 		for depth := 0; i >= 0 && i < len(window); i += dir {
-			if c := window[i]; c != pairs[kind] && c != pairs[kind^1] || quoted(start+i) != inQuotes {
+			c := window[i]
+			if c != pairs[kind] && c != pairs[kind^1] || quoted(start+i) != inQuotes {
 				continue
-			} else if c == pairs[kind] {
+			}
+			if c == pairs[kind] {
 				depth++
 			} else {
 				depth--
-				if depth == 0 {
-					return bracket, start + i, true
-				}
+			}
+			if depth == 0 {
+				return bracket, start + i, true
 			}
 		}
 	}
