@@ -108,14 +108,10 @@ func (m *Model) add(mode string) {
 	})
 }
 
-func (m *Model) change(done string, call func(context.Context) error) {
-	m.Act(func(ctx context.Context) ide.Result {
-		if err := call(ctx); err != nil {
-			return ide.Failure(err)
-		}
-		return ide.Result{Status: ide.OK, Output: done}
-	}, func(result ide.Result) {
-		m.Report(result)
+// change makes a change, and if it succeeds shows the notice and reads the list again.
+func (m *Model) change(notice string, call func(context.Context) error) {
+	m.Try(call, func() {
+		m.Notify("%s", notice)
 		m.reload(m.Hold())
 	})
 }

@@ -96,7 +96,7 @@ func (m *Model) Update(msg tea.Msg) {
 			m.suggest(false)
 		}
 	case tea.PasteMsg:
-		m.input.insert(msg.Content)
+		m.input.insert(pane.PastedText(msg))
 		m.transcript.selected = nil
 		m.closeMenu()
 	case tea.MouseWheelMsg:

@@ -37,7 +37,7 @@ type Model struct {
 
 	session *agent.Session // nil until it is open
 	opening bool
-	waiting []func() // for the opening to end
+	waiting pane.Callbacks // for the opening to end
 	choice  agent.Choice
 	// modelErr says why nobody can answer.
 	modelErr error
@@ -91,10 +91,7 @@ const unsentName = "chat message"
 
 // unsent returns all that the user has written and the agent has yet to get.
 func (m *Model) unsent() string {
-	var texts []string
-	for _, prompt := range m.queued {
-		texts = append(texts, prompt.Text)
-	}
+	texts := m.queuedTexts()
 	if m.history.back > 0 && m.history.draft != "" {
 		texts = append(texts, m.history.draft)
 	}
@@ -137,7 +134,7 @@ func (m *Model) open(id ide.ID) {
 				m.opening = false
 				m.unqueue()
 				m.Complain("%v", err)
-				m.runWaiting()
+				m.waiting.Run()
 			}
 		}
 		var sent []string
@@ -156,7 +153,7 @@ func (m *Model) open(id ide.ID) {
 				m.record(event)
 			}
 			m.use(choice)
-			m.runWaiting()
+			m.waiting.Run()
 			m.sendNextQueued()
 		}
 	})
@@ -176,14 +173,6 @@ func (m *Model) deferUntilOpen(action func()) {
 			action()
 		}
 	})
-}
-
-func (m *Model) runWaiting() {
-	waiting := m.waiting
-	m.waiting = nil
-	for _, then := range waiting {
-		then()
-	}
 }
 
 func (m *Model) use(choice agent.Choice) {
@@ -249,10 +238,7 @@ func (m *Model) unqueue() {
 	if len(m.queued) == 0 {
 		return
 	}
-	var texts []string
-	for _, prompt := range m.queued {
-		texts = append(texts, prompt.Text)
-	}
+	texts := m.queuedTexts()
 	m.queued = nil
 	m.input.set(strings.TrimSuffix(strings.Join(append(texts, m.input.text), "\n"), "\n"))
 }
@@ -266,4 +252,11 @@ func (m *Model) tick() {
 			m.tick()
 		})
 	}
+}
+
+func (m *Model) queuedTexts() (texts []string) {
+	for _, prompt := range m.queued {
+		texts = append(texts, prompt.Text)
+	}
+	return texts
 }

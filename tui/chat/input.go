@@ -24,9 +24,7 @@ func (in *input) set(text string) {
 	in.cursor = len(text)
 }
 
-func (in *input) insert(text string) {
-	in.replace(in.cursor, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text))
-}
+func (in *input) insert(text string) { in.replace(in.cursor, text) }
 
 // replace puts text in place of what lies between the cursor and another offset.
 func (in *input) replace(other int, text string) {
@@ -112,7 +110,7 @@ type wrapped struct {
 // line lays out the line that holds an offset. The last column is kept for the cursor.
 func (in *input) line(t *theme.Theme, width, at int) wrapped {
 	start := in.lineStart(at)
-	return wrapped{cells.NewLayout(cells.Metrics{Tab: 4, Method: t.Method}, max(width-1, 1)), start, cells.String(in.text[start:in.lineEnd(at)])}
+	return wrapped{cells.NewLayout(cells.DefaultMetrics(t), max(width-1, 1)), start, cells.String(in.text[start:in.lineEnd(at)])}
 }
 
 // vertical moves the cursor up or down a row, and reports whether there was one.
@@ -137,7 +135,7 @@ func (in *input) vertical(t *theme.Theme, width, direction int) bool {
 
 // view draws at most height rows around the cursor, and says where among them it is.
 func (in *input) view(t *theme.Theme, width, height int) (rows []string, x, y int) {
-	painter := cells.Painter{Metrics: cells.Metrics{Tab: 4, Method: t.Method}, Mark: t.Mark}
+	painter := cells.Painter{Metrics: cells.DefaultMetrics(t), Mark: t.Mark}
 	at := in.lineStart(in.cursor)
 	for n := 1; n < height && at > 0; n++ {
 		at = in.lineStart(at - 1)

@@ -15,7 +15,7 @@ type layoutKey struct{ line, side int }
 // layout returns the text of one half of an entry, and how it wraps.
 func (m *Model) layout(n int, e entry, s int) (cells.String, *cells.Layout) {
 	content, _ := splitEnding(e.halves[s].text)
-	metrics := cells.Metrics{Tab: 4, Method: m.theme.Method}
+	metrics := cells.DefaultMetrics(m.theme)
 	width := max(m.textWidth(e), 1)
 	layout := m.layouts[layoutKey{n, s}]
 	if layout == nil || !layout.Matches(metrics, width) {

@@ -33,7 +33,7 @@ func (m *Model) textWidth(e entry) int {
 func (m *Model) View() []string {
 	t := m.theme
 	rows := make([]string, 0, m.height)
-	m.painter.Metrics = cells.Metrics{Tab: 4, Method: t.Method}
+	m.painter.Metrics = cells.DefaultMetrics(t)
 	m.painter.Mark = t.Mark
 	for n := m.top.line; n < m.lines && len(rows) < m.height && m.width > 4; n++ {
 		firstRow := 0

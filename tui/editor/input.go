@@ -7,6 +7,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/tui/editor/internal/edit"
+	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
 
@@ -47,8 +48,7 @@ func (m *Model) input(msg tea.Msg) {
 		m.typeText(v, key.Text)
 	default:
 		if paste, ok := msg.(tea.PasteMsg); ok {
-			// Terminals send a pasted line break as CR.
-			m.paste(v, strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content), false)
+			m.paste(v, pane.PastedText(paste), false)
 		}
 	}
 }

@@ -61,9 +61,9 @@ type batch struct {
 type search struct {
 	cancel         func()
 	running        bool
-	stale          bool     // the hits on show answer an earlier query
-	waiting        []func() // for fresh hits
-	refreshPending bool     // a refresh is scheduled
+	stale          bool           // the hits on show answer an earlier query
+	waiting        pane.Callbacks // for fresh hits
+	refreshPending bool           // a refresh is scheduled
 	err            error
 	marked         [][2]int // in the preview
 }
@@ -79,15 +79,7 @@ func (m *Model) stop() {
 func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
 	if !focused {
-		m.runWaiting()
-	}
-}
-
-func (m *Model) runWaiting() {
-	waiting := m.waiting
-	m.waiting = nil
-	for _, then := range waiting {
-		then()
+		m.waiting.Run()
 	}
 }
 
@@ -205,7 +197,7 @@ func (m *Model) setHits(hits []hit, err error) {
 	}
 	m.stale = false
 	m.updatePreview()
-	m.runWaiting()
+	m.waiting.Run()
 }
 
 // findFiles puts the open files first while nothing is typed.

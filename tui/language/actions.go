@@ -180,12 +180,7 @@ func (m *Model) Servers() {
 }
 
 func (m *Model) enable(name string, on bool) {
-	m.Act(func(ctx context.Context) ide.Result {
-		if err := m.Workspace.Language.EnableServer(ctx, name, on); err != nil {
-			return ide.Failure(err)
-		}
-		return ide.Result{Status: ide.OK}
-	}, func(ide.Result) {
+	m.Try(func(ctx context.Context) error { return m.Workspace.Language.EnableServer(ctx, name, on) }, func() {
 		m.Notify("%s is %s in this workspace", name, map[bool]string{true: "on", false: "off"}[on])
 		for _, path := range m.editor.Paths() {
 			m.check(path)

@@ -19,6 +19,9 @@ type Metrics struct {
 	Method ansi.Method
 }
 
+// DefaultMetrics returns the metrics for text that has no tab width of its own.
+func DefaultMetrics(t *theme.Theme) Metrics { return Metrics{Tab: 4, Method: t.Method} }
+
 // glyph is one character as drawn.
 type glyph struct {
 	size, width int

@@ -31,23 +31,26 @@ func (e *Env) Ask(title, text string, choices ...Choice) {
 
 // Prompt asks for a line of text, starting from value.
 func (e *Env) Prompt(title, text, value string, answer func(string)) {
-	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
+	d := e.pushPrompt(title, text, answer)
 	d.prompt.SetValue(value)
-	e.Push(d)
 }
 
 // Suggest is Prompt with the value selected, so that typing replaces it.
 func (e *Env) Suggest(title, text, value string, answer func(string)) {
-	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
-	d.prompt.SetSelected(value)
-	e.Push(d)
+	e.Compose(title, text, value, nil, answer)
 }
 
-// Compose is Suggest for text that is worth keeping: edited hears of each change to it.
+// Compose is Suggest for text that should survive a cancelled prompt. It calls edited after each change to the text.
 func (e *Env) Compose(title, text, value string, edited, answer func(string)) {
-	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer, edited: edited}
+	d := e.pushPrompt(title, text, answer)
+	d.edited = edited
 	d.prompt.SetSelected(value)
+}
+
+func (e *Env) pushPrompt(title, text string, answer func(string)) *dialog {
+	d := &dialog{Base: Base{Env: e}, title: title, text: text, prompt: theme.NewPrompt(" ›", ""), answer: answer}
 	e.Push(d)
+	return d
 }
 
 func (d *dialog) Title() string          { return d.Heading(visible.Line(d.title), "") }

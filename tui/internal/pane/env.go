@@ -68,6 +68,16 @@ func (e *Env) Act(call func(context.Context) ide.Result, then func(ide.Result)) 
 	})
 }
 
+// Try is Act for a call that returns only an error.
+func (e *Env) Try(call func(context.Context) error, then func()) {
+	e.Act(func(ctx context.Context) ide.Result {
+		if err := call(ctx); err != nil {
+			return ide.Failure(err)
+		}
+		return ide.Result{Status: ide.OK}
+	}, func(ide.Result) { then() })
+}
+
 // Notify shows one line of text in the status line.
 func (e *Env) Notify(format string, args ...any) {
 	e.Notice(visible.Line(fmt.Sprintf(format, args...)), false)

@@ -131,3 +131,15 @@ func (u *Undos) Undo(e *Env) {
 		last.then()
 	})
 }
+
+// Callbacks are functions that wait for one event, such as the end of a search.
+type Callbacks []func()
+
+// Run empties the list and calls the functions that were in it, in order. Any that they add wait for the next Run.
+func (c *Callbacks) Run() {
+	waiting := *c
+	*c = nil
+	for _, then := range waiting {
+		then()
+	}
+}

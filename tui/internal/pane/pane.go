@@ -7,6 +7,7 @@ package pane
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -133,4 +134,9 @@ func Age(now, then time.Time) string {
 	default:
 		return fmt.Sprintf("%dy", age/(365*day))
 	}
+}
+
+// PastedText returns a paste's text with LF for each line break. Terminals send a pasted line break as CR.
+func PastedText(paste tea.PasteMsg) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(paste.Content)
 }

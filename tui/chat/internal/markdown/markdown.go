@@ -102,7 +102,7 @@ type styled struct {
 	spans []cells.Span
 }
 
-func (r *Renderer) metrics() cells.Metrics { return cells.Metrics{Tab: 4, Method: r.theme.Method} }
+func (r *Renderer) metrics() cells.Metrics { return cells.DefaultMetrics(r.theme) }
 
 func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
 	r.painter.Metrics = r.metrics()
