@@ -188,3 +188,24 @@ func (d *driver) golden(name string) {
 		panetest.Golden(d.t, fmt.Sprintf("%s-%dx%d", name, size[0], size[1]), d.screen())
 	}
 }
+
+func (d *driver) types(text string) *driver {
+	d.t.Helper()
+	return d.press(strings.Join(strings.Split(text, ""), " "))
+}
+
+func (d *driver) lacks(text string) *driver {
+	d.t.Helper()
+	if strings.Contains(d.screen(), text) {
+		d.t.Fatalf("%q is on the screen\n%s", text, d.screen())
+	}
+	return d
+}
+
+func (d *driver) cursorAt(path string, line int) *driver {
+	d.t.Helper()
+	if at, _ := d.editor.Status(); at.Path != path || at.Line != line {
+		d.t.Fatalf("the cursor is at %s:%d, want %s:%d\n%s", at.Path, at.Line, path, line, d.screen())
+	}
+	return d
+}

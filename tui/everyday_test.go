@@ -11,27 +11,6 @@ import (
 	"kazma/tui/internal/pane"
 )
 
-func (d *driver) types(text string) *driver {
-	d.t.Helper()
-	return d.press(strings.Join(strings.Split(text, ""), " "))
-}
-
-func (d *driver) lacks(text string) *driver {
-	d.t.Helper()
-	if strings.Contains(d.screen(), text) {
-		d.t.Fatalf("%q is on the screen\n%s", text, d.screen())
-	}
-	return d
-}
-
-func (d *driver) cursorAt(path string, line int) *driver {
-	d.t.Helper()
-	if at, _ := d.editor.Status(); at.Path != path || at.Line != line {
-		d.t.Fatalf("the cursor is at %s:%d, want %s:%d\n%s", at.Path, at.Line, path, line, d.screen())
-	}
-	return d
-}
-
 func TestTabsFollowMovesMadeElsewhere(t *testing.T) {
 	drive(t, "cart/cart.go", func(d *driver) {
 		d.press("down x")
@@ -202,5 +181,14 @@ func TestTheChatsFileMenuSaysWhenItIsCut(t *testing.T) {
 		}
 		d.press("f6").types("@notes/").sees("@notes/00.txt", note)
 		d.types("17").sees("@notes/17.txt").lacks(note)
+	})
+}
+
+func TestAnUnsentMessageIsStoredWhileItIsTyped(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.press("f6").types("wish").pass(time.Second).pass(time.Second)
+		if text, err := d.W.Drafts.AdoptMessage(d.Ctx, "chat message"); err != nil || text != "wish" {
+			t.Errorf("stored %q, %v", text, err)
+		}
 	})
 }

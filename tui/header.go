@@ -3,12 +3,7 @@ package tui
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 
-	tea "charm.land/bubbletea/v2"
-	"github.com/charmbracelet/x/ansi"
-
-	"kazma/core/ide"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
@@ -38,15 +33,4 @@ func (r *root) header() string {
 		waiting = t.Muted.Render(r.env.Keys.Key(keymap.FocusApprovals)+" ") + t.Warning.With(theme.Bold|theme.Reverse).Render(" "+pane.Plural(n, "card")+" waiting ")
 	}
 	return t.Spread(text, waiting, r.width)
-}
-
-// announceCard rings for a new card. It leaves the focus, and any notice, alone.
-func (r *root) announceCard(card ide.Card) {
-	switch r.options.Service.Config().Screen.Notify {
-	case "bell":
-		r.env.Cmd(tea.Raw("\a"))
-	case "desktop":
-		summary := r.env.Theme.Shorten(visible.Line(card.Summary), 120)
-		r.env.Cmd(tea.Raw(ansi.Notify("Kazma: a card is waiting: " + strings.ReplaceAll(summary, ";", ","))))
-	}
 }

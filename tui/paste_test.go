@@ -23,12 +23,3 @@ func TestALateClipboardTakesThePlaceOfTheGuess(t *testing.T) {
 		d.press("ctrl+v").pass(time.Second).press("ctrl+s").Holds("README.md", "xlateylater# Shop\n")
 	})
 }
-
-func TestAnUnsentMessageIsStoredWhileItIsTyped(t *testing.T) {
-	drive(t, "", func(d *driver) {
-		d.press("f6").types("wish").pass(time.Second).pass(time.Second)
-		if text, err := d.W.Drafts.AdoptMessage(d.Ctx, "chat message"); err != nil || text != "wish" {
-			t.Errorf("stored %q, %v", text, err)
-		}
-	})
-}

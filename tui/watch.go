@@ -5,7 +5,11 @@ import (
 	"strings"
 	"time"
 
+	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
+
 	"kazma/core/ide"
+	"kazma/core/visible"
 	"kazma/index"
 )
 
@@ -47,4 +51,15 @@ func (r *root) listen(events <-chan ide.Event) {
 			e.After(eventInterval, func() { r.listen(events) })
 		}
 	})
+}
+
+// announceCard rings for a new card. It leaves the focus, and any notice, alone.
+func (r *root) announceCard(card ide.Card) {
+	switch r.options.Service.Config().Screen.Notify {
+	case "bell":
+		r.env.Cmd(tea.Raw("\a"))
+	case "desktop":
+		summary := r.env.Theme.Shorten(visible.Line(card.Summary), 120)
+		r.env.Cmd(tea.Raw(ansi.Notify("Kazma: a card is waiting: " + strings.ReplaceAll(summary, ";", ","))))
+	}
 }

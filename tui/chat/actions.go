@@ -1,11 +1,9 @@
 package chat
 
 import (
-	"context"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
-	"github.com/dustin/go-humanize"
 
 	"kazma/core/agent"
 	"kazma/core/ide"
@@ -121,15 +119,6 @@ func (m *Model) click(x, y int) {
 	}
 }
 
-func (m *Model) cancel() {
-	m.transcript.scrollToEnd()
-	if m.turn != nil {
-		m.turn.cancel()
-		m.turn.cancelling = true
-		m.unqueue()
-	}
-}
-
 // vertical moves the cursor by a row, and from the first or last one through the history.
 func (m *Model) vertical(direction int) {
 	if !m.input.vertical(m.Theme, m.Width-3, direction) {
@@ -148,74 +137,4 @@ func (m *Model) copyAnswer() {
 		}
 	}
 	m.Notify("There is no answer to copy yet")
-}
-
-// pickModel offers the config's models and agents at once, and the server's own list on request.
-func (m *Model) pickModel(ask bool) {
-	if !m.isOpen() {
-		m.deferUntilOpen(func() { m.pickModel(ask) })
-		return
-	}
-	session := m.session
-	m.Await(func(ctx context.Context) func() {
-		choices, err := session.Choices(ctx, ask)
-		return func() {
-			if err != nil {
-				m.Complain("%v", err)
-				return
-			}
-			choose := func(choice agent.Choice) func() {
-				return func() {
-					m.use(choice)
-					if m.modelErr != nil {
-						m.Complain("%v", m.modelErr)
-					} else {
-						m.Notify("%s answers from the next message on", m.choice.Label)
-					}
-				}
-			}
-			var items []pane.Item
-			for _, choice := range choices {
-				items = append(items, pane.Item{Label: choice.Label, Detail: visible.Line(choice.About), Do: choose(choice)})
-			}
-			if !ask {
-				items = append(items, pane.Item{Label: "List the server's models…", Do: func() { m.pickModel(true) }})
-			}
-			m.Pick("Model", "A name from the list, or any that the server knows", items, func(name string) pane.Item {
-				return pane.Item{Label: "Use " + name, Do: choose(agent.Choice{Model: name})}
-			})
-		}
-	})
-}
-
-func (m *Model) pickConversation() {
-	m.Await(func(ctx context.Context) func() {
-		all, err := m.Workspace.Conversations.List(ctx)
-		return func() {
-			var items []pane.Item
-			for _, c := range all {
-				items = append(items, pane.Item{Label: c.Title, Detail: c.Worker + " " + humanize.Time(c.Updated), Do: func() { m.switchTo(c.ID) }})
-			}
-			switch {
-			case err != nil:
-				m.Complain("%v", err)
-			case len(items) == 0:
-				m.Notify("This workspace has no conversations yet")
-			default:
-				m.Pick("Conversations", "Which one?", items, nil)
-			}
-		}
-	})
-}
-
-// switchTo resumes a conversation, or starts a new one if id is 0.
-func (m *Model) switchTo(id ide.ID) {
-	switch {
-	case m.turn != nil:
-		m.Notify("The agent is still working; %s cancels the turn", m.Keys.Key(keymap.ChatCancel))
-	case m.isOpen():
-		m.open(id)
-	default:
-		m.deferUntilOpen(func() { m.switchTo(id) })
-	}
 }

@@ -27,9 +27,6 @@ type entry struct {
 
 func (e *entry) foldable() bool { return e.kind == agent.Called || e.kind == agent.Thought }
 
-// place is a row of an entry.
-type place struct{ entry, row int }
-
 // transcript is the conversation as it is shown. Only entries in view are ever
 // drawn, so its length costs nothing.
 type transcript struct {
@@ -116,91 +113,4 @@ func (t *transcript) addCall(event agent.Event) {
 	if event.Type == agent.Returned {
 		delete(t.calls, event.Call.ID)
 	}
-}
-
-// window is the part of the transcript that fits the pane.
-type window struct {
-	rows []string
-	// owners has the entry of each row.
-	owners []*entry
-}
-
-// end returns the first row in view when the last one is at the bottom.
-func (m *Model) end(height int) place {
-	return m.step(place{len(m.transcript.entries), 0}, -height)
-}
-
-// step moves a place by some rows, as far as the transcript goes.
-func (m *Model) step(at place, rows int) place {
-	at.row += rows
-	for at.row < 0 && at.entry > 0 {
-		at.entry--
-		at.row += len(m.rows(at.entry))
-	}
-	for at.row > 0 && at.entry < len(m.transcript.entries) && at.row >= len(m.rows(at.entry)) {
-		at.row -= len(m.rows(at.entry))
-		at.entry++
-	}
-	return place{at.entry, max(at.row, 0)}
-}
-
-func (a place) before(b place) bool { return a.entry < b.entry || a.entry == b.entry && a.row < b.row }
-
-func (m *Model) top(height int) place {
-	end := m.end(height)
-	if m.transcript.scrolled && m.transcript.top.before(end) {
-		return m.transcript.top
-	}
-	return end
-}
-
-func (m *Model) window(height int) (w window) {
-	for at := m.top(height); at.entry < len(m.transcript.entries) && len(w.rows) < height; at = (place{at.entry + 1, 0}) {
-		rows := m.rows(at.entry)
-		rows = rows[min(at.row, len(rows)):]
-		for _, row := range rows[:min(len(rows), height-len(w.rows))] {
-			w.rows = append(w.rows, row)
-			w.owners = append(w.owners, m.transcript.entries[at.entry])
-		}
-	}
-	return w
-}
-
-func (m *Model) scrollTo(top place) {
-	m.transcript.top = top
-	m.transcript.scrolled = top.before(m.end(m.transcriptHeight()))
-}
-
-func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.transcriptHeight()), rows)) }
-
-// selectCall moves the selection to the next tool line or thought in a direction. Past the last, it ends.
-func (m *Model) selectCall(direction int) {
-	t := &m.transcript
-	from := slices.Index(t.entries, t.selected)
-	if from < 0 {
-		from = len(t.entries)
-	}
-	for at := from + direction; at >= 0 && at < len(t.entries); at += direction {
-		if t.entries[at].foldable() {
-			t.selected = t.entries[at]
-			height := m.transcriptHeight()
-			top := m.top(height)
-			lastRow := m.step(place{at + 1, 0}, -1)
-			if at <= top.entry || !lastRow.before(m.step(top, height)) {
-				m.scrollTo(m.step(place{at, 0}, -height/3))
-			}
-			return
-		}
-	}
-	if direction > 0 {
-		t.scrollToEnd()
-	}
-}
-
-// toggleFold opens or closes an entry, and keeps its line where it is.
-func (m *Model) toggleFold(e *entry) {
-	top := m.top(m.transcriptHeight())
-	e.unfolded = !e.unfolded
-	e.stale = true
-	m.scrollTo(top)
 }

@@ -48,16 +48,3 @@ func (a Action) OftenPrecedes(next Action) bool {
 	}
 	return false
 }
-
-// Typing reports whether plain characters are text in a scope.
-func (m *Map) Typing(scope Scope) bool {
-	return slices.ContainsFunc(m.sections, func(s Section) bool { return s.Scope == scope && s.Typing })
-}
-
-// Help returns what an action does, as the palette words it.
-func (m *Map) Help(a Action) string {
-	if b := m.bindings[a]; b != nil {
-		return b.Help
-	}
-	return ""
-}

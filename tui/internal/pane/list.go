@@ -2,11 +2,9 @@ package pane
 
 import (
 	"math"
-	"strings"
 
 	tea "charm.land/bubbletea/v2"
 
-	"kazma/core/visible"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
@@ -63,39 +61,4 @@ func Rows(t *theme.Theme, list *theme.List, width, height int, current theme.Sty
 		rows = append(rows, row)
 	}
 	return append(rows, t.Block(nil, width, height-len(rows))...)
-}
-
-// Rule draws a line across a pane, with a styled label if one is given.
-func Rule(t *theme.Theme, label string, width int) string {
-	if label != "" {
-		label = t.Border.Render("─ ") + label + " "
-	}
-	return t.Fit(label+t.Border.Render(strings.Repeat("─", max(width-t.Width(label), 0))), width)
-}
-
-// Split puts two blocks of one height side by side, with a line between them.
-func Split(t *theme.Theme, left, right []string) []string {
-	line := make([]string, len(left))
-	for i := range line {
-		line[i] = t.Border.Render("│")
-	}
-	return theme.Beside(left, line, right)
-}
-
-// Highlighted makes text safe to draw in one row, and lights the characters that start at the offsets for which lit holds.
-func Highlighted(t *theme.Theme, text string, base theme.Style, highlighted func(offset int) bool) string {
-	var out strings.Builder
-	for from := 0; from < len(text); {
-		to, style := from, base
-		for to < len(text) && highlighted(to) == highlighted(from) {
-			n, _ := visible.Next(text[to:])
-			to += n
-		}
-		if highlighted(from) {
-			style = t.Warning.With(theme.Bold | theme.Underline)
-		}
-		out.WriteString(style.Render(visible.Line(text[from:to])))
-		from = to
-	}
-	return out.String()
 }

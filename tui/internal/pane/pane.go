@@ -6,14 +6,11 @@
 package pane
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/tui/keymap"
-	"kazma/tui/theme"
 )
 
 // Pane is a framed part of the screen.
@@ -84,56 +81,6 @@ func (b *Base) Heading(name, remark string) string {
 		remark = " " + b.Theme.Muted.Render(remark)
 	}
 	return b.Theme.Title(name, b.Focused) + remark
-}
-
-// Advice fills an empty pane with a headline and what to do next, both safe to draw.
-func (e *Env) Advice(width, height int, headline string, paragraphs ...string) []string {
-	var lines []string
-	style := e.Theme.Strong
-	for _, text := range append([]string{headline}, paragraphs...) {
-		for _, line := range e.Theme.Wrap(text, width-2) {
-			lines = append(lines, style.Render(line))
-		}
-		style = e.Theme.Muted
-	}
-	return e.Theme.Center(lines, width, height)
-}
-
-// Counts styles the size of a change.
-func Counts(t *theme.Theme, added, removed int) string {
-	text := ""
-	if added > 0 {
-		text += t.Success.Render(fmt.Sprintf(" +%d", added))
-	}
-	if removed > 0 {
-		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
-	}
-	return text
-}
-
-// Plural returns "1 card" or "2 cards".
-func Plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// Age says in a few cells how long ago something was.
-func Age(now, then time.Time) string {
-	const day = 24 * time.Hour
-	switch age := now.Sub(then); {
-	case age < time.Minute:
-		return "now"
-	case age < time.Hour:
-		return fmt.Sprintf("%dm", age/time.Minute)
-	case age < day:
-		return fmt.Sprintf("%dh", age/time.Hour)
-	case age < 365*day:
-		return fmt.Sprintf("%dd", age/day)
-	default:
-		return fmt.Sprintf("%dy", age/(365*day))
-	}
 }
 
 // PastedText returns a paste's text with LF for each line break. Terminals send a pasted line break as CR.

@@ -5,7 +5,6 @@ import (
 
 	"kazma/core/visible"
 	"kazma/tui/diffview"
-	"kazma/tui/theme"
 )
 
 // Dwell is how long a card must have been in view before a key can decide it.
@@ -65,13 +64,3 @@ func (s *Stage) Unsee() { s.since = time.Time{} }
 
 // Seen reports whether the stage had been in view long enough to be read when the message in hand arrived.
 func (s *Stage) Seen() bool { return !s.since.IsZero() && s.env.Now.Sub(s.since) >= Dwell }
-
-// Lines wraps text into styled lines of a bar, after a one-cell sign.
-func Lines(t *theme.Theme, style theme.Style, sign, text string, width int) []string {
-	lines := t.Wrap(visible.Text(text), width-3)
-	for i, line := range lines {
-		lines[i] = style.Render(" " + sign + " " + line)
-		sign = " "
-	}
-	return lines
-}

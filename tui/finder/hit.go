@@ -3,8 +3,29 @@ package finder
 import (
 	"strings"
 
+	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
 )
+
+// hit is a file, a definition or a line of text.
+type hit struct {
+	pane.Location
+	kind   string // of a definition
+	name   string // of a definition
+	text   string
+	ranges [][2]int // of text, to light
+	line   bool     // text is the whole line
+}
+
+func (h hit) marks() (marks []diffview.Range) {
+	if !h.line && h.Line > 0 {
+		return []diffview.Range{{Line: h.Line}}
+	}
+	for i := 0; h.line && i < len(h.ranges); i++ {
+		marks = append(marks, diffview.Range{Line: h.Line, From: h.ranges[i][0], To: h.ranges[i][1]})
+	}
+	return marks
+}
 
 // maxRelocateBytes is the size of the largest open file in which a hit is looked for again.
 const maxRelocateBytes = 4 << 20

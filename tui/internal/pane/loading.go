@@ -4,8 +4,6 @@ import (
 	"context"
 	"sync"
 	"time"
-
-	"kazma/core/ide"
 )
 
 // Latest runs work of which only the newest counts, such as loading what is selected.
@@ -100,35 +98,6 @@ func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 				then()
 			}
 		})
-	})
-}
-
-// Undos remembers a pane's own actions, so that it can take them back, the latest first.
-type Undos struct{ done []undoable }
-
-type undoable struct {
-	id   ide.ID
-	then func()
-}
-
-// Add remembers an action, and what to do once it is undone.
-func (u *Undos) Add(result ide.Result, undone func()) {
-	if result.Checkpoint != 0 {
-		u.done = append(u.done, undoable{result.Checkpoint, undone})
-	}
-}
-
-// Undo takes back the latest action.
-func (u *Undos) Undo(e *Env) {
-	if len(u.done) == 0 {
-		e.Notify("Nothing done in this pane is left to undo; the history has everything else")
-		return
-	}
-	last := u.done[len(u.done)-1]
-	u.done = u.done[:len(u.done)-1]
-	e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Checkpoints.Undo(ctx, last.id) }, func(result ide.Result) {
-		e.Report(result)
-		last.then()
 	})
 }
 

@@ -1,0 +1,109 @@
+package chat
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"kazma/core/agent"
+	"kazma/core/ide"
+)
+
+// turn is what the agent is doing now.
+type turn struct {
+	cancel     context.CancelFunc
+	cancelling bool
+	started    time.Time
+	card       ide.ID
+	// retry is the wait for another attempt, which ends at retryAt.
+	retry   agent.Event
+	retryAt time.Time
+}
+
+// prompt puts a text together with what the user is looking at.
+func (m *Model) prompt(text string) agent.Prompt {
+	prompt := agent.Prompt{Text: text}
+	if open, _ := m.editor.Status(); open.Path != "" {
+		prompt.Editor = agent.Editor{
+			Path: open.Path, Line: open.Line, Column: open.Column, Unsaved: open.Dirty,
+			Selection: m.editor.Selection(), SelectionLine: m.editor.SelectionLine(),
+		}
+	}
+	return prompt
+}
+
+// takeInput empties the input, and remembers what it held.
+func (m *Model) takeInput() string {
+	text := strings.TrimRight(m.input.text, " \t\n")
+	m.input.set("")
+	m.closeMenu()
+	if text != "" {
+		m.history.add(m.Env, text)
+	}
+	return text
+}
+
+func (m *Model) send() {
+	if text := m.takeInput(); text != "" {
+		m.queued = append(m.queued, m.prompt(text))
+		m.transcript.scrollToEnd()
+		m.sendNextQueued()
+	}
+}
+
+// sendNextQueued starts the first queued message, if the agent is free.
+func (m *Model) sendNextQueued() {
+	if m.session == nil && !m.opening {
+		m.open(0)
+	}
+	if m.opening || m.turn != nil || len(m.queued) == 0 {
+		return
+	}
+	prompt, session := m.queued[0], m.session
+	ctx, cancel := context.WithCancel(m.Ctx)
+	m.queued = m.queued[1:]
+	m.turn = &turn{cancel: cancel, started: m.Now}
+	m.running.Go(func() {
+		defer cancel()
+		session.Prompt(ctx, prompt, m.inbox.put)
+	})
+	m.listen()
+	m.tick()
+}
+
+// unqueue gives the queued messages back to the input, since they were meant to follow a finished turn.
+func (m *Model) unqueue() {
+	if len(m.queued) == 0 {
+		return
+	}
+	texts := m.queuedTexts()
+	m.queued = nil
+	m.input.set(strings.TrimSuffix(strings.Join(append(texts, m.input.text), "\n"), "\n"))
+}
+
+func (m *Model) queuedTexts() (texts []string) {
+	for _, prompt := range m.queued {
+		texts = append(texts, prompt.Text)
+	}
+	return texts
+}
+
+// tick keeps the clock and the countdown moving during a turn.
+func (m *Model) tick() {
+	if m.turn != nil && !m.ticking {
+		m.ticking = true
+		m.After(time.Second/2, func() {
+			m.ticking = false
+			m.tick()
+		})
+	}
+}
+
+func (m *Model) cancel() {
+	m.transcript.scrollToEnd()
+	if m.turn != nil {
+		m.turn.cancel()
+		m.turn.cancelling = true
+		m.unqueue()
+	}
+}

@@ -1,0 +1,70 @@
+package tui
+
+import (
+	"slices"
+
+	"kazma/core/ide"
+	"kazma/tui/history"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// active returns the pane or overlay that takes the keys, and where it is.
+func (r *root) active() (pane.Pane, rect) {
+	if n := len(r.overlays); n > 0 {
+		return r.overlays[n-1].Overlay, r.overlays[n-1].rect
+	}
+	return r.focused.Pane, r.focused.rect
+}
+
+func (r *root) slotOf(scope keymap.Scope) *slot {
+	if i := slices.IndexFunc(r.slots, func(s *slot) bool { return s.scope == scope }); i >= 0 {
+		return r.slots[i]
+	}
+	return nil
+}
+
+// Focus implements pane.Root.
+func (r *root) Focus(scope keymap.Scope) {
+	r.closeOverlays()
+	s := r.slotOf(scope)
+	if s == r.focused {
+		return
+	}
+	if r.focused != nil {
+		r.focused.SetFocused(false)
+	}
+	r.focused = s
+	s.hidden = false
+	r.zoomed = false
+	s.SetFocused(true)
+}
+
+// ShowCard implements pane.Root.
+func (r *root) ShowCard(id ide.ID) {
+	r.queue.Select(id, func(found bool) {
+		if found {
+			r.Focus(keymap.Approvals)
+		} else {
+			r.Push(history.New(r.env, id))
+		}
+	})
+}
+
+// Push implements pane.Root.
+func (r *root) Push(o pane.Overlay) {
+	r.overlays = append(r.overlays, &overlaySlot{Overlay: o})
+	o.SetFocused(true)
+}
+
+// Close implements pane.Root.
+func (r *root) Close(o pane.Overlay) {
+	r.overlays = slices.DeleteFunc(r.overlays, func(f *overlaySlot) bool { return f.Overlay == o })
+	o.SetFocused(false)
+}
+
+func (r *root) closeOverlays() {
+	for len(r.overlays) > 0 {
+		r.Close(r.overlays[0].Overlay)
+	}
+}

@@ -1,0 +1,57 @@
+package pane
+
+import (
+	"fmt"
+	"time"
+
+	"kazma/tui/theme"
+)
+
+// Counts styles the size of a change.
+func Counts(t *theme.Theme, added, removed int) string {
+	text := ""
+	if added > 0 {
+		text += t.Success.Render(fmt.Sprintf(" +%d", added))
+	}
+	if removed > 0 {
+		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
+	}
+	return text
+}
+
+// Plural returns "1 card" or "2 cards".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Age says in a few cells how long ago something was.
+func Age(now, then time.Time) string {
+	const day = 24 * time.Hour
+	switch age := now.Sub(then); {
+	case age < time.Minute:
+		return "now"
+	case age < time.Hour:
+		return fmt.Sprintf("%dm", age/time.Minute)
+	case age < day:
+		return fmt.Sprintf("%dh", age/time.Hour)
+	case age < 365*day:
+		return fmt.Sprintf("%dd", age/day)
+	default:
+		return fmt.Sprintf("%dy", age/(365*day))
+	}
+}
+
+// GitMark styles one of git's status letters.
+func GitMark(t *theme.Theme, letter byte) string {
+	style := t.Warning
+	switch letter {
+	case 'A', '?':
+		style = t.Success
+	case 'D', 'U':
+		style = t.Error
+	}
+	return style.Render(string(rune(letter)))
+}

@@ -1,0 +1,42 @@
+package language
+
+import (
+	"context"
+
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+)
+
+// Servers offers to turn each language server on or off for this workspace.
+func (m *Model) Servers() {
+	m.Await(func(ctx context.Context) func() {
+		servers, err := m.Workspace.Language.Servers(ctx)
+		return func() {
+			if err != nil {
+				m.Complain("%v", err)
+				return
+			}
+			items := make([]pane.Item, len(servers))
+			for i, s := range servers {
+				items[i] = pane.Item{Label: s.Name, Detail: "on", Do: func() { m.enable(s.Name, false) }}
+				if !s.Enabled {
+					items[i].Detail = "off"
+					items[i].Do = func() {
+						m.Ask("Turn on "+visible.Line(s.Name)+"?", "A language server runs with your rights, and can run this workspace's code.",
+							pane.Choice{Key: "y", Label: "Turn it on here", Do: func() { m.enable(s.Name, true) }})
+					}
+				}
+			}
+			m.Pick("Language servers", "Enter turns one on or off", items, nil)
+		}
+	})
+}
+
+func (m *Model) enable(name string, on bool) {
+	m.Try(func(ctx context.Context) error { return m.Workspace.Language.EnableServer(ctx, name, on) }, func() {
+		m.Notify("%s is %s in this workspace", name, map[bool]string{true: "on", false: "off"}[on])
+		for _, path := range m.editor.Paths() {
+			m.check(path)
+		}
+	})
+}
