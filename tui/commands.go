@@ -12,7 +12,7 @@ import (
 // commands are the global actions, besides those that focus a pane.
 func (r *root) commands() map[keymap.Action]func() {
 	e := r.env
-	// instead opens an overlay in place of any that are open.
+	// instead returns a command that closes any open overlays before it opens its own.
 	instead := func(open func()) func() {
 		return func() {
 			r.closeOverlays()
@@ -79,7 +79,7 @@ func (r *root) withFile(do func(name string)) func() {
 	}
 }
 
-// inEditor is for an action on the cursor's place, which must then be in view.
+// inEditor wraps an action on the cursor's position, and focuses the editor first so that the cursor is visible.
 func (r *root) inEditor(do func()) func() {
 	return r.withFile(func(string) {
 		r.Focus(keymap.Editor)

@@ -52,14 +52,14 @@ func (c *Cart) Empty() bool {
 
 var taxed = strings.NewReplacer("return c.sum\n", "return c.sum + c.tax()\n", "== 0", "<= 0").Replace(cart)
 
-// driver runs the root model on the real service, inside a synctest bubble and
-// with no terminal. Nothing watches the disk there, so changed stands in for that.
+// driver runs the root model on the real service, inside a synctest bubble and with no terminal.
+// Nothing watches the disk there, so a test calls changed after it has changed files.
 type driver struct {
 	*idetest.Fixture
 	*root
 	t       *testing.T
 	running []chan tea.Msg
-	// shuffle, if set, has work end in any order.
+	// shuffle, if set, makes finished commands deliver their messages in a random order.
 	shuffle *rand.Rand
 }
 
@@ -144,8 +144,8 @@ func (d *driver) changed() *driver {
 	return d.send(ide.Event{Cards: true, Change: index.Change{All: true, Git: true}})
 }
 
-// ahead presses keys, separated by spaces, faster than any work can end. Each
-// counts as meant, so that no time need pass; typeAt presses them as a person does.
+// ahead presses keys, separated by spaces, without letting any background work finish. The keys bypass
+// the guard against stray typing, so no time needs to pass. Use typeAt to test the guard.
 func (d *driver) ahead(names string) *driver {
 	d.t.Helper()
 	for name := range strings.FieldsSeq(names) {

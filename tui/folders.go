@@ -55,7 +55,8 @@ func (r *root) followRename(to string) {
 	})
 }
 
-// resume goes on where the screen at the folder's old path left off, with the keys that were typed meanwhile.
+// resume continues from the screen at the folder's old path. It restores the
+// focus and the tabs, and replays the keys typed meanwhile.
 func (r *root) resume() {
 	e, previous := r.env, r.previous
 	r.previous = nil

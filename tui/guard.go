@@ -15,7 +15,8 @@ import (
 // keyboard holds the input that has not been acted on yet.
 type keyboard struct {
 	guard stray.Guard
-	// held is in order of arrival. Before it come the keys that wait for a pause, in the pane waitingIn.
+	// held is the input that has not been handled yet, in order of arrival. Waiting holds earlier keys that
+	// the guard delays until a pause, and waitingIn is the pane in which they were pressed.
 	held, waiting []input
 	waitingIn     pane.Pane
 	// quietUntil is the time up to which all input is known to have arrived.
@@ -52,7 +53,8 @@ func (r *root) takeInput() {
 	}
 }
 
-// releaseWaiting puts the keys that waited first in line, unless the focus has moved since.
+// releaseWaiting moves the delayed keys to the front of the held input.
+// It drops them if the focus has moved since.
 func (r *root) releaseWaiting() {
 	if active, _ := r.active(); active == r.waitingIn {
 		r.held = slices.Concat(r.waiting, r.held)
@@ -88,7 +90,7 @@ func (r *root) filterInput(in input) {
 	}
 }
 
-// wait keeps a key until a pause, and says at once what it will do.
+// wait delays a key until the next pause, and shows at once what the key will do.
 func (r *root) wait(in input, purpose string) {
 	in.deliberate = true
 	r.waiting = append(r.waiting, in)
@@ -99,8 +101,8 @@ func (r *root) wait(in input, purpose string) {
 	r.watchForPause(r.guard.Deadline())
 }
 
-// watchForPause moves quietUntil on at the given time. If the process has stood
-// still, keys may lie unread in the terminal, so a late timer is set once more.
+// watchForPause advances quietUntil at the given time. If the timer fires late, the process was
+// stalled and keys may still be unread in the terminal, so it waits a little longer first.
 func (r *root) watchForPause(due time.Time) {
 	const late = 50 * time.Millisecond
 	r.env.After(time.Until(due), func() {
@@ -112,7 +114,8 @@ func (r *root) watchForPause(due time.Time) {
 	})
 }
 
-// dropWaiting deals with keys that were text. Only the editor has a use for them, behind an offer that nobody asked for.
+// dropWaiting discards the delayed keys, which turned out to be text. If they only went astray
+// because the editor showed an unprompted question, it types them into the editor instead.
 func (r *root) dropWaiting() {
 	e, text := r.env, r.waiting
 	r.waiting = nil
@@ -129,7 +132,8 @@ func (r *root) dropWaiting() {
 	}
 }
 
-// describe says what some input means where the focus is, for the guard and in words.
+// describe returns the guard's view of some input in the focused pane,
+// and a description of what the input would do.
 func (r *root) describe(in input) (key stray.Key, purpose string) {
 	active, _ := r.active()
 	asker, _ := active.(pane.Asker)

@@ -23,7 +23,7 @@ func keyOf(r rune) tea.KeyPressMsg {
 	return tea.KeyPressMsg{Code: unicode.ToLower(r), Text: string(r)}
 }
 
-// typeOn types text with a time after each key.
+// typeOn types text, and waits for gap after each key.
 func (d *driver) typeOn(gap time.Duration, text string) *driver {
 	for _, r := range text {
 		d.send(keyOf(r)).settle().pass(gap)
@@ -31,7 +31,7 @@ func (d *driver) typeOn(gap time.Duration, text string) *driver {
 	return d
 }
 
-// typeAt is typeOn, and then takes the hands off the keyboard.
+// typeAt is typeOn followed by a long pause.
 func (d *driver) typeAt(gap time.Duration, text string) *driver {
 	return d.typeOn(gap, text).pass(2 * time.Second).pass(2 * time.Second)
 }

@@ -14,7 +14,7 @@ import (
 // keysWidth is the width of the keys in help.
 const keysWidth = 20
 
-// help is the key table, starting with the keys of where it was asked for.
+// help is the overlay that lists all keys, starting with those of the pane from which it was opened.
 type help struct {
 	pane.Base
 	sections []keymap.Section

@@ -9,7 +9,7 @@ import (
 	"kazma/tui/keymap"
 )
 
-// input is a key, paste or mouse event, and when it arrived, which may be before it is dealt with.
+// input is a key, paste or mouse event, with its time of arrival. It may be handled some time later.
 type input struct {
 	msg tea.Msg
 	at  time.Time
@@ -40,7 +40,7 @@ func (r *root) input(msg tea.Msg) {
 			r.Perform(action)
 			return
 		}
-		// These are pressed with the eyes on the editor, wherever the focus is.
+		// These editor keys work from any pane, because users press them while looking at the editor.
 		action := r.env.Keys.Lookup(keymap.Editor, msg)
 		anywhere := slices.Contains([]keymap.Action{keymap.Save, keymap.SaveAll, keymap.NextTab, keymap.PreviousTab}, action)
 		if _, open := r.editor.Status(); anywhere && open && len(r.overlays) == 0 && active != r.middle.Pane {

@@ -33,7 +33,7 @@ type rect struct{ x, y, w, h int }
 
 func (b rect) contains(x, y int) bool { return x >= b.x && x < b.x+b.w && y >= b.y && y < b.y+b.h }
 
-// layout is the screen's size, and what the user did to the panes' sizes.
+// layout is the screen's size, and the user's adjustments to the sizes of the panes.
 type layout struct {
 	width, height  int
 	sizeAdjustment [places]int
@@ -58,7 +58,7 @@ func (r *root) placeOf(s *slot) place {
 	return s.place
 }
 
-// arrange gives everything its size. It follows every message, so panes make SetSize cheap.
+// arrange sets the size of every pane and overlay. It runs after every message, so SetSize must be cheap.
 func (r *root) arrange() {
 	stage := r.pickStage()
 	if r.stage != nil && r.stage != stage {
@@ -88,7 +88,7 @@ func (r *root) arrange() {
 	}
 	for _, o := range r.overlays {
 		w, h := o.Wants(max(r.width-2, 0), max(r.height-4, 0))
-		if w+6 > r.width { // a sliver of the panes beside it would only be clutter
+		if w+6 > r.width { // use the full width, since a narrow strip of the panes behind would be unreadable
 			w = max(r.width-2, 0)
 		}
 		o.rect = rect{max(r.width-w-2, 0) / 2, 1 + max(r.height-h-4, 0)/3, w + 2, h + 2}
@@ -109,7 +109,7 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 		}
 		cells := min(max(usual+r.sizeAdjustment[p], least), most)
 		if r.width >= twoColumns && r.sizeAdjustment[p] != 0 {
-			r.sizeAdjustment[p] = cells - usual // or shrinking would first have to work off the excess
+			r.sizeAdjustment[p] = cells - usual // clamp the stored value too, so that the next shrink has an effect at once
 		}
 		return cells
 	}
@@ -124,7 +124,7 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 	}
 }
 
-// stack shares a region's height by weight. Where it is short, the focused pane gets more.
+// stack divides a region's height among panes by weight. In a short region, the focused pane's weight is doubled.
 func (r *root) stack(slots []*slot, region rect) {
 	short := region.h < 12*len(slots)
 	weight := func(s *slot) int {

@@ -12,7 +12,8 @@ import (
 	"kazma/tui/keymap"
 )
 
-// leave ends the screen, for another workspace unless next is nil. It first asks about whatever that would lose.
+// leave ends the screen, and switches to the workspace next unless that
+// is nil. It first asks about anything that would be lost.
 func (r *root) leave(title string, next *ide.Workspace) {
 	e := r.env
 	finish := func(discard bool) {
@@ -42,14 +43,14 @@ func (r *root) leave(title string, next *ide.Workspace) {
 		}
 		e.Ask(title, "There are unsaved changes in "+strings.Join(dirty, ", ")+".",
 			pane.Choice{Key: "s", Label: "save them", Do: func() {
-				r.Focus(keymap.Editor) // where a conflict would ask
+				r.Focus(keymap.Editor) // the editor asks what to do if a save conflicts
 				r.editor.SaveAll(end)
 			}},
 			pane.Choice{Key: "k", Label: "keep them unsaved, for the next start", Do: end},
 			pane.Choice{Key: "d", Label: "discard them", Do: func() { finish(true) }},
 		)
 	}
-	// A save typed just before must land first, or it would be asked about.
+	// Let a save that was just requested finish, or the user would be asked about that file.
 	release := e.Hold()
 	e.WhenIdle(func() {
 		release()
@@ -62,7 +63,7 @@ func (r *root) leave(title string, next *ide.Workspace) {
 	})
 }
 
-// workAtRisk says what ending the screen now would cut short.
+// workAtRisk describes, in one sentence each, the work that ending the screen now would cancel or lose.
 func (r *root) workAtRisk() []string {
 	e := r.env
 	var losses []string

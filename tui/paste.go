@@ -11,8 +11,8 @@ import (
 // controlKey matches Ctrl with a letter, as xterm's modifyOtherKeys and as CSI u spell it.
 var controlKey = regexp.MustCompile(`\x1b\[(?:27;5;(\d+)~|(\d+);5u)`)
 
-// repairPaste mends a paste. With extended keys on, tmux 3.5 sends its control
-// characters as the keys that would type them, such as Ctrl+J for a line feed.
+// repairPaste restores the control characters in a paste. With extended keys on, tmux 3.5
+// sends them as the keys that would type them, such as Ctrl+J for a line feed.
 func repairPaste(paste tea.PasteMsg) tea.PasteMsg {
 	paste.Content = controlKey.ReplaceAllStringFunc(paste.Content, func(sequence string) string {
 		groups := controlKey.FindStringSubmatch(sequence)

@@ -22,14 +22,14 @@ import (
 	"kazma/tui/theme"
 )
 
-// firstFrameDelay is how long background work gives way to the first frame.
+// firstFrameDelay is how long background work is delayed, so that the first frame is drawn sooner.
 const firstFrameDelay = 20 * time.Millisecond
 
 // slot is a pane in its place on the screen.
 type slot struct {
 	pane.Pane
-	scope  keymap.Scope  // whose actions it performs
-	focus  keymap.Action // what focuses it
+	scope  keymap.Scope  // the scope whose actions the pane performs
+	focus  keymap.Action // the action that focuses the pane
 	place  place
 	weight int // its share of a column
 	hidden bool
@@ -66,10 +66,11 @@ type root struct {
 	notice   notice
 	indexing index.Progress
 
-	next    *ide.Workspace // to switch to once the program has ended
-	discard bool           // unsaved work
+	next    *ide.Workspace // the workspace to switch to after the program has ended
+	discard bool           // the user chose to discard unsaved work
 	ended   bool
-	// renamed says that next is this workspace at a new path. The next screen then has this one as previous, until it starts.
+	// renamed says that next is this same workspace at a new path. The next screen's
+	// previous then points to this screen until that one has started.
 	renamed  bool
 	previous *root
 }
@@ -141,7 +142,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		r.broadcast(msg)
 	}
 	if _, open := r.editor.Status(); open && e.LastInput.IsZero() {
-		r.Focus(keymap.Editor) // the tabs of last time are back
+		r.Focus(keymap.Editor) // the last session's tabs have been reopened, and the user has not pressed a key yet
 	}
 	r.takeInput()
 	r.arrange()

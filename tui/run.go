@@ -69,11 +69,12 @@ func show(ctx context.Context, build func(work context.Context) *root) (*ide.Wor
 	r := build(work)
 	_, err := newProgram(r, tea.WithContext(ctx)).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) || errors.Is(err, tea.ErrInterrupted) {
-		err = nil // a signal is a way to quit
+		err = nil // ending by a signal is not an error
 	}
 	stop()
 	r.env.Finish()
-	// The text comes first: after a hang-up, a kill may follow before an agent has stopped.
+	// Store the user's text before waiting for the agent. After a hang-up,
+	// the process may be killed before the agent has stopped.
 	storeUnsent := r.env.StoreUnsent()
 	unsentErr := storeUnsent()
 	draftErr := r.editor.Shutdown(r.discard)

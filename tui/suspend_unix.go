@@ -22,9 +22,9 @@ func suspendCommand() tea.Cmd {
 	return tea.Exec(stopJob{}, nil)
 }
 
-// stopJob is tea.Suspend, except that no program is being started meanwhile. A
-// child stopped before its exec keeps this process from stopping, and the
-// shell would wait for ever.
+// stopJob does what tea.Suspend does, but prevents child processes from being
+// started meanwhile. A child that is stopped before its exec keeps this
+// process from stopping, and the shell would wait for ever.
 type stopJob struct{}
 
 func (stopJob) Run() error {

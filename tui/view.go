@@ -38,7 +38,7 @@ func (r *root) rows() []string {
 		}
 	}
 	for i, o := range r.overlays {
-		if o.h > r.height/2 { // what shows around it is only scraps
+		if o.h > r.height/2 { // dim the panes behind a large overlay
 			for y, row := range rows {
 				rows[y] = t.Border.Render(ansi.Strip(row))
 			}

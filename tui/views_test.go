@@ -35,7 +35,7 @@ func TestEveryViewFitsEverySize(t *testing.T) {
 			d.press(keys)
 			for _, width := range []int{0, 1, 11, 12, 13, 20, 39, 40, 109, 110, 200} {
 				for _, height := range []int{0, 1, 4, 5, 6, 7, 9, 14, 24, 45} {
-					d.send(tea.WindowSizeMsg{Width: width, Height: height}) // which measures the rows
+					d.send(tea.WindowSizeMsg{Width: width, Height: height}) // send checks the size of every row
 				}
 			}
 		}

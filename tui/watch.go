@@ -13,8 +13,8 @@ import (
 	"kazma/index"
 )
 
-// eventInterval is the least time between two events, which merge meanwhile, so
-// that a busy disk or command cannot crowd out the keyboard.
+// eventInterval is the minimum time between two workspace events. Events in between
+// are merged, so that a busy disk or command cannot delay keystrokes.
 const eventInterval = 25 * time.Millisecond
 
 // watch starts the background work, and has the side panes read the workspace for the first time.
@@ -53,7 +53,8 @@ func (r *root) listen(events <-chan ide.Event) {
 	})
 }
 
-// announceCard rings for a new card. It leaves the focus, and any notice, alone.
+// announceCard rings the bell or sends a desktop notification for a new
+// card. It does not change the focus or the notice.
 func (r *root) announceCard(card ide.Card) {
 	switch r.options.Service.Config().Screen.Notify {
 	case "bell":

@@ -38,7 +38,7 @@ func (r *root) switchTo(which string) {
 			next, err = service.Workspace(workspace.WithScope(ctx, listed.Root, "switched to on the screen"))
 		}
 		if err == nil {
-			_, _ = service.Add(ctx, e.Workspace.Root()) // only so that the way back is on the list
+			_, _ = service.Add(ctx, e.Workspace.Root()) // adds the current workspace to the list, so that the user can switch back
 		}
 		return func() {
 			if next == nil {

@@ -43,7 +43,7 @@ func (m *Model) Do(action keymap.Action) {
 	case keymap.ChatPageDown:
 		m.scroll(max(m.transcriptHeight()-1, 1))
 	case keymap.ChatClear:
-		m.takeInput() // into the history, so that a slip loses nothing
+		m.takeInput() // the text goes into the history, so clearing it by mistake loses nothing
 	case keymap.ChatCopy:
 		m.copyAnswer()
 	case keymap.ChatModel:
@@ -104,7 +104,8 @@ func (m *Model) Update(msg tea.Msg) {
 	}
 }
 
-// click unfolds a tool line at its arrow, and elsewhere goes to its card if it has one.
+// click goes to the card of a tool line. A click on the line's arrow, or
+// on a line with no card, folds or unfolds it.
 func (m *Model) click(x, y int) {
 	room := m.transcriptHeight()
 	owners := m.window(room).owners
@@ -119,7 +120,7 @@ func (m *Model) click(x, y int) {
 	}
 }
 
-// vertical moves the cursor by a row, and from the first or last one through the history.
+// vertical moves the cursor up or down a row. Past the first or last row, it steps through the history.
 func (m *Model) vertical(direction int) {
 	if !m.input.vertical(m.Theme, m.Width-3, direction) {
 		if text, ok := m.history.recall(direction, m.input.text); ok {

@@ -34,9 +34,9 @@ type Model struct {
 
 	session *agent.Session // nil until it is open
 	opening bool
-	waiting pane.Callbacks // for the opening to end
+	waiting pane.Callbacks // called when the conversation has been opened, or has failed to open
 	choice  agent.Choice
-	// modelErr says why nobody can answer.
+	// modelErr says why no model or agent is available, or is nil.
 	modelErr error
 	usage    agent.Usage
 
@@ -45,7 +45,7 @@ type Model struct {
 	history    history
 	menu       menu
 
-	// turn is nil while the agent is idle. Queued are the messages that wait for it.
+	// turn is nil while the agent is idle. Queued holds the messages that wait for the current turn to end.
 	turn    *turn
 	queued  []agent.Prompt
 	swarm   *agent.Swarm
@@ -87,18 +87,18 @@ func (m *Model) unsent() string {
 	return strings.Join(texts, "\n")
 }
 
-// HasModel reports whether the user has named a model, and so has a use for the pane.
+// HasModel reports whether a model is configured. Without one, the pane starts hidden.
 func (m *Model) HasModel() bool { return m.choice.Label != "" }
 
 // Busy reports whether the agent or a worker is at work.
 func (m *Model) Busy() bool { return m.turn != nil || len(m.workers) > 0 }
 
-// Close waits until the agent and the workers have withdrawn their cards. It
-// blocks, so call it once the program has ended and the Env's context with it.
+// Close waits until the agent and the workers have withdrawn their cards. It blocks, so call
+// it after the program has ended and the Env's context has been cancelled.
 func (m *Model) Close() {
 	m.running.Wait()
 	m.swarm.Close()
 	if m.session != nil {
-		_ = m.session.Close() // nobody is left to tell
+		_ = m.session.Close() // the screen has ended, so an error cannot be shown
 	}
 }

@@ -18,8 +18,7 @@ import (
 	"kazma/tui/theme"
 )
 
-// driver is the pane alone, fed events by hand. The scenarios of package
-// scenario run it with an agent.
+// driver runs the pane alone, with events supplied by the test. Package scenario tests it with an agent.
 type driver struct {
 	*Model
 	fixture *idetest.Fixture
@@ -82,7 +81,7 @@ func (d *driver) call(title string, card ide.ID, result *ide.Result) {
 	}
 }
 
-// fill adds so many messages.
+// fill adds the given number of messages, half of them questions and half answers.
 func (d *driver) fill(messages int) *driver {
 	for i := range messages / 2 {
 		d.receive(agent.Event{Type: agent.Asked, Text: fmt.Sprintf("question %d.", i)})
@@ -208,7 +207,8 @@ func TestAnyInputAtAnySize(t *testing.T) {
 	}
 }
 
-// BenchmarkStreamedToken compares taking in and drawing one token below 1,000 messages and below ten.
+// BenchmarkStreamedToken compares the time to receive and draw one token
+// after 1,000 messages with the time after ten.
 func BenchmarkStreamedToken(b *testing.B) {
 	tokens := strings.SplitAfter(strings.Repeat("Some **words** of a `long` answer, and more of them.\n\n```go\nfunc f() int { return 1 }\n```\n\n", 20), " ")
 	drivers := []*driver{newDriver(b, 120, 30).fill(1000), newDriver(b, 120, 30).fill(10)}

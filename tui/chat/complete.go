@@ -16,7 +16,7 @@ import (
 // maxSuggestions is the most files that the menu offers.
 const maxSuggestions = 20
 
-// menu offers what could stand in place of the text from start to the cursor.
+// menu lists completions for the text between start and the cursor.
 type menu struct {
 	items  []suggestion
 	start  int
@@ -100,7 +100,7 @@ func (m *Model) inMenu(action keymap.Action) bool {
 		m.closeMenu()
 	case action == keymap.ChatSend && (whole && m.menu.list.Index() == 0 || m.menu.lookup.Busy()):
 		return false
-	case action == keymap.ChatComplete && m.menu.lookup.Busy(): // the menu is of an earlier word
+	case action == keymap.ChatComplete && m.menu.lookup.Busy(): // the menu still shows suggestions for what was typed earlier
 		m.suggest(true)
 	case action == keymap.ChatComplete, action == keymap.ChatSend:
 		m.accept()

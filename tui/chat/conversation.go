@@ -37,7 +37,7 @@ func (m *Model) open(id ide.ID) {
 		if first {
 			sent = loadHistory(ctx, m.Workspace)
 		} else {
-			_ = before.Close() // its conversation is stored, whatever became of its agent
+			_ = before.Close() // the conversation is already stored, so an error loses nothing
 		}
 		return func() {
 			m.session = session
@@ -110,7 +110,7 @@ func (m *Model) pickConversation() {
 	})
 }
 
-// pickModel offers the config's models and agents at once, and the server's own list on request.
+// pickModel lists the models and agents in the config. If ask is set, it also asks the server for its models.
 func (m *Model) pickModel(ask bool) {
 	if !m.isOpen() {
 		m.deferUntilOpen(func() { m.pickModel(ask) })

@@ -15,7 +15,7 @@ import (
 	"kazma/tui/theme"
 )
 
-// drawSettings is all that rows depend on besides their entry.
+// drawSettings is everything besides the entry itself that affects how an entry is drawn.
 type drawSettings struct {
 	width    int
 	palette  theme.Palette

@@ -10,8 +10,7 @@ import (
 	"kazma/tui/internal/pane"
 )
 
-// batchInterval is the least time between two batches of events, so that a fast
-// model cannot crowd out the keyboard.
+// batchInterval is the minimum time between two batches of events, so that a fast model cannot delay keystrokes.
 const batchInterval = 20 * time.Millisecond
 
 // inbox carries events from the agent's goroutines to Update, and never makes them wait.
@@ -40,7 +39,7 @@ func (b *inbox) take() (events []agent.Event) {
 	return events
 }
 
-// listen follows the inbox from now on.
+// listen starts passing the inbox's events to receive, unless that is already running.
 func (m *Model) listen() {
 	if m.listening {
 		return
@@ -64,7 +63,7 @@ func (m *Model) listen() {
 	})
 }
 
-// receive takes in an event as it happens.
+// receive handles a live event from the agent or a worker.
 func (m *Model) receive(event agent.Event) {
 	if event.Worker != "" {
 		m.receiveFromWorker(event)
@@ -83,7 +82,7 @@ func (m *Model) receive(event agent.Event) {
 	case agent.Opened:
 		m.openFile(event.Call)
 	case agent.Done:
-		// What was sent after the user cancelled is meant to follow that.
+		// Messages sent after the user cancelled are meant to run next, so they stay in the queue.
 		if event.Stop != agent.Finished && !m.turn.cancelling {
 			m.unqueue()
 		}
@@ -96,7 +95,7 @@ func (m *Model) receive(event agent.Event) {
 	}
 }
 
-// record takes in an event, new or stored.
+// record adds a live or stored event to the transcript, and updates the token usage.
 func (m *Model) record(event agent.Event) {
 	m.usage = cmp.Or(event.Usage, m.usage)
 	m.transcript.add(event)

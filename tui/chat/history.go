@@ -11,20 +11,20 @@ import (
 
 const (
 	historyKey = "chat.history"
-	// The workspace remembers so many messages, of at most so many bytes.
+	// The workspace stores at most maxRemembered messages, and none longer than maxRememberedBytes.
 	maxRemembered, maxRememberedBytes = 100, 8 << 10
 )
 
 // history is the messages that were sent, oldest first.
 type history struct {
 	sent []string
-	// back is how far the user has gone into them, and draft what was being written before.
+	// back is how many messages the user has stepped back. Draft is what was in the input before the first step.
 	back   int
 	draft  string
 	saving pane.Reload
 }
 
-// loadHistory returns nothing where it cannot read: the history is only a convenience.
+// loadHistory returns nil if the stored history cannot be read. The chat works without it.
 func loadHistory(ctx context.Context, w *ide.Workspace) (sent []string) {
 	data, err := w.Drafts.State(ctx, historyKey)
 	if err != nil {
@@ -51,7 +51,8 @@ func (h *history) add(e *pane.Env, text string) {
 	})
 }
 
-// recall steps to an earlier message, or with 1 to a later one and at last back to the draft.
+// recall returns the previous message if direction is -1, and the next
+// if it is 1. The draft comes after the newest message.
 func (h *history) recall(direction int, current string) (string, bool) {
 	back := h.back - direction
 	if back < 0 || back > len(h.sent) {

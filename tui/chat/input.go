@@ -66,7 +66,7 @@ func (in *input) wordRight() int {
 	return len(in.text) - len(strings.TrimLeftFunc(strings.TrimLeftFunc(in.text[in.cursor:], unicode.IsSpace), inWord))
 }
 
-// press takes a key, and what it would do in the editor. It reports whether the key did anything.
+// press handles a key, given the action that the key has in the editor. It reports whether the key did anything.
 func (in *input) press(key tea.KeyPressMsg, action keymap.Action) bool {
 	switch action {
 	case keymap.CursorLeft:
@@ -89,7 +89,7 @@ func (in *input) press(key tea.KeyPressMsg, action keymap.Action) bool {
 		in.replace(in.left(), "")
 	case keymap.DeleteRight:
 		in.replace(in.right(), "")
-	case keymap.DeleteWordLeft, keymap.CloseTab: // Ctrl+W, likewise
+	case keymap.DeleteWordLeft, keymap.CloseTab: // Ctrl+W, as in a shell
 		in.replace(in.wordLeft(), "")
 	case keymap.DeleteWordRight:
 		in.replace(in.wordRight(), "")

@@ -62,7 +62,7 @@ func (m *Model) scrollTo(top place) {
 
 func (m *Model) scroll(rows int) { m.scrollTo(m.step(m.top(m.transcriptHeight()), rows)) }
 
-// selectCall moves the selection to the next tool line or thought in a direction. Past the last, it ends.
+// selectCall selects the next tool line or thought in a direction. Moving past the last one clears the selection.
 func (m *Model) selectCall(direction int) {
 	t := &m.transcript
 	from := slices.Index(t.entries, t.selected)

@@ -67,7 +67,7 @@ func (m *Model) delegate(tasks string) {
 
 func (m *Model) readWorkers() { m.workers = slices.DeleteFunc(m.swarm.Workers(), agent.Worker.Ended) }
 
-// receiveFromWorker takes in a worker's event. Only its end goes into the transcript.
+// receiveFromWorker handles a worker's event. Only the worker's final report goes into the transcript.
 func (m *Model) receiveFromWorker(event agent.Event) {
 	if event.Type == agent.Text || event.Type == agent.Thought {
 		return
@@ -81,7 +81,7 @@ func (m *Model) receiveFromWorker(event agent.Event) {
 	}
 }
 
-// progress says in plain text how a worker stands.
+// progress describes a worker's state in plain text.
 func (m *Model) progress(w agent.Worker) string {
 	text := w.State
 	switch {
@@ -128,7 +128,7 @@ func (m *Model) askAboutWorker(w agent.Worker) {
 		choices = []pane.Choice{{Key: "o", Label: "open its conversation", Do: func() { m.switchTo(w.Conversation) }}}
 	}
 	if !w.Ended() {
-		choices = append(choices, pane.Choice{Key: "c", Label: "stop the worker", Do: func() { _ = m.swarm.Cancel(w.Name) }}) // it exists
+		choices = append(choices, pane.Choice{Key: "c", Label: "stop the worker", Do: func() { _ = m.swarm.Cancel(w.Name) }}) // Cancel fails only for an unknown worker
 	}
 	m.Ask(w.Name, strings.TrimSpace(text), choices...)
 }

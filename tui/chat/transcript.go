@@ -19,7 +19,7 @@ type entry struct {
 	worker   *agent.Worker
 	unfolded bool
 
-	// rows were drawn for look, unless stale.
+	// rows caches the drawn entry. It is valid while the settings equal drawnWith and stale is false.
 	rows      []string
 	drawnWith drawSettings
 	stale     bool
@@ -27,13 +27,12 @@ type entry struct {
 
 func (e *entry) foldable() bool { return e.kind == agent.Called || e.kind == agent.Thought }
 
-// transcript is the conversation as it is shown. Only entries in view are ever
-// drawn, so its length costs nothing.
+// transcript is the conversation as it is shown. Only the entries in view are drawn, so a long one is no slower.
 type transcript struct {
 	entries []*entry
 	// calls are the tool lines that still wait for their result.
 	calls map[string]*entry
-	// streaming are the last entries, which a retry would void.
+	// streaming holds the entries of the answer that is still arriving. A retry removes them.
 	streaming []*entry
 	// top is the first row in view while scrolled. Otherwise the view shows the end.
 	top      place
@@ -77,7 +76,7 @@ func (t *transcript) add(event agent.Event) {
 	case agent.Asked, agent.Noticed:
 		t.push(event.Type, event.Text)
 	case agent.Printed:
-		// A file that /ide open shows is in the editor, and under its tool line.
+		// The output of /ide open is not repeated here, because the editor and the tool line already show it.
 		if event.Call == nil || event.Call.Tool != "file_read" {
 			t.push(event.Type, event.Text)
 		}

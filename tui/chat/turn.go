@@ -15,12 +15,12 @@ type turn struct {
 	cancelling bool
 	started    time.Time
 	card       ide.ID
-	// retry is the wait for another attempt, which ends at retryAt.
+	// retry is the event that announced another attempt, which will start at retryAt.
 	retry   agent.Event
 	retryAt time.Time
 }
 
-// prompt puts a text together with what the user is looking at.
+// prompt returns a prompt with the text, and with the editor's current file, cursor and selection.
 func (m *Model) prompt(text string) agent.Prompt {
 	prompt := agent.Prompt{Text: text}
 	if open, _ := m.editor.Status(); open.Path != "" {
@@ -32,7 +32,7 @@ func (m *Model) prompt(text string) agent.Prompt {
 	return prompt
 }
 
-// takeInput empties the input, and remembers what it held.
+// takeInput empties the input, adds its text to the history, and returns that text.
 func (m *Model) takeInput() string {
 	text := strings.TrimRight(m.input.text, " \t\n")
 	m.input.set("")
@@ -71,7 +71,8 @@ func (m *Model) sendNextQueued() {
 	m.tick()
 }
 
-// unqueue gives the queued messages back to the input, since they were meant to follow a finished turn.
+// unqueue moves the queued messages back into the input. They were
+// written to follow a turn that has not finished normally.
 func (m *Model) unqueue() {
 	if len(m.queued) == 0 {
 		return

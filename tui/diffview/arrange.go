@@ -8,7 +8,7 @@ import (
 	"kazma/tui/internal/cells"
 )
 
-// half is a line of one version of the file.
+// half is one side of an entry: a line of the old file, or of the new one.
 type half struct {
 	present     bool
 	kind        patch.Kind
@@ -25,7 +25,7 @@ type entry struct {
 	halves  [2]half
 }
 
-// block is a run of entries that are made only when they are looked at.
+// block is a run of entries that are built only when they are needed.
 type block struct {
 	start int
 	at    func(i int) entry
@@ -147,7 +147,7 @@ func splitEnding(text string) (content, ending string) {
 	return content, text[len(content):]
 }
 
-// endingNote returns what to show after a changed line for an ending that is itself the change.
+// endingNote returns the note to show after a changed line whose line ending changed or is missing.
 func (h half) endingNote() string {
 	_, ending := splitEnding(h.text)
 	_, other := splitEnding(h.counterpart)

@@ -90,14 +90,14 @@ type Model struct {
 	theme              *theme.Theme
 	content            *Content
 	width, height      int
-	split, splitChosen bool // side by side; the user said so
+	split, splitChosen bool // whether side by side is wanted, and whether the user chose that
 	paired             bool // the blocks are arranged side by side
 	blocks             []block
 	lines              int
 	hunkStarts         []int
 	top                rowPos
 	lastJump           func() // repeats the last jump after a resize, until the user scrolls
-	following          bool   // aim is the end, wherever that moves
+	following          bool   // lastJump goes to the end, and is repeated as the content grows
 	current            int
 	chosen             []bool
 	layouts            map[layoutKey]*cells.Layout
@@ -194,7 +194,7 @@ func (m *Model) Do(action keymap.Action) tea.Cmd {
 	return m.adjustView()
 }
 
-// Update takes the mouse wheel, and colours from the background.
+// Update handles the mouse wheel, and the results of background highlighting.
 func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
 	case highlight.Result:
@@ -211,7 +211,7 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 	return nil
 }
 
-// adjustView brings the scroll position within the content, and asks for the colours in view.
+// adjustView keeps the scroll position within the content, and requests the colours of the lines in view.
 func (m *Model) adjustView() tea.Cmd {
 	if m.width == 0 || m.height == 0 || m.lines == 0 {
 		return nil

@@ -18,7 +18,7 @@ func (m *Model) digits() int {
 	return 0
 }
 
-// textWidth is what is left for an entry's text by the edge, the number and the sign.
+// textWidth returns the width left for an entry's text after the hunk marker, the line number and the sign.
 func (m *Model) textWidth(e entry) int {
 	switch {
 	case e.header || !m.content.numbered:
@@ -118,7 +118,7 @@ func (m *Model) half(n int, e entry, s, rowNumber int) string {
 		sign = t.Muted
 		word = theme.Style{Attr: theme.Underline}
 	}
-	if row.Base.Fg == 0 { // else the colour of the text is what shows the change
+	if row.Base.Fg == 0 { // if the base style has a text colour, that colour marks the change and must stay visible
 		row.Spans = version.colours.AppendSpans(nil, &t.Palette, line, 0)
 	}
 	if h.kind != patch.Context {
@@ -139,7 +139,8 @@ func (m *Model) half(n int, e entry, s, rowNumber int) string {
 		sign.Over(background).Render(string(rune(h.kind))+" ") + m.painter.Paint(row)
 }
 
-// markChanges marks the words that differ, and shows the blanks among them where only blanks do or the line ends in them.
+// markChanges marks the words that differ. It also makes trailing blanks
+// visible, and any blanks that are the only difference.
 func markChanges(row *cells.Row, h half, shown int, word theme.Style) {
 	content, _ := splitEnding(h.text)
 	other, _ := splitEnding(h.counterpart)

@@ -6,7 +6,7 @@ import (
 	"kazma/tui/internal/cells"
 )
 
-// maxWords bounds the comparison of two lines, which takes the product of their lengths.
+// maxWords limits the comparison of two lines, whose cost is the product of their numbers of words.
 const maxWords = 200
 
 // words cuts a line into words and single other characters, or gives nil if there are too many.

@@ -11,7 +11,7 @@ import (
 	"kazma/tui/theme"
 )
 
-// navigate performs the actions that leave the tab on show as it is, and reports whether action is one.
+// navigate performs the actions that go to another tab or place, and reports whether action is one of them.
 func (m *Model) navigate(action keymap.Action) bool {
 	switch {
 	case action == keymap.JumpBack:

@@ -9,7 +9,7 @@ import (
 	"kazma/tui/theme"
 )
 
-// bar is the rows below the text, and the cursor's place in them if it is typing there.
+// bar is the rows below the text. If typing is set, the bar has the cursor, at x and y within those rows.
 type bar struct {
 	rows   []string
 	typing bool

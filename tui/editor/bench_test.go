@@ -15,8 +15,8 @@ func liveHeap() float64 {
 	return float64(stats.HeapAlloc)
 }
 
-// BenchmarkKeystroke times the pane's share of a keystroke, from the key to
-// its rows, in the middle of a file. x-size is the live heap over the file's size.
+// BenchmarkKeystroke times the editor's work for one keystroke in the middle of a file, from the key
+// to the drawn rows. The metric x-size is the live heap divided by the file's size.
 func BenchmarkKeystroke(b *testing.B) {
 	const line = "\tif err := s.serve(ctx, \"name\"); err != nil { // try\n"
 	for _, c := range []struct {

@@ -12,7 +12,7 @@ import (
 const (
 	// clipboardWait is how long a paste waits for the terminal's clipboard.
 	clipboardWait = 150 * time.Millisecond
-	// maxOSC52 is about the most that terminals take.
+	// maxOSC52 is roughly the most text that terminals accept in one clipboard sequence.
 	maxOSC52 = 1 << 20
 )
 

@@ -14,7 +14,7 @@ import (
 
 // menu is the completion menu.
 type menu struct {
-	start int // of the word being completed
+	start int // the offset of the word being completed
 	items []pane.Completion
 	shown []int
 	list  theme.List
@@ -22,8 +22,8 @@ type menu struct {
 
 const menuRows = 8
 
-// ShowCompletions opens the menu, if the cursor is still in the word that it
-// was in at the place asked about. Typing filters it; Enter or Tab takes an entry.
+// ShowCompletions opens the menu, if the cursor is still in the word for which the completions were
+// requested. Typing filters the menu, and Enter or Tab inserts the selected entry.
 func (m *Model) ShowCompletions(at pane.Location, items []pane.Completion) {
 	if v := m.view; v != nil && v.doc.path == at.Path && !m.find.open {
 		m.menu = &menu{start: edit.WordStart(v.Text(), edit.Offset(v.Text(), at.Line-1, at.Column-1)), items: items}

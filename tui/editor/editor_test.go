@@ -15,7 +15,7 @@ import (
 	"kazma/tui/keymap"
 )
 
-// bubble runs f where the editor's timers take no time.
+// bubble runs f in a synctest bubble, where the editor's timers take no real time.
 func bubble(t *testing.T, f func(*testing.T)) {
 	synctest.Test(t, func(t *testing.T) {
 		defer regexp2.StopTimeoutClock() // chroma leaves it running

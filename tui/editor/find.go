@@ -17,16 +17,16 @@ import (
 	"kazma/tui/theme"
 )
 
-// findState is the find bar, and the search that it leaves behind.
+// findState is the state of the find bar. The search stays active after the bar has closed.
 type findState struct {
 	query, replacement *theme.Prompt
-	open, highlight    bool // the bar is shown; matches are highlighted
-	replacing          bool // the second field is shown
-	inReplacement      bool // and has the cursor
+	open, highlight    bool // whether the bar is shown, and whether matches are highlighted
+	replacing          bool // the replacement field is shown
+	inReplacement      bool // the replacement field has the cursor
 	regex, matchCase   bool
 
 	pattern *edit.Pattern // nil if the query is empty or bad
-	origin  int           // where the search began, to which typing returns
+	origin  int           // where the search began; each change to the query searches from here again
 	found   edit.Selection
 	status  string
 	failed  bool

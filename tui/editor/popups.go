@@ -8,7 +8,8 @@ import (
 	"kazma/tui/theme"
 )
 
-// ShowHover shows text beside the cursor until the next key, if the cursor is still at the place it is about.
+// ShowHover shows text beside the cursor until the next key. It does
+// nothing if the cursor is no longer at the given place.
 func (m *Model) ShowHover(at pane.Location, text string) {
 	if m.view != nil && m.view.location() == at {
 		m.hover = visible.Text(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))
@@ -52,7 +53,7 @@ func (m *Model) drawPopups(v *View, rows []string) {
 		}
 		box = box[:min(len(box), 3, room)]
 		if y+len(box) < len(rows) {
-			y = len(rows) - len(box) - 1 // at the foot of the pane, out of the way
+			y = len(rows) - len(box) - 1 // at the bottom of the pane, so that it does not cover the lines being edited
 		}
 	}
 	if len(box) == 0 {

@@ -6,12 +6,13 @@ import (
 	tea "charm.land/bubbletea/v2"
 )
 
-// question takes a tab's keys until it is answered. Enter gives the first
-// choice, which must be safe, and Escape gives none.
+// question takes a tab's keys until it is answered. Enter selects the
+// first choice, so that one must be safe. Escape cancels.
 type question struct {
 	text    string
 	choices []choice
-	// unprompted is set where the user may be typing: any other input ends the question, and takes effect.
+	// unprompted marks a question that may appear while the user is typing. Any input
+	// that is not an answer dismisses it, and is then handled as usual.
 	unprompted bool
 }
 
@@ -51,8 +52,8 @@ func (m *Model) Answer(key tea.KeyPressMsg) (label string, ok bool) {
 	return c.label, ok
 }
 
-// DismissUnprompted ends a question that the user did not ask for, so that keys are
-// text again. It reports whether there was one.
+// DismissUnprompted closes a question that no action of the user caused, so that
+// keys go to the text again. It reports whether there was one.
 func (m *Model) DismissUnprompted() bool {
 	if !m.Asking() || !m.view.question.unprompted {
 		return false

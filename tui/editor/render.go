@@ -11,7 +11,7 @@ import (
 	"kazma/tui/theme"
 )
 
-// bracketRange is how far away a matching bracket is still lit.
+// bracketRange is how many bytes are searched for a matching bracket to highlight.
 const bracketRange = 16 << 10
 
 // View returns the rows of the pane's inside.
@@ -78,7 +78,8 @@ func (m *Model) textRows(v *View, height int) []string {
 	return append(rows, t.Block(nil, m.Width, height-len(rows))...)
 }
 
-// overlays returns the spans that lie over the colours of every row.
+// overlays returns the spans that are drawn over the syntax colours:
+// diagnostics, and the selection or matching brackets.
 func (m *Model) overlays(v *View) (spans []cells.Span) {
 	t := m.Theme
 	first := v.Text().LineStart(v.top.line)

@@ -32,7 +32,7 @@ func (m *Model) replaceOne(v *View) {
 
 func (m *Model) replaceAll(v *View) {
 	f := &m.find
-	if !f.replacing { // never with a replacement that is not on show
+	if !f.replacing { // show the replacement field first, so that nothing is replaced by text the user cannot see
 		f.replacing = true
 		f.inReplacement = true
 		return

@@ -9,7 +9,8 @@ import (
 	"kazma/tui/internal/rope"
 )
 
-// maxSyncSearch is the largest text that is searched, and its matches counted, between two keystrokes.
+// maxSyncSearch is the size of the largest text that is searched, and
+// its matches counted, without a background job.
 const maxSyncSearch = 256 << 10
 
 func (m *Model) findAgain(v *View, backward bool) {
@@ -23,14 +24,14 @@ func (m *Model) findAgain(v *View, backward bool) {
 	if !backward {
 		from = to
 		if v.Selection() == f.found && v.Selection().Empty() {
-			from++ // past an empty match
+			from++ // otherwise the same empty match would be found again
 		}
 	}
 	m.search(v, from, backward)
 }
 
-// runSearch runs w at once on a small text. On a large one it runs in the
-// background, and counts only if the user has not moved on by its end.
+// runSearch runs w at once if the text is small. Otherwise it runs w in the background, and
+// uses the result only if the tab, the text and the selection are still the same.
 func (m *Model) runSearch(v *View, w pane.Work) {
 	f := &m.find
 	text := v.Text()
@@ -90,7 +91,8 @@ func (m *Model) search(v *View, from int, backward bool) {
 	})
 }
 
-// matchPosition says which of the matches starts at an offset, if the text is small enough to count them.
+// matchPosition returns a label such as "2 of 5" for the match at an
+// offset, or "" if the text is too large to count them.
 func matchPosition(pattern *edit.Pattern, text *rope.Text, at int) string {
 	if text.Len() > maxSyncSearch {
 		return ""

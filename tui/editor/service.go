@@ -17,9 +17,9 @@ type Service struct {
 type Files interface {
 	// Read returns a file's bytes, or an error wrapping fs.ErrNotExist.
 	Read(ctx context.Context, path string) ([]byte, error)
-	// Save writes data over base, which is nil for a new file. If the disk has
-	// moved on it merges, or fails with a *patch.ConflictError. It returns what is on disk,
-	// and any warning for the user.
+	// Save replaces base by data; base is nil for a new file. If the file has changed
+	// on disk, Save merges the changes or fails with a *patch.ConflictError. It
+	// returns what is now on disk, and any warning for the user.
 	Save(ctx context.Context, path string, base, data []byte) (saved []byte, warning string, err error)
 	// MovedTo returns where a card has moved a file since a time, or "".
 	MovedTo(ctx context.Context, path string, since time.Time) (string, error)

@@ -42,7 +42,7 @@ func changesBetween(from, to *rope.Text) []edit.Change {
 	if max(from.Len(), to.Len()) <= maxDiff {
 		var changes []edit.Change
 		size := from.Len()
-		// The added line keeps Diff from reading the start of a text as a byte order mark.
+		// An empty first line is added to both texts, so that Diff does not take their first bytes for a byte order mark.
 		for _, r := range differingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
 			c := edit.Change{From: from.LineStart(r.oldFrom - 1), To: from.LineStart(r.oldTo - 1), Text: to.Slice(to.LineStart(r.newFrom-1), to.LineStart(r.newTo-1))}
 			changes = append(changes, c)

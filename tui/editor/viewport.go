@@ -10,7 +10,7 @@ import (
 const (
 	// Scrolling keeps this many rows and columns between the cursor and the edge.
 	rowMargin, colMargin = 3, 6
-	// longLine is the length from which a line's layout is worth keeping.
+	// longLine is the length from which a line's layout is cached.
 	longLine = 512
 	// annotationWidth is the width of the column that SetAnnotations fills.
 	annotationWidth = 28
@@ -35,7 +35,7 @@ func (m *Model) gutter(v *View) (annotations, digits int) {
 	return annotations, digits
 }
 
-// gutterWidth allows for a diagnostic's sign before the number, and a git mark after it.
+// gutterWidth includes room for a diagnostic's sign before the line number, and for a git mark after it.
 func (m *Model) gutterWidth(v *View) int {
 	if annotations, digits := m.gutter(v); digits > 0 {
 		return annotations + digits + 3
@@ -88,7 +88,7 @@ func (m *Model) step(v *View, p rowPos, n int) (rowPos, bool) {
 		return rowPos{line: max(min(p.line+n, last), 0)}, p.line+n >= 0 && p.line+n <= last
 	}
 	line, layout := m.layout(v, p.line)
-	if !layout.HasRow(line, p.row) { // an edit or a resize took it away
+	if !layout.HasRow(line, p.row) { // an edit or a resize has removed that row
 		p.row = layout.LastRow(line)
 	}
 	for ; n > 0; n-- {
@@ -143,7 +143,7 @@ func (m *Model) scroll(v *View, n int) {
 	}
 }
 
-// reveal scrolls the cursor into view. With center, one that was out of view lands in the middle.
+// reveal scrolls the cursor into view. If center is set and the cursor was out of view, it ends up in the middle.
 func (m *Model) reveal(center bool) {
 	v := m.view
 	height := m.textHeight()

@@ -10,7 +10,7 @@ import (
 	"kazma/tui/keymap"
 )
 
-// reportDone reports a change, and keeps it to be undone.
+// reportDone shows a notice about a change, and records the change for undo.
 func (m *Model) reportDone(result ide.Result, what string, undone func()) {
 	m.undos.Add(result, undone)
 	m.Notify("%s (%s in the tree undoes it)", what, m.Keys.Key(keymap.FilesUndo))

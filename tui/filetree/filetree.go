@@ -35,7 +35,7 @@ type Editor interface {
 type Model struct {
 	pane.Base
 	editor      Editor
-	folders     map[string][]ide.Entry // those that were read; "" is the root
+	folders     map[string][]ide.Entry // the folders that have been read, by path; "" is the root
 	problems    map[string]error
 	unfolded    map[string]bool
 	ignored     map[string]bool
@@ -88,7 +88,8 @@ func (m *Model) Update(msg tea.Msg) {
 	}
 }
 
-// affectsRows reports whether a change to a path could show: it may have made or emptied any folder above it.
+// affectsRows reports whether a change to a path could alter the rows. The
+// change may also have created or emptied a folder above the path.
 func (m *Model) affectsRows(name string) bool {
 	for ; ; name = parent(name) {
 		dir := parent(name)
@@ -121,7 +122,7 @@ func (m *Model) reload(after ...func()) {
 				folders[dir], problems[dir] = m.Workspace.Files.List(ctx, dir)
 			}
 			if repo, err := m.Workspace.Git.Repo(); err == nil {
-				names, _ := repo.Ignored(ctx) // the git pane says what is wrong with git
+				names, _ := repo.Ignored(ctx) // the git pane reports git's errors
 				for _, name := range names {
 					ignored[strings.TrimSuffix(name, "/")] = true
 				}

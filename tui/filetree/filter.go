@@ -45,7 +45,7 @@ func (m *Model) search() {
 		if text != "" {
 			var matches []index.FileMatch
 			matches, more, err = m.Workspace.Search.Files(ctx, text, maxFound)
-			// Paths that merely have the letters rank last, and are not shown anyway.
+			// Paths that match only as scattered letters rank last and are not shown, so they do not count as more.
 			more = more && strings.Contains(strings.ToLower(matches[len(matches)-1].Path), text)
 			found = treeOf(matches, text)
 		}
@@ -63,7 +63,7 @@ func (m *Model) search() {
 	})
 }
 
-// treeOf puts the matches that hold text as it stands under their folders.
+// treeOf returns rows for the matches whose paths contain text, with their folders above them.
 func treeOf(matches []index.FileMatch, text string) []row {
 	slices.SortFunc(matches, func(a, b index.FileMatch) int { return strings.Compare(a.Path, b.Path) })
 	rows, listed := []row{}, map[string]bool{"": true}

@@ -41,7 +41,7 @@ type Editor interface {
 	DirtyPaths() []string
 }
 
-// Model is the overlay's state. One for Code is kept between uses, with its query and hits.
+// Model is the overlay's state. The root keeps the Code finder between uses, so its query and hits remain.
 type Model struct {
 	pane.Base
 	editor           Editor
@@ -49,7 +49,7 @@ type Model struct {
 	fields           []*theme.Prompt
 	field            int
 	regex, matchCase bool
-	source           source // of an outline
+	source           source // the file to list, in Outline mode
 
 	hits []hit
 	list theme.List
@@ -70,7 +70,7 @@ func New(e *pane.Env, editor Editor, mode Mode) *Model {
 	return m
 }
 
-// Show opens the finder, and offers text, or else the last query, to be typed over.
+// Show opens the finder with text, or else the last query, selected in the query field.
 func (m *Model) Show(text string, replacing bool) {
 	if text == "" {
 		text = m.fields[queryField].Value()
@@ -175,7 +175,7 @@ func (m *Model) confirm() {
 	}
 }
 
-// Step opens the next hit of the last search, or with -1 the previous, going round at the ends.
+// Step opens the next hit of the last search, or the previous one if by is -1. It wraps around at the ends.
 func (m *Model) Step(by int) {
 	if len(m.hits) == 0 {
 		m.Notify("There are no hits to go through: search with %s first", m.Keys.Key(keymap.Search))

@@ -13,7 +13,7 @@ type hit struct {
 	kind   string // of a definition
 	name   string // of a definition
 	text   string
-	ranges [][2]int // of text, to light
+	ranges [][2]int // the parts of text to highlight
 	line   bool     // text is the whole line
 }
 
@@ -27,11 +27,11 @@ func (h hit) marks() (marks []diffview.Range) {
 	return marks
 }
 
-// maxRelocateBytes is the size of the largest open file in which a hit is looked for again.
+// maxRelocateBytes is the size of the largest open file in which currentLocation searches for a hit's line.
 const maxRelocateBytes = 4 << 20
 
-// currentLocation returns where a hit is now. Edits since the search, saved or not, may
-// have moved its line, so in an open file the nearest line like it counts.
+// currentLocation returns where a hit is now. Edits since the search may have moved its
+// line, so in an open file it uses the nearest line that still matches.
 func (m *Model) currentLocation(h hit) pane.Location {
 	at := h.Location
 	if m.mode != Code || m.editor.Size(at.Path) > maxRelocateBytes {

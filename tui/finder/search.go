@@ -16,7 +16,7 @@ const (
 	maxLines       = 5000
 	// batchTime is how long hits gather before they are shown.
 	batchTime = 30 * time.Millisecond
-	// refreshDelay keeps a busy disk from searching all the time.
+	// refreshDelay limits how often changes on disk make the search run again.
 	refreshDelay = 300 * time.Millisecond
 )
 
@@ -25,7 +25,7 @@ type source struct {
 	text []byte
 }
 
-// batch is some more hits. The last one has done set.
+// batch is a group of hits from a running search. The last batch has done set.
 type batch struct {
 	hits []hit
 	err  error
@@ -37,10 +37,10 @@ type search struct {
 	cancel         func()
 	running        bool
 	stale          bool           // the hits on show answer an earlier query
-	waiting        pane.Callbacks // for fresh hits
+	waiting        pane.Callbacks // called when the hits for the current query arrive
 	refreshPending bool           // a refresh is scheduled
 	err            error
-	marked         [][2]int // in the preview
+	marked         [][2]int // the ranges that are marked in the preview
 }
 
 func (m *Model) stop() {
@@ -50,7 +50,7 @@ func (m *Model) stop() {
 	m.running = false
 }
 
-// SetFocused implements pane.Pane. Keys no longer wait for the hits of a finder that has closed.
+// SetFocused implements pane.Pane. Closing the finder releases any input that was held for its hits.
 func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
 	if !focused {
@@ -58,7 +58,8 @@ func (m *Model) SetFocused(focused bool) {
 	}
 }
 
-// whenHitsAreCurrent calls then once the hits answer the query, so that Enter typed ahead never opens an old hit.
+// whenHitsAreCurrent calls then once the hits belong to the current
+// query, so that an Enter typed ahead never opens an old hit.
 func (m *Model) whenHitsAreCurrent(then func()) {
 	if !m.stale {
 		then()
@@ -78,7 +79,7 @@ func (m *Model) start() {
 	m.run()
 }
 
-// refresh asks again after a while, and keeps the selection.
+// refresh runs the search again after a delay, and keeps the selection.
 func (m *Model) refresh() {
 	if !m.refreshPending {
 		m.refreshPending = true
@@ -150,7 +151,7 @@ func (m *Model) receive(ctx context.Context, batches chan batch, hits []hit) {
 			if m.running {
 				m.receive(ctx, batches, hits)
 			}
-			// A refresh replaces the hits only when it has as many, or the list would jump.
+			// A refresh replaces the hits only once it has at least as many, or the list would shrink and grow again.
 			if m.stale || b.done || len(hits) >= len(m.hits) {
 				m.setHits(hits, b.err)
 			}

@@ -90,7 +90,8 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 		for _, s := range symbols {
 			hits = append(hits, definition(s, q.Pattern))
 		}
-		// Beside a name that is what was typed, those that only have its letters would bury its uses.
+		// If a name matches exactly, drop the names that match only as scattered
+		// letters. They would push its uses down the list.
 		if typed := strings.ToLower(q.Pattern); slices.ContainsFunc(hits, func(h hit) bool { return strings.ToLower(h.name) == typed }) {
 			hits = slices.DeleteFunc(hits, func(h hit) bool { return !strings.Contains(strings.ToLower(h.text), typed) })
 		}

@@ -28,7 +28,7 @@ func (m *Model) Wants(width, height int) (int, int) {
 	return max(width*9/10, min(width, 76)), max(height*9/10, min(height, 20))
 }
 
-// rowsOfFields leaves out the path while it is empty and not in use.
+// rowsOfFields returns the number of fields shown. The path field is hidden while it is empty and not focused.
 func (m *Model) rowsOfFields() int {
 	if len(m.fields) == replaceField && m.field == queryField && m.fields[pathField].Value() == "" {
 		return 1

@@ -2,14 +2,14 @@ package keymap
 
 import "slices"
 
-// Effect says what harm an action could do if its key were only part of a word.
+// Effect classifies an action by the harm that it would do if its key was typed as part of a word.
 type Effect int
 
 // The effects. An action that Action.Effect does not list is taken to be one that Changes.
 const (
 	// Changes is for an action that decides, writes or is otherwise not easily taken back.
 	Changes Effect = iota
-	// Moves is for an action that only changes what is on show.
+	// Moves is for an action that only changes what is shown.
 	Moves
 	// Toggles is for an action that a second press takes back exactly.
 	Toggles
@@ -35,8 +35,8 @@ func (a Action) Effect() Effect {
 	return Changes
 }
 
-// OftenPrecedes reports whether people press the key of next right after that of a, an
-// action that Changes. Any other such pair of letters is taken for a word.
+// OftenPrecedes reports whether users commonly press the key for next right after the key for a,
+// whose effect is Changes. Any other such pair of letters is treated as a word.
 func (a Action) OftenPrecedes(next Action) bool {
 	switch a {
 	case GitStageAll:

@@ -36,7 +36,7 @@ type Binding struct {
 	Keys []string
 	// Help says what the action does, for the palette and help.
 	Help string
-	// Hint is its word in the status line, or "" to stay out of it.
+	// Hint is the action's label in the status line, or "" if it is not shown there.
 	Hint string
 }
 
@@ -46,8 +46,8 @@ type Section struct {
 	Title string
 	// Typing marks a scope in which plain characters are text, and cannot be bound.
 	Typing bool
-	// With lists the scopes, besides Global, that are live at the same time,
-	// and so may not share a key with this one.
+	// With lists the scopes, besides Global, that are active at the same
+	// time as this one. They may not share a key with it.
 	With     []Scope
 	Bindings []Binding
 }

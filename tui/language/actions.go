@@ -28,7 +28,7 @@ func location(q lsp.Question) pane.Location {
 	return pane.Location{Path: q.Path, Line: q.Line, Column: q.Column}
 }
 
-// ask puts a question about the cursor's place, in place of any that is still open.
+// ask sends a request about the cursor's position, and cancels any earlier request.
 func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), answered func(lsp.Question, T)) {
 	at := m.cursor()
 	text, err := m.text(at.Path)
@@ -37,7 +37,7 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 		return
 	}
 	q := lsp.Question{Path: at.Path, Text: text, Line: at.Line, Column: at.Column}
-	// A server's first answer can take many seconds, in which the key would seem dead.
+	// A server's first answer can take many seconds, so tell the user that the key was received.
 	m.After(slowAnswerDelay, func() {
 		if m.request.Busy() {
 			m.Notify(waitingNotice)
@@ -87,7 +87,7 @@ func (m *Model) References() { ask(m, m.Workspace.Language.References, m.goToPla
 
 func (m *Model) goToPlaces(title string) func(lsp.Question, lsp.Answer[[]lsp.Place]) {
 	return func(q lsp.Question, found lsp.Answer[[]lsp.Place]) {
-		// A late answer must not carry off someone who has gone on typing.
+		// Ignore a late answer if the user has moved the cursor since asking.
 		if m.cursor() != location(q) {
 			return
 		}
@@ -114,7 +114,7 @@ func (m *Model) goToPlaces(title string) func(lsp.Question, lsp.Answer[[]lsp.Pla
 // Format formats the file on show, as one step of the editor's undo.
 func (m *Model) Format() {
 	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]byte], error) {
-		settings, _ := m.Workspace.Files.EditorConfig(ctx, q.Path) // the text itself is the fallback
+		settings, _ := m.Workspace.Files.EditorConfig(ctx, q.Path) // without settings, the style is guessed from the text
 		width, _ := strconv.Atoi(settings["indent_size"])
 		tabs := settings["indent_style"] == "tab" || settings["indent_style"] == "" && bytes.Contains(q.Text, []byte("\n\t"))
 		return m.Workspace.Language.Format(ctx, q.Path, q.Text, lsp.Style{Width: cmp.Or(width, 4), Spaces: !tabs})

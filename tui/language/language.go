@@ -36,7 +36,7 @@ type Editor interface {
 	SetDiagnostics(path string, found []pane.Diagnostic)
 }
 
-// Model is what is known of the open files.
+// Model holds the diagnostics of the open files, and the request that is in progress.
 type Model struct {
 	*pane.Env
 	editor  Editor

@@ -22,7 +22,7 @@ func (m *Model) check(path string) {
 	f.checking.Go(m.Env, func(ctx context.Context) func() {
 		found, err := m.Workspace.Language.Diagnostics(ctx, path, text)
 		return func() {
-			// For a text that has moved on, another check is on its way.
+			// If the text has changed since the request, another check will follow.
 			if now, _ := m.text(path); err != nil || !bytes.Equal(now, text) {
 				return
 			}

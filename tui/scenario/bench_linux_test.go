@@ -106,7 +106,8 @@ func BenchmarkKeystroke(b *testing.B) {
 	})
 }
 
-// BenchmarkHugeFile opens, scrolls and edits, and sets the memory above that of a small file against the file's size.
+// BenchmarkHugeFile opens, scrolls and edits a large file. It reports the memory
+// used beyond that for a small file, divided by the file's size.
 func BenchmarkHugeFile(b *testing.B) {
 	use := func(b *testing.B, line string, size int) (now, peak float64) {
 		dir, file := hugeFile(b, line, size)
@@ -117,7 +118,7 @@ func BenchmarkHugeFile(b *testing.B) {
 		waitUntilIdle(b, app)
 		now = memory(b, app, "VmRSS")
 		peak = memory(b, app, "VmHWM")
-		app.Kill().Restart().Sees("Recovered unsaved changes") // so the figures take in the writing of a draft
+		app.Kill().Restart().Sees("Recovered unsaved changes") // confirms that the figures include the writing of a draft
 		return now, peak
 	}
 	for _, c := range []struct {
@@ -155,7 +156,7 @@ func BenchmarkIndexedAndIdle(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// waitUntilIdle waits until the program has done next to nothing for a second.
+// waitUntilIdle waits until the program has used almost no processor time for a second.
 func waitUntilIdle(b *testing.B, app *screentest.App) {
 	for {
 		before := cpu(b, app)
@@ -166,7 +167,7 @@ func waitUntilIdle(b *testing.B, app *screentest.App) {
 	}
 }
 
-// proc returns the fields that follow a label in a file of the program's /proc folder.
+// proc returns a number from a file in the program's /proc folder: the field with the given index after the label.
 func proc(b *testing.B, app *screentest.App, file, label string, field int) float64 {
 	data, err := os.ReadFile(fmt.Sprintf("/proc/%d/%s", app.Pid(), file))
 	if err != nil {

@@ -1,3 +1,3 @@
-// Package scenario holds the stories that test the screen through the real
-// program in a pseudo-terminal, one to a file, and its benchmarks beside micro.
+// Package scenario tests the screen by running the real program in a pseudo-terminal, with one topic
+// in each file. It also holds the benchmarks that compare Kazma with the editor micro.
 package scenario

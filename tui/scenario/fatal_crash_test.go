@@ -14,7 +14,7 @@ import (
 	"kazma/tui/screentest"
 )
 
-// Go ends on SIGABRT as on a panic that nothing recovers: with a report, and no deferred call.
+// On SIGABRT, Go exits as it does after an unrecovered panic: it prints a report and runs no deferred calls.
 func TestACrashOutsideTheScreenRestoresTheTerminal(t *testing.T) {
 	// As the user's shell would, this one looks at the terminal the moment that Kazma is gone.
 	const script = `sh -c 'echo $$ >"$HOME/pid"; exec "$0" tui a.txt' "$0"; stty -a | grep -c -e -icanon >"$HOME/raw"; echo ended; read -r line`

@@ -16,7 +16,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 )
 
-// timeout is long, for a loaded machine: only a failing test waits it out.
+// timeout is long enough for a loaded machine. Only a failing test reaches it.
 const timeout = time.Minute
 
 // Screen returns the text on the screen now, without styles or trailing blanks.
@@ -35,8 +35,8 @@ func (a *App) fail(why string) {
 	a.t.Fatalf("%s\n%s\n%s", why, strings.Repeat("─", a.width), a.Screen())
 }
 
-// wait reports whether holds came true in time. It looks again as soon as
-// the program writes anything, so it can time a response.
+// wait reports whether holds became true before the timeout. Unlike waittest.Poll, it checks again
+// as soon as the program writes anything, so a benchmark can time a response with it.
 func (a *App) wait(holds func() bool) bool {
 	var changed chan struct{}
 	if a.term != nil {

@@ -24,8 +24,9 @@ func (a *App) Type(text string) *App {
 	return a
 }
 
-// Press presses keys, spelled as in the config file: "ctrl+s", "f5", "space", "a".
-// After a letter it pauses before any more text, as one does who means that letter as a command.
+// Press presses keys, spelled as in the config file: "ctrl+s", "f5", "space",
+// "a". After a letter it pauses before any more text, so that the screen
+// takes the letter as a command and not as stray typing.
 func (a *App) Press(keys ...string) *App {
 	a.t.Helper()
 	for _, name := range keys {
@@ -46,14 +47,14 @@ func (a *App) Press(keys ...string) *App {
 	return a
 }
 
-// pause lets a letter that was just pressed stand alone, with time to spare for a loaded machine.
+// pause waits until a letter that was just pressed counts as a command, with a margin for a loaded machine.
 func (a *App) pause() {
 	time.Sleep(time.Until(a.letterPressedAt.Add(2*stray.DefaultPause + 200*time.Millisecond)))
 	a.letterPressedAt = time.Time{}
 }
 
-// encode returns what xterm sends for a key. Keys that it cannot tell apart go
-// as CSI u, and so does Escape, lest it join the next key into an Alt chord.
+// encode returns what xterm sends for a key. Keys that xterm cannot tell apart are sent as CSI u. So
+// is Escape, because it would otherwise combine with the next key into an Alt chord.
 func encode(key tea.KeyPressMsg) string {
 	const shift, alt, ctrl = tea.ModShift, tea.ModAlt, tea.ModCtrl
 	mods := 1 + int(key.Mod&(shift|alt|ctrl))

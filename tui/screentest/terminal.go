@@ -51,8 +51,8 @@ func (a *App) winsize() *pty.Winsize {
 	return &pty.Winsize{Cols: uint16(a.width), Rows: uint16(a.height)}
 }
 
-// forwardReplies passes on what the emulator says to the program. It goes on draining
-// after the program has gone, because the emulator blocks until it is read.
+// forwardReplies copies the emulator's replies to the program. It keeps reading after the
+// program has ended, because the emulator blocks until its output is read.
 func (t *terminal) forwardReplies() {
 	_, _ = io.Copy(t.pty, t.screen)
 	_, _ = io.Copy(io.Discard, t.screen)
@@ -131,7 +131,7 @@ func (a *App) Resize(width, height int) *App {
 	return a
 }
 
-// Inspect lends out the emulator, for styles, the cursor and terminal modes.
+// Inspect calls look with the emulator locked, to examine styles, the cursor or terminal modes.
 func (a *App) Inspect(look func(screen *vt.Emulator)) {
 	a.term.mu.Lock()
 	defer a.term.mu.Unlock()

@@ -35,9 +35,9 @@ func (t *Theme) Shorten(s string, width int) string {
 	return t.cut(s, 0, width-1) + "…"
 }
 
-// cut returns exactly the cells from one column up to another, with all of the
-// styles of s. Half a wide character becomes a space. The ansi package's
-// Truncate will not do: it overshoots on emoji sequences under WcWidth.
+// cut returns exactly the cells from one column up to another, and keeps all the
+// styles of s. Half of a wide character becomes a space. It does not use
+// ansi.Truncate, which returns too many cells for emoji sequences under WcWidth.
 func (t *Theme) cut(s string, from, to int) string {
 	var out strings.Builder
 	for col := 0; s != ""; {
@@ -71,7 +71,7 @@ func (t *Theme) Tail(s string, width int) string {
 	return "…" + t.cut(s, w-width+1, w)
 }
 
-// Spread makes a row with left and right at its two ends. Left gives way first.
+// Spread makes a row with left and right at its two ends. If they do not fit, left is shortened first.
 func (t *Theme) Spread(left, right string, width int) string {
 	if w := t.Width(right); w < width {
 		return t.Fit(left, width-w) + right
@@ -115,7 +115,7 @@ func (t *Theme) Wrap(text string, width int) []string {
 	return strings.Split(t.Method.Wrap(strings.ReplaceAll(text, "\t", "    "), max(width, 1), ""), "\n")
 }
 
-// Center makes height rows with lines in the middle, as an empty pane shows its advice.
+// Center makes height rows with the lines centered in them.
 func (t *Theme) Center(lines []string, width, height int) []string {
 	out := make([]string, max(height-len(lines), 0)/2, max(height, len(lines)))
 	for _, line := range lines {

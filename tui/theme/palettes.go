@@ -1,7 +1,7 @@
 package theme
 
-// fullPalette is the palette for 256 colours and more. Each colour names its own
-// 256-colour stand-in, because the nearest one turns faint tints to grey.
+// fullPalette is the palette for terminals with 256 colours or more. Each colour has an
+// explicit 256-colour equivalent, because automatic conversion turns faint tints grey.
 func fullPalette(light, trueColor bool) Palette {
 	pick := func(darkRGB, dark256, lightRGB, light256 Color) Color {
 		rgb, index := darkRGB, dark256
@@ -50,8 +50,8 @@ func fullPalette(light, trueColor bool) Palette {
 	}
 }
 
-// sixteenColorPalette leaves the shades to the terminal's own scheme. It tints no
-// backgrounds, since none of the sixteen is faint enough to read over.
+// sixteenColorPalette uses the terminal's own colour scheme. It has no tinted
+// backgrounds, because none of the sixteen colours is faint enough to read text on.
 func sixteenColorPalette() Palette {
 	fg := func(n Color) Style { return Style{Fg: paletted | n} }
 	red := fg(1)

@@ -11,7 +11,7 @@ import (
 // and the like are left to its owner. It shows the terminal's own cursor, so
 // it needs no timer.
 type Prompt struct {
-	// Label stands before the text, and Placeholder in for an empty one.
+	// Label is shown before the text. Placeholder is shown while the text is empty.
 	Label, Placeholder string
 
 	input    textinput.Model

@@ -13,7 +13,7 @@ const (
 // Attr is a set of text attributes.
 type Attr uint8
 
-// The attributes. They survive NO_COLOR.
+// The attributes. They are used even with NO_COLOR.
 const (
 	Bold Attr = 1 << iota
 	Faint

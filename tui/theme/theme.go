@@ -26,7 +26,7 @@ type Palette struct {
 	Selected, SelectedBlurred    Style // a list's current row or selected text, with and without focus
 	CursorLine, Match, Bracket   Style
 	Mark                         Style // stands in for a hidden character
-	Added, Removed               Style // the ground of a changed line
+	Added, Removed               Style // the background of a changed line
 	AddedWord, RemovedWord       Style // what changed within it
 	Keyword, Type, Function      Style
 	String, Number, Comment, Tag Style
@@ -42,7 +42,7 @@ type Theme struct {
 
 	profile     colorprofile.Profile
 	light, auto bool
-	capped      bool // the user asked for fewer colours than there may be
+	capped      bool // the user asked for fewer colours than the terminal may have
 }
 
 // New returns the theme called name: "auto" (or ""), "dark", "light", "16" or

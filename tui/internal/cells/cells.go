@@ -45,7 +45,7 @@ func (m Metrics) next(s string, col int) glyph {
 	if w := m.Method.StringWidth(s[:n]); w > 0 {
 		return glyph{size: n, width: w, text: s[:n]}
 	}
-	text := "◌" + s[:n] // an accent with no letter to sit on
+	text := "◌" + s[:n] // a combining accent with no base letter
 	return glyph{size: n, width: m.Method.StringWidth(text), text: text, mark: true}
 }
 
@@ -64,10 +64,10 @@ type Row struct {
 	Col, Left int
 	// Width is how many cells to fill.
 	Width int
-	// Base lies under everything, the padding included.
+	// Base is the style of the whole row, including its padding.
 	Base theme.Style
-	// Spans are laid over it in order. One that passes the end of Text styles
-	// one more cell if End is set, which shows a selected line break.
+	// Spans are applied over Base in order. If End is set, a span that extends past Text
+	// also styles the next cell, which is how a selected line break is shown.
 	Spans []Span
 	End   bool
 	// Blanks lists ranges in which spaces and tabs are drawn as dots and arrows.

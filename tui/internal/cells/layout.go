@@ -19,9 +19,9 @@ func (s String) Len() int { return len(s) }
 func (s String) Slice(from, to int) string { return string(s[from:to]) }
 
 const (
-	// maxPieceBytes is the most bytes in one piece of a line, give or take a character.
+	// maxPieceBytes is the length at which a line is cut into another piece, at the next character boundary.
 	maxPieceBytes = 2048
-	// maxCharBytes is more than the longest character.
+	// maxCharBytes is an upper bound on the length of one character, including its combining marks.
 	maxCharBytes = 256
 )
 
@@ -45,7 +45,7 @@ func NewLayout(m Metrics, wrap int) *Layout { return &Layout{metrics: m, wrap: w
 // Matches reports whether the layout was made with these settings.
 func (l *Layout) Matches(m Metrics, wrap int) bool { return l.metrics == m && l.wrap == wrap }
 
-// Invalidate forgets what an edit at offset may have moved.
+// Invalidate drops the cuts that an edit at offset may have moved.
 func (l *Layout) Invalidate(offset int) {
 	keep := sort.Search(len(l.starts), func(i int) bool { return l.starts[i].offset > offset-maxPieceBytes-maxCharBytes })
 	l.starts = l.starts[:keep]
@@ -59,7 +59,7 @@ func (l *Layout) startOf(i int) pieceStart {
 	return l.starts[i-1]
 }
 
-// extend finds cuts until enough is true of the last, or the line ends.
+// extend computes more cuts, until enough returns true for the last one or the line ends.
 func (l *Layout) extend(src Source, enough func(pieceStart) bool) {
 	for !l.done && !enough(l.startOf(len(l.starts))) {
 		at := l.startOf(len(l.starts))

@@ -13,9 +13,9 @@ import (
 
 const (
 	maxFile = 2 << 20
-	// margin is how many lines around the view are read to make sense of it.
+	// margin is how many lines above and below the view are lexed with it, to give the lexer context.
 	margin = 120
-	// Colouring waits for a gap in typing, and the whole file for a longer one.
+	// After an edit, the view is coloured when typing pauses for viewDelay, and the whole file after fileDelay.
 	viewDelay = 120 * time.Millisecond
 	fileDelay = 600 * time.Millisecond
 	// initialFileDelay lets the view of a file that was just opened be coloured before the rest.
@@ -31,14 +31,14 @@ type Source interface {
 	Slice(from, to int) string
 }
 
-// Cache holds the colours of one text. After an edit it stretches the old
-// colours over the new text until fresh ones arrive, so typing runs no lexer.
+// Cache holds the colours of one text. After an edit it shifts the old colours to fit
+// the new text until fresh ones arrive, so typing never runs the lexer.
 type Cache struct {
 	grammar string
 	lines   []line
-	// exact counts the leading lines that are as a pass over the whole file found them.
+	// exact is the number of leading lines whose colours come from lexing the whole file and are still valid.
 	exact int
-	// from and to bound the lines last asked for on their own.
+	// from and to bound the lines that were last lexed separately, because they were in view.
 	from, to int
 	edited   bool
 	view     context.CancelFunc
@@ -88,7 +88,8 @@ func (c *Cache) Request(src Source, top, bottom int) tea.Cmd {
 	return tea.Batch(cmds...)
 }
 
-// lexStart returns a line at or above top from which a lexer is likely to see things right.
+// lexStart returns a line at or above top that is probably outside any
+// string or comment, so lexing can start there.
 func (c *Cache) lexStart(src Source, top int) int {
 	for i := top; i > max(top-margin, 0); i-- {
 		if at := src.LineStart(i); !c.lines[i].inside && at < src.Len() && src.Slice(at, at+1) > " " {
@@ -102,7 +103,8 @@ func (c *Cache) lexStart(src Source, top int) int {
 	return i
 }
 
-// start lexes from line anchor, in place of the work in slot, and keeps lines from up to to.
+// start cancels the work in slot and starts lexing at line anchor. It
+// keeps the colours of the lines in [from, to).
 func (c *Cache) start(slot *context.CancelFunc, delay time.Duration, src Source, anchor, from, to int) tea.Cmd {
 	if *slot != nil {
 		(*slot)()

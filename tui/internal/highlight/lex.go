@@ -155,8 +155,8 @@ func lex(ctx context.Context, grammar, text string) (lines []line) {
 	return lines
 }
 
-// sanitize makes text fit for chroma and keeps each byte's column: carriage returns
-// and overlong lines are dropped, and bytes outside UTF-8 become question marks.
+// sanitize prepares text for chroma without changing the column of any byte. Carriage returns
+// and overlong lines are dropped, and invalid UTF-8 bytes become question marks.
 func sanitize(text string) string {
 	out := make([]byte, 0, len(text)+1)
 	for l := range strings.SplitSeq(text, "\n") {

@@ -24,7 +24,7 @@ type dialog struct {
 	edited      func(string) // or nil
 }
 
-// Ask puts a question. Enter gives the first choice, and Escape none.
+// Ask opens a dialog with a question. Enter selects the first choice, and Escape cancels.
 func (e *Env) Ask(title, text string, choices ...Choice) {
 	e.Push(&dialog{Base: Base{Env: e}, title: title, text: text, choices: choices})
 }
@@ -91,7 +91,7 @@ func (d *dialog) lines(width int) (lines []string) {
 	return append(lines, " "+t.Fit(t.Accent.With(theme.Bold).Render(d.Keys.Key(keymap.PickerClose)), 5)+"cancel")
 }
 
-// View gives up the start of a long question rather than its answers.
+// View cuts off the start of a question that is too long, so that the choices stay visible.
 func (d *dialog) View() []string {
 	lines := d.lines(d.Width)
 	return d.Theme.Block(lines[max(len(lines)-d.Height, 0):], d.Width, d.Height)

@@ -24,7 +24,8 @@ func Split(t *theme.Theme, left, right []string) []string {
 	return theme.Beside(left, line, right)
 }
 
-// Highlighted makes text safe to draw in one row, and lights the characters that start at the offsets for which lit holds.
+// Highlighted makes text safe to draw in one row, and highlights each
+// character for whose offset highlighted returns true.
 func Highlighted(t *theme.Theme, text string, base theme.Style, highlighted func(offset int) bool) string {
 	var out strings.Builder
 	for from := 0; from < len(text); {

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Latest runs work of which only the newest counts, such as loading what is selected.
+// Latest runs work for which only the newest request matters, such as loading the selected item.
 type Latest struct {
 	cancel  func()
 	release func()
@@ -53,17 +53,17 @@ func (l *Latest) Stop() {
 	*l = Latest{}
 }
 
-// Reload runs work that reads the world afresh, one run at a time. However
-// often it is asked for during a run, one more follows, after a rest if nobody
-// waits for it, so that a busy disk does not keep a processor busy too.
+// Reload runs work that reads some state again, one run at a time. Any number of requests
+// during a run cause one more run. Unless a caller is waiting for that run, it starts after
+// a pause, so that a busy disk does not keep a processor busy too.
 type Reload struct {
 	running, again bool
-	wake           func() // ends the rest
+	wake           func() // ends the pause early
 	waiting        []func()
 }
 
-// Go asks for a run. Prepare is called when its turn comes. Each of after is
-// called once a run that began after this call has ended.
+// Go requests a run. Prepare is called when the run starts. The after functions
+// are called when a run that started after this call has ended.
 func (r *Reload) Go(e *Env, prepare func() Work, after ...func()) {
 	r.waiting = append(r.waiting, after...)
 	if r.running {

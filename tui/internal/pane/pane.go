@@ -1,8 +1,8 @@
-// Package pane is the contract between the root model and what it shows, with
-// the parts that panes share: background work, lists, dialogs and the stage.
+// Package pane defines what the root model expects of a pane. It also holds the parts
+// that panes share: the task runner, lists, dialogs and the preview.
 //
-// A pane embeds Base. It returns no commands: it leaves them with its Env, and
-// the root collects them once the message in hand has been dealt with.
+// A pane embeds Base. Its methods return no Bubble Tea commands. They add them to the
+// Runner, and the root collects them after it has handled the current message.
 package pane
 
 import (
@@ -23,9 +23,9 @@ type Pane interface {
 	// Scopes are those whose keys apply now. A key bound in one arrives as a call of Do.
 	Scopes() []keymap.Scope
 	Do(action keymap.Action)
-	// Update gets other keys and pastes while the pane has the focus, the mouse
-	// over it, counted from the frame's inside, and every message that is not
-	// input, such as an ide.Event.
+	// Update receives unbound keys and pastes while the pane has the focus, mouse
+	// events over the pane, and every message that is not input, such as an ide.Event.
+	// Mouse positions count from the top left cell inside the frame.
 	Update(msg tea.Msg)
 }
 
@@ -41,7 +41,7 @@ type CursorOwner interface {
 	Cursor() (x, y int, ok bool)
 }
 
-// Asker is a pane that may put a question which single keys answer.
+// Asker is a pane that can ask a question which is answered with a single key.
 type Asker interface {
 	Asking() bool
 	// Answer returns the label of the choice that a key would give, if it gives one.

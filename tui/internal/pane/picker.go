@@ -30,7 +30,7 @@ type picker struct {
 	list         theme.List
 }
 
-// Pick lets the user choose among items. Other, if set, makes a last item from what was typed.
+// Pick lets the user choose among items. If other is not nil, it makes an extra, last item from the typed text.
 func (e *Env) Pick(title, placeholder string, items []Item, other func(text string) Item) {
 	e.Push(&picker{Base: Base{Env: e}, title: title, prompt: theme.NewPrompt(" ›", placeholder), items: items, shown: items, other: other})
 }

@@ -11,9 +11,9 @@ import (
 	"kazma/core/visible"
 )
 
-// LaunchCommand is Launch for a change that runs a command line. If that may ask
-// for a passphrase, the screen leaves the terminal to it meanwhile: two programs
-// that read one keyboard each get some of the keys.
+// LaunchCommand is Launch for a change that runs a command line. If the command may ask for
+// a passphrase, the screen releases the terminal while it runs. Otherwise both programs
+// would read the keyboard, and each would get only some of the keys.
 func (e *Env) LaunchCommand(command string, call func(context.Context) ide.Result, then func(ide.Result)) {
 	e.Await(func(ctx context.Context) func() {
 		if !e.Workspace.Git.MayAskPassphrase(ctx, command) {
@@ -31,7 +31,8 @@ func (e *Env) LaunchCommand(command string, call func(context.Context) ide.Resul
 	})
 }
 
-// foregroundCommand is a change that runs while the screen has let go of the terminal.
+// foregroundCommand is a change that runs while the screen has released
+// the terminal. It implements tea.ExecCommand.
 type foregroundCommand struct {
 	command string
 	call    func() ide.Result

@@ -6,8 +6,8 @@ import (
 	"kazma/core/ide"
 )
 
-// ConfirmUndo finds the card that an undo would take back, the latest if id is 0,
-// and passes it to undo. If another program may have made some of its changes, it lists them and asks first.
+// ConfirmUndo finds the card with the given id, or the latest card if id is 0, and passes it to undo. If
+// another program may have made some of the card's changes, it lists them and asks first.
 func (e *Env) ConfirmUndo(id ide.ID, undo func(ide.ID)) {
 	e.Await(func(ctx context.Context) func() {
 		target, err := e.Workspace.Checkpoints.UndoTarget(ctx, id)

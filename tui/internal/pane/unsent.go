@@ -15,17 +15,19 @@ const unsentDelay = 400 * time.Millisecond
 type unsent struct {
 	name string
 	text func() string
-	// lastStored is the text that was last handed to store, and due is set while a timer waits to do so again.
+	// lastStored is the text that was last passed to the store. TimerSet is
+	// true while a timer waits to store it again.
 	lastStored string
 	timerSet   bool
-	// serial numbers the texts, so that a slow write cannot land after a later one.
+	// serial numbers the writes, so that a slow one cannot overwrite a later one.
 	serial int
 
 	mu      sync.Mutex
 	written int
 }
 
-// KeepUnsent stores a pane's message whenever it changes, however the screen then ends. Name is its kind, as the user reads it.
+// KeepUnsent stores a pane's message whenever it changes, so that it survives a quit or a
+// crash. Name says what kind of message it is, and is shown to the user.
 func (e *Env) KeepUnsent(name string, text func() string) {
 	u := &unsent{name: name, text: text}
 	e.unsent = append(e.unsent, u)
@@ -90,7 +92,8 @@ func (u *unsent) scheduleStore(e *Env) {
 	})
 }
 
-// StoreUnsent returns the work that stores every message as it is now. That may run in the background.
+// StoreUnsent returns a function that stores every message as it is now.
+// The function is safe to call in the background.
 func (e *Env) StoreUnsent() func() error {
 	var stores []func() error
 	for _, u := range e.unsent {

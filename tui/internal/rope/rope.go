@@ -77,7 +77,7 @@ func (t *Text) Replace(from, to int, s string) *Text {
 	return out
 }
 
-// Slice returns the bytes from from up to to, each held within the text.
+// Slice returns the bytes in [from, to). Both offsets are clamped to the text.
 func (t *Text) Slice(from, to int) string {
 	from = max(from, 0)
 	to = min(to, t.size)
@@ -145,7 +145,7 @@ func (t *Text) LineStart(line int) int {
 // Line is one line of a text.
 type Line struct {
 	text *Text
-	// Start and End bound its content, and Next is where its ending stops.
+	// Start and End bound the line's content. Next is the offset after its line ending.
 	Start, End, Next int
 }
 

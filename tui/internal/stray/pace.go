@@ -6,15 +6,15 @@ import (
 )
 
 const (
-	// DefaultPause ends a word until the user's own pace is known.
+	// DefaultPause is the pause that ends a word until the user's typing speed is known.
 	DefaultPause = 450 * time.Millisecond
-	// The pause that follows the user's pace stays within these bounds.
+	// The pause is derived from the user's typing speed, within these bounds.
 	shortestPause, longestPause = 350 * time.Millisecond, 1500 * time.Millisecond
-	// minHumanGap is the least time between two keys that a person keeps up.
+	// minHumanGap is the shortest time between keys that a person can sustain.
 	minHumanGap = 20 * time.Millisecond
 )
 
-// pace holds the latest times between two keys of a text, in whichever pane it was typed.
+// pace holds the most recent gaps between the keys of typed text, in any pane.
 type pace struct{ gaps []time.Duration }
 
 func (p *pace) add(gap time.Duration) {
@@ -24,7 +24,7 @@ func (p *pace) add(gap time.Duration) {
 	}
 }
 
-// pause is the silence that shows a key to stand alone.
+// pause returns how long no key must follow a key for it to count as a command.
 func (p *pace) pause() time.Duration {
 	if len(p.gaps) < 2 {
 		return DefaultPause
@@ -33,5 +33,5 @@ func (p *pace) pause() time.Duration {
 	return min(max(median*5/2, shortestPause), longestPause)
 }
 
-// idleTime is the silence after which someone who was typing has stopped.
+// idleTime returns how long no key must come before the user counts as having stopped typing.
 func (p *pace) idleTime() time.Duration { return max(2*p.pause(), time.Second) }

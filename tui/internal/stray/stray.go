@@ -1,10 +1,9 @@
-// Package stray tells keys that are meant as commands from text that is typed
-// into the wrong pane.
+// Package stray distinguishes keys that are meant as commands from text that is typed into the wrong pane.
 //
-// A letter does not show which it is, but the keys around it do. So a key that
-// changes something waits for a pause, and is dropped if more of a word comes
-// first. Keys that only move, toggle or open act at once, and the last two
-// kinds are taken back if they turn out to have begun a word.
+// One letter could be either, so the guard looks at the keys around it. A key that
+// changes something is delayed until a pause, and is dropped if more of a word comes
+// first. Keys that only move, toggle or open something act at once. Toggling and
+// opening are undone if the key turns out to have begun a word.
 package stray
 
 import (
@@ -32,7 +31,8 @@ type Key struct {
 
 func (k Key) is(effect keymap.Effect) bool { return k.Action != "" && k.Action.Effect() == effect }
 
-// steps reports whether the key moves by a row. No word begins with those keys and goes on with one that acts.
+// steps reports whether the key moves up or down a row. No word starts
+// with those keys followed by one that changes something.
 func (k Key) steps() bool { return k.Action == keymap.ListDown || k.Action == keymap.ListUp }
 
 func (k Key) letter() bool {
@@ -47,7 +47,7 @@ type Verdict int
 const (
 	// Pass says to act on the key now.
 	Pass Verdict = iota
-	// Wait says to keep the key, behind any others that wait, until Due.
+	// Wait says to delay the key until Deadline, behind any other delayed keys.
 	Wait
 	// Drop says that the key, and those that wait, are stray typing.
 	Drop
@@ -63,26 +63,27 @@ const (
 type Guard struct {
 	pace pace
 	last time.Time
-	// run holds the keys since the last pause, of which the final ones may wait.
+	// run holds the keys since the last pause. The last few of them are delayed, and waiting says how many.
 	run     []Key
 	waiting int
-	// undos reverses what the run has done, should it be a word.
+	// undos reverses what the keys of the run have done, in case they turn out to be a word.
 	undos  []func()
 	typing bool
 	prompt *promptInput
 }
 
-// Deadline returns when the keys that wait count as meant, unless another comes first.
+// Deadline returns when the delayed keys count as commands, unless another key comes first.
 func (g *Guard) Deadline() time.Time { return g.last.Add(g.pace.pause()) }
 
-// Reset says that the keys that waited have been acted on.
+// Reset forgets the current run. Call it after acting on the delayed keys.
 func (g *Guard) Reset() {
 	g.run = nil
 	g.waiting = 0
 	g.undos = nil
 }
 
-// Judge takes the next key. Keys that were due by its time must have been settled.
+// Judge says what to do with the next key. If Deadline has passed by the
+// key's time, first act on the delayed keys and call Reset.
 func (g *Guard) Judge(k Key) Verdict {
 	if verdict := g.endWait(k); verdict != Pass {
 		g.Reset()
@@ -117,17 +118,17 @@ func (g *Guard) Judge(k Key) Verdict {
 	return g.command(k)
 }
 
-// endWait decides the keys that wait, if k shows what they were. Otherwise it returns Pass.
+// endWait returns Release or Abandon if k settles what the delayed keys were. Otherwise it returns Pass.
 func (g *Guard) endWait(k Key) Verdict {
 	switch {
 	case g.waiting == 0:
 		return Pass
 	case k.Text == "" && k.Action == "", k.Typed && k.Text != "":
-		return Abandon // as by Ctrl+S from someone who thinks that they are in the editor
+		return Abandon // for example Ctrl+S from a user who believes that the editor has the focus
 	case k.Text == "":
 		return Release
 	}
-	// Space, j, Space is no text, and whoever works down a list should not wait for the end of it.
+	// A sequence such as Space, j, Space is not text. Release it early, so that working down a list is not delayed.
 	_, letterWaits := g.waitingLetter()
 	if !letterWaits && g.run[len(g.run)-1].steps() && (k.steps() || k.Text == " ") {
 		return Release
@@ -135,7 +136,7 @@ func (g *Guard) endWait(k Key) Verdict {
 	return Pass
 }
 
-// waitingLetter returns the last letter that waits to do more than move.
+// waitingLetter returns the last delayed letter whose action does more than move.
 func (g *Guard) waitingLetter() (Key, bool) {
 	for _, k := range slices.Backward(g.run[len(g.run)-g.waiting:]) {
 		if k.letter() && !k.is(keymap.Moves) {
@@ -171,9 +172,9 @@ func (g *Guard) readsAsText(k Key) bool {
 	return !k.letter() || !k.is(keymap.Moves)
 }
 
-// command takes a key that reads as a command so far.
+// command handles a key that looks like a command so far.
 func (g *Guard) command(k Key) Verdict {
-	// After a move, a toggle would be taken back in the wrong place.
+	// A move after a toggle is delayed, because undoing the toggle after the move would toggle the wrong item.
 	afterToggle := len(g.run) > 0 && g.run[len(g.run)-1].is(keymap.Toggles)
 	g.run = append(g.run, k)
 	if g.waiting > 0 || k.is(keymap.Changes) || afterToggle && k.is(keymap.Moves) && k.letter() && !k.steps() {
@@ -192,8 +193,8 @@ func (g *Guard) command(k Key) Verdict {
 	return Pass
 }
 
-// typed takes a key for a pane that takes text. It is always passed on, unless
-// it confirms a prompt that a word's first letter may have opened.
+// typed handles a key in a pane that takes text. The key passes, unless it confirms
+// a prompt that may have been opened by the first letter of a word.
 func (g *Guard) typed(k Key, gap time.Duration) Verdict {
 	g.Reset()
 	// If the focus moves in the middle of a word, the rest of that word is stray.

@@ -35,7 +35,7 @@ func (d drawing) children(s *styled, parent ast.Node, style theme.Style) {
 			} else {
 				text = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(text)))
 			}
-			// A model that starts a new line means one.
+			// A soft line break is kept, because models use one when they want a new line.
 			s.add(text, style)
 			if n.SoftLineBreak() || n.HardLineBreak() {
 				s.text = append(s.text, '\n')
@@ -44,7 +44,7 @@ func (d drawing) children(s *styled, parent ast.Node, style theme.Style) {
 			d.children(s, n, t.String.Over(style))
 		case *ast.Emphasis:
 			d.children(s, n, style.With([]theme.Attr{theme.Italic, theme.Bold}[min(n.Level, 2)-1]))
-		case *gfm.Strikethrough: // few terminals can draw one, and it reverses the meaning
+		case *gfm.Strikethrough: // keep the tildes: few terminals draw a strikethrough, and without it the meaning is reversed
 			s.add([]byte("~~"), t.Muted)
 			d.children(s, n, style.With(theme.Faint))
 			s.add([]byte("~~"), t.Muted)

@@ -21,7 +21,7 @@ import (
 )
 
 const (
-	// maxColouredBytes is the most code that is coloured, since that is done while drawing.
+	// maxColouredBytes limits how much of a code block is coloured, because colouring happens while drawing.
 	maxColouredBytes = 32 << 10
 	// minIndentedWidth is the width below which nested blocks are indented no further.
 	minIndentedWidth = 12
@@ -32,7 +32,8 @@ type Renderer struct {
 	theme   *theme.Theme
 	parser  parser.Parser
 	painter cells.Painter
-	// colours belong to coloured, the last code that was drawn, which a stream draws many times.
+	// colours caches the colours of the last code block drawn, and coloured
+	// is its key. A streamed block is drawn many times.
 	coloured string
 	colours  *highlight.Cache
 }
@@ -43,7 +44,7 @@ func New(t *theme.Theme) *Renderer { return &Renderer{theme: t} }
 // Text is a Markdown text that may grow. Only its last blocks are drawn anew when it does.
 type Text struct {
 	source []byte
-	// finalBytes is how much of source the first kept rows show.
+	// The first finalBytes of source cannot change any more, and are drawn in the first finalRows of rows.
 	finalBytes, finalRows int
 	rows                  []string
 }
@@ -61,7 +62,7 @@ func (t *Text) Invalidate() {
 	t.rows = nil
 }
 
-// Rows draws a text. They are valid until it is drawn again.
+// Rows draws a text. The returned slice is valid until the text is drawn again.
 func (r *Renderer) Rows(t *Text, width int) []string {
 	if r.parser == nil {
 		r.parser = parser.NewParser(
@@ -78,7 +79,7 @@ func (r *Renderer) Rows(t *Text, width int) []string {
 	blocksAfter := document.ChildCount()
 	for n := document.FirstChild(); n != nil; n = n.NextSibling() {
 		blocksAfter--
-		// What is still to come can change the last block, or join it to the one before.
+		// Text that arrives later can change the last block, or join it to the one before. Earlier blocks are final.
 		if blocksAfter >= 1 && n.Pos() > 0 && n.HasBlankPreviousLines() {
 			t.finalBytes = from + bytes.LastIndexByte(d.source[:n.Pos()], '\n') + 1
 			t.finalRows = len(t.rows)
@@ -116,7 +117,7 @@ func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
 			row.Base = base
 			row.Spans = s.spans
 			row.End = false
-			if i == 0 || row.Text != " " { // a blank that did not fit
+			if i == 0 || row.Text != " " { // skip a row that holds only the space at which the line wrapped
 				rows = append(rows, r.painter.Paint(row))
 			}
 		}
@@ -125,7 +126,7 @@ func (r *Renderer) wrap(s styled, base theme.Style, width int) (rows []string) {
 	return rows
 }
 
-// Indent puts first before the first of the rows that draw gives, and rest before the others.
+// Indent calls draw with the remaining width, and prefixes its first row with first and the other rows with rest.
 func (r *Renderer) Indent(first, rest string, width int, draw func(width int) []string) []string {
 	indent := r.theme.Width(first)
 	if width-indent < min(minIndentedWidth, indent*2) {
@@ -177,7 +178,7 @@ func (d drawing) block(node ast.Node, width int) []string {
 		return d.code(string(n.Language(d.source)), string(n.Lines().Value(d.source)), width)
 	case *ast.CodeBlock:
 		return d.code("", string(n.Lines().Value(d.source)), width)
-	case *ast.HTMLBlock: // shown as it is, or a comment would hide what it holds
+	case *ast.HTMLBlock: // shown as source, so that an HTML comment cannot hide text
 		raw := string(n.Lines().Value(d.source))
 		if n.HasClosure() {
 			raw += string(n.ClosureLine.Value(d.source))
@@ -208,10 +209,10 @@ func (d drawing) list(list *ast.List, width int) (rows []string) {
 
 func (d drawing) code(label, code string, width int) []string {
 	code = strings.ReplaceAll(code, "\r\n", "\n")
-	// A line is coloured once it is whole, so that a stream runs the lexer once a line.
+	// Only complete lines are coloured, so a streamed block runs the lexer once for each line.
 	whole := code[:strings.LastIndexByte(code[:min(len(code), maxColouredBytes)], '\n')+1]
 	if !bytes.HasSuffix(d.source, []byte("\n")) && bytes.HasSuffix(d.source, []byte(strings.TrimSuffix(code, "\n"))) {
-		whole = whole[:strings.LastIndexByte(strings.TrimSuffix(whole, "\n"), '\n')+1] // goldmark ends an open line itself
+		whole = whole[:strings.LastIndexByte(strings.TrimSuffix(whole, "\n"), '\n')+1] // goldmark adds a line feed to an incomplete last line
 	}
 	if key := label + "\n" + whole; key != d.coloured {
 		d.coloured = key

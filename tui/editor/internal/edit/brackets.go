@@ -6,9 +6,9 @@ import (
 	"kazma/tui/internal/rope"
 )
 
-// MatchingBracket finds the bracket at or just before an offset, and the one that
-// pairs with it within limit bytes. Brackets pair only with others for which
-// quoted says the same, so those in strings and comments do not confuse code.
+// MatchingBracket finds the bracket at or just before an offset, and its partner within
+// limit bytes. Two brackets pair only if quoted gives the same answer for both, so
+// brackets in strings and comments do not pair with those in code.
 func MatchingBracket(t *rope.Text, at, limit int, quoted func(offset int) bool) (bracket, partner int, ok bool) {
 	const pairs = "()[]{}"
 	for _, bracket = range []int{at, at - 1} {

@@ -26,7 +26,8 @@ func (cur *Cursor) Type(s string) {
 	cur.replaceRange(typing, from, to, s)
 }
 
-// Insert puts text in place of the selection as a step of its own, with the line endings of its new neighbours.
+// Insert replaces the selection by s as a separate undo step. Line
+// endings in s are converted to those of the surrounding lines.
 func (cur *Cursor) Insert(s string) {
 	from, to := cur.sel.Range()
 	cur.replaceRange(standalone, from, to, cur.withEndings(s))
@@ -59,7 +60,7 @@ func (cur *Cursor) NewLine() {
 		head += cur.Style.Indent
 	}
 	if from == line.Start+len(indent) {
-		from = line.Start // leave no line of only blanks behind
+		from = line.Start // do not leave a line that holds only blanks
 	}
 	cur.commit(standalone, emptyAt(from+len(head)), Change{from, to, head + tail})
 }
@@ -198,7 +199,8 @@ func (cur *Cursor) MoveLines(by int) {
 	if by < 0 && first == 0 || by > 0 && last == t.Lines()-1 || other.Start == t.Len() || block.Start == t.Len() {
 		return
 	}
-	// The endings at the seam and after both stay put, so a missing final one stays missing.
+	// The line endings between and after the swapped lines stay where they
+	// are, so a missing final newline stays missing.
 	moved := t.Slice(block.Start, end.End)
 	c := Change{other.Start, end.End, moved + other.Ending() + other.String()}
 	shift := other.Start - block.Start

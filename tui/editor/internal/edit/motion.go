@@ -10,9 +10,9 @@ import (
 )
 
 const (
-	// maxCharBytes is more than the longest character.
+	// maxCharBytes is an upper bound on the length of one character, including its combining marks.
 	maxCharBytes = 256
-	// maxScan is how far a word or an indent is followed.
+	// maxScan is how many bytes are read to find the end of a word or an indent.
 	maxScan = 4096
 )
 
@@ -89,7 +89,7 @@ func WordStart(t *rope.Text, from int) int {
 	return from - len(before) + len(strings.TrimRightFunc(before, IsWord))
 }
 
-// WordAt returns the ends of the run of like characters at an offset.
+// WordAt returns the ends of the run of word characters, blanks or punctuation at an offset.
 func WordAt(t *rope.Text, at int) (from, to int) {
 	before, after := around(t, at)
 	r, _ := utf8.DecodeRuneInString(after)
@@ -113,7 +113,7 @@ func indentOf(line rope.Line) string {
 	return s[:len(s)-len(strings.TrimLeftFunc(s, isBlank))]
 }
 
-// Offset returns the place of a line and a column in code points, both from 0, or the nearest.
+// Offset converts a line and a column in code points, both counted from 0, to the nearest offset in the text.
 func Offset(t *rope.Text, line, column int) int {
 	l := t.Line(line)
 	if column <= 0 {

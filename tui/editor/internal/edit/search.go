@@ -13,7 +13,8 @@ import (
 // blockSize is roughly how much of a text is read at a time.
 const blockSize = 64 << 10
 
-// lines yields the offset and content of each line that starts from from, itself a line's start, up to to.
+// lines yields the offset and content of each line that starts in the
+// range [from, to). From must be the start of a line.
 func lines(t *rope.Text, from, to int) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for at := from; at < min(to, t.Len()); {
@@ -93,7 +94,7 @@ func (p *Pattern) Changes(ctx context.Context, t *rope.Text, from, to int, repla
 	}
 }
 
-// Next returns the first match that starts at or after an offset, going round the end.
+// Next returns the first match that starts at or after an offset. It wraps around at the end of the text.
 func (p *Pattern) Next(ctx context.Context, t *rope.Text, at int) (Selection, bool) {
 	for c := range p.Changes(ctx, t, min(at, t.Len()), t.Len(), "", "") {
 		if c.From >= at {
@@ -106,7 +107,7 @@ func (p *Pattern) Next(ctx context.Context, t *rope.Text, at int) (Selection, bo
 	return Selection{}, false
 }
 
-// Previous returns the last match that starts before an offset, going round the start.
+// Previous returns the last match that starts before an offset. It wraps around at the start of the text.
 func (p *Pattern) Previous(ctx context.Context, t *rope.Text, at int) (last Selection, found bool) {
 	for _, limit := range []int{at, t.Len() + 1} {
 		for to := limit; to > 0 && !found; {

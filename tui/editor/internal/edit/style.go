@@ -12,13 +12,13 @@ type Style struct {
 	// Indent is one level: a tab, or some spaces.
 	Indent   string
 	TabWidth int
-	// Ending is used when the text has no line ending yet to imitate.
+	// Ending is the line ending to use while the text has none of its own.
 	Ending string
-	// TrimTrailing and FinalNewline are what Tidy does.
+	// TrimTrailing and FinalNewline turn on the two clean-ups that Tidy can make.
 	TrimTrailing, FinalNewline bool
 }
 
-// guessStyle takes the commonest step of indentation at the start of the text.
+// guessStyle uses the most common indentation step in the first part of the text.
 func guessStyle(t *rope.Text) Style {
 	style := Style{Indent: "\t", TabWidth: 4, Ending: "\n"}
 	var votes [9]int // by number of spaces; 0 is the tab
@@ -70,7 +70,7 @@ func (s *Style) Configure(props map[string]string) {
 	s.FinalNewline = props["insert_final_newline"] == "true"
 }
 
-// Ending returns the ending for a new line at the cursor: that of its neighbours.
+// Ending returns the line ending to use at the cursor, which is that of the nearest line that has one.
 func (cur *Cursor) Ending() string {
 	if cur.text.Lines() == 1 {
 		return cur.Style.Ending
@@ -78,8 +78,8 @@ func (cur *Cursor) Ending() string {
 	return cur.text.Line(min(cur.text.LineOf(cur.sel.Head), cur.text.Lines()-2)).Ending()
 }
 
-// Tidy trims trailing blanks and ends the last line, if the style asks for it,
-// but only on lines that the saved text does not have.
+// Tidy trims trailing blanks and adds a final newline, if the style asks for
+// that. It changes only lines that are not in the saved text.
 func (b *Buffer) Tidy(saved *rope.Text) {
 	var changes []Change
 	if b.Style.TrimTrailing {
