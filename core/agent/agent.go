@@ -75,6 +75,8 @@ type Turn struct {
 	// Memo is what this agent left here in the conversation's last turn, such as
 	// its own session's ID. Whatever it holds when Turn returns is stored.
 	Memo string
+	// Inbox holds this agent's news, which it should be given with the prompt.
+	Inbox Inbox
 }
 
 // Choice says who answers. The zero value is Kazma's agent with the default model.

@@ -44,7 +44,7 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	turn.Caller = ide.Caller{Source: "/ide", Person: true}
 	result := invoke(ctx, turn, call, nil)
 	turn.Emit(Event{Type: Returned, Call: call, Card: result.Card, Result: &result})
-	s.log.addMessages(model.Message{Role: model.User, Text: element("command", headline(turn.Prompt.Text), shorten(report(result), 8<<10))})
+	turn.Inbox.Post(element("command", headline(turn.Prompt.Text), shorten(report(result), 8<<10)))
 	if command.Name == "open" && result.Status == ide.OK {
 		turn.Emit(Event{Type: Opened, Call: call})
 	}

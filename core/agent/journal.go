@@ -25,6 +25,9 @@ type record struct {
 	Memo  string `json:"memo,omitempty"`
 	// Seen is which versions of files Agent has in mind, or with no Agent, Kazma's own.
 	Seen map[string]ide.Seen `json:"seen,omitempty"`
+	// News is added to Agent's inbox, and the items with the IDs in Delivered are removed from it.
+	News      *news `json:"news,omitempty"`
+	Delivered []int `json:"delivered,omitempty"`
 }
 
 // journal is a conversation as its records make it: what people were shown,
@@ -41,6 +44,9 @@ type journal struct {
 	reads    map[string]*ide.Reads
 	calls    map[string]bool
 	usage    Usage
+	// inboxes holds the undelivered news of each agent.
+	inboxes    map[string][]news
+	lastNewsID int
 	// streaming holds the texts and thoughts that a retry may still void.
 	streaming []piece
 }
@@ -51,7 +57,7 @@ type piece struct {
 }
 
 func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, error) {
-	j := &journal{ws: ws, memos: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}}
+	j := &journal{ws: ws, memos: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}, inboxes: map[string][]news{}}
 	if id == 0 {
 		return j, nil
 	}
@@ -67,11 +73,32 @@ func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, e
 		}
 		j.apply(r)
 	}
+	j.migrateUntold()
 	if n := len(j.events); n > 0 && j.events[n-1].Type != Done {
-		j.settle("Kazma ended before this call's result was known. Its card may have been applied since: check before you repeat it.", "(The turn was interrupted.)")
-		j.addEvent(Event{Type: Done, Stop: Cancelled, Usage: j.usage})
+		j.endInterruptedTurn()
 	}
 	return j, nil
+}
+
+// endInterruptedTurn completes the last turn of a conversation whose process was killed.
+func (j *journal) endInterruptedTurn() {
+	const unknown = "Kazma ended before this call's result was known"
+	j.settle(unknown+". Its card may have been applied since: check before you repeat it.", "(The turn was interrupted.)")
+	var open []*Call
+	for _, event := range j.events {
+		switch event.Type {
+		case Called:
+			open = append(open, event.Call)
+		case Returned:
+			open = slices.DeleteFunc(open, func(call *Call) bool { return call.ID == event.Call.ID })
+		case Done:
+			open = nil
+		}
+	}
+	for _, call := range open {
+		j.addEvent(Event{Type: Returned, Call: call, Result: &ide.Result{Status: ide.Error, Error: unknown}})
+	}
+	j.addEvent(Event{Type: Done, Stop: Cancelled, Usage: j.usage})
 }
 
 func (j *journal) apply(r record) {
@@ -88,6 +115,11 @@ func (j *journal) apply(r record) {
 		j.messages = slices.Clone(j.messages[:min(*r.Keep, len(j.messages))])
 	case r.Seen != nil:
 		j.readsOf(r.Agent).Load(r.Seen)
+	case r.News != nil:
+		j.inboxes[r.Agent] = append(j.inboxes[r.Agent], *r.News)
+		j.lastNewsID = r.News.ID
+	case r.Delivered != nil:
+		j.inboxes[r.Agent] = slices.DeleteFunc(j.inboxes[r.Agent], func(item news) bool { return slices.Contains(r.Delivered, item.ID) })
 	case r.Agent != "":
 		j.memos[r.Agent] = r.Memo
 	}
@@ -172,9 +204,13 @@ func (j *journal) addExternalTurn(agent string, turn *Turn) {
 		}
 	}
 	j.addMessages(model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(context.Background(), turn.Prompt.String())}, model.Message{Role: model.Assistant, Text: answer})
+	j.setResumeState(agent, turn.Memo)
+}
+
+func (j *journal) setResumeState(agent, state string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.add(record{Agent: agent, Memo: turn.Memo})
+	j.add(record{Agent: agent, Memo: state})
 }
 
 // entitle names the conversation after its first prompt, which makes it worth storing.

@@ -53,6 +53,7 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 		request: model.Request{System: instructions + "\n" + standing, Tools: tools.offered},
 		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
 	}
+	l.deliverNews(ctx, turn.Inbox)
 	l.log.addMessages(r.prompt)
 	stop, err := r.steps(ctx)
 	partial := l.log.partial()
@@ -65,6 +66,16 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 		l.log.settle(notRun, strings.TrimSpace(partial+"\n\n(The turn ended early: "+headline(err.Error())+")"))
 	}
 	return stop, err
+}
+
+// deliverNews moves the inbox into the model's messages. There the news survives a
+// failed request, and unlike the prompt it can be summarised.
+func (l *loop) deliverNews(ctx context.Context, inbox Inbox) {
+	texts, markDelivered := inbox.Read(ctx)
+	for _, text := range texts {
+		l.log.addMessages(model.Message{Role: model.User, Text: text})
+	}
+	markDelivered()
 }
 
 func (r *run) steps(ctx context.Context) (Stop, error) {

@@ -179,21 +179,14 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 	defer s.turn.Unlock()
 	var order sync.Mutex
 	over := false
-	turn := &Turn{Prompt: prompt, Workspace: s.ws, Emit: func(event Event) {
+	turn := &Turn{Prompt: prompt, Workspace: s.ws, Inbox: Inbox{log: s.log}}
+	turn.Emit = func(event Event) {
 		order.Lock()
 		defer order.Unlock()
-		if over { // an external agent's process may speak out of turn
-			return
+		if !over { // an external agent's process may send updates after its turn has ended
+			emit(s.record(ctx, turn, event))
 		}
-		if event.Type == Carded {
-			event.Root = cmp.Or(event.Root, s.ws.Root())
-		}
-		if event.Result != nil {
-			event.Result = new(event.Result.ForPerson())
-		}
-		s.log.addEvent(event)
-		emit(event)
-	}}
+	}
 	turn.Emit(Event{Type: Asked, Text: prompt.Text})
 	answer := s.ask
 	if slash.Is(prompt.Text) {
@@ -221,6 +214,23 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 	return done
 }
 
+// record adds an event to the conversation, and returns it as a front end should see it.
+func (s *Session) record(ctx context.Context, turn *Turn, event Event) Event {
+	if event.Result != nil {
+		event.Result = new(event.Result.ForPerson())
+	}
+	if event.Type == Carded {
+		event.Root = cmp.Or(event.Root, s.ws.Root())
+	}
+	s.log.addEvent(event)
+	turn.Inbox.trackCard(event)
+	if event.Type == Carded {
+		// The card can outlive this process. If saving fails, that is reported when the turn ends.
+		_, _ = s.log.save(ctx, false)
+	}
+	return event
+}
+
 // ask hands a turn to the chosen agent.
 func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 	if strings.TrimSpace(turn.Prompt.Text) == "" && len(turn.Prompt.Attachments) == 0 {
@@ -235,6 +245,7 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 	}
 	s.log.entitle(turn.Prompt)
 	turn.Caller = s.callerOf(choice.Agent)
+	turn.Inbox = Inbox{s.log, choice.Agent}
 	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, mentioned(ctx, s.ws, turn.Caller, turn.Prompt.Text))
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)

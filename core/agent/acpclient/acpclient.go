@@ -50,8 +50,6 @@ type external struct {
 // memo is what a conversation keeps for its agent between turns.
 type memo struct {
 	Session sdk.SessionId `json:"session"`
-	// Untold is what came of its cards, beyond the yes or no that the protocol can carry.
-	Untold []string `json:"untold,omitempty"`
 }
 
 func (e *external) Close() error {
@@ -98,9 +96,10 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	}
 
 	prompt := []sdk.ContentBlock{sdk.TextBlock(e.ws.Tools.Mask(ctx, given.Prompt.String()))}
-	if len(kept.Untold) > 0 {
+	news, markDelivered := given.Inbox.Read(ctx)
+	if len(news) > 0 {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+
-			e.ws.Tools.Clip(strings.Join(kept.Untold, "\n\n"))+"\n\n"))
+			e.ws.Tools.Clip(strings.Join(news, "\n\n"))+"\n\n"))
 	}
 	t := newTurn(ctx, given)
 	e.link.turn.Store(t)
@@ -108,11 +107,10 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	if err != nil {
 		e.end() // first, so that nothing writes while the cards are settled
 	} else {
-		kept.Untold = nil
+		markDelivered()
 	}
-	untold := t.finish()
-	kept.Untold = append(kept.Untold, untold...)
-	if len(untold) > 0 && stop == agent.Finished {
+	t.finish()
+	if t.postedNews.Load() && stop == agent.Finished {
 		notice(e.name + " has heard only yes or no. Dropped hunks, your edits and your reasons go to it with your next prompt.")
 	}
 	return stop, err

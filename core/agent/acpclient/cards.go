@@ -131,9 +131,8 @@ func (t *turn) work(ctx context.Context, c *card) ide.Result {
 func (t *turn) remember(shown *agent.Call, c *card, edit bool) {
 	said := cmp.Or(c.result.Error, c.result.Output)
 	if c.result.Status == ide.Rejected || c.id == 0 && c.result.Status == ide.Error || edit && strings.Contains(said, "\n") {
-		t.mu.Lock()
-		defer t.mu.Unlock()
-		t.untold = append(t.untold, shown.Title+": "+said)
+		t.Inbox.Post(shown.Title + ": " + said)
+		t.postedNews.Store(true)
 	}
 }
 

@@ -95,7 +95,12 @@ type visit struct {
 	said string
 }
 
+// start opens a new conversation with a scripted agent, and sends the first prompt.
 func start(t *testing.T, script string, settings ...string) *visit {
+	return configure(t, script, settings...).resume(0).prompt()
+}
+
+func configure(t *testing.T, script string, settings ...string) *visit {
 	t.Parallel()
 	b := idetest.New(t, "poem.txt", poem, "dos.txt", strings.ReplaceAll(poem, "\n", "\r\n"))
 	b.Write("../agent.sh", prelude+script)
@@ -105,16 +110,20 @@ func start(t *testing.T, script string, settings ...string) *visit {
 	if !strings.HasPrefix(settings[0], "command") {
 		settings = append(settings, fmt.Sprintf("command = ['sh', %q]", b.Abs("../agent.sh")))
 	}
-	v := &visit{Fixture: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n"))}
-	var err error
-	v.session, err = agent.Open(v.Ctx, v.Service, 0, agent.Options{Externals: acpclient.Externals(v.Service.Config(), "test")})
+	return &visit{Fixture: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n")), cancel: func() {}}
+}
+
+// resume opens a stored conversation, or with 0 a new one.
+func (v *visit) resume(id ide.ID) *visit {
+	session, err := agent.Open(v.Ctx, v.Service, id, agent.Options{Externals: acpclient.Externals(v.Service.Config(), "test")})
 	v.Check(err)
-	v.Check(v.session.Use(agent.Choice{Agent: "mock"}))
-	t.Cleanup(func() {
+	v.Check(session.Use(agent.Choice{Agent: "mock"}))
+	v.T.Cleanup(func() {
 		v.cancel()
-		v.Check(v.session.Close())
+		v.Check(session.Close())
 	})
-	return v.prompt()
+	v.session = session
+	return v
 }
 
 func (v *visit) prompt() *visit {

@@ -25,12 +25,13 @@ type turn struct {
 	// excused counts the reasons for the agent to be silent.
 	excused  atomic.Int32
 	requests sync.WaitGroup
+	// postedNews is true once this turn has added to the agent's inbox.
+	postedNews atomic.Bool
 
-	mu     sync.Mutex
-	over   bool
-	calls  map[string]*call
-	cards  []*card
-	untold []string
+	mu    sync.Mutex
+	over  bool
+	calls map[string]*call
+	cards []*card
 }
 
 func newTurn(ctx context.Context, given *agent.Turn) *turn {
@@ -49,8 +50,8 @@ func (t *turn) enter() bool {
 	return !t.over
 }
 
-// finish withdraws or settles every card, and returns what the agent has yet to be told.
-func (t *turn) finish() []string {
+// finish withdraws or settles every card.
+func (t *turn) finish() {
 	t.mu.Lock()
 	t.over = true
 	t.mu.Unlock()
@@ -65,7 +66,6 @@ func (t *turn) finish() []string {
 			t.Emit(agent.Event{Type: agent.Returned, Call: c.shown, Result: &ide.Result{Status: ide.Error, Error: "the turn ended first"}})
 		}
 	}
-	return t.untold
 }
 
 // call is what the agent has said so far of one tool call. Each update replaces the fields that it has.

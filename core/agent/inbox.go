@@ -1,0 +1,116 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"kazma/core/ide"
+)
+
+// news is one item in an inbox.
+type news struct {
+	// ID is unique in the conversation.
+	ID   int    `json:"id"`
+	Text string `json:"text"`
+	// If Card is set, the news is that card's outcome, which is looked up when the
+	// inbox is read. Text is then the title of the call that made the card.
+	Card ide.ID `json:"card,omitempty"`
+}
+
+// Inbox holds what one agent has not been told yet, until its next prompt. It is
+// stored with the conversation, and is safe for concurrent use.
+type Inbox struct {
+	log *journal
+	// agent is the name of an External, or "" for Kazma's own agent.
+	agent string
+}
+
+// Post adds a text to the inbox.
+func (in Inbox) Post(text string) { in.post(news{Text: text}) }
+
+// Read returns the news that is ready, oldest first. The news stays in the inbox
+// until markDelivered is called, so nothing is lost if the prompt fails.
+func (in Inbox) Read(ctx context.Context) (texts []string, markDelivered func()) {
+	var ids []int
+	for _, item := range in.items() {
+		if text, ready := in.describe(ctx, item); ready {
+			texts = append(texts, text)
+			ids = append(ids, item.ID)
+		}
+	}
+	return texts, func() { in.remove(ids...) }
+}
+
+// describe returns an item's text. The outcome of a card is not ready while the card is open.
+func (in Inbox) describe(ctx context.Context, item news) (text string, ready bool) {
+	if item.Card == 0 {
+		return item.Text, true
+	}
+	ws := in.log.ws
+	card, err := ws.Cards.Show(ctx, item.Card)
+	if err != nil || card.Status.Open() {
+		return "", false
+	}
+	result := ws.Tools.Wait(ctx, ide.Caller{}, ide.Result{Status: ide.Pending, Card: item.Card})
+	text = fmt.Sprintf("Card %s (%s) was still open when its turn ended. It is now %s:\n%s", item.Card, item.Text, card.Status, report(result))
+	return ws.Tools.Clip(ws.Tools.Mask(ctx, text)), true
+}
+
+// trackCard keeps a card in the inbox while a call waits for it. If the call never
+// gets the outcome, for example because Kazma is killed, the next prompt carries it.
+func (in Inbox) trackCard(event Event) {
+	switch {
+	case event.Worker != "": // a worker has its own conversation
+	case event.Type == Carded && event.Call != nil:
+		in.post(news{Text: event.Call.Title, Card: event.Card})
+	case event.Type == Returned && event.Card != 0 && event.Result.Status != ide.Pending:
+		for _, item := range in.items() {
+			if item.Card == event.Card {
+				in.remove(item.ID)
+			}
+		}
+	}
+}
+
+func (in Inbox) items() []news {
+	in.log.mu.Lock()
+	defer in.log.mu.Unlock()
+	return slices.Clone(in.log.inboxes[in.agent])
+}
+
+func (in Inbox) post(item news) {
+	in.log.mu.Lock()
+	defer in.log.mu.Unlock()
+	item.ID = in.log.lastNewsID + 1
+	in.log.add(record{Agent: in.agent, News: &item})
+}
+
+func (in Inbox) remove(ids ...int) {
+	if len(ids) == 0 {
+		return
+	}
+	in.log.mu.Lock()
+	defer in.log.mu.Unlock()
+	in.log.add(record{Agent: in.agent, Delivered: ids})
+}
+
+// migrateUntold moves news into the inboxes from the "untold" list that older
+// conversations have in an agent's resume state. The next save stores the result.
+func (j *journal) migrateUntold() {
+	for _, agent := range slices.Sorted(maps.Keys(j.memos)) {
+		var state map[string]json.RawMessage
+		var untold []string
+		if json.Unmarshal([]byte(j.memos[agent]), &state) != nil || json.Unmarshal(state["untold"], &untold) != nil {
+			continue
+		}
+		for _, text := range untold {
+			Inbox{j, agent}.Post(text)
+		}
+		delete(state, "untold")
+		rest, _ := json.Marshal(state) // it was decoded from JSON
+		j.setResumeState(agent, string(rest))
+	}
+}
