@@ -47,7 +47,7 @@ func (v *agentView) close() {
 }
 
 func (v *agentView) show(event agent.Event) {
-	if event.Type == agent.Carded && v.decider != nil {
+	if event.Type == agent.ApprovalRequested && v.decider != nil {
 		defer v.decider.add(event)
 	} else if event.Type == agent.Returned && v.decider != nil {
 		v.decider.settled(event.Card)
@@ -87,7 +87,7 @@ func (v *agentView) describe(event agent.Event) string {
 		if !quiet {
 			return "→ " + event.Call.Title
 		}
-	case agent.Carded:
+	case agent.ApprovalRequested:
 		if v.decider == nil {
 			return fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma%s cards accept %[1]s` or `kazma%[2]s cards reject %[1]s`.", event.Card, v.elsewhere(event))
 		}

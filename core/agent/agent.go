@@ -72,9 +72,9 @@ type Turn struct {
 	Caller ide.Caller
 	// Emit may be called from any goroutine until Turn returns.
 	Emit func(Event)
-	// Memo is what this agent left here in the conversation's last turn, such as
+	// ResumeState is what this agent left here in the conversation's last turn, such as
 	// its own session's ID. Whatever it holds when Turn returns is stored.
-	Memo string
+	ResumeState string
 	// Inbox holds this agent's news, which it should be given with the prompt.
 	Inbox Inbox
 }

@@ -20,12 +20,12 @@ func BenchmarkPromptToFirstRequest(b *testing.B) {
 		b.Skip("set KAZMA_BENCH_TREE to a git copy of the Go source tree")
 	}
 	model := agenttest.Serve(b, func(request) reply { return say("ok") })
-	k := &talk{Fixture: idetest.In(tree, model.Env("openai")...)}
+	f := &fixture{Fixture: idetest.In(tree, model.Env("openai")...)}
 	var ours, gits time.Duration
 	for n := 0; b.Loop(); n++ {
-		k.Reopen()
+		f.Reopen()
 		start := time.Now()
-		k.open(0).ask("hello", agent.Finished)
+		f.open(0).ask("hello", agent.Finished)
 		ours += model.Request(n).Time.Sub(start)
 		start = time.Now()
 		tree.Git("--no-optional-locks", "status")

@@ -37,14 +37,14 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	case "repo":
 		return s.showRepository(ctx, turn)
 	case "swarm":
-		return s.delegate(ctx, turn, command)
+		return s.runSwarm(ctx, turn, command)
 	}
-	call := describe(model.NewID(), command.Tool, arguments(command.Args))
+	call := describeCall(model.NewID(), command.Tool, arguments(command.Args))
 	turn.Emit(Event{Type: Called, Call: call})
 	turn.Caller = ide.Caller{Source: "/ide", Person: true}
 	result := invoke(ctx, turn, call, nil)
 	turn.Emit(Event{Type: Returned, Call: call, Card: result.Card, Result: &result})
-	turn.Inbox.Post(element("command", headline(turn.Prompt.Text), shorten(report(result), 8<<10)))
+	turn.Inbox.Post(element("command", headline(turn.Prompt.Text), shorten(formatResult(result), 8<<10)))
 	if command.Name == "open" && result.Status == ide.OK {
 		turn.Emit(Event{Type: Opened, Call: call})
 	}
@@ -77,8 +77,8 @@ func (s *Session) showRepository(ctx context.Context, turn *Turn) (Stop, error) 
 	return Finished, err
 }
 
-// delegate starts a worker for each task of /ide swarm.
-func (s *Session) delegate(ctx context.Context, turn *Turn, command slash.Command) (Stop, error) {
+// runSwarm starts a worker for each task of /ide swarm.
+func (s *Session) runSwarm(ctx context.Context, turn *Turn, command slash.Command) (Stop, error) {
 	choice, err := s.Using()
 	if err != nil {
 		return Failed, err
@@ -88,7 +88,7 @@ func (s *Session) delegate(ctx context.Context, turn *Turn, command slash.Comman
 		task := Task{Prompt: turn.Prompt, Choice: choice}
 		task.Prompt.Text = given.Text
 		if given.In != "" {
-			task.Root, err = s.find(ctx, given.In)
+			task.Root, err = s.findWorkspace(ctx, given.In)
 			if err != nil {
 				return Failed, err
 			}
@@ -117,8 +117,8 @@ func (s *Session) delegate(ctx context.Context, turn *Turn, command slash.Comman
 	return Finished, err
 }
 
-// find returns the folder of a listed workspace, or of a path, which is relative to this one's root.
-func (s *Session) find(ctx context.Context, which string) (string, error) {
+// findWorkspace returns the folder of a listed workspace, or of a path, which is relative to this one's root.
+func (s *Session) findWorkspace(ctx context.Context, which string) (string, error) {
 	which = s.ws.Config().ExpandHome(which)
 	if strings.ContainsAny(which, `/\`) || strings.HasPrefix(which, ".") {
 		return s.absolute(which), nil

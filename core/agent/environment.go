@@ -22,13 +22,13 @@ import (
 //go:embed instructions.md
 var instructions string
 
-// mostChanges is how many lines of git's status a model is shown.
-const mostChanges = 40
+// maxStatusLines is how many lines of git's status a model is shown.
+const maxStatusLines = 40
 
-// environment describes the workspace in two parts. The standing one goes with
+// environment describes the workspace in two parts. The stable one goes with
 // the instructions. The current one goes with the prompt, so that a changed file
 // does not void the server's cache of the whole conversation.
-func environment(ctx context.Context, ws *ide.Workspace, tools []string) (standing, current string) {
+func environment(ctx context.Context, ws *ide.Workspace, tools []string) (stable, current string) {
 	repository, status := "none", ""
 	var reading sync.WaitGroup
 	if repo, err := ws.Git.Repo(); err == nil {
@@ -40,10 +40,10 @@ func environment(ctx context.Context, ws *ide.Workspace, tools []string) (standi
 	grants := describeGrants(ctx, ws)
 	guide := projectGuide(ctx, ws)
 	reading.Wait()
-	standing = fmt.Sprintf("<environment>\nWorkspace root: %s\nRepository: %s\nPlatform: %s/%s\nTools: %s\n</environment>\n%s",
+	stable = fmt.Sprintf("<environment>\nWorkspace root: %s\nRepository: %s\nPlatform: %s/%s\nTools: %s\n</environment>\n%s",
 		ws.Root(), repository, runtime.GOOS, runtime.GOARCH, strings.Join(tools, ", "), guide)
 	current = fmt.Sprintf("<environment>\nDate: %s\n%sAccess outside the workspace:%s\n</environment>", time.Now().Format(time.DateOnly), status, grants)
-	return standing, current
+	return stable, current
 }
 
 func describeRepository(ctx context.Context, repo *gitread.Repo) string {
@@ -72,7 +72,7 @@ func describeStatus(ctx context.Context, repo *gitread.Repo) string {
 	if len(status.Entries) == 0 {
 		text.WriteString(" clean")
 	}
-	for _, entry := range status.Entries[:min(len(status.Entries), mostChanges)] {
+	for _, entry := range status.Entries[:min(len(status.Entries), maxStatusLines)] {
 		code := string([]byte{cmp.Or(entry.Staged, ' '), cmp.Or(entry.Unstaged, ' ')})
 		if entry.Untracked {
 			code = "??"
@@ -81,7 +81,7 @@ func describeStatus(ctx context.Context, repo *gitread.Repo) string {
 		}
 		fmt.Fprintf(&text, "\n%s %s", code, visible.Line(entry.Path))
 	}
-	if more := len(status.Entries) - mostChanges; more > 0 {
+	if more := len(status.Entries) - maxStatusLines; more > 0 {
 		fmt.Fprintf(&text, "\n… and %d more", more)
 	}
 	return text.String() + "\n"
@@ -143,9 +143,9 @@ func (p Prompt) String() string {
 	return strings.TrimSpace(strings.Join(append(parts, p.Text), "\n\n"))
 }
 
-// mentioned reads the files and folders that a text names as @path or @"a path".
+// readMentions reads the files and folders that a text names as @path or @"a path".
 // A word that is neither, such as a decorator, is left as a word.
-func mentioned(ctx context.Context, ws *ide.Workspace, caller ide.Caller, text string) (found []Attachment) {
+func readMentions(ctx context.Context, ws *ide.Workspace, caller ide.Caller, text string) (found []Attachment) {
 	const most = 20
 	parts := strings.Split(" "+text, "@")
 	for i := 1; i < len(parts) && len(found) < most; i++ {

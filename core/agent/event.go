@@ -19,9 +19,9 @@ const (
 	Text    Type = "text"
 	Thought Type = "thought"
 	// Called starts a Call. Carded says that it waits for Card, and Returned ends it with Result.
-	Called   Type = "call"
-	Carded   Type = "card"
-	Returned Type = "result"
+	Called            Type = "call"
+	ApprovalRequested Type = "card"
+	Returned          Type = "result"
 	// Retrying voids the Text and Thought events that came right before it. Its
 	// Text is the cause, and Retry says when the next attempt starts.
 	Retrying Type = "retry"
@@ -95,9 +95,9 @@ func (u Usage) String() string {
 	if u.Input+u.Output > 0 {
 		cached := ""
 		if u.Cached > 0 {
-			cached = " (" + tokens(u.Cached) + " cached)"
+			cached = " (" + formatTokens(u.Cached) + " cached)"
 		}
-		parts = append(parts, tokens(u.Input)+" tokens in"+cached, tokens(u.Output)+" out")
+		parts = append(parts, formatTokens(u.Input)+" tokens in"+cached, formatTokens(u.Output)+" out")
 	}
 	if u.Window > 0 {
 		parts = append(parts, fmt.Sprintf("context %d%%", (100*u.Context+u.Window-1)/u.Window))
@@ -105,7 +105,7 @@ func (u Usage) String() string {
 	return strings.Join(parts, ", ")
 }
 
-func tokens(n int) string {
+func formatTokens(n int) string {
 	switch {
 	case n >= 1e6:
 		return fmt.Sprintf("%.2fM", float64(n)/1e6)
@@ -130,7 +130,7 @@ type Call struct {
 	Line int    `json:"line,omitempty"`
 }
 
-func describe(id, name string, args json.RawMessage) *Call {
+func describeCall(id, name string, args json.RawMessage) *Call {
 	tool := ide.LookupTool(name)
 	call := &Call{ID: id, Tool: name, Args: args, Kind: string(tool.Kind), Title: headline(tool.Title(args))}
 	call.Path, call.Line = tool.Place(args)

@@ -23,7 +23,7 @@ type news struct {
 // Inbox holds what one agent has not been told yet, until its next prompt. It is
 // stored with the conversation, and is safe for concurrent use.
 type Inbox struct {
-	log *journal
+	journal *journal
 	// agent is the name of an External, or "" for Kazma's own agent.
 	agent string
 }
@@ -49,13 +49,13 @@ func (in Inbox) describe(ctx context.Context, item news) (text string, ready boo
 	if item.Card == 0 {
 		return item.Text, true
 	}
-	ws := in.log.ws
+	ws := in.journal.ws
 	card, err := ws.Cards.Show(ctx, item.Card)
 	if err != nil || card.Status.Open() {
 		return "", false
 	}
 	result := ws.Tools.Wait(ctx, ide.Caller{}, ide.Result{Status: ide.Pending, Card: item.Card})
-	text = fmt.Sprintf("Card %s (%s) was still open when its turn ended. It is now %s:\n%s", item.Card, item.Text, card.Status, report(result))
+	text = fmt.Sprintf("Card %s (%s) was still open when its turn ended. It is now %s:\n%s", item.Card, item.Text, card.Status, formatResult(result))
 	return ws.Tools.Clip(ws.Tools.Mask(ctx, text)), true
 }
 
@@ -64,7 +64,7 @@ func (in Inbox) describe(ctx context.Context, item news) (text string, ready boo
 func (in Inbox) trackCard(event Event) {
 	switch {
 	case event.Worker != "": // a worker has its own conversation
-	case event.Type == Carded && event.Call != nil:
+	case event.Type == ApprovalRequested && event.Call != nil:
 		in.post(news{Text: event.Call.Title, Card: event.Card})
 	case event.Type == Returned && event.Card != 0 && event.Result.Status != ide.Pending:
 		for _, item := range in.items() {
@@ -76,34 +76,34 @@ func (in Inbox) trackCard(event Event) {
 }
 
 func (in Inbox) items() []news {
-	in.log.mu.Lock()
-	defer in.log.mu.Unlock()
-	return slices.Clone(in.log.inboxes[in.agent])
+	in.journal.mu.Lock()
+	defer in.journal.mu.Unlock()
+	return slices.Clone(in.journal.inboxes[in.agent])
 }
 
 func (in Inbox) post(item news) {
-	in.log.mu.Lock()
-	defer in.log.mu.Unlock()
-	item.ID = in.log.lastNewsID + 1
-	in.log.add(record{Agent: in.agent, News: &item})
+	in.journal.mu.Lock()
+	defer in.journal.mu.Unlock()
+	item.ID = in.journal.lastNewsID + 1
+	in.journal.add(record{Agent: in.agent, News: &item})
 }
 
 func (in Inbox) remove(ids ...int) {
 	if len(ids) == 0 {
 		return
 	}
-	in.log.mu.Lock()
-	defer in.log.mu.Unlock()
-	in.log.add(record{Agent: in.agent, Delivered: ids})
+	in.journal.mu.Lock()
+	defer in.journal.mu.Unlock()
+	in.journal.add(record{Agent: in.agent, Delivered: ids})
 }
 
 // migrateUntold moves news into the inboxes from the "untold" list that older
 // conversations have in an agent's resume state. The next save stores the result.
 func (j *journal) migrateUntold() {
-	for _, agent := range slices.Sorted(maps.Keys(j.memos)) {
+	for _, agent := range slices.Sorted(maps.Keys(j.resumeStates)) {
 		var state map[string]json.RawMessage
 		var untold []string
-		if json.Unmarshal([]byte(j.memos[agent]), &state) != nil || json.Unmarshal(state["untold"], &untold) != nil {
+		if json.Unmarshal([]byte(j.resumeStates[agent]), &state) != nil || json.Unmarshal(state["untold"], &untold) != nil {
 			continue
 		}
 		for _, text := range untold {

@@ -33,9 +33,9 @@ func (newsReader) Turn(ctx context.Context, turn *agent.Turn) (agent.Stop, error
 
 func TestEachAgentGetsItsOwnNewsOnce(t *testing.T) {
 	t.Parallel()
-	k := newTalk(t, nil)
+	f := newFixture(t, nil)
 	for _, name := range []string{"a", "b"} {
-		k.options.Externals = append(k.options.Externals, agent.External{
+		f.options.Externals = append(f.options.Externals, agent.External{
 			Name: name, Start: func(context.Context, *ide.Workspace) (agent.Agent, error) { return newsReader{}, nil },
 		})
 	}
@@ -53,9 +53,9 @@ func TestEachAgentGetsItsOwnNewsOnce(t *testing.T) {
 		{"b", "read", "other", agent.Finished},
 	} {
 		// Each step loads the conversation from the store.
-		k.Check(k.open(id).session.Use(agent.Choice{Agent: step.agent}))
-		id = k.ask(step.prompt, step.stop).Conversation
-		equal(t, step.agent+" "+step.prompt, k.text(agent.Text), step.news)
+		f.Check(f.open(id).session.Use(agent.Choice{Agent: step.agent}))
+		id = f.ask(step.prompt, step.stop).Conversation
+		equal(t, step.agent+" "+step.prompt, f.text(agent.Text), step.news)
 	}
 }
 
@@ -64,32 +64,32 @@ func TestTheModelIsToldOfACardThatOutlivedItsTurn(t *testing.T) {
 	const news = "Card 1 (file_delete a.txt) was still open when its turn ended. It is now rejected"
 	model := agenttest.Start(t, use("file_delete", "path", "a.txt"),
 		say("still waiting"), reply{Status: http.StatusBadRequest}, say("noted"), say("first process"))
-	k := newTalk(t, model.Env("openai"))
+	f := newFixture(t, model.Env("openai"))
 	// What is stored while the card waits is what a killed process leaves behind.
-	k.deciding(func(card ide.ID) {
-		latest, err := agent.Latest(k.Ctx, k.W)
-		k.Check(err)
-		resumed := (&talk{Fixture: k.Fixture}).open(latest)
-		k.Says(shape(resumed.session.History()), "call card result done")
+	f.deciding(func(card ide.ID) {
+		latest, err := agent.Latest(f.Ctx, f.W)
+		f.Check(err)
+		resumed := (&fixture{Fixture: f.Fixture}).open(latest)
+		f.Says(shape(resumed.session.History()), "call card result done")
 		id := resumed.ask("is it done?", agent.Finished).Conversation
-		k.W.Cards.Reject(k.Ctx, card, "", "tester", "it is needed")
+		f.W.Cards.Reject(f.Ctx, card, "", "tester", "it is needed")
 		resumed.open(id).ask("and now?", agent.Failed)
 		resumed.open(id).ask("again", agent.Finished)
 	})
-	k.ask("delete it", agent.Finished)
-	k.lacks(model.Request(1).Body, "Card 1")
-	k.Says(model.Request(2).Prompt(), news, "it is needed")
+	f.ask("delete it", agent.Finished)
+	f.lacks(model.Request(1).Body, "Card 1")
+	f.Says(model.Request(2).Prompt(), news, "it is needed")
 	equal(t, "mentions after a failed request", strings.Count(model.Request(3).Body, news), 1)
 }
 
 func TestAnOutcomeThatACallReturnedIsNotNews(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, use("file_delete", "path", "a.txt"), say("deleted"), use("file_delete", "path", "b.txt"), say("ok"))
-	k := newTalk(t, model.Env("openai"))
-	k.accepting()
-	id := k.ask("delete a", agent.Finished).Conversation
-	k.cancelOn(agent.Carded, "delete b")
-	k.open(id).ask("next", agent.Finished)
-	k.Says(model.Request(3).Body, "withdrawn")
-	k.lacks(model.Request(3).Body, "was still open")
+	f := newFixture(t, model.Env("openai"))
+	f.accepting()
+	id := f.ask("delete a", agent.Finished).Conversation
+	f.cancelOn(agent.ApprovalRequested, "delete b")
+	f.open(id).ask("next", agent.Finished)
+	f.Says(model.Request(3).Body, "withdrawn")
+	f.lacks(model.Request(3).Body, "was still open")
 }

@@ -21,8 +21,8 @@ type record struct {
 	// Keep cuts the model's messages down to so many.
 	Keep *int `json:"keep,omitempty"`
 	// Memo is what the external Agent wants back.
-	Agent string `json:"agent,omitempty"`
-	Memo  string `json:"memo,omitempty"`
+	Agent       string `json:"agent,omitempty"`
+	ResumeState string `json:"memo,omitempty"`
 	// Seen is which versions of files Agent has in mind, or with no Agent, Kazma's own.
 	Seen map[string]ide.Seen `json:"seen,omitempty"`
 	// News is added to Agent's inbox, and the items with the IDs in Delivered are removed from it.
@@ -35,29 +35,29 @@ type record struct {
 type journal struct {
 	ws *ide.Workspace
 
-	mu       sync.Mutex
-	head     ide.Conversation
-	unsaved  []record
-	events   []Event
-	messages []model.Message
-	memos    map[string]string
-	reads    map[string]*ide.Reads
-	calls    map[string]bool
-	usage    Usage
+	mu           sync.Mutex
+	head         ide.Conversation
+	unsaved      []record
+	events       []Event
+	messages     []model.Message
+	resumeStates map[string]string
+	reads        map[string]*ide.Reads
+	calls        map[string]bool
+	usage        Usage
 	// inboxes holds the undelivered news of each agent.
 	inboxes    map[string][]news
 	lastNewsID int
 	// streaming holds the texts and thoughts that a retry may still void.
-	streaming []piece
+	streaming []streamedText
 }
 
-type piece struct {
+type streamedText struct {
 	kind Type
 	text []byte
 }
 
 func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, error) {
-	j := &journal{ws: ws, memos: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}, inboxes: map[string][]news{}}
+	j := &journal{ws: ws, resumeStates: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}, inboxes: map[string][]news{}}
 	if id == 0 {
 		return j, nil
 	}
@@ -83,7 +83,7 @@ func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, e
 // endInterruptedTurn completes the last turn of a conversation whose process was killed.
 func (j *journal) endInterruptedTurn() {
 	const unknown = "Kazma ended before this call's result was known"
-	j.settle(unknown+". Its card may have been applied since: check before you repeat it.", "(The turn was interrupted.)")
+	j.closeOpenCalls(unknown+". Its card may have been applied since: check before you repeat it.", "(The turn was interrupted.)")
 	var open []*Call
 	for _, event := range j.events {
 		switch event.Type {
@@ -121,13 +121,13 @@ func (j *journal) apply(r record) {
 	case r.Delivered != nil:
 		j.inboxes[r.Agent] = slices.DeleteFunc(j.inboxes[r.Agent], func(item news) bool { return slices.Contains(r.Delivered, item.ID) })
 	case r.Agent != "":
-		j.memos[r.Agent] = r.Memo
+		j.resumeStates[r.Agent] = r.ResumeState
 	}
 }
 
 // add takes records while j.mu is held.
 func (j *journal) add(records ...record) {
-	for _, event := range j.streamed() {
+	for _, event := range j.streamingEvents() {
 		j.apply(record{Event: &event})
 		j.unsaved = append(j.unsaved, record{Event: &event})
 	}
@@ -138,7 +138,7 @@ func (j *journal) add(records ...record) {
 	j.unsaved = append(j.unsaved, records...)
 }
 
-func (j *journal) streamed() (events []Event) {
+func (j *journal) streamingEvents() (events []Event) {
 	for _, p := range j.streaming {
 		events = append(events, Event{Type: p.kind, Text: string(p.text)})
 	}
@@ -157,7 +157,7 @@ func (j *journal) addEvent(event Event) {
 	case last >= 0 && j.streaming[last].kind == event.Type:
 		j.streaming[last].text = append(j.streaming[last].text, event.Text...)
 	default:
-		j.streaming = append(j.streaming, piece{event.Type, []byte(event.Text)})
+		j.streaming = append(j.streaming, streamedText{event.Type, []byte(event.Text)})
 	}
 }
 
@@ -169,18 +169,18 @@ func (j *journal) addMessages(messages ...model.Message) {
 	}
 }
 
-// keep forgets all but the first n of the model's messages.
-func (j *journal) keep(n int) {
+// truncateMessages forgets all but the first n of the model's messages.
+func (j *journal) truncateMessages(n int) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.add(record{Keep: &n})
 }
 
-// settle ends a turn that broke off, since servers refuse a history in which a
+// closeOpenCalls ends a turn that broke off, since servers refuse a history in which a
 // call has no result or a result no reply.
-func (j *journal) settle(result, reply string) {
+func (j *journal) closeOpenCalls(result, reply string) {
 	var open []model.Call
-	all := j.context()
+	all := j.modelMessages()
 	for _, m := range all {
 		open = slices.DeleteFunc(append(open, m.Calls...), func(call model.Call) bool { return call.ID == m.CallID })
 	}
@@ -204,17 +204,17 @@ func (j *journal) addExternalTurn(agent string, turn *Turn) {
 		}
 	}
 	j.addMessages(model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(context.Background(), turn.Prompt.String())}, model.Message{Role: model.Assistant, Text: answer})
-	j.setResumeState(agent, turn.Memo)
+	j.setResumeState(agent, turn.ResumeState)
 }
 
 func (j *journal) setResumeState(agent, state string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.add(record{Agent: agent, Memo: state})
+	j.add(record{Agent: agent, ResumeState: state})
 }
 
-// entitle names the conversation after its first prompt, which makes it worth storing.
-func (j *journal) entitle(prompt Prompt) {
+// setTitle names the conversation after its first prompt, which makes it worth storing.
+func (j *journal) setTitle(prompt Prompt) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.head.Title = cmp.Or(j.head.Title, headline(prompt.Text), headline(prompt.String()))
@@ -250,18 +250,18 @@ func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 func (j *journal) history() []Event {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return slices.Concat(j.events, j.streamed())
+	return slices.Concat(j.events, j.streamingEvents())
 }
 
-// context returns the model's messages, which the caller must not change.
-func (j *journal) context() []model.Message {
+// modelMessages returns the model's messages, which the caller must not change.
+func (j *journal) modelMessages() []model.Message {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return slices.Clip(j.messages)
 }
 
-// partial returns the text of the reply that is being streamed.
-func (j *journal) partial() string {
+// partialText returns the text of the reply that is being streamed.
+func (j *journal) partialText() string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	var text strings.Builder
@@ -273,7 +273,7 @@ func (j *journal) partial() string {
 	return text.String()
 }
 
-func (j *journal) used() Usage {
+func (j *journal) currentUsage() Usage {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.usage
@@ -294,10 +294,10 @@ func (j *journal) knownFiles(agent string) *ide.Reads {
 	return j.readsOf(agent)
 }
 
-func (j *journal) memo(agent string) string {
+func (j *journal) resumeState(agent string) string {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return j.memos[agent]
+	return j.resumeStates[agent]
 }
 
 // callID returns id, or another if the conversation has had it: some servers count from 0 in every reply.

@@ -23,22 +23,22 @@ func TestLiveModel(t *testing.T) {
 		env = append(env, name+"="+os.Getenv(name))
 	}
 	word := rand.Text()[:8]
-	k := newTalk(t, env, "word.txt", word+"\n", "note.txt", "The word is BLANK.\n")
-	k.deciding(func(id ide.ID) {
-		if k.Show(id).Command != nil {
-			k.W.Cards.Reject(k.Ctx, id, "", "tester", "use file_apply_patch")
+	f := newFixture(t, env, "word.txt", word+"\n", "note.txt", "The word is BLANK.\n")
+	f.deciding(func(id ide.ID) {
+		if f.Show(id).Command != nil {
+			f.W.Cards.Reject(f.Ctx, id, "", "tester", "use file_apply_patch")
 		} else {
-			k.Accept(id)
+			f.Accept(id)
 		}
 	})
-	ctx, stop := context.WithTimeout(k.Ctx, 8*time.Minute)
+	ctx, stop := context.WithTimeout(f.Ctx, 8*time.Minute)
 	defer stop()
 	for _, text := range []string{"Read word.txt, and put its word in place of BLANK in note.txt.", "Which word was it?"} {
-		k.events = nil
-		done := k.session.Prompt(ctx, agent.Prompt{Text: text}, k.emit)
+		f.events = nil
+		done := f.session.Prompt(ctx, agent.Prompt{Text: text}, f.emit)
 		equal(t, done.Text, done.Stop, agent.Finished)
 		t.Log(done.Usage)
 	}
-	k.Holds("note.txt", "The word is "+word+".\n")
-	k.Says(k.text(agent.Text), word)
+	f.Holds("note.txt", "The word is "+word+".\n")
+	f.Says(f.text(agent.Text), word)
 }

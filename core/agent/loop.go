@@ -15,27 +15,27 @@ import (
 // loop is Kazma's own Agent: it asks the model, carries out its calls, and asks again.
 type loop struct {
 	options Options
-	log     *journal
+	journal *journal
 	limits  config.Agent
 	client  *model.Client
 	// window is the size of the model's context, lowered when the server proves it smaller.
 	window int
-	// density corrects the estimate of tokens by the server's last count.
-	density float64
+	// tokenRatio corrects the estimate of tokens by the server's last count.
+	tokenRatio float64
 }
 
 func newLoop(s *Session, settings config.Model) *loop {
 	limits := s.ws.Config().Agent
-	return &loop{options: s.options, log: s.log, limits: limits, client: model.New(settings, limits.Retries), window: settings.ContextTokens, density: 1}
+	return &loop{options: s.options, journal: s.journal, limits: limits, client: model.New(settings, limits.Retries), window: settings.ContextTokens, tokenRatio: 1}
 }
 
 func (l *loop) Close() error { return nil }
 
-// run is one turn of the loop.
-type run struct {
+// loopTurn is one turn of the loop.
+type loopTurn struct {
 	*loop
 	*Turn
-	tools   *toolbox
+	tools   *toolRunner
 	request model.Request
 	// prompt is the user's message, which no summary may replace.
 	prompt  model.Message
@@ -43,27 +43,27 @@ type run struct {
 }
 
 func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
-	tools, err := newToolbox(ctx, turn, l.options, l.log)
+	tools, err := newToolRunner(ctx, turn, l.options, l.journal)
 	if err != nil {
 		return Failed, err
 	}
-	standing, current := environment(ctx, turn.Workspace, tools.names())
-	r := &run{
+	stable, current := environment(ctx, turn.Workspace, tools.names())
+	r := &loopTurn{
 		loop: l, Turn: turn, tools: tools,
-		request: model.Request{System: instructions + "\n" + standing, Tools: tools.offered},
+		request: model.Request{System: instructions + "\n" + stable, Tools: tools.offered},
 		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
 	}
 	l.deliverNews(ctx, turn.Inbox)
-	l.log.addMessages(r.prompt)
+	l.journal.addMessages(r.prompt)
 	stop, err := r.steps(ctx)
-	partial := l.log.partial()
+	partial := l.journal.partialText()
 	switch {
 	case errors.Is(err, model.ErrContextFull) && !r.replied:
-		l.log.keep(len(l.log.context()) - 1) // or this prompt would sink every later one
+		l.journal.truncateMessages(len(l.journal.modelMessages()) - 1) // or this prompt would sink every later one
 	case ctx.Err() != nil:
-		l.log.settle(notRun, strings.TrimSpace(partial+"\n\n(The user cancelled this turn.)"))
+		l.journal.closeOpenCalls(notRun, strings.TrimSpace(partial+"\n\n(The user cancelled this turn.)"))
 	case err != nil:
-		l.log.settle(notRun, strings.TrimSpace(partial+"\n\n(The turn ended early: "+headline(err.Error())+")"))
+		l.journal.closeOpenCalls(notRun, strings.TrimSpace(partial+"\n\n(The turn ended early: "+headline(err.Error())+")"))
 	}
 	return stop, err
 }
@@ -73,21 +73,21 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 func (l *loop) deliverNews(ctx context.Context, inbox Inbox) {
 	texts, markDelivered := inbox.Read(ctx)
 	for _, text := range texts {
-		l.log.addMessages(model.Message{Role: model.User, Text: text})
+		l.journal.addMessages(model.Message{Role: model.User, Text: text})
 	}
 	markDelivered()
 }
 
-func (r *run) steps(ctx context.Context) (Stop, error) {
+func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 	for range r.limits.Steps {
-		reply, err := r.next(ctx)
+		reply, err := r.nextReply(ctx)
 		if err != nil {
 			return Failed, err
 		}
 		r.replied = true
 		empty := strings.TrimSpace(reply.Text) == "" && len(reply.Calls) == 0
 		if !empty {
-			r.log.addMessages(reply.Message)
+			r.journal.addMessages(reply.Message)
 		}
 		switch {
 		case reply.Refused:
@@ -95,15 +95,15 @@ func (r *run) steps(ctx context.Context) (Stop, error) {
 		case len(reply.Calls) > 0:
 		case reply.CutOff:
 			return CutOff, errors.New(`the answer was cut off at the model's length limit; say "continue", or raise model.output_tokens in config.toml`)
-		case empty && r.log.context()[len(r.log.context())-1].Role == model.User:
+		case empty && r.journal.modelMessages()[len(r.journal.modelMessages())-1].Role == model.User:
 			return Failed, errors.New("the model's answer was empty; ask again, or choose another model")
 		default:
-			r.log.settle(notRun, "(Nothing to add.)")
+			r.journal.closeOpenCalls(notRun, "(Nothing to add.)")
 			return Finished, nil
 		}
-		_, _ = r.log.save(ctx, false) // a card can wait for hours; a failure shows when the turn ends
-		results, stuck := r.tools.answer(ctx, reply)
-		r.log.addMessages(results...)
+		_, _ = r.journal.save(ctx, false) // a card can wait for hours; a failure shows when the turn ends
+		results, stuck := r.tools.runCalls(ctx, reply)
+		r.journal.addMessages(results...)
 		if ctx.Err() != nil {
 			return Cancelled, ctx.Err()
 		}
@@ -114,9 +114,9 @@ func (r *run) steps(ctx context.Context) (Stop, error) {
 	return StepLimit, fmt.Errorf(`stopped at the step limit of %d; say "continue" to go on, or raise agent.steps in config.toml`, r.limits.Steps)
 }
 
-// next gets the model's next reply, making room for it first.
-func (r *run) next(ctx context.Context) (model.Reply, error) {
-	if r.size() > r.window*3/4 {
+// nextReply gets the model's next reply, making room for it first.
+func (r *loopTurn) nextReply(ctx context.Context) (model.Reply, error) {
+	if r.contextTokens() > r.window*3/4 {
 		if _, err := r.summarise(ctx, r.window/10); err != nil {
 			return model.Reply{}, err
 		}
@@ -127,7 +127,7 @@ func (r *run) next(ctx context.Context) (model.Reply, error) {
 	}
 	// The context is smaller than was thought, unless this one prompt is to blame.
 	believed := r.window
-	r.window = min(r.window, r.size())
+	r.window = min(r.window, r.contextTokens())
 	if shortened, failure := r.summarise(ctx, 1); failure != nil {
 		err = failure
 	} else if shortened {
@@ -139,18 +139,18 @@ func (r *run) next(ctx context.Context) (model.Reply, error) {
 	return reply, err
 }
 
-func (r *run) ask(ctx context.Context) (model.Reply, error) {
+func (r *loopTurn) ask(ctx context.Context) (model.Reply, error) {
 	// The request need not wait for the disk, and a failure shows when the turn ends.
 	saved := make(chan struct{})
-	r.request.Messages = r.log.context()
+	r.request.Messages = r.journal.modelMessages()
 	go func() {
 		defer close(saved)
-		_, _ = r.log.save(ctx, false)
+		_, _ = r.journal.save(ctx, false)
 	}()
 	reply, err := r.client.Stream(ctx, r.request, model.Listener{
 		Text:    func(text string) { r.Emit(Event{Type: Text, Text: text}) },
 		Thought: func(text string) { r.Emit(Event{Type: Thought, Text: text}) },
-		Retry:   r.retrying,
+		Retry:   r.emitRetry,
 	})
 	<-saved
 	if err != nil {
@@ -158,18 +158,18 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 	}
 	if reply.Input > 0 {
 		// Never far below the estimate: Ollama counts only what it did not have cached.
-		r.density = max(float64(reply.Input)/float64(r.estimate()), 0.75)
+		r.tokenRatio = max(float64(reply.Input)/float64(r.estimate()), 0.75)
 	}
-	r.count(reply, r.size()+cmp.Or(reply.Output, estimate(reply.Message)))
+	r.emitUsage(reply, r.contextTokens()+cmp.Or(reply.Output, estimate(reply.Message)))
 	return reply, nil
 }
 
-func (r *run) retrying(cause error, attempt int, wait time.Duration) {
+func (r *loopTurn) emitRetry(cause error, attempt int, wait time.Duration) {
 	r.Emit(Event{Type: Retrying, Text: cause.Error(), Retry: Retry{Seconds: wait.Round(time.Millisecond).Seconds(), Attempt: attempt, Of: r.limits.Retries}})
 }
 
-func (r *run) count(reply model.Reply, filled int) {
-	u := r.log.used()
+func (r *loopTurn) emitUsage(reply model.Reply, filled int) {
+	u := r.journal.currentUsage()
 	r.Emit(Event{Type: Counted, Usage: Usage{
 		Input: u.Input + reply.Input, Cached: u.Cached + reply.Cached, Output: u.Output + reply.Output, Context: filled, Window: r.window,
 	}})

@@ -22,15 +22,15 @@ func TestReadEditAndAnswer(t *testing.T) {
 			reply{Thought: "I should look.", Text: "Looking. ", Calls: calls{tool("file_read", "path", "a.txt"), tool("file_read", "path", "b.txt")}},
 			use("file_apply_patch", "path", "a.txt", "old_string", "alpha", "new_string", "älpha"),
 			say("Done: **älpha**."))
-		k := newTalk(t, model.Env(provider))
-		k.accepting()
-		done := k.ask("add dots", agent.Finished)
+		f := newFixture(t, model.Env(provider))
+		f.accepting()
+		done := f.ask("add dots", agent.Finished)
 
-		k.Holds("a.txt", "älpha\n")
-		equal(t, "answer", k.text(agent.Text), "Looking. Done: **älpha**.")
-		equal(t, "thought", k.text(agent.Thought), "I should look.")
-		equal(t, "title", k.of(agent.Called)[2].Call.Title, "file_apply_patch a.txt")
-		equal(t, "source", k.Show(k.of(agent.Carded)[0].Card).Source, "agent")
+		f.Holds("a.txt", "älpha\n")
+		equal(t, "answer", f.text(agent.Text), "Looking. Done: **älpha**.")
+		equal(t, "thought", f.text(agent.Thought), "I should look.")
+		equal(t, "title", f.of(agent.Called)[2].Call.Title, "file_apply_patch a.txt")
+		equal(t, "source", f.Show(f.of(agent.ApprovalRequested)[0].Card).Source, "agent")
 		second := model.Request(1).Messages
 		equal(t, "results in order", second[2].Text+second[3].Text, "alpha\nbeta\n")
 		equal(t, "tools", len(model.Request(0).Tools), len(ide.Catalog()))
@@ -44,49 +44,49 @@ func TestReadEditAndAnswer(t *testing.T) {
 
 func TestEnvironmentIsFreshOnEveryTurn(t *testing.T) {
 	model := agenttest.Start(t, say("one"), say("two"))
-	k := newTalk(t, model.Env("openai"), "AGENTS.md", "\ufeffUse tabs.\r\n", "a.txt", "alpha\n", "my notes.md", "remember\n")
-	k.Git("remote", "add", "origin", "https://me:hunter2@example.com/shop.git")
-	k.ask("hello", agent.Finished)
+	f := newFixture(t, model.Env("openai"), "AGENTS.md", "\ufeffUse tabs.\r\n", "a.txt", "alpha\n", "my notes.md", "remember\n")
+	f.Git("remote", "add", "origin", "https://me:hunter2@example.com/shop.git")
+	f.ask("hello", agent.Finished)
 	first := model.Request(0)
-	k.Says(first.System, "Workspace root: "+k.Path, "example.com/shop.git", runtime.GOOS, "file_apply_patch_set", "request_path_access", "\nUse tabs.")
-	k.Says(first.Prompt(), "Status: clean", "outside the workspace: none")
-	k.lacks(first.Body, "hunter2")
+	f.Says(first.System, "Workspace root: "+f.Path, "example.com/shop.git", runtime.GOOS, "file_apply_patch_set", "request_path_access", "\nUse tabs.")
+	f.Says(first.Prompt(), "Status: clean", "outside the workspace: none")
+	f.lacks(first.Body, "hunter2")
 
-	k.Git("switch", "-c", "topic")
-	k.Write("a.txt", "changed\n", "new.txt", "")
-	docs := k.Sub("../docs").Path
-	_, err := k.W.Access.AddRoot(k.Ctx, ide.Grant{Path: docs, Mode: "read", Label: "manuals"})
-	k.Check(err)
-	k.prompt(k.Ctx, agent.Prompt{
+	f.Git("switch", "-c", "topic")
+	f.Write("a.txt", "changed\n", "new.txt", "")
+	docs := f.Sub("../docs").Path
+	_, err := f.W.Access.AddRoot(f.Ctx, ide.Grant{Path: docs, Mode: "read", Label: "manuals"})
+	f.Check(err)
+	f.prompt(f.Ctx, agent.Prompt{
 		Text:   `see @a.txt, @"my notes.md", @property and me@b.txt`,
 		Editor: agent.Editor{Path: "a.txt", Line: 3, Column: 7, Selection: "chosen", SelectionLine: 2},
 	}, agent.Finished)
 	second := model.Request(1)
-	k.Says(second.Prompt(), "Branch: topic", " M a.txt", "?? new.txt", "read "+docs+" (manuals)", "line 3, column 7", "a.txt:2\">\nchosen", "changed\n", "remember\n")
+	f.Says(second.Prompt(), "Branch: topic", " M a.txt", "?? new.txt", "read "+docs+" (manuals)", "line 3, column 7", "a.txt:2\">\nchosen", "changed\n", "remember\n")
 	equal(t, "attachments", strings.Count(second.Prompt(), "<attachment"), 2)
 	equal(t, "the cached start of the request", second.System+second.Messages[0].Text, first.System+first.Messages[0].Text)
 }
 
-func TestTheModelHearsWhatTheUserDecided(t *testing.T) {
+func TestTheModelIsToldWhatTheUserDecided(t *testing.T) {
 	t.Parallel()
 	middle := strings.Repeat("-\n", 20)
 	edit := use("file_write", "path", "a.txt", "content", "ONE\n"+middle+"TWO\n")
 	model := agenttest.Start(t, edit, use("file_read", "path", "a.txt"), edit, edit, say("ok"))
-	k := newTalk(t, model.Env("openai"), "a.txt", "one\n"+middle+"two\n")
-	k.deciding(func(id ide.ID) {
-		switch len(k.of(agent.Carded)) {
+	f := newFixture(t, model.Env("openai"), "a.txt", "one\n"+middle+"two\n")
+	f.deciding(func(id ide.ID) {
+		switch len(f.of(agent.ApprovalRequested)) {
 		case 1:
-			k.Accept(id, 1)
+			f.Accept(id, 1)
 		case 2:
-			k.W.Cards.Reject(k.Ctx, id, "", "tester", "keep it quiet")
+			f.W.Cards.Reject(f.Ctx, id, "", "tester", "keep it quiet")
 		default:
-			k.W.Cards.Accept(k.Ctx, id, ide.Decision{Edits: map[string][]byte{"a.txt": []byte("ONE\n" + middle + "mine\n")}})
+			f.W.Cards.Accept(f.Ctx, id, ide.Decision{Edits: map[string][]byte{"a.txt": []byte("ONE\n" + middle + "mine\n")}})
 		}
 	})
-	k.ask("shout", agent.Finished)
-	k.Says(model.Request(1).Last().Text, "1 of 2")
-	k.Says(model.Request(3).Last().Text, "rejected", "keep it quiet")
-	k.Says(model.Request(4).Last().Text, "mine")
+	f.ask("shout", agent.Finished)
+	f.Says(model.Request(1).Last().Text, "1 of 2")
+	f.Says(model.Request(3).Last().Text, "rejected", "keep it quiet")
+	f.Says(model.Request(4).Last().Text, "mine")
 }
 
 func TestDeniedPathIsGrantedAndRetried(t *testing.T) {
@@ -96,35 +96,35 @@ func TestDeniedPathIsGrantedAndRetried(t *testing.T) {
 	model := agenttest.Serve(t, func(r request) reply {
 		return []reply{read, use("request_path_access", "path", outside, "mode", "read", "reason", "docs"), read, say("ok")}[r.Number]
 	})
-	k := newTalk(t, model.Env("openai"))
-	docs := k.Sub("../docs")
+	f := newFixture(t, model.Env("openai"))
+	docs := f.Sub("../docs")
 	docs.Write("x.md", "secret sauce")
 	outside = docs.Path
-	k.accepting()
-	k.ask("read it", agent.Finished)
-	k.Says(model.Request(1).Last().Text, "request_path_access")
-	k.Says(model.Request(3).Last().Text, "secret sauce")
+	f.accepting()
+	f.ask("read it", agent.Finished)
+	f.Says(model.Request(1).Last().Text, "request_path_access")
+	f.Says(model.Request(3).Last().Text, "secret sauce")
 }
 
-func TestSafeCallsRunSideBySideAndAfterEarlierEdits(t *testing.T) {
+func TestSafeCallsRunInParallelAndAfterEarlierEdits(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, reply{Calls: calls{
 		tool("meet"), tool("meet"), tool("meet"), tool("file_write", "path", "a.txt", "content", "new"), tool("file_read", "path", "a.txt"),
 	}}, say("ok"))
-	k := newTalk(t, model.Env("openai"))
+	f := newFixture(t, model.Env("openai"))
 	var all sync.WaitGroup
 	all.Add(3)
-	k.options.Tools = func(context.Context, *ide.Workspace) ([]agent.Tool, error) {
+	f.options.Tools = func(context.Context, *ide.Workspace) ([]agent.Tool, error) {
 		return []agent.Tool{{Name: "meet", Safe: true, Call: func(context.Context, agent.Invocation) ide.Result {
 			all.Done()
 			all.Wait()
 			return ide.Result{Status: ide.OK, Output: "met"}
 		}}}, errors.New("one server is down")
 	}
-	k.open(0).accepting()
-	k.ask("go", agent.Finished)
+	f.open(0).accepting()
+	f.ask("go", agent.Finished)
 	equal(t, "the read after the write", model.Request(1).Last().Text, "new")
-	equal(t, "notice", k.text(agent.Noticed), "one server is down")
+	equal(t, "notice", f.text(agent.Noticed), "one server is down")
 }
 
 func TestBadCallsGoBackAsErrors(t *testing.T) {
@@ -136,13 +136,13 @@ func TestBadCallsGoBackAsErrors(t *testing.T) {
 			use("rm_rf"),
 			reply{Calls: calls{{Name: "file_list"}}},
 			reply{Text: "half an ans", CutOff: true})
-		k := newTalk(t, model.Env(provider))
-		k.ask("go", agent.CutOff, "length limit")
-		k.Says(model.Request(1).Last().Text, "not a valid JSON", `"content": "x`)
-		k.Says(model.Request(2).Last().Text, "cut off")
-		k.Says(model.Request(3).Last().Text, "unknown tool", "file_read")
-		k.Says(model.Request(4).Last().Text, "a.txt")
-		equal(t, "cards", len(k.of(agent.Carded)), 0)
+		f := newFixture(t, model.Env(provider))
+		f.ask("go", agent.CutOff, "length limit")
+		f.Says(model.Request(1).Last().Text, "not a valid JSON", `"content": "x`)
+		f.Says(model.Request(2).Last().Text, "cut off")
+		f.Says(model.Request(3).Last().Text, "unknown tool", "file_read")
+		f.Says(model.Request(4).Last().Text, "a.txt")
+		equal(t, "cards", len(f.of(agent.ApprovalRequested)), 0)
 	})
 }
 
@@ -153,52 +153,52 @@ func TestCancelLeavesAConversationThatGoesOn(t *testing.T) {
 			reply{Calls: calls{tool("file_write", "path", "c.txt", "content", "x"), tool("file_delete", "path", "a.txt")}},
 			reply{Status: 429, Header: map[string]string{"Retry-After": "300"}},
 			say("Here."))
-		k := newTalk(t, model.Env(provider))
-		k.cancelOn(agent.Text, "first")
-		k.cancelOn(agent.Carded, "second")
-		equal(t, "cards made", len(k.of(agent.Carded)), 1)
-		equal(t, "the card", k.Show(k.of(agent.Carded)[0].Card).Status, ide.CardWithdrawn)
-		k.cancelOn(agent.Retrying, "third")
-		k.ask("fourth", agent.Finished)
-		k.Says(model.Request(3).Body, "Partly", "cancelled this turn", "withdrawn", "was not run")
-		k.Holds("c.txt", idetest.Gone, "a.txt", "alpha\n")
+		f := newFixture(t, model.Env(provider))
+		f.cancelOn(agent.Text, "first")
+		f.cancelOn(agent.ApprovalRequested, "second")
+		equal(t, "cards made", len(f.of(agent.ApprovalRequested)), 1)
+		equal(t, "the card", f.Show(f.of(agent.ApprovalRequested)[0].Card).Status, ide.CardWithdrawn)
+		f.cancelOn(agent.Retrying, "third")
+		f.ask("fourth", agent.Finished)
+		f.Says(model.Request(3).Body, "Partly", "cancelled this turn", "withdrawn", "was not run")
+		f.Holds("c.txt", idetest.Gone, "a.txt", "alpha\n")
 	})
 }
 
 func TestCancelEndsARunningCommand(t *testing.T) {
 	t.Parallel()
-	k := newTalk(t, agenttest.Start(t, use("shell_exec", "command", "sleep 100")).Env("openai"))
-	ctx, cancel := context.WithCancel(k.Ctx)
+	f := newFixture(t, agenttest.Start(t, use("shell_exec", "command", "sleep 100")).Env("openai"))
+	ctx, cancel := context.WithCancel(f.Ctx)
 	defer cancel()
 	var deciding sync.WaitGroup
-	k.deciding(func(id ide.ID) {
-		deciding.Go(func() { k.Accept(id) })
-		waittest.Until(t, "the command runs", func() bool { return k.Show(id).Status == ide.CardRunning })
+	f.deciding(func(id ide.ID) {
+		deciding.Go(func() { f.Accept(id) })
+		waittest.Until(t, "the command runs", func() bool { return f.Show(id).Status == ide.CardRunning })
 		cancel()
 	})
-	k.prompt(ctx, agent.Prompt{Text: "wait"}, agent.Cancelled)
+	f.prompt(ctx, agent.Prompt{Text: "wait"}, agent.Cancelled)
 	deciding.Wait()
-	k.Says(k.of(agent.Returned)[0].Result.Error, "cancelled")
+	f.Says(f.of(agent.Returned)[0].Result.Error, "cancelled")
 }
 
 func TestCommandsDoNotGetAKeyOfAnyName(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, use("shell_exec", "command", "env"), say("ok"))
-	k := newTalk(t, append(model.Env("openai"), "OFFICE_LLM=sesame", "OFFICE=open")).configure("[model]\napi_key_env = 'OFFICE_LLM'\n")
-	k.accepting()
-	k.ask("look around", agent.Finished)
+	f := newFixture(t, append(model.Env("openai"), "OFFICE_LLM=sesame", "OFFICE=open")).configure("[model]\napi_key_env = 'OFFICE_LLM'\n")
+	f.accepting()
+	f.ask("look around", agent.Finished)
 	equal(t, "key", model.Request(1).Header.Get("Authorization"), "Bearer sesame")
-	k.Says(model.Request(1).Last().Text, "OFFICE=open")
-	k.lacks(model.Request(1).Body, "sesame")
+	f.Says(model.Request(1).Last().Text, "OFFICE=open")
+	f.lacks(model.Request(1).Body, "sesame")
 }
 
 func TestStepLimit(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Serve(t, func(request) reply { return use("file_list") })
-	k := newTalk(t, model.Env("openai")).configure("[agent]\nsteps = 4\n")
-	k.ask("loop", agent.StepLimit, "step limit of 4", "agent.steps")
+	f := newFixture(t, model.Env("openai")).configure("[agent]\nsteps = 4\n")
+	f.ask("loop", agent.StepLimit, "step limit of 4", "agent.steps")
 	equal(t, "requests", len(model.Requests()), 4)
-	k.ask("continue", agent.StepLimit)
+	f.ask("continue", agent.StepLimit)
 }
 
 func TestRepeatedFailureStopsTheTurn(t *testing.T) {
@@ -206,10 +206,10 @@ func TestRepeatedFailureStopsTheTurn(t *testing.T) {
 	model := agenttest.Serve(t, func(r request) reply {
 		return reply{Calls: calls{{ID: "same", Name: "file_read", Args: `{"path":` + strings.Repeat(" ", r.Number) + `"nope"}`}}}
 	})
-	k := newTalk(t, model.Env("openai"))
-	k.ask("loop", agent.Stuck, "file_read", "3 times")
+	f := newFixture(t, model.Env("openai"))
+	f.ask("loop", agent.Stuck, "file_read", "3 times")
 	equal(t, "requests", len(model.Requests()), 3)
-	if called := k.of(agent.Called); called[0].Call.ID == called[1].Call.ID {
+	if called := f.of(agent.Called); called[0].Call.ID == called[1].Call.ID {
 		t.Error("two calls have one ID")
 	}
 }
@@ -222,15 +222,15 @@ func TestAFailingCheckMayBeRepeatedBetweenEdits(t *testing.T) {
 		}
 		return reply{Calls: calls{tool("file_read", "path", "nope"), tool("file_write", "path", "a.txt", "content", fmt.Sprint(r.Number))}}
 	})
-	k := newTalk(t, model.Env("openai"))
-	k.accepting()
-	k.ask("try", agent.Finished)
+	f := newFixture(t, model.Env("openai"))
+	f.accepting()
+	f.ask("try", agent.Finished)
 }
 
 func TestNoModelSaysWhatToSet(t *testing.T) {
 	t.Parallel()
-	k := newTalk(t, nil)
-	done := k.ask("hello", agent.Failed, "KAZMA_PROVIDER", "KAZMA_MODEL", "KAZMA_BASE_URL", "KAZMA_API_KEY", "config.toml")
+	f := newFixture(t, nil)
+	done := f.ask("hello", agent.Failed, "KAZMA_PROVIDER", "KAZMA_MODEL", "KAZMA_BASE_URL", "KAZMA_API_KEY", "config.toml")
 	equal(t, "conversation", done.Conversation, 0)
-	k.Says(fmt.Sprint(ide.Doctor(k.Ctx, k.Host)), "model warning none is set")
+	f.Says(fmt.Sprint(ide.Doctor(f.Ctx, f.Host)), "model warning none is set")
 }

@@ -23,16 +23,16 @@ type Session struct {
 	service *ide.Service
 	ws      *ide.Workspace
 	options Options
-	log     *journal
+	journal *journal
 
 	mu     sync.Mutex
 	choice Choice
 
-	// turn is held during a prompt, and guards the fields below it.
-	turn sync.Mutex
+	// turnMu is held during a prompt, and guards the fields below it.
+	turnMu sync.Mutex
 	// agent is the one that answered last, and started the Choice that it was started for.
-	agent   Agent
-	started Choice
+	agent      Agent
+	startedFor Choice
 }
 
 // Open starts a conversation in the workspace that ctx chooses, or with an id
@@ -48,7 +48,7 @@ func Open(ctx context.Context, service *ide.Service, id ide.ID, options Options)
 		return nil, err
 	}
 	options.Source = cmp.Or(options.Source, "agent")
-	return &Session{service: service, ws: ws, options: options, log: log}, nil
+	return &Session{service: service, ws: ws, options: options, journal: log}, nil
 }
 
 // Latest returns the conversation to continue: the workspace's newest that is not a worker's, or 0.
@@ -67,10 +67,10 @@ func (s *Session) Workspace() *ide.Workspace { return s.ws }
 
 // ID returns the conversation's ID, storing it first if it is new. The ID
 // changes only if another process continues the same conversation.
-func (s *Session) ID(ctx context.Context) (ide.ID, error) { return s.log.save(ctx, true) }
+func (s *Session) ID(ctx context.Context) (ide.ID, error) { return s.journal.save(ctx, true) }
 
 // History returns the events so far, with the pieces of each text joined.
-func (s *Session) History() []Event { return s.log.history() }
+func (s *Session) History() []Event { return s.journal.history() }
 
 // Caller returns the caller of the agent that answers the next prompt. Files that are read with it count as read by that agent.
 func (s *Session) Caller() ide.Caller {
@@ -86,7 +86,7 @@ func (s *Session) callerOf(agent string) ide.Caller {
 	if agent != "" {
 		source = "acp:" + agent
 	}
-	return ide.Caller{Source: source, Reads: s.log.knownFiles(agent)}
+	return ide.Caller{Source: source, Reads: s.journal.knownFiles(agent)}
 }
 
 // Use chooses who answers from the next prompt on.
@@ -173,13 +173,13 @@ func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) E
 
 // run holds the session for one turn, and emits all its events but Done.
 func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Event {
-	if !s.turn.TryLock() {
+	if !s.turnMu.TryLock() {
 		return Event{Type: Done, Stop: Failed, Text: "this conversation is in the middle of a turn; wait for it, or cancel it"}
 	}
-	defer s.turn.Unlock()
+	defer s.turnMu.Unlock()
 	var order sync.Mutex
 	over := false
-	turn := &Turn{Prompt: prompt, Workspace: s.ws, Inbox: Inbox{log: s.log}}
+	turn := &Turn{Prompt: prompt, Workspace: s.ws, Inbox: Inbox{journal: s.journal}}
 	turn.Emit = func(event Event) {
 		order.Lock()
 		defer order.Unlock()
@@ -196,7 +196,7 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 	order.Lock()
 	over = true
 	order.Unlock()
-	done := Event{Type: Done, Stop: cmp.Or(stop, Finished), Usage: s.log.used()}
+	done := Event{Type: Done, Stop: cmp.Or(stop, Finished), Usage: s.journal.currentUsage()}
 	switch {
 	case ctx.Err() != nil && (stop != Finished || err != nil):
 		done.Stop = Cancelled
@@ -206,8 +206,8 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 			done.Stop = Failed
 		}
 	}
-	s.log.addEvent(done)
-	done.Conversation, err = s.log.save(ctx, false)
+	s.journal.addEvent(done)
+	done.Conversation, err = s.journal.save(ctx, false)
 	if err != nil {
 		emit(Event{Type: Noticed, Text: "The conversation was not stored: " + err.Error()})
 	}
@@ -219,14 +219,14 @@ func (s *Session) record(ctx context.Context, turn *Turn, event Event) Event {
 	if event.Result != nil {
 		event.Result = new(event.Result.ForPerson())
 	}
-	if event.Type == Carded {
+	if event.Type == ApprovalRequested {
 		event.Root = cmp.Or(event.Root, s.ws.Root())
 	}
-	s.log.addEvent(event)
+	s.journal.addEvent(event)
 	turn.Inbox.trackCard(event)
-	if event.Type == Carded {
+	if event.Type == ApprovalRequested {
 		// The card can outlive this process. If saving fails, that is reported when the turn ends.
-		_, _ = s.log.save(ctx, false)
+		_, _ = s.journal.save(ctx, false)
 	}
 	return event
 }
@@ -243,16 +243,16 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 	if err != nil {
 		return Failed, err
 	}
-	s.log.entitle(turn.Prompt)
+	s.journal.setTitle(turn.Prompt)
 	turn.Caller = s.callerOf(choice.Agent)
-	turn.Inbox = Inbox{s.log, choice.Agent}
-	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, mentioned(ctx, s.ws, turn.Caller, turn.Prompt.Text))
+	turn.Inbox = Inbox{s.journal, choice.Agent}
+	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, readMentions(ctx, s.ws, turn.Caller, turn.Prompt.Text))
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)
 	}
-	turn.Memo = s.log.memo(choice.Agent)
+	turn.ResumeState = s.journal.resumeState(choice.Agent)
 	stop, err := s.agent.Turn(ctx, turn)
-	s.log.addExternalTurn(choice.Agent, turn)
+	s.journal.addExternalTurn(choice.Agent, turn)
 	if err != nil && ctx.Err() == nil {
 		_ = s.stop() // the turn's own error says more
 	}
@@ -260,11 +260,11 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 }
 
 func (s *Session) start(ctx context.Context, choice Choice) error {
-	if s.agent != nil && s.started == choice {
+	if s.agent != nil && s.startedFor == choice {
 		return nil
 	}
 	_ = s.stop() // how the last agent ended is no reason to keep the next from starting
-	s.started = choice
+	s.startedFor = choice
 	if choice.Agent == "" {
 		settings, err := s.ws.Config().ChooseModel(choice.Model)
 		if err == nil {
@@ -293,7 +293,7 @@ func (s *Session) stop() (err error) {
 
 // Close waits for a running turn, and ends an external agent.
 func (s *Session) Close() error {
-	s.turn.Lock()
-	defer s.turn.Unlock()
+	s.turnMu.Lock()
+	defer s.turnMu.Unlock()
 	return s.stop()
 }

@@ -24,40 +24,40 @@ func TestResumeInAnotherProcessWithAnotherProvider(t *testing.T) {
 	t.Parallel()
 	read := reply{Thought: "Let me think.", Calls: calls{{ID: "functions.file_read:0", Name: "file_read", Args: `{"path":"a.txt"}`}}}
 	model := agenttest.Start(t, read, read, say("It says alpha."), say("Still alpha."))
-	k := newTalk(t, model.Env("openai"))
-	first := k.ask("what is in\na.txt?", agent.Finished)
+	f := newFixture(t, model.Env("openai"))
+	first := f.ask("what is in\na.txt?", agent.Finished)
 
-	k.Reopen(model.Env("anthropic")...)
-	latest, err := agent.Latest(k.Ctx, k.W)
-	k.Check(err)
-	k.open(latest)
+	f.Reopen(model.Env("anthropic")...)
+	latest, err := agent.Latest(f.Ctx, f.W)
+	f.Check(err)
+	f.open(latest)
 	step := "thought:Let me think. usage call result "
-	equal(t, "history", shape(k.session.History()), "prompt:what is in\na.txt? "+step+step+"text:It says alpha. usage done")
-	second := k.ask("and now?", agent.Finished)
+	equal(t, "history", shape(f.session.History()), "prompt:what is in\na.txt? "+step+step+"text:It says alpha. usage done")
+	second := f.ask("and now?", agent.Finished)
 
 	equal(t, "conversation", second.Conversation, first.Conversation)
 	equal(t, "tokens add up", second.Usage.Input, first.Usage.Input+len(model.Request(3).Body)/4)
-	k.Says(model.Request(3).Body, "It says alpha.", `"renamed_0"`, `"renamed_1"`)
-	k.lacks(model.Request(3).Body, "Let me think", "functions.file_read")
-	all, err := k.W.Conversations.List(k.Ctx)
-	k.Check(err)
+	f.Says(model.Request(3).Body, "It says alpha.", `"renamed_0"`, `"renamed_1"`)
+	f.lacks(model.Request(3).Body, "Let me think", "functions.file_read")
+	all, err := f.W.Conversations.List(f.Ctx)
+	f.Check(err)
 	equal(t, "list", fmt.Sprint(len(all), " ", all[0].Title), "1 what is in a.txt?")
-	if _, err := agent.Open(k.Ctx, k.Service, 99, agent.Options{}); err == nil || !strings.Contains(err.Error(), "--list") {
+	if _, err := agent.Open(f.Ctx, f.Service, 99, agent.Options{}); err == nil || !strings.Contains(err.Error(), "--list") {
 		t.Errorf("an unknown conversation gives %v", err)
 	}
 }
 
 func TestASessionIsBusyUntilDoneAndNoLonger(t *testing.T) {
 	t.Parallel()
-	k := newTalk(t, agenttest.Start(t, say("one"), say("two")).Env("openai"))
+	f := newFixture(t, agenttest.Start(t, say("one"), say("two")).Env("openai"))
 	next := map[agent.Type]agent.Event{}
-	k.on = func(event agent.Event) {
+	f.on = func(event agent.Event) {
 		if event.Type == agent.Asked || event.Type == agent.Done {
-			next[event.Type] = k.session.Prompt(k.Ctx, agent.Prompt{Text: "second"}, func(agent.Event) {})
+			next[event.Type] = f.session.Prompt(f.Ctx, agent.Prompt{Text: "second"}, func(agent.Event) {})
 		}
 	}
-	k.ask("first", agent.Finished)
-	k.Says(next[agent.Asked].Text, "in the middle of a turn")
+	f.ask("first", agent.Finished)
+	f.Says(next[agent.Asked].Text, "in the middle of a turn")
 	equal(t, "a prompt in answer to Done", next[agent.Done].Stop, agent.Finished)
 }
 
@@ -65,22 +65,22 @@ func TestASessionIsBusyUntilDoneAndNoLonger(t *testing.T) {
 func TestResumeAfterACrashAndPartWays(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, use("file_delete", "path", "a.txt"), say("second process"), say("first process"))
-	k := newTalk(t, model.Env("anthropic"))
-	other := &talk{Fixture: k.Fixture}
+	f := newFixture(t, model.Env("anthropic"))
+	other := &fixture{Fixture: f.Fixture}
 	var resumed agent.Event
-	k.deciding(func(card ide.ID) {
-		latest, err := agent.Latest(k.Ctx, k.W)
-		k.Check(err)
+	f.deciding(func(card ide.ID) {
+		latest, err := agent.Latest(f.Ctx, f.W)
+		f.Check(err)
 		resumed = other.open(latest).ask("go on", agent.Finished)
-		k.Accept(card)
+		f.Accept(card)
 	})
-	done := k.ask("delete it", agent.Finished)
-	k.Says(model.Request(1).Body, "ended before this call's result was known")
+	done := f.ask("delete it", agent.Finished)
+	f.Says(model.Request(1).Body, "ended before this call's result was known")
 	if done.Conversation == resumed.Conversation {
 		t.Fatal("two processes wrote into one conversation")
 	}
-	k.lacks(shape(k.open(done.Conversation).session.History()), "second process")
-	k.Says(shape(k.session.History()), "prompt:delete it", "first process")
+	f.lacks(shape(f.open(done.Conversation).session.History()), "second process")
+	f.Says(shape(f.session.History()), "prompt:delete it", "first process")
 }
 
 const summaryRequest = "Summarise this transcript"
@@ -99,16 +99,16 @@ func TestOldTurnsAreSummarisedBeforeTheContextFills(t *testing.T) {
 			}
 			return say("read")
 		})
-		k := newTalk(t, model.Env(provider), "big.txt", strings.Repeat("some words here\n", 400)).configure(fmt.Sprintf("[model]\ncontext_tokens = %d\n", window))
+		f := newFixture(t, model.Env(provider), "big.txt", strings.Repeat("some words here\n", 400)).configure(fmt.Sprintf("[model]\ncontext_tokens = %d\n", window))
 		var done agent.Event
 		for turn := range 10 {
-			done = k.ask(fmt.Sprintf("question-%d", turn), agent.Finished)
+			done = f.ask(fmt.Sprintf("question-%d", turn), agent.Finished)
 		}
-		k.open(done.Conversation).ask("question-last", agent.Finished)
+		f.open(done.Conversation).ask("question-last", agent.Finished)
 		last := model.Request(len(model.Requests()) - 1).Body
-		k.Says(last, "THE GIST", "question-last")
-		k.lacks(last, "question-0")
-		k.Says(shape(k.session.History()), "prompt:question-0", "notice:Summarising")
+		f.Says(last, "THE GIST", "question-last")
+		f.lacks(last, "question-0")
+		f.Says(shape(f.session.History()), "prompt:question-0", "notice:Summarising")
 	})
 }
 
@@ -125,65 +125,65 @@ func TestAFullContextIsSummarisedOrReported(t *testing.T) {
 		}
 		return say("ok")
 	})
-	k := newTalk(t, model.Env("openai"), "big.txt", strings.Repeat("some words here\n", 3000))
-	k.ask(strings.Repeat("flood ", 10_000), agent.Failed, "context is full", "model.context_tokens")
+	f := newFixture(t, model.Env("openai"), "big.txt", strings.Repeat("some words here\n", 3000))
+	f.ask(strings.Repeat("flood ", 10_000), agent.Failed, "context is full", "model.context_tokens")
 	equal(t, "requests for a prompt that cannot fit", len(model.Requests()), 1)
-	done := k.ask("read it", agent.Finished)
-	k.lacks(model.Request(1).Body, "flood")
-	k.Says(model.Request(len(model.Requests())-1).Prompt(), "THE GIST", "read it")
+	done := f.ask("read it", agent.Finished)
+	f.lacks(model.Request(1).Body, "flood")
+	f.Says(model.Request(len(model.Requests())-1).Prompt(), "THE GIST", "read it")
 	if done.Usage.Window > 20_000 {
 		t.Errorf("the window is still taken for %d tokens", done.Usage.Window)
 	}
 }
 
-// parrot is an external agent.
-type parrot struct{ closed *int }
+// echoAgent is an external agent that answers with all its prompts so far.
+type echoAgent struct{ closed *int }
 
-func (p parrot) Close() error { *p.closed++; return nil }
+func (p echoAgent) Close() error { *p.closed++; return nil }
 
-func (parrot) Turn(_ context.Context, turn *agent.Turn) (agent.Stop, error) {
+func (echoAgent) Turn(_ context.Context, turn *agent.Turn) (agent.Stop, error) {
 	if turn.Prompt.Text == "crash" {
 		return "", errors.New("it died")
 	}
-	turn.Memo += turn.Prompt.Text
-	turn.Emit(agent.Event{Type: agent.Text, Text: "<" + turn.Memo + ">"})
+	turn.ResumeState += turn.Prompt.Text
+	turn.Emit(agent.Event{Type: agent.Text, Text: "<" + turn.ResumeState + ">"})
 	return agent.Finished, nil
 }
 
 func TestExternalAgentsShareTheSession(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, say("mine"))
-	k := newTalk(t, model.Env("openai"))
+	f := newFixture(t, model.Env("openai"))
 	closed := 0
-	k.options.Externals = []agent.External{{Name: "parrot", Start: func(context.Context, *ide.Workspace) (agent.Agent, error) { return parrot{&closed}, nil }}}
-	k.configure("[models.fast]\nname = \"tiny\"\nbase_url = \"" + model.URL + "/v1\"\n")
-	choices, err := k.session.Choices(k.Ctx, true)
-	k.Check(err)
+	f.options.Externals = []agent.External{{Name: "parrot", Start: func(context.Context, *ide.Workspace) (agent.Agent, error) { return echoAgent{&closed}, nil }}}
+	f.configure("[models.fast]\nname = \"tiny\"\nbase_url = \"" + model.URL + "/v1\"\n")
+	choices, err := f.session.Choices(f.Ctx, true)
+	f.Check(err)
 	var labels []string
 	for _, choice := range choices {
 		labels = append(labels, choice.Label)
 	}
 	equal(t, "choices", strings.Join(labels, " "), "scripted fast parrot scripted-large")
-	k.Says(fmt.Sprint(k.session.Use(agent.Choice{Agent: "crow"})), `no agent named "crow"`, "parrot")
+	f.Says(fmt.Sprint(f.session.Use(agent.Choice{Agent: "crow"})), `no agent named "crow"`, "parrot")
 
-	k.Check(k.session.Use(choices[2]))
-	done := k.ask("a", agent.Finished)
-	k.Check(k.open(done.Conversation).session.Use(choices[2]))
-	k.ask("b", agent.Finished)
-	equal(t, "the memo outlives the session", k.text(agent.Text), "<ab>")
-	k.ask("crash", agent.Failed, "it died")
+	f.Check(f.session.Use(choices[2]))
+	done := f.ask("a", agent.Finished)
+	f.Check(f.open(done.Conversation).session.Use(choices[2]))
+	f.ask("b", agent.Finished)
+	equal(t, "the resume state outlives the session", f.text(agent.Text), "<ab>")
+	f.ask("crash", agent.Failed, "it died")
 	equal(t, "closed", closed, 1)
 
-	k.Check(k.session.Use(choices[1]))
-	k.ask("and you?", agent.Finished)
+	f.Check(f.session.Use(choices[1]))
+	f.ask("and you?", agent.Finished)
 	equal(t, "model", model.Request(0).Model, "tiny")
-	k.Says(model.Request(0).Body, "ab")
+	f.Says(model.Request(0).Body, "ab")
 }
 
 func TestSlashCommandsNeedNoModel(t *testing.T) {
 	t.Parallel()
-	k := newTalk(t, nil, "a.txt", "alpha\nbeta\n", "my dir/b.sh", "#!/bin/sh\necho from script\n")
-	k.accepting()
+	f := newFixture(t, nil, "a.txt", "alpha\nbeta\n", "my dir/b.sh", "#!/bin/sh\necho from script\n")
+	f.accepting()
 	for _, c := range []struct {
 		command, says string
 		cards         int
@@ -203,23 +203,23 @@ func TestSlashCommandsNeedNoModel(t *testing.T) {
 		{"/ide git log --oneline -1", "Say it's two", 0},
 		{"/ide git switch -c topic", "", 1},
 	} {
-		done := k.ask(c.command, agent.Finished)
-		k.Says(k.text(agent.Printed), c.says)
-		equal(t, c.command+": cards", len(k.of(agent.Carded)), c.cards)
+		done := f.ask(c.command, agent.Finished)
+		f.Says(f.text(agent.Printed), c.says)
+		equal(t, c.command+": cards", len(f.of(agent.ApprovalRequested)), c.cards)
 		equal(t, c.command+": conversation", done.Conversation, 0)
 	}
-	k.ask("/ide open ../x", agent.Failed, "kazma workspace roots add")
-	k.ask("/ide swarm tidy up", agent.Failed, "KAZMA_MODEL")
-	k.deciding(func(id ide.ID) { k.W.Cards.Reject(k.Ctx, id, "", "tester", "") })
-	k.ask("/ide delete a.txt", agent.Rejected)
-	k.Holds("a.txt", "alpha\ntwo words\n")
+	f.ask("/ide open ../x", agent.Failed, "kazma workspace roots add")
+	f.ask("/ide swarm tidy up", agent.Failed, "KAZMA_MODEL")
+	f.deciding(func(id ide.ID) { f.W.Cards.Reject(f.Ctx, id, "", "tester", "") })
+	f.ask("/ide delete a.txt", agent.Rejected)
+	f.Holds("a.txt", "alpha\ntwo words\n")
 }
 
-func TestTheModelHearsOfSlashCommands(t *testing.T) {
+func TestTheModelIsToldOfSlashCommands(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, say("ok"))
-	k := newTalk(t, model.Env("openai"))
-	k.ask("/ide grep beta", agent.Finished)
-	k.ask("/etc/hosts is not a command", agent.Finished)
-	k.Says(model.Request(0).Prompt(), "b.txt:1:beta", "/etc/hosts")
+	f := newFixture(t, model.Env("openai"))
+	f.ask("/ide grep beta", agent.Finished)
+	f.ask("/etc/hosts is not a command", agent.Finished)
+	f.Says(model.Request(0).Prompt(), "b.txt:1:beta", "/etc/hosts")
 }

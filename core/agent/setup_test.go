@@ -35,8 +35,8 @@ func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
 	}
 }
 
-// talk is a session on a scratch repository, and what it has emitted.
-type talk struct {
+// fixture is a session on a scratch repository, and what it has emitted.
+type fixture struct {
 	*idetest.Fixture
 	session *agent.Session
 	options agent.Options
@@ -47,84 +47,84 @@ type talk struct {
 	events []agent.Event
 }
 
-func newTalk(t testing.TB, env []string, files ...string) *talk {
+func newFixture(t testing.TB, env []string, files ...string) *fixture {
 	t.Helper()
 	if files == nil {
 		files = []string{"a.txt", "alpha\n", "b.txt", "beta\n"}
 	}
-	return (&talk{Fixture: idetest.New(t, files...).Reopen(env...)}).open(0)
+	return (&fixture{Fixture: idetest.New(t, files...).Reopen(env...)}).open(0)
 }
 
-func (k *talk) open(id ide.ID) *talk {
-	k.T.Helper()
+func (f *fixture) open(id ide.ID) *fixture {
+	f.T.Helper()
 	var err error
-	k.session, err = agent.Open(k.Ctx, k.Service, id, k.options)
-	k.Check(err)
-	return k
+	f.session, err = agent.Open(f.Ctx, f.Service, id, f.options)
+	f.Check(err)
+	return f
 }
 
-func (k *talk) configure(toml string) *talk {
-	k.Configure(toml)
-	return k.open(0)
+func (f *fixture) configure(toml string) *fixture {
+	f.Configure(toml)
+	return f.open(0)
 }
 
-func (k *talk) emit(event agent.Event) {
-	k.mu.Lock()
-	k.events = append(k.events, event)
-	k.mu.Unlock()
-	if k.on != nil {
-		k.on(event)
+func (f *fixture) emit(event agent.Event) {
+	f.mu.Lock()
+	f.events = append(f.events, event)
+	f.mu.Unlock()
+	if f.on != nil {
+		f.on(event)
 	}
 }
 
 // ask runs a turn, which must end as wanted and say the texts of why.
-func (k *talk) ask(text string, want agent.Stop, why ...string) agent.Event {
-	k.T.Helper()
-	return k.prompt(k.Ctx, agent.Prompt{Text: text}, want, why...)
+func (f *fixture) ask(text string, want agent.Stop, why ...string) agent.Event {
+	f.T.Helper()
+	return f.prompt(f.Ctx, agent.Prompt{Text: text}, want, why...)
 }
 
-func (k *talk) prompt(ctx context.Context, prompt agent.Prompt, want agent.Stop, why ...string) agent.Event {
-	k.T.Helper()
+func (f *fixture) prompt(ctx context.Context, prompt agent.Prompt, want agent.Stop, why ...string) agent.Event {
+	f.T.Helper()
 	ctx, stop := context.WithTimeout(ctx, time.Minute)
 	defer stop()
-	k.events = nil
-	done := k.session.Prompt(ctx, prompt, k.emit)
+	f.events = nil
+	done := f.session.Prompt(ctx, prompt, f.emit)
 	if done.Stop != want {
-		k.T.Fatalf("the turn ended with %s (%s), want %s", done.Stop, done.Text, want)
+		f.T.Fatalf("the turn ended with %s (%s), want %s", done.Stop, done.Text, want)
 	}
-	k.Says(done.Text, why...)
+	f.Says(done.Text, why...)
 	return done
 }
 
 // cancelOn runs a turn, and cancels it at the first event of a type.
-func (k *talk) cancelOn(kind agent.Type, text string) {
-	k.T.Helper()
-	ctx, cancel := context.WithCancel(k.Ctx)
+func (f *fixture) cancelOn(kind agent.Type, text string) {
+	f.T.Helper()
+	ctx, cancel := context.WithCancel(f.Ctx)
 	defer cancel()
-	k.on = func(event agent.Event) {
+	f.on = func(event agent.Event) {
 		if event.Type == kind {
 			cancel()
 		}
 	}
-	k.prompt(ctx, agent.Prompt{Text: text}, agent.Cancelled)
-	k.on = nil
+	f.prompt(ctx, agent.Prompt{Text: text}, agent.Cancelled)
+	f.on = nil
 }
 
 // deciding has decide settle each card.
-func (k *talk) deciding(decide func(ide.ID)) {
-	k.on = func(event agent.Event) {
-		if event.Type == agent.Carded {
+func (f *fixture) deciding(decide func(ide.ID)) {
+	f.on = func(event agent.Event) {
+		if event.Type == agent.ApprovalRequested {
 			decide(event.Card)
 		}
 	}
 }
 
-func (k *talk) accepting() { k.deciding(func(id ide.ID) { k.Accept(id) }) }
+func (f *fixture) accepting() { f.deciding(func(id ide.ID) { f.Accept(id) }) }
 
-func (k *talk) of(kind agent.Type) (found []agent.Event) {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	for _, event := range k.events {
+func (f *fixture) of(kind agent.Type) (found []agent.Event) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	for _, event := range f.events {
 		if event.Type == kind {
 			found = append(found, event)
 		}
@@ -132,18 +132,18 @@ func (k *talk) of(kind agent.Type) (found []agent.Event) {
 	return found
 }
 
-func (k *talk) text(kind agent.Type) (text string) {
-	for _, event := range k.of(kind) {
+func (f *fixture) text(kind agent.Type) (text string) {
+	for _, event := range f.of(kind) {
 		text += event.Text
 	}
 	return text
 }
 
-func (k *talk) lacks(said string, texts ...string) {
-	k.T.Helper()
+func (f *fixture) lacks(said string, texts ...string) {
+	f.T.Helper()
 	for _, text := range texts {
 		if strings.Contains(said, text) {
-			k.T.Fatalf("%q is in:\n%.2000s", text, said)
+			f.T.Fatalf("%q is in:\n%.2000s", text, said)
 		}
 	}
 }

@@ -58,8 +58,8 @@ type Swarm struct {
 	service *ide.Service
 	options Options
 	emit    func(Event)
-	// order lets one event out at a time.
-	order sync.Mutex
+	// emitMu lets one event out at a time.
+	emitMu sync.Mutex
 
 	mu      sync.Mutex
 	workers []*worker
@@ -106,21 +106,21 @@ func (s *Swarm) Start(ctx context.Context, tasks ...Task) ([]Worker, error) {
 	defer s.mu.Unlock()
 	var started []Worker
 	for i, session := range sessions {
-		life, cancel := context.WithCancel(ctx)
+		lifetime, cancel := context.WithCancel(ctx)
 		w := &worker{cancel: cancel, admitted: make(chan struct{}), ended: make(chan struct{})}
 		w.Worker = Worker{Name: fmt.Sprintf("worker-%d", len(s.workers)+1), Task: headline(tasks[i].Prompt.Text), Root: session.ws.Root(), State: Queued}
 		session.options.Source = w.Name
-		session.log.head.Worker = w.Name
+		session.journal.head.Worker = w.Name
 		s.workers = append(s.workers, w)
-		s.admit()
+		s.startQueued()
 		started = append(started, w.Worker)
-		go s.work(life, w, session, tasks[i].Prompt)
+		go s.work(lifetime, w, session, tasks[i].Prompt)
 	}
 	return started, nil
 }
 
-// admit lets queued workers start while there is room. The caller holds s.mu.
-func (s *Swarm) admit() {
+// startQueued lets queued workers start while there is room. The caller holds s.mu.
+func (s *Swarm) startQueued() {
 	for _, w := range s.workers {
 		if w.State == Queued && s.running < s.service.Config().Agent.Workers {
 			w.State = Working
@@ -135,10 +135,10 @@ func (s *Swarm) work(ctx context.Context, w *worker, session *Session, prompt Pr
 	defer w.cancel()
 	defer session.Close()
 	emit := func(event Event) {
-		s.order.Lock()
-		defer s.order.Unlock()
+		s.emitMu.Lock()
+		defer s.emitMu.Unlock()
 		if event.Worker == "" { // else it is from a swarm that this worker's own task started
-			event.Worker = s.follow(w, event)
+			event.Worker = s.updateWorker(w, event)
 		}
 		s.emit(event)
 	}
@@ -153,8 +153,8 @@ func (s *Swarm) work(ctx context.Context, w *worker, session *Session, prompt Pr
 	session.Prompt(ctx, prompt, emit)
 }
 
-// follow brings a worker's state up to date with its event, and returns its name.
-func (s *Swarm) follow(w *worker, event Event) string {
+// updateWorker brings a worker's state up to date with its event, and returns its name.
+func (s *Swarm) updateWorker(w *worker, event Event) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch event.Type {
@@ -164,7 +164,7 @@ func (s *Swarm) follow(w *worker, event Event) string {
 		w.answer.Reset()
 		w.Doing = event.Call.Title
 		w.Calls++
-	case Carded:
+	case ApprovalRequested:
 		w.State, w.Card = Waiting, event.Card
 	case Returned:
 		w.State, w.Card = Working, 0
@@ -182,7 +182,7 @@ func (s *Swarm) follow(w *worker, event Event) string {
 		w.Card = 0
 		w.Answer = strings.TrimSpace(w.answer.String())
 		w.Conversation = event.Conversation
-		s.admit()
+		s.startQueued()
 	}
 	return w.Name
 }

@@ -46,39 +46,39 @@ func tasks(root string, texts ...string) (all []agent.Task) {
 func TestEightWorkersOnTwoRepositories(t *testing.T) {
 	eachProvider(t, func(t *testing.T, provider string) {
 		model := agenttest.Serve(t, replacer)
-		k := newTalk(t, model.Env(provider), "shared.txt", spaced("a1", "a2", "a3", "a4"), "AGENTS.md", "guide a").configure("[agent]\nworkers = 8\n")
-		other := k.Sub("../other").Init("shared.txt", spaced("b1", "b2", "b3", "b4"), "AGENTS.md", "guide b")
-		swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
-		_, err := swarm.Start(k.Ctx, slices.Concat(tasks("", "a1>A1", "a2>A2", "a3>A3", "a4>A4"), tasks(other.Path, "b1>B1", "b2>B2", "b3>B3", "b4>B4"))...)
-		k.Check(err)
+		f := newFixture(t, model.Env(provider), "shared.txt", spaced("a1", "a2", "a3", "a4"), "AGENTS.md", "guide a").configure("[agent]\nworkers = 8\n")
+		other := f.Sub("../other").Init("shared.txt", spaced("b1", "b2", "b3", "b4"), "AGENTS.md", "guide b")
+		swarm := agent.NewSwarm(f.Service, agent.Options{}, f.emit)
+		_, err := swarm.Start(f.Ctx, slices.Concat(tasks("", "a1>A1", "a2>A2", "a3>A3", "a4>A4"), tasks(other.Path, "b1>B1", "b2>B2", "b3>B3", "b4>B4"))...)
+		f.Check(err)
 		waittest.Until(t, "every worker has a card", func() bool { return strings.Count(states(swarm), agent.Waiting) == 8 })
 
 		var deciding sync.WaitGroup
 		for _, worker := range swarm.Workers() {
-			ws, err := k.Service.Workspace(workspace.WithScope(k.Ctx, worker.Root, "test"))
-			k.Check(err)
-			card, err := ws.Cards.Show(k.Ctx, worker.Card)
-			k.Check(err)
+			ws, err := f.Service.Workspace(workspace.WithScope(f.Ctx, worker.Root, "test"))
+			f.Check(err)
+			card, err := ws.Cards.Show(f.Ctx, worker.Card)
+			f.Check(err)
 			equal(t, "source", card.Source, worker.Name)
 			deciding.Go(func() {
-				if result := ws.Cards.Accept(k.Ctx, worker.Card, ide.Decision{}); result.Status != ide.OK {
+				if result := ws.Cards.Accept(f.Ctx, worker.Card, ide.Decision{}); result.Status != ide.OK {
 					t.Errorf("%s: %s", worker.Name, result.Error)
 				}
 			})
 		}
 		deciding.Wait()
 		_, err = swarm.Wait()
-		k.Check(err)
-		k.Holds("shared.txt", spaced("A1", "A2", "A3", "A4"), "../other/shared.txt", spaced("B1", "B2", "B3", "B4"))
+		f.Check(err)
+		f.Holds("shared.txt", spaced("A1", "A2", "A3", "A4"), "../other/shared.txt", spaced("B1", "B2", "B3", "B4"))
 		for _, r := range model.Requests() {
 			if strings.Contains(r.Prompt(), ">A") {
-				k.Says(r.System, "root: "+k.Path+"\n", "guide a")
+				f.Says(r.System, "root: "+f.Path+"\n", "guide a")
 			} else {
-				k.Says(r.System, "root: "+other.Path+"\n", "guide b")
+				f.Says(r.System, "root: "+other.Path+"\n", "guide b")
 			}
 		}
-		latest, err := agent.Latest(k.Ctx, k.W)
-		k.Check(err)
+		latest, err := agent.Latest(f.Ctx, f.W)
+		f.Check(err)
 		equal(t, "the conversation to continue", latest, 0)
 	})
 }
@@ -86,39 +86,39 @@ func TestEightWorkersOnTwoRepositories(t *testing.T) {
 func TestWorkersAreBoundedCancelledAndConflictCleanly(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Serve(t, replacer)
-	k := newTalk(t, model.Env("openai"), "shared.txt", "one\n").configure("[agent]\nworkers = 2\n")
-	swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
-	_, err := swarm.Start(k.Ctx, tasks("", "one>1", "one>2", "one>3", "one>4")...)
-	k.Check(err)
+	f := newFixture(t, model.Env("openai"), "shared.txt", "one\n").configure("[agent]\nworkers = 2\n")
+	swarm := agent.NewSwarm(f.Service, agent.Options{}, f.emit)
+	_, err := swarm.Start(f.Ctx, tasks("", "one>1", "one>2", "one>3", "one>4")...)
+	f.Check(err)
 	reach := func(want string) {
 		t.Helper()
 		waittest.Until(t, want, func() bool { return states(swarm) == want })
 	}
 	reach("waiting waiting queued queued")
 	withdrawn := swarm.Workers()[1].Card
-	k.Check(swarm.Cancel("3"))
+	f.Check(swarm.Cancel("3"))
 	reach("waiting waiting cancelled queued")
-	k.Check(swarm.Cancel("worker-2"))
+	f.Check(swarm.Cancel("worker-2"))
 	reach("waiting cancelled cancelled waiting")
-	equal(t, "the cancelled worker's card", k.Show(withdrawn).Status, ide.CardWithdrawn)
-	k.Says(fmt.Sprint(swarm.Cancel("9")), "no worker")
+	equal(t, "the cancelled worker's card", f.Show(withdrawn).Status, ide.CardWithdrawn)
+	f.Says(fmt.Sprint(swarm.Cancel("9")), "no worker")
 
 	workers := swarm.Workers()
-	k.Is(k.Accept(workers[0].Card), ide.OK)
-	k.Is(k.Accept(workers[3].Card), ide.Error, "shared.txt")
-	k.W.Cards.Reject(k.Ctx, workers[3].Card, "", "tester", "the other came first")
+	f.Is(f.Accept(workers[0].Card), ide.OK)
+	f.Is(f.Accept(workers[3].Card), ide.Error, "shared.txt")
+	f.W.Cards.Reject(f.Ctx, workers[3].Card, "", "tester", "the other came first")
 	workers, err = swarm.Wait()
-	k.Says(fmt.Sprint(err), "worker-2, worker-3 did not finish")
-	k.Says(workers[3].Answer, "the other came first")
-	k.Holds("shared.txt", "1\n")
+	f.Says(fmt.Sprint(err), "worker-2, worker-3 did not finish")
+	f.Says(workers[3].Answer, "the other came first")
+	f.Holds("shared.txt", "1\n")
 }
 
 func TestNoWorkerStartsIfOneCannot(t *testing.T) {
 	t.Parallel()
-	k := newTalk(t, agenttest.Start(t).Env("openai"))
-	k.Reopen("KAZMA_WORKSPACE_ROOT=" + k.Path)
-	swarm := agent.NewSwarm(k.Service, agent.Options{}, k.emit)
-	if _, err := swarm.Start(k.Ctx, append(tasks("", "fine"), tasks(k.Sub("../elsewhere").Path, "outside the policy")...)...); err == nil {
+	f := newFixture(t, agenttest.Start(t).Env("openai"))
+	f.Reopen("KAZMA_WORKSPACE_ROOT=" + f.Path)
+	swarm := agent.NewSwarm(f.Service, agent.Options{}, f.emit)
+	if _, err := swarm.Start(f.Ctx, append(tasks("", "fine"), tasks(f.Sub("../elsewhere").Path, "outside the policy")...)...); err == nil {
 		t.Fatal("a worker started outside the allowed roots")
 	}
 	equal(t, "workers", states(swarm), "")
@@ -129,9 +129,9 @@ func TestSwarmCommandRunsWithinTheTurn(t *testing.T) {
 	model := agenttest.Serve(t, func(r request) reply {
 		return say("in " + strings.Split(strings.SplitAfter(r.System, "root: ")[1], "\n")[0])
 	})
-	k := newTalk(t, model.Env("openai"))
-	other := k.Sub("../other").Path
-	k.prompt(k.Ctx, agent.Prompt{Text: "/ide swarm first\n--in ../other second", Editor: agent.Editor{Path: "a.txt", Selection: "alpha"}}, agent.Finished)
-	k.Says(k.text(agent.Printed), "worker-1 (finished): first\nin "+k.Path, "worker-2 (finished): second\nin "+other)
-	k.Says(model.Request(0).Prompt(), "a.txt", "alpha")
+	f := newFixture(t, model.Env("openai"))
+	other := f.Sub("../other").Path
+	f.prompt(f.Ctx, agent.Prompt{Text: "/ide swarm first\n--in ../other second", Editor: agent.Editor{Path: "a.txt", Selection: "alpha"}}, agent.Finished)
+	f.Says(f.text(agent.Printed), "worker-1 (finished): first\nin "+f.Path, "worker-2 (finished): second\nin "+other)
+	f.Says(model.Request(0).Prompt(), "a.txt", "alpha")
 }

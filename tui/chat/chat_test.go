@@ -74,7 +74,7 @@ func (d *driver) call(title string, card ide.ID, result *ide.Result) {
 	call := &agent.Call{ID: fmt.Sprint(len(d.transcript.entries)), Title: title, Args: []byte(`{"path":"a.txt"}`)}
 	d.receive(agent.Event{Type: agent.Called, Call: call})
 	if card != 0 {
-		d.receive(agent.Event{Type: agent.Carded, Call: call, Card: card})
+		d.receive(agent.Event{Type: agent.ApprovalRequested, Call: call, Card: card})
 	}
 	if result != nil {
 		d.receive(agent.Event{Type: agent.Returned, Call: call, Result: result})

@@ -75,7 +75,7 @@ func (m *Model) receive(event agent.Event) {
 	case agent.Retrying:
 		m.turn.retry = event
 		m.turn.retryAt = m.Now.Add(time.Duration(event.Retry.Seconds * float64(time.Second)))
-	case agent.Carded:
+	case agent.ApprovalRequested:
 		m.turn.card = event.Card
 	case agent.Returned:
 		m.turn.card = 0

@@ -71,7 +71,7 @@ func (t *transcript) add(event agent.Event) {
 		if t.top.entry >= len(t.entries) || slices.Contains(streaming, t.selected) {
 			t.scrollToEnd()
 		}
-	case agent.Called, agent.Carded, agent.Returned:
+	case agent.Called, agent.ApprovalRequested, agent.Returned:
 		t.addCall(event)
 	case agent.Asked, agent.Noticed:
 		t.push(event.Type, event.Text)

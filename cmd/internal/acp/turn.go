@@ -45,7 +45,7 @@ func (t *turn) show(event agent.Event) {
 			options = append(options, sdk.WithStartRawInput(event.Call.Args))
 		}
 		t.send(sdk.StartToolCall(callID(event), title(event), options...))
-	case agent.Carded:
+	case agent.ApprovalRequested:
 		if t.ctx != nil {
 			t.ask(event)
 		}

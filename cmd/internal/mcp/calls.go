@@ -17,14 +17,14 @@ import (
 	"kazma/core/jsonrpc"
 )
 
-// progressEvery is well inside the timeout of any client that resets it on progress.
-const progressEvery = 2 * time.Second
+// progressInterval is well inside the timeout of any client that resets it on progress.
+const progressInterval = 2 * time.Second
 
-// calls follows the danger calls of one client. A person can take longer to
+// callTracker follows the danger calls of one client. A person can take longer to
 // decide than a client will wait, and a client that times out cancels its
 // request just as one whose user said stop. Only the reason tells them apart,
 // and the library does not pass that on, so this watches the messages itself.
-type calls struct {
+type callTracker struct {
 	w *ide.Workspace
 	// serving ends when the client has gone.
 	serving context.Context
@@ -41,7 +41,9 @@ type request struct {
 	card ide.ID
 }
 
-func newCalls(w *ide.Workspace) *calls { return &calls{w: w, latest: map[string]*request{}} }
+func newCallTracker(w *ide.Workspace) *callTracker {
+	return &callTracker{w: w, latest: map[string]*request{}}
+}
 
 // keyOf is the same for calls that differ only in how their JSON is laid out.
 func keyOf(tool string, arguments json.RawMessage) string {
@@ -51,7 +53,7 @@ func keyOf(tool string, arguments json.RawMessage) string {
 	return fmt.Sprintf("%s:%x", tool, sha256.Sum256(canonical))
 }
 
-func (c *calls) observe(message jsonrpc.Message) {
+func (c *callTracker) observe(message jsonrpc.Message) {
 	var params struct {
 		Name, Reason         string
 		Arguments, RequestID json.RawMessage
@@ -85,7 +87,7 @@ func isDanger(name string) bool {
 }
 
 // propose makes a call's card, or finds it again, and waits for what comes of it.
-func (c *calls) propose(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest) ide.Result {
+func (c *callTracker) propose(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest) ide.Result {
 	key := keyOf(call.Params.Name, call.Params.Arguments)
 	c.mu.Lock()
 	own := c.latest[key]
@@ -114,7 +116,7 @@ func (c *calls) propose(ctx context.Context, caller ide.Caller, call *sdk.CallTo
 	return result
 }
 
-func (c *calls) wait(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest, result ide.Result) ide.Result {
+func (c *callTracker) wait(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest, result ide.Result) ide.Result {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.serving, cancel)()
@@ -125,8 +127,8 @@ func (c *calls) wait(ctx context.Context, caller ide.Caller, call *sdk.CallToolR
 				ProgressToken: token, Progress: float64(round), Message: fmt.Sprintf("Waiting for card %s in Kazma", result.Card),
 			})
 		}
-		beat, stop := context.WithTimeout(ctx, progressEvery)
-		result = c.w.Tools.Wait(beat, caller, result)
+		interval, stop := context.WithTimeout(ctx, progressInterval)
+		result = c.w.Tools.Wait(interval, caller, result)
 		stop()
 	}
 	return result

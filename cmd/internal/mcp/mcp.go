@@ -20,7 +20,7 @@ const instructions = `Kazma gives you one workspace. Reading and searching answe
 
 // Serve answers one client until it stops sending or ctx ends. Its cards stay in the queue.
 func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, out io.Writer) error {
-	calls, reads := newCalls(w), &ide.Reads{}
+	calls, reads := newCallTracker(w), &ide.Reads{}
 	conn := stdio.Open(in, out, w.Config().Limits.PatchBytes, calls.observe)
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
@@ -45,9 +45,9 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			caller := ide.Caller{Source: source(request), Reads: reads}
 			if tool.Safe {
-				return translate(w.Tools.Call(ctx, caller, tool.Name, request.Params.Arguments), false), nil
+				return toolResult(w.Tools.Call(ctx, caller, tool.Name, request.Params.Arguments), false), nil
 			}
-			return translate(calls.propose(ctx, caller, request), true), nil
+			return toolResult(calls.propose(ctx, caller, request), true), nil
 		})
 	}
 	w.Search.StartIndexing()
@@ -66,8 +66,8 @@ func source(request *sdk.CallToolRequest) string {
 	return "mcp"
 }
 
-// translate leaves a read's text unstructured: clients that get both forms pass on the JSON, escapes and all.
-func translate(result ide.Result, structured bool) *sdk.CallToolResult {
+// toolResult leaves a read's text unstructured: clients that get both forms pass on the JSON, escapes and all.
+func toolResult(result ide.Result, structured bool) *sdk.CallToolResult {
 	text := result.Output
 	if result.Error != "" {
 		text = strings.TrimPrefix(strings.TrimSuffix(text, "\n")+"\nError: "+result.Error, "\n")

@@ -46,7 +46,7 @@ func connect(b *idetest.Fixture) *client {
 		}
 	})
 	c.send(`{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"user","version":"1"}}}`)
-	c.hears(`"id":0`)
+	c.expect(`"id":0`)
 	c.send(`{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }
@@ -56,8 +56,8 @@ func (c *client) send(line string) {
 	c.Check(err)
 }
 
-// hears skips to the first line that holds marker, which must hold the texts too.
-func (c *client) hears(marker string, texts ...string) string {
+// expect skips to the first line that holds marker, which must hold the texts too.
+func (c *client) expect(marker string, texts ...string) string {
 	c.T.Helper()
 	for line := range c.lines {
 		if strings.Contains(line, marker) {
@@ -69,18 +69,18 @@ func (c *client) hears(marker string, texts ...string) string {
 	return ""
 }
 
-// appends calls file_append, and returns once the server waits for the decision.
-func (c *client) appends(id int, arguments string) {
+// callAppend calls file_append, and returns once the server waits for the decision.
+func (c *client) callAppend(id int, arguments string) {
 	c.T.Helper()
 	c.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"file_append","arguments":%s,"_meta":{"progressToken":"p%[1]d"}}}`, id, arguments))
-	c.hears(fmt.Sprintf(`"p%d"`, id), "notifications/progress")
+	c.expect(fmt.Sprintf(`"p%d"`, id), "notifications/progress")
 }
 
-func (c *client) cancels(id int, reason string) {
+func (c *client) cancel(id int, reason string) {
 	c.send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d,"reason":%q}}`, id, reason))
 }
 
-func (c *client) cardsAre(want string) {
+func (c *client) expectCards(want string) {
 	c.T.Helper()
 	cards, err := c.W.Cards.Proposals(c.Ctx)
 	c.Check(err)
@@ -106,7 +106,7 @@ func TestToolsAreTheRegistrys(t *testing.T) {
 			}
 		}
 	}
-	c.Check(json.Unmarshal([]byte(c.hears(`"id":1`, `"old_string"`)), &listed))
+	c.Check(json.Unmarshal([]byte(c.expect(`"id":1`, `"old_string"`)), &listed))
 	if len(listed.Result.Tools) != len(ide.Catalog()) {
 		t.Errorf("%d tools", len(listed.Result.Tools))
 	}
@@ -116,46 +116,46 @@ func TestToolsAreTheRegistrys(t *testing.T) {
 		}
 	}
 	c.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"file_read","arguments":{"path":"../x"}}}`)
-	c.hears(`"id":2`, `"isError":true`, "request_path_access")
+	c.expect(`"id":2`, `"isError":true`, "request_path_access")
 }
 
 func TestACallReturnsWhatTheUserDecided(t *testing.T) {
 	c := connect(idetest.New(t, "a.txt", ""))
-	c.appends(1, line)
+	c.callAppend(1, line)
 	c.W.Cards.Reject(c.Ctx, 1, "", "tester", "wrong file")
-	c.hears(`"id":1`, `"isError":true`, "wrong file")
-	c.appends(2, line)
+	c.expect(`"id":1`, `"isError":true`, "wrong file")
+	c.callAppend(2, line)
 	c.Accept(2)
-	c.hears(`"id":2`, "Applied 1 of 1")
-	c.appends(3, line)
-	c.cancels(3, "the user pressed Esc")
+	c.expect(`"id":2`, "Applied 1 of 1")
+	c.callAppend(3, line)
+	c.cancel(3, "the user pressed Esc")
 	c.Is(c.W.Tools.Wait(c.Ctx, ide.Caller{}, ide.Result{Status: ide.Pending, Card: 3}), ide.Error, "withdrawn")
-	c.cardsAre("mcp:user rejected, mcp:user applied, mcp:user withdrawn")
+	c.expectCards("mcp:user rejected, mcp:user applied, mcp:user withdrawn")
 	c.Holds("a.txt", "x\n")
 }
 
 func TestARepeatedCallGetsTheSameCard(t *testing.T) {
 	b := idetest.New(t, "a.txt", "")
 	gone := connect(b)
-	gone.appends(1, line)
+	gone.callAppend(1, line)
 	gone.in.Close()
-	gone.hears(`"id":1`, "pending")
+	gone.expect(`"id":1`, "pending")
 
 	c := connect(b)
-	c.appends(1, line)
-	c.appends(2, `{ "content": "x\n", "path": "a.txt" }`)
-	c.cancels(2, "McpError: MCP error -32001: Request timed out")
+	c.callAppend(1, line)
+	c.callAppend(2, `{ "content": "x\n", "path": "a.txt" }`)
+	c.cancel(2, "McpError: MCP error -32001: Request timed out")
 	c.send(`{"jsonrpc":"2.0","id":3,"method":"ping"}`)
-	c.hears(`"id":3`)
-	c.cardsAre("mcp:user pending")
+	c.expect(`"id":3`)
+	c.expectCards("mcp:user pending")
 	c.Accept(1)
 	c.send(`{"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"file_append","arguments":` + line + `}}`)
-	c.hears(`"id":4`, "Applied 1 of 1")
-	c.cardsAre("mcp:user applied")
+	c.expect(`"id":4`, "Applied 1 of 1")
+	c.expectCards("mcp:user applied")
 
 	// Once its outcome is known, the same call is a new one.
-	c.appends(5, line)
-	c.cardsAre("mcp:user applied, mcp:user pending")
+	c.callAppend(5, line)
+	c.expectCards("mcp:user applied, mcp:user pending")
 }
 
 func TestBadMessagesGetErrorsAndTheServerGoesOn(t *testing.T) {
@@ -173,22 +173,22 @@ func TestBadMessagesGetErrorsAndTheServerGoesOn(t *testing.T) {
 		{`{"jsonrpc":"2.0","id":11,"method":"tools/call","params":{"name":"file_write","arguments":{"path":"b","content":"` + strings.Repeat("x", 1<<20) + `"}}}`, `patch_bytes in config.toml"},"id":11`},
 	} {
 		c.send(bad.line)
-		c.hears(`"error"`, bad.says)
+		c.expect(`"error"`, bad.says)
 	}
 	c.send(`{"jsonrpc":"2.0","id":12,"method":"tools/call","params":{"name":"codebase_search","arguments":{"query":"text"}}}`)
 	c.in.Close()
-	c.hears(`"id":12`, "a.txt:1:text")
-	c.cardsAre("")
+	c.expect(`"id":12`, "a.txt:1:text")
+	c.expectCards("")
 }
 
 func TestAStaleWriteKeepsTheUsersEdit(t *testing.T) {
 	c := connect(idetest.New(t, "a.txt", "one\ntwo\n"))
 	c.send(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"file_read","arguments":{"path":"a.txt"}}}`)
-	c.hears(`"id":1`, "two")
+	c.expect(`"id":1`, "two")
 	c.Write("a.txt", "one\ntwo\nmine\n")
 	c.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"file_write","arguments":{"path":"a.txt","content":"ONE\ntwo\n"},"_meta":{"progressToken":"p2"}}}`)
-	c.hears(`"p2"`)
+	c.expect(`"p2"`)
 	c.Is(c.Accept(1), ide.OK)
-	c.hears(`"id":2`, "merged with changes made since")
+	c.expect(`"id":2`, "merged with changes made since")
 	c.Holds("a.txt", "ONE\ntwo\nmine\n")
 }

@@ -43,51 +43,51 @@ type external struct {
 	name, version string
 	spec          config.External
 	ws            *ide.Workspace
-	// link is nil until a turn needs it.
-	link *link
+	// connection is nil until a turn needs it.
+	connection *connection
 }
 
-// memo is what a conversation keeps for its agent between turns.
-type memo struct {
+// resumeState is what a conversation keeps for its agent between turns.
+type resumeState struct {
 	Session sdk.SessionId `json:"session"`
 }
 
 func (e *external) Close() error {
-	e.end()
+	e.stopProcess()
 	return nil
 }
 
-// end ends the agent's processes, and says how they ended.
-func (e *external) end() (how string) {
-	if e.link != nil {
-		how = e.link.peer.End()
-		e.link = nil
+// stopProcess ends the agent's processes, and says how they ended.
+func (e *external) stopProcess() (how string) {
+	if e.connection != nil {
+		how = e.connection.peer.End()
+		e.connection = nil
 	}
 	return how
 }
 
 func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, error) {
-	var kept memo
-	_ = json.Unmarshal([]byte(given.Memo), &kept) // there is none at first
+	var state resumeState
+	_ = json.Unmarshal([]byte(given.ResumeState), &state) // there is none at first
 	defer func() {
-		encoded, _ := json.Marshal(kept) // strings always encode
-		given.Memo = string(encoded)
+		encoded, _ := json.Marshal(state) // strings always encode
+		given.ResumeState = string(encoded)
 	}()
 	notice := func(text string) { given.Emit(agent.Event{Type: agent.Noticed, Text: text}) }
-	if e.link != nil && e.link.broken() {
-		e.end()
+	if e.connection != nil && e.connection.broken() {
+		e.stopProcess()
 	}
 	// The prefix keeps an agent from posing as the user.
 	if end, err := e.ws.External.TrackTurn(ctx, given.Caller); err == nil {
-		defer func() { listRest(end(), notice) }()
+		defer func() { reportOtherChanges(end(), notice) }()
 	} else if ctx.Err() == nil {
 		notice("What " + e.name + " changes without asking cannot be listed or undone: " + err.Error())
 	}
-	if e.link == nil {
-		if err := e.connect(ctx, kept.Session, notice); err != nil {
+	if e.connection == nil {
+		if err := e.connect(ctx, state.Session, notice); err != nil {
 			return agent.Failed, err
 		}
-		kept.Session = e.link.session
+		state.Session = e.connection.session
 		notice(e.name + " runs with your own rights, unconfined. What it asks for becomes a card; what it changes here without asking is listed after the turn.")
 	}
 
@@ -102,10 +102,10 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 			e.ws.Tools.Clip(strings.Join(news, "\n\n"))+"\n\n"))
 	}
 	t := newTurn(ctx, given)
-	e.link.turn.Store(t)
+	e.connection.turn.Store(t)
 	stop, err := e.prompt(t, prompt)
 	if err != nil {
-		e.end() // first, so that nothing writes while the cards are settled
+		e.stopProcess() // first, so that nothing writes while the cards are settled
 	} else {
 		markDelivered()
 	}
@@ -116,7 +116,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	return stop, err
 }
 
-func listRest(rest ide.Result, notice func(string)) {
+func reportOtherChanges(rest ide.Result, notice func(string)) {
 	if rest.Card != 0 {
 		rest.Output += fmt.Sprintf("\nReview it with `kazma checkpoints review %s`, or take it back with `kazma undo %[1]s`.", rest.Card)
 	}
@@ -125,22 +125,22 @@ func listRest(rest ide.Result, notice func(string)) {
 	}
 }
 
-// prompt sends a prompt and waits for its end, for as long as the agent shows signs of life.
+// prompt sends a prompt and waits for its end, for as long as the agent shows signs of lifetime.
 func (e *external) prompt(t *turn, prompt []sdk.ContentBlock) (agent.Stop, error) {
-	link := e.link
+	conn := e.connection
 	var answer sdk.PromptResponse
 	answered := make(chan error, 1)
 	go func() {
 		var err error
 		// A cancelled turn is still answered, and ending the process ends the wait.
-		answer, err = request[sdk.PromptResponse](context.Background(), link, sdk.AgentMethodSessionPrompt,
-			sdk.PromptRequest{SessionId: link.session, Prompt: prompt})
+		answer, err = request[sdk.PromptResponse](context.Background(), conn, sdk.AgentMethodSessionPrompt,
+			sdk.PromptRequest{SessionId: conn.session, Prompt: prompt})
 		answered <- err
 	}()
-	patience := time.Duration(e.spec.TimeoutSeconds) * time.Second
-	patrol := time.NewTicker(250 * time.Millisecond)
-	defer patrol.Stop()
-	for quiet := time.Now(); ; {
+	idleTimeout := time.Duration(e.spec.TimeoutSeconds) * time.Second
+	idleCheck := time.NewTicker(250 * time.Millisecond)
+	defer idleCheck.Stop()
+	for lastActivity := time.Now(); ; {
 		select {
 		case err := <-answered:
 			if err != nil {
@@ -148,21 +148,21 @@ func (e *external) prompt(t *turn, prompt []sdk.ContentBlock) (agent.Stop, error
 			}
 			return stopOf(answer.StopReason), nil
 		case <-t.ctx.Done():
-			go link.cancel() // an agent that has stopped reading would block it
+			go conn.cancel() // an agent that has stopped reading would block it
 			select {
 			case err := <-answered:
-				if err != nil && link.broken() {
-					e.end()
+				if err != nil && conn.broken() {
+					e.stopProcess()
 				}
 			case <-time.After(cancelTime):
-				e.end()
+				e.stopProcess()
 				t.Emit(agent.Event{Type: agent.Noticed, Text: e.name + " did not stop when asked, so its processes were ended."})
 			}
 			return agent.Cancelled, nil
-		case now := <-patrol.C:
-			if link.heard.Swap(false) || t.excused.Load() > 0 {
-				quiet = now
-			} else if now.Sub(quiet) >= patience {
+		case now := <-idleCheck.C:
+			if conn.receivedMessage.Swap(false) || t.idlePauses.Load() > 0 {
+				lastActivity = now
+			} else if now.Sub(lastActivity) >= idleTimeout {
 				return agent.Failed, fmt.Errorf("%s seems to hang: it sent nothing for %d s, so its processes were ended. If it needs longer, raise agents.%[1]s.timeout_seconds in %[3]s",
 					e.name, e.spec.TimeoutSeconds, e.ws.Config().Path())
 			}
@@ -186,28 +186,28 @@ func stopOf(reason sdk.StopReason) agent.Stop {
 
 // explain ends the agent after a failed request, and words the failure.
 func (e *external) explain(err error) error {
-	link := e.link
-	broken := link.broken()
-	how := e.end()
+	conn := e.connection
+	broken := conn.broken()
+	how := e.stopProcess()
 	var refusal *sdk.RequestError
 	switch {
-	case link.overlong.Load():
-		return fmt.Errorf("%s sent a message of more than %d MiB, so its processes were ended; ask it for a smaller change", e.name, longestLine>>20)
+	case conn.messageTooLong.Load():
+		return fmt.Errorf("%s sent a message of more than %d MiB, so its processes were ended; ask it for a smaller change", e.name, maxMessageBytes>>20)
 	case !errors.As(err, &refusal):
 		return fmt.Errorf("%s failed: %w", e.name, err)
 	case refusal.Code == sdk.NewAuthRequired(nil).Code:
 		ways := ""
-		if len(link.logins) > 0 {
-			ways = " It offers: " + strings.Join(link.logins, "; ") + "."
+		if len(conn.authMethods) > 0 {
+			ways = " It offers: " + strings.Join(conn.authMethods, "; ") + "."
 		}
 		return fmt.Errorf("%s needs a login (%s). Log in with its own program in a terminal, or set its key in the environment, then ask again.%s", e.name, refusal.Message, ways)
-	case broken && local(refusal):
+	case broken && isConnectionLost(refusal):
 		return fmt.Errorf("%s ended unexpectedly; ask again to start it anew, or run `%s` by hand to see why: %s", e.name, strings.Join(e.spec.Command, " "), how)
 	}
 	return errors.New(strings.TrimSpace(fmt.Sprintf("%s failed: %s %.2000s", e.name, refusal.Message, refusal.Data)))
 }
 
-// local tells the SDK's own report of a lost connection from an error that the agent sent before it left.
-func local(refusal *sdk.RequestError) bool {
+// isConnectionLost tells the SDK's own report of a lost connection from an error that the agent sent before it left.
+func isConnectionLost(refusal *sdk.RequestError) bool {
 	return refusal.Message == sdk.NewInternalError(nil).Message && strings.HasPrefix(string(refusal.Data), `{"error":`)
 }

@@ -36,7 +36,7 @@ func TestOneCardWhoeverWrites(t *testing.T) {
 			}
 			v.Holds("poem.txt", first)
 			v.prompt().ends(agent.Finished)
-			v.Says(v.file("../heard"), "The user dropped hunk 2")
+			v.Says(v.file("../received"), "The user dropped hunk 2")
 			v.Is(v.W.Checkpoints.Undo(v.Ctx, 0), ide.OK)
 			v.Holds("poem.txt", poem)
 		})
@@ -74,7 +74,7 @@ func TestAConflictLeavesTheCardPending(t *testing.T) {
 	v.Is(v.W.Cards.Reject(v.Ctx, id, "", "test", "too loud"), ide.Rejected)
 	v.ends(agent.Finished)
 	v.prompt().ends(agent.Finished)
-	v.Says(v.file("../heard"), `"optionId":"no"`, "too loud")
+	v.Says(v.file("../received"), `"optionId":"no"`, "too loud")
 	v.Holds("poem.txt", "mine"+poem[3:])
 }
 
@@ -88,7 +88,7 @@ func TestWhatElseChangedIsListed(t *testing.T) {
 	v.Is(v.W.Cards.Accept(v.Ctx, id, ide.Decision{Always: true}), ide.Error, "just this once")
 	v.Is(v.Reopen().Accept(id), ide.OK, "built it")
 	v.ends(agent.Finished, "Changed while this ran: built.txt, dos.txt\n")
-	v.Says(v.file("../heard"), `"optionId":"yes"`)
+	v.Says(v.file("../received"), `"optionId":"yes"`)
 	v.Is(v.W.Checkpoints.Undo(v.Ctx, id+2), ide.OK)
 	v.Holds("built.txt", idetest.Gone, "dos.txt", strings.ReplaceAll(poem, "\n", "\r\n"), "poem.txt", first)
 }
@@ -100,9 +100,9 @@ func TestRequestsPassThePathPolicy(t *testing.T) {
 	v := start(t, open+read("poem.txt")+read("missing.txt")+read("../agent.sh")+viaKazma("../out.txt", "x")+viaKazma(".git/config", "x")+
 		askEdit("../out.txt", "", "x")+call("terminal/create", fields{})+finish)
 	v.ends(agent.Finished, "kazma workspace roots add")
-	heard := strings.Split(v.file("../heard"), "\n")[3:]
+	received := strings.Split(v.file("../received"), "\n")[3:]
 	for i, want := range []string{`"two\nthree\n"`, `"content":""`, "kazma workspace roots add", "kazma workspace roots add", ".git", `"optionId":"no"`, "-32601"} {
-		v.Says(heard[i], want)
+		v.Says(received[i], want)
 	}
 	v.Holds("../out.txt", idetest.Gone)
 }
@@ -119,11 +119,11 @@ func TestFailuresAreExplained(t *testing.T) {
 	for name, c := range map[string]struct{ script, settings, want string }{
 		"missing":        {"", "command = ['no-such-agent']", "no-such-agent was not found on the PATH"},
 		"relative":       {"", "command = ['./agent']", "relative path"},
-		"needs a login":  {greet + `reply '"error":{"code":-32000,"message":"no key"}'; hear`, "", "needs a login (no key)"},
+		"needs a login":  {greet + `reply '"error":{"code":-32000,"message":"no key"}'; receive`, "", "needs a login (no key)"},
 		"crashes early":  {"echo boom >&2; exit 7", "", "exit status 7; it wrote:\nboom"},
 		"crashes later":  {open + "echo boom >&2; exit 7", "", "ended unexpectedly"},
 		"refuses":        {open + `reply '"error":{"code":-32603,"message":"out of credit"}'`, "", "mock failed: out of credit"},
-		"other version":  {`request; reply '"result":{"protocolVersion":9}'; hear`, "", "version 9"},
+		"other version":  {`request; reply '"result":{"protocolVersion":9}'; receive`, "", "version 9"},
 		"hangs at start": {"sleep 600", "timeout_seconds = 5", "seems to hang"},
 		"hangs later":    {open + "sleep 600", "timeout_seconds = 5", "seems to hang"},
 		"says too much":  {open + "head -c 11000000 /dev/zero; sleep 600", "", "more than 10 MiB"},
@@ -132,33 +132,33 @@ func TestFailuresAreExplained(t *testing.T) {
 			v := start(t, c.script, c.settings)
 			v.ends(agent.Failed, c.want)
 			if c.script != "" {
-				v.gone()
+				v.expectChildEnded()
 			}
 		})
 	}
 }
 
 func TestAnAgentThatDiesMidCard(t *testing.T) {
-	v := start(t, open+strings.TrimSuffix(askEdit("poem.txt", poem, both), "hear\n")+"until [ -e ../die ]; do sleep 0.05; done")
+	v := start(t, open+strings.TrimSuffix(askEdit("poem.txt", poem, both), "receive\n")+"until [ -e ../die ]; do sleep 0.05; done")
 	id := v.card()
 	v.Write("../die", "")
 	v.ends(agent.Failed, "ended unexpectedly")
 	v.Is(v.Accept(id), ide.Error, "withdrawn")
 	v.Holds("poem.txt", poem)
-	v.gone()
+	v.expectChildEnded()
 }
 
 func TestCancelling(t *testing.T) {
 	t.Run("a waiting card", func(t *testing.T) {
-		v := start(t, open+askEdit("poem.txt", poem, both)+"hear\n"+finish+finish)
+		v := start(t, open+askEdit("poem.txt", poem, both)+"receive\n"+finish+finish)
 		id := v.card()
 		v.cancel()
 		v.ends(agent.Cancelled)
-		v.Says(v.file("../heard"), "session/cancel", `"outcome":"cancelled"`)
+		v.Says(v.file("../received"), "session/cancel", `"outcome":"cancelled"`)
 		v.Is(v.Accept(id), ide.Error, "withdrawn")
 		v.prompt().ends(agent.Finished)
 	})
-	t.Run("a deaf agent's command", func(t *testing.T) {
+	t.Run("an unresponsive agent's command", func(t *testing.T) {
 		v := start(t, open+ask(fields{"title": "sleep"})+update(fields{"sessionUpdate": "agent_thought_chunk", "content": fields{"text": "zzz"}})+"sleep 600")
 		id, accepted := v.card(), make(chan ide.Result)
 		go func() { accepted <- v.Accept(id) }()
@@ -166,6 +166,6 @@ func TestCancelling(t *testing.T) {
 		v.Check(v.W.Cards.Cancel(v.Ctx, id, "test"))
 		v.ends(agent.Cancelled, "did not stop")
 		v.Is(<-accepted, ide.Error, "cancelled")
-		v.gone()
+		v.expectChildEnded()
 	})
 }

@@ -36,8 +36,8 @@ func (c *call) edits() (edits []ide.Edit, err error) {
 	return edits, nil
 }
 
-// errand describes a call that is no edit, with all that the agent has said of it.
-func (c *call) errand() ide.ExternalAction {
+// externalAction describes a call that is no edit, with all that the agent has said of it.
+func (c *call) externalAction() ide.ExternalAction {
 	parts := []string{c.text()}
 	for _, path := range c.fields["locations"].Get("#.path").Array() {
 		parts = append(parts, path.Str)

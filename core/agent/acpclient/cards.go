@@ -38,7 +38,7 @@ func (c *card) release(report ide.Result) {
 	<-c.finished
 }
 
-func closed(signal <-chan struct{}) bool {
+func isClosed(signal <-chan struct{}) bool {
 	select {
 	case <-signal:
 		return true
@@ -47,8 +47,8 @@ func closed(signal <-chan struct{}) bool {
 	}
 }
 
-// settle releases the cards that pass a test.
-func (t *turn) settle(test func(*card) bool) {
+// releaseCards releases the cards that pass a test.
+func (t *turn) releaseCards(test func(*card) bool) {
 	t.mu.Lock()
 	cards := slices.DeleteFunc(slices.Clone(t.cards), func(c *card) bool { return !test(c) })
 	t.mu.Unlock()
@@ -61,39 +61,39 @@ func (t *turn) settle(test func(*card) bool) {
 func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
 	for _, edit := range edits {
 		if name, err := t.Workspace.Files.Name(t.ctx, edit.Path); err == nil {
-			t.settle(func(c *card) bool { return closed(c.allowed) && c.files[name] != nil })
+			t.releaseCards(func(c *card) bool { return isClosed(c.allowed) && c.files[name] != nil })
 		}
 	}
 	return t.Workspace.External.ProposeEdits(t.ctx, t.Caller, edits)
 }
 
-// follow takes a proposal to its end in the background, and returns once the
+// trackCard takes a proposal to its end in the background, and returns once the
 // agent has its answer. Ending request withdraws a card that still waits.
-func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, proposed ide.Result) *card {
-	life, withdraw := context.WithCancel(t.ctx)
+func (t *turn) trackCard(request context.Context, toolCall *call, edits []ide.Edit, proposed ide.Result) *card {
+	lifetime, withdraw := context.WithCancel(t.ctx)
 	c := &card{id: proposed.Card, withdraw: withdraw, allowed: make(chan struct{}), released: make(chan struct{}), finished: make(chan struct{})}
 	c.files = t.proposals(proposed.Card, edits)
 	t.mu.Lock()
-	shown := t.show(about)
-	about.card = c
+	shown := t.announce(toolCall)
+	toolCall.card = c
 	t.cards = append(t.cards, c)
 	t.mu.Unlock()
-	t.excused.Add(1)
-	excuse := sync.OnceFunc(func() { t.excused.Add(-1) })
+	t.idlePauses.Add(1)
+	resumeIdleTimeout := sync.OnceFunc(func() { t.idlePauses.Add(-1) })
 	go func() {
 		defer close(c.finished)
-		defer excuse()
+		defer resumeIdleTimeout()
 		c.result = proposed
 		if proposed.Status == ide.Pending {
-			t.Emit(agent.Event{Type: agent.Carded, Call: shown, Card: c.id})
-			c.result = t.Workspace.External.RunWhenApproved(life, c.id, func(ctx context.Context) ide.Result {
+			t.Emit(agent.Event{Type: agent.ApprovalRequested, Call: shown, Card: c.id})
+			c.result = t.Workspace.External.RunWhenApproved(lifetime, c.id, func(ctx context.Context) ide.Result {
 				if len(edits) > 0 {
-					excuse() // unlike a command, an edit does not take long
+					resumeIdleTimeout() // unlike a command, an edit does not take long
 				}
-				return t.work(ctx, c)
+				return t.letAgentRun(ctx, c)
 			})
 		}
-		t.remember(shown, c, len(edits) > 0)
+		t.postOutcome(shown, c, len(edits) > 0)
 		t.Emit(agent.Event{Type: agent.Returned, Call: shown, Card: c.id, Result: &c.result})
 	}()
 	select {
@@ -106,15 +106,15 @@ func (t *turn) follow(request context.Context, about *call, edits []ide.Edit, pr
 	return c
 }
 
-// work lets the agent go ahead, and waits until it is done.
-func (t *turn) work(ctx context.Context, c *card) ide.Result {
+// letAgentRun lets the agent go ahead, and waits until it is done.
+func (t *turn) letAgentRun(ctx context.Context, c *card) ide.Result {
 	cancelled := ide.Failure(errors.New("the turn was cancelled"))
 	if ctx.Err() != nil {
 		return cancelled
 	}
 	close(c.allowed)
 	<-ctx.Done()
-	if closed(c.released) {
+	if isClosed(c.released) {
 		return c.report
 	}
 	t.cancel() // the protocol cannot stop one call alone
@@ -127,8 +127,8 @@ func (t *turn) work(ctx context.Context, c *card) ide.Result {
 	return cancelled
 }
 
-// remember keeps for the next prompt what a plain yes or no has not told the agent.
-func (t *turn) remember(shown *agent.Call, c *card, edit bool) {
+// postOutcome keeps for the next prompt what a plain yes or no has not told the agent.
+func (t *turn) postOutcome(shown *agent.Call, c *card, edit bool) {
 	said := cmp.Or(c.result.Error, c.result.Output)
 	if c.result.Status == ide.Rejected || c.id == 0 && c.result.Status == ide.Error || edit && strings.Contains(said, "\n") {
 		t.Inbox.Post(shown.Title + ": " + said)
@@ -136,8 +136,8 @@ func (t *turn) remember(shown *agent.Call, c *card, edit bool) {
 	}
 }
 
-// permit answers a request for permission by a card.
-func (t *turn) permit(request context.Context, params gjson.Result) (any, error) {
+// requestPermission answers a request for permission by a card.
+func (t *turn) requestPermission(request context.Context, params gjson.Result) (any, error) {
 	option := func(kinds ...sdk.PermissionOptionKind) (sdk.RequestPermissionResponse, bool) {
 		for _, kind := range kinds {
 			if id := params.Get(`options.#(kind=="` + string(kind) + `").optionId`); id.Exists() {
@@ -152,41 +152,41 @@ func (t *turn) permit(request context.Context, params gjson.Result) (any, error)
 	cancelled, _ := option()
 
 	t.mu.Lock()
-	about := t.note(params.Get("toolCall"))
-	earlier := about.card
+	toolCall := t.mergeUpdate(params.Get("toolCall"))
+	earlier := toolCall.card
 	if earlier != nil { // one call may ask twice
-		about.card, about.shown = nil, nil
+		toolCall.card, toolCall.announced = nil, nil
 	}
-	edits, unread := about.edits()
-	errand := about.errand()
-	title := t.show(about).Title
-	paths := about.paths()
-	isEdit := about.fields["kind"].Str == "edit"
+	edits, editsErr := toolCall.edits()
+	action := toolCall.externalAction()
+	title := t.announce(toolCall).Title
+	paths := toolCall.paths()
+	isEdit := toolCall.fields["kind"].Str == "edit"
 	t.mu.Unlock()
-	t.settle(func(c *card) bool { return c == earlier && closed(c.allowed) })
+	t.releaseCards(func(c *card) bool { return c == earlier && isClosed(c.allowed) })
 
 	var proposed ide.Result
 	switch {
 	case !offered:
 		proposed = ide.Failure(errors.New("the agent offered no way to allow this just once"))
-	case unread != nil:
-		proposed = t.proposeWhole(title, paths, errand, unread.Error())
+	case editsErr != nil:
+		proposed = t.proposeWhole(title, paths, action, editsErr.Error())
 	case len(edits) > 0:
 		proposed = t.proposeEdits(edits)
 		// Codex gives no line numbers and only one line of context, and the model cannot make it give more.
 		if ambiguous := new(patch.AmbiguousError); errors.As(proposed.Err(), &ambiguous) {
 			edits = nil
-			proposed = t.proposeWhole(title, paths, errand, "a hunk fits in several places, and the agent does not say which it means")
+			proposed = t.proposeWhole(title, paths, action, "a hunk fits in several places, and the agent does not say which it means")
 		}
 	case isEdit:
-		proposed = t.proposeWhole(title, paths, errand, "the agent did not send the changes")
+		proposed = t.proposeWhole(title, paths, action, "the agent did not send the changes")
 	default:
-		proposed = t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, errand)
+		proposed = t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, action)
 	}
-	switch c := t.follow(request, about, edits, proposed); {
+	switch c := t.trackCard(request, toolCall, edits, proposed); {
 	case t.ctx.Err() != nil:
 		return cancelled, nil
-	case closed(c.allowed) || proposed.Status == ide.OK:
+	case isClosed(c.allowed) || proposed.Status == ide.OK:
 		return yes, nil
 	}
 	return no, nil

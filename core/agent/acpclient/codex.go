@@ -85,12 +85,12 @@ func (c *call) paths() []string {
 
 // proposeWhole makes a request, to take or leave whole, of an edit that cannot
 // be made a patch without guessing. The path policy holds for it all the same.
-func (t *turn) proposeWhole(title string, paths []string, errand ide.ExternalAction, why string) ide.Result {
+func (t *turn) proposeWhole(title string, paths []string, action ide.ExternalAction, why string) ide.Result {
 	for _, path := range paths {
 		if err := t.Workspace.Files.CheckWrite(t.ctx, path); err != nil {
 			return ide.Failure(err).ForModel()
 		}
 	}
-	errand.Warning += " It cannot be taken hunk by hunk: " + why + ". What it changed is listed after the turn."
-	return t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, errand)
+	action.Warning += " It cannot be taken hunk by hunk: " + why + ". What it changed is listed after the turn."
+	return t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, action)
 }

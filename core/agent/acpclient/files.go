@@ -51,9 +51,9 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 // proposal is one file of a card, by which the write that the agent asked for is known when it comes.
 type proposal struct {
 	before, after []byte
-	// asked is the agent's own new text, which differs from after if it had another version of the file.
-	asked   string
-	written bool
+	// agentText is the agent's own new text, which differs from after if it had another version of the file.
+	agentText string
+	written   bool
 }
 
 func (t *turn) proposals(id ide.ID, edits []ide.Edit) map[string]*proposal {
@@ -67,21 +67,21 @@ func (t *turn) proposals(id ide.ID, edits []ide.Edit) map[string]*proposal {
 	}
 	for _, edit := range edits {
 		if name, _ := t.Workspace.Files.Name(t.ctx, edit.Path); files[name] != nil {
-			files[name].asked = edit.New
+			files[name].agentText = edit.New
 		}
 	}
 	return files
 }
 
-// is reports whether content is the proposed edit, made on the file as it was or as it is now.
-func (p *proposal) is(content string, now []byte) bool {
+// matches reports whether content is the proposed edit, made on the file as it was or as it is now.
+func (p *proposal) matches(content string, now []byte) bool {
 	plain := func(raw []byte) string {
 		text, _ := patch.Decode(raw)
 		return string(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")))
 	}
 	merged, err := patch.Merge(p.before, now, p.after)
 	given := plain([]byte(content))
-	return given == plain(p.after) || p.asked != "" && given == plain([]byte(p.asked)) || err == nil && given == plain(merged)
+	return given == plain(p.after) || p.agentText != "" && given == plain([]byte(p.agentText)) || err == nil && given == plain(merged)
 }
 
 // writeFile makes a card of a write, unless the agent has asked for it already.
@@ -98,7 +98,7 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 	t.mu.Lock()
 	var asked *card
 	for _, c := range slices.Backward(t.cards) {
-		if p := c.files[name]; p != nil && !p.written && closed(c.allowed) && p.is(content.Str, now) {
+		if p := c.files[name]; p != nil && !p.written && isClosed(c.allowed) && p.matches(content.Str, now) {
 			p.written, asked = true, c
 			break
 		}
@@ -108,8 +108,8 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 		return sdk.WriteTextFileResponse{}, t.Workspace.External.WriteAccepted(context.WithoutCancel(t.ctx), asked.id)
 	}
 
-	about := &call{fields: map[string]gjson.Result{"kind": {Str: "edit"}, "title": {Str: "Write " + cmp.Or(name, path)}}}
-	c := t.follow(request, about, edits, t.proposeEdits(edits))
+	toolCall := &call{fields: map[string]gjson.Result{"kind": {Str: "edit"}, "title": {Str: "Write " + cmp.Or(name, path)}}}
+	c := t.trackCard(request, toolCall, edits, t.proposeEdits(edits))
 	t.mu.Lock()
 	for _, p := range c.files {
 		p.written = true

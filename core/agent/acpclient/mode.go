@@ -12,7 +12,7 @@ import (
 // known to be in it. Several agents start in one that approves by itself, so
 // one whose mode cannot be set is ended before it gets a prompt.
 func (e *external) setMode(ctx context.Context) error {
-	l := e.link
+	l := e.connection
 	if l.mode == "" || l.inMode.Load() {
 		return nil
 	}

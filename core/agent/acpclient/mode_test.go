@@ -11,12 +11,12 @@ import (
 	"kazma/core/ide/idetest"
 )
 
-const agree = `reply '"result":{}'; request` + "\n"
+const replyOK = `reply '"result":{}'; request` + "\n"
 
 // methods lists the requests that the agent got, in order.
-func (v *visit) methods() string {
+func (v *conversation) methods() string {
 	var methods []string
-	for _, rest := range strings.Split(v.file("../heard"), `"method":"`)[1:] {
+	for _, rest := range strings.Split(v.file("../received"), `"method":"`)[1:] {
 		method, _, _ := strings.Cut(rest, `"`)
 		methods = append(methods, strings.TrimPrefix(method, "session/"))
 	}
@@ -24,12 +24,12 @@ func (v *visit) methods() string {
 }
 
 func TestTheModeIsSetBeforeAPrompt(t *testing.T) {
-	strays := update(fields{"sessionUpdate": "current_mode_update", "currentModeId": "auto"})
-	v := start(t, open+agree+finish+strays+finish+agree+finish, `mode = "careful"`)
+	changesMode := update(fields{"sessionUpdate": "current_mode_update", "currentModeId": "auto"})
+	v := start(t, open+replyOK+finish+changesMode+finish+replyOK+finish, `mode = "careful"`)
 	v.ends(agent.Finished)
 	v.prompt().ends(agent.Finished)
 	v.prompt().ends(agent.Finished)
-	v.Says(v.file("../heard"), `"modeId":"careful"`)
+	v.Says(v.file("../received"), `"modeId":"careful"`)
 	if got := v.methods(); got != "initialize new set_mode prompt prompt set_mode prompt" {
 		t.Errorf("the agent got %s", got)
 	}
@@ -39,15 +39,15 @@ func TestAKnownAgentUnderAnotherNameIsMadeToAsk(t *testing.T) {
 	const introduce = `request; reply '"result":{"protocolVersion":1,"agentInfo":{"name":"@agentclientprotocol/codex-acp"}}'
 request; reply '"result":{"sessionId":"s"}'; request
 `
-	v := start(t, introduce+agree+finish)
+	v := start(t, introduce+replyOK+finish)
 	v.ends(agent.Finished)
-	v.Says(v.file("../heard"), `"modeId":"read-only"`)
+	v.Says(v.file("../received"), `"modeId":"read-only"`)
 }
 
 func TestAnAgentWhoseModeCannotBeSetGetsNoPrompt(t *testing.T) {
 	v := start(t, open+`reply '"error":{"code":-32602,"message":"no such mode"}'; request`+"\n"+finish, `mode = "careful"`)
 	v.ends(agent.Failed, "got no prompt", "no such mode", "agents.mock.mode")
-	v.gone()
+	v.expectChildEnded()
 	if got := v.methods(); got != "initialize new set_mode" {
 		t.Errorf("the agent got %s", got)
 	}

@@ -28,11 +28,11 @@ const (
 	first = "ONE\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n"
 )
 
-// An agent is a shell script, written with these. It keeps all that it hears in ../heard.
+// An agent is a shell script, written with these. It keeps all that it receives in ../received.
 const (
-	prelude = `hear() { read -r line || exit; printf '%s\n' "$line" >>../heard; }
+	prelude = `receive() { read -r line || exit; printf '%s\n' "$line" >>../received; }
 reply() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
-request() { hear; id=${line#*'"id":'}; id=${id%%,*}; }
+request() { receive; id=${line#*'"id":'}; id=${id%%,*}; }
 sleep 600 </dev/null >/dev/null 2>&1 & echo $! >../child
 `
 	greet = `echo 'a banner, not JSON'
@@ -53,7 +53,7 @@ func send(message fields) string {
 
 func call(method string, params fields) string {
 	params["sessionId"] = "s"
-	return send(fields{"id": "r", "method": method, "params": params}) + "hear\n"
+	return send(fields{"id": "r", "method": method, "params": params}) + "receive\n"
 }
 
 func update(update fields) string {
@@ -85,8 +85,8 @@ func completed() string {
 	return update(fields{"sessionUpdate": "tool_call_update", "toolCallId": "c", "status": "completed"})
 }
 
-// visit is a conversation with a scripted agent.
-type visit struct {
+// conversation is a conversation with a scripted agent.
+type conversation struct {
 	*idetest.Fixture
 	session *agent.Session
 	events  chan agent.Event
@@ -96,11 +96,11 @@ type visit struct {
 }
 
 // start opens a new conversation with a scripted agent, and sends the first prompt.
-func start(t *testing.T, script string, settings ...string) *visit {
+func start(t *testing.T, script string, settings ...string) *conversation {
 	return configure(t, script, settings...).resume(0).prompt()
 }
 
-func configure(t *testing.T, script string, settings ...string) *visit {
+func configure(t *testing.T, script string, settings ...string) *conversation {
 	t.Parallel()
 	b := idetest.New(t, "poem.txt", poem, "dos.txt", strings.ReplaceAll(poem, "\n", "\r\n"))
 	b.Write("../agent.sh", prelude+script)
@@ -110,11 +110,11 @@ func configure(t *testing.T, script string, settings ...string) *visit {
 	if !strings.HasPrefix(settings[0], "command") {
 		settings = append(settings, fmt.Sprintf("command = ['sh', %q]", b.Abs("../agent.sh")))
 	}
-	return &visit{Fixture: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n")), cancel: func() {}}
+	return &conversation{Fixture: b.Configure("[agents.mock]\n" + strings.Join(settings, "\n")), cancel: func() {}}
 }
 
 // resume opens a stored conversation, or with 0 a new one.
-func (v *visit) resume(id ide.ID) *visit {
+func (v *conversation) resume(id ide.ID) *conversation {
 	session, err := agent.Open(v.Ctx, v.Service, id, agent.Options{Externals: acpclient.Externals(v.Service.Config(), "test")})
 	v.Check(err)
 	v.Check(session.Use(agent.Choice{Agent: "mock"}))
@@ -126,7 +126,7 @@ func (v *visit) resume(id ide.ID) *visit {
 	return v
 }
 
-func (v *visit) prompt() *visit {
+func (v *conversation) prompt() *conversation {
 	ctx, cancel := context.WithCancel(v.Ctx)
 	events := make(chan agent.Event, 10000)
 	v.cancel, v.events = cancel, events
@@ -134,7 +134,7 @@ func (v *visit) prompt() *visit {
 	return v
 }
 
-func (v *visit) next(kind agent.Type) agent.Event {
+func (v *conversation) next(kind agent.Type) agent.Event {
 	v.T.Helper()
 	for late := time.After(time.Minute); ; {
 		select {
@@ -146,7 +146,7 @@ func (v *visit) next(kind agent.Type) agent.Event {
 			switch event.Type {
 			case kind:
 				return event
-			case agent.Done, agent.Carded:
+			case agent.Done, agent.ApprovalRequested:
 				v.T.Fatalf("got %+v, want %s, after:\n%s", event, kind, v.said)
 			}
 		case <-late:
@@ -155,9 +155,9 @@ func (v *visit) next(kind agent.Type) agent.Event {
 	}
 }
 
-func (v *visit) card() ide.ID { v.T.Helper(); return v.next(agent.Carded).Card }
+func (v *conversation) card() ide.ID { v.T.Helper(); return v.next(agent.ApprovalRequested).Card }
 
-func (v *visit) ends(stop agent.Stop, texts ...string) {
+func (v *conversation) ends(stop agent.Stop, texts ...string) {
 	v.T.Helper()
 	if done := v.next(agent.Done); done.Stop != stop {
 		v.T.Fatalf("the turn ended as %+v, want %s", done, stop)
@@ -165,14 +165,14 @@ func (v *visit) ends(stop agent.Stop, texts ...string) {
 	v.Says(v.said, texts...)
 }
 
-func (v *visit) file(name string) string {
+func (v *conversation) file(name string) string {
 	data, err := os.ReadFile(v.Abs(name))
 	v.Check(err)
 	return string(data)
 }
 
-// gone checks that what the agent started has been ended.
-func (v *visit) gone() {
+// expectChildEnded checks that what the agent started has been ended.
+func (v *conversation) expectChildEnded() {
 	v.T.Helper()
 	pid, err := strconv.Atoi(strings.TrimSpace(v.file("../child")))
 	v.Check(err)

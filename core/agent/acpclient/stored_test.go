@@ -19,7 +19,7 @@ func TestAConversationOfTheFirstReleaseKeepsItsNews(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	const loadSession = `request; reply '"result":{"protocolVersion":1,"agentCapabilities":{"loadSession":true}}'; request` + "\n" + agree
+	const loadSession = `request; reply '"result":{"protocolVersion":1,"agentCapabilities":{"loadSession":true}}'; request` + "\n" + replyOK
 	v := configure(t, loadSession+"[ -e ../works ] || exit 7\n"+finish+finish)
 	head, err := v.W.Conversations.AppendRecords(v.Ctx, ide.Conversation{Title: "go"}, bytes.Split(bytes.TrimSpace(stored), []byte("\n")))
 	v.Check(err)
@@ -32,12 +32,12 @@ func TestAConversationOfTheFirstReleaseKeepsItsNews(t *testing.T) {
 		stop agent.Stop
 		news int
 	}{{"the agent crashes", agent.Failed, 1}, {"it is told again", agent.Finished, 1}, {"it has been told", agent.Finished, 0}} {
-		v.Write("../heard", "")
+		v.Write("../received", "")
 		v.resume(head.ID).prompt().ends(step.stop)
-		heard := v.file("../heard")
-		v.Says(heard, "session/load", `"sessionId":"s"`)
-		if strings.Count(heard, "the pending reason") != step.news || strings.Contains(heard, "an earlier reason") {
-			t.Errorf("%s: the agent received\n%s", step.name, heard)
+		received := v.file("../received")
+		v.Says(received, "session/load", `"sessionId":"s"`)
+		if strings.Count(received, "the pending reason") != step.news || strings.Contains(received, "an earlier reason") {
+			t.Errorf("%s: the agent received\n%s", step.name, received)
 		}
 		v.Write("../works", "")
 	}

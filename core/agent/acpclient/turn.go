@@ -22,9 +22,9 @@ type turn struct {
 	*agent.Turn
 	ctx    context.Context
 	cancel context.CancelFunc
-	// excused counts the reasons for the agent to be silent.
-	excused  atomic.Int32
-	requests sync.WaitGroup
+	// idlePauses counts the reasons for the agent to be silent.
+	idlePauses atomic.Int32
+	requests   sync.WaitGroup
 	// postedNews is true once this turn has added to the agent's inbox.
 	postedNews atomic.Bool
 
@@ -40,8 +40,8 @@ func newTurn(ctx context.Context, given *agent.Turn) *turn {
 	return t
 }
 
-// enter admits a request, unless the turn is over.
-func (t *turn) enter() bool {
+// beginRequest admits a request, unless the turn is over.
+func (t *turn) beginRequest() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if !t.over {
@@ -56,14 +56,14 @@ func (t *turn) finish() {
 	t.over = true
 	t.mu.Unlock()
 	t.cancel()
-	t.settle(func(*card) bool { return true })
+	t.releaseCards(func(*card) bool { return true })
 	t.requests.Wait()
-	t.settle(func(*card) bool { return true }) // those of requests that had only just come
+	t.releaseCards(func(*card) bool { return true }) // those of requests that had only just come
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, c := range t.calls {
-		if c.shown != nil && c.card == nil {
-			t.Emit(agent.Event{Type: agent.Returned, Call: c.shown, Result: &ide.Result{Status: ide.Error, Error: "the turn ended first"}})
+		if c.announced != nil && c.card == nil {
+			t.Emit(agent.Event{Type: agent.Returned, Call: c.announced, Result: &ide.Result{Status: ide.Error, Error: "the turn ended first"}})
 		}
 	}
 }
@@ -71,13 +71,13 @@ func (t *turn) finish() {
 // call is what the agent has said so far of one tool call. Each update replaces the fields that it has.
 type call struct {
 	fields map[string]gjson.Result
-	// shown is set once the call has been announced.
-	shown *agent.Call
-	card  *card
+	// announced is set once the call has been announced.
+	announced *agent.Call
+	card      *card
 }
 
-// note merges an update into its call, with mu held.
-func (t *turn) note(update gjson.Result) *call {
+// mergeUpdate merges an update into its call, with mu held.
+func (t *turn) mergeUpdate(update gjson.Result) *call {
 	id := update.Get("toolCallId").Str
 	if t.calls[id] == nil {
 		t.calls[id] = &call{fields: map[string]gjson.Result{}}
@@ -91,25 +91,25 @@ func (t *turn) note(update gjson.Result) *call {
 	return c
 }
 
-// show announces a call, once.
-func (t *turn) show(c *call) *agent.Call {
-	if c.shown != nil {
-		return c.shown
+// announce announces a call, once.
+func (t *turn) announce(c *call) *agent.Call {
+	if c.announced != nil {
+		return c.announced
 	}
 	kind := c.fields["kind"].Str
 	if !slices.Contains([]string{"read", "edit", "delete", "move", "search", "execute"}, kind) {
 		kind = "other"
 	}
 	place := c.fields["locations"].Get("0")
-	c.shown = &agent.Call{
+	c.announced = &agent.Call{
 		ID: "call_" + rand.Text(), Tool: cmp.Or(c.fields["name"].Str, kind), Kind: kind,
 		Title: headline(cmp.Or(c.fields["title"].Str, kind)), Path: place.Get("path").Str, Line: int(place.Get("line").Int()),
 	}
 	if input := c.fields["rawInput"]; input.IsObject() {
-		c.shown.Args = json.RawMessage(input.Raw)
+		c.announced.Args = json.RawMessage(input.Raw)
 	}
-	t.Emit(agent.Event{Type: agent.Called, Call: c.shown})
-	return c.shown
+	t.Emit(agent.Event{Type: agent.Called, Call: c.announced})
+	return c.announced
 }
 
 func headline(text string) string {
@@ -118,12 +118,12 @@ func headline(text string) string {
 
 // update takes one session update. The agent's next message waits until it returns.
 func (t *turn) update(update gjson.Result) {
-	if !t.enter() {
+	if !t.beginRequest() {
 		return
 	}
 	defer t.requests.Done()
-	t.excused.Add(1)
-	defer t.excused.Add(-1)
+	t.idlePauses.Add(1)
+	defer t.idlePauses.Add(-1)
 	say := func(kind agent.Type, text string) {
 		if text != "" {
 			t.Emit(agent.Event{Type: kind, Text: text})
@@ -144,7 +144,7 @@ func (t *turn) update(update gjson.Result) {
 	case "usage_update":
 		t.Emit(agent.Event{Type: agent.Counted, Usage: agent.Usage{Context: int(update.Get("used").Int()), Window: int(update.Get("size").Int())}})
 	case "tool_call", "tool_call_update":
-		t.progress(update)
+		t.updateCall(update)
 	}
 }
 
@@ -152,14 +152,14 @@ func blockText(block gjson.Result) string {
 	return cmp.Or(block.Get("text").Str, block.Get("resource.text").Str, block.Get("uri").Str)
 }
 
-func (t *turn) progress(update gjson.Result) {
+func (t *turn) updateCall(update gjson.Result) {
 	t.mu.Lock()
-	c := t.note(update)
+	c := t.mergeUpdate(update)
 	status := update.Get("status").Str
 	if status != "completed" && status != "failed" {
 		// Some announce a call while the model is still writing its arguments.
 		if status == "in_progress" && (len(c.fields["rawInput"].Map()) > 0 || c.fields["locations"].Get("#").Int() > 0) {
-			t.show(c)
+			t.announce(c)
 		}
 		t.mu.Unlock()
 		return
@@ -171,8 +171,8 @@ func (t *turn) progress(update gjson.Result) {
 		result.Error = "the agent reports that this failed"
 	}
 	card := c.card
-	if card == nil && (c.shown != nil || c.fields["title"].Exists()) {
-		t.Emit(agent.Event{Type: agent.Returned, Call: t.show(c), Result: &result})
+	if card == nil && (c.announced != nil || c.fields["title"].Exists()) {
+		t.Emit(agent.Event{Type: agent.Returned, Call: t.announce(c), Result: &result})
 	}
 	t.mu.Unlock()
 	if card != nil {

@@ -18,7 +18,7 @@ import (
 	"kazma/core/ide"
 )
 
-func (s *server) offer(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
+func (s *server) agentTool(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
 	offered := agent.Tool{Name: toolName(s.name, tool.Name), Description: cmp.Or(tool.Description, tool.Title, tool.Name)}
 	if tool.InputSchema != nil {
 		offered.Schema, _ = json.Marshal(tool.InputSchema) // it was decoded from JSON
@@ -85,7 +85,7 @@ func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool stri
 	default:
 		return ide.Failure(fmt.Errorf("the MCP server %s failed: %w", s.name, err))
 	}
-	result := ide.Result{Status: ide.OK, Output: text(answer)}
+	result := ide.Result{Status: ide.OK, Output: resultText(answer)}
 	if answer.IsError {
 		result.Status = ide.Error
 		result.Error = "the tool reported a failure"
@@ -93,7 +93,7 @@ func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool stri
 	return result
 }
 
-func text(answer *sdk.CallToolResult) string {
+func resultText(answer *sdk.CallToolResult) string {
 	var parts []string
 	for _, content := range answer.Content {
 		switch c := content.(type) {

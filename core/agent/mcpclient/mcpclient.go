@@ -25,8 +25,8 @@ import (
 const (
 	// startTime is how long a server has to start and list its tools.
 	startTime = 30 * time.Second
-	// rest is how long a server that did not answer is left alone, so that not every turn waits for it.
-	rest = 2 * time.Minute
+	// retryDelay is how long a server that did not answer is left alone, so that not every turn waits for it.
+	retryDelay = 2 * time.Minute
 )
 
 // Pool connects to servers when their tools are first asked for, once for each
@@ -96,16 +96,16 @@ type server struct {
 	mu      sync.Mutex
 	session *sdk.ClientSession
 	peer    *shell.Peer
-	// silent is when it last failed to answer in time.
-	silent time.Time
+	// lastTimeout is when it last failed to answer in time.
+	lastTimeout time.Time
 }
 
 // tools lists the server's tools. A connection that has broken since the last turn is made anew.
 func (s *server) tools(ctx context.Context) (tools []agent.Tool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if time.Since(s.silent) < rest {
-		return nil, fmt.Errorf("it did not answer, and is tried again within %.0f minutes", rest.Minutes())
+	if time.Since(s.lastTimeout) < retryDelay {
+		return nil, fmt.Errorf("it did not answer, and is tried again within %.0f minutes", retryDelay.Minutes())
 	}
 	starting, stop := context.WithTimeout(ctx, startTime)
 	defer stop()
@@ -124,7 +124,7 @@ func (s *server) tools(ctx context.Context) (tools []agent.Tool, err error) {
 		}
 	}
 	if ctx.Err() == nil && starting.Err() != nil {
-		s.silent, err = time.Now(), fmt.Errorf("it did not answer within %.0f s", startTime.Seconds())
+		s.lastTimeout, err = time.Now(), fmt.Errorf("it did not answer within %.0f s", startTime.Seconds())
 	}
 	return nil, fmt.Errorf("%w%s; check its entry in %s, or in your editor", err, s.disconnect(), s.settings.Path())
 }
@@ -137,7 +137,7 @@ func (s *server) connect(ctx context.Context) (err error) {
 			return err
 		}
 		transport = &sdk.StreamableClientTransport{
-			Endpoint: s.spec.URL, HTTPClient: &http.Client{Transport: signer{address, s.spec.Headers}}, DisableStandaloneSSE: true,
+			Endpoint: s.spec.URL, HTTPClient: &http.Client{Transport: headerTransport{address, s.spec.Headers}}, DisableStandaloneSSE: true,
 		}
 	} else {
 		argv := append([]string{s.settings.ExpandHome(s.spec.Command[0])}, s.spec.Command[1:]...)
@@ -174,18 +174,18 @@ func (s *server) list(ctx context.Context) (tools []agent.Tool, err error) {
 		if err != nil {
 			return nil, err
 		}
-		tools = append(tools, s.offer(s.session, tool))
+		tools = append(tools, s.agentTool(s.session, tool))
 	}
 	return tools, nil
 }
 
-// signer adds the configured headers, but not to a redirect that leads elsewhere.
-type signer struct {
+// headerTransport adds the configured headers, but not to a redirect that leads elsewhere.
+type headerTransport struct {
 	address *url.URL
 	headers map[string]string
 }
 
-func (s signer) RoundTrip(request *http.Request) (*http.Response, error) {
+func (s headerTransport) RoundTrip(request *http.Request) (*http.Response, error) {
 	if request.URL.Scheme == s.address.Scheme && request.URL.Host == s.address.Host {
 		request = request.Clone(request.Context())
 		for name, value := range s.headers {

@@ -51,17 +51,17 @@ func newServer() *sdk.Server {
 	return server
 }
 
-type bench struct {
+type fixture struct {
 	*idetest.Fixture
 	pool *mcpclient.Pool
 }
 
-func start(t *testing.T, toml string) bench {
+func start(t *testing.T, toml string) fixture {
 	t.Parallel()
 	b := idetest.New(t, "a.txt", "a\n").Configure(toml).Reopen("OPENAI_API_KEY=secret")
 	pool := mcpclient.New(b.Service.Config().MCP.Servers, "test")
 	t.Cleanup(pool.Close)
-	return bench{b, pool}
+	return fixture{b, pool}
 }
 
 func stdio(more string) string {
@@ -69,7 +69,7 @@ func stdio(more string) string {
 }
 
 // call uses a tool, and has decide answer its card. With no decide, there must be none to answer.
-func (b bench) call(ctx context.Context, name, text string, decide func(ide.ID)) ide.Result {
+func (b fixture) call(ctx context.Context, name, text string, decide func(ide.ID)) ide.Result {
 	b.T.Helper()
 	tools, err := b.pool.Tools(b.Ctx, b.W)
 	b.Check(err)

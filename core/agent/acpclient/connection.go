@@ -25,26 +25,26 @@ import (
 const (
 	// startSeconds is the most that an agent has to start and open a session.
 	startSeconds = 90
-	// longestLine is the SDK's own limit on a message.
-	longestLine = 10 << 20
+	// maxMessageBytes is the SDK's own limit on a message.
+	maxMessageBytes = 10 << 20
 )
 
-// link is a running agent with a session.
-type link struct {
+// connection is a running agent with a session.
+type connection struct {
 	peer    *shell.Peer
-	conn    *sdk.Connection
+	rpc     *sdk.Connection
 	session sdk.SessionId
 	// mode is the session mode that the agent must be in, if any, and inMode says that it is.
 	mode   string
 	inMode atomic.Bool
-	// logins are the ways to log in that it offers.
-	logins []string
+	// authMethods are the ways to log in that it offers.
+	authMethods []string
 	// turn is the latest one, which may be over.
 	turn atomic.Pointer[turn]
-	// asking is the latest request's channel, which closes when that has its answer.
-	asking atomic.Pointer[chan struct{}]
-	// heard is set by every message, and deaf once it can be neither read nor written.
-	heard, deaf, overlong atomic.Bool
+	// pendingRequest is the latest request's channel, which closes when that has its answer.
+	pendingRequest atomic.Pointer[chan struct{}]
+	// receivedMessage is set by every message, and deaf once it can be neither read nor written.
+	receivedMessage, disconnected, messageTooLong atomic.Bool
 }
 
 // connect starts the agent, and resumes its earlier session where it can.
@@ -63,12 +63,12 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 	} else if err != nil {
 		return fmt.Errorf("%s cannot start: %w", e.name, err)
 	}
-	l := &link{peer: peer}
+	l := &connection{peer: peer}
 	messages, pass := io.Pipe()
-	l.conn = sdk.NewConnection(l.handle, l, messages)
-	l.conn.SetLogger(slog.New(slog.DiscardHandler))
+	l.rpc = sdk.NewConnection(l.handle, l, messages)
+	l.rpc.SetLogger(slog.New(slog.DiscardHandler))
 	go l.read(pass)
-	e.link = l
+	e.connection = l
 
 	starting, stop := context.WithTimeout(ctx, e.startTime())
 	defer stop()
@@ -77,7 +77,7 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 		return nil
 	case starting.Err() != nil:
 		return fmt.Errorf("%s seems to hang: it did not answer within %d s of starting, so its processes were ended. Check that `%s` speaks ACP and asks for no login: %s",
-			e.name, e.startTime()/time.Second, strings.Join(e.spec.Command, " "), e.end())
+			e.name, e.startTime()/time.Second, strings.Join(e.spec.Command, " "), e.stopProcess())
 	default:
 		return e.explain(err)
 	}
@@ -87,7 +87,7 @@ func (e *external) startTime() time.Duration {
 	return time.Duration(min(e.spec.TimeoutSeconds, startSeconds)) * time.Second
 }
 
-func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
+func (l *connection) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
 	greeting, err := request[json.RawMessage](ctx, l, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion: sdk.ProtocolVersionNumber, ClientInfo: &sdk.Implementation{Name: "kazma", Version: e.version},
 		ClientCapabilities: sdk.ClientCapabilities{Fs: sdk.FileSystemCapabilities{ReadTextFile: true, WriteTextFile: true}},
@@ -100,7 +100,7 @@ func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, not
 	}
 	l.mode = cmp.Or(e.spec.Mode, config.AskingMode(gjson.GetBytes(greeting, "agentInfo.name").Str))
 	for _, name := range gjson.GetBytes(greeting, "authMethods.#.name").Array() {
-		l.logins = append(l.logins, name.Str)
+		l.authMethods = append(l.authMethods, name.Str)
 	}
 	if earlier != "" && gjson.GetBytes(greeting, "agentCapabilities.loadSession").Bool() {
 		_, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionLoad,
@@ -119,21 +119,21 @@ func (l *link) open(ctx context.Context, e *external, earlier sdk.SessionId, not
 }
 
 // request asks the agent, one thing at a time.
-func request[T any](ctx context.Context, l *link, method string, params any) (T, error) {
+func request[T any](ctx context.Context, l *connection, method string, params any) (T, error) {
 	answered := make(chan struct{})
 	defer close(answered)
-	l.asking.Store(&answered)
-	return sdk.SendRequest[T](l.conn, ctx, method, params)
+	l.pendingRequest.Store(&answered)
+	return sdk.SendRequest[T](l.rpc, ctx, method, params)
 }
 
 // read hands the agent's messages to the SDK, but takes updates itself: the SDK
 // queues them, and drops the connection if a slow screen lets the queue fill.
-func (l *link) read(pass *io.PipeWriter) {
+func (l *connection) read(pass *io.PipeWriter) {
 	defer pass.Close()
 	var answered *chan struct{}
 	defer func() {
 		// An agent may answer and leave. Given both at once, the SDK picks either.
-		l.deaf.Store(true)
+		l.disconnected.Store(true)
 		if answered != nil {
 			select {
 			case <-*answered:
@@ -141,15 +141,15 @@ func (l *link) read(pass *io.PipeWriter) {
 			}
 		}
 	}()
-	for message, err := range jsonrpc.Read(l.peer, longestLine-1) {
+	for message, err := range jsonrpc.Read(l.peer, maxMessageBytes-1) {
 		if errors.Is(err, jsonrpc.ErrTooLong) {
-			l.overlong.Store(true)
+			l.messageTooLong.Store(true)
 			return
 		}
 		if errors.As(err, new(*json.SyntaxError)) {
 			continue // such as a banner
 		}
-		l.heard.Store(true)
+		l.receivedMessage.Store(true)
 		switch {
 		case message.Method == sdk.ClientMethodSessionUpdate:
 			update := gjson.GetBytes(message.Params, "update")
@@ -161,7 +161,7 @@ func (l *link) read(pass *io.PipeWriter) {
 			}
 		case message.ID != nil || message.Method == "$/cancel_request":
 			if message.Method == "" {
-				answered = l.asking.Load()
+				answered = l.pendingRequest.Load()
 			}
 			if _, err := pass.Write(message.Line); err != nil {
 				return
@@ -171,25 +171,25 @@ func (l *link) read(pass *io.PipeWriter) {
 }
 
 // Write sends to the agent.
-func (l *link) Write(message []byte) (int, error) {
+func (l *connection) Write(message []byte) (int, error) {
 	n, err := l.peer.Write(message)
 	if err != nil {
-		l.deaf.Store(true)
+		l.disconnected.Store(true)
 	}
 	return n, err
 }
 
-func (l *link) broken() bool { return l.deaf.Load() }
+func (l *connection) broken() bool { return l.disconnected.Load() }
 
-func (l *link) cancel() {
+func (l *connection) cancel() {
 	// An agent that does not get this is ended.
-	_ = l.conn.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: l.session})
+	_ = l.rpc.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: l.session})
 }
 
 // handle answers the agent's requests.
-func (l *link) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+func (l *connection) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
 	answer := map[string]func(*turn, context.Context, gjson.Result) (any, error){
-		sdk.ClientMethodSessionRequestPermission: (*turn).permit,
+		sdk.ClientMethodSessionRequestPermission: (*turn).requestPermission,
 		sdk.ClientMethodFsReadTextFile:           (*turn).readFile,
 		sdk.ClientMethodFsWriteTextFile:          (*turn).writeFile,
 	}[method]
@@ -197,7 +197,7 @@ func (l *link) handle(ctx context.Context, method string, params json.RawMessage
 		return nil, sdk.NewMethodNotFound(method)
 	}
 	t := l.turn.Load()
-	if t == nil || !t.enter() {
+	if t == nil || !t.beginRequest() {
 		return nil, sdk.NewRequestError(sdk.NewInvalidRequest(nil).Code, "no prompt is under way", nil)
 	}
 	defer t.requests.Done()
