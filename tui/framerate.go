@@ -19,7 +19,10 @@ func newProgram(model tea.Model, options ...tea.ProgramOption) *tea.Program {
 }
 
 // setFrameRate writes frameRate to the program's unexported field, because
-// tea.WithFPS allows at most 120.
+// tea.WithFPS allows at most 120. At that rate, waiting for the tick takes longer
+// than all other work on a keystroke: typing in a 5,000-line file as in
+// BenchmarkKeystroke, the median was 7.3 ms at 120 and 2.9 ms at 1,000.
+//
 // If a later Bubble Tea has no such field, the rate stays at 120 and a test fails.
 func setFrameRate(program *tea.Program) {
 	fps := reflect.ValueOf(program).Elem().FieldByName("fps")
