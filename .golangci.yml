@@ -53,7 +53,7 @@ linters:
           deny:
             - { pkg: kazma/cmd, desc: the screen does not know the command line }
         panes:
-          files: ["**/tui/*/**", "!**/tui/editor/**"]
+          files: ["${base-path}/tui/*/**", "!${base-path}/tui/editor/**"]
           deny:
             - { pkg: kazma/tui/editor, desc: only the root model imports the editor; a pane declares the interface that it needs }
         front-ends:

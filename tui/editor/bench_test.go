@@ -32,7 +32,10 @@ func BenchmarkKeystroke(b *testing.B) {
 		b.Run(c.name, func(b *testing.B) {
 			text := strings.Repeat(c.unit, c.size/len(c.unit))
 			before := liveHeap()
-			p := open(b, "a.go", text).keys(c.keys)
+			p := start(b, &disk{stored: map[string]string{"a.go": text}, staged: map[string]string{"a.go": text}, drafts: map[string][2][]byte{}})
+			// OpenFile would hold input, and settle would then wait out that hold's timers in real time.
+			p.load("a.go", true, func(d *Document) { p.showDocument(d) })
+			p.settle().keys(c.keys)
 			p.view.moveTo(c.size / 2)
 			p.SetSize(120, 40)
 			p.settle()
