@@ -16,6 +16,7 @@ import (
 
 	"kazma/core/changeset"
 	"kazma/core/config"
+	"kazma/core/internal/remedy"
 )
 
 // modeBits are the parts of a mode that a change carries.
@@ -149,7 +150,7 @@ func (g *Guard) ReadFile(path string) ([]byte, error) {
 	case file == nil:
 		return nil, t.explain(fs.ErrNotExist)
 	case !file.Mode.IsRegular():
-		return nil, fmt.Errorf("%s is a folder; name a file, or list the folder with file_list", t.Name)
+		return nil, &remedy.Error{Cause: fmt.Errorf("%s is a folder", t.Name), Person: "; name a file", Model: "; name a file, or list the folder with file_list"}
 	}
 	return file.Data, nil
 }

@@ -29,6 +29,7 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 	if err := c.checkRead(args.Path); err != nil {
 		return "", err
 	}
+	c.waitIfLarge(args.Path)
 	raw, err := c.guard.ReadFile(args.Path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", cmp.Or(c.noteRead(ctx, args.Path, nil), err)

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"kazma/core/changeset"
@@ -28,6 +29,8 @@ type Registry struct {
 	vault  *secret.Vault
 	// slots holds a token for each call that has files in memory.
 	slots chan struct{}
+	// largeRead is held by the one call that has a large file in memory.
+	largeRead sync.Mutex
 }
 
 // New returns the registry of a tree, whose plans go to the workspace's queue.
@@ -59,6 +62,8 @@ type call struct {
 	secrets *secretFilter
 	// intended is what the caller will take each file to hold, by path, if the call's card is accepted.
 	intended map[string]*changeset.File
+	// holdsLargeRead says that the call has locked largeRead.
+	holdsLargeRead bool
 }
 
 func (r *Registry) newCall(ctx context.Context, caller approval.Caller) *call {
@@ -158,6 +163,7 @@ func (c *call) read(tool Tool, args json.RawMessage) approval.Result {
 		}
 		defer release()
 	}
+	defer c.releaseLargeRead()
 	c.secrets = c.newSecretFilter(c.ctx)
 	var output string
 	err := c.run(func() (err error) {
@@ -169,4 +175,24 @@ func (c *call) read(tool Tool, args json.RawMessage) approval.Result {
 	}
 	// The output is masked first, since the cut could fall in the middle of a secret.
 	return approval.Result{Status: approval.OK, Output: c.Clip(c.secrets.Mask(output))}
+}
+
+// waitIfLarge lets only one call at a time read a large file, since masking and cutting
+// its text take several times its size in memory. The call keeps its turn until it has answered.
+func (c *call) waitIfLarge(path string) {
+	const large = 1 << 20
+	target, err := c.guard.Resolve(path, workspace.Read)
+	if err != nil {
+		return // the read itself reports that
+	}
+	if info, _ := target.Stat(); info != nil && info.Size() > large {
+		c.largeRead.Lock()
+		c.holdsLargeRead = true
+	}
+}
+
+func (c *call) releaseLargeRead() {
+	if c.holdsLargeRead {
+		c.largeRead.Unlock()
+	}
 }
