@@ -6,10 +6,15 @@ run:
 
 linters:
   default: standard
-  enable: [depguard, errorlint, forbidigo, misspell, nolintlint, revive, unconvert]
+  enable: [depguard, errorlint, forbidigo, gocritic, misspell, nolintlint, revive, unconvert]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    gocritic:
+      disable-all: true
+      enabled-checks: [initClause, ruleguard]
+      settings:
+        ruleguard: { rules: "${base-path}/cmd/internal/lintrules/rules.go", failOn: all }
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -77,7 +82,7 @@ linters:
       - linters: [forbidigo]
         path: ^(gitread|index|core/shell|core/lsp|core/agent/(acpclient|mcpclient))/
         text: exec\.Command
-      # core/approval writes workspaces; the others write Kazma's own files, and the caches of confined commands.
+      # Package approval writes workspaces; the others write Kazma's own files, and the caches of confined commands.
       - linters: [forbidigo]
         path: ^(gitread|index|core/(debuglog|internal/(approval|baseline|confine|store)|shell))/
         text: "`(os|[a-zA-Z.]+)\\.(WriteFile|Create|CreateTemp|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|MkdirTemp|Chmod|Symlink|Link|Truncate)`"

@@ -14,6 +14,13 @@ tasks:
     desc: Run the tests that need only Go and git
     cmd: go test ./... {{.CLI_ARGS}}
 
+  cover:
+    desc: Print the statement coverage of each package under core, and fail if core as a whole is under 85%
+    cmds:
+      - mkdir -p .tools
+      - go test -coverpkg ./core/... -coverprofile .tools/cover.out ./core/... > /dev/null
+      - awk -v least=85 -f .ci/cover.awk .tools/cover.out
+
   lint:
     desc: Run go vet and golangci-lint
     cmds:

@@ -82,11 +82,11 @@ func (f File) Apply(content []byte) (Result, error) {
 		return res, nil
 	case len(f.fragments) == 0:
 		if f.oldBlob != "" && !f.madeFrom(content) {
-			return Result{}, errors.New("the file is not the one that the patch deletes; make the patch again, or use file_delete")
+			return Result{}, errors.New("the file is not the one that the patch deletes; make the patch again, or delete the file without a patch")
 		}
 	default:
 		if left, _ := decodeUnchecked(res.Data); len(left) > 0 {
-			return Result{}, fmt.Errorf("the patch deletes the file but does not list all of it, leaving %q; list every line, or use file_delete",
+			return Result{}, fmt.Errorf("the patch deletes the file but does not list all of it, leaving %q; list every line, or delete the file without a patch",
 				excerpt(string(chomp(left[:lineEnd(left, 0)])), ""))
 		}
 	}

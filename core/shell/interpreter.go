@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 
+	"kazma/core/internal/remedy"
 	"kazma/gitread"
 )
 
@@ -28,7 +29,11 @@ func Interpreter(path string, head []byte, env []string) (argv []string, err err
 	} else if choices := byExtension(ext); choices != nil {
 		argv, err = firstInstalled(env, choices...)
 	} else {
-		err = fmt.Errorf("%s has no #! line and no extension that names an interpreter; run it with shell_exec", path)
+		err = &remedy.Error{
+			Cause:  fmt.Errorf("%s has no #! line and no extension that names an interpreter", path),
+			Person: "; run it with a shell command",
+			Model:  "; run it with shell_exec",
+		}
 	}
 	if err != nil {
 		return nil, err

@@ -73,7 +73,7 @@ func Parse(text string, maxDepth int) (Command, error) {
 func parse(text string) (*syntax.File, error) {
 	switch {
 	case len(text) > maxText:
-		return nil, fmt.Errorf("the command is longer than %d KiB; write it to a file and use run_file", maxText>>10)
+		return nil, fmt.Errorf("the command is longer than %d KiB; write it to a file and run that", maxText>>10)
 	case strings.ContainsRune(text, 0):
 		return nil, errors.New("the command holds a NUL byte, which no shell accepts; remove it")
 	case strings.ContainsRune(text, '\r'):

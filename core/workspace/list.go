@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+
+	"kazma/core/internal/remedy"
 )
 
 // Entry is one thing in a folder.
@@ -25,7 +27,11 @@ func (g *Guard) List(folder string) ([]Entry, error) {
 		return nil, err
 	}
 	if info, _ := dir.Stat(); info != nil && !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file; name a folder, or read the file with file_read", dir.Name)
+		return nil, &remedy.Error{
+			Cause:  fmt.Errorf("%s is a file", dir.Name),
+			Person: "; name a folder",
+			Model:  "; name a folder, or read the file with file_read",
+		}
 	}
 	found, err := dir.Entries()
 	var folders, files []Entry

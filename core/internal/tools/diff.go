@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/remedy"
 	"kazma/core/patch"
 	"kazma/core/workspace"
 )
@@ -120,7 +121,11 @@ func (d *draft) applyFile(file patch.File, source *draftFile) error {
 	if file.Op == patch.Modify || file.Op == patch.Delete {
 		source = p
 	} else if p.after != nil && !p.after.IsFolder() {
-		return fmt.Errorf("%s already exists, but the patch would create it; edit the file, or replace it with file_write", p.Name)
+		return &remedy.Error{
+			Cause:  fmt.Errorf("%s already exists, but the patch would create it", p.Name),
+			Person: "; make the patch against that file, or move the file away",
+			Model:  "; edit the file, or replace it with file_write",
+		}
 	}
 	was := &changeset.File{Mode: 0o666 &^ d.guard.Umask}
 	if source != nil {

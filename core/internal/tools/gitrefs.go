@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kazma/core/internal/approval"
+	"kazma/core/internal/remedy"
 	"kazma/gitread"
 )
 
@@ -24,9 +25,17 @@ func gitCommit(ctx context.Context, c *call, args commitArgs) (approval.Plan, er
 	case strings.TrimSpace(args.Message) == "":
 		return approval.Plan{}, errors.New("the commit message is empty; say what the change does")
 	case slices.ContainsFunc(g.status.Entries, func(e gitread.Entry) bool { return e.Conflicted }):
-		return approval.Plan{}, errors.New("some files have merge conflicts; resolve them and stage them with git_stage first")
+		return approval.Plan{}, &remedy.Error{
+			Cause:  errors.New("some files have merge conflicts"),
+			Person: "; resolve them and stage them first",
+			Model:  "; resolve them and stage them with git_stage first",
+		}
 	case g.status.Operation != "merge" && !slices.ContainsFunc(g.status.Entries, func(e gitread.Entry) bool { return e.Staged != 0 }):
-		return approval.Plan{}, errors.New("nothing is staged; stage the changes with git_stage first")
+		return approval.Plan{}, &remedy.Error{
+			Cause:  errors.New("nothing is staged"),
+			Person: "; stage the changes first",
+			Model:  "; stage the changes with git_stage first",
+		}
 	}
 	command := approval.Command{
 		Steps: [][]string{{"commit", "--file=-"}}, Stdin: []byte(args.Message), Preview: args.Message, Track: true,
