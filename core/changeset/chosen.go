@@ -28,8 +28,8 @@ func (d Diff) IsDropped(number int) bool {
 // LeftOut reports whether the user takes nothing of this file.
 func (d Diff) LeftOut() bool { return d.Edit == nil && len(d.Dropped) == d.Count }
 
-// Taken returns the numbers that stand for what the user takes of this file.
-// An edit that was made with every hunk dropped goes by all of them.
+// Taken returns the numbers of the hunks that the user takes of this file. If the user dropped them
+// all and then edited the file, it returns all of them, since the edit needs some number.
 func (d Diff) Taken() []int {
 	if d.Edit != nil && len(d.Dropped) == d.Count {
 		return d.Numbers()

@@ -57,8 +57,8 @@ func MergeStates(base, current, changed *File, most int64) (*File, error) {
 	return Merge(base, current, changed, most)
 }
 
-// MergeLater returns the state of a file with a later change made in it. Where the two
-// cannot be told apart the change wins, so that going back to the result does not take it back.
+// MergeLater returns the state of a file with a later change made in it. If the two conflict, the
+// later change wins, so that restoring the result does not undo that change.
 func MergeLater(state *File, later Change, most int64) *File {
 	merged, err := MergeStates(later.Before, state, later.After, most)
 	if err != nil {

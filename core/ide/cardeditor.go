@@ -8,8 +8,8 @@ import (
 	"kazma/core/internal/approval"
 )
 
-// CardEditor keeps the text that the user types into one file of a card stored
-// with that card, so that it outlives the process. It is safe for concurrent use.
+// CardEditor stores the text that the user types into one file of a card with that card, so that it
+// outlives the process. It is safe for concurrent use.
 type CardEditor struct {
 	queue  *approval.Queue
 	card   Detail

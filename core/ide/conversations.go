@@ -11,10 +11,10 @@ type Conversations struct {
 	space *store.Space
 }
 
-// Conversation heads the records of one talk with an agent.
+// Conversation describes one conversation with an agent.
 type Conversation = store.Conversation
 
-// List lists the workspace's conversations, latest first.
+// List returns the workspace's conversations, latest first.
 func (c Conversations) List(ctx context.Context) ([]Conversation, error) {
 	return c.space.Conversations.List(ctx)
 }
@@ -24,8 +24,8 @@ func (c Conversations) Load(ctx context.Context, id ID) (Conversation, [][]byte,
 	return c.space.Conversations.Load(ctx, id)
 }
 
-// AppendRecords adds records to a conversation and returns its new head. That has a
-// new ID if c had none, or if another process went on with c meanwhile.
+// AppendRecords adds records to a conversation, and returns the conversation as it then is. Its ID is
+// new if it had none, or if another process has added to it meanwhile.
 func (c Conversations) AppendRecords(ctx context.Context, head Conversation, records [][]byte) (Conversation, error) {
 	return c.space.Conversations.AppendRecords(ctx, head, records)
 }

@@ -12,8 +12,9 @@ import (
 	"kazma/core/patch"
 )
 
-// withServerErrors adds to an applied card's result the errors that a language
-// server now finds in its files. The proposer asks, so that nobody else waits.
+// withServerErrors adds to an applied card's result the errors that a language server now finds in its
+// files. It runs in the proposer's process, so that the user who accepts the card does not wait for
+// the server.
 func (t Tools) withServerErrors(ctx context.Context, caller Caller, result Result) Result {
 	if result.Status != OK || result.ExitCode != nil || !t.tree.Language().Serves(ctx, result.Files) {
 		return result

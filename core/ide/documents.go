@@ -64,9 +64,9 @@ func NewDocument(name string, raw []byte) (Document, error) {
 
 func version(raw []byte) string { return fmt.Sprintf("%x", sha256.Sum256(raw)) }
 
-// ProposeSave makes the card of a revision. Lines that stay keep their endings,
-// and the file its BOM and encoding. If the file has moved on and the revision
-// cannot be merged into it, the result's error wraps ErrStale.
+// ProposeSave makes a card of an edit. Unchanged lines keep their endings, and the file keeps its BOM
+// and encoding. If the file has changed on disk and the edit cannot be merged into it, the result's
+// error wraps ErrStale.
 func (f Files) ProposeSave(ctx context.Context, caller Caller, r DocumentEdit) Result {
 	base, err := f.Read(ctx, r.Path)
 	gone := errors.Is(err, fs.ErrNotExist)

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// FolderEvent is a change to the very folders that a process works in. One field is set.
+// FolderEvent says that the workspace's folder or the data folder has moved or gone. One field is set.
 type FolderEvent struct {
 	// MovedTo is the new path of the workspace's folder. Open the workspace there to go on with its data.
 	MovedTo string
@@ -51,7 +51,8 @@ func (w *Workspace) WatchFolders(ctx context.Context) <-chan FolderEvent {
 	return upheavals
 }
 
-// movedTo returns where the root has gone, or "". Another folder in its place is the same workspace with other files.
+// movedTo returns where the root has gone, or "". If another folder has taken its path, the workspace
+// has not moved.
 func (w *Workspace) movedTo(locate func() string) string {
 	if info, err := os.Lstat(w.Root()); err == nil && info.IsDir() {
 		return ""

@@ -22,19 +22,19 @@ type Match struct {
 	Signature string `json:"signature,omitempty"`
 }
 
-// MatchKinds says which kinds of match a Search gives.
+// MatchKinds says which kinds of match Matches gives.
 type MatchKinds int
 
-// With Both, definitions are those whose name is or starts with the query. Alone
-// they go on to looser matches, and need the index.
+// With Both, a definition matches if its name starts with the query. Definitions alone also gives
+// looser matches, and needs the index.
 const (
 	Both MatchKinds = iota
 	Definitions
 	Lines
 )
 
-// Matches gives each the definitions and then the other lines that match, up to
-// query.Limit in all. It reports whether there were more.
+// Matches calls each for the definitions and then for the other lines that match, up to query.Limit in
+// all. It reports whether there were more.
 func (s Search) Matches(ctx context.Context, query index.Query, wanted MatchKinds, each func(Match)) (more bool, err error) {
 	limit, given := query.Limit, 0
 	give := func(m Match) bool {

@@ -21,7 +21,7 @@ type Search struct {
 // ErrIndexOff answers a search for definitions while the index is turned off.
 var ErrIndexOff = errors.New("the code index is off (KAZMA_CODE_INDEX=0, or index.enabled in config.toml); turn it on to search definitions. Text search works without it")
 
-// Text gives each the lines that match, by path and line, until it returns false.
+// Text calls each for every line that matches, ordered by path and line, until each returns false.
 func (s Search) Text(ctx context.Context, query index.Query, each func(index.Hit) bool) (err error) {
 	query.Path, err = s.checkPath(ctx, query.Path)
 	if err != nil {

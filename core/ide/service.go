@@ -21,7 +21,7 @@ import (
 // Options says how a process uses the service.
 type Options struct {
 	Config config.Config
-	// Live is for a process that stays: it watches files and keeps the index in memory.
+	// Live is for a long-running process: it watches files and keeps the index in memory.
 	Live bool
 	// Scope, if set, is the workspace of calls that have no scope of their own. A Switch
 	// or Clone through this service changes it, and one through any other does not.
@@ -111,8 +111,8 @@ func (s *Service) Root(ctx context.Context) (workspace.Choice, error) {
 	})
 }
 
-// Workspace returns the workspace that Root chooses. The first time, it
-// settles whatever a crashed process left half done there.
+// Workspace returns the workspace that Root chooses. The first time, it recovers whatever a crashed
+// process left half done there.
 func (s *Service) Workspace(ctx context.Context) (*Workspace, error) {
 	choice, err := s.Root(ctx)
 	if err != nil {

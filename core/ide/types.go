@@ -107,6 +107,3 @@ func User() Caller { return Caller{Source: approval.User, Person: true} }
 
 // ForModel returns the text of an error for a model. It names tools where the error's own text names commands.
 func ForModel(err error) string { return remedy.ForModel(err) }
-
-// WithoutRemedy returns the text of an error without its remedy, for a front end that offers its own.
-func WithoutRemedy(err error) string { return remedy.Without(err) }

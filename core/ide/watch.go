@@ -17,8 +17,8 @@ type Event struct {
 	Notices []string
 }
 
-// Watch calls Start and follows the workspace until ctx ends, when it closes.
-// The first event has Cards set. Events that are not taken in time merge.
+// Watch starts the indexing, and reports changes to the workspace until ctx ends, when the channel
+// closes. The first event has Cards set. Events that are not received in time are merged.
 func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 	cards := w.Cards.Watch(ctx)
 	changes, unsubscribe := w.trees.main.Index().Subscribe()
@@ -28,7 +28,8 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 		defer close(events)
 		defer unsubscribe()
 		var next Event
-		for out := chan<- Event(nil); ; {
+		var out chan<- Event // nil while there is nothing to send
+		for {
 			select {
 			case out <- next:
 				next, out = Event{}, nil

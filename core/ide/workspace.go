@@ -13,8 +13,8 @@ import (
 	"kazma/core/workspace"
 )
 
-// Workspace is the service at one root, with its calls grouped by topic. Its paths are slash-separated and
-// relative to that root. It is safe for concurrent use.
+// Workspace is the service at one root, with its calls grouped by topic. Its paths are slash-separated
+// and relative to that root. It is safe for concurrent use.
 type Workspace struct {
 	Cards         Cards
 	Checkpoints   Checkpoints

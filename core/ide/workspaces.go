@@ -24,8 +24,8 @@ func (s *Service) Add(ctx context.Context, dir string) (ListedWorkspace, error) 
 	return s.list(ctx, dir, false)
 }
 
-// Switch makes a workspace the active one, for calls that have no scope. Which
-// is as for Find.
+// Switch makes a workspace the active one, for calls that have no scope. It names the workspace as
+// Find does.
 func (s *Service) Switch(ctx context.Context, which string) (ListedWorkspace, error) {
 	dir, err := s.Find(ctx, which)
 	if err != nil {

@@ -33,17 +33,17 @@ func (x *executor) executeChanges(ctx context.Context, card store.Card, plan Pla
 }
 
 // change applies a plan's changes wholly or not at all, with the lock held.
-func (x *executor) change(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, by string, told report) Result {
-	return x.apply(ctx, guard, card, plan, disk.Fit(guard, card.Kind, plan.Changes), by, told)
+func (x *executor) change(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, by string, summary report) Result {
+	return x.apply(ctx, guard, card, plan, disk.Fit(guard, card.Kind, plan.Changes), by, summary)
 }
 
-// apply is change for a plan that has been fitted already. The checkpoint is
-// committed first and is the journal that recovery reads.
-func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, fitted checkpoint.Rebased, by string, told report) Result {
+// apply writes changes that have been fitted to the disk already. It first commits their checkpoint,
+// which is also the journal that recovery reads.
+func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store.Card, plan Plan, fitted checkpoint.Rebased, by string, summary report) Result {
 	if len(fitted.Conflicts) > 0 {
 		return Failure(conflictError(fitted.Conflicts, card, plan))
 	}
-	result := success(card.Kind, fitted, told)
+	result := success(card.Kind, fitted, summary)
 	if len(fitted.Changes) == 0 && card.Kind != store.Proposal {
 		return result
 	}
@@ -70,7 +70,7 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 			result.Checkpoint = card.ID
 		}
 		if card.Kind == store.Proposal {
-			if err := tx.Log(card.ID, by, "accepted", told.lead); err != nil {
+			if err := tx.Log(card.ID, by, "accepted", summary.lead); err != nil {
 				return err
 			}
 		}
@@ -90,8 +90,8 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 		return failureOf(card.ID, x.rollBack(ctx, guard, card, fitted.Changes, err))
 	}
 	x.notifyChanged(fitted.Changes)
-	if told.taken != nil {
-		card.Added, card.Removed = changeset.CountLines(told.taken)
+	if summary.taken != nil {
+		card.Added, card.Removed = changeset.CountLines(summary.taken)
 	}
 	result.Output = strings.Join(append([]string{result.Output}, <-problems...), "\n")
 	if err := x.complete(ctx, card, plan, result); err != nil {
@@ -112,17 +112,17 @@ func conflictError(conflicts checkpoint.Conflicts, card store.Card, plan Plan) e
 	return &remedy.Error{Cause: conflicts, Person: "\nNothing was written. " + next}
 }
 
-// success words the result that a change will have if it goes through.
-func success(kind store.Kind, fitted checkpoint.Rebased, told report) Result {
+// success returns the result that a change will have once it is written.
+func success(kind store.Kind, fitted checkpoint.Rebased, summary report) Result {
 	result := Result{Status: OK, Files: fitted.Changes.Paths()}
-	lines := []string{told.lead}
+	lines := []string{summary.lead}
 	switch {
 	case len(result.Files) == 0:
 		lines[0] += ": the files were already that way"
 	case kind == store.Proposal || kind == store.Reversal:
 		lines[0] += ": " + joinNames(foldGitFolders(result.Files))
 	}
-	lines = append(lines, told.details...)
+	lines = append(lines, summary.details...)
 	if len(fitted.Merged) > 0 {
 		lines = append(lines, "Merged with later edits to "+joinNames(fitted.Merged)+".")
 	}

@@ -34,7 +34,7 @@ func choose(changes changeset.Set, diffs []changeset.Diff, decision Decision) (c
 	}
 	incidental := changes.Incidental()
 	chosen := slices.DeleteFunc(slices.Clone(changes), func(c changeset.Change) bool { return !incidental(c) })
-	told := report{taken: diffs}
+	summary := report{taken: diffs}
 	var dropped []string
 	for _, d := range diffs {
 		for _, number := range d.Dropped {
@@ -44,7 +44,7 @@ func choose(changes changeset.Set, diffs []changeset.Diff, decision Decision) (c
 			continue
 		}
 		if d.Edit != nil {
-			told.details = append(told.details, fmt.Sprintf("The user edited %s before accepting. From the proposal to what was applied:\n%s",
+			summary.details = append(summary.details, fmt.Sprintf("The user edited %s before accepting. From the proposal to what was applied:\n%s",
 				d.Path, strings.TrimSuffix(patch.Unified(patch.Diff(d.Chosen(), d.Edit.After)), "\n")))
 		}
 		c := changes[d.Index]
@@ -57,11 +57,11 @@ func choose(changes changeset.Set, diffs []changeset.Diff, decision Decision) (c
 	if taken == 0 {
 		return nil, report{}, errNoneChosen
 	}
-	told.lead = fmt.Sprintf("Applied %d of %s", taken, english.Plural(total, "hunk", ""))
+	summary.lead = fmt.Sprintf("Applied %d of %s", taken, english.Plural(total, "hunk", ""))
 	if len(dropped) > 0 {
-		told.details = slices.Insert(told.details, 0, "The user dropped "+strings.Join(dropped, ", ")+".")
+		summary.details = slices.Insert(summary.details, 0, "The user dropped "+strings.Join(dropped, ", ")+".")
 	}
-	return chosen, told, nil
+	return chosen, summary, nil
 }
 
 // chosenCard is a pending card with a decision's choices made.

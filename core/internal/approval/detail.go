@@ -72,7 +72,8 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 	if err != nil {
 		return d, err
 	}
-	// A card that writes files stores its result beforehand, which is not true until it has finished.
+	// A card that writes files stores its result before it writes them, so that result is shown only once
+	// the card has finished.
 	if result.Status != "" && (!card.Plan.HasHunks() || !card.Status.Open()) {
 		d.Result = &result
 	}
@@ -143,7 +144,8 @@ func (q *Queue) showDiffs(ctx context.Context, d *Detail) error {
 	return nil
 }
 
-// sameChanges reports whether two lists do the same, whatever folders they make on the way.
+// sameChanges reports whether two sets change the same files in the same way. It ignores the folders
+// that they make.
 func sameChanges(a, b changeset.Set) bool {
 	shown := func(changes changeset.Set) changeset.Set {
 		return slices.DeleteFunc(slices.Clone(changes), changes.Incidental()).Flatten()

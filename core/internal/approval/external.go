@@ -10,10 +10,9 @@ import (
 	"kazma/core/workspace"
 )
 
-// ExternalAction is something that only its proposer can do, over a connection that it holds:
-// a call to an MCP server, or the answer to another agent's request for permission.
-// Any process may decide
-// the card; the proposer carries it out, and if that dies the card is withdrawn.
+// ExternalAction is something that only its proposer can do, over a connection that it holds: a call
+// to an MCP server, or the answer to another agent's request for permission. Any process may decide
+// the card. If the proposer dies first, the card is withdrawn.
 type ExternalAction struct {
 	// Text is what will be done, as the card shows it, and Preview its arguments.
 	Text    string `json:"text,omitempty"`
@@ -72,10 +71,10 @@ func (x *executor) startExternal(ctx context.Context, card *store.Card, plan Pla
 
 var errOrphaned = errors.New("the card was withdrawn, since the process that proposed it has ended; nothing was done")
 
-// RunWhenApproved follows an external action that this process has proposed to its end. Once the card is
-// accepted it calls work, whose context ends if the user cancels. If ctx ends
-// first, the card is withdrawn. The files of a card that has some end as the
-// user decided, whatever work did to them.
+// RunWhenApproved waits for the decision on an external action that this process has proposed. If the
+// card is accepted it calls work, whose context ends if the user cancels. If ctx ends first, the card
+// is withdrawn. After an external edit, the files are brought to what the user decided, whatever work
+// wrote to them.
 func (q *Queue) RunWhenApproved(ctx context.Context, id store.ID, work func(context.Context) Result) Result {
 	uncancelled := context.WithoutCancel(ctx)
 	q.waitUntil(ctx, id, func(card store.Card) bool { return card.Status != store.Pending })

@@ -14,9 +14,9 @@ import (
 	"kazma/core/workspace"
 )
 
-// Another agent can only be told yes or no, and some then write the file by
-// themselves. So accepting its edit writes nothing: it stores a checkpoint and
-// what each file is to hold. Once the agent is done, the files are brought to that.
+// Another agent can only be told yes or no, and some agents then write the file themselves. So
+// accepting such an edit writes nothing at first. It stores a checkpoint and the content that each
+// file should have, and Kazma writes that content once the agent is done.
 
 // agentEditTimeout is how long a decider waits for an agent to make an accepted edit.
 const agentEditTimeout = 15 * time.Second
@@ -34,7 +34,7 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 		}
 		card := chosen.card
 		plan := chosen.plan
-		told := chosen.report
+		summary := chosen.report
 		fitted := disk.Fit(guard, card.Kind, plan.Changes)
 		if len(fitted.Conflicts) > 0 {
 			return Failure(conflictError(fitted.Conflicts, card, plan))
@@ -43,8 +43,8 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 		if err != nil {
 			return Failure(err)
 		}
-		told.details = append(told.details, x.tree.Diagnose(fitted.Changes)...)
-		result := success(card.Kind, fitted, told)
+		summary.details = append(summary.details, x.tree.Diagnose(fitted.Changes)...)
+		result := success(card.Kind, fitted, summary)
 		result.Status = Pending
 		result.Card = id
 		if len(result.Files) > 0 {
@@ -54,7 +54,7 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 			if err := x.claimExternal(tx, &card, plan, decision); err != nil {
 				return err
 			}
-			card.Added, card.Removed = changeset.CountLines(told.taken)
+			card.Added, card.Removed = changeset.CountLines(summary.taken)
 			return errors.Join(tx.SetCard(card), tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
 		})
 		if err != nil {
@@ -75,8 +75,8 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 	return result
 }
 
-// withUntouched returns a change for each path, and one that changes nothing
-// for each proposed file that the decision leaves alone.
+// withUntouched returns the chosen changes, one for each path. For each proposed file that the user
+// left out, it adds a change whose before and after are both the file as it is now.
 func withUntouched(guard *workspace.Guard, chosen, proposed changeset.Set) (changeset.Set, error) {
 	decided := chosen.Flatten()
 	known := map[string]bool{}
@@ -85,7 +85,8 @@ func withUntouched(guard *workspace.Guard, chosen, proposed changeset.Set) (chan
 		known[c.Path] = true
 	}
 	for _, c := range proposed.Flatten() {
-		// The folders that the agent would make for a file go with it.
+		// If the file's folders do not exist yet, they are listed too, so that they are removed if the agent
+		// makes them.
 		for name := c.Path; !known[name]; name = path.Dir(name) {
 			now, err := disk.Load(guard, name)
 			if name != c.Path && (now != nil || err != nil) {
@@ -121,8 +122,9 @@ func (q *Queue) WriteAccepted(ctx context.Context, id store.ID) error {
 	}).Err()
 }
 
-// reconcile finishes an accepted edit, with the lock held. Without force, as
-// after a crash, a file in an unexpected state may be the user's later work, and stays.
+// reconcile finishes an accepted edit, with the lock held. With force, it overwrites a file that is in
+// an unexpected state. Recovery passes false, since after a crash that state may be the user's later
+// work.
 func (x *executor) reconcile(ctx context.Context, guard *workspace.Guard, id store.ID, force bool) Result {
 	card, err := x.space.Card(ctx, id)
 	if err != nil || card.Status != store.Running {
@@ -140,7 +142,8 @@ func (x *executor) reconcile(ctx context.Context, guard *workspace.Guard, id sto
 	}
 	result.Status = OK
 	result.Output = result.Output + remark
-	// What was checkpointed while the agent worked is in the files already, so this one counts as later.
+	// The files already include the cards that were applied while the agent worked, so this checkpoint is
+	// ordered after those.
 	err = x.space.Update(ctx, func(tx *store.Tx) error { return tx.SetCheckpoint(id, card.Changed) })
 	if err == nil {
 		err = x.complete(ctx, card, Plan{}, result)
@@ -151,8 +154,8 @@ func (x *executor) reconcile(ctx context.Context, guard *workspace.Guard, id sto
 	return result
 }
 
-// enforceDecision brings a card's files to what was decided, plus what Kazma has applied
-// to them since. It returns a line about those that held something unexpected.
+// enforceDecision writes what the user decided to a card's files, merged with the cards and saves
+// applied to them since. It returns a line that names the files which held something unexpected.
 func (x *executor) enforceDecision(ctx context.Context, guard *workspace.Guard, card store.Card, force bool) (remark string, err error) {
 	decided, err := x.space.Changes(ctx, card.ID, store.Decided)
 	if err != nil {

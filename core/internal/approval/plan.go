@@ -28,7 +28,8 @@ type Plan struct {
 	// Uncovered names what an undo of a Command or an External action would not bring back, as of when it was proposed.
 	Uncovered []string `json:"uncovered,omitempty"`
 
-	// Undoes is the card that this one takes back whole. Partial says that some of that card's change was not there to take back.
+	// Undoes is the card that this plan undoes. Partial says that some of that card's changes were already
+	// gone from the files.
 	Undoes      store.ID `json:"undoes,omitempty"`
 	Partial     bool     `json:"partial,omitempty"`
 	sideEffects sideEffects

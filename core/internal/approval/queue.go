@@ -44,7 +44,7 @@ type Queue struct {
 
 	// postponed holds, by the owner of its pin, the outcome of each command that the store could not take.
 	postponed sync.Map
-	// notified holds the cards for which the user has been told of that.
+	// notified holds the cards for which the user has been told that their changes are not recorded yet.
 	notified sync.Map
 }
 

@@ -90,7 +90,8 @@ func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
 	})
 }
 
-// recoverApplies runs with the lock held, so whoever was applying is dead.
+// recoverApplies recovers every card that is being applied. The caller holds the lock, so the process
+// that was applying them has died.
 func (q *Queue) recoverApplies(ctx context.Context) error {
 	cards, err := q.space.Busy(ctx)
 	for _, card := range cards {

@@ -81,7 +81,7 @@ func (x *executor) planRestore(ctx context.Context, guard *workspace.Guard, id s
 	if !slices.ContainsFunc(held, func(c changeset.Change) bool { return c.Path == target.Name }) {
 		return Plan{}, fmt.Errorf("checkpoint %s does not hold %s; it holds %s", id, target.Name, joinNames(held.Paths()))
 	}
-	// Trouble with another file of the checkpoint must not stand in the way.
+	// The other files are left out, so that one which cannot be read does not make this restore fail.
 	held = slices.DeleteFunc(held, func(c changeset.Change) bool { return c.Path != target.Name && !c.After.IsFolder() })
 	for i := range held {
 		held[i].From = ""

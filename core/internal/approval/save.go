@@ -10,8 +10,8 @@ import (
 	"kazma/core/internal/store"
 )
 
-// Save is Perform for the user's own save of one file, which must not depend on
-// the store. If that cannot be written, the file still is, and warning says so.
+// Save is Perform for the user's own save of one file. If the store cannot be written, the file is
+// saved all the same, and the warning says that it has no checkpoint.
 func (q *Queue) Save(ctx context.Context, tool string, plan Plan) (result Result, warning string) {
 	result = q.Perform(ctx, store.Save, tool, plan)
 	if !errors.Is(result.Err(), store.ErrUnwritable) {
@@ -26,7 +26,8 @@ func (q *Queue) Save(ctx context.Context, tool string, plan Plan) (result Result
 
 // writeUnrecorded applies changes with every check but with no journal.
 func (x *executor) writeUnrecorded(ctx context.Context, changes changeset.Set) error {
-	// The lock's file may have gone with the store. A write still makes sure that nobody else has changed its file.
+	// The lock's file may have been removed with the store, so the save goes on without it. The write
+	// still checks that nobody else has changed the file.
 	if unlock, err := x.space.Lock(); err == nil {
 		defer unlock()
 	}

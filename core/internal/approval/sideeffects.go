@@ -42,7 +42,8 @@ func (q *Queue) loadSideEffects(ctx context.Context, id store.ID) (r sideEffects
 	return r, err
 }
 
-// reverseSideEffects returns the repairs that take back a card's, or why its files cannot be taken back without them.
+// reverseSideEffects returns the side effects that undo those of a card. It fails if the card moved
+// HEAD and that cannot be undone.
 func (x *executor) reverseSideEffects(ctx context.Context, id store.ID) (sideEffects, error) {
 	done, err := x.loadSideEffects(ctx, id)
 	reversed := sideEffects{moved: done.moved.Reverse()}
@@ -69,8 +70,8 @@ func describeMove(git changeset.Set) string {
 	return fmt.Sprintf("HEAD moved from %s to %s", move.From.Position(), move.To.Position())
 }
 
-// applySideEffects makes a card's repairs. If git fails, what it had done is taken back.
-// Changes are the card's plan, of which the folders that a move leaves empty are removed.
+// applySideEffects changes git's state and makes the moves. If git fails, what it had done is taken
+// back. Changes are the card's files.
 func (x *executor) applySideEffects(ctx context.Context, guard *workspace.Guard, card store.Card, r sideEffects, changes changeset.Set) error {
 	if err := x.changeGit(ctx, card, r.git); err != nil {
 		return errors.Join(err, x.changeGit(ctx, card, r.git.Reverse()))
@@ -80,7 +81,8 @@ func (x *executor) applySideEffects(ctx context.Context, guard *workspace.Guard,
 	return nil
 }
 
-// changeGit brings the repository to where changes lead. It runs none of the repository's hooks.
+// changeGit makes changes to HEAD, the branches, the stash and the index. It runs none of the
+// repository's hooks.
 func (x *executor) changeGit(ctx context.Context, card store.Card, changes changeset.Set) error {
 	if len(changes) == 0 {
 		return nil

@@ -44,9 +44,9 @@ type tracking struct {
 	tree baseline.Tree
 }
 
-// start claims the card of a command or an external action, under the lease that the card
-// has. If the plan is tracked it records the state before, and without that record
-// it claims nothing, unless the decision does without undo. Then the result is nil.
+// start claims the card of a command or an external action. If the plan is tracked, it first records a
+// baseline, and returns that. If the baseline cannot be recorded, the card stays pending, unless the
+// decision says to run without undo. In that case the returned baseline is nil.
 func (x *executor) start(ctx context.Context, card *store.Card, plan Plan, decision Decision, claim func(*store.Tx, *store.Card, Plan, Decision) error) (before *tracking, err error) {
 	claimed := *card
 	if plan.tracks() {
@@ -149,9 +149,9 @@ func (p Plan) tracks() bool {
 	return p.Command != nil && p.Command.Track || p.External != nil && p.External.Track
 }
 
-// TrackTurn records the workspace before another agent works in it. The function
-// that it returns makes one finished card of what has changed since outside
-// Kazma's own cards and saves, to review and undo; with no change there is none.
+// TrackTurn records a tree before another agent works in it. The function that it returns finds what
+// has changed since, apart from Kazma's own cards and saves. If anything has, it stores that as one
+// finished card, which can be reviewed and undone.
 func (q *Queue) TrackTurn(ctx context.Context, tree, source string) (end func() Result, err error) {
 	lease, err := q.space.Store.Lease()
 	if err != nil {

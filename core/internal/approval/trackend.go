@@ -21,7 +21,8 @@ type outcome struct {
 	detail string
 }
 
-// outcomeOf returns the ending of work that returned a result. Success is its detail if that is OK.
+// outcomeOf returns the outcome of work that gave a result. If the result is OK, success is the detail
+// for the audit trail.
 func outcomeOf(result Result, success string) outcome {
 	if result.Status == OK {
 		return outcome{store.Applied, result, success}
@@ -195,7 +196,7 @@ func describeReport(report baseline.Report) []string {
 	return lines
 }
 
-// listChanged names the paths of changes, and a nested repository's own files as one.
+// listChanged names the changed paths. All files in the .git of a nested repository are named as one.
 func listChanged(changes changeset.Set) string {
 	return joinNames(foldGitFolders(changes.Paths()))
 }

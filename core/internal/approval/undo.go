@@ -28,7 +28,8 @@ func (t UndoTarget) Question() string {
 
 // UndoTarget returns what Undo would take back for the same id.
 func (q *Queue) UndoTarget(ctx context.Context, id store.ID) (UndoTarget, error) {
-	// An older card must not be taken for the latest because the latest is not recorded yet.
+	// A command whose changes are not recorded yet is recovered first. Otherwise an older card would be
+	// taken for the latest.
 	waiting, err := q.recoverTracking(ctx)
 	if err != nil {
 		return UndoTarget{}, err
@@ -94,13 +95,13 @@ func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID
 	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 {
 		return Failure(x.nothingToUndo(ctx, card))
 	}
-	told := report{lead: "Undid card " + id.String()}
+	summary := report{lead: "Undid card " + id.String()}
 	if len(fitted.Unchanged) > 0 {
 		plan.Partial = true
-		told.details = append(told.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",
+		summary.details = append(summary.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",
 			joinNames(foldGitFolders(fitted.Unchanged)), id))
 	}
-	return x.apply(ctx, guard, newCard(store.Reversal, origin{tool: undoTool, source: User}, plan), plan, fitted, User, told)
+	return x.apply(ctx, guard, newCard(store.Reversal, origin{tool: undoTool, source: User}, plan), plan, fitted, User, summary)
 }
 
 func (q *Queue) nothingToUndo(ctx context.Context, card store.Card) error {

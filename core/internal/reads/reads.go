@@ -25,8 +25,8 @@ type Versions struct {
 	bytes    int
 }
 
-// maxCachedBytes bounds the memory of one agent. A write that needs a forgotten
-// Known is refused, and the agent reads the file again.
+// maxCachedBytes bounds the memory of one agent. A write that needs a version which has been dropped
+// is refused, and the agent reads the file again.
 const maxCachedBytes = 32 << 20
 
 // Absent is the version of a file that does not exist. Any other is the SHA-256 of its bytes, in hex.

@@ -248,7 +248,7 @@ func (t *Tx) SetCard(c Card) error {
 		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.Added, c.Removed, c.ID)
 }
 
-// SetResult stores what came of a card, or what has so far.
+// SetResult stores the result of a card, or the output so far of a running one.
 func (t *Tx) SetResult(id ID, result json.RawMessage) error {
 	return t.exec(`UPDATE cards SET result = ? WHERE id = ?`, []byte(result), id)
 }

@@ -42,8 +42,8 @@ func movedFrom(old, root string) bool {
 	return err == nil && resolved == root
 }
 
-// moveWorkspace changes a workspace's root. Any workspace that was at that path
-// before takes the old root in exchange, and leaves its unsaved text behind.
+// moveWorkspace changes a workspace's root. If another workspace had the new root, the two swap roots,
+// and that one's drafts go to the moved workspace.
 func moveWorkspace(ctx context.Context, tx *sql.Tx, was ListedWorkspace, root string) error {
 	moved, err := tx.ExecContext(ctx, `UPDATE workspaces SET root = '' WHERE id = ? AND root = ?`, was.ID, was.Root)
 	if err != nil {

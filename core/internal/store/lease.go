@@ -36,7 +36,8 @@ func (s *Store) Lease() (string, error) {
 	return s.lease.name, nil
 }
 
-// Alive reports whether the process that took a lease still runs. In doubt it does.
+// Alive reports whether the process that took a lease still runs. If that cannot be found out, it
+// reports true.
 func (s *Store) Alive(name string) bool {
 	probe := flock.New(filepath.Join(s.dir, "leases", name), flock.SetFlag(os.O_RDONLY))
 	free, err := probe.TryRLock()
@@ -56,6 +57,6 @@ func (l *lease) release() error {
 		return nil
 	}
 	err := l.lock.Close()
-	_ = os.Remove(l.lock.Path()) // a prober may have been quicker
+	_ = os.Remove(l.lock.Path()) // a caller of Alive may have removed it already
 	return err
 }

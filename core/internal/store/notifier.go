@@ -25,7 +25,7 @@ type notifier struct {
 
 func (w *Space) notify() {
 	if f, err := os.OpenFile(w.File("bell"), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
-		_, _ = f.Write([]byte{0}) // the poll covers a bell that does not ring
+		_, _ = f.Write([]byte{0}) // if this fails, the poll finds the change
 		_ = f.Close()
 	}
 }

@@ -109,8 +109,8 @@ func (t *Tx) objects() (*objectWriter, error) {
 	return &objectWriter{objectReader: reader, encoder: encoder, insert: insert, written: map[changeset.Hash]bool{}}, err
 }
 
-// put stores data. It reads an existing copy back before relying on it, so a
-// new checkpoint never rests on damaged content, and mends the old ones.
+// put stores data. If a copy exists, it is read back and replaced if it is damaged. So a new
+// checkpoint never depends on damaged content, and older ones are repaired.
 func (w *objectWriter) put(data []byte) (changeset.Hash, error) {
 	hash := sha256.Sum256(data)
 	if w.written[hash] {

@@ -38,7 +38,7 @@ type Store struct {
 	// debugLog is nil while the debug log is off.
 	debugLog *slog.Logger
 
-	// writing queues this process's writers, which SQLite would make poll.
+	// writing makes this process's writers wait in turn. Without it they would poll for SQLite's lock.
 	writing sync.Mutex
 	lease   lease
 }

@@ -69,7 +69,8 @@ func runFile(ctx context.Context, c *call, args runFileArgs) (approval.Plan, err
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	// Observed first: if the file changes before it is read, the card is refused, not misleading.
+	// The file is hashed before it is read. If it changes in between, accepting the card fails, so nothing
+	// runs that the card did not show.
 	precondition, err := approval.Observe(ctx, c.tree, c.guard, approval.Precondition{What: target.Name, Files: []string{target.Name}})
 	if err != nil {
 		return approval.Plan{}, err

@@ -21,7 +21,7 @@ func (d *draft) applyDiff(diff []byte, name string) error {
 	if clean == nil {
 		return d.applyCommits(diff, name)
 	}
-	// Only where git would take the patch whole do its carriage returns count as content.
+	// Carriage returns in the patch count as content only if git would apply the whole patch.
 	if trial := d.draft(); wide || trial.applyCommits(diff, name) != nil || trial.byContent {
 		return d.applyCommits(clean, name)
 	}

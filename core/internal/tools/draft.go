@@ -39,14 +39,16 @@ type draft struct {
 type draftFile struct {
 	workspace.Target
 	before, after *changeset.File
-	// origin is the draft file whose file was moved here.
+	// origin is the path from which the file was moved here.
 	origin *draftFile
 	notes  []string
-	// secret is why the caller may not learn what the file holds, as a failed patch would tell it.
+	// secret is set if the caller may not read the file. Patching it is refused too, since the error of a
+	// failed patch quotes the file.
 	secret error
 	// whole says that the call gave all of the file's text, which may rest on an old read.
 	whole bool
-	// readElsewhere says that the agent may read the file without Kazma, so what it knows is not known.
+	// readElsewhere says that the agent can read the file without Kazma, so Kazma cannot tell which
+	// version it has seen.
 	readElsewhere bool
 }
 
@@ -54,10 +56,10 @@ func (c *call) draft() *draft {
 	return &draft{call: c, files: map[string]*draftFile{}, byFoldedName: map[string]workspace.Target{}}
 }
 
-// file returns the draft file of what a path leads to.
+// file opens a path in the draft, following a symbolic link.
 func (d *draft) file(name string) (*draftFile, error) { return d.open(name, d.guard.Resolve) }
 
-// entry returns the draft file of a path itself, which may be a link.
+// entry opens a path in the draft without following a symbolic link at its end.
 func (d *draft) entry(name string) (*draftFile, error) { return d.open(name, d.guard.ResolveLink) }
 
 func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspace.Target, error)) (*draftFile, error) {
@@ -94,7 +96,8 @@ func (d *draft) load(target workspace.Target) (*draftFile, error) {
 	if err := d.refuseSecondName(target); err != nil {
 		return nil, err
 	}
-	// The exact count is known only at the end; a move takes two draft files a file.
+	// The exact count is known only at the end, and a moved file takes two paths, so this is only a rough
+	// bound.
 	if limit := d.config.Limits.CardFiles; int64(len(d.files)) > 4*limit {
 		return nil, tooManyFiles(limit)
 	}
@@ -110,8 +113,9 @@ func (d *draft) load(target workspace.Target) (*draftFile, error) {
 	return p, nil
 }
 
-// refuseSecondName keeps one file from having two draft files, of which the last written would undo
-// the other. The disks of macOS and Windows take names that differ in case for the same.
+// refuseSecondName refuses a second spelling of a file that the draft has already, since one write
+// would undo the other. The disks of macOS and Windows treat names that differ only in case as the
+// same.
 func (d *draft) refuseSecondName(target workspace.Target) error {
 	folded := workspace.Fold(target.Name)
 	first, seen := d.byFoldedName[folded]
@@ -139,7 +143,8 @@ func (p *draftFile) text() ([]byte, error) {
 	return p.content()
 }
 
-// content is text for a change whose outcome does not depend on what the file holds.
+// content is like text, but also returns a secret file. Use it only where the result tells the caller
+// nothing about the content.
 func (p *draftFile) content() ([]byte, error) {
 	switch {
 	case p.after == nil:
@@ -229,7 +234,7 @@ func (d *draft) changes() changeset.Set {
 	return changes
 }
 
-// plan finishes the draft. It fails where accepting the card at once would.
+// plan turns the draft into a plan. It fails if accepting that plan right now would fail.
 func (d *draft) plan() (approval.Plan, error) {
 	emptied, err := d.keepLaterEdits()
 	if err != nil {

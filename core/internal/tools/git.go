@@ -39,7 +39,7 @@ func gitRead(ctx context.Context, c *call, args gitReadArgs) (string, error) {
 	return out.text.String(), err
 }
 
-// capped stops a program that would print without end.
+// capped collects a program's output, and fails once that passes the limit.
 type capped struct {
 	text  strings.Builder
 	limit int64

@@ -81,8 +81,8 @@ func (g *gitCall) stageHunk(ctx context.Context, shown shownChange, unstage bool
 	}})
 }
 
-// refuseFiltered keeps a pointer or a ciphertext out of the work tree, and a
-// plain text out of the index.
+// refuseFiltered refuses a file that git stores through a filter. Working on its raw form would put an
+// LFS pointer or encrypted text into the work tree, or unencrypted text into the index.
 func (g *gitCall) refuseFiltered(ctx context.Context, path, remedy string) error {
 	filtered, err := g.Repo.Filtered(ctx, path)
 	if filtered {

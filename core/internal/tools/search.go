@@ -28,7 +28,8 @@ func fileSearch(ctx context.Context, c *call, args fileSearchArgs) (string, erro
 	query.Regex = true
 	query.Glob = args.Glob
 	hits, err := c.hits(ctx, query)
-	// Code is full of brackets, so what is no expression was meant as it stands.
+	// A pattern that is not a valid regular expression is searched for literally, since code is full of
+	// brackets.
 	var malformed *index.QueryError
 	if errors.As(err, &malformed) {
 		query.Regex = false
@@ -50,7 +51,7 @@ func codebaseSearch(ctx context.Context, c *call, args codebaseSearchArgs) (stri
 	if err != nil {
 		return "", err
 	}
-	// Only if the query as it stands finds nothing is it taken loosely.
+	// Looser matches are tried only if the exact query finds nothing.
 	for _, loose := range []bool{false, true} {
 		query.Fuzzy = loose
 		query.IgnoreCase = loose

@@ -60,7 +60,7 @@ func (c *call) checkRead(path string) error {
 	if err != nil {
 		return err
 	}
-	// A link in a folder that the vault does not look through is secret by its own name.
+	// The vault does not scan every folder, so the link's own name is checked too.
 	link, err := c.guard.ResolveLink(c.guard.OnDisk(path), workspace.Read)
 	if err == nil && link.Abs != target.Abs && c.secrets != nil && c.secrets.IsFile(c.secrets.ctx, link.Abs) {
 		return c.checkGrant(target.Name, target.Abs)
@@ -76,7 +76,8 @@ func (c *call) checkSecret(name, abs string) error {
 	return c.checkGrant(name, abs)
 }
 
-// checkGrant asks for a grant of the very file. One of a folder around it does not cover its secrets.
+// checkGrant requires a grant for this exact file. A grant for a folder does not cover the secret
+// files in it.
 func (c *call) checkGrant(name, abs string) error {
 	if slices.ContainsFunc(c.guard.Grants, func(g store.Grant) bool { return g.Path == abs }) {
 		return nil

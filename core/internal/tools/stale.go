@@ -17,12 +17,13 @@ import (
 type knownVersion struct {
 	// version is "" if the agent has neither read nor written the file.
 	version string
-	// data is set, and found with it, if the bytes are still to be had.
+	// found says that the version's bytes are still available, in data.
 	data  []byte
 	found bool
 }
 
-// lastKnown returns the version of a file that the agent knows, and whether the file is another now.
+// lastKnown returns the version of a file that the agent knows, and whether the file has changed
+// since.
 func (r *Registry) lastKnown(ctx context.Context, versions *reads.Versions, name string, now *changeset.File) (known knownVersion, stale bool, err error) {
 	known.version, err = versions.Known(ctx, r.space, name)
 	if err != nil || known.version == "" || known.version == reads.VersionOf(now) {
@@ -54,7 +55,8 @@ func (r *Registry) NoteRead(ctx context.Context, caller approval.Caller, name st
 	return nil
 }
 
-// applyShownChanges returns an earlier version of a file with those later changes made in it that lie in the shown lines.
+// applyShownChanges brings an earlier version of a file up to date, but only in the lines that the
+// agent was shown.
 func applyShownChanges(earlier, now []byte, shown []LineRange) []byte {
 	if patch.IsBinary(earlier) {
 		return now
@@ -163,8 +165,8 @@ func (d *draft) mergeWrite(p *draftFile, known knownVersion) error {
 	return nil
 }
 
-// followPatch makes a patch in the version that the agent knows too. If it
-// does not fit there, that version stays, and a whole-file write will meet the difference.
+// followPatch applies a patch to the version that the agent knows as well. If it does not apply there,
+// the known version stays as it is, and a later whole-file write is merged against it.
 func (d *draft) followPatch(p *draftFile, patched *changeset.File, known knownVersion) {
 	delete(d.intended, p.Name)
 	if !known.found {

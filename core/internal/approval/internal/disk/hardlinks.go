@@ -25,8 +25,9 @@ type linkedFile struct {
 	changes []int
 }
 
-// DetachLinks returns changes that write no file in place which has a name outside
-// the workspace, and the paths of those files. Their other names in it change too.
+// DetachLinks marks the changes of files that also have a name outside the workspace, so that those
+// are replaced and not written in place. It adds the same change for their other names inside the
+// workspace, and returns the marked paths too.
 func DetachLinks(guard *workspace.Guard, changes changeset.Set) (detached changeset.Set, paths []string) {
 	files := linkedFiles(guard, changes)
 	if len(files) == 0 {

@@ -7,8 +7,8 @@ import (
 	"kazma/core/workspace"
 )
 
-// Move renames files and folders that no checkpoint covers, and skips one whose new name is taken.
-// Then it removes those of the folders that the changes in others delete which the moves have left empty.
+// Move renames files and folders that no checkpoint covers. It skips one whose new name is taken. If a
+// move empties a folder that one of the other changes deletes, Move removes that folder.
 func Move(guard *workspace.Guard, moves, others changeset.Set) {
 	deleted := map[string]bool{}
 	for _, c := range others {

@@ -11,9 +11,9 @@ import (
 	"kazma/core/workspace"
 )
 
-// CheckWritable refuses a change that the system would refuse, and one of the
-// text of a read-only file. Replacing that file would get past its permissions,
-// which someone set for a reason.
+// CheckWritable refuses a change that the system would refuse. It also refuses to change the text of a
+// read-only file, although replacing that file would work, since someone made it read-only for a
+// reason.
 func CheckWritable(guard *workspace.Guard, c changeset.Change) error {
 	files := c.Before.IsRegular() && c.After.IsRegular()
 	edited := files && !changeset.Same(c.Before, c.After)
@@ -32,8 +32,8 @@ func CheckWritable(guard *workspace.Guard, c changeset.Change) error {
 	return nil
 }
 
-// denied explains why name cannot change, if that needs a place that the user
-// may not write. A place that is still to be made needs the folder above it.
+// denied returns an error if the user may not write place, which changing name requires. If place does
+// not exist yet, the nearest folder above it is checked.
 func denied(guard *workspace.Guard, name, place string) error {
 	if !filepath.IsAbs(place) {
 		place = filepath.Join(guard.Root, place)

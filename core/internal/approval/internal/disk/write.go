@@ -122,7 +122,8 @@ func (s *step) stage(card store.ID, steps map[string]*step) error {
 	if s.After.IsLink() {
 		return root.Symlink(string(s.After.Data), s.temp)
 	}
-	// A plain move keeps the very file: its other names, owner and times.
+	// A move without an edit links the same file under its new name, which keeps its other names, its
+	// owner and its times.
 	if from := steps[s.From]; from != nil && from.target.Dir == root && changeset.Identical(from.Before, s.After) &&
 		root.Link(from.target.Rel, s.temp) == nil {
 		return nil
@@ -233,8 +234,8 @@ func commit(steps []*step) error {
 	return nil
 }
 
-// place gives the staged file its name. A new one replaces nothing: the name
-// may be another spelling of one that this card has just made.
+// place renames the staged file to its real name. A new file must not replace anything, because on a
+// disk that ignores case, this card may just have made a file of the same name.
 func (s *step) place() error {
 	if s.Before == nil {
 		if info, _ := s.target.Stat(); info != nil {
@@ -244,8 +245,8 @@ func (s *step) place() error {
 	return s.target.Dir.Rename(s.temp, s.target.Rel)
 }
 
-// overwrite keeps the file's blocks until the end, so that putting the old
-// bytes back needs no free space.
+// overwrite writes a file in place. It truncates only at the end, so that putting the old bytes back
+// after a failure needs no free space.
 func (s *step) overwrite() error {
 	root, name := s.target.Dir, s.target.Rel
 	if s.Before.Mode != s.After.Mode {
