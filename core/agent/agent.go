@@ -11,29 +11,28 @@ import (
 	"kazma/core/ide"
 )
 
-// Options says what a front end adds to its sessions.
+// Options holds what a front end adds to its sessions.
 type Options struct {
 	// Source names the agent on its cards; "agent" if empty.
 	Source string
-	// Tools is asked at the start of each turn for tools beyond the registry's.
-	// An error is shown as a notice, and the turn goes on with what was returned.
+	// Tools is called at the start of each turn to get tools beyond the registry's. An error is shown as a
+	// notice, and the turn goes on with the tools that were returned.
 	Tools func(context.Context, *ide.Workspace) ([]Tool, error)
 	// Externals are the other agents that a Choice may name.
 	Externals []External
-	// Swarm takes the tasks of /ide swarm, which then returns at once. Without
-	// it, the workers run within the turn and their events are the turn's.
+	// Swarm, if set, runs the tasks of /ide swarm in the background, and the command returns at once.
+	// Otherwise the workers run within the turn, and their events are part of it.
 	Swarm *Swarm
 }
 
-// Tool is a tool from outside the registry, such as one of an MCP server. One
-// with the name of a registry's tool stands in for it, and needs only Call.
+// Tool is a tool from outside the registry, such as one of an MCP server. A Tool with the name of a
+// registry tool replaces that tool, and needs only Name and Call.
 type Tool struct {
 	Name, Description string
 	Schema            json.RawMessage
-	// Safe tools change nothing, and run side by side.
+	// Safe tools change nothing, and may run in parallel.
 	Safe bool
-	// Call may return a pending card, which the turn then waits for, and
-	// withdraws if it is cancelled.
+	// Call may return a pending card. The turn then waits for the card, and withdraws it if the turn is cancelled.
 	Call func(context.Context, Invocation) ide.Result
 }
 
@@ -43,12 +42,11 @@ type Invocation struct {
 	Caller    ide.Caller
 	// Args is a JSON object.
 	Args json.RawMessage
-	// Announce tells the front end of a card that Call waits for by itself.
+	// Announce shows a card in the front end. Call uses it if it waits for the card itself.
 	Announce func(card ide.ID)
 }
 
-// Agent answers the prompts of one Session. Slash commands, storage and the
-// Done event are the Session's work.
+// Agent answers the prompts of one Session. The Session handles slash commands, storage and the Done event.
 type Agent interface {
 	// Turn returns when the answer is complete. If ctx ends first, it withdraws
 	// its pending cards and returns promptly.
@@ -58,7 +56,7 @@ type Agent interface {
 
 // External is an agent other than Kazma's own.
 type External struct {
-	// Name is what --agent takes, and About what a picker says beside it.
+	// Name is the value that --agent takes. About is a short description for a picker.
 	Name, About string
 	// Start is called at the first turn, with that turn's context, and again after a turn that failed.
 	Start func(context.Context, *ide.Workspace) (Agent, error)
@@ -72,44 +70,9 @@ type Turn struct {
 	Caller ide.Caller
 	// Emit may be called from any goroutine until Turn returns.
 	Emit func(Event)
-	// ResumeState is what this agent left here in the conversation's last turn, such as
-	// its own session's ID. Whatever it holds when Turn returns is stored.
+	// ResumeState is the value that this agent set in its previous turn of the conversation, such as its
+	// own session's ID. The value that it has when Turn returns is stored.
 	ResumeState string
 	// Inbox holds this agent's news, which it should be given with the prompt.
 	Inbox Inbox
-}
-
-// Choice says who answers. The zero value is Kazma's agent with the default model.
-type Choice struct {
-	// Agent is the Name of an External.
-	Agent string `json:"agent,omitempty"`
-	// Model is as for config.Config.ChooseModel.
-	Model string `json:"model,omitempty"`
-	// Label and About are set by Session.Choices.
-	Label string `json:"label"`
-	About string `json:"about,omitempty"`
-}
-
-// Prompt is one message of the user.
-type Prompt struct {
-	// Text is a request or a slash command. Files named in it as @path are attached.
-	Text        string
-	Editor      Editor
-	Attachments []Attachment
-}
-
-// Editor is what the user is looking at. Lines and columns count from 1.
-type Editor struct {
-	Path         string
-	Line, Column int
-	// Selection is the selected text, which starts on SelectionLine.
-	Selection     string
-	SelectionLine int
-	// Unsaved says that the buffer differs from the file.
-	Unsaved bool
-}
-
-// Attachment is text that goes with a prompt, such as piped input.
-type Attachment struct {
-	Name, Text string
 }

@@ -19,8 +19,8 @@ func arguments(args map[string]any) json.RawMessage {
 	return encoded
 }
 
-// command carries out a slash command. It goes the way of an agent's call, so
-// that one which changes or runs something is a card.
+// command runs a slash command. It calls the tool as an agent would, so a command that changes or runs
+// something makes a card.
 func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	var input string
 	for _, attachment := range turn.Prompt.Attachments {
@@ -44,7 +44,7 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	turn.Caller = ide.Caller{Source: "/ide", Person: true}
 	result := invoke(ctx, turn, call, nil)
 	turn.Emit(Event{Type: Returned, Call: call, Card: result.Card, Result: &result})
-	turn.Inbox.Post(element("command", headline(turn.Prompt.Text), shorten(formatResult(result), 8<<10)))
+	turn.Inbox.Post(element("command", Headline(turn.Prompt.Text), shorten(formatResult(result), 8<<10)))
 	if command.Name == "open" && result.Status == ide.OK {
 		turn.Emit(Event{Type: Opened, Call: call})
 	}
@@ -117,7 +117,8 @@ func (s *Session) runSwarm(ctx context.Context, turn *Turn, command slash.Comman
 	return Finished, err
 }
 
-// findWorkspace returns the folder of a listed workspace, or of a path, which is relative to this one's root.
+// findWorkspace returns the folder that which names. That is a listed workspace, or a path relative to
+// this workspace's root.
 func (s *Session) findWorkspace(ctx context.Context, which string) (string, error) {
 	which = s.ws.Config().ExpandHome(which)
 	if strings.ContainsAny(which, `/\`) || strings.HasPrefix(which, ".") {

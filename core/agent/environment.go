@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,11 +24,12 @@ var instructions string
 // maxStatusLines is how many lines of git's status a model is shown.
 const maxStatusLines = 40
 
-// environment describes the workspace in two parts. The stable one goes with
-// the instructions. The current one goes with the prompt, so that a changed file
-// does not void the server's cache of the whole conversation.
+// environment describes the workspace in two parts. The stable part is sent with the instructions. The
+// current part is sent with the prompt, so that a changed file does not invalidate the server's cache
+// of the whole conversation.
 func environment(ctx context.Context, ws *ide.Workspace, tools []string) (stable, current string) {
-	repository, status := "none", ""
+	repository := "none"
+	status := ""
 	var reading sync.WaitGroup
 	if repo, err := ws.Git.Repo(); err == nil {
 		reading.Go(func() { repository = describeRepository(ctx, repo) })
@@ -118,55 +118,4 @@ func projectGuide(ctx context.Context, ws *ide.Workspace) string {
 
 func element(tag, name, text string) string {
 	return fmt.Sprintf("<%s name=%q>\n%s\n</%[1]s>", tag, name, strings.TrimSuffix(text, "\n"))
-}
-
-// String writes the prompt as a model reads it: what goes with it, then its text.
-func (p Prompt) String() string {
-	const longestSelection = 64 << 10
-	var parts []string
-	if e := p.Editor; e.Path != "" {
-		open := "Open in the user's editor: " + e.Path
-		if e.Line > 0 {
-			open += fmt.Sprintf(", with the cursor at line %d, column %d", e.Line, max(e.Column, 1))
-		}
-		if e.Unsaved {
-			open += ". It has unsaved changes, which file_read does not show"
-		}
-		parts = append(parts, open+".")
-	}
-	if e := p.Editor; e.Selection != "" {
-		parts = append(parts, element("selection", fmt.Sprintf("%s:%d", e.Path, max(e.SelectionLine, 1)), shorten(e.Selection, longestSelection)))
-	}
-	for _, attachment := range p.Attachments {
-		parts = append(parts, element("attachment", attachment.Name, attachment.Text))
-	}
-	return strings.TrimSpace(strings.Join(append(parts, p.Text), "\n\n"))
-}
-
-// readMentions reads the files and folders that a text names as @path or @"a path".
-// A word that is neither, such as a decorator, is left as a word.
-func readMentions(ctx context.Context, ws *ide.Workspace, caller ide.Caller, text string) (found []Attachment) {
-	const most = 20
-	parts := strings.Split(" "+text, "@")
-	for i := 1; i < len(parts) && len(found) < most; i++ {
-		if before := parts[i-1]; before == "" || !strings.ContainsRune(" \t\n(", rune(before[len(before)-1])) {
-			continue
-		}
-		name := strings.Join(parts[i:min(i+3, len(parts))], "@") // a path may hold @ too
-		if quoted, ok := strings.CutPrefix(name, `"`); ok {
-			name, _, _ = strings.Cut(quoted, `"`)
-		} else {
-			name = strings.TrimRight(name[:strings.IndexAny(name+" ", " \t\r\n")], ".,;:!?)")
-		}
-		if name == "" || slices.ContainsFunc(found, func(a Attachment) bool { return a.Name == name }) {
-			continue
-		}
-		for _, tool := range []string{"file_read", "file_list"} {
-			if result := ws.Tools.Call(ctx, caller, tool, arguments(map[string]any{"path": name})); result.Status == ide.OK {
-				found = append(found, Attachment{Name: name, Text: result.Output})
-				break
-			}
-		}
-	}
-	return found
 }

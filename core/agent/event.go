@@ -18,14 +18,14 @@ const (
 	// Text and Thought are the next piece of the answer, and of the reasoning behind it.
 	Text    Type = "text"
 	Thought Type = "thought"
-	// Called starts a Call. Carded says that it waits for Card, and Returned ends it with Result.
+	// Called starts a Call. ApprovalRequested reports that the call waits for Card, and Returned ends it with Result.
 	Called            Type = "call"
 	ApprovalRequested Type = "card"
 	Returned          Type = "result"
-	// Retrying voids the Text and Thought events that came right before it. Its
-	// Text is the cause, and Retry says when the next attempt starts.
+	// Retrying means that the Text and Thought events just before it must be discarded. Its Text is the
+	// cause, and Retry says when the next attempt starts.
 	Retrying Type = "retry"
-	// Counted has the Usage so far.
+	// Counted carries the Usage so far.
 	Counted Type = "usage"
 	// Noticed is a remark by Kazma, in Text.
 	Noticed Type = "notice"
@@ -33,7 +33,7 @@ const (
 	Printed Type = "output"
 	// Opened asks a front end that has an editor to show Call.Path at Call.Line.
 	Opened Type = "open"
-	// Done ends a turn with Stop, the Conversation, the Usage, and in Text why it ended early.
+	// Done ends a turn. It carries Stop, Conversation and Usage. If the turn ended early, Text says why.
 	Done Type = "done"
 )
 
@@ -45,7 +45,7 @@ type Event struct {
 	Text   string `json:"text,omitempty"`
 	Call   *Call  `json:"call,omitempty"`
 	Card   ide.ID `json:"card,omitempty"`
-	// Root is the workspace of a Carded event's card.
+	// Root is the workspace that holds the card of an ApprovalRequested event.
 	Root         string      `json:"root,omitempty"`
 	Result       *ide.Result `json:"result,omitempty"`
 	Retry        Retry       `json:"retry,omitzero"`
@@ -57,7 +57,7 @@ type Event struct {
 // Stop is why a turn ended.
 type Stop string
 
-// Only after Finished is the answer whole.
+// The reasons why a turn ends. The answer is complete only after Finished.
 const (
 	Finished  Stop = "finished"
 	Cancelled Stop = "cancelled"
@@ -65,7 +65,7 @@ const (
 	// Rejected ends a slash command whose card was turned down.
 	Rejected  Stop = "rejected"
 	StepLimit Stop = "step_limit"
-	// Stuck is a call that kept failing.
+	// Stuck ends a turn in which the model kept repeating a call that failed.
 	Stuck   Stop = "stuck"
 	CutOff  Stop = "length"
 	Refused Stop = "refused"
@@ -76,43 +76,6 @@ type Retry struct {
 	Seconds float64 `json:"seconds"`
 	Attempt int     `json:"attempt"`
 	Of      int     `json:"of"`
-}
-
-// Usage counts the tokens of a conversation.
-type Usage struct {
-	// Input includes the Cached tokens.
-	Input  int `json:"input"`
-	Cached int `json:"cached"`
-	Output int `json:"output"`
-	// Context is how much of the model's Window the conversation fills now.
-	Context int `json:"context"`
-	Window  int `json:"window"`
-}
-
-// String sums the usage up in a few words, or none if nothing was counted.
-func (u Usage) String() string {
-	var parts []string
-	if u.Input+u.Output > 0 {
-		cached := ""
-		if u.Cached > 0 {
-			cached = " (" + formatTokens(u.Cached) + " cached)"
-		}
-		parts = append(parts, formatTokens(u.Input)+" tokens in"+cached, formatTokens(u.Output)+" out")
-	}
-	if u.Window > 0 {
-		parts = append(parts, fmt.Sprintf("context %d%%", (100*u.Context+u.Window-1)/u.Window))
-	}
-	return strings.Join(parts, ", ")
-}
-
-func formatTokens(n int) string {
-	switch {
-	case n >= 1e6:
-		return fmt.Sprintf("%.2fM", float64(n)/1e6)
-	case n >= 1e4:
-		return fmt.Sprintf("%.1fk", float64(n)/1e3)
-	}
-	return fmt.Sprint(n)
 }
 
 // Call is one use of a tool. An event's Call is never changed afterwards.
@@ -132,13 +95,13 @@ type Call struct {
 
 func describeCall(id, name string, args json.RawMessage) *Call {
 	tool := ide.LookupTool(name)
-	call := &Call{ID: id, Tool: name, Args: args, Kind: string(tool.Kind), Title: headline(tool.Title(args))}
+	call := &Call{ID: id, Tool: name, Args: args, Kind: string(tool.Kind), Title: Headline(tool.Title(args))}
 	call.Path, call.Line = tool.Place(args)
 	return call
 }
 
-// headline makes one short line of any text.
-func headline(text string) string {
+// Headline returns a text as one line of at most 120 characters.
+func Headline(text string) string {
 	const most = 120
 	line := []rune(strings.Join(strings.Fields(fmt.Sprintf("%.1000s", text)), " "))
 	if len(line) > most {

@@ -15,23 +15,24 @@ import (
 
 // record is one stored step of a conversation.
 type record struct {
-	// Event is for people, and Message for the model.
+	// Event is shown to people, and Message is sent to the model.
 	Event   *Event         `json:"event,omitempty"`
 	Message *model.Message `json:"message,omitempty"`
-	// Keep cuts the model's messages down to so many.
+	// Keep drops all but the first Keep of the model's messages.
 	Keep *int `json:"keep,omitempty"`
-	// Memo is what the external Agent wants back.
-	Agent       string `json:"agent,omitempty"`
+	// Agent names the external agent that the fields below belong to. It is "" for Kazma's own agent.
+	Agent string `json:"agent,omitempty"`
+	// ResumeState is the value of Turn.ResumeState after a turn.
 	ResumeState string `json:"memo,omitempty"`
-	// Seen is which versions of files Agent has in mind, or with no Agent, Kazma's own.
+	// Seen holds the versions of files that Agent has read or written.
 	Seen map[string]ide.Seen `json:"seen,omitempty"`
 	// News is added to Agent's inbox, and the items with the IDs in Delivered are removed from it.
 	News      *news `json:"news,omitempty"`
 	Delivered []int `json:"delivered,omitempty"`
 }
 
-// journal is a conversation as its records make it: what people were shown,
-// and what the model is shown, which summaries shorten.
+// journal is the state of a conversation, built by applying its records in order. It holds the events
+// that people were shown, and separately the messages for the model, which summaries shorten.
 type journal struct {
 	ws *ide.Workspace
 
@@ -47,7 +48,7 @@ type journal struct {
 	// inboxes holds the undelivered news of each agent.
 	inboxes    map[string][]news
 	lastNewsID int
-	// streaming holds the texts and thoughts that a retry may still void.
+	// streaming holds the texts and thoughts that a retry may still discard. They are not records yet.
 	streaming []streamedText
 }
 
@@ -125,7 +126,7 @@ func (j *journal) apply(r record) {
 	}
 }
 
-// add takes records while j.mu is held.
+// add applies records and queues them for saving, after any streamed text. The caller holds j.mu.
 func (j *journal) add(records ...record) {
 	for _, event := range j.streamingEvents() {
 		j.apply(record{Event: &event})
@@ -176,8 +177,8 @@ func (j *journal) truncateMessages(n int) {
 	j.add(record{Keep: &n})
 }
 
-// closeOpenCalls ends a turn that broke off, since servers refuse a history in which a
-// call has no result or a result no reply.
+// closeOpenCalls gives each unanswered call the result, and ends the messages with the reply if they
+// need one. Servers refuse a history in which a call has no result, or a result has no reply.
 func (j *journal) closeOpenCalls(result, reply string) {
 	var open []model.Call
 	all := j.modelMessages()
@@ -192,7 +193,8 @@ func (j *journal) closeOpenCalls(result, reply string) {
 	}
 }
 
-// addExternalTurn stores another agent's memo, and tells Kazma's own agent what was said.
+// addExternalTurn stores an external agent's resume state. It also adds the prompt and the answer to
+// the model's messages, so that Kazma's own agent can continue the conversation.
 func (j *journal) addExternalTurn(agent string, turn *Turn) {
 	answer := "(" + agent + " answered.)"
 	for _, event := range slices.Backward(j.history()) {
@@ -213,14 +215,14 @@ func (j *journal) setResumeState(agent, state string) {
 	j.add(record{Agent: agent, ResumeState: state})
 }
 
-// setTitle names the conversation after its first prompt, which makes it worth storing.
+// setTitle names the conversation after its first prompt. A conversation is stored only once it has a title.
 func (j *journal) setTitle(prompt Prompt) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.head.Title = cmp.Or(j.head.Title, headline(prompt.Text), headline(prompt.String()))
+	j.head.Title = cmp.Or(j.head.Title, Headline(prompt.Text), Headline(prompt.String()))
 }
 
-// save stores what is new. Slash commands alone start no conversation, unless one is forced.
+// save stores the new records. A conversation that has had only slash commands is not stored, unless force is set.
 func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -279,7 +281,7 @@ func (j *journal) currentUsage() Usage {
 	return j.usage
 }
 
-// readsOf returns what an agent has read in this conversation, while j.mu is held. Kazma's own is "".
+// readsOf returns what an agent has read in this conversation. Kazma's own agent is "". The caller holds j.mu.
 func (j *journal) readsOf(agent string) *ide.Reads {
 	if j.reads[agent] == nil {
 		j.reads[agent] = &ide.Reads{}
@@ -300,7 +302,7 @@ func (j *journal) resumeState(agent string) string {
 	return j.resumeStates[agent]
 }
 
-// callID returns id, or another if the conversation has had it: some servers count from 0 in every reply.
+// callID returns id, or a new ID if the conversation has used it already. Some servers count from 0 in every reply.
 func (j *journal) callID(id string) string {
 	j.mu.Lock()
 	defer j.mu.Unlock()

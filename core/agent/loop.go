@@ -18,9 +18,10 @@ type loop struct {
 	journal *journal
 	limits  config.Agent
 	client  *model.Client
-	// window is the size of the model's context, lowered when the server proves it smaller.
+	// window is the size of the model's context in tokens. It is lowered if the server refuses a request
+	// that should have fitted.
 	window int
-	// tokenRatio corrects the estimate of tokens by the server's last count.
+	// tokenRatio is the server's last count of tokens divided by Kazma's estimate of it.
 	tokenRatio float64
 }
 
@@ -59,11 +60,11 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 	partial := l.journal.partialText()
 	switch {
 	case errors.Is(err, model.ErrContextFull) && !r.replied:
-		l.journal.truncateMessages(len(l.journal.modelMessages()) - 1) // or this prompt would sink every later one
+		l.journal.truncateMessages(len(l.journal.modelMessages()) - 1) // drop the prompt, or every later request would be too long as well
 	case ctx.Err() != nil:
 		l.journal.closeOpenCalls(notRun, strings.TrimSpace(partial+"\n\n(The user cancelled this turn.)"))
 	case err != nil:
-		l.journal.closeOpenCalls(notRun, strings.TrimSpace(partial+"\n\n(The turn ended early: "+headline(err.Error())+")"))
+		l.journal.closeOpenCalls(notRun, strings.TrimSpace(partial+"\n\n(The turn ended early: "+Headline(err.Error())+")"))
 	}
 	return stop, err
 }
@@ -101,7 +102,7 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 			r.journal.closeOpenCalls(notRun, "(Nothing to add.)")
 			return Finished, nil
 		}
-		_, _ = r.journal.save(ctx, false) // a card can wait for hours; a failure shows when the turn ends
+		_, _ = r.journal.save(ctx, false) // a card can wait for hours; a failure to save is reported when the turn ends
 		results, stuck := r.tools.runCalls(ctx, reply)
 		r.journal.addMessages(results...)
 		if ctx.Err() != nil {
@@ -114,7 +115,7 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 	return StepLimit, fmt.Errorf(`stopped at the step limit of %d; say "continue" to go on, or raise agent.steps in config.toml`, r.limits.Steps)
 }
 
-// nextReply gets the model's next reply, making room for it first.
+// nextReply gets the model's next reply. If the context is nearly full, it summarises older messages first.
 func (r *loopTurn) nextReply(ctx context.Context) (model.Reply, error) {
 	if r.contextTokens() > r.window*3/4 {
 		if _, err := r.summarise(ctx, r.window/10); err != nil {
@@ -125,8 +126,8 @@ func (r *loopTurn) nextReply(ctx context.Context) (model.Reply, error) {
 	if !errors.Is(err, model.ErrContextFull) {
 		return reply, err
 	}
-	// The context is smaller than was thought, unless this one prompt is to blame.
-	believed := r.window
+	// Either the context is smaller than the setting says, or this prompt alone is too long.
+	previousWindow := r.window
 	r.window = min(r.window, r.contextTokens())
 	if shortened, failure := r.summarise(ctx, 1); failure != nil {
 		err = failure
@@ -134,13 +135,13 @@ func (r *loopTurn) nextReply(ctx context.Context) (model.Reply, error) {
 		reply, err = r.ask(ctx)
 	}
 	if err != nil {
-		r.window = believed
+		r.window = previousWindow
 	}
 	return reply, err
 }
 
 func (r *loopTurn) ask(ctx context.Context) (model.Reply, error) {
-	// The request need not wait for the disk, and a failure shows when the turn ends.
+	// Save in the background, so that the request does not wait for the disk. A failure is reported when the turn ends.
 	saved := make(chan struct{})
 	r.request.Messages = r.journal.modelMessages()
 	go func() {
@@ -157,7 +158,7 @@ func (r *loopTurn) ask(ctx context.Context) (model.Reply, error) {
 		return reply, err
 	}
 	if reply.Input > 0 {
-		// Never far below the estimate: Ollama counts only what it did not have cached.
+		// The ratio has a floor, because Ollama counts only the tokens that it had not cached.
 		r.tokenRatio = max(float64(reply.Input)/float64(r.estimate()), 0.75)
 	}
 	r.emitUsage(reply, r.contextTokens()+cmp.Or(reply.Output, estimate(reply.Message)))

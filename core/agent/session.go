@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"kazma/core/agent/internal/model"
 	"kazma/core/agent/slash"
-	"kazma/core/config"
 	"kazma/core/ide"
 	"kazma/core/workspace"
 )
@@ -30,7 +26,7 @@ type Session struct {
 
 	// turnMu is held during a prompt, and guards the fields below it.
 	turnMu sync.Mutex
-	// agent is the one that answered last, and started the Choice that it was started for.
+	// agent answered the last prompt, and startedFor is the Choice that it was started for.
 	agent      Agent
 	startedFor Choice
 }
@@ -84,87 +80,15 @@ func (s *Session) Caller() ide.Caller {
 func (s *Session) callerOf(agent string) ide.Caller {
 	source := s.options.Source
 	if agent != "" {
-		source = "acp:" + agent
+		source = "acp:" + agent // the prefix keeps an agent from posing as the user
 	}
 	return ide.Caller{Source: source, Reads: s.journal.knownFiles(agent)}
 }
 
-// Use chooses who answers from the next prompt on.
-func (s *Session) Use(choice Choice) error {
-	if _, err := s.external(choice.Agent); choice.Agent != "" && err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.choice = Choice{Agent: choice.Agent, Model: choice.Model}
-	return nil
-}
-
-// Using returns who answers. The error says what to set if nobody can.
-func (s *Session) Using() (Choice, error) {
-	s.mu.Lock()
-	choice := s.choice
-	s.mu.Unlock()
-	if choice.Agent != "" {
-		external, err := s.external(choice.Agent)
-		choice.Label = external.Name
-		choice.About = external.About
-		return choice, err
-	}
-	settings, err := s.ws.Config().ChooseModel(choice.Model)
-	choice.Label = settings.Name
-	choice.About = settings.Host()
-	return choice, err
-}
-
-// Choices lists the models of the config and the external agents. With ask, it
-// adds the other models of the default's server, and the error is that server's.
-func (s *Session) Choices(ctx context.Context, ask bool) ([]Choice, error) {
-	settings := s.ws.Config()
-	var choices []Choice
-	for _, name := range append([]string{""}, slices.Sorted(maps.Keys(settings.Models))...) {
-		if m, _ := settings.ChooseModel(name); m.Name != "" { // what it lacks is said when it is used
-			choices = append(choices, Choice{Model: name, Label: cmp.Or(name, m.Name), About: m.Name + " at " + m.Host()})
-		}
-	}
-	for _, external := range s.options.Externals {
-		choices = append(choices, Choice{Agent: external.Name, Label: external.Name, About: external.About})
-	}
-	if !ask {
-		return choices, nil
-	}
-	server, err := settings.ChooseModel("")
-	if errors.As(err, new(*config.NoModelError)) && settings.Getenv("KAZMA_BASE_URL")+settings.Getenv("KAZMA_PROVIDER")+settings.Model.BaseURL+settings.Model.Provider != "" {
-		server, err = settings.ChooseModel("any model") // the list is how the user finds a name
-	}
-	if err != nil {
-		return choices, err
-	}
-	names, err := model.New(server, 0).Models(ctx)
-	for _, name := range names {
-		if _, shadowed := settings.Models[name]; name != server.Name && !shadowed {
-			choices = append(choices, Choice{Model: name, Label: name, About: "at " + server.Host()})
-		}
-	}
-	return choices, err
-}
-
-func (s *Session) external(name string) (External, error) {
-	var names []string
-	for _, external := range s.options.Externals {
-		if external.Name == name {
-			return external, nil
-		}
-		names = append(names, external.Name)
-	}
-	return External{}, fmt.Errorf("there is no agent named %q (known: %s); name one from %s, or none for Kazma's own",
-		name, cmp.Or(strings.Join(names, ", "), "none"), s.ws.Config().Path())
-}
-
-// Prompt runs one turn, and returns its Done event. Emit gets every event, from
-// Asked to Done, one at a time; the turn waits while it runs. Ending ctx cancels
-// the turn, withdraws its pending cards and leaves a conversation that can go on.
-// Whoever has seen Done may prompt again at once.
+// Prompt runs one turn, and returns its Done event. Emit gets every event, from Asked to Done, one at
+// a time, and the turn waits while it runs. Ending ctx cancels the turn and withdraws its pending
+// cards; the conversation can still be continued. The session accepts the next prompt as soon as Done
+// is emitted.
 func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) Event {
 	done := s.run(ctx, prompt, emit)
 	emit(done)
@@ -254,7 +178,7 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 	stop, err := s.agent.Turn(ctx, turn)
 	s.journal.addExternalTurn(choice.Agent, turn)
 	if err != nil && ctx.Err() == nil {
-		_ = s.stop() // the turn's own error says more
+		_ = s.stop() // the turn's error is the more useful one
 	}
 	return stop, err
 }
@@ -263,7 +187,7 @@ func (s *Session) start(ctx context.Context, choice Choice) error {
 	if s.agent != nil && s.startedFor == choice {
 		return nil
 	}
-	_ = s.stop() // how the last agent ended is no reason to keep the next from starting
+	_ = s.stop() // a failure to close the previous agent must not block the next
 	s.startedFor = choice
 	if choice.Agent == "" {
 		settings, err := s.ws.Config().ChooseModel(choice.Model)

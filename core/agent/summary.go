@@ -39,9 +39,10 @@ func (r *loopTurn) estimate() int {
 
 func (r *loopTurn) contextTokens() int { return int(float64(r.estimate()) * r.tokenRatio) }
 
-// summarise replaces the older messages by the model's summary of them, if they
-// come to least tokens. The latest messages and this turn's prompt stay as they are.
-func (r *loopTurn) summarise(ctx context.Context, least int) (bool, error) {
+// summarise replaces the older messages with the model's summary of them, and reports whether it did.
+// It does nothing if they have fewer than minTokens. The latest messages and this turn's prompt are
+// kept unchanged.
+func (r *loopTurn) summarise(ctx context.Context, minTokens int) (bool, error) {
 	all := r.journal.modelMessages()
 	cut := len(all)
 	for i, tail := len(all)-1, 0; i > 0; i-- {
@@ -54,14 +55,15 @@ func (r *loopTurn) summarise(ctx context.Context, least int) (bool, error) {
 		}
 	}
 	isPrompt := func(m model.Message) bool { return m.Role == model.User && m.Text == r.prompt.Text }
-	old, kept := all[:cut], all[cut:]
+	old := all[:cut]
+	kept := all[cut:]
 	lead := "<summary>\nThe conversation so far, shortened to fit.\n\n"
 	if !slices.ContainsFunc(kept, isPrompt) {
 		lead = "<summary>\nThe conversation so far, shortened to fit. It includes any work already done on the request that follows: go on from there.\n\n"
 		kept = append([]model.Message{r.prompt}, kept...)
-		least = least + estimate(r.prompt)
+		minTokens += estimate(r.prompt)
 	}
-	if estimate(old...) < least {
+	if estimate(old...) < minTokens {
 		return false, nil
 	}
 	r.Emit(Event{Type: Noticed, Text: "Summarising earlier messages to make room in the model's context."})
@@ -76,7 +78,8 @@ func (r *loopTurn) summarise(ctx context.Context, least int) (bool, error) {
 	return true, nil
 }
 
-// requestSummary asks for a summary, of less and less of the text while the server finds it too long.
+// requestSummary asks the model to summarise text. If the server finds the text too long, it tries
+// again with half as much.
 func (r *loopTurn) requestSummary(ctx context.Context, text string) (reply model.Reply, err error) {
 	room := int(float64(r.window*bytesPerToken) * 0.7 / r.tokenRatio)
 	for range 3 {
@@ -96,7 +99,7 @@ func (r *loopTurn) requestSummary(ctx context.Context, text string) (reply model
 	return reply, err
 }
 
-// transcript writes messages as plain text, in which files and outputs are only sampled.
+// transcript formats messages as plain text. Tool arguments and results are shortened.
 func transcript(messages []model.Message) string {
 	const sample = 2000
 	var text strings.Builder

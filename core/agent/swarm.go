@@ -19,7 +19,7 @@ type Task struct {
 	Choice Choice
 }
 
-// Worker is how far one task has come.
+// Worker is the progress of one task.
 type Worker struct {
 	// Name is the source of the worker's cards.
 	Name string `json:"name"`
@@ -47,18 +47,18 @@ const (
 // Ended reports whether the worker has stopped, for whatever reason.
 func (w Worker) Ended() bool { return w.State != Queued && w.State != Working && w.State != Waiting }
 
-// String says how the worker stands, and once it has ended, what it answered.
+// String describes the worker's state, and its answer once it has ended.
 func (w Worker) String() string {
 	return strings.TrimSpace(fmt.Sprintf("%s (%s): %s\n%s", w.Name, w.State, w.Task, strings.TrimSpace(w.Answer+"\n"+w.Doing)))
 }
 
-// Swarm runs tasks side by side, agent.workers of them at a time and the rest
-// in the order given. Each has a conversation and a workspace scope of its own.
+// Swarm runs tasks in parallel. At most agent.workers run at once, and the rest wait in the order
+// given. Each has its own conversation and workspace scope.
 type Swarm struct {
 	service *ide.Service
 	options Options
 	emit    func(Event)
-	// emitMu lets one event out at a time.
+	// emitMu serialises the calls of emit.
 	emitMu sync.Mutex
 
 	mu      sync.Mutex
@@ -70,7 +70,7 @@ type worker struct {
 	Worker
 	answer strings.Builder
 	cancel context.CancelFunc
-	// admitted closes when it is the worker's turn, and ended when it is through.
+	// admitted closes when the worker may start, and ended closes when it has stopped.
 	admitted, ended chan struct{}
 }
 
@@ -81,8 +81,8 @@ func NewSwarm(service *ide.Service, options Options, emit func(Event)) *Swarm {
 	return &Swarm{service: service, options: options, emit: emit}
 }
 
-// Start adds a worker for each task and returns at once, or adds none if one
-// could not work. The workers last until ctx ends.
+// Start adds a worker for each task and returns at once. If any task cannot be started, it adds none.
+// The workers are cancelled when ctx ends.
 func (s *Swarm) Start(ctx context.Context, tasks ...Task) ([]Worker, error) {
 	sessions := make([]*Session, len(tasks))
 	for i, task := range tasks {
@@ -108,7 +108,7 @@ func (s *Swarm) Start(ctx context.Context, tasks ...Task) ([]Worker, error) {
 	for i, session := range sessions {
 		lifetime, cancel := context.WithCancel(ctx)
 		w := &worker{cancel: cancel, admitted: make(chan struct{}), ended: make(chan struct{})}
-		w.Worker = Worker{Name: fmt.Sprintf("worker-%d", len(s.workers)+1), Task: headline(tasks[i].Prompt.Text), Root: session.ws.Root(), State: Queued}
+		w.Worker = Worker{Name: fmt.Sprintf("worker-%d", len(s.workers)+1), Task: Headline(tasks[i].Prompt.Text), Root: session.ws.Root(), State: Queued}
 		session.options.Source = w.Name
 		session.journal.head.Worker = w.Name
 		s.workers = append(s.workers, w)
@@ -137,7 +137,7 @@ func (s *Swarm) work(ctx context.Context, w *worker, session *Session, prompt Pr
 	emit := func(event Event) {
 		s.emitMu.Lock()
 		defer s.emitMu.Unlock()
-		if event.Worker == "" { // else it is from a swarm that this worker's own task started
+		if event.Worker == "" { // otherwise it is from a swarm that this worker's own task started
 			event.Worker = s.updateWorker(w, event)
 		}
 		s.emit(event)
@@ -165,9 +165,11 @@ func (s *Swarm) updateWorker(w *worker, event Event) string {
 		w.Doing = event.Call.Title
 		w.Calls++
 	case ApprovalRequested:
-		w.State, w.Card = Waiting, event.Card
+		w.State = Waiting
+		w.Card = event.Card
 	case Returned:
-		w.State, w.Card = Working, 0
+		w.State = Working
+		w.Card = 0
 	case Retrying:
 		w.answer.Reset()
 		w.Doing = "retrying: " + event.Text
@@ -187,7 +189,7 @@ func (s *Swarm) updateWorker(w *worker, event Event) string {
 	return w.Name
 }
 
-// Workers returns how every worker stands, in the order that they were added.
+// Workers returns the progress of every worker, in the order in which they were added.
 func (s *Swarm) Workers() []Worker {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -211,8 +213,7 @@ func (s *Swarm) Cancel(name string) error {
 	return fmt.Errorf("there is no worker %q; give a number from 1 to %d", name, len(s.workers))
 }
 
-// Wait returns the workers once those that there are now have ended. The error
-// says that some did not finish.
+// Wait waits for the workers that exist when it is called, and returns them. The error names those that did not finish.
 func (s *Swarm) Wait() ([]Worker, error) {
 	s.mu.Lock()
 	waited := s.workers
@@ -238,5 +239,5 @@ func (s *Swarm) Close() {
 	for _, w := range s.Workers() {
 		_ = s.Cancel(w.Name) // it exists
 	}
-	_, _ = s.Wait() // that they did not finish is what was asked for
+	_, _ = s.Wait() // the error would only say that they were cancelled
 }

@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// maxParallelCalls is the most safe calls that run at once.
+	// maxParallelCalls limits how many safe calls run at once.
 	maxParallelCalls = 8
-	// maxFailures is how often one call may fail, with nothing changed between, before the turn stops.
+	// maxFailures is how often the same call may fail, with no change to the workspace in between, before the turn stops.
 	maxFailures = 3
 
 	notRun = "This call was not run, since the turn ended."
@@ -80,8 +80,8 @@ func (t *toolRunner) names() (names []string) {
 	return names
 }
 
-// runCalls carries out a reply's calls in order, except that neighbouring safe
-// calls run side by side. The error says that the model is going round in circles.
+// runCalls runs a reply's calls in order, except that consecutive safe calls run in parallel. It
+// returns an error if the model keeps repeating a call that fails.
 func (t *toolRunner) runCalls(ctx context.Context, reply model.Reply) (messages []model.Message, stuck error) {
 	results := make([]ide.Result, len(reply.Calls))
 	var safe errgroup.Group
@@ -108,6 +108,11 @@ func (t *toolRunner) runCalls(ctx context.Context, reply model.Reply) (messages 
 		}
 	}
 	_ = safe.Wait()
+	return t.resultMessages(reply, results)
+}
+
+// resultMessages formats the results of a reply's calls for the model, and counts the failures.
+func (t *toolRunner) resultMessages(reply model.Reply, results []ide.Result) (messages []model.Message, stuck error) {
 	var counted []string
 	for i, call := range reply.Calls {
 		result := results[i]
@@ -121,7 +126,7 @@ func (t *toolRunner) runCalls(ctx context.Context, reply model.Reply) (messages 
 			t.failures[key]++
 			if t.failures[key] >= maxFailures {
 				stuck = fmt.Errorf("stopped, since the model repeated a %s call that failed %d times (%s); tell it what to do instead",
-					call.Name, maxFailures, headline(cmp.Or(result.Error, result.Output)))
+					call.Name, maxFailures, Headline(cmp.Or(result.Error, result.Output)))
 			} else if t.failures[key] > 1 {
 				message.Text += "\n\nThis very call has failed before. Do something else, or tell the user what stands in the way."
 			}
@@ -131,7 +136,7 @@ func (t *toolRunner) runCalls(ctx context.Context, reply model.Reply) (messages 
 	return messages, stuck
 }
 
-// callKey is equal for calls that differ only in how their JSON is written.
+// callKey returns the same key for calls that differ only in the formatting of their JSON.
 func callKey(call model.Call, cut bool) string {
 	var args any
 	if cut || json.Unmarshal([]byte(call.Args), &args) != nil {
@@ -152,7 +157,8 @@ func (t *toolRunner) runCall(ctx context.Context, call model.Call, shown *Call, 
 	return invoke(ctx, t.turn, shown, t.tools[call.Name].Call)
 }
 
-// invoke makes a call, through the registry if tool is nil, and follows its card to the end.
+// invoke makes a call, through the registry if tool is nil, and waits for the outcome of its card. If
+// ctx ends first, it withdraws the card.
 func invoke(ctx context.Context, turn *Turn, call *Call, tool func(context.Context, Invocation) ide.Result) (result ide.Result) {
 	ws := turn.Workspace
 	announce := func(card ide.ID) { turn.Emit(Event{Type: ApprovalRequested, Call: call, Card: card}) }
@@ -169,13 +175,13 @@ func invoke(ctx context.Context, turn *Turn, call *Call, tool func(context.Conte
 	if result.Status != ide.Pending {
 		return result
 	}
-	// The bound is for a command whose process does not answer the request to stop.
+	// The time limit matters if the command runs in another process that does not react to the request to stop.
 	withdrawing, stop := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer stop()
 	return ws.Tools.Withdraw(withdrawing, turn.Caller, result.Card)
 }
 
-// formatResult words a result for a model.
+// formatResult formats a result for a model.
 func formatResult(result ide.Result) string {
 	text := result.Output
 	if result.Error != "" {

@@ -17,13 +17,13 @@ import (
 	"kazma/core/jsonrpc"
 )
 
-// progressInterval is well inside the timeout of any client that resets it on progress.
+// progressInterval is much shorter than the timeout of any client that resets its timeout on progress.
 const progressInterval = 2 * time.Second
 
-// callTracker follows the danger calls of one client. A person can take longer to
-// decide than a client will wait, and a client that times out cancels its
-// request just as one whose user said stop. Only the reason tells them apart,
-// and the library does not pass that on, so this watches the messages itself.
+// callTracker tracks the calls of one client that make cards. A person can take longer to decide than
+// a client waits. A client cancels its request both when it times out and when its user stops it, and
+// only the second should withdraw the card. The two differ only in the reason, which the library does
+// not pass on, so callTracker watches the messages itself.
 type callTracker struct {
 	w *ide.Workspace
 	// serving ends when the client has gone.
@@ -37,7 +37,7 @@ type callTracker struct {
 type request struct {
 	id       string
 	timedOut bool
-	// card is the one that an earlier, timed-out request for the same key left.
+	// card is the card that an earlier request with the same key made before it timed out.
 	card ide.ID
 }
 
@@ -45,10 +45,10 @@ func newCallTracker(w *ide.Workspace) *callTracker {
 	return &callTracker{w: w, latest: map[string]*request{}}
 }
 
-// keyOf is the same for calls that differ only in how their JSON is laid out.
+// keyOf returns the same key for calls that differ only in the formatting of their JSON.
 func keyOf(tool string, arguments json.RawMessage) string {
 	var value any
-	_ = json.Unmarshal(arguments, &value) // the registry words what is wrong with them
+	_ = json.Unmarshal(arguments, &value) // the registry reports invalid arguments
 	canonical, _ := json.Marshal(value)
 	return fmt.Sprintf("%s:%x", tool, sha256.Sum256(canonical))
 }
@@ -70,7 +70,7 @@ func (c *callTracker) observe(message jsonrpc.Message) {
 		if earlier := c.latest[key]; earlier != nil {
 			next.card = earlier.card
 		}
-		// A client that has gone on to another change is no longer repeating an old one.
+		// A client that has moved on to another call will not repeat the ones that timed out.
 		maps.DeleteFunc(c.latest, func(_ string, r *request) bool { return r.timedOut })
 		c.latest[key] = next
 	case message.Method == "notifications/cancelled":
@@ -86,7 +86,7 @@ func isDanger(name string) bool {
 	return slices.ContainsFunc(ide.Catalog(), func(t ide.Tool) bool { return t.Name == name && !t.Safe })
 }
 
-// propose makes a call's card, or finds it again, and waits for what comes of it.
+// propose makes a call's card, or finds the card of the same earlier call, and waits for its outcome.
 func (c *callTracker) propose(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest) ide.Result {
 	key := keyOf(call.Params.Name, call.Params.Arguments)
 	c.mu.Lock()
@@ -122,7 +122,7 @@ func (c *callTracker) wait(ctx context.Context, caller ide.Caller, call *sdk.Cal
 	defer context.AfterFunc(c.serving, cancel)()
 	for round := 1; result.Status == ide.Pending && ctx.Err() == nil; round++ {
 		if token := call.Params.GetProgressToken(); token != nil {
-			// If this does not get through, neither will the result.
+			// A failure is ignored, because the connection is then broken and the result cannot be sent either.
 			_ = call.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
 				ProgressToken: token, Progress: float64(round), Message: fmt.Sprintf("Waiting for card %s in Kazma", result.Card),
 			})

@@ -20,7 +20,8 @@ const instructions = `Kazma gives you one workspace. Reading and searching answe
 
 // Serve answers one client until it stops sending or ctx ends. Its cards stay in the queue.
 func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, out io.Writer) error {
-	calls, reads := newCallTracker(w), &ide.Reads{}
+	calls := newCallTracker(w)
+	reads := &ide.Reads{}
 	conn := stdio.Open(in, out, w.Config().Limits.PatchBytes, calls.observe)
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
@@ -66,7 +67,8 @@ func source(request *sdk.CallToolRequest) string {
 	return "mcp"
 }
 
-// toolResult leaves a read's text unstructured: clients that get both forms pass on the JSON, escapes and all.
+// toolResult converts a result to the protocol's form. A read's result is sent as text only, because a
+// client that gets both forms gives the model the JSON with all its escapes.
 func toolResult(result ide.Result, structured bool) *sdk.CallToolResult {
 	text := result.Output
 	if result.Error != "" {

@@ -12,7 +12,7 @@ import (
 	"kazma/core/ide/idetest"
 )
 
-// client speaks the protocol by hand, so that it can also get it wrong.
+// client writes raw protocol lines, so that a test can also send invalid ones.
 type client struct {
 	*idetest.Fixture
 	in    *io.PipeWriter

@@ -6,7 +6,6 @@ package acpclient
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -23,7 +22,7 @@ import (
 // cancelTime is how long an agent has to end a cancelled turn before its processes are ended.
 const cancelTime = 3 * time.Second
 
-// Externals returns the agents of the user's config and the ready ones, for agent.Options. Version is Kazma's.
+// Externals returns the built-in agents and those of the user's config, for agent.Options. Version is Kazma's version.
 func Externals(settings config.Config, version string) []agent.External {
 	var externals []agent.External
 	all := settings.AllAgents()
@@ -47,7 +46,7 @@ type external struct {
 	connection *connection
 }
 
-// resumeState is what a conversation keeps for its agent between turns.
+// resumeState is stored with the conversation, so that the agent's session can be loaded again.
 type resumeState struct {
 	Session sdk.SessionId `json:"session"`
 }
@@ -57,7 +56,7 @@ func (e *external) Close() error {
 	return nil
 }
 
-// stopProcess ends the agent's processes, and says how they ended.
+// stopProcess ends the agent's processes, and returns how they exited.
 func (e *external) stopProcess() (how string) {
 	if e.connection != nil {
 		how = e.connection.peer.End()
@@ -68,7 +67,7 @@ func (e *external) stopProcess() (how string) {
 
 func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, error) {
 	var state resumeState
-	_ = json.Unmarshal([]byte(given.ResumeState), &state) // there is none at first
+	_ = json.Unmarshal([]byte(given.ResumeState), &state) // it is empty in the first turn
 	defer func() {
 		encoded, _ := json.Marshal(state) // strings always encode
 		given.ResumeState = string(encoded)
@@ -77,7 +76,6 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	if e.connection != nil && e.connection.broken() {
 		e.stopProcess()
 	}
-	// The prefix keeps an agent from posing as the user.
 	if end, err := e.ws.External.TrackTurn(ctx, given.Caller); err == nil {
 		defer func() { reportOtherChanges(end(), notice) }()
 	} else if ctx.Err() == nil {
@@ -105,7 +103,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	e.connection.turn.Store(t)
 	stop, err := e.prompt(t, prompt)
 	if err != nil {
-		e.stopProcess() // first, so that nothing writes while the cards are settled
+		e.stopProcess() // before finish, so that the agent cannot write while its cards are completed
 	} else {
 		markDelivered()
 	}
@@ -116,6 +114,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	return stop, err
 }
 
+// reportOtherChanges tells the user what the agent changed without asking.
 func reportOtherChanges(rest ide.Result, notice func(string)) {
 	if rest.Card != 0 {
 		rest.Output += fmt.Sprintf("\nReview it with `kazma checkpoints review %s`, or take it back with `kazma undo %[1]s`.", rest.Card)
@@ -125,14 +124,14 @@ func reportOtherChanges(rest ide.Result, notice func(string)) {
 	}
 }
 
-// prompt sends a prompt and waits for its end, for as long as the agent shows signs of lifetime.
+// prompt sends a prompt and waits for its response. It fails if the agent sends nothing for longer than its timeout.
 func (e *external) prompt(t *turn, prompt []sdk.ContentBlock) (agent.Stop, error) {
 	conn := e.connection
 	var answer sdk.PromptResponse
 	answered := make(chan error, 1)
 	go func() {
 		var err error
-		// A cancelled turn is still answered, and ending the process ends the wait.
+		// The request has no deadline: an agent answers a cancelled prompt too, and ending its process ends the wait.
 		answer, err = request[sdk.PromptResponse](context.Background(), conn, sdk.AgentMethodSessionPrompt,
 			sdk.PromptRequest{SessionId: conn.session, Prompt: prompt})
 		answered <- err
@@ -140,7 +139,8 @@ func (e *external) prompt(t *turn, prompt []sdk.ContentBlock) (agent.Stop, error
 	idleTimeout := time.Duration(e.spec.TimeoutSeconds) * time.Second
 	idleCheck := time.NewTicker(250 * time.Millisecond)
 	defer idleCheck.Stop()
-	for lastActivity := time.Now(); ; {
+	lastActivity := time.Now()
+	for {
 		select {
 		case err := <-answered:
 			if err != nil {
@@ -148,7 +148,7 @@ func (e *external) prompt(t *turn, prompt []sdk.ContentBlock) (agent.Stop, error
 			}
 			return stopOf(answer.StopReason), nil
 		case <-t.ctx.Done():
-			go conn.cancel() // an agent that has stopped reading would block it
+			go conn.cancel() // in the background, because the write blocks if the agent has stopped reading
 			select {
 			case err := <-answered:
 				if err != nil && conn.broken() {
@@ -182,32 +182,4 @@ func stopOf(reason sdk.StopReason) agent.Stop {
 		return agent.Refused
 	}
 	return agent.Finished
-}
-
-// explain ends the agent after a failed request, and words the failure.
-func (e *external) explain(err error) error {
-	conn := e.connection
-	broken := conn.broken()
-	how := e.stopProcess()
-	var refusal *sdk.RequestError
-	switch {
-	case conn.messageTooLong.Load():
-		return fmt.Errorf("%s sent a message of more than %d MiB, so its processes were ended; ask it for a smaller change", e.name, maxMessageBytes>>20)
-	case !errors.As(err, &refusal):
-		return fmt.Errorf("%s failed: %w", e.name, err)
-	case refusal.Code == sdk.NewAuthRequired(nil).Code:
-		ways := ""
-		if len(conn.authMethods) > 0 {
-			ways = " It offers: " + strings.Join(conn.authMethods, "; ") + "."
-		}
-		return fmt.Errorf("%s needs a login (%s). Log in with its own program in a terminal, or set its key in the environment, then ask again.%s", e.name, refusal.Message, ways)
-	case broken && isConnectionLost(refusal):
-		return fmt.Errorf("%s ended unexpectedly; ask again to start it anew, or run `%s` by hand to see why: %s", e.name, strings.Join(e.spec.Command, " "), how)
-	}
-	return errors.New(strings.TrimSpace(fmt.Sprintf("%s failed: %s %.2000s", e.name, refusal.Message, refusal.Data)))
-}
-
-// isConnectionLost tells the SDK's own report of a lost connection from an error that the agent sent before it left.
-func isConnectionLost(refusal *sdk.RequestError) bool {
-	return refusal.Message == sdk.NewInternalError(nil).Message && strings.HasPrefix(string(refusal.Data), `{"error":`)
 }

@@ -56,7 +56,7 @@ func TestFilesEndAsDecided(t *testing.T) {
 		t.Fatalf("the folder of the dropped file stays: %v", err)
 	}
 
-	// The agent still believes in its own version, and then writes what it never showed.
+	// The agent's next edit is based on its own version of the file, and it then writes text that the card did not show.
 	v.Is(v.Accept(v.card()), ide.OK, "differed from the card")
 	v.ends(agent.Finished)
 	v.Holds("poem.txt", strings.Replace(merged, "six", "SIX", 1))
@@ -101,7 +101,7 @@ func TestRequestsPassThePathPolicy(t *testing.T) {
 		askEdit("../out.txt", "", "x")+call("terminal/create", fields{})+finish)
 	v.ends(agent.Finished, "kazma workspace roots add")
 	received := strings.Split(v.file("../received"), "\n")[3:]
-	for i, want := range []string{`"two\nthree\n"`, `"content":""`, "kazma workspace roots add", "kazma workspace roots add", ".git", `"optionId":"no"`, "-32601"} {
+	for i, want := range []string{`"two\nthree\n"`, `"content":""`, "request_path_access", "request_path_access", ".git", `"optionId":"no"`, "-32601"} {
 		v.Says(received[i], want)
 	}
 	v.Holds("../out.txt", idetest.Gone)
@@ -160,7 +160,8 @@ func TestCancelling(t *testing.T) {
 	})
 	t.Run("an unresponsive agent's command", func(t *testing.T) {
 		v := start(t, open+ask(fields{"title": "sleep"})+update(fields{"sessionUpdate": "agent_thought_chunk", "content": fields{"text": "zzz"}})+"sleep 600")
-		id, accepted := v.card(), make(chan ide.Result)
+		id := v.card()
+		accepted := make(chan ide.Result)
 		go func() { accepted <- v.Accept(id) }()
 		v.next(agent.Thought)
 		v.Check(v.W.Cards.Cancel(v.Ctx, id, "test"))

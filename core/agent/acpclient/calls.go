@@ -4,10 +4,23 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
+	"kazma/core/agent"
 	"kazma/core/ide"
 )
+
+// call holds the fields that the agent has sent so far for one tool call. An update replaces only the
+// fields that it contains.
+type call struct {
+	fields map[string]gjson.Result
+	// announced is set once the call has been announced.
+	announced *agent.Call
+	card      *card
+}
 
 // edits reads the changes that a call asks to make. The protocol's diff cannot
 // say "everywhere", "delete", "move" or where a hunk goes, so for those the
@@ -26,7 +39,8 @@ func (c *call) edits() (edits []ide.Edit, err error) {
 		for _, file := range input.Get("files").Array() { // opencode's apply_patch
 			switch from := file.Get("filePath").Str; edit.Path {
 			case file.Get("movePath").Str:
-				edit.Path, edit.MoveTo = from, edit.Path
+				edit.MoveTo = edit.Path
+				edit.Path = from
 			case from:
 				edit.Delete = file.Get("type").Str == "delete"
 			}
@@ -36,7 +50,7 @@ func (c *call) edits() (edits []ide.Edit, err error) {
 	return edits, nil
 }
 
-// externalAction describes a call that is no edit, with all that the agent has said of it.
+// externalAction describes a call that is not an edit, with every detail that the agent has sent about it.
 func (c *call) externalAction() ide.ExternalAction {
 	parts := []string{c.text()}
 	for _, path := range c.fields["locations"].Get("#.path").Array() {
@@ -53,4 +67,26 @@ func (c *call) externalAction() ide.ExternalAction {
 		Text: cmp.Or(c.fields["title"].Str, "The agent asks to go ahead, and does not say with what."), Preview: strings.TrimSpace(strings.Join(parts, "\n")),
 		Warning: "The agent does this itself, unconfined and with your own rights.",
 	}
+}
+
+// text joins the text in a call's content.
+func (c *call) text() string {
+	var parts []string
+	for _, content := range c.fields["content"].Array() {
+		if text := blockText(content.Get("content")); text != "" {
+			parts = append(parts, text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// paths lists the files that a call names, once each.
+func (c *call) paths() []string {
+	var paths []string
+	for _, path := range slices.Concat(c.fields["locations"].Get("#.path").Array(), c.fields["content"].Get(`#(type=="diff")#.path`).Array()) {
+		if !slices.Contains(paths, path.Str) {
+			paths = append(paths, path.Str)
+		}
+	}
+	return paths
 }

@@ -8,18 +8,14 @@ import (
 	"strings"
 	"sync"
 
-	sdk "github.com/coder/acp-go-sdk"
-	"github.com/tidwall/gjson"
-
 	"kazma/core/agent"
 	"kazma/core/ide"
-	"kazma/core/patch"
 )
 
-// card is one request of the agent, from the queue to its outcome.
+// card tracks one request of the agent, from its proposal to its outcome.
 type card struct {
 	id ide.ID
-	// files are those that an edit proposes to write, by the workspace's name for them.
+	// files are the files that an edit proposes to write, by their paths in the workspace.
 	files map[string]*proposal
 	// allowed closes when the agent may go ahead, released when it is done, and finished once result is set.
 	allowed, released, finished chan struct{}
@@ -28,7 +24,8 @@ type card struct {
 	report, result              ide.Result
 }
 
-// release says that the agent is done with a card, and waits until that is settled. One still pending is withdrawn.
+// release reports that the agent has finished with a card, and waits for the card's outcome. A card
+// that is still pending is withdrawn.
 func (c *card) release(report ide.Result) {
 	c.once.Do(func() {
 		c.report = report
@@ -57,7 +54,8 @@ func (t *turn) releaseCards(test func(*card) bool) {
 	}
 }
 
-// proposeEdits first settles the accepted edits of the same files, so that the card starts from what was decided.
+// proposeEdits makes a card of edits. It first completes the accepted cards that touch the same files,
+// so that the new card is based on what the user decided.
 func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
 	for _, edit := range edits {
 		if name, err := t.Workspace.Files.Name(t.ctx, edit.Path); err == nil {
@@ -67,8 +65,8 @@ func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
 	return t.Workspace.External.ProposeEdits(t.ctx, t.Caller, edits)
 }
 
-// trackCard takes a proposal to its end in the background, and returns once the
-// agent has its answer. Ending request withdraws a card that still waits.
+// trackCard waits for a proposal's outcome in the background, and returns as soon as the agent's
+// request can be answered. If request ends while the card is pending, the card is withdrawn.
 func (t *turn) trackCard(request context.Context, toolCall *call, edits []ide.Edit, proposed ide.Result) *card {
 	lifetime, withdraw := context.WithCancel(t.ctx)
 	c := &card{id: proposed.Card, withdraw: withdraw, allowed: make(chan struct{}), released: make(chan struct{}), finished: make(chan struct{})}
@@ -88,7 +86,7 @@ func (t *turn) trackCard(request context.Context, toolCall *call, edits []ide.Ed
 			t.Emit(agent.Event{Type: agent.ApprovalRequested, Call: shown, Card: c.id})
 			c.result = t.Workspace.External.RunWhenApproved(lifetime, c.id, func(ctx context.Context) ide.Result {
 				if len(edits) > 0 {
-					resumeIdleTimeout() // unlike a command, an edit does not take long
+					resumeIdleTimeout() // an edit should be quick, but a command may be silent for a long time
 				}
 				return t.letAgentRun(ctx, c)
 			})
@@ -99,14 +97,14 @@ func (t *turn) trackCard(request context.Context, toolCall *call, edits []ide.Ed
 	select {
 	case <-c.allowed:
 	case <-c.finished:
-	case <-t.ctx.Done(): // the agent has little time to stop, and none of it should go on the store
+	case <-t.ctx.Done(): // answer at once, because the agent has only cancelTime to stop
 	case <-request.Done():
 		c.release(ide.Failure(errors.New("the agent took its request back")))
 	}
 	return c
 }
 
-// letAgentRun lets the agent go ahead, and waits until it is done.
+// letAgentRun signals that the agent may go ahead, and waits until it has finished.
 func (t *turn) letAgentRun(ctx context.Context, c *card) ide.Result {
 	cancelled := ide.Failure(errors.New("the turn was cancelled"))
 	if ctx.Err() != nil {
@@ -117,7 +115,7 @@ func (t *turn) letAgentRun(ctx context.Context, c *card) ide.Result {
 	if isClosed(c.released) {
 		return c.report
 	}
-	t.cancel() // the protocol cannot stop one call alone
+	t.cancel() // the user cancelled the card, and the protocol can cancel only a whole turn
 	<-c.released
 	t.mu.Lock()
 	if !t.over {
@@ -127,67 +125,13 @@ func (t *turn) letAgentRun(ctx context.Context, c *card) ide.Result {
 	return cancelled
 }
 
-// postOutcome keeps for the next prompt what a plain yes or no has not told the agent.
+// postOutcome puts a card's outcome in the agent's inbox, if it says more than the protocol's yes or
+// no. That is so for a rejection, for a refusal that made no card, and for an edit whose result has
+// notes on further lines.
 func (t *turn) postOutcome(shown *agent.Call, c *card, edit bool) {
-	said := cmp.Or(c.result.Error, c.result.Output)
-	if c.result.Status == ide.Rejected || c.id == 0 && c.result.Status == ide.Error || edit && strings.Contains(said, "\n") {
-		t.Inbox.Post(shown.Title + ": " + said)
+	outcome := cmp.Or(c.result.Error, c.result.Output)
+	if c.result.Status == ide.Rejected || c.id == 0 && c.result.Status == ide.Error || edit && strings.Contains(outcome, "\n") {
+		t.Inbox.Post(shown.Title + ": " + outcome)
 		t.postedNews.Store(true)
 	}
-}
-
-// requestPermission answers a request for permission by a card.
-func (t *turn) requestPermission(request context.Context, params gjson.Result) (any, error) {
-	option := func(kinds ...sdk.PermissionOptionKind) (sdk.RequestPermissionResponse, bool) {
-		for _, kind := range kinds {
-			if id := params.Get(`options.#(kind=="` + string(kind) + `").optionId`); id.Exists() {
-				return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeSelected(sdk.PermissionOptionId(id.String()))}, true
-			}
-		}
-		return sdk.RequestPermissionResponse{Outcome: sdk.NewRequestPermissionOutcomeCancelled()}, false
-	}
-	// "Always" is never chosen: the agent would stop asking.
-	yes, offered := option(sdk.PermissionOptionKindAllowOnce)
-	no, _ := option(sdk.PermissionOptionKindRejectOnce, sdk.PermissionOptionKindRejectAlways)
-	cancelled, _ := option()
-
-	t.mu.Lock()
-	toolCall := t.mergeUpdate(params.Get("toolCall"))
-	earlier := toolCall.card
-	if earlier != nil { // one call may ask twice
-		toolCall.card, toolCall.announced = nil, nil
-	}
-	edits, editsErr := toolCall.edits()
-	action := toolCall.externalAction()
-	title := t.announce(toolCall).Title
-	paths := toolCall.paths()
-	isEdit := toolCall.fields["kind"].Str == "edit"
-	t.mu.Unlock()
-	t.releaseCards(func(c *card) bool { return c == earlier && isClosed(c.allowed) })
-
-	var proposed ide.Result
-	switch {
-	case !offered:
-		proposed = ide.Failure(errors.New("the agent offered no way to allow this just once"))
-	case editsErr != nil:
-		proposed = t.proposeWhole(title, paths, action, editsErr.Error())
-	case len(edits) > 0:
-		proposed = t.proposeEdits(edits)
-		// Codex gives no line numbers and only one line of context, and the model cannot make it give more.
-		if ambiguous := new(patch.AmbiguousError); errors.As(proposed.Err(), &ambiguous) {
-			edits = nil
-			proposed = t.proposeWhole(title, paths, action, "a hunk fits in several places, and the agent does not say which it means")
-		}
-	case isEdit:
-		proposed = t.proposeWhole(title, paths, action, "the agent did not send the changes")
-	default:
-		proposed = t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, action)
-	}
-	switch c := t.trackCard(request, toolCall, edits, proposed); {
-	case t.ctx.Err() != nil:
-		return cancelled, nil
-	case isClosed(c.allowed) || proposed.Status == ide.OK:
-		return yes, nil
-	}
-	return no, nil
 }

@@ -23,27 +23,27 @@ import (
 )
 
 const (
-	// startSeconds is the most that an agent has to start and open a session.
+	// startSeconds is the longest time that an agent may take to start and open a session.
 	startSeconds = 90
 	// maxMessageBytes is the SDK's own limit on a message.
 	maxMessageBytes = 10 << 20
 )
 
-// connection is a running agent with a session.
+// connection is a running agent with an open session.
 type connection struct {
 	peer    *shell.Peer
 	rpc     *sdk.Connection
 	session sdk.SessionId
-	// mode is the session mode that the agent must be in, if any, and inMode says that it is.
+	// mode is the session mode that the agent must be in, if any. inMode is true while it is known to be in that mode.
 	mode   string
 	inMode atomic.Bool
-	// authMethods are the ways to log in that it offers.
+	// authMethods names the ways to log in that the agent offers.
 	authMethods []string
-	// turn is the latest one, which may be over.
+	// turn is the latest turn, which may have ended.
 	turn atomic.Pointer[turn]
-	// pendingRequest is the latest request's channel, which closes when that has its answer.
+	// pendingRequest belongs to Kazma's latest request, and closes when that request has returned.
 	pendingRequest atomic.Pointer[chan struct{}]
-	// receivedMessage is set by every message, and deaf once it can be neither read nor written.
+	// receivedMessage is set by every message. disconnected is set once a read or a write has failed.
 	receivedMessage, disconnected, messageTooLong atomic.Bool
 }
 
@@ -63,16 +63,16 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 	} else if err != nil {
 		return fmt.Errorf("%s cannot start: %w", e.name, err)
 	}
-	l := &connection{peer: peer}
-	messages, pass := io.Pipe()
-	l.rpc = sdk.NewConnection(l.handle, l, messages)
-	l.rpc.SetLogger(slog.New(slog.DiscardHandler))
-	go l.read(pass)
-	e.connection = l
+	c := &connection{peer: peer}
+	messages, toSDK := io.Pipe()
+	c.rpc = sdk.NewConnection(c.handle, c, messages)
+	c.rpc.SetLogger(slog.New(slog.DiscardHandler))
+	go c.read(toSDK)
+	e.connection = c
 
 	starting, stop := context.WithTimeout(ctx, e.startTime())
 	defer stop()
-	switch err := l.open(starting, e, earlier, notice); {
+	switch err := c.open(starting, e, earlier, notice); {
 	case err == nil:
 		return nil
 	case starting.Err() != nil:
@@ -87,8 +87,8 @@ func (e *external) startTime() time.Duration {
 	return time.Duration(min(e.spec.TimeoutSeconds, startSeconds)) * time.Second
 }
 
-func (l *connection) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
-	greeting, err := request[json.RawMessage](ctx, l, sdk.AgentMethodInitialize, sdk.InitializeRequest{
+func (c *connection) open(ctx context.Context, e *external, earlier sdk.SessionId, notice func(string)) error {
+	greeting, err := request[json.RawMessage](ctx, c, sdk.AgentMethodInitialize, sdk.InitializeRequest{
 		ProtocolVersion: sdk.ProtocolVersionNumber, ClientInfo: &sdk.Implementation{Name: "kazma", Version: e.version},
 		ClientCapabilities: sdk.ClientCapabilities{Fs: sdk.FileSystemCapabilities{ReadTextFile: true, WriteTextFile: true}},
 	})
@@ -98,72 +98,73 @@ func (l *connection) open(ctx context.Context, e *external, earlier sdk.SessionI
 	if version := gjson.GetBytes(greeting, "protocolVersion").Int(); version != sdk.ProtocolVersionNumber {
 		return fmt.Errorf("it speaks version %d of ACP, and Kazma version %d; install a release that does too", version, sdk.ProtocolVersionNumber)
 	}
-	l.mode = cmp.Or(e.spec.Mode, config.AskingMode(gjson.GetBytes(greeting, "agentInfo.name").Str))
+	c.mode = cmp.Or(e.spec.Mode, config.AskingMode(gjson.GetBytes(greeting, "agentInfo.name").Str))
 	for _, name := range gjson.GetBytes(greeting, "authMethods.#.name").Array() {
-		l.authMethods = append(l.authMethods, name.Str)
+		c.authMethods = append(c.authMethods, name.Str)
 	}
 	if earlier != "" && gjson.GetBytes(greeting, "agentCapabilities.loadSession").Bool() {
-		_, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionLoad,
+		_, err := request[json.RawMessage](ctx, c, sdk.AgentMethodSessionLoad,
 			sdk.LoadSessionRequest{SessionId: earlier, Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
-		l.session = earlier
+		c.session = earlier
 		if err == nil {
 			return nil
 		}
 	}
-	opened, err := request[json.RawMessage](ctx, l, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
-	l.session = sdk.SessionId(gjson.GetBytes(opened, "sessionId").Str)
+	opened, err := request[json.RawMessage](ctx, c, sdk.AgentMethodSessionNew, sdk.NewSessionRequest{Cwd: e.ws.Root(), McpServers: []sdk.McpServer{}})
+	c.session = sdk.SessionId(gjson.GetBytes(opened, "sessionId").Str)
 	if err == nil && earlier != "" {
 		notice(e.name + " could not resume its session, and does not know the earlier turns.")
 	}
 	return err
 }
 
-// request asks the agent, one thing at a time.
-func request[T any](ctx context.Context, l *connection, method string, params any) (T, error) {
+// request sends a request to the agent and waits for the response. Only one may be in progress at a time.
+func request[T any](ctx context.Context, c *connection, method string, params any) (T, error) {
 	answered := make(chan struct{})
 	defer close(answered)
-	l.pendingRequest.Store(&answered)
-	return sdk.SendRequest[T](l.rpc, ctx, method, params)
+	c.pendingRequest.Store(&answered)
+	return sdk.SendRequest[T](c.rpc, ctx, method, params)
 }
 
-// read hands the agent's messages to the SDK, but takes updates itself: the SDK
-// queues them, and drops the connection if a slow screen lets the queue fill.
-func (l *connection) read(pass *io.PipeWriter) {
-	defer pass.Close()
+// read passes the agent's messages to the SDK, but handles session updates itself. The SDK would queue
+// them, and it drops the connection if a slow screen lets its queue fill.
+func (c *connection) read(toSDK *io.PipeWriter) {
+	defer toSDK.Close()
 	var answered *chan struct{}
 	defer func() {
-		// An agent may answer and leave. Given both at once, the SDK picks either.
-		l.disconnected.Store(true)
+		// An agent may respond and then exit. If the SDK saw both at once it might report either, so the pipe
+		// stays open until the response has been handled.
+		c.disconnected.Store(true)
 		if answered != nil {
 			select {
 			case <-*answered:
-			case <-time.After(10 * time.Second): // it answered something else
+			case <-time.After(10 * time.Second): // the response was for another request
 			}
 		}
 	}()
-	for message, err := range jsonrpc.Read(l.peer, maxMessageBytes-1) {
+	for message, err := range jsonrpc.Read(c.peer, maxMessageBytes-1) {
 		if errors.Is(err, jsonrpc.ErrTooLong) {
-			l.messageTooLong.Store(true)
+			c.messageTooLong.Store(true)
 			return
 		}
 		if errors.As(err, new(*json.SyntaxError)) {
 			continue // such as a banner
 		}
-		l.receivedMessage.Store(true)
+		c.receivedMessage.Store(true)
 		switch {
 		case message.Method == sdk.ClientMethodSessionUpdate:
 			update := gjson.GetBytes(message.Params, "update")
 			if update.Get("sessionUpdate").Str == "current_mode_update" {
-				l.inMode.Store(false)
+				c.inMode.Store(false)
 			}
-			if t := l.turn.Load(); t != nil {
+			if t := c.turn.Load(); t != nil {
 				t.update(update)
 			}
 		case message.ID != nil || message.Method == "$/cancel_request":
 			if message.Method == "" {
-				answered = l.pendingRequest.Load()
+				answered = c.pendingRequest.Load()
 			}
-			if _, err := pass.Write(message.Line); err != nil {
+			if _, err := toSDK.Write(message.Line); err != nil {
 				return
 			}
 		}
@@ -171,23 +172,23 @@ func (l *connection) read(pass *io.PipeWriter) {
 }
 
 // Write sends to the agent.
-func (l *connection) Write(message []byte) (int, error) {
-	n, err := l.peer.Write(message)
+func (c *connection) Write(message []byte) (int, error) {
+	n, err := c.peer.Write(message)
 	if err != nil {
-		l.disconnected.Store(true)
+		c.disconnected.Store(true)
 	}
 	return n, err
 }
 
-func (l *connection) broken() bool { return l.disconnected.Load() }
+func (c *connection) broken() bool { return c.disconnected.Load() }
 
-func (l *connection) cancel() {
-	// An agent that does not get this is ended.
-	_ = l.rpc.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: l.session})
+func (c *connection) cancel() {
+	// If this fails, the agent's processes are ended after cancelTime.
+	_ = c.rpc.SendNotification(context.Background(), sdk.AgentMethodSessionCancel, sdk.CancelNotification{SessionId: c.session})
 }
 
 // handle answers the agent's requests.
-func (l *connection) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
+func (c *connection) handle(ctx context.Context, method string, params json.RawMessage) (any, *sdk.RequestError) {
 	answer := map[string]func(*turn, context.Context, gjson.Result) (any, error){
 		sdk.ClientMethodSessionRequestPermission: (*turn).requestPermission,
 		sdk.ClientMethodFsReadTextFile:           (*turn).readFile,
@@ -196,7 +197,7 @@ func (l *connection) handle(ctx context.Context, method string, params json.RawM
 	if answer == nil {
 		return nil, sdk.NewMethodNotFound(method)
 	}
-	t := l.turn.Load()
+	t := c.turn.Load()
 	if t == nil || !t.beginRequest() {
 		return nil, sdk.NewRequestError(sdk.NewInvalidRequest(nil).Code, "no prompt is under way", nil)
 	}

@@ -48,10 +48,10 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 	return sdk.ReadTextFileResponse{Content: t.Workspace.Tools.Mask(ctx, strings.Join(lines, ""))}, nil
 }
 
-// proposal is one file of a card, by which the write that the agent asked for is known when it comes.
+// proposal is one file of a card. It is kept to recognise the agent's later write of that file.
 type proposal struct {
 	before, after []byte
-	// agentText is the agent's own new text, which differs from after if it had another version of the file.
+	// agentText is the new text as the agent sent it. It differs from after if the agent had another version of the file.
 	agentText string
 	written   bool
 }
@@ -61,7 +61,7 @@ func (t *turn) proposals(id ide.ID, edits []ide.Edit) map[string]*proposal {
 		return nil
 	}
 	files := map[string]*proposal{}
-	detail, _ := t.Workspace.Cards.Show(t.ctx, id) // without it, a write is a card of its own
+	detail, _ := t.Workspace.Cards.Show(t.ctx, id) // if this fails, a later write makes its own card
 	for _, diff := range detail.Proposed() {
 		files[diff.Path] = &proposal{before: diff.Before, after: diff.After}
 	}
@@ -84,14 +84,14 @@ func (p *proposal) matches(content string, now []byte) bool {
 	return given == plain(p.after) || p.agentText != "" && given == plain([]byte(p.agentText)) || err == nil && given == plain(merged)
 }
 
-// writeFile makes a card of a write, unless the agent has asked for it already.
+// writeFile makes a card of a write, unless the user has already accepted a card for the same change.
 func (t *turn) writeFile(request context.Context, params gjson.Result) (any, error) {
 	path := params.Get("path").Str
 	content := params.Get("content")
 	if path == "" || content.Type != gjson.String {
 		return nil, errors.New("a write needs a path and its content")
 	}
-	// The card's own planning says what is wrong with a path.
+	// A bad path is reported below, when the card is planned.
 	name, _ := t.Workspace.Files.Name(t.ctx, path)
 	now, _ := t.Workspace.Files.Read(t.ctx, path)
 	edits := []ide.Edit{{Path: path, New: content.Str, ThroughKazma: true}}
@@ -99,7 +99,8 @@ func (t *turn) writeFile(request context.Context, params gjson.Result) (any, err
 	var asked *card
 	for _, c := range slices.Backward(t.cards) {
 		if p := c.files[name]; p != nil && !p.written && isClosed(c.allowed) && p.matches(content.Str, now) {
-			p.written, asked = true, c
+			p.written = true
+			asked = c
 			break
 		}
 	}

@@ -28,7 +28,7 @@ const (
 	first = "ONE\ntwo\nthree\nfour\nfive\nsix\nseven\neight\nnine\nten\n"
 )
 
-// An agent is a shell script, written with these. It keeps all that it receives in ../received.
+// A scripted agent is a shell script that is built from these parts. It appends each line that it receives to ../received.
 const (
 	prelude = `receive() { read -r line || exit; printf '%s\n' "$line" >>../received; }
 reply() { printf '{"jsonrpc":"2.0","id":%s,%s}\n' "$id" "$1"; }
@@ -85,7 +85,7 @@ func completed() string {
 	return update(fields{"sessionUpdate": "tool_call_update", "toolCallId": "c", "status": "completed"})
 }
 
-// conversation is a conversation with a scripted agent.
+// conversation is a session with a scripted agent.
 type conversation struct {
 	*idetest.Fixture
 	session *agent.Session
@@ -129,7 +129,8 @@ func (v *conversation) resume(id ide.ID) *conversation {
 func (v *conversation) prompt() *conversation {
 	ctx, cancel := context.WithCancel(v.Ctx)
 	events := make(chan agent.Event, 10000)
-	v.cancel, v.events = cancel, events
+	v.cancel = cancel
+	v.events = events
 	go v.session.Prompt(ctx, agent.Prompt{Text: "go"}, func(event agent.Event) { events <- event })
 	return v
 }

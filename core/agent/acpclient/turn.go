@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -17,12 +16,12 @@ import (
 	"kazma/core/ide"
 )
 
-// turn follows one prompt: it turns the agent's updates into events, and its requests into cards.
+// turn handles one prompt. It converts the agent's updates to events, and its requests to cards.
 type turn struct {
 	*agent.Turn
 	ctx    context.Context
 	cancel context.CancelFunc
-	// idlePauses counts the reasons for the agent to be silent.
+	// While idlePauses is positive, the idle timeout is paused.
 	idlePauses atomic.Int32
 	requests   sync.WaitGroup
 	// postedNews is true once this turn has added to the agent's inbox.
@@ -40,7 +39,7 @@ func newTurn(ctx context.Context, given *agent.Turn) *turn {
 	return t
 }
 
-// beginRequest admits a request, unless the turn is over.
+// beginRequest registers a request of the agent. It returns false if the turn is over.
 func (t *turn) beginRequest() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -50,7 +49,7 @@ func (t *turn) beginRequest() bool {
 	return !t.over
 }
 
-// finish withdraws or settles every card.
+// finish ends the turn. It withdraws the pending cards and completes the others.
 func (t *turn) finish() {
 	t.mu.Lock()
 	t.over = true
@@ -58,7 +57,7 @@ func (t *turn) finish() {
 	t.cancel()
 	t.releaseCards(func(*card) bool { return true })
 	t.requests.Wait()
-	t.releaseCards(func(*card) bool { return true }) // those of requests that had only just come
+	t.releaseCards(func(*card) bool { return true }) // the cards of requests that were still being handled
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, c := range t.calls {
@@ -68,15 +67,7 @@ func (t *turn) finish() {
 	}
 }
 
-// call is what the agent has said so far of one tool call. Each update replaces the fields that it has.
-type call struct {
-	fields map[string]gjson.Result
-	// announced is set once the call has been announced.
-	announced *agent.Call
-	card      *card
-}
-
-// mergeUpdate merges an update into its call, with mu held.
+// mergeUpdate merges an update into its call. The caller holds t.mu.
 func (t *turn) mergeUpdate(update gjson.Result) *call {
 	id := update.Get("toolCallId").Str
 	if t.calls[id] == nil {
@@ -91,7 +82,7 @@ func (t *turn) mergeUpdate(update gjson.Result) *call {
 	return c
 }
 
-// announce announces a call, once.
+// announce emits the Called event of a call, unless it has done so before. The caller holds t.mu.
 func (t *turn) announce(c *call) *agent.Call {
 	if c.announced != nil {
 		return c.announced
@@ -103,7 +94,7 @@ func (t *turn) announce(c *call) *agent.Call {
 	place := c.fields["locations"].Get("0")
 	c.announced = &agent.Call{
 		ID: "call_" + rand.Text(), Tool: cmp.Or(c.fields["name"].Str, kind), Kind: kind,
-		Title: headline(cmp.Or(c.fields["title"].Str, kind)), Path: place.Get("path").Str, Line: int(place.Get("line").Int()),
+		Title: agent.Headline(cmp.Or(c.fields["title"].Str, kind)), Path: place.Get("path").Str, Line: int(place.Get("line").Int()),
 	}
 	if input := c.fields["rawInput"]; input.IsObject() {
 		c.announced.Args = json.RawMessage(input.Raw)
@@ -112,11 +103,7 @@ func (t *turn) announce(c *call) *agent.Call {
 	return c.announced
 }
 
-func headline(text string) string {
-	return fmt.Sprintf("%.120s", strings.Join(strings.Fields(fmt.Sprintf("%.1000s", text)), " "))
-}
-
-// update takes one session update. The agent's next message waits until it returns.
+// update handles one session update. The agent's next message is not read until it returns.
 func (t *turn) update(update gjson.Result) {
 	if !t.beginRequest() {
 		return
@@ -157,7 +144,7 @@ func (t *turn) updateCall(update gjson.Result) {
 	c := t.mergeUpdate(update)
 	status := update.Get("status").Str
 	if status != "completed" && status != "failed" {
-		// Some announce a call while the model is still writing its arguments.
+		// Some agents report a call while the model is still writing its arguments.
 		if status == "in_progress" && (len(c.fields["rawInput"].Map()) > 0 || c.fields["locations"].Get("#").Int() > 0) {
 			t.announce(c)
 		}
@@ -178,15 +165,4 @@ func (t *turn) updateCall(update gjson.Result) {
 	if card != nil {
 		card.release(result)
 	}
-}
-
-// text joins the text in a call's content.
-func (c *call) text() string {
-	var parts []string
-	for _, content := range c.fields["content"].Array() {
-		if text := blockText(content.Get("content")); text != "" {
-			parts = append(parts, text)
-		}
-	}
-	return strings.Join(parts, "\n")
 }

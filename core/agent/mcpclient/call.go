@@ -24,7 +24,8 @@ func (s *server) agentTool(session *sdk.ClientSession, tool *sdk.Tool) agent.Too
 		offered.Schema, _ = json.Marshal(tool.InputSchema) // it was decoded from JSON
 	}
 	offered.Call = func(ctx context.Context, use agent.Invocation) ide.Result {
-		ws, args := use.Workspace, use.Args
+		ws := use.Workspace
+		args := use.Args
 		var shown bytes.Buffer
 		if err := json.Indent(&shown, args, "", "  "); err != nil {
 			args = json.RawMessage("{}") // a call with no arguments at all
@@ -49,8 +50,8 @@ func (s *server) agentTool(session *sdk.ClientSession, tool *sdk.Tool) agent.Too
 	return offered
 }
 
-// toolName fits what models accept: 64 letters, digits, "_" and "-". The prefix
-// keeps a server from standing in for a tool of the registry.
+// toolName returns a name that models accept: at most 64 letters, digits, "_" and "-". The prefix
+// keeps a server's tool from replacing a tool of the registry.
 func toolName(server, tool string) string {
 	const longest = 64
 	full := "mcp__" + server + "__" + tool

@@ -1,6 +1,6 @@
-// Package mcpclient gives Kazma's agent the tools of MCP servers. Every call is
-// a card, unless the user has allowed that tool: what a server says of its own
-// tools, such as that one only reads, is not trusted.
+// Package mcpclient gives Kazma's agent the tools of MCP servers. Every call makes a card, unless the
+// user has allowed that tool. A server's claims about its own tools, such as that one only reads, are
+// not trusted.
 package mcpclient
 
 import (
@@ -25,7 +25,7 @@ import (
 const (
 	// startTime is how long a server has to start and list its tools.
 	startTime = 30 * time.Second
-	// retryDelay is how long a server that did not answer is left alone, so that not every turn waits for it.
+	// retryDelay is how long a server is skipped after it timed out, so that not every turn waits for it.
 	retryDelay = 2 * time.Minute
 )
 
@@ -44,7 +44,7 @@ func New(specs map[string]config.MCPServer, version string) *Pool {
 	return &Pool{specs: specs, version: version, servers: map[[2]string]*server{}}
 }
 
-// Tools is for agent.Options. The error names the servers whose tools are missing.
+// Tools returns the tools of all servers, for agent.Options. The error names the servers whose tools are missing.
 func (p *Pool) Tools(ctx context.Context, ws *ide.Workspace) ([]agent.Tool, error) {
 	names := slices.Sorted(maps.Keys(p.specs))
 	tools := make([][]agent.Tool, len(names))
@@ -100,7 +100,7 @@ type server struct {
 	lastTimeout time.Time
 }
 
-// tools lists the server's tools. A connection that has broken since the last turn is made anew.
+// tools lists the server's tools. It reconnects if the connection has broken since the last turn.
 func (s *server) tools(ctx context.Context) (tools []agent.Tool, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -124,7 +124,8 @@ func (s *server) tools(ctx context.Context) (tools []agent.Tool, err error) {
 		}
 	}
 	if ctx.Err() == nil && starting.Err() != nil {
-		s.lastTimeout, err = time.Now(), fmt.Errorf("it did not answer within %.0f s", startTime.Seconds())
+		s.lastTimeout = time.Now()
+		err = fmt.Errorf("it did not answer within %.0f s", startTime.Seconds())
 	}
 	return nil, fmt.Errorf("%w%s; check its entry in %s, or in your editor", err, s.disconnect(), s.settings.Path())
 }
@@ -154,7 +155,7 @@ func (s *server) connect(ctx context.Context) (err error) {
 	return err
 }
 
-// disconnect returns, in brackets, how the server's process ended.
+// disconnect closes the connection. If the server is a process, it returns how that exited, in brackets.
 func (s *server) disconnect() (how string) {
 	if s.peer != nil {
 		how = " (" + s.peer.End() + ")"
@@ -162,7 +163,8 @@ func (s *server) disconnect() (how string) {
 	if s.session != nil {
 		_ = s.session.Close() // it may have broken already
 	}
-	s.session, s.peer = nil, nil
+	s.session = nil
+	s.peer = nil
 	return how
 }
 
@@ -179,7 +181,7 @@ func (s *server) list(ctx context.Context) (tools []agent.Tool, err error) {
 	return tools, nil
 }
 
-// headerTransport adds the configured headers, but not to a redirect that leads elsewhere.
+// headerTransport adds the configured headers to each request, except to a redirect that leads to another server.
 type headerTransport struct {
 	address *url.URL
 	headers map[string]string

@@ -68,13 +68,14 @@ func stdio(more string) string {
 	return fmt.Sprintf("[mcp.servers.notes]\ncommand = [%q]\nenv = {BE_A_SERVER = 'yes'}\n%s\n", os.Args[0], more)
 }
 
-// call uses a tool, and has decide answer its card. With no decide, there must be none to answer.
+// call uses a tool, and passes its card to decide. If decide is nil, the call must make no pending card.
 func (b fixture) call(ctx context.Context, name, text string, decide func(ide.ID)) ide.Result {
 	b.T.Helper()
 	tools, err := b.pool.Tools(b.Ctx, b.W)
 	b.Check(err)
 	tool := tools[slices.IndexFunc(tools, func(t agent.Tool) bool { return regexp.MustCompile("^mcp__notes__" + name + "$").MatchString(t.Name) })]
-	cards, result := make(chan ide.ID), make(chan ide.Result, 1)
+	cards := make(chan ide.ID)
+	result := make(chan ide.Result, 1)
 	go func() {
 		result <- tool.Call(ctx, agent.Invocation{Workspace: b.W, Caller: ide.Caller{Source: "agent"}, Args: json.RawMessage(`{"Text":"` + text + `"}`), Announce: func(id ide.ID) { cards <- id }})
 		close(cards)
