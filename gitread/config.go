@@ -28,8 +28,8 @@ func fixedSettings() []string {
 
 // setting is one line of git's configuration.
 type setting struct {
-	key, value string
-	own        bool // set by the repository, not by the user or the system
+	key, value     string
+	fromRepository bool // set by the repository, not by the user or the system
 }
 
 // config is the configuration as git itself reads it, includes and all.
@@ -82,8 +82,8 @@ func (c config) partialClone() bool {
 		})
 }
 
-// namedHelpers turns off the helpers whose keys hold a name of the repository's choosing.
-func (c config) namedHelpers() []string {
+// disableNamedHelpers turns off the helpers whose keys hold a name of the repository's choosing.
+func (c config) disableNamedHelpers() []string {
 	var options []string
 	blank := func(key string) {
 		if strings.Contains(key, "=") { // -c would cut the key there
@@ -103,9 +103,9 @@ func (c config) namedHelpers() []string {
 	return options
 }
 
-// tamed replaces the values that would make a read start a merge, diff a
+// safeOverrides replaces the values that would make a read start a merge, diff a
 // submodule with its own helpers, or open a file outside the workspace.
-func (r *Repo) tamed(c config) []string {
+func (r *Repo) safeOverrides(c config) []string {
 	options := []string{"-c", "diff.autoRefreshIndex=true"}
 	if c.get("diff.submodule") == "diff" {
 		options = append(options, "-c", "diff.submodule=log")
@@ -116,10 +116,10 @@ func (r *Repo) tamed(c config) []string {
 	if r.prefix != "" {
 		options = append(options, "-c", "log.follow=false")
 	}
-	users := slices.DeleteFunc(slices.Clone(c), func(s setting) bool { return s.own })
+	users := slices.DeleteFunc(slices.Clone(c), func(s setting) bool { return s.fromRepository })
 	for _, key := range []string{"core.attributesfile", "mailmap.file", "diff.orderfile"} {
 		value, usersValue := c.get(key), users.get(key)
-		if value == usersValue || r.holds(value) {
+		if value == usersValue || r.isWorkspaceFile(value) {
 			continue
 		}
 		if usersValue == "" {
@@ -132,8 +132,8 @@ func (r *Repo) tamed(c config) []string {
 
 func remerges(mode string) bool { return mode == "r" || mode == "remerge" }
 
-// holds reports whether a file named in the configuration is an existing one in the workspace.
-func (r *Repo) holds(value string) bool {
+// isWorkspaceFile reports whether a file named in the configuration is an existing one in the workspace.
+func (r *Repo) isWorkspaceFile(value string) bool {
 	if strings.HasPrefix(value, "~") || strings.HasPrefix(value, "%(") || strings.HasPrefix(value, ":(") {
 		return false // git expands these
 	}
@@ -149,7 +149,7 @@ func (r *Repo) holds(value string) bool {
 func (r *Repo) blameOptions(c config) []string {
 	options := []string{"--no-textconv", "--no-ignore-revs-file"}
 	for _, s := range c {
-		if s.key == "blame.ignorerevsfile" && s.value != "" && r.holds(s.value) {
+		if s.key == "blame.ignorerevsfile" && s.value != "" && r.isWorkspaceFile(s.value) {
 			options = append(options, "--ignore-revs-file="+s.value)
 		}
 	}

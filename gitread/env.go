@@ -77,25 +77,25 @@ func LookPath(env []string, name string) (string, error) {
 	return "", fmt.Errorf("%s %w on the PATH; install it, or add its folder to the PATH", name, ErrNotInstalled)
 }
 
-// release is one installed git.
-type release struct {
+// gitVersion is one installed git.
+type gitVersion struct {
 	path, text   string
 	major, minor int
 }
 
-func (v release) atLeast(major, minor int) bool {
+func (v gitVersion) atLeast(major, minor int) bool {
 	return v.major > major || v.major == major && v.minor >= minor
 }
 
-func (v release) hasNoLazyFetch() bool { return v.atLeast(2, 45) }
+func (v gitVersion) hasNoLazyFetch() bool { return v.atLeast(2, 45) }
 
 // program finds git once for a repository and all those nested in it.
 type program struct {
 	mu    sync.Mutex
-	found release
+	found gitVersion
 }
 
-func (p *program) find(ctx context.Context, env []string, log *slog.Logger) (release, error) {
+func (p *program) find(ctx context.Context, env []string, log *slog.Logger) (gitVersion, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.found.path != "" {
@@ -103,7 +103,7 @@ func (p *program) find(ctx context.Context, env []string, log *slog.Logger) (rel
 	}
 	path, err := LookPath(env, "git")
 	if err != nil {
-		return release{}, err
+		return gitVersion{}, err
 	}
 	cmd := exec.CommandContext(ctx, path, "version")
 	cmd.Env = env
@@ -111,11 +111,11 @@ func (p *program) find(ctx context.Context, env []string, log *slog.Logger) (rel
 	out, err := cmd.Output()
 	ended(cmd.ProcessState.ExitCode(), err)
 	if err != nil {
-		return release{}, errors.Join(ctx.Err(), fmt.Errorf("%s version: %w", path, err))
+		return gitVersion{}, errors.Join(ctx.Err(), fmt.Errorf("%s version: %w", path, err))
 	}
-	v := release{path: path, text: strings.TrimSpace(string(out))}
+	v := gitVersion{path: path, text: strings.TrimSpace(string(out))}
 	if _, err := fmt.Sscanf(v.text, "git version %d.%d", &v.major, &v.minor); err != nil {
-		return release{}, fmt.Errorf("%s is not git: it gives its version as %q", path, v.text)
+		return gitVersion{}, fmt.Errorf("%s is not git: it gives its version as %q", path, v.text)
 	}
 	p.found = v
 	return v, nil

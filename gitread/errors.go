@@ -48,9 +48,9 @@ func (e *ExitError) Error() string {
 	return "git: " + e.Stderr
 }
 
-// answeredNo reports whether git said "no" through status 1, which is how
+// exitedWithOne reports whether git said "no" through status 1, which is how
 // its quiet look-ups tell absence from failure.
-func answeredNo(err error) bool {
+func exitedWithOne(err error) bool {
 	var exit *ExitError
 	return errors.As(err, &exit) && exit.Code == 1
 }

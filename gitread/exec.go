@@ -22,18 +22,18 @@ const (
 
 // call is one run of git.
 type call struct {
-	args    []string
-	options []string // git's own options, which go before the verb
-	env     []string
-	stdin   io.Reader
-	atTop   bool // run in the top folder, not the root
-	partial bool // a failure may come from an object that was never fetched
+	args         []string
+	options      []string // git's own options, which go before the verb
+	env          []string
+	stdin        io.Reader
+	atTop        bool // run in the top folder, not the root
+	partialClone bool // a failure may come from an object that was never fetched
 }
 
-// start is the only place where git runs in a repository. What it sets is
+// runGit is the only place where git runs in a repository. What it sets is
 // enough for a read that opens neither objects nor the content of the work
 // tree; any other read takes its call from [Repo.guard].
-func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
+func (r *Repo) runGit(ctx context.Context, c call, stdout io.Writer) error {
 	git, err := r.program.find(ctx, r.env, r.log)
 	if err != nil {
 		return err
@@ -84,10 +84,10 @@ func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
 		return err
 	}
 	message := strings.TrimSpace(string(stderr))
-	if link := r.linkedOut(); link != "" && message != "" {
+	if link := r.externallyLinkedFile(); link != "" && message != "" {
 		message = fmt.Sprintf("the message is withheld, because it may quote %s, a link to a file outside the repository", link)
 	}
-	if c.partial && exit.ExitCode() != 1 {
+	if c.partialClone && exit.ExitCode() != 1 {
 		message += "\n" + fetchHint
 	}
 	return &ExitError{Code: exit.ExitCode(), Stderr: message}
@@ -95,7 +95,7 @@ func (r *Repo) start(ctx context.Context, c call, stdout io.Writer) error {
 
 func (r *Repo) output(ctx context.Context, c call) (string, error) {
 	var out bytes.Buffer
-	err := r.start(ctx, c, &out)
+	err := r.runGit(ctx, c, &out)
 	return out.String(), err
 }
 
@@ -109,9 +109,9 @@ func (r *Repo) read(ctx context.Context, needs access, args ...string) (string, 
 	return r.output(ctx, g.call(args...))
 }
 
-// linkedOut names a file that git quotes when it cannot parse it, if that file
+// externallyLinkedFile names a file that git quotes when it cannot parse it, if that file
 // is a link to somewhere else.
-func (r *Repo) linkedOut() string {
+func (r *Repo) externallyLinkedFile() string {
 	for _, name := range []string{"packed-refs", "shallow", "info/grafts", "info/attributes", "info/sparse-checkout", "objects/info/alternates"} {
 		path := filepath.Join(r.commonDir, name)
 		if _, err := os.Stat(path); err == nil && !within(r.commonDir, resolve(path)) {

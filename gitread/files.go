@@ -24,12 +24,12 @@ func (e IndexEntry) Submodule() bool { return e.Mode&0o170000 == 0o160000 }
 
 // IndexEntries lists the tracked paths in order, a conflicted one once.
 func (r *Repo) IndexEntries(ctx context.Context) ([]IndexEntry, error) {
-	entries, err := r.stage(ctx, false)
+	entries, err := r.listIndex(ctx, false)
 	entries = slices.DeleteFunc(entries, func(e IndexEntry) bool { return !wellFormed(e.Path) })
 	return slices.CompactFunc(entries, func(a, b IndexEntry) bool { return a.Path == b.Path }), err
 }
 
-func (r *Repo) stage(ctx context.Context, atTop bool) ([]IndexEntry, error) {
+func (r *Repo) listIndex(ctx context.Context, atTop bool) ([]IndexEntry, error) {
 	out, err := r.output(ctx, call{args: []string{"ls-files", "--stage", "-z"}, atTop: atTop})
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (r *Repo) MatchIgnored(ctx context.Context, paths []string) ([]string, erro
 		args:  []string{"check-ignore", "--no-index", "--stdin", "-z"},
 		stdin: strings.NewReader("./" + strings.Join(paths, "\x00./") + "\x00"),
 	})
-	if answeredNo(err) {
+	if exitedWithOne(err) {
 		return nil, nil
 	}
 	matched := records(out)
@@ -116,7 +116,7 @@ func (r *Repo) ListingInputs(ctx context.Context) ([]string, error) {
 		configHome = filepath.Join(home, ".config")
 	}
 	out, err := r.output(ctx, call{args: []string{"config", "--path", "-z", "--get", "core.excludesFile"}})
-	if answeredNo(err) {
+	if exitedWithOne(err) {
 		out = filepath.Join(configHome, "git", "ignore")
 	} else if err != nil {
 		return nil, err

@@ -19,21 +19,21 @@ import (
 type access int
 
 const (
-	history    access = iota // refs and objects
-	workTree                 // the content of files, in submodules too
-	refreshing               // and git saves the index afterwards, whatever it is told
+	history        access = iota // refs and objects
+	workTree                     // the content of files, in submodules too
+	refreshesIndex               // and git saves the index afterwards, whatever it is told
 )
 
 // guard is what one read needs to be safe in the repository as it is now.
 type guard struct {
-	config  config
-	options []string
-	env     []string
-	partial bool
-	// shutOut is a submodule whose configuration points its work tree
+	config       config
+	options      []string
+	env          []string
+	partialClone bool
+	// unsafeSubmodule is a submodule whose configuration points its work tree
 	// elsewhere. While there is one, git must not look inside any.
-	shutOut string
-	scratch string
+	unsafeSubmodule string
+	tempDir         string
 }
 
 func (r *Repo) guard(ctx context.Context, needs access) (*guard, error) {
@@ -46,7 +46,7 @@ func (r *Repo) guard(ctx context.Context, needs access) (*guard, error) {
 			return err
 		})
 	}
-	if needs >= refreshing {
+	if needs >= refreshesIndex {
 		group.Go(func() error { return g.copyIndex(r.gitDir) })
 	}
 	var err error
@@ -69,8 +69,8 @@ func (g *guard) inspect(ctx context.Context, r *Repo, subs []*Repo) error {
 	if err != nil {
 		return err
 	}
-	g.partial = g.config.partialClone()
-	if g.partial && !git.hasNoLazyFetch() {
+	g.partialClone = g.config.partialClone()
+	if g.partialClone && !git.hasNoLazyFetch() {
 		return refuse("this is a partial clone, and %s cannot promise not to fetch while it reads; upgrade git to 2.45 or later", git.text)
 	}
 	all := slices.Clone(g.config)
@@ -85,12 +85,12 @@ func (g *guard) inspect(ctx context.Context, r *Repo, subs []*Repo) error {
 			return fmt.Errorf("submodule %s: %w", sub.top, err)
 		}
 		if slices.ContainsFunc(c, sub.movesWorkTree) {
-			g.shutOut = sub.top
+			g.unsafeSubmodule = sub.top
 		}
 		all = append(all, c...)
 		subs = append(subs, inner...)
 	}
-	g.options = append(all.namedHelpers(), r.tamed(g.config)...)
+	g.options = append(all.disableNamedHelpers(), r.safeOverrides(g.config)...)
 	return nil
 }
 
@@ -106,12 +106,12 @@ func (r *Repo) movesWorkTree(s setting) bool {
 }
 
 func (g *guard) call(args ...string) call {
-	return call{args: args, options: g.options, env: g.env, partial: g.partial}
+	return call{args: args, options: g.options, env: g.env, partialClone: g.partialClone}
 }
 
 // submoduleOptions is for status and diff, after any option of the caller's.
 func (g *guard) submoduleOptions() []string {
-	if g.shutOut == "" {
+	if g.unsafeSubmodule == "" {
 		return nil
 	}
 	return []string{"--ignore-submodules=dirty"}
@@ -126,11 +126,11 @@ func (g *guard) copyIndex(gitDir string) (err error) {
 			err = fmt.Errorf("copy git's index to the temporary folder: %w", err)
 		}
 	}()
-	g.scratch, err = os.MkdirTemp("", "kazma-git-")
+	g.tempDir, err = os.MkdirTemp("", "kazma-git-")
 	if err != nil {
 		return err
 	}
-	name := filepath.Join(g.scratch, "index")
+	name := filepath.Join(g.tempDir, "index")
 	g.env = []string{"GIT_INDEX_FILE=" + name}
 	if err := os.WriteFile(name+".lock", nil, 0o600); err != nil {
 		return err
@@ -152,8 +152,8 @@ func (g *guard) copyIndex(gitDir string) (err error) {
 }
 
 func (g *guard) release() {
-	if g.scratch != "" {
-		_ = os.RemoveAll(g.scratch) // a leftover holds nothing that matters
+	if g.tempDir != "" {
+		_ = os.RemoveAll(g.tempDir) // a leftover holds nothing that matters
 	}
 }
 
@@ -179,7 +179,7 @@ func (r *Repo) submodules(ctx context.Context) ([]*Repo, error) {
 		return nil, err
 	}
 	if first || sum != links.sum {
-		entries, err := r.stage(ctx, true)
+		entries, err := r.listIndex(ctx, true)
 		if err != nil {
 			return nil, err
 		}

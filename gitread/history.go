@@ -106,7 +106,7 @@ func (r *Repo) CommitFiles(ctx context.Context, id string) ([]Entry, error) {
 			f = f[1:]
 		}
 		var ok bool
-		e.Path, ok = r.local(f[1])
+		e.Path, ok = r.relativeToRoot(f[1])
 		if ok {
 			entries = append(entries, e)
 		}

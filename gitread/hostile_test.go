@@ -17,18 +17,18 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// trap is a program that a repository configures. In config, PROGRAM stands for one that leaves a marker.
-type trap struct {
+// helperCase is a program that a repository configures. In config, PROGRAM stands for one that leaves a marker.
+type helperCase struct {
 	name, config, attributes string
-	// springs are plain git commands, each of which must run the program.
-	springs []string
+	// triggers are plain git commands, each of which must run the program.
+	triggers []string
 	// inSubmodule are those that run it from the outer repository when a submodule has this configuration.
 	inSubmodule []string
 	prepare     func(d gittest.Dir, program string)
 	since       int // the minor version of git that has it
 }
 
-func traps() []trap {
+func helperCases() []helperCase {
 	signed := func(kind string) func(gittest.Dir, string) {
 		return func(d gittest.Dir, _ string) {
 			signature := "\ngpgsig -----BEGIN " + kind + "-----\n x\n -----END " + kind + "-----\n\n"
@@ -43,55 +43,55 @@ func traps() []trap {
 		}
 	}
 	status, both := []string{"status"}, []string{"status", "diff"}
-	return []trap{
-		{name: "fsmonitor", config: "[core]\nfsmonitor=PROGRAM", springs: []string{"status", "ls-files", "diff"}, inSubmodule: both},
-		{name: "external diff", config: "[diff]\nexternal=PROGRAM", springs: []string{"diff"}, inSubmodule: []string{"diff --submodule=diff"}},
-		{name: "diff driver", config: "[diff \"d\"]\ncommand=PROGRAM", attributes: "diff=d", springs: []string{"diff"}, inSubmodule: []string{"diff --submodule=diff"}},
+	return []helperCase{
+		{name: "fsmonitor", config: "[core]\nfsmonitor=PROGRAM", triggers: []string{"status", "ls-files", "diff"}, inSubmodule: both},
+		{name: "external diff", config: "[diff]\nexternal=PROGRAM", triggers: []string{"diff"}, inSubmodule: []string{"diff --submodule=diff"}},
+		{name: "diff driver", config: "[diff \"d\"]\ncommand=PROGRAM", attributes: "diff=d", triggers: []string{"diff"}, inSubmodule: []string{"diff --submodule=diff"}},
 		{name: "textconv", config: "[diff \"d\"]\ntextconv=PROGRAM", attributes: "diff=d", inSubmodule: []string{"diff --submodule=diff"},
-			springs: []string{"diff", "log -p", "show", "blame a.txt", "log -Sone", "status -vv"}},
+			triggers: []string{"diff", "log -p", "show", "blame a.txt", "log -Sone", "status -vv"}},
 		{name: "clean filter", config: "[filter \"f\"]\nclean=PROGRAM\nrequired", attributes: "filter=f", inSubmodule: both,
-			springs: []string{"status", "diff", "blame a.txt", "ls-files -m", "describe --always --dirty"}},
-		{name: "smudge filter", config: "[filter \"f\"]\nsmudge=PROGRAM\n[diff]\nexternal=true", attributes: "filter=f", springs: []string{"diff"}},
-		{name: "process filter", config: "[filter \"f\"]\nprocess=PROGRAM", attributes: "filter=f", springs: both, inSubmodule: both},
-		{name: "filter with an odd name", config: "[filter \"A=b.c\"]\nclean=PROGRAM", attributes: "filter=A=b.c", springs: both, inSubmodule: both, since: 31},
-		{name: "filter with no name", config: "[filter \"\"]\nclean=PROGRAM", attributes: "filter=", springs: both, inSubmodule: both},
-		{name: "included filter", config: "[includeIf \"onbranch:main\"]\npath=more", attributes: "filter=f", springs: both, inSubmodule: both,
+			triggers: []string{"status", "diff", "blame a.txt", "ls-files -m", "describe --always --dirty"}},
+		{name: "smudge filter", config: "[filter \"f\"]\nsmudge=PROGRAM\n[diff]\nexternal=true", attributes: "filter=f", triggers: []string{"diff"}},
+		{name: "process filter", config: "[filter \"f\"]\nprocess=PROGRAM", attributes: "filter=f", triggers: both, inSubmodule: both},
+		{name: "filter with an odd name", config: "[filter \"A=b.c\"]\nclean=PROGRAM", attributes: "filter=A=b.c", triggers: both, inSubmodule: both, since: 31},
+		{name: "filter with no name", config: "[filter \"\"]\nclean=PROGRAM", attributes: "filter=", triggers: both, inSubmodule: both},
+		{name: "included filter", config: "[includeIf \"onbranch:main\"]\npath=more", attributes: "filter=f", triggers: both, inSubmodule: both,
 			prepare: func(d gittest.Dir, program string) { d.Write(".git/more", "[filter \"f\"]\nclean="+program) }},
-		{name: "worktree filter", config: "[extensions]\nworktreeConfig=true", attributes: "filter=f", springs: both, inSubmodule: both,
+		{name: "worktree filter", config: "[extensions]\nworktreeConfig=true", attributes: "filter=f", triggers: both, inSubmodule: both,
 			prepare: func(d gittest.Dir, program string) { d.Write(".git/config.worktree", "[filter \"f\"]\nclean="+program) }},
-		{name: "hook", prepare: hook("hooks"), springs: both, inSubmodule: status},
-		{name: "hook folder", config: "[core]\nhooksPath=.git/other", prepare: hook("other"), springs: both, inSubmodule: status},
-		{name: "configured hook", config: "[hook \"h\"]\ncommand=PROGRAM\nevent=post-index-change", springs: both, inSubmodule: status, since: 54},
-		{name: "pager", config: "[core]\npager=PROGRAM\n[pager]\nstatus=PROGRAM", springs: []string{"log", "status"}},
-		{name: "gpg", config: "[gpg]\nprogram=PROGRAM\n[log]\nshowSignature=true", prepare: signed("PGP SIGNATURE"), springs: []string{"log", "show"}},
+		{name: "hook", prepare: hook("hooks"), triggers: both, inSubmodule: status},
+		{name: "hook folder", config: "[core]\nhooksPath=.git/other", prepare: hook("other"), triggers: both, inSubmodule: status},
+		{name: "configured hook", config: "[hook \"h\"]\ncommand=PROGRAM\nevent=post-index-change", triggers: both, inSubmodule: status, since: 54},
+		{name: "pager", config: "[core]\npager=PROGRAM\n[pager]\nstatus=PROGRAM", triggers: []string{"log", "status"}},
+		{name: "gpg", config: "[gpg]\nprogram=PROGRAM\n[log]\nshowSignature=true", prepare: signed("PGP SIGNATURE"), triggers: []string{"log", "show"}},
 		{name: "gpg by format", config: "[gpg \"openpgp\"]\nprogram=PROGRAM\n[format]\npretty=%G?\n[pretty]\nmine=%GS",
-			prepare: signed("PGP SIGNATURE"), springs: []string{"log", "log --pretty=mine"}},
-		{name: "x509", config: "[gpg \"x509\"]\nprogram=PROGRAM\n[format]\npretty=%G?", prepare: signed("SIGNED MESSAGE"), springs: []string{"log"}},
+			prepare: signed("PGP SIGNATURE"), triggers: []string{"log", "log --pretty=mine"}},
+		{name: "x509", config: "[gpg \"x509\"]\nprogram=PROGRAM\n[format]\npretty=%G?", prepare: signed("SIGNED MESSAGE"), triggers: []string{"log"}},
 		{name: "ssh signature", config: "[gpg \"ssh\"]\nprogram=PROGRAM\nallowedSignersFile=a.txt\n[format]\npretty=%G?",
-			prepare: signed("SSH SIGNATURE"), springs: []string{"log"}, since: 34},
-		{name: "merge driver", config: "[merge \"m\"]\ndriver=PROGRAM\n[log]\ndiffMerges=remerge", attributes: "merge=m", springs: []string{"log -m -p"}, since: 36,
+			prepare: signed("SSH SIGNATURE"), triggers: []string{"log"}, since: 34},
+		{name: "merge driver", config: "[merge \"m\"]\ndriver=PROGRAM\n[log]\ndiffMerges=remerge", attributes: "merge=m", triggers: []string{"log -m -p"}, since: 36,
 			prepare: func(d gittest.Dir, _ string) {
 				d.Git("checkout", "-qb", "side", "HEAD~")
 				d.Commit("side", "a.txt", "side\n")
 				d.Git("merge", "-q", "-s", "ours", "main")
 			}},
-		{name: "remote helper", config: "[remote \"origin\"]\nurl=ext::PROGRAM\n[protocol \"ext\"]\nallow=always", springs: []string{"remote show origin"}},
+		{name: "remote helper", config: "[remote \"origin\"]\nurl=ext::PROGRAM\n[protocol \"ext\"]\nallow=always", triggers: []string{"remote show origin"}},
 	}
 }
 
-// arm builds a repository with history, a stash, a changed file and a touched one, and sets the trap in it.
-func (tr trap) arm(d gittest.Dir, program string, beforeConfig func()) {
+// install builds a repository with history, a stash, a changed file and a touched one, and sets the helperCase in it.
+func (hc helperCase) install(d gittest.Dir, program string, beforeConfig func()) {
 	d.Init("a.txt", "one\n", "touched.txt", "same\n")
 	d.Commit("second", "a.txt", "two\n")
 	d.Write("a.txt", "old\n")
 	d.Git("stash", "-q")
-	if tr.prepare != nil {
-		tr.prepare(d, program)
+	if hc.prepare != nil {
+		hc.prepare(d, program)
 	}
 	beforeConfig()
 	config, err := os.ReadFile(d.Abs(".git/config"))
 	d.Check(err)
-	d.Write("a.txt", "new\n", ".git/info/attributes", "* "+tr.attributes+"\n", ".git/config", string(config)+strings.ReplaceAll(tr.config, "PROGRAM", program)+"\n")
+	d.Write("a.txt", "new\n", ".git/info/attributes", "* "+hc.attributes+"\n", ".git/config", string(config)+strings.ReplaceAll(hc.config, "PROGRAM", program)+"\n")
 }
 
 func touch(d gittest.Dir, n int) {
@@ -121,42 +121,42 @@ func readEverything(d gittest.Dir, more ...string) error {
 }
 
 func TestNoHelperRuns(t *testing.T) {
-	for _, tr := range traps() {
+	for _, hc := range helperCases() {
 		for _, nested := range []bool{false, true} {
-			name, springs := tr.name, tr.springs
+			name, triggers := hc.name, hc.triggers
 			if nested {
-				name, springs = name+" in a submodule", tr.inSubmodule
+				name, triggers = name+" in a submodule", hc.inSubmodule
 			}
-			if len(springs) == 0 {
+			if len(triggers) == 0 {
 				continue
 			}
 			t.Run(name, func(t *testing.T) {
 				eachGit(t, func(t *testing.T, d gittest.Dir) {
-					if !atLeast(d, tr.since) {
+					if !atLeast(d, hc.since) {
 						t.Skip("this git is older than the feature")
 					}
-					marker, armed := d.Abs("../marker"), d
+					marker, configured := d.Abs("../marker"), d
 					d.Write("../program", "#!/bin/sh\necho ran > '"+marker+"'\n")
 					if nested {
-						armed = d.Sub("middle/inner")
+						configured = d.Sub("middle/inner")
 					}
-					tr.arm(armed, d.Abs("../program"), func() {
+					hc.install(configured, d.Abs("../program"), func() {
 						if nested { // two deep, and in no .gitmodules
 							d.Sub("middle").Init("m.txt", "m\n")
 							d.Init("a.txt", "outer\n").Git("config", "diff.submodule", "diff")
 						}
 					})
 					d.Check(os.RemoveAll(marker))
-					touch(armed, 0)
+					touch(configured, 0)
 					before := snapshot(d)
-					d.Check(readEverything(d, springs...))
+					d.Check(readEverything(d, triggers...))
 					unchanged(d, before)
 					if exists(marker) {
 						t.Fatal("a read ran the program")
 					}
-					for i, line := range springs {
-						touch(armed, i)
-						plain(d, line, tr.name == "pager")
+					for i, line := range triggers {
+						touch(configured, i)
+						runPlainGit(d, line, hc.name == "pager")
 						if os.Remove(marker) != nil {
 							t.Errorf("plain git %s does not run the program, so this proves nothing", line)
 						}
@@ -167,7 +167,7 @@ func TestNoHelperRuns(t *testing.T) {
 	}
 }
 
-func plain(d gittest.Dir, line string, onTerminal bool) {
+func runPlainGit(d gittest.Dir, line string, onTerminal bool) {
 	cmd := d.Command(strings.Fields(line)...)
 	if onTerminal {
 		outer, inner, err := pty.Open()

@@ -31,7 +31,7 @@ func (r *Repo) Blob(ctx context.Context, rev, path string) ([]byte, error) {
 	}
 	// Two steps, to tell a file that is absent from an object that was never fetched.
 	id, err := r.output(ctx, g.call("rev-parse", "--verify", "--quiet", name))
-	if answeredNo(err) {
+	if exitedWithOne(err) {
 		return nil, &fs.PathError{Op: "read from git", Path: path, Err: fs.ErrNotExist}
 	} else if err != nil {
 		return nil, err
@@ -75,7 +75,7 @@ func (r *Repo) ObjectsUpTo(ctx context.Context, ids []string, most int64, each f
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		to.CloseWithError(r.start(ctx, c, to))
+		to.CloseWithError(r.runGit(ctx, c, to))
 	}()
 	defer func() {
 		from.Close()
@@ -89,7 +89,7 @@ func (r *Repo) ObjectsUpTo(ctx context.Context, ids []string, most int64, each f
 		}
 		var size int64
 		if _, err := fmt.Sscanf(header, "%d\n", &size); err != nil {
-			if g.partial {
+			if g.partialClone {
 				return fmt.Errorf("object %s: %w. %s", id, fs.ErrNotExist, fetchHint)
 			}
 			return fmt.Errorf("object %s: %w", id, fs.ErrNotExist)

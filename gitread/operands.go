@@ -201,12 +201,12 @@ func (r *Repo) checkOperands(c *command) (revs []string, err error) {
 		if split == 1 && r.isPath(c.words[0]) && !r.isPath(c.words[1]) {
 			slices.Reverse(c.words) // blame FILE REV
 		}
-	case c.operands == revisionsPaths && !c.divided:
+	case c.operands == revisionsPaths && !c.hasSeparator:
 		if i := slices.IndexFunc(c.words, r.isPath); i >= 0 {
 			split = i
 		}
 	}
-	ambiguous := c.operands == revisionsPaths && !c.divided && c.name != "blame"
+	ambiguous := c.operands == revisionsPaths && !c.hasSeparator && c.name != "blame"
 	c.words, c.paths = c.words[:split:split], slices.Concat(c.words[split:], c.paths)
 	for _, word := range c.words {
 		// Git takes a word that is no revision for a path.
@@ -232,15 +232,15 @@ func (r *Repo) checkOperands(c *command) (revs []string, err error) {
 	if r.prefix != "" && !selected && (c.scoped || len(c.paths) > 0) {
 		c.paths = append(c.paths, ".")
 	}
-	c.divided = c.divided || len(c.paths) > 0 && (r.prefix != "" || !ambiguous)
-	if err := r.checkTracing(c); err != nil {
+	c.hasSeparator = c.hasSeparator || len(c.paths) > 0 && (r.prefix != "" || !ambiguous)
+	if err := r.checkFollowOptions(c); err != nil {
 		return nil, err
 	}
 	return r.checkRevisions(c.words)
 }
 
-// checkTracing checks the options that carry a path or follow a file to another.
-func (r *Repo) checkTracing(c *command) error {
+// checkFollowOptions checks the options that carry a path or follow a file to another.
+func (r *Repo) checkFollowOptions(c *command) error {
 	if c.name != "log" && c.name != "show" {
 		return nil
 	}

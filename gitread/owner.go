@@ -12,7 +12,7 @@ import (
 // checks that only where it finds the repository by itself, and reads name it
 // outright. So unless it is plainly the user's, git is asked to find it once.
 func (r *Repo) checkOwner() error {
-	if !slices.ContainsFunc([]string{r.top, filepath.Join(r.top, ".git"), r.gitDir}, mayBeAnothers) {
+	if !slices.ContainsFunc([]string{r.top, filepath.Join(r.top, ".git"), r.gitDir}, mayHaveOtherOwner) {
 		return nil
 	}
 	git, err := LookPath(r.env, "git")

@@ -2,8 +2,8 @@ package gitread
 
 import "golang.org/x/sys/windows"
 
-// mayBeAnothers reports whether a path has an owner other than the user.
-func mayBeAnothers(path string) bool {
+// mayHaveOtherOwner reports whether a path has an owner other than the user.
+func mayHaveOtherOwner(path string) bool {
 	descriptor, err := windows.GetNamedSecurityInfo(path, windows.SE_FILE_OBJECT, windows.OWNER_SECURITY_INFORMATION)
 	if err != nil {
 		return true

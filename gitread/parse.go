@@ -9,13 +9,13 @@ import (
 // option is one option with its value, if it has one.
 type option struct {
 	name, value string
-	valued      bool
+	hasValue    bool
 	after       int // how many operands come before it
 }
 
 // String attaches the value, so that git cannot split the line otherwise than we did.
 func (o option) String() string {
-	if o.valued && strings.HasPrefix(o.name, "--") {
+	if o.hasValue && strings.HasPrefix(o.name, "--") {
 		return o.name + "=" + o.value
 	}
 	return o.name + o.value
@@ -24,11 +24,11 @@ func (o option) String() string {
 // command is a command line that has passed its verb's option table.
 type command struct {
 	verb
-	name    string
-	given   []option
-	words   []string // operands before "--"
-	paths   []string // operands after it
-	divided bool     // "--" was given
+	name         string
+	given        []option
+	words        []string // operands before "--"
+	paths        []string // operands after it
+	hasSeparator bool     // "--" was given
 }
 
 func (c *command) has(names ...string) bool {
@@ -70,7 +70,7 @@ func parse(args []string) (*command, error) {
 		var err error
 		switch {
 		case arg == "--":
-			c.divided = true
+			c.hasSeparator = true
 			c.paths = slices.Clone(args)
 			args = nil
 		case strings.HasPrefix(arg, "--"):
@@ -89,10 +89,10 @@ func parse(args []string) (*command, error) {
 
 func (c *command) long(table []string, arg string, rest []string) ([]string, error) {
 	o := option{after: len(c.words)}
-	o.name, o.value, o.valued = strings.Cut(arg, "=")
+	o.name, o.value, o.hasValue = strings.Cut(arg, "=")
 	switch {
 	case slices.Contains(table, o.name+"="):
-		if o.valued {
+		if o.hasValue {
 			break
 		}
 		if c.operands == names && listsRefs(o.name) && (len(rest) == 0 || strings.HasPrefix(rest[0], "-")) {
@@ -102,12 +102,12 @@ func (c *command) long(table []string, arg string, rest []string) ([]string, err
 			return nil, refuse("git %s %s needs a value", c.name, o.name)
 		}
 		o.value = rest[0]
-		o.valued = true
+		o.hasValue = true
 		rest = rest[1:]
 	case slices.Contains(table, o.name+"?"):
 	case strings.HasSuffix(o.name, "?") || !slices.Contains(table, o.name):
 		return nil, c.refuseOption(table, o.name)
-	case o.valued:
+	case o.hasValue:
 		return nil, refuse("git %s %s takes no value in a read", c.name, o.name)
 	}
 	c.given = append(c.given, o)

@@ -121,8 +121,8 @@ func (r *Repo) GitDir() string { return r.gitDir }
 // [Repo.GitDir] in a linked worktree.
 func (r *Repo) CommonDir() string { return r.commonDir }
 
-// local turns a path relative to the top into one relative to the root.
-func (r *Repo) local(path string) (string, bool) {
+// relativeToRoot turns a path relative to the top into one relative to the root.
+func (r *Repo) relativeToRoot(path string) (string, bool) {
 	path, ok := strings.CutPrefix(path, r.prefix)
 	return path, ok && wellFormed(path)
 }

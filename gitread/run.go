@@ -32,7 +32,7 @@ func (r *Repo) Run(ctx context.Context, args []string, stdout io.Writer) error {
 		return err
 	}
 	if !strings.HasPrefix(c.name, "remote") {
-		return r.start(ctx, g.call(line...), stdout)
+		return r.runGit(ctx, g.call(line...), stdout)
 	}
 	out, err := r.output(ctx, g.call(line...))
 	if err == nil {
@@ -44,7 +44,7 @@ func (r *Repo) Run(ctx context.Context, args []string, stdout io.Writer) error {
 func (c *command) needs() access {
 	switch {
 	case c.name == "diff" && !c.has("--cached", "--staged"), c.has("--dirty"):
-		return refreshing
+		return refreshesIndex
 	case c.name == "status", c.name == "diff", c.name == "ls-files":
 		return workTree
 	}
@@ -67,8 +67,8 @@ func (r *Repo) commandLine(c *command, g *guard) ([]string, error) {
 	case "diff":
 		last = g.submoduleOptions()
 	case "describe":
-		if c.has("--dirty") && g.shutOut != "" {
-			return nil, refuse("the submodule at %s sets core.worktree to another folder; use describe without --dirty", g.shutOut)
+		if c.has("--dirty") && g.unsafeSubmodule != "" {
+			return nil, refuse("the submodule at %s sets core.worktree to another folder; use describe without --dirty", g.unsafeSubmodule)
 		}
 	case "show":
 		if r.prefix != "" {
@@ -102,7 +102,7 @@ func (r *Repo) commandLine(c *command, g *guard) ([]string, error) {
 		line = append(line, o.String())
 	}
 	line = slices.Concat(line, last, c.words[written:])
-	if c.divided {
+	if c.hasSeparator {
 		line = append(line, "--")
 	}
 	return append(line, c.paths...), nil

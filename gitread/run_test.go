@@ -12,8 +12,8 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// everyday makes a repository with branches, a tag, a remote, a stash and every kind of change.
-func everyday(d gittest.Dir) gittest.Dir {
+// sampleRepo makes a repository with branches, a tag, a remote, a stash and every kind of change.
+func sampleRepo(d gittest.Dir) gittest.Dir {
 	d.Init("app/a.txt", "one\ntwo\n", "app/touched.txt", "same\n", "app/[...slug].js", "x\n", "other/secret.txt", "s3cret\n", ".gitignore", "*.log\n")
 	d.Git("tag", "-a", "v1", "-m", "release")
 	d.Git("branch", "old")
@@ -31,7 +31,7 @@ func everyday(d gittest.Dir) gittest.Dir {
 
 func TestPrintsWhatGitPrints(t *testing.T) {
 	eachGit(t, func(t *testing.T, d gittest.Dir) {
-		everyday(d)
+		sampleRepo(d)
 		for line := range strings.SplitSeq(`diff --name-only|diff --raw|status|status -sb|status --porcelain=v2 -uall --ignored|status -s app|status -v|diff|
 			diff --stat HEAD~2 -- app|diff old...HEAD|diff --cached -U0|diff -w --numstat HEAD app/a.txt|diff HEAD -- . :!other|diff HEAD:app/a.txt old:app/a.txt|
 			--no-pager log --oneline -n5 --graph|log -n 1 -p|log -2 --format=%h:%s --reverse|log --author Test --since=2000-01-01 --all --decorate|log -S s3cret --stat|
@@ -91,7 +91,7 @@ func TestRefusesBeforeGitStarts(t *testing.T) {
 
 func TestSubfolderSeesOnlyItself(t *testing.T) {
 	eachGit(t, func(t *testing.T, d gittest.Dir) {
-		app := everyday(d).Sub("app")
+		app := sampleRepo(d).Sub("app")
 		app.Write("^HEAD~9", "")
 		for line := range strings.SplitSeq("status|status -s|diff|diff HEAD~2 --stat|diff -- :!new.txt|diff HEAD *.txt|log -p|log --all --stat|show|show HEAD~|"+
 			"show HEAD:app/a.txt|show HEAD:./a.txt|show HEAD:./[...slug].js|show HEAD:./|ls-files --full-name|stash show -p|stash show|blame a.txt|log -p -- :/app", "|") {

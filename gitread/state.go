@@ -14,7 +14,7 @@ import (
 // no commit yet, or else the id of the commit at which it is detached.
 func (r *Repo) Head(ctx context.Context) (string, error) {
 	out, err := r.output(ctx, call{args: []string{"symbolic-ref", "--quiet", "HEAD"}})
-	if answeredNo(err) {
+	if exitedWithOne(err) {
 		out, err = r.output(ctx, call{args: []string{"rev-parse", "--verify", "HEAD"}})
 	}
 	return strings.TrimSpace(out), err

@@ -85,7 +85,7 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 			e.Path, e.Submodule = strings.CutSuffix(rest, "/") // only a repository is listed as a folder
 		}
 		var ok bool
-		e.Path, ok = r.local(e.Path)
+		e.Path, ok = r.relativeToRoot(e.Path)
 		if ok {
 			s.Entries = append(s.Entries, e)
 		}
@@ -161,7 +161,7 @@ type Count struct {
 // LineCounts sizes the staged or the unstaged changes. A renamed file is under its new path.
 func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, error) {
 	args := []string{"-c", "diff.relative=false", "diff", "--numstat", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
-	needs := refreshing
+	needs := refreshesIndex
 	if staged {
 		args = append(args, "--cached")
 		needs = history
@@ -180,7 +180,7 @@ func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, e
 		count := Count{Binary: added == "-"}
 		count.Added, _ = strconv.Atoi(added)
 		count.Deleted, _ = strconv.Atoi(deleted)
-		if path, ok := r.local(path); ok {
+		if path, ok := r.relativeToRoot(path); ok {
 			counts[path] = count
 		}
 	}
@@ -195,7 +195,7 @@ func (r *Repo) StagedOutside(ctx context.Context) (bool, error) {
 	}
 	_, err := r.read(ctx, history, "-c", "diff.relative=false", "diff", "--cached", "--quiet", "--no-renames", "--no-ext-diff",
 		"--no-textconv", "--ignore-submodules=none", "--", ":/", ":(top,exclude,literal)"+r.prefix)
-	if answeredNo(err) {
+	if exitedWithOne(err) {
 		return true, nil
 	}
 	return false, err

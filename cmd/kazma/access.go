@@ -28,7 +28,7 @@ func (a *app) rootsCommand() *cobra.Command {
 			return table(a, grants, "ID MODE EXPIRY PATH LABEL", "Tools reach nothing outside the workspace.", func(g ide.Grant) []string {
 				until := "permanent"
 				if !g.Expires.IsZero() {
-					until = stamp(g.Expires)
+					until = formatTime(g.Expires)
 				}
 				return []string{g.ID.String(), g.Mode, until, g.Path, g.Label}
 			})
@@ -38,7 +38,7 @@ func (a *app) rootsCommand() *cobra.Command {
 		Use:     "remove PATH|ID",
 		Short:   "Revoke an extra root or a grant",
 		Example: "  kazma workspace roots remove ~/notes",
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			if err := w.Access.Revoke(ctx, args[0]); err != nil {
 				return err
@@ -59,7 +59,7 @@ func (a *app) rootsAdd() *cobra.Command {
 			if _, err := workspace.ParseMode(root.Mode); err != nil {
 				return err
 			}
-			return takes(1, 1)(cmd, args)
+			return argCount(1, 1)(cmd, args)
 		},
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) (err error) {
 			root.Path = args[0]
@@ -96,7 +96,7 @@ func (a *app) rulesCommand() *cobra.Command {
 		Use:     "remove ID",
 		Short:   "Revoke a rule, so that its commands ask again",
 		Example: "  kazma workspace rules remove 2",
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			id, err := ide.ParseID(args[0])
 			if err == nil {

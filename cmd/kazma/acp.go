@@ -31,7 +31,7 @@ func (a *app) acpCommand() *cobra.Command {
 		Long: `The editor's folder is the workspace. Each card is asked in the editor and waits
 in the shared queue too; the first decision wins.`,
 		Example: `  acpx --agent "kazma acp" exec "why does TestTotal fail?"`,
-		Args:    takes(0, 0),
+		Args:    argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.json = false // stdout is the protocol's alone
 			ctx, service, err := a.open(cmd.Context(), ide.Options{Live: true, Notify: a.warn})

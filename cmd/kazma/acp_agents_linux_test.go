@@ -43,7 +43,7 @@ func (s *script) restart(calls ...agenttest.Call) {
 	s.calls, s.later = calls, ""
 }
 
-func (s *script) heard() string {
+func (s *script) laterRequests() string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.later
@@ -105,8 +105,8 @@ func (s *script) serveResponses(t testing.TB) string {
 	})
 }
 
-// drive points an agent at the script, with no login.
-func (s *script) drive(d *desk, name string) {
+// configureAgent points an agent at the script, with no login.
+func (s *script) configureAgent(d *driver, name string) {
 	switch name {
 	case "gemini":
 		d.Env = append(d.Env, "GOOGLE_GEMINI_BASE_URL="+s.serveGemini(d.T), "GEMINI_API_KEY=scripted", "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_TRUST_WORKSPACE=true")
@@ -126,10 +126,10 @@ base_url = "`+s.serveResponses(d.T)+`/v1"`)
 	}
 }
 
-// story takes an agent through three cards: an edit with one hunk dropped, a
+// runThreeCards takes an agent through three cards: an edit with one hunk dropped, a
 // new file, and a command. The next turn tells it of the hunk, and all is undone.
-func story(d desk, name string, s *script, more ...string) {
-	s.drive(&d, name)
+func runThreeCards(d driver, name string, s *script, more ...string) {
+	s.configureAgent(&d, name)
 	run := d.background(d.command("", "ask", "--agent", name, "shout the ends"))
 	edit := run.card()
 	if edit.Hunks != 2 || edit.Source != "acp:"+name {
@@ -137,20 +137,20 @@ func story(d desk, name string, s *script, more ...string) {
 	}
 	d.holds("poem.txt", poem)
 	t := d.T.(*testing.T)
-	allIn(t, d.must("", "cards", "accept", edit.ID.String(), "--hunks", "1").stdout, "Applied 1 of 2 hunks")
+	containsAll(t, d.must("", "cards", "accept", edit.ID.String(), "--hunks", "1").stdout, "Applied 1 of 2 hunks")
 	d.holds("poem.txt", poemFirst)
 	for _, shown := range append([]string{"+fresh", "echo made"}, more...) {
 		id := run.card().ID.String()
-		allIn(t, d.must("", "cards", "show", id).stdout, shown)
+		containsAll(t, d.must("", "cards", "show", id).stdout, shown)
 		d.must("", "cards", "accept", id)
 	}
-	allIn(t, run.ends(0), "All done.", "your own rights", "Changed while this ran: made.txt\n")
+	containsAll(t, run.ends(0), "All done.", "your own rights", "Changed while this ran: made.txt\n")
 	d.holds("poem.txt", poemFirst)
 	d.holds("made.txt", "made\n")
 	d.statuses("applied" + strings.Repeat(" applied", 3+len(more)))
 
 	again := d.background(d.command("", "ask", "--agent", name, "--continue", "and now?")).ends(0)
-	told := strings.Contains(s.heard(), "The user dropped hunk 2")
+	told := strings.Contains(s.laterRequests(), "The user dropped hunk 2")
 	// Gemini CLI overwrites the record of a session that is loaded in the minute when it began.
 	if !told || strings.Contains(again, "could not resume") && name != "gemini" {
 		t.Fatalf("told of the hunk: %v\n%s", told, again)
@@ -169,24 +169,24 @@ func story(d desk, name string, s *script, more ...string) {
 const makeFile = "echo made > made.txt"
 
 func TestGeminiEditsThroughTheQueue(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		s := &script{calls: []agenttest.Call{
 			agenttest.Tool("write_file", "file_path", d.Abs("poem.txt"), "content", poemBoth),
 			agenttest.Tool("write_file", "file_path", d.Abs("new/file.txt"), "content", "fresh\n"),
 			agenttest.Tool("run_shell_command", "command", makeFile),
 		}}
-		story(d, "gemini", s)
+		runThreeCards(d, "gemini", s)
 	})
 }
 
 func TestGeminiWithNoLogin(t *testing.T) {
-	offline(t, func(d desk) {
-		allIn(t, d.background(d.command("", "ask", "--agent", "gemini", "hello")).ends(1), "gemini needs a login")
+	offline(t, func(d driver) {
+		containsAll(t, d.background(d.command("", "ask", "--agent", "gemini", "hello")).ends(1), "gemini needs a login")
 	})
 }
 
 func TestClaudeEditsThroughTheQueue(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		s := &script{calls: []agenttest.Call{
 			agenttest.Tool("Read", "file_path", d.Abs("poem.txt")),
 			agenttest.Tool("Edit", "file_path", d.Abs("poem.txt"), "old_string", poem, "new_string", poemBoth),
@@ -195,12 +195,12 @@ func TestClaudeEditsThroughTheQueue(t *testing.T) {
 			agenttest.Tool("Read", "file_path", d.Abs("new/file.txt")),
 			agenttest.Tool("Edit", "file_path", d.Abs("new/file.txt"), "old_string", "fresh", "new_string", "fresher", "replace_all", true),
 		}}
-		story(d, "claude", s, "+fresher")
+		runThreeCards(d, "claude", s, "+fresher")
 	})
 }
 
 func TestOpencodeEditsThroughTheQueue(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		s := &script{calls: []agenttest.Call{
 			agenttest.Tool("read", "filePath", d.Abs("poem.txt")),
 			agenttest.Tool("write", "filePath", d.Abs("poem.txt"), "content", poemBoth),
@@ -208,33 +208,33 @@ func TestOpencodeEditsThroughTheQueue(t *testing.T) {
 			agenttest.Tool("bash", "command", makeFile, "description", "Make a file"),
 			agenttest.Tool("edit", "filePath", d.Abs("new/file.txt"), "oldString", "fresh", "newString", "fresher"),
 		}}
-		story(d, "opencode", s, "+fresher")
+		runThreeCards(d, "opencode", s, "+fresher")
 	})
 }
 
 // With a mode of its own in the user's settings, and in a resumed session, Claude still asks.
 func TestClaudeAsksWhateverItsSettingsSay(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		s := &script{}
-		s.drive(&d, "claude")
+		s.configureAgent(&d, "claude")
 		d.Write("../home/.claude/settings.json", `{"permissions":{"defaultMode":"acceptEdits"}}`)
 		d.background(d.command("", "ask", "--agent", "claude", "hello")).ends(0)
 		s.restart(agenttest.Tool("Write", "file_path", d.Abs("new.txt"), "content", "fresh\n"))
 		run := d.background(d.command("", "ask", "--agent", "claude", "--continue", "write"))
 		d.must("", "cards", "accept", run.card().ID.String())
-		if said := run.ends(0); strings.Contains(said, "could not resume") {
-			t.Fatal(said)
+		if printed := run.ends(0); strings.Contains(printed, "could not resume") {
+			t.Fatal(printed)
 		}
 		d.holds("new.txt", "fresh\n")
 	})
 }
 
 func TestOpencodeHasNoSubagents(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		s := &script{}
-		s.drive(&d, "opencode")
+		s.configureAgent(&d, "opencode")
 		d.background(d.command("", "ask", "--agent", "opencode", "hello")).ends(0)
-		if heard := s.heard(); !strings.Contains(heard, `"name":"bash"`) || strings.Contains(heard, `"name":"task"`) {
+		if heard := s.laterRequests(); !strings.Contains(heard, `"name":"bash"`) || strings.Contains(heard, `"name":"task"`) {
 			t.Fatalf("the model must get bash and not task:\n%s", heard)
 		}
 	})
@@ -242,20 +242,20 @@ func TestOpencodeHasNoSubagents(t *testing.T) {
 
 // opencode offers its patch tool only to a model with a name like OpenAI's.
 func TestOpencodeMovesAndDeletes(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		d.Commit("more", "gone.txt", "gone\n")
 		s := &script{calls: []agenttest.Call{agenttest.Tool("apply_patch", "patchText",
 			"*** Begin Patch\n*** Update File: poem.txt\n*** Move to: moved.txt\n@@\n-one\n+ONE\n*** Delete File: gone.txt\n*** End Patch")}}
-		s.drive(&d, "opencode")
+		s.configureAgent(&d, "opencode")
 		settings := &d.Env[len(d.Env)-1]
 		*settings = strings.NewReplacer("local/scripted", "local/gpt-5", `"scripted":`, `"gpt-5":`).Replace(*settings)
 		run := d.background(d.command("", "ask", "--agent", "opencode", "tidy up"))
 		id := run.card().ID.String()
-		allIn(t, d.must("", "cards", "show", id).stdout, "renamed from poem.txt", "deleted file")
+		containsAll(t, d.must("", "cards", "show", id).stdout, "renamed from poem.txt", "deleted file")
 		d.must("", "cards", "accept", id)
 		run.ends(0)
 		d.holds("moved.txt", poemFirst)
-		allIn(t, d.Git("status", "--porcelain"), " D gone.txt", " D poem.txt")
+		containsAll(t, d.Git("status", "--porcelain"), " D gone.txt", " D poem.txt")
 	})
 }
 
@@ -264,7 +264,7 @@ func codexPatch(body string) agenttest.Call {
 }
 
 func TestCodexEditsThroughTheQueue(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		s := &script{calls: []agenttest.Call{
 			agenttest.Tool("exec_command", "cmd", "echo unasked > unasked.txt"), // fails in its read-only sandbox
 			codexPatch("*** Update File: poem.txt\n@@\n-one\n+ONE\n two\n@@\n nine\n-ten\n+TEN\n"),
@@ -273,29 +273,29 @@ func TestCodexEditsThroughTheQueue(t *testing.T) {
 			codexPatch("*** Update File: new/file.txt\n*** Move to: moved.txt\n@@\n-fresh\n+fresher\n"),
 			codexPatch("*** Delete File: moved.txt\n"),
 		}}
-		story(d, "codex", s, "renamed from new/file.txt", "deleted file")
+		runThreeCards(d, "codex", s, "renamed from new/file.txt", "deleted file")
 	})
 }
 
 func TestCodexChangesSeveralFiles(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		const twice = "one\n{\nx\n}\ntwo\n{\nx\n}\n"
 		d.Commit("more", "a.txt", "a\n", "gone.txt", "gone\n", "z.txt", "z\n", "twice.txt", twice)
 		s := &script{calls: []agenttest.Call{
 			codexPatch("*** Update File: z.txt\n*** Move to: b.txt\n@@\n-z\n+Z\n*** Delete File: gone.txt\n*** Update File: a.txt\n*** Move to: y.txt\n@@\n a\n"),
 			codexPatch("*** Update File: twice.txt\n@@ two\n {\n-x\n+y\n"),
 		}}
-		s.drive(&d, "codex")
+		s.configureAgent(&d, "codex")
 		run := d.background(d.command("", "ask", "--agent", "codex", "tidy up"))
 		for _, shown := range [][]string{{"renamed from z.txt", "renamed from a.txt", "deleted file"}, {"+y", "several places"}} {
 			id := run.card().ID.String()
-			allIn(t, d.must("", "cards", "show", id).stdout, shown...)
+			containsAll(t, d.must("", "cards", "show", id).stdout, shown...)
 			d.must("", "cards", "accept", id)
 		}
-		allIn(t, run.ends(0), "Changed while this ran: twice.txt\n")
+		containsAll(t, run.ends(0), "Changed while this ran: twice.txt\n")
 		d.holds("b.txt", "Z\n")
 		d.holds("y.txt", "a\n")
 		d.holds("twice.txt", "one\n{\nx\n}\ntwo\n{\ny\n}\n")
-		allIn(t, d.Git("status", "--porcelain"), " D a.txt", " D gone.txt", " D z.txt")
+		containsAll(t, d.Git("status", "--porcelain"), " D a.txt", " D gone.txt", " D z.txt")
 	})
 }

@@ -14,14 +14,14 @@ import (
 )
 
 // peerCommand runs a program of the peers, or of the PATH, in the workspace.
-func (d desk) peerCommand(args ...string) *exec.Cmd {
+func (d driver) peerCommand(args ...string) *exec.Cmd {
 	cmd := exec.Command("env", args...)
 	cmd.Dir, cmd.Env = d.Path, d.Env
 	return cmd
 }
 
 func TestAcpxApprovesAndDeniesAnEdit(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		model := agenttest.Start(t,
 			agenttest.Use("file_read", "path", "poem.txt"), agenttest.Use("file_write", "path", "poem.txt", "content", poemBoth), agenttest.Say("Shouted."),
 			agenttest.Use("file_delete", "path", "poem.txt"), agenttest.Say("Left alone."))
@@ -29,13 +29,13 @@ func TestAcpxApprovesAndDeniesAnEdit(t *testing.T) {
 		acpx := func(policy string) background {
 			return d.background(d.peerCommand("acpx", "--agent", d.program+" acp", policy, "exec", "edit the poem"))
 		}
-		allIn(t, acpx("--approve-all").ends(0), "file_write poem.txt", "Shouted.")
-		allIn(t, model.Request(1).Last().Text, poem)
+		containsAll(t, acpx("--approve-all").ends(0), "file_write poem.txt", "Shouted.")
+		containsAll(t, model.Request(1).Last().Text, poem)
 		d.holds("poem.txt", poemBoth)
 
 		const permissionDenied = 5
-		allIn(t, acpx("--deny-all").ends(permissionDenied), "Left alone.")
-		allIn(t, model.Request(4).Last().Text, "rejected")
+		containsAll(t, acpx("--deny-all").ends(permissionDenied), "Left alone.")
+		containsAll(t, model.Request(4).Last().Text, "rejected")
 		d.holds("poem.txt", poemBoth)
 		d.statuses("applied rejected")
 		d.must("", "undo")
@@ -44,34 +44,34 @@ func TestAcpxApprovesAndDeniesAnEdit(t *testing.T) {
 }
 
 func TestTheTypeScriptSDKDrivesMCP(t *testing.T) {
-	offline(t, func(d desk) {
+	offline(t, func(d driver) {
 		client, err := filepath.Abs("testdata/mcp-client.mjs")
 		d.Check(err)
-		allIn(t, d.background(d.peerCommand("node", client, d.program, os.Getenv("KAZMA_TEST_PEERS"))).ends(0), "all held")
+		containsAll(t, d.background(d.peerCommand("node", client, d.program, os.Getenv("KAZMA_TEST_PEERS"))).ends(0), "all held")
 	})
 }
 
-// connected sets an agent up as docs/mcp.md says, and checks which tools its model is then offered.
-func connected(t *testing.T, name string, setUp func(desk), offered string, withheld ...string) {
-	offline(t, func(d desk) {
+// checkMCPSetup sets an agent up as docs/mcp.md says, and checks which tools its model is then offered.
+func checkMCPSetup(t *testing.T, name string, setUp func(driver), offered string, withheld ...string) {
+	offline(t, func(d driver) {
 		s := new(script)
-		s.drive(&d, name)
+		s.configureAgent(&d, name)
 		d.Env = append(d.Env, "PATH="+filepath.Dir(d.program)+":"+strings.TrimSpace(d.finish(d.peerCommand("printenv", "PATH")).stdout))
 		setUp(d)
 		d.background(d.command("", "ask", "--agent", name, "hello")).ends(0)
-		if !strings.Contains(s.heard(), offered) {
-			t.Errorf("%s is not among %s", offered, regexp.MustCompile(`"name":"\w+"`).FindAllString(s.heard(), -1))
+		if !strings.Contains(s.laterRequests(), offered) {
+			t.Errorf("%s is not among %s", offered, regexp.MustCompile(`"name":"\w+"`).FindAllString(s.laterRequests(), -1))
 		}
 		for _, tool := range withheld {
-			if strings.Contains(s.heard(), `"name":"`+tool+`"`) {
+			if strings.Contains(s.laterRequests(), `"name":"`+tool+`"`) {
 				t.Errorf("%s is still offered", tool)
 			}
 		}
 	})
 }
 
-// documented returns the block of docs/mcp.md that holds a text.
-func documented(d desk, text string) string {
+// docsBlock returns the block of docs/mcp.md that holds a text.
+func docsBlock(d driver, text string) string {
 	page, err := os.ReadFile("../../docs/mcp.md")
 	d.Check(err)
 	for i, block := range strings.Split(string(page), "```") {
@@ -84,32 +84,32 @@ func documented(d desk, text string) string {
 }
 
 func TestClaudeConnectsToMCP(t *testing.T) {
-	connected(t, "claude", func(d desk) {
+	checkMCPSetup(t, "claude", func(d driver) {
 		claude := `claude() { "` + os.Getenv("KAZMA_TEST_PEERS") + `"/node_modules/@anthropic-ai/claude-agent-sdk-linux-*/claude "$@"; }; `
-		d.background(d.peerCommand("sh", "-c", claude+documented(d, "claude mcp add"))).ends(0)
-		d.Write("../home/.claude/settings.json", documented(d, "NotebookEdit"))
+		d.background(d.peerCommand("sh", "-c", claude+docsBlock(d, "claude mcp add"))).ends(0)
+		d.Write("../home/.claude/settings.json", docsBlock(d, "NotebookEdit"))
 	}, "mcp__kazma__file_apply_patch", "Edit", "Write", "NotebookEdit")
 }
 
 func TestGeminiConnectsToMCP(t *testing.T) {
-	connected(t, "gemini", func(d desk) {
-		d.background(d.peerCommand("sh", "-c", documented(d, "gemini mcp add"))).ends(0)
-		d.Write("../home/.gemini/policies/kazma.toml", documented(d, "[[rule]]"))
+	checkMCPSetup(t, "gemini", func(d driver) {
+		d.background(d.peerCommand("sh", "-c", docsBlock(d, "gemini mcp add"))).ends(0)
+		d.Write("../home/.gemini/policies/kazma.toml", docsBlock(d, "[[rule]]"))
 	}, "kazma_file_apply_patch", "write_file", "replace")
 }
 
 func TestOpencodeConnectsToMCP(t *testing.T) {
-	connected(t, "opencode", func(d desk) {
-		d.Write("../home/.config/opencode/opencode.json", documented(d, `"type": "local"`),
+	checkMCPSetup(t, "opencode", func(d driver) {
+		d.Write("../home/.config/opencode/opencode.json", docsBlock(d, `"type": "local"`),
 			"../home/.config/kazma/config.toml", "[agents.opencode]\nenv = {OPENCODE_PERMISSION = '{}'}")
 	}, "kazma_file_apply_patch", "edit", "write")
 }
 
 func TestCodexConnectsToMCP(t *testing.T) {
-	connected(t, "codex", func(d desk) {
+	checkMCPSetup(t, "codex", func(d driver) {
 		model, err := os.ReadFile(d.Abs("../home/.codex/config.toml"))
 		d.Check(err)
-		top, server, _ := strings.Cut(documented(d, "[mcp_servers.kazma]"), "\n\n")
+		top, server, _ := strings.Cut(docsBlock(d, "[mcp_servers.kazma]"), "\n\n")
 		d.Write("../home/.codex/config.toml", top+"\n"+string(model)+"\n"+server)
 	}, "file_apply_patch_set")
 }

@@ -20,7 +20,7 @@ import (
 // offline runs a test again in a network namespace of its own that has only
 // loopback, since some peers call home whatever their settings say. There, body
 // gets a workspace and a clean home, with the peers on the PATH.
-func offline(t *testing.T, body func(d desk)) {
+func offline(t *testing.T, body func(d driver)) {
 	const inside = "KAZMA_TEST_OFFLINE_PROGRAM"
 	peers := os.Getenv("KAZMA_TEST_PEERS")
 	if peers == "" {
@@ -39,7 +39,7 @@ func offline(t *testing.T, body func(d desk)) {
 		}
 		return
 	}
-	d := desk{Dir: gittest.Folder(t, "").Init("poem.txt", poem), program: os.Getenv(inside), data: t.TempDir()}
+	d := driver{Dir: gittest.Folder(t, "").Init("poem.txt", poem), program: os.Getenv(inside), data: t.TempDir()}
 	d.Env = append(d.Env, "KAZMA_DATA_DIR="+d.data, "PATH="+filepath.Join(peers, "node_modules", ".bin")+":"+os.Getenv("PATH"))
 	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
 	d.Check(err)

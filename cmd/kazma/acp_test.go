@@ -35,14 +35,14 @@ type acpEditor struct {
 	updates string
 }
 
-func poemDesk(t *testing.T, replies ...agenttest.Reply) (desk, *agenttest.Server) {
+func poemDriver(t *testing.T, replies ...agenttest.Reply) (driver, *agenttest.Server) {
 	t.Parallel()
-	d, model := newDesk(gittest.Folder(t, "").Init("poem.txt", poem)), agenttest.Start(t, replies...)
+	d, model := newDriver(gittest.Folder(t, "").Init("poem.txt", poem)), agenttest.Start(t, replies...)
 	d.Env = append(d.Env, model.Env("anthropic")...)
 	return d, model
 }
 
-func (d desk) acp() *acpEditor {
+func (d driver) acp() *acpEditor {
 	cmd := d.command("", "acp")
 	cmd.Stdin, cmd.Dir = nil, d.home() // the workspace is the session's
 	in, err := cmd.StdinPipe()
@@ -101,7 +101,7 @@ func (e *acpEditor) expect(method string, texts ...string) gjson.Result {
 		case message.Get("method").Str != method:
 			e.T.Fatalf("got %s, want %q", message, method)
 		default:
-			allIn(e.T.(*testing.T), message.Raw, texts...)
+			containsAll(e.T.(*testing.T), message.Raw, texts...)
 			return message
 		}
 	}
@@ -119,13 +119,13 @@ func (e *acpEditor) choose(to gjson.Result, option string) {
 
 const permission = "session/request_permission"
 
-func shout() agenttest.Reply {
+func uppercaseEdit() agenttest.Reply {
 	return agenttest.Use("file_write", "path", "poem.txt", "content", poemBoth)
 }
 
 func TestACPTheFirstDecisionWins(t *testing.T) {
 	rest := agenttest.Use("file_apply_patch", "path", "poem.txt", "old_string", "ten", "new_string", "TEN")
-	d, model := poemDesk(t, agenttest.Reply{Thought: "Hm.", Calls: shout().Calls}, rest, rest, agenttest.Say("Loud."))
+	d, model := poemDriver(t, agenttest.Reply{Thought: "Hm.", Calls: uppercaseEdit().Calls}, rest, rest, agenttest.Say("Loud."))
 	e := d.acp().open()
 	e.prompt("shout")
 	asked := e.expect(permission, `"type":"diff"`, `"oldText":"one\n`, d.Abs("poem.txt"), `"line":1`)
@@ -139,24 +139,24 @@ func TestACPTheFirstDecisionWins(t *testing.T) {
 	e.answer("end_turn")
 	d.holds("poem.txt", poemBoth)
 	d.statuses("applied rejected applied")
-	allIn(t, model.Request(1).Last().Text, "dropped hunk 2")
-	allIn(t, e.updates, "agent_thought_chunk", `"kind":"edit"`, `"status":"completed"`, `"status":"failed"`, "agent_message_chunk")
-	allIn(t, d.must("", "log").stdout, "acp:ed")
+	containsAll(t, model.Request(1).Last().Text, "dropped hunk 2")
+	containsAll(t, e.updates, "agent_thought_chunk", `"kind":"edit"`, `"status":"completed"`, `"status":"failed"`, "agent_message_chunk")
+	containsAll(t, d.must("", "log").stdout, "acp:ed")
 
 	e.Check(e.in.Close())
 	e.ends(0)
 	later := d.acp()
 	later.request("session/load", fields{"sessionId": e.session, "cwd": d.Path, "mcpServers": []fields{}})
 	later.answer(`"result"`)
-	allIn(t, later.updates, "user_message_chunk", "shout", "tool_call", "Loud.", "available_commands_update")
+	containsAll(t, later.updates, "user_message_chunk", "shout", "tool_call", "Loud.", "available_commands_update")
 	later.session = e.session
 	later.prompt("/ide grep TEN")
 	later.answer("end_turn")
-	allIn(t, later.updates, "poem.txt:10:TEN")
+	containsAll(t, later.updates, "poem.txt:10:TEN")
 }
 
 func TestACPAsksAgainAboutACardThatChanged(t *testing.T) {
-	d, _ := poemDesk(t, shout(), agenttest.Say("Loud."))
+	d, _ := poemDriver(t, uppercaseEdit(), agenttest.Say("Loud."))
 	page, e := d.serve(), d.acp().open()
 	e.prompt("shout")
 	asked := e.expect(permission, `TEN\n"`)
@@ -173,7 +173,7 @@ func TestACPAsksAgainAboutACardThatChanged(t *testing.T) {
 }
 
 func TestACPTakesItsQuestionBackWhenACommandRuns(t *testing.T) {
-	d, _ := poemDesk(t, agenttest.Use("shell_exec", "command", "until test -e go-on; do sleep 0.02; done"), agenttest.Say("Ran."))
+	d, _ := poemDriver(t, agenttest.Use("shell_exec", "command", "until test -e go-on; do sleep 0.02; done"), agenttest.Say("Ran."))
 	e := d.acp().open()
 	e.prompt("run")
 	e.expect(permission)
@@ -192,7 +192,7 @@ func TestACPTakesItsQuestionBackWhenACommandRuns(t *testing.T) {
 
 func TestACPContextPassesThePathPolicy(t *testing.T) {
 	read := func(path string) agenttest.Reply { return agenttest.Use("file_read", "path", path, "offset", 2) }
-	d, model := poemDesk(t, read("poem.txt"), read("../secret.txt"), read("link.txt"), agenttest.Say("Read."))
+	d, model := poemDriver(t, read("poem.txt"), read("../secret.txt"), read("link.txt"), agenttest.Say("Read."))
 	d.Write("../secret.txt", "hush\nhush\n", "my notes.txt", "noted\n")
 	d.Check(os.Symlink("../secret.txt", d.Abs("link.txt")))
 	link := func(path string) fields { return fields{"type": "resource_link", "name": "n", "uri": "file://" + path} }
@@ -201,16 +201,16 @@ func TestACPContextPassesThePathPolicy(t *testing.T) {
 	e.send(fields{"id": e.expect("fs/read_text_file", "my notes.txt").Get("id").Value(), "error": fields{"code": -32603, "message": "not open"}})
 	e.reply(e.expect("fs/read_text_file", d.Abs("poem.txt")), fields{"content": "first\ntyped just now\n"})
 	e.answer("end_turn") // and no read of the secret
-	allIn(t, model.Request(0).Prompt(), "noted", "embedded", "request_path_access")
-	allIn(t, model.Request(2).Last().Text, "request_path_access")
-	allIn(t, model.Request(3).Last().Text, "request_path_access")
+	containsAll(t, model.Request(0).Prompt(), "noted", "embedded", "request_path_access")
+	containsAll(t, model.Request(2).Last().Text, "request_path_access")
+	containsAll(t, model.Request(3).Last().Text, "request_path_access")
 	if got := model.Request(1).Last().Text; !strings.HasPrefix(got, "typed just now\n") || strings.Contains(model.Request(3).Body, "hush") {
 		t.Errorf("the model read %q, and in all %s", got, model.Request(3).Body)
 	}
 }
 
 func TestACPSurvivesBadInput(t *testing.T) {
-	d, _ := poemDesk(t)
+	d, _ := poemDriver(t)
 	d.Env = append(d.Env, "KAZMA_WORKSPACE_ROOT="+d.Path, "KAZMA_MODEL=")
 	e := d.acp()
 	fmt.Fprintln(e.in, `{"jsonrpc":"2.0","id":`)
@@ -235,7 +235,7 @@ func TestACPSurvivesBadInput(t *testing.T) {
 }
 
 func TestACPCancelAndAVanishedEditorWithdrawTheCard(t *testing.T) {
-	d, _ := poemDesk(t, shout(), shout(), shout())
+	d, _ := poemDriver(t, uppercaseEdit(), uppercaseEdit(), uppercaseEdit())
 	e := d.acp().open()
 	e.prompt("shout")
 	e.reply(e.expect(permission), fields{"outcome": fields{"outcome": "cancelled"}})
@@ -256,22 +256,22 @@ func TestACPCancelAndAVanishedEditorWithdrawTheCard(t *testing.T) {
 
 func TestACPServersOfTheEditorAndAKilledProposer(t *testing.T) {
 	list := agenttest.Use("mcp__self__file_list")
-	d, model := poemDesk(t, list, list)
+	d, model := poemDriver(t, list, list)
 	e := d.acp().open(fields{"name": "self", "command": d.program, "args": []string{"mcp"}, "env": []fields{}})
 	e.prompt("list")
 	e.expect(permission, "Call file_list on the MCP server self", "allow_always")
-	allIn(t, d.must("", "cards", "accept", e.card().ID.String()).stdout, "poem.txt")
-	allIn(t, model.Request(1).Last().Text, "poem.txt")
+	containsAll(t, d.must("", "cards", "accept", e.card().ID.String()).stdout, "poem.txt")
+	containsAll(t, model.Request(1).Last().Text, "poem.txt")
 	e.expect(permission)
 	id := e.card().ID.String()
 	e.Check(e.cmd.Process.Kill())
 	e.ends(-1)
-	allIn(t, d.finish(d.command("", "cards", "accept", id)).stderr, "withdrawn")
+	containsAll(t, d.finish(d.command("", "cards", "accept", id)).stderr, "withdrawn")
 	d.statuses("applied withdrawn")
 }
 
 func TestAnAcceptedEditOutlivesAKilledKazma(t *testing.T) {
-	d, _ := poemDesk(t)
+	d, _ := poemDriver(t)
 	request, err := json.Marshal(fields{"jsonrpc": "2.0", "id": 1, "method": permission, "params": fields{
 		"options":  []fields{{"optionId": "y", "kind": "allow_once"}},
 		"toolCall": fields{"toolCallId": "c", "content": []fields{{"type": "diff", "path": "poem.txt", "newText": poemBoth}}}}})

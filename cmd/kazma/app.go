@@ -15,8 +15,8 @@ import (
 	"kazma/core/workspace"
 )
 
-// commandLine names the user in the audit trail when a subcommand decides.
-const commandLine = "cli"
+// cliActor names the user in the audit trail when a subcommand decides.
+const cliActor = "cli"
 
 // app is one run of the program.
 type app struct {
@@ -27,14 +27,14 @@ type app struct {
 	dir  string
 	json bool
 
-	// started says that the command line was understood.
-	started bool
-	// unsaid is why some output could not be written.
-	unsaid error
-	// wantsResult says that a failure is printed as a result even without --json.
-	wantsResult bool
-	service     *ide.Service
-	servers     *mcpclient.Pool
+	// usageOK says that the command line was understood.
+	usageOK bool
+	// outputErr is why some output could not be written.
+	outputErr error
+	// resultAsJSON says that a failure is printed as a result even without --json.
+	resultAsJSON bool
+	service      *ide.Service
+	servers      *mcpclient.Pool
 	// endDebugLog records how the run ended and closes the debug log. It is nil while the log is off.
 	endDebugLog func(status int, err error)
 }

@@ -51,9 +51,9 @@ These need no model:
 	return cmd
 }
 
-// shieldSlash ends the flags of `kazma ask` where a slash command starts, or the
+// endFlagsAtSlashCommand ends the flags of `kazma ask` where a slash command starts, or the
 // -c of `/ide git switch -c topic` would be --continue. A last --json stays Kazma's.
-func shieldSlash(root *cobra.Command, args []string) []string {
+func endFlagsAtSlashCommand(root *cobra.Command, args []string) []string {
 	at, end := slices.Index(args, "/ide"), len(args)
 	if at < 0 || slices.Contains(args[:at], "--") {
 		return args
@@ -118,9 +118,9 @@ func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, arg
 	case agent.Finished:
 		return nil
 	case agent.Rejected:
-		return exit(exitRejected)
+		return exitStatus(exitRejected)
 	}
-	return exit(exitFailed)
+	return exitStatus(exitFailed)
 }
 
 // prompt joins the arguments, and attaches piped input.
@@ -178,7 +178,7 @@ func (a *app) listConversations(ctx context.Context, w *ide.Workspace) error {
 		if c.Worker != "" {
 			c.Title = c.Worker + ": " + c.Title
 		}
-		return []string{c.ID.String(), stamp(c.Updated), c.Title}
+		return []string{c.ID.String(), formatTime(c.Updated), c.Title}
 	})
 }
 

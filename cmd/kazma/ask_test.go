@@ -14,17 +14,17 @@ import (
 	"kazma/tui/screentest"
 )
 
-func askDesk(t *testing.T, env ...string) desk {
-	d := newDesk(gittest.Folder(t, "").Init("a.txt", "alpha\n"))
+func askDriver(t *testing.T, env ...string) driver {
+	d := newDriver(gittest.Folder(t, "").Init("a.txt", "alpha\n"))
 	d.Env = append(d.Env, env...)
 	return d
 }
 
-func allIn(t *testing.T, said string, texts ...string) {
+func containsAll(t *testing.T, printed string, texts ...string) {
 	t.Helper()
 	for _, text := range texts {
-		if !strings.Contains(said, text) {
-			t.Fatalf("no %q in\n%s", text, said)
+		if !strings.Contains(printed, text) {
+			t.Fatalf("no %q in\n%s", text, printed)
 		}
 	}
 }
@@ -34,13 +34,13 @@ func TestAskStreamsTheAnswerAndContinues(t *testing.T) {
 	model := agenttest.Start(t,
 		agenttest.Reply{Text: "Looking.", Calls: []agenttest.Call{agenttest.Tool("file_read", "path", "a.txt")}},
 		agenttest.Say("It is 👩‍👩‍👧 12345 1️⃣\r\n\x1b[2J"), agenttest.Say("Again."), agenttest.Say("Fresh."))
-	d := askDesk(t, model.Env("anthropic")...)
+	d := askDriver(t, model.Env("anthropic")...)
 	run := d.must("piped\r\nlog", "ask", "what", "is it?")
 	if want := "Looking.\n\nIt is 👩‍👩‍👧 12345 1️⃣\n␛[2J\n"; run.stdout != want {
 		t.Errorf("stdout is %q, want %q", run.stdout, want)
 	}
-	allIn(t, run.stderr, "file_read a.txt", "tokens in")
-	allIn(t, model.Request(0).Prompt(), "piped\r\nlog", "what is it?")
+	containsAll(t, run.stderr, "file_read a.txt", "tokens in")
+	containsAll(t, model.Request(0).Prompt(), "piped\r\nlog", "what is it?")
 
 	var kinds []string
 	var last agent.Event
@@ -51,19 +51,19 @@ func TestAskStreamsTheAnswerAndContinues(t *testing.T) {
 	if got := strings.Join(kinds, " "); got != "prompt text usage done" || last.Stop != agent.Finished || last.Conversation != 1 {
 		t.Errorf("events: %s, ending in %+v", got, last)
 	}
-	allIn(t, model.Request(2).Body, "Looking.")
+	containsAll(t, model.Request(2).Body, "Looking.")
 
 	d.must("only piped", "ask")
 	if r := model.Request(3); len(r.Messages) != 1 || !strings.HasSuffix(r.Prompt(), "only piped") {
 		t.Errorf("a new conversation sent %+v", r.Messages)
 	}
-	allIn(t, d.must("", "ask", "--list").stdout, "what is it?", "only piped")
-	allIn(t, d.must("", "ask", "--models").stdout, "scripted-large")
+	containsAll(t, d.must("", "ask", "--list").stdout, "what is it?", "only piped")
+	containsAll(t, d.must("", "ask", "--models").stdout, "scripted-large")
 }
 
 func TestAskWithoutAModel(t *testing.T) {
 	t.Parallel()
-	d := askDesk(t)
+	d := askDriver(t)
 	for _, c := range []struct {
 		args []string
 		code int
@@ -90,20 +90,20 @@ func TestAskWithoutAModel(t *testing.T) {
 
 func TestAskWaitsInTheQueueWithoutATerminal(t *testing.T) {
 	t.Parallel()
-	d := askDesk(t)
-	id, cmd, _ := d.waiting("new\n", "ask", "/ide edit a.txt")
+	d := askDriver(t)
+	id, cmd, _ := d.startProposer("new\n", "ask", "/ide edit a.txt")
 	d.must("", "cards", "accept", id)
 	d.Check(cmd.Wait())
-	allIn(t, d.must("", "ask", "/ide open a.txt").stdout, "new\n")
+	containsAll(t, d.must("", "ask", "/ide open a.txt").stdout, "new\n")
 
-	id, cmd, stdout := d.waiting("", "ask", "/ide delete a.txt")
+	id, cmd, stdout := d.startProposer("", "ask", "/ide delete a.txt")
 	d.must("", "cards", "reject", id, "--reason", "keep it")
 	_ = cmd.Wait()
 	if cmd.ProcessState.ExitCode() != exitRejected || !strings.Contains(stdout.String(), "keep it") {
 		t.Errorf("status %d and %q", cmd.ProcessState.ExitCode(), stdout)
 	}
 
-	_, cmd, _ = d.waiting("", "ask", "/ide delete a.txt")
+	_, cmd, _ = d.startProposer("", "ask", "/ide delete a.txt")
 	d.Check(cmd.Process.Signal(os.Interrupt))
 	_ = cmd.Wait()
 	if cmd.ProcessState.ExitCode() != exitFailed || len(d.cards()) > 0 {
@@ -130,7 +130,7 @@ func TestAskDecidesCardsOnATerminal(t *testing.T) {
 	if code := app.Sees("All done.").ExitCode(); code != 0 {
 		t.Errorf("status %d", code)
 	}
-	allIn(t, model.Request(3).Last().Text, "not now")
+	containsAll(t, model.Request(3).Last().Text, "not now")
 }
 
 func TestAskShowsACardAgainThatChanged(t *testing.T) {

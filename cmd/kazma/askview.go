@@ -21,14 +21,14 @@ type agentView struct {
 	*app
 	// command says that the turn is a slash command, whose output is all there is to say.
 	command bool
-	// decider is nil without a terminal.
-	decider *decider
+	// prompter is nil without a terminal.
+	prompter *cardPrompter
 
 	mu sync.Mutex
-	// held is the end of the answer so far, which the next piece may extend into one character.
-	held string
-	// spoke says that there has been an answer, midLine that its last line is open, and paused that a note followed it.
-	spoke, midLine, paused bool
+	// unprinted is the end of the answer so far, which the next piece may extend into one character.
+	unprinted string
+	// printedAnswer says that there has been an answer, midLine that its last line is open, and paused that a note followed it.
+	printedAnswer, midLine, noteAfterAnswer bool
 	// status is the line that stays last on a terminal: a question, or a countdown.
 	status    string
 	countdown *time.Timer
@@ -36,21 +36,21 @@ type agentView struct {
 
 func (a *app) newAgentView(ctx context.Context) *agentView {
 	v := &agentView{app: a}
-	v.decider = newDecider(ctx, v)
+	v.prompter = newCardPrompter(ctx, v)
 	return v
 }
 
 func (v *agentView) close() {
-	if v.decider != nil {
-		v.decider.close()
+	if v.prompter != nil {
+		v.prompter.close()
 	}
 }
 
 func (v *agentView) show(event agent.Event) {
-	if event.Type == agent.ApprovalRequested && v.decider != nil {
-		defer v.decider.add(event)
-	} else if event.Type == agent.Returned && v.decider != nil {
-		v.decider.settled(event.Card)
+	if event.Type == agent.ApprovalRequested && v.prompter != nil {
+		defer v.prompter.add(event)
+	} else if event.Type == agent.Returned && v.prompter != nil {
+		v.prompter.remove(event.Card)
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
@@ -66,10 +66,10 @@ func (v *agentView) show(event agent.Event) {
 	case event.Type == agent.Text && event.Worker == "" && !v.json:
 		v.stream(event.Text)
 	case event.Type == agent.Printed && event.Worker == "" && !v.json:
-		v.say(strings.ReplaceAll(event.Text, "\r\n", "\n"))
+		v.printText(strings.ReplaceAll(event.Text, "\r\n", "\n"))
 	case event.Type == agent.Retrying && event.Worker == "" && isTerminal(v.stderr):
 		v.note(event, event.Text)
-		v.count(event.Retry, time.Now().Add(time.Duration(event.Retry.Seconds*float64(time.Second))))
+		v.showCountdown(event.Retry, time.Now().Add(time.Duration(event.Retry.Seconds*float64(time.Second))))
 	default:
 		v.note(event, v.describe(event))
 	}
@@ -88,8 +88,8 @@ func (v *agentView) describe(event agent.Event) string {
 			return "→ " + event.Call.Title
 		}
 	case agent.ApprovalRequested:
-		if v.decider == nil {
-			return fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma%s cards accept %[1]s` or `kazma%[2]s cards reject %[1]s`.", event.Card, v.elsewhere(event))
+		if v.prompter == nil {
+			return fmt.Sprintf("card %s waits in the queue. Decide it in the screen, or with `kazma%s cards accept %[1]s` or `kazma%[2]s cards reject %[1]s`.", event.Card, v.directoryFlag(event))
 		}
 	case agent.Returned:
 		if result := event.Result; !quiet && (result.Status != ide.OK || result.Card != 0) {
@@ -114,8 +114,8 @@ func (v *agentView) describe(event agent.Event) string {
 	return ""
 }
 
-// elsewhere returns the flag that reaches a card's workspace, where that is not the current folder's.
-func (v *agentView) elsewhere(event agent.Event) string {
+// directoryFlag returns the flag that reaches a card's workspace, where that is not the current folder's.
+func (v *agentView) directoryFlag(event agent.Event) string {
 	if event.Worker == "" && v.dir == "" {
 		return ""
 	}
@@ -134,8 +134,8 @@ func retryIn(retry agent.Retry, seconds float64) string {
 	return fmt.Sprintf("retry %d of %d in %.0f s", retry.Attempt, retry.Of, math.Ceil(seconds))
 }
 
-// count keeps the time to a retry on the last line.
-func (v *agentView) count(retry agent.Retry, at time.Time) {
+// showCountdown keeps the time to a retry on the last line.
+func (v *agentView) showCountdown(retry agent.Retry, at time.Time) {
 	left := time.Until(at)
 	if left <= 0 {
 		v.setStatus("")
@@ -147,7 +147,7 @@ func (v *agentView) count(retry agent.Retry, at time.Time) {
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		if v.countdown == timer {
-			v.count(retry, at)
+			v.showCountdown(retry, at)
 		}
 	})
 	v.countdown = timer
@@ -155,11 +155,11 @@ func (v *agentView) count(retry agent.Retry, at time.Time) {
 
 // stream prints the next piece of the answer.
 func (v *agentView) stream(piece string) {
-	if v.paused {
+	if v.noteAfterAnswer {
 		fmt.Fprintln(v.stdout) // between what was said before a call and after it
 	}
-	v.paused = false
-	text := v.held + piece
+	v.noteAfterAnswer = false
+	text := v.unprinted + piece
 	end := len(text)
 	for range 8 { // the longest emoji; split, its joiners would be marked as hidden characters
 		last, size := utf8.DecodeLastRuneInString(text[:end])
@@ -177,14 +177,14 @@ func (v *agentView) stream(piece string) {
 		at += n
 	}
 	v.write(text[:at])
-	v.held = text[at:]
+	v.unprinted = text[at:]
 }
 
 func (v *agentView) write(text string) {
 	if text != "" {
 		fmt.Fprint(v.stdout, visible.Text(strings.ReplaceAll(text, "\r\n", "\n")))
 		v.midLine = !strings.HasSuffix(text, "\n")
-		v.spoke = true
+		v.printedAnswer = true
 	}
 }
 
@@ -193,20 +193,20 @@ func (v *agentView) note(event agent.Event, text string) {
 	if text == "" && event.Type != agent.Done {
 		return
 	}
-	v.write(v.held)
+	v.write(v.unprinted)
 	if v.midLine {
 		fmt.Fprintln(v.stdout)
 	}
-	v.held = ""
+	v.unprinted = ""
 	v.midLine = false
-	v.paused = v.spoke
+	v.noteAfterAnswer = v.printedAnswer
 	if text != "" {
-		v.above(cmp.Or(event.Worker, "kazma") + ": " + visible.Text(text) + "\n")
+		v.printAboveStatus(cmp.Or(event.Worker, "kazma") + ": " + visible.Text(text) + "\n")
 	}
 }
 
-// above prints text that is safe to draw above the status.
-func (v *agentView) above(text string) {
+// printAboveStatus prints text that is safe to draw above the status.
+func (v *agentView) printAboveStatus(text string) {
 	status := v.status
 	v.setStatus("")
 	fmt.Fprint(v.stderr, text)

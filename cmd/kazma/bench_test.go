@@ -19,12 +19,12 @@ import (
 )
 
 // bigTree clones $KAZMA_BENCH_TREE, so that a benchmark may change it.
-func bigTree(b *testing.B) desk {
+func bigTree(b *testing.B) driver {
 	tree := os.Getenv("KAZMA_BENCH_TREE")
 	if tree == "" {
 		b.Skip("set KAZMA_BENCH_TREE to a git copy of the Go source tree")
 	}
-	d := newDesk(gittest.Folder(b, ""))
+	d := newDriver(gittest.Folder(b, ""))
 	d.Git("clone", "--quiet", tree, ".")
 	// Git reads again the files that are as new as its index, until it writes a later one.
 	time.Sleep(1100 * time.Millisecond)
@@ -45,24 +45,24 @@ func rounds(b *testing.B) iter.Seq[int] {
 	}
 }
 
-// laps holds the times of repeated runs.
-type laps []time.Duration
+// timings holds the times of repeated runs.
+type timings []time.Duration
 
-func (l *laps) time(run func()) {
+func (l *timings) time(run func()) {
 	began := time.Now()
 	run()
 	*l = append(*l, time.Since(began))
 }
 
-func (l laps) median() float64 { return slices.Sorted(slices.Values(l))[len(l)/2].Seconds() * 1000 }
+func (l timings) median() float64 { return slices.Sorted(slices.Values(l))[len(l)/2].Seconds() * 1000 }
 
-func report(b *testing.B, ours, theirs laps, peer string) {
+func report(b *testing.B, ours, theirs timings, peer string) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(ours.median(), "ms")
 	b.ReportMetric(ours.median()/theirs.median(), "x-"+peer)
 }
 
-func (d desk) peer(name string, args ...string) func() {
+func (d driver) peer(name string, args ...string) func() {
 	path, err := exec.LookPath(name)
 	if err != nil {
 		d.T.Skip(name + " is not installed")
@@ -81,7 +81,7 @@ func BenchmarkProposeAndAccept(b *testing.B) {
 	sources := slices.DeleteFunc(strings.Fields(d.Git("ls-files", "*.go")), func(name string) bool { return strings.Contains(name, "testdata") })
 	for _, files := range []int{200, 2000} {
 		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
-			var ours, git laps
+			var ours, git timings
 			for range rounds(b) {
 				// New text each round, so that the store has never seen it.
 				for i := range files {
@@ -114,7 +114,7 @@ func BenchmarkCommand(b *testing.B) {
 	for name, command := range map[string]string{"true": "true", "one-file": "echo >> README.vendor"} {
 		b.Run(name, func(b *testing.B) {
 			d := bigTree(b)
-			var ours, git laps
+			var ours, git timings
 			round := func() {
 				id := d.proposeCommand(command)
 				ours.time(func() { d.must("", "cards", "accept", id) })
@@ -130,7 +130,7 @@ func BenchmarkCommand(b *testing.B) {
 	}
 }
 
-func (d desk) proposeCommand(command string) string {
+func (d driver) proposeCommand(command string) string {
 	args, err := json.Marshal(map[string]any{"command": command, "timeout": 3600})
 	d.Check(err)
 	var card ide.Result
@@ -145,7 +145,7 @@ func BenchmarkCleanBuild(b *testing.B) {
 	d.Env = append(d.Env, "GOCACHE="+cache, "CGO_ENABLED=0", "GOTOOLCHAIN=local")
 	build := []string{"build", "-C", "..", "-o", d.Abs("gofmt.out"), "cmd/gofmt"}
 	d.must("", "cards", "accept", d.proposeCommand("true"))
-	var ours, alone laps
+	var ours, alone timings
 	for range rounds(b) {
 		d.Check(errors.Join(os.RemoveAll(cache), os.RemoveAll(d.Abs("gofmt.out"))))
 		id := d.proposeCommand(`go build -C "${PWD%/*}" -o "$PWD/gofmt.out" cmd/gofmt`)
@@ -160,7 +160,7 @@ func BenchmarkOneShotSearch(b *testing.B) {
 	d := bigTree(b)
 	for name, word := range map[string]string{"rare": "ListenAndServeTLS", "common": "context"} {
 		b.Run(name, func(b *testing.B) {
-			var ours, rg laps
+			var ours, rg timings
 			for range rounds(b) {
 				ours.time(func() { d.must("", "search", "--text", "--limit", "0", word) })
 				rg.time(d.peer("rg", "--line-number", "--fixed-strings", word, "."))
@@ -172,7 +172,7 @@ func BenchmarkOneShotSearch(b *testing.B) {
 
 func BenchmarkColdIndex(b *testing.B) {
 	d := bigTree(b)
-	var ours, ctags laps
+	var ours, ctags timings
 	for range rounds(b) {
 		d.Check(os.RemoveAll(d.data))
 		ours.time(func() { d.must("", "index") })

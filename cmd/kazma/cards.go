@@ -56,7 +56,7 @@ func (a *app) cardsShow() *cobra.Command {
 		Short:   "Show one card in full, with its hunks numbered",
 		Long:    "Shows what accepting a card would write, after the hunks that you dropped and the edits that you made. A finished card shows what was applied.",
 		Example: "  kazma cards show 7",
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			detail, err := w.Cards.Show(ctx, id)
 			if err != nil {
@@ -102,7 +102,7 @@ func (a *app) cardsReset() *cobra.Command {
 		Use:     "reset ID",
 		Short:   "Give up your edits of a pending card, and take all of its hunks again",
 		Example: "  kazma cards reset 7",
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			card, err := w.Cards.Show(ctx, id)
 			if err != nil {
@@ -122,14 +122,14 @@ func (a *app) cardsReset() *cobra.Command {
 }
 
 func (a *app) cardsAccept() *cobra.Command {
-	decision := ide.Decision{By: commandLine}
+	decision := ide.Decision{By: cliActor}
 	cmd := &cobra.Command{
 		Use:   "accept ID",
 		Short: "Apply a card, or run its command and wait for it",
 		Example: `  kazma cards accept 7
   kazma cards accept 7 --hunks 1,3
   kazma cards accept 8 --always`,
-		Args: takes(1, 1),
+		Args: argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			return a.result(w.Cards.Accept(ctx, id, decision))
 		})),
@@ -157,10 +157,10 @@ func (a *app) cardsReject() *cobra.Command {
 		Use:     "reject ID",
 		Short:   "Turn a card down",
 		Example: `  kazma cards reject 7 --reason "keep the old name"`,
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			// Status 3 is for the proposer. Here, the rejection is what was asked for.
-			if err := a.result(w.Cards.Reject(ctx, id, revision, commandLine, reason)); !errors.Is(err, exit(exitRejected)) {
+			if err := a.result(w.Cards.Reject(ctx, id, revision, cliActor, reason)); !errors.Is(err, exitStatus(exitRejected)) {
 				return err
 			}
 			return nil
@@ -176,9 +176,9 @@ func (a *app) cardsCancel() *cobra.Command {
 		Use:     "cancel ID",
 		Short:   "End a card's running command",
 		Example: "  kazma cards cancel 8",
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			if err := w.Cards.Cancel(ctx, id, commandLine); err != nil {
+			if err := w.Cards.Cancel(ctx, id, cliActor); err != nil {
 				return err
 			}
 			// The command ends within moments. If the Kazma that runs it is suspended, its card ends only when that resumes.

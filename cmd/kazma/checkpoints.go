@@ -24,7 +24,7 @@ func (a *app) checkpointsCommand() *cobra.Command {
 				return err
 			}
 			return table(a, cards, "ID TAKEN STATUS FILES BEFORE", "No checkpoints yet. One is taken before every change.", func(c ide.Card) []string {
-				return []string{c.ID.String(), stamp(c.Decided), cardStatus(c), english.Plural(c.Changed, "file", ""), c.Summary}
+				return []string{c.ID.String(), formatTime(c.Decided), cardStatus(c), english.Plural(c.Changed, "file", ""), c.Summary}
 			})
 		}),
 	}
@@ -37,7 +37,7 @@ func (a *app) checkpointsReview() *cobra.Command {
 		Use:     "review ID",
 		Short:   "Show what differs now from a checkpoint, with hunks numbered in each file",
 		Example: "  kazma checkpoints review 7",
-		Args:    takes(1, 1),
+		Args:    argCount(1, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			diffs, err := w.Checkpoints.Review(ctx, id)
 			if err != nil {
@@ -73,7 +73,7 @@ func (a *app) checkpointsRestore() *cobra.Command {
 			if cmd.Flags().Changed("file") && part.Path == "" {
 				return usagef("--file is empty; name a file, or leave it out to restore all")
 			}
-			return takes(1, 1)(cmd, args)
+			return argCount(1, 1)(cmd, args)
 		},
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			return a.result(w.Checkpoints.Restore(ctx, id, part))

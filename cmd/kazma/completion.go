@@ -10,7 +10,7 @@ func (a *app) completionCommand() *cobra.Command {
 		Example: `  source <(kazma completion bash)
   kazma completion fish > ~/.config/fish/completions/kazma.fish`,
 		ValidArgs: []string{"bash", "zsh", "fish", "powershell"},
-		Args:      cobra.MatchAll(takes(1, 1), cobra.OnlyValidArgs),
+		Args:      cobra.MatchAll(argCount(1, 1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			switch root := cmd.Root(); args[0] {
 			case "bash":

@@ -20,7 +20,7 @@ func (a *app) startDebugLog(cmd *cobra.Command) error {
 	started := time.Now()
 	host.Log.Info("start", "version", buildInfo().String(), "command", cmd.CommandPath())
 	a.endDebugLog = func(status int, err error) {
-		if errors.As(err, new(exit)) {
+		if errors.As(err, new(exitStatus)) {
 			err = nil
 		}
 		host.Log.Info("exit", "exit_status", status, "duration", time.Since(started), "error", err)

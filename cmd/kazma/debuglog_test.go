@@ -63,7 +63,7 @@ func TestDebugLogRecordsATurnWithoutItsSecrets(t *testing.T) {
 			agenttest.Tool("shell_exec", "command", command),
 		}},
 		agenttest.Say("private answer"))
-	d := askDesk(t, append(model.Env("openai"), "KAZMA_LOG=../debug.log", "SHOP_TOKEN="+envSecret, "KAZMA_API_KEY="+key)...)
+	d := askDriver(t, append(model.Env("openai"), "KAZMA_LOG=../debug.log", "SHOP_TOKEN="+envSecret, "KAZMA_API_KEY="+key)...)
 	d.Write(".env", "DB_PASSWORD="+fileSecret+"\n")
 
 	ask := d.command("", "ask", "--json", "private prompt")
@@ -80,7 +80,7 @@ func TestDebugLogRecordsATurnWithoutItsSecrets(t *testing.T) {
 		}
 	}
 	d.Check(ask.Wait())
-	allIn(t, model.Request(2).Last().Text, "log=[]")
+	containsAll(t, model.Request(2).Last().Text, "log=[]")
 
 	log := readDebugLog(t, d.Abs("../debug.log"))
 	for _, want := range [][]string{
@@ -116,7 +116,7 @@ func TestDebugLogRecordsProgramsThatFail(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Start(t, agenttest.Say("Done."))
 	settings := t.TempDir()
-	d := askDesk(t, append(model.Env("openai"), "KAZMA_LOG=../debug.log", "XDG_CONFIG_HOME="+settings)...)
+	d := askDriver(t, append(model.Env("openai"), "KAZMA_LOG=../debug.log", "XDG_CONFIG_HOME="+settings)...)
 	d.Check(os.Mkdir(settings+"/kazma", 0o755))
 	d.Check(os.WriteFile(settings+"/kazma/config.toml", []byte(`
 		agents.broken.command = ["sh", "-c", "exit 5"]
@@ -144,7 +144,7 @@ func TestDebugLogRecordsProgramsThatFail(t *testing.T) {
 func TestDebugLogIsSharedAndPrivate(t *testing.T) {
 	t.Parallel()
 	const processes = 6
-	d := askDesk(t, "KAZMA_LOG=debug.log")
+	d := askDriver(t, "KAZMA_LOG=debug.log")
 	d.Write("debug.log", "")
 	var running sync.WaitGroup
 	for range processes {
@@ -168,7 +168,7 @@ func TestDebugLogIsSharedAndPrivate(t *testing.T) {
 
 func TestDebugLogRefusesUnfitFiles(t *testing.T) {
 	t.Parallel()
-	d := askDesk(t)
+	d := askDriver(t)
 	d.Check(os.Symlink("a.txt", d.Abs("link")))
 	stdout, err := os.Create(d.Abs("stdout"))
 	d.Check(err)
@@ -182,7 +182,7 @@ func TestDebugLogRefusesUnfitFiles(t *testing.T) {
 		if err := cmd.Run(); err == nil {
 			t.Errorf("%s was accepted", name)
 		}
-		allIn(t, stderr.String(), "cannot write the debug log", "set KAZMA_LOG to a plain file")
+		containsAll(t, stderr.String(), "cannot write the debug log", "set KAZMA_LOG to a plain file")
 	}
 	for name, want := range map[string]string{"a.txt": "alpha\n", "stdout": ""} {
 		if got, err := os.ReadFile(d.Abs(name)); err != nil || string(got) != want {

@@ -15,7 +15,7 @@ func (a *app) doctorCommand() *cobra.Command {
 		Use:     "doctor",
 		Short:   "Check the set-up, with a remedy for each finding",
 		Example: "  kazma doctor",
-		Args:    takes(0, 0),
+		Args:    argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			settings, _ := config.Load(a.host) // a bad config is one of the findings
 			terminal, err := a.terminal(settings)
@@ -33,7 +33,7 @@ func (a *app) doctorCommand() *cobra.Command {
 			if err := a.show(findings, text); err != nil || !slices.ContainsFunc(findings, func(f ide.Finding) bool { return f.Status == ide.Error }) {
 				return err
 			}
-			return exit(exitFailed)
+			return exitStatus(exitFailed)
 		},
 	}
 }

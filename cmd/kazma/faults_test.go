@@ -18,8 +18,8 @@ import (
 
 // manyFiles prepares a workspace and a diff that edits, creates, deletes and
 // moves files, one of them hard-linked. It returns the trees before and after.
-func manyFiles(t *testing.T) (d desk, diff string, before, after map[string]string) {
-	d = newDesk(gittest.Folder(t, "").Init())
+func manyFiles(t *testing.T) (d driver, diff string, before, after map[string]string) {
+	d = newDriver(gittest.Folder(t, "").Init())
 	for i := range 120 {
 		d.Write(fmt.Sprintf("d%d/f%03d.txt", i%6, i), strings.Repeat(fmt.Sprintln("line", i), 40))
 	}
@@ -39,7 +39,7 @@ func manyFiles(t *testing.T) (d desk, diff string, before, after map[string]stri
 }
 
 // killWhen kills a run of the program as soon as holds, unless it ends first.
-func (d desk) killWhen(holds func() bool, args ...string) {
+func (d driver) killWhen(holds func() bool, args ...string) {
 	cmd := d.command("", args...)
 	d.Check(cmd.Start())
 	done := make(chan struct{})
@@ -58,7 +58,7 @@ func (d desk) killWhen(holds func() bool, args ...string) {
 	<-done
 }
 
-func (d desk) has(name, prefix string) func() bool {
+func (d driver) has(name, prefix string) func() bool {
 	return func() bool {
 		data, err := os.ReadFile(d.Abs(name))
 		return err == nil && strings.HasPrefix(string(data), prefix)
@@ -116,8 +116,8 @@ func TestRecoveryKeepsAnEditMadeAfterTheCrash(t *testing.T) {
 		}
 		d.Write("d3/f099.txt", "mine\n")
 		after["d3/f099.txt"] = "mine\n"
-		if said := d.must("", "cards").stderr; !strings.Contains(said, "d3/f099.txt") {
-			t.Errorf("the file is not reported: %q", said)
+		if printed := d.must("", "cards").stderr; !strings.Contains(printed, "d3/f099.txt") {
+			t.Errorf("the file is not reported: %q", printed)
 		}
 		if difference := idetest.Differ(idetest.Tree(t, d.Path), after); difference != "" {
 			t.Error(difference)
@@ -130,7 +130,7 @@ func TestRecoveryKeepsAnEditMadeAfterTheCrash(t *testing.T) {
 // A limit on the size of files makes a write fail part-way, as a full disk does.
 func TestAWriteThatRunsOutOfRoomChangesNothing(t *testing.T) {
 	for _, linked := range []bool{false, true} {
-		d := newDesk(gittest.Folder(t, "").Init("a.txt", "a\n", "z.txt", "z\n"))
+		d := newDriver(gittest.Folder(t, "").Init("a.txt", "a\n", "z.txt", "z\n"))
 		if linked {
 			d.Check(os.Link(d.Abs("a.txt"), d.Abs("twin-a")))
 			d.Check(os.Link(d.Abs("z.txt"), d.Abs("twin-z")))
@@ -150,7 +150,7 @@ func TestAWriteThatRunsOutOfRoomChangesNothing(t *testing.T) {
 }
 
 func TestAnInterruptedCommandIsNeverRunAgain(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	d.must(`{"command": "echo ran >> log.txt; sleep 600"}`, "tool", "shell_exec", "-", "--no-wait")
 	d.killWhen(d.has("log.txt", "ran"), "cards", "accept", "1")
 	if cards := d.cards("--all"); cards[0].Status != ide.CardInterrupted {
@@ -162,7 +162,7 @@ func TestAnInterruptedCommandIsNeverRunAgain(t *testing.T) {
 }
 
 func TestOutputThatCannotBeWrittenIsAFailure(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	readOnly, err := os.Open(os.DevNull)
 	d.Check(err)
 	defer readOnly.Close()

@@ -23,7 +23,7 @@ Each verb has an allow-list of options; anything else is refused before git star
 		Example: `  kazma git status -sb
   kazma git log --oneline -n5
   kazma git diff --stat HEAD~3 -- cart`,
-		Args: takes(1, many),
+		Args: argCount(1, unlimited),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if last := len(args) - 1; last > 0 && args[last] == "--json" {
 				a.json, args = true, args[:last]
@@ -33,7 +33,7 @@ Each verb has an allow-list of options; anything else is refused before git star
 	}
 	cmd.Flags().SetInterspersed(false)
 	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
-		a.started = true
+		a.usageOK = true
 		return fmt.Errorf("%w: git's own options are refused; start with a verb, as in `kazma git status`", err)
 	})
 	return cmd
@@ -50,8 +50,8 @@ func (a *app) git(ctx context.Context, w *ide.Workspace, args []string) error {
 	err := w.Git.Run(ctx, args, out)
 	var ended *gitread.ExitError
 	if errors.As(err, &ended) && ended.Stderr == "" && !a.json {
-		a.say(text.String())
-		return exit(exitFailed) // an answer, as of diff --exit-code
+		a.printText(text.String())
+		return exitStatus(exitFailed) // an answer, as of diff --exit-code
 	} else if err != nil {
 		result = ide.Failure(a.withGrantHint(err))
 	}

@@ -19,7 +19,7 @@ func (a *app) indexCommand() *cobra.Command {
 		Long:  "Every search does this by itself; run it to pay for a large first build ahead of time.",
 		Example: `  kazma index
   kazma index --rebuild`,
-		Args: takes(0, 0),
+		Args: argCount(0, 0),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
 			var progress func(index.Progress)
 			if isTerminal(a.stderr) {

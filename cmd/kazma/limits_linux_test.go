@@ -13,15 +13,15 @@ import (
 	"kazma/gitread/waittest"
 )
 
-// capped runs the program with 400 MiB for its data, past which it would crash.
-func (d desk) capped(stdin string, args ...string) ended {
+// runWithMemoryLimit runs the program with 400 MiB for its data, past which it would crash.
+func (d driver) runWithMemoryLimit(stdin string, args ...string) runResult {
 	cmd := exec.Command("sh", append([]string{"-c", `ulimit -d 409600; exec "$0" "$@"`, d.program}, args...)...)
 	cmd.Dir, cmd.Env, cmd.Stdin = d.Path, append(d.Env, "GOMAXPROCS=4"), strings.NewReader(stdin)
 	return d.finish(cmd)
 }
 
 func TestInputPastALimitIsRefusedBeforeTheMemoryIsSpent(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	d.Write("many.txt", strings.Repeat("x\n", 100_000))
 	d.Write("huge.txt", "")
 	d.Check(os.Truncate(d.Abs("huge.txt"), 4<<30))
@@ -33,14 +33,14 @@ func TestInputPastALimitIsRefusedBeforeTheMemoryIsSpent(t *testing.T) {
 		{"file_apply_patch", fmt.Sprintf(`{"path": "many.txt", "old_string": "x", "new_string": %q, "replace_all": true}`, strings.Repeat("y", 100_000)), "file_bytes"},
 		{"file_write", fmt.Sprintf(`{"path": "a", "content": %q}`, strings.Repeat("y", 17<<20)), "patch_bytes"},
 	} {
-		if run := d.capped(c.args, "tool", c.tool, "-", "--no-wait"); run.code != 1 || !strings.Contains(run.stdout, "limits."+c.limit) {
+		if run := d.runWithMemoryLimit(c.args, "tool", c.tool, "-", "--no-wait"); run.code != 1 || !strings.Contains(run.stdout, "limits."+c.limit) {
 			t.Errorf("%s past %s: status %d, %.300s %.300s", c.tool, c.limit, run.code, run.stdout, run.stderr)
 		}
 	}
 }
 
 func TestManyReadsOfALargeFileAtOnceFitInMemory(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	d.Write("big.txt", strings.Repeat(strings.Repeat("x", 89)+"\n", 100_000))
 	session := `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"t","version":"1"}}}
 {"jsonrpc":"2.0","method":"notifications/initialized"}
@@ -49,16 +49,16 @@ func TestManyReadsOfALargeFileAtOnceFitInMemory(t *testing.T) {
 		session += fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"file_read","arguments":{"path":"big.txt"}}}`+"\n", i+1)
 	}
 	// On a slow machine the server may end before it has answered all, since its input has ended.
-	if run := d.capped(session, "mcp"); run.code != 0 || !strings.Contains(run.stdout, "cut: ") {
+	if run := d.runWithMemoryLimit(session, "mcp"); run.code != 0 || !strings.Contains(run.stdout, "cut: ") {
 		t.Errorf("status %d: %.500s", run.code, run.stderr)
 	}
 }
 
 func TestACommandsLargeOutputIsShownAndUndoneInLittleMemory(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	id := d.proposeCommand("for i in 1 2 3 4 5 6 7 8 9 10; do truncate -s 45M $i.bin; done")
 	for _, args := range [][]string{{"cards", "accept", id}, {"cards", "show", id}, {"checkpoints", "review", id}, {"undo", id}} {
-		if run := d.capped("", args...); run.code != 0 || !strings.Contains(run.stdout, "10.bin") {
+		if run := d.runWithMemoryLimit("", args...); run.code != 0 || !strings.Contains(run.stdout, "10.bin") {
 			t.Fatalf("%s: status %d, %.300s %.300s", args, run.code, run.stdout, run.stderr)
 		}
 	}
@@ -66,24 +66,24 @@ func TestACommandsLargeOutputIsShownAndUndoneInLittleMemory(t *testing.T) {
 
 func TestASuspendedKazmaDoesNotLetItsCommandRunOn(t *testing.T) {
 	for _, seconds := range []int{2, 600} {
-		d := newDesk(gittest.Folder(t, ""))
+		d := newDriver(gittest.Folder(t, ""))
 		d.must(fmt.Sprintf(`{"command": "trap 'touch ended' TERM; touch started; sleep 600 & wait", "timeout": %d}`, seconds), "tool", "shell_exec", "-", "--no-wait")
 		accepting := d.background(d.command("", "cards", "accept", "1"))
 		waittest.Until(t, "the start", d.has("started", ""))
 		d.Check(accepting.cmd.Process.Signal(syscall.SIGSTOP))
-		said := "time limit"
+		printed := "time limit"
 		if seconds == 600 {
-			said = "cancelled"
+			printed = "cancelled"
 			d.background(d.command("", "cards", "cancel", "1"))
 		}
 		waittest.Until(t, "the end of the command", d.has("ended", ""))
 		d.Check(accepting.cmd.Process.Signal(syscall.SIGCONT))
-		allIn(t, accepting.ends(1), said)
+		containsAll(t, accepting.ends(1), printed)
 	}
 }
 
 func TestADamagedStoreIsNamedWithTheRemedy(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	d.must("", "cards", "accept", d.propose("--- /dev/null\n+++ b/a.txt\n@@ -0,0 +1 @@\n+a\n"))
 	store, err := os.OpenFile(filepath.Join(d.data, "kazma.db"), os.O_WRONLY, 0)
 	d.Check(err)
@@ -92,6 +92,6 @@ func TestADamagedStoreIsNamedWithTheRemedy(t *testing.T) {
 	d.Check(store.Close())
 	for _, args := range [][]string{{"cards", "--all"}, {"undo"}, {"log"}} {
 		run := d.finish(d.command("", args...))
-		allIn(t, run.stderr, "kazma.db is damaged", "move it aside")
+		containsAll(t, run.stderr, "kazma.db is damaged", "move it aside")
 	}
 }

@@ -15,7 +15,7 @@ func (a *app) logCommand() *cobra.Command {
 		Short: "Show the audit trail: who proposed, who decided, and what came of it",
 		Example: `  kazma log --limit 20
   kazma log --json`,
-		Args: takes(0, 0),
+		Args: argCount(0, 0),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, _ []string) error {
 			entries, err := w.Cards.Log(ctx, int(limit))
 			if err != nil {
@@ -26,7 +26,7 @@ func (a *app) logCommand() *cobra.Command {
 				if e.Card != 0 {
 					card = e.Card.String()
 				}
-				return []string{stamp(e.Time), card, e.Actor, e.Action, e.Detail}
+				return []string{formatTime(e.Time), card, e.Actor, e.Action, e.Detail}
 			})
 		}),
 	}

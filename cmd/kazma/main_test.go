@@ -17,42 +17,42 @@ import (
 
 func TestMain(m *testing.M) { screentest.Main(m) }
 
-// desk runs the real program in one workspace, with a data folder of its own.
-type desk struct {
+// driver runs the real program in one workspace, with a data folder of its own.
+type driver struct {
 	gittest.Dir
 	program, data string
 }
 
-func newDesk(dir gittest.Dir) desk {
-	d := desk{Dir: dir, program: screentest.Build(dir.T, "kazma/cmd/kazma"), data: dir.T.TempDir()}
+func newDriver(dir gittest.Dir) driver {
+	d := driver{Dir: dir, program: screentest.Build(dir.T, "kazma/cmd/kazma"), data: dir.T.TempDir()}
 	d.Env = append(d.Env[:len(d.Env):len(d.Env)], "KAZMA_DATA_DIR="+d.data)
 	return d
 }
 
-func (d desk) command(stdin string, args ...string) *exec.Cmd {
+func (d driver) command(stdin string, args ...string) *exec.Cmd {
 	cmd := exec.Command(d.program, args...)
 	cmd.Dir, cmd.Env, cmd.Stdin = d.Path, d.Env, strings.NewReader(stdin)
 	return cmd
 }
 
-// ended is how a run of the program ended.
-type ended struct {
+// runResult is how a run of the program ended.
+type runResult struct {
 	stdout, stderr string
 	code           int
 }
 
-func (d desk) finish(cmd *exec.Cmd) ended {
+func (d driver) finish(cmd *exec.Cmd) runResult {
 	d.T.Helper()
 	var stdout, stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	if err := cmd.Run(); !errors.As(err, new(*exec.ExitError)) {
 		d.Check(err)
 	}
-	return ended{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
+	return runResult{stdout.String(), stderr.String(), cmd.ProcessState.ExitCode()}
 }
 
 // must runs a subcommand that must succeed.
-func (d desk) must(stdin string, args ...string) ended {
+func (d driver) must(stdin string, args ...string) runResult {
 	d.T.Helper()
 	run := d.finish(d.command(stdin, args...))
 	if run.code != 0 {
@@ -61,12 +61,12 @@ func (d desk) must(stdin string, args ...string) ended {
 	return run
 }
 
-func (d desk) propose(diff string) string {
+func (d driver) propose(diff string) string {
 	d.T.Helper()
 	return strings.TrimSpace(d.must(diff, "propose").stdout)
 }
 
-func (d desk) cards(args ...string) (cards []ide.Card) {
+func (d driver) cards(args ...string) (cards []ide.Card) {
 	d.T.Helper()
 	d.Check(json.Unmarshal([]byte(d.must("", append([]string{"cards", "--json"}, args...)...).stdout), &cards))
 	return cards

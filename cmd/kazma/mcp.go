@@ -14,7 +14,7 @@ func (a *app) mcpCommand() *cobra.Command {
 		Long: `The agent's reads answer at once. Its changes and commands become cards, and each
 call waits for your decision in the screen or with "kazma cards".`,
 		Example: "  claude mcp add kazma -- kazma mcp",
-		Args:    takes(0, 0),
+		Args:    argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.json = false // stdout is the protocol's alone
 			ctx, service, err := a.open(cmd.Context(), ide.Options{Live: true, Notify: a.warn})

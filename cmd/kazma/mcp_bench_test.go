@@ -28,7 +28,7 @@ func BenchmarkSearchThroughMCP(b *testing.B) {
 	if found := search(); !strings.Contains(found, "Definitions:\nnet/http/server.go") {
 		b.Fatal(found)
 	}
-	var ours, rg laps
+	var ours, rg timings
 	for b.Loop() {
 		ours.time(func() { search() })
 		rg.time(d.peer("rg", "--line-number", "--fixed-strings", "ListenAndServeTLS", "."))

@@ -6,11 +6,11 @@ import (
 	"time"
 )
 
-// collectOften keeps the screen's heap within 15% of what is live, where Go
+// limitHeapGrowth keeps the screen's heap within 15% of what is live, where Go
 // would let it double. Most of it is the index, which holds few pointers and
 // so is cheap to collect. It waits a moment, since collections of a heap that
 // is still tiny would only delay the first frame.
-func collectOften() {
+func limitHeapGrowth() {
 	if os.Getenv("GOGC") == "" {
 		time.AfterFunc(500*time.Millisecond, func() { debug.SetGCPercent(15) })
 	}

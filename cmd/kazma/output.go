@@ -21,11 +21,11 @@ import (
 
 func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
-// say prints text for a person, with hidden characters marked.
-func (a *app) say(text string) {
+// printText prints text for a person, with hidden characters marked.
+func (a *app) printText(text string) {
 	if text != "" {
 		if _, err := fmt.Fprintln(a.stdout, visible.Text(strings.TrimSuffix(text, "\n"))); err != nil {
-			a.unsaid = err
+			a.outputErr = err
 		}
 	}
 }
@@ -71,33 +71,33 @@ func (a *app) show(value any, text string) error {
 	if a.json {
 		return a.printJSON(value)
 	}
-	a.say(text)
+	a.printText(text)
 	return nil
 }
 
 // printsResults marks a command whose output is a result: JSON, unless a person is looking.
 func (a *app) printsResults(run runner) runner {
 	return func(cmd *cobra.Command, args []string) error {
-		a.wantsResult = !isTerminal(a.stdout)
+		a.resultAsJSON = !isTerminal(a.stdout)
 		return run(cmd, args)
 	}
 }
 
 // result prints a result and returns its exit status.
 func (a *app) result(result ide.Result) error {
-	if a.json || a.wantsResult {
+	if a.json || a.resultAsJSON {
 		if err := a.printJSON(result); err != nil {
-			return exit(exitFailed)
+			return exitStatus(exitFailed)
 		}
 	} else {
-		a.say(result.Output)
+		a.printText(result.Output)
 	}
 	switch result.Status {
 	case ide.Error:
 		a.warn(result.Error)
-		return exit(exitFailed)
+		return exitStatus(exitFailed)
 	case ide.Rejected:
-		return exit(exitRejected)
+		return exitStatus(exitRejected)
 	}
 	return nil
 }
@@ -125,7 +125,7 @@ func table[T any](a *app, items []T, header, empty string, row func(T) []string)
 	return columns.Flush()
 }
 
-func stamp(t time.Time) string { return t.Local().Format(time.DateTime) }
+func formatTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
 // withGrantHint adds the way in for an agent to the denial of a path outside the workspace.
 // Agents run searches and git reads through their shell, where no person sees the error.

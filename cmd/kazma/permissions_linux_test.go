@@ -23,11 +23,11 @@ func TestWhatCannotBeWrittenMakesNoCard(t *testing.T) {
 	if err := unprivileged(exec.Command("true")).Run(); err != nil {
 		t.Skipf("root cannot drop its rights here: %v", err)
 	}
-	d := newDesk(gittest.Folder(t, "").Init("shut/a.txt", "a\n", "b.txt", "b\n", "theirs.txt", "t\n"))
+	d := newDriver(gittest.Folder(t, "").Init("shut/a.txt", "a\n", "b.txt", "b\n", "theirs.txt", "t\n"))
 	d.Check(os.Chmod(d.Abs("theirs.txt"), 0o464))
 	d.Check(os.Chmod(d.Abs("shut"), 0o555))
 	t.Cleanup(func() { d.Check(os.Chmod(d.Abs("shut"), 0o755)) })
-	run := func(args ...string) ended { return d.finish(unprivileged(d.command("", args...))) }
+	run := func(args ...string) runResult { return d.finish(unprivileged(d.command("", args...))) }
 	for _, call := range [][2]string{
 		{"file_write", `{"path": "shut/new.txt", "content": "x"}`},
 		{"file_write", `{"path": "shut/deep/er/new.txt", "content": "x"}`},

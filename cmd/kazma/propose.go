@@ -17,7 +17,7 @@ func (a *app) proposeCommand() *cobra.Command {
 one card. Nothing is written until the card is accepted.`,
 		Example: `  kazma propose fix.diff
   git diff main feature | kazma propose --wait`,
-		Args: takes(0, 1),
+		Args: argCount(0, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			if len(args) == 0 && isTerminal(a.stdin) {
 				return usagef("no diff is given; name a file, or pipe one in")
@@ -29,7 +29,7 @@ one card. Nothing is written until the card is accepted.`,
 			caller := ide.Caller{Source: "propose", Person: true}
 			result := w.Tools.Propose(ctx, caller, diff)
 			if result.Status == ide.Pending && !a.json {
-				a.say(result.Card.String())
+				a.printText(result.Card.String())
 				if !wait {
 					return nil
 				}

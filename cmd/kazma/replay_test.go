@@ -18,7 +18,7 @@ func replay(t *testing.T, repository string) {
 	model := gittest.Folder(t, "")
 	model.Git("clone", "--quiet", "--no-checkout", repository, ".")
 	model.Write(".git/info/attributes", "* -text -ident -filter\n")
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	same := func(step string, want map[string]string) {
 		t.Helper()
 		if difference := idetest.Differ(idetest.Tree(t, d.Path), want); difference != "" {

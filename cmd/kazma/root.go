@@ -31,7 +31,7 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 			if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
 				return err
 			}
-			a.started = true
+			a.usageOK = true
 			return a.startDebugLog(cmd)
 		},
 		SuggestionsMinimumDistance: 2,
@@ -71,15 +71,15 @@ const (
 	exitRejected = 3
 )
 
-// exit ends a command that has said all there is to say with a status.
-type exit int
+// exitStatus ends a command that has said all there is to say with a status.
+type exitStatus int
 
-func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // run carries out a command line and returns its exit status.
 func (a *app) run(ctx context.Context, args []string) int {
 	root := a.root()
-	root.SetArgs(shieldSlash(root, args))
+	root.SetArgs(endFlagsAtSlashCommand(root, args))
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
@@ -98,16 +98,16 @@ func (a *app) run(ctx context.Context, args []string) int {
 
 // report prints the error that a command ended with, if any, and returns the exit status.
 func (a *app) report(cmd *cobra.Command, err error) int {
-	var status exit
+	var status exitStatus
 	switch {
-	case err == nil && a.unsaid != nil:
-		a.warn("the output is incomplete: " + a.unsaid.Error())
+	case err == nil && a.outputErr != nil:
+		a.warn("the output is incomplete: " + a.outputErr.Error())
 		return exitFailed
 	case err == nil:
 		return 0
 	case errors.As(err, &status):
 		return int(status)
-	case !a.started || errors.As(err, &usageError{}):
+	case !a.usageOK || errors.As(err, &usageError{}):
 		a.warn(fmt.Sprintf("%v\nUsage: %s\nSee `%s --help`.", err, cmd.UseLine(), cmd.CommandPath()))
 		return exitUsage
 	}

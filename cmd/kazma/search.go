@@ -32,7 +32,7 @@ A pipe and --json get every hit. A terminal gets the first 200, and is told if t
   kazma search --symbols Server.Serve
   kazma search --text --regex -i 'todo|fixme' --glob '*.go'
   kazma search -w café`,
-		Args: takes(1, 1),
+		Args: argCount(1, 1),
 		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 			query.Pattern = args[0]
 			query.Limit = int(limit)
@@ -92,7 +92,7 @@ func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, w
 		a.warn(fmt.Sprintf("there are more than %d hits; --limit 0 prints all", query.Limit))
 	}
 	if err == nil && !found {
-		return exit(exitFailed)
+		return exitStatus(exitFailed)
 	}
 	return a.withGrantHint(err)
 }

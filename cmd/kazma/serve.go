@@ -24,7 +24,7 @@ each run, and whoever has it can do all that you can. Scripts send it as
 "Authorization: Bearer TOKEN"; /api/openapi.yaml describes the API.`,
 		Example: `  kazma serve
   kazma -C ~/src/shop serve --addr 127.0.0.1:8700`,
-		Args: takes(0, 0),
+		Args: argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			a.json = false // the URL is all that stdout ever holds
 			if _, _, err := net.SplitHostPort(addr); err != nil {
@@ -59,7 +59,7 @@ func (a *app) serve(ctx context.Context, addr string) error {
 		return err
 	}
 	server, err := web.Listen(ctx, a.service, web.Options{
-		Addr: addr, Agent: a.agentOptions(a.service), Patience: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
+		Addr: addr, Agent: a.agentOptions(a.service), ClientTimeout: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
 	})
 	if err != nil {
 		return err

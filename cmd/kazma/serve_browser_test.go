@@ -71,7 +71,7 @@ func (b *browser) eventually(what string, check func() (got any, ok bool)) *brow
 	})
 	if !succeeded {
 		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
-		b.shoot("failed")
+		b.screenshot("failed")
 		b.t.Fatalf("%s: got %#v\nThe page:\n%s", what, got, page)
 	}
 	return b
@@ -87,14 +87,14 @@ func (b *browser) until(format string, args ...any) *browser {
 	})
 }
 
-func finding(selector, text string) string {
+func findExpression(selector, text string) string {
 	return fmt.Sprintf(`[...document.querySelectorAll(%q)].find(n => n.checkVisibility() && (n.matches("textarea") ? n.value : n.innerText).includes(%q))`, selector, text)
 }
 
 func (b *browser) sees(selector string, texts ...string) *browser {
 	b.t.Helper()
 	for _, text := range texts {
-		b.until("%s", finding(selector, text))
+		b.until("%s", findExpression(selector, text))
 	}
 	return b
 }
@@ -111,7 +111,7 @@ func (b *browser) locate(selector, text string) (x, y float64) {
 	b.eventually("clicking "+selector+" "+text, func() (any, bool) {
 		var err error
 		was := at
-		at, err = chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](`{ const n = `+finding(selector, text)+`; n.scrollIntoView({block: "nearest"});
+		at, err = chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](`{ const n = `+findExpression(selector, text)+`; n.scrollIntoView({block: "nearest"});
 			const r = n.getBoundingClientRect(), at = [r.x + r.width / 2, r.y + r.height / 2]; n.contains(document.elementFromPoint(...at)) ? at : [] }`))
 		return err, len(at) == 2 && slices.Equal(at, was)
 	})
@@ -137,10 +137,10 @@ func (b *browser) press(keys string, held ...chromedp.Modifier) *browser {
 	return b
 }
 
-// armed waits until a card has been in sight for long enough to be decided.
-func (b *browser) armed(text string) *browser {
+// decidable waits until a card has been in sight for long enough to be decided.
+func (b *browser) decidable(text string) *browser {
 	b.t.Helper()
-	return b.sees(".view.armed", text)
+	return b.sees(".view.decidable", text)
 }
 
 func (b *browser) holds(name, want string) *browser {
@@ -151,8 +151,8 @@ func (b *browser) holds(name, want string) *browser {
 	})
 }
 
-// shoot saves a screenshot in the folder $KAZMA_SCREENSHOTS, if that is set.
-func (b *browser) shoot(name string) *browser {
+// screenshot saves a screenshot in the folder $KAZMA_SCREENSHOTS, if that is set.
+func (b *browser) screenshot(name string) *browser {
 	b.t.Helper()
 	if folder := os.Getenv("KAZMA_SCREENSHOTS"); folder != "" {
 		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())

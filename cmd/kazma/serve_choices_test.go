@@ -14,16 +14,16 @@ import (
 
 func (b *browser) openCard(id string) *browser {
 	b.t.Helper()
-	return b.click("#cards .row", "#"+id+" ").sees(".tab.current", "Card "+id).armed("pending")
+	return b.click("#cards .row", "#"+id+" ").sees(".tab.current", "Card "+id).decidable("pending")
 }
 
 func TestPageKeepsADroppedHunkOutOfAnEdit(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	id := b.propose(twoHunks)
 	b.openCard(id).click(".hunk label", "Hunk 1").click(".edit", "Edit").sees("dialog .CodeMirror", "holds what").press("// Mine\r")
-	b.click("dialog button", "Use this text").armed("edited by you").sees(".notice", "Hunk 1 is left out").sees(".plus", "// Mine").shoot("edited")
+	b.click("dialog button", "Use this text").decidable("edited by you").sees(".notice", "Hunk 1 is left out").sees(".plus", "// Mine").screenshot("edited")
 	b.click(".accept", "1 of 2").holds("cart/cart.go", strings.Replace(taxed(), "// Cart holds", "// Mine\n// Cart holds", 1))
-	b.sees(".output", "Applied 1 of 2 hunks", "dropped hunk 1").sees(".plus", "// Mine").shoot("applied")
+	b.sees(".output", "Applied 1 of 2 hunks", "dropped hunk 1").sees(".plus", "// Mine").screenshot("applied")
 	b.until(`![...document.querySelectorAll(".plus")].some(line => line.innerText.includes("basket"))`)
 }
 
@@ -34,11 +34,11 @@ func TestPageKeepsChoicesAcrossCardsAndReloads(t *testing.T) {
 	b.openCard(id).click(".hunk label", "Hunk 1").sees(".accept", "1 of 2")
 	b.openCard(other).press("e").sees("dialog .CodeMirror", "theirs").press("mine ").click("dialog button", "Use this text").sees(".plus", "mine theirs")
 	b.until("(window.old = true) && setTimeout(() => location.reload())").until("!window.old").openCard(id).sees(".accept", "1 of 2").press("a").holds("cart/cart.go", taxed())
-	b.armed("mine theirs").press("a").holds("other.txt", "mine theirs\n")
+	b.decidable("mine theirs").press("a").holds("other.txt", "mine theirs\n")
 }
 
-// deafen keeps the page from reading anything anew, as on a slow line. What it sends still arrives.
-func (b *browser) deafen() *browser {
+// holdGetRequests keeps the page from reading anything anew, as on a slow line. What it sends still arrives.
+func (b *browser) holdGetRequests() *browser {
 	b.t.Helper()
 	return b.until(`(window.plain ??= fetch) && (window.gate = Promise.withResolvers()) &&
 		(window.fetch = (url, init) => (init.method === "GET" ? gate.promise : Promise.resolve()).then(() => plain.call(window, url, init)))`)
@@ -47,22 +47,22 @@ func (b *browser) deafen() *browser {
 func TestPageAcceptsOnlyTheRevisionThatItShowed(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	id := b.propose(twoHunks)
-	b.openCard(id).deafen()
+	b.openCard(id).holdGetRequests()
 	b.api("ide/cards/"+id+"/choose", `{"hunks":[2]}`)
 	b.press("a").until("!gate.resolve()").sees(".toast", "changed since it was shown").holds("cart/cart.go", webCart)
-	b.armed("1 of 2").press("a").holds("cart/cart.go", taxed())
+	b.decidable("1 of 2").press("a").holds("cart/cart.go", taxed())
 }
 
 func TestPageRestoresTheHunkThatItShowed(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	b.api("ide/cards/"+b.propose(twoHunks)+"/accept", `{"hunks":[2]}`)
-	b.press(kb.F8).click("#checkpoints .row", "cart.go").armed("Restore hunk").deafen()
+	b.press(kb.F8).click("#checkpoints .row", "cart.go").decidable("Restore hunk").holdGetRequests()
 	b.Write("cart/cart.go", "// Mine\n"+taxed())
-	b.click(".view button", "Restore all").until("!gate.resolve()").sees(".toast", "changed since it was shown").armed("// Mine")
+	b.click(".view button", "Restore all").until("!gate.resolve()").sees(".toast", "changed since it was shown").decidable("// Mine")
 	b.holds("cart/cart.go", "// Mine\n"+taxed())
 
 	b.Write("cart/cart.go", taxed())
-	b.until(`!document.querySelector(".view").innerText.includes("// Mine")`).armed("Restore hunk").deafen()
+	b.until(`!document.querySelector(".view").innerText.includes("// Mine")`).decidable("Restore hunk").holdGetRequests()
 	b.Write("cart/cart.go", "// Mine\n"+taxed())
 	b.click(".view button", "Restore hunk").holds("cart/cart.go", "// Mine\n"+webCart)
 }
@@ -71,9 +71,9 @@ func TestPageTakesASecondTapForNothing(t *testing.T) {
 	for name, width := range map[string]int64{"wide": 1360, "phone": 390} {
 		t.Run(name, func(t *testing.T) {
 			b := browse(t, shop(t).serve())
-			b.openCard(b.propose(twoHunks)).click(".hunk label", "Hunk 1").do(chromedp.EmulateViewport(width, 820)).armed("1 of 2")
+			b.openCard(b.propose(twoHunks)).click(".hunk label", "Hunk 1").do(chromedp.EmulateViewport(width, 820)).decidable("1 of 2")
 			x, y := b.locate(".accept", "1 of 2")
-			b.do(chromedp.MouseClickXY(x, y)).armed("Undo")
+			b.do(chromedp.MouseClickXY(x, y)).decidable("Undo")
 			b.until(`!document.elementFromPoint(%f, %f).closest("button:enabled")`, x, y)
 			b.holds("cart/cart.go", taxed()).click(".view button", "Undo").holds("cart/cart.go", webCart)
 		})
@@ -92,8 +92,8 @@ func TestPageHoldsTheNextCardBackFromASecondTap(t *testing.T) {
 		const tap = new MouseEvent("click", {detail: 1});
 		Object.defineProperty(tap, "timeStamp", {value: performance.now() + 600});
 		setTimeout(() => { document.querySelector(".accept").dispatchEvent(tap); window.tapped = true }, 600);
-	}).observe(stage, {childList: true, subtree: true}) === undefined`)
-	b.click(".accept", "Accept").until("window.tapped").armed("next.txt").press("r").press("\r").sees(".view .tag", "rejected")
+	}).observe(views, {childList: true, subtree: true}) === undefined`)
+	b.click(".accept", "Accept").until("window.tapped").decidable("next.txt").press("r").press("\r").sees(".view .tag", "rejected")
 	if cards := b.cards("--all"); cards[1].ID.String() != next || cards[1].Status != "rejected" {
 		t.Errorf("the cards: %+v", cards)
 	}
@@ -102,14 +102,14 @@ func TestPageHoldsTheNextCardBackFromASecondTap(t *testing.T) {
 func TestPageShowsAChangeOfModeBesideAccept(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	id := b.propose("diff --git a/cart/cart.go b/cart/cart.go\nold mode 100644\nnew mode 100755\n" + twoHunks)
-	b.openCard(id).sees(".title .tag", "cart/cart.go: mode 644 → 755").shoot("reshaped")
+	b.openCard(id).sees(".title .tag", "cart/cart.go: mode 644 → 755").screenshot("reshaped")
 }
 
 func TestPageAsksBeforeACommandWithoutUndoAndBeforeAnUncertainUndo(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	id := b.proposeCommand("echo made > made.txt")
 	b.must("", "cards", "accept", id, "--unconfined")
-	b.click("#undo", "").sees("dialog", "made.txt", "another program").shoot("uncertain").click("dialog button", "Undo them").sees(".toast", "Undid card")
+	b.click("#undo", "").sees("dialog", "made.txt", "another program").screenshot("uncertain").click("dialog button", "Undo them").sees(".toast", "Undid card")
 
 	baselines := filepath.Join(b.data, "spaces", "1", "baselines")
 	b.Check(os.RemoveAll(baselines))

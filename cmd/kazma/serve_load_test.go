@@ -37,7 +37,7 @@ func TestServeUnderLoad(t *testing.T) {
 	for i := range clients {
 		files = append(files, fmt.Sprintf("log/%d.txt", i), "top\n")
 	}
-	s := newDesk(gittest.Folder(t, "").Init(files...)).serve()
+	s := newDriver(gittest.Folder(t, "").Init(files...)).serve()
 
 	var requests atomic.Int64
 	ask := func(route, body string, good func(answer) bool) answer {

@@ -60,8 +60,8 @@ func (c *Cart) Total() int {
 
 func taxed() string { return strings.Replace(webCart, "return c.sum", "return c.sum + c.tax()", 1) }
 
-func shop(t *testing.T, files ...string) desk {
-	return newDesk(gittest.Folder(t, "").Sub("shop").Init(append(files, "cart/cart.go", webCart, "README.md", "# Shop\n", "go.mod", "module shop\n")...))
+func shop(t *testing.T, files ...string) driver {
+	return newDriver(gittest.Folder(t, "").Sub("shop").Init(append(files, "cart/cart.go", webCart, "README.md", "# Shop\n", "go.mod", "module shop\n")...))
 }
 
 func (b *browser) open(name string) *browser {
@@ -70,26 +70,26 @@ func (b *browser) open(name string) *browser {
 }
 
 func TestPageOpensEditsAndSaves(t *testing.T) {
-	b := browse(t, shop(t).serve()).until(`location.search + location.hash === "" && document.cookie === ""`).sees("#tree", "cart").shoot("welcome")
+	b := browse(t, shop(t).serve()).until(`location.search + location.hash === "" && document.cookie === ""`).sees("#tree", "cart").screenshot("welcome")
 	b.click("#tree .row", "cart").click("#tree .row", "cart.go").sees(".cm-s-nord .cm-keyword", "package")
-	b.press("// Shop\r").sees(".tab", "●").shoot("editing").press("s", ctrl).holds("cart/cart.go", "// Shop\n"+webCart).sees(".tab", "×")
+	b.press("// Shop\r").sees(".tab", "●").screenshot("editing").press("s", ctrl).holds("cart/cart.go", "// Shop\n"+webCart).sees(".tab", "×")
 	if cards := b.cards("--all"); len(cards) != 1 || cards[0].Status != "applied" || cards[0].Summary != "Save cart/cart.go" {
 		t.Errorf("the save's card: %+v", cards)
 	}
 	b.press("f", ctrl).press("Total\r").sees(".cm-searching", "Total").press(kb.Escape)
 	b.press("h", ctrl).press("a", ctrl).press("cents\reuros\r").click(".CodeMirror-dialog button", "All").sees(".CodeMirror", "in euros").press("z", ctrl).sees(".tab", "×")
-	b.press("F", ctrl, chromedp.ModifierShift).press("Total").sees("#matches", "DEFINITIONS", "customer pays").shoot("search")
+	b.press("F", ctrl, chromedp.ModifierShift).press("Total").sees("#matches", "DEFINITIONS", "customer pays").screenshot("search")
 	b.press(kb.Enter).sees(".file footer", "17:1")
 
 	b.press(kb.F4).sees("#changes", "cart.go").click("#changes .row", "cart.go").sees(".plus", "// Shop").click(".view button", "Stage").sees(".view button", "Unstage")
-	b.click("#commit-message", "").press("Name the shop").shoot("git").click("#commit button", "").sees("#changes", "Nothing has changed")
+	b.click("#commit-message", "").press("Name the shop").screenshot("git").click("#commit button", "").sees("#changes", "Nothing has changed")
 	if last := b.Git("log", "-1", "--format=%s"); !strings.Contains(last, "Name the shop") {
 		t.Errorf("the last commit is %q", last)
 	}
 	b.click("#side-tabs button", "Files").click("#new-file", "").press(kb.End+"tax.go\r").sees(".file footer", "cart/tax.go").holds("cart/tax.go", "")
 	b.click("#tree .row", "tax.go").click("#rename", "").press("a", ctrl).press("vat.go\r").holds("vat.go", "").until(`!tree.innerText.includes("tax.go")`)
 	b.click("#tree .row", "vat.go").sees(".file footer", "vat.go").click("#delete", "").click("dialog button", "Delete").until(`!tree.innerText.includes("vat.go")`)
-	b.press(kb.F1).sees("dialog", "Go to a file").shoot("keys")
+	b.press(kb.F1).sees("dialog", "Go to a file").screenshot("keys")
 }
 
 func TestPageSavesWhatIsTypedDuringASave(t *testing.T) {
@@ -136,7 +136,7 @@ func TestPageFollowsAFileAndOverwritesNoChange(t *testing.T) {
 
 	b.press("own ")
 	b.Write("a.txt", "clash\r\ntwo\r\ntheirs\r\n")
-	b.sees(".file .notice", "changed on disk").press("s", ctrl).sees(".file .notice", "Not saved").shoot("conflict")
+	b.sees(".file .notice", "changed on disk").press("s", ctrl).sees(".file .notice", "Not saved").screenshot("conflict")
 	b.open("go.mod").click(".tab .name", "a.txt").sees(".file .notice", "Not saved")
 	b.holds("a.txt", "clash\r\ntwo\r\ntheirs\r\n").sees(".CodeMirror", "my own one")
 	b.click(".notice button", "Compare").sees(".minus", "clash").click(".view button", "Replace").holds("a.txt", "my own one\r\ntwo\r\ntheirs\r\n")
@@ -145,16 +145,16 @@ func TestPageFollowsAFileAndOverwritesNoChange(t *testing.T) {
 func TestPageDropsAHunkAndUndoesByKeyboard(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	b.propose(twoHunks)
-	b.sees("#waiting", "1 card").press(kb.F5+kb.Enter).armed("c.tax()").press("j ").sees(".accept", "1 of 2").shoot("review")
+	b.sees("#waiting", "1 card").press(kb.F5+kb.Enter).decidable("c.tax()").press("j ").sees(".accept", "1 of 2").screenshot("review")
 	b.press("a").holds("cart/cart.go", taxed()).sees(".view .tag", "applied").press("u").holds("cart/cart.go", webCart)
 
-	b.sees("#cards .row", "#"+b.propose(twoHunks)+" ").press(kb.F5+kb.Enter).armed("pending").press("e").sees("dialog .CodeMirror", "basket").press("// Mine\r").shoot("edit")
+	b.sees("#cards .row", "#"+b.propose(twoHunks)+" ").press(kb.F5+kb.Enter).decidable("pending").press("e").sees("dialog .CodeMirror", "basket").press("// Mine\r").screenshot("edit")
 	edited := strings.Replace(taxed(), "holds what a customer has chosen", "is a basket", 1)
 	edited = strings.Replace(edited, "// Cart is", "// Mine\n// Cart is", 1)
-	b.press(kb.Escape+kb.Enter).armed("your edit").press("a").holds("cart/cart.go", edited)
+	b.press(kb.Escape+kb.Enter).decidable("your edit").press("a").holds("cart/cart.go", edited)
 
-	b.press(kb.F8).sees("#checkpoints .row:nth-child(3)", "undone").click("#checkpoints .row", "").sees(".view", "Restore all").shoot("checkpoint")
-	b.armed("Restore hunk").click(".view button", "Restore hunk").holds("cart/cart.go", taxed())
+	b.press(kb.F8).sees("#checkpoints .row:nth-child(3)", "undone").click("#checkpoints .row", "").sees(".view", "Restore all").screenshot("checkpoint")
+	b.decidable("Restore hunk").click(".view button", "Restore hunk").holds("cart/cart.go", taxed())
 }
 
 func TestPageIsSafeFromStrayKeysAndLateCards(t *testing.T) {
@@ -164,8 +164,8 @@ func TestPageIsSafeFromStrayKeysAndLateCards(t *testing.T) {
 
 	// An "a" at the moment that the card appears, and later one that is held down.
 	b.until(`(window.hit = (repeat) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "a", bubbles: true, repeat}))) &&
-		new MutationObserver((_, o) => document.querySelector(".accept") && (o.disconnect(), hit(false))).observe(stage, {childList: true, subtree: true}) === undefined`)
-	b.press(kb.F5 + kb.Enter).armed("c.tax()").until("hit(true)")
+		new MutationObserver((_, o) => document.querySelector(".accept") && (o.disconnect(), hit(false))).observe(views, {childList: true, subtree: true}) === undefined`)
+	b.press(kb.F5 + kb.Enter).decidable("c.tax()").until("hit(true)")
 	late := b.api("ide/write", `{"path":"late.txt","content":"x"}`).Card.String()
 	b.sees("#waiting", "2 cards").press("r").press("not now\r").sees(".view .tag", "rejected").press("aaa")
 	b.sees(".tab.current", "Card "+first).sees("#waiting", "1 card").holds("cart/cart.go", webCart)
@@ -188,25 +188,25 @@ func TestPageKeepsAClickWhileItsListChanges(t *testing.T) {
 func TestPageRunsCommandsAndGrantsPaths(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	b.api("ide/run", `{"command":"echo first; until test -e go; do sleep 0.1; done; echo made > made.txt"}`)
-	b.click("#cards .row", "echo first").armed("Lift the confinement").shoot("command").click(".accept", "Run").sees(".output", "first").sees(".view .tag", "running")
+	b.click("#cards .row", "echo first").decidable("Lift the confinement").screenshot("command").click(".accept", "Run").sees(".output", "first").sees(".view .tag", "running")
 	b.Write("go", "")
 	b.sees(".view h3", "CHANGED").sees(".view", "made.txt")
 
-	b.press(kb.F7).press("echo mine; sleep 60\r").sees("#output", "mine").shoot("running").click("#ran-head button", "Stop").sees("#output", "cancelled")
+	b.press(kb.F7).press("echo mine; sleep 60\r").sees("#output", "mine").screenshot("running").click("#ran-head button", "Stop").sees("#output", "cancelled")
 
 	outside := gittest.Folder(t, "").Path
 	b.api("ide/tools/request_path_access", fmt.Sprintf(`{"path":%q,"mode":"read","reason":"the specs are there"}`, outside))
-	b.click("#cards .row", "request_path_access").armed("the specs are there").press("a").sees(".view .tag", "applied")
+	b.click("#cards .row", "request_path_access").decidable("the specs are there").press("a").sees(".view .tag", "applied")
 	b.click("#workspace", "").sees("#extra-roots", "Until", outside)
 }
 
 func TestPageDecidesACardTiedToAConnection(t *testing.T) {
 	b := browse(t, shop(t).serve())
 	proposer := idetest.In(b.Dir)
-	errand := ide.ExternalAction{Text: "tracker: close_ticket", Preview: `{"id": 12}`, Warning: "The server is not confined."}
-	card := proposer.Is(proposer.W.External.Propose(proposer.Ctx, proposer.Agent, "tracker", "Close a ticket", errand), ide.Pending).Card
+	action := ide.ExternalAction{Text: "tracker: close_ticket", Preview: `{"id": 12}`, Warning: "The server is not confined."}
+	card := proposer.Is(proposer.W.External.Propose(proposer.Ctx, proposer.Agent, "tracker", "Close a ticket", action), ide.Pending).Card
 	go proposer.W.External.RunWhenApproved(proposer.Ctx, card, func(context.Context) ide.Result { return ide.Result{Status: ide.OK, Output: "Ticket 12 is closed"} })
-	b.click("#cards .row", "Close a ticket").armed(errand.Text).sees(".view", errand.Preview, errand.Warning).press("a").sees(".output", "Ticket 12 is closed")
+	b.click("#cards .row", "Close a ticket").decidable(action.Text).sees(".view", action.Preview, action.Warning).press("a").sees(".output", "Ticket 12 is closed")
 }
 
 func TestPageAddsAnExtraRootAndSwitches(t *testing.T) {
@@ -215,7 +215,7 @@ func TestPageAddsAnExtraRootAndSwitches(t *testing.T) {
 	docs.Write("spec.txt", "tax is 20%\n")
 	const path = `input[placeholder="Absolute path"]`
 	b.click("#workspace", "").sees(".view", "Folders outside the workspace").click(path, "").press("nowhere\r").sees(".view .notice", "absolute")
-	b.press("a", ctrl).press(docs.Path+"\tSpecs\r").sees("#extra-roots", "Specs", docs.Path).shoot("roots")
+	b.press("a", ctrl).press(docs.Path+"\tSpecs\r").sees("#extra-roots", "Specs", docs.Path).screenshot("roots")
 	if read := b.api("ide/read?path="+docs.Abs("spec.txt"), ""); read.Content != "tax is 20%\n" {
 		t.Errorf("reading in the extra root: %+v", read)
 	}
@@ -238,8 +238,8 @@ func TestPageChats(t *testing.T) {
 	d := shop(t)
 	d.Env = append(d.Env, model.Env("openai")...)
 	b := browse(t, d.serve()).open("cart.go").press(kb.F6).press("add tax to the total\r")
-	b.sees("#cards .row", "cart.go").click("#transcript button", "Card").armed("c.tax()").click(".accept", "").holds("cart/cart.go", taxed())
-	b.sees("#transcript", "Total now adds the tax", "<img src=x", "tokens in").until(`!transcript.querySelector("img")`).sees("#send", "Send").shoot("chat")
+	b.sees("#cards .row", "cart.go").click("#transcript button", "Card").decidable("c.tax()").click(".accept", "").holds("cart/cart.go", taxed())
+	b.sees("#transcript", "Total now adds the tax", "<img src=x", "tokens in").until(`!transcript.querySelector("img")`).sees("#send", "Send").screenshot("chat")
 	if prompt := model.Request(0).Prompt(); !strings.Contains(prompt, "cart/cart.go") {
 		t.Errorf("the model is not told of the open file:\n%s", prompt)
 	}
@@ -255,9 +255,9 @@ func TestPageApprovesAtPhoneWidth(t *testing.T) {
 	b := browse(t, shop(t).serve(), chromedp.EmulateViewport(390, 780, chromedp.EmulateMobile))
 	b.propose(twoHunks)
 	b.api("ide/run", `{"command":"go test ./..."}`)
-	b.sees("#cards", "go test").shoot("queue").click("#cards .row", "cart.go").armed("basket").click(".hunk label", "Hunk 1").shoot("card")
-	b.until("document.documentElement.scrollWidth <= 390").click(".accept", "1 of 2").holds("cart/cart.go", taxed()).armed("go test").shoot("command")
-	b.click("#dock button", "Chat").sees("#send", "Send").shoot("chat")
+	b.sees("#cards", "go test").screenshot("queue").click("#cards .row", "cart.go").decidable("basket").click(".hunk label", "Hunk 1").screenshot("card")
+	b.until("document.documentElement.scrollWidth <= 390").click(".accept", "1 of 2").holds("cart/cart.go", taxed()).decidable("go test").screenshot("command")
+	b.click("#dock button", "Chat").sees("#send", "Send").screenshot("chat")
 }
 
 func TestPageReconnects(t *testing.T) {
@@ -280,7 +280,7 @@ func TestPageMarksHiddenText(t *testing.T) {
 	body, err := json.Marshal(map[string]string{"path": name + "2", "content": text})
 	b.Check(err)
 	b.api("ide/write", string(body))
-	b.click("#cards .row", "<b><U+202E>").until(`document.querySelector(".plus .code")?.textContent === %q`, marked).shoot("marks")
+	b.click("#cards .row", "<b><U+202E>").until(`document.querySelector(".plus .code")?.textContent === %q`, marked).screenshot("marks")
 
 	// Every character that the terminal marks, the page marks the same way, in the editor too.
 	var hidden [][2]any

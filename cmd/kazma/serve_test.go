@@ -25,7 +25,7 @@ import (
 
 // webServer is a running `kazma serve`.
 type webServer struct {
-	desk
+	driver
 	cmd              *exec.Cmd
 	url, base, token string
 	client           *http.Client
@@ -33,9 +33,9 @@ type webServer struct {
 	stop func() string
 }
 
-func (d desk) serve(args ...string) *webServer {
+func (d driver) serve(args ...string) *webServer {
 	d.T.Helper()
-	s := &webServer{desk: d, cmd: d.command("", append([]string{"serve"}, args...)...)}
+	s := &webServer{driver: d, cmd: d.command("", append([]string{"serve"}, args...)...)}
 	s.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
 	var stderr bytes.Buffer
 	s.cmd.Stderr = &stderr
@@ -94,7 +94,7 @@ func (s *webServer) api(route, body string) answer {
 }
 
 func TestOnlyItsOwnSwitchMovesAServer(t *testing.T) {
-	d := newDesk(gittest.Folder(t, "").Init("sub/a.txt", "a\n"))
+	d := newDriver(gittest.Folder(t, "").Init("sub/a.txt", "a\n"))
 	other := gittest.Folder(t, "")
 	serves := func(s *webServer, root string) {
 		t.Helper()
@@ -104,8 +104,8 @@ func TestOnlyItsOwnSwitchMovesAServer(t *testing.T) {
 	}
 	says := func(s *webServer, text string) {
 		t.Helper()
-		if said := s.stop(); !strings.Contains(said, text) || strings.Contains(said, "warning") {
-			t.Errorf("stderr is %q, want %q", said, text)
+		if printed := s.stop(); !strings.Contains(printed, text) || strings.Contains(printed, "warning") {
+			t.Errorf("stderr is %q, want %q", printed, text)
 		}
 	}
 	inside := d
@@ -137,7 +137,7 @@ func TestOnlyItsOwnSwitchMovesAServer(t *testing.T) {
 }
 
 func TestServeSaysWhatIsWrongWithAnAddress(t *testing.T) {
-	d := newDesk(gittest.Folder(t, "").Init("a.txt", "a\n"))
+	d := newDriver(gittest.Folder(t, "").Init("a.txt", "a\n"))
 	taken := strings.TrimPrefix(d.serve().base, "http://")
 	for addr, code := range map[string]int{"8700": exitUsage, taken: exitFailed} {
 		if run := d.finish(d.command("", "serve", "--addr", addr)); run.code != code || run.stdout != "" || !strings.Contains(run.stderr, "--addr") {
@@ -147,7 +147,7 @@ func TestServeSaysWhatIsWrongWithAnAddress(t *testing.T) {
 }
 
 func TestTheTokenReachesNoCommandAndNoFile(t *testing.T) {
-	d := newDesk(gittest.Folder(t, "").Init("a.txt", "a\n"))
+	d := newDriver(gittest.Folder(t, "").Init("a.txt", "a\n"))
 	s := d.serve()
 	card := s.api("ide/run", `{"command":"env | tee env.txt"}`).Card
 	if ran := s.api("ide/cards/"+card.String()+"/accept", "{}"); !strings.Contains(ran.Output, "PATH=") || strings.Contains(ran.Output, s.token) {

@@ -33,7 +33,7 @@ func (a *app) serversCommand() *cobra.Command {
 			Use:     verb + " NAME",
 			Short:   "Turn a language server " + state[enabled] + " for this workspace",
 			Example: "  kazma workspace servers " + verb + " gopls",
-			Args:    takes(1, 1),
+			Args:    argCount(1, 1),
 			RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
 				if err := w.Language.EnableServer(ctx, args[0], enabled); err != nil {
 					return err

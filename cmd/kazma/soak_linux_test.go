@@ -34,31 +34,31 @@ import (
 // files and one card at a time, which puts a token of its own into both.
 type soak struct {
 	*idetest.Fixture
-	desk         desk
+	driver       driver
 	made         atomic.Int64
 	kills        atomic.Int64
 	acknowledged sync.Map // token to card
-	serve        atomic.Pointer[served]
-	mcp          atomic.Pointer[served]
+	serve        atomic.Pointer[soakServer]
+	mcp          atomic.Pointer[soakServer]
 }
 
-type served struct {
+type soakServer struct {
 	cmd     *exec.Cmd
 	stderr  bytes.Buffer
 	url     *url.URL
 	session *sdk.ClientSession
 }
 
-func (s *soak) heard(said string) {
-	if regexp.MustCompile(`(?i)database (table )?is locked|SQLITE_BUSY|panic:|half applied|could not be recorded`).MatchString(said) {
-		s.T.Errorf("a user was told: %.2000s", said)
+func (s *soak) checkOutput(printed string) {
+	if regexp.MustCompile(`(?i)database (table )?is locked|SQLITE_BUSY|panic:|half applied|could not be recorded`).MatchString(printed) {
+		s.T.Errorf("a user was told: %.2000s", printed)
 	}
 }
 
 // run runs a subcommand, and one time in ten kills it at a random moment.
 func (s *soak) run(random *rand.Rand, args ...string) string {
 	var out bytes.Buffer
-	cmd := s.desk.command("", args...)
+	cmd := s.driver.command("", args...)
 	cmd.Stdout, cmd.Stderr = &out, &out
 	if err := cmd.Start(); err != nil {
 		s.T.Error(err)
@@ -71,12 +71,12 @@ func (s *soak) run(random *rand.Rand, args ...string) string {
 	if !cmd.ProcessState.Exited() {
 		s.kills.Add(1)
 	}
-	s.heard(out.String())
+	s.checkOutput(out.String())
 	return out.String()
 }
 
 func (s *soak) startServe() {
-	server := &served{cmd: s.desk.command("", "serve")}
+	server := &soakServer{cmd: s.driver.command("", "serve")}
 	server.cmd.Stderr = &server.stderr
 	stdout, err := server.cmd.StdoutPipe()
 	s.Check(err)
@@ -89,7 +89,7 @@ func (s *soak) startServe() {
 }
 
 func (s *soak) startMCP() {
-	server := &served{cmd: s.desk.command("", "mcp")}
+	server := &soakServer{cmd: s.driver.command("", "mcp")}
 	server.cmd.Stdin, server.cmd.Stderr = nil, &server.stderr
 	stdin, err := server.cmd.StdinPipe()
 	s.Check(err)
@@ -102,7 +102,7 @@ func (s *soak) startMCP() {
 }
 
 // end signals a server and returns what it wrote to stderr.
-func (server *served) end(signal syscall.Signal) string {
+func (server *soakServer) end(signal syscall.Signal) string {
 	_ = server.cmd.Process.Signal(signal)
 	_ = server.cmd.Wait()
 	if server.session != nil {
@@ -122,7 +122,7 @@ func (s *soak) post(path, body string) string {
 	}
 	defer response.Body.Close()
 	answer, _ := io.ReadAll(response.Body)
-	s.heard(string(answer))
+	s.checkOutput(string(answer))
 	return string(answer)
 }
 
@@ -132,23 +132,23 @@ func (s *soak) propose(ctx context.Context, proposer int, random *rand.Rand) {
 		token := fmt.Sprintf("token-%d-%d.", proposer, n)
 		edit := `{"path": "` + folder + `%s", "old_string": "top\n", "new_string": "top\n` + token + `\n"}`
 		tool, args := "file_apply_patch_set", `{"patches": [`+fmt.Sprintf(edit, "a")+","+fmt.Sprintf(edit, "b")+"]}"
-		var said string
+		var printed string
 		switch {
 		case proposer < 2:
 			result, err := s.mcp.Load().session.CallTool(ctx, &sdk.CallToolParams{Name: tool, Arguments: json.RawMessage(args)})
 			if err == nil {
 				encoded, _ := json.Marshal(result)
-				said = string(encoded)
-				s.heard(said)
+				printed = string(encoded)
+				s.checkOutput(printed)
 			}
 		case proposer < 5:
-			said = s.post("/api/ide/patch", args)
+			printed = s.post("/api/ide/patch", args)
 		case random.IntN(8) == 0:
-			said = s.run(random, "tool", "shell_exec", `{"command": "echo `+token+` >> `+folder+`ran"}`, "--no-wait")
+			printed = s.run(random, "tool", "shell_exec", `{"command": "echo `+token+` >> `+folder+`ran"}`, "--no-wait")
 		default:
-			said = s.run(random, "tool", tool, args, "--no-wait")
+			printed = s.run(random, "tool", tool, args, "--no-wait")
 		}
-		if card := regexp.MustCompile(`"card":"(\d+)"`).FindStringSubmatch(said); card != nil {
+		if card := regexp.MustCompile(`"card":"(\d+)"`).FindStringSubmatch(printed); card != nil {
 			s.acknowledged.Store(token, card[1])
 			s.made.Add(1)
 		}
@@ -191,11 +191,11 @@ func TestSoak(t *testing.T) {
 		dir.Write(fmt.Sprintf("p%d/a", proposer), "top\n", fmt.Sprintf("p%d/b", proposer), "top\n")
 	}
 	dir.Commit("start")
-	s := &soak{desk: newDesk(dir)}
-	s.Fixture = idetest.In(dir, "KAZMA_DATA_DIR="+s.desk.data)
+	s := &soak{driver: newDriver(dir)}
+	s.Fixture = idetest.In(dir, "KAZMA_DATA_DIR="+s.driver.data)
 	var screens [2]*screentest.App
 	for i := range screens {
-		screens[i] = screentest.Start(t, nil, screentest.In(dir.Path), screentest.Env("KAZMA_DATA_DIR="+s.desk.data)).Press("f5")
+		screens[i] = screentest.Start(t, nil, screentest.In(dir.Path), screentest.Env("KAZMA_DATA_DIR="+s.driver.data)).Press("f5")
 	}
 	s.startServe()
 	s.startMCP()
@@ -222,7 +222,7 @@ func TestSoak(t *testing.T) {
 		} else if time.Since(moved) > 2*time.Minute {
 			t.Fatalf("stuck after %d cards", made)
 		}
-		s.heard(screens[random.IntN(2)].Press("a").Screen())
+		s.checkOutput(screens[random.IntN(2)].Press("a").Screen())
 		switch {
 		case made < total/2 && made > killed+min(total/12, 50):
 			killed = made
@@ -230,10 +230,10 @@ func TestSoak(t *testing.T) {
 			case 0:
 				screens[1].Kill().Restart().Press("f5")
 			case 1:
-				s.heard(s.serve.Load().end(syscall.SIGKILL))
+				s.checkOutput(s.serve.Load().end(syscall.SIGKILL))
 				s.startServe()
 			default:
-				s.heard(s.mcp.Load().end(syscall.SIGKILL))
+				s.checkOutput(s.mcp.Load().end(syscall.SIGKILL))
 				s.startMCP()
 			}
 		case made > total*6/10 && len(early) == 0:
@@ -254,9 +254,9 @@ func TestSoak(t *testing.T) {
 		}
 	}
 	// On SIGQUIT a Go program lists its goroutines, the runtime's own among them.
-	for name, server := range map[string]*served{"serve": s.serve.Load(), "mcp": s.mcp.Load()} {
+	for name, server := range map[string]*soakServer{"serve": s.serve.Load(), "mcp": s.mcp.Load()} {
 		dump := server.end(syscall.SIGQUIT)
-		s.heard(dump)
+		s.checkOutput(dump)
 		goroutines := strings.Count(dump, "\ngoroutine ") - strings.Count(dump, "GC worker")
 		t.Logf("%s: %d goroutines", name, goroutines)
 		if goroutines == 0 || goroutines > 60 {
@@ -270,7 +270,7 @@ func TestSoak(t *testing.T) {
 
 // audit holds the files against the cards and the audit trail.
 func (s *soak) audit() {
-	cards := s.desk.cards("--all")
+	cards := s.driver.cards("--all")
 	entries, err := s.W.Cards.Log(s.Ctx, 0)
 	s.Check(err)
 	endings, deciders := map[ide.ID]int{}, map[string]int{}

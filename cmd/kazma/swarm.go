@@ -23,7 +23,7 @@ On a terminal you decide the cards right there, and can type "status", or
 "cancel 2" to stop one worker. Ctrl+C stops them all.`,
 		Example: `  kazma swarm "add tests for cart" "document the tax rules"
   kazma swarm --in ../api "rename the field" --in ../web "follow the rename"`,
-		Args: takes(1, many),
+		Args: argCount(1, unlimited),
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
 			if len(places) > 1 && len(places) != len(args) {
 				return usagef("--in is given %d times for %d tasks; give it once for all, or once for each", len(places), len(args))
@@ -57,9 +57,9 @@ func (a *app) swarm(ctx context.Context, service *ide.Service, tasks []agent.Tas
 	view := a.newAgentView(ctx)
 	defer view.close()
 	swarm := agent.NewSwarm(service, a.agentOptions(service), view.show)
-	if view.decider != nil {
-		view.decider.other = func(line string) bool { return steer(view, swarm, line) }
-		view.decider.lines()
+	if view.prompter != nil {
+		view.prompter.handleCommand = func(line string) bool { return handleSwarmCommand(view, swarm, line) }
+		view.prompter.lines()
 	}
 	if _, err := swarm.Start(ctx, tasks...); err != nil {
 		return err
@@ -71,17 +71,17 @@ func (a *app) swarm(ctx context.Context, service *ide.Service, tasks []agent.Tas
 		for _, worker := range workers {
 			reports = append(reports, worker.String())
 		}
-		a.say(strings.Join(reports, "\n\n"))
+		a.printText(strings.Join(reports, "\n\n"))
 	}
 	if err != nil {
 		a.warn(err.Error())
-		return exit(exitFailed)
+		return exitStatus(exitFailed)
 	}
 	return nil
 }
 
-// steer carries out a line that the user typed, if it is about the workers.
-func steer(view *agentView, swarm *agent.Swarm, line string) bool {
+// handleSwarmCommand carries out a line that the user typed, if it is about the workers.
+func handleSwarmCommand(view *agentView, swarm *agent.Swarm, line string) bool {
 	view.mu.Lock()
 	defer view.mu.Unlock()
 	if name, ok := strings.CutPrefix(line, "cancel "); ok {

@@ -31,5 +31,5 @@ func TestSwarmOnATerminal(t *testing.T) {
 	if code := app.ExitCode(); code != exitFailed {
 		t.Errorf("status %d", code)
 	}
-	allIn(t, other.Git("status", "--short"), "made.txt")
+	containsAll(t, other.Git("status", "--short"), "made.txt")
 }

@@ -29,7 +29,7 @@ func (a *app) toolCommand() *cobra.Command {
 		Example: `  kazma tool file_read '{"path": "README.md", "limit": 5}'
   kazma tool file_write '{"path": "hello.txt", "content": "hello\n"}' --no-wait
   kazma tool shell_exec '{"command": "go test ./..."}'`,
-		Args:      takes(1, 2),
+		Args:      argCount(1, 2),
 		ValidArgs: names,
 		RunE: a.printsResults(a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) (err error) {
 			arguments := []byte(append(args, "{}")[1])

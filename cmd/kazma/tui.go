@@ -25,7 +25,7 @@ func (a *app) tuiCommand() *cobra.Command {
 		Example: `  kazma tui
   kazma tui ~/src/shop
   kazma tui cart/cart.go:42`,
-		Args: takes(0, 1),
+		Args: argCount(0, 1),
 		RunE: a.tui,
 	}
 }
@@ -60,6 +60,6 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 	if stop, err := shell.RestoreOnCrash(a.stdout, leaveScreen, filepath.Join(service.Config().DataDir, "crash.txt")); err == nil {
 		defer stop()
 	}
-	collectOften()
+	limitHeapGrowth()
 	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: tui.Location(place), Agent: a.agentOptions(service)})
 }

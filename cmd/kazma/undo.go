@@ -18,7 +18,7 @@ changed files and is not undone, and skips your own saves: repeat it to walk bac
 If another program may have made some of a command's changes, name the card.`,
 		Example: `  kazma undo
   kazma undo 7`,
-		Args: takes(0, 1),
+		Args: argCount(0, 1),
 		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			return a.result(w.Checkpoints.Undo(ctx, id))
 		}),

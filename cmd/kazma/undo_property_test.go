@@ -43,19 +43,19 @@ func TestUndoAfterAnyCommandGivesTheTreeAsItWas(t *testing.T) {
 
 // trial is one random tree and script.
 type trial struct {
-	desk
+	driver
 	random         *rand.Rand
 	git            bool
 	files, folders []string
-	// mine is what the second writer has written in files that the script never names.
-	mine map[string]string
+	// otherWriter is what the second writer has written in files that the script never names.
+	otherWriter map[string]string
 }
 
 func newTrial(t *testing.T, data string, seed int) *trial {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	d.Env = append(d.Env, "KAZMA_DATA_DIR="+data, "SCRATCH="+d.Sub("../scratch").Path)
 	random := rand.New(rand.NewPCG(13, uint64(seed)))
-	return &trial{desk: d, random: random, git: random.IntN(3) > 0, folders: []string{"."}, mine: map[string]string{}}
+	return &trial{driver: d, random: random, git: random.IntN(3) > 0, folders: []string{"."}, otherWriter: map[string]string{}}
 }
 
 func (r *trial) chance(inN int) bool        { return r.random.IntN(inN) == 0 }
@@ -82,8 +82,8 @@ func (r *trial) text() string {
 	return strings.Repeat(fmt.Sprint(r.random.Int(), ending), r.random.IntN(6))
 }
 
-// grow adds files, folders and links.
-func (r *trial) grow(count int) {
+// addRandomFiles adds files, folders and links.
+func (r *trial) addRandomFiles(count int) {
 	for range count {
 		switch r.random.IntN(10) {
 		case 0, 1, 2:
@@ -100,9 +100,9 @@ func (r *trial) grow(count int) {
 	}
 }
 
-func (r *trial) plant() {
+func (r *trial) buildTree() {
 	r.Write(".gitignore", "*.log\n.env*\nignored*/\n", "mine/0", "", r.newFile(), r.text())
-	r.grow(8)
+	r.addRandomFiles(8)
 	if r.git {
 		r.Init().Write(".git/info/exclude", "/mine/\n/node_modules/\n", ".git/hooks/post-rewrite", "#!/bin/sh\n", "node_modules/pad/i.js", "pad\n")
 		r.Commit("first", "README", "first\n")
@@ -119,7 +119,7 @@ func (r *trial) plant() {
 			r.Git("add", "staged.txt")
 		}
 	}
-	r.grow(6)
+	r.addRandomFiles(6)
 	if r.chance(3) {
 		lib := r.Sub("lib")
 		lib.Git("init", "-q", "--template=")
@@ -226,7 +226,7 @@ func (r *trial) keepWriting() (stop func()) {
 			name, text := fmt.Sprint("mine/", i%7), fmt.Sprint(i)
 			saved := r.Abs(name) + []string{"", "~"}[i%2]
 			if os.WriteFile(saved, []byte(text), 0o644) == nil && os.Rename(saved, r.Abs(name)) == nil {
-				r.mine[name] = text
+				r.otherWriter[name] = text
 			}
 			select {
 			case <-done:
@@ -244,7 +244,7 @@ func (r *trial) keepWriting() (stop func()) {
 var staleLock = regexp.MustCompile(`Unable to create '(.*\.lock)': File exists`)
 
 func (r *trial) run() {
-	r.plant()
+	r.buildTree()
 	existing, folders := slices.Clone(r.files), slices.Clone(r.folders)
 	script := []string{`read < "$SCRATCH/start"`}
 	for range 1 + r.random.IntN(7) {
@@ -317,7 +317,7 @@ func (r *trial) run() {
 	if difference := idetest.Differ(r.state(), want); difference != "" {
 		fail("%s", difference)
 	}
-	for name, text := range r.mine {
+	for name, text := range r.otherWriter {
 		if data, _ := os.ReadFile(r.Abs(name)); string(data) != text {
 			fail("the second writer's %s holds %q, want %q", name, data, text)
 		}

@@ -14,11 +14,11 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// many is no upper bound for takes.
-const many = 1 << 30
+// unlimited is no upper bound for takes.
+const unlimited = 1 << 30
 
-// takes checks the number of arguments, and names a missing one as the command's Use does.
-func takes(least, most int) cobra.PositionalArgs {
+// argCount checks the number of arguments, and names a missing one as the command's Use does.
+func argCount(least, most int) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		switch {
 		case len(args) < least:

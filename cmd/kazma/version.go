@@ -47,7 +47,7 @@ func (a *app) versionCommand() *cobra.Command {
 		Use:     "version",
 		Short:   "Print the version and the commit",
 		Example: "  kazma version",
-		Args:    takes(0, 0),
+		Args:    argCount(0, 0),
 		RunE:    func(*cobra.Command, []string) error { return a.show(buildInfo(), "kazma "+buildInfo().String()) },
 	}
 }

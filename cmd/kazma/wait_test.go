@@ -18,8 +18,8 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// waiting starts a proposer, and returns once it says which card it waits for.
-func (d desk) waiting(stdin string, args ...string) (id string, cmd *exec.Cmd, stdout *bytes.Buffer) {
+// startProposer starts a proposer, and returns once it says which card it waits for.
+func (d driver) startProposer(stdin string, args ...string) (id string, cmd *exec.Cmd, stdout *bytes.Buffer) {
 	d.T.Helper()
 	cmd, stdout = d.command(stdin, args...), new(bytes.Buffer)
 	cmd.Stdout = stdout
@@ -33,7 +33,7 @@ func (d desk) waiting(stdin string, args ...string) (id string, cmd *exec.Cmd, s
 }
 
 func TestAProposerWaitsForAnotherProcess(t *testing.T) {
-	d := newDesk(gittest.Folder(t, "").Init("a.txt", "a\n"))
+	d := newDriver(gittest.Folder(t, "").Init("a.txt", "a\n"))
 	const diff = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-a\n+b\n"
 	ends := func(cmd *exec.Cmd, stdout *bytes.Buffer, code int, says string) {
 		t.Helper()
@@ -43,36 +43,36 @@ func TestAProposerWaitsForAnotherProcess(t *testing.T) {
 		}
 	}
 
-	id, cmd, stdout := d.waiting(diff, "propose", "--wait")
+	id, cmd, stdout := d.startProposer(diff, "propose", "--wait")
 	d.must("", "cards", "reject", id, "--reason", "not today")
 	ends(cmd, stdout, 3, "not today")
 
-	id, cmd, stdout = d.waiting(`{"command": "cat a.txt; exit 4"}`, "tool", "shell_exec", "-")
+	id, cmd, stdout = d.startProposer(`{"command": "cat a.txt; exit 4"}`, "tool", "shell_exec", "-")
 	if run := d.finish(d.command("", "cards", "accept", id)); run.code != 1 || !strings.Contains(run.stdout, `"output":"a\n"`) {
 		t.Errorf("the decider got %+v", run)
 	}
 	ends(cmd, stdout, 1, `"exit_code":4`)
 
-	id, cmd, stdout = d.waiting(diff, "propose", "--wait", "--json")
+	id, cmd, stdout = d.startProposer(diff, "propose", "--wait", "--json")
 	d.Check(cmd.Process.Signal(os.Interrupt))
 	ends(cmd, stdout, 1, "stays in the queue")
 	d.must("", "cards", "accept", id)
 }
 
 func TestHiddenTextIsMarkedAndSurvivesJSON(t *testing.T) {
-	d := newDesk(gittest.Folder(t, ""))
+	d := newDriver(gittest.Folder(t, ""))
 	const hidden = "x\x1b[2J\u202e\u009b\u200b\x7f\U000e0041"
 	args, _ := json.Marshal(map[string]string{"path": hidden, "content": hidden})
 	d.must(string(args), "tool", "file_write", "-", "--no-wait")
-	var runs []ended
+	var runs []runResult
 	for _, line := range []string{"cards", "cards --json", "cards show 1", "cards accept 1", "log", "checkpoints", "checkpoints review 1"} {
 		runs = append(runs, d.must("", strings.Fields(line)...))
 	}
 	path, _ := json.Marshal(map[string]string{"path": hidden})
 	read := d.must(string(path), "tool", "file_read", "-")
 	for _, run := range append(runs, read, d.must("", "undo"), d.finish(d.command(string(path), "tool", "file_read", "-"))) {
-		if said := run.stdout + run.stderr; strings.ContainsAny(said, "\x1b\u202e\u009b\u200b\x7f\U000e0041") || !strings.Contains(said, "[2J") {
-			t.Errorf("printed %q", said)
+		if printed := run.stdout + run.stderr; strings.ContainsAny(printed, "\x1b\u202e\u009b\u200b\x7f\U000e0041") || !strings.Contains(printed, "[2J") {
+			t.Errorf("printed %q", printed)
 		}
 	}
 	var result ide.Result
@@ -83,7 +83,7 @@ func TestHiddenTextIsMarkedAndSurvivesJSON(t *testing.T) {
 }
 
 func TestInputAsWindowsSavesIt(t *testing.T) {
-	d := newDesk(gittest.Folder(t, "").Init("né e.txt", "a\nb\n"))
+	d := newDriver(gittest.Folder(t, "").Init("né e.txt", "a\nb\n"))
 	utf16 := func(text string) string {
 		encoded, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)
 		d.Check(err)

@@ -50,7 +50,7 @@ func (a *app) workspaceList() *cobra.Command {
 		Use:     "list",
 		Short:   "List the workspaces",
 		Example: "  kazma workspace list",
-		Args:    takes(0, 0),
+		Args:    argCount(0, 0),
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, _ []string) error {
 			all, err := service.Workspaces(ctx)
 			if err != nil {
@@ -70,7 +70,7 @@ func (a *app) workspaceChange(use, short, done string, change func(*ide.Service,
 	cmd := &cobra.Command{
 		Use:   use,
 		Short: short,
-		Args:  takes(1, 1),
+		Args:  argCount(1, 1),
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
 			listed, err := change(service, ctx, args[0])
 			if err != nil {
@@ -89,7 +89,7 @@ func (a *app) workspaceClone() *cobra.Command {
 		Short:   "Clone a repository and make it the active workspace",
 		Long:    "With no DIR, the clone goes to the first allowed workspace root, or else to clones/ in the data folder.",
 		Example: "  kazma workspace clone https://example.com/shop.git ~/src/shop",
-		Args:    takes(1, 2),
+		Args:    argCount(1, 2),
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
 			listed, err := service.Clone(ctx, args[0], append(args, "")[1], func(output []byte) { fmt.Fprint(a.stderr, visible.Text(string(output))) })
 			if err != nil {

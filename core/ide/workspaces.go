@@ -35,7 +35,7 @@ func (s *Service) Switch(ctx context.Context, which string) (ListedWorkspace, er
 }
 
 func (s *Service) list(ctx context.Context, dir string, activate bool) (ListedWorkspace, error) {
-	root, err := s.policy.Admit(s.Config().ExpandHome(dir))
+	root, err := s.policy.ResolveRoot(s.Config().ExpandHome(dir))
 	if err == nil {
 		err = s.store.List(ctx, root, activate)
 	}

@@ -19,13 +19,13 @@ type Place struct {
 // is to be scoped. A file outside the usual workspace brings its own: its
 // repository, or else its folder.
 func (t Terminal) Argument(arg string) (Terminal, Place, error) {
-	place := t.place(arg)
+	place := t.parsePlace(arg)
 	info, err := os.Stat(place.Path)
 	if err == nil && info.IsDir() {
 		t.Named = place.Path
 		return t, Place{}, nil
 	}
-	dir, missing := folder(filepath.Dir(place.Path))
+	dir, missing := existingFolder(filepath.Dir(place.Path))
 	// A name with no extension is more likely a mistyped folder than a new file.
 	if missing != nil || err != nil && (filepath.Ext(place.Path) == "" || os.IsPathSeparator(arg[len(arg)-1])) {
 		return t, Place{}, fmt.Errorf("%s does not exist; create it, or name another folder or file", place.Path)
@@ -42,8 +42,8 @@ func (t Terminal) Argument(arg string) (Terminal, Place, error) {
 	return t, place, nil
 }
 
-// place splits off a position, unless the whole of arg names something.
-func (t Terminal) place(arg string) Place {
+// parsePlace splits off a position, unless the whole of arg names something.
+func (t Terminal) parsePlace(arg string) Place {
 	var numbers []int
 	for len(numbers) < 2 && !exists(t.absolute(arg)) {
 		at := strings.LastIndexByte(arg, ':')

@@ -115,18 +115,18 @@ func (g *Guard) Exact(name string, mode Mode) (Target, error) {
 func (g *Guard) Check(path string, mode Mode) error {
 	abs, err := g.Real(path)
 	if err == nil {
-		_, err = g.cover(path, abs, mode)
+		_, err = g.allowedBy(path, abs, mode)
 	}
 	return err
 }
 
 // Real returns the absolute path that path leads to, and refuses Kazma's own files.
 func (g *Guard) Real(path string) (string, error) {
-	abs, err := g.real(path, true)
+	abs, err := g.resolveLinks(path, true)
 	if err != nil {
 		return "", err
 	}
-	return abs, g.refuseOwn(path, abs)
+	return abs, g.refuseKazmaPath(path, abs)
 }
 
 // Writable returns the workspace and the paths granted for writing.
@@ -168,7 +168,7 @@ func (g *Guard) CheckDepth(path string) error {
 	return nil
 }
 
-func (g *Guard) real(path string, followLast bool) (string, error) {
+func (g *Guard) resolveLinks(path string, followLast bool) (string, error) {
 	if err := g.CheckDepth(path); err != nil {
 		return "", err
 	}
@@ -189,15 +189,15 @@ func (g *Guard) onOtherShare(path string) bool {
 	return gitread.OnOtherShare(path, g.Root) && !slices.ContainsFunc(g.Grants, func(grant store.Grant) bool { return !gitread.OnOtherShare(path, grant.Path) })
 }
 
-func (g *Guard) refuseOwn(path, abs string) error {
-	if g.Policy.owns(abs) {
+func (g *Guard) refuseKazmaPath(path, abs string) error {
+	if g.Policy.isKazmaPath(abs) {
 		return fmt.Errorf("%w: %s is part of Kazma's own data or config, which no tool may read or write", ErrDenied, path)
 	}
 	return nil
 }
 
 func (g *Guard) target(path string, mode Mode, followLast bool) (Target, error) {
-	abs, err := g.real(g.atHome(path), followLast)
+	abs, err := g.resolveLinks(g.expandHome(path), followLast)
 	if err != nil {
 		return Target{}, err
 	}
@@ -205,10 +205,10 @@ func (g *Guard) target(path string, mode Mode, followLast bool) (Target, error) 
 }
 
 func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
-	if err := g.refuseOwn(path, abs); err != nil {
+	if err := g.refuseKazmaPath(path, abs); err != nil {
 		return Target{}, err
 	}
-	base, err := g.cover(path, abs, mode)
+	base, err := g.allowedBy(path, abs, mode)
 	if err != nil {
 		return Target{}, err
 	}
@@ -240,8 +240,8 @@ func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
 	return t, err
 }
 
-// cover returns the workspace or grant that allows abs.
-func (g *Guard) cover(path, abs string, mode Mode) (string, error) {
+// allowedBy returns the workspace or grant that allows abs.
+func (g *Guard) allowedBy(path, abs string, mode Mode) (string, error) {
 	if Within(g.Root, abs) {
 		return g.Root, nil
 	}

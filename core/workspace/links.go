@@ -25,7 +25,7 @@ func realPath(path string, followLast bool) (string, error) {
 			continue
 		}
 		if info.Mode()&fs.ModeSymlink == 0 {
-			resolved = ownName(next)
+			resolved = canonicalName(next)
 			continue
 		}
 		links++
@@ -48,7 +48,7 @@ func realPath(path string, followLast bool) (string, error) {
 func split(path string) (top string, parts []string) {
 	volume := filepath.VolumeName(path)
 	parts = strings.FieldsFunc(path[len(volume):], func(r rune) bool { return r == '/' || r == filepath.Separator })
-	return ownVolume(volume) + string(filepath.Separator), parts
+	return canonicalVolume(volume) + string(filepath.Separator), parts
 }
 
 func realOrSame(path string) string {

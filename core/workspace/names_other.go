@@ -2,6 +2,6 @@
 
 package workspace
 
-func ownName(path string) string { return path }
+func canonicalName(path string) string { return path }
 
-func ownVolume(volume string) string { return volume }
+func canonicalVolume(volume string) string { return volume }

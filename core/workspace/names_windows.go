@@ -7,9 +7,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// ownName respells the last name of an existing path as its folder lists it. Windows
+// canonicalName respells the last name of an existing path as its folder lists it. Windows
 // also answers to any case, to a short name and to trailing dots, and a policy compares names.
-func ownName(path string) string {
+func canonicalName(path string) string {
 	encoded, err := windows.UTF16PtrFromString(path)
 	if err != nil || isFilesystemRoot(path) {
 		return path
@@ -23,8 +23,8 @@ func ownName(path string) string {
 	return filepath.Join(filepath.Dir(path), windows.UTF16ToString(found.FileName[:]))
 }
 
-// ownVolume spells a drive letter one way: editors send c: and the shell C:.
-func ownVolume(volume string) string {
+// canonicalVolume spells a drive letter one way: editors send c: and the shell C:.
+func canonicalVolume(volume string) string {
 	if len(volume) == len("c:") {
 		return strings.ToUpper(volume)
 	}

@@ -38,9 +38,9 @@ func NewPolicy(c config.Config) (Policy, error) {
 	return p, nil
 }
 
-// Admit returns the real path of an existing folder that may be a workspace.
-func (p Policy) Admit(dir string) (string, error) {
-	root, err := folder(dir)
+// ResolveRoot returns the real path of an existing folder that may be a workspace.
+func (p Policy) ResolveRoot(dir string) (string, error) {
+	root, err := existingFolder(dir)
 	if err != nil {
 		return "", err
 	}
@@ -53,7 +53,7 @@ func (p Policy) Allows(dir string) error {
 	if err != nil {
 		return err
 	}
-	if p.owns(root) {
+	if p.isKazmaPath(root) {
 		return fmt.Errorf("%s holds Kazma's own data or config and cannot be a workspace; name another folder", root)
 	}
 	if len(p.envRoots) > 0 && !withinAny(p.envRoots, root) {
@@ -83,13 +83,13 @@ func (p Policy) ExtraRoot(path, program string) (string, error) {
 	if !filepath.IsAbs(path) {
 		return "", fmt.Errorf("an extra root must be an absolute path, and %s is not; give the full path", path)
 	}
-	root, err := folder(path)
+	root, err := existingFolder(path)
 	switch {
 	case err != nil:
 		return "", err
 	case isFilesystemRoot(root):
 		return "", errors.New("a filesystem root cannot be an extra root; name the folder that is needed")
-	case p.Exposes(root) || p.owns(root):
+	case p.Exposes(root) || p.isKazmaPath(root):
 		return "", fmt.Errorf("%s holds Kazma's own data or config and cannot be an extra root; name a narrower folder", root)
 	case Within(root, realOrSame(program)):
 		return "", fmt.Errorf("%s holds Kazma's own program and cannot be an extra root; name a narrower folder", root)
@@ -107,9 +107,9 @@ func (p Policy) Private(root string) []string {
 	return slices.DeleteFunc([]string{p.dataDir, p.configDir, p.settings}, func(path string) bool { return Within(path, root) })
 }
 
-// owns reports whether a real path is part of Kazma's stores or config. It
+// isKazmaPath reports whether a real path is part of Kazma's stores or config. It
 // ignores case, which some filesystems do too.
-func (p Policy) owns(path string) bool {
+func (p Policy) isKazmaPath(path string) bool {
 	inside := func(dir ...string) bool { return Within(strings.ToLower(filepath.Join(dir...)), strings.ToLower(path)) }
 	if inside(p.dataDir, DefaultFolder) || inside(p.dataDir, ClonesFolder) {
 		return false

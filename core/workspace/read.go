@@ -32,7 +32,7 @@ func (t Target) Stat() (fs.FileInfo, error) {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return nil, nil
 	}
-	return info, t.explain(err)
+	return info, t.describeError(err)
 }
 
 // Child returns the target of an entry in this folder. It makes no check.
@@ -50,19 +50,19 @@ func (t Target) Parent() (Target, bool) {
 func (t Target) Entries() ([]fs.DirEntry, error) {
 	dir, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
 	if err != nil {
-		return nil, t.explain(err)
+		return nil, t.describeError(err)
 	}
 	defer dir.Close()
 	entries, err := dir.ReadDir(-1)
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, t.explain(err)
+	return entries, t.describeError(err)
 }
 
 // CheckReadable reports why an existing file or folder cannot be opened.
 func (t Target) CheckReadable() error {
 	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
 	if err != nil {
-		return t.explain(err)
+		return t.describeError(err)
 	}
 	return file.Close()
 }
@@ -72,7 +72,7 @@ func (t Target) Open() (*os.File, error) {
 	// Not blocking matters only if a pipe has just taken the file's place.
 	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
 	if err != nil {
-		return nil, t.explain(err)
+		return nil, t.describeError(err)
 	}
 	opened, err := file.Stat()
 	if err != nil || !opened.Mode().IsRegular() {
@@ -100,7 +100,7 @@ func (g *Guard) Inspect(t Target, inMemory int64) (*changeset.File, error) {
 	sum := sha256.New()
 	size, err := io.Copy(sum, file)
 	if err != nil {
-		return nil, t.explain(err)
+		return nil, t.describeError(err)
 	}
 	blob := &changeset.Blob{Hash: changeset.Hash(sum.Sum(nil)), Size: size, Open: func() (io.ReadCloser, error) { return t.Open() }}
 	return &changeset.File{Mode: info.Mode() & modeBits, Blob: blob}, nil
@@ -116,7 +116,7 @@ func (g *Guard) Load(t Target) (*changeset.File, error) {
 		return &changeset.File{Mode: fs.ModeDir | info.Mode()&modeBits}, nil
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := t.Dir.Readlink(t.Rel)
-		return &changeset.File{Mode: fs.ModeSymlink, Data: []byte(target)}, t.explain(err)
+		return &changeset.File{Mode: fs.ModeSymlink, Data: []byte(target)}, t.describeError(err)
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is a device, pipe or socket; only files can be read and edited", t.Name)
 	case info.Size() > g.MaxBytes:
@@ -129,7 +129,7 @@ func (g *Guard) Load(t Target) (*changeset.File, error) {
 	defer file.Close()
 	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	if _, err := data.ReadFrom(io.LimitReader(file, g.MaxBytes+1)); err != nil {
-		return nil, t.explain(err)
+		return nil, t.describeError(err)
 	}
 	if int64(data.Len()) > g.MaxBytes {
 		return nil, config.TooLarge(t.Name, "file_bytes", g.MaxBytes)
@@ -148,15 +148,15 @@ func (g *Guard) ReadFile(path string) ([]byte, error) {
 	case err != nil:
 		return nil, err
 	case file == nil:
-		return nil, t.explain(fs.ErrNotExist)
+		return nil, t.describeError(fs.ErrNotExist)
 	case !file.Mode.IsRegular():
 		return nil, &remedy.Error{Cause: fmt.Errorf("%s is a folder", t.Name), Person: "; name a file", Model: "; name a file, or list the folder with file_list"}
 	}
 	return file.Data, nil
 }
 
-// explain words a failure to read for someone who knows the target by its Name.
-func (t Target) explain(err error) error {
+// describeError words a failure to read for someone who knows the target by its Name.
+func (t Target) describeError(err error) error {
 	var failure *fs.PathError
 	if errors.As(err, &failure) {
 		err = failure.Err

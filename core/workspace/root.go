@@ -60,7 +60,7 @@ func Resolve(ctx context.Context, from Sources) (Choice, error) {
 	if err != nil {
 		return choice, err
 	}
-	root, err := from.Policy.Admit(choice.Root)
+	root, err := from.Policy.ResolveRoot(choice.Root)
 	if err != nil {
 		return choice, fmt.Errorf("%w (the workspace is %s)", err, choice.Reason)
 	}
@@ -125,8 +125,8 @@ func (t Terminal) Scope() (root, reason string) {
 	return cwd, "the current folder"
 }
 
-// folder resolves the links in path and checks that it is a folder.
-func folder(path string) (string, error) {
+// existingFolder resolves the links in path and checks that it is a folder.
+func existingFolder(path string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("the folder %s does not exist; create it or name another", path)

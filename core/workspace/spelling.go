@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// atHome reads a leading "~/" as a shell would. Taken literally, it would
+// expandHome reads a leading "~/" as a shell would. Taken literally, it would
 // make a folder called "~", which is dangerous to remove.
-func (g *Guard) atHome(path string) string {
+func (g *Guard) expandHome(path string) string {
 	rest, found := strings.CutPrefix(path, "~/")
 	if !found || g.Home == "" || exists(filepath.Join(g.Root, "~")) {
 		return path
@@ -27,7 +27,7 @@ func (g *Guard) OnDisk(path string) string {
 	if utf8.RuneCountInString(path) == len(path) || g.onOtherShare(path) || g.CheckDepth(path) != nil {
 		return path
 	}
-	parts := strings.Split(g.atHome(path), "/")
+	parts := strings.Split(g.expandHome(path), "/")
 	for i, part := range parts {
 		above := strings.Join(append(parts[:i:i], ""), "/")
 		if !filepath.IsAbs(above) {

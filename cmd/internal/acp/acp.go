@@ -19,8 +19,8 @@ import (
 	"kazma/core/ide"
 )
 
-// longestLine keeps messages below the SDK's own limit, past which it would end the connection.
-const longestLine = 9 << 20
+// maxLineBytes keeps messages below the SDK's own limit, past which it would end the connection.
+const maxLineBytes = 9 << 20
 
 // server is the agent's side of one connection.
 type server struct {
@@ -34,16 +34,16 @@ type server struct {
 	ready chan struct{}
 
 	mu sync.Mutex
-	// editor names the client in the audit trail, and buffers says that it serves unsaved text.
-	editor   string
-	buffers  bool
-	sessions map[sdk.SessionId]*session
+	// editorName names the client in the audit trail, and buffers says that it serves unsaved text.
+	editorName        string
+	servesUnsavedText bool
+	sessions          map[sdk.SessionId]*session
 }
 
 // Serve answers one editor until it stops sending or ctx ends. The cards that then still wait are withdrawn.
 func Serve(ctx context.Context, service *ide.Service, options agent.Options, version string, in io.Reader, out io.Writer) {
-	s := &server{service: service, options: options, version: version, editor: "acp", ready: make(chan struct{}), sessions: map[sdk.SessionId]*session{}}
-	s.lines = stdio.Open(in, out, min(service.Config().Limits.PatchBytes, longestLine), nil)
+	s := &server{service: service, options: options, version: version, editorName: "acp", ready: make(chan struct{}), sessions: map[sdk.SessionId]*session{}}
+	s.lines = stdio.Open(in, out, min(service.Config().Limits.PatchBytes, maxLineBytes), nil)
 	s.conn = sdk.NewAgentSideConnection(s, s, s)
 	s.conn.SetLogger(slog.New(slog.DiscardHandler))
 	close(s.ready)
@@ -73,7 +73,7 @@ func (s *server) Read(buffer []byte) (int, error) {
 func (s *server) Write(message []byte) (int, error) {
 	n, err := s.lines.Write(message)
 	if id := gjson.GetBytes(message, "result.sessionId"); id.Exists() {
-		go s.send(sdk.SessionId(id.Str), commands())
+		go s.send(sdk.SessionId(id.Str), availableCommands())
 	}
 	return n, err
 }
@@ -85,9 +85,9 @@ func (s *server) send(id sdk.SessionId, update sdk.SessionUpdate) {
 func (s *server) Initialize(_ context.Context, request sdk.InitializeRequest) (sdk.InitializeResponse, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.buffers = request.ClientCapabilities.Fs.ReadTextFile
+	s.servesUnsavedText = request.ClientCapabilities.Fs.ReadTextFile
 	if request.ClientInfo != nil && request.ClientInfo.Name != "" {
-		s.editor = fmt.Sprintf("acp:%.40s", request.ClientInfo.Name)
+		s.editorName = fmt.Sprintf("acp:%.40s", request.ClientInfo.Name)
 	}
 	return sdk.InitializeResponse{
 		ProtocolVersion: sdk.ProtocolVersionNumber, AuthMethods: []sdk.AuthMethod{},
@@ -102,7 +102,7 @@ func (s *server) Initialize(_ context.Context, request sdk.InitializeRequest) (s
 func (s *server) NewSession(ctx context.Context, request sdk.NewSessionRequest) (sdk.NewSessionResponse, error) {
 	session, err := s.open(ctx, 0, request.Cwd, request.McpServers)
 	if err != nil {
-		return sdk.NewSessionResponse{}, invalid(err)
+		return sdk.NewSessionResponse{}, invalidParams(err)
 	}
 	return sdk.NewSessionResponse{SessionId: session.id}, nil
 }
@@ -112,25 +112,25 @@ func (s *server) LoadSession(ctx context.Context, request sdk.LoadSessionRequest
 	if err != nil {
 		return sdk.LoadSessionResponse{}, notFound(request.SessionId)
 	}
-	s.drop(request.SessionId)
+	s.removeSession(request.SessionId)
 	session, err := s.open(ctx, id, request.Cwd, request.McpServers)
 	if err != nil {
-		return sdk.LoadSessionResponse{}, invalid(err)
+		return sdk.LoadSessionResponse{}, invalidParams(err)
 	}
 	session.replay()
-	s.send(session.id, commands())
+	s.send(session.id, availableCommands())
 	return sdk.LoadSessionResponse{}, nil
 }
 
 func (s *server) CloseSession(_ context.Context, request sdk.CloseSessionRequest) (sdk.CloseSessionResponse, error) {
-	if !s.drop(request.SessionId) {
+	if !s.removeSession(request.SessionId) {
 		return sdk.CloseSessionResponse{}, notFound(request.SessionId)
 	}
 	return sdk.CloseSessionResponse{}, nil
 }
 
-// drop ends a session, and reports whether it was open.
-func (s *server) drop(id sdk.SessionId) bool {
+// removeSession ends a session, and reports whether it was open.
+func (s *server) removeSession(id sdk.SessionId) bool {
 	s.mu.Lock()
 	session := s.sessions[id]
 	delete(s.sessions, id)
@@ -154,8 +154,8 @@ func (s *server) Prompt(ctx context.Context, request sdk.PromptRequest) (sdk.Pro
 // Cancel has nothing left to do: the SDK has ended the prompt's context.
 func (s *server) Cancel(context.Context, sdk.CancelNotification) error { return nil }
 
-// invalid puts the cause in an error's message, which is the part that editors show.
-func invalid(cause error) error {
+// invalidParams puts the cause in an error's message, which is the part that editors show.
+func invalidParams(cause error) error {
 	return sdk.NewRequestError(sdk.NewInvalidParams(nil).Code, cause.Error(), nil)
 }
 

@@ -19,8 +19,8 @@ import (
 	"kazma/core/patch"
 )
 
-// compose makes one prompt of an editor's blocks.
-func (s *session) compose(ctx context.Context, blocks []sdk.ContentBlock) (prompt agent.Prompt, err error) {
+// buildPrompt makes one prompt of an editor's blocks.
+func (s *session) buildPrompt(ctx context.Context, blocks []sdk.ContentBlock) (prompt agent.Prompt, err error) {
 	var text strings.Builder
 	afterText := false
 	for _, block := range blocks {
@@ -31,14 +31,14 @@ func (s *session) compose(ctx context.Context, blocks []sdk.ContentBlock) (promp
 			}
 			text.WriteString(block.Text.Text)
 		case block.ResourceLink != nil:
-			name, isFile := s.place(ctx, block.ResourceLink.Uri)
+			name, isFile := s.nameOfURI(ctx, block.ResourceLink.Uri)
 			mention(&text, name)
 			if isFile {
 				prompt.Attachments = append(prompt.Attachments, s.attach(ctx, name))
 			}
 		case block.Resource != nil && block.Resource.Resource.TextResourceContents != nil:
 			embedded := block.Resource.Resource.TextResourceContents
-			name, isFile := s.place(ctx, embedded.Uri)
+			name, isFile := s.nameOfURI(ctx, embedded.Uri)
 			mention(&text, name)
 			if isFile {
 				s.noteEmbedded(ctx, name)
@@ -60,8 +60,8 @@ func mention(text *strings.Builder, name string) {
 	text.WriteString(name + " ")
 }
 
-// place returns the workspace's name for a file's URI, and any other URI as it is.
-func (s *session) place(ctx context.Context, uri string) (name string, isFile bool) {
+// nameOfURI returns the workspace's name for a file's URI, and any other URI as it is.
+func (s *session) nameOfURI(ctx context.Context, uri string) (name string, isFile bool) {
 	address, err := url.Parse(uri)
 	if err != nil || address.Scheme != "file" {
 		return uri, false
@@ -70,7 +70,7 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 	if runtime.GOOS == "windows" {
 		path = strings.TrimPrefix(path, "/")
 	}
-	name, err = s.talk.Workspace().Files.Name(ctx, path)
+	name, err = s.agentSession.Workspace().Files.Name(ctx, path)
 	if err != nil {
 		return path, true
 	}
@@ -79,19 +79,19 @@ func (s *session) place(ctx context.Context, uri string) (name string, isFile bo
 
 // noteEmbedded records the version of a file of which the editor has sent text. Which lines those are is not known.
 func (s *session) noteEmbedded(ctx context.Context, name string) {
-	ws := s.talk.Workspace()
+	ws := s.agentSession.Workspace()
 	if raw, err := ws.Files.Read(ctx, name); err == nil {
-		_ = ws.Tools.NoteRead(ctx, s.talk.Caller(), name, raw) // a store that fails is reported by the turn
+		_ = ws.Tools.NoteRead(ctx, s.agentSession.Caller(), name, raw) // a store that fails is reported by the turn
 	}
 }
 
 // attach reads a linked file or folder as the agent would, so a denied one gives the denial.
 func (s *session) attach(ctx context.Context, name string) agent.Attachment {
-	ws := s.talk.Workspace()
+	ws := s.agentSession.Workspace()
 	args, _ := json.Marshal(map[string]string{"path": name}) // strings always encode
-	result := s.fileRead(ctx, agent.Invocation{Workspace: ws, Caller: s.talk.Caller(), Args: args})
+	result := s.fileRead(ctx, agent.Invocation{Workspace: ws, Caller: s.agentSession.Caller(), Args: args})
 	if result.Status != ide.OK {
-		if listing := ws.Tools.Call(ctx, s.talk.Caller(), "file_list", args); listing.Status == ide.OK {
+		if listing := ws.Tools.Call(ctx, s.agentSession.Caller(), "file_list", args); listing.Status == ide.OK {
 			result = listing
 		}
 	}
@@ -107,7 +107,7 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 	// The saved file is read in any case, since a later write is merged against it.
 	saved := use.Workspace.Tools.Call(ctx, use.Caller, "file_read", use.Args)
 	if json.Unmarshal(use.Args, &args) == nil && args.Offset >= 0 && args.Limit >= 0 {
-		if text, unsaved := s.unsaved(ctx, args.Path); unsaved {
+		if text, unsaved := s.unsavedText(ctx, args.Path); unsaved {
 			lines := strings.SplitAfter(text, "\n")
 			lines = lines[min(max(args.Offset, 1)-1, len(lines)):]
 			if args.Limit > 0 {
@@ -120,18 +120,18 @@ func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result
 	return saved
 }
 
-// unsaved asks the editor for a file that the path policy lets the agent read.
-func (s *session) unsaved(ctx context.Context, path string) (text string, differs bool) {
-	ws := s.talk.Workspace()
+// unsavedText asks the editor for a file that the path policy lets the agent read.
+func (s *session) unsavedText(ctx context.Context, path string) (text string, differs bool) {
+	ws := s.agentSession.Workspace()
 	name, err := ws.Files.Name(ctx, path)
-	if err != nil || !s.buffers {
+	if err != nil || !s.servesUnsavedText {
 		return "", false
 	}
 	raw, err := ws.Tools.ReadForAgent(ctx, name)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) || patch.IsBinary(raw) || len(raw) > longestLine/2 {
+	if err != nil && !errors.Is(err, fs.ErrNotExist) || patch.IsBinary(raw) || len(raw) > maxLineBytes/2 {
 		return "", false
 	}
-	asking, stop := s.whileThere(ctx)
+	asking, stop := s.whileConnected(ctx)
 	defer stop()
 	asking, stop = context.WithTimeout(asking, 10*time.Second)
 	defer stop()
@@ -143,8 +143,8 @@ func (s *session) unsaved(ctx context.Context, path string) (text string, differ
 	return buffer.Content, err == nil && plain([]byte(buffer.Content)) != plain(raw)
 }
 
-// whileThere returns a context that also ends when the editor can no longer answer.
-func (s *session) whileThere(ctx context.Context) (context.Context, context.CancelFunc) {
+// whileConnected returns a context that also ends when the editor can no longer answer.
+func (s *session) whileConnected(ctx context.Context) (context.Context, context.CancelFunc) {
 	ctx, stop := context.WithCancel(ctx)
 	go func() {
 		select {
@@ -162,7 +162,7 @@ func (s *session) absolute(root, name string) string {
 	if filepath.IsAbs(name) {
 		return name
 	}
-	if root == "" || root == s.talk.Workspace().Root() {
+	if root == "" || root == s.agentSession.Workspace().Root() {
 		root = s.cwd
 	}
 	return filepath.Join(root, name)

@@ -22,34 +22,34 @@ const (
 	reject sdk.PermissionOptionId = "reject"
 )
 
-// ask puts a card to the editor, while the agent goes on waiting for it in the queue.
-func (t *turn) ask(event agent.Event) {
+// requestPermission puts a card to the editor, while the agent goes on waiting for it in the queue.
+func (t *turn) requestPermission(event agent.Event) {
 	ws, err := t.server.service.Workspace(workspace.WithScope(t.ctx, event.Root, "the card's"))
 	var card ide.Detail
 	if err == nil {
 		card, err = ws.Cards.Show(t.ctx, event.Card)
 	}
 	if err != nil {
-		t.leaveToQueue(event.Card, err)
+		t.reportNotAsked(event.Card, err)
 		return
 	}
-	asking, stop := t.whileThere(t.ctx)
-	t.following[card.ID] = t.follow(ws, event, stop)
+	asking, stop := t.whileConnected(t.ctx)
+	t.stopWatching[card.ID] = t.watchCard(ws, event, stop)
 	if card.Status != ide.CardPending {
 		return
 	}
-	request := t.offer(event, card)
-	t.questions.Go(func() {
+	request := t.presentCard(event, card)
+	t.background.Go(func() {
 		defer stop()
 		answer, err := t.server.conn.RequestPermission(asking, request)
 		for err == nil {
 			if revised := t.decide(ws, card.Card, answer.Outcome); !revised {
 				return
 			}
-			t.remark(fmt.Sprintf("Card %s was changed in another Kazma window meanwhile, so here it is again.", card.ID))
+			t.sendNotice(fmt.Sprintf("Card %s was changed in another Kazma window meanwhile, so here it is again.", card.ID))
 			card, err = ws.Cards.Show(asking, event.Card)
 			if err == nil {
-				answer, err = t.server.conn.RequestPermission(asking, t.offer(event, card))
+				answer, err = t.server.conn.RequestPermission(asking, t.presentCard(event, card))
 			}
 		}
 		select {
@@ -57,52 +57,52 @@ func (t *turn) ask(event agent.Event) {
 			t.cancel()
 		default:
 			if asking.Err() == nil {
-				t.leaveToQueue(event.Card, err)
+				t.reportNotAsked(event.Card, err)
 			}
 		}
 	})
 }
 
-// offer shows a card in its tool call, and returns the question about it.
-func (t *turn) offer(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
-	request := t.question(event, card)
+// presentCard shows a card in its tool call, and returns the question about it.
+func (t *turn) presentCard(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
+	request := t.permissionRequest(event, card)
 	content, _ := request.ToolCall.Content.Value()
 	places, _ := request.ToolCall.Locations.Value()
 	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateContent(content), sdk.WithUpdateLocations(places)))
 	return request
 }
 
-// follow takes the question back once a card's command runs, wherever it was accepted, and says that it runs.
+// watchCard takes the question back once a card's command runs, wherever it was accepted, and says that it runs.
 // Nothing more is sent about the card after the returned function, which takes the question back too.
-func (t *turn) follow(ws *ide.Workspace, event agent.Event, takeBack func()) (leave func()) {
+func (t *turn) watchCard(ws *ide.Workspace, event agent.Event, cancelRequest func()) (stopWatching func()) {
 	ctx, stop := context.WithCancel(t.ctx)
 	done := make(chan struct{})
-	t.questions.Go(func() {
+	t.background.Go(func() {
 		defer close(done)
 		defer stop()
 		for range ws.Cards.Watch(ctx) {
 			cards, _ := ws.Cards.Open(ctx) // a failure is the agent's to report, which waits for the same card
 			if slices.ContainsFunc(cards, func(card ide.Card) bool { return card.ID == event.Card && card.Status == ide.CardRunning }) {
-				takeBack()
+				cancelRequest()
 				t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
 				return
 			}
 		}
 	})
 	return func() {
-		takeBack()
+		cancelRequest()
 		stop()
 		<-done
 	}
 }
 
-func (t *turn) leaveToQueue(id ide.ID, cause error) {
+func (t *turn) reportNotAsked(id ide.ID, cause error) {
 	if t.ctx.Err() == nil {
-		t.remark(fmt.Sprintf("Card %s could not be asked here (%v). Decide it in Kazma's screen, or with `kazma cards`.", id, cause))
+		t.sendNotice(fmt.Sprintf("Card %s could not be asked here (%v). Decide it in Kazma's screen, or with `kazma cards`.", id, cause))
 	}
 }
 
-func (t *turn) question(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
+func (t *turn) permissionRequest(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
 	content, places := t.diffs(event.Root, card.Diffs)
 	if !card.Plan.HasHunks() {
 		card.Diffs = nil
@@ -137,15 +137,15 @@ func (t *turn) decide(ws *ide.Workspace, shown ide.Card, outcome sdk.RequestPerm
 			t.cancel()
 		}
 	case outcome.Selected.OptionId != accept && outcome.Selected.OptionId != always:
-		return errors.Is(ws.Cards.Reject(recording, id, shown.Revision, t.editor, "").Err(), ide.ErrRevised)
+		return errors.Is(ws.Cards.Reject(recording, id, shown.Revision, t.editorName, "").Err(), ide.ErrRevised)
 	default:
-		result := ws.Cards.Accept(t.ctx, id, ide.Decision{By: t.editor, Revision: shown.Revision, Always: outcome.Selected.OptionId == always})
+		result := ws.Cards.Accept(t.ctx, id, ide.Decision{By: t.editorName, Revision: shown.Revision, Always: outcome.Selected.OptionId == always})
 		if errors.Is(result.Err(), ide.ErrRevised) {
 			return true
 		}
 		if result.Status == ide.Error && t.ctx.Err() == nil && waits() {
 			// The editor has no hunks to choose among, so asking again would not help.
-			ws.Cards.Reject(recording, id, "", t.editor, "it was accepted, but could not be applied: "+result.Cause())
+			ws.Cards.Reject(recording, id, "", t.editorName, "it was accepted, but could not be applied: "+result.Cause())
 		}
 	}
 	return false

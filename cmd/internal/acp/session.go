@@ -21,17 +21,17 @@ import (
 
 // session is one conversation. Its ID is the one that `kazma ask --resume` takes.
 type session struct {
-	server *server
-	id     sdk.SessionId
-	talk   *agent.Session
+	server       *server
+	id           sdk.SessionId
+	agentSession *agent.Session
 	// cwd is the workspace as the editor spells it, which may lead through links.
-	cwd     string
-	editor  string
-	buffers bool
-	passed  *mcpclient.Pool
+	cwd               string
+	editorName        string
+	servesUnsavedText bool
+	editorServers     *mcpclient.Pool
 
-	life context.Context
-	end  context.CancelFunc
+	lifetime    context.Context
+	endLifetime context.CancelFunc
 	// busy is held during a prompt. A second one cancels the first, and waits here.
 	busy sync.Mutex
 }
@@ -40,45 +40,45 @@ func (s *server) open(ctx context.Context, id ide.ID, cwd string, servers []sdk.
 	if !filepath.IsAbs(cwd) {
 		return nil, fmt.Errorf("cwd is %q; give the absolute path of the workspace", cwd)
 	}
-	specs, skipped := passedServers(servers, s.service.Config().MCP.Servers)
-	opened := &session{server: s, cwd: cwd, passed: mcpclient.New(specs, s.version)}
+	specs, skipped := editorServerSpecs(servers, s.service.Config().MCP.Servers)
+	opened := &session{server: s, cwd: cwd, editorServers: mcpclient.New(specs, s.version)}
 	options := s.options
 	options.Tools = func(ctx context.Context, ws *ide.Workspace) (tools []agent.Tool, err error) {
 		if s.options.Tools != nil {
 			tools, err = s.options.Tools(ctx, ws)
 		}
-		more, failure := opened.passed.Tools(ctx, ws)
-		if ws.Root() == opened.talk.Workspace().Root() { // a worker may have another
+		more, failure := opened.editorServers.Tools(ctx, ws)
+		if ws.Root() == opened.agentSession.Workspace().Root() { // a worker may have another
 			more = append(more, agent.Tool{Name: "file_read", Call: opened.fileRead})
 		}
 		return slices.Concat(tools, more), errors.Join(err, failure, skipped)
 	}
 	var err error
-	opened.talk, err = agent.Open(workspace.WithScope(ctx, cwd, "the editor's folder"), s.service, id, options)
+	opened.agentSession, err = agent.Open(workspace.WithScope(ctx, cwd, "the editor's folder"), s.service, id, options)
 	if err != nil {
 		return nil, err
 	}
-	id, err = opened.talk.ID(ctx)
+	id, err = opened.agentSession.ID(ctx)
 	if err != nil {
 		return nil, err
 	}
-	opened.talk.Workspace().Search.StartIndexing()
+	opened.agentSession.Workspace().Search.StartIndexing()
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.sessions == nil {
 		return nil, errClosing
 	}
 	opened.id = sdk.SessionId(id.String())
-	opened.editor = s.editor
-	opened.buffers = s.buffers
-	opened.life, opened.end = context.WithCancel(context.Background())
+	opened.editorName = s.editorName
+	opened.servesUnsavedText = s.servesUnsavedText
+	opened.lifetime, opened.endLifetime = context.WithCancel(context.Background())
 	s.sessions[opened.id] = opened
 	return opened, nil
 }
 
-// passedServers reads the MCP servers that an editor passes. The user's config
+// editorServerSpecs reads the MCP servers that an editor passes. The user's config
 // wins a name, so that no other server gets what was allowed under it.
-func passedServers(servers []sdk.McpServer, configured map[string]config.MCPServer) (specs map[string]config.MCPServer, skipped error) {
+func editorServerSpecs(servers []sdk.McpServer, configured map[string]config.MCPServer) (specs map[string]config.MCPServer, skipped error) {
 	specs = map[string]config.MCPServer{}
 	for _, server := range servers {
 		switch {
@@ -105,11 +105,11 @@ func passedServers(servers []sdk.McpServer, configured map[string]config.MCPServ
 }
 
 func (s *session) close() {
-	s.end()
+	s.endLifetime()
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	_ = s.talk.Close() // Kazma's own agent holds nothing
-	s.passed.Close()
+	_ = s.agentSession.Close() // Kazma's own agent holds nothing
+	s.editorServers.Close()
 }
 
 func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.PromptResponse, error) {
@@ -117,19 +117,19 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 	defer s.busy.Unlock()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	defer context.AfterFunc(s.life, cancel)()
-	prompt, err := s.compose(ctx, blocks)
+	defer context.AfterFunc(s.lifetime, cancel)()
+	prompt, err := s.buildPrompt(ctx, blocks)
 	if err != nil {
-		return sdk.PromptResponse{}, invalid(err)
+		return sdk.PromptResponse{}, invalidParams(err)
 	}
-	t := &turn{session: s, ctx: ctx, cancel: cancel, following: map[ide.ID]func(){}}
-	done := s.talk.Prompt(ctx, prompt, t.show)
+	t := &turn{session: s, ctx: ctx, cancel: cancel, stopWatching: map[ide.ID]func(){}}
+	done := s.agentSession.Prompt(ctx, prompt, t.show)
 	cancel()
-	t.questions.Wait()
+	t.background.Wait()
 	if done.Stop == agent.Failed && !slash.Is(prompt.Text) {
 		return sdk.PromptResponse{}, sdk.NewRequestError(sdk.NewInternalError(nil).Code, done.Text, nil)
 	}
-	t.remark(done.Text)
+	t.sendNotice(done.Text)
 	switch done.Stop {
 	case agent.Cancelled:
 		return sdk.PromptResponse{StopReason: sdk.StopReasonCancelled}, nil
@@ -146,7 +146,7 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 // replay sends a stored conversation again, and asks nothing.
 func (s *session) replay() {
 	t := &turn{session: s}
-	for _, event := range s.talk.History() {
+	for _, event := range s.agentSession.History() {
 		if event.Type == agent.Asked {
 			t.send(sdk.UpdateUserMessageText(event.Text))
 		}
@@ -154,7 +154,7 @@ func (s *session) replay() {
 	}
 }
 
-func commands() sdk.SessionUpdate {
+func availableCommands() sdk.SessionUpdate {
 	var names []string
 	for _, usage := range slash.Usages() {
 		names = append(names, usage.Name)

@@ -20,15 +20,15 @@ type turn struct {
 	*session
 	ctx    context.Context
 	cancel context.CancelFunc
-	// following ends the question about a card, and the reports on it.
-	following map[ide.ID]func()
-	questions sync.WaitGroup
+	// stopWatching ends the question about a card, and the reports on it.
+	stopWatching map[ide.ID]func()
+	background   sync.WaitGroup
 }
 
 func (t *turn) send(update sdk.SessionUpdate) { t.server.send(t.id, update) }
 
-// remark says something of Kazma's own, apart from the model's words.
-func (t *turn) remark(text string) {
+// sendNotice says something of Kazma's own, apart from the model's words.
+func (t *turn) sendNotice(text string) {
 	if text != "" {
 		t.send(sdk.UpdateAgentMessageText("\n\n> " + strings.ReplaceAll(visible.Text(text), "\n", "\n> ") + "\n\n"))
 	}
@@ -47,10 +47,10 @@ func (t *turn) show(event agent.Event) {
 		t.send(sdk.StartToolCall(callID(event), title(event), options...))
 	case agent.ApprovalRequested:
 		if t.ctx != nil {
-			t.ask(event)
+			t.requestPermission(event)
 		}
 	case agent.Returned:
-		t.returned(event)
+		t.finishToolCall(event)
 	}
 	if event.Worker != "" { // the swarm's own report has their answers
 		return
@@ -63,9 +63,9 @@ func (t *turn) show(event agent.Event) {
 	case agent.Printed:
 		t.send(sdk.UpdateAgentMessageText(fenced(event.Text)))
 	case agent.Noticed:
-		t.remark(event.Text)
+		t.sendNotice(event.Text)
 	case agent.Retrying:
-		t.remark(fmt.Sprintf("%s; the reply starts again in %.0f s (retry %d of %d)", event.Text, event.Retry.Seconds, event.Retry.Attempt, event.Retry.Of))
+		t.sendNotice(fmt.Sprintf("%s; the reply starts again in %.0f s (retry %d of %d)", event.Text, event.Retry.Seconds, event.Retry.Attempt, event.Retry.Of))
 	case agent.Counted:
 		if event.Usage.Window > 0 {
 			t.send(sdk.SessionUpdate{UsageUpdate: &sdk.SessionUsageUpdate{SessionUpdate: "usage_update", Used: int64(event.Usage.Context), Size: int64(event.Usage.Window)}})
@@ -97,9 +97,9 @@ func fenced(text string) string {
 	return fence + "\n" + strings.TrimSuffix(visible.Text(strings.ReplaceAll(text, "\r\n", "\n")), "\n") + "\n" + fence + "\n"
 }
 
-func (t *turn) returned(event agent.Event) {
-	if leave := t.following[event.Card]; leave != nil {
-		leave()
+func (t *turn) finishToolCall(event agent.Event) {
+	if stopWatching := t.stopWatching[event.Card]; stopWatching != nil {
+		stopWatching()
 	}
 	result, status := event.Result, sdk.ToolCallStatusFailed
 	if result.Status == ide.OK {
@@ -108,7 +108,7 @@ func (t *turn) returned(event agent.Event) {
 	content := []sdk.ToolCallContent{}
 	if t.ctx != nil && result.Checkpoint != 0 {
 		// What was applied takes the place of what was proposed. A worker's card may be in another workspace, and has none here.
-		applied, _ := t.talk.Workspace().Checkpoints.Review(context.WithoutCancel(t.ctx), result.Checkpoint)
+		applied, _ := t.agentSession.Workspace().Checkpoints.Review(context.WithoutCancel(t.ctx), result.Checkpoint)
 		content, _ = t.diffs("", applied)
 	}
 	if text := strings.TrimSpace(result.Error + "\n" + result.Output); text != "" {
@@ -119,7 +119,7 @@ func (t *turn) returned(event agent.Event) {
 
 // diffs gives each file whole, before and after the chosen changes, as the protocol has it, and in words what that cannot say.
 func (t *turn) diffs(root string, diffs []ide.Diff) (content []sdk.ToolCallContent, places []sdk.ToolCallLocation) {
-	content, room := []sdk.ToolCallContent{}, longestLine/4
+	content, room := []sdk.ToolCallContent{}, maxLineBytes/4
 	for _, diff := range diffs {
 		if diff.LeftOut() {
 			continue

@@ -39,7 +39,7 @@ func TestWhichHostsMeanTheServer(t *testing.T) {
 		"127.0.0.1": {true, true}, "::1": {true, true}, "LOCALHOST": {true, true}, "named.example": {true, true}, "192.0.2.1": {false, true},
 		"": {}, "evil.example": {}, "127.0.0.1.evil.example": {}, "localhost.evil.example": {},
 	} {
-		if got := [2]bool{gate{name: "named.example", local: true}.knows(host), gate{name: "named.example"}.knows(host)}; got != want {
+		if got := [2]bool{authorizer{listenHost: "named.example", local: true}.acceptsHost(host), authorizer{listenHost: "named.example"}.acceptsHost(host)}; got != want {
 			t.Errorf("%q: got %v, want %v", host, got, want)
 		}
 	}
@@ -126,25 +126,25 @@ func TestABadRequestGetsItsCauseAndChangesNothing(t *testing.T) {
 }
 
 // raw sends bytes, and returns all that the server answers before it hangs up.
-func (s *site) raw(format string, args ...any) string {
+func (s *testServer) raw(format string, args ...any) string {
 	s.T.Helper()
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.base, "http://"))
 	s.Check(err)
 	defer conn.Close()
 	s.Check(conn.SetDeadline(time.Now().Add(time.Minute)))
 	fmt.Fprintf(conn, format, args...)
-	said, err := io.ReadAll(conn)
+	printed, err := io.ReadAll(conn)
 	s.Check(err)
-	return string(said)
+	return string(printed)
 }
 
 func TestSlowClientsTimeOutAndStreamsDoNot(t *testing.T) {
 	t.Parallel()
-	s := servePatiently(idetest.New(t, "a.txt", "a\n").Configure("[limits]\npatch_bytes = 100\n"), 4500*time.Millisecond)
+	s := serveWithTimeout(idetest.New(t, "a.txt", "a\n").Configure("[limits]\npatch_bytes = 100\n"), 4500*time.Millisecond)
 	events := s.listen("GET /api/events", nil)
 	const head = "POST /api/ide/write HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"
-	if said := s.raw(head, s.token); strings.Contains(said, "200") {
-		t.Errorf("half a header got %q", said)
+	if printed := s.raw(head, s.token); strings.Contains(printed, "200") {
+		t.Errorf("half a header got %q", printed)
 	}
 	s.Says(s.raw(head+"Content-Length: 50\r\n\r\n{", s.token), "408", "did not arrive")
 	s.Says(s.raw(head+"Transfer-Encoding: chunked\r\n\r\n65\r\n%101s\r\n0\r\n\r\n", s.token, ""), "413", "patch_bytes")

@@ -31,51 +31,51 @@ type call struct {
 // reply is a result, and what a route adds to it.
 type reply struct {
 	ide.Result
-	more fields
+	extra fields
 }
 
 type fields = map[string]any
 
-// found answers with fields, unless getting them failed.
-func found(more fields, err error) (*reply, error) {
+// okReply answers with fields, unless getting them failed.
+func okReply(more fields, err error) (*reply, error) {
 	return &reply{ide.Result{Status: ide.OK}, more}, err
 }
 
-// outcome answers with a tool's or a decision's result. Even an error is an answer, with status 200.
-func outcome(result ide.Result) (*reply, error) { return &reply{Result: result}, nil }
+// resultReply answers with a tool's or a decision's result. Even an error is an answer, with status 200.
+func resultReply(result ide.Result) (*reply, error) { return &reply{Result: result}, nil }
 
-// list keeps an empty list from being written as null.
-func list[T any](items []T) []T { return append([]T{}, items...) }
+// nonNil keeps an empty list from being written as null.
+func nonNil[T any](items []T) []T { return append([]T{}, items...) }
 
-// refused is an error with an HTTP status of its own.
-type refused struct {
+// statusError is an error with an HTTP status of its own.
+type statusError struct {
 	error
 	status int
 }
 
-func refusal(status int, format string, args ...any) error {
-	return refused{fmt.Errorf(format, args...), status}
+func statusErrorf(status int, format string, args ...any) error {
+	return statusError{fmt.Errorf(format, args...), status}
 }
 
 func (c *call) fail(err error) {
-	why := refused{status: http.StatusBadRequest}
+	why := statusError{status: http.StatusBadRequest}
 	if !errors.As(err, &why) && errors.Is(err, ide.ErrNotFound) {
 		why.status = http.StatusNotFound
 	}
-	c.answer(why.status, &reply{Result: ide.Failure(err)})
+	c.respond(why.status, &reply{Result: ide.Failure(err)})
 }
 
-func (c *call) answer(status int, r *reply) {
-	if r.more == nil {
-		r.more = fields{}
+func (c *call) respond(status int, r *reply) {
+	if r.extra == nil {
+		r.extra = fields{}
 	}
 	if !c.caller().Person {
 		r.Result = r.ForModel()
 	}
-	r.more["ok"] = r.Status == ide.OK || r.Status == ide.Pending
+	r.extra["ok"] = r.Status == ide.OK || r.Status == ide.Pending
 	// Both are objects with a member, and hold nothing that JSON cannot.
 	result, _ := json.Marshal(r.Result)
-	more, _ := json.Marshal(r.more)
+	more, _ := json.Marshal(r.extra)
 	result[len(result)-1] = ','
 	c.out.Header().Set("Content-Type", "application/json")
 	c.out.Header().Set("Content-Length", strconv.Itoa(len(result)+len(more)))
@@ -89,7 +89,7 @@ func (c *call) write(parts ...[]byte) error {
 	control := http.NewResponseController(c.out)
 	for _, part := range parts {
 		for ; len(part) > 0; part = part[min(piece, len(part)):] {
-			if err := control.SetWriteDeadline(time.Now().Add(c.options.Patience)); err != nil {
+			if err := control.SetWriteDeadline(time.Now().Add(c.options.ClientTimeout)); err != nil {
 				return err
 			}
 			if _, err := c.out.Write(part[:min(piece, len(part))]); err != nil {
@@ -100,15 +100,15 @@ func (c *call) write(parts ...[]byte) error {
 	return errors.Join(control.Flush(), control.SetWriteDeadline(time.Time{}))
 }
 
-// enter resolves the request's workspace. A client that names the one it shows
+// resolveWorkspace resolves the request's workspace. A client that names the one it shows
 // is kept from acting on another after a switch.
-func (c *call) enter() (err error) {
+func (c *call) resolveWorkspace() (err error) {
 	c.ws, err = c.service.Workspace(c.ctx)
 	if err != nil {
-		return refused{err, http.StatusConflict}
+		return statusError{err, http.StatusConflict}
 	}
 	if shown, _ := url.PathUnescape(c.in.Header.Get("Kazma-Workspace")); shown != "" && shown != c.ws.Root() {
-		return refusal(http.StatusConflict, "the workspace is now %s, so nothing was done; switch back to %s, or reload", c.ws.Root(), shown)
+		return statusErrorf(http.StatusConflict, "the workspace is now %s, so nothing was done; switch back to %s, or reload", c.ws.Root(), shown)
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (c *call) enter() (err error) {
 // body reads the request's JSON object. No body is an empty one.
 func (c *call) body() (json.RawMessage, error) {
 	limit := c.service.Config().Limits.PatchBytes
-	tooLarge := refused{config.TooLarge("the request body", "patch_bytes", limit), http.StatusRequestEntityTooLarge}
+	tooLarge := statusError{config.TooLarge("the request body", "patch_bytes", limit), http.StatusRequestEntityTooLarge}
 	if c.in.ContentLength > limit {
 		return nil, tooLarge
 	}
@@ -125,7 +125,7 @@ func (c *call) body() (json.RawMessage, error) {
 	case errors.As(err, new(*http.MaxBytesError)):
 		return nil, tooLarge
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refusal(http.StatusRequestTimeout, "the body did not arrive within %s; send it again", c.options.Patience)
+		return nil, statusErrorf(http.StatusRequestTimeout, "the body did not arrive within %s; send it again", c.options.ClientTimeout)
 	case err != nil:
 		return nil, fmt.Errorf("the body cannot be read: %w", err)
 	case len(bytes.TrimSpace(raw)) == 0:
@@ -161,7 +161,7 @@ func (c *call) decode(into any) error {
 	return nil
 }
 
-func missing(field string) error {
+func missingField(field string) error {
 	return fmt.Errorf("the field %q is missing or empty; give it", field)
 }
 

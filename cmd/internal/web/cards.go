@@ -21,7 +21,7 @@ func (c *call) cards() (*reply, error) {
 		get = c.ws.Cards.Proposals
 	}
 	cards, err := get(c.ctx)
-	return found(fields{"cards": list(cards)}, err)
+	return okReply(fields{"cards": nonNil(cards)}, err)
 }
 
 // detail is a card with all that a reviewer needs to see.
@@ -56,10 +56,10 @@ func (c *call) card(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.show(card), nil
+	return c.cardReply(card), nil
 }
 
-func (c *call) show(card ide.Detail) *reply {
+func (c *call) cardReply(card ide.Detail) *reply {
 	shown := detail{
 		Detail: card, Diffs: withHunks(card.Diffs), Effects: withHunks(card.Effects), Unapplied: withHunks(card.Unapplied),
 		Runs: card.Plan.Runs(), Rules: card.Rules(),
@@ -70,21 +70,21 @@ func (c *call) show(card ide.Detail) *reply {
 		shown.Forecast, _ = c.ws.Cards.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
 	}
 	shown.View = view{
-		Heading: card.Heading(), Sections: list(card.Sections()), Findings: list(shown.Forecast.Findings(0)),
-		Actions: list(card.Actions()), AcceptLabel: card.AcceptLabel(), Rules: card.RulesText(),
+		Heading: card.Heading(), Sections: nonNil(card.Sections()), Findings: nonNil(shown.Forecast.Findings(0)),
+		Actions: nonNil(card.Actions()), AcceptLabel: card.AcceptLabel(), Rules: card.RulesText(),
 	}
 	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Tools.Clip(card.Text())}, fields{"detail": shown}}
 }
 
-// decided answers with a result, and marks one that was refused for an old revision as stale.
-func decided(result ide.Result) (*reply, error) {
+// decisionReply answers with a result, and marks one that was refused for an old revision as stale.
+func decisionReply(result ide.Result) (*reply, error) {
 	if errors.Is(result.Err(), ide.ErrRevised) {
 		return &reply{result, fields{"stale": true}}, nil
 	}
 	if result.NeedsUndoWaiver {
 		return &reply{result, fields{"cause": result.Cause()}}, nil
 	}
-	return outcome(result)
+	return resultReply(result)
 }
 
 // choose stores dropped hunks and edits with a card, and answers with the card as it then is.
@@ -104,21 +104,21 @@ func (c *call) choose(id ide.ID) (*reply, error) {
 		return nil, err
 	}
 	if err := ide.CheckRevision(card.Card, body.Revision); err != nil {
-		return decided(ide.Failure(err))
+		return decisionReply(ide.Failure(err))
 	}
-	edits, err := edited(card, body.Edits)
+	edits, err := encodeEdits(card, body.Edits)
 	if err != nil {
-		return outcome(ide.Failure(err))
+		return resultReply(ide.Failure(err))
 	}
 	card, err = c.ws.Cards.Choose(c.ctx, card, ide.Choice{Revert: body.Revert, Hunks: body.Hunks, Drop: body.Drop, Take: body.Take, Edits: edits})
 	if err != nil {
-		return decided(ide.Failure(err))
+		return decisionReply(ide.Failure(err))
 	}
-	return c.show(card), nil
+	return c.cardReply(card), nil
 }
 
-// proposal returns the bytes that a card would give a file, after the user's choices.
-func proposal(card ide.Detail, path string) ([]byte, error) {
+// proposedContent returns the bytes that a card would give a file, after the user's choices.
+func proposedContent(card ide.Detail, path string) ([]byte, error) {
 	for _, d := range card.Diffs {
 		if d.Path == path && d.Editable {
 			return d.Result(), nil
@@ -132,19 +132,19 @@ func (c *call) proposed(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	raw, err := proposal(card, c.query("path"))
+	raw, err := proposedContent(card, c.query("path"))
 	if err != nil {
 		return nil, err
 	}
 	doc, err := ide.NewDocument(c.query("path"), raw)
-	return found(document(doc), err)
+	return okReply(documentFields(doc), err)
 }
 
-// edited turns the edited texts of a card's files into their bytes.
-func edited(card ide.Detail, texts map[string]string) (map[string][]byte, error) {
+// encodeEdits turns the edited texts of a card's files into their bytes.
+func encodeEdits(card ide.Detail, texts map[string]string) (map[string][]byte, error) {
 	edits := map[string][]byte{}
 	for path, text := range texts {
-		raw, err := proposal(card, path)
+		raw, err := proposedContent(card, path)
 		if err != nil {
 			return nil, err
 		}
@@ -178,23 +178,23 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 		if err != nil {
 			return nil, err
 		}
-		decision.Edits, err = edited(card, body.Edits)
+		decision.Edits, err = encodeEdits(card, body.Edits)
 		if err != nil {
-			return outcome(ide.Failure(err))
+			return resultReply(ide.Failure(err))
 		}
 	}
 	if wait {
-		return decided(c.ws.Cards.Accept(c.life, id, decision))
+		return decisionReply(c.ws.Cards.Accept(c.lifetime, id, decision))
 	}
 	done := make(chan ide.Result, 1)
-	c.commands.Go(func() { done <- c.ws.Cards.Accept(c.life, id, decision) })
+	c.commands.Go(func() { done <- c.ws.Cards.Accept(c.lifetime, id, decision) })
 	for tick := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case result := <-done:
-			return decided(result)
+			return decisionReply(result)
 		case <-tick:
 			if c.running(id) {
-				return outcome(c.ws.Cards.Outcome(c.ctx, id))
+				return resultReply(c.ws.Cards.Outcome(c.ctx, id))
 			}
 		}
 	}
@@ -210,34 +210,34 @@ func (c *call) reject(id ide.ID) (*reply, error) {
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	return decided(c.ws.Cards.Reject(c.ctx, id, body.Revision, source, body.Reason))
+	return decisionReply(c.ws.Cards.Reject(c.ctx, id, body.Revision, source, body.Reason))
 }
 
 func (c *call) cancel(id ide.ID) (*reply, error) {
 	if err := c.ws.Cards.Cancel(c.ctx, id, source); err != nil {
-		return outcome(ide.Failure(err))
+		return resultReply(ide.Failure(err))
 	}
-	return found(nil, nil)
+	return okReply(nil, nil)
 }
 
 // undoTarget says which card an undo would take back, and what to ask the user first.
 func (c *call) undoTarget(id ide.ID) (*reply, error) {
 	target, err := c.ws.Checkpoints.UndoTarget(c.ctx, id)
 	if err != nil {
-		return outcome(ide.Failure(err))
+		return resultReply(ide.Failure(err))
 	}
 	result := ide.Result{Status: ide.OK, Card: target.ID}
 	if len(target.Uncertain) > 0 {
 		result.Output = target.Question()
 	}
-	return &reply{result, fields{"uncertain": list(target.Uncertain)}}, nil
+	return &reply{result, fields{"uncertain": nonNil(target.Uncertain)}}, nil
 }
 
 func (c *call) undo(id ide.ID) (*reply, error) {
 	if err := c.decode(&struct{}{}); err != nil {
 		return nil, err
 	}
-	return outcome(c.ws.Checkpoints.Undo(context.WithoutCancel(c.ctx), id))
+	return resultReply(c.ws.Checkpoints.Undo(context.WithoutCancel(c.ctx), id))
 }
 
 func (c *call) checkpoints() (*reply, error) {
@@ -246,10 +246,12 @@ func (c *call) checkpoints() (*reply, error) {
 		return nil, err
 	}
 	cards, err := c.ws.Checkpoints.List(c.ctx, limit)
-	return found(fields{"checkpoints": list(cards)}, err)
+	return okReply(fields{"checkpoints": nonNil(cards)}, err)
 }
 
-func (c *call) review(id ide.ID) (*reply, error) { return changes(c.ws.Checkpoints.Review(c.ctx, id)) }
+func (c *call) review(id ide.ID) (*reply, error) {
+	return diffReply(c.ws.Checkpoints.Review(c.ctx, id))
+}
 
 func (c *call) restore(id ide.ID) (*reply, error) {
 	var body ide.HunkRef
@@ -257,7 +259,7 @@ func (c *call) restore(id ide.ID) (*reply, error) {
 		return nil, err
 	}
 	if body.Number != 0 && body.Path == "" {
-		return nil, missing("file")
+		return nil, missingField("file")
 	}
-	return decided(c.ws.Checkpoints.Restore(context.WithoutCancel(c.ctx), id, body))
+	return decisionReply(c.ws.Checkpoints.Restore(context.WithoutCancel(c.ctx), id, body))
 }

@@ -29,28 +29,28 @@ func (c *call) session(id ide.ID) (*agent.Session, error) {
 }
 
 func (c *call) open(id ide.ID) (*agent.Session, error) {
-	return agent.Open(c.scoped(c.life), c.service, id, c.options.Agent)
+	return agent.Open(c.scoped(c.lifetime), c.service, id, c.options.Agent)
 }
 
-// resting is a session between two turns.
-type resting struct {
+// idleSession is a session between two turns.
+type idleSession struct {
 	*agent.Session
 	conversation ide.ID
 }
 
-// keep holds a session for its next turn, in place of the one before.
-func (s *Server) keep(next *resting) {
+// setIdle holds a session for its next turn, in place of the one before.
+func (s *Server) setIdle(next *idleSession) {
 	if last := s.idle.Swap(next); last != nil {
 		_ = last.Close() // its conversation is stored
 	}
 }
 
-// claim waits until a conversation is between turns, and holds it until release.
+// lockConversation waits until a conversation is between turns, and holds it until release.
 // A client that cancels by closing its stream can be back before that turn is
 // stored, and its next one would then split the conversation in two.
-func (c *call) claim(ctx context.Context, id ide.ID) (release func(), err error) {
+func (c *call) lockConversation(ctx context.Context, id ide.ID) (release func(), err error) {
 	own := make(chan struct{})
-	late := time.After(c.options.Patience)
+	late := time.After(c.options.ClientTimeout)
 	for id != 0 {
 		other, busy := c.turns.LoadOrStore(id, own)
 		if !busy {
@@ -61,7 +61,7 @@ func (c *call) claim(ctx context.Context, id ide.ID) (release func(), err error)
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		case <-late:
-			return nil, refusal(http.StatusConflict, "conversation %s is in the middle of a turn; wait for it, or cancel it", id)
+			return nil, statusErrorf(http.StatusConflict, "conversation %s is in the middle of a turn; wait for it, or cancel it", id)
 		}
 	}
 	return func() { c.turns.CompareAndDelete(id, own); close(own) }, nil
@@ -80,11 +80,11 @@ func (c *call) chat() (*reply, error) {
 		return nil, err
 	}
 	if strings.TrimSpace(body.Message) == "" {
-		return nil, missing("message")
+		return nil, missingField("message")
 	}
 	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
 	defer stop()
-	release, err := c.claim(ctx, body.Conversation)
+	release, err := c.lockConversation(ctx, body.Conversation)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (c *call) chat() (*reply, error) {
 		return nil, err
 	}
 	if err := session.Use(agent.Choice{Model: body.Model, Agent: body.Agent}); err != nil {
-		c.keep(&resting{session, body.Conversation})
+		c.setIdle(&idleSession{session, body.Conversation})
 		return nil, err
 	}
 	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
@@ -103,13 +103,13 @@ func (c *call) chat() (*reply, error) {
 		switch {
 		case event.Type == agent.Done:
 			// Before the client hears of it, so that its next message finds the same agent.
-			c.keep(&resting{session, event.Conversation})
+			c.setIdle(&idleSession{session, event.Conversation})
 		case !named && event.Type != agent.Asked:
 			// A client that cancels never gets Done, and must still be able to go on.
 			event.Conversation, _ = session.ID(ctx) // the turn reports a store that fails
 			named = true
 			if body.Conversation == 0 {
-				if held, err := c.claim(ctx, event.Conversation); err == nil {
+				if held, err := c.lockConversation(ctx, event.Conversation); err == nil {
 					release = held
 				}
 			}
@@ -128,16 +128,16 @@ func (c *call) models() (*reply, error) {
 	}
 	defer session.Close()
 	choices, err := session.Choices(c.ctx, false)
-	more := fields{"choices": list(choices)}
+	more := fields{"choices": nonNil(choices)}
 	if _, problem := session.Using(); problem != nil {
 		more["problem"] = problem.Error()
 	}
-	return found(more, err)
+	return okReply(more, err)
 }
 
 func (c *call) conversations() (*reply, error) {
 	all, err := c.ws.Conversations.List(c.ctx)
-	return found(fields{"conversations": list(all)}, err)
+	return okReply(fields{"conversations": nonNil(all)}, err)
 }
 
 func (c *call) conversation(id ide.ID) (*reply, error) {
@@ -146,7 +146,7 @@ func (c *call) conversation(id ide.ID) (*reply, error) {
 		return nil, err
 	}
 	defer session.Close()
-	return found(fields{"events": list(session.History())}, nil)
+	return okReply(fields{"events": nonNil(session.History())}, nil)
 }
 
 func (c *call) startWorker() (*reply, error) {
@@ -159,7 +159,7 @@ func (c *call) startWorker() (*reply, error) {
 		return nil, err
 	}
 	if strings.TrimSpace(body.Instruction) == "" {
-		return nil, missing("instruction")
+		return nil, missingField("instruction")
 	}
 	task := agent.Task{Prompt: agent.Prompt{Text: body.Instruction}, Root: c.ws.Root(), Choice: agent.Choice{Model: body.Model, Agent: body.Agent}}
 	if body.Context != "" {
@@ -168,20 +168,20 @@ func (c *call) startWorker() (*reply, error) {
 	if body.Workspace != "" {
 		task.Root, err = c.service.Find(c.ctx, body.Workspace)
 		if err != nil {
-			return outcome(ide.Failure(err))
+			return resultReply(ide.Failure(err))
 		}
 	}
-	started, err := c.swarm.Start(c.life, task)
+	started, err := c.swarm.Start(c.lifetime, task)
 	if err != nil {
-		return outcome(ide.Failure(err))
+		return resultReply(ide.Failure(err))
 	}
 	return &reply{ide.Result{Status: ide.OK, Output: "Started " + started[0].Name}, fields{"worker": started[0]}}, nil
 }
 
 func (c *call) workers() (*reply, error) {
-	return found(fields{"workers": list(c.swarm.Workers())}, nil)
+	return okReply(fields{"workers": nonNil(c.swarm.Workers())}, nil)
 }
 
 func (c *call) cancelWorker() (*reply, error) {
-	return found(nil, c.swarm.Cancel(c.in.PathValue("name")))
+	return okReply(nil, c.swarm.Cancel(c.in.PathValue("name")))
 }

@@ -42,8 +42,8 @@ func withHunks(diffs []ide.Diff) []diff {
 	return all
 }
 
-// changes answers with diffs, as text and as data.
-func changes(diffs []ide.Diff, err error) (*reply, error) {
+// diffReply answers with diffs, as text and as data.
+func diffReply(diffs []ide.Diff, err error) (*reply, error) {
 	return &reply{ide.Result{Status: ide.OK, Output: ide.DiffText(diffs)}, fields{"diffs": withHunks(diffs)}}, err
 }
 
@@ -56,14 +56,14 @@ func (c *call) compare() (*reply, error) {
 		return nil, err
 	}
 	if body.New == nil {
-		return nil, missing("new")
+		return nil, missingField("new")
 	}
 	if body.Old == nil {
 		doc, err := c.ws.Files.Document(c.ctx, body.Path)
 		if err != nil {
-			return outcome(ide.Failure(err))
+			return resultReply(ide.Failure(err))
 		}
 		body.Old = &doc.Content
 	}
-	return changes(ide.Compare(cmp.Or(body.Path, "text"), *body.Old, *body.New), nil)
+	return diffReply(ide.Compare(cmp.Or(body.Path, "text"), *body.Old, *body.New), nil)
 }

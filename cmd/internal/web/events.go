@@ -23,13 +23,13 @@ func (c *call) events() (*reply, error) {
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
 	for c.ctx = ctx; c.ws != nil; {
-		c.ws = c.follow()
+		c.ws = c.streamWorkspace()
 	}
 	return nil, nil
 }
 
-// follow sends the events of one workspace. It returns the one that took its place, or nil at the end.
-func (c *call) follow() *ide.Workspace {
+// streamWorkspace sends the events of one workspace. It returns the one that took its place, or nil at the end.
+func (c *call) streamWorkspace() *ide.Workspace {
 	const keepAlive = 15 // ticks
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
@@ -43,14 +43,14 @@ func (c *call) follow() *ide.Workspace {
 			if !open {
 				return nil
 			}
-			err = c.relay(event)
+			err = c.sendWorkspaceEvent(event)
 		case <-tick:
 			if now, _ := c.service.Workspace(ctx); now != c.ws {
 				return now
 			}
 			if now := c.progress.Load(); now != progress {
 				progress = now
-				err = c.send("workers", fields{"workers": list(c.swarm.Workers())})
+				err = c.send("workers", fields{"workers": nonNil(c.swarm.Workers())})
 			} else {
 				ticks++
 				if ticks%keepAlive == 0 {
@@ -62,18 +62,18 @@ func (c *call) follow() *ide.Workspace {
 	return nil
 }
 
-func (c *call) relay(event ide.Event) error {
+func (c *call) sendWorkspaceEvent(event ide.Event) error {
 	if event.Cards {
 		cards, err := c.ws.Cards.Open(c.ctx)
 		if err == nil {
-			err = c.send("cards", fields{"cards": list(cards)})
+			err = c.send("cards", fields{"cards": nonNil(cards)})
 		}
 		if err != nil {
 			return err
 		}
 	}
 	if len(event.Paths) > 0 || event.All || event.Git {
-		return c.send("files", fields{"paths": list(event.Paths), "all": event.All, "git": event.Git})
+		return c.send("files", fields{"paths": nonNil(event.Paths), "all": event.All, "git": event.Git})
 	}
 	return nil
 }

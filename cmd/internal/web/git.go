@@ -16,7 +16,7 @@ func (c *call) git() (*reply, error) {
 	}
 	command, err := slash.Git(body.Subcommand)
 	if err != nil {
-		return outcome(ide.Failure(err))
+		return resultReply(ide.Failure(err))
 	}
 	return c.useTool(command.Tool, command.Args)
 }
@@ -32,7 +32,7 @@ func (c *call) status() (gitread.Status, error) {
 func (c *call) gitStatus() (*reply, error) {
 	status, err := c.status()
 	if errors.Is(err, gitread.ErrNotRepository) {
-		return found(fields{"repository": false, "entries": []fields{}}, nil)
+		return okReply(fields{"repository": false, "entries": []fields{}}, nil)
 	}
 	letter := func(b byte) string { return strings.Trim(string(rune(b)), "\x00") }
 	entries := make([]fields, len(status.Entries))
@@ -42,7 +42,7 @@ func (c *call) gitStatus() (*reply, error) {
 			entries[i]["from"] = e.From
 		}
 	}
-	return found(fields{
+	return okReply(fields{
 		"repository": true, "branch": status.Branch, "ahead": status.Ahead, "behind": status.Behind,
 		"operation": status.Operation, "filtered": status.Filtered, "entries": entries,
 	}, err)
@@ -56,8 +56,8 @@ func (c *call) gitDiff() (*reply, error) {
 	status, err := c.status()
 	for _, entry := range status.Entries {
 		if entry.Path == c.query("path") {
-			return changes(c.ws.Git.Diff(c.ctx, entry, staged))
+			return diffReply(c.ws.Git.Diff(c.ctx, entry, staged))
 		}
 	}
-	return changes(nil, err)
+	return diffReply(nil, err)
 }

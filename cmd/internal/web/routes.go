@@ -74,7 +74,7 @@ func routes() map[string]handler {
 	}
 	for pattern, inner := range all {
 		all[pattern] = func(c *call) (*reply, error) {
-			if err := c.enter(); err != nil {
+			if err := c.resolveWorkspace(); err != nil {
 				return nil, err
 			}
 			return inner(c)
@@ -92,7 +92,7 @@ func withID(inner func(*call, ide.ID) (*reply, error)) handler {
 	return func(c *call) (*reply, error) {
 		id, err := ide.ParseID(c.in.PathValue("id"))
 		if err != nil {
-			return nil, refused{err, http.StatusNotFound}
+			return nil, statusError{err, http.StatusNotFound}
 		}
 		r, err := inner(c, id)
 		if r != nil && errors.Is(r.Err(), ide.ErrNotFound) {
@@ -106,7 +106,7 @@ func asset(name string) handler {
 	return func(c *call) (*reply, error) {
 		data, err := fs.ReadFile(assets, name)
 		if err != nil {
-			return nil, refusal(http.StatusNotFound, "there is no file %s", name)
+			return nil, statusErrorf(http.StatusNotFound, "there is no file %s", name)
 		}
 		// Not the system's table of types, which on Windows can call a script plain text.
 		c.out.Header().Set("Content-Type", map[string]string{
@@ -129,7 +129,7 @@ func (s *Server) handler() http.Handler {
 			if reply, err := handle(c); err != nil {
 				c.fail(err)
 			} else if reply != nil {
-				c.answer(http.StatusOK, reply)
+				c.respond(http.StatusOK, reply)
 			}
 		})
 	}
@@ -142,16 +142,16 @@ func (s *Server) handler() http.Handler {
 	add("GET /static/codemirror/{file}", func(c *call) (*reply, error) {
 		return asset("third_party/codemirror/" + c.in.PathValue("file"))(c)
 	})
-	add("/", func(c *call) (*reply, error) { return nil, unrouted(c, mux) })
+	add("/", func(c *call) (*reply, error) { return nil, noRouteError(c, mux) })
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if s.gate.admit(begin(w, r)) {
+		if s.auth.authorize(begin(w, r)) {
 			mux.ServeHTTP(w, r)
 		}
 	})
 }
 
-// unrouted says in JSON what the mux would say in plain text.
-func unrouted(c *call, mux *http.ServeMux) error {
+// noRouteError says in JSON what the mux would say in plain text.
+func noRouteError(c *call, mux *http.ServeMux) error {
 	var methods []string
 	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {
 		if _, pattern := mux.Handler(&http.Request{Method: method, URL: c.in.URL}); pattern != "/" {
@@ -159,8 +159,8 @@ func unrouted(c *call, mux *http.ServeMux) error {
 		}
 	}
 	if methods == nil {
-		return refusal(http.StatusNotFound, "there is no route %s; /api/openapi.yaml lists them", c.in.URL.Path)
+		return statusErrorf(http.StatusNotFound, "there is no route %s; /api/openapi.yaml lists them", c.in.URL.Path)
 	}
 	c.out.Header().Set("Allow", strings.Join(methods, ", "))
-	return refusal(http.StatusMethodNotAllowed, "%s does not take %s; use %s", c.in.URL.Path, c.in.Method, strings.Join(methods, " or "))
+	return statusErrorf(http.StatusMethodNotAllowed, "%s does not take %s; use %s", c.in.URL.Path, c.in.Method, strings.Join(methods, " or "))
 }

@@ -38,8 +38,8 @@ func TestEveryRoute(t *testing.T) {
 		t.Fatalf("described: %q\nserved: %q", described, served)
 	}
 	var used sync.Map
-	for name, story := range map[string]func(*site){
-		"reads": reads, "changes": changesFiles, "commands": runsCommands, "git": usesGit, "workspaces": switches, "agents": talks,
+	for name, story := range map[string]func(*testServer){
+		"reads": reads, "changes": changesFiles, "commands": runsCommands, "git": usesGit, "workspaces": switchesWorkspaces, "agents": usesAgents,
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := gittest.Folder(t, "").Sub("repo").Init("cart/cart.go", cart, "a.txt", "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n", "hello.sh", "echo hello\n")
@@ -96,7 +96,7 @@ func conforms(t *testing.T, operation *openapi3.Operation, request *http.Request
 
 const cart = "package cart\n\nfunc Total() int { return 1 }\n\nvar x = Total()\n"
 
-func reads(s *site) {
+func reads(s *testServer) {
 	s.do("GET /api/ide/read?path=cart/cart.go", nil).is("ok", "true", "content", cart, "output", cart, "lang", "go", "lines", "5")
 	s.do("GET /api/ide/read?path=none", nil).is("ok", "false", "missing", "true")
 	big := strings.Repeat("a long line\n", 20000) + "end"
@@ -117,7 +117,7 @@ func reads(s *site) {
 	s.do("GET /api/ide/cards?all=1", nil).is("cards", "[]")
 }
 
-func changesFiles(s *site) {
+func changesFiles(s *testServer) {
 	const before = "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n"
 	events := s.listen("GET /api/events", nil)
 	events.next("workspace", "repo")
@@ -165,7 +165,7 @@ func changesFiles(s *site) {
 	s.Holds("a.txt", before)
 }
 
-func runsCommands(s *site) {
+func runsCommands(s *testServer) {
 	s.apply("POST /api/ide/runfile", fields{"path": "hello.sh", "timeout": 60}).is("output", "hello\n", "exit_code", "0")
 	card := s.card("POST /api/ide/run", fields{"command": "echo $((6*7000)); sleep 100", "timeout": 200})
 	s.do("POST "+card+"/accept?wait=0", nil).is("status", "pending")
@@ -180,7 +180,7 @@ func runsCommands(s *site) {
 	s.card("POST /api/ide/run", again)
 }
 
-func usesGit(s *site) {
+func usesGit(s *testServer) {
 	s.Write("hello.sh", "echo bye\n", "new.txt", "new\n")
 	s.do("POST /api/ide/git", fields{"subcommand": "status --short"}).is("output", " M hello.sh\n?? new.txt\n")
 	s.do("GET /api/ide/git/diff?path=hello.sh", nil).says(http.StatusOK, "+echo bye")
@@ -191,7 +191,7 @@ func usesGit(s *site) {
 	s.Says(s.Git("log", "-1"), "Say bye")
 }
 
-func switches(s *site) {
+func switchesWorkspaces(s *testServer) {
 	docs := gittest.Folder(s.T, "")
 	docs.Write("spec.txt", "spec\n")
 	read := "GET /api/ide/read?path=" + url.QueryEscape(docs.Abs("spec.txt"))
@@ -239,7 +239,7 @@ func TestAMessageRightAfterACancelGoesOnWithTheConversation(t *testing.T) {
 	s.do("GET /api/chat/conversations", nil).is("conversations.#", "1")
 }
 
-func talks(s *site) {
+func usesAgents(s *testServer) {
 	s.do("GET /api/chat/models", nil).is("choices.0.label", agenttest.Model)
 	turn := s.listen("POST /api/chat/stream", fields{"message": "first", "path": "cart/cart.go", "line": 3, "selection": "func Total", "selection_line": 3})
 	s.do("POST /api/ide/cards/"+turn.next("card", "").get("card")+"/accept", nil).is("status", "ok")

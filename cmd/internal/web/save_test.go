@@ -10,7 +10,7 @@ import (
 )
 
 // edit reads a file, and returns the save of a browser that has replaced one text in it.
-func (s *site) edit(path, old, fresh string) (save fields, base string) {
+func (s *testServer) edit(path, old, fresh string) (save fields, base string) {
 	s.T.Helper()
 	doc := s.do("GET /api/ide/read?path="+path, nil).is("ok", "true")
 	typed := strings.Replace(strings.ReplaceAll(doc.get("content"), "\r\n", "\n"), old, fresh, 1)

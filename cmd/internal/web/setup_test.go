@@ -22,8 +22,8 @@ import (
 
 func TestMain(m *testing.M) { shell.ChildMain(); m.Run() }
 
-// site is a server on loopback, beside a second service on the same data.
-type site struct {
+// testServer is a server on loopback, beside a second service on the same data.
+type testServer struct {
 	*idetest.Fixture
 	base, token string
 	client      *http.Client
@@ -33,13 +33,13 @@ type site struct {
 	observe func(*http.Request, []byte, answer)
 }
 
-func serve(b *idetest.Fixture) *site { return servePatiently(b, time.Minute) }
+func serve(b *idetest.Fixture) *testServer { return serveWithTimeout(b, time.Minute) }
 
-func servePatiently(b *idetest.Fixture, patience time.Duration) *site {
+func serveWithTimeout(b *idetest.Fixture, timeout time.Duration) *testServer {
 	ctx, cancel := context.WithCancel(context.Background())
-	server, err := Listen(ctx, b.Open(ide.Options{Live: true, Pin: b.Path}), Options{Addr: "127.0.0.1:0", Patience: patience})
+	server, err := Listen(ctx, b.Open(ide.Options{Live: true, Pin: b.Path}), Options{Addr: "127.0.0.1:0", ClientTimeout: timeout})
 	done := make(chan error)
-	s := &site{Fixture: b, client: &http.Client{
+	s := &testServer{Fixture: b, client: &http.Client{
 		Transport: &http.Transport{}, Timeout: time.Minute,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
@@ -57,7 +57,7 @@ func servePatiently(b *idetest.Fixture, patience time.Duration) *site {
 
 // open sends "METHOD /path" with the token, and headers as pairs of name and
 // value. The body is sent as it is if it is a string, and else as JSON.
-func (s *site) open(line string, body any, headers ...string) (*http.Response, []byte) {
+func (s *testServer) open(line string, body any, headers ...string) (*http.Response, []byte) {
 	s.T.Helper()
 	var data []byte
 	var err error
@@ -88,12 +88,12 @@ type answer struct {
 	text   string
 }
 
-func (s *site) do(line string, body any, headers ...string) answer {
+func (s *testServer) do(line string, body any, headers ...string) answer {
 	s.T.Helper()
 	return s.finish(s.open(line, body, headers...))
 }
 
-func (s *site) finish(response *http.Response, sent []byte) answer {
+func (s *testServer) finish(response *http.Response, sent []byte) answer {
 	s.T.Helper()
 	text, err := io.ReadAll(response.Body)
 	s.Check(err)
@@ -129,18 +129,18 @@ func (a answer) says(code int, texts ...string) answer {
 }
 
 // card makes a call that must make a card, and returns that card's route.
-func (s *site) card(line string, body any) string {
+func (s *testServer) card(line string, body any) string {
 	s.T.Helper()
 	return "/api/ide/cards/" + s.do(line, body).is("status", "pending", "ok", "true").get("card")
 }
 
-func (s *site) apply(line string, body any) answer {
+func (s *testServer) apply(line string, body any) answer {
 	s.T.Helper()
 	return s.do("POST "+s.card(line, body)+"/accept", nil).is("status", "ok")
 }
 
 // await repeats a request until its answer holds text.
-func (s *site) await(line, text string) answer {
+func (s *testServer) await(line, text string) answer {
 	s.T.Helper()
 	var last answer
 	waittest.Poll(time.Minute, func() bool {
@@ -150,23 +150,23 @@ func (s *site) await(line, text string) answer {
 	return last.says(http.StatusOK, text)
 }
 
-type feed struct {
-	*site
+type eventStream struct {
+	*testServer
 	io.Closer
 	lines *bufio.Scanner
 }
 
-func (s *site) listen(line string, body any) feed {
+func (s *testServer) listen(line string, body any) eventStream {
 	s.T.Helper()
 	response, sent := s.open(line, body)
 	if s.observe != nil {
 		s.observe(response.Request, sent, answer{s.T, response.StatusCode, response.Header, ""})
 	}
-	return feed{s, response.Body, bufio.NewScanner(response.Body)}
+	return eventStream{s, response.Body, bufio.NewScanner(response.Body)}
 }
 
 // next passes over events until one has the name and holds the text.
-func (f feed) next(name, text string) answer {
+func (f eventStream) next(name, text string) answer {
 	f.T.Helper()
 	for f.lines.Scan() {
 		if f.lines.Text() == "event: "+name && f.lines.Scan() && strings.Contains(f.lines.Text(), text) {

@@ -42,7 +42,7 @@ func (c *call) propose(do func(context.Context) ide.Result) (*reply, error) {
 	if wait {
 		result = c.ws.Tools.Wait(ctx, c.caller(), result)
 	}
-	return outcome(result)
+	return resultReply(result)
 }
 
 func (c *call) read() (*reply, error) {
@@ -50,10 +50,10 @@ func (c *call) read() (*reply, error) {
 	if err != nil {
 		return &reply{ide.Failure(err), fields{"missing": errors.Is(err, fs.ErrNotExist)}}, nil
 	}
-	return &reply{ide.Result{Status: ide.OK, Output: c.ws.Tools.Clip(doc.Content)}, document(doc)}, nil
+	return &reply{ide.Result{Status: ide.OK, Output: c.ws.Tools.Clip(doc.Content)}, documentFields(doc)}, nil
 }
 
-func document(doc ide.Document) fields {
+func documentFields(doc ide.Document) fields {
 	lines := strings.Count(doc.Content, "\n")
 	if doc.Content != "" && !strings.HasSuffix(doc.Content, "\n") {
 		lines++
@@ -70,13 +70,13 @@ func (c *call) save() (*reply, error) {
 		return nil, err
 	}
 	if body.Content == nil {
-		return nil, missing("content")
+		return nil, missingField("content")
 	}
 	r, err := c.propose(func(ctx context.Context) ide.Result {
 		return c.ws.Files.ProposeSave(ctx, c.caller(), ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
 	})
 	if err == nil && errors.Is(r.Err(), ide.ErrStale) {
-		r.more = fields{"stale": true}
+		r.extra = fields{"stale": true}
 	}
 	return r, err
 }
@@ -87,7 +87,7 @@ func (c *call) folder() (*reply, error) {
 		return r, err
 	}
 	entries, err := c.ws.Files.List(c.ctx, c.query("path"))
-	r.more = fields{"entries": list(entries)}
+	r.extra = fields{"entries": nonNil(entries)}
 	return r, err
 }
 
@@ -118,14 +118,14 @@ func (c *call) search() (*reply, error) {
 	}
 	query := index.Query{Pattern: c.query("q"), Regex: regex, IgnoreCase: anyCase, Word: word, Path: c.query("path"), Glob: c.query("glob"), Limit: limit}
 	if query.Pattern == "" {
-		return nil, missing("q")
+		return nil, missingField("q")
 	}
 	matches := []ide.Match{}
 	more, err := c.ws.Search.Matches(c.ctx, query, ide.Both, func(m ide.Match) {
 		m.Text = ide.Portable(m.Text)
 		matches = append(matches, m)
 	})
-	return found(fields{"matches": matches, "more": more}, err)
+	return okReply(fields{"matches": matches, "more": more}, err)
 }
 
 func (c *call) findFiles() (*reply, error) {
@@ -138,5 +138,5 @@ func (c *call) findFiles() (*reply, error) {
 	for i, match := range matches {
 		paths[i] = match.Path
 	}
-	return found(fields{"paths": paths, "more": more}, err)
+	return okReply(fields{"paths": paths, "more": more}, err)
 }

@@ -27,8 +27,8 @@ type Options struct {
 	// Addr is HOST:PORT. Port 0 picks a free one.
 	Addr  string
 	Agent agent.Options
-	// Patience is how long a client may take to send a request, or to take the next piece of an answer.
-	Patience time.Duration
+	// ClientTimeout is how long a client may take to send a request, or to take the next piece of an answer.
+	ClientTimeout time.Duration
 	// Log gets what went wrong with a connection.
 	Log *log.Logger
 }
@@ -38,17 +38,17 @@ type Server struct {
 	service  *ide.Service
 	options  Options
 	listener net.Listener
-	gate     gate
+	auth     authorizer
 
-	// life ends at shutdown, and with it all that would otherwise go on for long.
-	life context.Context
+	// lifetime ends at shutdown, and with it all that would otherwise go on for long.
+	lifetime context.Context
 	// commands are those that run on after their request was answered.
 	commands sync.WaitGroup
 	swarm    *agent.Swarm
 	// progress counts what the swarm's workers have done.
 	progress atomic.Int64
 	// idle is the conversation of the last turn, kept so that its agent need not start again.
-	idle atomic.Pointer[resting]
+	idle atomic.Pointer[idleSession]
 	// turns holds, for the ID of each conversation in mid-turn, a channel that closes at its end.
 	turns sync.Map
 }
@@ -60,8 +60,8 @@ func Listen(ctx context.Context, service *ide.Service, options Options) (*Server
 		return nil, fmt.Errorf("%w; choose another --addr, such as 127.0.0.1:0 for any free port", err)
 	}
 	name, _, _ := net.SplitHostPort(options.Addr) // Listen took it
-	s := &Server{service: service, options: options, listener: listener, life: ctx}
-	s.gate = gate{token: secret.NewServeToken(), cookie: secret.NewServeToken(), pageKey: secret.NewServeToken(), name: name, local: s.addr().IP.IsLoopback()}
+	s := &Server{service: service, options: options, listener: listener, lifetime: ctx}
+	s.auth = authorizer{token: secret.NewServeToken(), cookie: secret.NewServeToken(), pageKey: secret.NewServeToken(), listenHost: name, local: s.addr().IP.IsLoopback()}
 	s.swarm = agent.NewSwarm(service, options.Agent, func(event agent.Event) {
 		if event.Type != agent.Text && event.Type != agent.Thought {
 			s.progress.Add(1)
@@ -74,7 +74,7 @@ func Listen(ctx context.Context, service *ide.Service, options Options) (*Server
 func (s *Server) addr() *net.TCPAddr { return s.listener.Addr().(*net.TCPAddr) }
 
 // Local reports whether only this machine can connect.
-func (s *Server) Local() bool { return s.gate.local }
+func (s *Server) Local() bool { return s.auth.local }
 
 // URL returns the address of the page, with the token that opens it.
 func (s *Server) URL() string {
@@ -82,7 +82,7 @@ func (s *Server) URL() string {
 	if addr.IP.IsUnspecified() {
 		addr.IP = net.IPv4(127, 0, 0, 1)
 	}
-	return fmt.Sprintf("http://%s/ide?token=%s", &addr, s.gate.token)
+	return fmt.Sprintf("http://%s/ide?token=%s", &addr, s.auth.token)
 }
 
 // Serve answers requests until the server's context ends. Then streams and
@@ -92,9 +92,9 @@ func (s *Server) Serve() error {
 	server := &http.Server{
 		Handler:           s.handler(),
 		ErrorLog:          s.options.Log,
-		ReadHeaderTimeout: s.options.Patience / 3,
-		ReadTimeout:       s.options.Patience,
-		IdleTimeout:       4 * s.options.Patience,
+		ReadHeaderTimeout: s.options.ClientTimeout / 3,
+		ReadTimeout:       s.options.ClientTimeout,
+		IdleTimeout:       4 * s.options.ClientTimeout,
 		MaxHeaderBytes:    64 << 10,
 	}
 	failed := make(chan error, 1)
@@ -102,7 +102,7 @@ func (s *Server) Serve() error {
 	var err error
 	select {
 	case err = <-failed:
-	case <-s.life.Done():
+	case <-s.lifetime.Done():
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), grace)
 	defer cancel()
@@ -111,13 +111,13 @@ func (s *Server) Serve() error {
 	}
 	s.swarm.Close()
 	s.commands.Wait()
-	s.keep(nil)
+	s.setIdle(nil)
 	return err
 }
 
 // untilShutdown returns a context that also ends when the server does.
 func (s *Server) untilShutdown(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	stop := context.AfterFunc(s.life, cancel)
+	stop := context.AfterFunc(s.lifetime, cancel)
 	return ctx, func() { stop(); cancel() }
 }

@@ -8,14 +8,14 @@ import (
 
 func (c *call) workspaces() (*reply, error) {
 	listed, err := c.service.Workspaces(c.ctx)
-	more := fields{"workspaces": list(listed)}
+	more := fields{"workspaces": nonNil(listed)}
 	if choice, problem := c.service.Root(c.ctx); problem != nil {
 		more["problem"] = problem.Error()
 	} else {
 		more["root"] = choice.Root
 		more["reason"] = choice.Reason
 	}
-	return found(more, err)
+	return okReply(more, err)
 }
 
 func (c *call) switchWorkspace() (*reply, error) {
@@ -27,10 +27,10 @@ func (c *call) switchWorkspace() (*reply, error) {
 		return nil, err
 	}
 	if body.ID == "" && body.Path == "" {
-		return nil, missing("path")
+		return nil, missingField("path")
 	}
 	listed, err := c.service.Switch(c.ctx, cmp.Or(body.ID, body.Path))
-	return found(fields{"workspace": listed}, err)
+	return okReply(fields{"workspace": listed}, err)
 }
 
 func (c *call) clone() (*reply, error) {
@@ -39,12 +39,12 @@ func (c *call) clone() (*reply, error) {
 		return nil, err
 	}
 	if body.URL == "" {
-		return nil, missing("url")
+		return nil, missingField("url")
 	}
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
 	listed, err := c.service.Clone(ctx, body.URL, body.Path, nil)
-	return found(fields{"workspace": listed}, err)
+	return okReply(fields{"workspace": listed}, err)
 }
 
 func (c *call) extraRoots() (*reply, error) {
@@ -57,7 +57,7 @@ func (c *call) extraRoots() (*reply, error) {
 			grants = append(grants, grant)
 		}
 	}
-	return found(fields{"extra_roots": roots, "grants": grants}, err)
+	return okReply(fields{"extra_roots": roots, "grants": grants}, err)
 }
 
 func (c *call) setExtraRoots() (*reply, error) {
@@ -68,7 +68,7 @@ func (c *call) setExtraRoots() (*reply, error) {
 		return nil, err
 	}
 	if body.Roots == nil {
-		return nil, missing("extra_roots")
+		return nil, missingField("extra_roots")
 	}
 	if err := c.ws.Access.SetRoots(c.ctx, body.Roots); err != nil {
 		return nil, err
@@ -77,14 +77,14 @@ func (c *call) setExtraRoots() (*reply, error) {
 }
 
 func (c *call) revoke(id ide.ID) (*reply, error) {
-	return found(nil, c.ws.Access.Revoke(c.ctx, id.String()))
+	return okReply(nil, c.ws.Access.Revoke(c.ctx, id.String()))
 }
 
 func (c *call) rules() (*reply, error) {
 	rules, err := c.ws.Access.Rules(c.ctx)
-	return found(fields{"rules": list(rules)}, err)
+	return okReply(fields{"rules": nonNil(rules)}, err)
 }
 
 func (c *call) removeRule(id ide.ID) (*reply, error) {
-	return found(nil, c.ws.Access.RemoveRule(c.ctx, id))
+	return okReply(nil, c.ws.Access.RemoveRule(c.ctx, id))
 }

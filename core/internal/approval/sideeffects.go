@@ -52,7 +52,7 @@ func (x *executor) reverseSideEffects(ctx context.Context, id store.ID) (sideEff
 	}
 	repo, err := x.tree.Repo()
 	if err == nil {
-		reversed.git, err = gitstate.Fit(ctx, repo, done.git.Reverse())
+		reversed.git, err = gitstate.Applicable(ctx, repo, done.git.Reverse())
 	}
 	if _, moves := gitstate.MoveOf(done.git); err != nil && moves {
 		return reversed, fmt.Errorf("card %s moved git's HEAD, and its files cannot be put back without that: %w\n"+

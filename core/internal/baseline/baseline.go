@@ -61,14 +61,14 @@ type Baseline struct {
 	*manifest
 	tree Tree
 	pin  store.Pin
-	// damaged is why there is no manifest, or nil.
-	damaged error
+	// manifestErr is why there is no manifest, or nil.
+	manifestErr error
 }
 
 // Open returns the baseline that a pin keeps. If that cannot be read, Report says so.
 func (t Tree) Open(pin store.Pin) *Baseline {
 	m, err := readManifest(t.dir(), pin.Manifest)
-	return &Baseline{manifest: m, tree: t, pin: pin, damaged: err}
+	return &Baseline{manifest: m, tree: t, pin: pin, manifestErr: err}
 }
 
 func readManifest(dir, name string) (*manifest, error) {
@@ -103,7 +103,7 @@ func (b *Baseline) WriteLog(writable []string) (string, writelog.Scope) {
 		}
 	}
 	for i := range b.entries {
-		if e := &b.entries[i]; e.role != witness && !e.covered() {
+		if e := &b.entries[i]; e.role != stampOnly && !e.covered() {
 			scope.Opaque = append(scope.Opaque, b.tree.absolute(e.name))
 		}
 	}
@@ -119,8 +119,8 @@ func (b *Baseline) logFile() string { return filepath.Join(b.tree.dir(), b.pin.O
 // AwaitCommand returns once the processes of the owner's command have ended.
 // They outlive a killed Kazma by a few seconds at most.
 func (b *Baseline) AwaitCommand(ctx context.Context) error {
-	const patience = 20 * time.Second
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	const timeout = 20 * time.Second
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	lock := flock.New(b.logFile(), flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()

@@ -9,8 +9,8 @@ import (
 // fileClock returns the time by the clock that stamps files.
 func fileClock() time.Time { return time.Now() }
 
-// born returns when a path was made.
-func born(path string) (time.Time, error) {
+// birthTime returns when a path was made.
+func birthTime(path string) (time.Time, error) {
 	var st unix.Stat_t
 	err := unix.Lstat(path, &st)
 	return time.Unix(st.Btim.Unix()), err

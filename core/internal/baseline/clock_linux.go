@@ -13,8 +13,8 @@ func fileClock() time.Time {
 	return time.Unix(now.Unix())
 }
 
-// born returns when a path was made or, where the filesystem does not say, last written.
-func born(path string) (time.Time, error) {
+// birthTime returns when a path was made or, where the filesystem does not say, last written.
+func birthTime(path string) (time.Time, error) {
 	var st unix.Statx_t
 	err := unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME|unix.STATX_MTIME, &st)
 	if st.Mask&unix.STATX_BTIME == 0 {

@@ -50,12 +50,12 @@ func (b *Baseline) compare(ctx context.Context) *comparison {
 		if old.unchanged(now) {
 			continue
 		}
-		if old.stamp.isFolder() && !now.isFolder() && now != hidden {
+		if old.stamp.isFolder() && !now.isFolder() && now != unreadableStamp {
 			gone[old.name] = true
 		}
 		d := &difference{old: *old, now: now}
 		switch {
-		case old.role == witness:
+		case old.role == stampOnly:
 			c.gitChanged = true
 		case !old.covered() || now.Mode.Type() == os.ModeIrregular:
 			if old.stamp != now {
@@ -130,7 +130,7 @@ func (c *comparison) addNew(added []entry) {
 
 // isOlder reports whether the file or folder under a name may be older than the baseline.
 func (c *comparison) isOlder(name string) bool {
-	made, err := born(c.tree.absolute(name))
+	made, err := birthTime(c.tree.absolute(name))
 	return err != nil || made.Before(c.pin.Taken)
 }
 

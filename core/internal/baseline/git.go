@@ -34,13 +34,13 @@ func (l *lister) gitEntries() []entry {
 	add(required, own, "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_AUTOSTASH", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD",
 		"rebase-merge", "rebase-apply", "sequencer")
 
-	add(witness, own, "HEAD", "index", "reftable")
-	add(witness, common, "packed-refs", "refs/heads", "refs/stash", "logs/refs/stash", "reftable")
+	add(stampOnly, own, "HEAD", "index", "reftable")
+	add(stampOnly, common, "packed-refs", "refs/heads", "refs/stash", "logs/refs/stash", "reftable")
 	inputs, _ := l.repo.ListingInputs(l.ctx) // without git, nothing is ignored
 	for _, input := range inputs {
 		name := l.tree.name(input)
 		if filepath.IsAbs(name) && !strings.HasPrefix(input, common) {
-			entries = append(entries, entry{name: name, role: witness})
+			entries = append(entries, entry{name: name, role: stampOnly})
 		}
 	}
 	return entries
@@ -83,7 +83,7 @@ func (b *Baseline) gitEffect(ctx context.Context, log *writelog.Log, changes cha
 	for _, name := range changes.Paths() {
 		changed[path.Join(repo.Prefix(), name)] = true
 	}
-	return gitstate.Effect(before, after, wrote, func(name string) bool { return changed[name] }), nil
+	return gitstate.ChangesToUndo(before, after, wrote, func(name string) bool { return changed[name] }), nil
 }
 
 // wroteGit reports whether a command wrote the file in which git keeps a part of its state.

@@ -41,7 +41,7 @@ type folder struct {
 // The value says whether a name is that of a folder which is ignored as output.
 type ignores map[string]bool
 
-func never() bool { return false }
+func alwaysFalse() bool { return false }
 
 func (t Tree) newLister(ctx context.Context, repo *gitread.Repo) *lister {
 	return &lister{ctx: ctx, tree: t, repo: repo, private: t.Guard.Policy.Private(t.Guard.Root), folders: map[string]*folder{}}
@@ -127,7 +127,7 @@ func (l *lister) folder(name string) *folder {
 	if f != nil {
 		return f
 	}
-	f = &folder{generated: never, ignored: never, ignores: func() ignores { return nil }}
+	f = &folder{generated: alwaysFalse, ignored: alwaysFalse, ignores: func() ignores { return nil }}
 	l.folders[name] = f
 	abs := l.tree.absolute(name)
 	f.contents, _ = os.ReadDir(abs) // a folder that cannot be read is recorded without its contents

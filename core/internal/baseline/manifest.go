@@ -33,13 +33,13 @@ const (
 	optional
 	// skipped paths are generated and ignored. Of a folder, not even the names inside are recorded.
 	skipped
-	// witness paths are files of git's own. Their stamps tell when to ask git again.
-	witness
+	// stampOnly paths are files of git's own. Their stamps tell when to ask git again.
+	stampOnly
 )
 
 // covered reports whether the baseline can bring the path back.
 func (e *entry) covered() bool {
-	if e.role == skipped || e.role == witness {
+	if e.role == skipped || e.role == stampOnly {
 		return false
 	}
 	return !e.stamp.exists() || e.stamp.isFolder() || e.content.pack != ""

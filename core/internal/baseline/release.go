@@ -15,8 +15,8 @@ import (
 // Nothing in this file reports an error: a file that cannot be removed now only
 // takes room, and is removed after a later recording.
 
-// idleLife is how long a workspace keeps its latest baseline without using it.
-const idleLife = 14 * 24 * time.Hour
+// maxIdleTime is how long a workspace keeps its latest baseline without using it.
+const maxIdleTime = 14 * 24 * time.Hour
 
 // Release removes what only this baseline needed. Its pin must be gone from the store.
 func (b *Baseline) Release(ctx context.Context) {
@@ -31,12 +31,12 @@ func (b *Baseline) Release(ctx context.Context) {
 	locked, _ := lock.TryLock()
 	if locked {
 		latest, latestName := b.tree.latest()
-		b.tree.collect(ctx, latestName, latest)
+		b.tree.removeUnreferenced(ctx, latestName, latest)
 	}
 }
 
-// collect removes the files that neither the latest baseline nor a pinned one needs, with the lock held.
-func (t Tree) collect(ctx context.Context, name string, latest *manifest) {
+// removeUnreferenced removes the files that neither the latest baseline nor a pinned one needs, with the lock held.
+func (t Tree) removeUnreferenced(ctx context.Context, name string, latest *manifest) {
 	pins, err := t.Space.Pins(context.WithoutCancel(ctx))
 	if err != nil {
 		return
@@ -97,7 +97,7 @@ func (t Tree) evictNeighbours(ctx context.Context) {
 	for _, c := range caches {
 		size := folderSize(c.dir)
 		_, err := os.Stat(c.Root)
-		if err == nil && size <= room && t.Space.Store.Now().Sub(c.used) < idleLife {
+		if err == nil && size <= room && t.Space.Store.Now().Sub(c.used) < maxIdleTime {
 			room -= size
 			continue
 		}

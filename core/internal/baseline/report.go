@@ -33,14 +33,14 @@ type Report struct {
 // applied meanwhile and, if the owner's command left a log of its writes, what
 // other programs wrote. The caller holds the workspace lock.
 func (b *Baseline) Report(ctx context.Context) (Report, error) {
-	if b.damaged != nil {
-		return Report{}, b.damaged
+	if b.manifestErr != nil {
+		return Report{}, b.manifestErr
 	}
 	log := writelog.Read(b.logFile())
 	c := b.compare(ctx)
 	var others []*difference
 	if log != nil {
-		others = c.keepOwn(log)
+		others = c.keepCommandWrites(log)
 	}
 	if err := c.load(ctx); err != nil {
 		return Report{}, err
@@ -63,8 +63,8 @@ func (b *Baseline) Report(ctx context.Context) (Report, error) {
 	return report, err
 }
 
-// keepOwn leaves only the differences that the command made, and returns the other covered ones.
-func (c *comparison) keepOwn(log *writelog.Log) (others []*difference) {
+// keepCommandWrites leaves only the differences that the command made, and returns the other covered ones.
+func (c *comparison) keepCommandWrites(log *writelog.Log) (others []*difference) {
 	var own []*difference
 	listed := map[string]bool{}
 	for _, d := range c.covered {
@@ -100,9 +100,9 @@ func (c *comparison) changes(log *writelog.Log, later []laterCard) changeset.Set
 		switch {
 		case log == nil:
 			d.uncertain = true
-			c.advance(d, later, true)
-		case !c.separate(d, c.history(d, log)):
-			c.advance(d, later, false)
+			c.applyLaterCards(d, later, true)
+		case !c.excludeOtherWriters(d, c.history(d, log)):
+			c.applyLaterCards(d, later, false)
 		}
 		if d.relinked() && changeset.Identical(d.before, d.after) {
 			joined[d.now.Inode] = true
@@ -118,14 +118,14 @@ func (c *comparison) changes(log *writelog.Log, later []laterCard) changeset.Set
 	}
 	changes = c.withoutGitHousekeeping(changes)
 	slices.SortStableFunc(changes, func(a, b changeset.Change) int {
-		return cmp.Or(cmp.Compare(rank(a.Path), rank(b.Path)), strings.Compare(a.Path, b.Path))
+		return cmp.Or(cmp.Compare(displayOrder(a.Path), displayOrder(b.Path)), strings.Compare(a.Path, b.Path))
 	})
 	return changes
 }
 
-// rank puts git's hooks and config first, since they decide what runs at the user's
+// displayOrder puts git's hooks and config first, since they decide what runs at the user's
 // next commit, and the rest of git's files last.
-func rank(name string) int {
+func displayOrder(name string) int {
 	inGit := checkpoint.InGitFolder(name) || filepath.IsAbs(name)
 	switch {
 	case !inGit:
@@ -146,9 +146,9 @@ func (c *comparison) history(d *difference, log *writelog.Log) writelog.History 
 	return history
 }
 
-// separate takes the changes of other programs out of a file that the command
+// excludeOtherWriters takes the changes of other programs out of a file that the command
 // wrote too, and reports whether there were any. If it cannot, the difference is uncertain.
-func (c *comparison) separate(d *difference, history writelog.History) bool {
+func (c *comparison) excludeOtherWriters(d *difference, history writelog.History) bool {
 	for _, interruption := range history.Interruptions {
 		to, known := interruption.To.File()
 		from := d.before
@@ -209,10 +209,10 @@ func (b *Baseline) laterCards(ctx context.Context) ([]laterCard, error) {
 	return later, nil
 }
 
-// advance moves the state before past the saves and cards that Kazma has applied
+// applyLaterCards moves the state before past the saves and cards that Kazma has applied
 // since. Unless all is set it passes over commands, whose changes may be older
 // than the baseline or the owner's own.
-func (c *comparison) advance(d *difference, later []laterCard, all bool) {
+func (c *comparison) applyLaterCards(d *difference, later []laterCard, all bool) {
 	for _, card := range later {
 		change, found := card.files[d.old.name]
 		if found && (all || !card.command && !change.Uncertain) {

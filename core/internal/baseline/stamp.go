@@ -18,8 +18,8 @@ type stamp struct {
 	HardLinked bool
 }
 
-// hidden is the stamp of a path that cannot be looked at, as in a folder without permissions.
-var hidden = stamp{Mode: fs.ModeIrregular, Size: -1}
+// unreadableStamp is the stamp of a path that cannot be looked at, as in a folder without permissions.
+var unreadableStamp = stamp{Mode: fs.ModeIrregular, Size: -1}
 
 func (s stamp) exists() bool   { return s != stamp{} }
 func (s stamp) isFolder() bool { return s.Mode.IsDir() }

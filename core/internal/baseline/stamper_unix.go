@@ -60,7 +60,7 @@ func stampOfFailure(err error) stamp {
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) {
 		return stamp{}
 	}
-	return hidden
+	return unreadableStamp
 }
 
 func (s *stamper) close() {

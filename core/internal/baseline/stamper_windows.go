@@ -19,7 +19,7 @@ type stamper struct{ root string }
 func (s *stamper) stamp(name string) stamp {
 	info, err := os.Lstat(workspace.Absolute(s.root, name))
 	if errors.Is(err, fs.ErrPermission) {
-		return hidden
+		return unreadableStamp
 	}
 	if err != nil {
 		return stamp{}
@@ -38,9 +38,9 @@ func (s *stamper) close() {}
 // fileClock returns the time by the clock that stamps files.
 func fileClock() time.Time { return time.Now() }
 
-// born returns when a path was made. Windows gives a new file the time of one
+// birthTime returns when a path was made. Windows gives a new file the time of one
 // that had its name a moment before, so the last write counts too.
-func born(path string) (time.Time, error) {
+func birthTime(path string) (time.Time, error) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return time.Time{}, err

@@ -38,12 +38,12 @@ func (t Tree) Take(ctx context.Context, keep func(*store.Pin) error) (*Baseline,
 	previous, previousName := t.latest()
 	b, err := t.record(ctx, previous, previousName)
 	if err != nil {
-		t.collect(ctx, previousName, previous)
+		t.removeUnreferenced(ctx, previousName, previous)
 		return nil, fmt.Errorf("%w: %w", ErrNotRecorded, err)
 	}
 	err = keep(&b.pin)
 	if b.pin.Manifest != previousName {
-		t.collect(ctx, b.pin.Manifest, b.manifest)
+		t.removeUnreferenced(ctx, b.pin.Manifest, b.manifest)
 		t.evictNeighbours(ctx)
 	}
 	return b, err
@@ -81,7 +81,7 @@ func (t Tree) record(ctx context.Context, previous *manifest, previousName strin
 	if len(checkpoints) > 0 {
 		b.pin.Sequence = checkpoints[0].Sequence
 	}
-	b.manifest = t.survey(ctx, previous, b.pin.Taken)
+	b.manifest = t.scan(ctx, previous, b.pin.Taken)
 	if err := b.copyFiles(ctx, previous); err != nil {
 		return nil, err
 	}
@@ -107,20 +107,20 @@ func writeDurably(name string, data []byte) error {
 	return errors.Join(err, file.Sync(), file.Close(), syncFolder(filepath.Dir(name)))
 }
 
-// survey returns a manifest of the workspace that has no copies yet. It reads
+// scan returns a manifest of the workspace that has no copies yet. It reads
 // no folder and asks git nothing if the previous list of paths still holds.
-func (t Tree) survey(ctx context.Context, previous *manifest, began time.Time) *manifest {
+func (t Tree) scan(ctx context.Context, previous *manifest, began time.Time) *manifest {
 	m := &manifest{entries: slices.Clone(previous.entries)}
 	if t.Repo != nil {
 		m.gitDir = t.Repo.GitDir()
 	}
-	holds := len(m.entries) > 0 && m.gitDir == previous.gitDir
+	listIsCurrent := len(m.entries) > 0 && m.gitDir == previous.gitDir
 	for i, now := range stampAll(t.Guard.Root, m.entries) {
 		e := &m.entries[i]
-		holds = holds && (e.unchanged(now) || e.stamp.hasContent() && now.hasContent() && !decidesListing(e))
+		listIsCurrent = listIsCurrent && (e.unchanged(now) || e.stamp.hasContent() && now.hasContent() && !affectsIgnoreRules(e))
 		e.stamp, e.content = now, location{}
 	}
-	if !holds {
+	if !listIsCurrent {
 		m.entries = t.newLister(ctx, t.Repo).all()
 	}
 	for i := range m.entries {
@@ -129,22 +129,22 @@ func (t Tree) survey(ctx context.Context, previous *manifest, began time.Time) *
 	return m
 }
 
-// decidesListing reports whether the content of a file has a say in what git ignores.
-func decidesListing(e *entry) bool {
-	return e.role == witness || path.Base(e.name) == ".gitignore" || checkpoint.InGitFolder(e.name)
+// affectsIgnoreRules reports whether the content of a file has a say in what git ignores.
+func affectsIgnoreRules(e *entry) bool {
+	return e.role == stampOnly || path.Base(e.name) == ".gitignore" || checkpoint.InGitFolder(e.name)
 }
 
 // Uncovered returns the files and folders that a baseline would not cover now.
 func (t Tree) Uncovered(ctx context.Context) []string {
 	previous, _ := t.latest()
-	m := t.survey(ctx, previous, fileClock())
+	m := t.scan(ctx, previous, fileClock())
 	wanted := map[*entry]bool{}
-	for _, e := range m.wanted(t.Budget) {
+	for _, e := range m.filesToCopy(t.Budget) {
 		wanted[e] = true
 	}
 	var names []string
 	for i := range m.entries {
-		if e := &m.entries[i]; e.role != witness && !e.covered() && !wanted[e] {
+		if e := &m.entries[i]; e.role != stampOnly && !e.covered() && !wanted[e] {
 			names = append(names, e.label())
 		}
 	}
@@ -159,8 +159,8 @@ func (e *entry) label() string {
 	return e.name
 }
 
-// wanted returns the files to copy: all that are required, and the smallest optional ones within a budget.
-func (m *manifest) wanted(budget int64) []*entry {
+// filesToCopy returns the files to copy: all that are required, and the smallest optional ones within a budget.
+func (m *manifest) filesToCopy(budget int64) []*entry {
 	var wanted, optionals []*entry
 	for i := range m.entries {
 		switch e := &m.entries[i]; {
@@ -186,7 +186,7 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 	usable := b.tree.usablePacks(previous)
 	earlier := map[*entry]location{}
 	var missing []*entry
-	for _, e := range b.wanted(b.tree.Budget) {
+	for _, e := range b.filesToCopy(b.tree.Budget) {
 		old := previous.find(e.name)
 		switch {
 		case old == nil || !usable[old.content.pack]:
@@ -198,7 +198,7 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 			earlier[e] = old.content
 		}
 	}
-	if err := b.tree.checkRoom(missing); err != nil {
+	if err := b.tree.checkFreeSpace(missing); err != nil {
 		return err
 	}
 
@@ -227,8 +227,8 @@ func (t Tree) usablePacks(m *manifest) map[string]bool {
 	return usable
 }
 
-// checkRoom refuses at once to make copies that would fill the disk.
-func (t Tree) checkRoom(files []*entry) error {
+// checkFreeSpace refuses at once to make copies that would fill the disk.
+func (t Tree) checkFreeSpace(files []*entry) error {
 	var needed uint64
 	var largest *entry
 	for _, e := range files {
@@ -311,7 +311,7 @@ func (b *Baseline) copyGitState(ctx context.Context, packs *packWriter, previous
 	}
 	known := usable[previous.git.pack]
 	for i := range b.entries {
-		if e := &b.entries[i]; known && e.role == witness {
+		if e := &b.entries[i]; known && e.role == stampOnly {
 			old := previous.find(e.name)
 			known = old != nil && old.unchanged(e.stamp)
 		}

@@ -41,10 +41,10 @@ func (s State) Position() string {
 	return fmt.Sprintf("%s (%s)", strings.TrimPrefix(s[Head], branchPrefix), commit)
 }
 
-// Fit returns those of the changes that can be applied to the repository as it is now. If the
+// Applicable returns those of the changes that can be applied to the repository as it is now. If the
 // changes move HEAD, it returns either all of them or an error that says why they cannot be
 // applied. Otherwise it leaves out each key that has changed again since.
-func Fit(ctx context.Context, repo *gitread.Repo, changes changeset.Set) (changeset.Set, error) {
+func Applicable(ctx context.Context, repo *gitread.Repo, changes changeset.Set) (changeset.Set, error) {
 	move, moves := MoveOf(changes)
 	now, err := Read(ctx, repo)
 	if err != nil && moves {
@@ -58,18 +58,18 @@ func Fit(ctx context.Context, repo *gitread.Repo, changes changeset.Set) (change
 			return nil, err
 		}
 	}
-	var fitted changeset.Set
+	var applicable changeset.Set
 	for _, c := range changes {
 		// When HEAD moves, the index must move with it, even if something has been staged
 		// since. Those edits remain in the files.
 		if now[c.Path] == value(c.Before) || moves && partOf(c.Path) == PartIndex {
 			c.Before = now.file(c.Path)
-			fitted = append(fitted, c)
+			applicable = append(applicable, c)
 		}
 	}
 	switch {
-	case repo.HasObjects(ctx, objectsNeeded(fitted)):
-		return fitted, nil
+	case repo.HasObjects(ctx, objectsNeeded(applicable)):
+		return applicable, nil
 	case moves:
 		return nil, errors.New("git no longer has the commit or the staged files to go back to, as after `git gc --prune`")
 	}

@@ -155,13 +155,13 @@ func partOf(key string) Part {
 	return PartRef
 }
 
-// Effect returns the changes that an undo of a command must take back together
+// ChangesToUndo returns the changes that an undo of a command must take back together
 // with its files. Wrote reports whether the command, and not someone else, wrote
 // a part. Changed reports whether it changed the file at a path from the top.
 //
 // If the command moved HEAD, the list has Head and the branches on both sides,
 // changed or not, since the undo depends on all of them.
-func Effect(before, after State, wrote func(part Part, key string) bool, changed func(path string) bool) changeset.Set {
+func ChangesToUndo(before, after State, wrote func(part Part, key string) bool, changed func(path string) bool) changeset.Set {
 	own := maps.Clone(before)
 	var keys []string
 	all := maps.Clone(before)

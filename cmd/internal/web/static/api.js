@@ -3,7 +3,7 @@
 import { toast } from "./dom.js";
 
 /** The workspace that the page shows. The server refuses to act on any other for it. */
-export const shown = { root: "" };
+export const pageWorkspace = { root: "" };
 
 /**
  * Stores the key that every request needs beside the cookie. The server hands it over in the URL's fragment, which no request carries.
@@ -19,7 +19,7 @@ function storePageKey() {
 storePageKey();
 
 /** A request that the server turned down. */
-export class Refusal extends Error {
+export class RequestError extends Error {
   /**
    * @param {Result} result
    * @param {number} status
@@ -32,7 +32,7 @@ export class Refusal extends Error {
 }
 
 /** A request that got no answer. */
-export class Unreachable extends Error {
+export class ConnectionError extends Error {
   message = "Kazma does not answer. Is `kazma serve` still running?";
 }
 
@@ -43,13 +43,13 @@ export class Unreachable extends Error {
  * @param {AbortSignal} [signal]
  */
 async function request(method, route, body, signal) {
-  const workspace = route === "events" ? "" : encodeURIComponent(shown.root);
+  const workspace = route === "events" ? "" : encodeURIComponent(pageWorkspace.root);
   const pageKey = localStorage.getItem("kazma-page-key") ?? "";
   const headers = { "Content-Type": "application/json", "Kazma-Workspace": workspace, "Kazma-Page-Key": pageKey };
   const response = await fetch(`/api/${route}`, { method, headers, body: body && JSON.stringify(body), signal }).catch((error) => {
-    throw signal?.aborted ? error : new Unreachable();
+    throw signal?.aborted ? error : new ConnectionError();
   });
-  if (!response.ok) throw new Refusal(await response.json(), response.status);
+  if (!response.ok) throw new RequestError(await response.json(), response.status);
   return response;
 }
 
@@ -63,7 +63,7 @@ async function request(method, route, body, signal) {
  */
 export async function send(method, route, body) {
   const result = await (await request(method, route, body)).json();
-  if (result.status === "error") throw new Refusal(result, 200);
+  if (result.status === "error") throw new RequestError(result, 200);
   return result;
 }
 
@@ -87,7 +87,7 @@ export const post = (route, body) => send("POST", route, body);
  * @param {string} route
  * @param {object} body
  */
-export async function act(route, body) {
+export async function proposeAndAccept(route, body) {
   const made = await post(route, body);
   if (made.status !== "pending") return made;
   try {
@@ -103,7 +103,7 @@ export async function act(route, body) {
  * Says in a line what came of an action. Its card has the rest.
  * @param {Result} result
  */
-export const report = (result) => toast(result.output?.split("\n")[0] ?? "Done");
+export const toastResult = (result) => toast(result.output?.split("\n")[0] ?? "Done");
 
 /**
  * Reads server-sent events until their stream ends.

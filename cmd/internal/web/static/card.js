@@ -1,16 +1,16 @@
 // One card in full, and the decision on it.
 /** @import { Card, Detail, Diff, Doc, Result, Section } from "./types.js" */
-import { coalesced, get, on, post, Refusal, report, send } from "./api.js";
+import { coalesced, get, on, post, RequestError, send, toastResult } from "./api.js";
+import { DecisionDelay, defaultDelayMs, doubleTapDelayMs } from "./delay.js";
 import { counts, drawDiffs } from "./diff.js";
-import { asked, button, confirmed, el, fill, following, modified, toast } from "./dom.js";
+import { button, confirmDialog, el, fill, hasModifier, keepScrolledToEnd, promptDialog, toast } from "./dom.js";
 import { Editor } from "./editor.js";
-import { glance, secondTap, Sight } from "./sight.js";
-import { heading, review } from "./stage.js";
+import { heading, openReview } from "./tabs.js";
 import { oneLine } from "./visible.js";
 
 /** @type {Card[]} */
-let open = [];
-on("cards", ({ cards }) => (open = cards));
+let openCards = [];
+on("cards", ({ cards }) => (openCards = cards));
 
 /** @param {Card} card */
 export const badge = (card) => el("span", `tag ${card.undone_by ? "undone" : card.status}`, card.undone_by ? "undone" : card.status);
@@ -25,8 +25,8 @@ export const outputOf = (card) => [card.result?.output, card.result?.error].filt
 export async function undo(id) {
   /** @type {Result} */
   const target = await get(id ? `ide/cards/${id}/undo` : "ide/cards/undo");
-  if (target.output && !(await confirmed(`Undo card ${target.card}?`, "Undo them", el("p", {}, target.output)))) return;
-  report(await post(`ide/cards/${target.card}/undo`));
+  if (target.output && !(await confirmDialog(`Undo card ${target.card}?`, "Undo them", el("p", {}, target.output)))) return;
+  toastResult(await post(`ide/cards/${target.card}/undo`));
 }
 
 /**
@@ -62,28 +62,28 @@ class CardView {
   #forecast = el("div", "forecast");
   /** @type {Map<number, HTMLInputElement>} The tick box of each hunk. */
   #boxes = new Map();
-  #drawn = "";
+  #drawnFingerprint = "";
   #busy = false;
   /** @type {Promise<unknown>} Readings and choices go to the server one at a time, each on the revision that the last one left. */
-  #line = Promise.resolve();
+  #requestQueue = Promise.resolve();
   /** Counts the times that the card turned out otherwise than the page showed it. What was meant before one is void. */
-  #surprises = 0;
-  #wait;
-  /** @type {Sight | undefined} */
-  #sight;
+  #staleCount = 0;
+  #initialDelayMs;
+  /** @type {DecisionDelay | undefined} */
+  #delay;
   /** Only a card that was waiting already may follow this one unasked. */
-  #known = new Set(open.map((card) => card.id));
+  #openAtStart = new Set(openCards.map((card) => card.id));
 
   /**
    * @param {string} id
-   * @param {number} wait how many milliseconds it must be in sight before it can be decided
+   * @param {number} delayMs how many milliseconds it must be in sight before it can be decided
    */
-  constructor(id, wait) {
+  constructor(id, delayMs) {
     this.id = id;
-    this.#wait = wait;
-    this.view = review(`Card ${id}`);
+    this.#initialDelayMs = delayMs;
+    this.view = openReview(`Card ${id}`);
     const { node, signal } = this.view;
-    node.addEventListener("keydown", (event) => this.#key(event));
+    node.addEventListener("keydown", (event) => this.#onKey(event));
     const unchanged = (/** @type {Card} */ card) => card.id === id && card.status === "pending" && card.revision === this.#card?.revision;
     on("cards", ({ cards }) => (this.#pending && cards.some(unchanged)) || this.refresh(), signal);
     on("files", ({ all, paths }) => this.#pending && (all || this.#card?.diffs.some((diff) => paths.includes(diff.path))) && this.refresh(), signal);
@@ -97,30 +97,30 @@ class CardView {
    * @template T
    * @param {() => Promise<T>} step
    */
-  #inTurn(step) {
-    const done = this.#line.then(step);
-    this.#line = done.catch(() => {});
+  #enqueue(step) {
+    const done = this.#requestQueue.then(step);
+    this.#requestQueue = done.catch(() => {});
     return done;
   }
 
   refresh = coalesced(() =>
-    this.#inTurn(async () => {
+    this.#enqueue(async () => {
       /** @type {{detail: Detail}} */
       const { detail } = await get(`ide/cards/${this.id}`);
       if (this.#card && detail.status === "pending" && detail.revision !== this.#card.revision) {
-        this.#surprise();
+        this.#markStale();
         toast(`Card ${this.id} was changed in another window.`);
       }
       this.#card = detail;
-      if (fingerprint(detail) !== this.#drawn) this.#draw(detail);
-      following(this.#output, () => fill(this.#output, outputOf(detail)));
-      this.#sight ??= new Sight(this.view.node, this.view.signal, this.#wait);
+      if (fingerprint(detail) !== this.#drawnFingerprint) this.#draw(detail);
+      keepScrolledToEnd(this.#output, () => fill(this.#output, outputOf(detail)));
+      this.#delay ??= new DecisionDelay(this.view.node, this.view.signal, this.#initialDelayMs);
     }),
   );
 
-  #surprise() {
-    this.#surprises++;
-    this.#sight?.restart(glance);
+  #markStale() {
+    this.#staleCount++;
+    this.#delay?.restart(defaultDelayMs);
   }
 
   /** @param {Detail} card */
@@ -176,10 +176,10 @@ class CardView {
    * @param {Detail} card
    */
   #drawHead(card) {
-    this.#drawn = fingerprint(card);
+    this.#drawnFingerprint = fingerprint(card);
     /** @type {(label: string, key: string, action: (event: MouseEvent) => unknown, className: string) => HTMLElement} */
     const decision = (label, key, action, className) =>
-      button([label, el("kbd", {}, key)], (event) => this.#sight?.meant(event) && action(event), `decision ${className}`);
+      button([label, el("kbd", {}, key)], (event) => this.#delay?.allows(event) && action(event), `decision ${className}`);
     const about = [badge(card), el("span", {}, oneLine(`${card.tool} from ${card.source}`)), counts(card), card.reshaped?.map((text) => el("span", "tag pending", oneLine(text)))];
     const actions = can(card, "accept")
       ? [decision("Reject", "r", () => this.#reject(), "reject"), decision(card.view.accept_label, "a", (event) => this.#accept(event.detail > 0), "accept")]
@@ -225,7 +225,7 @@ class CardView {
    * @param {(card: Detail) => void} draw
    */
   async #choose(choice, draw) {
-    await this.#inTurn(async () => {
+    await this.#enqueue(async () => {
       const card = /** @type {Detail} */ (this.#card);
       try {
         /** @type {{detail: Detail}} */
@@ -233,7 +233,7 @@ class CardView {
         this.#card = detail;
         draw(detail);
       } catch (error) {
-        this.#surprise();
+        this.#markStale();
         this.#draw(card);
         this.refresh();
         throw error;
@@ -243,21 +243,21 @@ class CardView {
 
   /** @param {Diff} diff */
   async #dropEdit(diff) {
-    if (!(await confirmed(`Drop your edit of ${oneLine(diff.path)}?`, "Drop it"))) return;
+    if (!(await confirmDialog(`Drop your edit of ${oneLine(diff.path)}?`, "Drop it"))) return;
     await this.#choose(() => ({ revert: [diff.path] }), (card) => this.#draw(card));
   }
 
   /** @param {Diff} diff */
   async #edit(diff) {
     /** @type {Doc} */
-    const doc = await this.#inTurn(() => get(`ide/cards/${this.id}/proposed`, { path: diff.path }));
+    const doc = await this.#enqueue(() => get(`ide/cards/${this.id}/proposed`, { path: diff.path }));
     const [first] = diff.changes;
     const line = first ? first.new_start + first.lines.findIndex((text) => text[0] !== " ") : 1;
     // Text that the card refuses comes back in the dialog, so that none is lost.
     for (let [text, problem] = [doc.content, ""]; ; ) {
       const revision = this.#card?.revision;
       const frame = el("div", "editor");
-      const answer = confirmed(`Edit the proposed ${oneLine(diff.path)}`, "Use this text", [problem && el("div", "notice failed", problem), frame]);
+      const answer = confirmDialog(`Edit the proposed ${oneLine(diff.path)}`, "Use this text", [problem && el("div", "notice failed", problem), frame]);
       const editor = new Editor(frame, { ...doc, content: text }, () => {});
       const changed = () => editor.dirty || !!problem;
       frame.closest("dialog")?.addEventListener("cancel", (event) => changed() && event.preventDefault());
@@ -268,7 +268,7 @@ class CardView {
       try {
         return await this.#choose(() => ({ revision, edits: { [diff.path]: text } }), (card) => this.#draw(card));
       } catch (error) {
-        const stale = error instanceof Refusal && error.result.stale;
+        const stale = error instanceof RequestError && error.result.stale;
         problem = stale ? "The card was changed in another window meanwhile. Using this text replaces what was chosen there for this file." : /** @type {Error} */ (error).message;
         await this.refresh().catch(() => {});
       }
@@ -277,36 +277,36 @@ class CardView {
 
   /** @param {boolean} tapped with a finger or the mouse */
   #accept(tapped) {
-    return this.#decide("accept?wait=0", { always: this.#always.checked, unconfined: this.#unconfined.checked }, this.#surprises, tapped ? secondTap : glance);
+    return this.#decide("accept?wait=0", { always: this.#always.checked, unconfined: this.#unconfined.checked }, this.#staleCount, tapped ? doubleTapDelayMs : defaultDelayMs);
   }
 
   async #reject() {
-    const surprises = this.#surprises;
-    const reason = await asked(`Reject card ${this.id}`, "Reject", { placeholder: "A note for the agent, if you like" });
-    if (reason !== null) await this.#decide("reject", { reason }, surprises, glance);
+    const staleCount = this.#staleCount;
+    const reason = await promptDialog(`Reject card ${this.id}`, "Reject", { placeholder: "A note for the agent, if you like" });
+    if (reason !== null) await this.#decide("reject", { reason }, staleCount, defaultDelayMs);
   }
 
   /**
    * @param {string} verb
    * @param {object} body
-   * @param {number} surprises their count when the user decided
-   * @param {number} wait for the card that follows
+   * @param {number} staleCount their count when the user decided
+   * @param {number} delayMs for the card that follows
    */
-  async #decide(verb, body, surprises, wait) {
+  async #decide(verb, body, staleCount, delayMs) {
     if (this.#busy) return;
     this.#busy = true;
     try {
-      const revision = await this.#inTurn(async () => this.#card?.revision);
-      if (surprises !== this.#surprises) return toast(`Card ${this.id} has changed since it was shown, so nothing was done. Look at it again.`, true);
+      const revision = await this.#enqueue(async () => this.#card?.revision);
+      if (staleCount !== this.#staleCount) return toast(`Card ${this.id} has changed since it was shown, so nothing was done. Look at it again.`, true);
       const result = await this.#send(verb, { ...body, revision });
       if (!result) return;
       // A command's card stays, to show its output.
       if (this.#card?.runs && verb !== "reject") return;
-      report(result);
-      const next = open.find((card) => card.status === "pending" && card.id !== this.id && this.#known.has(card.id));
-      if (next && this.view.node.contains(document.activeElement)) await new CardView(next.id, wait).refresh();
+      toastResult(result);
+      const next = openCards.find((card) => card.status === "pending" && card.id !== this.id && this.#openAtStart.has(card.id));
+      if (next && this.view.node.contains(document.activeElement)) await new CardView(next.id, delayMs).refresh();
     } catch (error) {
-      if (!(error instanceof Refusal && error.result.exit_code !== undefined)) throw error;
+      if (!(error instanceof RequestError && error.result.exit_code !== undefined)) throw error;
     } finally {
       this.#busy = false;
       if (!this.view.signal.aborted) await this.refresh();
@@ -322,15 +322,15 @@ class CardView {
     try {
       return await post(`ide/cards/${this.id}/${verb}`, body);
     } catch (error) {
-      if (!(error instanceof Refusal && error.result.needs_without_undo)) throw error;
-      const agreed = await confirmed("Run without undo?", "Run without undo", el("p", {}, error.result.cause));
+      if (!(error instanceof RequestError && error.result.needs_without_undo)) throw error;
+      const agreed = await confirmDialog("Run without undo?", "Run without undo", el("p", {}, error.result.cause));
       return agreed ? await post(`ide/cards/${this.id}/${verb}`, { ...body, without_undo: true }) : null;
     }
   }
 
   /** @param {KeyboardEvent} event */
-  #key(event) {
-    if (modified(event)) return;
+  #onKey(event) {
+    if (hasModifier(event)) return;
     const boxes = /** @type {HTMLInputElement[]} */ ([...this.view.body.querySelectorAll(".hunk input:enabled")]);
     const at = boxes.findIndex((box) => box === event.target);
     const move = (/** @type {number} */ to) => {
@@ -338,17 +338,17 @@ class CardView {
       boxes[to]?.closest(".hunk")?.scrollIntoView({ block: "nearest" });
     };
     const editable = () => /** @type {HTMLElement | null} */ ((boxes[at]?.closest(".diff") ?? this.view.body).querySelector(".edit"));
-    const meant = this.#sight?.meant(event);
+    const allows = this.#delay?.allows(event);
     if (event.key === "j") move(at + 1);
     else if (event.key === "k") move(at - 1);
-    else if (event.key === "a" && meant && this.#pending) this.#accept(false);
-    else if (event.key === "r" && meant && this.#pending) this.#reject();
-    else if (event.key === "e" && meant) editable()?.click();
-    else if (event.key === "u" && meant) undo(this.#pending ? undefined : this.id);
+    else if (event.key === "a" && allows && this.#pending) this.#accept(false);
+    else if (event.key === "r" && allows && this.#pending) this.#reject();
+    else if (event.key === "e" && allows) editable()?.click();
+    else if (event.key === "u" && allows) undo(this.#pending ? undefined : this.id);
     else return;
     event.preventDefault();
   }
 }
 
 /** @param {string} id */
-export const openCard = (id) => new CardView(id, glance).refresh();
+export const openCard = (id) => new CardView(id, defaultDelayMs).refresh();

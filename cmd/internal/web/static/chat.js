@@ -2,7 +2,7 @@
 /** @import { ChatEvent } from "./types.js" */
 import { get, on, stream } from "./api.js";
 import { openCard } from "./card.js";
-import { button, byId, el, field, fill, following, onSubmit } from "./dom.js";
+import { button, byId, el, field, fill, keepScrolledToEnd, onSubmit } from "./dom.js";
 import { editorContext, openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
@@ -13,7 +13,7 @@ let turn;
 /** @type {{model?: string, agent?: string, label: string}[]} */
 let choices = [];
 /** @type {{type: string, text: string, node: HTMLElement, body: HTMLElement}[]} The text and thoughts since the last other event. */
-let flowing = [];
+let streamedBlocks = [];
 /** @type {Map<string | undefined, HTMLElement>} */
 const calls = new Map();
 
@@ -21,7 +21,7 @@ const calls = new Map();
  * Sets code and emphasis apart. Nothing that a model writes becomes a link, an image or markup.
  * @param {string} text
  */
-function prose(text) {
+function renderMarkdown(text) {
   return text.split(/^```.*\n?/m).map((block, i) => {
     if (i % 2) return el("pre", {}, block);
     return block.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m).map((part, j) => {
@@ -32,20 +32,20 @@ function prose(text) {
 }
 
 /** @param {ChatEvent} event */
-function flow({ type, text = "" }) {
-  let last = flowing.at(-1);
+function appendStreamedText({ type, text = "" }) {
+  let last = streamedBlocks.at(-1);
   if (last?.type !== type) {
-    const body = el("div", "said");
+    const body = el("div", "reply");
     last = { type, text: "", body, node: type === "thought" ? el("details", "dim", el("summary", {}, "Thinking"), body) : body };
-    flowing.push(last);
+    streamedBlocks.push(last);
     transcript.append(last.node);
   }
   last.text += text;
-  fill(last.body, prose(last.text));
+  fill(last.body, renderMarkdown(last.text));
 }
 
 /** @param {NonNullable<ChatEvent["usage"]>} usage of the whole conversation */
-function spent({ input, output, context, window }) {
+function formatUsage({ input, output, context, window }) {
   const counted = input + output > 0 ? `${input.toLocaleString()} tokens in, ${output.toLocaleString()} out, ` : "";
   return `${counted}context ${Math.ceil((100 * context) / window)}%`;
 }
@@ -53,14 +53,14 @@ function spent({ input, output, context, window }) {
 /** @param {ChatEvent} event */
 function draw(event) {
   const { type, text = "", call, card, result } = event;
-  if (type === "text" || type === "thought") return flow(event);
+  if (type === "text" || type === "thought") return appendStreamedText(event);
   if (type === "usage") return;
-  if (type === "retry") flowing.forEach(({ node }) => node.remove());
-  flowing = [];
+  if (type === "retry") streamedBlocks.forEach(({ node }) => node.remove());
+  streamedBlocks = [];
   const line = calls.get(call?.id);
   switch (type) {
     case "prompt":
-      return transcript.append(el("div", "asked", text));
+      return transcript.append(el("div", "user-message", text));
     case "call":
       calls.set(call?.id, transcript.appendChild(el("div", "call line", el("span", "grow", oneLine(call?.title ?? "")))));
       return;
@@ -80,7 +80,7 @@ function draw(event) {
       conversation = event.conversation ?? conversation;
       if (event.stop !== "finished") transcript.append(el("div", event.stop === "failed" ? "notice failed" : "notice", text || event.stop));
       transcript.querySelector(".usage")?.remove();
-      if (event.usage?.window) transcript.append(el("div", "usage", spent(event.usage)));
+      if (event.usage?.window) transcript.append(el("div", "usage", formatUsage(event.usage)));
   }
 }
 
@@ -98,41 +98,41 @@ async function resume(id) {
   const { events } = id ? await get(`chat/conversations/${id}`) : { events: [] };
   transcript.replaceChildren();
   calls.clear();
-  flowing = [];
-  following(transcript, () => events.forEach(draw));
+  streamedBlocks = [];
+  keepScrolledToEnd(transcript, () => events.forEach(draw));
   field("conversations").value = conversation = id;
 }
 
-/** @param {AbortController} [now] */
-function setTurn(now) {
-  turn = now;
-  if (document.activeElement === byId(now ? "send" : "stop")) byId("message").focus();
-  byId("stop").hidden = !now;
-  byId("send").hidden = field("conversations").disabled = field("new-chat").disabled = !!now;
-  transcript.ariaBusy = String(!!now);
+/** @param {AbortController} [controller] */
+function setTurn(controller) {
+  turn = controller;
+  if (document.activeElement === byId(controller ? "send" : "stop")) byId("message").focus();
+  byId("stop").hidden = !controller;
+  byId("send").hidden = field("conversations").disabled = field("new-chat").disabled = !!controller;
+  transcript.ariaBusy = String(!!controller);
 }
 
 async function ask() {
   const message = field("message").value;
   if (turn || !message.trim()) return;
   const { model, agent } = choices[Number(field("models").value)] ?? {};
-  const now = new AbortController();
+  const controller = new AbortController();
   let started = false;
-  setTurn(now);
+  setTurn(controller);
   field("message").value = "";
   transcript.scrollTop = transcript.scrollHeight;
   try {
     const body = { message, model, agent, conversation: conversation || undefined, ...editorContext() };
-    await stream("chat/stream", body, now.signal, (_, /** @type {ChatEvent} */ event) => {
+    await stream("chat/stream", body, controller.signal, (_, /** @type {ChatEvent} */ event) => {
       started = true;
       conversation = event.conversation ?? conversation;
-      following(transcript, () => draw(event));
+      keepScrolledToEnd(transcript, () => draw(event));
       if (event.type === "open" && event.call?.path) openFile(event.call.path, event.call.line);
     });
   } catch (error) {
     if (!started) field("message").value ||= message;
-    const stopped = now.signal.aborted;
-    following(transcript, () => draw({ type: "done", stop: stopped ? "cancelled" : "failed", text: stopped ? "Stopped." : /** @type {Error} */ (error).message }));
+    const stopped = controller.signal.aborted;
+    keepScrolledToEnd(transcript, () => draw({ type: "done", stop: stopped ? "cancelled" : "failed", text: stopped ? "Stopped." : /** @type {Error} */ (error).message }));
   } finally {
     setTurn();
   }

@@ -1,8 +1,8 @@
 // Running a command, and the output of the latest one.
 /** @import { Detail } from "./types.js" */
-import { act, coalesced, get, on, post, Refusal } from "./api.js";
+import { coalesced, get, on, post, proposeAndAccept, RequestError } from "./api.js";
 import { badge, openCard, outputOf } from "./card.js";
-import { button, byId, el, field, fill, following, onSubmit } from "./dom.js";
+import { button, byId, el, field, fill, keepScrolledToEnd, onSubmit } from "./dom.js";
 import { oneLine } from "./visible.js";
 
 /** The card whose output is shown, until it has ended. */
@@ -17,7 +17,7 @@ const refresh = coalesced(async () => {
   const running = detail.status === "running";
   if (!running && watched === id) watched = "";
   byId("ran").hidden = false;
-  following(byId("output"), () => fill(byId("output"), outputOf(detail)));
+  keepScrolledToEnd(byId("output"), () => fill(byId("output"), outputOf(detail)));
   if (drawn === (drawn = id + detail.status)) return;
   fill(
     byId("ran-head"),
@@ -35,8 +35,8 @@ const refresh = coalesced(async () => {
  * @returns {Promise<boolean>} false if it has failed already
  */
 export async function run(route, body) {
-  const result = await act(route, body).catch((error) => {
-    if (error instanceof Refusal && error.result.exit_code !== undefined) return error.result;
+  const result = await proposeAndAccept(route, body).catch((error) => {
+    if (error instanceof RequestError && error.result.exit_code !== undefined) return error.result;
     throw error;
   });
   watched = result.card ?? "";

@@ -5,7 +5,7 @@ import { button, el } from "./dom.js";
 import { oneLine } from "./visible.js";
 
 /** How many lines are drawn at once. A button gives the next ones. */
-const batch = 3000;
+const linesPerBatch = 3000;
 
 /** @param {{added?: number, removed?: number}} of */
 export const counts = ({ added, removed }) => [!!added && el("span", "added", `+${added}`), !!removed && el("span", "removed", `−${removed}`)];
@@ -18,19 +18,19 @@ function drawLines(hunk, first) {
   const node = el("div", "lines");
   // An ending is shown where it could be what changed.
   const mixed = new Set(hunk.lines.filter((line) => line.endsWith("\n")).map((line) => line.endsWith("\r\n"))).size > 1;
-  let [old, fresh, drawn] = [hunk.old_start, hunk.new_start, 0];
+  let [oldLine, newLine, drawn] = [hunk.old_start, hunk.new_start, 0];
   const draw = (/** @type {number} */ count) => {
     for (const line of hunk.lines.slice(drawn, (drawn += count))) {
       const sign = line[0];
       const text = line.slice(1).replace(mixed ? /\n$/ : /\r?\n$/, "");
-      const numbers = [sign === "+" ? "" : String(old++), sign === "-" ? "" : String(fresh++)].map((number) => el("span", "number", number));
+      const numbers = [sign === "+" ? "" : String(oldLine++), sign === "-" ? "" : String(newLine++)].map((number) => el("span", "number", number));
       const code = el("span", "code", text, !line.endsWith("\n") && el("span", "mark", "no newline at the end"));
       node.append(el("div", { "+": "plus", "-": "minus" }[sign] ?? "", numbers, el("span", "sign", sign), code));
     }
     if (drawn >= hunk.lines.length) return;
     const more = button(`Show more: ${hunk.lines.length - drawn} lines are left`, () => {
       more.remove();
-      draw(batch);
+      draw(linesPerBatch);
     });
     node.append(more);
   };
@@ -43,11 +43,11 @@ function drawLines(hunk, first) {
  * @param {{file?: (diff: Diff) => Child, hunk?: (diff: Diff, number: number) => Child}} [controls]
  */
 export function drawDiffs(diffs, controls = {}) {
-  let room = batch;
+  let linesLeft = linesPerBatch;
   return diffs.map((diff) => {
     const hunks = diff.changes.map((hunk) => {
-      const lines = drawLines(hunk, Math.max(room, 20));
-      room -= hunk.lines.length;
+      const lines = drawLines(hunk, Math.max(linesLeft, 20));
+      linesLeft -= hunk.lines.length;
       // The hunks of an edit have no numbers, and cannot be chosen.
       const control = hunk.number ? (controls.hunk?.(diff, hunk.number) ?? el("span", "grow", `Hunk ${hunk.number}`)) : el("span", "grow", `Line ${hunk.new_start}`);
       return el("div", "hunk", el("div", "line bar", control), lines);

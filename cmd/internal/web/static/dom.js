@@ -52,13 +52,13 @@ export function row(key, onclick, ...children) {
 }
 
 /** @type {Element | null} A button that was replaced while it is held down would lose its click. */
-let held = null;
+let heldButton = null;
 /** @type {Map<HTMLElement, Children>} */
 const postponed = new Map();
-addEventListener("pointerdown", (event) => (held = event.button === 0 ? /** @type {Element} */ (event.target).closest("button") : null));
+addEventListener("pointerdown", (event) => (heldButton = event.button === 0 ? /** @type {Element} */ (event.target).closest("button") : null));
 for (const name of ["pointerup", "pointercancel"]) {
   addEventListener(name, () => {
-    held = null;
+    heldButton = null;
     setTimeout(() => [...postponed].forEach(([parent, children]) => fill(parent, children)));
   });
 }
@@ -69,7 +69,7 @@ for (const name of ["pointerup", "pointercancel"]) {
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
-  if (parent.contains(held)) return void postponed.set(parent, children);
+  if (parent.contains(heldButton)) return void postponed.set(parent, children);
   postponed.delete(parent);
   const focused = parent !== document.activeElement && parent.contains(document.activeElement);
   const key = /** @type {HTMLElement | null} */ (focused ? document.activeElement : parent.querySelector('.row[tabindex="0"]'))?.dataset.key;
@@ -88,7 +88,7 @@ const rowsOf = (parent) => /** @type {HTMLElement[]} */ ([...parent.querySelecto
  * Lets the arrow keys, j and k move among a list's rows.
  * @param {HTMLElement} list
  */
-export function navigable(list) {
+export function enableRowKeys(list) {
   list.addEventListener("focusin", ({ target }) => {
     const rows = rowsOf(list);
     if (rows.some((each) => each === target)) rows.forEach((each) => (each.tabIndex = each === target ? 0 : -1));
@@ -97,7 +97,7 @@ export function navigable(list) {
     const rows = rowsOf(list);
     const at = rows.findIndex((each) => each === event.target);
     const to = { ArrowDown: at + 1, j: at + 1, ArrowUp: at - 1, k: at - 1, Home: 0, End: rows.length - 1 }[event.key];
-    if (to === undefined || modified(event)) return;
+    if (to === undefined || hasModifier(event)) return;
     event.preventDefault();
     rows[to]?.focus();
   });
@@ -107,14 +107,14 @@ export function navigable(list) {
 export const focusRow = (list) => (rowsOf(list).find((each) => each.tabIndex === 0) ?? list).focus();
 
 /** @param {KeyboardEvent} event */
-export const modified = (event) => event.ctrlKey || event.metaKey || event.altKey;
+export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
 /**
  * Makes a change to a node that scrolls, and follows its end if the reader was there.
  * @param {HTMLElement} node
  * @param {() => void} change
  */
-export function following(node, change) {
+export function keepScrolledToEnd(node, change) {
   const atEnd = node.scrollHeight - node.scrollTop - node.clientHeight < 40;
   change();
   if (atEnd) node.scrollTop = node.scrollHeight;
@@ -158,7 +158,7 @@ export function dialog(label, ...children) {
  * @param {Child} [body]
  * @returns {Promise<boolean>}
  */
-export function confirmed(question, yes, body) {
+export function confirmDialog(question, yes, body) {
   const buttons = el("div", "line end", button("Cancel", () => box.close()), el("button", "primary", yes));
   const form = el("form", "stack", el("h2", {}, question), body, buttons);
   const box = dialog(question, form);
@@ -172,9 +172,9 @@ export function confirmed(question, yes, body) {
  * @param {string} yes
  * @param {Partial<HTMLInputElement>} props
  */
-export async function asked(question, yes, props) {
+export async function promptDialog(question, yes, props) {
   const input = el("input", { ariaLabel: question, spellcheck: false, ...props });
-  return (await confirmed(question, yes, input)) ? input.value : null;
+  return (await confirmDialog(question, yes, input)) ? input.value : null;
 }
 
 /** @param {string} path */
@@ -184,4 +184,4 @@ export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 export const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** @param {string} time */
-export const when = (time) => new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+export const formatTime = (time) => new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });

@@ -37,7 +37,7 @@ const modes = {
  * @param {CodeMirror.Editor} cm
  * @param {string} lang
  */
-async function equip(cm, lang) {
+async function loadAddons(cm, lang) {
   const [mode, ...scripts] = modes[lang]?.split(" ") ?? [];
   for (const name of [...scripts, "dialog", "searchcursor", "search", "matchbrackets"]) await import(`./codemirror/${name}.js`);
   // An editor that is older than an add-on lacks that add-on's defaults.
@@ -47,7 +47,7 @@ async function equip(cm, lang) {
 }
 
 /** Marks hidden characters, which CodeMirror hands over a UTF-16 unit at a time. */
-function marker() {
+function hiddenCharPlaceholder() {
   let high = "";
   return (/** @type {string} */ unit) => {
     const char = high + unit;
@@ -62,7 +62,7 @@ export class Editor {
   #area;
   /** Stands for a carriage return that ends no line, which a textarea would turn into one that does. */
   #loneCR = "";
-  #clean = "";
+  #savedValue = "";
 
   /**
    * @param {HTMLElement} parent which is on the page already
@@ -70,7 +70,7 @@ export class Editor {
    * @param {() => void} changed called when the text or the cursor has
    */
   constructor(parent, doc, changed) {
-    const value = this.#adopt(doc.content);
+    const value = this.#normalize(doc.content);
     this.#area = el("textarea", { className: "plain", value, ariaLabel: doc.path, spellcheck: false, wrap: "off", autocapitalize: "off" });
     parent.append(this.#area);
     if (!window.CodeMirror) {
@@ -90,7 +90,7 @@ export class Editor {
       indentUnit: indentWithTabs ? 4 : (spaces ?? 4),
       screenReaderLabel: doc.path,
       specialChars: hiddenUnits,
-      specialCharPlaceholder: marker(),
+      specialCharPlaceholder: hiddenCharPlaceholder(),
       extraKeys: {
         Tab: (cm) => cm.execCommand(cm.somethingSelected() ? "indentMore" : indentWithTabs ? "insertTab" : "insertSoftTab"),
         "Shift-Tab": "indentLess",
@@ -101,15 +101,15 @@ export class Editor {
     });
     this.#cm.on("changes", changed);
     this.#cm.on("cursorActivity", changed);
-    equip(this.#cm, doc.lang).catch(() => {}); // the text is as editable without colours
+    loadAddons(this.#cm, doc.lang).catch(() => {}); // the text is as editable without colours
   }
 
   /** @param {string} content */
-  #adopt(content) {
+  #normalize(content) {
     let code = 0x240d;
     while (content.includes(String.fromCharCode(code))) code = Math.max(code + 1, 0xe000);
     this.#loneCR = /\r(?!\n)/.test(content) ? String.fromCharCode(code) : "";
-    return (this.#clean = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR));
+    return (this.#savedValue = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR));
   }
 
   get #value() {
@@ -122,7 +122,7 @@ export class Editor {
   }
 
   get dirty() {
-    return this.#value !== this.#clean;
+    return this.#value !== this.#savedValue;
   }
 
   /**
@@ -130,7 +130,7 @@ export class Editor {
    * @param {string} content
    */
   rebase(content) {
-    this.#clean = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR);
+    this.#savedValue = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR);
   }
 
   /**
@@ -138,7 +138,7 @@ export class Editor {
    * @param {string} content
    */
   load(content) {
-    const [old, value] = [this.#value, this.#adopt(content)];
+    const [old, value] = [this.#value, this.#normalize(content)];
     if (old === value) return;
     let [head, tail] = [0, 0];
     const most = Math.min(old.length, value.length);

@@ -1,10 +1,10 @@
 // Open files: following them on disk, and saving them.
 /** @import { Diff, Doc } from "./types.js" */
-import { act, coalesced, get, on, Refusal, send } from "./api.js";
+import { coalesced, get, on, proposeAndAccept, RequestError, send } from "./api.js";
 import { drawDiffs } from "./diff.js";
-import { baseName, button, byId, confirmed, el, fill, toast } from "./dom.js";
+import { baseName, button, byId, confirmDialog, el, fill, toast } from "./dom.js";
 import { Editor } from "./editor.js";
-import { close, currentTab, drawTabs, heading, review, show } from "./stage.js";
+import { close, currentTab, drawTabs, heading, openReview, show } from "./tabs.js";
 import { oneLine } from "./visible.js";
 
 /** @type {Map<string, OpenFile>} */
@@ -21,7 +21,7 @@ async function reread(doc) {
   try {
     return await get("ide/read", { path: doc.path });
   } catch (error) {
-    if (error instanceof Refusal && error.result.missing) return { ...doc, content: "", version: "" };
+    if (error instanceof RequestError && error.result.missing) return { ...doc, content: "", version: "" };
     throw error;
   }
 }
@@ -30,11 +30,11 @@ class OpenFile {
   dirty = false;
   #saving = false;
   /** A save was asked for during the last one. */
-  #again = false;
+  #saveAgain = false;
   /** The notice says why a save failed, which no later remark should replace. */
-  #refused = false;
+  #noticeIsSaveError = false;
   #notice = el("div", { className: "notice warning line", role: "alert", hidden: true });
-  #place = el("span");
+  #status = el("span");
   #saveButton = button("Save", () => this.save());
   /** @type {Editor | undefined} */
   #editor;
@@ -44,7 +44,7 @@ class OpenFile {
     this.doc = doc;
     this.label = baseName(doc.path);
     const frame = el("div", "editor");
-    const status = el("footer", "line", el("span", "grow", oneLine(doc.path)), this.#place, this.#saveButton);
+    const status = el("footer", "line", el("span", "grow", oneLine(doc.path)), this.#status, this.#saveButton);
     this.node = el("section", "file", this.#notice, frame, status);
     show(this);
     this.editor = this.#editor = new Editor(frame, doc, () => this.#draw());
@@ -55,7 +55,7 @@ class OpenFile {
     const { line, column } = this.editor.place;
     const { content, lang, encoding } = this.doc;
     const endings = !content.includes("\r\n") ? "LF" : /(?<!\r)\n/.test(content) ? "mixed endings" : "CRLF";
-    fill(this.#place, `${line}:${column} · ${lang} · ${encoding} · ${endings}`);
+    fill(this.#status, `${line}:${column} · ${lang} · ${encoding} · ${endings}`);
     const was = this.dirty;
     this.dirty = this.editor.dirty;
     this.#saveButton.className = this.dirty ? "primary" : "quiet";
@@ -71,15 +71,15 @@ class OpenFile {
   }
 
   /** @param {string} text */
-  #warn(text, refused = false) {
-    if (this.#refused && !refused && !this.#notice.hidden) return;
-    this.#refused = refused;
-    const discard = async () => (await confirmed(`Discard your edits of ${this.label}?`, "Discard")) && this.#load(await reread(this.doc));
+  #warn(text, isSaveError = false) {
+    if (this.#noticeIsSaveError && !isSaveError && !this.#notice.hidden) return;
+    this.#noticeIsSaveError = isSaveError;
+    const discard = async () => (await confirmDialog(`Discard your edits of ${this.label}?`, "Discard")) && this.#load(await reread(this.doc));
     fill(this.#notice, el("span", "grow", text), button("Compare", () => this.#compare()), button("Discard my edits", discard));
     this.#notice.hidden = false;
   }
 
-  follow = coalesced(async () => {
+  syncWithDisk = coalesced(async () => {
     const before = this.doc;
     let now = await reread(before);
     if (!now.content && before.content) {
@@ -100,7 +100,7 @@ class OpenFile {
     const texts = { path: now.path, old: now.content.replaceAll("\r\n", "\n"), new: this.editor.text };
     /** @type {{diffs: Diff[]}} */
     const { diffs } = await send("POST", "ide/diff", texts);
-    const view = review(`Compare ${this.label}`);
+    const view = openReview(`Compare ${this.label}`);
     const replace = async () => {
       await view.close();
       await this.save(now);
@@ -110,19 +110,19 @@ class OpenFile {
   }
 
   async save(from = this.doc) {
-    if (this.#saving) return void (this.#again = true);
+    if (this.#saving) return void (this.#saveAgain = true);
     if (!this.dirty && from === this.doc) return;
-    this.#again = false;
+    this.#saveAgain = false;
     const edit = { path: from.path, version: from.version, content: this.editor.text };
-    const stale = (/** @type {unknown} */ error) => error instanceof Refusal && error.result.stale;
+    const stale = (/** @type {unknown} */ error) => error instanceof RequestError && error.result.stale;
     let merged = false;
     this.#saving = true;
     fill(byId("toasts")); // the last save's message must not pass for this one's
     try {
-      await act("ide/save", edit).catch((error) => {
+      await proposeAndAccept("ide/save", edit).catch((error) => {
         if (!stale(error)) throw error;
         merged = true;
-        return act("ide/save", { ...edit, base: from.content });
+        return proposeAndAccept("ide/save", { ...edit, base: from.content });
       });
       const now = await reread(from);
       if (this.editor.text === edit.content) this.#load(now);
@@ -140,7 +140,7 @@ class OpenFile {
     } finally {
       this.#saving = false;
     }
-    if (this.#again) await this.save();
+    if (this.#saveAgain) await this.save();
   }
 
   focus() {
@@ -148,11 +148,11 @@ class OpenFile {
     fill(byId("context"), oneLine(`With ${this.label}`));
     this.#editor?.focus();
     // Files in ignored folders and outside the workspace are not watched.
-    if (this.#editor) this.follow();
+    if (this.#editor) this.syncWithDisk();
   }
 
   async release() {
-    if (this.dirty && !(await confirmed(`${this.label} has unsaved edits. Close it?`, "Discard and close"))) return false;
+    if (this.dirty && !(await confirmDialog(`${this.label} has unsaved edits. Close it?`, "Discard and close"))) return false;
     files.delete(this.doc.path);
     if (latest === this) {
       latest = undefined;
@@ -197,6 +197,6 @@ export const saveCurrent = () => (latest === currentTab() ? latest?.save() : und
 export const editorContext = () => latest && { path: latest.doc.path, unsaved: latest.dirty, ...latest.editor.place };
 
 on("files", ({ paths, all }) => {
-  for (const [path, file] of files) if (all || paths.some((changed) => within(path, changed))) file.follow();
+  for (const [path, file] of files) if (all || paths.some((changed) => within(path, changed))) file.syncWithDisk();
 });
 addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());

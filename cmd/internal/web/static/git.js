@@ -1,11 +1,11 @@
 // Git's changes, staging and committing.
 /** @import { Change, Diff } from "./types.js" */
-import { act, coalesced, get, on } from "./api.js";
+import { coalesced, get, on, proposeAndAccept } from "./api.js";
 import { run } from "./console.js";
 import { drawDiffs } from "./diff.js";
-import { baseName, button, byId, el, field, fill, folderOf, navigable, onSubmit, row } from "./dom.js";
+import { baseName, button, byId, el, enableRowKeys, field, fill, folderOf, onSubmit, row } from "./dom.js";
 import { openFile } from "./files.js";
-import { heading, review } from "./stage.js";
+import { heading, openReview } from "./tabs.js";
 import { gitLetter, markChanges } from "./tree.js";
 import { oneLine } from "./visible.js";
 
@@ -15,9 +15,9 @@ import { oneLine } from "./visible.js";
  */
 function openChange(change, staged) {
   const { path, from } = change;
-  const view = review(`${baseName(path)} (git)`);
+  const view = openReview(`${baseName(path)} (git)`);
   const stage = async () => {
-    await act("ide/tools/git_stage", { paths: staged && from ? [path, from] : [path], unstage: staged });
+    await proposeAndAccept("ide/tools/git_stage", { paths: staged && from ? [path, from] : [path], unstage: staged });
     await openChange(change, !staged);
   };
   const actions = [button("Open file", () => openFile(path)), button(staged ? "Unstage" : "Stage", (event) => event.detail < 2 && stage(), "primary")];
@@ -72,7 +72,7 @@ const refresh = coalesced(async () => {
 });
 
 on("files", refresh);
-navigable(byId("changes"));
+enableRowKeys(byId("changes"));
 onSubmit(byId("commit"), async () => {
   if (await run("ide/tools/git_commit", { message: field("commit-message").value })) field("commit-message").value = "";
 });

@@ -1,28 +1,28 @@
 // Checkpoints: the list, and the review from which they are restored.
 /** @import { Card, Diff } from "./types.js" */
-import { coalesced, get, on, post, report } from "./api.js";
+import { coalesced, get, on, post, toastResult } from "./api.js";
 import { openCard } from "./card.js";
+import { DecisionDelay, defaultDelayMs, doubleTapDelayMs } from "./delay.js";
 import { drawDiffs } from "./diff.js";
-import { button, byId, el, fill, navigable, when } from "./dom.js";
+import { button, byId, el, enableRowKeys, fill, formatTime } from "./dom.js";
 import { cardRow } from "./queue.js";
-import { glance, secondTap, Sight } from "./sight.js";
-import { heading, review } from "./stage.js";
+import { heading, openReview } from "./tabs.js";
 
 /** @param {Card} card */
 function openCheckpoint(card) {
-  const view = review(`Checkpoint ${card.id}`);
+  const view = openReview(`Checkpoint ${card.id}`);
   const route = `ide/checkpoints/${card.id}`;
-  const sight = new Sight(view.node, view.signal, 0);
+  const delay = new DecisionDelay(view.node, view.signal, 0);
   let drawn = "";
   const refresh = coalesced(async () => {
     /** @type {{diffs: Diff[]}} */
     const { diffs } = await get(`${route}/review`);
     const revision = diffs[0]?.revision ?? "nothing";
     if (revision === drawn) return;
-    if (drawn) sight.restart(glance);
+    if (drawn) delay.restart(defaultDelayMs);
     drawn = revision;
     const actions = [button("Show its card", () => openCard(card.id)), diffs.length > 0 && restore("Restore all", { revision }, "primary")];
-    fill(view.head, heading(`Before: ${card.summary}`, `What has changed in its files since ${when(card.created)}`, actions));
+    fill(view.head, heading(`Before: ${card.summary}`, `What has changed in its files since ${formatTime(card.created)}`, actions));
     const controls = {
       file: (/** @type {Diff} */ diff) => restore("Restore file", { file: diff.path, revision: diff.file_revision }),
       hunk: (/** @type {Diff} */ diff, /** @type {number} */ hunk) => [
@@ -38,11 +38,11 @@ function openCheckpoint(card) {
    */
   function restore(label, what, className = "quiet") {
     const action = async (/** @type {MouseEvent} */ event) => {
-      if (!sight.meant(event)) return;
+      if (!delay.allows(event)) return;
       try {
-        report(await post(`${route}/restore`, what));
+        toastResult(await post(`${route}/restore`, what));
       } finally {
-        sight.restart(secondTap); // the next hunk's button is about to take this one's place
+        delay.restart(doubleTapDelayMs); // the next hunk's button is about to take this one's place
         await refresh();
       }
     };
@@ -56,9 +56,9 @@ export const refreshHistory = coalesced(async () => {
   if (byId("history").hidden) return;
   /** @type {{checkpoints: Card[]}} */
   const { checkpoints } = await get("ide/checkpoints");
-  const rows = checkpoints.map((card) => cardRow(card, () => openCheckpoint(card), when(card.created)));
+  const rows = checkpoints.map((card) => cardRow(card, () => openCheckpoint(card), formatTime(card.created)));
   fill(byId("checkpoints"), rows.length ? rows : el("p", "empty", "Each change leaves a checkpoint here."));
 });
 
 on("cards", refreshHistory);
-navigable(byId("checkpoints"));
+enableRowKeys(byId("checkpoints"));

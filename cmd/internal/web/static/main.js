@@ -1,6 +1,6 @@
 // Starts the page: its keys, its panes, and the connection that keeps it live.
 /** @import { Child } from "./dom.js" */
-import { emit, post, Refusal, shown, stream, Unreachable } from "./api.js";
+import { ConnectionError, emit, pageWorkspace, post, RequestError, stream } from "./api.js";
 import "./chat.js";
 import { baseName, button, byId, dialog, el, fill, focusRow, toast } from "./dom.js";
 import { saveCurrent, unsaved } from "./files.js";
@@ -8,7 +8,7 @@ import "./git.js";
 import { refreshHistory } from "./history.js";
 import { focusQueue } from "./queue.js";
 import { findFile } from "./search.js";
-import { currentTab, show, showPane } from "./stage.js";
+import { currentTab, show, showPane } from "./tabs.js";
 import { oneLine } from "./visible.js";
 import { openWorkspace } from "./workspace.js";
 
@@ -33,7 +33,7 @@ function focusIn(pane, id) {
   byId(id).focus();
 }
 
-function focusStage() {
+function focusCurrentTab() {
   const tab = currentTab();
   if (tab) show(tab);
 }
@@ -41,7 +41,7 @@ function focusStage() {
 /** @type {[keys: string, about: string, action?: () => unknown][]} Those without an action belong to one pane. */
 const keys = [
   ["F2, Alt+1", "Files", () => showPanel("files")],
-  ["F3, Alt+2", "The open file or review", focusStage],
+  ["F3, Alt+2", "The open file or review", focusCurrentTab],
   ["F4, Alt+3", "Git changes", () => showPanel("git")],
   ["F5, Alt+4", "Approvals", focusQueue],
   ["F6, Alt+5", "Chat", () => focusIn("chat", "message")],
@@ -63,7 +63,7 @@ function help() {
 }
 
 /** @param {KeyboardEvent} event */
-function pressed(event) {
+function onKey(event) {
   const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
   const name = [...held.filter(Boolean), event.key?.toUpperCase()].join("+");
   const action = keys.find(([names]) => names.split(", ").includes(name))?.[2];
@@ -82,38 +82,38 @@ function banner(...content) {
  * Takes note of the workspace that the server has, at each connection and each switch.
  * @param {string} root
  */
-function arrive(root) {
-  shown.root ||= root;
-  if (root === shown.root) {
+function onWorkspaceEvent(root) {
+  pageWorkspace.root ||= root;
+  if (root === pageWorkspace.root) {
     banner();
     fill(byId("workspace"), oneLine(baseName(root)));
     // Whatever happened meanwhile was missed.
     emit("workspace", { root });
     emit("files", { paths: [], all: true, git: true });
   } else if (unsaved()) {
-    const back = button("Switch back", () => post("workspace/switch", { path: shown.root }));
-    banner(`The workspace is now ${root}. Your unsaved edits belong to ${shown.root}. `, back);
+    const back = button("Switch back", () => post("workspace/switch", { path: pageWorkspace.root }));
+    banner(`The workspace is now ${root}. Your unsaved edits belong to ${pageWorkspace.root}. `, back);
   } else location.reload();
 }
 
 /** Follows the server's events for as long as the page is open. */
-async function stayLive() {
-  const silence = 45000; // three of the server's keep-alives
+async function listenForEvents() {
+  const silenceLimitMs = 45000; // three of the server's keep-alives
   for (let root = ""; ; ) {
     const connection = new AbortController();
     let watchdog = 0;
-    let why = "The connection to Kazma is lost. Reconnecting…";
+    let message = "The connection to Kazma is lost. Reconnecting…";
     try {
       await stream("events", undefined, connection.signal, (name, /** @type {{root: string}} */ data) => {
         clearTimeout(watchdog);
-        watchdog = window.setTimeout(() => connection.abort(), silence);
-        if (name === "workspace") arrive((root = data.root));
-        else if (name && root === shown.root) emit(name, data);
+        watchdog = window.setTimeout(() => connection.abort(), silenceLimitMs);
+        if (name === "workspace") onWorkspaceEvent((root = data.root));
+        else if (name && root === pageWorkspace.root) emit(name, data);
       });
     } catch (error) {
-      if (error instanceof Refusal) why = error.status === 401 ? "Kazma was restarted. Open the URL that it printed; your edits are still here." : error.message;
+      if (error instanceof RequestError) message = error.status === 401 ? "Kazma was restarted. Open the URL that it printed; your edits are still here." : error.message;
     }
-    banner(why);
+    banner(message);
     await new Promise((resolve) => setTimeout(resolve, 1000));
   }
 }
@@ -121,12 +121,12 @@ async function stayLive() {
 // Whatever an action does not handle itself is for the user to read.
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason?.message ?? String(event.reason), true);
-  if (event.reason instanceof Refusal || event.reason instanceof Unreachable) event.preventDefault();
+  if (event.reason instanceof RequestError || event.reason instanceof ConnectionError) event.preventDefault();
 });
-addEventListener("keydown", pressed);
+addEventListener("keydown", onKey);
 for (const tab of byId("side-tabs").querySelectorAll("button")) tab.onclick = () => showPanel(tab.dataset.panel ?? "");
 for (const tab of byId("dock").querySelectorAll("button")) tab.onclick = () => showPane(tab.dataset.pane ?? "");
 byId("workspace").onclick = openWorkspace;
 byId("find").onclick = findFile;
 byId("help").onclick = help;
-stayLive();
+listenForEvents();

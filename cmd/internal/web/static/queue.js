@@ -1,10 +1,10 @@
 // The list of open cards, and of the swarm's workers. A card that arrives only joins the list.
 /** @import { Card, Worker } from "./types.js" */
-import { get, on, post, shown } from "./api.js";
+import { get, on, pageWorkspace, post } from "./api.js";
 import { badge, openCard, undo } from "./card.js";
 import { counts } from "./diff.js";
-import { baseName, button, byId, el, fill, focusRow, modified, navigable, row } from "./dom.js";
-import { showPane } from "./stage.js";
+import { baseName, button, byId, el, enableRowKeys, fill, focusRow, hasModifier, row } from "./dom.js";
+import { showPane } from "./tabs.js";
 import { oneLine } from "./visible.js";
 
 const list = byId("cards");
@@ -47,20 +47,20 @@ function drawCards(listed) {
   fill(byId("waiting"), `${waiting} ${waiting === 1 ? "card" : "cards"} waiting`);
   fill(byId("dock-count"), waiting > 0 && String(waiting));
   byId("waiting").hidden = !waiting;
-  document.title = `${waiting ? `(${waiting}) ` : ""}${baseName(shown.root)} · Kazma`;
+  document.title = `${waiting ? `(${waiting}) ` : ""}${baseName(pageWorkspace.root)} · Kazma`;
 }
 
-let later = 0;
+let redrawTimer = 0;
 on("cards", ({ cards }) => {
   // A page accepts its save at once, so that card is listed only if it stays.
   drawCards(cards.filter((card) => card.tool !== "file_save"));
-  clearTimeout(later);
-  later = window.setTimeout(() => drawCards(cards), 1500);
+  clearTimeout(redrawTimer);
+  redrawTimer = window.setTimeout(() => drawCards(cards), 1500);
 });
 on("workers", drawWorkers);
 on("workspace", async () => drawWorkers(await get("ide/swarm")));
 
-navigable(list);
-list.addEventListener("keydown", (event) => event.key === "u" && !event.repeat && !modified(event) && undo());
+enableRowKeys(list);
+list.addEventListener("keydown", (event) => event.key === "u" && !event.repeat && !hasModifier(event) && undo());
 byId("undo").onclick = (event) => event.detail < 2 && undo();
 byId("waiting").onclick = focusQueue;

@@ -1,7 +1,7 @@
 // Searching the code, and finding a file by its name.
 /** @import { Match } from "./types.js" */
 import { coalesced, get } from "./api.js";
-import { baseName, byId, dialog, el, field, fill, focusRow, folderOf, navigable, row } from "./dom.js";
+import { baseName, byId, dialog, el, enableRowKeys, field, fill, focusRow, folderOf, row } from "./dom.js";
 import { openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
@@ -12,7 +12,7 @@ import { oneLine } from "./visible.js";
  * @param {() => Promise<void>} refresh
  */
 function connect(input, list, refresh) {
-  navigable(list);
+  enableRowKeys(list);
   input.addEventListener("keydown", async (event) => {
     if (event.key !== "ArrowDown" && event.key !== "Enter") return;
     event.preventDefault();

@@ -1,8 +1,8 @@
 // The file tree.
 /** @import { Child } from "./dom.js" */
 /** @import { Entry } from "./types.js" */
-import { act, coalesced, get, on, Refusal } from "./api.js";
-import { asked, byId, confirmed, el, fill, folderOf, navigable, row, toast } from "./dom.js";
+import { coalesced, get, on, proposeAndAccept, RequestError } from "./api.js";
+import { byId, confirmDialog, el, enableRowKeys, fill, folderOf, promptDialog, row, toast } from "./dom.js";
 import { closeBelow, openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
@@ -56,7 +56,7 @@ async function toggle(path) {
 const refresh = coalesced(async () => {
   const loading = [...folders.keys()].map(async (path) => {
     const entries = await load(path).catch((error) => {
-      if (!path || !(error instanceof Refusal)) throw error;
+      if (!path || !(error instanceof RequestError)) throw error;
     });
     return { path, entries };
   });
@@ -78,10 +78,10 @@ export function markChanges(changed) {
 
 async function create() {
   const value = !chosen ? "" : chosen.folder ? `${chosen.path}/` : folderOf(chosen.path);
-  const path = await asked("New file", "Create", { value, required: true, placeholder: "folder/name.go" });
+  const path = await promptDialog("New file", "Create", { value, required: true, placeholder: "folder/name.go" });
   if (!path) return;
-  await act("ide/save", { path, content: "" }).catch((error) => {
-    throw error instanceof Refusal && error.result.stale ? new Error(`${path} already exists; choose another name`) : error;
+  await proposeAndAccept("ide/save", { path, content: "" }).catch((error) => {
+    throw error instanceof RequestError && error.result.stale ? new Error(`${path} already exists; choose another name`) : error;
   });
   await openFile(path);
 }
@@ -89,9 +89,9 @@ async function create() {
 async function rename() {
   if (!chosen) throw new Error("Choose a file or folder in the tree first.");
   const from = chosen.path;
-  const to = await asked(`Rename ${oneLine(from)}`, "Rename", { value: from, required: true });
+  const to = await promptDialog(`Rename ${oneLine(from)}`, "Rename", { value: from, required: true });
   if (!to || to === from) return;
-  await act("ide/tools/file_move", { from, to });
+  await proposeAndAccept("ide/tools/file_move", { from, to });
   toast(`Renamed ${from} to ${to}`);
   await closeBelow(from);
 }
@@ -99,8 +99,8 @@ async function rename() {
 async function remove() {
   if (!chosen) throw new Error("Choose a file or folder in the tree first.");
   const { path } = chosen;
-  if (!(await confirmed(`Delete ${oneLine(path)}?`, "Delete", el("p", "dim", "You can undo this.")))) return;
-  await act("ide/delete", { path });
+  if (!(await confirmDialog(`Delete ${oneLine(path)}?`, "Delete", el("p", "dim", "You can undo this.")))) return;
+  await proposeAndAccept("ide/delete", { path });
   toast(`Deleted ${path}`);
   await closeBelow(path);
 }
@@ -113,7 +113,7 @@ tree.addEventListener("keydown", ({ key }) => {
   else if (key === "ArrowLeft") [...tree.querySelectorAll("button")].find((node) => node.dataset.key === parent)?.focus();
   else if (key === "Delete") remove();
 });
-navigable(tree);
+enableRowKeys(tree);
 on("files", refresh);
 byId("new-file").onclick = create;
 byId("rename").onclick = rename;

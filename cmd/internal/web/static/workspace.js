@@ -1,17 +1,17 @@
 // The workspace page: switching, cloning, and what tools may reach and run.
 /** @import { Child } from "./dom.js" */
 /** @import { Grant } from "./types.js" */
-import { coalesced, get, on, post, send, shown } from "./api.js";
-import { baseName, button, el, fill, onSubmit, when } from "./dom.js";
+import { coalesced, get, on, pageWorkspace, post, send } from "./api.js";
+import { baseName, button, el, fill, formatTime, onSubmit } from "./dom.js";
 import { unsaved } from "./files.js";
-import { heading, review } from "./stage.js";
+import { heading, openReview } from "./tabs.js";
 import { oneLine } from "./visible.js";
 
 /**
  * @param {"switch" | "clone"} verb
  * @param {object} body
  */
-async function leave(verb, body) {
+async function changeWorkspace(verb, body) {
   if (unsaved()) throw new Error("Save or close your edited files first.");
   await post(`workspace/${verb}`, body);
   location.reload();
@@ -54,11 +54,11 @@ function form(label, inputs, action) {
 const item = (name, about, ...rest) => el("div", "item line", el("span", "grow", el("strong", {}, oneLine(name)), " ", el("span", "dim", oneLine(about))), rest);
 
 /** @returns {Promise<{extra_roots: Grant[], grants: Grant[]}>} */
-const reach = () => get("workspace/extra-roots");
+const getExtraRoots = () => get("workspace/extra-roots");
 
 export function openWorkspace() {
-  const view = review("Workspace");
-  const [places, roots, allowed] = [el("div"), el("div", { id: "extra-roots" }), el("div")];
+  const view = openReview("Workspace");
+  const [workspaceList, roots, allowed] = [el("div"), el("div", { id: "extra-roots" }), el("div")];
   /** @type {(route: string) => HTMLElement} */
   const remove = (route) => button("Remove", () => send("DELETE", route).then(refresh), "quiet");
 
@@ -66,14 +66,14 @@ export function openWorkspace() {
     /** @type {{root?: string, reason?: string, problem?: string, workspaces: {root: string}[]}} */
     const { root, reason, problem, workspaces } = await get("workspace/list");
     const all = new Set([...(root ? [root] : []), ...workspaces.map((each) => each.root)]);
-    const control = (/** @type {string} */ path) => (path === root ? el("span", "tag applied", "current") : button("Switch", () => leave("switch", { path })));
+    const control = (/** @type {string} */ path) => (path === root ? el("span", "tag applied", "current") : button("Switch", () => changeWorkspace("switch", { path })));
     fill(view.head, heading(root ?? "No workspace", problem ?? `This workspace is ${reason}.`));
-    fill(places, [...all].map((path) => item(baseName(path), path, control(path))));
-    if (root !== shown.root) return;
+    fill(workspaceList, [...all].map((path) => item(baseName(path), path, control(path))));
+    if (root !== pageWorkspace.root) return;
 
-    const { extra_roots, grants } = await reach();
+    const { extra_roots, grants } = await getExtraRoots();
     const line = (/** @type {Grant} */ grant) =>
-      item(grant.expires ? `Until ${when(grant.expires)}` : grant.label, grant.path, el("span", "tag", grant.mode), remove(`workspace/grants/${grant.id}`));
+      item(grant.expires ? `Until ${formatTime(grant.expires)}` : grant.label, grant.path, el("span", "tag", grant.mode), remove(`workspace/grants/${grant.id}`));
     fill(roots, [...extra_roots, ...grants].map(line));
     /** @type {{rules: {id: string, words: string[]}[]}} */
     const { rules } = await get("workspace/rules");
@@ -82,7 +82,7 @@ export function openWorkspace() {
 
   const modes = el("select", { name: "mode", ariaLabel: "Access" }, el("option", { value: "read" }, "Read"), el("option", { value: "write" }, "Read and write"));
   const addRoot = async (/** @type {object} */ root) => {
-    await send("PUT", "workspace/extra-roots", { extra_roots: [...(await reach()).extra_roots, root] });
+    await send("PUT", "workspace/extra-roots", { extra_roots: [...(await getExtraRoots()).extra_roots, root] });
     await refresh();
   };
   /** @type {(title: string, about: string, ...rest: Child[]) => HTMLElement} */
@@ -91,9 +91,9 @@ export function openWorkspace() {
     section(
       "Workspaces",
       "A switch holds for every page and API client.",
-      places,
-      form("Open", input("path", "Folder on the server"), (values) => leave("switch", values)),
-      form("Clone", [input("url", "Repository URL"), input("path", "Into folder (optional)", false)], (values) => leave("clone", values)),
+      workspaceList,
+      form("Open", input("path", "Folder on the server"), (values) => changeWorkspace("switch", values)),
+      form("Clone", [input("url", "Repository URL"), input("path", "Into folder (optional)", false)], (values) => changeWorkspace("clone", values)),
     ),
     section(
       "Folders outside the workspace",

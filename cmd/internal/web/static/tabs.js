@@ -17,7 +17,7 @@ const tabs = [];
 /** @type {Tab | undefined} */
 let current;
 /** @type {Tab | undefined} */
-let reviewing;
+let reviewTab;
 
 export const currentTab = () => current;
 
@@ -37,7 +37,7 @@ export function drawTabs() {
     name.dataset.key = String(i);
     name.ariaCurrent = String(tab === current);
     cross.ariaLabel = `Close ${tab.label}${tab.dirty ? ", unsaved" : ""}`;
-    return el("div", `tab${tab === current ? " current" : ""}${tab === reviewing ? " review" : ""}`, name, cross);
+    return el("div", `tab${tab === current ? " current" : ""}${tab === reviewTab ? " review" : ""}`, name, cross);
   });
   fill(byId("tabs"), strip);
   byId("welcome").hidden = tabs.length > 0;
@@ -47,7 +47,7 @@ export function drawTabs() {
 export function show(tab) {
   if (!tabs.includes(tab)) {
     tabs.push(tab);
-    byId("stage").append(tab.node);
+    byId("views").append(tab.node);
   }
   current = tab;
   for (const each of tabs) each.node.hidden = each !== tab;
@@ -61,7 +61,7 @@ export function show(tab) {
 function remove(tab) {
   tabs.splice(tabs.indexOf(tab), 1);
   tab.node.remove();
-  if (tab === reviewing) reviewing = undefined;
+  if (tab === reviewTab) reviewTab = undefined;
 }
 
 /** @param {Tab} tab */
@@ -80,21 +80,21 @@ export async function close(tab) {
  * Shows an empty review in the place of the last one. Its signal says when it has gone.
  * @param {string} label
  */
-export function review(label) {
-  const life = new AbortController();
+export function openReview(label) {
+  const lifetime = new AbortController();
   const [head, body] = [el("header"), el("div", { className: "body", tabIndex: 0, ariaLabel: label })];
   const node = el("section", { className: "view", tabIndex: -1 }, head, body);
-  if (reviewing) {
-    reviewing.release();
-    remove(reviewing);
+  if (reviewTab) {
+    reviewTab.release();
+    remove(reviewTab);
   }
   const release = () => {
-    life.abort();
+    lifetime.abort();
     return true;
   };
   const tab = { label, node, focus: () => body.focus(), release };
-  show((reviewing = tab));
-  return { node, head, body, signal: life.signal, close: () => close(tab) };
+  show((reviewTab = tab));
+  return { node, head, body, signal: lifetime.signal, close: () => close(tab) };
 }
 
 /**

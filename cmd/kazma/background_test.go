@@ -21,15 +21,15 @@ const (
 	noFile    = "(no file)"
 )
 
-func (d desk) home() string { return filepath.Join(filepath.Dir(d.Path), "home") }
+func (d driver) home() string { return filepath.Join(filepath.Dir(d.Path), "home") }
 
 // configure writes config.toml, wherever this system looks for it.
-func (d *desk) configure(toml string) {
+func (d *driver) configure(toml string) {
 	d.Env = append(d.Env, "XDG_CONFIG_HOME="+filepath.Join(d.home(), ".config"))
 	d.Write("../home/.config/kazma/config.toml", toml)
 }
 
-func (d desk) holds(name, want string) {
+func (d driver) holds(name, want string) {
 	d.T.Helper()
 	data, err := os.ReadFile(d.Abs(name))
 	if os.IsNotExist(err) {
@@ -42,14 +42,14 @@ func (d desk) holds(name, want string) {
 
 // background is a program that runs while the test decides its cards.
 type background struct {
-	desk
+	driver
 	cmd    *exec.Cmd
 	output *bytes.Buffer
 	done   chan struct{}
 }
 
-func (d desk) background(cmd *exec.Cmd) background {
-	b := background{desk: d, cmd: cmd, output: new(bytes.Buffer), done: make(chan struct{})}
+func (d driver) background(cmd *exec.Cmd) background {
+	b := background{driver: d, cmd: cmd, output: new(bytes.Buffer), done: make(chan struct{})}
 	cmd.Stderr, cmd.WaitDelay = b.output, 5*time.Second
 	if cmd.Stdout == nil {
 		cmd.Stdout = b.output
@@ -103,7 +103,7 @@ func (b background) ends(code int) string {
 }
 
 // statuses is how every card stands, oldest first.
-func (d desk) statuses(want string) {
+func (d driver) statuses(want string) {
 	d.T.Helper()
 	var got []string
 	cards := d.cards("--all")

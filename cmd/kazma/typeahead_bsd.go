@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// dropTyped discards what was typed on a terminal and has not been read.
-func dropTyped(keyboard *os.File) error {
+// discardTypeahead discards what was typed on a terminal and has not been read.
+func discardTypeahead(keyboard *os.File) error {
 	return unix.IoctlSetPointerInt(int(keyboard.Fd()), unix.TIOCFLUSH, unix.TCIFLUSH)
 }
