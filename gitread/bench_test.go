@@ -27,7 +27,8 @@ func BenchmarkRead(b *testing.B) {
 				d.Check(repo.Run(b.Context(), strings.Fields(line), io.Discard))
 				middle := time.Now()
 				d.Git(strings.Fields("--no-optional-locks " + line)...)
-				ours, peer = append(ours, middle.Sub(start)), append(peer, time.Since(middle))
+				ours = append(ours, middle.Sub(start))
+				peer = append(peer, time.Since(middle))
 			}
 			slices.Sort(ours)
 			slices.Sort(peer)

@@ -11,8 +11,9 @@ import (
 // emptyVariable is set to "" for git, so that --config-env can name it.
 const emptyVariable = "KAZMA_GIT_EMPTY"
 
-// fixedSettings turns off each helper whose key is known in advance. Settings
-// on the command line outrank every file, and git hands them on to submodules.
+// fixedSettings returns options that stop git from running the helper programs whose
+// configuration keys are fixed. Settings on the command line override every file, and git
+// passes them on to submodules.
 func fixedSettings() []string {
 	return []string{
 		"-c", "core.fsmonitor=",
@@ -82,7 +83,8 @@ func (c config) partialClone() bool {
 		})
 }
 
-// disableNamedHelpers turns off the helpers whose keys hold a name of the repository's choosing.
+// disableNamedHelpers returns options that turn off filters and hooks. Their keys contain a
+// name that the repository chooses, so they cannot be listed in advance.
 func (c config) disableNamedHelpers() []string {
 	var options []string
 	blank := func(key string) {
@@ -103,8 +105,9 @@ func (c config) disableNamedHelpers() []string {
 	return options
 }
 
-// safeOverrides replaces the values that would make a read start a merge, diff a
-// submodule with its own helpers, or open a file outside the workspace.
+// safeOverrides returns options that override the settings which would make a read start a
+// merge, diff a submodule with that submodule's helper programs, or open a file outside the
+// workspace.
 func (r *Repo) safeOverrides(c config) []string {
 	options := []string{"-c", "diff.autoRefreshIndex=true"}
 	if c.get("diff.submodule") == "diff" {
@@ -144,8 +147,8 @@ func (r *Repo) isWorkspaceFile(value string) bool {
 	return err == nil && within(r.root, path) && (r.allow == nil || r.allow(path) == nil)
 }
 
-// blameOptions keeps the configured lists of revisions to ignore that lie in
-// the workspace. Git would quote the first line of any other file in its error.
+// blameOptions passes on only those blame.ignoreRevsFile settings that name a file in the
+// workspace. Git's error would quote the first line of any other file.
 func (r *Repo) blameOptions(c config) []string {
 	options := []string{"--no-textconv", "--no-ignore-revs-file"}
 	for _, s := range c {

@@ -1,16 +1,13 @@
 package gitread
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // CleanEnv returns env without the variables that point git at another
@@ -75,48 +72,4 @@ func LookPath(env []string, name string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s %w on the PATH; install it, or add its folder to the PATH", name, ErrNotInstalled)
-}
-
-// gitVersion is one installed git.
-type gitVersion struct {
-	path, text   string
-	major, minor int
-}
-
-func (v gitVersion) atLeast(major, minor int) bool {
-	return v.major > major || v.major == major && v.minor >= minor
-}
-
-func (v gitVersion) hasNoLazyFetch() bool { return v.atLeast(2, 45) }
-
-// program finds git once for a repository and all those nested in it.
-type program struct {
-	mu    sync.Mutex
-	found gitVersion
-}
-
-func (p *program) find(ctx context.Context, env []string, log *slog.Logger) (gitVersion, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.found.path != "" {
-		return p.found, nil
-	}
-	path, err := LookPath(env, "git")
-	if err != nil {
-		return gitVersion{}, err
-	}
-	cmd := exec.CommandContext(ctx, path, "version")
-	cmd.Env = env
-	ended := LogProcess(log, "git", cmd.Args, cmd.Dir)
-	out, err := cmd.Output()
-	ended(cmd.ProcessState.ExitCode(), err)
-	if err != nil {
-		return gitVersion{}, errors.Join(ctx.Err(), fmt.Errorf("%s version: %w", path, err))
-	}
-	v := gitVersion{path: path, text: strings.TrimSpace(string(out))}
-	if _, err := fmt.Sscanf(v.text, "git version %d.%d", &v.major, &v.minor); err != nil {
-		return gitVersion{}, fmt.Errorf("%s is not git: it gives its version as %q", path, v.text)
-	}
-	p.found = v
-	return v, nil
 }

@@ -48,8 +48,8 @@ func (e *ExitError) Error() string {
 	return "git: " + e.Stderr
 }
 
-// exitedWithOne reports whether git said "no" through status 1, which is how
-// its quiet look-ups tell absence from failure.
+// exitedWithOne reports whether git exited with status 1. Its quiet commands use that status
+// for a negative answer, such as "no such object", and other statuses for failures.
 func exitedWithOne(err error) bool {
 	var exit *ExitError
 	return errors.As(err, &exit) && exit.Code == 1

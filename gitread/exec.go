@@ -30,9 +30,9 @@ type call struct {
 	partialClone bool // a failure may come from an object that was never fetched
 }
 
-// runGit is the only place where git runs in a repository. What it sets is
-// enough for a read that opens neither objects nor the content of the work
-// tree; any other read takes its call from [Repo.guard].
+// runGit is the only function that runs git in a repository. Its own settings are enough for a
+// read that opens neither objects nor files of the work tree. Any other read must get its call
+// from [Repo.guard].
 func (r *Repo) runGit(ctx context.Context, c call, stdout io.Writer) error {
 	git, err := r.program.find(ctx, r.env, r.log)
 	if err != nil {
@@ -58,7 +58,8 @@ func (r *Repo) runGit(ctx context.Context, c call, stdout io.Writer) error {
 	}
 	cmd.Env = slices.Concat(r.env, c.env, []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + r.top})
 	if _, err := os.Lstat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err == nil {
-		// To expand a sparse index git stores trees, so it gets a store of its own in front of the real one.
+		// Git writes tree objects when it expands a sparse index. It gets a temporary object
+		// store for them, with the real one as an alternate.
 		objects, err := os.MkdirTemp("", "kazma-git-")
 		if err != nil {
 			return fmt.Errorf("make a temporary folder for git: %w", err)
@@ -99,7 +100,7 @@ func (r *Repo) output(ctx context.Context, c call) (string, error) {
 	return out.String(), err
 }
 
-// read runs a command line of this package's own making under the full guard.
+// read runs a command line that this package built, with all the protections of a guard.
 func (r *Repo) read(ctx context.Context, needs access, args ...string) (string, error) {
 	g, err := r.guard(ctx, needs)
 	if err != nil {
@@ -109,8 +110,8 @@ func (r *Repo) read(ctx context.Context, needs access, args ...string) (string, 
 	return r.output(ctx, g.call(args...))
 }
 
-// externallyLinkedFile names a file that git quotes when it cannot parse it, if that file
-// is a link to somewhere else.
+// externallyLinkedFile looks at the files that git quotes in an error when it cannot parse
+// them. It returns the first that is a link to somewhere outside the repository, or "".
 func (r *Repo) externallyLinkedFile() string {
 	for _, name := range []string{"packed-refs", "shallow", "info/grafts", "info/attributes", "info/sparse-checkout", "objects/info/alternates"} {
 		path := filepath.Join(r.commonDir, name)
@@ -137,7 +138,7 @@ func (w *headWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// stopOnError ends git when its reader gives up, and makes the reader's error the result.
+// stopOnError ends git when a write of its output fails, and makes that error the result.
 type stopOnError struct {
 	w    io.Writer
 	stop context.CancelCauseFunc

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// The listings in this file read names only: no object and no file's content.
-// So no filter can run and nothing can be missing from a partial clone, and
-// they skip the look at the configuration that other reads pay for.
+// The listings in this file read only names, and no object or file content. So no filter can
+// run and nothing can be missing from a partial clone. They therefore skip reading the
+// configuration, which saves a process.
 
 // IndexEntry is one tracked path.
 type IndexEntry struct {

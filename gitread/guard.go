@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -21,10 +19,10 @@ type access int
 const (
 	history        access = iota // refs and objects
 	workTree                     // the content of files, in submodules too
-	refreshesIndex               // and git saves the index afterwards, whatever it is told
+	refreshesIndex               // the same, and git also rewrites the index, which no option prevents
 )
 
-// guard is what one read needs to be safe in the repository as it is now.
+// guard holds the options and environment that make one read safe, given the repository's present configuration.
 type guard struct {
 	config       config
 	options      []string
@@ -109,7 +107,8 @@ func (g *guard) call(args ...string) call {
 	return call{args: args, options: g.options, env: g.env, partialClone: g.partialClone}
 }
 
-// submoduleOptions is for status and diff, after any option of the caller's.
+// submoduleOptions returns extra options for status and diff. They must come after the caller's
+// options, to override them.
 func (g *guard) submoduleOptions() []string {
 	if g.unsafeSubmodule == "" {
 		return nil
@@ -153,82 +152,8 @@ func (g *guard) copyIndex(gitDir string) (err error) {
 
 func (g *guard) release() {
 	if g.tempDir != "" {
-		_ = os.RemoveAll(g.tempDir) // a leftover holds nothing that matters
+		_ = os.RemoveAll(g.tempDir) // a leftover folder is harmless
 	}
-}
-
-// gitlinks remembers the submodules of one state of the index.
-type gitlinks struct {
-	seed  maphash.Seed
-	sum   uint64
-	paths []string
-}
-
-// submodules opens the checked-out submodules of the whole work tree. They come
-// from the index, since git enters them whether or not .gitmodules lists them.
-func (r *Repo) submodules(ctx context.Context) ([]*Repo, error) {
-	r.mu.Lock()
-	links := r.links
-	r.mu.Unlock()
-	first := links.seed == maphash.Seed{}
-	if first {
-		links.seed = maphash.MakeSeed()
-	}
-	sum, err := r.hashIndex(links.seed)
-	if err != nil {
-		return nil, err
-	}
-	if first || sum != links.sum {
-		entries, err := r.listIndex(ctx, true)
-		if err != nil {
-			return nil, err
-		}
-		links.sum, links.paths = sum, nil
-		for _, e := range entries {
-			if !wellFormed(e.Path) {
-				return nil, refuse("git's index names %q, which is not a path in the work tree; rebuild it with an approved `git read-tree HEAD`", e.Path)
-			}
-			if e.Submodule() {
-				links.paths = append(links.paths, e.Path)
-			}
-		}
-		if after, err := r.hashIndex(links.seed); err == nil && after == sum {
-			r.mu.Lock()
-			r.links = links
-			r.mu.Unlock()
-		}
-	}
-	var subs []*Repo
-	for _, path := range slices.Compact(slices.Clone(links.paths)) {
-		if sub := r.nested(filepath.Join(r.top, filepath.FromSlash(path))); sub != nil {
-			subs = append(subs, sub)
-		}
-	}
-	return subs, nil
-}
-
-// hashIndex digests the index and the shared files of a split index.
-func (r *Repo) hashIndex(seed maphash.Seed) (uint64, error) {
-	entries, err := os.ReadDir(r.gitDir)
-	if err != nil {
-		return 0, err
-	}
-	var hash maphash.Hash
-	hash.SetSeed(seed)
-	for _, entry := range entries {
-		if name := strings.ToLower(entry.Name()); name != "index" && !strings.HasPrefix(name, "sharedindex.") {
-			continue
-		}
-		f, _, err := openRegular(filepath.Join(r.gitDir, entry.Name()))
-		if err == nil {
-			_, err = io.Copy(&hash, f)
-			f.Close()
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return 0, err
-		}
-	}
-	return hash.Sum64(), nil
 }
 
 // openRegular does not open a pipe or a device, which could block or never end.

@@ -17,7 +17,8 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// helperCase is a program that a repository configures. In config, PROGRAM stands for one that leaves a marker.
+// helperCase is one way for a repository to make git run a program. In config, PROGRAM stands
+// for a script that creates a marker file.
 type helperCase struct {
 	name, config, attributes string
 	// triggers are plain git commands, each of which must run the program.
@@ -79,7 +80,8 @@ func helperCases() []helperCase {
 	}
 }
 
-// install builds a repository with history, a stash, a changed file and a touched one, and sets the helperCase in it.
+// install builds a repository with history, a stash, a changed file and a touched one, and
+// applies the case's configuration to it.
 func (hc helperCase) install(d gittest.Dir, program string, beforeConfig func()) {
 	d.Init("a.txt", "one\n", "touched.txt", "same\n")
 	d.Commit("second", "a.txt", "two\n")
@@ -125,7 +127,8 @@ func TestNoHelperRuns(t *testing.T) {
 		for _, nested := range []bool{false, true} {
 			name, triggers := hc.name, hc.triggers
 			if nested {
-				name, triggers = name+" in a submodule", hc.inSubmodule
+				name = name + " in a submodule"
+				triggers = hc.inSubmodule
 			}
 			if len(triggers) == 0 {
 				continue

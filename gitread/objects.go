@@ -48,14 +48,14 @@ func checkCommitName(rev string) error {
 	return nil
 }
 
-// Objects hands the bytes of each object to each, in order, from one git process.
-// The ids come from [Repo.IndexEntries]; they are not held to the workspace. An
-// object that is missing ends it with [fs.ErrNotExist].
+// Objects calls each with the content of every object, in order, using one git process. The ids
+// should come from [Repo.IndexEntries], since they are not checked to lie in the workspace. If
+// an object is missing, it stops with [fs.ErrNotExist].
 func (r *Repo) Objects(ctx context.Context, ids []string, each func(id string, data []byte) error) error {
 	return r.ObjectsUpTo(ctx, ids, math.MaxInt64, each)
 }
 
-// ObjectsUpTo is Objects, but hands over nil for an object of more than most bytes.
+// ObjectsUpTo is like Objects, but passes nil for an object that is larger than most bytes.
 func (r *Repo) ObjectsUpTo(ctx context.Context, ids []string, most int64, each func(id string, data []byte) error) error {
 	if len(ids) == 0 {
 		return nil

@@ -14,8 +14,9 @@ func refuseOutside(operand string) error {
 	return refuseOutsideRead("%s is outside the workspace, and git reads stay inside it; name a path inside it", operand)
 }
 
-// checkPath holds a path, relative to base, to the workspace, and returns it
-// relative to the root. Git does not follow a link that is the last element.
+// checkPath checks that a path, relative to base, lies in the workspace, and returns it
+// relative to the root. A link in the last element is not resolved, since git does not follow
+// it.
 func (r *Repo) checkPath(base, operand string) (string, error) {
 	abs := absolute(base, filepath.FromSlash(operand))
 	if OnOtherShare(abs, r.root) {
@@ -40,8 +41,9 @@ func (r *Repo) checkPath(base, operand string) (string, error) {
 	return filepath.ToSlash(rel), err
 }
 
-// checkPathspec returns a pathspec rewritten relative to the root, where git
-// takes the root's own path literally, and whether it selects or excludes.
+// checkPathspec checks a pathspec and rewrites it relative to the root, so that git does not
+// treat characters in the root's own path as wildcards. Selects is false for a pathspec that
+// excludes.
 func (r *Repo) checkPathspec(spec string) (checked string, selects bool, err error) {
 	magic, pattern := splitMagic(spec)
 	base := r.root
@@ -126,8 +128,8 @@ func splitRevision(word string) (rev, file string, hasFile bool) {
 	return word, "", false
 }
 
-// checkRevisions holds the path of each REV:path to the workspace, and returns
-// the revisions proper, from every way in which git might read each word.
+// checkRevisions checks that the path of each REV:path lies in the workspace. It returns the
+// revisions without their paths. It considers every way in which git might parse each word.
 func (r *Repo) checkRevisions(words []string) (revs []string, err error) {
 	parents := regexp.MustCompile(`\^(!|@|-[0-9]*)$`)
 	for _, word := range words {
@@ -209,7 +211,7 @@ func (r *Repo) checkOperands(c *command) (revs []string, err error) {
 	ambiguous := c.operands == revisionsPaths && !c.hasSeparator && c.name != "blame"
 	c.words, c.paths = c.words[:split:split], slices.Concat(c.words[split:], c.paths)
 	for _, word := range c.words {
-		// Git takes a word that is no revision for a path.
+		// Git treats a word that is not a revision as a path.
 		if !strings.Contains(word, ":") && !within(r.root, absolute(r.root, word)) {
 			return nil, refuseOutside(word)
 		}
@@ -226,7 +228,8 @@ func (r *Repo) checkOperands(c *command) (revs []string, err error) {
 			return nil, err
 		}
 		selected = selected || selects
-		// With the whole repository to read, git may report a name that is both a ref and a file.
+		// If the workspace is the whole repository, no "--" is added, so that git can report a
+		// name that is both a ref and a file.
 		ambiguous = ambiguous && !strings.HasPrefix(c.paths[i], "-")
 	}
 	if r.prefix != "" && !selected && (c.scoped || len(c.paths) > 0) {

@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// checkOwner refuses a repository that git would refuse as someone else's. Git
-// checks that only where it finds the repository by itself, and reads name it
-// outright. So unless it is plainly the user's, git is asked to find it once.
+// checkOwner refuses a repository that git would refuse because another user owns it. Git makes
+// that check only when it discovers the repository itself, but reads pass it in GIT_DIR. So
+// unless the user clearly owns the repository, git is asked to discover it once.
 func (r *Repo) checkOwner() error {
 	if !slices.ContainsFunc([]string{r.top, filepath.Join(r.top, ".git"), r.gitDir}, mayHaveOtherOwner) {
 		return nil

@@ -13,7 +13,8 @@ type option struct {
 	after       int // how many operands come before it
 }
 
-// String attaches the value, so that git cannot split the line otherwise than we did.
+// String joins the option and its value into one argument, so that git cannot parse them
+// differently from this package.
 func (o option) String() string {
 	if o.hasValue && strings.HasPrefix(o.name, "--") {
 		return o.name + "=" + o.value
@@ -56,7 +57,8 @@ func parse(args []string) (*command, error) {
 		args = args[1:]
 	}
 	if (name == "stash" || name == "remote") && len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-		name, args = name+" "+args[0], args[1:]
+		name = name + " " + args[0]
+		args = args[1:]
 	}
 	v, ok := lookupVerb(name)
 	if !ok {
@@ -127,7 +129,8 @@ func (c *command) short(table []string, arg string, rest []string) ([]string, er
 		switch {
 		case slices.Contains(table, o.name+"="):
 			if letters == "" && len(rest) > 0 {
-				letters, rest = rest[0], rest[1:]
+				letters = rest[0]
+				rest = rest[1:]
 			}
 			if letters == "" {
 				return nil, refuse("git %s %s needs a value", c.name, o.name)

@@ -1,13 +1,12 @@
 // Package gitread reads a git repository that someone else may have configured.
 //
-// A read runs no program that the repository names, writes nothing in it,
-// fetches nothing, and stays within the workspace's part of it. [Repo.Run]
-// takes a command line and holds it to an allow-list; the other methods return
-// typed results, with slash-separated paths relative to the workspace root.
+// A read runs no program that the repository names, writes nothing in it, fetches nothing, and
+// stays within the workspace's part of it. [Repo.Run] takes a command line and checks it
+// against an allow-list. The other methods return typed results, with slash-separated paths
+// relative to the workspace root.
 package gitread
 
 import (
-	"context"
 	"fmt"
 	"log/slog"
 	"os"
@@ -43,8 +42,9 @@ type Repo struct {
 	links gitlinks
 }
 
-// Open finds the nearest folder at or above the root that holds .git.
-// It starts no process, unless that may be another user's. If git refuses it for that, the error is a [RefusedError].
+// Open finds the nearest folder at or above the root that holds .git. It starts a process only
+// if another user may own the repository. If git refuses the repository for that reason, the
+// error is a [RefusedError].
 func Open(o Options) (*Repo, error) {
 	env := o.Env
 	if env == nil {
@@ -168,13 +168,4 @@ func resolve(path string) string {
 func within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(rel)
-}
-
-// Version reports the git that env's PATH finds.
-func Version(ctx context.Context, env []string) (major, minor int, text string, err error) {
-	if env == nil {
-		env = os.Environ()
-	}
-	git, err := new(program).find(ctx, readEnv(env), nil)
-	return git.major, git.minor, git.text, err
 }

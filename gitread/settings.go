@@ -33,10 +33,11 @@ func (s Settings) All(key string) []string {
 	return values
 }
 
-// Enabled reports whether a boolean key is true. One that is named without a value is.
+// Enabled reports whether a boolean key is true. A key that is set without a value counts as true.
 func (s Settings) Enabled(key string) bool {
 	return len(s.All(key)) > 0 && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(s.Get(key)))
 }
 
-// MovesWorkTree reports whether plain git would take another folder for the work tree than reads do.
+// MovesWorkTree reports whether core.worktree makes plain git use a different work tree from
+// the one that reads use.
 func (s Settings) MovesWorkTree() bool { return slices.ContainsFunc(s.config, s.repo.movesWorkTree) }

@@ -2,7 +2,8 @@ package gitread
 
 import "context"
 
-// Signs reports whether git is set to have GnuPG sign each "commit", "tag" or "push". In doubt it is.
+// Signs reports whether git is configured to sign with GnuPG. What is "commit", "tag" or
+// "push". It returns true if the configuration cannot be read.
 func (r *Repo) Signs(ctx context.Context, what string) bool {
 	settings, err := r.Settings(ctx)
 	if err != nil {

@@ -20,8 +20,9 @@ func (r *Repo) Head(ctx context.Context) (string, error) {
 	return strings.TrimSpace(out), err
 }
 
-// LocalRefs returns the ids of the local branches and of refs/stash, by full
-// name. Where a cherry-pick or revert in progress is a ref and not a file, it has that too.
+// LocalRefs returns the ids of the local branches and of refs/stash, by full name. In a
+// reftable repository it also returns CHERRY_PICK_HEAD and REVERT_HEAD, which are refs there
+// and not files.
 func (r *Repo) LocalRefs(ctx context.Context) (map[string]string, error) {
 	args := []string{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/stash"}
 	if _, err := os.Lstat(filepath.Join(r.commonDir, "reftable")); err == nil {

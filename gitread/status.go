@@ -175,7 +175,8 @@ func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, e
 		added, rest, _ := strings.Cut(lines[0], "\t")
 		deleted, path, _ := strings.Cut(rest, "\t")
 		if path == "" && len(lines) > 2 {
-			path, lines = lines[2], lines[2:]
+			path = lines[2]
+			lines = lines[2:]
 		}
 		count := Count{Binary: added == "-"}
 		count.Added, _ = strconv.Atoi(added)
@@ -187,8 +188,8 @@ func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, e
 	return counts, nil
 }
 
-// StagedOutside reports whether git's index holds changes outside the
-// workspace's part of the repository, which a commit would take in unseen.
+// StagedOutside reports whether git's index holds changes outside the workspace's part of the
+// repository. A commit would include them without their having been shown.
 func (r *Repo) StagedOutside(ctx context.Context) (bool, error) {
 	if r.prefix == "" {
 		return false, nil

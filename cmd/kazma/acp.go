@@ -14,8 +14,8 @@ import (
 	"kazma/core/ide"
 )
 
-// agentOptions returns what the user's config adds to every agent session of
-// this process: other agents, and the tools of MCP servers, which run closes.
+// agentOptions returns what the user's config adds to every agent session of this process:
+// external agents, and the tools of MCP servers. app.run closes those servers.
 func (a *app) agentOptions(service *ide.Service) agent.Options {
 	settings, version := service.Config(), buildInfo().Version
 	if a.servers == nil {
@@ -38,7 +38,7 @@ in the shared queue too; the first decision wins.`,
 			if err != nil {
 				return err
 			}
-			// An editor that dies must not take the process along before its cards are withdrawn.
+			// If the editor dies, SIGPIPE must not end this process before it has withdrawn its cards.
 			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 			acp.Serve(ctx, service, a.agentOptions(service), buildInfo().Version, a.stdin, a.stdout)
 			return nil

@@ -18,8 +18,8 @@ import (
 	"kazma/core/agent/agenttest"
 )
 
-// script is a model for another agent: it makes its calls one after another,
-// then says that it is done. It keeps the requests that came after that.
+// script is a model for an external agent. It makes its calls one after another, and then says
+// that it is done. It records the requests that come after the last call.
 type script struct {
 	calls []agenttest.Call
 	mu    sync.Mutex

@@ -17,9 +17,9 @@ import (
 	"kazma/tui/screentest"
 )
 
-// offline runs a test again in a network namespace of its own that has only
-// loopback, since some peers call home whatever their settings say. There, body
-// gets a workspace and a clean home, with the peers on the PATH.
+// offline runs a test again in a network namespace that has only loopback, since some peers
+// contact their vendors whatever their settings say. There, body gets a workspace and a clean
+// home, with the peers on the PATH.
 func offline(t *testing.T, body func(d driver)) {
 	const inside = "KAZMA_TEST_OFFLINE_PROGRAM"
 	peers := os.Getenv("KAZMA_TEST_PEERS")

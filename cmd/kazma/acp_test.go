@@ -107,7 +107,10 @@ func (e *acpEditor) expect(method string, texts ...string) gjson.Result {
 	}
 }
 
-func (e *acpEditor) answer(texts ...string) gjson.Result { e.T.Helper(); return e.expect("", texts...) }
+func (e *acpEditor) answer(texts ...string) gjson.Result {
+	e.T.Helper()
+	return e.expect("", texts...)
+}
 
 func (e *acpEditor) reply(to gjson.Result, result fields) {
 	e.send(fields{"id": to.Get("id").Value(), "result": result})
@@ -178,7 +181,8 @@ func TestACPTakesItsQuestionBackWhenACommandRuns(t *testing.T) {
 	e.prompt("run")
 	e.expect(permission)
 	accepting := d.background(d.command("", "cards", "accept", e.card().ID.String()))
-	for e.updates = ""; !strings.Contains(e.updates, `"status":"in_progress"`) || !strings.Contains(e.updates, "$/cancel_request"); {
+	e.updates = ""
+	for !strings.Contains(e.updates, `"status":"in_progress"`) || !strings.Contains(e.updates, "$/cancel_request") {
 		e.updates += e.read().Raw
 	}
 	d.statuses("running")

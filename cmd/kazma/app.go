@@ -27,11 +27,11 @@ type app struct {
 	dir  string
 	json bool
 
-	// usageOK says that the command line was understood.
+	// usageOK says that the flags and arguments were valid, so a later error is not a usage error.
 	usageOK bool
 	// outputErr is why some output could not be written.
 	outputErr error
-	// resultAsJSON says that a failure is printed as a result even without --json.
+	// resultAsJSON says that results and failures are printed as JSON even without --json.
 	resultAsJSON bool
 	service      *ide.Service
 	servers      *mcpclient.Pool
@@ -48,7 +48,7 @@ func (a *app) terminal(settings config.Config) (workspace.Terminal, error) {
 	return workspace.Terminal{Named: settings.ExpandHome(a.dir), Env: settings.Workspace, Cwd: cwd, Home: settings.Home, GitEnv: settings.Env}, nil
 }
 
-// scope gives ctx the workspace that a terminal command means, if it means one.
+// scope adds to ctx the workspace that the command line and the current folder select, if they select one.
 func scope(ctx context.Context, terminal workspace.Terminal) context.Context {
 	if root, reason := terminal.Scope(); root != "" {
 		return workspace.WithScope(ctx, root, reason)
@@ -56,7 +56,7 @@ func scope(ctx context.Context, terminal workspace.Terminal) context.Context {
 	return ctx
 }
 
-// open opens the service, which run closes, and scopes ctx to the command's workspace.
+// open opens the service and scopes ctx to the command's workspace. app.run closes the service.
 func (a *app) open(ctx context.Context, options ide.Options) (context.Context, *ide.Service, error) {
 	var err error
 	options.Config, err = config.Load(a.host)
@@ -139,7 +139,7 @@ func (a *app) input(ctx context.Context, name string, limit int64) (data []byte,
 	return read, nil
 }
 
-// wait follows a pending card to its outcome.
+// wait blocks until a pending card is decided, and returns its outcome.
 func (a *app) wait(ctx context.Context, w *ide.Workspace, caller ide.Caller, result ide.Result) ide.Result {
 	if result.Status != ide.Pending {
 		return result

@@ -51,8 +51,9 @@ These need no model:
 	return cmd
 }
 
-// endFlagsAtSlashCommand ends the flags of `kazma ask` where a slash command starts, or the
-// -c of `/ide git switch -c topic` would be --continue. A last --json stays Kazma's.
+// endFlagsAtSlashCommand inserts "--" before the slash command of `kazma ask`. Otherwise the -c
+// of `/ide git switch -c topic` would be read as --continue. A --json at the very end is still
+// read as Kazma's flag.
 func endFlagsAtSlashCommand(root *cobra.Command, args []string) []string {
 	at, end := slices.Index(args, "/ide"), len(args)
 	if at < 0 || slices.Contains(args[:at], "--") {

@@ -20,15 +20,16 @@ import (
 	"kazma/tui/theme"
 )
 
-// cardPrompter puts cards to the user of a terminal, one at a time. They are in the
-// shared queue all the while, and a decision made elsewhere takes the question away.
+// cardPrompter asks the user of a terminal to decide cards, one at a time. The cards stay in
+// the shared queue, and a decision made elsewhere removes the prompt.
 type cardPrompter struct {
 	view *agentView
 	ctx  context.Context
 	stop context.CancelFunc
-	// lines starts to read the terminal. It waits for a need, since reading stops a background job.
+	// lines returns the lines that the user types. Reading starts at its first call, since
+	// reading the terminal suspends a background job.
 	lines func() <-chan string
-	// handleCommand is offered each line first, and reports whether it was a command of its own.
+	// handleCommand, if set, sees each line first, and returns true if it handled the line.
 	handleCommand func(line string) bool
 	wake          chan struct{}
 	work          sync.WaitGroup
@@ -37,7 +38,7 @@ type cardPrompter struct {
 	waiting []agent.Event
 }
 
-// newCardPrompter returns nil if nobody is there to ask.
+// newCardPrompter returns nil if there is no terminal.
 func newCardPrompter(ctx context.Context, view *agentView) *cardPrompter {
 	keyboard := view.stdin
 	if !isTerminal(view.stderr) {
@@ -156,13 +157,13 @@ func (p *cardPrompter) promptFor(card agent.Event) error {
 	} else if detail.Hunks > 1 {
 		question += "1,2 those hunks, "
 	}
-	metadata := "" // said again, since a long diff scrolls its heading away
+	metadata := "" // These are repeated at the end, since a long diff scrolls its heading out of view.
 	for _, line := range detail.MetadataChanges() {
 		metadata += "! " + visible.Line(line) + "\n"
 	}
 	question = fmt.Sprintf("Card %s: %sr [reason] reject > ", card.Card, question)
 	select {
-	case <-lines: // typed before the card was shown, so no answer to it
+	case <-lines: // This line was typed before the card was shown, so it is discarded.
 	default:
 	}
 	p.print("\n"+p.coloured(detail.Text()+metadata)+"\n", question)
@@ -185,7 +186,8 @@ func (p *cardPrompter) promptFor(card agent.Event) error {
 	return nil
 }
 
-// decide acts on an answer to a card that was shown at a revision, and reports whether it was one.
+// decide applies the user's answer to a card that was shown at the given revision. It returns
+// false if the line is not a valid answer.
 func (p *cardPrompter) decide(w *ide.Workspace, card agent.Event, revision, line string) bool {
 	decision := ide.Decision{By: cliActor, Revision: revision}
 	word, rest, _ := strings.Cut(line, " ")
@@ -212,7 +214,8 @@ func (p *cardPrompter) decide(w *ide.Workspace, card agent.Event, revision, line
 		return false
 	}
 	p.remove(card.Card)
-	// The question goes first: an error printed above it would invite an answer that nobody reads.
+	// Remove the prompt first. If an error appeared above it, the user might answer it while
+	// nothing reads the answer.
 	p.print("", "")
 	p.work.Go(func() { // a command may run for long, and other workers have cards too
 		p.askAgainIfPending(w, card, w.Cards.Accept(p.ctx, card.Card, decision))
@@ -220,7 +223,8 @@ func (p *cardPrompter) decide(w *ide.Workspace, card agent.Event, revision, line
 	return true
 }
 
-// askAgainIfPending says why a decision was refused, and puts the card back in line. Any other result is the agent's to report.
+// askAgainIfPending prints why a decision was refused, and queues the card to be asked again.
+// If the card is no longer pending, the agent reports its result.
 func (p *cardPrompter) askAgainIfPending(w *ide.Workspace, card agent.Event, result ide.Result) {
 	if now, err := w.Cards.Show(p.ctx, card.Card); err != nil || now.Status != ide.CardPending {
 		return

@@ -19,15 +19,17 @@ import (
 // agentView prints an agent's events: the answer to stdout, and the rest to stderr.
 type agentView struct {
 	*app
-	// command says that the turn is a slash command, whose output is all there is to say.
+	// command says that the turn is a slash command, so only its output is printed.
 	command bool
 	// prompter is nil without a terminal.
 	prompter *cardPrompter
 
 	mu sync.Mutex
-	// unprinted is the end of the answer so far, which the next piece may extend into one character.
+	// unprinted is the end of the answer so far. It is held back because the next piece may
+	// continue its last character.
 	unprinted string
-	// printedAnswer says that there has been an answer, midLine that its last line is open, and paused that a note followed it.
+	// printedAnswer says that part of an answer has been printed. midLine says that the last
+	// line has no newline yet. noteAfterAnswer says that a note has been printed since.
 	printedAnswer, midLine, noteAfterAnswer bool
 	// status is the line that stays last on a terminal: a question, or a countdown.
 	status    string
@@ -75,7 +77,7 @@ func (v *agentView) show(event agent.Event) {
 	}
 }
 
-// describe words an event for stderr, or returns "".
+// describe returns the text to print to stderr for an event, or "".
 func (v *agentView) describe(event agent.Event) string {
 	quiet := v.json || v.command && event.Worker == ""
 	switch event.Type {
@@ -114,7 +116,8 @@ func (v *agentView) describe(event agent.Event) string {
 	return ""
 }
 
-// directoryFlag returns the flag that reaches a card's workspace, where that is not the current folder's.
+// directoryFlag returns the -C flag that the user needs to reach a card's workspace, or "" if
+// the current folder does.
 func (v *agentView) directoryFlag(event agent.Event) string {
 	if event.Worker == "" && v.dir == "" {
 		return ""
@@ -134,7 +137,7 @@ func retryIn(retry agent.Retry, seconds float64) string {
 	return fmt.Sprintf("retry %d of %d in %.0f s", retry.Attempt, retry.Of, math.Ceil(seconds))
 }
 
-// showCountdown keeps the time to a retry on the last line.
+// showCountdown shows the time until a retry on the last line, and updates it each second.
 func (v *agentView) showCountdown(retry agent.Retry, at time.Time) {
 	left := time.Until(at)
 	if left <= 0 {
@@ -161,7 +164,9 @@ func (v *agentView) stream(piece string) {
 	v.noteAfterAnswer = false
 	text := v.unprinted + piece
 	end := len(text)
-	for range 8 { // the longest emoji; split, its joiners would be marked as hidden characters
+	// Hold back up to 8 runes, the length of the longest emoji. If one were split, its joiners
+	// would be marked as hidden characters.
+	for range 8 {
 		last, size := utf8.DecodeLastRuneInString(text[:end])
 		if size == 0 || last < utf8.RuneSelf && !unicode.IsDigit(last) && last != '\r' {
 			break

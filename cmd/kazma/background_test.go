@@ -56,7 +56,7 @@ func (d driver) background(cmd *exec.Cmd) background {
 	}
 	d.Check(cmd.Start())
 	go func() {
-		_ = cmd.Wait() // the exit status says it all
+		_ = cmd.Wait() // callers check the exit status
 		close(b.done)
 	}()
 	d.T.Cleanup(func() {
@@ -102,7 +102,7 @@ func (b background) ends(code int) string {
 	return b.output.String()
 }
 
-// statuses is how every card stands, oldest first.
+// statuses checks the status of every card, oldest first.
 func (d driver) statuses(want string) {
 	d.T.Helper()
 	var got []string

@@ -159,7 +159,8 @@ func (a *app) cardsReject() *cobra.Command {
 		Example: `  kazma cards reject 7 --reason "keep the old name"`,
 		Args:    argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			// Status 3 is for the proposer. Here, the rejection is what was asked for.
+			// Exit status 3 tells a proposer of a rejection. Here the user asked for the
+			// rejection, so it is a success.
 			if err := a.result(w.Cards.Reject(ctx, id, revision, cliActor, reason)); !errors.Is(err, exitStatus(exitRejected)) {
 				return err
 			}

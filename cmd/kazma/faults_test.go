@@ -38,7 +38,7 @@ func manyFiles(t *testing.T) (d driver, diff string, before, after map[string]st
 	return d, diff, before, after
 }
 
-// killWhen kills a run of the program as soon as holds, unless it ends first.
+// killWhen runs the program, and kills it as soon as holds returns true, unless it ends first.
 func (d driver) killWhen(holds func() bool, args ...string) {
 	cmd := d.command("", args...)
 	d.Check(cmd.Start())

@@ -26,7 +26,8 @@ Each verb has an allow-list of options; anything else is refused before git star
 		Args: argCount(1, unlimited),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if last := len(args) - 1; last > 0 && args[last] == "--json" {
-				a.json, args = true, args[:last]
+				a.json = true
+				args = args[:last]
 			}
 			return a.inWorkspace(a.git)(cmd, args)
 		},
@@ -51,7 +52,8 @@ func (a *app) git(ctx context.Context, w *ide.Workspace, args []string) error {
 	var ended *gitread.ExitError
 	if errors.As(err, &ended) && ended.Stderr == "" && !a.json {
 		a.printText(text.String())
-		return exitStatus(exitFailed) // an answer, as of diff --exit-code
+		// The status is git's answer, as with diff --exit-code, and not an error.
+		return exitStatus(exitFailed)
 	} else if err != nil {
 		result = ide.Failure(a.withGrantHint(err))
 	}

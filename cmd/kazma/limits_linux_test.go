@@ -16,7 +16,9 @@ import (
 // runWithMemoryLimit runs the program with 400 MiB for its data, past which it would crash.
 func (d driver) runWithMemoryLimit(stdin string, args ...string) runResult {
 	cmd := exec.Command("sh", append([]string{"-c", `ulimit -d 409600; exec "$0" "$@"`, d.program}, args...)...)
-	cmd.Dir, cmd.Env, cmd.Stdin = d.Path, append(d.Env, "GOMAXPROCS=4"), strings.NewReader(stdin)
+	cmd.Dir = d.Path
+	cmd.Env = append(d.Env, "GOMAXPROCS=4")
+	cmd.Stdin = strings.NewReader(stdin)
 	return d.finish(cmd)
 }
 

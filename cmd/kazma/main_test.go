@@ -31,7 +31,9 @@ func newDriver(dir gittest.Dir) driver {
 
 func (d driver) command(stdin string, args ...string) *exec.Cmd {
 	cmd := exec.Command(d.program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdin = d.Path, d.Env, strings.NewReader(stdin)
+	cmd.Dir = d.Path
+	cmd.Env = d.Env
+	cmd.Stdin = strings.NewReader(stdin)
 	return cmd
 }
 

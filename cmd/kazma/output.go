@@ -75,7 +75,7 @@ func (a *app) show(value any, text string) error {
 	return nil
 }
 
-// printsResults marks a command whose output is a result: JSON, unless a person is looking.
+// printsResults marks a command that prints a result. The result is printed as JSON unless stdout is a terminal.
 func (a *app) printsResults(run runner) runner {
 	return func(cmd *cobra.Command, args []string) error {
 		a.resultAsJSON = !isTerminal(a.stdout)
@@ -102,7 +102,7 @@ func (a *app) result(result ide.Result) error {
 	return nil
 }
 
-// table prints items as JSON, or a row each under a header. With none, it says what to do.
+// table prints items as JSON, or as one row each under a header. If there are no items, it prints empty to stderr.
 func table[T any](a *app, items []T, header, empty string, row func(T) []string) error {
 	if a.json {
 		return a.printJSON(append([]T{}, items...))
@@ -127,8 +127,9 @@ func table[T any](a *app, items []T, header, empty string, row func(T) []string)
 
 func formatTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
-// withGrantHint adds the way in for an agent to the denial of a path outside the workspace.
-// Agents run searches and git reads through their shell, where no person sees the error.
+// withGrantHint adds, to the denial of a path outside the workspace, how an agent can ask for
+// access. It does so only if stderr is not a terminal, as when an agent runs a search or a git
+// read through its shell.
 func (a *app) withGrantHint(err error) error {
 	var refused *gitread.RefusedError
 	outside := errors.As(err, new(*workspace.OutsideError)) || errors.As(err, &refused) && refused.Outside

@@ -71,7 +71,7 @@ const (
 	exitRejected = 3
 )
 
-// exitStatus ends a command that has said all there is to say with a status.
+// exitStatus is an error that only sets the exit status. The command has already printed its messages.
 type exitStatus int
 
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }

@@ -76,7 +76,8 @@ func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, w
 			return
 		}
 		if marked {
-			m.Path, m.Text = visible.Line(m.Path), visible.Text(m.Text)
+			m.Path = visible.Line(m.Path)
+			m.Text = visible.Text(m.Text)
 		}
 		for _, part := range [...]string{m.Path, ":", strconv.Itoa(m.Line), ":", m.Text, "\n"} {
 			_, _ = out.WriteString(part) // Flush reports it

@@ -50,7 +50,11 @@ func browse(t *testing.T, s *webServer, first ...chromedp.Action[chromedp.Void])
 			}
 		}
 	}()
-	t.Cleanup(func() { release(); stop(); <-read })
+	t.Cleanup(func() {
+		release()
+		stop()
+		<-read
+	})
 	b := &browser{s, t, ctx}
 	return b.do(chromedp.EmulateViewport(1360, 820)).do(first...).do(chromedp.Navigate(s.url)).sees("#workspace", filepath.Base(s.Path))
 }
@@ -137,7 +141,7 @@ func (b *browser) press(keys string, held ...chromedp.Modifier) *browser {
 	return b
 }
 
-// decidable waits until a card has been in sight for long enough to be decided.
+// decidable waits until a card has been visible for long enough to be decided.
 func (b *browser) decidable(text string) *browser {
 	b.t.Helper()
 	return b.sees(".view.decidable", text)

@@ -37,7 +37,8 @@ func TestPageKeepsChoicesAcrossCardsAndReloads(t *testing.T) {
 	b.decidable("mine theirs").press("a").holds("other.txt", "mine theirs\n")
 }
 
-// holdGetRequests keeps the page from reading anything anew, as on a slow line. What it sends still arrives.
+// holdGetRequests delays the page's GET requests until the test calls gate.resolve(), as a slow
+// connection would. Other requests still go through.
 func (b *browser) holdGetRequests() *browser {
 	b.t.Helper()
 	return b.until(`(window.plain ??= fetch) && (window.gate = Promise.withResolvers()) &&

@@ -77,13 +77,14 @@ func TestServeUnderLoad(t *testing.T) {
 		})
 	}
 	var resident []int
-	for ; time.Now().Before(end); time.Sleep(length / 40) {
+	for time.Now().Before(end) {
 		out, _ := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(s.cmd.Process.Pid)).Output()
 		kib, err := strconv.Atoi(strings.TrimSpace(string(out)))
 		if err != nil {
 			t.Errorf("reading the server's memory: %v", err)
 		}
 		resident = append(resident, kib>>10)
+		time.Sleep(length / 40)
 	}
 	all.Wait()
 

@@ -116,7 +116,7 @@ func TestOnlyItsOwnSwitchMovesAServer(t *testing.T) {
 	serves(s, other.Path)
 	says(s, "serving "+d.Path+"\n")
 
-	// Neither the active workspace nor another server has a say.
+	// Neither the active workspace nor another server affects which one it serves.
 	s = d.serve()
 	second := d.serve("-C", other.Path)
 	serves(second, other.Path)

@@ -199,7 +199,10 @@ func TestSoak(t *testing.T) {
 	}
 	s.startServe()
 	s.startMCP()
-	t.Cleanup(func() { _, _ = s.serve.Load().cmd.Process.Kill(), s.mcp.Load().cmd.Process.Kill() })
+	t.Cleanup(func() {
+		_ = s.serve.Load().cmd.Process.Kill()
+		_ = s.mcp.Load().cmd.Process.Kill()
+	})
 
 	ctx, stop := context.WithCancel(s.Ctx)
 	var busy sync.WaitGroup
@@ -216,7 +219,10 @@ func TestSoak(t *testing.T) {
 		return map[string]int{"screen": screens[0].Pid(), "serve": s.serve.Load().cmd.Process.Pid, "mcp": s.mcp.Load().cmd.Process.Pid}
 	}
 	early := map[string][2]int{}
-	for made, moved, killed := int64(0), time.Now(), int64(0); (made < total || len(early) == 0) && !t.Failed(); time.Sleep(50 * time.Millisecond) {
+	var made, killed int64
+	moved := time.Now()
+	for (made < total || len(early) == 0) && !t.Failed() {
+		time.Sleep(50 * time.Millisecond)
 		if now := s.made.Load(); now > made {
 			made, moved = now, time.Now()
 		} else if time.Since(moved) > 2*time.Minute {
@@ -268,7 +274,7 @@ func TestSoak(t *testing.T) {
 	s.audit()
 }
 
-// audit holds the files against the cards and the audit trail.
+// audit checks the files against the cards and the audit trail.
 func (s *soak) audit() {
 	cards := s.driver.cards("--all")
 	entries, err := s.W.Cards.Log(s.Ctx, 0)

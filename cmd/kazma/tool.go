@@ -34,7 +34,7 @@ func (a *app) toolCommand() *cobra.Command {
 		RunE: a.printsResults(a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) (err error) {
 			arguments := []byte(append(args, "{}")[1])
 			if string(arguments) == "-" {
-				// JSON can spend six bytes on one.
+				// A JSON escape can take six bytes for one byte of text.
 				arguments, err = a.input(ctx, "-", 6*w.Config().Limits.PatchBytes)
 				if err != nil {
 					return err

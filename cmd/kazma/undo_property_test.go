@@ -91,7 +91,7 @@ func (r *trial) addRandomFiles(count int) {
 		case 3:
 			_ = os.Symlink(r.pick(append(r.files, "nowhere", ".")...), r.Abs(r.newName("link%d"))) // the name may be taken
 		case 4:
-			_ = os.Link(r.Abs(r.pick(r.files...)), r.Abs(r.newFile())) // likewise
+			_ = os.Link(r.Abs(r.pick(r.files...)), r.Abs(r.newFile())) // the name may be taken
 		default:
 			name := r.newFile()
 			r.Write(name, r.text())
@@ -125,7 +125,8 @@ func (r *trial) buildTree() {
 		lib.Git("init", "-q", "--template=")
 		lib.Commit("first", "l.txt", "l\n")
 		lib.Git("branch", "idea")
-		r.files, r.folders = append(r.files, "lib/l.txt"), append(r.folders, "lib")
+		r.files = append(r.files, "lib/l.txt")
+		r.folders = append(r.folders, "lib")
 	}
 }
 

@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/pflag"
 )
 
-// usageError is wrong usage that only a running command can see.
+// usageError is a usage error that is found only after the command has started.
 type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// unlimited is no upper bound for takes.
+// unlimited, as the upper bound for argCount, allows any number of arguments.
 const unlimited = 1 << 30
 
 // argCount checks the number of arguments, and names a missing one as the command's Use does.

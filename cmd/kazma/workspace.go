@@ -24,7 +24,8 @@ falls back to the active workspace, which switch and clone set.`,
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, _ []string) error {
 			choice, err := service.Root(ctx)
 			if err == nil {
-				_, err = service.Workspace(ctx) // like any command, this one settles an interrupted apply
+				// Opening the workspace recovers an interrupted apply, as in every other command.
+				_, err = service.Workspace(ctx)
 			}
 			if err != nil {
 				return err

@@ -15,9 +15,9 @@ type Place struct {
 	Line, Column int
 }
 
-// Argument reads DIR or FILE[:LINE[:COLUMN]], and returns the terminal as it
-// is to be scoped. A file outside the usual workspace brings its own: its
-// repository, or else its folder.
+// Argument parses DIR or FILE[:LINE[:COLUMN]], and returns a Terminal whose Scope is the
+// workspace to open. For a file outside the usual workspace, that is the file's repository, or
+// else its folder.
 func (t Terminal) Argument(arg string) (Terminal, Place, error) {
 	place := t.parsePlace(arg)
 	info, err := os.Stat(place.Path)
@@ -42,7 +42,7 @@ func (t Terminal) Argument(arg string) (Terminal, Place, error) {
 	return t, place, nil
 }
 
-// parsePlace splits off a position, unless the whole of arg names something.
+// parsePlace splits :LINE and :COLUMN off arg, unless a file has all of arg as its name.
 func (t Terminal) parsePlace(arg string) Place {
 	var numbers []int
 	for len(numbers) < 2 && !exists(t.absolute(arg)) {

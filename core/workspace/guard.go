@@ -42,8 +42,8 @@ type OutsideError struct{ message string }
 func (e *OutsideError) Error() string { return e.message }
 func (e *OutsideError) Unwrap() error { return ErrDenied }
 
-// Guard checks paths against one workspace and the grants of one moment. It
-// holds folders open for the targets that it hands out, until Close.
+// Guard checks paths against one workspace and a snapshot of its grants. It keeps folders open
+// for the targets that it returns, until Close.
 type Guard struct {
 	Root string
 	// Home is what a leading "~/" stands for.
@@ -98,8 +98,8 @@ func (g *Guard) ResolveLink(path string, mode Mode) (Target, error) {
 	return g.target(path, mode, false)
 }
 
-// Exact allows or denies the Name of an earlier target, following no link, so
-// that a card changes the very path that it shows.
+// Exact allows or denies the Name of an earlier target. It follows no link, so a card changes
+// exactly the path that it shows.
 func (g *Guard) Exact(name string, mode Mode) (Target, error) {
 	abs := filepath.Clean(name)
 	if !filepath.IsAbs(abs) {
@@ -222,8 +222,9 @@ func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {
 	}
 	if base != g.Root {
 		// A grant may name a file, or a folder that is yet to be made.
-		for info, err := os.Lstat(base); err != nil || !info.IsDir(); info, err = os.Lstat(base) {
-			if isFilesystemRoot(base) {
+		for !isFilesystemRoot(base) {
+			info, err := os.Lstat(base)
+			if err == nil && info.IsDir() {
 				break
 			}
 			base = filepath.Dir(base)

@@ -7,8 +7,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// canonicalName respells the last name of an existing path as its folder lists it. Windows
-// also answers to any case, to a short name and to trailing dots, and a policy compares names.
+// canonicalName returns an existing path with its last name spelt as its folder lists it.
+// Windows also accepts another case, a short name and trailing dots, which would defeat a
+// policy that compares names.
 func canonicalName(path string) string {
 	encoded, err := windows.UTF16PtrFromString(path)
 	if err != nil || isFilesystemRoot(path) {

@@ -69,7 +69,7 @@ func (t Target) CheckReadable() error {
 
 // Open opens a regular file for reading.
 func (t Target) Open() (*os.File, error) {
-	// Not blocking matters only if a pipe has just taken the file's place.
+	// O_NONBLOCK prevents a hang if the file has just been replaced by a named pipe.
 	file, err := t.Dir.OpenFile(t.Rel, os.O_RDONLY|syscall.O_NONBLOCK, 0) //nolint:forbidigo // opened for reading
 	if err != nil {
 		return nil, t.describeError(err)
@@ -155,7 +155,7 @@ func (g *Guard) ReadFile(path string) ([]byte, error) {
 	return file.Data, nil
 }
 
-// describeError words a failure to read for someone who knows the target by its Name.
+// describeError turns a failure to read the target into a message that uses the target's Name.
 func (t Target) describeError(err error) error {
 	var failure *fs.PathError
 	if errors.As(err, &failure) {

@@ -43,7 +43,7 @@ func WithScope(ctx context.Context, root, reason string) context.Context {
 
 // Sources are the candidates for a root other than the scope of a context.
 type Sources struct {
-	// Scope is that of every call of the process which has none of its own, or "".
+	// Scope is the root for calls whose context has no scope, or "".
 	Scope string
 	// Active returns the stored active workspace, or "".
 	Active func(context.Context) (string, error)
@@ -96,8 +96,8 @@ type Terminal struct {
 	GitEnv []string
 }
 
-// Scope returns the folder that the command means, and why. It returns ""
-// where that would be the home folder or a filesystem root that nobody named.
+// Scope returns the folder that the command should work in, and why. It returns "" if that
+// would be the home folder or a filesystem root, unless the user named it.
 func (t Terminal) Scope() (root, reason string) {
 	switch {
 	case filepath.IsAbs(t.Named):

@@ -18,11 +18,11 @@ func (g *Guard) expandHome(path string) string {
 	return g.Home + string(filepath.Separator) + rest
 }
 
-// Fold is the same for all the spellings that some disk takes for one name.
+// Fold normalizes the case and accents of a name. Names that some filesystem treats as equal give the same result.
 func Fold(name string) string { return strings.ToLower(norm.NFC.String(name)) }
 
-// OnDisk spells a path's accents as the existing files do. A name made on a Mac
-// may hold "é" as two characters, which looks the same and nobody can type.
+// OnDisk returns a path with its accents encoded as in the existing file names. A name created
+// on macOS may store "é" as two code points, while a keyboard produces one.
 func (g *Guard) OnDisk(path string) string {
 	if utf8.RuneCountInString(path) == len(path) || g.onOtherShare(path) || g.CheckDepth(path) != nil {
 		return path

@@ -34,7 +34,7 @@ type server struct {
 	ready chan struct{}
 
 	mu sync.Mutex
-	// editorName names the client in the audit trail, and buffers says that it serves unsaved text.
+	// editorName names the client in the audit trail. servesUnsavedText says that it supports fs/read_text_file.
 	editorName        string
 	servesUnsavedText bool
 	sessions          map[sdk.SessionId]*session
@@ -62,7 +62,7 @@ func Serve(ctx context.Context, service *ide.Service, options agent.Options, ver
 	closing.Wait()
 }
 
-// Read holds the SDK back until the server knows its connection.
+// Read passes input to the SDK. It waits until s.conn is set, since the handlers use that.
 func (s *server) Read(buffer []byte) (int, error) {
 	<-s.ready
 	return s.lines.Read(buffer)
@@ -79,7 +79,7 @@ func (s *server) Write(message []byte) (int, error) {
 }
 
 func (s *server) send(id sdk.SessionId, update sdk.SessionUpdate) {
-	_ = s.conn.SessionUpdate(context.Background(), sdk.SessionNotification{SessionId: id, Update: update}) // an editor that is gone ends Serve
+	_ = s.conn.SessionUpdate(context.Background(), sdk.SessionNotification{SessionId: id, Update: update}) // if the editor is gone, Serve returns anyway
 }
 
 func (s *server) Initialize(_ context.Context, request sdk.InitializeRequest) (sdk.InitializeResponse, error) {
@@ -165,34 +165,3 @@ func notFound(id sdk.SessionId) error {
 }
 
 var errClosing = errors.New("the server is shutting down")
-
-// unsupported refuses the methods that the server does not advertise.
-type unsupported struct{}
-
-func (unsupported) Authenticate(context.Context, sdk.AuthenticateRequest) (none sdk.AuthenticateResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodAuthenticate)
-}
-
-func (unsupported) Logout(context.Context, sdk.LogoutRequest) (none sdk.LogoutResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodLogout)
-}
-
-func (unsupported) DeleteSession(context.Context, sdk.DeleteSessionRequest) (none sdk.DeleteSessionResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionDelete)
-}
-
-func (unsupported) ListSessions(context.Context, sdk.ListSessionsRequest) (none sdk.ListSessionsResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionList)
-}
-
-func (unsupported) ResumeSession(context.Context, sdk.ResumeSessionRequest) (none sdk.ResumeSessionResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionResume)
-}
-
-func (unsupported) SetSessionConfigOption(context.Context, sdk.SetSessionConfigOptionRequest) (none sdk.SetSessionConfigOptionResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionSetConfigOption)
-}
-
-func (unsupported) SetSessionMode(context.Context, sdk.SetSessionModeRequest) (none sdk.SetSessionModeResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionSetMode)
-}

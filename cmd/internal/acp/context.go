@@ -19,7 +19,7 @@ import (
 	"kazma/core/patch"
 )
 
-// buildPrompt makes one prompt of an editor's blocks.
+// buildPrompt combines an editor's content blocks into one prompt.
 func (s *session) buildPrompt(ctx context.Context, blocks []sdk.ContentBlock) (prompt agent.Prompt, err error) {
 	var text strings.Builder
 	afterText := false
@@ -81,11 +81,12 @@ func (s *session) nameOfURI(ctx context.Context, uri string) (name string, isFil
 func (s *session) noteEmbedded(ctx context.Context, name string) {
 	ws := s.agentSession.Workspace()
 	if raw, err := ws.Files.Read(ctx, name); err == nil {
-		_ = ws.Tools.NoteRead(ctx, s.agentSession.Caller(), name, raw) // a store that fails is reported by the turn
+		_ = ws.Tools.NoteRead(ctx, s.agentSession.Caller(), name, raw) // if the store is failing, the turn reports that
 	}
 }
 
-// attach reads a linked file or folder as the agent would, so a denied one gives the denial.
+// attach reads a linked file or folder with the agent's own tools. If the path is denied, the
+// attachment holds the error.
 func (s *session) attach(ctx context.Context, name string) agent.Attachment {
 	ws := s.agentSession.Workspace()
 	args, _ := json.Marshal(map[string]string{"path": name}) // strings always encode
@@ -98,7 +99,7 @@ func (s *session) attach(ctx context.Context, name string) agent.Attachment {
 	return agent.Attachment{Name: name, Text: result.Output + result.Error}
 }
 
-// fileRead is file_read, with the editor's text where that is not saved.
+// fileRead implements file_read, but returns the editor's text if the file has unsaved changes.
 func (s *session) fileRead(ctx context.Context, use agent.Invocation) ide.Result {
 	var args struct {
 		Path          string
@@ -156,7 +157,7 @@ func (s *session) whileConnected(ctx context.Context) (context.Context, context.
 	return ctx, stop
 }
 
-// absolute spells a path of the workspace at root as the editor does.
+// absolute returns the absolute path of a file of the workspace at root, in the form that the editor uses.
 func (s *session) absolute(root, name string) string {
 	name = filepath.FromSlash(name)
 	if filepath.IsAbs(name) {

@@ -22,7 +22,7 @@ const (
 	reject sdk.PermissionOptionId = "reject"
 )
 
-// requestPermission puts a card to the editor, while the agent goes on waiting for it in the queue.
+// requestPermission asks the editor to decide a card. The card stays in the queue, where the agent waits for it.
 func (t *turn) requestPermission(event agent.Event) {
 	ws, err := t.server.service.Workspace(workspace.WithScope(t.ctx, event.Root, "the card's"))
 	var card ide.Detail
@@ -43,7 +43,8 @@ func (t *turn) requestPermission(event agent.Event) {
 		defer stop()
 		answer, err := t.server.conn.RequestPermission(asking, request)
 		for err == nil {
-			if revised := t.decide(ws, card.Card, answer.Outcome); !revised {
+			revised := t.decide(ws, card.Card, answer.Outcome)
+			if !revised {
 				return
 			}
 			t.sendNotice(fmt.Sprintf("Card %s was changed in another Kazma window meanwhile, so here it is again.", card.ID))
@@ -63,7 +64,7 @@ func (t *turn) requestPermission(event agent.Event) {
 	})
 }
 
-// presentCard shows a card in its tool call, and returns the question about it.
+// presentCard shows a card in its tool call, and returns the permission request for it.
 func (t *turn) presentCard(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
 	request := t.permissionRequest(event, card)
 	content, _ := request.ToolCall.Content.Value()
@@ -72,8 +73,10 @@ func (t *turn) presentCard(event agent.Event, card ide.Detail) sdk.RequestPermis
 	return request
 }
 
-// watchCard takes the question back once a card's command runs, wherever it was accepted, and says that it runs.
-// Nothing more is sent about the card after the returned function, which takes the question back too.
+// watchCard waits for a card's command to start, wherever the card was accepted. It then
+// cancels the permission request and tells the editor that the call is in progress. The
+// returned function also cancels the request, and after it returns, nothing more is sent about
+// the card.
 func (t *turn) watchCard(ws *ide.Workspace, event agent.Event, cancelRequest func()) (stopWatching func()) {
 	ctx, stop := context.WithCancel(t.ctx)
 	done := make(chan struct{})
@@ -81,7 +84,8 @@ func (t *turn) watchCard(ws *ide.Workspace, event agent.Event, cancelRequest fun
 		defer close(done)
 		defer stop()
 		for range ws.Cards.Watch(ctx) {
-			cards, _ := ws.Cards.Open(ctx) // a failure is the agent's to report, which waits for the same card
+			// The agent waits for the same card, and reports any failure of the store.
+			cards, _ := ws.Cards.Open(ctx)
 			if slices.ContainsFunc(cards, func(card ide.Card) bool { return card.ID == event.Card && card.Status == ide.CardRunning }) {
 				cancelRequest()
 				t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateStatus(sdk.ToolCallStatusInProgress)))
@@ -121,9 +125,9 @@ func (t *turn) permissionRequest(event agent.Event, card ide.Detail) sdk.Request
 	}
 }
 
-// decide passes the editor's answer on. One that comes second changes nothing,
-// and the agent reports what came of the card either way. It reports whether
-// the answer was refused because the card has changed since the editor was shown it.
+// decide applies the editor's answer to the card. If the card was already decided elsewhere,
+// the answer changes nothing. The agent reports the card's outcome in either case. The result
+// is true if the answer was refused because the card has changed since the editor was shown it.
 func (t *turn) decide(ws *ide.Workspace, shown ide.Card, outcome sdk.RequestPermissionOutcome) (revised bool) {
 	id := shown.ID
 	recording := context.WithoutCancel(t.ctx)

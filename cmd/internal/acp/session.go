@@ -76,8 +76,9 @@ func (s *server) open(ctx context.Context, id ide.ID, cwd string, servers []sdk.
 	return opened, nil
 }
 
-// editorServerSpecs reads the MCP servers that an editor passes. The user's config
-// wins a name, so that no other server gets what was allowed under it.
+// editorServerSpecs converts the MCP servers that an editor passes. A server is dropped if the
+// user's config has one of the same name, so that it cannot use the permissions given to that
+// name.
 func editorServerSpecs(servers []sdk.McpServer, configured map[string]config.MCPServer) (specs map[string]config.MCPServer, skipped error) {
 	specs = map[string]config.MCPServer{}
 	for _, server := range servers {
@@ -108,7 +109,7 @@ func (s *session) close() {
 	s.endLifetime()
 	s.busy.Lock()
 	defer s.busy.Unlock()
-	_ = s.agentSession.Close() // Kazma's own agent holds nothing
+	_ = s.agentSession.Close() // closing Kazma's own agent cannot fail
 	s.editorServers.Close()
 }
 

@@ -20,14 +20,14 @@ type turn struct {
 	*session
 	ctx    context.Context
 	cancel context.CancelFunc
-	// stopWatching ends the question about a card, and the reports on it.
+	// stopWatching holds, for each card, the function that cancels its permission request and stops its updates.
 	stopWatching map[ide.ID]func()
 	background   sync.WaitGroup
 }
 
 func (t *turn) send(update sdk.SessionUpdate) { t.server.send(t.id, update) }
 
-// sendNotice says something of Kazma's own, apart from the model's words.
+// sendNotice sends a message from Kazma, as a block quote that sets it apart from the model's text.
 func (t *turn) sendNotice(text string) {
 	if text != "" {
 		t.send(sdk.UpdateAgentMessageText("\n\n> " + strings.ReplaceAll(visible.Text(text), "\n", "\n> ") + "\n\n"))
@@ -117,7 +117,8 @@ func (t *turn) finishToolCall(event agent.Event) {
 	t.send(sdk.UpdateToolCall(callID(event), sdk.WithUpdateStatus(status), sdk.WithUpdateContent(content)))
 }
 
-// diffs gives each file whole, before and after the chosen changes, as the protocol has it, and in words what that cannot say.
+// diffs converts changes to the protocol's form, which is each file's whole text before and
+// after. What that form cannot express, such as a change of mode, is added as text.
 func (t *turn) diffs(root string, diffs []ide.Diff) (content []sdk.ToolCallContent, places []sdk.ToolCallLocation) {
 	content, room := []sdk.ToolCallContent{}, maxLineBytes/4
 	for _, diff := range diffs {

@@ -9,15 +9,16 @@ import (
 	"strings"
 )
 
-// contentSecurityPolicy lets the page load only what this server gives it, and turn no text into markup.
+// contentSecurityPolicy lets the page load resources only from this server, and forbids assigning strings as HTML.
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
 // authorizer decides who may make a request.
 type authorizer struct {
-	// A script sends the token. A browser exchanges it for the other two. It sends the
-	// cookie to every port of the host, so alone that only loads the page's own files.
-	// The page keeps its key in storage that belongs to this one origin.
+	// A script sends the token. A browser exchanges the token for the cookie and the page key.
+	// Browsers send a cookie to every port of the host, so the cookie alone only gives access
+	// to the page's own files. API calls also need the page key, which the page keeps in
+	// storage that only its origin can read.
 	token, cookie, pageKey string
 	// listenHost is the host that the user asked to listen on.
 	listenHost string
@@ -67,9 +68,9 @@ func secretsEqual(given, secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(given), []byte(secret)) == 1
 }
 
-// acceptsHost reports whether a host name means this server. Any other could be a
-// stranger's, pointed here to get past the browser's same-origin rule. The port
-// is free, since a tunnel may change it.
+// acceptsHost reports whether a host name refers to this server. Any other name could be a DNS
+// rebinding attack on the browser's same-origin rule. The port is not checked, since a tunnel
+// may change it.
 func (a authorizer) acceptsHost(host string) bool {
 	if addr, err := netip.ParseAddr(host); err == nil {
 		return addr.IsLoopback() || !a.local
@@ -81,7 +82,8 @@ func (a authorizer) acceptsHost(host string) bool {
 	return !a.local && err == nil && strings.EqualFold(host, machine)
 }
 
-// isCrossSite reports whether another site's page made a request. A link to the isEntryPage is allowed.
+// isCrossSite reports whether another site's page made a request. Following a link to the entry
+// page does not count.
 func isCrossSite(r *http.Request, isEntryPage bool) bool {
 	if origin := r.Header.Get("Origin"); origin != "" {
 		return origin != "http://"+r.Host && origin != "https://"+r.Host

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"time"
 	"unicode/utf8"
@@ -41,7 +42,8 @@ func okReply(more fields, err error) (*reply, error) {
 	return &reply{ide.Result{Status: ide.OK}, more}, err
 }
 
-// resultReply answers with a tool's or a decision's result. Even an error is an answer, with status 200.
+// resultReply answers with the result of a tool or a decision. The HTTP status is 200 even if
+// that result is an error.
 func resultReply(result ide.Result) (*reply, error) { return &reply{Result: result}, nil }
 
 // nonNil keeps an empty list from being written as null.
@@ -73,7 +75,7 @@ func (c *call) respond(status int, r *reply) {
 		r.Result = r.ForModel()
 	}
 	r.extra["ok"] = r.Status == ide.OK || r.Status == ide.Pending
-	// Both are objects with a member, and hold nothing that JSON cannot.
+	// The two objects are joined into one. Each has at least one member, and encoding them cannot fail.
 	result, _ := json.Marshal(r.Result)
 	more, _ := json.Marshal(r.extra)
 	result[len(result)-1] = ','
@@ -83,16 +85,16 @@ func (c *call) respond(status int, r *reply) {
 	_ = c.write(result, more[1:], []byte("\n")) // a client that has left needs no answer
 }
 
-// write gives the client the server's patience for each piece.
+// write sends data in pieces, and gives the client ClientTimeout to receive each one.
 func (c *call) write(parts ...[]byte) error {
 	const piece = 256 << 10
 	control := http.NewResponseController(c.out)
 	for _, part := range parts {
-		for ; len(part) > 0; part = part[min(piece, len(part)):] {
+		for chunk := range slices.Chunk(part, piece) {
 			if err := control.SetWriteDeadline(time.Now().Add(c.options.ClientTimeout)); err != nil {
 				return err
 			}
-			if _, err := c.out.Write(part[:min(piece, len(part))]); err != nil {
+			if _, err := c.out.Write(chunk); err != nil {
 				return err
 			}
 		}
@@ -100,8 +102,8 @@ func (c *call) write(parts ...[]byte) error {
 	return errors.Join(control.Flush(), control.SetWriteDeadline(time.Time{}))
 }
 
-// resolveWorkspace resolves the request's workspace. A client that names the one it shows
-// is kept from acting on another after a switch.
+// resolveWorkspace sets the request's workspace. It fails if the Kazma-Workspace header names
+// another one, so that a client cannot act on the wrong workspace after a switch.
 func (c *call) resolveWorkspace() (err error) {
 	c.ws, err = c.service.Workspace(c.ctx)
 	if err != nil {
@@ -113,7 +115,7 @@ func (c *call) resolveWorkspace() (err error) {
 	return nil
 }
 
-// body reads the request's JSON object. No body is an empty one.
+// body reads the request's JSON object. An empty body counts as {}.
 func (c *call) body() (json.RawMessage, error) {
 	limit := c.service.Config().Limits.PatchBytes
 	tooLarge := statusError{config.TooLarge("the request body", "patch_bytes", limit), http.StatusRequestEntityTooLarge}
@@ -143,7 +145,8 @@ func (c *call) body() (json.RawMessage, error) {
 	return raw, nil
 }
 
-// decode is strict, since a misspelt "hunks" that was passed over would accept them all.
+// decode parses the body, and refuses unknown fields. If a misspelt "hunks" were ignored, all
+// hunks would be accepted.
 func (c *call) decode(into any) error {
 	raw, err := c.body()
 	if err != nil {
@@ -179,7 +182,7 @@ func (c *call) flag(name string, otherwise bool) (bool, error) {
 	return on, nil
 }
 
-// limit reads the parameter of that name, where 0 is all.
+// limit reads the "limit" parameter. The value 0 means no limit.
 func (c *call) limit() (int, error) {
 	if c.query("limit") == "" {
 		return 100, nil
@@ -191,7 +194,8 @@ func (c *call) limit() (int, error) {
 	return limit, nil
 }
 
-// caller returns for whom the request calls tools. A person reads what the page gets, and a program with the token is taken for an agent.
+// caller returns the caller for the request's tool calls. Requests from the page are a
+// person's, and those with the bearer token count as an agent's.
 func (c *call) caller() ide.Caller {
 	return ide.Caller{Source: source, Person: c.in.Header.Get("Kazma-Page-Key") != ""}
 }

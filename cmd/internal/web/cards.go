@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -32,7 +31,7 @@ type detail struct {
 	Unapplied []diff `json:"unapplied,omitempty"`
 	// Taken counts the hunks that accepting would apply.
 	Taken int `json:"taken,omitempty"`
-	// Reshaped names the changes of mode, name or kind that accepting would make.
+	// Reshaped lists the changes of mode, name or file type that accepting would make.
 	Reshaped []string `json:"reshaped,omitempty"`
 	// Runs says that the card is decided whole, and starts something.
 	Runs     bool         `json:"runs"`
@@ -67,7 +66,8 @@ func (c *call) cardReply(card ide.Detail) *reply {
 	if card.Can(review.ChooseHunks) {
 		shown.Taken, _ = card.Taken()
 		shown.Reshaped = card.MetadataChanges()
-		shown.Forecast, _ = c.ws.Cards.Forecaster(card).Forecast(c.ctx, ide.Decision{}) // accepting says what stands in its way
+		// If this fails, accepting the card reports the same error.
+		shown.Forecast, _ = c.ws.Cards.Forecaster(card).Forecast(c.ctx, ide.Decision{})
 	}
 	shown.View = view{
 		Heading: card.Heading(), Sections: nonNil(card.Sections()), Findings: nonNil(shown.Forecast.Findings(0)),
@@ -156,7 +156,8 @@ func encodeEdits(card ide.Detail, texts map[string]string) (map[string][]byte, e
 	return edits, nil
 }
 
-// accept carries a card out for as long as the server lasts, since a closed tab must not end a command.
+// accept applies a card. It uses the server's context and not the request's, since closing a
+// tab must not end a command.
 func (c *call) accept(id ide.ID) (*reply, error) {
 	var body struct {
 		Revision           string
@@ -188,7 +189,8 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 	}
 	done := make(chan ide.Result, 1)
 	c.commands.Go(func() { done <- c.ws.Cards.Accept(c.lifetime, id, decision) })
-	for tick := time.Tick(100 * time.Millisecond); ; {
+	tick := time.Tick(100 * time.Millisecond)
+	for {
 		select {
 		case result := <-done:
 			return decisionReply(result)
@@ -201,7 +203,7 @@ func (c *call) accept(id ide.ID) (*reply, error) {
 }
 
 func (c *call) running(id ide.ID) bool {
-	cards, _ := c.ws.Cards.Open(c.ctx) // the decision's own result reports a store that fails
+	cards, _ := c.ws.Cards.Open(c.ctx) // if the store is failing, the decision's result reports that
 	return slices.ContainsFunc(cards, func(card ide.Card) bool { return card.ID == id && card.Status == ide.CardRunning })
 }
 
@@ -218,48 +220,4 @@ func (c *call) cancel(id ide.ID) (*reply, error) {
 		return resultReply(ide.Failure(err))
 	}
 	return okReply(nil, nil)
-}
-
-// undoTarget says which card an undo would take back, and what to ask the user first.
-func (c *call) undoTarget(id ide.ID) (*reply, error) {
-	target, err := c.ws.Checkpoints.UndoTarget(c.ctx, id)
-	if err != nil {
-		return resultReply(ide.Failure(err))
-	}
-	result := ide.Result{Status: ide.OK, Card: target.ID}
-	if len(target.Uncertain) > 0 {
-		result.Output = target.Question()
-	}
-	return &reply{result, fields{"uncertain": nonNil(target.Uncertain)}}, nil
-}
-
-func (c *call) undo(id ide.ID) (*reply, error) {
-	if err := c.decode(&struct{}{}); err != nil {
-		return nil, err
-	}
-	return resultReply(c.ws.Checkpoints.Undo(context.WithoutCancel(c.ctx), id))
-}
-
-func (c *call) checkpoints() (*reply, error) {
-	limit, err := c.limit()
-	if err != nil {
-		return nil, err
-	}
-	cards, err := c.ws.Checkpoints.List(c.ctx, limit)
-	return okReply(fields{"checkpoints": nonNil(cards)}, err)
-}
-
-func (c *call) review(id ide.ID) (*reply, error) {
-	return diffReply(c.ws.Checkpoints.Review(c.ctx, id))
-}
-
-func (c *call) restore(id ide.ID) (*reply, error) {
-	var body ide.HunkRef
-	if err := c.decode(&body); err != nil {
-		return nil, err
-	}
-	if body.Number != 0 && body.Path == "" {
-		return nil, missingField("file")
-	}
-	return decisionReply(c.ws.Checkpoints.Restore(context.WithoutCancel(c.ctx), id, body))
 }

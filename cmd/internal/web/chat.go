@@ -12,7 +12,7 @@ import (
 	"kazma/core/workspace"
 )
 
-// scoped holds an agent to the request's workspace, whatever is switched meanwhile.
+// scoped ties an agent to the request's workspace, even if the server switches to another meanwhile.
 func (c *call) scoped(ctx context.Context) context.Context {
 	return workspace.WithScope(ctx, c.ws.Root(), "the one that was served when this began")
 }
@@ -38,16 +38,16 @@ type idleSession struct {
 	conversation ide.ID
 }
 
-// setIdle holds a session for its next turn, in place of the one before.
+// setIdle keeps a session for its next turn, and closes the one that was kept before.
 func (s *Server) setIdle(next *idleSession) {
 	if last := s.idle.Swap(next); last != nil {
 		_ = last.Close() // its conversation is stored
 	}
 }
 
-// lockConversation waits until a conversation is between turns, and holds it until release.
-// A client that cancels by closing its stream can be back before that turn is
-// stored, and its next one would then split the conversation in two.
+// lockConversation waits until a conversation has no running turn, and locks it until release
+// is called. A client that cancels by closing its stream can send its next message before the
+// cancelled turn is stored. Without the lock, that would split the conversation in two.
 func (c *call) lockConversation(ctx context.Context, id ide.ID) (release func(), err error) {
 	own := make(chan struct{})
 	late := time.After(c.options.ClientTimeout)
@@ -64,7 +64,10 @@ func (c *call) lockConversation(ctx context.Context, id ide.ID) (release func(),
 			return nil, statusErrorf(http.StatusConflict, "conversation %s is in the middle of a turn; wait for it, or cancel it", id)
 		}
 	}
-	return func() { c.turns.CompareAndDelete(id, own); close(own) }, nil
+	return func() {
+		c.turns.CompareAndDelete(id, own)
+		close(own)
+	}, nil
 }
 
 // chat runs one turn. A client cancels it by closing the stream.
@@ -98,16 +101,16 @@ func (c *call) chat() (*reply, error) {
 		return nil, err
 	}
 	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
-	named := slash.Is(body.Message) // which starts no conversation
+	idSent := slash.Is(body.Message) // A slash command starts no conversation, so it has no id to send.
 	session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
 		switch {
 		case event.Type == agent.Done:
-			// Before the client hears of it, so that its next message finds the same agent.
+			// Keep the session before sending the event, so that the client's next message reuses it.
 			c.setIdle(&idleSession{session, event.Conversation})
-		case !named && event.Type != agent.Asked:
-			// A client that cancels never gets Done, and must still be able to go on.
-			event.Conversation, _ = session.ID(ctx) // the turn reports a store that fails
-			named = true
+		case !idSent && event.Type != agent.Asked:
+			// A client that cancels never gets Done, so send the conversation's id early, to let it continue.
+			event.Conversation, _ = session.ID(ctx) // if the store is failing, the turn reports that
+			idSent = true
 			if body.Conversation == 0 {
 				if held, err := c.lockConversation(ctx, event.Conversation); err == nil {
 					release = held
@@ -147,41 +150,4 @@ func (c *call) conversation(id ide.ID) (*reply, error) {
 	}
 	defer session.Close()
 	return okReply(fields{"events": nonNil(session.History())}, nil)
-}
-
-func (c *call) startWorker() (*reply, error) {
-	var body struct {
-		Instruction, Context, Model, Agent string
-		Workspace                          string `json:"workspace_id"`
-	}
-	err := c.decode(&body)
-	if err != nil {
-		return nil, err
-	}
-	if strings.TrimSpace(body.Instruction) == "" {
-		return nil, missingField("instruction")
-	}
-	task := agent.Task{Prompt: agent.Prompt{Text: body.Instruction}, Root: c.ws.Root(), Choice: agent.Choice{Model: body.Model, Agent: body.Agent}}
-	if body.Context != "" {
-		task.Prompt.Attachments = []agent.Attachment{{Name: "context", Text: body.Context}}
-	}
-	if body.Workspace != "" {
-		task.Root, err = c.service.Find(c.ctx, body.Workspace)
-		if err != nil {
-			return resultReply(ide.Failure(err))
-		}
-	}
-	started, err := c.swarm.Start(c.lifetime, task)
-	if err != nil {
-		return resultReply(ide.Failure(err))
-	}
-	return &reply{ide.Result{Status: ide.OK, Output: "Started " + started[0].Name}, fields{"worker": started[0]}}, nil
-}
-
-func (c *call) workers() (*reply, error) {
-	return okReply(fields{"workers": nonNil(c.swarm.Workers())}, nil)
-}
-
-func (c *call) cancelWorker() (*reply, error) {
-	return okReply(nil, c.swarm.Cancel(c.in.PathValue("name")))
 }

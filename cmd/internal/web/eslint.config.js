@@ -10,6 +10,10 @@ export default [
     rules: {
       eqeqeq: "error",
       "prefer-const": "error",
+      "no-restricted-syntax": [
+        "error",
+        { selector: ":not(ExpressionStatement, ForStatement) > AssignmentExpression", message: "Make the assignment a statement of its own." },
+      ],
       "no-restricted-properties": [
         "error",
         ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({ property, message: "Text stays text: build nodes with el." })),

@@ -18,11 +18,12 @@ func (c *call) send(name string, data any) error {
 	return c.write(fmt.Appendf(nil, "event: %s\ndata: %s\n\n", name, encoded))
 }
 
-// events follows the workspace, and after a switch the next one.
+// events streams the events of the workspace. After a switch, it continues with the new workspace.
 func (c *call) events() (*reply, error) {
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
-	for c.ctx = ctx; c.ws != nil; {
+	c.ctx = ctx
+	for c.ws != nil {
 		c.ws = c.streamWorkspace()
 	}
 	return nil, nil
@@ -34,10 +35,11 @@ func (c *call) streamWorkspace() *ide.Workspace {
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
 	events := c.ws.Watch(ctx)
-	// Nothing announces a switch of the workspace.
+	// A switch of the workspace raises no event, so it is polled for.
 	tick := time.Tick(time.Second)
 	ticks, progress := 0, c.progress.Load()
-	for err := c.send("workspace", fields{"root": c.ws.Root()}); err == nil; {
+	err := c.send("workspace", fields{"root": c.ws.Root()})
+	for err == nil {
 		select {
 		case event, open := <-events:
 			if !open {

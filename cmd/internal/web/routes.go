@@ -17,7 +17,7 @@ var assets embed.FS
 // handler answers a call. It returns neither a reply nor an error if it has answered by itself.
 type handler func(*call) (*reply, error)
 
-// routes returns the API by pattern. A test holds it against openapi.yaml.
+// routes returns the API's handlers by pattern. A test checks them against openapi.yaml.
 func routes() map[string]handler {
 	all := map[string]handler{
 		"GET /api/ide/read":     (*call).read,
@@ -108,7 +108,7 @@ func asset(name string) handler {
 		if err != nil {
 			return nil, statusErrorf(http.StatusNotFound, "there is no file %s", name)
 		}
-		// Not the system's table of types, which on Windows can call a script plain text.
+		// The mime package is not used, because on Windows it can report a script as plain text.
 		c.out.Header().Set("Content-Type", map[string]string{
 			".html": "text/html; charset=utf-8", ".css": "text/css; charset=utf-8", ".js": "text/javascript; charset=utf-8",
 			".svg": "image/svg+xml", ".yaml": "application/yaml", "": "text/plain",
@@ -150,7 +150,8 @@ func (s *Server) handler() http.Handler {
 	})
 }
 
-// noRouteError says in JSON what the mux would say in plain text.
+// noRouteError returns the 404 or 405 error for a request. The mux would send it as plain text,
+// but clients expect JSON.
 func noRouteError(c *call, mux *http.ServeMux) error {
 	var methods []string
 	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete} {

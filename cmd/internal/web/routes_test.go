@@ -17,7 +17,7 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// TestEveryRoute uses each route, and holds every request and answer against openapi.yaml.
+// TestEveryRoute uses each route, and checks every request and response against openapi.yaml.
 func TestEveryRoute(t *testing.T) {
 	doc, err := openapi3.NewLoader().LoadFromFile("openapi.yaml")
 	if err != nil {

@@ -27,7 +27,7 @@ type Options struct {
 	// Addr is HOST:PORT. Port 0 picks a free one.
 	Addr  string
 	Agent agent.Options
-	// ClientTimeout is how long a client may take to send a request, or to take the next piece of an answer.
+	// ClientTimeout is how long a client may take to send a request, or to receive the next piece of a response.
 	ClientTimeout time.Duration
 	// Log gets what went wrong with a connection.
 	Log *log.Logger
@@ -40,12 +40,12 @@ type Server struct {
 	listener net.Listener
 	auth     authorizer
 
-	// lifetime ends at shutdown, and with it all that would otherwise go on for long.
+	// lifetime ends at shutdown, which cancels the long-running streams, commands and turns.
 	lifetime context.Context
-	// commands are those that run on after their request was answered.
+	// commands tracks the commands that keep running after their request was answered.
 	commands sync.WaitGroup
 	swarm    *agent.Swarm
-	// progress counts what the swarm's workers have done.
+	// progress counts the events of the swarm's workers, so that event streams notice a change.
 	progress atomic.Int64
 	// idle is the conversation of the last turn, kept so that its agent need not start again.
 	idle atomic.Pointer[idleSession]
@@ -59,7 +59,7 @@ func Listen(ctx context.Context, service *ide.Service, options Options) (*Server
 	if err != nil {
 		return nil, fmt.Errorf("%w; choose another --addr, such as 127.0.0.1:0 for any free port", err)
 	}
-	name, _, _ := net.SplitHostPort(options.Addr) // Listen took it
+	name, _, _ := net.SplitHostPort(options.Addr) // net.Listen has already accepted the address
 	s := &Server{service: service, options: options, listener: listener, lifetime: ctx}
 	s.auth = authorizer{token: secret.NewServeToken(), cookie: secret.NewServeToken(), pageKey: secret.NewServeToken(), listenHost: name, local: s.addr().IP.IsLoopback()}
 	s.swarm = agent.NewSwarm(service, options.Agent, func(event agent.Event) {
@@ -119,5 +119,8 @@ func (s *Server) Serve() error {
 func (s *Server) untilShutdown(ctx context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	stop := context.AfterFunc(s.lifetime, cancel)
-	return ctx, func() { stop(); cancel() }
+	return ctx, func() {
+		stop()
+		cancel()
+	}
 }

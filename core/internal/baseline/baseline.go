@@ -1,14 +1,14 @@
-// Package baseline records the state of a workspace, and later finds out what
-// has changed since, with the content that each changed file had.
+// Package baseline records the state of a workspace, and later finds out what has changed
+// since, with the content that each changed file had.
 //
-// A baseline is a manifest, which lists every path with its stamp, and packs
-// that hold a copy of every covered file. They lie in the data folder and need
-// nothing of git, so they outlive a kill, a `git gc` and the repository itself.
-// Baselines share their copies: a recording reads only the files that have
-// changed since the one before.
+// A baseline consists of a manifest and of packs. The manifest lists every path with its stamp,
+// which is its size, times, inode and mode. The packs hold copies of files. A path is covered
+// if the baseline can restore it. Both lie in the data folder and do not depend on git, so they
+// survive a kill, a `git gc` and the deletion of the repository. Baselines share their copies,
+// so a recording reads only the files that have changed since the previous one.
 //
-// An owner, such as a running command, keeps its baseline with a store.Pin. The
-// workspace also keeps its latest one, only to make the next quick.
+// An owner, such as a running command, keeps its baseline with a store.Pin. The workspace also
+// keeps its latest baseline, to make the next recording quick.
 package baseline
 
 import (
@@ -40,8 +40,8 @@ type Tree struct {
 	Env []string
 	// Log is the debug log, or nil.
 	Log *slog.Logger
-	// Budget bounds what is kept by choice: the copies of ignored files, the new
-	// contents in one Report, and the latest baselines of all other workspaces together.
+	// Budget limits the size of optional data: the copies of ignored files, the new contents in
+	// one Report, and the latest baselines of all other workspaces together.
 	Budget int64
 }
 
@@ -85,7 +85,7 @@ func readManifest(dir, name string) (*manifest, error) {
 // Pin returns the pin that keeps the baseline.
 func (b *Baseline) Pin() store.Pin { return b.pin }
 
-// repository returns the workspace's repository, unless that has been made since the baseline.
+// repository returns the workspace's repository, or nil if there was none when the baseline was taken.
 func (b *Baseline) repository() *gitread.Repo {
 	if b.gitDir == "" {
 		return nil
@@ -93,8 +93,8 @@ func (b *Baseline) repository() *gitread.Repo {
 	return b.tree.Repo
 }
 
-// WriteLog returns the file for the log of what the owner's command writes, and
-// what that log must cover. Writable are the other places where it may write.
+// WriteLog returns the file in which to log the writes of the owner's command, and the paths
+// that the log must cover. Writable lists the paths that the command is allowed to write.
 func (b *Baseline) WriteLog(writable []string) (string, writelog.Scope) {
 	scope := writelog.Scope{Roots: []string{b.tree.Guard.Root}, Since: b.pin.Taken}
 	for _, place := range writable {

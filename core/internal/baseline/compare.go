@@ -30,7 +30,7 @@ func (d *difference) relinked() bool { return d.now.HardLinked && d.now.Inode !=
 type comparison struct {
 	*Baseline
 	lister *lister
-	// covered can be taken back, and uncovered cannot.
+	// covered holds the differences that can be undone, and uncovered those that cannot.
 	covered, uncovered []*difference
 	// gitChanged says that one of git's own files has changed.
 	gitChanged bool
@@ -40,7 +40,7 @@ type comparison struct {
 func (b *Baseline) compare(ctx context.Context) *comparison {
 	c := &comparison{Baseline: b, lister: b.tree.newLister(ctx, b.repository())}
 	var added []entry
-	// What lay in a folder is gone with it, even if a link in its place still leads there.
+	// If a folder is gone, so are the paths in it, even if a link in its place still leads to them.
 	gone := map[string]bool{}
 	for i, now := range stampAll(b.tree.Guard.Root, b.entries) {
 		old := &b.entries[i]
@@ -102,7 +102,7 @@ func (c *comparison) addNew(added []entry) {
 		case now.HardLinked:
 			return true
 		case present[workspace.Fold(e.name)] == now.Inode:
-			return false // a disk that ignores case takes it for the old name
+			return false // on a filesystem that ignores case, this is the old file
 		case restorable[now.Inode]:
 			return true
 		}
@@ -134,7 +134,8 @@ func (c *comparison) isOlder(name string) bool {
 	return err != nil || made.Before(c.pin.Taken)
 }
 
-// followMoves takes up the new paths that would be skipped, but that are covered ones under another name.
+// followMoves finds new paths that would be skipped, but that are covered files or folders
+// which were moved there. It marks them as required.
 func (c *comparison) followMoves(added []entry, restorable map[uint64]bool) []entry {
 	s := stamper{root: c.tree.Guard.Root}
 	defer s.close()

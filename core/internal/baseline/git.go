@@ -27,10 +27,11 @@ func (l *lister) gitEntries() []entry {
 		}
 	}
 	common, own := l.repo.CommonDir(), l.repo.GitDir()
-	// What decides which programs git runs and where it pushes, and the histories of submodules.
+	// These decide which programs git runs and where it pushes. The folder modules holds the
+	// histories of submodules.
 	add(required, common, "config", "hooks", "info/exclude", "info/attributes")
 	add(required, own, "config.worktree", "info/sparse-checkout", "modules")
-	// An operation in progress. If it outlived an undo, the next commit would conclude it.
+	// These mark an operation in progress. If an undo left them, the next commit would complete that operation.
 	add(required, own, "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_AUTOSTASH", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD",
 		"rebase-merge", "rebase-apply", "sequencer")
 
@@ -124,7 +125,7 @@ func (b *Baseline) withoutGitHousekeeping(changes changeset.Set) changeset.Set {
 		switch {
 		case gitDir == "":
 		case strings.HasPrefix(inside, "objects/") && c.Before == nil:
-			continue // later commits may rest on a new object, and it does no harm
+			continue // later commits may depend on a new object, and it does no harm
 		case inside == "FETCH_HEAD" || inside == "COMMIT_EDITMSG":
 			continue
 		case inside == "index" && !changed[gitDir] && !changed[workTreeOf(b.tree.absolute(gitDir), b.tree)]:

@@ -25,7 +25,8 @@ type lister struct {
 	folders map[string]*folder
 }
 
-// folder is what the paths in a folder inherit from it. Git is asked only when an answer is needed.
+// folder holds the properties that the paths in a folder inherit. They are functions, so that
+// git runs only when an answer is needed.
 type folder struct {
 	contents []os.DirEntry
 	// inGit says that it is, or lies in, a repository's own folder.
@@ -37,8 +38,8 @@ type folder struct {
 	ignores func() ignores
 }
 
-// ignores holds the names that a repository ignores, a folder standing for all that it holds.
-// The value says whether a name is that of a folder which is ignored as output.
+// ignores holds the names that a repository ignores. A folder's name stands for everything in
+// it. The value is true for a folder that is ignored as build output.
 type ignores map[string]bool
 
 func alwaysFalse() bool { return false }

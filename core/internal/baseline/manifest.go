@@ -29,11 +29,12 @@ type role byte
 const (
 	// required paths must be recorded, or there is no baseline.
 	required role = iota
-	// optional paths are those that git ignores. They are copied as far as the budget goes.
+	// optional paths are those that git ignores. They are copied until the budget is used up.
 	optional
-	// skipped paths are generated and ignored. Of a folder, not even the names inside are recorded.
+	// skipped paths are both generated and ignored. For a folder, not even the names inside are recorded.
 	skipped
-	// stampOnly paths are files of git's own. Their stamps tell when to ask git again.
+	// stampOnly paths are git's own files. They are not copied. A change of their stamps means
+	// that git's state must be read again.
 	stampOnly
 )
 

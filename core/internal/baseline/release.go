@@ -25,7 +25,7 @@ func (b *Baseline) Release(ctx context.Context) {
 	if string(name) == b.pin.Manifest {
 		return
 	}
-	// Whoever holds the lock is recording, and may take long.
+	// If another process holds the lock, it is recording, which may take long. So do not wait for it.
 	lock := flock.New(filepath.Join(b.tree.dir(), lockName))
 	defer lock.Close()
 	locked, _ := lock.TryLock()

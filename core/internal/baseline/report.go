@@ -16,16 +16,16 @@ import (
 
 // Report is what the owner of a baseline has done to the workspace since.
 type Report struct {
-	// Changes are the owner's own. Where nothing tells who made one, it is
-	// Uncertain. Those of git's hooks and config come first.
+	// Changes are the changes that the owner made. If it is not known who made one, it is
+	// marked Uncertain. Changes to git's hooks and config come first.
 	Changes changeset.Set
-	// Git is what it did to HEAD, the branches and the index, if it changed files too.
+	// Git holds the owner's changes to HEAD, the branches and the index. It is empty unless files changed too.
 	Git changeset.Set
-	// Moved are the files and folders that are not covered, and that it only moved.
+	// Moved holds the files and folders that are not covered, but that were only moved.
 	Moved changeset.Set
-	// Uncovered names what else it changed that cannot be taken back.
+	// Uncovered names the other paths that the owner changed and that cannot be restored.
 	Uncovered []string
-	// Delegated are the changes of other programs, if one of those may have worked for it.
+	// Delegated holds the changes that other programs made, if the owner may have passed work to one of them.
 	Delegated changeset.Set
 }
 
@@ -93,8 +93,9 @@ func (c *comparison) keepCommandWrites(log *writelog.Log) (others []*difference)
 
 // changes turns the loaded differences into changes, each without what others did to the same file.
 func (c *comparison) changes(log *writelog.Log, later []laterCard) changeset.Set {
-	// joined are the files that took the place of an identical one. That name has
-	// no change to take back, so it must not follow when their other names are put back.
+	// joined holds the inodes of files that were hard-linked over an identical file. That name
+	// has no change to undo, so it must keep its content when the file's other names are
+	// restored.
 	joined := map[uint64]bool{}
 	for _, d := range c.covered {
 		switch {
@@ -146,8 +147,9 @@ func (c *comparison) history(d *difference, log *writelog.Log) writelog.History 
 	return history
 }
 
-// excludeOtherWriters takes the changes of other programs out of a file that the command
-// wrote too, and reports whether there were any. If it cannot, the difference is uncertain.
+// excludeOtherWriters removes the changes of other programs from the difference of a file that
+// the command also wrote, and reports whether there were any. If they cannot be separated, it
+// marks the difference as uncertain.
 func (c *comparison) excludeOtherWriters(d *difference, history writelog.History) bool {
 	for _, interruption := range history.Interruptions {
 		to, known := interruption.To.File()
@@ -209,9 +211,9 @@ func (b *Baseline) laterCards(ctx context.Context) ([]laterCard, error) {
 	return later, nil
 }
 
-// applyLaterCards moves the state before past the saves and cards that Kazma has applied
-// since. Unless all is set it passes over commands, whose changes may be older
-// than the baseline or the owner's own.
+// applyLaterCards merges into d.before the saves and cards that Kazma has applied since the
+// baseline, so that they do not count as the owner's changes. Unless all is set, it skips
+// commands, whose changes may be older than the baseline or may be the owner's own.
 func (c *comparison) applyLaterCards(d *difference, later []laterCard, all bool) {
 	for _, card := range later {
 		change, found := card.files[d.old.name]
@@ -221,8 +223,8 @@ func (c *comparison) applyLaterCards(d *difference, later []laterCard, all bool)
 	}
 }
 
-// movedAndLost sorts what is not covered into what has only moved, and the names
-// of the rest. A move is taken back only along with a checkpoint.
+// movedAndLost divides the uncovered differences into those that are only moves, and the names
+// of the rest. A move can be undone only if the command also has a checkpoint.
 func (c *comparison) movedAndLost(log *writelog.Log, checkpointed bool) (moved changeset.Set, lost []string) {
 	vacated := map[uint64]*difference{}
 	for _, d := range c.uncovered {

@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// stamp is what the filesystem says of a path without its being read. It is
-// zero where nothing exists.
+// stamp is the metadata of a path, which shows whether it has changed without reading it. It is
+// zero if the path does not exist.
 type stamp struct {
 	// Changed is the time of the last change of any kind, which no program can set back.
 	Size, Modified, Changed int64
@@ -27,7 +27,7 @@ func (s stamp) isFolder() bool { return s.Mode.IsDir() }
 // hasContent reports whether the path is a regular file or a symbolic link.
 func (s stamp) hasContent() bool { return s.exists() && s.Mode.Type()&^fs.ModeSymlink == 0 }
 
-// tick is the longest that the clock behind this stamp may stand still.
+// tick is the resolution of the clock that produced this stamp's times.
 func (s stamp) tick() time.Duration {
 	if s.Changed%int64(time.Millisecond) == 0 {
 		return 2 * time.Second // FAT, HFS+ and the like

@@ -12,8 +12,8 @@ import (
 	"kazma/core/workspace"
 )
 
-// stamper has no time of last change here, so the time of last write stands in.
-// The time of creation stands in for the inode, since a rename keeps it too.
+// stamper reads stamps. Windows has no change time here, so it uses the write time. It uses the
+// creation time in place of the inode, since a rename keeps that too.
 type stamper struct{ root string }
 
 func (s *stamper) stamp(name string) stamp {

@@ -94,7 +94,7 @@ func (t Tree) record(ctx context.Context, previous *manifest, previousName strin
 	if err := writeDurably(filepath.Join(t.dir(), b.pin.Manifest), b.encode()); err != nil {
 		return nil, err
 	}
-	// If this is torn, the next recording only takes longer.
+	// This write need not be durable. If it is lost, the next recording only takes longer.
 	return b, os.WriteFile(latest, []byte(b.pin.Manifest), 0o600)
 }
 
@@ -129,7 +129,7 @@ func (t Tree) scan(ctx context.Context, previous *manifest, began time.Time) *ma
 	return m
 }
 
-// affectsIgnoreRules reports whether the content of a file has a say in what git ignores.
+// affectsIgnoreRules reports whether the content of a file can change what git ignores.
 func affectsIgnoreRules(e *entry) bool {
 	return e.role == stampOnly || path.Base(e.name) == ".gitignore" || checkpoint.InGitFolder(e.name)
 }
@@ -181,7 +181,8 @@ func (m *manifest) filesToCopy(budget int64) []*entry {
 	return wanted
 }
 
-// copyFiles gives each wanted file a copy, the previous manifest's where that still holds.
+// copyFiles makes sure that each file to be copied has a copy. It reuses the previous
+// manifest's copies of unchanged files.
 func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 	usable := b.tree.usablePacks(previous)
 	earlier := map[*entry]location{}
@@ -215,8 +216,8 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 	return cmp.Or(errors.Join(group.Wait(), packs.close()), ctx.Err())
 }
 
-// usablePacks returns the packs of a manifest that are whole and mostly still
-// in use. What lies in any other is copied anew, so that the pack can go.
+// usablePacks returns the packs of a manifest that are complete and mostly still in use. The
+// files in any other pack are copied again, so that the pack can be removed.
 func (t Tree) usablePacks(m *manifest) map[string]bool {
 	const slack = 1 << 20
 	usable := map[string]bool{}
@@ -272,7 +273,7 @@ func (t Tree) copyFile(packs *packWriter, e *entry, earlier location) error {
 	return nil
 }
 
-// unreadableError tells a failure to read a file from one to write its copy.
+// unreadableError marks a failure to read a file, as opposed to a failure to write its copy.
 type unreadableError struct{ error }
 
 func (e *unreadableError) Unwrap() error { return e.error }
@@ -304,7 +305,7 @@ func (t Tree) tryCopyFile(packs *packWriter, e *entry, earlier location) error {
 	return err
 }
 
-// copyGitState records HEAD, the branches and the index. It asks git only if a witness has changed.
+// copyGitState records HEAD, the branches and the index. It runs git only if one of git's own files has changed.
 func (b *Baseline) copyGitState(ctx context.Context, packs *packWriter, previous *manifest, usable map[string]bool) error {
 	if b.tree.Repo == nil {
 		return nil
@@ -322,7 +323,8 @@ func (b *Baseline) copyGitState(ctx context.Context, packs *packWriter, previous
 	}
 	state, err := gitstate.Read(ctx, b.tree.Repo)
 	if err != nil {
-		// A git that cannot find HEAD cannot move it either, and the command may be meant to mend that.
+		// The failure is not fatal. If git cannot read HEAD, it cannot move it either, and the
+		// command may be meant to repair the repository.
 		return ctx.Err()
 	}
 	data := state.Encode()

@@ -2,12 +2,16 @@
 /** @import { Events, Result } from "./types.js" */
 import { toast } from "./dom.js";
 
-/** The workspace that the page shows. The server refuses to act on any other for it. */
+/**
+ * The workspace that the page shows. Each request names it, and the server refuses the request
+ * if it has switched to another.
+ */
 export const pageWorkspace = { root: "" };
 
 /**
- * Stores the key that every request needs beside the cookie. The server hands it over in the URL's fragment, which no request carries.
- * This origin's other tabs share it, so they go on after a restart once the new URL has been opened in one.
+ * Stores the page key, which every request needs in addition to the cookie. The server passes
+ * it in the URL's fragment, which browsers never send. The origin's tabs share the stored key,
+ * so after a server restart they all work again once one of them has opened the new URL.
  */
 function storePageKey() {
   const given = new URLSearchParams(location.hash.slice(1)).get("key");
@@ -18,7 +22,7 @@ function storePageKey() {
 
 storePageKey();
 
-/** A request that the server turned down. */
+/** A request that the server answered with an error. */
 export class RequestError extends Error {
   /**
    * @param {Result} result
@@ -54,7 +58,7 @@ async function request(method, route, body, signal) {
 }
 
 /**
- * Returns the server's answer, and throws one that is an error.
+ * Sends a request and returns the server's answer. If that answer is an error, it throws a RequestError.
  * @template [T=Result]
  * @param {string} method
  * @param {string} route
@@ -83,7 +87,7 @@ export const get = (route, query) => send("GET", `${route}?${new URLSearchParams
 export const post = (route, body) => send("POST", route, body);
 
 /**
- * Carries out the user's own gesture: it makes the card, and accepts it.
+ * Carries out an action of the user's own, by proposing its card and accepting it at once.
  * @param {string} route
  * @param {object} body
  */
@@ -93,14 +97,14 @@ export async function proposeAndAccept(route, body) {
   try {
     return await post(`ide/cards/${made.card}/accept?wait=0`);
   } catch (error) {
-    // A card that could not be applied is still pending, and nobody wants it now.
+    // A card that could not be applied is still pending, so reject it to take it out of the queue.
     await post(`ide/cards/${made.card}/reject`, { reason: "it could not be applied" }).catch(() => {});
     throw error;
   }
 }
 
 /**
- * Says in a line what came of an action. Its card has the rest.
+ * Shows the first line of an action's result in a toast. The card has the full result.
  * @param {Result} result
  */
 export const toastResult = (result) => toast(result.output?.split("\n")[0] ?? "Done");
@@ -116,7 +120,10 @@ export const toastResult = (result) => toast(result.output?.split("\n")[0] ?? "D
 export async function stream(route, body, signal, each) {
   const response = await request(body ? "POST" : "GET", route, body, signal);
   const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = "", read = await reader.read(); !read.done; read = await reader.read()) {
+  let rest = "";
+  for (;;) {
+    const read = await reader.read();
+    if (read.done) return;
     const blocks = (rest + read.value).split("\n\n");
     rest = blocks.pop() ?? "";
     for (const block of blocks) {
@@ -132,7 +139,7 @@ const bus = new EventTarget();
  * @template {keyof Events} Name
  * @param {Name} name
  * @param {(data: Events[Name]) => unknown} listener
- * @param {AbortSignal} [signal] ends the listening
+ * @param {AbortSignal} [signal] removes the listener when it is aborted
  */
 export function on(name, listener, signal) {
   bus.addEventListener(name, (event) => listener(/** @type {CustomEvent} */ (event).detail), { signal });
@@ -145,7 +152,7 @@ export function on(name, listener, signal) {
 export const emit = (name, detail) => bus.dispatchEvent(new CustomEvent(name, { detail }));
 
 /**
- * Wraps a refresh so that only one runs at a time, and a burst of calls costs two.
+ * Wraps a refresh so that only one runs at a time. All calls made while one is running share a single further run.
  * @param {() => Promise<unknown>} refresh
  */
 export function coalesced(refresh) {
@@ -158,6 +165,7 @@ export function coalesced(refresh) {
       queued = false;
       await refresh();
     };
-    return (running = running.then(next, next));
+    running = running.then(next, next);
+    return running;
   };
 }

@@ -10,7 +10,9 @@ import { oneLine } from "./visible.js";
 
 /** @type {Card[]} */
 let openCards = [];
-on("cards", ({ cards }) => (openCards = cards));
+on("cards", ({ cards }) => {
+  openCards = cards;
+});
 
 /** @param {Card} card */
 export const badge = (card) => el("span", `tag ${card.undone_by ? "undone" : card.status}`, card.undone_by ? "undone" : card.status);
@@ -64,19 +66,25 @@ class CardView {
   #boxes = new Map();
   #drawnFingerprint = "";
   #busy = false;
-  /** @type {Promise<unknown>} Readings and choices go to the server one at a time, each on the revision that the last one left. */
+  /**
+   * Requests about this card are sent one at a time, so that each uses the revision that the previous one returned.
+   * @type {Promise<unknown>} Readings and choices go to the server one at a time, each on the revision that the last one left.
+   */
   #requestQueue = Promise.resolve();
-  /** Counts the times that the card turned out otherwise than the page showed it. What was meant before one is void. */
+  /**
+   * Counts how often the stored card was found to differ from what the page showed. A decision
+   * begun before such a change is dropped.
+   */
   #staleCount = 0;
   #initialDelayMs;
   /** @type {DecisionDelay | undefined} */
   #delay;
-  /** Only a card that was waiting already may follow this one unasked. */
+  /** After a decision, the next card opens by itself only if it was already waiting when this one was opened. */
   #openAtStart = new Set(openCards.map((card) => card.id));
 
   /**
    * @param {string} id
-   * @param {number} delayMs how many milliseconds it must be in sight before it can be decided
+   * @param {number} delayMs how many milliseconds it must be visible before it can be decided
    */
   constructor(id, delayMs) {
     this.id = id;
@@ -85,8 +93,13 @@ class CardView {
     const { node, signal } = this.view;
     node.addEventListener("keydown", (event) => this.#onKey(event));
     const unchanged = (/** @type {Card} */ card) => card.id === id && card.status === "pending" && card.revision === this.#card?.revision;
-    on("cards", ({ cards }) => (this.#pending && cards.some(unchanged)) || this.refresh(), signal);
-    on("files", ({ all, paths }) => this.#pending && (all || this.#card?.diffs.some((diff) => paths.includes(diff.path))) && this.refresh(), signal);
+    on("cards", ({ cards }) => {
+      if (!this.#pending || !cards.some(unchanged)) this.refresh();
+    }, signal);
+    on("files", ({ all, paths }) => {
+      const touched = all || this.#card?.diffs.some((diff) => paths.includes(diff.path));
+      if (this.#pending && touched) this.refresh();
+    }, signal);
   }
 
   get #pending() {
@@ -172,7 +185,7 @@ class CardView {
   }
 
   /**
-   * Draws all that a tick changes, and leaves the hunks as they are.
+   * Draws the parts that change when a hunk is ticked: the heading, the buttons and the forecast.
    * @param {Detail} card
    */
   #drawHead(card) {
@@ -186,7 +199,7 @@ class CardView {
       : [
           can(card, "cancel") && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
           can(card, "undo") && decision("Undo", "u", () => undo(this.id), ""),
-          // This keeps Accept's place, so that a second tap there does nothing.
+          // This disabled button takes the place of Accept, so that a second tap there does nothing.
           el("button", { type: "button", className: "outcome", disabled: true }, card.undone_by ? "undone" : card.status),
         ];
     fill(this.view.head, heading(card.view.heading, about, actions));
@@ -212,7 +225,8 @@ class CardView {
       await this.#choose(() => (ticked ? { take: [hunk] } : { drop: [hunk] }), (card) => {
         this.#drawHead(card);
         const shown = this.#boxes.get(number);
-        if (shown && shown !== box) shown.checked = ticked; // the hunks were drawn again while the tick was on its way
+        // The hunks were drawn again while the request was in progress.
+        if (shown && shown !== box) shown.checked = ticked;
       });
     };
     this.#boxes.set(number, box);
@@ -254,7 +268,9 @@ class CardView {
     const [first] = diff.changes;
     const line = first ? first.new_start + first.lines.findIndex((text) => text[0] !== " ") : 1;
     // Text that the card refuses comes back in the dialog, so that none is lost.
-    for (let [text, problem] = [doc.content, ""]; ; ) {
+    let text = doc.content;
+    let problem = "";
+    for (;;) {
       const revision = this.#card?.revision;
       const frame = el("div", "editor");
       const answer = confirmDialog(`Edit the proposed ${oneLine(diff.path)}`, "Use this text", [problem && el("div", "notice failed", problem), frame]);
@@ -289,8 +305,8 @@ class CardView {
   /**
    * @param {string} verb
    * @param {object} body
-   * @param {number} staleCount their count when the user decided
-   * @param {number} delayMs for the card that follows
+   * @param {number} staleCount the value of #staleCount when the user decided
+   * @param {number} delayMs the delay for the card that opens next
    */
   async #decide(verb, body, staleCount, delayMs) {
     if (this.#busy) return;
@@ -314,7 +330,8 @@ class CardView {
   }
 
   /**
-   * Sends a decision. If a command could not be undone, it asks whether to run it all the same, and gives null for a no.
+   * Sends a decision. If a command could not be undone, it asks whether to run it anyway, and
+   * returns null if the user declines.
    * @param {string} verb
    * @param {object} body
    */
@@ -338,13 +355,13 @@ class CardView {
       boxes[to]?.closest(".hunk")?.scrollIntoView({ block: "nearest" });
     };
     const editable = () => /** @type {HTMLElement | null} */ ((boxes[at]?.closest(".diff") ?? this.view.body).querySelector(".edit"));
-    const allows = this.#delay?.allows(event);
+    const allowed = this.#delay?.allows(event);
     if (event.key === "j") move(at + 1);
     else if (event.key === "k") move(at - 1);
-    else if (event.key === "a" && allows && this.#pending) this.#accept(false);
-    else if (event.key === "r" && allows && this.#pending) this.#reject();
-    else if (event.key === "e" && allows) editable()?.click();
-    else if (event.key === "u" && allows) undo(this.#pending ? undefined : this.id);
+    else if (event.key === "a" && allowed && this.#pending) this.#accept(false);
+    else if (event.key === "r" && allowed && this.#pending) this.#reject();
+    else if (event.key === "e" && allowed) editable()?.click();
+    else if (event.key === "u" && allowed) undo(this.#pending ? undefined : this.id);
     else return;
     event.preventDefault();
   }

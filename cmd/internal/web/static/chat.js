@@ -1,4 +1,4 @@
-// Talking to the agent.
+// The chat pane.
 /** @import { ChatEvent } from "./types.js" */
 import { get, on, stream } from "./api.js";
 import { openCard } from "./card.js";
@@ -18,7 +18,8 @@ let streamedBlocks = [];
 const calls = new Map();
 
 /**
- * Sets code and emphasis apart. Nothing that a model writes becomes a link, an image or markup.
+ * Renders code blocks, inline code, bold text and headings. Nothing that a model writes becomes
+ * a link, an image or HTML.
  * @param {string} text
  */
 function renderMarkdown(text) {
@@ -61,9 +62,11 @@ function draw(event) {
   switch (type) {
     case "prompt":
       return transcript.append(el("div", "user-message", text));
-    case "call":
-      calls.set(call?.id, transcript.appendChild(el("div", "call line", el("span", "grow", oneLine(call?.title ?? "")))));
-      return;
+    case "call": {
+      const node = el("div", "call line", el("span", "grow", oneLine(call?.title ?? "")));
+      calls.set(call?.id, node);
+      return transcript.append(node);
+    }
     case "card":
       return (line ?? transcript).append(button(`Card ${card}`, () => card && openCard(card), "pill"));
     case "result":
@@ -100,7 +103,8 @@ async function resume(id) {
   calls.clear();
   streamedBlocks = [];
   keepScrolledToEnd(transcript, () => events.forEach(draw));
-  field("conversations").value = conversation = id;
+  conversation = id;
+  field("conversations").value = id;
 }
 
 /** @param {AbortController} [controller] */
@@ -108,7 +112,9 @@ function setTurn(controller) {
   turn = controller;
   if (document.activeElement === byId(controller ? "send" : "stop")) byId("message").focus();
   byId("stop").hidden = !controller;
-  byId("send").hidden = field("conversations").disabled = field("new-chat").disabled = !!controller;
+  byId("send").hidden = !!controller;
+  field("conversations").disabled = !!controller;
+  field("new-chat").disabled = !!controller;
   transcript.ariaBusy = String(!!controller);
 }
 

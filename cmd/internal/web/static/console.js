@@ -9,6 +9,10 @@ import { oneLine } from "./visible.js";
 let watched = "";
 let drawn = "";
 
+function hideOutput() {
+  byId("ran").hidden = true;
+}
+
 const refresh = coalesced(async () => {
   const id = watched;
   if (!id) return;
@@ -18,18 +22,20 @@ const refresh = coalesced(async () => {
   if (!running && watched === id) watched = "";
   byId("ran").hidden = false;
   keepScrolledToEnd(byId("output"), () => fill(byId("output"), outputOf(detail)));
-  if (drawn === (drawn = id + detail.status)) return;
+  const state = id + detail.status;
+  if (state === drawn) return;
+  drawn = state;
   fill(
     byId("ran-head"),
     el("code", "grow", oneLine(detail.summary)),
     detail.result?.exit_code === 0 ? el("span", "tag applied", "exit 0") : badge(detail),
     button(detail.effects.length ? "Review its changes" : "Card", () => openCard(id), "quiet"),
-    running ? button("Stop", () => post(`ide/cards/${id}/cancel`), "quiet") : button("Hide", () => (byId("ran").hidden = true), "quiet"),
+    running ? button("Stop", () => post(`ide/cards/${id}/cancel`), "quiet") : button("Hide", hideOutput, "quiet"),
   );
 });
 
 /**
- * Carries out a gesture of the user that is a command, and shows its output.
+ * Runs a command for the user, and shows its output.
  * @param {string} route
  * @param {object} body
  * @returns {Promise<boolean>} false if it has failed already

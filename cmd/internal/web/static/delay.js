@@ -1,11 +1,11 @@
-// Whether a click or a key can have been meant for what is on show.
+// Ignores a click or key that comes too soon after its target appeared for the user to have read it.
 
-/** How many milliseconds something must have been in sight before it can be decided. */
+/** How many milliseconds something must be visible before it can be decided. */
 export const defaultDelayMs = 300;
-/** The same, where it has taken the place of a button that was just tapped. A second tap comes sooner than this. */
+/** The delay for a button that replaces one that was just tapped. It is longer than any double tap. */
 export const doubleTapDelayMs = 1500;
 
-/** Follows how long a node has been in sight, and gives it the class "decidable" once that is long enough. */
+/** Tracks how long a node has been visible, and adds the class "decidable" once the delay has passed. */
 export class DecisionDelay {
   #node;
   #delayMs;
@@ -15,7 +15,7 @@ export class DecisionDelay {
 
   /**
    * @param {HTMLElement} node
-   * @param {AbortSignal} signal ends the following
+   * @param {AbortSignal} signal stops the tracking when it is aborted
    * @param {number} delayMs milliseconds for the first time that the node is seen
    */
   constructor(node, signal, delayMs) {
@@ -33,7 +33,8 @@ export class DecisionDelay {
   }
 
   /**
-   * Says that the node shows something new. A longer wait that is under way goes on.
+   * Starts the delay again, because the node's content has changed. If a longer delay is
+   * already running, it continues.
    * @param {number} delayMs milliseconds
    */
   restart(delayMs) {
@@ -46,7 +47,8 @@ export class DecisionDelay {
   }
 
   /**
-   * The event's own time counts, since input can queue up behind a slow drawing.
+   * Reports whether an event may decide something. It uses the event's timestamp, since input
+   * can be queued during a slow redraw.
    * @param {UIEvent} event
    */
   allows(event) {

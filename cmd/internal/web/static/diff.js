@@ -4,7 +4,7 @@
 import { button, el } from "./dom.js";
 import { oneLine } from "./visible.js";
 
-/** How many lines are drawn at once. A button gives the next ones. */
+/** How many lines are drawn at once. A button shows the next batch. */
 const linesPerBatch = 3000;
 
 /** @param {{added?: number, removed?: number}} of */
@@ -16,14 +16,20 @@ export const counts = ({ added, removed }) => [!!added && el("span", "added", `+
  */
 function drawLines(hunk, first) {
   const node = el("div", "lines");
-  // An ending is shown where it could be what changed.
+  // Line endings are shown only if the hunk mixes them, since they may then be the change.
   const mixed = new Set(hunk.lines.filter((line) => line.endsWith("\n")).map((line) => line.endsWith("\r\n"))).size > 1;
-  let [oldLine, newLine, drawn] = [hunk.old_start, hunk.new_start, 0];
+  let oldLine = hunk.old_start;
+  let newLine = hunk.new_start;
+  let drawn = 0;
   const draw = (/** @type {number} */ count) => {
-    for (const line of hunk.lines.slice(drawn, (drawn += count))) {
+    const lines = hunk.lines.slice(drawn, drawn + count);
+    drawn += count;
+    for (const line of lines) {
       const sign = line[0];
       const text = line.slice(1).replace(mixed ? /\n$/ : /\r?\n$/, "");
-      const numbers = [sign === "+" ? "" : String(oldLine++), sign === "-" ? "" : String(newLine++)].map((number) => el("span", "number", number));
+      const numbers = [sign === "+" ? "" : String(oldLine), sign === "-" ? "" : String(newLine)].map((number) => el("span", "number", number));
+      if (sign !== "+") oldLine++;
+      if (sign !== "-") newLine++;
       const code = el("span", "code", text, !line.endsWith("\n") && el("span", "mark", "no newline at the end"));
       node.append(el("div", { "+": "plus", "-": "minus" }[sign] ?? "", numbers, el("span", "sign", sign), code));
     }

@@ -51,11 +51,17 @@ export function row(key, onclick, ...children) {
   return node;
 }
 
-/** @type {Element | null} A button that was replaced while it is held down would lose its click. */
+/**
+ * The button that the pointer is pressing. Replacing it now would lose the click, so updates of
+ * its parent are postponed.
+ * @type {Element | null} A button that was replaced while it is held down would lose its click.
+ */
 let heldButton = null;
 /** @type {Map<HTMLElement, Children>} */
 const postponed = new Map();
-addEventListener("pointerdown", (event) => (heldButton = event.button === 0 ? /** @type {Element} */ (event.target).closest("button") : null));
+addEventListener("pointerdown", (event) => {
+  heldButton = event.button === 0 ? /** @type {Element} */ (event.target).closest("button") : null;
+});
 for (const name of ["pointerup", "pointercancel"]) {
   addEventListener(name, () => {
     heldButton = null;
@@ -64,12 +70,15 @@ for (const name of ["pointerup", "pointercancel"]) {
 }
 
 /**
- * Replaces what a node holds. Its rows are one stop for Tab, and the focus stays where it was.
+ * Replaces the children of a node, and keeps the focus on the same row. Only one of the rows is in the Tab order.
  * @param {HTMLElement} parent
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
-  if (parent.contains(heldButton)) return void postponed.set(parent, children);
+  if (parent.contains(heldButton)) {
+    postponed.set(parent, children);
+    return;
+  }
   postponed.delete(parent);
   const focused = parent !== document.activeElement && parent.contains(document.activeElement);
   const key = /** @type {HTMLElement | null} */ (focused ? document.activeElement : parent.querySelector('.row[tabindex="0"]'))?.dataset.key;
@@ -91,7 +100,8 @@ const rowsOf = (parent) => /** @type {HTMLElement[]} */ ([...parent.querySelecto
 export function enableRowKeys(list) {
   list.addEventListener("focusin", ({ target }) => {
     const rows = rowsOf(list);
-    if (rows.some((each) => each === target)) rows.forEach((each) => (each.tabIndex = each === target ? 0 : -1));
+    if (!rows.some((each) => each === target)) return;
+    for (const each of rows) each.tabIndex = each === target ? 0 : -1;
   });
   list.addEventListener("keydown", (event) => {
     const rows = rowsOf(list);
@@ -110,7 +120,7 @@ export const focusRow = (list) => (rowsOf(list).find((each) => each.tabIndex ===
 export const hasModifier = (event) => event.ctrlKey || event.metaKey || event.altKey;
 
 /**
- * Makes a change to a node that scrolls, and follows its end if the reader was there.
+ * Changes a scrollable node. If it was scrolled to its end before, it is scrolled to its new end.
  * @param {HTMLElement} node
  * @param {() => void} change
  */
@@ -139,7 +149,7 @@ export function toast(text, failed = false) {
 }
 
 /**
- * Shows a dialog, which goes when it is closed.
+ * Shows a modal dialog, which is removed from the page when it closes.
  * @param {string} label
  * @param {...Child} children
  */
@@ -152,7 +162,7 @@ export function dialog(label, ...children) {
 }
 
 /**
- * Asks for a yes. Without an input, the focus starts on Cancel.
+ * Asks the user to confirm something. If the body has no input, the focus starts on Cancel.
  * @param {string} question
  * @param {string} yes
  * @param {Child} [body]

@@ -40,7 +40,7 @@ const modes = {
 async function loadAddons(cm, lang) {
   const [mode, ...scripts] = modes[lang]?.split(" ") ?? [];
   for (const name of [...scripts, "dialog", "searchcursor", "search", "matchbrackets"]) await import(`./codemirror/${name}.js`);
-  // An editor that is older than an add-on lacks that add-on's defaults.
+  // The editor was created before the add-ons were loaded, so it lacks their default options.
   const set = /** @type {(name: string, value: unknown) => void} */ (cm.setOption.bind(cm));
   for (const [name, value] of Object.entries({ mode, matchBrackets: true, search: { bottom: false } })) set(name, value);
   cm.addKeyMap({ [/Mac/.test(navigator.platform) ? "Cmd-F" : "Ctrl-F"]: "findPersistent", "Ctrl-H": "replace" });
@@ -60,17 +60,20 @@ export class Editor {
   /** @type {CodeMirror.EditorFromTextArea | undefined} */
   #cm;
   #area;
-  /** Stands for a carriage return that ends no line, which a textarea would turn into one that does. */
+  /**
+   * A placeholder for a carriage return that has no line feed after it. A textarea would turn
+   * such a character into a line break.
+   */
   #loneCR = "";
   #savedValue = "";
 
   /**
    * @param {HTMLElement} parent which is on the page already
    * @param {Doc} doc
-   * @param {() => void} changed called when the text or the cursor has
+   * @param {() => void} changed called when the text changes or the cursor moves
    */
   constructor(parent, doc, changed) {
-    const value = this.#normalize(doc.content);
+    const value = this.#setContent(doc.content);
     this.#area = el("textarea", { className: "plain", value, ariaLabel: doc.path, spellcheck: false, wrap: "off", autocapitalize: "off" });
     parent.append(this.#area);
     if (!window.CodeMirror) {
@@ -101,22 +104,27 @@ export class Editor {
     });
     this.#cm.on("changes", changed);
     this.#cm.on("cursorActivity", changed);
-    loadAddons(this.#cm, doc.lang).catch(() => {}); // the text is as editable without colours
+    // If the add-ons fail to load, the editor still works without highlighting.
+    loadAddons(this.#cm, doc.lang).catch(() => {});
   }
 
-  /** @param {string} content */
-  #normalize(content) {
+  /**
+   * Takes content as the saved text, and returns it with the line endings that the editor uses.
+   * @param {string} content
+   */
+  #setContent(content) {
     let code = 0x240d;
     while (content.includes(String.fromCharCode(code))) code = Math.max(code + 1, 0xe000);
     this.#loneCR = /\r(?!\n)/.test(content) ? String.fromCharCode(code) : "";
-    return (this.#savedValue = content.replaceAll("\r\n", "\n").replaceAll("\r", this.#loneCR));
+    this.rebase(content);
+    return this.#savedValue;
   }
 
   get #value() {
     return this.#cm?.getValue() ?? this.#area.value;
   }
 
-  /** The text to save. The server gives its lines their endings back. */
+  /** The text to save. The server restores the original line endings. */
   get text() {
     return this.#loneCR ? this.#value.replaceAll(`${this.#loneCR}\n`, "\r\r\n").replaceAll(this.#loneCR, "\r") : this.#value;
   }
@@ -126,7 +134,7 @@ export class Editor {
   }
 
   /**
-   * Says what the file holds now, and leaves the text as it is.
+   * Sets the saved content that the text is compared with, without changing the text.
    * @param {string} content
    */
   rebase(content) {
@@ -138,9 +146,11 @@ export class Editor {
    * @param {string} content
    */
   load(content) {
-    const [old, value] = [this.#value, this.#normalize(content)];
+    const old = this.#value;
+    const value = this.#setContent(content);
     if (old === value) return;
-    let [head, tail] = [0, 0];
+    let head = 0;
+    let tail = 0;
     const most = Math.min(old.length, value.length);
     while (head < most && old[head] === value[head]) head++;
     while (tail < most - head && old.at(-1 - tail) === value.at(-1 - tail)) tail++;

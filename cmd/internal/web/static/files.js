@@ -1,4 +1,4 @@
-// Open files: following them on disk, and saving them.
+// Open files: keeping them in step with the disk, and saving them.
 /** @import { Diff, Doc } from "./types.js" */
 import { coalesced, get, on, proposeAndAccept, RequestError, send } from "./api.js";
 import { drawDiffs } from "./diff.js";
@@ -31,7 +31,7 @@ class OpenFile {
   #saving = false;
   /** A save was asked for during the last one. */
   #saveAgain = false;
-  /** The notice says why a save failed, which no later remark should replace. */
+  /** The notice explains a failed save, so a later warning must not replace it. */
   #noticeIsSaveError = false;
   #notice = el("div", { className: "notice warning line", role: "alert", hidden: true });
   #status = el("span");
@@ -47,7 +47,8 @@ class OpenFile {
     const status = el("footer", "line", el("span", "grow", oneLine(doc.path)), this.#status, this.#saveButton);
     this.node = el("section", "file", this.#notice, frame, status);
     show(this);
-    this.editor = this.#editor = new Editor(frame, doc, () => this.#draw());
+    this.editor = new Editor(frame, doc, () => this.#draw());
+    this.#editor = this.editor;
     this.#draw();
   }
 
@@ -74,7 +75,10 @@ class OpenFile {
   #warn(text, isSaveError = false) {
     if (this.#noticeIsSaveError && !isSaveError && !this.#notice.hidden) return;
     this.#noticeIsSaveError = isSaveError;
-    const discard = async () => (await confirmDialog(`Discard your edits of ${this.label}?`, "Discard")) && this.#load(await reread(this.doc));
+    const discard = async () => {
+      const agreed = await confirmDialog(`Discard your edits of ${this.label}?`, "Discard");
+      if (agreed) this.#load(await reread(this.doc));
+    };
     fill(this.#notice, el("span", "grow", text), button("Compare", () => this.#compare()), button("Discard my edits", discard));
     this.#notice.hidden = false;
   }
@@ -94,7 +98,10 @@ class OpenFile {
     else this.#load(now);
   });
 
-  /** Shows the text beside the file. Only from there can it replace a change that someone else made. */
+  /**
+   * Shows a diff from the file on disk to the editor's text. Only this view lets the user
+   * overwrite someone else's change.
+   */
   async #compare() {
     const now = await reread(this.doc);
     const texts = { path: now.path, old: now.content.replaceAll("\r\n", "\n"), new: this.editor.text };
@@ -110,14 +117,17 @@ class OpenFile {
   }
 
   async save(from = this.doc) {
-    if (this.#saving) return void (this.#saveAgain = true);
+    if (this.#saving) {
+      this.#saveAgain = true;
+      return;
+    }
     if (!this.dirty && from === this.doc) return;
     this.#saveAgain = false;
     const edit = { path: from.path, version: from.version, content: this.editor.text };
     const stale = (/** @type {unknown} */ error) => error instanceof RequestError && error.result.stale;
     let merged = false;
     this.#saving = true;
-    fill(byId("toasts")); // the last save's message must not pass for this one's
+    fill(byId("toasts")); // Clear the previous save's message, which could be mistaken for this one's.
     try {
       await proposeAndAccept("ide/save", edit).catch((error) => {
         if (!stale(error)) throw error;
@@ -127,7 +137,8 @@ class OpenFile {
       const now = await reread(from);
       if (this.editor.text === edit.content) this.#load(now);
       else {
-        // The user typed on, so the next save must still merge whatever this one did.
+        // The user kept typing during the save. If this save merged a change from the disk, the
+        // next one must merge it again.
         const same = now.content.replaceAll("\r\n", "\n") === edit.content;
         this.doc = same ? now : { ...now, content: edit.content, version: "outdated" };
         this.editor.rebase(edit.content);

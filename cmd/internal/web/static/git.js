@@ -56,7 +56,9 @@ const refresh = coalesced(async () => {
     drawn = "";
     return fill(byId("changes"), el("div", "notice failed", /** @type {Error} */ (error).message));
   }
-  if (drawn === (drawn = JSON.stringify(status))) return;
+  const state = JSON.stringify(status);
+  if (state === drawn) return;
+  drawn = state;
   const { entries, branch, ahead, behind, operation } = status;
   fill(byId("branch"), [branch, ahead && `↑${ahead}`, behind && `↓${behind}`, operation].filter(Boolean).join(" "));
   fill(byId("git-count"), entries.length > 0 && String(entries.length));

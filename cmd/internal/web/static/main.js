@@ -79,7 +79,7 @@ function banner(...content) {
 }
 
 /**
- * Takes note of the workspace that the server has, at each connection and each switch.
+ * Handles the event that names the server's workspace. It arrives at each connection and after each switch.
  * @param {string} root
  */
 function onWorkspaceEvent(root) {
@@ -87,7 +87,7 @@ function onWorkspaceEvent(root) {
   if (root === pageWorkspace.root) {
     banner();
     fill(byId("workspace"), oneLine(baseName(root)));
-    // Whatever happened meanwhile was missed.
+    // Events may have been missed while disconnected, so reload everything.
     emit("workspace", { root });
     emit("files", { paths: [], all: true, git: true });
   } else if (unsaved()) {
@@ -99,7 +99,8 @@ function onWorkspaceEvent(root) {
 /** Follows the server's events for as long as the page is open. */
 async function listenForEvents() {
   const silenceLimitMs = 45000; // three of the server's keep-alives
-  for (let root = ""; ; ) {
+  let root = "";
+  for (;;) {
     const connection = new AbortController();
     let watchdog = 0;
     let message = "The connection to Kazma is lost. Reconnecting…";
@@ -107,8 +108,12 @@ async function listenForEvents() {
       await stream("events", undefined, connection.signal, (name, /** @type {{root: string}} */ data) => {
         clearTimeout(watchdog);
         watchdog = window.setTimeout(() => connection.abort(), silenceLimitMs);
-        if (name === "workspace") onWorkspaceEvent((root = data.root));
-        else if (name && root === pageWorkspace.root) emit(name, data);
+        if (name === "workspace") {
+          root = data.root;
+          onWorkspaceEvent(root);
+        } else if (name && root === pageWorkspace.root) {
+          emit(name, data);
+        }
       });
     } catch (error) {
       if (error instanceof RequestError) message = error.status === 401 ? "Kazma was restarted. Open the URL that it printed; your edits are still here." : error.message;
@@ -118,7 +123,7 @@ async function listenForEvents() {
   }
 }
 
-// Whatever an action does not handle itself is for the user to read.
+// Show the user any error that an action does not handle itself.
 addEventListener("unhandledrejection", (event) => {
   toast(event.reason?.message ?? String(event.reason), true);
   if (event.reason instanceof RequestError || event.reason instanceof ConnectionError) event.preventDefault();

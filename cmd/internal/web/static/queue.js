@@ -1,4 +1,4 @@
-// The list of open cards, and of the swarm's workers. A card that arrives only joins the list.
+// The list of open cards, and of the swarm's workers. A new card is added to the list, but is not opened.
 /** @import { Card, Worker } from "./types.js" */
 import { get, on, pageWorkspace, post } from "./api.js";
 import { badge, openCard, undo } from "./card.js";
@@ -42,7 +42,9 @@ let drawn = "";
 /** @param {Card[]} listed */
 function drawCards(listed) {
   const waiting = listed.filter((card) => card.status === "pending").length;
-  if (drawn === (drawn = JSON.stringify(listed))) return;
+  const state = JSON.stringify(listed);
+  if (state === drawn) return;
+  drawn = state;
   fill(list, listed.length ? listed.map((card) => cardRow(card, () => openCard(card.id), card.tool)) : el("p", "empty", "No cards are waiting."));
   fill(byId("waiting"), `${waiting} ${waiting === 1 ? "card" : "cards"} waiting`);
   fill(byId("dock-count"), waiting > 0 && String(waiting));
@@ -52,7 +54,7 @@ function drawCards(listed) {
 
 let redrawTimer = 0;
 on("cards", ({ cards }) => {
-  // A page accepts its save at once, so that card is listed only if it stays.
+  // The page accepts its own saves at once, so a save's card is listed only if it is still open after a moment.
   drawCards(cards.filter((card) => card.tool !== "file_save"));
   clearTimeout(redrawTimer);
   redrawTimer = window.setTimeout(() => drawCards(cards), 1500);

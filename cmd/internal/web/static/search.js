@@ -6,7 +6,7 @@ import { openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
 /**
- * Lets an input lead into its results: Down goes to them, and Enter opens the first.
+ * Connects an input to its list of results. Down moves the focus to the list, and Enter opens the first result.
  * @param {HTMLElement} input
  * @param {HTMLElement} list
  * @param {() => Promise<void>} refresh
@@ -37,7 +37,8 @@ function drawMatches(matches) {
 
 const search = coalesced(async () => {
   const list = byId("matches");
-  const [q, glob] = [field("query").value, field("glob").value];
+  const q = field("query").value;
+  const glob = field("glob").value;
   if (!q) return fill(list);
   try {
     /** @type {{matches: Match[], more: boolean}} */

@@ -77,12 +77,13 @@ export async function close(tab) {
 }
 
 /**
- * Shows an empty review in the place of the last one. Its signal says when it has gone.
+ * Opens an empty review tab, which replaces the previous one. The returned signal is aborted when the tab closes.
  * @param {string} label
  */
 export function openReview(label) {
   const lifetime = new AbortController();
-  const [head, body] = [el("header"), el("div", { className: "body", tabIndex: 0, ariaLabel: label })];
+  const head = el("header");
+  const body = el("div", { className: "body", tabIndex: 0, ariaLabel: label });
   const node = el("section", { className: "view", tabIndex: -1 }, head, body);
   if (reviewTab) {
     reviewTab.release();
@@ -93,7 +94,8 @@ export function openReview(label) {
     return true;
   };
   const tab = { label, node, focus: () => body.focus(), release };
-  show((reviewTab = tab));
+  reviewTab = tab;
+  show(tab);
   return { node, head, body, signal: lifetime.signal, close: () => close(tab) };
 }
 

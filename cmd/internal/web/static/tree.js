@@ -27,10 +27,12 @@ function rows(folder, depth) {
     Object.assign(node, { role: "treeitem", ariaLevel: String(depth + 1), ariaSelected: String(entry.path === chosen?.path) });
     node.ariaExpanded = entry.folder ? String(folders.has(entry.path)) : null;
     node.style.setProperty("--depth", String(depth));
-    node.onfocus = node.onpointerdown = () => {
+    const select = () => {
       chosen = entry;
       for (const each of tree.children) each.ariaSelected = String(each === node);
     };
+    node.onfocus = select;
+    node.onpointerdown = select;
     return [node, rows(entry.path, depth + 1)];
   });
 }
@@ -49,7 +51,8 @@ async function load(path) {
 
 /** @param {string} path */
 async function toggle(path) {
-  if (!folders.delete(path)) folders.set(path, await load(path));
+  if (folders.has(path)) folders.delete(path);
+  else folders.set(path, await load(path));
   draw();
 }
 
@@ -60,7 +63,7 @@ const refresh = coalesced(async () => {
     });
     return { path, entries };
   });
-  // All at once, or a drawing in between would show a moved file twice and then shift the rows.
+  // Apply all folders together. A redraw in between would show a moved file twice, and then shift the rows.
   const loaded = await Promise.all(loading);
   const before = JSON.stringify([...folders]);
   for (const { path, entries } of loaded) {

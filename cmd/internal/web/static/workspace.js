@@ -30,10 +30,12 @@ const input = (name, placeholder, required = true) =>
  * @param {(values: Record<string, FormDataEntryValue>) => Promise<unknown>} action
  */
 function form(label, inputs, action) {
-  const [submit, problem] = [el("button", {}, label), el("div", { className: "notice failed", role: "alert", hidden: true })];
+  const submit = el("button", {}, label);
+  const problem = el("div", { className: "notice failed", role: "alert", hidden: true });
   const node = el("form", "line", inputs, submit);
   onSubmit(node, async () => {
-    submit.disabled = problem.hidden = true;
+    submit.disabled = true;
+    problem.hidden = true;
     try {
       await action(Object.fromEntries(new FormData(node)));
       node.reset();
@@ -58,7 +60,9 @@ const getExtraRoots = () => get("workspace/extra-roots");
 
 export function openWorkspace() {
   const view = openReview("Workspace");
-  const [workspaceList, roots, allowed] = [el("div"), el("div", { id: "extra-roots" }), el("div")];
+  const workspaceList = el("div");
+  const roots = el("div", { id: "extra-roots" });
+  const allowed = el("div");
   /** @type {(route: string) => HTMLElement} */
   const remove = (route) => button("Remove", () => send("DELETE", route).then(refresh), "quiet");
 
@@ -104,6 +108,6 @@ export function openWorkspace() {
     section("Always allowed", "Commands that run without asking. Add one from its card.", allowed),
   ];
   on("cards", refresh, view.signal);
-  // Shown only once the lists are in, or the forms would move from under the pointer.
+  // The page is shown only after the lists have loaded. Otherwise the forms would move under the pointer.
   return refresh().finally(() => fill(view.body, sections));
 }

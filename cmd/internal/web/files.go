@@ -1,0 +1,56 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+
+	"kazma/core/ide"
+)
+
+func (c *call) read() (*reply, error) {
+	doc, err := c.ws.Files.Document(c.ctx, c.query("path"))
+	if err != nil {
+		return &reply{ide.Failure(err), fields{"missing": errors.Is(err, fs.ErrNotExist)}}, nil
+	}
+	return &reply{ide.Result{Status: ide.OK, Output: c.ws.Tools.Clip(doc.Content)}, documentFields(doc)}, nil
+}
+
+func documentFields(doc ide.Document) fields {
+	lines := strings.Count(doc.Content, "\n")
+	if doc.Content != "" && !strings.HasSuffix(doc.Content, "\n") {
+		lines++
+	}
+	return fields{"path": doc.Path, "content": doc.Content, "lang": language(doc.Path), "lines": lines, "encoding": doc.Encoding, "version": doc.Version}
+}
+
+func (c *call) save() (*reply, error) {
+	var body struct {
+		Path, Version string
+		Content, Base *string
+	}
+	if err := c.decode(&body); err != nil {
+		return nil, err
+	}
+	if body.Content == nil {
+		return nil, missingField("content")
+	}
+	r, err := c.propose(func(ctx context.Context) ide.Result {
+		return c.ws.Files.ProposeSave(ctx, c.caller(), ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
+	})
+	if err == nil && errors.Is(r.Err(), ide.ErrStale) {
+		r.extra = fields{"stale": true}
+	}
+	return r, err
+}
+
+func (c *call) folder() (*reply, error) {
+	r, err := c.useTool("file_list", fields{"path": c.query("path")})
+	if err != nil || r.Status != ide.OK {
+		return r, err
+	}
+	entries, err := c.ws.Files.List(c.ctx, c.query("path"))
+	r.extra = fields{"entries": nonNil(entries)}
+	return r, err
+}
