@@ -59,6 +59,11 @@ func (c config) get(key string) string {
 	return ""
 }
 
+// isFalse reports whether a value is one of git's spellings of false.
+func isFalse(value string) bool {
+	return slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(value))
+}
+
 // names lists each NAME for which section.NAME.variable is set.
 func (c config) names(section string, variables ...string) []string {
 	var names []string
@@ -79,7 +84,7 @@ func (c config) filters() []string {
 func (c config) partialClone() bool {
 	return c.get("extensions.partialclone") != "" || len(c.names("remote", "partialclonefilter")) > 0 ||
 		slices.ContainsFunc(c.names("remote", "promisor"), func(remote string) bool {
-			return !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(c.get("remote."+remote+".promisor")))
+			return !isFalse(c.get("remote." + remote + ".promisor"))
 		})
 }
 

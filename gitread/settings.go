@@ -3,7 +3,6 @@ package gitread
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // Settings is git's configuration for a repository at one moment. A key's section
@@ -35,7 +34,7 @@ func (s Settings) All(key string) []string {
 
 // Enabled reports whether a boolean key is true. A key that is set without a value counts as true.
 func (s Settings) Enabled(key string) bool {
-	return len(s.All(key)) > 0 && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(s.Get(key)))
+	return len(s.All(key)) > 0 && !isFalse(s.Get(key))
 }
 
 // MovesWorkTree reports whether core.worktree makes plain git use a different work tree from

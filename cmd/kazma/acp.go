@@ -33,8 +33,7 @@ in the shared queue too; the first decision wins.`,
 		Example: `  acpx --agent "kazma acp" exec "why does TestTotal fail?"`,
 		Args:    argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.json = false // stdout is the protocol's alone
-			ctx, service, err := a.open(cmd.Context(), ide.Options{Live: true, Notify: a.warn})
+			ctx, service, err := a.openForProtocol(cmd.Context())
 			if err != nil {
 				return err
 			}

@@ -71,6 +71,13 @@ func (a *app) open(ctx context.Context, options ide.Options) (context.Context, *
 	return scope(ctx, terminal), a.service, err
 }
 
+// openForProtocol is open for a command that speaks a protocol on stdout. It
+// turns --json off, so that an error is never printed there.
+func (a *app) openForProtocol(ctx context.Context) (context.Context, *ide.Service, error) {
+	a.json = false
+	return a.open(ctx, ide.Options{Live: true, Notify: a.warn})
+}
+
 type runner = func(*cobra.Command, []string) error
 
 // withService makes the body of a command that needs no workspace of its own.

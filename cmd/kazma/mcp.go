@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"kazma/cmd/internal/mcp"
-	"kazma/core/ide"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -16,8 +15,7 @@ call waits for your decision in the screen or with "kazma cards".`,
 		Example: "  claude mcp add kazma -- kazma mcp",
 		Args:    argCount(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.json = false // stdout is the protocol's alone
-			ctx, service, err := a.open(cmd.Context(), ide.Options{Live: true, Notify: a.warn})
+			ctx, service, err := a.openForProtocol(cmd.Context())
 			if err != nil {
 				return err
 			}

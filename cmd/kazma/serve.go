@@ -48,23 +48,21 @@ func (a *app) serve(ctx context.Context, addr string) error {
 	}
 	options := ide.Options{Config: settings, Live: true, Notify: a.warn}
 	options.Scope, _ = terminal.Scope()
-	if options.Scope == "" {
-		options.Pin, err = startingRoot(ctx, options)
-	}
-	if err != nil {
-		return err
-	}
 	a.service, err = ide.Open(ctx, options)
 	if err != nil {
 		return err
 	}
-	server, err := web.Listen(ctx, a.service, web.Options{
-		Addr: addr, Agent: a.agentOptions(a.service), ClientTimeout: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
-	})
+	choice, err := a.service.Root(ctx)
 	if err != nil {
 		return err
 	}
-	choice, err := a.service.Root(ctx)
+	if options.Scope == "" {
+		// If the active workspace is later taken off the list, the server returns to this one.
+		a.service.Pin(choice.Root)
+	}
+	server, err := web.Listen(ctx, a.service, web.Options{
+		Addr: addr, Agent: a.agentOptions(a.service), ClientTimeout: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
+	})
 	if err != nil {
 		return err
 	}
@@ -84,15 +82,4 @@ func (a *app) serve(ctx context.Context, addr string) error {
 		a.warn("warning: " + addr + " is not a loopback address. Other machines can connect, and the token and your code travel unencrypted. An SSH tunnel to a loopback address is safer.")
 	}
 	return server.Serve()
-}
-
-// startingRoot returns the workspace that a call with no scope would get now.
-func startingRoot(ctx context.Context, options ide.Options) (string, error) {
-	service, err := ide.Open(ctx, options)
-	if err != nil {
-		return "", err
-	}
-	defer service.Close()
-	choice, err := service.Root(ctx)
-	return choice.Root, err
 }

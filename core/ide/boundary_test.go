@@ -169,7 +169,8 @@ func TestTheFirstRuleThatMatchesPicksTheRoot(t *testing.T) {
 	}
 	picks(t.Context(), b.Service, workspace.ByDefault, filepath.Join(b.Service.Config().DataDir, "workspace"))
 	picks(t.Context(), b.Reopen("KAZMA_WORKSPACE="+env).Service, workspace.ByEnv, env)
-	pinned := b.Open(ide.Options{Pin: pin})
+	pinned := b.Open(ide.Options{})
+	pinned.Pin(pin)
 	picks(t.Context(), pinned, workspace.ByPin, pin)
 	listed, err := b.Service.Switch(t.Context(), active)
 	b.Check(err)

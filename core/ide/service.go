@@ -26,8 +26,6 @@ type Options struct {
 	// Scope, if set, is the workspace of calls that have no scope of their own. A Switch
 	// or Clone through this service changes it, and one through any other does not.
 	Scope string
-	// Pin is the workspace of calls that have no scope, while none is active.
-	Pin string
 	// Now is the clock; nil means the system's.
 	Now func() time.Time
 	// Notify is told what no caller asked for, such as what crash recovery did.
@@ -45,6 +43,8 @@ type Service struct {
 	open map[string]*Workspace
 	// scope holds the workspace that has taken the place of Options.Scope, if any has.
 	scope atomic.Value
+	// pin holds the root that was given to Pin, if any.
+	pin atomic.Value
 }
 
 // Open opens the user's data folder. A program that accepts commands must
@@ -99,12 +99,16 @@ func (s *Service) currentScope() string {
 	return cmp.Or(switched, s.options.Scope)
 }
 
+// Pin makes root the workspace of calls that have no scope, whenever no workspace is active.
+func (s *Service) Pin(root string) { s.pin.Store(root) }
+
 // Root says which workspace a call with ctx works in, and why.
 func (s *Service) Root(ctx context.Context) (workspace.Choice, error) {
+	pin, _ := s.pin.Load().(string)
 	return workspace.Resolve(ctx, workspace.Sources{
 		Scope:   s.currentScope(),
 		Active:  s.store.Active,
-		Pin:     s.options.Pin,
+		Pin:     pin,
 		Env:     s.options.Config.Workspace,
 		Default: func() (string, error) { return s.store.Folder(workspace.DefaultFolder) },
 		Policy:  s.policy,

@@ -37,7 +37,9 @@ func serve(b *idetest.Fixture) *testServer { return serveWithTimeout(b, time.Min
 
 func serveWithTimeout(b *idetest.Fixture, timeout time.Duration) *testServer {
 	ctx, cancel := context.WithCancel(context.Background())
-	server, err := Listen(ctx, b.Open(ide.Options{Live: true, Pin: b.Path}), Options{Addr: "127.0.0.1:0", ClientTimeout: timeout})
+	service := b.Open(ide.Options{Live: true})
+	service.Pin(b.Path)
+	server, err := Listen(ctx, service, Options{Addr: "127.0.0.1:0", ClientTimeout: timeout})
 	done := make(chan error)
 	s := &testServer{Fixture: b, client: &http.Client{
 		Transport: &http.Transport{}, Timeout: time.Minute,
