@@ -13,7 +13,7 @@ import (
 
 type reply = agenttest.Reply
 
-// client is a model.Client that keeps what it hears.
+// client is a model.Client that records the text and the retries of its replies.
 type client struct {
 	*model.Client
 	t             *testing.T
