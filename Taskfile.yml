@@ -18,7 +18,7 @@ tasks:
     desc: Print the statement coverage of each package under core, and fail if core as a whole is under 85%
     cmds:
       - mkdir -p .tools
-      - go test -coverpkg ./core/... -coverprofile .tools/cover.out ./core/... > /dev/null
+      - go test -coverpkg ./core/... -coverprofile .tools/cover.out ./core/...
       - awk -v least=85 -f .ci/cover.awk .tools/cover.out
 
   lint:

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"kazma/core/internal/remedy"
 )
 
 // Command is a parsed command line. It survives a round trip through JSON.
@@ -73,7 +75,11 @@ func Parse(text string, maxDepth int) (Command, error) {
 func parse(text string) (*syntax.File, error) {
 	switch {
 	case len(text) > maxText:
-		return nil, fmt.Errorf("the command is longer than %d KiB; write it to a file and run that", maxText>>10)
+		return nil, &remedy.Error{
+			Cause:  fmt.Errorf("the command is longer than %d KiB", maxText>>10),
+			Person: "; write it to a file and run that",
+			Model:  "; write it to a file and use run_file",
+		}
 	case strings.ContainsRune(text, 0):
 		return nil, errors.New("the command holds a NUL byte, which no shell accepts; remove it")
 	case strings.ContainsRune(text, '\r'):

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"kazma/core/internal/remedy"
 )
 
 func TestMain(m *testing.M) {
@@ -71,7 +73,7 @@ func TestParseErrors(t *testing.T) {
 
 func wantError(t *testing.T, err error, text string) {
 	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
+	if err == nil || !strings.Contains(remedy.ForModel(err), text) {
 		t.Errorf("got error %v, want one with %q", err, text)
 	}
 }
