@@ -25,14 +25,14 @@ func TestACardIsDecidedOnlyAfter300msInView(t *testing.T) {
 
 func TestADoubledKeyDecidesOneCard(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(pane.Dwell)
+		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(pane.MinViewTime)
 		d.ahead("a a").pass(time.Second).pending(1).Holds("README.md", "# Shop\n")
 	})
 }
 
 func TestACardThatTakesAnothersPlaceMustBeSeenToo(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(pane.Dwell)
+		d.proposeTax().propose("file_delete", "path", "README.md").press("f5").pass(pane.MinViewTime)
 		d.W.Cards.Reject(d.Ctx, 1, "", "elsewhere", "")
 		d.changed().settle().press("a").pending(1)
 	})
@@ -41,7 +41,7 @@ func TestACardThatTakesAnothersPlaceMustBeSeenToo(t *testing.T) {
 func TestACardUnderAnOverlayIsNotInView(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.press("f5 f1").proposeTax().pass(time.Second).press("esc a").pending(1)
-		d.pass(pane.Dwell).press("ctrl+k A c c e p t enter").pending(0)
+		d.pass(pane.MinViewTime).press("ctrl+k A c c e p t enter").pending(0)
 	})
 }
 

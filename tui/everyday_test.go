@@ -57,11 +57,11 @@ func TestAKeyThatDoesNotApplySaysWhatDoes(t *testing.T) {
 		d.press("f3 x").sees("No file is open").press("f4 space").sees("No file has changed").press("a").sees("No file has changed")
 		d.press("f2 n").types("../../x").press("enter").sees("outside the workspace", "Show access")
 		d.press("f5 a").sees("No card is waiting")
-		d.proposeTax().pass(pane.Dwell)
+		d.proposeTax().pass(pane.MinViewTime)
 		for _, key := range []string{"A", "!", "c", "R", "x", "E"} {
 			d.press(key).sees("Card 1 is waiting: a accepts it").pending(1)
 		}
-		d.press("tab").sees("no other card").press("a").propose("shell_exec", "command", "ls").pass(pane.Dwell)
+		d.press("tab").sees("no other card").press("a").propose("shell_exec", "command", "ls").pass(pane.MinViewTime)
 		for _, key := range []string{"space", "f", "enter"} {
 			d.press(key).sees("Card 2 is waiting")
 		}
@@ -72,7 +72,7 @@ func TestWhatReadsTheDiskSaysThatItMissesUnsavedEdits(t *testing.T) {
 	drive(t, "README.md", func(d *driver) {
 		d.types("Empty").press("space ctrl+t").types("Empty").sees("unsaved edits not searched")
 		d.press("alt+h enter").types("Bare").press("enter").sees("save them first")
-		d.press("s").pass(pane.Dwell).sees("press a to apply 2 of 2").press("a").Holds("README.md", "Bare # Shop\n")
+		d.press("s").pass(pane.MinViewTime).sees("press a to apply 2 of 2").press("a").Holds("README.md", "Bare # Shop\n")
 
 		d.changed().press("f3 x").propose("shell_exec", "command", "ls").press("f5").sees("will not see your unsaved edits")
 		d.press("f4 a c").sees("unsaved edits to README.md will not be in the commit")

@@ -24,7 +24,7 @@ func (r *root) watchFolders(events <-chan ide.FolderEvent) {
 				return
 			}
 			r.storeTypedText(func(draftErr, messageErr error) {
-				e.Complain("%v", errors.Join(event.StoreLost, draftErr, messageErr))
+				e.ShowError("%v", errors.Join(event.StoreLost, draftErr, messageErr))
 			})
 		}
 	})
@@ -43,7 +43,7 @@ func (r *root) followRename(to string) {
 			return func() {
 				switch {
 				case err != nil:
-					e.Complain("The workspace's folder is now %s, and the screen cannot follow it: %v", to, err)
+					e.ShowError("The workspace's folder is now %s, and the screen cannot follow it: %v", to, err)
 				case len(r.workAtRisk()) > 0:
 					r.leave("The workspace's folder was renamed", next)
 				default:

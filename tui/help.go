@@ -39,10 +39,10 @@ func (r *root) toggleHelp() {
 	r.Push(h)
 }
 
-func (h *help) Title() string                      { return h.Heading("Help", "") }
-func (h *help) Scopes() []keymap.Scope             { return []keymap.Scope{keymap.List, keymap.Diff} }
-func (h *help) Wants(width, height int) (int, int) { return min(width, 86), height }
-func (h *help) Update(msg tea.Msg)                 { pane.Point(&h.list, msg, 0) }
+func (h *help) Title() string                              { return h.Heading("Help", "") }
+func (h *help) Scopes() []keymap.Scope                     { return []keymap.Scope{keymap.List, keymap.Diff} }
+func (h *help) PreferredSize(width, height int) (int, int) { return min(width, 86), height }
+func (h *help) Update(msg tea.Msg)                         { pane.HandleListMouse(&h.list, msg, 0) }
 
 func (h *help) SetSize(width, height int) {
 	h.Base.SetSize(width, height)

@@ -40,13 +40,13 @@ type layout struct {
 	zoomed         bool
 }
 
-// pickStage returns what stands in the editor's place. While that would be empty, a waiting card does.
-func (r *root) pickStage() *pane.Stage {
-	if stager, ok := r.focused.Pane.(pane.Stager); ok && stager.Stage() != nil {
-		return stager.Stage()
+// pickPreview returns what stands in the editor's place. While that would be empty, a waiting card does.
+func (r *root) pickPreview() *pane.Preview {
+	if previewer, ok := r.focused.Pane.(pane.Previewer); ok && previewer.Preview() != nil {
+		return previewer.Preview()
 	}
 	if _, open := r.editor.Status(); !open && r.focused != r.middle && !r.zoomed {
-		return r.queue.Stage()
+		return r.queue.Preview()
 	}
 	return nil
 }
@@ -60,17 +60,17 @@ func (r *root) placeOf(s *slot) place {
 
 // arrange sets the size of every pane and overlay. It runs after every message, so SetSize must be cheap.
 func (r *root) arrange() {
-	stage := r.pickStage()
-	if r.stage != nil && r.stage != stage {
-		r.stage.Unsee()
+	preview := r.pickPreview()
+	if r.preview != nil && r.preview != preview {
+		r.preview.MarkUnseen()
 	}
-	r.stage = stage
+	r.preview = preview
 
 	var groups [places][]*slot
 	alone := r.zoomed || r.width < twoColumns
 	for _, s := range r.slots {
 		s.rect = rect{}
-		if s == r.focused || !alone && !s.hidden || s == r.middle && stage != nil {
+		if s == r.focused || !alone && !s.hidden || s == r.middle && preview != nil {
 			groups[r.placeOf(s)] = append(groups[r.placeOf(s)], s)
 		}
 	}
@@ -82,12 +82,12 @@ func (r *root) arrange() {
 			s.SetSize(s.w-2, s.h-2)
 		}
 	}
-	if stage != nil {
-		stage.SetSize(r.middle.w-2, r.middle.h-2)
-		stage.Expose(len(r.overlays) > 0)
+	if preview != nil {
+		preview.SetSize(r.middle.w-2, r.middle.h-2)
+		preview.MarkVisible(len(r.overlays) > 0)
 	}
 	for _, o := range r.overlays {
-		w, h := o.Wants(max(r.width-2, 0), max(r.height-4, 0))
+		w, h := o.PreferredSize(max(r.width-2, 0), max(r.height-4, 0))
 		if w+6 > r.width { // use the full width, since a narrow strip of the panes behind would be unreadable
 			w = max(r.width-2, 0)
 		}

@@ -44,8 +44,8 @@ func (r *root) pointAt(s *slot, msg tea.MouseMsg, click bool) {
 			to := msg.Mouse()
 			r.sizeAdjustment[s.place] = grown + map[place]int{left: to.X - from.X, right: from.X - to.X, bottom: from.Y - to.Y}[s.place]
 		}
-	case s == r.middle && r.stage != nil:
-		r.env.Cmd(r.stage.Diff.Update(msg))
+	case s == r.middle && r.preview != nil:
+		r.env.Cmd(r.preview.Diff.Update(msg))
 	default:
 		if click {
 			r.Focus(s.scope)

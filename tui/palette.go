@@ -16,7 +16,7 @@ func (r *root) palette() {
 		case section.Scope == keymap.Global:
 			group = &global
 			prefix = ""
-		case section.Scope == r.focused.scope && r.focused != r.middle, r.stage != nil && slices.Contains(r.focused.Scopes(), section.Scope):
+		case section.Scope == r.focused.scope && r.focused != r.middle, r.preview != nil && slices.Contains(r.focused.Scopes(), section.Scope):
 			group = &own
 		case r.slotOf(section.Scope) == nil:
 			continue

@@ -14,7 +14,7 @@ func TestAPasteWithKeyCodesInItArrivesAsCopied(t *testing.T) {
 	})
 }
 
-func TestALateClipboardTakesThePlaceOfTheGuess(t *testing.T) {
+func TestALateClipboardReplacesTheFallbackPaste(t *testing.T) {
 	drive(t, "README.md", func(d *driver) {
 		d.press("x ctrl+c ctrl+v").pass(time.Second).send(tea.ClipboardMsg{Content: "late"})
 		d.press("ctrl+s").Holds("README.md", "xlate# Shop\n")

@@ -91,7 +91,7 @@ func TestRandomEditingDecidesNoCardAndUndoesToTheOriginal(t *testing.T) {
 		cards := d.randomInput(7, steps, func() []keymap.Scope { return []keymap.Scope{keymap.Editor} }, false)
 		d.send(tea.WindowSizeMsg{Width: 40, Height: 10}).press("esc esc")
 		if text, _ := d.editor.Text("cart/cart.go"); string(text) == cart || cards == 0 {
-			t.Fatal("the monkey did nothing")
+			t.Fatal("the random input changed nothing")
 		}
 		d.press(strings.Repeat("ctrl+z ", steps)+"ctrl+s").pending(cards).Holds("cart/cart.go", cart)
 	})

@@ -49,7 +49,7 @@ type root struct {
 	slots           []*slot
 	middle, focused *slot
 	overlays        []*overlaySlot
-	stage           *pane.Stage // in the editor's place, or nil
+	preview         *pane.Preview // in the editor's place, or nil
 	layout
 	pointer
 
@@ -151,8 +151,8 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // broadcast sends a message that is not input to every pane and overlay.
 func (r *root) broadcast(msg tea.Msg) {
-	if r.stage != nil {
-		r.env.Cmd(r.stage.Diff.Update(msg))
+	if r.preview != nil {
+		r.env.Cmd(r.preview.Diff.Update(msg))
 	}
 	r.language.Update(msg)
 	for _, s := range r.slots {

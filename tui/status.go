@@ -11,8 +11,8 @@ import (
 	"kazma/tui/theme"
 )
 
-// noticeLife is how long a notice stays if no key is pressed. A failure stays until one is.
-const noticeLife = 5 * time.Second
+// noticeDuration is how long a notice stays if no key is pressed. A failure stays until one is.
+const noticeDuration = 5 * time.Second
 
 type notice struct {
 	text    string
@@ -27,7 +27,7 @@ func (r *root) Notice(text string, failure bool) {
 	serial := r.notice.serial + 1
 	r.notice = (notice{text, failure, serial})
 	if !failure {
-		r.env.After(noticeLife, func() {
+		r.env.After(noticeDuration, func() {
 			if r.notice.serial == serial {
 				r.notice.dismiss()
 			}
@@ -35,8 +35,8 @@ func (r *root) Notice(text string, failure bool) {
 	}
 }
 
-// Withdraw implements pane.Root.
-func (r *root) Withdraw(text string) {
+// ClearNotice implements pane.Root.
+func (r *root) ClearNotice(text string) {
 	if r.notice.text == text {
 		r.notice.dismiss()
 	}
@@ -44,7 +44,7 @@ func (r *root) Withdraw(text string) {
 
 // statusLines returns the status line, below as many lines as a long notice needs.
 func (r *root) statusLines() []string {
-	t, facts := r.env.Theme, r.facts()
+	t, facts := r.env.Theme, r.statusInfo()
 	room := r.width - t.Width(facts)
 	if r.notice.text == "" {
 		return []string{t.Spread(r.hints(room), facts, r.width)}
@@ -57,15 +57,15 @@ func (r *root) statusLines() []string {
 	if !r.notice.failure {
 		text = t.Shorten(text, r.width*3/2)
 	}
-	lines := pane.Lines(t, style, sign, text, r.width)
+	lines := pane.WrapWithSign(t, style, sign, text, r.width)
 	if len(lines) == 1 && t.Width(lines[0]) < room {
 		return []string{t.Spread(lines[0], facts, r.width)}
 	}
 	return t.Block(lines, r.width, min(len(lines), r.height/2))
 }
 
-// facts are the right end of the status line.
-func (r *root) facts() string {
+// statusInfo are the right end of the status line.
+func (r *root) statusInfo() string {
 	var parts []string
 	if r.env.Slow() {
 		parts = append(parts, "working…")

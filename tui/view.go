@@ -56,8 +56,8 @@ func (r *root) frame(s *slot) []string {
 	switch {
 	case s.w <= 2 || s.h <= 2:
 		return t.Block(nil, s.w, s.h)
-	case s == r.middle && r.stage != nil:
-		return t.Frame(r.stage.Heading(s.w-2), r.stage.View(), s.w, s.h, false)
+	case s == r.middle && r.preview != nil:
+		return t.Frame(r.preview.Heading(s.w-2), r.preview.View(), s.w, s.h, false)
 	}
 	return t.Frame(s.Title(), s.View(), s.w, s.h, s == r.focused && len(r.overlays) == 0)
 }

@@ -77,7 +77,7 @@ func TestPanesResizeHideAndZoom(t *testing.T) {
 
 func TestEveryByteOfACommandCanBeScrolledTo(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.propose("python_exec", "code", strings.Repeat("print('padding') ; ", 900)+"THE_END # \x1b[2J\u202e").press("f5").pass(pane.Dwell)
+		d.propose("python_exec", "code", strings.Repeat("print('padding') ; ", 900)+"THE_END # \x1b[2J\u202e").press("f5").pass(pane.MinViewTime)
 		for page := 0; !strings.Contains(d.screen(), "<U+202E>"); page++ {
 			d.press("pgdown")
 			if page > 40 {

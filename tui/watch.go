@@ -45,7 +45,7 @@ func (r *root) listen(events <-chan ide.Event) {
 		return func() {
 			r.indexing = progress
 			if len(event.Notices) > 0 {
-				e.Complain("%s", strings.Join(event.Notices, "\n"))
+				e.ShowError("%s", strings.Join(event.Notices, "\n"))
 			}
 			r.broadcast(event)
 			e.After(eventInterval, func() { r.listen(events) })

@@ -16,7 +16,7 @@ func (r *root) pickWorkspace() {
 		listed, err := r.options.Service.Workspaces(ctx)
 		return func() {
 			if err != nil {
-				e.Complain("%v", err)
+				e.ShowError("%v", err)
 			}
 			var items []pane.Item
 			for _, w := range listed {
@@ -42,7 +42,7 @@ func (r *root) switchTo(which string) {
 		}
 		return func() {
 			if next == nil {
-				e.Complain("%v", err)
+				e.ShowError("%v", err)
 			} else if next != e.Workspace {
 				r.leave("Switch workspace", next)
 			}

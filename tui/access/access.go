@@ -42,8 +42,8 @@ func (m *Model) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Grants, k
 
 func (m *Model) count() int { return len(m.grants) + len(m.rules) }
 
-// Wants implements pane.Overlay.
-func (m *Model) Wants(width, height int) (int, int) {
+// PreferredSize implements pane.Overlay.
+func (m *Model) PreferredSize(width, height int) (int, int) {
 	return min(width, 100), min(height, max(m.count(), 8))
 }
 
@@ -61,7 +61,7 @@ func (m *Model) reload(after ...func()) {
 			return func() {
 				err = errors.Join(err, rulesErr)
 				if err != nil {
-					m.Complain("%v", err)
+					m.ShowError("%v", err)
 				}
 				m.grants = grants
 				m.rules = rules
@@ -75,7 +75,7 @@ func (m *Model) reload(after ...func()) {
 func (m *Model) Update(msg tea.Msg) {
 	if event, ok := msg.(ide.Event); ok && event.Cards {
 		m.reload()
-	} else if i, clicked := pane.Point(&m.list, msg, 0); clicked {
+	} else if i, clicked := pane.HandleListMouse(&m.list, msg, 0); clicked {
 		m.list.Select(i)
 	}
 }
@@ -120,7 +120,7 @@ func (m *Model) change(notice string, call func(context.Context) error) {
 func (m *Model) View() []string {
 	t := m.Theme
 	if m.count() == 0 {
-		return m.Advice(m.Width, m.Height, "Agents reach only this workspace, and every command asks", "",
+		return m.EmptyState(m.Width, m.Height, "Agents reach only this workspace, and every command asks", "",
 			fmt.Sprintf("%s adds a folder to read, and %s one to write.", m.Keys.Key(keymap.AddReadRoot), m.Keys.Key(keymap.AddWriteRoot)),
 			m.Keys.Key(keymap.AlwaysAllow)+" on a command's card adds a rule.")
 	}

@@ -128,7 +128,7 @@ func TestScrollingHoldsItsPlaceWhileTextStreams(t *testing.T) {
 	d.sees("the end")
 }
 
-func TestARetryVoidsThePartialAnswerAndCountsDown(t *testing.T) {
+func TestARetryRemovesThePartialAnswerAndCountsDown(t *testing.T) {
 	d := newDriver(t, 60, 8)
 	d.say("kept")
 	d.receive(agent.Event{Type: agent.Counted})

@@ -29,7 +29,7 @@ func (m *Model) open(id ide.ID) {
 			return func() {
 				m.opening = false
 				m.unqueue()
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 				m.waiting.Run()
 			}
 		}
@@ -100,7 +100,7 @@ func (m *Model) pickConversation() {
 			}
 			switch {
 			case err != nil:
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 			case len(items) == 0:
 				m.Notify("This workspace has no conversations yet")
 			default:
@@ -121,14 +121,14 @@ func (m *Model) pickModel(ask bool) {
 		choices, err := session.Choices(ctx, ask)
 		return func() {
 			if err != nil {
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 				return
 			}
 			choose := func(choice agent.Choice) func() {
 				return func() {
 					m.use(choice)
 					if m.modelErr != nil {
-						m.Complain("%v", m.modelErr)
+						m.ShowError("%v", m.modelErr)
 					} else {
 						m.Notify("%s answers from the next message on", m.choice.Label)
 					}

@@ -89,7 +89,7 @@ func (m *Model) receive(event agent.Event) {
 		m.turn = nil
 		m.readWorkers()
 		if event.Text != "" && !m.Focused {
-			m.Complain("The agent stopped: %s", event.Text)
+			m.ShowError("The agent stopped: %s", event.Text)
 		}
 		m.sendNextQueued()
 	}
@@ -106,7 +106,7 @@ func (m *Model) openFile(call *agent.Call) {
 		name, err := m.Workspace.Files.Name(ctx, call.Path)
 		return func() {
 			if err != nil {
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 			} else {
 				m.Open(pane.Location{Path: name, Line: call.Line})
 			}

@@ -17,7 +17,7 @@ import (
 // sendToSwarm starts a worker for each line of the message, or asks for a task if there is none.
 func (m *Model) sendToSwarm() {
 	if m.modelErr != nil {
-		m.Complain("%v", m.modelErr)
+		m.ShowError("%v", m.modelErr)
 		return
 	}
 	if text := m.takeInput(); text != "" {
@@ -59,7 +59,7 @@ func (m *Model) delegate(tasks string) {
 		return func() {
 			m.readWorkers()
 			if problem != "" {
-				m.Complain("%s", problem)
+				m.ShowError("%s", problem)
 			}
 		}
 	})

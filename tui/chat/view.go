@@ -109,7 +109,7 @@ func (m *Model) status() string {
 
 func (m *Model) emptyState(height int) []string {
 	if m.modelErr == nil {
-		return m.Advice(m.Width, height, "Ask "+visible.Line(m.choice.Label)+" to explain, find or change something",
+		return m.EmptyState(m.Width, height, "Ask "+visible.Line(m.choice.Label)+" to explain, find or change something",
 			"Whatever it wants to change or run becomes a card.")
 	}
 	text := m.modelErr.Error()

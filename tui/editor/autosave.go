@@ -117,7 +117,7 @@ func (m *Model) syncDraft(d *Document) {
 					d.draft.path = newPath
 				case newPath != "": // failing to drop an old draft loses no work, so only this case is reported
 					d.draft.err = err
-					m.Complain("Cannot keep a draft of %s, so save often: %v", d.path, err)
+					m.ShowError("Cannot keep a draft of %s, so save often: %v", d.path, err)
 				}
 			}
 		}

@@ -150,7 +150,7 @@ func (m *Model) clipboardAnswered(text string) {
 	default:
 		c.text = text
 		c.lines = false
-		m.Complain("The terminal's clipboard came too late for that paste: %s now pastes it", m.Keys.Key(keymap.Paste))
+		m.ShowError("The terminal's clipboard came too late for that paste: %s now pastes it", m.Keys.Key(keymap.Paste))
 	}
 }
 

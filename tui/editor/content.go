@@ -101,7 +101,7 @@ func (m *Model) Text(path string) (text []byte, open bool) {
 func (m *Model) ReplaceText(path string, was, text []byte) {
 	d := m.file(path)
 	if d == nil || d.Text().String() != string(was) {
-		m.Complain("%s was edited meanwhile: try again", path)
+		m.ShowError("%s was edited meanwhile: try again", path)
 		return
 	}
 	changes := changesBetween(d.Text(), rope.New(string(text)))
@@ -119,7 +119,7 @@ func (m *Model) ReplaceText(path string, was, text []byte) {
 func (m *Model) accepts(d *Document, text string) bool {
 	err := d.encoding.Check([]byte(text))
 	if err != nil {
-		m.Complain("%s: %v", d.name(), err)
+		m.ShowError("%s: %v", d.name(), err)
 	}
 	return err == nil
 }

@@ -183,4 +183,4 @@ func (p *driver) changeOnDisk(path, text string) *driver {
 // diskDrafts is the part of a disk that keeps drafts.
 type diskDrafts struct{ *disk }
 
-func (d *disk) service() Service { return Service{Files: d, Drafts: diskDrafts{d}, Git: d} }
+func (s *disk) service() Service { return Service{Files: s, Drafts: diskDrafts{s}, Git: s} }

@@ -76,7 +76,7 @@ func (m *Model) goToInput(v *View, msg tea.Msg) {
 		if line, err := strconv.Atoi(lineText); err == nil {
 			m.jumpTo(edit.Offset(v.Text(), max(line, 1)-1, max(column, 1)-1))
 		} else if value != "" {
-			m.Complain("%q is not a line: type a number, or line:column", value)
+			m.ShowError("%q is not a line: type a number, or line:column", value)
 		}
 	default:
 		m.goTo.Update(msg)

@@ -56,7 +56,7 @@ func (m *Model) load(path string, requested bool, then func(*Document)) {
 			if err != nil || raw == nil && !requested {
 				return func() {
 					if requested {
-						m.Complain("Cannot open %s: %v", path, err)
+						m.ShowError("Cannot open %s: %v", path, err)
 					}
 					then(nil)
 				}
@@ -66,7 +66,7 @@ func (m *Model) load(path string, requested bool, then func(*Document)) {
 			d.Style.Configure(props)
 			return func() {
 				if err != nil {
-					m.Complain("Ignoring .editorconfig: %v", err)
+					m.ShowError("Ignoring .editorconfig: %v", err)
 				}
 				v := m.addTab(d)
 				if at, ok := m.session.last(path); ok {

@@ -25,7 +25,7 @@ func (m *Model) reload(d *Document, discard bool) {
 			onDisk, err := m.read(ctx, path)
 			switch {
 			case err != nil:
-				return func() { m.Complain("Cannot reload %s: %v", path, err) }
+				return func() { m.ShowError("Cannot reload %s: %v", path, err) }
 			case onDisk == nil && !discard:
 				movedTo, _ := m.service.Files.MovedTo(ctx, path, known.opened) // after an error the file counts as deleted
 				return func() {

@@ -107,7 +107,7 @@ func (m *Model) write(ctx context.Context, path string, base, data []byte, overw
 func (m *Model) reportSaved(path, warning string, merged bool) {
 	switch {
 	case warning != "":
-		m.Complain("Saved %s. %s", path, warning)
+		m.ShowError("Saved %s. %s", path, warning)
 	case merged:
 		m.Notify("Saved %s, merged with changes on disk", path)
 	default:
@@ -119,7 +119,7 @@ func (m *Model) reportSaved(path, warning string, merged bool) {
 func (m *Model) saveFailed(d *Document, err error, then func()) {
 	conflict, ok := errors.AsType[*patch.ConflictError](err)
 	if !ok || !d.isOpen() {
-		m.Complain("Cannot save %s: %v", d.path, err)
+		m.ShowError("Cannot save %s: %v", d.path, err)
 		return
 	}
 	d.disk.conflict = true

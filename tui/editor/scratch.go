@@ -70,7 +70,7 @@ func (m *Model) storeScratch(d *Document) pane.Work {
 		return func() {
 			d.draft.err = err
 			if err != nil && d.isOpen() {
-				m.Complain("Your text in %s is not stored: %v", d.path, err)
+				m.ShowError("Your text in %s is not stored: %v", d.path, err)
 			}
 		}
 	}

@@ -53,7 +53,7 @@ func (m *Model) restore(resume bool) {
 			drafts, err := m.readDrafts(ctx)
 			return func() {
 				if err != nil {
-					m.Complain("Cannot recover unsaved work: %v", err)
+					m.ShowError("Cannot recover unsaved work: %v", err)
 				}
 				m.reopenTabs(stored)
 				for _, draft := range drafts {
@@ -119,7 +119,7 @@ func (m *Model) storeSession() {
 			}
 			return func() {
 				if err != nil {
-					m.Complain("Cannot remember the open files: %v", err)
+					m.ShowError("Cannot remember the open files: %v", err)
 				}
 			}
 		}

@@ -38,7 +38,7 @@ func (m *Model) openUnderSpareName(draft storedDraft) {
 	d.disk.savedState = neverSaved
 	d.draft.path = draft.path
 	v := m.addTab(d)
-	m.Complain("Cannot open %s: %v. Your unsaved text is in the tab %s", draft.path, draft.readErr, d.name())
+	m.ShowError("Cannot open %s: %v. Your unsaved text is in the tab %s", draft.path, draft.readErr, d.name())
 	if m.canSwitchTab() {
 		m.show(v)
 	}
@@ -47,12 +47,12 @@ func (m *Model) openUnderSpareName(draft storedDraft) {
 // offerSpareName asks whether to save a document under a spare name, and calls then after such a save.
 func (m *Model) offerSpareName(d *Document, why error, name string, then func()) {
 	if !d.isOpen() {
-		m.Complain("Cannot save %s: %v", d.path, why)
+		m.ShowError("Cannot save %s: %v", d.path, why)
 		return
 	}
 	saveAs := func() {
 		if !m.canMove(d, name) {
-			m.Complain("%s has unsaved changes of its own", name)
+			m.ShowError("%s has unsaved changes of its own", name)
 			return
 		}
 		d.disk.base = nil

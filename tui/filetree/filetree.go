@@ -45,7 +45,7 @@ type Model struct {
 	list        theme.List
 	filter      filter
 	reading     pane.Reload
-	undos       pane.Undos
+	undos       pane.UndoStack
 }
 
 // New returns a pane that fills on the first ide.Event with All set.
@@ -77,7 +77,7 @@ func (m *Model) Update(msg tea.Msg) {
 	case gitread.Status:
 		m.setMarks(msg)
 	case tea.MouseMsg:
-		if i, clicked := pane.Point(&m.list, msg, m.top()); clicked {
+		if i, clicked := pane.HandleListMouse(&m.list, msg, m.top()); clicked {
 			m.list.Select(i)
 			m.open()
 		}
@@ -251,7 +251,7 @@ func (m *Model) open() {
 		m.unfolded[r.Path] = true
 		m.reload(m.Hold(), func() {
 			if err := m.problems[r.Path]; err != nil {
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 			}
 		})
 	}

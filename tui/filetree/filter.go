@@ -51,7 +51,7 @@ func (m *Model) search() {
 		}
 		return func() {
 			if err != nil {
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 			}
 			if more {
 				m.Notify("These are the best %d files; type more to see others", maxFound)

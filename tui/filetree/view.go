@@ -47,11 +47,11 @@ func (m *Model) View() []string {
 	var rows []string
 	switch {
 	case m.problems[""] != nil:
-		rows = m.Advice(m.Width, height, "Cannot read the folder", visible.Text(m.problems[""].Error()))
+		rows = m.EmptyState(m.Width, height, "Cannot read the folder", visible.Text(m.problems[""].Error()))
 	case len(m.rows) == 0 && m.filter.prompt != nil:
-		rows = m.Advice(m.Width, height, "No path holds that")
+		rows = m.EmptyState(m.Width, height, "No path holds that")
 	case len(m.rows) == 0 && m.folders != nil:
-		rows = m.Advice(m.Width, height, "No files yet", m.Keys.Key(keymap.FilesNew)+" in this pane creates one")
+		rows = m.EmptyState(m.Width, height, "No files yet", m.Keys.Key(keymap.FilesNew)+" in this pane creates one")
 	default:
 		open, _ := m.editor.Status()
 		current := theme.Style{}

@@ -55,7 +55,7 @@ type Model struct {
 	list theme.List
 	search
 
-	stage      *pane.Stage
+	preview    *pane.Preview
 	previewed  pane.Location
 	previewing pane.Latest
 }
@@ -63,7 +63,7 @@ type Model struct {
 // New returns a finder. Show opens it.
 func New(e *pane.Env, editor Editor, mode Mode) *Model {
 	placeholder := [...]string{Files: "Part of a path, and :line if you like", Code: "A name or some text", Outline: "A name"}[mode]
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, mode: mode, fields: []*theme.Prompt{theme.NewPrompt(" ›", placeholder)}, stage: pane.NewStage(e)}
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, mode: mode, fields: []*theme.Prompt{theme.NewPrompt(" ›", placeholder)}, preview: pane.NewPreview(e)}
 	if mode == Code {
 		m.fields = append(m.fields, theme.NewPrompt(" in", "any folder, or a glob such as *.go"))
 	}
@@ -113,8 +113,8 @@ func (m *Model) Update(msg tea.Msg) {
 		}
 	case tea.MouseMsg:
 		if at := msg.Mouse(); at.X >= m.listWidth() || at.Y >= m.top()+m.listHeight() {
-			m.Cmd(m.stage.Diff.Update(msg))
-		} else if i, clicked := pane.Point(&m.list, msg, m.top()); clicked && i == m.list.Index() {
+			m.Cmd(m.preview.Diff.Update(msg))
+		} else if i, clicked := pane.HandleListMouse(&m.list, msg, m.top()); clicked && i == m.list.Index() {
 			m.confirm()
 		} else if clicked {
 			m.list.Select(i)
@@ -164,7 +164,7 @@ func (m *Model) confirm() {
 	case m.field == replaceField:
 		query := m.query()
 		with := m.fields[replaceField].Value()
-		m.SavedFirst("Replace", func() {
+		m.OfferToSave("Replace", func() {
 			m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Search.Replace(ctx, query, with) }, func(result ide.Result) {
 				m.Close(m)
 				m.ShowCard(result.Card)
@@ -190,8 +190,8 @@ func (m *Model) updatePreview() {
 	if len(m.hits) == 0 {
 		m.previewing.Stop()
 		m.previewed = pane.Location{}
-		m.stage.Title = ""
-		m.Cmd(m.stage.Diff.Show(diffview.Text("")))
+		m.preview.Title = ""
+		m.Cmd(m.preview.Diff.Show(diffview.Text("")))
 		return
 	}
 	h := m.hits[m.list.Index()]
@@ -212,8 +212,8 @@ func (m *Model) updatePreview() {
 			content = diffview.Text("", err.Error())
 		}
 		return func() {
-			m.stage.Title = h.Path
-			m.Cmd(m.stage.Diff.Show(content))
+			m.preview.Title = h.Path
+			m.Cmd(m.preview.Diff.Show(content))
 		}
 	})
 }

@@ -23,8 +23,8 @@ func (m *Model) Title() string {
 	return m.Heading(name, "")
 }
 
-// Wants implements pane.Overlay.
-func (m *Model) Wants(width, height int) (int, int) {
+// PreferredSize implements pane.Overlay.
+func (m *Model) PreferredSize(width, height int) (int, int) {
 	return max(width*9/10, min(width, 76)), max(height*9/10, min(height, 20))
 }
 
@@ -57,9 +57,9 @@ func (m *Model) SetSize(width, height int) {
 	m.Base.SetSize(width, height)
 	m.list.Resize(len(m.hits), m.listHeight())
 	if m.Width >= besideWidth {
-		m.stage.SetSize(m.Width-m.listWidth()-1, m.listHeight()-1)
+		m.preview.SetSize(m.Width-m.listWidth()-1, m.listHeight()-1)
 	} else {
-		m.stage.SetSize(m.Width, m.Height-m.top()-m.listHeight()-1)
+		m.preview.SetSize(m.Width, m.Height-m.top()-m.listHeight()-1)
 	}
 }
 
@@ -128,9 +128,9 @@ func (m *Model) View() []string {
 	rows = append(rows, pane.Rule(t, t.Muted.Render(m.count()), m.Width))
 	list := pane.Rows(t, &m.list, width, height, t.Selected, func(i int) string { return m.draw(m.hits[i], width) })
 	if rest := m.Width - width - 1; rest > 0 {
-		rows = append(rows, pane.Split(t, list, append([]string{t.Fit(" "+m.stage.Heading(rest), rest)}, m.stage.View()...))...)
+		rows = append(rows, pane.Split(t, list, append([]string{t.Fit(" "+m.preview.Heading(rest), rest)}, m.preview.View()...))...)
 	} else {
-		rows = slices.Concat(rows, list, []string{pane.Rule(t, m.stage.Heading(width-2), width)}, m.stage.View())
+		rows = slices.Concat(rows, list, []string{pane.Rule(t, m.preview.Heading(width-2), width)}, m.preview.View())
 	}
 	return rows[:m.Height]
 }
@@ -138,15 +138,15 @@ func (m *Model) View() []string {
 func (m *Model) emptyState(height int) []string {
 	switch {
 	case m.err != nil:
-		return m.Theme.Block(pane.Lines(m.Theme, m.Theme.Error, "✗", m.err.Error(), m.Width), m.Width, height)
+		return m.Theme.Block(pane.WrapWithSign(m.Theme, m.Theme.Error, "✗", m.err.Error(), m.Width), m.Width, height)
 	case m.mode == Code && m.fields[queryField].Value() == "":
-		return m.Advice(m.Width, height, "Search the codebase", "Definitions come first, then text. Server.Serve narrows by type.")
+		return m.EmptyState(m.Width, height, "Search the codebase", "Definitions come first, then text. Server.Serve narrows by type.")
 	case m.stale:
-		return m.Advice(m.Width, height, "", "Searching…")
+		return m.EmptyState(m.Width, height, "", "Searching…")
 	case m.skipsUnsavedEdits():
-		return m.Advice(m.Width, height, "Nothing found", "Unsaved edits are not searched.")
+		return m.EmptyState(m.Width, height, "Nothing found", "Unsaved edits are not searched.")
 	}
-	return m.Advice(m.Width, height, "Nothing found")
+	return m.EmptyState(m.Width, height, "Nothing found")
 }
 
 func (m *Model) draw(h hit, width int) string {

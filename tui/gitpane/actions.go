@@ -22,7 +22,7 @@ func (m *Model) act(action keymap.Action) {
 		m.Push(newLog(m.Env))
 	case keymap.GitPush:
 		m.Ask("Push", "Push "+m.status.Branch+"? A push cannot be undone.", pane.Choice{Key: "y", Label: "push", Do: func() {
-			m.slowly("Pushing…", "git push", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
+			m.runSlow("Pushing…", "git push", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
 		}})
 	case keymap.GitUndo:
 		m.undos.Undo(m.Env)
@@ -111,12 +111,12 @@ func (m *Model) change(do call, then func(ide.Result)) {
 	})
 }
 
-// slowly makes a change that may wait for hooks or the network. Meanwhile the approvals show its output, and can cancel it.
-func (m *Model) slowly(doing, command string, do call, then func()) {
+// runSlow makes a change that may wait for hooks or the network. Meanwhile the approvals show its output, and can cancel it.
+func (m *Model) runSlow(doing, command string, do call, then func()) {
 	m.Notify("%s", doing)
 	m.LaunchCommand(command, do, func(result ide.Result) {
 		if result.Status == ide.Error {
-			m.Report(result)
+			m.ShowResult(result)
 		} else {
 			m.reload(then)
 		}
@@ -132,8 +132,8 @@ func (m *Model) discard(ref ide.HunkRef, what string) {
 	}})
 }
 
-// ask reads something from the repository while keys wait, and reports a failure.
-func ask[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error), then func(T)) {
+// readRepo reads something from the repository while keys wait, and reports a failure.
+func readRepo[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error), then func(T)) {
 	e.Await(func(ctx context.Context) func() {
 		var answer T
 		repo, err := e.Workspace.Git.Repo()
@@ -141,7 +141,7 @@ func ask[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error
 			answer, err = read(ctx, repo)
 		}
 		if err != nil {
-			return func() { e.Complain("%v", err) }
+			return func() { e.ShowError("%v", err) }
 		}
 		return func() { then(answer) }
 	})
@@ -150,10 +150,10 @@ func ask[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error
 func (m *Model) pickBranch() {
 	item := func(label, name, detail string) pane.Item {
 		return pane.Item{Label: label, Detail: detail, Do: func() {
-			m.slowly("Switching…", "git switch", m.tool("git_branch", map[string]any{"name": name}), func() { m.Notify("On branch %s", m.status.Branch) })
+			m.runSlow("Switching…", "git switch", m.tool("git_branch", map[string]any{"name": name}), func() { m.Notify("On branch %s", m.status.Branch) })
 		}}
 	}
-	ask(m.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Branch, error) { return repo.Branches(ctx) }, func(branches []gitread.Branch) {
+	readRepo(m.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Branch, error) { return repo.Branches(ctx) }, func(branches []gitread.Branch) {
 		var items, deletions []pane.Item
 		for _, b := range branches {
 			switch {

@@ -20,7 +20,7 @@ func (m *Model) Blame() {
 	case open.Dirty:
 		m.Notify("Save %s first: blame follows the file on disk", open.Path)
 	default:
-		ask(m.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.BlameLine, error) {
+		readRepo(m.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.BlameLine, error) {
 			return repo.Blame(ctx, open.Path)
 		}, func(lines []gitread.BlameLine) {
 			notes := make([]string, len(lines))

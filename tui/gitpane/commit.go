@@ -12,8 +12,8 @@ import (
 // messageTab names a commit message, both as a scratch tab and in the store.
 const messageTab = "commit message"
 
-// keepMessage has the commit message outlast the screen until it is committed.
-func (m *Model) keepMessage() {
+// persistMessage has the commit message outlast the screen until it is committed.
+func (m *Model) persistMessage() {
 	m.KeepUnsent(messageTab, func() string {
 		if text, open := m.editor.ScratchText(messageTab); open {
 			return text
@@ -38,7 +38,7 @@ func (m *Model) askMessage(inEditor bool) {
 		if dirty := m.editor.DirtyPaths(); len(dirty) > 0 {
 			text += "\n\nYour unsaved edits to " + strings.Join(dirty, ", ") + " will not be in the commit."
 		}
-		m.Compose("Commit", text, m.message, func(typed string) { m.message = typed }, m.commit)
+		m.PromptTracked("Commit", text, m.message, func(typed string) { m.message = typed }, m.commit)
 	}
 }
 
@@ -52,7 +52,7 @@ func (m *Model) commit(message string) {
 	m.LaunchCommand("git commit", m.tool("git_commit", map[string]any{"message": message}), func(result ide.Result) {
 		if result.Status == ide.Error {
 			result.Error = "Not committed: " + result.Error
-			m.Report(result)
+			m.ShowResult(result)
 			if strings.TrimSpace(message) != "" && m.Focused {
 				m.writeMessage(message)
 			}

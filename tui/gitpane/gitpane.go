@@ -50,7 +50,7 @@ type Model struct {
 	shown   row // what the review holds
 	listing pane.Reload
 	reading pane.Latest
-	undos   pane.Undos
+	undos   pane.UndoStack
 	// message is the commit message that is not committed yet, unless its tab is open.
 	message string
 }
@@ -58,7 +58,7 @@ type Model struct {
 // New returns a pane that fills on the first ide.Event with Git set.
 func New(e *pane.Env, editor Editor) *Model {
 	m := &Model{Base: pane.Base{Env: e}, editor: editor, review: review.New(e)}
-	m.keepMessage()
+	m.persistMessage()
 	return m
 }
 
@@ -70,18 +70,18 @@ func (m *Model) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Git, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Stage implements pane.Stager.
-func (m *Model) Stage() *pane.Stage {
+// Preview implements pane.Stager.
+func (m *Model) Preview() *pane.Preview {
 	if len(m.rows) == 0 {
 		return nil
 	}
-	return m.review.Stage
+	return m.review.Preview
 }
 
 // SetSize implements pane.Pane.
 func (m *Model) SetSize(width, height int) {
 	m.Base.SetSize(width, height)
-	m.list.Resize(len(m.rows), m.Height-len(m.remarks()))
+	m.list.Resize(len(m.rows), m.Height-len(m.footer()))
 }
 
 // SetFocused implements pane.Pane. Diffs are read only while they can be seen.
@@ -106,9 +106,9 @@ func (m *Model) Update(msg tea.Msg) {
 			m.message = ""
 		}
 	case tea.MouseMsg:
-		if i, clicked := pane.Point(&m.list, msg, 0); clicked {
+		if i, clicked := pane.HandleListMouse(&m.list, msg, 0); clicked {
 			m.list.Select(i)
-			m.landed(1)
+			m.cursorMoved(1)
 		}
 	}
 }
@@ -116,9 +116,9 @@ func (m *Model) Update(msg tea.Msg) {
 func (m *Model) reload(after ...func()) {
 	m.listing.Go(m.Env, func() pane.Work {
 		return func(ctx context.Context) func() {
-			status, rows, err := m.survey(ctx)
+			status, rows, err := m.readStatus(ctx)
 			return func() {
-				wanted := m.successors()
+				wanted := m.cursorCandidates()
 				m.status = status
 				m.rows = rows
 				m.err = err
@@ -126,15 +126,15 @@ func (m *Model) reload(after ...func()) {
 				m.SetSize(m.Width, m.Height)
 				m.selectFirstOf(wanted)
 				m.Send(status)
-				m.landed(1)
+				m.cursorMoved(1)
 			}
 		}
 	}, after...)
 }
 
-// successors are where the cursor goes in a new list, the best first: its own
+// cursorCandidates are where the cursor goes in a new list, the best first: its own
 // row, the next or the previous file of its group, its file in the other group.
-func (m *Model) successors() []row {
+func (m *Model) cursorCandidates() []row {
 	was := m.current()
 	rows := []row{was}
 	for _, at := range []int{m.list.Index() + 1, m.list.Index() - 1} {
@@ -160,7 +160,7 @@ func (r row) same(other row) bool {
 	return r.entry.Path != "" && r.entry.Path == other.entry.Path && r.staged == other.staged
 }
 
-func (m *Model) survey(ctx context.Context) (status gitread.Status, rows []row, err error) {
+func (m *Model) readStatus(ctx context.Context) (status gitread.Status, rows []row, err error) {
 	repo, err := m.Workspace.Git.Repo()
 	if err == nil {
 		status, err = repo.Status(ctx)
@@ -199,8 +199,8 @@ func (m *Model) current() row {
 	return m.rows[m.list.Index()]
 }
 
-// landed steps off a heading in the direction of travel, and shows the file.
-func (m *Model) landed(direction int) {
+// cursorMoved steps off a heading in the direction of travel, and shows the file.
+func (m *Model) cursorMoved(direction int) {
 	if m.list.Index() == 0 {
 		direction = 1
 	}
@@ -223,12 +223,12 @@ func (m *Model) read() {
 		}
 		changes := review.Prepare(r.entry.Path, nil, diffs)
 		if err != nil {
-			changes = review.Problem(r.entry.Path, err)
+			changes = review.ErrorPage(r.entry.Path, err)
 		}
 		return func() {
 			if !r.same(m.shown) {
 				m.review.Show(changes)
-			} else if !m.review.Holds(diffs) {
+			} else if !m.review.Shows(diffs) {
 				m.review.Refresh(changes)
 			}
 			m.shown = r
@@ -247,12 +247,12 @@ func (m *Model) Do(action keymap.Action) {
 	was := m.list.Index()
 	switch {
 	case pane.Navigate(&m.list, action):
-		m.landed(max(min(m.list.Index()-was, 1), -1))
+		m.cursorMoved(max(min(m.list.Index()-was, 1), -1))
 	case m.review.Do(action):
 	case action == keymap.ListBack:
 		m.Focus(keymap.Editor)
 	case m.err != nil:
-		m.Complain("%v", m.err)
+		m.ShowError("%v", m.err)
 	default:
 		m.act(action)
 	}

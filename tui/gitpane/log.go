@@ -38,7 +38,7 @@ func (l *log) Scopes() []keymap.Scope { return []keymap.Scope{keymap.List, keyma
 func (l *log) page() {
 	l.more = false
 	options := gitread.LogOptions{Limit: logPage, Skip: len(l.commits)}
-	ask(l.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Commit, error) { return repo.Log(ctx, options) }, func(commits []gitread.Commit) {
+	readRepo(l.Env, func(ctx context.Context, repo *gitread.Repo) ([]gitread.Commit, error) { return repo.Log(ctx, options) }, func(commits []gitread.Commit) {
 		l.commits = append(l.commits, commits...)
 		l.more = len(commits) == logPage
 		l.Count = len(l.commits)

@@ -14,31 +14,31 @@ import (
 // Title implements pane.Pane.
 func (m *Model) Title() string { return m.Heading("Git", visible.Line(m.status.Branch)) }
 
-// remarks are the lines that stay below the list.
-func (m *Model) remarks() (lines []string) {
+// footer returns the lines that stay below the list.
+func (m *Model) footer() (lines []string) {
 	if m.status.Operation != "" {
-		lines = append(lines, pane.Lines(m.Theme, m.Theme.Warning, "!", m.status.Operation+" in progress", m.Width)...)
+		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Warning, "!", m.status.Operation+" in progress", m.Width)...)
 	}
 	if m.status.Filtered {
-		lines = append(lines, pane.Lines(m.Theme, m.Theme.Muted, "!", "Filtered files are compared raw", m.Width)...)
+		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Muted, "!", "Filtered files are compared raw", m.Width)...)
 	}
 	return lines[:min(len(lines), m.Height/2+m.Height%2)]
 }
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
-	t, remarks := m.Theme, m.remarks()
-	height := m.Height - len(remarks)
+	t, footer := m.Theme, m.footer()
+	height := m.Height - len(footer)
 	var rows []string
 	switch {
 	case errors.Is(m.err, gitread.ErrNotRepository):
-		rows = m.Advice(m.Width, height, "Not a git repository", "git init makes one")
+		rows = m.EmptyState(m.Width, height, "Not a git repository", "git init makes one")
 	case m.err != nil:
-		rows = m.Advice(m.Width, height, "Git failed", visible.Text(m.err.Error()))
+		rows = m.EmptyState(m.Width, height, "Git failed", visible.Text(m.err.Error()))
 	case len(m.rows) == 0 && m.status.Unborn:
-		rows = m.Advice(m.Width, height, "No commits yet", "New files show here")
+		rows = m.EmptyState(m.Width, height, "No commits yet", "New files show here")
 	case len(m.rows) == 0 && m.loaded:
-		rows = m.Advice(m.Width, height, "No changes", m.Keys.Key(keymap.GitLog)+" here shows the log")
+		rows = m.EmptyState(m.Width, height, "No changes", m.Keys.Key(keymap.GitLog)+" here shows the log")
 	default:
 		current := theme.Style{}
 		if m.Focused {
@@ -46,7 +46,7 @@ func (m *Model) View() []string {
 		}
 		rows = pane.Rows(t, &m.list, m.Width, height, current, m.draw)
 	}
-	return append(rows, t.Block(remarks, m.Width, len(remarks))...)
+	return append(rows, t.Block(footer, m.Width, len(footer))...)
 }
 
 func (m *Model) draw(i int) string {

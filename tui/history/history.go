@@ -47,7 +47,7 @@ type view struct {
 func New(e *pane.Env, start ide.ID) *Model {
 	m := &Model{limit: page, comparing: start != 0, shown: view{id: start}}
 	m.Browser = review.Browser{Base: pane.Base{Env: e}, Review: review.New(e), Entry: m.entry, Selected: m.selected}
-	m.Review.Stage.Bar = m.bar
+	m.Review.Preview.Bar = m.bar
 	m.reload(e.Hold())
 	return m
 }
@@ -57,7 +57,7 @@ func (m *Model) Title() string { return m.Heading("History", "cards and checkpoi
 
 // Scopes implements pane.Pane.
 func (m *Model) Scopes() []keymap.Scope {
-	return []keymap.Scope{keymap.Past, keymap.List, keymap.Hunks, keymap.Diff}
+	return []keymap.Scope{keymap.HistoryList, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
 // Update implements pane.Pane.
@@ -77,7 +77,7 @@ func (m *Model) reload(after ...func()) {
 			cards, err := m.Workspace.Cards.History(ctx, limit)
 			return func() {
 				if err != nil {
-					m.Complain("Cannot read the history: %v", err)
+					m.ShowError("Cannot read the history: %v", err)
 				}
 				was := m.shown.id
 				if m.Count > 0 {
@@ -116,7 +116,7 @@ func (m *Model) read() {
 				if changes.Page != nil && changes.Title != "Command" {
 					m.Review.Step(1)
 				}
-			case !m.Review.Holds(diffs):
+			case !m.Review.Shows(diffs):
 				m.refresh(changes)
 			}
 			m.shown = want
@@ -124,7 +124,7 @@ func (m *Model) read() {
 	})
 }
 
-func (m *Model) justChanged() bool { return m.Now.Sub(m.changedAt) < pane.Dwell }
+func (m *Model) justChanged() bool { return m.Now.Sub(m.changedAt) < pane.MinViewTime }
 
 // refresh shows newer changes, and keeps the cursor on its hunk if that is still among them.
 func (m *Model) refresh(changes review.Changes) {
@@ -137,7 +137,7 @@ func (m *Model) refresh(changes review.Changes) {
 		return
 	}
 	m.changedAt = m.Now
-	m.After(pane.Dwell, func() {}) // the bar says so until then
+	m.After(pane.MinViewTime, func() {}) // the bar says so until then
 	row := slices.IndexFunc(changes.Rows, func(r review.Row) bool {
 		return r.File >= 0 && r.Hunk >= 0 && changes.Files[r.File].HunkRevisions[r.Hunk] == current
 	})
@@ -161,7 +161,7 @@ func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diff
 		diffs = slices.Concat(detail.Diffs, detail.Unapplied)
 	}
 	if err != nil {
-		return review.Problem("Nothing to show", err), nil
+		return review.ErrorPage("Nothing to show", err), nil
 	}
 	return changes, diffs
 }
@@ -172,16 +172,16 @@ func (m *Model) Do(action keymap.Action) {
 	switch {
 	case action == keymap.ListBack:
 		m.Close(m)
-	case action.Scope() != keymap.Past:
+	case action.Scope() != keymap.HistoryList:
 		m.Browser.Do(action)
 	case m.Count == 0:
-	case action == keymap.PastUndo:
+	case action == keymap.HistoryUndo:
 		m.ConfirmUndo(id, func(id ide.ID) {
 			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, id) })
 		})
-	case action == keymap.PastCompare || !m.shown.comparing:
+	case action == keymap.HistoryCompare || !m.shown.comparing:
 		m.comparing = !m.comparing
-		if action != keymap.PastCompare {
+		if action != keymap.HistoryCompare {
 			m.Notify("This is what differs from the checkpoint now: press %s again to restore", m.Keys.Key(action))
 		}
 		m.read()
@@ -212,7 +212,7 @@ func (m *Model) restore(id ide.ID, action keymap.Action) {
 
 func (m *Model) change(call func(context.Context) ide.Result) {
 	m.Act(call, func(result ide.Result) {
-		m.Report(result)
+		m.ShowResult(result)
 		m.reload(m.Hold())
 	})
 }
@@ -250,13 +250,13 @@ func (m *Model) bar(width int) []string {
 	case c.Changed > 0:
 		showing = "What the card changed"
 	}
-	return append(pane.Lines(t, t.Accent, "•", showing, width), pane.Lines(t, t.Muted, " ", about, width)...)
+	return append(pane.WrapWithSign(t, t.Accent, "•", showing, width), pane.WrapWithSign(t, t.Muted, " ", about, width)...)
 }
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
 	if m.loaded && m.Count == 0 {
-		return m.Advice(m.Width, m.Height, "No history yet", "Decided cards and your own saves are listed here, each with a checkpoint to go back to.")
+		return m.EmptyState(m.Width, m.Height, "No history yet", "Decided cards and your own saves are listed here, each with a checkpoint to go back to.")
 	}
 	return m.Browser.View()
 }

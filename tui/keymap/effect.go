@@ -25,7 +25,7 @@ func (a Action) Effect() Effect {
 	case Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
 		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush:
 		return Opens
-	case NextCard, PreviousCard, OpenHunk, GitOpen, PastCompare, PickerClose,
+	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
 		FilesOpen, FilesFilter, FilesExpand, FilesCollapse, FilesPageDown, FilesPageUp:
 		return Moves
 	}

@@ -55,7 +55,7 @@ type Section struct {
 func sections() []Section {
 	return []Section{
 		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), chatSection(),
-		pastSection(), grantsSection(), listSection(), hunksSection(), diffSection(), pickerSection(),
+		historySection(), grantsSection(), listSection(), hunksSection(), diffSection(), pickerSection(),
 	}
 }
 

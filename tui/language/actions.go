@@ -33,7 +33,7 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 	at := m.cursor()
 	text, err := m.text(at.Path)
 	if err != nil {
-		m.Complain("%v", err)
+		m.ShowError("%v", err)
 		return
 	}
 	q := lsp.Question{Path: at.Path, Text: text, Line: at.Line, Column: at.Column}
@@ -46,9 +46,9 @@ func ask[T any](m *Model, put func(context.Context, lsp.Question) (T, error), an
 	m.request.Go(m.Env, func(ctx context.Context) func() {
 		answer, err := put(ctx, q)
 		return func() {
-			m.Withdraw(waitingNotice)
+			m.ClearNotice(waitingNotice)
 			if err != nil {
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 			} else {
 				answered(q, answer)
 			}
@@ -134,7 +134,7 @@ func (m *Model) Rename() {
 		m.Notify("Put the cursor on the name to change")
 		return
 	}
-	m.Suggest("Rename "+old, "Give the new name. Your files are saved first, and the change comes as a card.", old, func(name string) {
+	m.PromptSelected("Rename "+old, "Give the new name. Your files are saved first, and the change comes as a card.", old, func(name string) {
 		name = strings.TrimSpace(name)
 		if name != "" && name != old {
 			m.editor.SaveAll(func() { m.rename(name) }) // a rename works on the files on disk

@@ -13,7 +13,7 @@ func (m *Model) Servers() {
 		servers, err := m.Workspace.Language.Servers(ctx)
 		return func() {
 			if err != nil {
-				m.Complain("%v", err)
+				m.ShowError("%v", err)
 				return
 			}
 			items := make([]pane.Item, len(servers))

@@ -61,20 +61,20 @@ func (m *Model) choose(choice ide.Choice) {
 			defer m.reload()
 			switch {
 			case err != nil:
-				m.review.Stage.Unsee()
-				m.Complain("%v", err)
+				m.review.Preview.MarkUnseen()
+				m.ShowError("%v", err)
 			case m.selected != shown.ID || !m.choosing():
 			case choice.Revert != nil:
 				m.reading.Stop()
 				m.show(detail, changes)
 			default:
 				m.reading.Stop()
-				m.detail, m.oracle = &detail, m.oracle.For(detail)
+				m.detail, m.forecaster = &detail, m.forecaster.For(detail)
 				for i := range m.review.Files {
 					m.review.Files[i].Diff = detail.Diffs[i]
 				}
-				m.moved()
-				m.lookAhead()
+				m.syncList()
+				m.updateForecast()
 			}
 		}
 	})
@@ -94,16 +94,16 @@ func (m *Model) touches(paths []string) bool {
 	})
 }
 
-// lookAhead finds out what accepting the chosen hunks would meet. The earlier
+// updateForecast finds out what accepting the chosen hunks would meet. The earlier
 // forecast stays for a moment, so that a quick one does not flicker.
-func (m *Model) lookAhead() {
+func (m *Model) updateForecast() {
 	if !m.choosing() || m.applying != 0 {
 		return
 	}
-	m.questions++
-	asked := m.questions
+	m.forecastRequests++
+	asked := m.forecastRequests
 	m.After(150*time.Millisecond, func() {
-		if m.answered < asked {
+		if m.forecastShown < asked {
 			m.forecast = nil
 		}
 	})
@@ -111,18 +111,18 @@ func (m *Model) lookAhead() {
 		if !m.choosing() {
 			return func(context.Context) func() { return nil }
 		}
-		oracle := m.oracle
+		forecaster := m.forecaster
 		decision := m.decision()
-		asked := m.questions
+		asked := m.forecastRequests
 		return func(ctx context.Context) func() {
-			forecast, err := oracle.Forecast(ctx, decision)
+			forecast, err := forecaster.Forecast(ctx, decision)
 			if err != nil {
 				forecast.Conflicts = append(forecast.Conflicts, err.Error())
 			}
 			return func() {
-				if asked == m.questions {
+				if asked == m.forecastRequests {
 					m.forecast = &forecast
-					m.answered = asked
+					m.forecastShown = asked
 				}
 			}
 		}

@@ -14,7 +14,7 @@ import (
 // act performs an action on the selected card, which is on show.
 func (m *Model) act(action keymap.Action) {
 	id := m.selected
-	if why := m.misfit(action); why != "" {
+	if why := m.disabledReason(action); why != "" {
 		m.Notify("%s", why)
 		return
 	}
@@ -31,7 +31,7 @@ func (m *Model) act(action keymap.Action) {
 	case keymap.CancelCommand:
 		m.Go(func(ctx context.Context) func() {
 			if err := m.Workspace.Cards.Cancel(ctx, id, pane.Decider); err != nil {
-				return func() { m.Complain("%v", err) }
+				return func() { m.ShowError("%v", err) }
 			}
 			return nil
 		})
@@ -46,7 +46,7 @@ func (m *Model) act(action keymap.Action) {
 		case m.applying == id:
 		case !pending:
 			m.dismiss()
-		case !m.Focused || !m.review.Stage.Seen():
+		case !m.Focused || !m.review.Preview.Seen():
 			m.Notify("Card %s has only just appeared: look at it, then press %s again", id, m.Keys.Key(action))
 		case action == keymap.Reject:
 			m.reject()
@@ -58,8 +58,8 @@ func (m *Model) act(action keymap.Action) {
 	}
 }
 
-// misfit says why an action means nothing for the card on show, and what does. It is "" if the action applies.
-func (m *Model) misfit(action keymap.Action) string {
+// disabledReason says why an action means nothing for the card on show, and what does. It is "" if the action applies.
+func (m *Model) disabledReason(action keymap.Action) string {
 	d, card := m.detail, "Card "+m.selected.String()
 	file, _ := m.review.Current()
 	var state string
@@ -109,15 +109,15 @@ func (m *Model) dismiss() {
 	}
 }
 
-// settled takes a decided card off the list without waiting for the next listing.
-func (m *Model) settled(id ide.ID) {
+// removeDecided takes a decided card off the list without waiting for the next listing.
+func (m *Model) removeDecided(id ide.ID) {
 	m.setCards(slices.DeleteFunc(m.cards, func(c ide.Card) bool { return c.ID == id }))
 	m.reload()
 }
 
 func (m *Model) accept() {
 	if m.beingEdited() {
-		m.Complain("Card %s is open in the editor: save that tab to put your edit on the card, or close it.", m.selected)
+		m.ShowError("Card %s is open in the editor: save that tab to put your edit on the card, or close it.", m.selected)
 		return
 	}
 	id := m.selected
@@ -128,9 +128,9 @@ func (m *Model) accept() {
 	m.Launch(func(ctx context.Context) ide.Result { return m.Workspace.Cards.Accept(ctx, id, decision) }, func(result ide.Result) {
 		release()
 		m.applying = 0
-		m.Report(result)
+		m.ShowResult(result)
 		if result.Status == ide.Error {
-			m.lookAhead()
+			m.updateForecast()
 			return
 		}
 		for _, d := range diffs {
@@ -138,14 +138,14 @@ func (m *Model) accept() {
 				m.editor.Renamed(d.From, d.Path)
 			}
 		}
-		m.settled(id)
+		m.removeDecided(id)
 	})
 }
 
 func (m *Model) run(always bool) {
 	id, decision := m.selected, m.decision()
 	decision.Always, m.watched = always, id
-	m.review.Stage.Unsee()
+	m.review.Preview.MarkUnseen()
 	var command string
 	if m.detail.Command != nil {
 		command = m.detail.Command.Text
@@ -156,7 +156,7 @@ func (m *Model) run(always bool) {
 func (m *Model) launch(id ide.ID, command string, decision ide.Decision) {
 	m.LaunchCommand(command, func(ctx context.Context) ide.Result { return m.Workspace.Cards.Accept(ctx, id, decision) }, func(result ide.Result) {
 		if !result.NeedsUndoWaiver {
-			m.ended(id, result)
+			m.reportEnded(id, result)
 			return
 		}
 		decision.WithoutUndo = true
@@ -166,9 +166,9 @@ func (m *Model) launch(id ide.ID, command string, decision ide.Decision) {
 	})
 }
 
-func (m *Model) ended(id ide.ID, result ide.Result) {
+func (m *Model) reportEnded(id ide.ID, result ide.Result) {
 	if result.Status == ide.Error {
-		m.Complain("Card %s: %s", id, result.Error)
+		m.ShowError("Card %s: %s", id, result.Error)
 	} else {
 		m.Notify("Card %s: the command finished", id)
 	}
@@ -182,7 +182,7 @@ func (m *Model) reject() {
 			return m.Workspace.Cards.Reject(ctx, card.ID, card.Revision, pane.Decider, note)
 		}, func(ide.Result) {
 			m.Notify("Rejected card %s", card.ID)
-			m.settled(card.ID)
+			m.removeDecided(card.ID)
 		})
 	})
 }
@@ -195,7 +195,7 @@ func (m *Model) undo() {
 	}
 	m.ConfirmUndo(id, func(id ide.ID) {
 		m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, id) }, func(result ide.Result) {
-			m.Report(result)
+			m.ShowResult(result)
 			if result.Card == m.selected {
 				m.dismiss()
 			}

@@ -11,8 +11,8 @@ import (
 	"kazma/tui/keymap"
 )
 
-// draft is a proposed file that is open in a scratch tab. What is typed there goes onto the card as it comes.
-type draft struct {
+// cardEdit is a proposed file that is open in a scratch tab. What is typed there goes onto the card as it comes.
+type cardEdit struct {
 	card ide.ID
 	text *ide.CardEditor
 }
@@ -41,16 +41,16 @@ func (m *Model) edit() {
 		_, scratch.Line = file.Hunks[hunk].FirstChange()
 	}
 	if _, open := m.editing[scratch.ID]; !open {
-		m.editing[scratch.ID] = draft{m.selected, m.Workspace.Cards.Edit(*m.detail, file.Diff)}
+		m.editing[scratch.ID] = cardEdit{m.selected, m.Workspace.Cards.Edit(*m.detail, file.Diff)}
 	}
 	scratch.Store = m.editing[scratch.ID].text.Keep
 	m.Focus(keymap.Editor)
 	m.editor.OpenScratch(scratch)
 }
 
-// edited stores a scratch tab's text with its card, and goes back to that card.
+// saveEdit stores a scratch tab's text with its card, and goes back to that card.
 // With replace, the text takes the place of a change that was made elsewhere.
-func (m *Model) edited(msg pane.ScratchSavedMsg, replace bool) {
+func (m *Model) saveEdit(msg pane.ScratchSavedMsg, replace bool) {
 	d, ours := m.editing[msg.ID]
 	if !ours {
 		return
@@ -62,13 +62,13 @@ func (m *Model) edited(msg pane.ScratchSavedMsg, replace bool) {
 			return func() {
 				m.Ask("Card "+d.card.String(), "The same lines were changed on this card in another window.",
 					pane.Choice{Key: "k", Label: "keep editing", Do: func() {}},
-					pane.Choice{Key: "r", Label: "replace that with your text", Do: func() { m.edited(msg, true) }})
+					pane.Choice{Key: "r", Label: "replace that with your text", Do: func() { m.saveEdit(msg, true) }})
 			}
 		case err != nil:
-			return func() { m.Complain("Your edit is not on card %s: %v", d.card, err) }
+			return func() { m.ShowError("Your edit is not on card %s: %v", d.card, err) }
 		case card.Status != ide.CardPending:
 			return func() {
-				m.Complain("Card %s was decided meanwhile. Your text stays in its tab, and with the card in the history.", d.card)
+				m.ShowError("Card %s was decided meanwhile. Your text stays in its tab, and with the card in the history.", d.card)
 			}
 		}
 		detail, err := m.Workspace.Cards.Show(ctx, d.card)
@@ -76,7 +76,7 @@ func (m *Model) edited(msg pane.ScratchSavedMsg, replace bool) {
 		return func() {
 			m.selectCard(d.card)
 			m.Focus(keymap.Approvals)
-			m.review.Stage.Unsee()
+			m.review.Preview.MarkUnseen()
 			delete(m.editing, msg.ID)
 			m.editor.CloseScratch(msg.ID)
 			if err == nil && m.selected == d.card && m.detail != nil { // otherwise it is being read
@@ -88,8 +88,8 @@ func (m *Model) edited(msg pane.ScratchSavedMsg, replace bool) {
 	})
 }
 
-// abandoned takes the text of a tab that was closed without saving off its card.
-func (m *Model) abandoned(tab string) {
+// discardEdit takes the text of a tab that was closed without saving off its card.
+func (m *Model) discardEdit(tab string) {
 	d, ours := m.editing[tab]
 	if !ours {
 		return
@@ -102,7 +102,7 @@ func (m *Model) abandoned(tab string) {
 		return ide.Result{Status: ide.OK}
 	}, func(result ide.Result) {
 		if result.Status == ide.Error {
-			m.Complain("Your text is still on card %s: %s", d.card, result.Error)
+			m.ShowError("Your text is still on card %s: %s", d.card, result.Error)
 		}
 		delete(m.editing, tab)
 		if m.selected == d.card {

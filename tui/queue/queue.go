@@ -1,5 +1,5 @@
 // Package queue is the approvals pane: it lists the cards that wait, shows the
-// selected one on the stage, and carries the user's decisions to the service.
+// selected one on the preview, and carries the user's decisions to the service.
 package queue
 
 import (
@@ -42,24 +42,24 @@ type Model struct {
 	detail   *ide.Detail // of the selected card, once it is read
 	// unconfined holds the commands whose confinement the user has lifted.
 	unconfined map[ide.ID]bool
-	editing    map[string]draft // by scratch tab
-	oracle     *ide.Forecaster
+	editing    map[string]cardEdit // by scratch tab
+	forecaster *ide.Forecaster
 	forecast   *ide.Forecast
 	review     *review.Model
 	list       theme.List
 
 	listing, forecasting pane.Reload
 	reading              pane.Latest
-	questions            int // counts requests for a forecast, so that only the last is answered
-	answered             int
+	forecastRequests     int // counts requests for a forecast, so that only the last is answered
+	forecastShown        int
 	applying             ide.ID
 	storing              bool // a choice is on its way to the store
 }
 
 // New returns a pane that fills on the first ide.Event.
 func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]draft{}, review: review.New(e)}
-	m.review.Stage.Bar = m.bar
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, review: review.New(e)}
+	m.review.Preview.Bar = m.bar
 	return m
 }
 
@@ -78,12 +78,12 @@ func (m *Model) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Approvals, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Stage implements pane.Stager.
-func (m *Model) Stage() *pane.Stage {
+// Preview implements pane.Stager.
+func (m *Model) Preview() *pane.Preview {
 	if m.selected == 0 {
 		return nil
 	}
-	return m.review.Stage
+	return m.review.Preview
 }
 
 // SetFocused goes on where the user left a waiting card, or else to the oldest that waits.
@@ -92,7 +92,7 @@ func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
 	if gained && m.Waiting() > 0 && (at < 0 || m.cards[at].Status != ide.CardPending) {
 		m.selectCard(m.oldest())
-		m.moved()
+		m.syncList()
 	} else if gained && at >= 0 && m.detail == nil {
 		m.read() // again, so that keys wait for it
 	}
@@ -117,14 +117,14 @@ func (m *Model) Update(msg tea.Msg) {
 			m.reload()
 		}
 		if msg.All || m.touches(msg.Paths) {
-			m.lookAhead()
+			m.updateForecast()
 		}
 	case pane.ScratchSavedMsg:
-		m.edited(msg, false)
+		m.saveEdit(msg, false)
 	case pane.ScratchClosedMsg:
-		m.abandoned(msg.ID)
+		m.discardEdit(msg.ID)
 	case tea.MouseMsg:
-		if row, clicked := pane.Point(&m.list, msg, 0); clicked {
+		if row, clicked := pane.HandleListMouse(&m.list, msg, 0); clicked {
 			m.click(row, msg.Mouse().X)
 		}
 	}
@@ -142,7 +142,7 @@ func (m *Model) reload(after ...func()) {
 			}
 			return func() {
 				if err != nil {
-					m.Complain("Cannot read the cards: %v", err)
+					m.ShowError("Cannot read the cards: %v", err)
 					return
 				}
 				m.setCards(cards)
@@ -151,9 +151,9 @@ func (m *Model) reload(after ...func()) {
 	}, after...)
 }
 
-// lists reports whether a card belongs in the pane. The user's own actions have
+// belongs reports whether a card belongs in the pane. The user's own actions have
 // nothing to decide, but a commit or a push may run long, and can be cancelled here.
-func (m *Model) lists(c ide.Card) bool {
+func (m *Model) belongs(c ide.Card) bool {
 	if c.Kind != ide.KindProposal {
 		return c.Status == ide.CardRunning && !ide.LookupTool(c.Tool).Quick
 	}
@@ -161,7 +161,7 @@ func (m *Model) lists(c ide.Card) bool {
 }
 
 func (m *Model) setCards(cards []ide.Card) {
-	m.cards = slices.DeleteFunc(cards, func(c ide.Card) bool { return !m.lists(c) })
+	m.cards = slices.DeleteFunc(cards, func(c ide.Card) bool { return !m.belongs(c) })
 	var arrived *ide.Card
 	for i, c := range m.cards {
 		if c.ID > m.newest && c.Status == ide.CardPending {
@@ -186,7 +186,7 @@ func (m *Model) setCards(cards []ide.Card) {
 	case m.detail == nil || m.detail.Revision != m.cards[at].Revision || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
 	}
-	m.moved()
+	m.syncList()
 }
 
 func (m *Model) selectCard(id ide.ID) {
@@ -195,10 +195,10 @@ func (m *Model) selectCard(id ide.ID) {
 	}
 	m.selected = id
 	m.detail = nil
-	m.oracle = nil
+	m.forecaster = nil
 	m.forecast = nil
 	m.review.Show(review.Changes{})
-	m.questions++
+	m.forecastRequests++
 	m.reading.Stop()
 	if id != 0 {
 		m.read()
@@ -214,7 +214,7 @@ func (m *Model) read() {
 	start(m.Env, func(ctx context.Context) func() {
 		detail, err := m.Workspace.Cards.Show(ctx, id)
 		if err != nil {
-			return func() { m.review.Show(review.Problem("Card "+id.String(), err)) }
+			return func() { m.review.Show(review.ErrorPage("Card "+id.String(), err)) }
 		}
 		changes := review.Card(detail)
 		return func() { m.refresh(detail, changes) }
@@ -228,7 +228,7 @@ func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
 			return
 		}
 		if !m.beingEdited() { // then it follows the typing, and cannot be accepted until that ends
-			m.review.Stage.Unsee()
+			m.review.Preview.MarkUnseen()
 			if m.Focused {
 				m.Notify("Card %s was changed in another window", detail.ID)
 			}
@@ -239,10 +239,10 @@ func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
 
 func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	was := m.detail
-	m.detail, m.oracle = &detail, m.Workspace.Cards.Forecaster(detail)
+	m.detail, m.forecaster = &detail, m.Workspace.Cards.Forecaster(detail)
 	if was == nil {
 		m.review.Show(changes)
-		m.review.Stage.Unsee()
+		m.review.Preview.MarkUnseen()
 	} else {
 		m.review.Refresh(changes)
 	}
@@ -253,13 +253,13 @@ func (m *Model) show(detail ide.Detail, changes review.Changes) {
 		m.review.Select(0)
 		m.review.Do(keymap.DiffBottom)
 	}
-	m.moved()
-	m.lookAhead()
+	m.syncList()
+	m.updateForecast()
 }
 
 // Do implements pane.Pane.
 func (m *Model) Do(action keymap.Action) {
-	defer m.moved()
+	defer m.syncList()
 	switch action {
 	case keymap.ListBack:
 		m.Focus(keymap.Editor)

@@ -17,10 +17,10 @@ func (m *Model) Command() {
 	m.Await(func(ctx context.Context) func() {
 		last, _ := m.Workspace.Drafts.State(ctx, commandKey) // only a convenience is lost
 		return func() {
-			m.Suggest("Run a command", "Give a shell command, such as the one that runs the tests. It comes as a card.", string(last), func(text string) {
+			m.PromptSelected("Run a command", "Give a shell command, such as the one that runs the tests. It comes as a card.", string(last), func(text string) {
 				text = strings.TrimSpace(text)
 				if text != "" {
-					m.SavedFirst("Run a command", func() { m.proposeCommand(text) })
+					m.OfferToSave("Run a command", func() { m.proposeCommand(text) })
 				}
 			})
 		}
@@ -36,12 +36,12 @@ func (m *Model) proposeCommand(text string) {
 		return m.Workspace.Tools.Call(ctx, ide.User(), "shell_exec", args)
 	}, func(result ide.Result) {
 		if result.Card == 0 {
-			m.Report(result)
+			m.ShowResult(result)
 			return
 		}
 		if result.Status != ide.Pending {
 			m.watched = result.Card
-			m.ended(result.Card, result)
+			m.reportEnded(result.Card, result)
 		}
 		if !m.LastInput.After(asked) { // else the user has gone on to something else
 			m.ShowCard(result.Card)

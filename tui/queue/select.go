@@ -15,7 +15,7 @@ func (m *Model) Select(id ide.ID, then func(found bool)) {
 		then(found)
 		if found {
 			m.selectCard(id)
-			m.moved()
+			m.syncList()
 		}
 	})
 }

@@ -29,14 +29,14 @@ func (m *Model) Title() string {
 func (m *Model) SetSize(width, height int) {
 	if width != m.Width || height != m.Height {
 		m.Base.SetSize(width, height)
-		m.moved()
+		m.syncList()
 	}
 }
 
 func (m *Model) outlineStart() int { return (m.position() + 1) * cardRows }
 
-// moved brings the list and the tick boxes in line with the review.
-func (m *Model) moved() {
+// syncList brings the list and the tick boxes in line with the review.
+func (m *Model) syncList() {
 	m.list.Resize(len(m.cards)*cardRows+len(m.review.Rows), m.Height)
 	if m.review.Index() <= 1 {
 		m.list.Select(m.outlineStart() - cardRows)
@@ -48,7 +48,7 @@ func (m *Model) moved() {
 			chosen = append(chosen, !file.IsDropped(file.First+i))
 		}
 	}
-	m.review.Stage.Diff.SetChosen(chosen)
+	m.review.Preview.Diff.SetChosen(chosen)
 }
 
 // locate says what a row of the list is: a line of a card, or with card -1, of the outline.
@@ -71,7 +71,7 @@ func (m *Model) click(row, x int) {
 			m.toggle(false)
 		}
 	}
-	m.moved()
+	m.syncList()
 }
 
 // View implements pane.Pane.
@@ -82,15 +82,15 @@ func (m *Model) View() []string {
 			return t.Block(nil, m.Width, m.Height)
 		}
 		if m.Height < 12 {
-			return m.Advice(m.Width, m.Height, "No cards waiting", "Propose a patch:", "kazma propose FILE")
+			return m.EmptyState(m.Width, m.Height, "No cards waiting", "Propose a patch:", "kazma propose FILE")
 		}
-		return m.Advice(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch yourself:", "kazma propose FILE",
+		return m.EmptyState(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch yourself:", "kazma propose FILE",
 			"", m.Keys.Key(keymap.RunCommand)+" runs a command")
 	}
 	return pane.Rows(t, &m.list, m.Width, m.Height, t.Selection(m.Focused), func(row int) string {
 		card, line := m.locate(row)
 		if card < 0 {
-			return m.review.Draw(line, m.box(m.review.Rows[line]), m.Width)
+			return m.review.Draw(line, m.checkbox(m.review.Rows[line]), m.Width)
 		}
 		c, style := m.cards[card], t.Strong
 		if line > 0 {
@@ -116,7 +116,7 @@ func (m *Model) badge(c ide.Card) string {
 	}
 }
 
-func (m *Model) box(r review.Row) string {
+func (m *Model) checkbox(r review.Row) string {
 	if !m.choosing() || r.Hunk < 0 {
 		return ""
 	}
@@ -169,12 +169,12 @@ func (m *Model) bar(width int) []string {
 		return []string{""}
 	}
 	if m.applying == d.ID {
-		return append(pane.Lines(t, t.Warning, "●", "Applying card "+d.ID.String()+"…", width), "")
+		return append(pane.WrapWithSign(t, t.Warning, "●", "Applying card "+d.ID.String()+"…", width), "")
 	}
 	var lines []string
 	say := func(style theme.Style, sign string, texts ...string) {
 		for _, text := range texts {
-			lines = append(lines, pane.Lines(t, style, sign, text, width)...)
+			lines = append(lines, pane.WrapWithSign(t, style, sign, text, width)...)
 		}
 	}
 	offer := d.Offer()
@@ -200,7 +200,7 @@ func (m *Model) bar(width int) []string {
 		}
 	case m.choosing():
 		say(t.Warning, "!", d.MetadataChanges()...)
-		m.warn(say)
+		m.describeForecast(say)
 	default:
 		say(t.Warning, "!", d.Warnings...)
 	}
@@ -215,14 +215,14 @@ func (m *Model) bar(width int) []string {
 		offer = "review it"
 	}
 	first := " " + t.Strong.Render("Card "+d.ID.String())
-	if m.review.Stage.Seen() || !m.Focused {
+	if m.review.Preview.Seen() || !m.Focused {
 		first += t.Muted.Render(" · press ") + t.Accent.With(theme.Bold).Render(m.Keys.Key(key)) + t.Muted.Render(" to "+offer)
 	}
 	return append([]string{first}, lines...)
 }
 
-// warn words the forecast.
-func (m *Model) warn(say func(style theme.Style, sign string, texts ...string)) {
+// describeForecast words the forecast.
+func (m *Model) describeForecast(say func(style theme.Style, sign string, texts ...string)) {
 	t, f := m.Theme, m.forecast
 	if f == nil {
 		say(t.Muted, " ", "Checking…")

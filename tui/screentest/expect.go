@@ -58,7 +58,7 @@ func (a *App) wait(holds func() bool) bool {
 func (a *App) Until(what string, holds func() bool) *App {
 	a.t.Helper()
 	if !a.wait(holds) {
-		a.fail("waited in vain for " + what)
+		a.fail("timed out waiting for " + what)
 	}
 	return a
 }

@@ -77,7 +77,7 @@ func TestListKeepsItsCursorInView(t *testing.T) {
 	}
 }
 
-func TestTypingReplacesAnOffer(t *testing.T) {
+func TestTypingReplacesSelectedText(t *testing.T) {
 	p := NewPrompt("", "")
 	p.SetSelected("old")
 	p.Update(tea.KeyPressMsg{Code: 'n', Text: "n"})

@@ -35,13 +35,13 @@ func (e *Env) Prompt(title, text, value string, answer func(string)) {
 	d.prompt.SetValue(value)
 }
 
-// Suggest is Prompt with the value selected, so that typing replaces it.
-func (e *Env) Suggest(title, text, value string, answer func(string)) {
-	e.Compose(title, text, value, nil, answer)
+// PromptSelected is Prompt with the value selected, so that typing replaces it.
+func (e *Env) PromptSelected(title, text, value string, answer func(string)) {
+	e.PromptTracked(title, text, value, nil, answer)
 }
 
-// Compose is Suggest for text that should survive a cancelled prompt. It calls edited after each change to the text.
-func (e *Env) Compose(title, text, value string, edited, answer func(string)) {
+// PromptTracked is Suggest for text that should survive a cancelled prompt. It calls edited after each change to the text.
+func (e *Env) PromptTracked(title, text, value string, edited, answer func(string)) {
 	d := e.pushPrompt(title, text, answer)
 	d.edited = edited
 	d.prompt.SetSelected(value)
@@ -70,7 +70,7 @@ func (d *dialog) Answer(key tea.KeyPressMsg) (label string, ok bool) {
 	return "", false
 }
 
-func (d *dialog) Wants(width, height int) (int, int) {
+func (d *dialog) PreferredSize(width, height int) (int, int) {
 	width = min(width, 66)
 	return width, min(height, len(d.lines(width)))
 }

@@ -43,8 +43,8 @@ func Highlighted(t *theme.Theme, text string, base theme.Style, highlighted func
 	return out.String()
 }
 
-// Lines wraps text into styled lines of a bar, after a one-cell sign.
-func Lines(t *theme.Theme, style theme.Style, sign, text string, width int) []string {
+// WrapWithSign wraps text into styled lines of a bar, after a one-cell sign.
+func WrapWithSign(t *theme.Theme, style theme.Style, sign, text string, width int) []string {
 	lines := t.Wrap(visible.Text(text), width-3)
 	for i, line := range lines {
 		lines[i] = style.Render(" " + sign + " " + line)
@@ -53,8 +53,8 @@ func Lines(t *theme.Theme, style theme.Style, sign, text string, width int) []st
 	return lines
 }
 
-// Advice fills an empty pane with a headline and what to do next, both safe to draw.
-func (e *Env) Advice(width, height int, headline string, paragraphs ...string) []string {
+// EmptyState fills an empty pane with a headline and what to do next, both safe to draw.
+func (e *Env) EmptyState(width, height int, headline string, paragraphs ...string) []string {
 	var lines []string
 	style := e.Theme.Strong
 	for _, text := range append([]string{headline}, paragraphs...) {

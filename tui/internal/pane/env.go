@@ -28,8 +28,8 @@ type Root interface {
 	ShowCard(id ide.ID)
 	// Notice shows text in the status line. The text must be safe to draw, and may have several lines.
 	Notice(text string, failure bool)
-	// Withdraw removes a notice, if it is still shown.
-	Withdraw(text string)
+	// ClearNotice removes a notice, if it is still shown.
+	ClearNotice(text string)
 }
 
 // Editor is what Env itself needs from the editor. A pane that needs more
@@ -61,7 +61,7 @@ func (e *Env) Act(call func(context.Context) ide.Result, then func(ide.Result)) 
 	e.Launch(call, func(result ide.Result) {
 		release()
 		if result.Status == ide.Error {
-			e.Report(result)
+			e.ShowResult(result)
 		} else {
 			then(result)
 		}
@@ -83,15 +83,15 @@ func (e *Env) Notify(format string, args ...any) {
 	e.Notice(visible.Line(fmt.Sprintf(format, args...)), false)
 }
 
-// Complain shows an error in the status line until the next key.
-func (e *Env) Complain(format string, args ...any) {
+// ShowError shows an error in the status line until the next key.
+func (e *Env) ShowError(format string, args ...any) {
 	e.Notice(visible.Text(strings.TrimSpace(fmt.Sprintf(format, args...))), true)
 }
 
-// Report shows the result of a change: all of a failure, or the first line of a success.
-func (e *Env) Report(result ide.Result) {
+// ShowResult shows the result of a change: all of a failure, or the first line of a success.
+func (e *Env) ShowResult(result ide.Result) {
 	if result.Status == ide.Error {
-		e.Complain("%s\n%s", result.Error, result.Output)
+		e.ShowError("%s\n%s", result.Error, result.Output)
 		return
 	}
 	lead, _, _ := strings.Cut(result.Output, "\n")
@@ -104,9 +104,9 @@ func (e *Env) Open(at Location) {
 	e.Editor.OpenFile(at)
 }
 
-// SavedFirst calls then, an action that reads files from disk. If there are
+// OfferToSave calls then, an action that reads files from disk. If there are
 // unsaved edits, it first asks the user whether to save them.
-func (e *Env) SavedFirst(title string, then func()) {
+func (e *Env) OfferToSave(title string, then func()) {
 	dirty := e.Editor.DirtyPaths()
 	if len(dirty) == 0 {
 		then()

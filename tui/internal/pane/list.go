@@ -30,9 +30,9 @@ func Navigate(list *theme.List, action keymap.Action) bool {
 	return true
 }
 
-// Point scrolls a list by the wheel, and returns the item that was clicked, if
+// HandleListMouse scrolls a list by the wheel, and returns the item that was clicked, if
 // one was. The list starts on row top.
-func Point(list *theme.List, msg tea.Msg, top int) (item int, clicked bool) {
+func HandleListMouse(list *theme.List, msg tea.Msg, top int) (item int, clicked bool) {
 	switch msg := msg.(type) {
 	case tea.MouseWheelMsg:
 		switch msg.Button {

@@ -32,8 +32,8 @@ type Pane interface {
 // Overlay is a pane that floats above the others and takes the keys until it is closed.
 type Overlay interface {
 	Pane
-	// Wants returns the size of its inside, given the most that it can have.
-	Wants(width, height int) (int, int)
+	// PreferredSize returns the size of its inside, given the most that it can have.
+	PreferredSize(width, height int) (int, int)
 }
 
 // CursorOwner is a pane that can show the terminal's cursor.
@@ -53,10 +53,10 @@ type Hinter interface {
 	Hints() []keymap.Hint
 }
 
-// Stager is a pane that shows its selection in the editor's place while it has the focus.
-type Stager interface {
-	// Stage returns nil when there is nothing to show.
-	Stage() *Stage
+// Previewer is a pane that shows its selection in the editor's place while it has the focus.
+type Previewer interface {
+	// Preview returns nil when there is nothing to show.
+	Preview() *Preview
 }
 
 // Base is the state that every pane has.

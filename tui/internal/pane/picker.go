@@ -38,7 +38,7 @@ func (e *Env) Pick(title, placeholder string, items []Item, other func(text stri
 func (p *picker) Title() string          { return p.Heading(p.title, "") }
 func (p *picker) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Picker} }
 
-func (p *picker) Wants(width, height int) (int, int) {
+func (p *picker) PreferredSize(width, height int) (int, int) {
 	return min(width, 76), min(height, max(len(p.items)+3, 6), 20)
 }
 
@@ -74,7 +74,7 @@ func (p *picker) Do(action keymap.Action) {
 func (p *picker) Update(msg tea.Msg) {
 	if p.prompt.Update(msg) {
 		p.filter()
-	} else if item, clicked := Point(&p.list, msg, 2); clicked {
+	} else if item, clicked := HandleListMouse(&p.list, msg, 2); clicked {
 		p.list.Select(item)
 		p.Do(keymap.PickerConfirm)
 	}
@@ -94,7 +94,7 @@ func (p *picker) View() []string {
 		return t.Spread(" "+label, " "+t.Muted.Render(t.Tail(item.Detail, p.Width/2))+" ", p.Width)
 	})
 	if len(p.shown) == 0 {
-		rows = p.Advice(p.Width, p.Height-2, "Nothing matches")
+		rows = p.EmptyState(p.Width, p.Height-2, "Nothing matches")
 	}
 	return append([]string{row, Rule(t, "", p.Width)}, rows...)[:p.Height]
 }

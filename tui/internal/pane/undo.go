@@ -14,7 +14,7 @@ func (e *Env) ConfirmUndo(id ide.ID, undo func(ide.ID)) {
 		return func() {
 			switch {
 			case err != nil:
-				e.Report(ide.Failure(err))
+				e.ShowResult(ide.Failure(err))
 			case len(target.Uncertain) == 0:
 				undo(target.ID)
 			default:
@@ -26,8 +26,8 @@ func (e *Env) ConfirmUndo(id ide.ID, undo func(ide.ID)) {
 	})
 }
 
-// Undos remembers a pane's own actions, so that it can take them back, the latest first.
-type Undos struct{ done []undoable }
+// UndoStack remembers a pane's own actions, so that it can take them back, the latest first.
+type UndoStack struct{ done []undoable }
 
 type undoable struct {
 	id   ide.ID
@@ -35,14 +35,14 @@ type undoable struct {
 }
 
 // Add remembers an action, and what to do once it is undone.
-func (u *Undos) Add(result ide.Result, undone func()) {
+func (u *UndoStack) Add(result ide.Result, undone func()) {
 	if result.Checkpoint != 0 {
 		u.done = append(u.done, undoable{result.Checkpoint, undone})
 	}
 }
 
 // Undo takes back the latest action.
-func (u *Undos) Undo(e *Env) {
+func (u *UndoStack) Undo(e *Env) {
 	if len(u.done) == 0 {
 		e.Notify("Nothing done in this pane is left to undo; the history has everything else")
 		return
@@ -50,7 +50,7 @@ func (u *Undos) Undo(e *Env) {
 	last := u.done[len(u.done)-1]
 	u.done = u.done[:len(u.done)-1]
 	e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Checkpoints.Undo(ctx, last.id) }, func(result ide.Result) {
-		e.Report(result)
+		e.ShowResult(result)
 		last.then()
 	})
 }

@@ -40,7 +40,7 @@ func (e *Env) RecoverUnsent(name string, then func(text string)) {
 		text, err := e.Workspace.Drafts.AdoptMessage(ctx, name)
 		return func() {
 			if err != nil {
-				e.Complain("Cannot recover the unsent %s: %v", name, err)
+				e.ShowError("Cannot recover the unsent %s: %v", name, err)
 			}
 			if text == "" {
 				return
@@ -85,7 +85,7 @@ func (u *unsent) scheduleStore(e *Env) {
 		store := u.store(e)
 		e.Go(func(context.Context) func() {
 			if err := store(); err != nil {
-				return func() { e.Complain("%v", err) }
+				return func() { e.ShowError("%v", err) }
 			}
 			return nil
 		})

@@ -21,8 +21,8 @@ type Browser struct {
 	outline theme.List
 }
 
-// Wants implements pane.Overlay.
-func (b *Browser) Wants(width, height int) (int, int) { return width, height }
+// PreferredSize implements pane.Overlay.
+func (b *Browser) PreferredSize(width, height int) (int, int) { return width, height }
 
 func (b *Browser) sideWidth() int  { return min(b.Width*2/5, 54) }
 func (b *Browser) listHeight() int { return b.Height * 3 / 5 }
@@ -35,7 +35,7 @@ func (b *Browser) SetSize(width, height int) {
 	if b.outline.Index() != b.Review.Index() {
 		b.outline.Select(b.Review.Index())
 	}
-	b.Review.Stage.SetSize(b.Width-b.sideWidth()-1, b.Height-1)
+	b.Review.Preview.SetSize(b.Width-b.sideWidth()-1, b.Height-1)
 }
 
 // Do performs an action of the List, Hunks or Diff scope.
@@ -54,14 +54,14 @@ func (b *Browser) Update(msg tea.Msg) {
 	switch {
 	case !ok:
 	case mouse.Mouse().X > b.sideWidth():
-		b.Cmd(b.Review.Stage.Diff.Update(msg))
+		b.Cmd(b.Review.Preview.Diff.Update(msg))
 	case mouse.Mouse().Y < b.listHeight():
-		if i, clicked := pane.Point(&b.List, msg, 0); clicked {
+		if i, clicked := pane.HandleListMouse(&b.List, msg, 0); clicked {
 			b.List.Select(i)
 			b.Selected()
 		}
 	default:
-		if i, clicked := pane.Point(&b.outline, msg, b.listHeight()+1); clicked {
+		if i, clicked := pane.HandleListMouse(&b.outline, msg, b.listHeight()+1); clicked {
 			b.Review.Select(i)
 		}
 	}
@@ -71,7 +71,7 @@ func (b *Browser) Update(msg tea.Msg) {
 func (b *Browser) View() []string {
 	t := b.Theme
 	width := b.sideWidth()
-	stage := b.Review.Stage
+	preview := b.Review.Preview
 	if b.Width < 8 || b.Height < 3 {
 		return t.Block(nil, b.Width, b.Height)
 	}
@@ -79,5 +79,5 @@ func (b *Browser) View() []string {
 	side = append(side, pane.Rule(t, t.Muted.Render(pane.Plural(len(b.Review.Files), "file")), width))
 	side = append(side, pane.Rows(t, &b.outline, width, b.Height-len(side), t.SelectedBlurred, func(i int) string { return b.Review.Draw(i, "", width) })...)
 	rest := b.Width - width - 1
-	return pane.Split(t, side, append([]string{t.Fit(" "+stage.Heading(rest), rest)}, stage.View()...))
+	return pane.Split(t, side, append([]string{t.Fit(" "+preview.Heading(rest), rest)}, preview.View()...))
 }

@@ -21,8 +21,8 @@ type File struct {
 	Content *diffview.Content
 }
 
-// drawnAs returns the hunk of Content that stands for a proposed one. In an edited file, that is the first that reaches its place.
-func (f File) drawnAs(hunk int) int {
+// displayedHunk returns the hunk of Content that stands for a proposed one. In an edited file, that is the first that reaches its place.
+func (f File) displayedHunk(hunk int) int {
 	if f.Edit == nil || hunk == 0 || hunk >= len(f.Hunks) {
 		return hunk
 	}
@@ -76,15 +76,15 @@ func Prepare(title string, page *diffview.Content, diffs []ide.Diff) Changes {
 	return c
 }
 
-// Problem is a page that says why there is nothing to review.
-func Problem(title string, err error) Changes {
+// ErrorPage is a page that says why there is nothing to review.
+func ErrorPage(title string, err error) Changes {
 	return Prepare(title, diffview.Text("", strings.Split(err.Error(), "\n")...), nil)
 }
 
-// Model is a place in some Changes, and the stage that shows it.
+// Model is a place in some Changes, and the preview that shows it.
 type Model struct {
 	Changes
-	Stage *pane.Stage
+	Preview *pane.Preview
 
 	env   *pane.Env
 	at    int
@@ -92,7 +92,7 @@ type Model struct {
 }
 
 // New returns a review of nothing.
-func New(e *pane.Env) *Model { return &Model{Stage: pane.NewStage(e), env: e} }
+func New(e *pane.Env) *Model { return &Model{Preview: pane.NewPreview(e), env: e} }
 
 // Show starts on other changes.
 func (m *Model) Show(c Changes) {
@@ -105,15 +105,15 @@ func (m *Model) Refresh(c Changes) {
 	m.Changes = c
 	if m.at == 0 && c.Page != nil && m.shown != nil {
 		m.shown = c.Page
-		m.Stage.Title = c.Title
-		m.env.Cmd(m.Stage.Diff.Refresh(c.Page))
+		m.Preview.Title = c.Title
+		m.env.Cmd(m.Preview.Diff.Refresh(c.Page))
 		return
 	}
 	m.Select(m.at)
 }
 
-// Holds reports whether the files under review are these diffs, so that reading them again need not move the view.
-func (m *Model) Holds(diffs []ide.Diff) bool {
+// Shows reports whether the files under review are these diffs, so that reading them again need not move the view.
+func (m *Model) Shows(diffs []ide.Diff) bool {
 	return len(diffs) > 0 && slices.EqualFunc(m.Files, diffs, func(f File, d ide.Diff) bool {
 		return f.Path == d.Path && slices.Equal(f.Labels, d.Labels) && bytes.Equal(f.Before, d.Before) && bytes.Equal(f.After, d.After)
 	})
@@ -147,13 +147,13 @@ func (m *Model) Select(row int) {
 	} else if content == nil {
 		content = diffview.Text("")
 	}
-	m.Stage.Title = title
+	m.Preview.Title = title
 	if content != m.shown {
 		m.shown = content
-		m.env.Cmd(m.Stage.Diff.Show(content))
+		m.env.Cmd(m.Preview.Diff.Show(content))
 	}
 	if file != nil {
-		m.env.Cmd(m.Stage.Diff.GoToHunk(file.drawnAs(hunk)))
+		m.env.Cmd(m.Preview.Diff.GoToHunk(file.displayedHunk(hunk)))
 	}
 }
 
@@ -186,7 +186,7 @@ func (m *Model) Do(action keymap.Action) bool {
 		if action.Scope() != keymap.Diff {
 			return false
 		}
-		m.env.Cmd(m.Stage.Diff.Do(action))
+		m.env.Cmd(m.Preview.Diff.Do(action))
 	}
 	return true
 }
