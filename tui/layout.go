@@ -40,7 +40,8 @@ type layout struct {
 	zoomed         bool
 }
 
-// pickPreview returns what stands in the editor's place. While that would be empty, a waiting card does.
+// pickPreview returns the preview to show in the editor's place, or nil. It is the focused
+// pane's preview if that has one. If no file is open, it is the selected card.
 func (r *root) pickPreview() *pane.Preview {
 	if previewer, ok := r.focused.Pane.(pane.Previewer); ok && previewer.Preview() != nil {
 		return previewer.Preview()

@@ -42,16 +42,18 @@ func (r *root) ClearNotice(text string) {
 	}
 }
 
-// statusLines returns the status line, below as many lines as a long notice needs.
+// statusLines returns the status line. A long notice replaces it with as many lines as it needs.
 func (r *root) statusLines() []string {
-	t, facts := r.env.Theme, r.statusInfo()
+	t := r.env.Theme
+	facts := r.statusInfo()
 	room := r.width - t.Width(facts)
 	if r.notice.text == "" {
 		return []string{t.Spread(r.hints(room), facts, r.width)}
 	}
 	style, sign := t.Success, "•"
 	if r.notice.failure {
-		style, sign = t.Error, "✗"
+		style = t.Error
+		sign = "✗"
 	}
 	text := r.notice.text
 	if !r.notice.failure {
@@ -64,7 +66,7 @@ func (r *root) statusLines() []string {
 	return t.Block(lines, r.width, min(len(lines), r.height/2))
 }
 
-// statusInfo are the right end of the status line.
+// statusInfo returns the right end of the status line.
 func (r *root) statusInfo() string {
 	var parts []string
 	if r.env.Slow() {
@@ -87,7 +89,8 @@ func (r *root) statusInfo() string {
 	return r.env.Theme.Muted.Render(" " + strings.Join(parts, "  ") + " ")
 }
 
-// hints lists as many of the keys that apply now as fit, and always the way out and the one for help.
+// hints lists as many of the current keys as fit. It always includes the
+// key for help, and in a list overlay the key that closes it.
 func (r *root) hints(width int) string {
 	t, keys := r.env.Theme, r.env.Keys
 	active, _ := r.active()

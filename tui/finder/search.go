@@ -36,7 +36,7 @@ type batch struct {
 type search struct {
 	cancel         func()
 	running        bool
-	stale          bool           // the hits on show answer an earlier query
+	stale          bool           // the hits shown are for an earlier query
 	waiting        pane.Callbacks // called when the hits for the current query arrive
 	refreshPending bool           // a refresh is scheduled
 	err            error

@@ -67,7 +67,8 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 	}
 }
 
-// stage calls git_stage for some entries. Git takes a staged conflict for resolved, so one that still has its markers asks first.
+// stage calls git_stage for some entries. Git treats a staged conflict as
+// resolved, so it asks first if a file still has conflict markers.
 func (m *Model) stage(entries []gitread.Entry, args map[string]any) {
 	m.Await(func(ctx context.Context) func() {
 		var marked []string
@@ -101,7 +102,7 @@ func (m *Model) tool(name string, args map[string]any) call {
 	return func(ctx context.Context) ide.Result { return m.Workspace.Tools.Do(ctx, name, args) }
 }
 
-// change makes a quick change, and keeps keys waiting until the list shows it.
+// change makes a quick change, and holds input until the list shows it.
 func (m *Model) change(do call, then func(ide.Result)) {
 	m.Act(do, func(result ide.Result) {
 		m.reload(m.Hold())
@@ -111,7 +112,8 @@ func (m *Model) change(do call, then func(ide.Result)) {
 	})
 }
 
-// runSlow makes a change that may wait for hooks or the network. Meanwhile the approvals show its output, and can cancel it.
+// runSlow makes a change that may wait for hooks or the network. Meanwhile
+// the approvals pane shows its output, and can cancel it.
 func (m *Model) runSlow(doing, command string, do call, then func()) {
 	m.Notify("%s", doing)
 	m.LaunchCommand(command, do, func(result ide.Result) {
@@ -132,7 +134,7 @@ func (m *Model) discard(ref ide.HunkRef, what string) {
 	}})
 }
 
-// readRepo reads something from the repository while keys wait, and reports a failure.
+// readRepo reads from the repository while input is held. It shows an error, or passes the result to then.
 func readRepo[T any](e *pane.Env, read func(context.Context, *gitread.Repo) (T, error), then func(T)) {
 	e.Await(func(ctx context.Context) func() {
 		var answer T

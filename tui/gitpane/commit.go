@@ -12,7 +12,7 @@ import (
 // messageTab names a commit message, both as a scratch tab and in the store.
 const messageTab = "commit message"
 
-// persistMessage has the commit message outlast the screen until it is committed.
+// persistMessage keeps the commit message in the store until it has been committed.
 func (m *Model) persistMessage() {
 	m.KeepUnsent(messageTab, func() string {
 		if text, open := m.editor.ScratchText(messageTab); open {

@@ -47,7 +47,7 @@ type Model struct {
 	rows    []row
 	list    theme.List
 	review  *review.Model
-	shown   row // what the review holds
+	shown   row // the row whose diff the review shows
 	listing pane.Reload
 	reading pane.Latest
 	undos   pane.UndoStack
@@ -132,8 +132,8 @@ func (m *Model) reload(after ...func()) {
 	}, after...)
 }
 
-// cursorCandidates are where the cursor goes in a new list, the best first: its own
-// row, the next or the previous file of its group, its file in the other group.
+// cursorCandidates lists the rows to select after a reload, in order of preference: the current
+// row, the next or previous file in its group, and the same file in the other group.
 func (m *Model) cursorCandidates() []row {
 	was := m.current()
 	rows := []row{was}
@@ -180,7 +180,7 @@ func (m *Model) readStatus(ctx context.Context) (status gitread.Status, rows []r
 		}
 		var counts map[string]gitread.Count
 		if group.counted {
-			counts, _ = repo.LineCounts(ctx, group.staged) // the list is of use without them
+			counts, _ = repo.LineCounts(ctx, group.staged) // after an error the list is shown without counts
 		}
 		rows = append(rows, row{heading: group.heading})
 		for _, e := range status.Entries {
@@ -199,7 +199,8 @@ func (m *Model) current() row {
 	return m.rows[m.list.Index()]
 }
 
-// cursorMoved steps off a heading in the direction of travel, and shows the file.
+// cursorMoved moves the cursor off a heading, in the direction in which
+// it was moving, and shows the selected file.
 func (m *Model) cursorMoved(direction int) {
 	if m.list.Index() == 0 {
 		direction = 1
@@ -210,7 +211,7 @@ func (m *Model) cursorMoved(direction int) {
 	m.read()
 }
 
-// read shows the current file's diff. Keys wait for it, since they may act on its hunks.
+// read shows the current file's diff. Input is held meanwhile, because the next key may act on one of its hunks.
 func (m *Model) read() {
 	r := m.current()
 	if !m.Focused || r.entry.Path == "" {

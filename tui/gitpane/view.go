@@ -27,7 +27,8 @@ func (m *Model) footer() (lines []string) {
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
-	t, footer := m.Theme, m.footer()
+	t := m.Theme
+	footer := m.footer()
 	height := m.Height - len(footer)
 	var rows []string
 	switch {

@@ -29,10 +29,11 @@ type Model struct {
 	cards  []ide.Card
 	limit  int
 	loaded bool
-	// comparing shows what differs from the checkpoint now, in place of the card.
+	// comparing is set while the preview shows the difference from the
+	// checkpoint to the current files, and not the card.
 	comparing bool
 	shown     view
-	// changedAt is when what differs from the checkpoint last changed while it was on show.
+	// changedAt is when that difference last changed while it was shown.
 	changedAt time.Time
 	listing   pane.Reload
 	reading   pane.Latest
@@ -43,7 +44,7 @@ type view struct {
 	comparing bool
 }
 
-// New returns the history. Given a card, it starts by comparing that one's checkpoint.
+// New returns the history. If start is not 0, it opens comparing that card's checkpoint with the current files.
 func New(e *pane.Env, start ide.ID) *Model {
 	m := &Model{limit: page, comparing: start != 0, shown: view{id: start}}
 	m.Browser = review.Browser{Base: pane.Base{Env: e}, Review: review.New(e), Entry: m.entry, Selected: m.selected}
@@ -137,7 +138,7 @@ func (m *Model) refresh(changes review.Changes) {
 		return
 	}
 	m.changedAt = m.Now
-	m.After(pane.MinViewTime, func() {}) // the bar says so until then
+	m.After(pane.MinViewTime, func() {}) // redraw then, to remove the bar's note that the files have just changed
 	row := slices.IndexFunc(changes.Rows, func(r review.Row) bool {
 		return r.File >= 0 && r.Hunk >= 0 && changes.Files[r.File].HunkRevisions[r.Hunk] == current
 	})
@@ -233,7 +234,8 @@ func (m *Model) bar(width int) []string {
 	if m.Count == 0 {
 		return nil
 	}
-	t, c := m.Theme, m.cards[m.List.Index()]
+	t := m.Theme
+	c := m.cards[m.List.Index()]
 	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, corereview.Label(c), c.Source, c.Status)
 	if c.DecidedBy != "" {
 		about += " by " + c.DecidedBy

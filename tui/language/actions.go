@@ -111,7 +111,7 @@ func (m *Model) goToPlaces(title string) func(lsp.Question, lsp.Answer[[]lsp.Pla
 	}
 }
 
-// Format formats the file on show, as one step of the editor's undo.
+// Format formats the current file, as one step of the editor's undo.
 func (m *Model) Format() {
 	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]byte], error) {
 		settings, _ := m.Workspace.Files.EditorConfig(ctx, q.Path) // without settings, the style is guessed from the text

@@ -18,12 +18,13 @@ func (m *Model) choosing() bool {
 	return m.detail != nil && m.detail.Can(corereview.ChooseHunks)
 }
 
-// decision accepts the selected card as it is on show. The choices are stored with it.
+// decision returns the decision that accepts the selected card as it is
+// shown. The chosen hunks are already stored with the card.
 func (m *Model) decision() ide.Decision {
 	return ide.Decision{By: pane.Decider, Revision: m.detail.Revision, Unconfined: m.unconfined[m.selected]}
 }
 
-// toggle takes the current hunk, or its whole file, or leaves it out if all of it was taken.
+// toggle includes the current hunk, or its whole file. If all of that was already included, it leaves it out.
 func (m *Model) toggle(wholeFile bool) {
 	file, hunk := m.review.Current()
 	if file == nil || !m.choosing() {
@@ -46,7 +47,7 @@ func (m *Model) toggle(wholeFile bool) {
 	}
 }
 
-// choose stores a choice with the selected card. Keys wait, so that the next one meets the new revision.
+// choose stores a choice with the selected card. Input is held, so that the next key acts on the new revision.
 func (m *Model) choose(choice ide.Choice) {
 	shown := *m.detail
 	m.storing = true
@@ -69,7 +70,8 @@ func (m *Model) choose(choice ide.Choice) {
 				m.show(detail, changes)
 			default:
 				m.reading.Stop()
-				m.detail, m.forecaster = &detail, m.forecaster.For(detail)
+				m.detail = &detail
+				m.forecaster = m.forecaster.For(detail)
 				for i := range m.review.Files {
 					m.review.Files[i].Diff = detail.Diffs[i]
 				}
@@ -94,8 +96,8 @@ func (m *Model) touches(paths []string) bool {
 	})
 }
 
-// updateForecast finds out what accepting the chosen hunks would meet. The earlier
-// forecast stays for a moment, so that a quick one does not flicker.
+// updateForecast works out what would happen if the chosen hunks were accepted. The
+// earlier forecast stays for a moment, so that a quick update does not flicker.
 func (m *Model) updateForecast() {
 	if !m.choosing() || m.applying != 0 {
 		return

@@ -11,14 +11,15 @@ import (
 	"kazma/tui/keymap"
 )
 
-// act performs an action on the selected card, which is on show.
+// act performs an action on the selected card, whose detail has been read.
 func (m *Model) act(action keymap.Action) {
 	id := m.selected
 	if why := m.disabledReason(action); why != "" {
 		m.Notify("%s", why)
 		return
 	}
-	switch pending := m.detail.Status == ide.CardPending; action {
+	pending := m.detail.Status == ide.CardPending
+	switch action {
 	case keymap.OpenHunk:
 		m.review.Open(!pending)
 	case keymap.ToggleHunk, keymap.ToggleFile:
@@ -58,9 +59,11 @@ func (m *Model) act(action keymap.Action) {
 	}
 }
 
-// disabledReason says why an action means nothing for the card on show, and what does. It is "" if the action applies.
+// disabledReason says why an action does not apply to the selected card,
+// and which keys do. It returns "" if the action applies.
 func (m *Model) disabledReason(action keymap.Action) string {
-	d, card := m.detail, "Card "+m.selected.String()
+	d := m.detail
+	card := "Card " + m.selected.String()
 	file, _ := m.review.Current()
 	var state string
 	switch {
@@ -77,7 +80,8 @@ func (m *Model) disabledReason(action keymap.Action) string {
 		}
 		return why + state
 	}
-	switch pending := d.Status == ide.CardPending; action {
+	pending := d.Status == ide.CardPending
+	switch action {
 	case keymap.OpenHunk:
 		return unless(file != nil, "There is no file here to open. ")
 	case keymap.ToggleHunk, keymap.ToggleFile:
@@ -143,8 +147,10 @@ func (m *Model) accept() {
 }
 
 func (m *Model) run(always bool) {
-	id, decision := m.selected, m.decision()
-	decision.Always, m.watched = always, id
+	id := m.selected
+	decision := m.decision()
+	decision.Always = always
+	m.watched = id
 	m.review.Preview.MarkUnseen()
 	var command string
 	if m.detail.Command != nil {
@@ -187,7 +193,7 @@ func (m *Model) reject() {
 	})
 }
 
-// undo takes back what the command on show changed, or else the latest card.
+// undo takes back the changes of the selected, finished command. If there is none, it takes back the latest card.
 func (m *Model) undo() {
 	var id ide.ID
 	if m.finished() && m.detail.Changed > 0 {

@@ -11,7 +11,8 @@ import (
 	"kazma/tui/keymap"
 )
 
-// cardEdit is a proposed file that is open in a scratch tab. What is typed there goes onto the card as it comes.
+// cardEdit is a proposed file that is open in a scratch tab. Text typed
+// there is stored with the card on each autosave.
 type cardEdit struct {
 	card ide.ID
 	text *ide.CardEditor
@@ -48,8 +49,8 @@ func (m *Model) edit() {
 	m.editor.OpenScratch(scratch)
 }
 
-// saveEdit stores a scratch tab's text with its card, and goes back to that card.
-// With replace, the text takes the place of a change that was made elsewhere.
+// saveEdit stores a scratch tab's text with its card, and goes back to that card. If replace is
+// set, the text overwrites a conflicting edit that was made in another window.
 func (m *Model) saveEdit(msg pane.ScratchSavedMsg, replace bool) {
 	d, ours := m.editing[msg.ID]
 	if !ours {
@@ -88,7 +89,7 @@ func (m *Model) saveEdit(msg pane.ScratchSavedMsg, replace bool) {
 	})
 }
 
-// discardEdit takes the text of a tab that was closed without saving off its card.
+// discardEdit removes an edit from its card, after the user has closed its tab without saving.
 func (m *Model) discardEdit(tab string) {
 	d, ours := m.editing[tab]
 	if !ours {
@@ -106,7 +107,7 @@ func (m *Model) discardEdit(tab string) {
 		}
 		delete(m.editing, tab)
 		if m.selected == d.card {
-			m.detail = nil // so that keys wait for it
+			m.detail = nil // so that read holds input
 			m.read()
 		}
 		release()

@@ -33,7 +33,7 @@ type Editor interface {
 type Model struct {
 	pane.Base
 	editor Editor
-	cards  []ide.Card // the open ones, then the command that finished last
+	cards  []ide.Card // the open cards, followed by the command that finished last
 	newest ide.ID
 	loaded bool
 	// watched is a command whose card stays once it has ended, so that its output can be read.
@@ -86,15 +86,17 @@ func (m *Model) Preview() *pane.Preview {
 	return m.review.Preview
 }
 
-// SetFocused goes on where the user left a waiting card, or else to the oldest that waits.
+// SetFocused implements pane.Pane. On gaining the focus, the pane keeps its selection if
+// that is a waiting card, and otherwise selects the oldest waiting card.
 func (m *Model) SetFocused(focused bool) {
-	gained, at := focused && !m.Focused, m.position()
+	gained := focused && !m.Focused
+	at := m.position()
 	m.Focused = focused
 	if gained && m.Waiting() > 0 && (at < 0 || m.cards[at].Status != ide.CardPending) {
 		m.selectCard(m.oldest())
 		m.syncList()
 	} else if gained && at >= 0 && m.detail == nil {
-		m.read() // again, so that keys wait for it
+		m.read() // read it again, this time holding input
 	}
 }
 
@@ -165,7 +167,8 @@ func (m *Model) setCards(cards []ide.Card) {
 	var arrived *ide.Card
 	for i, c := range m.cards {
 		if c.ID > m.newest && c.Status == ide.CardPending {
-			m.newest, arrived = c.ID, &m.cards[i]
+			m.newest = c.ID
+			arrived = &m.cards[i]
 		}
 	}
 	if arrived != nil && m.loaded {
@@ -182,7 +185,7 @@ func (m *Model) setCards(cards []ide.Card) {
 		m.selectCard(m.oldest())
 	case m.choosing() && m.cards[at].Status == ide.CardApplying:
 		m.detail.Status = ide.CardApplying // its files are the same, and may be many
-	case m.storing: // the cards are listed again after that
+	case m.storing: // the cards are listed again once the choice is stored
 	case m.detail == nil || m.detail.Revision != m.cards[at].Revision || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
 	}
@@ -205,7 +208,7 @@ func (m *Model) selectCard(id ide.ID) {
 	}
 }
 
-// read fetches the selected card. Keys wait for a card that is not on show yet.
+// read fetches the selected card. If the pane has the focus and the card is not shown yet, input is held.
 func (m *Model) read() {
 	id, start := m.selected, m.reading.Go
 	if m.detail == nil && m.Focused {
@@ -221,13 +224,14 @@ func (m *Model) read() {
 	})
 }
 
-// refresh shows a card that was read again. One that was changed elsewhere must be seen anew before it can be decided.
+// refresh shows a card that was read again. If it was changed elsewhere, it
+// must be visible again for a moment before it can be decided.
 func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
 	if m.choosing() && detail.Status == ide.CardPending {
 		if m.storing || detail.Revision == m.detail.Revision {
 			return
 		}
-		if !m.beingEdited() { // then it follows the typing, and cannot be accepted until that ends
+		if !m.beingEdited() { // a card being edited here changes with the typing, and cannot be accepted anyway
 			m.review.Preview.MarkUnseen()
 			if m.Focused {
 				m.Notify("Card %s was changed in another window", detail.ID)
@@ -239,7 +243,8 @@ func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
 
 func (m *Model) show(detail ide.Detail, changes review.Changes) {
 	was := m.detail
-	m.detail, m.forecaster = &detail, m.Workspace.Cards.Forecaster(detail)
+	m.detail = &detail
+	m.forecaster = m.Workspace.Cards.Forecaster(detail)
 	if was == nil {
 		m.review.Show(changes)
 		m.review.Preview.MarkUnseen()
@@ -292,7 +297,7 @@ func (m *Model) Do(action keymap.Action) {
 	}
 }
 
-// cycle goes to the next card, or with -1 the previous, going round at the ends.
+// cycle goes to the next card, or to the previous one if by is -1. It wraps around at the ends.
 func (m *Model) cycle(by int) {
 	if n := len(m.cards); n > 1 {
 		m.selectCard(m.cards[(m.position()+by+n)%n].ID)

@@ -15,7 +15,7 @@ const commandKey = "command"
 // it. As a card it is confined, shows its output and can be undone.
 func (m *Model) Command() {
 	m.Await(func(ctx context.Context) func() {
-		last, _ := m.Workspace.Drafts.State(ctx, commandKey) // only a convenience is lost
+		last, _ := m.Workspace.Drafts.State(ctx, commandKey) // after an error the prompt starts empty
 		return func() {
 			m.PromptSelected("Run a command", "Give a shell command, such as the one that runs the tests. It comes as a card.", string(last), func(text string) {
 				text = strings.TrimSpace(text)
@@ -27,7 +27,8 @@ func (m *Model) Command() {
 	})
 }
 
-// proposeCommand holds no keys back, since a command that a rule allows runs within the call.
+// proposeCommand proposes a shell command. It does not hold input,
+// because a command that a rule allows runs within the call.
 func (m *Model) proposeCommand(text string) {
 	args, _ := json.Marshal(map[string]string{"command": text})
 	asked := m.Now

@@ -6,7 +6,7 @@ import (
 	"kazma/core/ide"
 )
 
-// Select reads the queue afresh and moves to a card. It calls then with whether the card is in it.
+// Select reads the queue again and selects a card. It calls then with whether the card was found.
 func (m *Model) Select(id ide.ID, then func(found bool)) {
 	release := m.Hold()
 	m.reload(func() {

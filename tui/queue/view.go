@@ -35,7 +35,7 @@ func (m *Model) SetSize(width, height int) {
 
 func (m *Model) outlineStart() int { return (m.position() + 1) * cardRows }
 
-// syncList brings the list and the tick boxes in line with the review.
+// syncList updates the list's selection and the diff's checkboxes from the review.
 func (m *Model) syncList() {
 	m.list.Resize(len(m.cards)*cardRows+len(m.review.Rows), m.Height)
 	if m.review.Index() <= 1 {
@@ -51,7 +51,8 @@ func (m *Model) syncList() {
 	m.review.Preview.Diff.SetChosen(chosen)
 }
 
-// locate says what a row of the list is: a line of a card, or with card -1, of the outline.
+// locate maps a row of the list to a card and one of its lines. If card
+// is -1, line is a row of the selected card's outline.
 func (m *Model) locate(row int) (card, line int) {
 	switch start := m.outlineStart(); {
 	case row >= start+len(m.review.Rows):
@@ -104,7 +105,8 @@ func (m *Model) View() []string {
 }
 
 func (m *Model) badge(c ide.Card) string {
-	switch t := m.Theme; c.Status {
+	t := m.Theme
+	switch c.Status {
 	case ide.CardPending:
 		return pane.Counts(t, c.Added, c.Removed)
 	case ide.CardApplied:
@@ -221,7 +223,7 @@ func (m *Model) bar(width int) []string {
 	return append([]string{first}, lines...)
 }
 
-// describeForecast words the forecast.
+// describeForecast adds the forecast's lines to the bar.
 func (m *Model) describeForecast(say func(style theme.Style, sign string, texts ...string)) {
 	t, f := m.Theme, m.forecast
 	if f == nil {

@@ -45,7 +45,7 @@ func Empty(sum int) bool {
 +	return sum <= 0
  }
 `
-	// ready is on the screen once a key can decide the card on show.
+	// ready is on the screen once a key can decide the card shown.
 	ready = "press a to"
 )
 

@@ -54,7 +54,8 @@ type Result struct{ apply func() }
 // Apply stores the result in its cache, unless it is out of date. Only the first call counts.
 func (r Result) Apply() { r.apply() }
 
-// Request returns the work, if any, that colours lines top up to bottom and then the rest.
+// Request returns the commands that colour the lines in [top, bottom) and
+// then the whole file. It returns nil if no work is needed.
 func (c *Cache) Request(src Source, top, bottom int) tea.Cmd {
 	if c.grammar == "" || src.Len() > maxFile {
 		c.lines = nil

@@ -10,7 +10,7 @@ import (
 // MinViewTime is how long a card must have been in view before a key can decide it.
 const MinViewTime = 300 * time.Millisecond
 
-// Preview is the large view of what a pane has selected.
+// Preview shows what a pane has selected, usually as a diff. It also tracks how long that has been visible.
 type Preview struct {
 	Diff  *diffview.Model
 	Title string
@@ -31,7 +31,8 @@ func (s *Preview) Heading(width int) string {
 	return s.env.Theme.Strong.Render(s.env.Theme.Tail(visible.Line(s.Title), width-2))
 }
 
-// SetSize shares a size between the bar and the diff. It is called after every message, since the bar changes.
+// SetSize divides the height between the diff and the bar. It is called
+// after every message, because the bar's text can change.
 func (s *Preview) SetSize(width, height int) {
 	s.width = max(width, 0)
 	s.height = max(height, 0)
@@ -46,7 +47,8 @@ func (s *Preview) SetSize(width, height int) {
 // View returns the rows of the preview.
 func (s *Preview) View() []string { return append(s.Diff.View(), s.bar...) }
 
-// MarkVisible says that the preview is on the screen, and whether an overlay covers it.
+// MarkVisible records that the preview is on the screen. While an overlay covers
+// it, a preview that has not been seen yet does not count as visible.
 func (s *Preview) MarkVisible(covered bool) {
 	switch {
 	case s.width < 12 || s.height < 1 || covered && !s.Seen():
@@ -54,13 +56,13 @@ func (s *Preview) MarkVisible(covered bool) {
 	case s.since.IsZero():
 		s.since = s.env.Now
 		if s.Bar != nil {
-			s.env.After(MinViewTime, func() {}) // the bar may say so
+			s.env.After(MinViewTime, func() {}) // redraw then, because the bar changes once the preview has been seen
 		}
 	}
 }
 
-// MarkUnseen says that the preview now holds something that the user has yet to see.
+// MarkUnseen restarts the viewing time. Call it when the preview gets content that the user has not seen.
 func (s *Preview) MarkUnseen() { s.since = time.Time{} }
 
-// Seen reports whether the preview had been in view long enough to be read when the message in hand arrived.
+// Seen reports whether the preview had been visible for MinViewTime when the current message arrived.
 func (s *Preview) Seen() bool { return !s.since.IsZero() && s.env.Now.Sub(s.since) >= MinViewTime }

@@ -21,7 +21,8 @@ type File struct {
 	Content *diffview.Content
 }
 
-// displayedHunk returns the hunk of Content that stands for a proposed one. In an edited file, that is the first that reaches its place.
+// displayedHunk maps a hunk of the proposal to a hunk of Content. They differ if the user edited the
+// file; the result is then the first edited hunk that ends after the proposed one starts.
 func (f File) displayedHunk(hunk int) int {
 	if f.Edit == nil || hunk == 0 || hunk >= len(f.Hunks) {
 		return hunk
@@ -34,8 +35,8 @@ func (f File) displayedHunk(hunk int) int {
 	return f.Edit.Count - 1
 }
 
-// Row is a line in the outline of some changes: a hunk, or with Hunk -1 its
-// file's heading, or with File -1 the page of text.
+// Row is a line in the outline of some changes. It is a file's heading if Hunk
+// is -1, the page of text if File is -1, and otherwise a hunk.
 type Row struct{ File, Hunk int }
 
 func (r Row) heading() bool { return r.File >= 0 && r.Hunk < 0 }
@@ -48,8 +49,8 @@ type Changes struct {
 	Rows  []Row
 }
 
-// Prepare readies diffs to be shown, after a page unless that is nil. It reads
-// all of their bytes, so it belongs in the background.
+// Prepare builds the Changes for a page of text, which may be nil, and some
+// diffs. It reads all of their bytes, so call it in the background.
 func Prepare(title string, page *diffview.Content, diffs []ide.Diff) Changes {
 	c := Changes{Title: title, Page: page}
 	if page != nil {
@@ -61,7 +62,7 @@ func Prepare(title string, page *diffview.Content, diffs []ide.Diff) Changes {
 			shown = *d.Edit
 		}
 		header := slices.Concat(shown.Labels, d.Notes)
-		if len(d.Path) > 30 { // a title may be too short for it
+		if len(d.Path) > 30 { // a long path may be cut off in the title
 			header = slices.Insert(header, 0, d.Path)
 		}
 		change := diffview.Change{Path: d.Path, Before: d.Before, After: shown.After, Hunks: shown.Hunks, Header: header, FirstHunk: shown.First}
@@ -81,7 +82,7 @@ func ErrorPage(title string, err error) Changes {
 	return Prepare(title, diffview.Text("", strings.Split(err.Error(), "\n")...), nil)
 }
 
-// Model is a place in some Changes, and the preview that shows it.
+// Model is a position in some Changes, and the preview that shows it.
 type Model struct {
 	Changes
 	Preview *pane.Preview
@@ -94,7 +95,7 @@ type Model struct {
 // New returns a review of nothing.
 func New(e *pane.Env) *Model { return &Model{Preview: pane.NewPreview(e), env: e} }
 
-// Show starts on other changes.
+// Show replaces the changes, and goes to their first row.
 func (m *Model) Show(c Changes) {
 	m.Changes = c
 	m.Select(0)
@@ -119,7 +120,7 @@ func (m *Model) Shows(diffs []ide.Diff) bool {
 	})
 }
 
-// Index returns the current one of Rows.
+// Index returns the index of the current row in Rows.
 func (m *Model) Index() int { return m.at }
 
 // Current returns the file in view and its current hunk, counted from 0. The file is nil on the page.
@@ -211,7 +212,7 @@ func (m *Model) Open(applied bool) {
 	m.env.Open(at)
 }
 
-// Draw returns one of Rows, with a styled box before a hunk's number.
+// Draw draws the row with an index in Rows. Box is styled text, such as a checkbox, to put before a hunk's number.
 func (m *Model) Draw(row int, box string, width int) string {
 	t, r := m.env.Theme, m.Rows[row]
 	lead := "   "
