@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kazma/core/ide"
+	"kazma/tui/internal/review"
 )
 
 // Select reads the queue again and selects a card. It calls then with whether the card was found.
@@ -18,4 +19,46 @@ func (m *Model) Select(id ide.ID, then func(found bool)) {
 			m.syncList()
 		}
 	})
+}
+
+func (m *Model) oldest() ide.ID {
+	if len(m.cards) == 0 {
+		return 0
+	}
+	return m.cards[max(slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.Status == ide.CardPending }), 0)].ID
+}
+
+func (m *Model) position() int {
+	return slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.ID == m.selected })
+}
+
+func (m *Model) selectCard(id ide.ID) {
+	if id == m.selected {
+		return
+	}
+	m.selected = id
+	m.detail = nil
+	m.forecaster = nil
+	m.forecast = nil
+	m.review.Show(review.Changes{})
+	m.forecastRequests++
+	m.reading.Stop()
+	if id != 0 {
+		m.read()
+	}
+}
+
+// cycle goes to the next card, or to the previous one if by is -1. It wraps around at the ends.
+func (m *Model) cycle(by int) {
+	if n := len(m.cards); n > 1 {
+		m.selectCard(m.cards[(m.position()+by+n)%n].ID)
+	} else {
+		m.Notify("There is no other card")
+	}
+}
+
+func (m *Model) stepCard(by int) {
+	if at := m.position() + by; at >= 0 && at < len(m.cards) {
+		m.selectCard(m.cards[at].ID)
+	}
 }
