@@ -120,7 +120,7 @@ func (m *Model) emptyState(height int) []string {
 	return rows[:min(len(rows), height)]
 }
 
-// Cursor implements pane.Typist.
+// Cursor implements pane.CursorOwner.
 func (m *Model) Cursor() (x, y int, ok bool) {
 	rows, x, y := m.inputRows()
 	return x, m.Height - len(rows) + y, m.transcript.selected == nil

@@ -31,7 +31,7 @@ func (m *Model) Title() string {
 	return m.Heading("Files", "")
 }
 
-// Cursor implements pane.Typist.
+// Cursor implements pane.CursorOwner.
 func (m *Model) Cursor() (x, y int, ok bool) {
 	if m.filter.prompt == nil {
 		return 0, 0, false

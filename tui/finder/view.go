@@ -63,7 +63,7 @@ func (m *Model) SetSize(width, height int) {
 	}
 }
 
-// Cursor implements pane.Typist.
+// Cursor implements pane.CursorOwner.
 func (m *Model) Cursor() (x, y int, ok bool) {
 	_, x = m.fields[m.field].View(m.Theme, m.Width-m.Theme.Width(m.toggles()))
 	return x, m.field, true

@@ -70,7 +70,7 @@ func (m *Model) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Git, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Preview implements pane.Stager.
+// Preview implements pane.Previewer.
 func (m *Model) Preview() *pane.Preview {
 	if len(m.rows) == 0 {
 		return nil

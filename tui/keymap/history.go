@@ -3,7 +3,7 @@ package keymap
 // HistoryList keys work in the history of cards and checkpoints.
 const HistoryList Scope = "history"
 
-// The actions of the Past scope.
+// The actions of the HistoryList scope.
 const (
 	HistoryUndo    Action = "history.undo"
 	HistoryCompare Action = "history.compare"

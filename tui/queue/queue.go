@@ -75,7 +75,7 @@ func (m *Model) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Approvals, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Preview implements pane.Stager.
+// Preview implements pane.Previewer.
 func (m *Model) Preview() *pane.Preview {
 	if m.selected == 0 {
 		return nil

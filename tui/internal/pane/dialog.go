@@ -40,7 +40,7 @@ func (e *Env) PromptSelected(title, text, value string, answer func(string)) {
 	e.PromptTracked(title, text, value, nil, answer)
 }
 
-// PromptTracked is Suggest for text that should survive a cancelled prompt. It calls edited after each change to the text.
+// PromptTracked is PromptSelected for text that should survive a cancelled prompt. It calls edited after each change to the text.
 func (e *Env) PromptTracked(title, text, value string, edited, answer func(string)) {
 	d := e.pushPrompt(title, text, answer)
 	d.edited = edited
