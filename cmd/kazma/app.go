@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -83,7 +82,7 @@ type runner = func(*cobra.Command, []string) error
 // withService makes the body of a command that needs no workspace of its own.
 func (a *app) withService(body func(context.Context, *ide.Service, []string) error) runner {
 	return func(cmd *cobra.Command, args []string) error {
-		defer runtime.KeepAlive(ballast())
+		delayFirstCollection()
 		ctx, service, err := a.open(cmd.Context(), ide.Options{Notify: a.warn})
 		if err != nil {
 			return err
