@@ -14,8 +14,10 @@ const { ErrorCode } = require("@modelcontextprotocol/sdk/types.js");
 const run = (...args) => JSON.parse(execFileSync(kazma, ["--json", ...args]));
 const statuses = () => run("cards", "--all").map((card) => card.status).join(" ");
 const until = async (want) => {
-  for (const end = Date.now() + 60000; statuses() !== want; await new Promise((wake) => setTimeout(wake, 20))) {
+  const end = Date.now() + 60000;
+  while (statuses() !== want) {
     assert.ok(Date.now() < end, `the cards are "${statuses()}", want "${want}"`);
+    await new Promise((resolve) => setTimeout(resolve, 20));
   }
 };
 
@@ -32,13 +34,17 @@ assert.equal((await call("file_read", { path: "poem.txt" })).content[0].text, po
 const edit = { path: "poem.txt", content: poem.replace("one", "ONE").replace("ten", "TEN") };
 mock.timers.enable({ apis: ["setTimeout"] });
 let first;
-await new Promise((onprogress) => (first = call("file_write", edit, { onprogress, timeout: 1500 })));
+await new Promise((onprogress) => {
+  first = call("file_write", edit, { onprogress, timeout: 1500 });
+});
 mock.timers.tick(1500);
 mock.timers.reset();
 await assert.rejects(first, { code: ErrorCode.RequestTimeout });
 await until("pending");
 let repeated;
-await new Promise((onprogress) => (repeated = call("file_write", edit, { onprogress })));
+await new Promise((onprogress) => {
+  repeated = call("file_write", edit, { onprogress });
+});
 assert.equal(statuses(), "pending");
 run("cards", "accept", run("cards")[0].id, "--hunks", "1");
 assert.match((await repeated).content[0].text, /Applied 1 of 2 hunks[^]*dropped hunk 2/);

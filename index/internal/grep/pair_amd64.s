@@ -7,7 +7,7 @@
 	PUNPCKLBW X, X; \
 	PSHUFL    $0, X, X
 
-// TEST16 sets each byte of X whose place, OFFSET past AX, holds the pair.
+// TEST16 tests the 16 positions that start at AX+OFFSET, and sets the byte of X for each that matches the pair.
 #define TEST16(OFFSET, X, SCRATCH) \
 	MOVOU   OFFSET(SI)(AX*1), X; \
 	MOVOU   OFFSET(DI)(AX*1), SCRATCH; \

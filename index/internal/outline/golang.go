@@ -52,7 +52,8 @@ func (w *goWalker) parseInParts(size int) (clean bool) {
 		}
 		clean = clean && start > 0
 		if start > 0 || len(w.defs) == 0 {
-			source = append(append(source[:0], clause...), w.text[start:end]...)
+			source = append(source[:0], clause...)
+			source = append(source, w.text[start:end]...)
 			clean = w.parse(source, start-len(clause)) && clean
 		}
 	}

@@ -121,7 +121,7 @@ func (w *walker) children(parent *Definition, depth int) {
 	if depth > maxDepth || !w.cursor.GotoFirstChild() {
 		return
 	}
-	for more := true; more; more = w.cursor.GotoNextSibling() {
+	for {
 		node, inner := w.cursor.Node(), parent
 		if id := int(node.KindId()); id < len(w.rules) && w.rules[id] != nil {
 			if d := w.rules[id](w, node, parent); d != nil {
@@ -129,6 +129,9 @@ func (w *walker) children(parent *Definition, depth int) {
 			}
 		}
 		w.children(inner, depth+1)
+		if !w.cursor.GotoNextSibling() {
+			break
+		}
 	}
 	w.cursor.GotoParent()
 }

@@ -64,7 +64,8 @@ func Build(path string, data, text []byte) *Table {
 		if len(name) > maxName {
 			name = strings.ToValidUTF8(name[:maxName], "")
 		}
-		names = append(append(names, byte(len(name))), name...)
+		names = append(names, byte(len(name)))
+		names = append(names, name...)
 		return uint32(len(names) - len(name) - 1)
 	}
 	t.packageName = add(outline.PackageName(path, text))
