@@ -175,7 +175,7 @@ func TestChatKeysWaitForTheConversationToOpen(t *testing.T) {
 
 func TestTheChatsFileMenuSaysWhenItIsCut(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		const note = "These are the best 20 files"
+		const note = "The best 20 files"
 		for i := range 21 {
 			d.Write(fmt.Sprintf("notes/%02d.txt", i), "")
 		}

@@ -119,7 +119,7 @@ func (m *Model) menuRows(height int) []string {
 	t := m.Theme
 	var footer []string
 	if m.menu.truncated && height > 1 {
-		note := fmt.Sprintf("   These are the best %d files; type more to see others", maxSuggestions)
+		note := fmt.Sprintf("   The best %d files; type more to see others", maxSuggestions)
 		footer = []string{t.Fit(t.Muted.Render(note), m.Width)}
 	}
 	height = min(height-len(footer), len(m.menu.items), 10)
