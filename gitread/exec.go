@@ -17,7 +17,7 @@ import (
 const (
 	maxStderr = 16 << 10
 	fetchHint = "This is a partial clone, and a read never fetches missing objects: " +
-		"fetch them with an approved command (shell_exec), then read again."
+		"fetch them with an approved command, then read again."
 )
 
 // call is one run of git.

@@ -159,9 +159,9 @@ func (c *command) refuseOption(table []string, name string) error {
 		}
 	}
 	if c.name == "branch" {
-		return refuse("git branch %s is not an allowed option of a listing; to change branches use the git_branch tool, or shell_exec", name)
+		return refuseChange("git_branch", "git branch %s is not an allowed option of a listing; to change branches, run git as a command", name)
 	}
-	return refuse("git %s %s is not an allowed option of a read; leave it out, or propose the command with shell_exec", c.name, name)
+	return refuseCommand("git %s %s is not an allowed option of a read; leave it out, or run git as a command", c.name, name)
 }
 
 // listsRefs reports whether an option makes branch or tag list, whatever the operands.
@@ -179,11 +179,11 @@ func (c *command) checkForm() error {
 		}
 	case "remote", "stash list":
 		if operands > 0 {
-			return refuse("git %s takes no operands in a read; propose anything else with shell_exec", c.name)
+			return refuseCommand("git %s takes no operands in a read; for anything else, run git as a command", c.name)
 		}
 	case "remote show":
 		if operands > 0 && !c.has("-n") {
-			return refuse("git remote show contacts the remote; add -n to show what is known here, or propose it with shell_exec")
+			return refuseCommand("git remote show contacts the remote; add -n to show what is known here, or run git as a command")
 		}
 	}
 	for _, o := range c.given {
@@ -193,7 +193,7 @@ func (c *command) checkForm() error {
 		case o.name == "--diff-merges" && remerges(o.value):
 			return refuse("--diff-merges=%s runs merge drivers and writes objects; use --cc or -m", o.value)
 		case slices.Contains([]string{"--format", "--pretty", "--sort", "--group"}, o.name) && checksSignature(o):
-			return refuse("%s runs a signature checker, which a read may not; propose the command with shell_exec", o)
+			return refuseCommand("%s runs a signature checker, which a read may not; run git as a command", o)
 		}
 	}
 	return nil

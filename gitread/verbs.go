@@ -126,8 +126,8 @@ func refuseVerb(name string) error {
 	case "clean":
 		tool = "git_clean"
 	default:
-		return refuse("git %s is not an allowed read; propose it with shell_exec. The reads are status, diff, log, show, blame, "+
+		return refuseCommand("git %s is not an allowed read; run it as a command. The reads are status, diff, log, show, blame, "+
 			"ls-files, rev-parse, rev-list, describe, shortlog, and the listing forms of branch, tag, remote and stash", name)
 	}
-	return refuse("this git %s changes the repository and needs approval; use the %s tool, or shell_exec for what that cannot do", name, tool)
+	return refuseChange(tool, "this git %s changes the repository, so it is not a read; run it as a command", name)
 }

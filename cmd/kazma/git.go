@@ -55,7 +55,7 @@ func (a *app) git(ctx context.Context, w *ide.Workspace, args []string) error {
 		// The status is git's answer, as with diff --exit-code, and not an error.
 		return exitStatus(exitFailed)
 	} else if err != nil {
-		result = ide.Failure(a.withGrantHint(err))
+		result = ide.Failure(a.withToolAdvice(err))
 	}
 	result.Output = text.String()
 	return a.result(result)

@@ -127,14 +127,16 @@ func table[T any](a *app, items []T, header, empty string, row func(T) []string)
 
 func formatTime(t time.Time) string { return t.Local().Format(time.DateTime) }
 
-// withGrantHint adds, to the denial of a path outside the workspace, how an agent can ask for
-// access. It does so only if stderr is not a terminal, as when an agent runs a search or a git
-// read through its shell.
-func (a *app) withGrantHint(err error) error {
-	var refused *gitread.RefusedError
-	outside := errors.As(err, new(*workspace.OutsideError)) || errors.As(err, &refused) && refused.Outside
-	if !outside || isTerminal(a.stderr) {
+// withToolAdvice adds the tools that an agent can use to the refusal of a search or a git read,
+// unless a person is looking. Agents run those commands through their shell.
+func (a *app) withToolAdvice(err error) error {
+	switch {
+	case isTerminal(a.stderr):
 		return err
+	case errors.As(err, new(*gitread.RefusedError)):
+		return errors.New(ide.ForModel(err))
+	case errors.As(err, new(*workspace.OutsideError)):
+		return fmt.Errorf("%w. An agent asks for it with request_path_access", err)
 	}
-	return fmt.Errorf("%w. An agent asks for it with request_path_access", err)
+	return err
 }

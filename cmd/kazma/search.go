@@ -95,5 +95,5 @@ func (a *app) search(ctx context.Context, w *ide.Workspace, query index.Query, w
 	if err == nil && !found {
 		return exitStatus(exitFailed)
 	}
-	return a.withGrantHint(err)
+	return a.withToolAdvice(err)
 }

@@ -33,7 +33,7 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 	}
 	switch {
 	case old == "" && len(text) > 0:
-		return Result{}, errors.New("old_string is empty; give the text to replace, or use file_write or file_append")
+		return Result{}, errors.New("old_string is empty; give the text to replace, or write the whole file, or append to it")
 	case toLF(old) == toLF(new):
 		return Result{}, errors.New("old_string and new_string are the same (line endings aside), so nothing would change")
 	}

@@ -125,6 +125,11 @@ func TestAModelIsToldOfToolsAndAPersonIsNot(t *testing.T) {
 		{"file_apply_patch", `{"path": "b.txt", "old_string": "a", "new_string": "b"}`, "file_write"},
 		{"file_write", `{"path": ".git/config", "content": ""}`, "git_commit"},
 		{"git_clean", `{}`, "file_delete"},
+		{"git_read", `{"args": ["commit"]}`, "git_commit"},
+		{"git_read", `{"args": ["gc"]}`, "shell_exec"},
+		{"git_read", `{"args": ["branch", "-D", "x"]}`, "git_branch"},
+		{"git_commit", `{"message": "x"}`, "git_stage"},
+		{"file_list", `{"path": "a.txt"}`, "file_read"},
 	} {
 		model := b.Is(b.W.Tools.Call(b.Ctx, b.Agent, c.tool, []byte(c.args)), ide.Error, c.forModel)
 		person := b.Is(b.W.Tools.Call(b.Ctx, ide.User(), c.tool, []byte(c.args)), ide.Error)
