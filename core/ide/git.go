@@ -59,7 +59,9 @@ func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) (changeset.Set
 	}
 	return guarded(ctx, g.tree, func(guard *workspace.Guard) ([]Diff, error) {
 		changes, err := read(gitdiff.Reader{Repo: repo, Guard: guard})
-		return changes.Describe(), err
+		diffs := changes.Describe()
+		changeset.SetRevisions(diffs) // before a front end adds labels of its own, which would change them
+		return diffs, err
 	})
 }
 

@@ -29,3 +29,11 @@ func TestStageAHunkDiscardAnotherCommitAndPush(t *testing.T) {
 	app.Press("f4", "space", "C").Sees("Commit message").Type("Allow refunds\n\nThey are negative.").Press("ctrl+s").Sees("Committed", "No changes")
 	says(t, app.Git("log", "-1"), "They are negative.")
 }
+
+func TestStageAndUnstageAFilesOnlyHunk(t *testing.T) {
+	app := startShop(t)
+	app.Write("cart.go", withTax).Sees("M cart.go", "Unstaged").Press("f4", "s").Sees("Staged").NotSees("Unstaged")
+	says(t, app.Git("status", "--short"), "M  cart.go")
+	app.Press("s").Sees("Unstaged")
+	says(t, app.Git("status", "--short"), " M cart.go")
+}

@@ -32,7 +32,9 @@ func (g *gitCall) findShown(ctx context.Context, ref changeset.HunkRef, staged b
 	if err != nil {
 		return shownChange{}, err
 	}
-	diff, ref, err := changeset.Find(changes.Describe(), ref)
+	diffs := changes.Describe()
+	changeset.SetRevisions(diffs)
+	diff, ref, err := changeset.Find(diffs, ref)
 	if err != nil {
 		return shownChange{}, fmt.Errorf("%w; look at the difference again", err)
 	}
