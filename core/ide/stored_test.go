@@ -126,16 +126,19 @@ func TestAStoreFromANewerKazmaIsLeftUntouched(t *testing.T) {
 }
 
 func TestOldCardsGetTheKindOfTheirPlan(t *testing.T) {
-	b := unpack(t, "format-2", `INSERT INTO cards (workspace, kind, tool, source, status, summary, files, hunks, added, removed, created, plan)
-		SELECT id, 'proposal', 'request', 'acp:other', 'withdrawn', '', 0, column1, 0, 0, 0, CAST(column2 AS BLOB)
-		FROM workspaces, (VALUES (0, '{"errand":{"text":"make"}}'), (1, '{"errand":{}}'))`)
+	const insert = `INSERT INTO cards (workspace, kind, tool, source, status, summary, files, hunks, added, removed, created, plan)
+		SELECT id, 'proposal', 'request', 'acp:other', 'withdrawn', '', 0, column1, 0, 0, 0, CAST(column2 AS BLOB) FROM workspaces, `
+	b := unpack(t, "format-2", insert+`(VALUES (0, '{"errand":{"text":"make"}}'), (1, '{"errand":{}}'))`)
+	// A process of the old release may still be running after the migration.
+	_, err := database(b).Exec(insert + `(VALUES (0, '{"command":{"text":"git commit"}}'))`)
+	b.Check(err)
 	cards, err := b.W.Cards.Proposals(b.Ctx)
 	b.Check(err)
 	var kinds []string
 	for _, card := range cards {
 		kinds = append(kinds, string(card.Plan))
 	}
-	if got, want := strings.Join(kinds, " "), "changes changes changes command grant changes external external_edit"; got != want {
+	if got, want := strings.Join(kinds, " "), "changes changes changes command grant changes external external_edit command"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
