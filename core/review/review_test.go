@@ -40,16 +40,16 @@ func TestWhatEachCardShowsAndOffers(t *testing.T) {
 		{"code that cannot be confined", approval.Detail{
 			Card: card(store.PlanCommand, store.Pending), Command: &approval.Command{Text: "python3 -", Preview: "print(1)"},
 			Confinement: &approval.Confinement{Unavailable: "no Landlock", Exposed: []string{"/home"}},
-		}, "Command", "command preview about warning warning", "accept reject unconfine"},
+		}, "Command", "command warning warning preview about", "accept reject unconfine"},
 		{"a command with no output yet", approval.Detail{Card: card(store.PlanCommand, store.Running), Command: command, Result: &approval.Result{}},
 			"Command", "command about result", "cancel"},
 		{"a command that changed files", approval.Detail{Card: applied, Command: command, Result: done, Effects: diffs},
 			"Command", "command about result effects", "undo"},
 		{"a grant of a secret", approval.Detail{Card: card(store.PlanGrant, store.Pending), Grant: &approval.Grant{Secret: true}},
-			"Request for access", "about warning", "accept reject"},
+			"Request for access", "warning about", "accept reject"},
 		{"a call to a server", approval.Detail{
 			Card: card(store.PlanExternal, store.Pending), External: &approval.ExternalAction{Text: "Call", Preview: "{}", Warning: "Unseen", Rule: []string{"x"}},
-		}, "Request", "request preview warning", "accept reject always"},
+		}, "Request", "request warning preview", "accept reject always"},
 	} {
 		described := Describe(c.detail)
 		var kinds []string

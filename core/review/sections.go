@@ -44,16 +44,20 @@ type Section struct {
 // Sections returns the parts of the card that are not empty, in reading order.
 func (c Card) Sections() []Section {
 	var all []Section
+	var preview string
 	if c.Command != nil {
-		all = append(all, Section{Kind: Command, Text: c.Command.Text}, Section{Kind: Preview, Text: c.Command.Preview})
+		all = append(all, Section{Kind: Command, Text: c.Command.Text})
+		preview = c.Command.Preview
 	}
 	if c.External != nil {
-		all = append(all, Section{Kind: Request, Text: c.External.Text}, Section{Kind: Preview, Text: c.External.Preview})
+		all = append(all, Section{Kind: Request, Text: c.External.Text})
+		preview = c.External.Preview
 	}
-	all = append(all, Section{Kind: About, Text: strings.Join(c.About, "\n")})
+	// A preview may be long, so the warnings come before it.
 	for _, warning := range c.Warnings {
 		all = append(all, Section{Kind: Warning, Text: warning})
 	}
+	all = append(all, Section{Kind: Preview, Text: preview}, Section{Kind: About, Text: strings.Join(c.About, "\n")})
 	if c.Result != nil {
 		all = append(all, Section{Kind: Result, Text: strings.Trim(c.Result.Output+"\n"+c.Result.Error, "\n")})
 	}
