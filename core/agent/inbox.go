@@ -46,10 +46,10 @@ func (in Inbox) Read(ctx context.Context) (texts []string, markDelivered func())
 
 // describe returns an item's text. The outcome of a card is not ready while the card is open.
 func (in Inbox) describe(ctx context.Context, item news) (text string, ready bool) {
-	if item.Card == 0 {
-		return item.Text, true
-	}
 	ws := in.journal.ws
+	if item.Card == 0 {
+		return ws.Tools.Mask(ctx, item.Text), true
+	}
 	card, err := ws.Cards.Show(ctx, item.Card)
 	if err != nil || card.Status.Open() {
 		return "", false

@@ -17,6 +17,7 @@ func TestNoKnownSecretReachesTheModel(t *testing.T) {
 	f := newFixture(t, model.Env("openai"))
 	f.Write(".env", "PORT=43210\nDB_PASSWORD="+password+"\n", "copy.txt", "PASSWORD "+password+"\n")
 	f.Check(os.Symlink(".env", f.Abs("AGENTS.md")))
+	f.ask("/ide grep "+password, agent.Finished)
 	f.ask("is "+password+" in @.env or @copy.txt?", agent.Finished)
 	requests := model.Requests()
 	heard := fmt.Sprintf("%+v", requests[len(requests)-1])
