@@ -77,7 +77,7 @@ func (t *transcript) add(event agent.Event) {
 		t.push(event.Type, event.Text)
 	case agent.Printed:
 		// The output of /ide open is not repeated here, because the editor and the tool line already show it.
-		if event.Call == nil || event.Call.Tool != "file_read" {
+		if event.Call == nil || !ide.LookupTool(event.Call.Tool).ReturnsFile {
 			t.push(event.Type, event.Text)
 		}
 	case agent.Done:

@@ -42,6 +42,8 @@ type Tool struct {
 	Safe bool
 	// OpenWorld says that the tool may reach beyond the machine.
 	OpenWorld bool
+	// ReturnsFile says that the tool's output is the text of a file, which an editor can show instead.
+	ReturnsFile bool
 	// Quick says that the tool's command ends at once, so there is no point in showing it run.
 	Quick bool
 	// Schema returns the JSON Schema of the tool's arguments.
@@ -67,7 +69,7 @@ func (t Tool) Description() string {
 // Catalog returns every tool.
 func Catalog() []Tool {
 	return []Tool{
-		safe(fileRead, Tool{Name: "file_read", Kind: KindRead}),
+		safe(fileRead, Tool{Name: "file_read", Kind: KindRead, ReturnsFile: true}),
 		safe(fileList, Tool{Name: "file_list", Kind: KindRead}),
 		safe(fileSearch, Tool{Name: "file_search", Kind: KindSearch}),
 		safe(codebaseSearch, Tool{Name: "codebase_search", Kind: KindSearch}),
