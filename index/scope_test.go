@@ -45,7 +45,7 @@ func TestScopeInRepository(t *testing.T) {
 			same(t, filesWith(t, x, needleIn(path)), want)
 		}
 		for path, want := range map[string]string{
-			"..": "request_path_access", "link.txt": "request_path_access", "linked": "request_path_access", "../work2": "request_path_access",
+			"..": "outside the workspace", "link.txt": "request_path_access", "linked": "request_path_access", "../work2": "request_path_access",
 			"data": "Kazma's own data", "data/store.txt": "Kazma's own data", "nonesuch": "no such file",
 		} {
 			var bad *QueryError
