@@ -13,7 +13,7 @@ import (
 	"kazma/core/ide"
 	"kazma/gitread"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
@@ -46,7 +46,7 @@ type Model struct {
 	loaded  bool
 	rows    []row
 	list    theme.List
-	review  *review.Model
+	review  *viewer.Model
 	shown   row // the row whose diff the review shows
 	listing pane.Reload
 	reading pane.Latest
@@ -57,7 +57,7 @@ type Model struct {
 
 // New returns a pane that fills on the first ide.Event with Git set.
 func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, review: review.New(e)}
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, review: viewer.New(e)}
 	m.persistMessage()
 	return m
 }
@@ -222,9 +222,9 @@ func (m *Model) read() {
 		for i := 0; r.staged && i < len(diffs); i++ {
 			diffs[i].Labels = append(diffs[i].Labels, "staged")
 		}
-		changes := review.Prepare(r.entry.Path, nil, diffs)
+		changes := viewer.Prepare(r.entry.Path, nil, diffs)
 		if err != nil {
-			changes = review.ErrorPage(r.entry.Path, err)
+			changes = viewer.ErrorPage(r.entry.Path, err)
 		}
 		return func() {
 			if !r.same(m.shown) {

@@ -10,7 +10,7 @@ import (
 	"kazma/gitread"
 	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -19,7 +19,7 @@ const logPage = 200
 
 // log browses the commits, each with its diff.
 type log struct {
-	review.Browser
+	viewer.Browser
 	commits []gitread.Commit
 	more    bool
 	reading pane.Latest
@@ -27,7 +27,7 @@ type log struct {
 
 func newLog(e *pane.Env) *log {
 	l := &log{}
-	l.Browser = review.Browser{Base: pane.Base{Env: e}, Review: review.New(e), Entry: l.entry, Selected: l.selected}
+	l.Browser = viewer.Browser{Base: pane.Base{Env: e}, Review: viewer.New(e), Entry: l.entry, Selected: l.selected}
 	l.page()
 	return l
 }
@@ -67,7 +67,7 @@ func (l *log) selected() {
 		if err != nil {
 			header = append(header, err.Error())
 		}
-		changes := review.Prepare("Message", diffview.Text("\n"+strings.TrimSpace(c.Subject+"\n\n"+c.Body), header...), diffs)
+		changes := viewer.Prepare("Message", diffview.Text("\n"+strings.TrimSpace(c.Subject+"\n\n"+c.Body), header...), diffs)
 		return func() {
 			l.Review.Show(changes)
 			l.Review.Step(1)

@@ -13,10 +13,10 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
-	corereview "kazma/core/review"
+	"kazma/core/review"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -25,7 +25,7 @@ const page = 200
 
 // Model is the overlay's state.
 type Model struct {
-	review.Browser
+	viewer.Browser
 	cards  []ide.Card
 	limit  int
 	loaded bool
@@ -47,7 +47,7 @@ type view struct {
 // New returns the history. If start is not 0, it opens comparing that card's checkpoint with the current files.
 func New(e *pane.Env, start ide.ID) *Model {
 	m := &Model{limit: page, comparing: start != 0, shown: view{id: start}}
-	m.Browser = review.Browser{Base: pane.Base{Env: e}, Review: review.New(e), Entry: m.entry, Selected: m.selected}
+	m.Browser = viewer.Browser{Base: pane.Base{Env: e}, Review: viewer.New(e), Entry: m.entry, Selected: m.selected}
 	m.Review.Preview.Bar = m.bar
 	m.reload(e.Hold())
 	return m
@@ -128,7 +128,7 @@ func (m *Model) read() {
 func (m *Model) justChanged() bool { return m.Now.Sub(m.changedAt) < pane.MinViewTime }
 
 // refresh shows newer changes, and keeps the cursor on its hunk if that is still among them.
-func (m *Model) refresh(changes review.Changes) {
+func (m *Model) refresh(changes viewer.Changes) {
 	var current string
 	if file, hunk := m.Review.Current(); file != nil && m.shown.comparing {
 		current = file.HunkRevisions[hunk]
@@ -139,7 +139,7 @@ func (m *Model) refresh(changes review.Changes) {
 	}
 	m.changedAt = m.Now
 	m.After(pane.MinViewTime, func() {}) // redraw then, to remove the bar's note that the files have just changed
-	row := slices.IndexFunc(changes.Rows, func(r review.Row) bool {
+	row := slices.IndexFunc(changes.Rows, func(r viewer.Row) bool {
 		return r.File >= 0 && r.Hunk >= 0 && changes.Files[r.File].HunkRevisions[r.Hunk] == current
 	})
 	if row >= 0 {
@@ -147,22 +147,22 @@ func (m *Model) refresh(changes review.Changes) {
 	}
 }
 
-func (m *Model) fetch(ctx context.Context, v view) (changes review.Changes, diffs []ide.Diff) {
+func (m *Model) fetch(ctx context.Context, v view) (changes viewer.Changes, diffs []ide.Diff) {
 	var err error
 	if v.comparing {
 		diffs, err = m.Workspace.Checkpoints.Review(ctx, v.id)
 		if err == nil && len(diffs) == 0 {
 			err = errors.New("nothing differs from this checkpoint, so there is nothing to restore")
 		}
-		changes = review.Prepare("", nil, diffs)
+		changes = viewer.Prepare("", nil, diffs)
 	} else {
 		var detail ide.Detail
 		detail, err = m.Workspace.Cards.Show(ctx, v.id)
-		changes = review.Card(detail)
+		changes = viewer.Card(detail)
 		diffs = slices.Concat(detail.Diffs, detail.Unapplied)
 	}
 	if err != nil {
-		return review.ErrorPage("Nothing to show", err), nil
+		return viewer.ErrorPage("Nothing to show", err), nil
 	}
 	return changes, diffs
 }
@@ -236,7 +236,7 @@ func (m *Model) bar(width int) []string {
 	}
 	t := m.Theme
 	c := m.cards[m.List.Index()]
-	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, corereview.Label(c), c.Source, c.Status)
+	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, review.Label(c), c.Source, c.Status)
 	if c.DecidedBy != "" {
 		about += " by " + c.DecidedBy
 	}

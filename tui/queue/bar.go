@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"kazma/core/ide"
-	corereview "kazma/core/review"
+	"kazma/core/review"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
@@ -45,7 +45,7 @@ func (m *Model) bar(width int) []string {
 		if dirty := m.editor.DirtyPaths(); len(dirty) > 0 {
 			say(t.Warning, "!", "It will not see your unsaved edits to "+strings.Join(dirty, ", "))
 		}
-		if d.Can(corereview.AlwaysAllow) {
+		if d.Can(review.AlwaysAllow) {
 			say(t.Muted, " ", m.Keys.Key(keymap.AlwaysAllow)+" would always allow: "+d.RulesText()+" …")
 		}
 	case m.choosing():
@@ -91,7 +91,7 @@ func (m *Model) describeForecast(say func(style theme.Style, sign string, texts 
 		say(t.Success, "✓", "Applies cleanly")
 	}
 	for _, name := range m.editor.DirtyPaths() {
-		if slices.ContainsFunc(m.review.Files, func(file review.File) bool { return file.Path == name || file.From == name }) {
+		if slices.ContainsFunc(m.review.Files, func(file viewer.File) bool { return file.Path == name || file.From == name }) {
 			say(t.Warning, "!", "Your unsaved edits to "+name+" stay in the editor")
 		}
 	}

@@ -4,15 +4,15 @@ import (
 	"context"
 
 	"kazma/core/ide"
-	corereview "kazma/core/review"
+	"kazma/core/review"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
 // choosing reports whether the selected card has hunks to choose among.
 func (m *Model) choosing() bool {
-	return m.detail != nil && m.detail.Can(corereview.ChooseHunks)
+	return m.detail != nil && m.detail.Can(review.ChooseHunks)
 }
 
 // decision returns the decision that accepts the selected card as it is
@@ -50,9 +50,9 @@ func (m *Model) choose(choice ide.Choice) {
 	m.storing = true
 	m.Await(func(ctx context.Context) func() {
 		detail, err := m.Workspace.Cards.Choose(context.WithoutCancel(ctx), shown, choice)
-		var changes review.Changes
+		var changes viewer.Changes
 		if err == nil && choice.Revert != nil {
-			changes = review.Card(detail)
+			changes = viewer.Card(detail)
 		}
 		return func() {
 			m.storing = false

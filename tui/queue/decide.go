@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"kazma/core/ide"
-	corereview "kazma/core/review"
+	"kazma/core/review"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -89,7 +89,7 @@ func (m *Model) disabledReason(action keymap.Action) string {
 	case keymap.DropEdit:
 		return unless(file != nil && file.Edit != nil, "You have not edited this. ")
 	case keymap.ToggleConfinement:
-		return unless(d.Can(corereview.LiftConfinement), "Only a waiting command can be unconfined. ")
+		return unless(d.Can(review.LiftConfinement), "Only a waiting command can be unconfined. ")
 	case keymap.AlwaysAllow:
 		return unless(pending && d.Plan.Runs(), "Only a waiting command can be always allowed. ")
 	case keymap.CancelCommand:

@@ -7,7 +7,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -73,7 +73,7 @@ func (m *Model) saveEdit(msg pane.ScratchSavedMsg, replace bool) {
 			}
 		}
 		detail, err := m.Workspace.Cards.Show(ctx, d.card)
-		changes := review.Card(detail)
+		changes := viewer.Card(detail)
 		return func() {
 			m.selectCard(d.card)
 			m.Focus(keymap.Approvals)

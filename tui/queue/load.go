@@ -6,7 +6,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -79,16 +79,16 @@ func (m *Model) read() {
 	start(m.Env, func(ctx context.Context) func() {
 		detail, err := m.Workspace.Cards.Show(ctx, id)
 		if err != nil {
-			return func() { m.review.Show(review.ErrorPage("Card "+id.String(), err)) }
+			return func() { m.review.Show(viewer.ErrorPage("Card "+id.String(), err)) }
 		}
-		changes := review.Card(detail)
+		changes := viewer.Card(detail)
 		return func() { m.refresh(detail, changes) }
 	})
 }
 
 // refresh shows a card that was read again. If it was changed elsewhere, it
 // must be visible again for a moment before it can be decided.
-func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
+func (m *Model) refresh(detail ide.Detail, changes viewer.Changes) {
 	if m.choosing() && detail.Status == ide.CardPending {
 		if m.storing || detail.Revision == m.detail.Revision {
 			return
@@ -103,7 +103,7 @@ func (m *Model) refresh(detail ide.Detail, changes review.Changes) {
 	m.show(detail, changes)
 }
 
-func (m *Model) show(detail ide.Detail, changes review.Changes) {
+func (m *Model) show(detail ide.Detail, changes viewer.Changes) {
 	was := m.detail
 	m.detail = &detail
 	m.forecaster = m.Workspace.Cards.Forecaster(detail)

@@ -7,7 +7,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
@@ -42,7 +42,7 @@ type Model struct {
 	editing    map[string]cardEdit // by scratch tab
 	forecaster *ide.Forecaster
 	forecast   *ide.Forecast
-	review     *review.Model
+	review     *viewer.Model
 	list       theme.List
 
 	listing, forecasting pane.Reload
@@ -55,7 +55,7 @@ type Model struct {
 
 // New returns a pane that fills on the first ide.Event.
 func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, review: review.New(e)}
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, review: viewer.New(e)}
 	m.review.Preview.Bar = m.bar
 	return m
 }

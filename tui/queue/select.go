@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"kazma/core/ide"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 )
 
 // Select reads the queue again and selects a card. It calls then with whether the card was found.
@@ -40,7 +40,7 @@ func (m *Model) selectCard(id ide.ID) {
 	m.detail = nil
 	m.forecaster = nil
 	m.forecast = nil
-	m.review.Show(review.Changes{})
+	m.review.Show(viewer.Changes{})
 	m.forecastRequests++
 	m.reading.Stop()
 	if id != 0 {

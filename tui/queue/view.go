@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"kazma/core/ide"
-	corereview "kazma/core/review"
+	"kazma/core/review"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/review"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
@@ -99,7 +99,7 @@ func (m *Model) View() []string {
 		if c.ID == m.selected {
 			style = t.Accent.With(theme.Bold)
 		}
-		return t.Spread(" "+style.Render(corereview.Label(c))+t.Muted.Render(" · "+visible.Line(c.Source)), m.badge(c)+" ", m.Width)
+		return t.Spread(" "+style.Render(review.Label(c))+t.Muted.Render(" · "+visible.Line(c.Source)), m.badge(c)+" ", m.Width)
 	})
 }
 
@@ -117,7 +117,7 @@ func (m *Model) badge(c ide.Card) string {
 	}
 }
 
-func (m *Model) checkbox(r review.Row) string {
+func (m *Model) checkbox(r viewer.Row) string {
 	if !m.choosing() || r.Hunk < 0 {
 		return ""
 	}
@@ -147,10 +147,10 @@ func (m *Model) Hints() []keymap.Hint {
 		actions = []keymap.Action{keymap.CancelCommand}
 	default:
 		actions = []keymap.Action{keymap.Accept, keymap.Reject}
-		if d.Can(corereview.AlwaysAllow) {
+		if d.Can(review.AlwaysAllow) {
 			actions = append(actions, keymap.AlwaysAllow)
 		}
-		if d.Can(corereview.LiftConfinement) {
+		if d.Can(review.LiftConfinement) {
 			actions = append(actions, keymap.ToggleConfinement)
 		}
 	}

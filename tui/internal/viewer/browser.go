@@ -1,4 +1,4 @@
-package review
+package viewer
 
 import (
 	tea "charm.land/bubbletea/v2"

@@ -1,6 +1,6 @@
-// Package review walks through a set of changes hunk by hunk, and shows each
+// Package viewer walks through a set of changes hunk by hunk, and shows each
 // inside its file. Cards, git changes, commits and checkpoints all use it.
-package review
+package viewer
 
 import (
 	"bytes"

@@ -1,10 +1,10 @@
-package review
+package viewer
 
 import (
 	"strings"
 
 	"kazma/core/ide"
-	corereview "kazma/core/review"
+	"kazma/core/review"
 	"kazma/tui/diffview"
 )
 
@@ -19,8 +19,8 @@ func Card(card ide.Detail) Changes {
 		diffs = append(diffs, section.Diffs...)
 		text := strings.TrimSuffix(section.Text, "\n")
 		switch {
-		case text == "" || section.Kind == corereview.Warning:
-		case section.Kind == corereview.Command:
+		case text == "" || section.Kind == review.Warning:
+		case section.Kind == review.Command:
 			paragraphs = append(paragraphs, "$ "+text)
 		default:
 			paragraphs = append(paragraphs, text)
