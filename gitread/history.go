@@ -2,7 +2,6 @@ package gitread
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -70,46 +69,4 @@ func (r *Repo) Log(ctx context.Context, o LogOptions) ([]Commit, error) {
 func unixTime(text string) time.Time {
 	seconds, _ := strconv.ParseInt(text, 10, 64)
 	return time.Unix(seconds, 0)
-}
-
-// CommitFiles lists what a commit changed against its first parent, or all of a
-// root commit. The kind of change is in each entry's Staged.
-func (r *Repo) CommitFiles(ctx context.Context, id string) ([]Entry, error) {
-	if err := checkCommitName(id); err != nil {
-		return nil, err
-	}
-	g, err := r.guard(ctx, history)
-	if err != nil {
-		return nil, err
-	}
-	out, err := r.output(ctx, g.call("rev-list", "--parents", "--max-count=1", id+"^{commit}", "--"))
-	if err != nil {
-		return nil, err
-	}
-	pair := strings.Fields(out)
-	pair = pair[:min(len(pair), 2)]
-	slices.Reverse(pair)
-	args := []string{"diff-tree", "-r", "-z", "--raw", "--root", "--no-commit-id", "--find-renames", "--no-ext-diff", "--no-textconv"}
-	out, err = r.output(ctx, g.call(slices.Concat(args, pair, r.scope())...))
-	if err != nil {
-		return nil, err
-	}
-	var entries []Entry
-	for f := records(out); len(f) >= 2; f = f[2:] {
-		head := strings.Fields(f[0]) // :MODE MODE ID ID LETTER
-		if len(head) != 5 {
-			return nil, fmt.Errorf("git diff-tree printed %q, which is not a change", f[0])
-		}
-		e := Entry{Staged: head[4][0], Submodule: head[0] == ":160000" || head[1] == "160000"}
-		if e.Staged == 'R' && len(f) > 2 {
-			e.From = strings.TrimPrefix(f[1], r.prefix)
-			f = f[1:]
-		}
-		var ok bool
-		e.Path, ok = r.relativeToRoot(f[1])
-		if ok {
-			entries = append(entries, e)
-		}
-	}
-	return entries, nil
 }

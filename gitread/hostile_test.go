@@ -116,10 +116,9 @@ func readEverything(d gittest.Dir, more ...string) error {
 	_, ignored := repo.Ignored(ctx)
 	_, matched := repo.MatchIgnored(ctx, []string{"a.txt"})
 	_, log := repo.Log(ctx, gitread.LogOptions{})
-	_, files := repo.CommitFiles(ctx, "HEAD")
 	_, blame := repo.Blame(ctx, "a.txt")
 	_, remotes := repo.Remotes(ctx)
-	return errors.Join(status, counts, blob, entries, untracked, ignored, matched, log, files, blame, remotes)
+	return errors.Join(status, counts, blob, entries, untracked, ignored, matched, log, blame, remotes)
 }
 
 func TestNoHelperRuns(t *testing.T) {

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"strings"
 )
 
@@ -50,13 +49,8 @@ func checkCommitName(rev string) error {
 
 // Objects calls each with the content of every object, in order, using one git process. The ids
 // should come from [Repo.IndexEntries], since they are not checked to lie in the workspace. If
-// an object is missing, it stops with [fs.ErrNotExist].
-func (r *Repo) Objects(ctx context.Context, ids []string, each func(id string, data []byte) error) error {
-	return r.ObjectsUpTo(ctx, ids, math.MaxInt64, each)
-}
-
-// ObjectsUpTo is like Objects, but passes nil for an object that is larger than most bytes.
-func (r *Repo) ObjectsUpTo(ctx context.Context, ids []string, most int64, each func(id string, data []byte) error) error {
+// an object is missing, it stops with [fs.ErrNotExist]. An object of more than most bytes is passed as nil.
+func (r *Repo) Objects(ctx context.Context, ids []string, most int64, each func(id string, data []byte) error) error {
 	if len(ids) == 0 {
 		return nil
 	}

@@ -57,7 +57,7 @@ func TestTypedReads(t *testing.T) {
 				entries, err := repo.IndexEntries(ctx)
 				d.Check(err)
 				var contents []string
-				err = repo.Objects(ctx, []string{entries[1].ID, entries[4].ID, strings.Repeat("1", 40)}, func(_ string, data []byte) error {
+				err = repo.Objects(ctx, []string{entries[1].ID, entries[4].ID, strings.Repeat("1", 40)}, 1<<20, func(_ string, data []byte) error {
 					contents = append(contents, string(data))
 					return nil
 				})
@@ -71,12 +71,6 @@ func TestTypedReads(t *testing.T) {
 				log, err := repo.Log(ctx, gitread.LogOptions{})
 				d.Check(err)
 				same(t, []any{len(log), log[0].Subject, log[0].Body, log[1].Body, log[1].Author, len(log[1].Parents)}, []any{2, "move", "", "body", "Test", 0})
-				files, err := repo.CommitFiles(ctx, log[0].ID)
-				d.Check(err)
-				same(t, files, []gitread.Entry{{Path: "to.txt", From: "from.txt", Staged: 'R'}})
-				files, err = repo.CommitFiles(ctx, log[1].ID)
-				d.Check(err)
-				same(t, len(files), 5)
 			})
 		})
 	}
@@ -109,9 +103,6 @@ func TestRepositoryShapes(t *testing.T) {
 			Head: strings.TrimSpace(linked.Git("rev-parse", "HEAD")), Entries: []gitread.Entry{{Path: "a.txt", Conflicted: true}},
 		})
 		linked.Commit("merge", "a.txt", "both\n")
-		files, err := open(linked).CommitFiles(t.Context(), "HEAD")
-		d.Check(err)
-		same(t, files, []gitread.Entry{{Path: "a.txt", Staged: 'M'}})
 		branches, err := open(linked).Branches(t.Context())
 		d.Check(err)
 		same(t, branches[1], gitread.Branch{Name: "side", ID: status(linked).Head, Upstream: "main", Current: true})

@@ -179,7 +179,7 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 	if len(ids) == 0 {
 		return changes, nil
 	}
-	return changes, r.Repo.ObjectsUpTo(ctx, ids, r.Guard.MaxBytes, func(id string, data []byte) error {
+	return changes, r.Repo.Objects(ctx, ids, r.Guard.MaxBytes, func(id string, data []byte) error {
 		if data == nil {
 			data = []byte(config.TooLarge("object "+id, "file_bytes", r.Guard.MaxBytes).Error() + "\n")
 		}
