@@ -58,24 +58,21 @@ const (
 	Error    = approval.Error
 )
 
-// The values of Card.Status.
+// The values of Card.Status that front ends test for.
 const (
 	CardPending     = store.Pending
 	CardApplying    = store.Applying
 	CardRunning     = store.Running
 	CardApplied     = store.Applied
-	CardFailed      = store.Failed
 	CardRejected    = store.Rejected
 	CardWithdrawn   = store.Withdrawn
 	CardInterrupted = store.Interrupted
 )
 
-// The values of Card.Kind.
+// The values of Card.Kind that front ends test for.
 const (
 	KindProposal = store.Proposal
-	KindAction   = store.Action
 	KindSave     = store.Save
-	KindReversal = store.Reversal
 )
 
 // ErrRevised reports a decision, a choice or a restore that was made on something that has changed since it was shown.

@@ -33,7 +33,7 @@ func approvalsSection() Section {
 		bind(DropEdit, "E", "Drop your edit of the proposed text", ""),
 		bind(NextCard, "tab n", "Go to the next card", "next card"),
 		bind(PreviousCard, "shift+tab p", "Go to the previous card", ""),
-		bind(AlwaysAllow, "A", "Run the command, and always allow its like", "always allow"),
+		bind(AlwaysAllow, "A", "Run the command, and always allow it", "always allow"),
 		bind(ToggleConfinement, "!", "Lift the command's confinement, or put it back", "unconfine"),
 		bind(CancelCommand, "c", "Cancel the running command", "cancel"),
 		bind(ReviewCard, "R", "Restore hunks of what the command changed", "restore"),
