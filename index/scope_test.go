@@ -45,7 +45,7 @@ func TestScopeInRepository(t *testing.T) {
 			same(t, filesWith(t, x, needleIn(path)), want)
 		}
 		for path, want := range map[string]string{
-			"..": "outside the workspace", "link.txt": "request_path_access", "linked": "request_path_access", "../work2": "request_path_access",
+			"..": "outside the workspace", "link.txt": "outside the workspace", "linked": "outside the workspace", "../work2": "outside the workspace",
 			"data": "Kazma's own data", "data/store.txt": "Kazma's own data", "nonesuch": "no such file",
 		} {
 			var bad *QueryError
