@@ -25,6 +25,8 @@ func TestEveryDefaultKeyArrivesAsSpelled(t *testing.T) {
 		for _, b := range section.Bindings {
 			if len(b.Keys) > 0 && b.Action != keymap.Quit {
 				app.Press(b.Keys[0]).Sees("[key " + b.Keys[0] + "]")
+				// A function key ends the pause that Press makes after a letter.
+				app.Press("shift+f11").Sees("[key shift+f11]")
 			}
 		}
 	}
