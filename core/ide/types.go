@@ -100,7 +100,7 @@ func LookupTool(name string) Tool {
 }
 
 // User returns the caller for what the user proposes from the screen.
-func User() Caller { return Caller{Source: approval.User, Person: true} }
+func User() Caller { return approval.UserCaller() }
 
 // ForModel returns the text of an error for a model. It names tools where the error's own text names commands.
 func ForModel(err error) string { return remedy.ForModel(err) }

@@ -137,9 +137,5 @@ func (c Card) MetadataChanges() []string {
 			lines = append(lines, line)
 		}
 	}
-	lines = append(lines, renames...)
-	if len(lines) <= most {
-		return lines
-	}
-	return append(lines[:most-1], fmt.Sprintf("%d more files change their mode, name or kind", len(lines)-most+1))
+	return shorten(append(lines, renames...), most, "files change their mode, name or kind")
 }

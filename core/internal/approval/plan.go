@@ -61,6 +61,9 @@ type Caller struct {
 	direct bool
 }
 
+// UserCaller returns the caller for what the user proposes or does.
+func UserCaller() Caller { return Caller{Source: User, Person: true} }
+
 // origin says which tool made a plan, and for whom.
 type origin struct {
 	tool, source string

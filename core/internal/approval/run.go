@@ -44,7 +44,8 @@ func (x *executor) checkCommand(ctx context.Context, guard *workspace.Guard, car
 	if decision.Always && plan.Command.Rules() == nil {
 		return errors.New("no rule can cover this command: rules are for shell commands with no substitution, file redirect or assignment; accept it just this once")
 	}
-	verdict := x.decide(ctx, guard, plan, Caller{Source: card.Source})
+	// The card is decided already, so only a refusal matters, and no rule can change that.
+	verdict := Policy{Config: x.config, Guard: guard}.Decide(plan, Caller{Source: card.Source})
 	return errors.Join(verdict.Err, x.checkPreconditions(ctx, guard, plan.Command))
 }
 

@@ -22,7 +22,7 @@ type Rewrite struct {
 
 // Save writes what the user typed, even if the store cannot be written. Warning then says that it has no checkpoint.
 func (r *Registry) Save(ctx context.Context, file Rewrite) (result approval.Result, warning string) {
-	plan, err := r.newCall(ctx, user()).plan(func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
+	plan, err := r.newCall(ctx, approval.UserCaller()).plan(func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
 	if err != nil {
 		return failedAction(err), ""
 	}

@@ -69,7 +69,7 @@ func (r *Registry) proposeFiltered(ctx context.Context, caller approval.Caller, 
 // perform plans a change and carries it out as the user's own action.
 func (r *Registry) perform(ctx context.Context, tool string, planner planner) (result approval.Result) {
 	defer r.logCall(approval.User, tool, time.Now(), &result)
-	plan, err := r.newCall(ctx, user()).plan(planner)
+	plan, err := r.newCall(ctx, approval.UserCaller()).plan(planner)
 	if err != nil {
 		return failedAction(err)
 	}

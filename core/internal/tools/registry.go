@@ -92,9 +92,6 @@ func (c *call) reply(result approval.Result) approval.Result {
 	return result.MapText(c.secrets.Mask)
 }
 
-// user is the caller of the user's own actions.
-func user() approval.Caller { return approval.Caller{Source: approval.User, Person: true} }
-
 // Call calls a tool. A safe one answers at once, and the result of a danger tool is a pending card.
 func (r *Registry) Call(ctx context.Context, caller approval.Caller, name string, args json.RawMessage) approval.Result {
 	return r.CallOnce(ctx, caller, name, args, "")

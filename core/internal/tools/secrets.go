@@ -19,13 +19,12 @@ import (
 // secretFilter keeps secrets out of one call by an agent. The user's own actions have none.
 type secretFilter struct {
 	secret.Secrets
-	ctx context.Context
 	// unmasked holds the masks in the call's arguments, with the values that were put in their place.
 	unmasked map[string]string
 }
 
 func (r *Registry) newSecretFilter(ctx context.Context) *secretFilter {
-	return &secretFilter{Secrets: r.vault.Now(ctx), ctx: ctx, unmasked: map[string]string{}}
+	return &secretFilter{Secrets: r.vault.Now(ctx), unmasked: map[string]string{}}
 }
 
 // Mask returns text with every known secret value masked. Whatever goes to a model passes through it.
@@ -62,7 +61,7 @@ func (c *call) checkRead(path string) error {
 	}
 	// The vault does not scan every folder, so the link's own name is checked too.
 	link, err := c.guard.ResolveLink(c.guard.OnDisk(path), workspace.Read)
-	if err == nil && link.Abs != target.Abs && c.secrets != nil && c.secrets.IsFile(c.secrets.ctx, link.Abs) {
+	if err == nil && link.Abs != target.Abs && c.secrets != nil && c.secrets.IsFile(c.ctx, link.Abs) {
 		return c.checkGrant(target.Name, target.Abs)
 	}
 	return c.checkSecret(target.Name, target.Abs)
@@ -70,7 +69,7 @@ func (c *call) checkRead(path string) error {
 
 // checkSecret refuses a secret file for which there is no grant.
 func (c *call) checkSecret(name, abs string) error {
-	if c.secrets == nil || !c.secrets.IsFile(c.secrets.ctx, abs) {
+	if c.secrets == nil || !c.secrets.IsFile(c.ctx, abs) {
 		return nil
 	}
 	return c.checkGrant(name, abs)
