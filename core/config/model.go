@@ -41,6 +41,8 @@ type Model struct {
 
 // Agent bounds the work of Kazma's own agent.
 type Agent struct {
+	// Mode is the mode in which a conversation starts.
+	Mode Mode `toml:"mode"`
 	// Steps is the most model replies in one turn.
 	Steps int `toml:"steps"`
 	// Workers is the most swarm workers that run at once.
@@ -49,7 +51,7 @@ type Agent struct {
 	Retries int `toml:"retries"`
 }
 
-func defaultAgent() Agent { return Agent{Steps: 100, Workers: 4, Retries: 5} }
+func defaultAgent() Agent { return Agent{Mode: ModeAsk, Steps: 100, Workers: 4, Retries: 5} }
 
 // NoModelError reports that no model is configured, and says how to set one.
 type NoModelError struct {
@@ -190,6 +192,8 @@ func (c *Config) checkModels() (key, problem string) {
 		}
 	}
 	switch {
+	case !slices.Contains(Modes(), c.Agent.Mode):
+		return "agent.mode", fmt.Sprintf("is %q; choose ask, edits or plan", c.Agent.Mode)
 	case c.Agent.Steps <= 0:
 		return "agent.steps", "must be above zero"
 	case c.Agent.Workers <= 0:

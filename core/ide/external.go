@@ -53,5 +53,5 @@ func (e External) WriteAccepted(ctx context.Context, id ID) error {
 // TrackTurn records the files before another agent's turn. End, which must be called
 // once, makes a finished card of what changed with no card, to review and undo.
 func (e External) TrackTurn(ctx context.Context, caller Caller) (end func() Result, err error) {
-	return e.queue.TrackTurn(ctx, store.MainTree, caller.Source)
+	return e.queue.TrackTurn(ctx, store.MainTree, caller)
 }

@@ -26,6 +26,7 @@ type Workspace struct {
 	Language      Language
 	Access        Access
 	Conversations Conversations
+	Turns         Turns
 	Drafts        Drafts
 
 	trees  *trees
@@ -57,6 +58,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	w.Language = Language{Engine: main.Language(), space: space, config: settings, registry: registry}
 	w.Access = Access{policy: s.policy, space: space, config: settings}
 	w.Conversations = Conversations{space: space}
+	w.Turns = Turns{space: space, queue: queue, registry: registry}
 	w.Drafts = Drafts{space: space}
 	if err := queue.Recover(ctx); err != nil {
 		return nil, errors.Join(err, main.Close())

@@ -44,7 +44,7 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 		return Failure(conflictError(fitted.Conflicts, card, plan))
 	}
 	result := success(card.Kind, fitted, summary)
-	if len(fitted.Changes) == 0 && card.Kind != store.Proposal {
+	if len(fitted.Changes) == 0 && card.Kind != store.Proposal && !plan.AboutTurns {
 		return result
 	}
 	if moved := describeMove(plan.sideEffects.git); moved != "" {
@@ -62,6 +62,11 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 
 	ctx = context.WithoutCancel(ctx)
 	err := x.space.Update(ctx, func(tx *store.Tx) error {
+		if card.ID == 0 && card.Kind == store.Proposal {
+			if err := addProposal(tx, &card, plan); err != nil {
+				return err
+			}
+		}
 		if err := x.claim(tx, &card, plan, store.Applying, by); err != nil {
 			return err
 		}
@@ -91,7 +96,7 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 	}
 	x.notifyChanged(fitted.Changes)
 	if summary.taken != nil {
-		card.Added, card.Removed = changeset.CountLines(summary.taken)
+		summary.recordTaken(&card, plan.Changes)
 	}
 	result.Output = strings.Join(append([]string{result.Output}, <-problems...), "\n")
 	if err := x.complete(ctx, card, plan, result); err != nil {
@@ -104,8 +109,10 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 func conflictError(conflicts checkpoint.Conflicts, card store.Card, plan Plan) error {
 	next := "Look at the file as it is now, then try again."
 	switch {
-	case card.Kind == store.Proposal:
+	case card.Kind == store.Proposal && card.ID != 0:
 		next = "The card is still pending: accept it without those hunks, or reject it."
+	case plan.Rewind != nil:
+		next = fmt.Sprintf("Take back the later edit first, or take back single hunks in `kazma review --turn %s`. With `--only conversation` the files stay as they are.", plan.Rewind.Turns[0])
 	case plan.Undoes != 0:
 		next = fmt.Sprintf("`kazma checkpoints review %s` shows what can be restored hunk by hunk.", plan.Undoes)
 	}
@@ -117,6 +124,7 @@ func success(kind store.Kind, fitted checkpoint.Rebased, summary report) Result 
 	result := Result{Status: OK, Files: fitted.Changes.Paths()}
 	lines := []string{summary.lead}
 	switch {
+	case len(result.Files) == 0 && summary.aboutTurns:
 	case len(result.Files) == 0:
 		lines[0] += ": the files were already that way"
 	case kind == store.Proposal || kind == store.Reversal:
@@ -147,15 +155,13 @@ func (x *executor) notifyChanged(changes changeset.Set) {
 
 // complete records that a card's files are written.
 func (q *Queue) complete(ctx context.Context, card store.Card, plan Plan, result Result) error {
-	undoneBy, err := q.undoChain(ctx, card.ID, plan.Undoes)
+	chain, err := q.undoChain(ctx, card.ID, plan)
 	if err != nil {
 		return err
 	}
 	err = q.space.Update(ctx, func(tx *store.Tx) error {
-		for id, by := range undoneBy {
-			if err := tx.SetUndone(id, by); err != nil {
-				return err
-			}
+		if err := recordChain(tx, chain); err != nil {
+			return err
 		}
 		if card.Kind == store.Proposal { // the checkpoint now holds the result of the user's choices
 			if _, err := tx.SetChoices(card.ID, changeset.Choices{}); err != nil {

@@ -23,6 +23,27 @@ type report struct {
 	details []string
 	// taken are the card's files, with the choices that were decided on.
 	taken []changeset.Diff
+	// aboutTurns says that the change rewinds turns or undoes a rewind, which need not change any file.
+	aboutTurns bool
+}
+
+// addNotes adds the notes on the files that a plan changes.
+func (r *report) addNotes(plan Plan) {
+	for _, c := range plan.Changes {
+		for _, note := range plan.Notes[c.Path] {
+			r.details = append(r.details, c.Path+": "+note)
+		}
+	}
+}
+
+// recordTaken makes an accepted card tell of the chosen changes, and not of all that were proposed.
+func (r report) recordTaken(card *store.Card, chosen changeset.Set) {
+	card.Added, card.Removed = changeset.CountLines(r.taken)
+	card.Taken, _ = changeset.CountHunks(r.taken)
+	if files := len(chosen.Paths()); files < card.Files {
+		card.Files = files
+		card.Summary = chosen.Summary()
+	}
 }
 
 // choose returns the part of a card's changes that a decision takes, given the
@@ -92,10 +113,6 @@ func (q *Queue) loadChosen(ctx context.Context, id store.ID, decision Decision) 
 	}
 	chosen := chosenCard{card: card, plan: plan, proposed: proposed}
 	chosen.plan.Changes, chosen.report, err = choose(proposed, changeset.WithChoices(proposed.Describe(), choices), decision)
-	for _, c := range chosen.plan.Changes {
-		for _, note := range plan.Notes[c.Path] {
-			chosen.report.details = append(chosen.report.details, c.Path+": "+note)
-		}
-	}
+	chosen.report.addNotes(chosen.plan)
 	return chosen, err
 }

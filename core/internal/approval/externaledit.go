@@ -27,7 +27,23 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 	if err := x.checkExternal(ctx, card, plan, decision); err != nil {
 		return failureOf(id, err)
 	}
-	result := x.locked(ctx, func(guard *workspace.Guard) Result {
+	result := x.acceptExternalEdit(ctx, id, decision)
+	result.Card = id
+	if result.Status != Pending {
+		return result
+	}
+	waiting, stop := context.WithTimeout(ctx, agentEditTimeout)
+	defer stop()
+	result = x.Wait(waiting, id)
+	if result.Status == Pending {
+		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
+	}
+	return result
+}
+
+// acceptExternalEdit stores the decision on another agent's edit. If that succeeds, the result is pending.
+func (x *executor) acceptExternalEdit(ctx context.Context, id store.ID, decision Decision) Result {
+	return x.locked(ctx, func(guard *workspace.Guard) Result {
 		chosen, err := x.loadChosen(ctx, id, decision)
 		if err != nil {
 			return Failure(err)
@@ -54,7 +70,7 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 			if err := x.claimExternal(tx, &card, plan, decision); err != nil {
 				return err
 			}
-			card.Added, card.Removed = changeset.CountLines(summary.taken)
+			summary.recordTaken(&card, plan.Changes)
 			return errors.Join(tx.SetCard(card), tx.SetChanges(id, store.Decided, decided), setCheckpoint(tx, id, fitted.Changes), setResult(tx, result))
 		})
 		if err != nil {
@@ -62,17 +78,6 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 		}
 		return result
 	})
-	result.Card = id
-	if result.Status != Pending {
-		return result
-	}
-	waiting, stop := context.WithTimeout(ctx, agentEditTimeout)
-	defer stop()
-	result = x.Wait(waiting, id)
-	if result.Status == Pending {
-		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
-	}
-	return result
 }
 
 // withUntouched returns the chosen changes, one for each path. For each proposed file that the user

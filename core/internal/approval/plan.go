@@ -5,6 +5,7 @@ package approval
 
 import (
 	"kazma/core/changeset"
+	"kazma/core/config"
 	"kazma/core/internal/reads"
 	"kazma/core/internal/store"
 )
@@ -15,6 +16,11 @@ type Plan struct {
 	Summary string         `json:"-"`
 	// Tree names the tree of files in which the plan is carried out.
 	Tree string `json:"-"`
+	// Turn and Intent are those of the plan's card. Submit takes them from the caller.
+	Turn   store.ID `json:"-"`
+	Intent string   `json:"-"`
+	// Routine says that the plan only edits ordinary files of the workspace, so that mode edits allows it.
+	Routine bool `json:"-"`
 	// Changes are the files before and after. For a command they are only
 	// shown, to say what it will stage or commit.
 	Changes changeset.Set `json:"-"`
@@ -33,6 +39,12 @@ type Plan struct {
 	Undoes      store.ID `json:"undoes,omitempty"`
 	Partial     bool     `json:"partial,omitempty"`
 	sideEffects sideEffects
+	// Rewind is set in the plan of a rewind.
+	Rewind *store.Rewind `json:"rewind,omitempty"`
+	// uncertain are the files of a rewind that another program may have changed.
+	uncertain []string
+	// AboutTurns says that the plan is a rewind or undoes one. It gets a card even if it changes no file.
+	AboutTurns bool `json:"about_turns,omitempty"`
 	// Key, if set, names the call that made the plan. While its card is open, the
 	// same call gets that card and makes no other.
 	Key string `json:"key,omitempty"`
@@ -51,6 +63,11 @@ type Grant struct {
 type Caller struct {
 	// Source names the caller on its cards and in the audit trail.
 	Source string
+	// Turn is the turn in which the call is made, if any, and Intent what the agent said as it made it.
+	Turn   store.ID
+	Intent string
+	// Mode is the mode that the user has chosen for the caller.
+	Mode config.Mode
 	// Person says that a person reads the results, so their errors name commands in place of tools.
 	Person bool
 	// Reads, if set, holds the versions of files that the caller has read. A whole-file

@@ -49,10 +49,22 @@ func (p Policy) Decide(plan Plan, caller Caller) Verdict {
 	switch {
 	case caller.direct:
 		return Verdict{Answer: Allow, By: User}
+	case caller.Mode == config.ModePlan:
+		return Verdict{Answer: Refuse, Err: errPlanMode()}
+	case caller.Mode == config.ModeEdits && plan.Routine:
+		return Verdict{Answer: Allow, By: "mode edits"}
 	case p.hasRuleFor(plan):
 		return Verdict{Answer: Allow, By: "rule"}
 	}
 	return Verdict{Answer: Ask}
+}
+
+func errPlanMode() error {
+	return &remedy.Error{
+		Cause:  errors.New("nothing is changed or run in mode plan"),
+		Person: "; choose the mode ask or edits to go on",
+		Model:  ". Do not try again: read what you need, then answer with your plan. Only the user can change the mode",
+	}
 }
 
 // objection returns why a shell command must not run. The paths of other plans are checked as they are opened.

@@ -13,7 +13,7 @@ import (
 // This file holds the steps by which a card is stored, claimed and finished.
 
 func newCard(kind store.Kind, from origin, plan Plan) store.Card {
-	card := store.Card{Kind: kind, Plan: plan.Kind, Tree: plan.Tree, Tool: from.tool, Source: from.source, Summary: plan.Summary}
+	card := store.Card{Kind: kind, Plan: plan.Kind, Tree: plan.Tree, Tool: from.tool, Source: from.source, Summary: plan.Summary, Turn: plan.Turn, Intent: plan.Intent}
 	for _, d := range plan.Changes.Describe() {
 		card.Files++
 		card.Hunks += d.Count

@@ -46,19 +46,30 @@ func (q *Queue) loadSideEffects(ctx context.Context, id store.ID) (r sideEffects
 // HEAD and that cannot be undone.
 func (x *executor) reverseSideEffects(ctx context.Context, id store.ID) (sideEffects, error) {
 	done, err := x.loadSideEffects(ctx, id)
-	reversed := sideEffects{moved: done.moved.Reverse()}
-	if err != nil || len(done.git) == 0 {
-		return reversed, err
+	if err != nil {
+		return sideEffects{}, err
+	}
+	git, err := x.reverseGit(ctx, done.git)
+	if err != nil {
+		return sideEffects{}, fmt.Errorf("card %s moved git's HEAD, and its files cannot be put back without that: %w\n"+
+			"Nothing was written. Use git to go back, or `kazma checkpoints restore %[1]s --file PATH` for single files", id, err)
+	}
+	return sideEffects{git: git, moved: done.moved.Reverse()}, nil
+}
+
+// reverseGit returns what can be taken back of changes to git's state. It fails only if they move HEAD and that cannot.
+func (x *executor) reverseGit(ctx context.Context, done changeset.Set) (reversed changeset.Set, err error) {
+	if len(done) == 0 {
+		return nil, nil
 	}
 	repo, err := x.tree.Repo()
 	if err == nil {
-		reversed.git, err = gitstate.Applicable(ctx, repo, done.git.Reverse())
+		reversed, err = gitstate.Applicable(ctx, repo, done.Reverse())
 	}
-	if _, moves := gitstate.MoveOf(done.git); err != nil && moves {
-		return reversed, fmt.Errorf("card %s moved git's HEAD, and its files cannot be put back without that: %w\n"+
-			"Nothing was written. Use git to go back, or `kazma checkpoints restore %[1]s --file PATH` for single files", id, err)
+	if _, moves := gitstate.MoveOf(done); !moves {
+		return reversed, nil
 	}
-	return reversed, nil
+	return reversed, err
 }
 
 // describeMove words where changes of git's state take HEAD, or returns "".

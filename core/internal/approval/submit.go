@@ -16,26 +16,50 @@ import (
 // Submit stores a plan as a pending card, unless the policy refuses it. If the policy
 // allows it, the card is accepted at once and the result is its outcome.
 func (q *Queue) Submit(ctx context.Context, caller Caller, tool string, plan Plan) Result {
+	plan.Turn = caller.Turn
+	plan.Intent = caller.Intent
 	x := q.executor(plan.Tree)
 	verdict, err := x.prepare(ctx, caller, &plan)
 	if err != nil {
 		return Failure(err)
 	}
-	card, err := q.enqueue(ctx, origin{tool: tool, source: caller.Source}, plan)
+	from := origin{tool: tool, source: caller.Source}
+	decision := Decision{By: verdict.By}
+	if verdict.Answer == Allow && plan.Kind == store.PlanChanges {
+		return x.applyAllowed(ctx, newCard(store.Proposal, from, plan), plan, decision)
+	}
+	card, err := q.enqueue(ctx, from, plan)
 	if err != nil {
 		return Failure(err)
 	}
-	if verdict.Answer == Ask {
-		return pending(card)
-	}
-	decision := Decision{By: verdict.By}
-	if plan.Kind == store.PlanExternal {
-		// Accept would wait for the proposer, which is this caller. If the action cannot start, the card waits for the user.
+	// For an external plan, Accept would wait for the proposer, which is this caller. If such a plan
+	// cannot be accepted now, its card waits for the user.
+	switch {
+	case verdict.Answer == Ask:
+	case plan.Kind == store.PlanExternal:
 		_ = x.startExternal(ctx, &card, plan, decision)
-		return pending(card)
+	case plan.Kind == store.PlanExternalEdit:
+		x.acceptExternalEdit(ctx, card.ID, decision)
+	default:
+		q.Accept(ctx, card.ID, decision)
+		return q.Outcome(context.WithoutCancel(ctx), card.ID)
 	}
-	q.Accept(ctx, card.ID, decision)
-	return q.Outcome(context.WithoutCancel(ctx), card.ID)
+	return pending(card)
+}
+
+// applyAllowed writes changes that the policy allows. Their card is stored together with its
+// decision, so no front end ever shows it as waiting.
+func (x *executor) applyAllowed(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
+	_, summary, err := choose(plan.Changes, plan.Changes.Describe(), decision)
+	if err != nil {
+		return Failure(err)
+	}
+	summary.addNotes(plan)
+	result := x.locked(ctx, func(guard *workspace.Guard) Result { return x.change(ctx, guard, card, plan, decision.By, summary) })
+	if result.Card == 0 {
+		return result
+	}
+	return x.Outcome(context.WithoutCancel(ctx), result.Card) // after a failed write, the card waits for the user
 }
 
 // prepare asks the policy about a plan, and adds to the plan what its card must tell the user.
@@ -97,15 +121,20 @@ func (q *Queue) enqueue(ctx context.Context, from origin, plan Plan) (card store
 		if limit := q.config.Limits.PendingCards; waiting >= limit {
 			return fmt.Errorf("%w; accept or reject some first", config.TooMany("the queue", "pending_cards", limit, "pending cards"))
 		}
-		if err := addCard(tx, &card, plan); err != nil {
-			return err
-		}
-		if err := tx.SetChanges(card.ID, store.Planned, plan.Changes); err != nil {
-			return err
-		}
-		return tx.Log(card.ID, from.source, "proposed", card.Tool+": "+card.Summary)
+		return addProposal(tx, &card, plan)
 	})
 	return card, err
+}
+
+// addProposal stores a new card with the changes that it proposes.
+func addProposal(tx *store.Tx, card *store.Card, plan Plan) error {
+	if err := addCard(tx, card, plan); err != nil {
+		return err
+	}
+	if err := tx.SetChanges(card.ID, store.Planned, plan.Changes); err != nil {
+		return err
+	}
+	return tx.Log(card.ID, card.Source, "proposed", card.Tool+": "+card.Summary)
 }
 
 // Perform carries out something that the user did directly. There is no card

@@ -50,7 +50,7 @@ type tracking struct {
 func (x *executor) start(ctx context.Context, card *store.Card, plan Plan, decision Decision, claim func(*store.Tx, *store.Card, Plan, Decision) error) (before *tracking, err error) {
 	claimed := *card
 	if plan.tracks() {
-		before, err = x.track(ctx, card.Lease, card.Source, func(tx *store.Tx) (string, error) {
+		before, err = x.track(ctx, card.Lease, Caller{Source: card.Source}, func(tx *store.Tx) (string, error) {
 			err := claim(tx, &claimed, plan, decision)
 			return cardOwner + claimed.ID.String(), err
 		})
@@ -110,13 +110,15 @@ func (x *executor) end(ctx context.Context, card store.Card, plan Plan, before *
 }
 
 // track takes a baseline, and pins it in one transaction with whatever begin does. Begin returns the owner.
-func (x *executor) track(ctx context.Context, lease, source string, begin func(*store.Tx) (owner string, err error)) (*tracking, error) {
+func (x *executor) track(ctx context.Context, lease string, caller Caller, begin func(*store.Tx) (owner string, err error)) (*tracking, error) {
 	tree, err := x.baselineTree(ctx)
 	if err != nil {
 		return nil, err
 	}
 	before, err := tree.Take(ctx, func(pin *store.Pin) error {
-		pin.Lease, pin.Source = lease, source
+		pin.Lease = lease
+		pin.Source = caller.Source
+		pin.Turn = caller.Turn
 		return x.space.Update(ctx, func(tx *store.Tx) (err error) {
 			pin.Owner, err = begin(tx)
 			if err != nil {
@@ -152,13 +154,13 @@ func (p Plan) tracks() bool {
 // TrackTurn records a tree before another agent works in it. The function that it returns finds what
 // has changed since, apart from Kazma's own cards and saves. If anything has, it stores that as one
 // finished card, which can be reviewed and undone.
-func (q *Queue) TrackTurn(ctx context.Context, tree, source string) (end func() Result, err error) {
+func (q *Queue) TrackTurn(ctx context.Context, tree string, caller Caller) (end func() Result, err error) {
 	lease, err := q.space.Store.Lease()
 	if err != nil {
 		return nil, err
 	}
 	x := q.executor(tree)
-	t, err := x.track(ctx, lease, source, func(*store.Tx) (string, error) { return turnOwner + rand.Text(), nil })
+	t, err := x.track(ctx, lease, caller, func(*store.Tx) (string, error) { return turnOwner + rand.Text(), nil })
 	if err != nil {
 		return nil, err
 	}

@@ -147,6 +147,7 @@ func (x *executor) storeReport(tx *store.Tx, pin store.Pin, report baseline.Repo
 		end.status = store.Applied
 		end.detail = lines[0]
 		plan := x.changesPlan(lines[0], report.Changes)
+		plan.Turn = pin.Turn
 		card = newCard(store.Proposal, origin{tool: turnTool, source: pin.Source}, plan)
 		if err := x.claim(tx, &card, plan, store.Applied, pin.Source); err != nil {
 			return result, err

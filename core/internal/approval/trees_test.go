@@ -51,7 +51,7 @@ func TestCardsOfARemovedTreeDoNotBlockTheQueue(t *testing.T) {
 	f.addTree("copy", gittest.Folder(t, "").Path)
 	plan := inTree("copy", changesPlan(edit("a.txt", "old\n", "new\n")))
 	waiting, crashed := f.card(plan), f.card(plan)
-	_, err := f.queue.TrackTurn(f.ctx, "copy", "agent")
+	_, err := f.queue.TrackTurn(f.ctx, "copy", Caller{Source: "agent"})
 	f.Check(err)
 	f.crashIn(crashed, store.Applying, plan.Changes...)
 

@@ -76,7 +76,9 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID) Result {
 	guard.AllowGitFolders()
 	card, undone, err := x.loadCheckpoint(ctx, id)
-	if err != nil {
+	// A rewind may have changed no file, and can be undone all the same.
+	onlyTurns := undone.AboutTurns && card.Status == store.Applied && card.Changed == 0
+	if err != nil && !onlyTurns {
 		return Failure(err)
 	}
 	if card.UndoneBy != 0 {
@@ -87,15 +89,16 @@ func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID
 	}
 	plan := x.changesPlan("Undo card "+id.String()+": "+card.Summary, undone.Changes.Reverse())
 	plan.Undoes = id
+	plan.AboutTurns = undone.AboutTurns
 	plan.sideEffects, err = x.reverseSideEffects(ctx, id)
 	if err != nil {
 		return Failure(err)
 	}
 	fitted := disk.Fit(guard, store.Reversal, plan.Changes)
-	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 {
+	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 && !onlyTurns {
 		return Failure(x.nothingToUndo(ctx, card))
 	}
-	summary := report{lead: "Undid card " + id.String()}
+	summary := report{lead: "Undid card " + id.String(), aboutTurns: plan.AboutTurns}
 	if len(fitted.Unchanged) > 0 {
 		plan.Partial = true
 		summary.details = append(summary.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",
@@ -130,21 +133,47 @@ func (q *Queue) loadCheckpoint(ctx context.Context, id store.ID) (store.Card, Pl
 	return card, plan, err
 }
 
-// undoChain returns, for each card that an undo affects, the card that has now undone it, or 0.
-// Undoing an undo brings its card back, which may be an undo itself, and so on.
-func (q *Queue) undoChain(ctx context.Context, undo, target store.ID) (map[store.ID]store.ID, error) {
-	undoneBy := map[store.ID]store.ID{}
-	for undone := true; target != 0; undone = !undone {
-		undoneBy[target] = 0
-		if undone {
-			undoneBy[target] = undo
+// link is one card in a chain of undos.
+type link struct {
+	card store.ID
+	// undoneBy is 0 if the card's change stands.
+	undoneBy store.ID
+	rewind   *store.Rewind
+}
+
+// undoChain returns a new card and the cards that it affects. Undoing an undo brings its card back,
+// which may be an undo itself, and so on.
+func (q *Queue) undoChain(ctx context.Context, id store.ID, plan Plan) ([]link, error) {
+	chain := []link{{card: id, rewind: plan.Rewind}}
+	for plan.Undoes != 0 {
+		next := link{card: plan.Undoes}
+		if last := chain[len(chain)-1]; last.undoneBy == 0 {
+			next.undoneBy = last.card
 		}
-		_, earlier, err := q.load(ctx, target)
+		var err error
+		_, plan, err = q.load(ctx, next.card)
 		if err != nil {
 			return nil, err
 		}
-		undo = target
-		target = earlier.Undoes
+		next.rewind = plan.Rewind
+		chain = append(chain, next)
 	}
-	return undoneBy, nil
+	return chain, nil
+}
+
+// recordChain stores which cards of a chain stand, and so which of its rewinds do.
+func recordChain(tx *store.Tx, chain []link) error {
+	for i, l := range chain {
+		if i > 0 {
+			if err := tx.SetUndone(l.card, l.undoneBy); err != nil {
+				return err
+			}
+		}
+		if l.rewind != nil {
+			if err := tx.SetRewound(l.card, *l.rewind, l.undoneBy == 0); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

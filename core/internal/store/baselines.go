@@ -20,22 +20,24 @@ type Pin struct {
 	Sequence int64
 	// Lease is the process that will release the pin, and Source for whom it took it.
 	Lease, Source string
+	// Turn is the turn of a hosted agent that the pin records, if it does.
+	Turn ID
 }
 
 // Pins returns the workspace's pins, oldest first.
 func (w *Space) Pins(ctx context.Context) ([]Pin, error) {
 	return collect(ctx, w.db, func(rows *sql.Rows, p *Pin) error {
 		var taken int64
-		err := rows.Scan(&p.Owner, &p.Manifest, &taken, &p.Sequence, &p.Lease, &p.Source, &p.Tree)
+		err := rows.Scan(&p.Owner, &p.Manifest, &taken, &p.Sequence, &p.Lease, &p.Source, &p.Tree, &p.Turn)
 		p.Taken = time.Unix(0, taken)
 		return err
-	}, `SELECT owner, manifest, taken, sequence, lease, source, tree FROM baselines WHERE workspace = ? ORDER BY taken`, w.id)
+	}, `SELECT owner, manifest, taken, sequence, lease, source, tree, turn FROM baselines WHERE workspace = ? ORDER BY taken`, w.id)
 }
 
 // AddPin stores a pin, in place of any that its owner had.
 func (t *Tx) AddPin(p Pin) error {
-	return t.exec(`INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		t.space.id, p.Owner, p.Manifest, p.Taken.UnixNano(), p.Sequence, p.Lease, p.Source, p.Tree)
+	return t.exec(`INSERT OR REPLACE INTO baselines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		t.space.id, p.Owner, p.Manifest, p.Taken.UnixNano(), p.Sequence, p.Lease, p.Source, p.Tree, p.Turn)
 }
 
 // RemovePin releases an owner's pin, if it has one.

@@ -102,6 +102,11 @@ type Card struct {
 	Plan    PlanKind `json:"plan"`
 	// Tree names the tree of files that the card works in.
 	Tree string `json:"tree,omitempty"`
+	// Turn is the turn that the card belongs to, and Intent what the agent said as it made the call.
+	Turn   ID     `json:"turn,omitempty"`
+	Intent string `json:"intent,omitempty"`
+	// Taken is how many of the Hunks were applied. It is 0 until the card is accepted.
+	Taken int `json:"taken,omitempty"`
 	// Revision changes whenever the user's choices or edits on the card do.
 	Revision  string    `json:"revision"`
 	Files     int       `json:"files,omitempty"`
@@ -130,12 +135,13 @@ type Body struct {
 }
 
 const cardColumns = `id, tool, source, status, summary, kind, files, hunks, added, removed,
-	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision, plan_kind, tree`
+	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision, plan_kind, tree, turn, intent, taken`
 
 func scanCard(rows *sql.Rows, c *Card) error {
 	var created, decided int64
 	err := rows.Scan(&c.ID, &c.Tool, &c.Source, &c.Status, &c.Summary, &c.Kind, &c.Files, &c.Hunks, &c.Added, &c.Removed,
-		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision, &c.Plan, &c.Tree)
+		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision, &c.Plan, &c.Tree,
+		&c.Turn, &c.Intent, &c.Taken)
 	c.Created = fromMillis(created)
 	c.Decided = fromMillis(decided)
 	return err
@@ -202,17 +208,18 @@ func (w *Space) Checkpoints(ctx context.Context, tree string, sequence int64, li
 	return w.cards(ctx, w.db, `tree = ? AND sequence > ? AND NOT pruned AND status != ? ORDER BY sequence DESC LIMIT ?`, tree, sequence, Applying, sqlLimit(limit))
 }
 
-// SaveTool is the tool of a save that came as a proposal, from the web editor. RestoreTool is that of a restore.
+// SaveTool is the tool of a save that came as a proposal, from the web editor. The others are those of a restore and a rewind.
 const (
 	SaveTool    = "file_save"
 	RestoreTool = "restore"
+	RewindTool  = "rewind"
 )
 
-// Undoable returns the latest card or restore that changed files of a tree and is not undone.
+// Undoable returns the latest card, restore or rewind that changed files of a tree and is not undone.
 // It skips saves and undos. A sequence other than 0 limits it to earlier checkpoints.
 func (w *Space) Undoable(ctx context.Context, tree string, sequence int64) (Card, error) {
-	return first(w.cards(ctx, w.db, `tree = ? AND sequence > 0 AND (? = 0 OR sequence < ?) AND undone_by = 0 AND (kind IN (?, ?) OR tool = ?) AND tool != ?
-		AND status NOT IN `+openStatuses+` ORDER BY sequence DESC LIMIT 1`, tree, sequence, sequence, Proposal, Action, RestoreTool, SaveTool))
+	return first(w.cards(ctx, w.db, `tree = ? AND sequence > 0 AND (? = 0 OR sequence < ?) AND undone_by = 0 AND (kind IN (?, ?) OR tool IN (?, ?)) AND tool != ?
+		AND status NOT IN `+openStatuses+` ORDER BY sequence DESC LIMIT 1`, tree, sequence, sequence, Proposal, Action, RestoreTool, RewindTool, SaveTool))
 }
 
 // Card returns a card as this transaction sees it.
@@ -235,17 +242,18 @@ func (t *Tx) AddCard(c *Card, plan json.RawMessage) error {
 	c.Status = Pending
 	c.Created = t.space.Store.now()
 	return t.tx.QueryRowContext(t.ctx, `INSERT INTO cards
-		(workspace, tree, kind, plan_kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, revision`,
+		(workspace, tree, kind, plan_kind, tool, source, status, summary, files, hunks, added, removed, created, lease, plan, turn, intent)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, revision`,
 		t.space.id, c.Tree, c.Kind, c.Plan, c.Tool, c.Source, c.Status, c.Summary, c.Files, c.Hunks, c.Added, c.Removed,
-		toMillis(c.Created), c.Lease, []byte(plan)).Scan(&c.ID, &c.Revision)
+		toMillis(c.Created), c.Lease, []byte(plan), c.Turn, c.Intent).Scan(&c.ID, &c.Revision)
 }
 
 // SetCard stores the state of a card. Write transactions take turns, so
 // reading a card and setting it in the same one is a compare-and-set.
 func (t *Tx) SetCard(c Card) error {
-	return t.exec(`UPDATE cards SET status = ?, decided = ?, decided_by = ?, lease = ?, cancel = ?, added = ?, removed = ? WHERE id = ?`,
-		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.Added, c.Removed, c.ID)
+	return t.exec(`UPDATE cards SET status = ?, decided = ?, decided_by = ?, lease = ?, cancel = ?, added = ?, removed = ?,
+		summary = ?, files = ?, taken = ? WHERE id = ?`,
+		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.Added, c.Removed, c.Summary, c.Files, c.Taken, c.ID)
 }
 
 // SetResult stores the result of a card, or the output so far of a running one.

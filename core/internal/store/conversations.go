@@ -16,13 +16,15 @@ type Conversation struct {
 	Worker  string    `json:"worker,omitempty"`
 	Updated time.Time `json:"updated"`
 	Records int       `json:"-"`
+	// Rewind is the card of the rewind that made this conversation from the start of another, if one did.
+	Rewind ID `json:"rewind,omitempty"`
 }
 
-const selectConversations = `SELECT id, title, worker, updated, records FROM conversations WHERE workspace = ? `
+const selectConversations = `SELECT id, title, worker, updated, records, rewind FROM conversations WHERE workspace = ? `
 
 func scanConversation(rows *sql.Rows, c *Conversation) error {
 	var updated int64
-	err := rows.Scan(&c.ID, &c.Title, &c.Worker, &updated, &c.Records)
+	err := rows.Scan(&c.ID, &c.Title, &c.Worker, &updated, &c.Records, &c.Rewind)
 	c.Updated = fromMillis(updated)
 	return err
 }
@@ -32,7 +34,7 @@ type Conversations struct{ space *Space }
 
 // List returns the workspace's conversations, latest first.
 func (s Conversations) List(ctx context.Context) ([]Conversation, error) {
-	return collect(ctx, s.space.db, scanConversation, selectConversations+`AND records > 0 ORDER BY updated DESC, id DESC`, s.space.id)
+	return collect(ctx, s.space.db, scanConversation, selectConversations+`AND (records > 0 OR rewind != 0) ORDER BY updated DESC, id DESC`, s.space.id)
 }
 
 // Load returns one conversation and its records.
@@ -75,4 +77,32 @@ func (s Conversations) AppendRecords(ctx context.Context, c Conversation, record
 		return c, err
 	}
 	return next, nil
+}
+
+// MadeBy returns the conversation that a rewind has made.
+func (s Conversations) MadeBy(ctx context.Context, rewind ID) (id ID, err error) {
+	err = s.space.db.QueryRowContext(ctx, `SELECT id FROM conversations WHERE workspace = ? AND rewind = ?`, s.space.id, rewind).Scan(&id)
+	return id, err
+}
+
+// forkConversation returns the conversation that a rewind makes of the records before a turn. It is made only once.
+func (t *Tx) forkConversation(rewind, turn ID) (id ID, err error) {
+	err = t.tx.QueryRowContext(t.ctx, `SELECT id FROM conversations WHERE workspace = ? AND rewind = ?`, t.space.id, rewind).Scan(&id)
+	if !errors.Is(err, sql.ErrNoRows) {
+		return id, err
+	}
+	err = t.tx.QueryRowContext(t.ctx, `INSERT INTO conversations (workspace, title, worker, updated, records, rewind)
+		SELECT c.workspace, replace(title, ' (rewound)', '') || ' (rewound)', worker, updated, position, ?
+		FROM turns JOIN conversations c ON c.id = conversation WHERE turns.id = ? RETURNING id`, rewind, turn).Scan(&id)
+	if err != nil {
+		return 0, err
+	}
+	return id, t.exec(`INSERT INTO conversation_records SELECT ?, number, data
+		FROM turns JOIN conversation_records USING (conversation) WHERE turns.id = ? AND number < position`, id, turn)
+}
+
+// makeLatest makes a conversation the one that was updated last.
+func (t *Tx) makeLatest(id ID) error {
+	return t.exec(`UPDATE conversations SET updated = max(?1, 1 + (SELECT max(updated) FROM conversations WHERE workspace = ?2)) WHERE id = ?3`,
+		toMillis(t.space.Store.now()), t.space.id, id)
 }

@@ -6,8 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"slices"
-	"strings"
 
 	"kazma/core/changeset"
 	"kazma/core/config"
@@ -269,37 +267,6 @@ func (d *draft) plan() (approval.Plan, error) {
 			return plan, conflicts
 		}
 	}
-	plan.Summary = summarize(plan.Changes)
+	plan.Summary = plan.Changes.Summary()
 	return plan, nil
-}
-
-// summarize names what changes do: "Edit a.go, b.go", "Move a → b".
-func summarize(changes changeset.Set) string {
-	const named = 3
-	incidental := changes.Incidental()
-	var verbs, names []string
-	for _, c := range changes {
-		verb, name := "Edit", c.Path
-		switch {
-		case incidental(c):
-			continue
-		case c.Before == nil:
-			verb = "Create"
-		case c.After == nil:
-			verb = "Delete"
-		case c.From != "":
-			verb = "Move"
-			name = c.From + " → " + c.Path
-		}
-		verbs = append(verbs, verb)
-		names = append(names, name)
-	}
-	verbs = slices.Compact(verbs)
-	if len(verbs) > 1 {
-		verbs[0] = "Change"
-	}
-	if len(names) > named {
-		return fmt.Sprintf("%s %s and %d more", verbs[0], strings.Join(names[:named-1], ", "), len(names)-named+1)
-	}
-	return verbs[0] + " " + strings.Join(names, ", ")
 }

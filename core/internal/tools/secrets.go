@@ -178,3 +178,9 @@ func (c *call) markSecretOperands(command *approval.Command) {
 		}
 	}
 }
+
+// IsSecret reports whether a file of the tree is secret, or has the name of a secret file. It need not exist.
+func (r *Registry) IsSecret(ctx context.Context, name string) bool {
+	path := workspace.Absolute(r.tree.Root(), name)
+	return r.vault.HasSecretName(path) || r.vault.Now(ctx).IsFile(ctx, path)
+}

@@ -1,0 +1,38 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Mode says what an agent may do without a decision. Only the user chooses it. The zero value acts as ModeAsk.
+type Mode string
+
+// The modes.
+const (
+	ModeAsk   Mode = "ask"
+	ModeEdits Mode = "edits"
+	ModePlan  Mode = "plan"
+)
+
+// Modes returns every mode, in the order in which a key steps through them.
+func Modes() []Mode { return []Mode{ModeAsk, ModeEdits, ModePlan} }
+
+// ParseMode reads the name of a mode.
+func ParseMode(name string) (Mode, error) {
+	if !slices.Contains(Modes(), Mode(name)) {
+		return "", fmt.Errorf("there is no mode %q; choose ask, edits or plan", name)
+	}
+	return Mode(name), nil
+}
+
+// About says in one line what the mode allows.
+func (m Mode) About() string {
+	switch m {
+	case ModeEdits:
+		return "Edits are applied at once; commands still ask"
+	case ModePlan:
+		return "The agent only reads, and answers with a plan"
+	}
+	return "Every edit and command asks first"
+}

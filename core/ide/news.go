@@ -1,0 +1,56 @@
+package ide
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
+)
+
+// Work names what one agent has done: its turns, and any cards that it made outside a turn.
+type Work = store.Work
+
+// News is something that has become of an agent's changes, in words for that agent.
+type News struct {
+	// Card is the user's undo, restore, rewind or other action.
+	Card ID
+	Text string
+	// Position orders the news. Give the latest one to Turns.News to get only what is newer.
+	Position int64
+}
+
+// News returns what the user has undone, restored, rewound or taken back of an agent's work after
+// a position, oldest first. Position 0 is the start. Secrets are masked in it.
+func (t Turns) News(ctx context.Context, work Work, position int64) ([]News, error) {
+	if len(work.Turns)+len(work.Cards) == 0 {
+		return nil, nil
+	}
+	actions, err := t.queue.TakenBack(ctx, work, position)
+	var news []News
+	for _, action := range actions {
+		text := t.registry.Clip(t.registry.Mask(ctx, t.describe(ctx, action)))
+		news = append(news, News{Card: action.Card.ID, Text: text, Position: action.Card.Sequence})
+	}
+	return news, err
+}
+
+// describe words an action of the user. It shows the changes of those files that are short enough and not secret.
+func (t Turns) describe(ctx context.Context, action approval.TakenBack) string {
+	const longestDiff = 4 << 10
+	text := fmt.Sprintf("The user changed files that you had changed (%s): %s. Do not redo what was taken back unless you are asked to, and read these files again before you edit them.",
+		action.Card.Summary, strings.Join(action.Changes.Paths(), ", "))
+	if action.Card.Tool == store.RewindTool {
+		return text
+	}
+	var shown string
+	for _, diff := range action.Changes.Describe() {
+		diff.First = 0 // no numbers, since the agent cannot choose among these hunks
+		part := diff.Text()
+		if len(shown)+len(part) <= longestDiff && !t.registry.IsSecret(ctx, diff.Path) {
+			shown += part
+		}
+	}
+	return strings.TrimSpace(text + "\n" + shown)
+}

@@ -1,0 +1,125 @@
+package ide
+
+import (
+	"context"
+
+	"kazma/core/changeset"
+	"kazma/core/config"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/store"
+	"kazma/core/internal/tools"
+)
+
+type (
+	// Turn is one prompt and all that came of it.
+	Turn = store.Turn
+	// Mode says what an agent may do without a decision.
+	Mode = config.Mode
+	// RewindScope says what a rewind takes back.
+	RewindScope = approval.Scope
+	// RewindPreview is what a rewind would take back.
+	RewindPreview = approval.RewindPreview
+)
+
+// The values of RewindScope.
+const (
+	FilesAndConversation = approval.FilesAndConversation
+	OnlyFiles            = approval.OnlyFiles
+	OnlyConversation     = approval.OnlyConversation
+)
+
+// Turns stores the turns of agents, and rewinds them.
+type Turns struct {
+	space    *store.Space
+	queue    *approval.Queue
+	registry *tools.Registry
+}
+
+// List returns the workspace's turns, newest first. Limit 0 is all.
+func (t Turns) List(ctx context.Context, limit int) ([]Turn, error) {
+	turns, err := t.space.Turns.List(ctx, limit)
+	var recounted []Turn
+	for i := range turns {
+		if t.recount(ctx, &turns[i]) {
+			recounted = append(recounted, turns[i])
+		}
+	}
+	if len(recounted) > 0 {
+		_ = t.space.Turns.SetCounts(ctx, recounted) // otherwise they are counted again next time
+	}
+	return turns, err
+}
+
+// Get returns one turn. For an unknown one the error wraps ErrNotFound.
+func (t Turns) Get(ctx context.Context, id ID) (Turn, error) {
+	turn, err := t.space.Turns.Get(ctx, id)
+	t.recount(ctx, &turn)
+	return turn, err
+}
+
+// recount brings the counts of a turn up to date with its cards, and reports whether it changed them.
+// A turn whose checkpoints were pruned keeps the counts that it had.
+func (t Turns) recount(ctx context.Context, turn *Turn) bool {
+	if turn.Counted == turn.Checkpoints {
+		return false
+	}
+	changes, err := t.queue.TurnChanges(ctx, turn.ID)
+	if err != nil {
+		return false
+	}
+	diffs := changes.Describe()
+	turn.Files = len(diffs)
+	turn.Added, turn.Removed = changeset.CountLines(diffs)
+	turn.Counted = turn.Checkpoints
+	return true
+}
+
+// Changes returns a turn's net change: what its cards changed, its commands included, less what the
+// user has undone or taken back since. What others changed meanwhile is not part of it.
+func (t Turns) Changes(ctx context.Context, id ID) (changeset.Set, error) {
+	if _, err := t.space.Turns.Get(ctx, id); err != nil {
+		return nil, err
+	}
+	return t.queue.TurnChanges(ctx, id)
+}
+
+// Begin stores a turn that this process is about to run, and returns its ID. End must follow.
+func (t Turns) Begin(ctx context.Context, turn Turn) (ID, error) {
+	err := t.space.Turns.Begin(ctx, &turn)
+	return turn.ID, err
+}
+
+// End records that a turn has ended in a conversation, and returns it with its counts.
+func (t Turns) End(ctx context.Context, id, conversation ID) (Turn, error) {
+	turn, err := t.Get(ctx, id)
+	if err != nil {
+		return turn, err
+	}
+	turn.Conversation = conversation
+	turn.Running = false
+	return turn, t.space.Turns.End(ctx, turn)
+}
+
+// PreviewRewind says what Rewind would do now, so that a front end can ask first.
+func (t Turns) PreviewRewind(ctx context.Context, id ID) (RewindPreview, error) {
+	return t.queue.PreviewRewind(ctx, id)
+}
+
+// Rewound is what came of a rewind. Its Card is the rewind's own, which an undo takes back.
+type Rewound struct {
+	Result
+	// Conversation is the one to go on with, which ends just before the turn. It is 0 if only the files were rewound.
+	Conversation ID `json:"conversation,omitempty"`
+}
+
+// Rewind goes back to just before a turn. It undoes that turn and the later ones of its conversation,
+// wholly or not at all, and keeps every other edit. The conversation is copied up to that turn, and the
+// original can still be resumed.
+func (t Turns) Rewind(ctx context.Context, id ID, scope RewindScope) Rewound {
+	rewound := Rewound{Result: t.queue.Rewind(ctx, id, scope)}
+	if rewound.Status == OK && scope != OnlyFiles {
+		// If this fails, the copy is still the latest conversation.
+		rewound.Conversation, _ = t.space.Conversations.MadeBy(ctx, rewound.Card)
+	}
+	return rewound
+}

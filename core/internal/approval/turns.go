@@ -1,0 +1,44 @@
+package approval
+
+import (
+	"context"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/store"
+)
+
+// TurnChanges returns a turn's net change: what its cards changed, its commands included, less what
+// the user has undone or taken back since.
+func (q *Queue) TurnChanges(ctx context.Context, id store.ID) (changeset.Set, error) {
+	cards, err := q.space.Turns.NetCards(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	net, err := q.addUp(ctx, cards, nil)
+	if err != nil {
+		return nil, err
+	}
+	return net.Changes(), nil
+}
+
+// addUp adds up the checkpoints of cards, which are in order, and follows the renames among and after them.
+func (q *Queue) addUp(ctx context.Context, cards []store.Card, renames []store.Rename) (*changeset.Net, error) {
+	net := changeset.NewNet(q.config.Limits.FileBytes)
+	for _, card := range cards {
+		for len(renames) > 0 && renames[0].Sequence <= card.Sequence {
+			if renames[0].Card != card.ID {
+				net.Rename(renames[0].From, renames[0].To)
+			}
+			renames = renames[1:]
+		}
+		_, saved, err := q.loadCheckpoint(ctx, card.ID)
+		if err != nil {
+			return nil, err
+		}
+		net.Add(saved.Changes)
+	}
+	for _, rename := range renames {
+		net.Rename(rename.From, rename.To)
+	}
+	return net, nil
+}

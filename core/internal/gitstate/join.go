@@ -1,0 +1,31 @@
+package gitstate
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"kazma/core/changeset"
+)
+
+// Join adds up what several commands did to a repository, one after another. It fails if someone
+// else moved HEAD or one of its branches between two commands that did, since going back to the
+// start would then drop their commits too.
+func Join(steps []changeset.Set) (changeset.Set, error) {
+	joined := map[string]changeset.Change{}
+	for _, step := range steps {
+		for _, c := range step {
+			earlier, found := joined[c.Path]
+			if found && value(earlier.After) != value(c.Before) && (c.Path == Head || isBranch(c.Path)) {
+				return nil, fmt.Errorf("something else moved %s between two commands", strings.TrimPrefix(c.Path, branchPrefix))
+			}
+			if found {
+				c.Before = earlier.Before
+			}
+			joined[c.Path] = c
+		}
+	}
+	return slices.SortedFunc(maps.Values(joined), func(a, b changeset.Change) int { return cmp.Compare(a.Path, b.Path) }), nil
+}

@@ -1,0 +1,83 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// Rewind is what a rewind takes back. It is stored in the plan of the rewind's card.
+type Rewind struct {
+	// Turns are the turns that it takes back, oldest first.
+	Turns []ID `json:"turns"`
+	// Cards are the cards whose changes it undoes.
+	Cards []ID `json:"cards,omitempty"`
+	// KeepsFiles and KeepsMessages say that it rewinds only the other of the two.
+	KeepsFiles    bool `json:"keeps_files,omitempty"`
+	KeepsMessages bool `json:"keeps_messages,omitempty"`
+}
+
+// SetRewound records that the rewind of a card stands, or that it has been undone. While it stands, the
+// latest conversation is a copy that ends before its first turn. The original is never changed.
+func (t *Tx) SetRewound(card ID, rewind Rewind, stands bool) error {
+	was, now := ID(0), card
+	if !stands {
+		was, now = card, 0
+	}
+	err := errors.Join(
+		t.exec(`UPDATE cards SET undone_by = ? WHERE undone_by = ? AND id IN (SELECT value FROM json_each(?))`, now, was, idList(rewind.Cards)),
+		t.exec(`UPDATE turns SET rewound_by = ? WHERE rewound_by = ? AND id IN (SELECT value FROM json_each(?))`, now, was, idList(rewind.Turns)))
+	if err != nil || rewind.KeepsMessages {
+		return err
+	}
+	var latest ID
+	if stands {
+		latest, err = t.forkConversation(card, rewind.Turns[0])
+	} else {
+		err = t.tx.QueryRowContext(t.ctx, `SELECT conversation FROM turns WHERE id = ?`, rewind.Turns[len(rewind.Turns)-1]).Scan(&latest)
+	}
+	if err != nil {
+		return err
+	}
+	return t.makeLatest(latest)
+}
+
+// Rename is a move of one file by some card.
+type Rename struct {
+	Card     ID
+	Sequence int64
+	From, To string
+}
+
+// Renames returns the moves of files in the checkpoints of a tree that are later than sequence, oldest first.
+func (s Turns) Renames(ctx context.Context, tree string, sequence int64) ([]Rename, error) {
+	return collect(ctx, s.space.db, func(rows *sql.Rows, r *Rename) error { return rows.Scan(&r.Card, &r.Sequence, &r.From, &r.To) },
+		`SELECT id, sequence, moved_from, path FROM cards JOIN changes ON card = id AND role = ?
+		WHERE workspace = ? AND tree = ? AND sequence > ? AND moved_from != '' ORDER BY sequence`, Checkpointed, s.space.id, tree, sequence)
+}
+
+// Work names what one agent has done: its turns, and any cards that it made outside a turn.
+type Work struct {
+	Turns, Cards []ID
+}
+
+// TakeBack is a file that an agent had changed, and that the user's card then changed back.
+type TakeBack struct {
+	Card ID
+	Path string
+}
+
+// TakeBacks returns the files of an agent's work that an undo, a restore, a rewind or a review has changed
+// in a checkpoint later than sequence. They are in the order of those checkpoints.
+func (s Turns) TakeBacks(ctx context.Context, work Work, sequence int64) ([]TakeBack, error) {
+	return collect(ctx, s.space.db, func(rows *sql.Rows, t *TakeBack) error { return rows.Scan(&t.Card, &t.Path) }, `
+		WITH own (path, sequence) AS MATERIALIZED (
+			SELECT path, min(sequence) FROM cards JOIN changes ON card = id AND role = ?1
+			WHERE id IN (SELECT id FROM cards WHERE turn IN (SELECT value FROM json_each(?2)) UNION SELECT value FROM json_each(?3))
+			GROUP BY path)
+		SELECT DISTINCT id, changes.path FROM cards INDEXED BY cards_by_sequence
+		JOIN changes ON card = id AND role = ?1 JOIN own ON own.path IN (changes.path, moved_from)
+		WHERE workspace = ?4 AND cards.sequence > ?5 AND cards.sequence > own.sequence AND status = ?6
+			AND tool IN ('undo', 'restore', 'rewind', 'take_back', 'git_discard')
+		ORDER BY cards.sequence, position`, Checkpointed, idList(work.Turns), idList(work.Cards), s.space.id, sequence, Applied)
+}
