@@ -4,15 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	"github.com/anthropics/anthropic-sdk-go/v2/option"
-	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 	"github.com/tidwall/gjson"
 
 	"kazma/core/config"
@@ -33,97 +29,70 @@ type block struct {
 	body  []byte
 }
 
-// options configures a service. Unlike the SDK's client, a service looks for no key or address of its own.
-func (m messages) options(t *transport) []option.RequestOption {
-	options := []option.RequestOption{
-		option.WithBaseURL(strings.TrimSuffix(m.BaseURL, "/v1")), option.WithHTTPClient(t), option.WithMaxRetries(0), option.WithoutOpenTelemetry(),
-	}
-	if m.APIKey != "" {
-		options = append(options, option.WithAPIKey(m.APIKey))
-	}
-	return options
-}
-
-func (m messages) models(ctx context.Context, t *transport) (names []string, err error) {
-	service := anthropic.NewModelService(m.options(t)...)
-	page, err := service.List(ctx, anthropic.ModelListParams{Limit: anthropic.Int(1000)})
-	if err != nil {
-		return nil, err
-	}
-	for _, info := range page.Data {
-		names = append(names, info.ID)
-	}
-	return names, nil
-}
-
 func (m messages) stream(ctx context.Context, t *transport, request Request, listener Listener) (Reply, error) {
-	options := m.options(t)
-	for key, value := range m.Extra {
-		options = append(options, option.WithJSONSet(key, value))
-	}
-	service := anthropic.NewMessageService(options...)
-	stream := service.NewStreaming(ctx, m.params(request))
-	defer stream.Close()
 	reply := messageAssembler{listener: listener}
-	for stream.Next() {
-		event := stream.Current()
-		if err := t.progress(gjson.Parse(event.RawJSON())); err != nil {
+	for event, err := range t.events(ctx, "messages", m.body(request)) {
+		switch kind := event.Get("type").Str; {
+		case kind == "message_stop", err != nil && reply.stop != "":
+			return reply.build(), nil
+		case err != nil:
+			return Reply{}, err
+		case kind == "error":
+			return Reply{}, t.serverError(0, nil, []byte(event.Raw))
+		case kind == "ping":
+			continue
+		}
+		if err := t.progress(event); err != nil {
 			return Reply{}, err
 		}
 		reply.add(event)
-		if event.Type == "message_stop" {
-			return reply.build(), nil
-		}
 	}
-	var refused *anthropic.Error
-	switch err := stream.Err(); {
-	case errors.As(err, &refused):
-		return Reply{}, t.serverError(0, nil, []byte(refused.RawJSON()))
-	case reply.stop == "":
-		return Reply{}, cmp.Or(err, io.ErrUnexpectedEOF)
+	if reply.stop == "" {
+		return Reply{}, io.ErrUnexpectedEOF
 	}
 	return reply.build(), nil
 }
 
-// messageAssembler builds a reply from the events of its stream. The SDK's accumulator cannot be used,
-// because invalid tool arguments must be kept so that they can be shown to the model.
+// messageAssembler builds a reply from the events of its stream.
 type messageAssembler struct {
 	listener                               Listener
 	all                                    []*block
-	stop                                   anthropic.StopReason
+	stop                                   string
 	uncached, cacheWritten, cached, output int64
 }
 
-func (b *messageAssembler) add(event anthropic.MessageStreamEventUnion) {
-	switch event.Type {
+func (b *messageAssembler) add(event gjson.Result) {
+	index := event.Get("index").Int()
+	switch event.Get("type").Str {
 	case "message_start":
-		u := event.Message.Usage
-		b.uncached = u.InputTokens
-		b.cacheWritten = u.CacheCreationInputTokens
-		b.cached = u.CacheReadInputTokens
-		b.output = u.OutputTokens
+		b.count(event.Get("message.usage"))
 	case "message_delta":
-		u := event.Usage
-		b.uncached = cmp.Or(u.InputTokens, b.uncached)
-		b.cacheWritten = cmp.Or(u.CacheCreationInputTokens, b.cacheWritten)
-		b.cached = cmp.Or(u.CacheReadInputTokens, b.cached)
-		b.output = cmp.Or(u.OutputTokens, b.output)
-		b.stop = cmp.Or(event.Delta.StopReason, b.stop)
+		b.count(event.Get("usage"))
+		b.stop = cmp.Or(event.Get("delta.stop_reason").Str, b.stop)
 	case "content_block_start":
-		start := event.ContentBlock
-		part := &block{Type: start.Type, index: event.Index, call: Call{ID: start.ID, Name: start.Name, Args: start.JSON.Input.Raw()}}
+		start := event.Get("content_block")
+		call := Call{ID: start.Get("id").Str, Name: start.Get("name").Str, Args: start.Get("input").Raw}
+		part := &block{Type: start.Get("type").Str, index: index, call: call}
 		b.all = append(b.all, part)
-		b.extend(part, start.Text+start.Thinking+start.Data, start.Signature)
+		b.extend(part, start)
 	case "content_block_delta":
-		if at := slices.IndexFunc(b.all, func(part *block) bool { return part.index == event.Index }); at >= 0 {
-			b.extend(b.all[at], event.Delta.Text+event.Delta.Thinking+event.Delta.PartialJSON, event.Delta.Signature)
+		if at := slices.IndexFunc(b.all, func(part *block) bool { return part.index == index }); at >= 0 {
+			b.extend(b.all[at], event.Get("delta"))
 		}
 	}
 }
 
-func (b *messageAssembler) extend(part *block, piece, signature string) {
+func (b *messageAssembler) count(usage gjson.Result) {
+	b.uncached = cmp.Or(usage.Get("input_tokens").Int(), b.uncached)
+	b.cacheWritten = cmp.Or(usage.Get("cache_creation_input_tokens").Int(), b.cacheWritten)
+	b.cached = cmp.Or(usage.Get("cache_read_input_tokens").Int(), b.cached)
+	b.output = cmp.Or(usage.Get("output_tokens").Int(), b.output)
+}
+
+func (b *messageAssembler) extend(part *block, delta gjson.Result) {
+	piece := delta.Get("text").Str + delta.Get("thinking").Str + delta.Get("data").Str + delta.Get("partial_json").Str
 	part.body = append(part.body, piece...)
-	part.Signature += signature
+	part.Signature += delta.Get("signature").Str
 	switch {
 	case piece == "":
 	case part.Type == "text":
@@ -135,8 +104,8 @@ func (b *messageAssembler) extend(part *block, piece, signature string) {
 
 func (b *messageAssembler) build() Reply {
 	reply := Reply{
-		CutOff:  b.stop == anthropic.StopReasonMaxTokens || b.stop == anthropic.StopReasonModelContextWindowExceeded,
-		Refused: b.stop == anthropic.StopReasonRefusal,
+		CutOff:  b.stop == "max_tokens" || b.stop == "model_context_window_exceeded",
+		Refused: b.stop == "refusal",
 		Input:   int(b.uncached + b.cacheWritten + b.cached), Cached: int(b.cached), Output: int(b.output),
 	}
 	reasoned := false
@@ -159,28 +128,27 @@ func (b *messageAssembler) build() Reply {
 	return reply
 }
 
-func (m messages) params(request Request) anthropic.MessageNewParams {
+func (m messages) body(request Request) object {
 	// One cache mark covers the tools and instructions, which conversations share.
-	params := anthropic.MessageNewParams{
-		Model: m.Name, MaxTokens: int64(m.OutputTokens),
-		System: []anthropic.TextBlockParam{{Text: request.System, CacheControl: anthropic.NewCacheControlEphemeralParam()}},
-	}
+	body := object{"max_tokens": m.OutputTokens, "system": []object{withCacheMark(textBlock(request.System))}}
+	var tools []object
 	for _, tool := range request.Tools {
-		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
-			Name: tool.Name, Description: anthropic.String(tool.Description), InputSchema: param.Override[anthropic.ToolInputSchemaParam](tool.Schema),
-		}})
+		tools = append(tools, object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Schema})
+	}
+	if tools != nil {
+		body["tools"] = tools
 	}
 	ids := callIDs{current: map[string]string{}, used: map[string]bool{}}
-	var turns [][]anthropic.ContentBlockParamUnion // even entries are the user's, and odd ones the assistant's
+	var turns [][]object // even entries are the user's, and odd ones the assistant's
 	for _, message := range request.Messages {
 		side := 0
-		content := []anthropic.ContentBlockParamUnion{anthropic.NewTextBlock(message.Text)}
+		content := []object{textBlock(message.Text)}
 		switch message.Role {
 		case Assistant:
 			side = 1
 			content = assistantBlocks(message, ids)
 		case Result:
-			content[0] = anthropic.NewToolResultBlock(ids.current[message.CallID], message.Text, message.Failed)
+			content[0] = object{"type": "tool_result", "tool_use_id": ids.current[message.CallID], "content": message.Text, "is_error": message.Failed}
 		}
 		if last := len(turns) - 1; last%2 == side {
 			turns[last] = append(turns[last], content...)
@@ -188,21 +156,28 @@ func (m messages) params(request Request) anthropic.MessageNewParams {
 			turns = append(turns, content)
 		}
 	}
+	var history []object
 	for i, content := range turns {
+		role := []string{"user", "assistant"}[i%2]
 		// A cache mark at the end of this request writes the cache. One at the end of the previous request reads it.
-		if mark := content[len(content)-1].GetCacheControl(); mark != nil && (i == len(turns)-1 || i == len(turns)-3) {
-			*mark = anthropic.NewCacheControlEphemeralParam()
+		if role == "user" && i >= len(turns)-3 {
+			withCacheMark(content[len(content)-1])
 		}
-		if i%2 == 0 {
-			params.Messages = append(params.Messages, anthropic.NewUserMessage(content...))
-		} else {
-			params.Messages = append(params.Messages, anthropic.NewAssistantMessage(content...))
-		}
+		history = append(history, object{"role": role, "content": content})
 	}
-	return params
+	body["messages"] = history
+	return body
 }
 
-func assistantBlocks(m Message, ids callIDs) (content []anthropic.ContentBlockParamUnion) {
+func textBlock(text string) object { return object{"type": "text", "text": text} }
+
+// withCacheMark asks the server to cache the request up to the end of a block, and returns the block.
+func withCacheMark(block object) object {
+	block["cache_control"] = object{"type": "ephemeral"}
+	return block
+}
+
+func assistantBlocks(m Message, ids callIDs) (content []object) {
 	var parts []block
 	if json.Unmarshal(m.Reasoning, &parts) != nil {
 		parts = append([]block{{Type: "text", Text: m.Text}}, slices.Repeat([]block{{Type: "tool_use"}}, len(m.Calls))...)
@@ -211,13 +186,13 @@ func assistantBlocks(m Message, ids callIDs) (content []anthropic.ContentBlockPa
 	for _, part := range parts {
 		switch {
 		case part.Type == "text" && strings.TrimSpace(part.Text) != "":
-			content = append(content, anthropic.NewTextBlock(part.Text))
+			content = append(content, textBlock(part.Text))
 		case part.Type == "thinking" && part.Signature != "":
-			content = append(content, anthropic.NewThinkingBlock(part.Signature, part.Text))
+			content = append(content, object{"type": "thinking", "thinking": part.Text, "signature": part.Signature})
 		case part.Type == "redacted_thinking":
-			content = append(content, anthropic.NewRedactedThinkingBlock(part.Text))
+			content = append(content, object{"type": "redacted_thinking", "data": part.Text})
 		case part.Type == "tool_use" && len(calls) > 0:
-			content = append(content, anthropic.NewToolUseBlock(ids.assign(calls[0].ID), calls[0].Object(), calls[0].Name))
+			content = append(content, object{"type": "tool_use", "id": ids.assign(calls[0].ID), "name": calls[0].Name, "input": calls[0].Object()})
 			calls = calls[1:]
 		}
 	}

@@ -86,7 +86,6 @@ type Listener struct {
 // protocol is one way of talking to a server.
 type protocol interface {
 	stream(context.Context, *transport, Request, Listener) (Reply, error)
-	models(context.Context, *transport) ([]string, error)
 }
 
 // Client talks to one model.
@@ -155,9 +154,17 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 // Models lists the names that the server offers.
 func (c *Client) Models(ctx context.Context) ([]string, error) {
 	t, bounded := newTransport(ctx, c.settings)
-	names, err := c.protocol.models(bounded, t)
+	path := "models"
+	if c.settings.Provider == config.Anthropic {
+		path += "?limit=1000"
+	}
+	list, err := t.get(bounded, path)
 	err = t.finish(bounded, err)
 	t.log("model list", err)
+	var names []string
+	for _, id := range list.Get("data.#.id").Array() {
+		names = append(names, id.Str)
+	}
 	return names, err
 }
 

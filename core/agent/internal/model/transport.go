@@ -1,13 +1,9 @@
 package model
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
-	"net/http"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -20,8 +16,8 @@ const keepAliveFactor = 5
 
 var errStalled = errors.New("the stream stalled")
 
-// transport is the HTTP client that an SDK is given for one request. It ends the
-// request when the server stalls, and reads errors the same way for both protocols.
+// transport makes one HTTP request. It ends the request when the server stalls, and reads events and
+// errors the same way for every protocol.
 type transport struct {
 	settings     config.Model
 	stallTimeout time.Duration
@@ -100,60 +96,14 @@ func (t *transport) log(message string, err error, attrs ...any) {
 	}
 }
 
-// Do implements the SDKs' HTTPClient.
-func (t *transport) Do(request *http.Request) (*http.Response, error) {
-	// A redirect would carry the key to a server that the user did not name.
-	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	response, err := client.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	t.status = response.StatusCode
-	kind := response.Header.Get("Content-Type")
-	if response.StatusCode >= 300 || strings.HasPrefix(kind, "text/html") {
-		defer response.Body.Close()
-		body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // if the body cannot be read, the status is reported alone
-		return nil, t.serverError(response.StatusCode, response.Header, body)
-	}
-	var body io.Reader = watchedBody{response.Body, t}
-	if request.Method == http.MethodPost {
-		body, err = asEvents(body, strings.HasPrefix(kind, "application/json"))
-		if err != nil {
-			return nil, errors.Join(err, response.Body.Close())
-		}
-	}
-	response.Body = struct {
-		io.Reader
-		io.Closer
-	}{body, response.Body}
-	return response, nil
-}
-
-// asEvents makes a body readable as server-sent events. It terminates the last event, which some
-// servers do not. If whole is set, the reply was not streamed, and becomes a single event.
-func asEvents(body io.Reader, whole bool) (io.Reader, error) {
-	if whole {
-		data, err := io.ReadAll(body)
-		if err != nil {
-			return nil, err
-		}
-		event := bytes.NewBufferString("data: ")
-		body = event
-		if json.Compact(event, data) != nil {
-			body = bytes.NewReader(data) // a stream after all
-		}
-	}
-	return io.MultiReader(body, strings.NewReader("\n\n")), nil
-}
-
 // watchedBody restarts the stall timer on each read, and limits the size of one piece of a reply.
 type watchedBody struct {
-	io.Reader
+	io.ReadCloser
 	transport *transport
 }
 
 func (r watchedBody) Read(p []byte) (int, error) {
-	n, err := r.Reader.Read(p)
+	n, err := r.ReadCloser.Read(p)
 	if n > 0 {
 		r.transport.byteTimer.Reset(r.transport.stallTimeout)
 	}
