@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"strconv"
 	"strings"
 )
 
@@ -54,22 +55,30 @@ func (r *Repo) Objects(ctx context.Context, ids []string, most int64, each func(
 	if len(ids) == 0 {
 		return nil
 	}
+	c, err := r.Comparer(ctx)
+	if err != nil {
+		return err
+	}
+	return c.Objects(ctx, ids, most, func(id string, _ int64, data []byte) error { return each(id, data) })
+}
+
+// Objects is [Repo.Objects], and also gives the size of each object.
+func (c *Comparer) Objects(ctx context.Context, ids []string, most int64, each func(id string, size int64, data []byte) error) error {
+	if len(ids) == 0 {
+		return nil
+	}
 	for _, id := range ids {
 		if len(id) < 40 || strings.Trim(id, "0123456789abcdef") != "" {
 			return refuse("%q is not a full object id", id)
 		}
 	}
-	g, err := r.guard(ctx, history)
-	if err != nil {
-		return err
-	}
-	c := g.call("--no-replace-objects", "cat-file", "--batch=%(objectsize)", "--buffer")
-	c.stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
+	batch := c.guard.call("--no-replace-objects", "cat-file", "--batch=%(objectsize)", "--buffer")
+	batch.stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
 	from, to := io.Pipe()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		to.CloseWithError(r.runGit(ctx, c, to))
+		to.CloseWithError(c.repo.runGit(ctx, batch, to))
 	}()
 	defer func() {
 		from.Close()
@@ -81,9 +90,9 @@ func (r *Repo) Objects(ctx context.Context, ids []string, most int64, each func(
 		if err != nil {
 			return err
 		}
-		var size int64
-		if _, err := fmt.Sscanf(header, "%d\n", &size); err != nil {
-			if g.partialClone {
+		size, err := strconv.ParseInt(strings.TrimSpace(header), 10, 64)
+		if err != nil {
+			if c.guard.partialClone {
 				return fmt.Errorf("object %s: %w. %s", id, fs.ErrNotExist, fetchHint)
 			}
 			return fmt.Errorf("object %s: %w", id, fs.ErrNotExist)
@@ -99,7 +108,7 @@ func (r *Repo) Objects(ctx context.Context, ids []string, most int64, each func(
 		if _, err := io.CopyN(io.Discard, in, size+1-int64(len(data))); err != nil {
 			return err
 		}
-		if err := each(id, data); err != nil {
+		if err := each(id, size, data); err != nil {
 			return err
 		}
 	}
@@ -107,12 +116,14 @@ func (r *Repo) Objects(ctx context.Context, ids []string, most int64, each func(
 }
 
 // BlobID returns the name that git gives to data in a repository whose ids have the given length.
-func BlobID(data []byte, length int) string {
+func BlobID(data []byte, length int) string { return objectID("blob", data, length) }
+
+func objectID(kind string, data []byte, length int) string {
 	hash := sha1.New()
 	if length == 2*sha256.Size {
 		hash = sha256.New()
 	}
-	fmt.Fprintf(hash, "blob %d\x00", len(data))
+	fmt.Fprintf(hash, "%s %d\x00", kind, len(data))
 	hash.Write(data)
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }

@@ -111,7 +111,7 @@ func (a *app) cardsReset() *cobra.Command {
 			var choice ide.Choice
 			for _, diff := range card.Diffs {
 				choice.Revert = append(choice.Revert, diff.Path)
-				choice.Hunks = append(choice.Hunks, diff.Numbers()...)
+				choice.Take = append(choice.Take, ide.HunkRef{Path: diff.Path})
 			}
 			if _, err := w.Cards.Choose(ctx, card, choice); err != nil {
 				return err

@@ -102,6 +102,9 @@ func (s Set) Flatten() Set {
 // Source returns the path at which a change finds its Before.
 func (c Change) Source() string { return cmp.Or(c.From, c.Path) }
 
+// Version returns a hash of the states before and after.
+func (c Change) Version() string { return digest(c.Before.Version(), c.After.Version()) }
+
 // Incidental returns a test for the folders that come or go only because of
 // what is in them. They are never shown, counted or chosen.
 func (s Set) Incidental() func(Change) bool {

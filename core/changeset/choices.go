@@ -2,6 +2,7 @@ package changeset
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,8 @@ import (
 type Choices struct {
 	// Dropped are the numbers of the hunks that are left out.
 	Dropped []int
+	// Lines are the single lines that are left out of other hunks, as in Diff.DroppedLines.
+	Lines map[int][]int
 	// Edits replace the proposed content of files, by path.
 	Edits map[string][]byte
 }
@@ -25,10 +28,15 @@ func WithChoices(diffs []Diff, choices Choices) []Diff {
 	for i := range diffs {
 		d := &diffs[i]
 		earlier := d.Edit
-		d.Dropped, d.Edit = nil, nil
+		d.Dropped, d.DroppedLines, d.Edit = nil, nil, nil
 		for _, number := range d.Numbers() {
 			if dropped[number] {
 				d.Dropped = append(d.Dropped, number)
+			} else if lines := choices.Lines[number]; len(lines) > 0 {
+				if d.DroppedLines == nil {
+					d.DroppedLines = map[int][]int{}
+				}
+				d.DroppedLines[number] = lines
 			}
 		}
 		switch data, edited := choices.Edits[d.Path]; {
@@ -44,9 +52,10 @@ func WithChoices(diffs []Diff, choices Choices) []Diff {
 
 // ChoicesOf returns the choices that diffs hold.
 func ChoicesOf(diffs []Diff) Choices {
-	choices := Choices{Edits: map[string][]byte{}}
+	choices := Choices{Lines: map[int][]int{}, Edits: map[string][]byte{}}
 	for _, d := range diffs {
 		choices.Dropped = append(choices.Dropped, d.Dropped...)
+		maps.Copy(choices.Lines, d.DroppedLines)
 		if d.Edit != nil {
 			choices.Edits[d.Path] = d.Edit.After
 		}
@@ -63,6 +72,8 @@ type Choice struct {
 	Hunks []int
 	// Drop leaves hunks or whole files out, and Take puts them back.
 	Drop, Take []HunkRef
+	// DropLines leaves lines of files out, by path, and TakeLines puts them back.
+	DropLines, TakeLines map[string]Selection
 	// Edits replace the proposed content of files, by path, whatever is said of their hunks.
 	Edits map[string][]byte
 }
@@ -97,6 +108,10 @@ func (c Choice) Apply(diffs []Diff) ([]Diff, error) {
 	}
 	choices.Dropped = slices.AppendSeq(choices.Dropped, maps.Keys(dropped))
 	choices.Dropped = slices.DeleteFunc(choices.Dropped, func(number int) bool { return taken[number] })
+	maps.DeleteFunc(choices.Lines, func(number int, _ []int) bool { return taken[number] })
+	if err := errors.Join(chooseLines(diffs, c.DropLines, true, &choices), chooseLines(diffs, c.TakeLines, false, &choices)); err != nil {
+		return nil, err
+	}
 	return WithChoices(diffs, choices), nil
 }
 
@@ -109,7 +124,7 @@ func numbersOf(diffs []Diff, refs []HunkRef) (map[int]bool, error) {
 			return nil, err
 		}
 		if d.Edit != nil {
-			return nil, fmt.Errorf("%s was edited on this card, so it goes in as a whole; drop the edit to choose among its hunks", d.Path)
+			return nil, errEdited(d.Path)
 		}
 		for i, number := range d.Numbers() {
 			if ref.Number == 0 || ref.Number == i+1 {
@@ -118,6 +133,10 @@ func numbersOf(diffs []Diff, refs []HunkRef) (map[int]bool, error) {
 		}
 	}
 	return numbers, nil
+}
+
+func errEdited(name string) error {
+	return fmt.Errorf("%s was edited on this card, so it goes in as a whole; drop the edit to choose among its hunks", name)
 }
 
 // takeOnlyHunks drops every hunk that c.Hunks does not name.
@@ -167,9 +186,9 @@ func CountLines(diffs []Diff) (added, removed int) {
 		if d.Edit != nil {
 			d = *d.Edit
 		}
-		for i, hunk := range d.Hunks {
+		for i := range d.Hunks {
 			if !d.IsDropped(d.First + i) {
-				plus, minus := hunk.Counts()
+				plus, minus := d.ChosenHunk(d.First + i).Counts()
 				added = added + plus
 				removed = removed + minus
 			}

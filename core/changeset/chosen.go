@@ -1,6 +1,7 @@
 package changeset
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,14 +38,17 @@ func (d Diff) Taken() []int {
 	return slices.DeleteFunc(d.Numbers(), d.IsDropped)
 }
 
-// Chosen returns the proposed content without the dropped hunks.
+// Chosen returns the proposed content without the dropped hunks and lines.
 func (d Diff) Chosen() []byte {
-	if len(d.Dropped) == 0 {
+	if len(d.Dropped)+len(d.DroppedLines) == 0 {
 		return d.After
 	}
 	dropped := Selection{}
 	for _, number := range d.Dropped {
 		dropped[number-d.First+1] = nil
+	}
+	for number, lines := range d.DroppedLines {
+		dropped[number-d.First+1] = lines
 	}
 	return dropped.revert(d.Before, d.After)
 }
@@ -60,6 +64,8 @@ func (d Diff) Result() []byte {
 // Edited returns the change with the user's own content in place of the proposed one. Its hunks have no numbers.
 func (d Diff) Edited(content []byte) *Diff {
 	edit := &Diff{Path: d.Path, From: d.From, Op: d.Op, Index: d.Index, Before: d.Before, After: content}
+	edit.change = d.change
+	edit.change.After = &File{Mode: cmp.Or(d.change.After, &File{}).Mode, Data: content}
 	edit.Labels = append(slices.Clip(d.Labels), "edited by you")
 	edit.setHunks(patch.Diff(d.Before, content))
 	return edit

@@ -2,6 +2,7 @@ package changeset
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -33,6 +34,9 @@ type Diff struct {
 	Editable bool `json:"editable"`
 	// Dropped are the numbers of the hunks that the user has left out of a pending card, in order.
 	Dropped []int `json:"dropped,omitempty"`
+	// DroppedLines are the single lines that the user has left out of the other hunks. It maps the
+	// number of a hunk to indexes into its Lines, in order.
+	DroppedLines map[int][]int `json:"dropped_lines,omitempty"`
 	// Edit is the user's own version of this change, which is applied in its place.
 	Edit *Diff `json:"edit,omitempty"`
 	// In the review of a checkpoint, these name the whole review, this file and each of its hunks by their content.
@@ -47,6 +51,7 @@ type Diff struct {
 	Index int `json:"-"`
 	// unloaded stands for Before and After where those are too large to hold.
 	unloaded string
+	change   Change
 }
 
 // Describe cuts changes into hunks, numbered from 1 across all of them.
@@ -58,33 +63,41 @@ func (s Set) Describe() []Diff {
 		if incidental(c) {
 			continue
 		}
-		d := Diff{Path: c.Path, From: c.From, Op: op(c), Labels: labels(c), First: next, Index: i, Before: c.Before.Content(), After: c.After.Content()}
-		d.Editable = c.After.IsRegular() && !patch.IsBinary(d.After)
-		d.MetadataLabels = metadataLabels(c)
-		if c.Uncertain {
-			d.Notes = []string{"changed while this ran"}
-		}
-		switch {
-		case c.Before.IsBlob() || c.After.IsBlob():
-			d.Before = nil
-			d.After = nil
-			d.Editable = false
-			d.unloaded = fmt.Sprintf("%x %x", hashOf(c.Before), hashOf(c.After))
-		case !c.Before.IsLink() && !c.After.IsLink():
-			d.Hunks = patch.Diff(d.Before, d.After)
-		default:
-			// Half of a link, or of a file that becomes one, would mean nothing.
-			d.Hunks = append(patch.Diff(d.Before, nil), patch.Diff(nil, d.After)...)
-			if len(d.Hunks) == 2 {
-				old, fresh := d.Hunks[0], d.Hunks[1]
-				d.Hunks = []patch.Hunk{{OldStart: 1, OldLines: old.OldLines, NewStart: 1, NewLines: fresh.NewLines, Lines: append(old.Lines, fresh.Lines...)}}
-			}
-		}
-		d.setHunks(d.Hunks)
+		d := c.Describe()
+		d.First = next
+		d.Index = i
 		next += d.Count
 		diffs = append(diffs, d)
 	}
 	return diffs
+}
+
+// Describe cuts one change into hunks, numbered from 1.
+func (c Change) Describe() Diff {
+	d := Diff{Path: c.Path, From: c.From, Op: op(c), Labels: labels(c), First: 1, Before: c.Before.Content(), After: c.After.Content(), change: c}
+	d.Editable = c.After.IsRegular() && !patch.IsBinary(d.After)
+	d.MetadataLabels = metadataLabels(c)
+	if c.Uncertain {
+		d.Notes = []string{"changed while this ran"}
+	}
+	switch {
+	case c.Before.IsBlob() || c.After.IsBlob():
+		d.Before = nil
+		d.After = nil
+		d.Editable = false
+		d.unloaded = fmt.Sprintf("%x %x", hashOf(c.Before), hashOf(c.After))
+	case !c.Before.IsLink() && !c.After.IsLink():
+		d.Hunks = patch.Diff(d.Before, d.After)
+	default:
+		// Half of a link, or of a file that becomes one, would mean nothing.
+		d.Hunks = append(patch.Diff(d.Before, nil), patch.Diff(nil, d.After)...)
+		if len(d.Hunks) == 2 {
+			old, fresh := d.Hunks[0], d.Hunks[1]
+			d.Hunks = []patch.Hunk{{OldStart: 1, OldLines: old.OldLines, NewStart: 1, NewLines: fresh.NewLines, Lines: append(old.Lines, fresh.Lines...)}}
+		}
+	}
+	d.setHunks(d.Hunks)
+	return d
 }
 
 func (d *Diff) setHunks(hunks []patch.Hunk) {
@@ -147,13 +160,15 @@ func labels(c Change) []string {
 		labels = slices.Insert(labels, 0, c.After.Noun())
 	}
 	before, after := c.Before.Content(), c.After.Content()
-	sizes := humanize.IBytes(uint64(c.Before.Size())) + " → " + humanize.IBytes(uint64(c.After.Size()))
+	sizes := func() string {
+		return humanize.IBytes(uint64(c.Before.Size())) + " → " + humanize.IBytes(uint64(c.After.Size()))
+	}
 	switch {
 	case Same(c.Before, c.After):
 	case c.Before.IsBlob() || c.After.IsBlob():
-		labels = append(labels, "too large to show, "+sizes)
+		labels = append(labels, "too large to show, "+sizes())
 	case patch.IsBinary(before) || patch.IsBinary(after):
-		labels = append(labels, "binary, "+sizes)
+		labels = append(labels, "binary, "+sizes())
 	}
 	return labels
 }
@@ -174,6 +189,12 @@ func (d Diff) Text() string {
 	for _, number := range d.Dropped {
 		fmt.Fprintf(&text, "# hunk %d (%s) is left out\n", number, oneLine(d.Place(number)))
 	}
+	for _, number := range slices.Sorted(maps.Keys(d.DroppedLines)) {
+		fmt.Fprintf(&text, "# hunk %d (%s) goes in without these lines:\n", number, oneLine(d.Place(number)))
+		for line := range strings.Lines(d.DroppedLinesText(number)) {
+			text.WriteString("#   " + line)
+		}
+	}
 	if d.Edit != nil {
 		fmt.Fprintf(&text, "# %s: your edit stands for %s\n", oneLine(d.Path), HunkList(d.Taken()))
 		return text.String() + d.Edit.Text()
@@ -186,7 +207,9 @@ func (d Diff) Text() string {
 	case "create":
 		from = "/dev/null"
 	case "delete":
-		to = "/dev/null"
+		if len(d.DroppedLines) == 0 {
+			to = "/dev/null"
+		}
 	case "move":
 		from = "a/" + d.From
 	}
@@ -201,7 +224,7 @@ func (d Diff) Text() string {
 		if d.IsDropped(d.First + i) {
 			continue
 		}
-		header, body, _ := strings.Cut(patch.Unified(d.Hunks[i:i+1]), "\n")
+		header, body, _ := strings.Cut(patch.Unified([]patch.Hunk{d.ChosenHunk(d.First + i)}), "\n")
 		if d.First > 0 {
 			header += fmt.Sprintf(" hunk %d", d.First+i)
 		}

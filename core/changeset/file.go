@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"hash"
 	"io"
 	"io/fs"
@@ -111,6 +112,21 @@ func (f *File) IsRegular() bool { return f != nil && f.Mode.IsRegular() }
 // IsLink reports whether a state is a symbolic link.
 func (f *File) IsLink() bool { return f != nil && f.Mode&fs.ModeSymlink != 0 }
 
+// ModeSubmodule is the mode of a commit of another repository. Its Data is a line that names the commit.
+const ModeSubmodule = fs.ModeIrregular
+
+// IsSubmodule reports whether a state is a commit of another repository.
+func (f *File) IsSubmodule() bool { return f != nil && f.Mode == ModeSubmodule }
+
+// Version returns a hash of a state's content and kind, and of whether it can be run.
+func (f *File) Version() string {
+	if f == nil {
+		return "none"
+	}
+	hash := f.Hash()
+	return fmt.Sprintf("%x %o", hash[:16], f.Mode&(fs.ModeType|0o100))
+}
+
 // Content returns the data of a state, or nil where nothing exists or it is a blob.
 func (f *File) Content() []byte {
 	if f == nil {
@@ -126,6 +142,8 @@ func (f *File) Noun() string {
 		return "folder"
 	case f.Mode&fs.ModeSymlink != 0:
 		return "symbolic link"
+	case f.IsSubmodule():
+		return "submodule"
 	case f.Mode&0o100 != 0:
 		return "executable file"
 	case f.Size() == 0:

@@ -1,6 +1,8 @@
 package changeset
 
 import (
+	"cmp"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -33,9 +35,10 @@ func (s Selection) revert(before, after []byte) []byte {
 	return patch.Select(before, after, func(hunk, line int) bool { return !has(hunk, line) })
 }
 
-// divisible reports whether a part of the change means anything: both sides must be text in memory.
+// divisible reports whether a part of the change means anything: each side that exists must be a file in memory.
 func (c Change) divisible() bool {
-	return c.Before.IsRegular() && c.After.IsRegular() && !c.Before.IsBlob() && !c.After.IsBlob()
+	inMemory := func(f *File) bool { return f == nil || f.IsRegular() && !f.IsBlob() }
+	return inMemory(c.Before) && inMemory(c.After)
 }
 
 // Apply returns the state before, with only a part of the change made in it.
@@ -43,7 +46,7 @@ func (c Change) Apply(part Selection) *File {
 	if part == nil || !c.divisible() {
 		return c.After
 	}
-	return &File{Mode: c.Before.Mode, Data: patch.Select(c.Before.Data, c.After.Data, part.has())}
+	return c.holding(patch.Select(c.Before.Content(), c.After.Content(), part.has()), cmp.Or(c.Before, c.After).Mode)
 }
 
 // Revert returns the state after, with a part of the change taken back.
@@ -51,7 +54,15 @@ func (c Change) Revert(part Selection) *File {
 	if part == nil || !c.divisible() {
 		return c.Before
 	}
-	return &File{Mode: c.After.Mode, Data: part.revert(c.Before.Data, c.After.Data)}
+	return c.holding(part.revert(c.Before.Content(), c.After.Content()), cmp.Or(c.After, c.Before).Mode)
+}
+
+// holding returns a state between the two of the change. A created or deleted file that has no line left does not exist.
+func (c Change) holding(data []byte, mode fs.FileMode) *File {
+	if len(data) == 0 && (c.Before == nil || c.After == nil) {
+		return nil
+	}
+	return &File{Mode: mode, Data: data}
 }
 
 // Revert returns the changes that take back a part of one path's change. It is

@@ -75,5 +75,20 @@ func (g Git) Unstage(ctx context.Context, ref HunkRef) Result {
 	return g.registry.StageHunk(ctx, ref, true)
 }
 
+// StageLines moves lines of an unstaged Diff into git's index. File is the reference to all of that Diff.
+func (g Git) StageLines(ctx context.Context, file HunkRef, part Selection) Result {
+	return g.registry.StageLines(ctx, file, part, false)
+}
+
+// UnstageLines takes lines of a staged Diff out of git's index. File is the reference to all of that Diff.
+func (g Git) UnstageLines(ctx context.Context, file HunkRef, part Selection) Result {
+	return g.registry.StageLines(ctx, file, part, true)
+}
+
+// TakeBack reverses lines of a Diff that Diff or CommitDiff gave, in the file as it is now. It is the user's own action, and can be undone.
+func (g Git) TakeBack(ctx context.Context, file Diff, part Selection) Result {
+	return g.registry.TakeBack(ctx, tools.Shown{Diff: file, Part: part, FromGit: true})
+}
+
 // Discard takes back a hunk or a file of an unstaged Diff. It is the user's own action, and can be undone.
 func (g Git) Discard(ctx context.Context, ref HunkRef) Result { return g.registry.Discard(ctx, ref) }

@@ -75,6 +75,9 @@ const (
 	KindSave     = store.Save
 )
 
+// PlanReview is the Plan of a card that asks the user to review the working tree.
+const PlanReview = store.PlanReview
+
 // ErrRevised reports a decision, a choice or a restore that was made on something that has changed since it was shown.
 var ErrRevised = changeset.ErrRevised
 

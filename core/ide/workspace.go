@@ -28,6 +28,8 @@ type Workspace struct {
 	Conversations Conversations
 	Turns         Turns
 	Drafts        Drafts
+	Reviews       Reviews
+	Comments      Comments
 
 	trees  *trees
 	space  *store.Space
@@ -60,6 +62,8 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	w.Conversations = Conversations{space: space}
 	w.Turns = Turns{space: space, queue: queue, registry: registry}
 	w.Drafts = Drafts{space: space}
+	w.Reviews = Reviews{tree: main, space: space, config: settings, queue: queue, registry: registry, turns: w.Turns}
+	w.Comments = Comments{reviews: w.Reviews}
 	if err := queue.Recover(ctx); err != nil {
 		return nil, errors.Join(err, main.Close())
 	}

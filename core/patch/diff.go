@@ -62,8 +62,15 @@ const contextLines = 3
 // if either is binary. Equal input always gives equal hunks. Where a byte order
 // mark comes or goes it is part of the first line, and a change to or from
 // UTF-16 is one hunk of every line.
-func Diff(before, after []byte) []Hunk {
-	c := compare(before, after)
+func Diff(before, after []byte) []Hunk { return compare(before, after).hunks() }
+
+// AppendUnified adds the body of a unified diff between two files to out. Unlike Diff it
+// decodes nothing, so that the patch applies to their very bytes.
+func AppendUnified(out, before, after []byte) []byte {
+	return append(out, Unified(compareTexts(before, after).hunks())...)
+}
+
+func (c comparison) hunks() []Hunk {
 	var hunks []Hunk
 	for _, group := range c.groups() {
 		first, last := group[0], group[len(group)-1]

@@ -14,13 +14,7 @@ func Select(before, after []byte, keep func(hunk, line int) bool) []byte {
 		return before
 	}
 	out := append(make([]byte, 0, max(len(before), len(after))), c.head...)
-	// A last line that has no ending needs one if another line now follows it.
-	add := func(text []byte) {
-		if len(text) > 0 && unterminated(out) {
-			out = append(out, c.ending()...)
-		}
-		out = append(out, text...)
-	}
+	add := func(text []byte) { out = c.appendLines(out, text) }
 	next := 0 // the first line of c.a that has not been dealt with
 	for hunk, group := range c.groups() {
 		line := min(contextLines, group[0].a0)
@@ -52,4 +46,61 @@ func Select(before, after []byte, keep func(hunk, line int) bool) []byte {
 // ending returns the line ending that the texts use near their ends.
 func (c comparison) ending() string {
 	return cmp.Or(endingAt(c.b.text, len(c.b.text)), endingAt(c.a.text, len(c.a.text)), lf)
+}
+
+// appendLines adds text to out. A last line that has no ending gets one if another line now follows it.
+func (c comparison) appendLines(out, text []byte) []byte {
+	if len(text) > 0 && unterminated(out) {
+		out = append(out, c.ending()...)
+	}
+	return append(out, text...)
+}
+
+// Divisible reports whether Select can take single lines of the change between two files.
+func Divisible(before, after []byte) bool {
+	a, encA := decodeUnchecked(before)
+	b, encB := decodeUnchecked(after)
+	return !binaryText(a) && !binaryText(b) && (encA == encB || !encA.isUTF16() && !encB.isUTF16())
+}
+
+// Select returns the hunk with only some of its changed lines, in the order in which Select writes them.
+// Keep is given an index into Lines. A line that is not removed becomes context.
+func (h Hunk) Select(keep func(line int) bool) Hunk {
+	chosen := h
+	chosen.Lines = nil
+	var added []Line // they follow the removed lines that they replace
+	addContext := func(text string) {
+		chosen.Lines = append(append(chosen.Lines, added...), Line{Context, text})
+		added = nil
+	}
+	run := func(from int, kind Kind) (length int) {
+		for from+length < len(h.Lines) && h.Lines[from+length].Kind == kind {
+			length++
+		}
+		return length
+	}
+	for i := 0; i < len(h.Lines); {
+		if h.Lines[i].Kind == Context {
+			addContext(h.Lines[i].Text)
+			i++
+			continue
+		}
+		minus := run(i, Removed)
+		plus := run(i+minus, Added)
+		for n := range max(minus, plus) {
+			if n < minus && keep(i+n) {
+				chosen.Lines = append(chosen.Lines, h.Lines[i+n])
+			} else if n < minus {
+				addContext(h.Lines[i+n].Text)
+			}
+			if n < plus && keep(i+minus+n) {
+				added = append(added, h.Lines[i+minus+n])
+			}
+		}
+		i += minus + plus
+	}
+	chosen.Lines = append(chosen.Lines, added...)
+	plus, minus := chosen.Counts()
+	chosen.NewLines = h.OldLines + plus - minus
+	return chosen
 }

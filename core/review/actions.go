@@ -79,6 +79,8 @@ func (c Card) Offer() string {
 	switch {
 	case c.Plan.Runs():
 		return "run it"
+	case c.Plan == store.PlanReview:
+		return "send your comments"
 	case c.Plan == store.PlanGrant:
 		return "allow this for an hour"
 	}
@@ -92,6 +94,8 @@ func (c Card) AcceptLabel() string {
 	switch {
 	case c.Plan.Runs():
 		return "Run"
+	case c.Plan == store.PlanReview:
+		return "Send comments"
 	case taken < total:
 		return fmt.Sprintf("Accept %d of %d", taken, total)
 	}

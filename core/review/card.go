@@ -33,6 +33,11 @@ func Describe(detail approval.Detail) Card {
 		c.describeGrant()
 	case store.PlanExternal:
 		c.describeExternal()
+	case store.PlanReview:
+		if c.Status == store.Pending {
+			c.About = []string{c.Source + " waits for your review of the working tree, which `kazma review` opens.",
+				"Accepting this card sends it your comments and the list of what you took back."}
+		}
 	}
 	return c
 }
@@ -113,6 +118,8 @@ func (c Card) Title() string {
 		return "Command"
 	case c.Plan == store.PlanExternal:
 		return "Request"
+	case c.Plan == store.PlanReview:
+		return "Request for a review"
 	case c.Plan == store.PlanGrant:
 		return "Request for access"
 	case c.Status.Open() && len(c.Diffs) > 0:

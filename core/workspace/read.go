@@ -106,12 +106,31 @@ func (g *Guard) Inspect(t Target, inMemory int64) (*changeset.File, error) {
 	return &changeset.File{Mode: info.Mode() & modeBits, Blob: blob}, nil
 }
 
+// LoadWithin is Load for a file that is only shown. One that is too large, or does not fit the budget, is
+// not read. It is returned as a blob that cannot be opened, whose hash stands for its size and time.
+func (g *Guard) LoadWithin(t Target, budget *changeset.Budget) (*changeset.File, error) {
+	info, err := t.Stat()
+	if info == nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() || info.Size() <= g.MaxBytes && budget.Take(info.Size()) {
+		return g.load(t, info)
+	}
+	hash := sha256.Sum256(fmt.Append(nil, info.Size(), info.ModTime().UnixNano()))
+	return &changeset.File{Mode: info.Mode() & modeBits, Blob: &changeset.Blob{Hash: hash, Size: info.Size()}}, nil
+}
+
 // Load returns the state of a target, or nil where nothing exists.
 func (g *Guard) Load(t Target) (*changeset.File, error) {
 	info, err := t.Stat()
-	switch {
-	case info == nil:
+	if info == nil {
 		return nil, err
+	}
+	return g.load(t, info)
+}
+
+func (g *Guard) load(t Target, info fs.FileInfo) (*changeset.File, error) {
+	switch {
 	case info.IsDir():
 		return &changeset.File{Mode: fs.ModeDir | info.Mode()&modeBits}, nil
 	case info.Mode()&fs.ModeSymlink != 0:

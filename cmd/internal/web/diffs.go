@@ -28,7 +28,8 @@ func withHunks(diffs []ide.Diff) []diff {
 		if d.Edit != nil {
 			all[i].Edit = &withHunks([]ide.Diff{*d.Edit})[0]
 		}
-		for j, h := range d.Hunks {
+		for j := range d.Hunks {
+			h := d.ChosenHunk(d.First + j)
 			lines := make([]string, len(h.Lines))
 			for k, line := range h.Lines {
 				lines[k] = string(rune(line.Kind)) + ide.Portable(line.Text)

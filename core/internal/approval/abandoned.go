@@ -14,7 +14,7 @@ func (q *Queue) recoverTracking(ctx context.Context) (waiting map[store.ID]error
 	waiting = map[store.ID]error{}
 	for _, pin := range pins {
 		_, postponed := q.postponed.Load(pin.Owner)
-		if !postponed && pin.Lease != "" && q.space.Store.Alive(pin.Lease) {
+		if pin.Owner == markOwner || !postponed && pin.Lease != "" && q.space.Store.Alive(pin.Lease) {
 			continue
 		}
 		id, _ := cardID(pin)

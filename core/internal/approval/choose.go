@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,6 +58,7 @@ func choose(changes changeset.Set, diffs []changeset.Diff, decision Decision) (c
 	chosen := slices.DeleteFunc(slices.Clone(changes), func(c changeset.Change) bool { return !incidental(c) })
 	summary := report{taken: diffs}
 	var dropped []string
+	droppedLines := 0
 	for _, d := range diffs {
 		for _, number := range d.Dropped {
 			dropped = append(dropped, fmt.Sprintf("hunk %d (%s)", number, d.Place(number)))
@@ -68,17 +70,21 @@ func choose(changes changeset.Set, diffs []changeset.Diff, decision Decision) (c
 			summary.details = append(summary.details, fmt.Sprintf("The user edited %s before accepting. From the proposal to what was applied:\n%s",
 				d.Path, strings.TrimSuffix(patch.Unified(patch.Diff(d.Chosen(), d.Edit.After)), "\n")))
 		}
-		c := changes[d.Index]
-		if c.After != nil {
-			c.After = &changeset.File{Mode: c.After.Mode, Data: d.Result()}
+		for _, number := range slices.Sorted(maps.Keys(d.DroppedLines)) {
+			summary.details = append(summary.details, fmt.Sprintf("The user left these lines out of hunk %d (%s), so a + line was not added and a - line was not removed:\n%s",
+				number, d.Place(number), strings.TrimSuffix(d.DroppedLinesText(number), "\n")))
+			droppedLines += len(d.DroppedLines[number])
 		}
-		chosen = append(chosen, c)
+		chosen = append(chosen, d.Outcome())
 	}
 	taken, total := changeset.CountHunks(diffs)
 	if taken == 0 {
 		return nil, report{}, errNoneChosen
 	}
 	summary.lead = fmt.Sprintf("Applied %d of %s", taken, english.Plural(total, "hunk", ""))
+	if droppedLines > 0 {
+		summary.lead += ", without " + english.Plural(droppedLines, "line", "")
+	}
 	if len(dropped) > 0 {
 		summary.details = slices.Insert(summary.details, 0, "The user dropped "+strings.Join(dropped, ", ")+".")
 	}

@@ -51,7 +51,7 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		return Detail{}, err
 	}
 	d := Detail{Card: card, Command: plan.Command, Grant: plan.Grant, Uncovered: plan.Uncovered, notes: plan.Notes}
-	if card.Plan == store.PlanExternal {
+	if card.Plan == store.PlanExternal || card.Plan == store.PlanReview {
 		d.External = plan.External
 	}
 	d.planned, err = q.space.Changes(ctx, id, store.Planned)

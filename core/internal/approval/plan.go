@@ -45,6 +45,8 @@ type Plan struct {
 	uncertain []string
 	// AboutTurns says that the plan is a rewind or undoes one. It gets a card even if it changes no file.
 	AboutTurns bool `json:"about_turns,omitempty"`
+	// TakenBack is set if the plan takes back a part of a review.
+	TakenBack *store.TakenBack `json:"taken_back,omitempty"`
 	// Key, if set, names the call that made the plan. While its card is open, the
 	// same call gets that card and makes no other.
 	Key string `json:"key,omitempty"`

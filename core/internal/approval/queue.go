@@ -88,6 +88,8 @@ func (x *executor) execute(ctx context.Context, card store.Card, plan Plan, deci
 		return x.executeChanges(ctx, card, plan, decision)
 	case store.PlanCommand:
 		return x.executeCommand(ctx, card, plan, decision)
+	case store.PlanReview:
+		return x.executeReview(ctx, card, plan, decision)
 	case store.PlanGrant:
 		return x.executeGrant(ctx, card, plan, decision)
 	case store.PlanExternal:

@@ -4,10 +4,9 @@ package gitdiff
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"io/fs"
-	"strconv"
 	"strings"
 
 	"kazma/core/changeset"
@@ -127,52 +126,40 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 	if err := r.Repo.Run(ctx, args, &raw); err != nil {
 		return nil, err
 	}
+	listed, err := gitread.ParseChanges(raw.String())
+	if err != nil {
+		return nil, err
+	}
 	var changes changeset.Set
 	waiting := map[string][]*changeset.File{}
 	var ids []string
-	side := func(mode, id string) *changeset.File {
-		bits, _ := strconv.ParseUint(mode, 8, 32)
-		switch bits {
-		case 0:
-			return nil
-		case 0o160000:
-			return &changeset.File{Mode: 0o644, Data: []byte("Subproject commit " + id + "\n")}
+	state := func(side gitread.Side) *changeset.File {
+		file := stateOf(side)
+		if file == nil || file.IsSubmodule() {
+			return file
 		}
-		file := &changeset.File{Mode: fs.FileMode(bits).Perm()}
-		if bits == 0o120000 {
-			file.Mode = fs.ModeSymlink
-		}
-		waiting[id] = append(waiting[id], file)
-		if len(waiting[id]) == 1 {
-			ids = append(ids, id)
+		waiting[side.ID] = append(waiting[side.ID], file)
+		if len(waiting[side.ID]) == 1 {
+			ids = append(ids, side.ID)
 		}
 		return file
 	}
-	// Each entry is ":mode mode id id letter", then one path, or two for a rename.
-	for fields := strings.Split(raw.String(), "\x00"); len(fields) > 2; {
-		head := strings.Fields(strings.TrimLeft(fields[0], "\n:"))
-		if len(head) != 5 {
-			return nil, errors.New("git printed a change that Kazma cannot read: " + fields[0])
-		}
-		c := changeset.Change{Path: fields[1]}
-		fields = fields[2:]
-		if strings.ContainsAny(head[4], "RC") {
-			c.From = c.Path
-			c.Path = fields[0]
-			fields = fields[1:]
-		}
-		if len(paths) > 0 && !wanted[c.Path] || head[4] == "U" {
+	for _, entry := range listed {
+		if len(paths) > 0 && !wanted[entry.Path] {
 			continue
 		}
-		c.Before = side(head[0], head[2])
-		if workTree && head[1] != "160000" && head[1] != "000000" {
-			var err error
+		c := changeset.Change{Path: entry.Path, From: entry.From, Before: state(entry.Before)}
+		switch {
+		case !workTree || entry.After.Mode == 0:
+			c.After = state(entry.After)
+		case entry.After.Mode == gitread.ModeSubmodule:
+			entry.After.ID = cmp.Or(entry.After.ID, r.submoduleHead(ctx, c.Path))
+			c.After = state(entry.After)
+		default:
 			c.After, err = r.onDisk(c.Path)
-			if err != nil {
-				return nil, err
-			}
-		} else {
-			c.After = side(head[1], head[3])
+		}
+		if err != nil {
+			return nil, err
 		}
 		changes = append(changes, c)
 	}

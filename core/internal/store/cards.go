@@ -80,6 +80,8 @@ const (
 	PlanExternal PlanKind = "external"
 	// PlanExternalEdit lets another agent write files, which Kazma then brings to what the user decided.
 	PlanExternalEdit PlanKind = "external_edit"
+	// PlanReview tells the proposer that the user has reviewed the working tree.
+	PlanReview PlanKind = "review"
 )
 
 // HasHunks reports whether the user can choose among the card's hunks, and edit them.

@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 
 	"kazma/core/changeset"
 )
@@ -14,11 +15,11 @@ const Edited Role = "edited"
 // revision is then never newer than they are, so a race can only refuse a decision.
 func (w *Space) Choices(ctx context.Context, id ID) (changeset.Choices, error) {
 	choices := changeset.Choices{Edits: map[string][]byte{}}
-	var dropped []byte
-	if err := w.db.QueryRowContext(ctx, `SELECT dropped FROM cards WHERE id = ?`, id).Scan(&dropped); err != nil {
+	var dropped, lines []byte
+	if err := w.db.QueryRowContext(ctx, `SELECT dropped, dropped_lines FROM cards WHERE id = ?`, id).Scan(&dropped, &lines); err != nil {
 		return choices, err
 	}
-	if err := json.Unmarshal(dropped, &choices.Dropped); err != nil {
+	if err := errors.Join(json.Unmarshal(dropped, &choices.Dropped), json.Unmarshal(lines, &choices.Lines)); err != nil {
 		return choices, err
 	}
 	edited, err := w.Changes(ctx, id, Edited)
@@ -41,7 +42,11 @@ func (t *Tx) SetChoices(id ID, choices changeset.Choices) (revision string, err 
 	if err != nil {
 		return "", err
 	}
-	err = t.tx.QueryRowContext(t.ctx, `UPDATE cards SET dropped = ?, revision = revision + 1 WHERE id = ? RETURNING revision`,
-		string(dropped), id).Scan(&revision)
+	lines, err := json.Marshal(choices.Lines)
+	if err != nil {
+		return "", err
+	}
+	err = t.tx.QueryRowContext(t.ctx, `UPDATE cards SET dropped = ?, dropped_lines = ?, revision = revision + 1 WHERE id = ? RETURNING revision`,
+		string(dropped), string(lines), id).Scan(&revision)
 	return revision, err
 }

@@ -29,7 +29,8 @@ func (s *Store) Prune(ctx context.Context, limit int64) error {
 		if err != nil {
 			return err
 		}
-		held, err := collect(ctx, tx, scanValue[[]byte], `SELECT base FROM drafts UNION SELECT data FROM drafts`)
+		held, err := collect(ctx, tx, scanValue[[]byte], `SELECT base FROM drafts UNION SELECT data FROM drafts
+			UNION SELECT content FROM comments UNION SELECT content FROM seen`)
 		if err != nil {
 			return err
 		}

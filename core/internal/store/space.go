@@ -17,6 +17,7 @@ type Space struct {
 	Store         *Store
 	Drafts        Drafts
 	Conversations Conversations
+	Reviews       Reviews
 	Turns         Turns
 
 	db  database
@@ -34,6 +35,7 @@ type Space struct {
 func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
 	w := &Space{Store: s, db: s.db, root: root, folder: folderIdentity(root)}
 	w.Drafts = Drafts{w}
+	w.Reviews = Reviews{w}
 	w.Conversations = Conversations{w}
 	w.Turns = Turns{w}
 	if err := s.followRename(ctx, root, w.folder); err != nil {

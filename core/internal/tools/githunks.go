@@ -68,7 +68,7 @@ func (g *gitCall) stageHunk(ctx context.Context, shown shownChange, unstage bool
 		verb = "Unstage"
 		indexed = shown.change.After
 		result = shown.change.Revert
-	} else if err := g.refuseFiltered(ctx, path, "stage the whole file"); err != nil {
+	} else if err := refuseFiltered(ctx, g.Repo, path, "stage the whole file"); err != nil {
 		return approval.Plan{}, err
 	}
 	entry, err := g.indexEntry(ctx, path, indexed.Content())
@@ -85,8 +85,8 @@ func (g *gitCall) stageHunk(ctx context.Context, shown shownChange, unstage bool
 
 // refuseFiltered refuses a file that git stores through a filter. Working on its raw form would put an
 // LFS pointer or encrypted text into the work tree, or unencrypted text into the index.
-func (g *gitCall) refuseFiltered(ctx context.Context, path, remedy string) error {
-	filtered, err := g.Repo.Filtered(ctx, path)
+func refuseFiltered(ctx context.Context, repo *gitread.Repo, path, remedy string) error {
+	filtered, err := repo.Filtered(ctx, path)
 	if filtered {
 		return fmt.Errorf("git stores %s through a filter, such as Git LFS, and what was shown is the raw difference; %s", path, remedy)
 	}
@@ -145,7 +145,7 @@ func (g *gitCall) restorable(ctx context.Context, change changeset.Change) (*cha
 		return change.Before, nil
 	}
 	const remedy = "discard it with git restore"
-	if err := g.refuseFiltered(ctx, change.Path, remedy); err != nil {
+	if err := refuseFiltered(ctx, g.Repo, change.Path, remedy); err != nil {
 		return nil, err
 	}
 	if _, err := g.indexEntry(ctx, change.Path, change.Before.Data); err != nil {

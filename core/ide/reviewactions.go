@@ -1,0 +1,82 @@
+package ide
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"kazma/core/internal/tools"
+)
+
+// TakeBack reverses a part of a file's change, as the review showed it, in the file as it is now. Later
+// edits are kept, and on a conflict nothing is written. It is the user's own action, which an undo
+// brings back. If the file was seen, it stays so.
+func (r Reviews) TakeBack(ctx context.Context, review Review, file ReviewFile, part Selection) Result {
+	if !review.CanTakeBack {
+		return Failure(errNotWritten(review, "taken back"))
+	}
+	result := r.registry.TakeBack(ctx, review.shown(file, part))
+	if result.Checkpoint != 0 && file.Seen && (review.Live || review.Turn != nil) {
+		_ = r.keepSeen(ctx, review, file, part) // otherwise the file only shows as changed since it was seen
+	}
+	return result
+}
+
+// Stage makes a part of a file's change in git's index, merged with what that holds. It is the user's own action.
+func (r Reviews) Stage(ctx context.Context, review Review, file ReviewFile, part Selection) Result {
+	return r.changeIndex(ctx, review, file, part, false)
+}
+
+// Unstage reverses a part of a file's change in git's index. It is the user's own action.
+func (r Reviews) Unstage(ctx context.Context, review Review, file ReviewFile, part Selection) Result {
+	return r.changeIndex(ctx, review, file, part, true)
+}
+
+func (r Reviews) changeIndex(ctx context.Context, review Review, file ReviewFile, part Selection, unstage bool) Result {
+	_, err := r.tree.Repo()
+	switch {
+	case err != nil:
+		return Failure(err)
+	case review.Target.Range != "":
+		return Failure(errors.New("these changes are committed already, so they cannot be staged"))
+	case !review.CanStage:
+		return Failure(errNotWritten(review, "staged"))
+	}
+	return r.registry.StagePart(ctx, review.shown(file, part), unstage)
+}
+
+func errNotWritten(review Review, action string) error {
+	if review.CanLeaveOut {
+		return fmt.Errorf("%s is still pending, so its lines cannot be %s; leave them out of the card, or accept it first", review.Target, action)
+	}
+	return fmt.Errorf("the files do not hold these changes of %s, so they cannot be %s", review.Target, action)
+}
+
+func (r Review) shown(file ReviewFile, part Selection) tools.Shown {
+	shown := tools.Shown{Diff: file.Diff, Part: part, OnDisk: file.onDisk, FromGit: r.fromGit && file.whole == nil, Turn: r.Target.Turn}
+	if r.Card != nil {
+		shown.Turn = r.Card.Turn
+	}
+	return shown
+}
+
+// LeaveOut drops a part of a file from a pending card, and returns the review as it then is. The choice is
+// stored with the card. If the card has been revised since it was shown, the error wraps ErrRevised.
+func (r Reviews) LeaveOut(ctx context.Context, review Review, file ReviewFile, part Selection) (Review, error) {
+	return r.choose(ctx, review, file, Choice{DropLines: map[string]Selection{file.Path: part}})
+}
+
+// PutBack is the reverse of LeaveOut.
+func (r Reviews) PutBack(ctx context.Context, review Review, file ReviewFile, part Selection) (Review, error) {
+	return r.choose(ctx, review, file, Choice{TakeLines: map[string]Selection{file.Path: part}})
+}
+
+func (r Reviews) choose(ctx context.Context, review Review, file ReviewFile, choice Choice) (Review, error) {
+	if !review.CanLeaveOut || file.whole != nil {
+		return review, errors.New("lines can be left out only of a pending card, while all of its change is shown")
+	}
+	if _, err := r.queue.Choose(ctx, review.Card.Detail, choice); err != nil {
+		return review, err
+	}
+	return r.Reopen(ctx, review)
+}

@@ -1,0 +1,85 @@
+package approval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/baseline"
+	"kazma/core/internal/store"
+)
+
+// markOwner owns the pin of the user's mark. No process holds that pin, and recovery leaves it alone.
+const markOwner = "mark"
+
+// Mark records the files as they are now, in place of any earlier mark.
+func (q *Queue) Mark(ctx context.Context, by string) error {
+	t, err := q.executor(store.MainTree).track(ctx, "", Caller{Source: by}, func(tx *store.Tx) (string, error) {
+		return markOwner, tx.Log(0, by, "marked", "the working tree")
+	})
+	if err == nil {
+		t.tree.Guard.Close()
+	}
+	return err
+}
+
+// markPin returns the pin of the mark, and reports whether there is one.
+func (q *Queue) markPin(ctx context.Context) (pin store.Pin, found bool, err error) {
+	pins, err := q.space.Pins(ctx)
+	for _, pin := range pins {
+		if pin.Owner == markOwner {
+			return pin, true, nil
+		}
+	}
+	return pin, false, err
+}
+
+// ClearMark removes the mark, and reports whether there was one.
+func (q *Queue) ClearMark(ctx context.Context, by string) (found bool, err error) {
+	pin, found, err := q.markPin(ctx)
+	if !found {
+		return false, err
+	}
+	t, err := q.executor(store.MainTree).reopenPin(ctx, pin)
+	if err != nil {
+		return true, err
+	}
+	defer t.tree.Guard.Close()
+	err = q.space.Update(ctx, func(tx *store.Tx) error {
+		return errors.Join(tx.RemovePin(markOwner), tx.Log(0, by, "cleared", "the mark"))
+	})
+	if err == nil {
+		t.Release(ctx)
+	}
+	return true, err
+}
+
+// SinceMark is how the files have changed since the mark.
+type SinceMark struct {
+	// Marked is when the mark was set. It is zero if there is none.
+	Marked  time.Time
+	Changes changeset.Set
+	// Notes name the changed files that cannot be shown.
+	Notes []string
+}
+
+// SinceMark compares the files with the mark, if there is one.
+func (q *Queue) SinceMark(ctx context.Context, budget *changeset.Budget) (since SinceMark, err error) {
+	pin, found, err := q.markPin(ctx)
+	if !found {
+		return since, err
+	}
+	t, err := q.executor(store.MainTree).reopenPin(ctx, pin)
+	if err != nil {
+		return since, err
+	}
+	defer t.tree.Guard.Close()
+	since.Marked = pin.Taken
+	since.Changes, since.Notes, err = t.Since(ctx, budget)
+	if errors.Is(err, baseline.ErrDamaged) {
+		err = fmt.Errorf("the mark cannot be used: %w; set a new one with `kazma mark`, or remove it with `kazma mark --clear`", err)
+	}
+	return since, err
+}

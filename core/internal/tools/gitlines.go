@@ -1,0 +1,195 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"kazma/core/changeset"
+	"kazma/core/internal/approval"
+	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/gitdiff"
+	"kazma/core/patch"
+	"kazma/core/workspace"
+	"kazma/gitread"
+)
+
+// StagePart makes a part of a change in git's index for the user, or with unstage reverses it there.
+func (r *Registry) StagePart(ctx context.Context, shown Shown, unstage bool) approval.Result {
+	return r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
+		g, err := c.git(ctx)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		return g.stagePart(ctx, shown, unstage)
+	})
+}
+
+// StageLines is StagePart for lines of a file's unstaged difference, or with unstage of its staged one.
+func (r *Registry) StageLines(ctx context.Context, file changeset.HunkRef, part changeset.Selection, unstage bool) approval.Result {
+	return r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
+		g, err := c.git(ctx)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		found, err := g.findShown(ctx, file, unstage)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		return g.stagePart(ctx, Shown{Diff: found.diff, Part: part, FromGit: true}, unstage)
+	})
+}
+
+// staging is the work of changing one file in the index.
+type staging struct {
+	*gitCall
+	diff    changeset.Diff
+	change  changeset.Change
+	part    changeset.Selection
+	unstage bool
+	// indexed is the file in the index, or nil, and indexedPath its path there.
+	indexed     *changeset.File
+	indexedPath string
+	// upToDate says that the change ends with the file as it is on disk now.
+	upToDate bool
+}
+
+func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (approval.Plan, error) {
+	part, err := shown.Diff.Resolve(shown.Part)
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	s := &staging{gitCall: g, diff: shown.Diff, change: shown.Diff.Change(), part: part, unstage: unstage}
+	if err := s.check(); err != nil {
+		return approval.Plan{}, err
+	}
+	if s.change.Before.IsSubmodule() || s.change.After.IsSubmodule() || s.change.Before.IsBlob() || s.change.After.IsBlob() {
+		return s.wholeFile(ctx)
+	}
+	if err := s.load(ctx, cmp.Or(shown.OnDisk, s.change.After)); err != nil {
+		return approval.Plan{}, err
+	}
+	// Git itself takes a whole file, since it may have to run a filter.
+	if part == nil && (!unstage && s.upToDate && (shown.FromGit || changeset.Same(s.indexed, s.change.Before)) || unstage && shown.FromGit) {
+		return s.wholeFile(ctx)
+	}
+	if err := refuseFiltered(ctx, g.Repo, s.change.Path, "stage the whole file"); err != nil {
+		return approval.Plan{}, err
+	}
+	staged, err := s.merge()
+	if err != nil {
+		return approval.Plan{}, fmt.Errorf("%s in git's index: %w\nNothing was changed. Use the review of the working tree, or the git pane", s.change.Path, err)
+	}
+	return s.planIndex(ctx, staged)
+}
+
+// check refuses a file that has no one version in the index.
+func (s *staging) check() error {
+	name := s.change.Path
+	if !filepath.IsLocal(name) || checkpoint.InGitFolder(name) {
+		return fmt.Errorf("%s is not a file of the repository, so it cannot be staged", name)
+	}
+	if s.part != nil && slices.ContainsFunc(s.status.Entries, func(e gitread.Entry) bool { return e.Path == name && e.Conflicted }) {
+		return fmt.Errorf("%s has a merge conflict; resolve it, then stage the whole file", name)
+	}
+	_, err := s.entries([]string{name}, isUnstaged) // it refuses a path in a submodule
+	return err
+}
+
+func (s *staging) wholeFile(ctx context.Context) (approval.Plan, error) {
+	return s.stage(ctx, stageArgs{Paths: []string{s.change.Source(), s.change.Path}, Unstage: s.unstage})
+}
+
+// load reads the file from the index, and compares the one on disk with the one that was shown.
+func (s *staging) load(ctx context.Context, shown *changeset.File) error {
+	target, err := s.guard.Exact(s.change.Path, workspace.Read)
+	if err != nil {
+		return err
+	}
+	onDisk, err := s.guard.Load(target)
+	if err != nil {
+		return err
+	}
+	s.upToDate = changeset.Same(onDisk, shown)
+	s.indexedPath, s.indexed, err = s.Indexed(ctx, s.change.Path, s.change.Source())
+	if err != nil || s.indexed != nil || s.unstage {
+		return err
+	}
+	ignored, err := s.Repo.MatchIgnored(ctx, []string{s.change.Path})
+	if len(ignored) > 0 {
+		return fmt.Errorf("git ignores %s, so it is not staged; use git add --force if you mean to", s.change.Path)
+	}
+	return err
+}
+
+// merge returns what the index is to hold.
+func (s *staging) merge() (*changeset.File, error) {
+	from, to := s.change.Before, s.change.After
+	goal := s.change.Apply(s.part)
+	lines := s.part
+	if lines == nil {
+		lines = s.diff.Whole()
+	}
+	numbers := s.diff.Part(lines)
+	if s.unstage {
+		from, to = to, from
+		goal = s.change.Revert(s.part)
+		numbers = numbers.Reverse()
+	}
+	if changeset.Same(s.indexed, goal) && (s.part != nil || gitdiff.Mode(s.indexed) == gitdiff.Mode(goal)) {
+		return s.indexed, nil
+	}
+	if changeset.Same(s.indexed, from) && (s.indexed == nil || goal == nil) {
+		return goal, nil
+	}
+	if s.indexed == nil && s.unstage {
+		return nil, nil
+	}
+	if s.indexed == nil {
+		return nil, errors.New("conflict: the index does not have the file")
+	}
+	merged, conflict := changeset.MergeStates(from, s.indexed, goal, s.guard.MaxBytes)
+	if conflict == nil || !s.indexed.IsRegular() || !s.diff.Divisible() {
+		return merged, conflict
+	}
+	// The index may hold adjacent lines of the same change, or an older version of these lines.
+	indexed := s.indexed.Data
+	data, err := patch.Transfer(patch.MatchEndings(from.Content(), indexed), patch.MatchEndings(to.Content(), indexed), indexed, numbers, s.upToDate && !s.unstage)
+	if len(data) == 0 && to == nil {
+		return nil, err
+	}
+	return &changeset.File{Mode: s.indexed.Mode, Data: data}, err
+}
+
+// planIndex makes the plan that gives the file a state in the index.
+func (s *staging) planIndex(ctx context.Context, staged *changeset.File) (approval.Plan, error) {
+	verb, name := "Stage", s.change.Path
+	if s.unstage {
+		verb, name = "Unstage", cmp.Or(s.indexedPath, name)
+		if s.part == nil {
+			name = s.change.Source()
+		}
+	}
+	if changeset.Same(staged, s.indexed) && gitdiff.Mode(staged) == gitdiff.Mode(s.indexed) && (staged == nil || name == s.indexedPath) {
+		return approval.Plan{}, errNoChange
+	}
+	var command approval.Command
+	if staged != nil {
+		content, id, err := s.Stored(ctx, name, staged, s.indexed)
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		command.Stdin = content
+		command.Steps = [][]string{
+			{"hash-object", "-w", "--stdin", "--no-filters"},
+			{"update-index", "--add", "--cacheinfo", fmt.Sprintf("%o,%s,%s", gitdiff.Mode(staged), id, s.Repo.Prefix()+name)},
+		}
+	}
+	if s.indexed != nil && (staged == nil || name != s.indexedPath) {
+		command.Steps = append(command.Steps, []string{"update-index", "--force-remove", "--", s.Repo.Prefix() + s.indexedPath})
+	}
+	return s.plan(ctx, verb+" "+s.diff.DescribePart(s.part), command)
+}
