@@ -19,13 +19,17 @@ type loop struct {
 	// window is the size of the model's context in tokens. It is lowered if the server refuses a request
 	// that should have fitted.
 	window int
+	// statedWindow is the size that the settings or the server gave.
+	statedWindow int
+	// unreported holds the tokens that no Counted event has included yet.
+	unreported Usage
 	// tokenRatio is the server's last count of tokens divided by Kazma's estimate of it.
 	tokenRatio float64
 }
 
 func newLoop(s *Session, settings config.Model) *loop {
 	limits := s.ws.Config().Agent
-	return &loop{options: s.options, journal: s.journal, limits: limits, client: model.New(settings, limits.Retries), window: settings.ContextTokens, tokenRatio: 1}
+	return &loop{options: s.options, journal: s.journal, limits: limits, client: model.New(settings, limits.Retries), tokenRatio: 1}
 }
 
 func (l *loop) Close() error { return nil }
@@ -39,9 +43,12 @@ type loopTurn struct {
 	// prompt is the user's message, which no summary may replace.
 	prompt  model.Message
 	replied bool
+	// summaryFailed stops further summaries in this turn, until the context is really full.
+	summaryFailed bool
 }
 
 func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
+	l.measureContext(ctx)
 	tools, err := newToolRunner(ctx, turn, l.options, l.journal)
 	if err != nil {
 		return Failed, err
@@ -53,12 +60,14 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
 	}
 	l.deliverNews(ctx, turn.Inbox)
+	r.prompt.Images = turn.Prompt.Images
 	l.journal.addMessages(r.prompt)
 	stop, err := r.steps(ctx)
 	partial := l.journal.partialText()
 	switch {
 	case errors.Is(err, model.ErrContextFull) && !r.replied:
-		l.journal.truncateMessages(len(l.journal.modelMessages()) - 1) // drop the prompt, or every later request would be too long as well
+		r.forgetTurn() // or every later request would be too long as well
+	case stop == Refused:
 	case ctx.Err() != nil:
 		l.journal.closeOpenCalls(notRun, strings.TrimSpace(partial+"\n\n(The user cancelled this turn.)"))
 	case err != nil:
@@ -90,7 +99,7 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 		}
 		switch {
 		case reply.Refused:
-			return Refused, errors.New("the model declined to answer; reword the request")
+			return Refused, r.forgetRefusedTurn(reply)
 		case len(reply.Calls) > 0:
 		case reply.CutOff:
 			return CutOff, errors.New(`the answer was cut off at the model's length limit; say "continue", or raise model.output_tokens in config.toml`)

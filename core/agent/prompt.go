@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"kazma/core/agent/internal/model"
 	"kazma/core/ide"
 )
 
@@ -16,7 +17,12 @@ type Prompt struct {
 	Text        string
 	Editor      Editor
 	Attachments []Attachment
+	// Images are shown to Kazma's own agent with the text, and stored with the conversation.
+	Images []Image
 }
+
+// Image is a picture that goes with a prompt.
+type Image = model.Image
 
 // Editor is what the user is looking at. Lines and columns count from 1.
 type Editor struct {

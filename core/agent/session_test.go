@@ -37,7 +37,7 @@ func TestResumeInAnotherProcessWithAnotherProvider(t *testing.T) {
 
 	equal(t, "conversation", second.Conversation, first.Conversation)
 	equal(t, "tokens add up", second.Usage.Input, first.Usage.Input+len(model.Request(3).Body)/4)
-	f.Says(model.Request(3).Body, "It says alpha.", `"renamed_0"`, `"renamed_1"`)
+	f.Says(model.Request(3).Body, "It says alpha.")
 	f.lacks(model.Request(3).Body, "Let me think", "functions.file_read")
 	all, err := f.W.Conversations.List(f.Ctx)
 	f.Check(err)

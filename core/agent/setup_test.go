@@ -27,10 +27,10 @@ type (
 
 var say, use, tool = agenttest.Say, agenttest.Use, agenttest.Tool
 
-// eachProvider runs a test against both protocols.
+// eachProvider runs a test against every protocol.
 func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
 	t.Parallel()
-	for _, provider := range []string{"openai", "anthropic"} {
+	for _, provider := range []string{"openai", "responses", "anthropic"} {
 		t.Run(provider, func(t *testing.T) { test(t, provider) })
 	}
 }

@@ -10,27 +10,26 @@ import (
 	"strings"
 )
 
-// The values of Model.Provider. OpenAI stands for any Chat Completions server.
-const (
-	OpenAI    = "openai"
-	Anthropic = "anthropic"
-)
-
 // Model says how to reach one language model.
 type Model struct {
 	Provider string `toml:"provider"`
 	Name     string `toml:"name"`
 	BaseURL  string `toml:"base_url"`
+	// Protocol is Chat or Responses in the file, where it overrides the provider's choice.
+	Protocol string `toml:"protocol"`
 	APIKey   string `toml:"api_key"`
 	// APIKeyEnv names the variable that holds the key.
-	APIKeyEnv     string `toml:"api_key_env"`
-	ContextTokens int    `toml:"context_tokens"`
-	OutputTokens  int    `toml:"output_tokens"`
+	APIKeyEnv string `toml:"api_key_env"`
+	// ContextTokens and OutputTokens are 0 if the user leaves them to the server.
+	ContextTokens int `toml:"context_tokens"`
+	OutputTokens  int `toml:"output_tokens"`
 	// StallSeconds is how long the server may stay silent.
 	StallSeconds float64 `toml:"stall_seconds"`
 	// Extra holds fields that are added to every request as they are.
 	Extra map[string]any `toml:"extra"`
 
+	// Server is the entry of Providers whose quirks apply.
+	Server Provider `toml:"-"`
 	// KeySource says where APIKey came from, for messages.
 	KeySource string `toml:"-"`
 	// ReplyBytes is limits.patch_bytes, which bounds one reply too.
@@ -82,8 +81,10 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 	if m.Name == "" {
 		return m, &NoModelError{Path: c.Path()}
 	}
-	m = c.withServer(m)
+	server := c.withServer(m) // the default model's name can decide the provider
+	m.Provider = server.Provider
 	m.Name = cmp.Or(choice, m.Name)
+	m = c.withServer(m)
 	// If the file names a server in any way, the file's key is meant for that server and is sent to no other.
 	if file := c.Model; file.Provider+file.Name+file.BaseURL != "" && c.withServer(file).BaseURL != m.BaseURL {
 		m.APIKey = ""
@@ -96,7 +97,11 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 	return c.withKey(m, "model")
 }
 
-// withServer fills in the provider, the base URL and the limits.
+// CompleteModel fills in the defaults and the key of settings that are not in the file, as ChooseModel
+// does for those that are.
+func (c Config) CompleteModel(m Model) (Model, error) { return c.withKey(c.withServer(m), "model") }
+
+// withServer fills in the provider, the base URL, the protocol and the time limit. The model's name must be final.
 func (c Config) withServer(m Model) Model {
 	if m.Provider == "" {
 		m.Provider = OpenAI
@@ -104,14 +109,27 @@ func (c Config) withServer(m Model) Model {
 			m.Provider = Anthropic
 		}
 	}
-	home, window := "https://api.openai.com/v1", 128_000
-	if m.Provider == Anthropic {
-		home = "https://api.anthropic.com"
-		window = 200_000
-		m.OutputTokens = cmp.Or(m.OutputTokens, 32_000)
+	m.Server, _ = providerNamed(m.Provider) // withKey reports an unknown name
+	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), m.Server.BaseURL), "/")
+	if m.Provider == OpenAI || m.Provider == Compatible {
+		var known bool
+		m.Server, known = providerAt(m.Host())
+		if !known {
+			m.Server, _ = providerNamed(Compatible)
+		}
 	}
-	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), home), "/")
-	m.ContextTokens = cmp.Or(m.ContextTokens, window)
+	if strings.HasSuffix(m.BaseURL, "//"+m.Host()) {
+		m.BaseURL += m.Server.Path
+	}
+	switch {
+	case m.Provider == Anthropic:
+		m.Protocol = Messages
+	case m.Protocol != "":
+	case MatchesAny(m.Server.ResponsesFor, m.Name):
+		m.Protocol = Responses
+	default:
+		m.Protocol = Chat
+	}
 	m.StallSeconds = cmp.Or(m.StallSeconds, 180)
 	m.Log = c.Log
 	m.ReplyBytes = cmp.Or(c.Limits.PatchBytes, defaultLimits().PatchBytes)
@@ -120,13 +138,19 @@ func (c Config) withServer(m Model) Model {
 
 // vendorURL returns OPENAI_BASE_URL or ANTHROPIC_BASE_URL. The vendor's key may be sent to that server.
 func (c Config) vendorURL(m Model) string {
+	if m.Provider != OpenAI && m.Provider != Anthropic {
+		return ""
+	}
 	return strings.TrimRight(c.Getenv(strings.ToUpper(m.Provider)+"_BASE_URL"), "/")
 }
 
 // withKey validates the provider and the base URL, and finds the API key. Table names the model's settings in errors.
 func (c Config) withKey(m Model, table string) (Model, error) {
-	if m.Provider != OpenAI && m.Provider != Anthropic {
-		return m, fmt.Errorf("KAZMA_PROVIDER is %q; set it to anthropic, or to openai for any Chat Completions server", m.Provider)
+	if _, known := providerNamed(m.Provider); !known {
+		return m, fmt.Errorf("KAZMA_PROVIDER is %q; set it to one of %s", m.Provider, providerNames())
+	}
+	if m.BaseURL == "" {
+		return m, fmt.Errorf("the provider %s has no default address; set KAZMA_BASE_URL or %s.base_url", m.Provider, table)
 	}
 	address, err := url.Parse(m.BaseURL)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
@@ -139,7 +163,8 @@ func (c Config) withKey(m Model, table string) (Model, error) {
 	// A vendor's variable is read only for that vendor's server.
 	variable := m.APIKeyEnv
 	if variable == "" && address.Scheme == "https" {
-		variable = map[string]string{"api.openai.com": "OPENAI_API_KEY", "api.anthropic.com": "ANTHROPIC_API_KEY", "openrouter.ai": "OPENROUTER_API_KEY"}[m.Host()]
+		vendor, _ := providerAt(m.Host())
+		variable = vendor.KeyVariable
 	}
 	needed := variable != ""
 	if !needed && m.BaseURL == c.vendorURL(m) {
@@ -180,9 +205,12 @@ func (c *Config) checkModels() (key, problem string) {
 		tables["models."+name] = m
 	}
 	for _, table := range slices.Sorted(maps.Keys(tables)) {
-		switch m := tables[table]; {
-		case m.Provider != "" && m.Provider != OpenAI && m.Provider != Anthropic:
-			return table + ".provider", fmt.Sprintf("is %q; choose anthropic, or openai for any Chat Completions server", m.Provider)
+		m := tables[table]
+		switch _, known := providerNamed(m.Provider); {
+		case m.Provider != "" && !known:
+			return table + ".provider", fmt.Sprintf("is %q; choose one of %s", m.Provider, providerNames())
+		case m.Protocol != "" && m.Protocol != Chat && m.Protocol != Responses:
+			return table + ".protocol", fmt.Sprintf("is %q; choose chat or responses, or set provider to anthropic for its Messages", m.Protocol)
 		case m.ContextTokens < 0:
 			return table + ".context_tokens", "must be above zero"
 		case m.OutputTokens < 0:

@@ -27,9 +27,21 @@ func TestChooseModel(t *testing.T) {
 		{"[model]\nname = 'm'\nbase_url = 'https://a.example'\napi_key_env = 'OPENAI_API_KEY'", keys, "", "key=oai"},
 		{"", keys, "", "no model is set"},
 		{"", "KAZMA_MODEL=claude-x", "", "set ANTHROPIC_API_KEY"},
-		{"", "KAZMA_MODEL=m KAZMA_PROVIDER=ollama", "", `KAZMA_PROVIDER is "ollama"`},
+		{"", "KAZMA_MODEL=m KAZMA_PROVIDER=acme", "", `KAZMA_PROVIDER is "acme"`},
+		{"", keys + "KAZMA_MODEL=m KAZMA_PROVIDER=ollama", "", "ollama m http://localhost:11434/v1 key=."},
+		{"", "KAZMA_MODEL=m KAZMA_PROVIDER=groq GROQ_API_KEY=g", "", "groq m https://api.groq.com/openai/v1 key=g"},
+		{"", "KAZMA_MODEL=m KAZMA_PROVIDER=groq GROQ_API_KEY=g KAZMA_BASE_URL=https://b.example/v1", "", "key=."},
+		{"", "KAZMA_MODEL=m KAZMA_PROVIDER=gemini", "", "set GEMINI_API_KEY"},
+		{"", "KAZMA_MODEL=m KAZMA_PROVIDER=azure", "", "no default address"},
+		{"", "KAZMA_MODEL=m KAZMA_BASE_URL=https://mine.openai.azure.com AZURE_OPENAI_API_KEY=az", "", "https://mine.openai.azure.com/openai/v1 key=az"},
+		{"", "KAZMA_MODEL=m KAZMA_BASE_URL=https://mine.openai.azure.com.example/v1 AZURE_OPENAI_API_KEY=az", "", "key=."},
+		{"", keys + "KAZMA_MODEL=gpt-6-astra", "", "key=oai. responses"},
+		{"", keys + "KAZMA_MODEL=gpt-4.1", "o3", "key=oai. responses"},
+		{"", keys + "KAZMA_MODEL=gpt-6-astra", "gpt-4.1", "key=oai. chat"},
+		{"[model]\nprotocol = 'chat'", keys + "KAZMA_MODEL=gpt-6-astra", "", "key=oai. chat"},
+		{"[model]\nprotocol = 'grpc'", "", "", "model.protocol"},
 		{"", "KAZMA_MODEL=m KAZMA_BASE_URL=localhost:11434", "", "not an HTTP address"},
-		{"\n[models.x]\nprovider = 'gemini'", "", "", "config.toml:3: models.x.provider"},
+		{"\n[models.x]\nprovider = 'acme'", "", "", "config.toml:3: models.x.provider"},
 		{"[agent]\nworkers = 0", "", "", "agent.workers must be above zero"},
 	} {
 		home := t.TempDir()
@@ -46,7 +58,7 @@ func TestChooseModel(t *testing.T) {
 		}
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = fmt.Sprintf("%s %s %s key=%s.", m.Provider, m.Name, m.BaseURL, m.APIKey)
+			got = fmt.Sprintf("%s %s %s key=%s. %s", m.Provider, m.Name, m.BaseURL, m.APIKey, m.Protocol)
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("%q with %s gives %q, want %q", c.toml, c.env, got, c.want)

@@ -48,9 +48,9 @@ func checkModel(settings config.Config) Finding {
 	m, err := settings.ChooseModel("")
 	switch {
 	case errors.As(err, new(*config.NoModelError)):
-		return Finding{"model", warning, "none is set", "Optional: for the chat and `kazma ask`, set KAZMA_MODEL and a key or KAZMA_BASE_URL; see docs/agents.md."}
+		return Finding{"model", warning, "none is set", "Optional: for the chat and `kazma ask`, set KAZMA_MODEL and a key or KAZMA_BASE_URL; see docs/models.md."}
 	case err != nil:
-		return Finding{"model", warning, err.Error(), "Correct it as the message says; see docs/agents.md."}
+		return Finding{"model", warning, err.Error(), "Correct it as the message says; see docs/models.md."}
 	}
 	return Finding{"model", OK, m.Name + " at " + m.Host() + "; `kazma ask --models` tries the connection", ""}
 }

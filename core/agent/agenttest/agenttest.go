@@ -1,6 +1,6 @@
-// Package agenttest is a scripted language model for tests. It speaks Chat
-// Completions and Anthropic's Messages over real HTTP on loopback, and like a
-// real server it refuses a history in which calls and results do not pair up.
+// Package agenttest is a scripted language model for tests. It speaks Chat Completions, OpenAI's
+// Responses and Anthropic's Messages over real HTTP on loopback, and like a real server it refuses a
+// history in which calls and results do not pair up.
 package agenttest
 
 import (
@@ -27,6 +27,10 @@ type Reply struct {
 	Calls         []Call
 	// CutOff ends the reply with the length limit.
 	CutOff bool
+	// Refused ends the reply as a content filter does.
+	Refused bool
+	// Fingerprint is the system_fingerprint of Chat Completions.
+	Fingerprint string
 	// Input overrides the count of the request's tokens, which is a quarter of its bytes.
 	Input int
 
@@ -68,8 +72,9 @@ type Server struct {
 	answer func(Request) Reply
 	closed chan struct{}
 
-	mu       sync.Mutex
-	requests []Request
+	mu        sync.Mutex
+	requests  []Request
+	documents map[string]string
 }
 
 // Start serves the replies in order. A request past the last one fails the test.
@@ -85,12 +90,16 @@ func Start(t testing.TB, replies ...Reply) *Server {
 
 // Serve answers each request by a function, which may run for several at once.
 func Serve(t testing.TB, answer func(Request) Reply) *Server {
-	s := &Server{t: t, answer: answer, closed: make(chan struct{})}
+	s := &Server{t: t, answer: answer, closed: make(chan struct{}), documents: map[string]string{}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /v1/chat/completions", s.complete)
 	routes.HandleFunc("POST /v1/messages", s.complete)
 	routes.HandleFunc("POST /v1/messages/count_tokens", fixed(`{"input_tokens":100}`))
-	routes.HandleFunc("GET /v1/models", fixed(`{"object":"list","has_more":false,"data":[{"id":"scripted"},{"id":"scripted-large"}]}`))
+	routes.HandleFunc("POST /v1/responses", s.complete)
+	routes.HandleFunc("POST /reasoning/v1/responses", s.complete)
+	routes.HandleFunc("POST /reasoning/v1/chat/completions", refuseChat)
+	routes.HandleFunc("GET /", s.serveDocument)
+	s.Publish("/v1/models", `{"object":"list","has_more":false,"data":[{"id":"scripted"},{"id":"scripted-large"}]}`)
 	server := httptest.NewServer(routes)
 	t.Cleanup(func() {
 		close(s.closed)
@@ -107,10 +116,39 @@ func fixed(body string) http.HandlerFunc {
 	}
 }
 
-// Env returns the variables that point Kazma at the server, as "openai" or "anthropic".
+// refuseChat answers as OpenAI does for a model that calls tools only through the Responses API.
+func refuseChat(w http.ResponseWriter, _ *http.Request) {
+	const message = "Function tools with reasoning_effort are not supported for this model in /v1/chat/completions. To use function tools, use /v1/responses."
+	http.Error(w, encode(object{"error": object{"message": message, "param": "reasoning_effort"}}), http.StatusBadRequest)
+}
+
+// Publish makes the server answer a GET of a path with a JSON document.
+func (s *Server) Publish(path, document string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.documents[path] = document
+}
+
+func (s *Server) serveDocument(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	document, ok := s.documents[strings.TrimPrefix(r.URL.Path, "/reasoning")]
+	s.mu.Unlock()
+	if !ok {
+		http.NotFound(w, r)
+		return
+	}
+	fixed(document)(w, r)
+}
+
+// Env returns the variables that point Kazma at the server. Provider is a name from config.Providers, or
+// "responses" for a model that is reached through the Responses API only.
 func (s *Server) Env(provider string) []string {
 	url := s.URL
-	if provider == "openai" {
+	if provider == "responses" {
+		provider = "openai"
+		url += "/reasoning"
+	}
+	if provider != "anthropic" {
 		url += "/v1"
 	}
 	return []string{"KAZMA_PROVIDER=" + provider, "KAZMA_MODEL=" + Model, "KAZMA_BASE_URL=" + url}

@@ -9,14 +9,15 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// Request is what the model was sent, in the same shape for both protocols.
+// Request is what the model was sent, in the same shape for every protocol.
 type Request struct {
 	// Number counts from 0.
-	Number    int
-	Time      time.Time
-	Anthropic bool
-	Header    http.Header
-	Body      string
+	Number int
+	Time   time.Time
+	// Anthropic and Responses name the protocol. It is Chat Completions if neither is set.
+	Anthropic, Responses bool
+	Header               http.Header
+	Body                 string
 
 	Model, System string
 	Tools         []string
@@ -28,6 +29,8 @@ type Message struct {
 	Role, Text string
 	Calls      []Call
 	CallID     string
+	// Images holds each image as a data URL.
+	Images []string
 }
 
 // Last returns the message that the model is to answer.
@@ -60,8 +63,13 @@ func parse(from *http.Request, body string) Request {
 	for _, tool := range all.Get("tools").Array() {
 		r.Tools = append(r.Tools, tool.Get("name").Str+tool.Get("function.name").Str)
 	}
+	if strings.HasSuffix(from.URL.Path, "/responses") {
+		r.Responses = true
+		r.System = all.Get("instructions").Str
+		r.Messages = parseItems(all.Get("input"))
+	}
 	for _, given := range all.Get("messages").Array() {
-		m := Message{Role: given.Get("role").Str, Text: text(given.Get("content")), CallID: given.Get("tool_call_id").Str}
+		m := Message{Role: given.Get("role").Str, Text: text(given.Get("content")), CallID: given.Get("tool_call_id").Str, Images: images(given.Get("content"))}
 		for _, call := range given.Get("tool_calls").Array() {
 			m.Calls = append(m.Calls, Call{call.Get("id").Str, call.Get("function.name").Str, call.Get("function.arguments").Str})
 		}
@@ -84,6 +92,40 @@ func parse(from *http.Request, body string) Request {
 	return r
 }
 
+// parseItems reads the input of the Responses API, in which each call is an item of its own.
+func parseItems(input gjson.Result) (messages []Message) {
+	for _, item := range input.Array() {
+		switch item.Get("type").Str {
+		case "reasoning":
+		case "function_call_output":
+			messages = append(messages, Message{Role: "tool", Text: text(item.Get("output")), CallID: item.Get("call_id").Str})
+		case "function_call":
+			if len(messages) == 0 || messages[len(messages)-1].Role != "assistant" {
+				messages = append(messages, Message{Role: "assistant"})
+			}
+			last := &messages[len(messages)-1]
+			last.Calls = append(last.Calls, Call{item.Get("call_id").Str, item.Get("name").Str, item.Get("arguments").Str})
+		default:
+			messages = append(messages, Message{Role: item.Get("role").Str, Text: text(item.Get("content")), Images: images(item.Get("content"))})
+		}
+	}
+	return messages
+}
+
+func images(content gjson.Result) (urls []string) {
+	for _, part := range content.Array() {
+		switch part.Get("type").Str {
+		case "image_url":
+			urls = append(urls, part.Get("image_url.url").Str)
+		case "input_image":
+			urls = append(urls, part.Get("image_url").Str)
+		case "image":
+			urls = append(urls, "data:"+part.Get("source.media_type").Str+";base64,"+part.Get("source.data").Str)
+		}
+	}
+	return urls
+}
+
 // text joins a content that is a string or a list of parts.
 func text(content gjson.Result) (all string) {
 	for _, part := range content.Array() {
@@ -94,6 +136,12 @@ func text(content gjson.Result) (all string) {
 
 // problem says why a real server would refuse the request.
 func (r Request) problem() string {
+	items := gjson.Get(r.Body, "input").Array()
+	for i, item := range items {
+		if item.Get("type").Str == "reasoning" && (item.Get("encrypted_content").Str != Signature || i+1 == len(items) || !items[i+1].Get("id").Exists()) {
+			return "a reasoning item needs its encrypted content, and the item that followed it"
+		}
+	}
 	var open []string
 	for _, m := range r.Messages {
 		at := slices.Index(open, m.CallID)

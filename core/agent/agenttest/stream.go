@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Signature is what signs a Thought in Anthropic's protocol.
+// Signature is what signs a Thought in Anthropic's protocol, and its encrypted content in the Responses API.
 const Signature = "c2lnbmVk"
 
 // events returns the stream of a reply, in the parts before and after Hold.
@@ -19,6 +19,9 @@ func (r Reply) events(request Request) (before, after []string) {
 	}
 	if request.Anthropic {
 		return r.messageEvents()
+	}
+	if request.Responses {
+		return r.responseEvents()
 	}
 	return r.chatEvents()
 }
@@ -33,8 +36,10 @@ func pieces(text string) (all []string) {
 
 func (r Reply) output() int { return len(r.Text+r.Thought)/4 + 10*len(r.Calls) + 1 }
 
-func (r Reply) reason(plain, calls, cut string) string {
+func (r Reply) reason(plain, calls, cut, refused string) string {
 	switch {
+	case r.Refused:
+		return refused
 	case r.CutOff:
 		return cut
 	case len(r.Calls) > 0:
@@ -45,7 +50,7 @@ func (r Reply) reason(plain, calls, cut string) string {
 
 func (r Reply) chatEvents() (before, after []string) {
 	chunk := func(choices []object, usage any) {
-		after = append(after, "data: "+encode(object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": Model, "choices": choices, "usage": usage})+"\n\n")
+		after = append(after, "data: "+encode(object{"id": "chatcmpl-1", "object": "chat.completion.chunk", "created": 1, "model": Model, "system_fingerprint": r.Fingerprint, "choices": choices, "usage": usage})+"\n\n")
 	}
 	delta := func(delta object, reason any) {
 		chunk([]object{{"index": 0, "delta": delta, "finish_reason": reason}}, nil)
@@ -65,7 +70,7 @@ func (r Reply) chatEvents() (before, after []string) {
 			delta(object{"tool_calls": []object{{"index": i, "function": object{"arguments": piece}}}}, nil)
 		}
 	}
-	delta(object{}, r.reason("stop", "tool_calls", "length"))
+	delta(object{}, r.reason("stop", "tool_calls", "length", "content_filter"))
 	chunk([]object{}, object{"prompt_tokens": r.Input, "completion_tokens": r.output(), "total_tokens": r.Input + r.output()})
 	return before, append(after, "data: [DONE]\n\n")
 }
@@ -102,7 +107,44 @@ func (r Reply) messageEvents() (before, after []string) {
 	for _, call := range r.Calls {
 		block(object{"type": "tool_use", "id": call.ID, "name": call.Name, "input": object{}}, "input_json_delta", "partial_json", call.Args)
 	}
-	event("message_delta", object{"delta": object{"stop_reason": r.reason("end_turn", "tool_use", "max_tokens")}, "usage": object{"output_tokens": r.output()}})
+	event("message_delta", object{"delta": object{"stop_reason": r.reason("end_turn", "tool_use", "max_tokens", "refusal")}, "usage": object{"output_tokens": r.output()}})
 	event("message_stop", object{})
+	return before, after
+}
+
+func (r Reply) responseEvents() (before, after []string) {
+	event := func(kind string, data object) {
+		data["type"] = "response." + kind
+		after = append(after, "event: response."+kind+"\ndata: "+encode(data)+"\n\n")
+	}
+	var output []object
+	item := func(whole object, deltaKind, text string) {
+		whole["id"] = fmt.Sprint("item_", len(output))
+		event("output_item.added", object{"output_index": len(output), "item": object{"id": whole["id"], "type": whole["type"]}})
+		for _, piece := range pieces(text) {
+			event(deltaKind, object{"output_index": len(output), "delta": piece})
+		}
+		event("output_item.done", object{"output_index": len(output), "item": whole})
+		output = append(output, whole)
+	}
+	event("created", object{"response": object{"status": "in_progress", "error": nil}})
+	if r.Thought != "" {
+		item(object{"type": "reasoning", "summary": []object{{"type": "summary_text", "text": r.Thought}}, "encrypted_content": Signature}, "reasoning_summary_text.delta", r.Thought)
+	}
+	if r.Text != "" {
+		item(object{"type": "message", "role": "assistant", "content": []object{{"type": "output_text", "text": r.Text}}}, "output_text.delta", r.Text)
+	}
+	before = after
+	after = nil
+	for _, call := range r.Calls {
+		item(object{"type": "function_call", "call_id": call.ID, "name": call.Name, "arguments": call.Args}, "function_call_arguments.delta", call.Args)
+	}
+	response := object{"output": output, "usage": object{"input_tokens": r.Input, "output_tokens": r.output()}}
+	status := "completed"
+	if reason := r.reason("", "", "max_output_tokens", "content_filter"); reason != "" {
+		status = "incomplete"
+		response["incomplete_details"] = object{"reason": reason}
+	}
+	event(status, object{"response": response})
 	return before, after
 }

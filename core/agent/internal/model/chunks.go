@@ -17,10 +17,14 @@ type chatAssembler struct {
 
 	text, thought strings.Builder
 	// thoughtField is the field in which this server sends reasoning, and expects it in later requests.
-	thoughtField string
-	details      []map[string]any
-	calls        []*partialCall
+	thoughtField     string
+	thoughtSignature string
+	details          []map[string]any
+	calls            []*partialCall
 }
+
+// thoughtInContent is the thoughtField of Mistral, whose reasoning is a part of the content.
+const thoughtInContent = "content"
 
 // partialCall is a tool call whose fragments are still arriving.
 type partialCall struct {
@@ -30,11 +34,9 @@ type partialCall struct {
 }
 
 func (c *chatAssembler) add(chunk gjson.Result) {
-	if usage := chunk.Get("usage"); usage.IsObject() {
-		c.reply.Input = int(usage.Get("prompt_tokens").Int())
-		c.reply.Output = int(usage.Get("completion_tokens").Int())
-		c.reply.Cached = int(usage.Get("prompt_tokens_details.cached_tokens").Int())
-	}
+	c.reply.fingerprint = cmp.Or(chunk.Get("system_fingerprint").Str, c.reply.fingerprint)
+	c.count(chunk.Get("x_groq.usage"))
+	c.count(chunk.Get("usage"))
 	choice := chunk.Get("choices.0")
 	delta := choice.Get("delta")
 	if !delta.Exists() {
@@ -53,8 +55,16 @@ func (c *chatAssembler) add(chunk gjson.Result) {
 	}
 	for _, part := range delta.Get("content").Array() { // a string, or a list of parts
 		appendPiece(&c.text, cmp.Or(part.Str, part.Get("text").Str), c.listener.Text)
+		for _, piece := range part.Get("thinking.#.text").Array() {
+			c.thoughtField = thoughtInContent
+			appendPiece(&c.thought, piece.Str, c.listener.Thought)
+		}
+		c.thoughtSignature += part.Get("signature").Str
 	}
-	appendPiece(&c.text, delta.Get("refusal").Str, c.listener.Text)
+	if refusal := delta.Get("refusal").Str; refusal != "" {
+		c.reply.Refused = true
+		appendPiece(&c.text, refusal, c.listener.Text)
+	}
 	for _, fragment := range delta.Get("tool_calls").Array() {
 		c.addFragment(fragment)
 	}
@@ -62,8 +72,22 @@ func (c *chatAssembler) add(chunk gjson.Result) {
 	if reason := choice.Get("finish_reason").Str; reason != "" {
 		c.finished = true
 		c.reply.CutOff = c.reply.CutOff || reason == "length"
-		c.reply.Refused = c.reply.Refused || reason == "content_filter"
+		c.reply.filledContext = c.reply.filledContext || reason == "model_length" || choice.Get("native_finish_reason").Str == contextWindowExceeded
+		if cause, ok := strings.CutPrefix(reason, "content_filter"); ok { // Gemini adds its cause after a colon
+			c.reply.Refused = true
+			c.reply.Refusal = strings.TrimLeft(cause, ": ")
+		}
 	}
+}
+
+func (c *chatAssembler) count(usage gjson.Result) {
+	if !usage.IsObject() {
+		return
+	}
+	c.reply.Input = int(usage.Get("prompt_tokens").Int())
+	// Gemini counts its reasoning in the total only.
+	c.reply.Output = max(int(usage.Get("completion_tokens").Int()), int(usage.Get("total_tokens").Int())-c.reply.Input)
+	c.reply.Cached = int(max(usage.Get("prompt_tokens_details.cached_tokens").Int(), usage.Get("prompt_cache_hit_tokens").Int()))
 }
 
 func appendPiece(all *strings.Builder, piece string, notify func(string)) {
@@ -164,6 +188,8 @@ func (c *chatAssembler) build() Reply {
 	reasoning := map[string]any{}
 	if len(c.details) > 0 {
 		reasoning["reasoning_details"] = c.details
+	} else if c.thoughtField == thoughtInContent {
+		reasoning[thoughtInContent] = c.contentWithThought()
 	} else if c.thoughtField != "" {
 		reasoning[c.thoughtField] = c.thought.String()
 	}
@@ -171,4 +197,15 @@ func (c *chatAssembler) build() Reply {
 		reply.Reasoning, _ = json.Marshal(reasoning) // it came from JSON
 	}
 	return reply
+}
+
+func (c *chatAssembler) contentWithThought() []object {
+	content := []object{{"type": "thinking", "thinking": []object{textBlock(c.thought.String())}}}
+	if c.thoughtSignature != "" {
+		content[0]["signature"] = c.thoughtSignature
+	}
+	if c.text.Len() > 0 {
+		content = append(content, textBlock(c.text.String()))
+	}
+	return content
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func eachProvider(t *testing.T, test func(t *testing.T, provider string)) {
-	for _, provider := range []string{"openai", "anthropic"} {
+	for _, provider := range []string{"openai", "responses", "anthropic"} {
 		t.Run(provider, func(t *testing.T) { test(t, provider) })
 	}
 }
@@ -62,6 +62,13 @@ func TestAStreamThatBreaksOffIsAskedForAgain(t *testing.T) {
 		{"openai", delta(`{"content":"void"}`) + `data: {"error":{"code":"server_error","message":"Provider disconnected"},"choices":[{"delta":{"content":""},"finish_reason":"error"}]}` + "\n\n"},
 		{"openai", delta(`{"content":"void"}`) + `data: {"choices":[{"delta":{},"error":{"code":502,"message":"upstream"}}]}` + "\n\n" + end},
 		{"openai", delta(`{"content":"void"}`) + fragments(call) + strings.Replace(end, "stop", "error", 1)},
+		{"openai", strings.Replace(end, "stop", "function_call_filter: MALFORMED_FUNCTION_CALL", 1)},
+		{"openai", delta(`{"content":"void"}`) + strings.Replace(end, "stop", "insufficient_system_resource", 1)},
+		{"openai", `data: {"error":{"message":"Failed to call a function.","type":"invalid_request_error","code":"tool_use_failed","status_code":400}}` + "\n\n"},
+		{"openai", delta(`{"content":"void"}`) + `data: {"choices":[],"x_groq":{"error":"over_capacity"}}` + "\n\n" + end},
+		{"responses", events(`response.output_text.delta "delta":"void"`)},
+		{"responses", events(`response.output_text.delta "delta":"void"`, `response.failed "response":{"error":{"code":"server_error","message":"Sorry"}}`)},
+		{"responses", events(`error "code":"rate_limit_exceeded","message":"Please try again in 5ms."`)},
 		{"anthropic", started},
 		{"anthropic", started + events(`error "error":{"type":"overloaded_error","message":"Overloaded"}`)},
 	} {
@@ -142,6 +149,8 @@ func TestEachRefusalHasItsOwnMessage(t *testing.T) {
 		{400, `{"error":{"type":"invalid_request_error","message":"You have reached your specified workspace API usage limits."}}`, "billing"},
 		{402, `{"error":{"message":"Insufficient credits","code":402}}`, "billing"},
 		{403, `{"error":{"message":"Key limit exceeded","code":403}}`, "billing"},
+		{404, `{"error":{"code":"DeploymentNotFound","message":"The API deployment for this resource does not exist."}}`, "no deployment named"},
+		{429, `[{"error":{"code":429,"message":"Quota","details":[{"violations":[{"quotaId":"GenerateRequestsPerDayPerProjectPerModel"}]},{"retryDelay":"4s"}]}}]`, "today's quota"},
 		{404, `404 page not found`, "check KAZMA_BASE_URL"},
 		{400, `{"error":{"message":"no tools here"}}`, "400: no tools here"},
 		{403, `<html>Blocked</html>`, "403: Forbidden"},

@@ -33,7 +33,7 @@ const (
 func (t *transport) newRequest(ctx context.Context, method, path string, body io.Reader) (*http.Request, error) {
 	base := t.settings.BaseURL
 	header := http.Header{"User-Agent": {"kazma"}, "Content-Type": {"application/json"}}
-	if t.settings.Provider == config.Anthropic {
+	if t.settings.Protocol == config.Messages {
 		base = strings.TrimSuffix(base, "/v1") + "/v1"
 		header.Set("Anthropic-Version", anthropicVersion)
 	}
@@ -73,10 +73,14 @@ func (t *transport) send(request *http.Request) (*http.Response, error) {
 }
 
 // get reads a JSON document.
-func (t *transport) get(ctx context.Context, path string) (gjson.Result, error) {
+func (t *transport) get(ctx context.Context, path, keyHeader string) (gjson.Result, error) {
 	request, err := t.newRequest(ctx, http.MethodGet, path, nil)
 	if err != nil {
 		return gjson.Result{}, err
+	}
+	if keyHeader != "" {
+		request.Header.Del("Authorization")
+		request.Header.Set(keyHeader, t.settings.APIKey)
 	}
 	response, err := t.send(request)
 	if err != nil {
@@ -94,6 +98,7 @@ func (t *transport) get(ctx context.Context, path string) (gjson.Result, error) 
 func (t *transport) post(ctx context.Context, path string, body object) (*http.Response, error) {
 	body["model"] = t.settings.Name
 	body["stream"] = true
+	removeFields(body, t.refusedFields)
 	var data bytes.Buffer
 	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
@@ -105,6 +110,19 @@ func (t *transport) post(ctx context.Context, path string, body object) (*http.R
 		return nil, err
 	}
 	return t.send(request)
+}
+
+// removeFields deletes the named fields from an object and from the lists of objects within it.
+func removeFields(body object, names map[string]bool) {
+	for name, value := range body {
+		if names[name] {
+			delete(body, name)
+		}
+		list, _ := value.([]object)
+		for _, inner := range list {
+			removeFields(inner, names)
+		}
+	}
 }
 
 // merge returns the fields of both objects, and changes neither. The fields of over win, except that

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -14,8 +13,8 @@ import (
 	"kazma/core/config"
 )
 
-// messages is Anthropic's Messages protocol.
-type messages struct{ config.Model }
+// contextWindowExceeded is the stop reason of a reply during which the context filled.
+const contextWindowExceeded = "model_context_window_exceeded"
 
 // block is one part of a reply. A reply with reasoning is kept as its blocks,
 // since they must go back unchanged and in order.
@@ -29,9 +28,10 @@ type block struct {
 	body  []byte
 }
 
-func (m messages) stream(ctx context.Context, t *transport, request Request, listener Listener) (Reply, error) {
+// streamMessages asks through Anthropic's Messages.
+func streamMessages(ctx context.Context, t *transport, request Request, listener Listener) (Reply, error) {
 	reply := messageAssembler{listener: listener}
-	for event, err := range t.events(ctx, "messages", m.body(request)) {
+	for event, err := range t.events(ctx, "messages", messagesBody(t.settings, request)) {
 		switch kind := event.Get("type").Str; {
 		case kind == "message_stop", err != nil && reply.stop != "":
 			return reply.build(), nil
@@ -57,7 +57,7 @@ func (m messages) stream(ctx context.Context, t *transport, request Request, lis
 type messageAssembler struct {
 	listener                               Listener
 	all                                    []*block
-	stop                                   string
+	stop, refusal                          string
 	uncached, cacheWritten, cached, output int64
 }
 
@@ -69,6 +69,7 @@ func (b *messageAssembler) add(event gjson.Result) {
 	case "message_delta":
 		b.count(event.Get("usage"))
 		b.stop = cmp.Or(event.Get("delta.stop_reason").Str, b.stop)
+		b.refusal = cmp.Or(event.Get("delta.stop_details.explanation").Str, event.Get("delta.stop_details.category").Str, b.refusal)
 	case "content_block_start":
 		start := event.Get("content_block")
 		call := Call{ID: start.Get("id").Str, Name: start.Get("name").Str, Args: start.Get("input").Raw}
@@ -104,9 +105,9 @@ func (b *messageAssembler) extend(part *block, delta gjson.Result) {
 
 func (b *messageAssembler) build() Reply {
 	reply := Reply{
-		CutOff:  b.stop == "max_tokens" || b.stop == "model_context_window_exceeded",
-		Refused: b.stop == "refusal",
-		Input:   int(b.uncached + b.cacheWritten + b.cached), Cached: int(b.cached), Output: int(b.output),
+		CutOff: b.stop == "max_tokens", filledContext: b.stop == contextWindowExceeded,
+		Refused: b.stop == "refusal", Refusal: b.refusal,
+		Input: int(b.uncached + b.cacheWritten + b.cached), Cached: int(b.cached), Output: int(b.output),
 	}
 	reasoned := false
 	for _, part := range b.all {
@@ -128,27 +129,32 @@ func (b *messageAssembler) build() Reply {
 	return reply
 }
 
-func (m messages) body(request Request) object {
+func messagesBody(settings config.Model, request Request) object {
 	// One cache mark covers the tools and instructions, which conversations share.
-	body := object{"max_tokens": m.OutputTokens, "system": []object{withCacheMark(textBlock(request.System))}}
+	body := object{"max_tokens": settings.OutputTokens, "system": []object{withCacheMark(textBlock(request.System))}}
 	var tools []object
 	for _, tool := range request.Tools {
-		tools = append(tools, object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Schema})
+		// Without eager streaming the server holds an argument back until it is complete, so a long file looks like a stall.
+		tools = append(tools, object{"name": tool.Name, "description": tool.Description, "input_schema": tool.Schema, "eager_input_streaming": true})
 	}
 	if tools != nil {
 		body["tools"] = tools
 	}
-	ids := callIDs{current: map[string]string{}, used: map[string]bool{}}
 	var turns [][]object // even entries are the user's, and odd ones the assistant's
 	for _, message := range request.Messages {
 		side := 0
-		content := []object{textBlock(message.Text)}
+		var content []object
 		switch message.Role {
 		case Assistant:
 			side = 1
-			content = assistantBlocks(message, ids)
+			content = assistantBlocks(message)
 		case Result:
-			content[0] = object{"type": "tool_result", "tool_use_id": ids.current[message.CallID], "content": message.Text, "is_error": message.Failed}
+			content = []object{{"type": "tool_result", "tool_use_id": message.CallID, "content": message.Text, "is_error": message.Failed}}
+		default:
+			for _, image := range message.Images {
+				content = append(content, object{"type": "image", "source": object{"type": "base64", "media_type": image.MIME, "data": image.Data}})
+			}
+			content = append(content, textBlock(message.Text))
 		}
 		if last := len(turns) - 1; last%2 == side {
 			turns[last] = append(turns[last], content...)
@@ -177,7 +183,7 @@ func withCacheMark(block object) object {
 	return block
 }
 
-func assistantBlocks(m Message, ids callIDs) (content []object) {
+func assistantBlocks(m Message) (content []object) {
 	var parts []block
 	if json.Unmarshal(m.Reasoning, &parts) != nil {
 		parts = append([]block{{Type: "text", Text: m.Text}}, slices.Repeat([]block{{Type: "tool_use"}}, len(m.Calls))...)
@@ -192,26 +198,9 @@ func assistantBlocks(m Message, ids callIDs) (content []object) {
 		case part.Type == "redacted_thinking":
 			content = append(content, object{"type": "redacted_thinking", "data": part.Text})
 		case part.Type == "tool_use" && len(calls) > 0:
-			content = append(content, object{"type": "tool_use", "id": ids.assign(calls[0].ID), "name": calls[0].Name, "input": calls[0].Object()})
+			content = append(content, object{"type": "tool_use", "id": calls[0].ID, "name": calls[0].Name, "input": calls[0].Object()})
 			calls = calls[1:]
 		}
 	}
 	return content
-}
-
-// callIDs renames calls that another server made, since Anthropic takes only
-// IDs that are unique in the whole history and hold no punctuation but - and _.
-type callIDs struct {
-	current map[string]string
-	used    map[string]bool
-}
-
-func (c callIDs) assign(id string) string {
-	name := id
-	if c.used[id] || strings.Trim(id, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-") != "" {
-		name = fmt.Sprintf("renamed_%d", len(c.used))
-	}
-	c.current[id] = name
-	c.used[name] = true
-	return name
 }

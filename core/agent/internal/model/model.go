@@ -1,17 +1,13 @@
-// Package model asks a language model for one reply, over Chat Completions or Anthropic's Messages. It
-// hides how servers differ in their streams, errors and rate limits.
+// Package model asks a language model for one reply, over Chat Completions, OpenAI's Responses or
+// Anthropic's Messages. It hides how servers differ in their requests, streams, errors and limits.
+// What is known about each server beforehand is in config.Providers.
 package model
 
 import (
-	"context"
-	"crypto/rand"
+	"encoding/base64"
 	"encoding/json"
-	"errors"
-	mathrand "math/rand/v2"
 	"strings"
 	"time"
-
-	"kazma/core/config"
 )
 
 // The values of Message.Role.
@@ -26,6 +22,8 @@ type Message struct {
 	Role  string `json:"role"`
 	Text  string `json:"text,omitempty"`
 	Calls []Call `json:"calls,omitempty"`
+	// Images belong to a User message.
+	Images []Image `json:"images,omitempty"`
 	// CallID and Failed belong to a Result.
 	CallID string `json:"call_id,omitempty"`
 	Failed bool   `json:"failed,omitempty"`
@@ -33,6 +31,19 @@ type Message struct {
 	// server and model that produced it, which Origin names.
 	Reasoning json.RawMessage `json:"reasoning,omitempty"`
 	Origin    string          `json:"origin,omitempty"`
+	// ResetsReasoning is set on the first reply after the server refused the reasoning in the history.
+	// The reasoning of the messages before this one is never sent again.
+	ResetsReasoning bool `json:"resets_reasoning,omitempty"`
+}
+
+// Image is a picture in a message. All vendors take image/png, image/jpeg and image/webp.
+type Image struct {
+	MIME string `json:"mime"`
+	Data []byte `json:"data"`
+}
+
+func (i Image) dataURL() string {
+	return "data:" + i.MIME + ";base64," + base64.StdEncoding.EncodeToString(i.Data)
 }
 
 // Call is a model's request to use a tool.
@@ -58,6 +69,9 @@ func (c Call) Object() json.RawMessage {
 type Tool struct {
 	Name, Description string
 	Schema            json.RawMessage
+	// Server names the MCP server that the tool belongs to, if any. Such a tool is left out if the
+	// model's server refuses it.
+	Server string
 }
 
 // Request is all that a model is shown.
@@ -72,8 +86,15 @@ type Reply struct {
 	Message
 	// CutOff says that the length limit ended the reply, and Refused that a filter did.
 	CutOff, Refused bool
+	// Refusal is the reason for a refusal, if the server gave one.
+	Refusal string
 	// Input counts every token of the request, the Cached ones included.
 	Input, Cached, Output int
+
+	// filledContext is set if the server said that the reply ended because the context is full.
+	filledContext bool
+	// fingerprint is the reply's system_fingerprint.
+	fingerprint string
 }
 
 // Listener receives a reply while it streams. Each of its fields must be set.
@@ -81,121 +102,12 @@ type Listener struct {
 	Text, Thought func(string)
 	// Retry reports that the text received so far must be discarded, and when the next attempt starts.
 	Retry func(cause error, attempt int, wait time.Duration)
+	// Notice reports something that is left out of the request, because the server refuses it.
+	Notice func(string)
 }
 
-// protocol is one way of talking to a server.
-type protocol interface {
-	stream(context.Context, *transport, Request, Listener) (Reply, error)
+// Silent returns a Listener that ignores everything.
+func Silent() Listener {
+	ignore := func(string) {}
+	return Listener{Text: ignore, Thought: ignore, Notice: ignore, Retry: func(error, int, time.Duration) {}}
 }
-
-// Client talks to one model.
-type Client struct {
-	settings config.Model
-	retries  int
-	protocol protocol
-}
-
-// New returns a client for a model that config.Config.ChooseModel gave.
-func New(settings config.Model, retries int) *Client {
-	c := &Client{settings: settings, retries: retries, protocol: chat{settings}}
-	if settings.Provider == config.Anthropic {
-		c.protocol = messages{settings}
-	}
-	return c
-}
-
-// maxRetryAfter is the longest Retry-After that is waited for. A longer one is reported to the user.
-const maxRetryAfter = 10 * time.Minute
-
-// Stream asks for a reply, and retries after a transient failure.
-func (c *Client) Stream(ctx context.Context, request Request, listener Listener) (Reply, error) {
-	origin := c.settings.Provider + " " + c.settings.Host() + " " + c.settings.Name
-	request.Messages = normalizeHistory(request.Messages, origin)
-	for attempt := 1; ; attempt++ {
-		t, bounded := newTransport(ctx, c.settings)
-		reply, err := c.protocol.stream(bounded, t, request, listener)
-		err = t.finish(bounded, err)
-		t.log("model request", err, "attempt", attempt, "input_tokens", reply.Input, "cached_tokens", reply.Cached, "output_tokens", reply.Output)
-		if err == nil {
-			reply.Role = Assistant
-			reply.Origin = origin
-			assignCallIDs(reply.Calls)
-			return reply, nil
-		}
-		var failed *failure
-		switch {
-		case ctx.Err() != nil:
-			return Reply{}, ctx.Err()
-		case !errors.As(err, &failed):
-			return Reply{}, err
-		case failed.kind == staleReasoning && attempt == 1:
-			// Signed reasoning can be tied to a history that has since been summarised.
-			request.Messages = normalizeHistory(request.Messages, "")
-			continue
-		case failed.kind != transient && failed.kind != stalled:
-			return Reply{}, err
-		case attempt > c.retries, failed.wait > maxRetryAfter, failed.kind == stalled && attempt > 1:
-			return Reply{}, failed.giveUp(attempt)
-		}
-		wait := failed.wait
-		if wait < 0 {
-			wait = time.Second / 2 << min(attempt-1, 6)
-			wait += mathrand.N(wait / 4) // so that the workers of a swarm do not all retry at once
-		}
-		listener.Retry(err, attempt, wait)
-		select {
-		case <-ctx.Done():
-			return Reply{}, ctx.Err()
-		case <-time.After(wait):
-		}
-	}
-}
-
-// Models lists the names that the server offers.
-func (c *Client) Models(ctx context.Context) ([]string, error) {
-	t, bounded := newTransport(ctx, c.settings)
-	path := "models"
-	if c.settings.Provider == config.Anthropic {
-		path += "?limit=1000"
-	}
-	list, err := t.get(bounded, path)
-	err = t.finish(bounded, err)
-	t.log("model list", err)
-	var names []string
-	for _, id := range list.Get("data.#.id").Array() {
-		names = append(names, id.Str)
-	}
-	return names, err
-}
-
-// normalizeHistory drops reasoning that another origin made, and joins neighbouring user
-// messages, which many chat templates refuse.
-func normalizeHistory(history []Message, origin string) []Message {
-	var out []Message
-	for _, m := range history {
-		if m.Origin != origin {
-			m.Reasoning = nil
-			m.Origin = ""
-		}
-		if last := len(out) - 1; last >= 0 && m.Role == User && out[last].Role == User {
-			out[last].Text += "\n\n" + m.Text
-			continue
-		}
-		out = append(out, m)
-	}
-	return out
-}
-
-// assignCallIDs gives an ID to each call that has none of its own.
-func assignCallIDs(calls []Call) {
-	seen := map[string]bool{"": true}
-	for i := range calls {
-		if seen[calls[i].ID] {
-			calls[i].ID = NewID()
-		}
-		seen[calls[i].ID] = true
-	}
-}
-
-// NewID makes up the ID of a call. Mistral's templates take only nine letters and digits.
-func NewID() string { return rand.Text()[:9] }

@@ -19,6 +19,9 @@ type client struct {
 	t             *testing.T
 	text, thought string
 	waits         []time.Duration
+	notices       string
+	// tools are offered after the tool "read".
+	tools []model.Tool
 }
 
 func connect(t *testing.T, env []string, change ...func(*config.Model)) *client {
@@ -35,11 +38,12 @@ func connect(t *testing.T, env []string, change ...func(*config.Model)) *client 
 func (c *client) ask(history ...model.Message) (model.Reply, error) {
 	return c.Stream(c.t.Context(), model.Request{
 		System:   "be brief",
-		Tools:    []model.Tool{{Name: "read", Schema: []byte(`{"type":"object","properties":{"p":{"type":"string"}}}`)}},
+		Tools:    append([]model.Tool{{Name: "read", Schema: []byte(`{"type":"object","properties":{"p":{"type":"string"}}}`)}}, c.tools...),
 		Messages: append([]model.Message{{Role: model.User, Text: "hi"}}, history...),
 	}, model.Listener{
 		Text:    func(s string) { c.text += s },
 		Thought: func(s string) { c.thought += s },
+		Notice:  func(s string) { c.notices += s },
 		Retry:   func(_ error, _ int, wait time.Duration) { c.text, c.waits = "", append(c.waits, wait) },
 	})
 }
@@ -208,6 +212,7 @@ func TestAnthropicBlocksGoBackInOrderAndAreCached(t *testing.T) {
 		"messages.1.content.2.data":               "D",
 		"messages.1.content.3.input.p":            "a",
 		"tools.0.input_schema.properties.p.type":  "string",
+		"tools.0.eager_input_streaming":           "true",
 		"thinking.type":                           "adaptive",
 		"system.0.cache_control.type":             "ephemeral",
 		"messages.0.content.0.cache_control.type": "ephemeral",
@@ -239,7 +244,7 @@ func TestAReplyPastTheLimitIsNotReadToItsEnd(t *testing.T) {
 	limited := func(m *config.Model) { m.ReplyBytes = 1000 }
 	long := strings.Repeat("word ", 400)
 	whole := agenttest.Reply{Body: `{"choices":[{"message":{"content":"` + strings.Repeat(long, 10) + `"}}]}`, Header: map[string]string{"Content-Type": "application/json"}}
-	for _, provider := range []string{config.OpenAI, config.Anthropic} {
+	for _, provider := range []string{config.OpenAI, "responses", config.Anthropic} {
 		for _, reply := range []agenttest.Reply{{Text: long}, {Thought: long}, agenttest.Use("read", "p", long), whole} {
 			server := agenttest.Start(t, reply)
 			if _, err := connect(t, server.Env(provider), limited).ask(); err == nil || !strings.Contains(err.Error(), "limits.patch_bytes") {

@@ -21,7 +21,9 @@ var errStalled = errors.New("the stream stalled")
 type transport struct {
 	settings     config.Model
 	stallTimeout time.Duration
-	cancel       context.CancelCauseFunc
+	// refusedFields names the optional fields to leave out of the request.
+	refusedFields map[string]bool
+	cancel        context.CancelCauseFunc
 	// byteTimer restarts with every byte, and contentTimer with every piece of the reply. Either one cancels the request.
 	byteTimer, contentTimer *time.Timer
 	// contentBytes counts the bytes of the reply so far, and pending those read since its last piece.
