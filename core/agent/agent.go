@@ -34,6 +34,16 @@ type Tool struct {
 	Safe bool
 	// Call may return a pending card. The turn then waits for the card, and withdraws it if the turn is cancelled.
 	Call func(context.Context, Invocation) ide.Result
+	// Server is set on the tools of an MCP server, which all share it.
+	Server *ToolServer
+}
+
+// ToolServer is an MCP server, as it was when it listed its tools.
+type ToolServer struct {
+	// Instructions is the server's advice on using its tools.
+	Name, Instructions string
+	// Changed reports whether the server has other tools now. If so, Options.Tools is called again.
+	Changed func() bool
 }
 
 // Invocation is one use of a Tool.

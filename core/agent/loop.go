@@ -56,7 +56,7 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 	stable, current := environment(ctx, turn.Workspace, tools.names())
 	r := &loopTurn{
 		loop: l, Turn: turn, tools: tools,
-		request: model.Request{System: instructions + "\n" + stable, Tools: tools.offered},
+		request: model.Request{System: instructions + "\n" + stable + tools.serverInstructions(ctx), Tools: tools.offered},
 		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
 	}
 	l.deliverNews(ctx, turn.Inbox)

@@ -33,6 +33,9 @@ func (r *loopTurn) contextTokens() int { return int(float64(r.estimate()) * r.to
 
 // nextReply gets the model's next reply. If the context is nearly full, it summarises older messages first.
 func (r *loopTurn) nextReply(ctx context.Context) (model.Reply, error) {
+	if err := r.refreshTools(ctx); err != nil {
+		return model.Reply{}, err
+	}
 	if r.resultsTooLong() {
 		r.shortenResults()
 	}

@@ -30,54 +30,11 @@ type toolRunner struct {
 	turn    *Turn
 	journal *journal
 	offered []model.Tool
+	// servers holds the MCP servers whose tools are offered.
+	servers []*ToolServer
 	tools   map[string]Tool
 	// failures counts, for each call, how often it failed since the workspace last changed.
 	failures map[string]int
-}
-
-func newToolRunner(ctx context.Context, turn *Turn, options Options, log *journal) (*toolRunner, error) {
-	t := &toolRunner{turn: turn, journal: log, tools: map[string]Tool{}, failures: map[string]int{}}
-	for _, tool := range ide.Catalog() {
-		schema, err := tool.Schema()
-		if err != nil {
-			return nil, err
-		}
-		encoded, err := json.Marshal(schema)
-		if err != nil {
-			return nil, err
-		}
-		t.addTool(Tool{Name: tool.Name, Description: tool.Description(), Schema: encoded, Safe: tool.Safe})
-	}
-	if options.Tools == nil {
-		return t, nil
-	}
-	more, err := options.Tools(ctx, turn.Workspace)
-	if err != nil && ctx.Err() == nil {
-		turn.Emit(Event{Type: Noticed, Text: err.Error()})
-	}
-	for _, tool := range more {
-		t.addTool(tool)
-	}
-	return t, nil
-}
-
-func (t *toolRunner) addTool(tool Tool) {
-	if known, ok := t.tools[tool.Name]; ok {
-		tool.Safe = known.Safe
-	} else {
-		if len(tool.Schema) == 0 {
-			tool.Schema = json.RawMessage(`{"type":"object","properties":{}}`)
-		}
-		t.offered = append(t.offered, model.Tool{Name: tool.Name, Description: tool.Description, Schema: tool.Schema})
-	}
-	t.tools[tool.Name] = tool
-}
-
-func (t *toolRunner) names() (names []string) {
-	for _, tool := range t.offered {
-		names = append(names, tool.Name)
-	}
-	return names
 }
 
 // runCalls runs a reply's calls in order, except that consecutive safe calls run in parallel. It

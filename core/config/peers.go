@@ -31,6 +31,8 @@ type MCPServer struct {
 	Env     map[string]string `toml:"env"`
 	URL     string            `toml:"url"`
 	Headers map[string]string `toml:"headers"`
+	// Tools, if set, names the only tools that the agent is offered.
+	Tools []string `toml:"tools"`
 	// Allow names the tools whose calls need no decision.
 	Allow []string `toml:"allow"`
 	// TimeoutSeconds bounds one call; 0 is limits.command_seconds.

@@ -8,8 +8,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,11 +22,9 @@ import (
 	"kazma/core/ide"
 )
 
-func (s *server) agentTool(session *sdk.ClientSession, tool *sdk.Tool) agent.Tool {
-	offered := agent.Tool{Name: toolName(s.name, tool.Name), Description: cmp.Or(tool.Description, tool.Title, tool.Name)}
-	if tool.InputSchema != nil {
-		offered.Schema, _ = json.Marshal(tool.InputSchema) // it was decoded from JSON
-	}
+func (s *server) agentTool(source *agent.ToolServer, tool *sdk.Tool) agent.Tool {
+	schema, note := portableSchema(tool.InputSchema)
+	offered := agent.Tool{Name: toolName(s.name, tool.Name), Description: cmp.Or(tool.Description, tool.Title, tool.Name) + note, Schema: schema, Server: source}
 	offered.Call = func(ctx context.Context, use agent.Invocation) ide.Result {
 		ws := use.Workspace
 		args := use.Args
@@ -42,7 +44,7 @@ func (s *server) agentTool(session *sdk.ClientSession, tool *sdk.Tool) agent.Too
 			use.Announce(result.Card)
 		}
 		return ws.External.RunWhenApproved(ctx, result.Card, func(ctx context.Context) ide.Result {
-			answer := s.call(ctx, session, tool.Name, args)
+			answer := s.call(ctx, tool.Name, args)
 			answer.Output = ws.Tools.Clip(ws.Tools.Mask(ctx, answer.Output))
 			return answer
 		})
@@ -68,12 +70,12 @@ func toolName(server, tool string) string {
 	return fmt.Sprintf("%.*s_%x", longest-9, name, sum[:4])
 }
 
-func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool string, args json.RawMessage) ide.Result {
+func (s *server) call(ctx context.Context, tool string, args json.RawMessage) ide.Result {
 	seconds := cmp.Or(s.spec.TimeoutSeconds, s.settings.Limits.CommandSeconds)
 	limited, stop := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
 	defer stop()
 	started := time.Now()
-	answer, err := session.CallTool(limited, &sdk.CallToolParams{Name: tool, Arguments: args})
+	answer, err := s.send(limited, &sdk.CallToolParams{Name: tool, Arguments: args})
 	if log := s.settings.Log; log != nil {
 		log.Info("mcp call", "server", s.name, "tool", tool, "failed", err != nil || answer.IsError, "duration", time.Since(started), "error", err)
 	}
@@ -86,12 +88,41 @@ func (s *server) call(ctx context.Context, session *sdk.ClientSession, tool stri
 	default:
 		return ide.Failure(fmt.Errorf("the MCP server %s failed: %w", s.name, err))
 	}
+	s.checkForChanges(limited)
 	result := ide.Result{Status: ide.OK, Output: resultText(answer)}
 	if answer.IsError {
 		result.Status = ide.Error
 		result.Error = "the tool reported a failure"
 	}
 	return result
+}
+
+// send makes a call. If the session had ended before the server took the call, it makes the call in a
+// new session. A call that the server may have acted on is never repeated.
+func (s *server) send(ctx context.Context, params *sdk.CallToolParams) (*sdk.CallToolResult, error) {
+	var dead *sdk.ClientSession
+	for {
+		session, err := s.liveSession(ctx, dead)
+		if err != nil {
+			return nil, err
+		}
+		var status atomic.Int32
+		attempt := *params // the SDK adds the session's details to it
+		answer, err := session.CallTool(context.WithValue(ctx, postStatusKey{}, &status), &attempt)
+		if err == nil || dead != nil || !sessionHadEnded(session, err, status.Load()) {
+			return answer, err
+		}
+		dead = session
+	}
+}
+
+// sessionHadEnded reports whether a call failed because its session was already over. Status is 0 if there was no HTTP response.
+func sessionHadEnded(session *sdk.ClientSession, err error, status int32) bool {
+	if status != 0 {
+		// The specification asks for 404, but many servers answer an unknown session with 400.
+		return status == http.StatusNotFound || status == http.StatusBadRequest && session.ID() != ""
+	}
+	return errors.Is(err, sdk.ErrConnectionClosed) || errors.Is(err, syscall.EPIPE)
 }
 
 func resultText(answer *sdk.CallToolResult) string {
@@ -110,9 +141,19 @@ func resultText(answer *sdk.CallToolResult) string {
 			parts = append(parts, "[an image or a sound, left out]")
 		}
 	}
-	if len(parts) == 0 && answer.StructuredContent != nil {
-		encoded, _ := json.Marshal(answer.StructuredContent) // it was decoded from JSON
-		return string(encoded)
+	if data := answer.StructuredContent; data != nil && !slices.ContainsFunc(parts, func(text string) bool { return repeats(text, data) }) {
+		encoded, _ := json.Marshal(data) // it was decoded from JSON
+		parts = append(parts, string(encoded))
 	}
 	return strings.Join(parts, "\n")
+}
+
+// repeats reports whether a text says the same as a structured result. Python's SDK wraps a value that
+// is not an object in one with the field "result".
+func repeats(text string, structured any) bool {
+	var parsed any
+	if json.Unmarshal([]byte(text), &parsed) != nil {
+		parsed = text
+	}
+	return reflect.DeepEqual(structured, parsed) || reflect.DeepEqual(structured, object{"result": parsed})
 }

@@ -22,6 +22,10 @@ import (
 
 func TestMain(m *testing.M) {
 	shell.ChildMain()
+	if habit := os.Getenv("BE_AN_OLD_SERVER"); habit != "" {
+		serveOldProtocol(habit)
+		return
+	}
 	if os.Getenv("BE_A_SERVER") != "" {
 		_ = newServer().Run(context.Background(), &sdk.StdioTransport{}) // it ends with its input
 		return
