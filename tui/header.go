@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"kazma/core/config"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
@@ -25,6 +26,7 @@ func (r *root) header() string {
 	if git.Behind > 0 {
 		text += t.Warning.Render(fmt.Sprintf(" ↓%d", git.Behind))
 	}
+	text += "  " + r.modeBadge()
 	if r.zoomed {
 		text += t.Muted.Render("  zoomed: " + r.env.Keys.Key(keymap.ZoomPane) + " restores")
 	}
@@ -33,4 +35,16 @@ func (r *root) header() string {
 		waiting = t.Muted.Render(r.env.Keys.Key(keymap.FocusApprovals)+" ") + t.Warning.With(theme.Bold|theme.Reverse).Render(" "+pane.Plural(n, "card")+" waiting ")
 	}
 	return t.Spread(text, waiting, r.width)
+}
+
+// modeBadge names the agent's mode. Any mode but ask stands out.
+func (r *root) modeBadge() string {
+	t, mode := r.env.Theme, r.chat.Mode()
+	switch mode {
+	case config.ModeEdits:
+		return t.Success.With(theme.Bold | theme.Reverse).Render(" mode edits ")
+	case config.ModePlan:
+		return t.Accent.With(theme.Bold | theme.Reverse).Render(" mode plan ")
+	}
+	return t.Muted.Render("mode " + string(mode))
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,7 @@ type askFlags struct {
 	choice               agent.Choice
 	latest, list, models bool
 	resume               string
+	mode                 ide.Mode
 }
 
 func (a *app) askCommand() *cobra.Command {
@@ -36,6 +38,7 @@ These need no model:
 ` + slash.Help(),
 		Example: `  kazma ask "why does TestTotal fail?"
   go test ./... 2>&1 | kazma ask "fix this"
+  kazma ask --mode edits "add a --verbose flag"
   kazma ask --continue "now add a test"
   kazma ask /ide grep TODO '*.go'`,
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
@@ -47,6 +50,7 @@ These need no model:
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the workspace's conversations")
 	cmd.Flags().BoolVar(&flags.models, "models", false, "list the models and agents to choose from")
 	choiceFlags(cmd, &flags.choice)
+	modeFlag(cmd, &flags.mode)
 	cmd.MarkFlagsMutuallyExclusive("continue", "resume", "list", "models")
 	return cmd
 }
@@ -72,6 +76,14 @@ func choiceFlags(cmd *cobra.Command, choice *agent.Choice) {
 	cmd.Flags().StringVar(&choice.Model, "model", "", "use the model `NAME`: a [models.NAME] table, or one that the server offers")
 	cmd.Flags().StringVar(&choice.Agent, "agent", "", "use the external agent `NAME`")
 	cmd.MarkFlagsMutuallyExclusive("model", "agent")
+}
+
+func modeFlag(cmd *cobra.Command, mode *ide.Mode) {
+	cmd.Flags().Func("mode", "work in `MODE`: ask (about every edit), plan (change nothing) or edits (apply them at once)", func(name string) (err error) {
+		*mode, err = config.ParseMode(name)
+		return err
+	})
+	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions([]string{"ask", "edits", "plan"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, args []string) error {
@@ -107,6 +119,7 @@ func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, arg
 	if err := session.Use(flags.choice); err != nil {
 		return err
 	}
+	session.Mode().Set(cmp.Or(flags.mode, w.Config().Agent.Mode))
 	prompt, err := a.prompt(ctx, service.Config(), args)
 	if err != nil {
 		return err

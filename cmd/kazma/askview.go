@@ -74,6 +74,7 @@ func (v *agentView) show(event agent.Event) {
 		v.showCountdown(event.Retry, time.Now().Add(time.Duration(event.Retry.Seconds*float64(time.Second))))
 	default:
 		v.note(event, v.describe(event))
+		v.note(event, v.nextStep(event))
 	}
 }
 
@@ -112,6 +113,18 @@ func (v *agentView) describe(event agent.Event) string {
 		case !quiet:
 			return event.Usage.String()
 		}
+	}
+	return ""
+}
+
+// nextStep says what the user can do with a turn that has just ended, or returns "".
+func (v *agentView) nextStep(done agent.Event) string {
+	switch {
+	case v.json:
+	case done.Change.Files > 0:
+		return fmt.Sprintf("turn %s changed %s. `kazma%s review --turn %[1]s` shows that, and `kazma%[3]s rewind %[1]s` takes it back.", done.Turn, done.Change, v.directoryFlag(done))
+	case done.IsPlan() && done.Worker == "":
+		return fmt.Sprintf("to go on: kazma%s ask --continue --mode edits %q", v.directoryFlag(done), agent.CarryOutPlan)
 	}
 	return ""
 }

@@ -46,6 +46,8 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		a.toolCommand(),
 		a.cardsCommand(),
 		a.undoCommand(),
+		a.turnsCommand(),
+		a.rewindCommand(),
 		a.checkpointsCommand(),
 		a.logCommand(),
 		a.searchCommand(),

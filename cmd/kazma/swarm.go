@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -12,6 +13,7 @@ import (
 
 func (a *app) swarmCommand() *cobra.Command {
 	var choice agent.Choice
+	var mode ide.Mode
 	var places []string
 	cmd := &cobra.Command{
 		Use:   "swarm TASK...",
@@ -45,18 +47,21 @@ On a terminal you decide the cards right there, and can type "status", or
 					}
 				}
 			}
-			return a.swarm(ctx, service, tasks)
+			return a.swarm(ctx, service, tasks, cmp.Or(mode, service.Config().Agent.Mode))
 		}),
 	}
 	cmd.Flags().StringArrayVar(&places, "in", nil, "work in `WORKSPACE`, a folder or a listed one: once for all tasks, or once for each")
 	choiceFlags(cmd, &choice)
+	modeFlag(cmd, &mode)
 	return cmd
 }
 
-func (a *app) swarm(ctx context.Context, service *ide.Service, tasks []agent.Task) error {
+func (a *app) swarm(ctx context.Context, service *ide.Service, tasks []agent.Task, mode ide.Mode) error {
 	view := a.newAgentView(ctx)
 	defer view.close()
-	swarm := agent.NewSwarm(service, a.agentOptions(service), view.show)
+	options := a.agentOptions(service)
+	options.Mode = agent.NewModeSetting(mode)
+	swarm := agent.NewSwarm(service, options, view.show)
 	if view.prompter != nil {
 		view.prompter.handleCommand = func(line string) bool { return handleSwarmCommand(view, swarm, line) }
 		view.prompter.lines()

@@ -15,6 +15,9 @@ import (
 type Options struct {
 	// Source names the agent on its cards; "agent" if empty.
 	Source string
+	// Mode is shared by the sessions and workers that get these options. If it is nil, each
+	// session has its own, which starts as the settings say.
+	Mode *ModeSetting
 	// Tools is called at the start of each turn to get tools beyond the registry's. An error is shown as a
 	// notice, and the turn goes on with the tools that were returned.
 	Tools func(context.Context, *ide.Workspace) ([]Tool, error)
@@ -76,8 +79,6 @@ type External struct {
 type Turn struct {
 	Prompt    Prompt
 	Workspace *ide.Workspace
-	// Caller is what the agent passes with each of its tool calls.
-	Caller ide.Caller
 	// Emit may be called from any goroutine until Turn returns.
 	Emit func(Event)
 	// ResumeState is the value that this agent set in its previous turn of the conversation, such as its
@@ -85,4 +86,23 @@ type Turn struct {
 	ResumeState string
 	// Inbox holds this agent's news, which it should be given with the prompt.
 	Inbox Inbox
+
+	// caller is what Caller returns, but for the mode and the intent, which change during the turn.
+	caller   ide.Caller
+	mode     *ModeSetting
+	intent   intent
+	steering *steering
 }
+
+// Caller returns what the agent passes with a tool call that it makes now.
+func (t *Turn) Caller() ide.Caller {
+	caller := t.caller
+	if !caller.Person {
+		caller.Mode = t.mode.Get()
+		caller.Intent = t.intent.String()
+	}
+	return caller
+}
+
+// ForgetIntent says that what the agent has said so far does not explain its next call.
+func (t *Turn) ForgetIntent() { t.intent.forget() }

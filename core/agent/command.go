@@ -34,6 +34,13 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	case "help":
 		turn.Emit(Event{Type: Printed, Text: slash.Help()})
 		return Finished, nil
+	case "mode":
+		return s.modeCommand(turn, command.Word)
+	case "model":
+		return s.modelCommand(turn, command.Word)
+	case "clear":
+		s.clear(turn)
+		return Finished, nil
 	case "repo":
 		return s.showRepository(ctx, turn)
 	case "swarm":
@@ -41,7 +48,7 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 	}
 	call := describeCall(model.NewID(), command.Tool, arguments(command.Args))
 	turn.Emit(Event{Type: Called, Call: call})
-	turn.Caller = ide.Caller{Source: "/ide", Person: true}
+	turn.caller = ide.Caller{Source: "/ide", Person: true}
 	result := invoke(ctx, turn, call, nil)
 	turn.Emit(Event{Type: Returned, Call: call, Card: result.Card, Result: &result})
 	turn.Inbox.Post(element("command", Headline(turn.Prompt.Text), shorten(formatResult(result), 8<<10)))

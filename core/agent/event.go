@@ -1,10 +1,13 @@
 package agent
 
 import (
+	"github.com/dustin/go-humanize/english"
+
 	"encoding/json"
 	"fmt"
 	"strings"
 
+	"kazma/core/config"
 	"kazma/core/ide"
 )
 
@@ -15,6 +18,8 @@ type Type string
 const (
 	// Asked opens a turn with the user's Text.
 	Asked Type = "prompt"
+	// Steered reports that the model now gets a message, in Text, which the user sent during the turn.
+	Steered Type = "steer"
 	// Text and Thought are the next piece of the answer, and of the reasoning behind it.
 	Text    Type = "text"
 	Thought Type = "thought"
@@ -33,7 +38,7 @@ const (
 	Printed Type = "output"
 	// Opened asks a front end that has an editor to show Call.Path at Call.Line.
 	Opened Type = "open"
-	// Done ends a turn. It carries Stop, Conversation and Usage. If the turn ended early, Text says why.
+	// Done ends a turn. It carries Stop, Conversation, Usage, Turn, Mode and Change. If the turn ended early, Text says why.
 	Done Type = "done"
 )
 
@@ -45,14 +50,33 @@ type Event struct {
 	Text   string `json:"text,omitempty"`
 	Call   *Call  `json:"call,omitempty"`
 	Card   ide.ID `json:"card,omitempty"`
-	// Root is the workspace that holds the card of an ApprovalRequested event.
+	// Root is the workspace that holds the card of an ApprovalRequested event, or the turn of a Done event.
 	Root         string      `json:"root,omitempty"`
 	Result       *ide.Result `json:"result,omitempty"`
 	Retry        Retry       `json:"retry,omitzero"`
 	Usage        Usage       `json:"usage,omitzero"`
 	Stop         Stop        `json:"stop,omitempty"`
 	Conversation ide.ID      `json:"conversation,omitempty"`
+	// Turn is 0 after a slash command. Mode is the one in which the turn ended.
+	Turn   ide.ID   `json:"turn,omitempty"`
+	Mode   ide.Mode `json:"mode,omitempty"`
+	Change Change   `json:"change,omitzero"`
 }
+
+// Change counts the net change of a turn.
+type Change struct {
+	Files   int `json:"files"`
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+}
+
+// String words the counts, as in "3 files, +12 −4".
+func (c Change) String() string {
+	return fmt.Sprintf("%s, +%d −%d", english.Plural(c.Files, "file", ""), c.Added, c.Removed)
+}
+
+// IsPlan reports whether a Done event ends a turn whose answer is a plan, which the user may now have carried out.
+func (e Event) IsPlan() bool { return e.Turn != 0 && e.Mode == config.ModePlan && e.Stop == Finished }
 
 // Stop is why a turn ended.
 type Stop string
@@ -101,8 +125,9 @@ func describeCall(id, name string, args json.RawMessage) *Call {
 }
 
 // Headline returns a text as one line of at most 120 characters.
-func Headline(text string) string {
-	const most = 120
+func Headline(text string) string { return cutLine(text, 120) }
+
+func cutLine(text string, most int) string {
 	line := []rune(strings.Join(strings.Fields(fmt.Sprintf("%.1000s", text)), " "))
 	if len(line) > most {
 		return string(line[:most-1]) + "…"

@@ -34,6 +34,7 @@ func (in Inbox) Post(text string) { in.post(news{Text: text}) }
 // Read returns the news that is ready, oldest first. The news stays in the inbox
 // until markDelivered is called, so nothing is lost if the prompt fails.
 func (in Inbox) Read(ctx context.Context) (texts []string, markDelivered func()) {
+	in.collectTakeBacks(ctx)
 	var ids []int
 	for _, item := range in.items() {
 		if text, ready := in.describe(ctx, item); ready {
@@ -42,6 +43,25 @@ func (in Inbox) Read(ctx context.Context) (texts []string, markDelivered func())
 		}
 	}
 	return texts, func() { in.remove(ids...) }
+}
+
+// collectTakeBacks posts what the user has undone, restored, rewound or taken back since the agent last heard.
+func (in Inbox) collectTakeBacks(ctx context.Context) {
+	j := in.journal
+	j.mu.Lock()
+	work, heard, ownRewind := j.work, j.heard[in.agent], j.rewind
+	j.mu.Unlock()
+	all, _ := j.ws.Turns.News(ctx, work, heard) // after a failure, the next read finds the same news
+	for _, item := range all {
+		if item.Card != ownRewind { // the agent has been told of that one
+			in.Post(item.Text)
+		}
+	}
+	if len(all) > 0 {
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.add(record{Agent: in.agent, Heard: all[len(all)-1].Position})
+	}
 }
 
 // describe returns an item's text. The outcome of a card is not ready while the card is open.

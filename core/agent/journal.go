@@ -20,6 +20,9 @@ type record struct {
 	Message *model.Message `json:"message,omitempty"`
 	// Keep drops all but the first Keep of the model's messages.
 	Keep *int `json:"keep,omitempty"`
+	// Turn is the stored turn that begins here, and Rewind the card of the rewind that made the conversation end here.
+	Turn   ide.ID `json:"turn,omitempty"`
+	Rewind ide.ID `json:"rewind,omitempty"`
 	// Agent names the external agent that the fields below belong to. It is "" for Kazma's own agent.
 	Agent string `json:"agent,omitempty"`
 	// ResumeState is the value of Turn.ResumeState after a turn.
@@ -29,6 +32,8 @@ type record struct {
 	// News is added to Agent's inbox, and the items with the IDs in Delivered are removed from it.
 	News      *news `json:"news,omitempty"`
 	Delivered []int `json:"delivered,omitempty"`
+	// Heard is the position up to which Agent has been told what became of the conversation's changes.
+	Heard int64 `json:"heard,omitempty"`
 }
 
 // journal is the state of a conversation, built by applying its records in order. It holds the events
@@ -48,6 +53,11 @@ type journal struct {
 	// inboxes holds the undelivered news of each agent.
 	inboxes    map[string][]news
 	lastNewsID int
+	// work holds the conversation's turns, and the cards of its messages that are older than turns.
+	work ide.Work
+	// heard holds the latest Heard of each agent, and rewind the latest Rewind.
+	heard  map[string]int64
+	rewind ide.ID
 	// streaming holds the texts and thoughts that a retry may still discard. They are not records yet.
 	streaming []streamedText
 }
@@ -58,7 +68,7 @@ type streamedText struct {
 }
 
 func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, error) {
-	j := &journal{ws: ws, resumeStates: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}, inboxes: map[string][]news{}}
+	j := &journal{ws: ws, resumeStates: map[string]string{}, reads: map[string]*ide.Reads{}, calls: map[string]bool{}, inboxes: map[string][]news{}, heard: map[string]int64{}}
 	if id == 0 {
 		return j, nil
 	}
@@ -78,7 +88,7 @@ func openJournal(ctx context.Context, ws *ide.Workspace, id ide.ID) (*journal, e
 	if n := len(j.events); n > 0 && j.events[n-1].Type != Done {
 		j.endInterruptedTurn()
 	}
-	return j, nil
+	return j, j.noteRewind(ctx)
 }
 
 // endInterruptedTurn completes the last turn of a conversation whose process was killed.
@@ -110,6 +120,15 @@ func (j *journal) apply(r record) {
 		if r.Event.Call != nil {
 			j.calls[r.Event.Call.ID] = true
 		}
+		if r.Event.Type == Returned && r.Event.Card != 0 && len(j.work.Turns) == 0 {
+			j.work.Cards = append(j.work.Cards, r.Event.Card)
+		}
+	case r.Turn != 0:
+		j.work.Turns = append(j.work.Turns, r.Turn)
+	case r.Rewind != 0:
+		j.rewind = r.Rewind
+	case r.Heard != 0:
+		j.heard[r.Agent] = r.Heard
 	case r.Message != nil:
 		j.messages = append(j.messages, *r.Message)
 	case r.Keep != nil:

@@ -57,7 +57,7 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 	r := &loopTurn{
 		loop: l, Turn: turn, tools: tools,
 		request: model.Request{System: instructions + "\n" + stable + tools.serverInstructions(ctx), Tools: tools.offered},
-		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n\n"+turn.Prompt.String())},
+		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n"+turn.ModeNote()+"\n\n"+turn.Prompt.String())},
 	}
 	l.deliverNews(ctx, turn.Inbox)
 	r.prompt.Images = turn.Prompt.Images
@@ -105,6 +105,11 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 			return CutOff, errors.New(`the answer was cut off at the model's length limit; say "continue", or raise model.output_tokens in config.toml`)
 		case empty && r.journal.modelMessages()[len(r.journal.modelMessages())-1].Role == model.User:
 			return Failed, errors.New("the model's answer was empty; ask again, or choose another model")
+		case r.steering.waiting():
+			r.journal.closeOpenCalls(notRun, "(Nothing to add.)")
+			r.ForgetIntent()
+			r.deliverSteering(ctx)
+			continue
 		default:
 			r.journal.closeOpenCalls(notRun, "(Nothing to add.)")
 			return Finished, nil
@@ -115,9 +120,11 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 		if ctx.Err() != nil {
 			return Cancelled, ctx.Err()
 		}
-		if stuck != nil {
+		if stuck != nil && !r.steering.waiting() {
 			return Stuck, stuck
 		}
+		r.deliverNews(ctx, r.Inbox)
+		r.deliverSteering(ctx)
 	}
 	return StepLimit, fmt.Errorf(`stopped at the step limit of %d; say "continue" to go on, or raise agent.steps in config.toml`, r.limits.Steps)
 }

@@ -16,10 +16,13 @@ import (
 // Session is one conversation in one workspace. It is safe for concurrent use,
 // and takes one prompt at a time.
 type Session struct {
-	service *ide.Service
-	ws      *ide.Workspace
-	options Options
-	journal *journal
+	service  *ide.Service
+	ws       *ide.Workspace
+	options  Options
+	journal  *journal
+	steering steering
+	// successorAtOpen is what successor gave when the session was opened.
+	successorAtOpen ide.ID
 
 	mu     sync.Mutex
 	choice Choice
@@ -44,7 +47,10 @@ func Open(ctx context.Context, service *ide.Service, id ide.ID, options Options)
 		return nil, err
 	}
 	options.Source = cmp.Or(options.Source, "agent")
-	return &Session{service: service, ws: ws, options: options, journal: log}, nil
+	options.Mode = cmp.Or(options.Mode, NewModeSetting(ws.Config().Agent.Mode))
+	session := &Session{service: service, ws: ws, options: options, journal: log}
+	session.successorAtOpen = session.successor(ctx)
+	return session, nil
 }
 
 // Latest returns the conversation to continue: the workspace's newest that is not a worker's, or 0.
@@ -91,6 +97,7 @@ func (s *Session) callerOf(agent string) ide.Caller {
 // is emitted.
 func (s *Session) Prompt(ctx context.Context, prompt Prompt, emit func(Event)) Event {
 	done := s.run(ctx, prompt, emit)
+	done.Root = s.ws.Root()
 	emit(done)
 	return done
 }
@@ -103,7 +110,7 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 	defer s.turnMu.Unlock()
 	var order sync.Mutex
 	over := false
-	turn := &Turn{Prompt: prompt, Workspace: s.ws, Inbox: Inbox{journal: s.journal}}
+	turn := &Turn{Prompt: prompt, Workspace: s.ws, Inbox: Inbox{journal: s.journal}, mode: s.options.Mode, steering: &s.steering}
 	turn.Emit = func(event Event) {
 		order.Lock()
 		defer order.Unlock()
@@ -111,12 +118,17 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 			emit(s.record(ctx, turn, event))
 		}
 	}
-	turn.Emit(Event{Type: Asked, Text: prompt.Text})
-	answer := s.ask
-	if slash.Is(prompt.Text) {
+	position := s.journal.length()
+	answer := func(ctx context.Context, turn *Turn) (Stop, error) { return s.ask(ctx, turn, position) }
+	choice, _ := s.Using() // ask reports a choice that cannot answer
+	if slash.Is(prompt.Text) && (choice.Agent == "" || slash.IsKazmas(prompt.Text)) {
 		answer = s.command
+	} else {
+		s.steering.setOpen(choice.Agent == "")
 	}
+	turn.Emit(Event{Type: Asked, Text: prompt.Text})
 	stop, err := answer(workspace.WithScope(ctx, s.ws.Root(), "the conversation"), turn)
+	s.steering.setOpen(false)
 	order.Lock()
 	over = true
 	order.Unlock()
@@ -130,9 +142,7 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 			done.Stop = Failed
 		}
 	}
-	s.journal.addEvent(done)
-	done.Conversation, err = s.journal.save(ctx, false)
-	if err != nil {
+	if err := s.endTurn(ctx, turn, &done); err != nil {
 		emit(Event{Type: Noticed, Text: "The conversation was not stored: " + err.Error()})
 	}
 	return done
@@ -147,6 +157,7 @@ func (s *Session) record(ctx context.Context, turn *Turn, event Event) Event {
 		event.Root = cmp.Or(event.Root, s.ws.Root())
 	}
 	s.journal.addEvent(event)
+	turn.intent.observe(event)
 	turn.Inbox.trackCard(event)
 	if event.Type == ApprovalRequested {
 		// The card can outlive this process. If saving fails, that is reported when the turn ends.
@@ -155,8 +166,8 @@ func (s *Session) record(ctx context.Context, turn *Turn, event Event) Event {
 	return event
 }
 
-// ask hands a turn to the chosen agent.
-func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
+// ask hands a turn to the chosen agent. Position is how many of the conversation's records come before the turn.
+func (s *Session) ask(ctx context.Context, turn *Turn, position int) (Stop, error) {
 	if strings.TrimSpace(turn.Prompt.Text) == "" && len(turn.Prompt.Attachments) == 0 {
 		return Failed, errors.New("the prompt is empty; say what you want done")
 	}
@@ -168,9 +179,10 @@ func (s *Session) ask(ctx context.Context, turn *Turn) (Stop, error) {
 		return Failed, err
 	}
 	s.journal.setTitle(turn.Prompt)
-	turn.Caller = s.callerOf(choice.Agent)
+	turn.caller = s.callerOf(choice.Agent)
+	s.beginTurn(ctx, turn, position)
 	turn.Inbox = Inbox{s.journal, choice.Agent}
-	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, readMentions(ctx, s.ws, turn.Caller, turn.Prompt.Text))
+	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, readMentions(ctx, s.ws, turn.Caller(), turn.Prompt.Text))
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,48 +38,101 @@ type toolRunner struct {
 	failures map[string]int
 }
 
-// runCalls runs a reply's calls in order, except that consecutive safe calls run in parallel. It
-// returns an error if the model keeps repeating a call that fails.
+// runCalls runs a reply's calls in order, except that consecutive safe calls run in parallel, and edits
+// share a card. It returns an error if the model keeps repeating a call that fails.
 func (t *toolRunner) runCalls(ctx context.Context, reply model.Reply) (messages []model.Message, stuck error) {
-	results := make([]ide.Result, len(reply.Calls))
+	calls := make([]*replyCall, len(reply.Calls))
+	for i, call := range reply.Calls {
+		calls[i] = newReplyCall(call, reply.CutOff)
+	}
 	var safe errgroup.Group
 	safe.SetLimit(maxParallelCalls)
-	for i, call := range reply.Calls {
-		if !t.tools[call.Name].Safe {
+	explained := false
+	for i, call := range calls {
+		isSafe := t.tools[call.Name].Safe
+		if !isSafe {
 			_ = safe.Wait() // errors are in the results
+			explained = true
 		}
-		if ctx.Err() != nil {
-			results[i] = ide.Result{Status: ide.Error, Error: notRun}
-			continue
-		}
-		shown := describeCall(t.journal.callID(call.ID), call.Name, call.Object())
-		t.turn.Emit(Event{Type: Called, Call: shown})
-		run := func() error {
-			results[i] = t.runCall(ctx, call, shown, reply.CutOff)
-			t.turn.Emit(Event{Type: Returned, Call: shown, Card: results[i].Card, Result: &results[i]})
-			return nil
-		}
-		if t.tools[call.Name].Safe {
-			safe.Go(run)
-		} else {
-			_ = run()
+		switch {
+		case call.shown != nil: // it shared the card of an earlier edit
+		case ctx.Err() != nil:
+			call.result = ide.Result{Status: ide.Error, Error: notRun}
+		case isSafe:
+			t.start(call)
+			safe.Go(func() error {
+				t.run(ctx, call)
+				return nil
+			})
+		case t.turn.steering.waiting():
+			t.start(call)
+			t.finish(call, ide.Result{Status: ide.Rejected, Output: overtaken})
+		default:
+			t.runDanger(ctx, calls[i:])
 		}
 	}
 	_ = safe.Wait()
-	return t.resultMessages(reply, results)
+	if explained {
+		t.turn.ForgetIntent()
+	}
+	return t.resultMessages(calls)
+}
+
+// replyCall is one call of a reply, on its way to a result.
+type replyCall struct {
+	model.Call
+	// malformed is set if the call cannot be run as it was sent.
+	malformed error
+	// shown is nil until the call has started.
+	shown  *Call
+	result ide.Result
+}
+
+func newReplyCall(call model.Call, cut bool) *replyCall {
+	var inner string
+	if json.Unmarshal([]byte(call.Args), &inner) == nil { // some models send the object inside a string
+		call.Args = inner
+	}
+	c := &replyCall{Call: call}
+	if cut {
+		c.malformed = errors.New(cutOff)
+	} else if args := strings.TrimSpace(call.Args); args != "" {
+		if err := json.Unmarshal([]byte(args), new(map[string]json.RawMessage)); err != nil {
+			c.malformed = fmt.Errorf("the arguments are not a valid JSON object (%w), so nothing ran. Send the call again. You sent: %s", err, shorten(args, 600))
+		}
+	}
+	return c
+}
+
+func (t *toolRunner) start(call *replyCall) {
+	call.shown = describeCall(t.journal.callID(call.ID), call.Name, call.Object())
+	t.turn.Emit(Event{Type: Called, Call: call.shown})
+}
+
+func (t *toolRunner) run(ctx context.Context, call *replyCall) {
+	if call.malformed != nil {
+		t.finish(call, ide.Failure(call.malformed))
+		return
+	}
+	t.finish(call, invoke(ctx, t.turn, call.shown, t.tools[call.Name].Call))
+}
+
+func (t *toolRunner) finish(call *replyCall, result ide.Result) {
+	call.result = result
+	t.turn.Emit(Event{Type: Returned, Call: call.shown, Card: result.Card, Result: &result})
 }
 
 // resultMessages formats the results of a reply's calls for the model, and counts the failures.
-func (t *toolRunner) resultMessages(reply model.Reply, results []ide.Result) (messages []model.Message, stuck error) {
+func (t *toolRunner) resultMessages(calls []*replyCall) (messages []model.Message, stuck error) {
 	var counted []string
-	for i, call := range reply.Calls {
-		result := results[i]
+	for _, call := range calls {
+		result := call.result
 		message := model.Message{Role: model.Result, CallID: call.ID, Text: t.turn.Workspace.Tools.Clip(formatResult(result)), Failed: result.Status != ide.OK}
-		switch key := callKey(call, reply.CutOff); {
+		switch key := callKey(call); {
 		case !message.Failed && !t.tools[call.Name].Safe:
 			clear(t.failures) // what failed before may work now
 			stuck = nil
-		case message.Failed && !slices.Contains(counted, key):
+		case message.Failed && result.Output != overtaken && !slices.Contains(counted, key):
 			counted = append(counted, key)
 			t.failures[key]++
 			if t.failures[key] >= maxFailures {
@@ -94,48 +148,40 @@ func (t *toolRunner) resultMessages(reply model.Reply, results []ide.Result) (me
 }
 
 // callKey returns the same key for calls that differ only in the formatting of their JSON.
-func callKey(call model.Call, cut bool) string {
+func callKey(call *replyCall) string {
 	var args any
-	if cut || json.Unmarshal([]byte(call.Args), &args) != nil {
+	if call.malformed != nil || json.Unmarshal([]byte(call.Args), &args) != nil {
 		return call.Name
 	}
 	return fmt.Sprintf("%s %#v", call.Name, args)
 }
 
-func (t *toolRunner) runCall(ctx context.Context, call model.Call, shown *Call, cut bool) ide.Result {
-	if cut {
-		return ide.Result{Status: ide.Error, Error: cutOff}
-	}
-	if args := strings.TrimSpace(call.Args); args != "" {
-		if err := json.Unmarshal([]byte(args), new(map[string]json.RawMessage)); err != nil {
-			return ide.Failure(fmt.Errorf("the arguments are not a valid JSON object (%w), so nothing ran. Send the call again. You sent: %s", err, shorten(args, 600)))
-		}
-	}
-	return invoke(ctx, t.turn, shown, t.tools[call.Name].Call)
-}
-
-// invoke makes a call, through the registry if tool is nil, and waits for the outcome of its card. If
-// ctx ends first, it withdraws the card.
+// invoke makes a call, through the registry if tool is nil, and waits for the outcome of its card.
 func invoke(ctx context.Context, turn *Turn, call *Call, tool func(context.Context, Invocation) ide.Result) (result ide.Result) {
 	ws := turn.Workspace
 	announce := func(card ide.ID) { turn.Emit(Event{Type: ApprovalRequested, Call: call, Card: card}) }
 	if tool != nil {
-		result = tool(ctx, Invocation{Workspace: ws, Caller: turn.Caller, Args: call.Args, Announce: announce})
+		result = tool(ctx, Invocation{Workspace: ws, Caller: turn.Caller(), Args: call.Args, Announce: announce})
 	} else {
-		result = ws.Tools.Call(ctx, turn.Caller, call.Tool, call.Args)
+		result = ws.Tools.Call(ctx, turn.Caller(), call.Tool, call.Args)
 	}
-	if result.Status != ide.Pending {
-		return result
+	return await(ctx, turn, call, result)
+}
+
+// await waits for the outcome of a call's card, if it has one. If ctx ends first, it withdraws the card.
+func await(ctx context.Context, turn *Turn, call *Call, result ide.Result) ide.Result {
+	ws := turn.Workspace
+	if result.Status == ide.Pending {
+		turn.Emit(Event{Type: ApprovalRequested, Call: call, Card: result.Card})
 	}
-	announce(result.Card)
-	result = ws.Tools.Wait(ctx, turn.Caller, result)
+	result = ws.Tools.Wait(ctx, turn.Caller(), result)
 	if result.Status != ide.Pending {
 		return result
 	}
 	// The time limit matters if the command runs in another process that does not react to the request to stop.
 	withdrawing, stop := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 	defer stop()
-	return ws.Tools.Withdraw(withdrawing, turn.Caller, result.Card)
+	return ws.Tools.Withdraw(withdrawing, turn.Caller(), result.Card)
 }
 
 // formatResult formats a result for a model.

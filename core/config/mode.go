@@ -11,17 +11,17 @@ type Mode string
 // The modes.
 const (
 	ModeAsk   Mode = "ask"
-	ModeEdits Mode = "edits"
 	ModePlan  Mode = "plan"
+	ModeEdits Mode = "edits"
 )
 
 // Modes returns every mode, in the order in which a key steps through them.
-func Modes() []Mode { return []Mode{ModeAsk, ModeEdits, ModePlan} }
+func Modes() []Mode { return []Mode{ModeAsk, ModePlan, ModeEdits} }
 
 // ParseMode reads the name of a mode.
 func ParseMode(name string) (Mode, error) {
 	if !slices.Contains(Modes(), Mode(name)) {
-		return "", fmt.Errorf("there is no mode %q; choose ask, edits or plan", name)
+		return "", fmt.Errorf("there is no mode %q; choose ask, plan or edits", name)
 	}
 	return Mode(name), nil
 }

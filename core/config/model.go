@@ -221,7 +221,7 @@ func (c *Config) checkModels() (key, problem string) {
 	}
 	switch {
 	case !slices.Contains(Modes(), c.Agent.Mode):
-		return "agent.mode", fmt.Sprintf("is %q; choose ask, edits or plan", c.Agent.Mode)
+		return "agent.mode", fmt.Sprintf("is %q; choose ask, plan or edits", c.Agent.Mode)
 	case c.Agent.Steps <= 0:
 		return "agent.steps", "must be above zero"
 	case c.Agent.Workers <= 0:

@@ -51,6 +51,11 @@ func (c Cards) Reject(ctx context.Context, id ID, revision, by, reason string) R
 	return c.queue.Reject(ctx, id, revision, by, reason)
 }
 
+// Overtake withdraws a pending card because the user has sent its agent a newer message.
+func (c Cards) Overtake(ctx context.Context, id ID, by string) Result {
+	return c.queue.Overtake(ctx, id, by)
+}
+
 // Choose stores a choice with a pending card, as Show or Choose gave it, and returns the card
 // as it then is. If the card has been revised since it was shown, the error wraps ErrRevised.
 func (c Cards) Choose(ctx context.Context, shown Detail, choice Choice) (Detail, error) {

@@ -54,3 +54,17 @@ func (t Turns) describe(ctx context.Context, action approval.TakenBack) string {
 	}
 	return strings.TrimSpace(text + "\n" + shown)
 }
+
+// RewindNote tells the agent of a conversation that a rewind has made, and what it did to the files.
+func (t Turns) RewindNote(ctx context.Context, card ID) (string, error) {
+	const lead = "The user has rewound the conversation to this point, so you no longer see the turns that came after it."
+	files, putBack, err := t.queue.RewoundFiles(ctx, card)
+	list := t.registry.Clip(strings.Join(files, ", "))
+	switch {
+	case len(files) == 0:
+		return lead, err
+	case putBack:
+		return lead + " Their changes to these files were undone: " + list + ".", err
+	}
+	return lead + " Their changes to these files were kept, so read them again before you edit them: " + list + ".", err
+}

@@ -32,6 +32,11 @@ func (t Tools) CallOnce(ctx context.Context, caller Caller, tool string, args js
 	return t.registry.CallOnce(ctx, caller, tool, args, key)
 }
 
+// CallEdits makes one card of several calls of tools that edit files. A call that cannot work fails alone.
+func (t Tools) CallEdits(ctx context.Context, caller Caller, calls []EditCall) Batch {
+	return t.registry.CallEdits(ctx, caller, calls)
+}
+
 // Propose makes one card of a diff.
 func (t Tools) Propose(ctx context.Context, caller Caller, diff []byte) Result {
 	return t.registry.Propose(ctx, caller, diff)
@@ -42,10 +47,11 @@ func (t Tools) ProposeRewrites(ctx context.Context, caller Caller, summary strin
 	return t.registry.ProposeRewrites(ctx, caller, summary, files)
 }
 
-// Wait turns a pending result into its card's outcome, and returns any other
+// Wait turns the result of a call into its card's outcome, and returns one without a card
 // as it is. If ctx ends first, the card stays and the result is still pending.
 func (t Tools) Wait(ctx context.Context, caller Caller, result Result) Result {
-	if result.Status != Pending {
+	// Changes that the mode allows are applied by now, and are still to be checked.
+	if result.Status != Pending && (result.Status != OK || result.Checkpoint == 0) {
 		return result
 	}
 	outcome := t.queue.Wait(ctx, result.Card)

@@ -89,16 +89,8 @@ func (t Turns) Begin(ctx context.Context, turn Turn) (ID, error) {
 	return turn.ID, err
 }
 
-// End records that a turn has ended in a conversation, and returns it with its counts.
-func (t Turns) End(ctx context.Context, id, conversation ID) (Turn, error) {
-	turn, err := t.Get(ctx, id)
-	if err != nil {
-		return turn, err
-	}
-	turn.Conversation = conversation
-	turn.Running = false
-	return turn, t.space.Turns.End(ctx, turn)
-}
+// End records that a turn, as Get gave it, has ended. Its Conversation may have changed meanwhile.
+func (t Turns) End(ctx context.Context, turn Turn) error { return t.space.Turns.End(ctx, turn) }
 
 // PreviewRewind says what Rewind would do now, so that a front end can ask first.
 func (t Turns) PreviewRewind(ctx context.Context, id ID) (RewindPreview, error) {
@@ -110,6 +102,8 @@ type Rewound struct {
 	Result
 	// Conversation is the one to go on with, which ends just before the turn. It is 0 if only the files were rewound.
 	Conversation ID `json:"conversation,omitempty"`
+	// Original is the conversation that still has the dropped messages.
+	Original ID `json:"original,omitempty"`
 }
 
 // Rewind goes back to just before a turn. It undoes that turn and the later ones of its conversation,
@@ -120,6 +114,34 @@ func (t Turns) Rewind(ctx context.Context, id ID, scope RewindScope) Rewound {
 	if rewound.Status == OK && scope != OnlyFiles {
 		// If this fails, the copy is still the latest conversation.
 		rewound.Conversation, _ = t.space.Conversations.MadeBy(ctx, rewound.Card)
+		turn, _ := t.space.Turns.Get(ctx, id)
+		rewound.Original = turn.Conversation
 	}
 	return rewound
+}
+
+// Successor returns the conversation that has taken the place of another, or 0. That other one is given by its
+// last turn and by the rewind that made it, either of which may be 0. Its successor is the copy that a rewind
+// has made of it, or its own original if its rewind has been undone and it has had no turn since.
+func (t Turns) Successor(ctx context.Context, lastTurn, rewind ID) (ID, error) {
+	if lastTurn != 0 {
+		turn, err := t.space.Turns.Get(ctx, lastTurn)
+		if err != nil {
+			return 0, err
+		}
+		if turn.RewoundBy != 0 {
+			if id, err := t.space.Conversations.MadeBy(ctx, turn.RewoundBy); id != 0 || err != nil {
+				return id, err
+			}
+		}
+	}
+	if rewind == 0 {
+		return 0, nil
+	}
+	turns, undone, err := t.queue.RewoundTurns(ctx, rewind)
+	if err != nil || !undone || lastTurn > turns[0] {
+		return 0, err
+	}
+	last, err := t.space.Turns.Get(ctx, turns[len(turns)-1])
+	return last.Conversation, err
 }

@@ -36,6 +36,9 @@ type (
 	UndoTarget = approval.UndoTarget
 	// Tool is one entry of the registry.
 	Tool = tools.Tool
+	// EditCall is one call of a tool that edits files, and Batch what came of several that share a card.
+	EditCall = tools.EditCall
+	Batch    = tools.Batch
 	// Rewrite is a file's new bytes, and those that they were derived from.
 	Rewrite = tools.Rewrite
 	// Entry is one thing in a folder.

@@ -46,6 +46,12 @@ func (m *Model) Do(action keymap.Action) {
 		m.takeInput() // the text goes into the history, so clearing it by mistake loses nothing
 	case keymap.ChatCopy:
 		m.copyAnswer()
+	case keymap.ChatMode:
+		m.nextMode()
+	case keymap.ChatCarryOut:
+		m.carryOut()
+	case keymap.ChatTurns:
+		m.pickTurn()
 	case keymap.ChatModel:
 		m.pickModel(false)
 	case keymap.ChatNew:
@@ -87,6 +93,9 @@ func (m *Model) Update(msg tea.Msg) {
 	case ide.Event:
 		if m.session == nil && len(m.transcript.entries) == 0 {
 			m.sendNextQueued()
+		}
+		if msg.Cards {
+			m.followRewind()
 		}
 	case tea.KeyPressMsg:
 		if m.input.press(msg, m.Keys.Lookup(keymap.Editor, msg)) {

@@ -46,8 +46,12 @@ type Model struct {
 	menu       menu
 
 	// turn is nil while the agent is idle. Queued holds the messages that wait for the current turn to end.
-	turn    *turn
-	queued  []agent.Prompt
+	turn   *turn
+	queued []agent.Prompt
+	// planned says that the last answer is a plan.
+	planned bool
+	// rewinds looks for a rewind of the conversation by any process.
+	rewinds pane.Latest
 	swarm   *agent.Swarm
 	workers []agent.Worker // those that have not ended
 
@@ -59,7 +63,8 @@ type Model struct {
 // New returns a pane that opens its conversation on the first ide.Event.
 func New(e *pane.Env, editor Editor, options Options) *Model {
 	m := &Model{Base: pane.Base{Env: e}, editor: editor, options: options, renderer: markdown.New(e.Theme), inbox: inbox{signal: make(chan struct{}, 1)}}
-	m.swarm = agent.NewSwarm(options.Service, options.Agent, m.inbox.put)
+	m.options.Agent.Mode = agent.NewModeSetting(e.Workspace.Config().Agent.Mode)
+	m.swarm = agent.NewSwarm(options.Service, m.options.Agent, m.inbox.put)
 	m.options.Agent.Swarm = m.swarm
 	m.transcript = newTranscript()
 	settings, err := e.Workspace.Config().ChooseModel("")
@@ -77,7 +82,11 @@ const unsentName = "chat message"
 
 // unsent returns all that the user has written and the agent has yet to get.
 func (m *Model) unsent() string {
-	texts := m.queuedTexts()
+	var texts []string
+	if m.turn != nil {
+		texts = textsOf(m.turn.steering)
+	}
+	texts = append(texts, textsOf(m.queued)...)
 	if m.history.back > 0 && m.history.draft != "" {
 		texts = append(texts, m.history.draft)
 	}

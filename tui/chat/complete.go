@@ -51,11 +51,15 @@ func (m *Model) suggest(accept bool) {
 	if !isFile {
 		m.closeMenu()
 		var items []suggestion
-		for _, usage := range slash.Usages() {
-			if text := "/ide " + usage.Name; before != "" && strings.HasPrefix(text, before) {
-				items = append(items, suggestion{text, strings.TrimSpace(usage.Args + "  " + usage.About)})
+		offer := func(prefix string, usages []slash.Usage) {
+			for _, usage := range usages {
+				if text := prefix + usage.Name; before != "" && strings.HasPrefix(text, before) {
+					items = append(items, suggestion{text, strings.TrimSpace(usage.Args + "  " + usage.About)})
+				}
 			}
 		}
+		offer("/", slash.Habits())
+		offer("/ide ", slash.Usages())
 		show(0, items, false)
 		return
 	}

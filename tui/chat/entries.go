@@ -70,6 +70,8 @@ func (m *Model) drawEntry(e *entry) []string {
 		return plain(">", t.Accent.With(theme.Bold), t.Strong)
 	case e.kind == agent.Noticed:
 		return plain("•", t.Muted, t.Muted)
+	case e.kind == turnEnded:
+		return plain("◆", t.Accent, t.Accent)
 	case e.kind == agent.Done:
 		return plain("✗", t.Error, t.Error)
 	case e.kind == agent.Thought && e.unfolded:
@@ -92,11 +94,16 @@ func (m *Model) indented(sign, text string, style theme.Style) []string {
 func (m *Model) drawCall(e *entry) []string {
 	t := m.Theme
 	style, state := t.Muted, "…"
+	title := e.call.Title
 	switch {
 	case e.result == nil && e.card != 0:
 		style = t.Warning.With(theme.Bold)
 		state = "in the queue"
 	case e.result == nil:
+	case e.result.Status == ide.OK && e.result.Hunks > 0:
+		style = t.Warning
+		state = fmt.Sprintf("✓ %d of %d", e.result.Taken, e.result.Hunks)
+		title = e.call.Tool + " " + strings.Join(e.result.Files, " ")
 	case e.result.Status == ide.OK:
 		style = t.Success
 		state = "✓"
@@ -115,7 +122,7 @@ func (m *Model) drawCall(e *entry) []string {
 	if e.unfolded {
 		sign = " ▾ "
 	}
-	title := t.Shorten(visible.Line(e.call.Title), m.Width-t.Width(state)-5)
+	title = t.Shorten(visible.Line(title), m.Width-t.Width(state)-5)
 	rows := []string{t.Fit(t.Muted.Render(sign+title)+" "+style.Render(state), m.Width)}
 	if !e.unfolded {
 		return rows

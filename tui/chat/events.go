@@ -77,11 +77,18 @@ func (m *Model) receive(event agent.Event) {
 		m.turn.retryAt = m.Now.Add(time.Duration(event.Retry.Seconds * float64(time.Second)))
 	case agent.ApprovalRequested:
 		m.turn.card = event.Card
+		m.offerToWithdraw()
 	case agent.Returned:
 		m.turn.card = 0
+	case agent.Asked:
+		m.steer()
+	case agent.Steered:
+		m.turn.steering = m.turn.steering[min(len(m.turn.steering), 1):]
 	case agent.Opened:
 		m.openFile(event.Call)
 	case agent.Done:
+		m.requeueSteering()
+		m.choice, m.modelErr = m.session.Using() // /model may have changed it
 		// Messages sent after the user cancelled are meant to run next, so they stay in the queue.
 		if event.Stop != agent.Finished && !m.turn.cancelling {
 			m.unqueue()
@@ -90,6 +97,8 @@ func (m *Model) receive(event agent.Event) {
 		m.readWorkers()
 		if event.Text != "" && !m.Focused {
 			m.ShowError("The agent stopped: %s", event.Text)
+		} else if event.Change.Files > 0 && !m.Focused {
+			m.Notify("%s", m.turnEnd(event.Turn, event.Change))
 		}
 		m.sendNextQueued()
 	}
@@ -99,6 +108,12 @@ func (m *Model) receive(event agent.Event) {
 func (m *Model) record(event agent.Event) {
 	m.usage = cmp.Or(event.Usage, m.usage)
 	m.transcript.add(event)
+	if event.Type == agent.Done && event.Turn != 0 {
+		m.planned = event.IsPlan()
+	}
+	if event.Change.Files > 0 {
+		m.transcript.push(turnEnded, m.turnEnd(event.Turn, event.Change))
+	}
 }
 
 func (m *Model) openFile(call *agent.Call) {

@@ -8,6 +8,9 @@ import (
 	"kazma/tui/chat/internal/markdown"
 )
 
+// turnEnded is the kind of the entry that sums up a turn's change.
+const turnEnded agent.Type = "turn ended"
+
 // entry is one thing in the transcript. Its kind is the type of the event that began it.
 type entry struct {
 	kind agent.Type
@@ -73,6 +76,8 @@ func (t *transcript) add(event agent.Event) {
 		}
 	case agent.Called, agent.ApprovalRequested, agent.Returned:
 		t.addCall(event)
+	case agent.Steered:
+		t.push(agent.Asked, event.Text)
 	case agent.Asked, agent.Noticed:
 		t.push(event.Type, event.Text)
 	case agent.Printed:
@@ -109,7 +114,21 @@ func (t *transcript) addCall(event agent.Event) {
 	if event.Card != 0 {
 		e.card = event.Card
 	}
+	if event.Type == agent.ApprovalRequested {
+		t.shareCard(e)
+	}
 	if event.Type == agent.Returned {
 		delete(t.calls, event.Call.ID)
+	}
+}
+
+// shareCard gives the card of an edit to the edits just before it that still wait, since the edits of one reply share a card.
+func (t *transcript) shareCard(last *entry) {
+	edits := func(e *entry) bool { return e.call != nil && ide.LookupTool(e.call.Tool).Edits() }
+	for _, e := range t.calls {
+		if e.card == 0 && edits(e) && edits(last) {
+			e.card = last.card
+			e.stale = true
+		}
 	}
 }

@@ -15,6 +15,10 @@ type turn struct {
 	cancelling bool
 	started    time.Time
 	card       ide.ID
+	// steering holds the messages that the turn has taken and the model has yet to get.
+	steering []agent.Prompt
+	// askedAbout is the card that the user was last offered to withdraw.
+	askedAbout ide.ID
 	// retry is the event that announced another attempt, which will start at retryAt.
 	retry   agent.Event
 	retryAt time.Time
@@ -44,11 +48,28 @@ func (m *Model) takeInput() string {
 }
 
 func (m *Model) send() {
-	if text := m.takeInput(); text != "" {
-		m.queued = append(m.queued, m.prompt(text))
-		m.transcript.scrollToEnd()
-		m.sendNextQueued()
+	switch text := m.takeInput(); strings.TrimSpace(text) {
+	case "":
+	case "/clear":
+		m.switchTo(0)
+	case "/model":
+		m.pickModel(false)
+	default:
+		m.enqueue(text)
 	}
+}
+
+// enqueue sends a message: at once if the agent is free, into its turn if that can be steered, and else after it.
+func (m *Model) enqueue(text string) {
+	// A change of mode must not wait for the turn that it is meant for.
+	if name, found := strings.CutPrefix(text, "/mode "); found && m.turn != nil {
+		m.setMode(strings.TrimSpace(name))
+		return
+	}
+	m.queued = append(m.queued, m.prompt(text))
+	m.transcript.scrollToEnd()
+	m.steer()
+	m.sendNextQueued()
 }
 
 // sendNextQueued starts the first queued message, if the agent is free.
@@ -77,13 +98,13 @@ func (m *Model) unqueue() {
 	if len(m.queued) == 0 {
 		return
 	}
-	texts := m.queuedTexts()
+	texts := textsOf(m.queued)
 	m.queued = nil
 	m.input.set(strings.TrimSuffix(strings.Join(append(texts, m.input.text), "\n"), "\n"))
 }
 
-func (m *Model) queuedTexts() (texts []string) {
-	for _, prompt := range m.queued {
+func textsOf(prompts []agent.Prompt) (texts []string) {
+	for _, prompt := range prompts {
 		texts = append(texts, prompt.Text)
 	}
 	return texts
@@ -105,6 +126,7 @@ func (m *Model) cancel() {
 	if m.turn != nil {
 		m.turn.cancel()
 		m.turn.cancelling = true
+		m.requeueSteering()
 		m.unqueue()
 	}
 }

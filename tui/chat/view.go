@@ -52,9 +52,15 @@ func (m *Model) bottomRows() []string {
 	for _, w := range m.workers {
 		rows = append(rows, m.workerRow(w))
 	}
-	for _, prompt := range m.queued {
-		rows = append(rows, t.Fit(t.Muted.Render(" queued: "+visible.Line(prompt.Text[:min(len(prompt.Text), 4*m.Width)])), m.Width))
+	waiting := func(label string, prompts []agent.Prompt) {
+		for _, prompt := range prompts {
+			rows = append(rows, t.Fit(t.Muted.Render(label+visible.Line(prompt.Text[:min(len(prompt.Text), 4*m.Width)])), m.Width))
+		}
 	}
+	if m.turn != nil {
+		waiting(" next step: ", m.turn.steering)
+	}
+	waiting(" queued: ", m.queued)
 	if most := max(m.Height/2-1, 1); len(rows) > most {
 		rows = append(rows[:most-1], t.Fit(t.Muted.Render(fmt.Sprintf(" … and %d more", len(rows)-most+1)), m.Width))
 	}
@@ -78,12 +84,17 @@ func (m *Model) inputRows() (rows []string, x, y int) {
 }
 
 func (m *Model) placeholder() string {
-	if m.turn != nil {
+	switch {
+	case m.turn != nil && m.choice.Agent != "":
 		return "A message typed now waits its turn"
+	case m.turn != nil:
+		return "A message typed now reaches the agent at its next step"
+	case m.planned:
+		return "Say what to change in the plan"
 	}
 	open, _ := m.editor.Status()
 	if open.Path == "" {
-		return "Ask, name a file with @, or type /ide"
+		return "Ask, name a file with @, or type /help"
 	}
 	return "Ask about " + visible.Line(path.Base(open.Path)) + " or anything else"
 }
@@ -94,6 +105,8 @@ func (m *Model) status() string {
 	switch {
 	case turn == nil && m.transcript.scrolled:
 		return t.Muted.Render("↓ more below")
+	case turn == nil && m.planned:
+		return t.Accent.Render(fmt.Sprintf("%s carries out the plan, in mode %s", m.Keys.Key(keymap.ChatCarryOut), m.carryOutMode()))
 	case turn == nil:
 		return ""
 	case turn.cancelling:
@@ -110,7 +123,7 @@ func (m *Model) status() string {
 func (m *Model) emptyState(height int) []string {
 	if m.modelErr == nil {
 		return m.EmptyState(m.Width, height, "Ask "+visible.Line(m.choice.Label)+" to explain, find or change something",
-			"Whatever it wants to change or run becomes a card.")
+			fmt.Sprintf("Mode %s: %s.", m.Mode(), m.Mode().About()))
 	}
 	text := m.modelErr.Error()
 	if _, noModel := errors.AsType[*config.NoModelError](m.modelErr); noModel {
@@ -139,9 +152,9 @@ func (m *Model) Hints() []keymap.Hint {
 	case selected != nil:
 		return []keymap.Hint{hint(keymap.ChatSend, "unfold"), hint(keymap.ChatCancel, "back")}
 	case m.turn != nil:
-		return m.Keys.HintsFor(keymap.ChatCancel, keymap.ChatSend, keymap.ChatPreviousCall)
+		return m.Keys.HintsFor(keymap.ChatCancel, keymap.ChatSend, keymap.ChatMode, keymap.ChatPreviousCall)
 	case len(m.workers) > 0:
 		return m.Keys.HintsFor(keymap.ChatSend, keymap.ChatWorkers, keymap.ChatSwarm)
 	}
-	return m.Keys.HintsFor(keymap.ChatSend, keymap.ChatNewLine, keymap.ChatModel, keymap.ChatNew, keymap.ChatResume, keymap.ChatSwarm, keymap.ChatPreviousCall)
+	return m.Keys.HintsFor(keymap.ChatSend, keymap.ChatMode, keymap.ChatTurns, keymap.ChatNewLine, keymap.ChatModel, keymap.ChatNew, keymap.ChatResume, keymap.ChatSwarm, keymap.ChatPreviousCall)
 }

@@ -17,6 +17,9 @@ const (
 	ChatPageDown     Action = "chat.page_down"
 	ChatClear        Action = "chat.clear"
 	ChatCopy         Action = "chat.copy"
+	ChatMode         Action = "chat.mode"
+	ChatCarryOut     Action = "chat.carry_out"
+	ChatTurns        Action = "chat.turns"
 	ChatModel        Action = "chat.model"
 	ChatNew          Action = "chat.new"
 	ChatResume       Action = "chat.resume"
@@ -38,6 +41,9 @@ func chatSection() Section {
 		bind(ChatPageDown, "pgdown", "Scroll a page down", ""),
 		bind(ChatClear, "ctrl+u", "Clear the message", ""),
 		bind(ChatCopy, "ctrl+y", "Copy the last answer", ""),
+		bind(ChatMode, "ctrl+g", "Go to the next mode: ask, plan, edits", "mode"),
+		bind(ChatCarryOut, "ctrl+x", "Have the agent carry out its plan", "carry out"),
+		bind(ChatTurns, "ctrl+l", "List the turns, to review or rewind one", "turns"),
 		bind(ChatModel, "ctrl+o", "Choose the model or agent", "model"),
 		bind(ChatNew, "ctrl+n", "Start a new conversation", "new"),
 		bind(ChatResume, "ctrl+r", "Resume a conversation", "resume"),

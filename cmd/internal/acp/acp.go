@@ -94,7 +94,7 @@ func (s *server) Initialize(_ context.Context, request sdk.InitializeRequest) (s
 		AgentInfo: &sdk.Implementation{Name: "kazma", Title: new("Kazma"), Version: s.version},
 		AgentCapabilities: sdk.AgentCapabilities{
 			LoadSession: true, PromptCapabilities: sdk.PromptCapabilities{EmbeddedContext: true}, McpCapabilities: sdk.McpCapabilities{Http: true},
-			SessionCapabilities: sdk.SessionCapabilities{Close: &sdk.SessionCloseCapabilities{}},
+			SessionCapabilities: sdk.SessionCapabilities{Close: &sdk.SessionCloseCapabilities{}, List: &sdk.SessionListCapabilities{}},
 		},
 	}, nil
 }
@@ -104,7 +104,7 @@ func (s *server) NewSession(ctx context.Context, request sdk.NewSessionRequest) 
 	if err != nil {
 		return sdk.NewSessionResponse{}, invalidParams(err)
 	}
-	return sdk.NewSessionResponse{SessionId: session.id}, nil
+	return sdk.NewSessionResponse{SessionId: session.id, Modes: session.modes()}, nil
 }
 
 func (s *server) LoadSession(ctx context.Context, request sdk.LoadSessionRequest) (sdk.LoadSessionResponse, error) {
@@ -119,7 +119,7 @@ func (s *server) LoadSession(ctx context.Context, request sdk.LoadSessionRequest
 	}
 	session.replay()
 	s.send(session.id, availableCommands())
-	return sdk.LoadSessionResponse{}, nil
+	return sdk.LoadSessionResponse{Modes: session.modes()}, nil
 }
 
 func (s *server) CloseSession(_ context.Context, request sdk.CloseSessionRequest) (sdk.CloseSessionResponse, error) {
@@ -141,12 +141,20 @@ func (s *server) removeSession(id sdk.SessionId) bool {
 	return session != nil
 }
 
-func (s *server) Prompt(ctx context.Context, request sdk.PromptRequest) (sdk.PromptResponse, error) {
+// session returns an open session, or the error for the editor.
+func (s *server) session(id sdk.SessionId) (*session, error) {
 	s.mu.Lock()
-	session := s.sessions[request.SessionId]
-	s.mu.Unlock()
-	if session == nil {
-		return sdk.PromptResponse{}, notFound(request.SessionId)
+	defer s.mu.Unlock()
+	if s.sessions[id] == nil {
+		return nil, notFound(id)
+	}
+	return s.sessions[id], nil
+}
+
+func (s *server) Prompt(ctx context.Context, request sdk.PromptRequest) (sdk.PromptResponse, error) {
+	session, err := s.session(request.SessionId)
+	if err != nil {
+		return sdk.PromptResponse{}, err
 	}
 	return session.prompt(ctx, request.Prompt)
 }

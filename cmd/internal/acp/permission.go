@@ -116,10 +116,14 @@ func (t *turn) permissionRequest(event agent.Event, card ide.Detail) sdk.Request
 	if card.Can(review.AlwaysAllow) {
 		options = append(options, sdk.PermissionOption{OptionId: always, Kind: sdk.PermissionOptionKindAllowAlways, Name: "Always allow " + visible.Line(card.RulesText())})
 	}
+	heading := title(event)
+	if card.Plan.HasHunks() && card.Tool != event.Call.Tool { // the card holds the edits of several calls
+		heading = visible.Line(card.Summary)
+	}
 	return sdk.RequestPermissionRequest{
 		SessionId: t.id, Options: append(options, sdk.PermissionOption{OptionId: reject, Kind: sdk.PermissionOptionKindRejectOnce, Name: "Reject"}),
 		ToolCall: sdk.ToolCallUpdate{
-			ToolCallId: callID(event), Title: sdk.PatchSet(title(event)), Kind: sdk.PatchSet(sdk.ToolKind(event.Call.Kind)),
+			ToolCallId: callID(event), Title: sdk.PatchSet(heading), Kind: sdk.PatchSet(sdk.ToolKind(event.Call.Kind)),
 			Content: sdk.PatchSet(content), Locations: sdk.PatchSet(places),
 		},
 	}

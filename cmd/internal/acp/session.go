@@ -124,7 +124,11 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 		return sdk.PromptResponse{}, invalidParams(err)
 	}
 	t := &turn{session: s, ctx: ctx, cancel: cancel, stopWatching: map[ide.ID]func(){}}
+	mode := s.agentSession.Mode().Get()
 	done := s.agentSession.Prompt(ctx, prompt, t.show)
+	if done.Turn == 0 && done.Mode != mode {
+		s.sendMode()
+	}
 	cancel()
 	t.background.Wait()
 	if done.Stop == agent.Failed && !slash.Is(prompt.Text) {
@@ -148,7 +152,7 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 func (s *session) replay() {
 	t := &turn{session: s}
 	for _, event := range s.agentSession.History() {
-		if event.Type == agent.Asked {
+		if event.Type == agent.Asked || event.Type == agent.Steered {
 			t.send(sdk.UpdateUserMessageText(event.Text))
 		}
 		t.show(event)
@@ -160,11 +164,18 @@ func availableCommands() sdk.SessionUpdate {
 	for _, usage := range slash.Usages() {
 		names = append(names, usage.Name)
 	}
-	return sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{
-		SessionUpdate: "available_commands_update",
-		AvailableCommands: []sdk.AvailableCommand{{
-			Name: "ide", Description: "Use Kazma's tools without the model: " + strings.Join(names, ", "),
-			Input: &sdk.AvailableCommandInput{Unstructured: &sdk.UnstructuredCommandInput{Hint: strings.Join(names, "|") + " …, or help"}},
-		}},
+	commands := []sdk.AvailableCommand{{
+		Name: "ide", Description: "Use Kazma's tools without the model: " + strings.Join(names, ", "), Input: inputHint(strings.Join(names, "|") + " …, or help"),
 	}}
+	for _, habit := range slash.Habits() {
+		commands = append(commands, sdk.AvailableCommand{Name: habit.Name, Description: habit.About, Input: inputHint(habit.Args)})
+	}
+	return sdk.SessionUpdate{AvailableCommandsUpdate: &sdk.SessionAvailableCommandsUpdate{SessionUpdate: "available_commands_update", AvailableCommands: commands}}
+}
+
+func inputHint(hint string) *sdk.AvailableCommandInput {
+	if hint == "" {
+		return nil
+	}
+	return &sdk.AvailableCommandInput{Unstructured: &sdk.UnstructuredCommandInput{Hint: hint}}
 }

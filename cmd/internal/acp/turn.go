@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -109,7 +110,8 @@ func (t *turn) finishToolCall(event agent.Event) {
 	if t.ctx != nil && result.Checkpoint != 0 {
 		// What was applied takes the place of what was proposed. A worker's card may be in another workspace, and has none here.
 		applied, _ := t.agentSession.Workspace().Checkpoints.Review(context.WithoutCancel(t.ctx), result.Checkpoint)
-		content, _ = t.diffs("", applied)
+		// The card may hold the edits of other calls too.
+		content, _ = t.diffs("", slices.DeleteFunc(applied, func(diff ide.Diff) bool { return !slices.Contains(result.Files, diff.Path) }))
 	}
 	if text := strings.TrimSpace(result.Error + "\n" + result.Output); text != "" {
 		content = append(content, sdk.ToolContent(sdk.TextBlock(fenced(text))))

@@ -21,18 +21,10 @@ func (unsupported) DeleteSession(context.Context, sdk.DeleteSessionRequest) (non
 	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionDelete)
 }
 
-func (unsupported) ListSessions(context.Context, sdk.ListSessionsRequest) (none sdk.ListSessionsResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionList)
-}
-
 func (unsupported) ResumeSession(context.Context, sdk.ResumeSessionRequest) (none sdk.ResumeSessionResponse, _ error) {
 	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionResume)
 }
 
 func (unsupported) SetSessionConfigOption(context.Context, sdk.SetSessionConfigOptionRequest) (none sdk.SetSessionConfigOptionResponse, _ error) {
 	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionSetConfigOption)
-}
-
-func (unsupported) SetSessionMode(context.Context, sdk.SetSessionModeRequest) (none sdk.SetSessionModeResponse, _ error) {
-	return none, sdk.NewMethodNotFound(sdk.AgentMethodSessionSetMode)
 }

@@ -49,6 +49,8 @@ type external struct {
 // resumeState is stored with the conversation, so that the agent's session can be loaded again.
 type resumeState struct {
 	Session sdk.SessionId `json:"session"`
+	// Planning says that the agent was last told of mode plan, so it must be told when that ends.
+	Planning bool `json:"planning,omitempty"`
 }
 
 func (e *external) Close() error {
@@ -76,7 +78,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	if e.connection != nil && e.connection.broken() {
 		e.stopProcess()
 	}
-	if end, err := e.ws.External.TrackTurn(ctx, given.Caller); err == nil {
+	if end, err := e.ws.External.TrackTurn(ctx, given.Caller()); err == nil {
 		defer func() { reportOtherChanges(end(), notice) }()
 	} else if ctx.Err() == nil {
 		notice("What " + e.name + " changes without asking cannot be listed or undone: " + err.Error())
@@ -94,6 +96,11 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	}
 
 	prompt := []sdk.ContentBlock{sdk.TextBlock(e.ws.Tools.Mask(ctx, given.Prompt.String()))}
+	planning := given.Caller().Mode == config.ModePlan
+	if planning || state.Planning {
+		prompt = append(prompt, sdk.TextBlock("\n\nFrom Kazma. "+given.ModeNote()))
+	}
+	state.Planning = planning
 	news, markDelivered := given.Inbox.Read(ctx)
 	if len(news) > 0 {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+

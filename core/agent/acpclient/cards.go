@@ -62,7 +62,7 @@ func (t *turn) proposeEdits(edits []ide.Edit) ide.Result {
 			t.releaseCards(func(c *card) bool { return isClosed(c.allowed) && c.files[name] != nil })
 		}
 	}
-	return t.Workspace.External.ProposeEdits(t.ctx, t.Caller, edits)
+	return t.Workspace.External.ProposeEdits(t.ctx, t.Caller(), edits)
 }
 
 // trackCard waits for a proposal's outcome in the background, and returns as soon as the agent's
@@ -71,6 +71,9 @@ func (t *turn) trackCard(request context.Context, toolCall *call, edits []ide.Ed
 	lifetime, withdraw := context.WithCancel(t.ctx)
 	c := &card{id: proposed.Card, withdraw: withdraw, allowed: make(chan struct{}), released: make(chan struct{}), finished: make(chan struct{})}
 	c.files = t.proposals(proposed.Card, edits)
+	if len(edits) == 0 {
+		t.ForgetIntent() // one sentence often explains several edits, but seldom what follows a command
+	}
 	t.mu.Lock()
 	shown := t.announce(toolCall)
 	toolCall.card = c

@@ -41,7 +41,7 @@ func (t *turn) readFile(ctx context.Context, params gjson.Result) (any, error) {
 		shown.Last = skipped + len(lines)
 	}
 	if len(lines) > 0 {
-		if err := t.Workspace.Tools.NoteRead(t.ctx, t.Caller, name, raw, shown); err != nil {
+		if err := t.Workspace.Tools.NoteRead(t.ctx, t.Caller(), name, raw, shown); err != nil {
 			return nil, err
 		}
 	}

@@ -57,7 +57,7 @@ func (t *turn) requestPermission(request context.Context, params gjson.Result) (
 	case isEdit:
 		proposed = t.proposeWhole(title, paths, action, "the agent did not send the changes")
 	default:
-		proposed = t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, action)
+		proposed = t.Workspace.External.Propose(t.ctx, t.Caller(), "agent_request", title, action)
 	}
 	switch c := t.trackCard(request, toolCall, edits, proposed); {
 	case t.ctx.Err() != nil:
@@ -77,5 +77,5 @@ func (t *turn) proposeWhole(title string, paths []string, action ide.ExternalAct
 		}
 	}
 	action.Warning += " It cannot be taken hunk by hunk: " + why + ". What it changed is listed after the turn."
-	return t.Workspace.External.Propose(t.ctx, t.Caller, "agent_request", title, action)
+	return t.Workspace.External.Propose(t.ctx, t.Caller(), "agent_request", title, action)
 }

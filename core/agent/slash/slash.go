@@ -1,4 +1,4 @@
-// Package slash parses the /ide commands. It runs nothing: it returns the tool call that a command stands for.
+// Package slash parses the chat's slash commands. It runs nothing: for an /ide command it returns the tool call that this stands for.
 package slash
 
 import (
@@ -12,9 +12,11 @@ import (
 
 // Command is a parsed slash command.
 type Command struct {
-	// Name is that of a Usage, or "help".
+	// Name is that of one of the Usages or the Habits.
 	Name string
-	// Tool and Args are the call to make. Only help, repo and swarm have none.
+	// Word is the argument of one of the Habits.
+	Word string
+	// Tool and Args are the call to make. The Habits, repo and swarm have none.
 	Tool string
 	Args map[string]any
 	// Tasks belong to swarm.
@@ -47,19 +49,54 @@ func Usages() []Usage {
 	}
 }
 
+// Habits lists the commands that stand alone, such as /help.
+func Habits() []Usage {
+	return []Usage{
+		{"help", "", "List these commands"},
+		{"mode", "[ask|plan|edits]", "Show or choose the mode"},
+		{"model", "[NAME]", "Show or choose the model or agent"},
+		{"compact", "", "Summarise the conversation to make room"},
+		{"clear", "", "Start afresh"},
+	}
+}
+
 // Help lists the commands for a person.
 func Help() string {
 	var text strings.Builder
+	for _, usage := range Habits() {
+		fmt.Fprintf(&text, "%-40s %s\n", "/"+usage.Name+" "+usage.Args, usage.About)
+	}
 	for _, usage := range Usages() {
 		fmt.Fprintf(&text, "%-40s %s\n", "/ide "+usage.Name+" "+usage.Args, usage.About)
 	}
 	return text.String() + "Quote a word that holds spaces. Whatever changes or runs something makes a card.\n"
 }
 
-// Is reports whether a message is a slash command. One that starts with a path such as /etc/hosts is not.
+// Is reports whether a message is a slash command, known or not. One that starts with a path such as /etc/hosts is not.
 func Is(text string) bool {
 	first, _ := cutWord(text)
-	return first == "/ide"
+	name, slashed := strings.CutPrefix(first, "/")
+	return slashed && name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz-_") == ""
+}
+
+// IsKazmas reports whether Kazma answers a slash command even while a hosted agent is chosen. Such
+// an agent gets any other, since it has commands of its own, and its own way to compact.
+func IsKazmas(text string) bool {
+	first, _ := cutWord(text)
+	return first == "/ide" || first != "/compact" && slices.ContainsFunc(Habits(), func(u Usage) bool { return "/"+u.Name == first })
+}
+
+func parseHabit(first, rest string) (Command, error) {
+	habits := Habits()
+	at := slices.IndexFunc(habits, func(u Usage) bool { return "/"+u.Name == first })
+	if at < 0 {
+		return Command{}, fmt.Errorf("unknown command %s; /help lists the commands. To send it to the agent as text, put a word before it", first)
+	}
+	word, extra := cutWord(rest)
+	if strings.TrimSpace(extra) != "" || word != "" && habits[at].Args == "" {
+		return Command{}, fmt.Errorf("usage: %s (%s)", strings.TrimSpace(first+" "+habits[at].Args), habits[at].About)
+	}
+	return Command{Name: habits[at].Name, Word: word}, nil
 }
 
 // TakesInput reports whether a command has a use for piped input.
@@ -74,7 +111,10 @@ var errUsage = errors.New("wrong arguments")
 // Parse reads a message for which Is returns true. Input is text that came with it, such as piped
 // input. The edit command appends it to the lines after its first.
 func Parse(text, input string) (Command, error) {
-	_, rest := cutWord(text)
+	first, rest := cutWord(text)
+	if first != "/ide" {
+		return parseHabit(first, rest)
+	}
 	name, rest := cutWord(rest)
 	if name == "" || name == "help" {
 		return Command{Name: "help"}, nil

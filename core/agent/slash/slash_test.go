@@ -56,7 +56,7 @@ func TestParse(t *testing.T) {
 	if got := parsed("/ide edit a", "piped"); got != "file_write map[content:piped path:a]" {
 		t.Errorf("piped input gives %q", got)
 	}
-	if slash.Is("/idea of mine") {
+	if slash.Is("/etc/hosts is empty") {
 		t.Error("/idea is taken for a command")
 	}
 }

@@ -122,6 +122,10 @@ func conflictError(conflicts checkpoint.Conflicts, card store.Card, plan Plan) e
 // success returns the result that a change will have once it is written.
 func success(kind store.Kind, fitted checkpoint.Rebased, summary report) Result {
 	result := Result{Status: OK, Files: fitted.Changes.Paths()}
+	if taken, total := changeset.CountHunks(summary.taken); taken < total {
+		result.Taken = taken
+		result.Hunks = total
+	}
 	lines := []string{summary.lead}
 	switch {
 	case len(result.Files) == 0 && summary.aboutTurns:

@@ -43,6 +43,12 @@ func (q *Queue) Withdraw(ctx context.Context, id store.ID, by string) Result {
 	return q.Wait(ctx, id)
 }
 
+// Overtake withdraws a pending card because the user has sent its agent a newer message.
+func (q *Queue) Overtake(ctx context.Context, id store.ID, by string) Result {
+	result := Result{Status: Rejected, Card: id, Output: "The user has withdrawn this card and sent a message, which follows; nothing was done."}
+	return q.dismiss(ctx, store.Withdrawn, by, "a newer message overtook it", result)
+}
+
 var errWithdrawn = errors.New("the card was withdrawn before it was decided; nothing was done")
 
 func (q *Queue) dismiss(ctx context.Context, status store.Status, by, detail string, result Result) Result {

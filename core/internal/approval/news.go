@@ -59,3 +59,32 @@ func (q *Queue) takenBack(ctx context.Context, id store.ID, own map[string]bool,
 	changes = slices.DeleteFunc(changes, func(c changeset.Change) bool { return !own[c.Path] })
 	return TakenBack{Card: card, Changes: changes}, len(changes.Paths()) > 0, err
 }
+
+// RewoundFiles returns the files that the turns of a rewind had changed, and whether it put them back.
+func (q *Queue) RewoundFiles(ctx context.Context, id store.ID) (files []string, putBack bool, err error) {
+	_, plan, err := q.load(ctx, id)
+	if err != nil {
+		return nil, false, err
+	}
+	results := []store.ID{id}
+	if plan.Rewind.KeepsFiles {
+		cards, err := q.space.Turns.Cards(ctx, plan.Rewind.Turns)
+		if err != nil {
+			return nil, false, err
+		}
+		results = nil
+		for _, card := range cards {
+			if card.UndoneBy == 0 {
+				results = append(results, card.ID)
+			}
+		}
+	}
+	for _, card := range results {
+		result, err := q.storedResult(ctx, card)
+		if err != nil {
+			return nil, false, err
+		}
+		files = append(files, result.Files...)
+	}
+	return foldGitFolders(files), !plan.Rewind.KeepsFiles, nil
+}

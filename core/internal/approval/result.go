@@ -29,6 +29,9 @@ type Result struct {
 	ExitCode *int `json:"exit_code,omitempty"`
 	// Files are the paths that changed.
 	Files []string `json:"files,omitempty"`
+	// Taken and Hunks are set if only some of a card's hunks were applied, and say how many of how many.
+	Taken int `json:"taken,omitempty"`
+	Hunks int `json:"hunks,omitempty"`
 	// NeedsUndoWaiver says that a command was not started, and would be by a decision with WithoutUndo.
 	NeedsUndoWaiver bool `json:"needs_without_undo,omitempty"`
 

@@ -1,6 +1,10 @@
 package approval
 
 import (
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
 	"cmp"
 	"context"
 	"fmt"
@@ -34,6 +38,29 @@ type RewindPreview struct {
 	Move string
 	// Obstacle is why the files cannot be rewound, if they cannot.
 	Obstacle error
+}
+
+// String says in a few sentences what the rewind would do.
+func (p RewindPreview) String() string {
+	text := "A rewind takes back this turn"
+	if p.Turns > 1 {
+		text += " and " + english.Plural(p.Turns-1, "later one", "")
+	}
+	switch {
+	case p.Obstacle != nil:
+		return text + ", but its files cannot be put back:\n" + p.Obstacle.Error()
+	case len(p.Files) == 0:
+		text += ", and changes no file."
+	default:
+		text += ", and changes " + joinNames(p.Files) + "."
+	}
+	if p.Move != "" {
+		text += " " + strings.Replace(p.Move, "moved", "moves", 1) + "."
+	}
+	if len(p.Uncertain) > 0 {
+		text += " Another program may have made the changes to " + joinNames(p.Uncertain) + "."
+	}
+	return text
 }
 
 // PreviewRewind says what Rewind would do now, and changes nothing.
@@ -216,4 +243,13 @@ func (x *executor) rewindSideEffects(ctx context.Context, turn store.ID, cards [
 			"Nothing was written. Use git to go back, or rewind with `--only conversation`", turn, err)
 	}
 	return reversed, nil
+}
+
+// RewoundTurns returns the turns that the card of a rewind took back, oldest first, and whether that card has been undone.
+func (q *Queue) RewoundTurns(ctx context.Context, id store.ID) (turns []store.ID, undone bool, err error) {
+	card, plan, err := q.load(ctx, id)
+	if err != nil {
+		return nil, false, err
+	}
+	return plan.Rewind.Turns, card.UndoneBy != 0, nil
 }

@@ -79,9 +79,9 @@ func (s Conversations) AppendRecords(ctx context.Context, c Conversation, record
 	return next, nil
 }
 
-// MadeBy returns the conversation that a rewind has made.
+// MadeBy returns the conversation that a rewind has made, or 0 if it has made none.
 func (s Conversations) MadeBy(ctx context.Context, rewind ID) (id ID, err error) {
-	err = s.space.db.QueryRowContext(ctx, `SELECT id FROM conversations WHERE workspace = ? AND rewind = ?`, s.space.id, rewind).Scan(&id)
+	err = s.space.db.QueryRowContext(ctx, `SELECT coalesce(max(id), 0) FROM conversations WHERE workspace = ? AND rewind = ?`, s.space.id, rewind).Scan(&id)
 	return id, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"fmt"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -51,14 +52,17 @@ type Tool struct {
 
 	// pathArgument names the argument that holds the file or folder which a call is about, if that is not "path".
 	pathArgument string
-	// writesArguments says that text in the arguments goes into files, so the masks in it stand for their values.
-	writesArguments bool
 	// waitsOnServer says that a call may wait long for another process, and holds little memory meanwhile.
 	waitsOnServer bool
 
 	read func(context.Context, *call, json.RawMessage) (string, error)
 	plan func(context.Context, *call, json.RawMessage) (approval.Plan, error)
+	// edit is set for a tool that only edits files. It makes a call's edits in a draft.
+	edit func(*draft, json.RawMessage) error
 }
+
+// Edits reports whether the tool only edits files, so that several of its calls can share one card.
+func (t Tool) Edits() bool { return t.edit != nil }
 
 // Description tells a model when and how to use the tool.
 func (t Tool) Description() string {
@@ -75,12 +79,12 @@ func Catalog() []Tool {
 		safe(codebaseSearch, Tool{Name: "codebase_search", Kind: KindSearch}),
 		safe(gitRead, Tool{Name: "git_read", Kind: KindRead}),
 		safe(language, Tool{Name: "lsp", Kind: KindRead, waitsOnServer: true}),
-		danger(fileApplyPatch, Tool{Name: "file_apply_patch", Kind: KindEdit, Label: "patch", writesArguments: true}),
-		danger(fileApplyPatchSet, Tool{Name: "file_apply_patch_set", Kind: KindEdit, Label: "patch", writesArguments: true}),
-		danger(fileWrite, Tool{Name: "file_write", Kind: KindEdit, Label: "write", writesArguments: true}),
-		danger(fileAppend, Tool{Name: "file_append", Kind: KindEdit, Label: "append", writesArguments: true}),
-		danger(fileDelete, Tool{Name: "file_delete", Kind: KindDelete, Label: "delete", writesArguments: true}),
-		danger(fileMove, Tool{Name: "file_move", Kind: KindMove, Label: "move", writesArguments: true, pathArgument: "from"}),
+		editing(fileApplyPatch, Tool{Name: "file_apply_patch", Kind: KindEdit, Label: "patch"}),
+		editing(fileApplyPatchSet, Tool{Name: "file_apply_patch_set", Kind: KindEdit, Label: "patch"}),
+		editing(fileWrite, Tool{Name: "file_write", Kind: KindEdit, Label: "write"}),
+		editing(fileAppend, Tool{Name: "file_append", Kind: KindEdit, Label: "append"}),
+		editing(fileDelete, Tool{Name: "file_delete", Kind: KindDelete, Label: "delete"}),
+		editing(fileMove, Tool{Name: "file_move", Kind: KindMove, Label: "move", pathArgument: "from"}),
 		danger(shellExec, Tool{Name: "shell_exec", Kind: KindExecute, Label: "shell", Heading: "Run a command", OpenWorld: true}),
 		danger(pythonExec, Tool{Name: "python_exec", Kind: KindExecute, Label: "python", OpenWorld: true}),
 		danger(runFile, Tool{Name: "run_file", Kind: KindExecute, Label: "run file", OpenWorld: true}),
@@ -135,5 +139,24 @@ func safe[Args any](run func(context.Context, *call, Args) (string, error), tool
 func danger[Args any](run func(context.Context, *call, Args) (approval.Plan, error), tool Tool) Tool {
 	tool.Schema = schemaOf[Args]
 	tool.plan = decoding(tool.Name, run)
+	return tool
+}
+
+func editing[Args any](run func(*draft, Args) error, tool Tool) Tool {
+	tool.Schema = schemaOf[Args]
+	tool.edit = func(d *draft, raw json.RawMessage) error {
+		var args Args
+		if err := decode(raw, &args); err != nil {
+			return fmt.Errorf("%s: %w", tool.Name, err)
+		}
+		return run(d, args)
+	}
+	tool.plan = func(_ context.Context, c *call, raw json.RawMessage) (approval.Plan, error) {
+		d := c.draft()
+		if err := tool.edit(d, raw); err != nil {
+			return approval.Plan{}, err
+		}
+		return d.plan()
+	}
 	return tool
 }

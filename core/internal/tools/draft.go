@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,6 +32,10 @@ type draft struct {
 	produced int64
 	// byContent says that git would have refused one of the diffs.
 	byContent bool
+	// summary, if set, is that of the plan.
+	summary string
+	// opened, unless nil, gets each file as it was when the current call first opened it.
+	opened map[*draftFile]draftFile
 }
 
 // draftFile is one path of a draft.
@@ -85,6 +90,7 @@ func (d *draft) open(name string, resolve func(string, workspace.Mode) (workspac
 
 func (d *draft) load(target workspace.Target) (*draftFile, error) {
 	if p := d.files[target.Name]; p != nil {
+		d.noteOpened(p)
 		return p, nil
 	}
 	file, err := d.guard.Load(target)
@@ -108,6 +114,7 @@ func (d *draft) load(target workspace.Target) (*draftFile, error) {
 		p.secret = d.checkSecret(target.Name, target.Abs)
 	}
 	d.files[target.Name], d.order = p, append(d.order, p)
+	d.noteOpened(p)
 	return p, nil
 }
 
@@ -252,10 +259,10 @@ func (d *draft) plan() (approval.Plan, error) {
 	reshapes := false
 	for _, c := range plan.Changes {
 		if limit := d.config.Limits.FileBytes; int64(len(c.After.Content())) > limit {
-			return plan, config.TooLarge(c.Path, "file_bytes", limit)
+			return plan, &fileError{c.Path, config.TooLarge(c.Path, "file_bytes", limit)}
 		}
 		if err := approval.CheckWritable(d.guard, c); err != nil {
-			return plan, err
+			return plan, &fileError{c.Path, err}
 		}
 		if notes := d.files[c.Path].notes; len(notes) > 0 {
 			plan.Notes[c.Path] = notes
@@ -267,6 +274,6 @@ func (d *draft) plan() (approval.Plan, error) {
 			return plan, conflicts
 		}
 	}
-	plan.Summary = plan.Changes.Summary()
+	plan.Summary = cmp.Or(d.summary, plan.Changes.Summary())
 	return plan, nil
 }

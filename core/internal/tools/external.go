@@ -55,6 +55,7 @@ func (r *Registry) ProposeEdits(ctx context.Context, caller approval.Caller, edi
 		plan, err := d.plan()
 		plan.Kind = store.PlanExternalEdit
 		plan.External = &approval.ExternalAction{}
+		c.assess(&plan)
 		return plan, err
 	})
 }

@@ -1,13 +1,11 @@
 package tools
 
 import (
-	"context"
 	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 
-	"kazma/core/internal/approval"
 	"kazma/core/patch"
 	"kazma/core/workspace"
 )
@@ -17,58 +15,52 @@ type writeArgs struct {
 	Content string `json:"content"`
 }
 
-func fileWrite(_ context.Context, c *call, args writeArgs) (approval.Plan, error) {
-	return c.write(args, patch.Overwrite, true)
+func fileWrite(d *draft, args writeArgs) error {
+	return d.write(args, patch.Overwrite, true)
 }
 
-func fileAppend(_ context.Context, c *call, args writeArgs) (approval.Plan, error) {
-	return c.write(args, patch.Append, false)
+func fileAppend(d *draft, args writeArgs) error {
+	return d.write(args, patch.Append, false)
 }
 
-func (c *call) write(args writeArgs, combine func(content []byte, text string) ([]byte, error), whole bool) (approval.Plan, error) {
-	if err := c.checkSize(len(args.Content)); err != nil {
-		return approval.Plan{}, err
+func (d *draft) write(args writeArgs, combine func(content []byte, text string) ([]byte, error), whole bool) error {
+	if err := d.checkSize(len(args.Content)); err != nil {
+		return err
 	}
 	if strings.HasSuffix(args.Path, "/") {
-		return approval.Plan{}, fmt.Errorf("%s names a folder; name a file in it, and the folder is made with it", args.Path)
+		return fmt.Errorf("%s names a folder; name a file in it, and the folder is made with it", args.Path)
 	}
-	d := c.draft()
 	p, err := d.file(args.Path)
 	if err != nil {
-		return approval.Plan{}, err
+		return err
 	}
 	data := []byte(args.Content)
 	if p.after != nil {
 		data, err = p.content()
 		if err != nil {
-			return approval.Plan{}, err
+			return err
 		}
 		data, err = combine(data, args.Content)
 		if err != nil {
-			return approval.Plan{}, fmt.Errorf("%s: %w", p.Name, err)
+			return fmt.Errorf("%s: %w", p.Name, err)
 		}
 	}
 	d.set(p, data)
-	p.whole = whole
-	return d.plan()
+	p.whole = p.whole || whole
+	return nil
 }
 
 type deleteArgs struct {
 	Path string `json:"path" jsonschema:"a file, a link, or a folder with all that is in it"`
 }
 
-func fileDelete(_ context.Context, c *call, args deleteArgs) (approval.Plan, error) {
-	d := c.draft()
+func fileDelete(d *draft, args deleteArgs) error {
 	top, err := d.existing(args.Path)
-	if err == nil {
-		err = d.remove(top)
-	}
 	if err != nil {
-		return approval.Plan{}, err
+		return err
 	}
-	plan, err := d.plan()
-	plan.Summary = "Delete " + top.Name
-	return plan, err
+	d.summary = "Delete " + top.Name
+	return d.remove(top)
 }
 
 func (d *draft) remove(top *draftFile) error {
@@ -80,6 +72,9 @@ func (d *draft) remove(top *draftFile) error {
 
 func (d *draft) existing(name string) (*draftFile, error) {
 	p, err := d.entry(d.guard.OnDisk(name))
+	if err == nil && d.restsOnEarlierEdits(p) {
+		return nil, errNeedsOwnCard
+	}
 	if err == nil && p.after == nil {
 		err = fmt.Errorf("%s: %w; check the path, which is relative to the workspace root", p.Name, fs.ErrNotExist)
 	}
@@ -91,11 +86,10 @@ type moveArgs struct {
 	To   string `json:"to" jsonschema:"its whole new path, which must not exist yet"`
 }
 
-func fileMove(_ context.Context, c *call, args moveArgs) (approval.Plan, error) {
-	d := c.draft()
+func fileMove(d *draft, args moveArgs) error {
 	from, err := d.existing(args.From)
 	if err != nil {
-		return approval.Plan{}, err
+		return err
 	}
 	if strings.HasSuffix(args.To, "/") && !from.after.IsFolder() {
 		args.To += path.Base(from.Name)
@@ -103,27 +97,22 @@ func fileMove(_ context.Context, c *call, args moveArgs) (approval.Plan, error) 
 	to, err := d.entry(args.To)
 	switch {
 	case err != nil:
-		return approval.Plan{}, err
+		return err
 	case to.after != nil:
-		return approval.Plan{}, fmt.Errorf("%s already exists; give the whole new path, or delete what is there first", to.Name)
+		return fmt.Errorf("%s already exists; give the whole new path, or delete what is there first", to.Name)
 	case from.after.IsFolder() && workspace.Within(from.Abs, to.Abs):
-		return approval.Plan{}, fmt.Errorf("%s cannot move into itself; name a place outside it", from.Name)
+		return fmt.Errorf("%s cannot move into itself; name a place outside it", from.Name)
 	}
-	err = d.walk(from, func(p *draftFile) error {
+	d.summary = "Move " + from.Name + " → " + to.Name
+	return d.walk(from, func(p *draftFile) error {
 		place, err := d.entry(to.Name + strings.TrimPrefix(p.Name, from.Name))
 		if err != nil {
 			return err
 		}
-		if p.secret != nil && !c.vault.HasSecretName(place.Abs) {
+		if p.secret != nil && !d.vault.HasSecretName(place.Abs) {
 			return p.secret // under its new name, anyone could read it
 		}
 		p.moveTo(place)
 		return nil
 	})
-	if err != nil {
-		return approval.Plan{}, err
-	}
-	plan, err := d.plan()
-	plan.Summary = "Move " + from.Name + " → " + to.Name
-	return plan, err
 }

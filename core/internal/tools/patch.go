@@ -29,17 +29,23 @@ func (r *Registry) Propose(ctx context.Context, caller approval.Caller, diff []b
 		if len(diff) == 0 {
 			return approval.Plan{}, errors.New("the patch is empty; give a unified diff, such as the output of `git diff`")
 		}
-		return fileApplyPatch(ctx, c, patchArgs{Patch: c.secrets.unmask(string(diff))})
+		d := c.draft()
+		if err := fileApplyPatch(d, patchArgs{Patch: c.secrets.unmask(string(diff))}); err != nil {
+			return approval.Plan{}, err
+		}
+		plan, err := d.plan()
+		c.assess(&plan)
+		return plan, err
 	})
 }
 
-func fileApplyPatch(ctx context.Context, c *call, args patchArgs) (approval.Plan, error) {
-	return fileApplyPatchSet(ctx, c, patchSetArgs{Patches: []patchArgs{args}})
+func fileApplyPatch(d *draft, args patchArgs) error {
+	return fileApplyPatchSet(d, patchSetArgs{Patches: []patchArgs{args}})
 }
 
-func fileApplyPatchSet(_ context.Context, c *call, args patchSetArgs) (approval.Plan, error) {
+func fileApplyPatchSet(d *draft, args patchSetArgs) error {
 	if len(args.Patches) == 0 {
-		return approval.Plan{}, errors.New("patches is empty; give at least one")
+		return errors.New("patches is empty; give at least one")
 	}
 	size := 0
 	for _, p := range args.Patches {
@@ -48,10 +54,9 @@ func fileApplyPatchSet(_ context.Context, c *call, args patchSetArgs) (approval.
 			size += len(*p.OldString) + len(*p.NewString)
 		}
 	}
-	if err := c.checkSize(size); err != nil {
-		return approval.Plan{}, err
+	if err := d.checkSize(size); err != nil {
+		return err
 	}
-	d := c.draft()
 	done := d.editInBatches(args.Patches)
 	for i, p := range args.Patches {
 		if done[i] {
@@ -60,17 +65,17 @@ func fileApplyPatchSet(_ context.Context, c *call, args patchSetArgs) (approval.
 		err := d.edit(p)
 		// Each edit that is not part of a batch reads its whole file.
 		const passes = 256
-		if limit := c.config.Limits.PatchBytes; err == nil && d.produced > passes*limit && len(args.Patches) > 1 {
+		if limit := d.config.Limits.PatchBytes; err == nil && d.produced > passes*limit && len(args.Patches) > 1 {
 			err = fmt.Errorf("%w; put the edits of a large file into one diff", config.TooLarge("what these edits search, divided by 256,", "patch_bytes", limit))
 		}
 		if err != nil {
 			if len(args.Patches) > 1 {
 				err = fmt.Errorf("patch %d: %w", i+1, err)
 			}
-			return approval.Plan{}, err
+			return err
 		}
 	}
-	return d.plan()
+	return nil
 }
 
 func (c *call) checkSize(size int) error {

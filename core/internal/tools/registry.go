@@ -107,15 +107,20 @@ func (r *Registry) CallOnce(ctx context.Context, caller approval.Caller, name st
 	if err != nil {
 		return approval.Failure(err)
 	}
+	args = tool.unquote(args)
 	if tool.Safe {
 		return r.newCall(ctx, caller).read(tool, args)
 	}
 	return r.proposeFiltered(ctx, caller, name, func(c *call) (approval.Plan, error) {
-		if tool.writesArguments {
-			args = c.secrets.unmaskJSON(args)
+		if !tool.Edits() {
+			plan, err := tool.plan(ctx, c, args)
+			plan.Key = key
+			return plan, err
 		}
-		plan, err := tool.plan(ctx, c, args)
+		// The text of an edit goes into files, so the masks in it stand for their values.
+		plan, err := tool.plan(ctx, c, c.secrets.unmaskJSON(args))
 		plan.Key = key
+		c.assess(&plan)
 		return plan, err
 	})
 }

@@ -157,11 +157,11 @@ func (s *secretFilter) check(plan approval.Plan) error {
 		before, _ := patch.Decode(c.Before.Content())
 		after, _ := patch.Decode(c.After.Content())
 		if mask := secret.NewMask(before, after); mask != "" {
-			return fmt.Errorf("%s: %s stands for a secret whose value is not known here, so it cannot be written; leave that line as it is", c.Path, mask)
+			return &fileError{c.Path, fmt.Errorf("%s: %s stands for a secret whose value is not known here, so it cannot be written; leave that line as it is", c.Path, mask)}
 		}
 		for mask, value := range s.unmasked {
 			if strings.Contains(c.Path, value) || bytes.Contains(after, []byte(value)) && !bytes.Contains(before, []byte(value)) {
-				return fmt.Errorf("%s: %s stands for a secret that this file does not hold, so it cannot be written there; read it from its variable instead", c.Path, mask)
+				return &fileError{c.Path, fmt.Errorf("%s: %s stands for a secret that this file does not hold, so it cannot be written there; read it from its variable instead", c.Path, mask)}
 			}
 		}
 	}

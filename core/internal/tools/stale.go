@@ -130,7 +130,7 @@ func (d *draft) keepLaterEdits() (emptied string, err error) {
 			p.notes = append(p.notes, "it has changed since the agent read it")
 		case p.whole:
 			if err := d.mergeWrite(p, known); err != nil {
-				return "", err
+				return "", &fileError{p.Name, err}
 			}
 			if changeset.Same(p.before, p.after) {
 				emptied = p.Name
