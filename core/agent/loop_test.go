@@ -150,7 +150,7 @@ func TestCancelLeavesAConversationThatGoesOn(t *testing.T) {
 	eachProvider(t, func(t *testing.T, provider string) {
 		model := agenttest.Start(t,
 			reply{Text: "Partly", Hold: make(chan struct{})},
-			reply{Calls: calls{tool("file_write", "path", "c.txt", "content", "x"), tool("file_delete", "path", "a.txt")}},
+			reply{Calls: calls{tool("file_write", "path", "c.txt", "content", "x"), tool("shell_exec", "command", "rm a.txt")}},
 			reply{Status: 429, Header: map[string]string{"Retry-After": "300"}},
 			say("Here."))
 		f := newFixture(t, model.Env(provider))

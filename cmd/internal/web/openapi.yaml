@@ -892,6 +892,8 @@ components:
         card: {type: string}
         checkpoint: {type: string}
         exit_code: {type: integer}
+        taken: {type: integer, description: "The hunks that were applied, if those are not all."}
+        hunks: {type: integer, description: "The hunks that the card had, if not all were applied."}
         needs_without_undo: {type: boolean, description: "The command was not started, since it could not have been undone."}
         files: {type: array, items: {type: string}}
         stale: {type: boolean, description: "The request named a version or revision that has changed."}
@@ -978,6 +980,9 @@ components:
         created: {type: string, format: date-time}
         decided: {type: string, format: date-time}
         decided_by: {type: string}
+        turn: {type: string, description: "The turn that it belongs to."}
+        intent: {type: string, description: "What the agent said as it made the call."}
+        taken: {type: integer, description: "How many of its hunks were applied."}
         changed: {type: integer, description: "The files in its checkpoint."}
         undone_by: {type: string}
         pruned: {type: boolean}
@@ -1043,3 +1048,12 @@ components:
         answer: {type: string}
         usage: {type: object}
         conversation: {type: string}
+        turn: {type: string, description: "The stored turn that has ended."}
+        mode: {enum: [ask, plan, edits]}
+        change:
+          type: object
+          description: "The turn's net change."
+          properties:
+            files: {type: integer}
+            added: {type: integer}
+            removed: {type: integer}

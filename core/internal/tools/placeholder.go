@@ -12,17 +12,23 @@ import (
 	"kazma/core/patch"
 )
 
-// placeholderPattern matches the words of a line such as "// ... rest of the code unchanged ...", in
-// lower case, with single spaces and without the signs around them.
-var placeholderPattern = sync.OnceValue(func() *regexp.Regexp {
-	const (
-		which = `(rest|remainder|remaining|existing|previous|original|other|old|unchanged|same)`
-		what  = `(code|file|contents?|implementations?|logic|functions?|methods?|class|classes|module|components?|imports|tests|cases|lines|body|config|configuration|styles|fields|routes|document)`
-		fate  = `((is|are|remains?|stays?|goes|go|kept|left|continues?) )?(here|unchanged|the same|same|as before|as is|as it was|as above|omitted|not shown)`
-	)
-	subject := `(keep )?(all )?(the |your )?` + which + `( of)?( the| your)?( \w+)?( \w+)? ` + what
-	return regexp.MustCompile(`^(` + subject + `( ` + fate + `)?|(the )?(rest|everything else|` + what + `) ` + fate + `|same as before|.*omitted for brevity)$`)
-})
+// The patterns match a line's words, in lower case, with single spaces and without the signs around them.
+const (
+	whichWords = `(rest|remainder|remaining|existing|previous|original|other|old|unchanged|same)`
+	whatWords  = `(code|file|contents?|implementations?|logic|functions?|methods?|class|classes|module|components?|imports|tests|cases|lines|body|config|configuration|styles|fields|routes|document)`
+	fateWords  = `((is|are|remains?|stays?|goes|go|kept|left|continues?) )?(here|unchanged|the same|same|as before|as is|as it was|as above|omitted|not shown)`
+	// subjectWords name the code that is left out, as in "rest of the code".
+	subjectWords = `(all )?(the |your )?` + whichWords + `( of)?( the| your)?( \w+)?( \w+)? ` + whatWords
+	// placeholderWords are a placeholder by themselves. elidedWords are one beside an ellipsis, and else may be a heading.
+	placeholderWords = `^((keep )?` + subjectWords + ` ` + fateWords + `|keep ` + subjectWords + `|(the )?rest of (the |your )?` + whatWords +
+		`|(the )?(rest|everything else|` + whatWords + `) ` + fateWords + `|same as before|.*omitted for brevity)$`
+	elidedWords = `^(` + subjectWords + `|unchanged|rest|omitted)$`
+)
+
+var (
+	placeholderPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(placeholderWords) })
+	elidedPattern      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(elidedWords) })
+)
 
 // placeholderStems are parts of which every placeholder has one. They are without their first letter, whose case varies.
 func placeholderStems() []string {
@@ -65,9 +71,7 @@ func isPlaceholder(line string) bool {
 		return false
 	}
 	words := strings.Join(strings.FieldsFunc(line, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' }), " ")
-	hasEllipsis := strings.Contains(line, "...") || strings.Contains(line, "…")
-	if hasEllipsis && slices.Contains([]string{"unchanged", "rest", "omitted", "same"}, words) && !hasPrefix("..."+words) {
-		return true
-	}
-	return placeholderPattern().MatchString(words)
+	// An ellipsis right before a word spreads a variable, as in "...rest".
+	elides := (strings.Contains(line, "...") || strings.Contains(line, "…")) && !hasPrefix("..."+words)
+	return placeholderPattern().MatchString(words) || elides && elidedPattern().MatchString(words)
 }

@@ -107,7 +107,10 @@ func TestArgumentsAreCheckedStrictly(t *testing.T) {
 		{"file_read", `{"file": "a.txt"}`, ide.Error, `unknown argument "file"`},
 		{"file_write", `{"path": "a.txt", "content": null}`, ide.Error, `"content" is missing`},
 		{"file_write", `{"path": "a.txt", "content": "x", "source": "user"}`, ide.Error, `unknown argument "source"`},
-		{"file_read", `{"path": "a.txt", "offset": "2"}`, ide.Error, "a JSON integer is needed"},
+		{"file_read", `{"path": "a.txt", "offset": "two"}`, ide.Error, "a JSON integer is needed"},
+		{"file_read", `{"path": "a.txt", "offset": "1", "limit": "1"}`, ide.OK, ""},
+		{"git_read", `{"args": "[\"status\"]"}`, ide.OK, "On branch"},
+		{"file_read", `{"path": "[1]"}`, ide.Error, "[1]"},
 		{"git_read", `{"args": "status"}`, ide.Error, "a JSON array of strings"},
 	})
 }
