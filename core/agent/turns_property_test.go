@@ -3,6 +3,7 @@
 package agent_test
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -70,10 +71,16 @@ func TestRandomTurnsRewindAndReplay(t *testing.T) {
 			rewound := s.rewind(turns[at], ide.FilesAndConversation, ide.OK)
 			equal(t, "after the rewind", idetest.Differ(idetest.Tree(t, s.Path), trees[at]), "")
 
-			//PATCH
-
 			s.Is(s.W.Checkpoints.Undo(s.Ctx, rewound.Card), ide.OK)
 			equal(t, "after the undo", idetest.Differ(idetest.Tree(t, s.Path), trees[len(turns)]), "")
+
+			s.rewind(turns[at], ide.OnlyFiles, ide.OK)
+			var patch bytes.Buffer
+			_, err := s.W.Reviews.Patch(s.Ctx, ide.Target{Turn: turns[at].Turn}, &patch)
+			s.Check(err)
+			s.Write("../turn.patch", patch.String())
+			s.Git("apply", "--whitespace=nowarn", "../turn.patch")
+			equal(t, "after the patch", idetest.Differ(withoutFolders(idetest.Tree(t, s.Path)), withoutFolders(trees[at+1])), "")
 		})
 	}
 }

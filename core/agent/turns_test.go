@@ -176,6 +176,9 @@ func TestARewindThatCannotWorkChangesNothing(t *testing.T) {
 }
 
 func TestRewindPastACommitPutsHEADBackOrRefuses(t *testing.T) {
+	if !idetest.KnowsWriters() {
+		t.Skip("this system cannot tell the agent's commits from the user's")
+	}
 	t.Parallel()
 	s := newScripted(t, "a.txt", "alpha\n")
 	start := s.Git("rev-parse", "HEAD")

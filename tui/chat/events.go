@@ -88,7 +88,9 @@ func (m *Model) receive(event agent.Event) {
 		m.openFile(event.Call)
 	case agent.Done:
 		m.requeueSteering()
-		m.choice, m.modelErr = m.session.Using() // /model may have changed it
+		if m.isOpen() {
+			m.choice, m.modelErr = m.session.Using() // /model may have changed it
+		}
 		// Messages sent after the user cancelled are meant to run next, so they stay in the queue.
 		if event.Stop != agent.Finished && !m.turn.cancelling {
 			m.unqueue()

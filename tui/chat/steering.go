@@ -11,7 +11,7 @@ import (
 
 // steer hands the queued messages to the running turn, in order, as far as it takes them.
 func (m *Model) steer() {
-	for m.turn != nil && !m.turn.cancelling && len(m.queued) > 0 && m.session.Steer(m.queued[0]) {
+	for m.isOpen() && m.turn != nil && !m.turn.cancelling && len(m.queued) > 0 && m.session.Steer(m.queued[0]) {
 		m.turn.steering = append(m.turn.steering, m.queued[0])
 		m.queued = m.queued[1:]
 		m.offerToWithdraw()

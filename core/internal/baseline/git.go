@@ -84,7 +84,9 @@ func (b *Baseline) gitEffect(ctx context.Context, log *writelog.Log, changes cha
 	for _, name := range changes.Paths() {
 		changed[path.Join(repo.Prefix(), name)] = true
 	}
-	return gitstate.ChangesToUndo(before, after, wrote, func(name string) bool { return changed[name] }), nil
+	// A command that changed no file cannot be undone alone. A rewind takes back all that it staged.
+	takesBack := func(name string) bool { return changed[name] || len(changes) == 0 }
+	return gitstate.ChangesToUndo(before, after, wrote, takesBack), nil
 }
 
 // wroteGit reports whether a command wrote the file in which git keeps a part of its state.

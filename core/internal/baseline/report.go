@@ -51,7 +51,8 @@ func (b *Baseline) Report(ctx context.Context) (Report, error) {
 	}
 	report := Report{Changes: c.changes(log, later)}
 	report.Moved, report.Uncovered = c.movedAndLost(log, len(report.Changes) > 0)
-	if c.gitChanged && len(report.Changes) > 0 {
+	// A commit changes no file, but a rewind must know of it. Without a log it could be the user's own.
+	if c.gitChanged && (len(report.Changes) > 0 || log != nil) {
 		report.Git, err = b.gitEffect(ctx, log, report.Changes, later)
 	}
 	if err != nil || log == nil || !log.Delegated {

@@ -60,6 +60,7 @@ func (g *gitCall) stage(ctx context.Context, args stageArgs) (approval.Plan, err
 		Text:          "git " + shell.Part{Words: slices.Concat(step, []string{"--"}, paths)}.String(),
 		Steps:         [][]string{append(step, "--pathspec-from-file=-", "--pathspec-file-nul")},
 		Stdin:         pathspecs,
+		Track:         g.caller.Turn != 0, // so that a rewind puts the index back
 		Preconditions: []approval.Precondition{{What: "A file to stage", Files: paths}},
 	}
 	if args.Unstage {

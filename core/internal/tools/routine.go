@@ -76,6 +76,10 @@ func (c *call) ignored(paths []string) ([]string, error) {
 	if err != nil || len(matched) == 0 {
 		return nil, err
 	}
-	tracked, err := repo.Tracked(c.ctx, matched)
-	return slices.DeleteFunc(matched, func(path string) bool { return tracked[path] }), err
+	absolute := make([]string, len(matched))
+	for i, path := range matched {
+		absolute[i] = workspace.Absolute(c.guard.Root, path)
+	}
+	tracked, err := repo.Tracked(c.ctx, absolute)
+	return slices.DeleteFunc(matched, func(path string) bool { return tracked[workspace.Absolute(c.guard.Root, path)] }), err
 }
