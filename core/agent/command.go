@@ -38,6 +38,8 @@ func (s *Session) command(ctx context.Context, turn *Turn) (Stop, error) {
 		return s.modeCommand(turn, command.Word)
 	case "model":
 		return s.modelCommand(turn, command.Word)
+	case "compact":
+		return s.compact(ctx, turn)
 	case "clear":
 		s.clear(turn)
 		return Finished, nil

@@ -137,3 +137,18 @@ func TestChatCommandsActLocally(t *testing.T) {
 	equal(t, "the model", model.Request(1).Model, "scripted-large")
 	f.lacks(model.Request(1).Body, "remember this")
 }
+
+func TestCompactReplacesTheMessagesOnlyWithAWholeSummary(t *testing.T) {
+	t.Parallel()
+	cut := reply{Text: "Half a summ", CutOff: true}
+	model := agenttest.Start(t, say("Noted."), cut, cut, say("The user likes tabs."), say("Tabs it is."))
+	f := newFixture(t, model.Env("openai"))
+	f.ask("/compact", agent.Finished)
+	f.ask("indent with tabs, always", agent.Finished)
+	f.ask("/compact", agent.Failed, "cut off", "they are kept")
+	f.ask("/compact", agent.Finished)
+	f.Says(model.Request(3).Body, "indent with tabs, always")
+	f.ask("go on", agent.Finished)
+	f.Says(model.Request(4).Body, "The user likes tabs.")
+	f.lacks(model.Request(4).Body, "indent with tabs, always")
+}

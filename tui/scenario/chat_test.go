@@ -20,16 +20,17 @@ func withModel(t *testing.T, model *agenttest.Server) *screentest.App {
 }
 
 func TestChatToACardAndBack(t *testing.T) {
-	model := agenttest.Start(t, agenttest.Use("file_apply_patch", "patch", taxPatch), agenttest.Say("Tax is **added**."), agenttest.Say("You are welcome."))
+	model := agenttest.Start(t, agenttest.Use("file_apply_patch", "patch", taxPatch), agenttest.Say("Tax is **added**. You are welcome."))
 	app := withModel(t, model)
 	app.Type("add tax as in @notes").Press("tab").Sees(`@"docs/my notes.txt"`).Press("ctrl+j").Type("please\n").Sees("card 1 in the queue")
 	says(t, model.Request(0).Prompt(), "tax is 20%", "cart.go, with the cursor at line 5", "\nplease")
 
-	app.Type("thanks\n").Sees("queued: thanks")
+	app.Type("thanks\n").Sees("withdraw the card").Press("esc").NotSees("withdraw the card").Sees("next step: thanks")
 	app.Press("shift+tab", "enter").Sees("[x] 2", ready).Press("j", "space", "a").FileIs("cart.go", withTax)
 	app.Sees("Tax is added.", "You are welcome.", "tokens in")
-	says(t, model.Request(1).Last().Text, "1 of 2")
-	app.ClickOn("card 1 ✓").Sees("History")
+	says(t, model.Request(1).Body, "1 of 2")
+	says(t, model.Request(1).Last().Text, "thanks")
+	app.Sees("file_apply_patch cart.go card 1 ✓ 1 of 2", "Turn 1 changed 1 file, +1 −1").ClickOn("card 1 ✓").Sees("History")
 }
 
 func TestCancelATurnThenQuitAndResume(t *testing.T) {
