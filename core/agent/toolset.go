@@ -27,6 +27,7 @@ func (t *toolRunner) loadTools(ctx context.Context, options Options) error {
 		if err != nil {
 			return err
 		}
+		schema.AdditionalProperties = nil // this saves tokens in every request, and the registry refuses an unknown argument anyway
 		encoded, err := json.Marshal(schema)
 		if err != nil {
 			return err

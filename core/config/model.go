@@ -111,7 +111,7 @@ func (c Config) withServer(m Model) Model {
 	}
 	m.Server, _ = providerNamed(m.Provider) // withKey reports an unknown name
 	m.BaseURL = strings.TrimRight(cmp.Or(m.BaseURL, c.vendorURL(m), m.Server.BaseURL), "/")
-	if m.Provider == OpenAI || m.Provider == Compatible {
+	if m.Provider == OpenAI || m.Provider == Anthropic || m.Provider == Compatible { // these name only a protocol
 		var known bool
 		m.Server, known = providerAt(m.Host())
 		if !known {

@@ -12,9 +12,9 @@ import (
 )
 
 type accessArgs struct {
-	Path   string `json:"path" jsonschema:"a secret file, or a file or folder outside the workspace; ask for the narrowest that will do"`
-	Mode   string `json:"mode" jsonschema:"read, or write, which includes read"`
-	Reason string `json:"reason" jsonschema:"why it is needed, for the user"`
+	Path   string `json:"path" jsonschema:"the narrowest that will do"`
+	Mode   string `json:"mode" jsonschema:"read or write"`
+	Reason string `json:"reason"`
 }
 
 func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.Plan, error) {

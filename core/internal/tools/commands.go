@@ -17,8 +17,8 @@ import (
 )
 
 type shellArgs struct {
-	Command string `json:"command" jsonschema:"a bash command line, run in the workspace root"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"time limit in seconds"`
+	Command string `json:"command"`
+	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds"`
 }
 
 func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error) {
@@ -38,8 +38,8 @@ func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error
 }
 
 type pythonArgs struct {
-	Code    string `json:"code" jsonschema:"a Python 3 program"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"time limit in seconds"`
+	Code    string `json:"code"`
+	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds"`
 }
 
 func pythonExec(_ context.Context, c *call, args pythonArgs) (approval.Plan, error) {
@@ -60,8 +60,8 @@ func pythonExec(_ context.Context, c *call, args pythonArgs) (approval.Plan, err
 }
 
 type runFileArgs struct {
-	Path    string `json:"path" jsonschema:"a script; its #! line or its extension chooses the interpreter"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"time limit in seconds"`
+	Path    string `json:"path"`
+	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds"`
 }
 
 func runFile(ctx context.Context, c *call, args runFileArgs) (approval.Plan, error) {

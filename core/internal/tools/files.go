@@ -11,7 +11,7 @@ import (
 )
 
 type writeArgs struct {
-	Path    string `json:"path" jsonschema:"relative to the workspace root; missing folders are made"`
+	Path    string `json:"path"`
 	Content string `json:"content"`
 }
 
@@ -51,7 +51,7 @@ func (d *draft) write(args writeArgs, combine func(content []byte, text string) 
 }
 
 type deleteArgs struct {
-	Path string `json:"path" jsonschema:"a file, a link, or a folder with all that is in it"`
+	Path string `json:"path"`
 }
 
 func fileDelete(d *draft, args deleteArgs) error {
@@ -82,8 +82,8 @@ func (d *draft) existing(name string) (*draftFile, error) {
 }
 
 type moveArgs struct {
-	From string `json:"from" jsonschema:"a file, a link or a folder"`
-	To   string `json:"to" jsonschema:"its whole new path, which must not exist yet"`
+	From string `json:"from"`
+	To   string `json:"to" jsonschema:"the whole new path"`
 }
 
 func fileMove(d *draft, args moveArgs) error {

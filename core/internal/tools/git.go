@@ -18,7 +18,7 @@ import (
 )
 
 type gitReadArgs struct {
-	Args []string `json:"args" jsonschema:"the words after git, such as [\"log\", \"--oneline\", \"-n5\"]"`
+	Args []string `json:"args" jsonschema:"such as [\"log\", \"-n5\"]"`
 }
 
 func gitRead(ctx context.Context, c *call, args gitReadArgs) (string, error) {

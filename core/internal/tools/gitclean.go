@@ -11,7 +11,7 @@ import (
 )
 
 type cleanArgs struct {
-	Paths []string `json:"paths,omitempty" jsonschema:"files or folders; the whole workspace if left out"`
+	Paths []string `json:"paths,omitempty" jsonschema:"default: all"`
 }
 
 // gitClean deletes the files itself, so they are checkpointed and can be chosen one by one.

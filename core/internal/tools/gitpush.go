@@ -13,8 +13,8 @@ import (
 )
 
 type pushArgs struct {
-	Remote string `json:"remote,omitempty" jsonschema:"where git push would go, if left out"`
-	Branch string `json:"branch,omitempty" jsonschema:"the current branch if left out"`
+	Remote string `json:"remote,omitempty"`
+	Branch string `json:"branch,omitempty" jsonschema:"default: the current one"`
 }
 
 const branchPrefix = "refs/heads/"

@@ -14,7 +14,7 @@ import (
 )
 
 type commitArgs struct {
-	Message string `json:"message" jsonschema:"a short subject line, then a blank line and the reason"`
+	Message string `json:"message"`
 }
 
 func gitCommit(ctx context.Context, c *call, args commitArgs) (approval.Plan, error) {
@@ -57,8 +57,8 @@ func gitCommit(ctx context.Context, c *call, args commitArgs) (approval.Plan, er
 
 type branchArgs struct {
 	Name   string `json:"name"`
-	Action string `json:"action,omitempty" jsonschema:"switch (the default; makes the branch if it is new), create (without switching) or delete (only if it is merged)"`
-	From   string `json:"from,omitempty" jsonschema:"where a new branch starts; HEAD if left out"`
+	Action string `json:"action,omitempty" jsonschema:"switch (default; creates if new), create or delete"`
+	From   string `json:"from,omitempty" jsonschema:"where a new branch starts"`
 }
 
 func gitBranch(ctx context.Context, c *call, args branchArgs) (approval.Plan, error) {

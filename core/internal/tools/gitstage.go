@@ -15,8 +15,8 @@ import (
 )
 
 type stageArgs struct {
-	Paths   []string `json:"paths,omitempty" jsonschema:"files or folders; every change if left out"`
-	Unstage bool     `json:"unstage,omitempty" jsonschema:"take the changes out of the index instead"`
+	Paths   []string `json:"paths,omitempty" jsonschema:"default: all"`
+	Unstage bool     `json:"unstage,omitempty"`
 }
 
 func isUnstaged(e gitread.Entry) bool { return e.Unstaged != 0 || e.Untracked || e.Conflicted }

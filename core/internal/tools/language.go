@@ -14,9 +14,9 @@ import (
 
 type languageArgs struct {
 	Op     string `json:"op" jsonschema:"hover, definition, references, completion or diagnostics"`
-	Path   string `json:"path" jsonschema:"relative to the workspace root"`
-	Line   int    `json:"line,omitempty" jsonschema:"counted from 1; needed for all but diagnostics"`
-	Column int    `json:"column,omitempty" jsonschema:"in characters, counted from 1"`
+	Path   string `json:"path"`
+	Line   int    `json:"line,omitempty" jsonschema:"from 1"`
+	Column int    `json:"column,omitempty" jsonschema:"from 1"`
 }
 
 func language(ctx context.Context, c *call, args languageArgs) (string, error) {

@@ -11,15 +11,15 @@ import (
 )
 
 type patchArgs struct {
-	Path       string  `json:"path,omitempty" jsonschema:"the file to edit; with patch, needed only if the diff names no file"`
-	OldString  *string `json:"old_string,omitempty" jsonschema:"text to replace, with enough lines around it to occur once"`
-	NewString  *string `json:"new_string,omitempty" jsonschema:"text to put in its place"`
-	ReplaceAll bool    `json:"replace_all,omitempty" jsonschema:"replace every occurrence of old_string"`
-	Patch      string  `json:"patch,omitempty" jsonschema:"a unified diff or a *** Begin Patch envelope, in place of old_string and new_string"`
+	Path       string  `json:"path,omitempty"`
+	OldString  *string `json:"old_string,omitempty" jsonschema:"exact text that occurs once"`
+	NewString  *string `json:"new_string,omitempty"`
+	ReplaceAll bool    `json:"replace_all,omitempty"`
+	Patch      string  `json:"patch,omitempty" jsonschema:"unified diff or *** Begin Patch envelope"`
 }
 
 type patchSetArgs struct {
-	Patches []patchArgs `json:"patches" jsonschema:"applied in order; several may touch one file"`
+	Patches []patchArgs `json:"patches"`
 }
 
 // Propose turns a diff into a card. It is file_apply_patch for a diff in any

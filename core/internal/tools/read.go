@@ -17,9 +17,9 @@ import (
 )
 
 type readArgs struct {
-	Path   string `json:"path" jsonschema:"relative to the workspace root"`
-	Offset int    `json:"offset,omitempty" jsonschema:"first line to return, counted from 1"`
-	Limit  int    `json:"limit,omitempty" jsonschema:"most lines to return"`
+	Path   string `json:"path"`
+	Offset int    `json:"offset,omitempty" jsonschema:"first line, from 1"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"most lines"`
 }
 
 func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
@@ -86,7 +86,7 @@ func (c *call) noteRead(ctx context.Context, path string, file *changeset.File, 
 }
 
 type listArgs struct {
-	Path string `json:"path,omitempty" jsonschema:"a folder; the workspace root if left out"`
+	Path string `json:"path,omitempty" jsonschema:"default: the root"`
 }
 
 func fileList(_ context.Context, c *call, args listArgs) (string, error) {

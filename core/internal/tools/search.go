@@ -14,10 +14,10 @@ import (
 const defaultHits = 100
 
 type fileSearchArgs struct {
-	Pattern string `json:"pattern" jsonschema:"a regular expression in RE2 syntax; (?i) in front ignores case"`
-	Path    string `json:"path,omitempty" jsonschema:"search only this file or folder"`
-	Glob    string `json:"glob,omitempty" jsonschema:"search only files that match, such as *.go or src/**/*.ts"`
-	Limit   *int   `json:"limit,omitempty" jsonschema:"most hits to return; 100 if left out, 0 for all"`
+	Pattern string `json:"pattern" jsonschema:"RE2; (?i) ignores case"`
+	Path    string `json:"path,omitempty"`
+	Glob    string `json:"glob,omitempty" jsonschema:"such as src/**/*.ts"`
+	Limit   *int   `json:"limit,omitempty" jsonschema:"default 100; 0 for all"`
 }
 
 func fileSearch(ctx context.Context, c *call, args fileSearchArgs) (string, error) {
@@ -41,9 +41,9 @@ func fileSearch(ctx context.Context, c *call, args fileSearchArgs) (string, erro
 }
 
 type codebaseSearchArgs struct {
-	Query string `json:"query" jsonschema:"a name such as Serve or Server.Serve, or plain text"`
-	Path  string `json:"path,omitempty" jsonschema:"search only this file or folder"`
-	Limit *int   `json:"limit,omitempty" jsonschema:"most definitions, and most text hits, to return; 100 if left out, 0 for all"`
+	Query string `json:"query" jsonschema:"such as Server.Serve"`
+	Path  string `json:"path,omitempty"`
+	Limit *int   `json:"limit,omitempty"`
 }
 
 func codebaseSearch(ctx context.Context, c *call, args codebaseSearchArgs) (string, error) {

@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"strings"
@@ -214,7 +215,8 @@ func TestSizesComeFromTheServer(t *testing.T) {
 		provider, path, document string
 		setting, want            int
 	}{
-		{"anthropic", "/v1/models/scripted", `{"max_input_tokens":9000,"max_tokens":500}`, 0, 9000},
+		{"anthropic", "/v1/models", fmt.Sprintf(list, `"max_input_tokens":9000,"max_tokens":500`), 0, 9000},
+		{"anthropic", "/props", `{"default_generation_settings":{"n_ctx":9000}}`, 0, 9000},
 		{"gemini", "/models/scripted", `{"inputTokenLimit":9000,"outputTokenLimit":500}`, 0, 9000},
 		{"openrouter", "/v1/models", fmt.Sprintf(list, `"context_length":20000,"top_provider":{"context_length":9000,"max_completion_tokens":500}`), 0, 9000},
 		{"groq", "/v1/models", fmt.Sprintf(list, `"context_window":9000,"max_completion_tokens":500`), 0, 9000},
@@ -275,5 +277,21 @@ func TestOllamasSilentCutsAreNoticed(t *testing.T) {
 				says(t, err, "did not see all", "OLLAMA_CONTEXT_LENGTH")
 			}
 		})
+	}
+}
+
+func TestReasoningStoredByTheFirstReleaseIsStillSent(t *testing.T) {
+	for provider, reasoning := range map[string]string{
+		"openai":    `{"reasoning_content":"KEPT"}`,
+		"anthropic": `[{"type":"thinking","text":"KEPT","signature":"S"},{"type":"tool_use"}]`,
+	} {
+		server := agenttest.Start(t, agenttest.Say("ok"))
+		stored := fmt.Sprintf(`[{"role":"assistant","calls":[{"id":"call_1","name":"read","args":"{}"}],"reasoning":%s,"origin":"%s %s scripted"},
+			{"role":"tool","text":"ok","call_id":"call_1"}]`, reasoning, provider, strings.TrimPrefix(server.URL, "http://"))
+		var history []model.Message
+		equal(t, json.Unmarshal([]byte(stored), &history), nil)
+		connect(t, server.Env(provider)).must(history...)
+		equal(t, strings.Contains(server.Request(0).Body, "KEPT"), true)
+		equal(t, server.Request(0).Last().CallID, "call_1")
 	}
 }
