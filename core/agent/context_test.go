@@ -61,12 +61,20 @@ func TestAContextThatFillsDuringAReplyIsSummarised(t *testing.T) {
 		"mistral":   {Body: `data: {"choices":[{"delta":{"content":"half"},"finish_reason":"model_length"}]}` + "\n\n"},
 		"llamacpp":  {Text: "half", CutOff: true, Input: 15_998},
 	} {
-		model := agenttest.Start(t, say("noted"), filled, say("THE GIST"), say("whole"))
+		model := agenttest.Serve(t, func(r request) reply {
+			switch {
+			case r.Number == 1:
+				return filled
+			case r.Tools == nil:
+				return say("THE GIST")
+			}
+			return say("whole")
+		})
 		model.Publish("/props", `{"default_generation_settings":{"n_ctx":16000}}`)
 		f := newFixture(t, model.Env(provider))
 		f.ask(strings.Repeat("some words here\n", 1000), agent.Finished)
 		f.ask("read it", agent.Finished)
-		f.Says(model.Request(3).Body, "THE GIST", "read it")
+		f.Says(lastRequest(model).Body, "THE GIST", "read it")
 		f.lacks(shape(f.session.History()), "half")
 	}
 }
@@ -92,6 +100,8 @@ func TestARequestThatOllamaWouldCutIsShortenedOrStopped(t *testing.T) {
 	equal(t, "answer", f.text(agent.Text), "ok")
 	f.Says(lastRequest(model).Last().Text, "some words here", "a range of lines")
 	f.Says(f.text(agent.Noticed), "too small for the last results")
+	f.ask("see @big.txt", agent.Failed, "would cut it")
+	f.lacks(f.text(agent.Noticed), "Summarising")
 	equal(t, "window", done.Usage.Window, size)
 
 	model.Publish("/api/ps", `{"models":[{"name":"scripted:latest","context_length":32768}]}`)
@@ -140,4 +150,14 @@ func TestTryingSettingsThatAreNotSaved(t *testing.T) {
 		f.Says(fmt.Sprint(agent.TryModel(f.Ctx, f.W.Config(), unsaved)), want)
 	}
 	equal(t, "key", model.Request(0).Header.Get("Authorization"), "Bearer typed")
+}
+
+// A real tokenizer counts one token for about 3.8 bytes of this request, so the limit stands for 2,500 tokens.
+func TestTheFirstRequestIsShort(t *testing.T) {
+	t.Parallel()
+	model := agenttest.Start(t, say("hello"))
+	newFixture(t, model.Env("openai")).ask("hi", agent.Finished)
+	if size := len(model.Request(0).Body); size > 9400 {
+		t.Errorf("the first request has %d bytes; shorten the instructions or the descriptions of the tools", size)
+	}
 }

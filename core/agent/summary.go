@@ -32,6 +32,10 @@ func (r *loopTurn) roomForMessages() int {
 // ones and this turn's prompt. Old is nil if a summary would replace fewer than minTokens.
 func (r *loopTurn) splitHistory(minTokens int) (old, kept []model.Message) {
 	all := r.journal.modelMessages()
+	alone := model.Request{System: r.request.System, Tools: r.request.Tools, Messages: []model.Message{r.prompt}}
+	if float64(alone.Estimate())*r.tokenRatio > float64(r.statedWindow) { // a summary would lose detail, and the prompt would still not fit
+		return nil, all
+	}
 	cut := len(all)
 	for i, tail := len(all)-1, 0; i > 0; i-- {
 		tail += model.Estimate(all[i])
