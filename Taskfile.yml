@@ -49,6 +49,13 @@ tasks:
       KAZMA_UNDO_CASES: '{{.CASES | default 10000}}'
     cmd: go test ./cmd/kazma -run TestUndoAfterAnyCommand -count 1 -timeout 0
 
+  eval:
+    desc: Give twenty small tasks to the configured model (or MODEL); TASKS=regexp selects some
+    env:
+      KAZMA_EVAL: '{{.ROOT_DIR}}/.tools/eval'
+      KAZMA_EVAL_MODEL: '{{.MODEL}}'
+    cmd: go test ./core/agent/eval -run 'TestEval/{{.TASKS}}' -v -count 1 -timeout 0
+
   fuzz:
     desc: Fuzz each parser that Kazma wrote, one after another, for TIME (10m) each
     cmds:
