@@ -26,12 +26,12 @@ func Select(before, after []byte, keep func(hunk, line int) bool) []byte {
 			// Old and new lines alternate, so that a chosen line takes the place of the one that it replaces.
 			removed := e.a1 - e.a0
 			added := e.b1 - e.b0
-			for n := range max(removed, added) {
-				if n < removed && !keep(hunk, line+n) {
-					add(c.a.at(e.a0 + n))
+			for _, pair := range Pairs(c.a.run(e.a0, e.a1), c.b.run(e.b0, e.b1)) {
+				if pair.Removed >= 0 && !keep(hunk, line+pair.Removed) {
+					add(c.a.at(e.a0 + pair.Removed))
 				}
-				if n < added && keep(hunk, line+removed+n) {
-					add(c.b.at(e.b0 + n))
+				if pair.Added >= 0 && keep(hunk, line+removed+pair.Added) {
+					add(c.b.at(e.b0 + pair.Added))
 				}
 			}
 			line += removed + added
@@ -87,13 +87,13 @@ func (h Hunk) Select(keep func(line int) bool) Hunk {
 		}
 		minus := run(i, Removed)
 		plus := run(i+minus, Added)
-		for n := range max(minus, plus) {
-			if n < minus && keep(i+n) {
+		for _, pair := range Pairs(h.Lines[i:i+minus], h.Lines[i+minus:i+minus+plus]) {
+			if n := pair.Removed; n >= 0 && keep(i+n) {
 				chosen.Lines = append(chosen.Lines, h.Lines[i+n])
-			} else if n < minus {
+			} else if n >= 0 {
 				addContext(h.Lines[i+n].Text)
 			}
-			if n < plus && keep(i+minus+n) {
+			if n := pair.Added; n >= 0 && keep(i+minus+n) {
 				added = append(added, h.Lines[i+minus+n])
 			}
 		}

@@ -39,16 +39,16 @@ func Transfer(before, after, current []byte, part Part, overwrite bool) ([]byte,
 			return nil, &ConflictError{Lines: [][2]int{{c.skipped + e.a0 + 1, c.skipped + e.a1}}}
 		}
 		whole := touched && !slices.Contains(added, false)
-		for n := range max(len(origins), len(added)) {
-			adds := n < len(added) && added[n]
-			if n < len(origins) {
+		for _, pair := range Pairs(c.a.run(e.a0, e.a1), c.b.run(e.b0, e.b1)) {
+			adds := pair.Added >= 0 && added[pair.Added]
+			if n := pair.Removed; n >= 0 {
 				replaced := origins[n] < 0 && (adds || whole)
 				if !replaced && !part.Removed[origins[n]+1] {
 					out = c.appendLines(out, c.a.at(e.a0+n))
 				}
 			}
 			if adds {
-				out = c.appendLines(out, c.b.at(e.b0+n))
+				out = c.appendLines(out, c.b.at(e.b0+pair.Added))
 			}
 		}
 	}
