@@ -3,6 +3,7 @@ package tui
 import (
 	"strings"
 
+	"kazma/core/ide"
 	"kazma/tui/access"
 	"kazma/tui/finder"
 	"kazma/tui/history"
@@ -39,7 +40,12 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.History:           instead(func() { r.Push(history.New(e, 0)) }),
 		keymap.Access:            instead(func() { r.Push(access.New(e)) }),
 		keymap.SwitchWorkspace:   instead(r.pickWorkspace),
-		keymap.Palette:           instead(r.palette),
+		keymap.Palette:           r.palette,
+		keymap.Review:            r.reviewLatest,
+		keymap.ReviewTree:        func() { r.OpenReview(ide.Target{}) },
+		keymap.ReviewRange:       r.askForRange,
+		keymap.Mark:              r.mark,
+		keymap.ClearMark:         r.clearMark,
 		keymap.Help:              r.toggleHelp,
 		keymap.ZoomPane:          func() { r.zoomed = !r.zoomed },
 		keymap.HidePane:          r.hide,

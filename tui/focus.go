@@ -6,6 +6,7 @@ import (
 	"kazma/core/ide"
 	"kazma/tui/history"
 	"kazma/tui/internal/pane"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -13,6 +14,9 @@ import (
 func (r *root) active() (pane.Pane, rect) {
 	if n := len(r.overlays); n > 0 {
 		return r.overlays[n-1].Overlay, r.overlays[n-1].rect
+	}
+	if viewer := r.focusedViewer(); viewer != nil && viewer.Typing() {
+		return viewer, r.middle.rect
 	}
 	return r.focused.Pane, r.focused.rect
 }
@@ -67,4 +71,19 @@ func (r *root) closeOverlays() {
 	for len(r.overlays) > 0 {
 		r.Close(r.overlays[0].Overlay)
 	}
+}
+
+// closeDialogs closes the overlays, except a review.
+func (r *root) closeDialogs() {
+	for len(r.overlays) > 0 && r.overlays[len(r.overlays)-1].Overlay != pane.Overlay(r.review) {
+		r.Close(r.overlays[len(r.overlays)-1].Overlay)
+	}
+}
+
+// focusedViewer returns the viewer in which the focused pane shows its selection, or nil.
+func (r *root) focusedViewer() *viewer.Model {
+	if owner, ok := r.focused.Pane.(interface{ Viewer() *viewer.Model }); ok {
+		return owner.Viewer()
+	}
+	return nil
 }

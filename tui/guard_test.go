@@ -60,7 +60,7 @@ func (d *driver) state() string {
 
 func TestNoWordActsInAnyPaneWhateverItsFirstKey(t *testing.T) {
 	places := map[string]string{
-		"files": "f2 G", "git": "f4 G", "approvals": "f5", "history": "f7", "comparison": "f7 tab", "access": "ctrl+k S h o w space a c c enter",
+		"files": "f2 G", "git": "f4 G", "approvals": "f5", "history": "f7", "comparison": "f7 tab", "review": "f10", "access": "ctrl+k S h o w space a c c enter",
 		"delete": "f2 G d", "discard": "f4 G d", "push": "f4 P", "quit": "f3 x ctrl+q", "close tab": "f3 x ctrl+w",
 	}
 	for name, keys := range places {
@@ -97,9 +97,9 @@ func TestNoWordActsInAnyPaneWhateverItsFirstKey(t *testing.T) {
 func TestWordsMadeOfBoundKeysDoNothing(t *testing.T) {
 	words := []string{
 		"a ", "a\n", "a\b", "A few", "add", "all", "as", "us", "ha", "has", "ls", "ls\n", "aka", "uk", "area", "accept", "up", "    sum", " just a", "dynamic",
-		"do you", "id\n", "rm\n", "cd\n", "run\n", "x y", "bug\n", "Cart", "else", "null", "fun",
+		"do you", "id\n", "rm\n", "cd\n", "run\n", "x y", "bug\n", "Cart", "else", "null", "fun", "to", "the", "test", "yes", "st", "Test", "was", "Do", "Send\n", "so",
 	}
-	for _, pane := range []string{"f2 G", "f4 G", "f5", "f7 tab"} {
+	for _, pane := range []string{"f2 G", "f4 G", "f5", "f7 tab", "f10"} {
 		t.Run(pane, func(t *testing.T) {
 			drive(t, "", func(d *driver) {
 				before := d.fillEveryPane().state()

@@ -59,6 +59,9 @@ func (r *root) Perform(action keymap.Action) {
 	active, _ := r.active()
 	if i := slices.IndexFunc(r.slots, func(s *slot) bool { return s.focus == action }); i >= 0 {
 		r.Focus(r.slots[i].scope)
+		if action == keymap.FocusApprovals {
+			r.queue.SelectWaiting()
+		}
 	} else if command := r.commands()[action]; command != nil {
 		command()
 	} else if s := r.slotOf(action.Scope()); s != nil && s.Pane != active {

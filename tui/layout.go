@@ -1,7 +1,7 @@
 package tui
 
 import (
-	"kazma/tui/internal/pane"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -24,6 +24,8 @@ const (
 	threeColumns = 110
 	// twoColumns is the width below which only the focused pane shows.
 	twoColumns = 40
+	// shortScreen is the height below which a diff has too few rows beside the other panes.
+	shortScreen = 30
 	// resizeStep is how many cells a key makes a pane grow.
 	resizeStep = 3
 )
@@ -42,12 +44,12 @@ type layout struct {
 
 // pickPreview returns the preview to show in the editor's place, or nil. It is the focused
 // pane's preview if that has one. If no file is open, it is the selected card.
-func (r *root) pickPreview() *pane.Preview {
-	if previewer, ok := r.focused.Pane.(pane.Previewer); ok && previewer.Preview() != nil {
-		return previewer.Preview()
+func (r *root) pickPreview() *viewer.Model {
+	if viewer := r.focusedViewer(); viewer != nil {
+		return viewer
 	}
 	if _, open := r.editor.Status(); !open && r.focused != r.middle && !r.zoomed {
-		return r.queue.Preview()
+		return r.queue.Viewer()
 	}
 	return nil
 }
@@ -63,15 +65,19 @@ func (r *root) placeOf(s *slot) place {
 func (r *root) arrange() {
 	preview := r.pickPreview()
 	if r.preview != nil && r.preview != preview {
-		r.preview.MarkUnseen()
+		r.preview.Preview.MarkUnseen()
 	}
 	r.preview = preview
 
 	var groups [places][]*slot
-	alone := r.zoomed || r.width < twoColumns
+	// On a small screen, a pane that shows a diff has the screen to itself, and a card's diff also takes the room of its list.
+	reading := preview != nil && preview == r.focusedViewer()
+	small := reading && (r.width < threeColumns || r.height < shortScreen)
+	whole := reading && preview.WantsWholeScreen(small && r.focused.scope == keymap.Approvals && !r.zoomed)
+	alone := r.zoomed || r.width < twoColumns || small || whole
 	for _, s := range r.slots {
 		s.rect = rect{}
-		if s == r.focused || !alone && !s.hidden || s == r.middle && preview != nil {
+		if s == r.focused && !whole || !alone && !s.hidden || s == r.middle && preview != nil {
 			groups[r.placeOf(s)] = append(groups[r.placeOf(s)], s)
 		}
 	}
@@ -84,8 +90,9 @@ func (r *root) arrange() {
 		}
 	}
 	if preview != nil {
+		preview.HasWholeScreen = whole
 		preview.SetSize(r.middle.w-2, r.middle.h-2)
-		preview.MarkVisible(len(r.overlays) > 0)
+		preview.Preview.MarkVisible(len(r.overlays) > 0)
 	}
 	for _, o := range r.overlays {
 		w, h := o.PreferredSize(max(r.width-2, 0), max(r.height-4, 0))

@@ -2,6 +2,8 @@ package tui
 
 import (
 	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/internal/pane"
 )
 
 // pointer is the drag under way, if there is one.
@@ -22,8 +24,11 @@ func (r *root) mouse(msg tea.MouseMsg) {
 	}
 	if n := len(r.overlays); n > 0 {
 		if top := r.overlays[n-1]; top.contains(at.X, at.Y) {
+			if click && top.Overlay == pane.Overlay(r.review) {
+				r.drag = func(msg tea.MouseMsg) { top.Update(top.relative(msg)) }
+			}
 			top.Update(top.relative(msg))
-		} else if click {
+		} else if click && top.Overlay != pane.Overlay(r.review) {
 			r.Close(top.Overlay)
 		}
 		return
@@ -45,7 +50,11 @@ func (r *root) pointAt(s *slot, msg tea.MouseMsg, click bool) {
 			r.sizeAdjustment[s.place] = grown + map[place]int{left: to.X - from.X, right: from.X - to.X, bottom: from.Y - to.Y}[s.place]
 		}
 	case s == r.middle && r.preview != nil:
-		r.env.Cmd(r.preview.Diff.Update(msg))
+		shown := r.preview
+		if click {
+			r.drag = func(msg tea.MouseMsg) { shown.Update(s.relative(msg)) }
+		}
+		shown.Update(s.relative(msg))
 	default:
 		if click {
 			r.Focus(s.scope)
@@ -56,17 +65,4 @@ func (r *root) pointAt(s *slot, msg tea.MouseMsg, click bool) {
 }
 
 // relative counts a mouse event's position from the top left cell inside a frame.
-func (b rect) relative(msg tea.MouseMsg) tea.Msg {
-	at := msg.Mouse()
-	at.X = at.X - b.x - 1
-	at.Y = at.Y - b.y - 1
-	switch msg.(type) {
-	case tea.MouseClickMsg:
-		return tea.MouseClickMsg(at)
-	case tea.MouseWheelMsg:
-		return tea.MouseWheelMsg(at)
-	case tea.MouseReleaseMsg:
-		return tea.MouseReleaseMsg(at)
-	}
-	return tea.MouseMotionMsg(at)
-}
+func (b rect) relative(msg tea.MouseMsg) tea.Msg { return pane.Shift(msg, b.x+1, b.y+1) }

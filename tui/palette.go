@@ -9,6 +9,9 @@ import (
 
 // palette offers the global actions, those of the focused pane, then those of the other panes.
 func (r *root) palette() {
+	r.closeDialogs()
+	active, _ := r.active()
+	inReview := len(r.overlays) > 0
 	var own, global, others []pane.Item
 	for _, section := range r.env.Keys.Sections() {
 		group, prefix := &others, section.Title+": "
@@ -16,7 +19,8 @@ func (r *root) palette() {
 		case section.Scope == keymap.Global:
 			group = &global
 			prefix = ""
-		case section.Scope == r.focused.scope && r.focused != r.middle, r.preview != nil && slices.Contains(r.focused.Scopes(), section.Scope):
+		case section.Scope == r.focused.scope && r.focused != r.middle && !inReview,
+			(r.preview != nil || inReview) && slices.Contains(active.Scopes(), section.Scope):
 			group = &own
 		case r.slotOf(section.Scope) == nil:
 			continue

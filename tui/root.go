@@ -15,7 +15,9 @@ import (
 	"kazma/tui/finder"
 	"kazma/tui/gitpane"
 	"kazma/tui/history"
+	"kazma/tui/internal/highlight"
 	"kazma/tui/internal/pane"
+	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 	"kazma/tui/language"
 	"kazma/tui/queue"
@@ -49,7 +51,8 @@ type root struct {
 	slots           []*slot
 	middle, focused *slot
 	overlays        []*overlaySlot
-	preview         *pane.Preview // in the editor's place, or nil
+	preview         *viewer.Model // in the editor's place, or nil
+	reviewing
 	layout
 	pointer
 
@@ -86,6 +89,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.queue = queue.New(e, r.editor)
 	r.search = finder.New(e, r.editor, finder.Code)
 	r.chat = chat.New(e, r.editor, chat.Options{Service: o.Service, Agent: o.Agent})
+	e.Chat = r.chat
 	r.language = language.New(e, r.editor)
 	r.middle = &slot{Pane: r.editor, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
@@ -111,7 +115,13 @@ func (r *root) Init() tea.Cmd {
 		r.editor.Restore()
 	}
 	e.Cmd(e.Theme.Init())
-	e.After(firstFrameDelay, r.watch)
+	e.KeepCommentDrafts(func() { r.broadcast(ide.Event{Cards: true}) })
+	watch := func() { e.After(firstFrameDelay, r.watch) }
+	if target := r.options.Review; target != nil {
+		r.openReview(*target, watch) // the other panes wait, so that the review is read sooner
+	} else {
+		watch()
+	}
 	return e.Flush()
 }
 
@@ -141,7 +151,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	default:
 		r.broadcast(msg)
 	}
-	if _, open := r.editor.Status(); open && e.LastInput.IsZero() {
+	if _, open := r.editor.Status(); open && e.LastInput.IsZero() && r.options.Review == nil {
 		r.Focus(keymap.Editor) // the last session's tabs have been reopened, and the user has not pressed a key yet
 	}
 	r.takeInput()
@@ -151,8 +161,8 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 
 // broadcast sends a message that is not input to every pane and overlay.
 func (r *root) broadcast(msg tea.Msg) {
-	if r.preview != nil {
-		r.env.Cmd(r.preview.Diff.Update(msg))
+	if colours, ok := msg.(highlight.Result); ok {
+		colours.Apply()
 	}
 	r.language.Update(msg)
 	for _, s := range r.slots {

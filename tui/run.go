@@ -28,6 +28,8 @@ type Options struct {
 	Workspace *ide.Workspace
 	// Open is the file to start in. Its Path is "" if none was named.
 	Open Location
+	// Review, if set, is the review to start in.
+	Review *ide.Target
 	// Agent is what the chat adds to its sessions.
 	Agent agent.Options
 }
@@ -60,6 +62,7 @@ func Run(ctx context.Context, o Options) error {
 		}
 		o.Workspace = next
 		o.Open = Location{}
+		o.Review = nil
 	}
 }
 

@@ -100,7 +100,7 @@ func (r *root) hints(width int) string {
 	}
 	always := keys.HintsFor(keymap.Help)
 	if len(r.overlays) == 0 {
-		hints = append(hints, keys.HintsFor(keymap.FindFile, keymap.Search, keymap.Palette)...)
+		hints = append(hints, keys.HintsFor(keymap.FindFile, keymap.Search, keymap.Palette, keymap.Review)...)
 	} else if slices.Contains(active.Scopes(), keymap.List) {
 		always = slices.Insert(always, 0, keymap.Hint{Key: keys.Key(keymap.ListBack), Text: "close"})
 	}

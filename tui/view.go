@@ -32,18 +32,31 @@ func (r *root) rows() []string {
 		return t.Block([]string{"Too small"}, r.width, r.height)
 	}
 	rows := make([]string, r.height)
+	// An overlay that covers all panes is drawn in their place.
+	covering := slices.IndexFunc(r.overlays, func(o *overlaySlot) bool { return o.w == r.width && o.h == r.height-2 })
 	for _, s := range slices.SortedStableFunc(slices.Values(r.slots), func(a, b *slot) int { return cmp.Compare(a.x, b.x) }) {
+		if covering >= 0 {
+			break
+		}
 		for i, row := range r.frame(s) {
 			rows[s.y+i] += row
 		}
 	}
 	for i, o := range r.overlays {
+		if i < covering {
+			continue
+		}
+		frame := t.Frame(o.Title(), o.View(), o.w, o.h, i == len(r.overlays)-1)
+		if i == covering {
+			copy(rows[o.y:], frame)
+			continue
+		}
 		if o.h > r.height/2 { // dim the panes behind a large overlay
 			for y, row := range rows {
 				rows[y] = t.Border.Render(ansi.Strip(row))
 			}
 		}
-		t.Overlay(rows, t.Frame(o.Title(), o.View(), o.w, o.h, i == len(r.overlays)-1), o.x, o.y)
+		t.Overlay(rows, frame, o.x, o.y)
 	}
 	rows[0] = r.header()
 	status := r.statusLines()
@@ -57,7 +70,7 @@ func (r *root) frame(s *slot) []string {
 	case s.w <= 2 || s.h <= 2:
 		return t.Block(nil, s.w, s.h)
 	case s == r.middle && r.preview != nil:
-		return t.Frame(r.preview.Heading(s.w-2), r.preview.View(), s.w, s.h, false)
+		return t.Frame(r.preview.Title(), r.preview.View(), s.w, s.h, r.preview.HasWholeScreen && len(r.overlays) == 0)
 	}
 	return t.Frame(s.Title(), s.View(), s.w, s.h, s == r.focused && len(r.overlays) == 0)
 }

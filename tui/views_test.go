@@ -31,7 +31,7 @@ func TestEveryViewFitsEverySize(t *testing.T) {
 	drive(t, "cart/cart.go", func(d *driver) {
 		d.Write("README.md", "# Changed\n")
 		d.propose("file_write", "path", "cart/cart.go", "content", taxed).pass(time.Second)
-		for _, keys := range []string{"x", "f2 /", "f4", "L", "f5", "alt+z", "ctrl+p", "alt+h c", "f7", "ctrl+k", "f1", "ctrl+k A c c e s s enter", "a", "ctrl+q"} {
+		for _, keys := range []string{"x", "f2 /", "f4", "L", "f5", "alt+z", "ctrl+p", "alt+h c", "f7", "o", "f10", "m x", "esc /", "ctrl+k", "f1", "ctrl+k A c c e s s enter", "a", "ctrl+q"} {
 			d.press(keys)
 			for _, width := range []int{0, 1, 11, 12, 13, 20, 39, 40, 109, 110, 200} {
 				for _, height := range []int{0, 1, 4, 5, 6, 7, 9, 14, 24, 45} {

@@ -55,6 +55,8 @@ type Model struct {
 	swarm   *agent.Swarm
 	workers []agent.Worker // those that have not ended
 
+	delivery *delivery // nil unless another pane waits for one
+
 	inbox              inbox
 	listening, ticking bool
 	running            sync.WaitGroup

@@ -69,6 +69,7 @@ func (m *Model) receive(event agent.Event) {
 		m.receiveFromWorker(event)
 		return
 	}
+	m.followDelivery(event)
 	m.record(event)
 	m.turn.retry = agent.Event{}
 	switch event.Type {

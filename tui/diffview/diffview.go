@@ -1,20 +1,19 @@
-// Package diffview shows one file's change inside the whole file, or a plain
-// file with marked ranges, or plain text. Long lines wrap, so scrolling down
-// reaches every byte. Only the rows in view are ever drawn.
+// Package diffview draws the changes of any number of files in one scroll, with a line
+// cursor. It also draws a plain file with marked ranges, or plain text. Long lines wrap,
+// so scrolling down reaches every byte. Only the rows in view are ever drawn.
 //
-// The pane that owns a Model looks keys up in keymap.Diff and calls Do. The
-// root sends Update mouse events over it and every message that is not input.
+// It knows nothing of the service: package viewer gives it the files, and acts on its cursor.
 package diffview
 
 import (
+	"bytes"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
 
-	"kazma/core/patch"
+	"kazma/core/difflayout"
 	"kazma/tui/internal/cells"
 	"kazma/tui/internal/highlight"
-	"kazma/tui/internal/rope"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
 )
@@ -22,183 +21,170 @@ import (
 // splitWidth is the width from which a change is side by side unless the user says otherwise.
 const splitWidth = 130
 
-// Change is one file's change.
-type Change struct {
-	Path          string
-	Before, After []byte
-	// Hunks are patch.Diff(Before, After).
-	Hunks []patch.Hunk
-	// Header lines go above the file: "new file", "renamed from a.go", a note.
-	Header []string
-	// FirstHunk is the number shown on Hunks[0]. With 0, hunks are not numbered.
-	FirstHunk int
-}
-
-// Range marks bytes of a line. Line counts from 1; From and To are offsets in the decoded line.
-type Range struct{ Line, From, To int }
-
-// side is one version of the file.
-type side struct {
-	text    *rope.Text
-	colours *highlight.Cache
-}
-
-// Content is something ready to show, in one Model. Making it reads all of the
-// file, so do that in the command that fetched the file, not in Update.
-type Content struct {
-	old, new  side
-	hunks     []patch.Hunk
-	header    []string
-	firstHunk int
-	marks     []Range
-	numbered  bool
-}
-
-func newSide(path string, raw []byte) side {
-	var text []byte
-	if !patch.IsBinary(raw) {
-		text, _ = patch.Decode(raw)
-	}
-	return side{rope.Share(text), highlight.NewCache(highlight.Detect(path))}
-}
-
-// Diff prepares a change. It opens at its first hunk.
-func Diff(c Change) *Content {
-	if patch.IsBinary(c.Before) || patch.IsBinary(c.After) {
-		c.Before = nil
-		c.After = nil
-	}
-	return &Content{old: newSide(c.Path, c.Before), new: newSide(c.Path, c.After), hunks: c.Hunks, header: c.Header, firstHunk: c.FirstHunk, numbered: true}
-}
-
-// File prepares a file with some ranges marked. It opens at the first of them.
-func File(path string, data []byte, marks ...Range) *Content {
-	c := &Content{old: newSide("", nil), new: newSide(path, data), marks: marks, numbered: true}
-	if patch.IsBinary(data) {
-		c.header = []string{"binary file"}
-	}
-	return c
-}
-
-// Text prepares text without line numbers or colours, such as a command's output, below some header lines.
-func Text(text string, header ...string) *Content {
-	return &Content{old: newSide("", nil), new: side{rope.New(text), highlight.NewCache(highlight.Language{})}, header: header}
-}
-
-// Model is a view of some Content. Its methods return the commands that colour what came into view.
+// Model is a view of some Content. After any call that may have scrolled it, call Colour.
 type Model struct {
 	theme              *theme.Theme
 	content            *Content
 	width, height      int
 	split, splitChosen bool // whether side by side is wanted, and whether the user chose that
-	paired             bool // the blocks are arranged side by side
-	blocks             []block
-	lines              int
-	hunkStarts         []int
-	top                rowPos
-	lastJump           func() // repeats the last jump after a resize, until the user scrolls
-	following          bool   // lastJump goes to the end, and is repeated as the content grows
-	current            int
-	chosen             []bool
-	layouts            map[layoutKey]*cells.Layout
-	painter            cells.Painter
+	hideWhitespace     bool
+
+	top, cursor position
+	// side is the half that the cursor is in, on a row that has both.
+	side difflayout.Side
+	// anchor is the other end of the selected lines, or nil. It is in the cursor's section.
+	anchor    *position
+	lastJump  func() // repeats the last jump after a resize, until the user moves
+	following bool   // lastJump goes to the end, and is repeated as the content grows
+	query     query
+
+	coloured []*section // the sections that hold colours
+	layouts  map[layoutKey]*cells.Layout
+	painter  cells.Painter
 }
 
 // New returns an empty view.
 func New(t *theme.Theme) *Model {
-	m := &Model{theme: t}
-	m.Show(Text(""))
-	return m
+	return &Model{theme: t, content: Text(""), side: difflayout.New, layouts: map[layoutKey]*cells.Layout{}}
 }
 
-// Show replaces the content, with no hunk current or chosen.
-func (m *Model) Show(c *Content) tea.Cmd {
-	m.current = -1
-	m.chosen = nil
-	m.top = rowPos{}
-	m.following = false
-	m.lastJump = func() {
-		if len(c.hunks) > 0 {
-			m.jumpToHunk(0)
-		} else if len(c.marks) > 0 {
-			m.top = m.step(rowPos{line: max(min(len(c.header)+c.marks[0].Line, m.lines)-1, 0)}, -m.height/3)
-		}
-	}
-	return m.Refresh(c)
-}
-
-// Refresh replaces the content by a newer version of it, and stays at the same place.
-func (m *Model) Refresh(c *Content) tea.Cmd {
-	if m.content != nil && m.content != c {
-		m.content.old.colours.Drop()
-		m.content.new.colours.Drop()
-		if m.top != (rowPos{}) && !m.following {
-			m.lastJump = nil
-		}
-	}
+// Show replaces the content, and goes to its start or its first mark.
+func (m *Model) Show(c *Content) {
 	m.content = c
-	m.arrange()
-	return m.adjustView()
+	m.anchor = nil
+	clear(m.layouts)
+	m.jump(func() {
+		m.top = m.first()
+		m.cursor = m.top
+		if len(c.marks) > 0 {
+			m.top = m.step(position{item: max(len(c.sections[0].Notes)+c.marks[0].Line-1, 0)}, -m.height/3)
+		}
+	})
+}
+
+// Refresh replaces the content by a newer version of it. The cursor stays on its line, and
+// what was unfolded stays so. Lines stay selected only if their file has not changed.
+func (m *Model) Refresh(c *Content) {
+	earlier := map[string]*section{}
+	for _, s := range m.content.sections[1:] {
+		earlier[s.Path] = s
+	}
+	for _, s := range c.sections[1:] {
+		was := earlier[s.Path]
+		if was == nil {
+			continue
+		}
+		if bytes.Equal(was.Before, s.Before) {
+			s.unfolded = was.unfolded
+		}
+		if was.sameText(s) {
+			s.Annotations = was.Annotations
+			s.toggled = was.toggled
+			s.versions = was.versions
+			if at := slices.Index(m.coloured, was); at >= 0 {
+				m.coloured[at] = s
+			}
+		}
+	}
+	if !m.following {
+		m.lastJump = nil
+	}
+	m.keepingPlace(func() { m.content = c })
+}
+
+// Annotate sets what the owner adds to each file.
+func (m *Model) Annotate(annotations func(file int) Annotations) {
+	m.keepingPlace(func() {
+		for _, s := range m.content.sections[1:] {
+			next := annotations(s.file)
+			if next.Collapsed != s.Collapsed {
+				s.toggled = false
+				s.items = nil
+			}
+			if !slices.EqualFunc(next.Insets, s.Insets, func(a, b Inset) bool { return a.Side == b.Side && a.Lines == b.Lines }) {
+				s.invalidate()
+			}
+			s.Annotations = next
+		}
+	})
 }
 
 // SetSize sets the size of the view.
-func (m *Model) SetSize(width, height int) tea.Cmd {
+func (m *Model) SetSize(width, height int) {
 	width = max(width, 0)
 	height = max(height, 0)
 	if width == m.width && height == m.height {
-		return nil
+		return
 	}
-	m.width = width
 	m.height = height
-	if !m.splitChosen {
-		m.split = width >= splitWidth
+	if width != m.width {
+		m.relayout(func() {
+			m.width = width
+			if !m.splitChosen {
+				m.split = width >= splitWidth
+			}
+		})
 	}
-	m.setSplit(m.split)
-	return m.adjustView()
+	m.reveal()
+	m.settle()
 }
 
-// SetChosen gives each hunk a tick box, ticked where chosen is true. Nil takes them away.
-func (m *Model) SetChosen(chosen []bool) { m.chosen = slices.Clone(chosen) }
-
-// GoToHunk makes Hunks[i] the current one and scrolls to it.
-func (m *Model) GoToHunk(i int) tea.Cmd {
-	m.current = i
-	m.following = false
-	m.lastJump = func() { m.jumpToHunk(i) }
-	return m.adjustView()
+// relayout changes a setting on which the rows of every file depend.
+func (m *Model) relayout(change func()) {
+	m.keepingPlace(func() {
+		change()
+		for _, s := range m.content.sections {
+			s.invalidate()
+		}
+	})
 }
 
-// Do performs an action of the keymap.Diff scope. After DiffBottom, the view follows content that grows.
-func (m *Model) Do(action keymap.Action) tea.Cmd {
+// HidesWhitespace reports whether changes of whitespace are hidden.
+func (m *Model) HidesWhitespace() bool { return m.hideWhitespace }
+
+// Do performs an action that only changes what is shown, and reports whether it was one.
+// After DiffBottom, the view follows content that grows.
+func (m *Model) Do(action keymap.Action) bool {
 	page := max(m.height-2, 1)
 	switch action {
 	case keymap.DiffDown:
-		m.scroll(1)
+		m.move(1)
 	case keymap.DiffUp:
-		m.scroll(-1)
+		m.move(-1)
 	case keymap.DiffPageDown:
-		m.scroll(page)
+		m.page(page)
 	case keymap.DiffPageUp:
-		m.scroll(-page)
+		m.page(-page)
 	case keymap.DiffTop:
-		m.top = rowPos{}
-		m.lastJump = nil
-		m.following = false
+		m.goTo(m.first())
 	case keymap.DiffBottom:
-		m.following = true
-		m.lastJump = func() { m.top = m.lastRow() }
+		m.follow(m.last)
 	case keymap.DiffSplit:
-		m.splitChosen = true
-		m.setSplit(!m.split)
+		m.forgetJump()
+		m.relayout(func() {
+			m.splitChosen = true
+			m.split = !m.split
+		})
+	case keymap.OtherSide:
+		m.side = 1 - m.side
+	case keymap.HideWhitespace:
+		m.forgetJump()
+		m.relayout(func() { m.hideWhitespace = !m.hideWhitespace })
+	case keymap.SelectLines:
+		m.toggleSelection()
+	case keymap.Unfold:
+		m.unfold()
+	case keymap.UnfoldFile:
+		m.toggleWholeFile()
+	default:
+		return false
 	}
-	return m.adjustView()
+	return true
 }
 
-// Update handles the mouse wheel, and the results of background highlighting.
-func (m *Model) Update(msg tea.Msg) tea.Cmd {
+// Update handles the mouse, whose position counts from the view's top left cell.
+func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
-	case highlight.Result:
-		msg.Apply()
 	case tea.MouseWheelMsg:
 		switch msg.Button {
 		case tea.MouseWheelDown:
@@ -206,28 +192,67 @@ func (m *Model) Update(msg tea.Msg) tea.Cmd {
 		case tea.MouseWheelUp:
 			m.scroll(-3)
 		}
-		return m.adjustView()
+	case tea.MouseClickMsg:
+		if msg.Button == tea.MouseLeft {
+			m.click(msg.X, msg.Y)
+		}
+	case tea.MouseMotionMsg:
+		if msg.Button == tea.MouseLeft {
+			m.drag(msg.Y)
+		}
 	}
-	return nil
 }
 
-// adjustView keeps the scroll position within the content, and requests the colours of the lines in view.
-func (m *Model) adjustView() tea.Cmd {
-	if m.width == 0 || m.height == 0 || m.lines == 0 {
-		return nil
+// Colour returns the command that colours the lines in view, or nil. It frees the colours of files that have
+// left the view. The command ends with a highlight.Result, which must be applied.
+func (m *Model) Colour() tea.Cmd {
+	type key struct {
+		section *section
+		side    difflayout.Side
 	}
-	if m.lastJump != nil {
-		m.lastJump()
+	inView := map[key]difflayout.Range{}
+	include := func(k key, line int) {
+		lines, found := inView[k]
+		if !found {
+			lines.First = line
+		}
+		lines.Last = line
+		inView[k] = lines
 	}
-	m.top = m.step(m.step(m.top, m.height-1), 1-m.height)
-	var cmds []tea.Cmd
-	for i, s := range []side{m.content.old, m.content.new} {
-		for n := m.top.line; n < min(m.top.line+m.height, m.lines); n++ {
-			if h := m.entry(n).halves[i]; h.present && (i == 1 || h.kind == patch.Removed) {
-				cmds = append(cmds, s.colours.Request(s.text, h.line, h.line+m.height))
-				break
+	for p := range m.itemsInView() {
+		switch s, it := m.itemAt(p); {
+		case it.kind == pageLine && s.Path != "":
+			include(key{s, difflayout.New}, int(it.index)+1)
+		case it.kind == diffRow:
+			row := s.rows[it.index]
+			if row.Has[difflayout.New] {
+				include(key{s, difflayout.New}, row.Number[difflayout.New])
+			}
+			if row.Has[difflayout.Old] && row.Kind != difflayout.Unchanged {
+				include(key{s, difflayout.Old}, row.Number[difflayout.Old])
 			}
 		}
 	}
+	var cmds []tea.Cmd
+	var coloured []*section
+	for k, lines := range inView {
+		v := &k.section.versions[k.side]
+		if v.colours == nil {
+			v.colours = highlight.NewCache(highlight.Detect(k.section.Path))
+		}
+		cmds = append(cmds, v.colours.Request(v.text, lines.First-1, lines.Last))
+		if !slices.Contains(coloured, k.section) {
+			coloured = append(coloured, k.section)
+		}
+	}
+	for _, s := range m.coloured {
+		for side, v := range s.versions {
+			if v.colours != nil && !slices.Contains(coloured, s) {
+				v.colours.Drop()
+				s.versions[side].colours = nil
+			}
+		}
+	}
+	m.coloured = coloured
 	return tea.Batch(cmds...)
 }

@@ -5,155 +5,169 @@ import (
 	"strconv"
 	"strings"
 
-	"kazma/core/patch"
+	"github.com/dustin/go-humanize/english"
+
+	"kazma/core/difflayout"
+	"kazma/core/visible"
 	"kazma/tui/internal/cells"
 	"kazma/tui/theme"
 )
 
-// digits returns the width of line numbers, or 0 if there are none.
-func (m *Model) digits() int {
-	if c := m.content; c.numbered && m.width >= 20 {
-		return max(len(strconv.Itoa(max(c.old.text.Lines(), c.new.text.Lines()))), 3)
-	}
-	return 0
-}
-
-// textWidth returns the width left for an entry's text after the hunk marker, the line number and the sign.
-func (m *Model) textWidth(e entry) int {
-	switch {
-	case e.header || !m.content.numbered:
-		return m.width - 1
-	case m.paired:
-		return (m.width-2)/2 - m.digits() - 3
-	}
-	return m.width - 1 - m.digits() - 3
-}
+// headingReserve is the part of a file's heading that its path and labels cannot count on.
+const headingReserve = 26
 
 // View returns the rows of the view.
 func (m *Model) View() []string {
 	t := m.theme
-	rows := make([]string, 0, m.height)
 	m.painter.Metrics = cells.DefaultMetrics(t)
 	m.painter.Mark = t.Mark
-	for n := m.top.line; n < m.lines && len(rows) < m.height && m.width > 4; n++ {
-		firstRow := 0
-		if n == m.top.line {
-			firstRow = m.top.row
+	cursor := m.Cursor()
+	rows := make([]string, 0, m.height)
+	for y, p := range m.rowsInView() {
+		if y == 0 && m.pinsHeading() {
+			p = position{section: p.section}
 		}
-		e := m.entry(n)
-		edge := " "
-		if e.hunk >= 0 && e.hunk == m.current {
-			edge = t.Accent.Render("▌")
-		}
-		last := m.lastRowOf(n, firstRow+m.height)
-		for row := firstRow; row <= last && len(rows) < m.height; row++ {
-			switch {
-			case e.heading:
-				rows = append(rows, edge+m.heading(e.hunk))
-			case m.paired && !e.header:
-				rows = append(rows, edge+m.half(n, e, 0, row)+t.Border.Render("│")+m.half(n, e, 1, row)+theme.Spaces(m.width%2))
-			case e.halves[0].kind == patch.Removed:
-				rows = append(rows, edge+m.half(n, e, 0, row))
-			default:
-				rows = append(rows, edge+m.half(n, e, 1, row))
-			}
-		}
+		rows = append(rows, m.drawEdge(p, cursor)+m.drawRow(p, cursor))
 	}
 	return append(rows, t.Block(nil, m.width, m.height-len(rows))...)
 }
 
-func (m *Model) dropped(hunk int) bool { return hunk >= 0 && hunk < len(m.chosen) && !m.chosen[hunk] }
+// pinsHeading reports whether the first row shows the heading of a file whose start has scrolled out of view.
+func (m *Model) pinsHeading() bool {
+	return m.top.section > 0 && m.top.item > 0 && m.margin() > 0
+}
 
-func (m *Model) heading(hunk int) string {
-	t, label, style := m.theme, "hunk", m.theme.Muted
-	if first := m.content.firstHunk; first > 0 {
-		label += " " + strconv.Itoa(first+hunk)
+func (m *Model) isCursor(p position) bool {
+	return m.content.hasChanges() && p.start() == m.cursor.start()
+}
+
+// drawEdge draws the first column, which marks the cursor, the selection and the cursor's hunk.
+func (m *Model) drawEdge(p position, cursor Cursor) string {
+	t := m.theme
+	row, _ := m.rowAt(p)
+	switch {
+	case m.content.hasChanges() && p == m.cursor:
+		return t.Accent.With(theme.Bold).Render("▸")
+	case m.isSelected(p):
+		return t.Accent.Render("█")
+	case p.section == m.cursor.section && cursor.InHunk && row.Hunk == cursor.Hunk:
+		return t.Accent.Render("▏")
 	}
-	if m.dropped(hunk) {
+	return " "
+}
+
+// drawRow draws all of a row but its first column.
+func (m *Model) drawRow(p position, cursor Cursor) string {
+	t := m.theme
+	s, it := m.itemAt(p)
+	row, _ := m.rowAt(p)
+	switch {
+	case it.kind == fileHeading:
+		return m.drawFileHeading(s, m.isCursor(p))
+	case it.kind == inset:
+		return theme.Spaces(m.insetIndent()-1) + s.Insets[it.index].Draw(m.width - m.insetIndent())[p.row]
+	case row.Kind == difflayout.Heading || row.Kind == difflayout.Fold:
+		return m.drawRule(s, row, s.file == cursor.File && row.Hunk == cursor.Hunk)
+	case it.kind == diffRow && m.sideBySide(s):
+		return m.drawHalf(p, difflayout.Old) + t.Border.Render("│") + m.drawHalf(p, difflayout.New) + theme.Spaces(m.width%2)
+	}
+	l, _ := m.lineOf(s, it, mainSide(row))
+	return m.drawLine(p, mainSide(row), l)
+}
+
+func (m *Model) drawHalf(p position, side difflayout.Side) string {
+	s, it := m.itemAt(p)
+	if l, present := m.lineOf(s, it, side); present {
+		return m.drawLine(p, side, l)
+	}
+	return theme.Spaces((m.width - 2) / 2)
+}
+
+func (m *Model) drawFileHeading(s *section, current bool) string {
+	t, width := m.theme, m.width-1
+	arrow := "▼ "
+	if s.collapsed() {
+		arrow = "▶ "
+	}
+	right := counts(t, s.added, s.removed) + " "
+	if s.Status != nil {
+		right = s.Status() + right
+	}
+	if files := len(m.content.sections) - 1; files > 1 {
+		right += t.Muted.Render(fmt.Sprintf(" %d/%d ", s.file+1, files))
+	}
+	labels := ""
+	if len(s.Labels) > 0 {
+		labels = visible.Line(" · " + strings.Join(s.Labels, " · "))
+	}
+	room := width - t.Width(right) - 3
+	name := t.Tail(visible.Line(s.Path), max(room-t.Width(labels), room/2))
+	left := t.Muted.Render(arrow) + t.Strong.Render(name) + t.Warning.Render(labels) + " "
+	background := t.Popup
+	if background.Bg == 0 { // there is no colour to set the heading off
+		left += strings.Repeat("━", max(width-t.Width(left)-t.Width(right), 0))
+	} else if current {
+		background = t.Selected
+	}
+	return theme.Fill(t.Spread(left, right, width), background)
+}
+
+func counts(t *theme.Theme, added, removed int) (text string) {
+	if added > 0 {
+		text += t.Success.Render(fmt.Sprintf(" +%d", added))
+	}
+	if removed > 0 {
+		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
+	}
+	return text
+}
+
+// drawRule draws a hunk's heading or a fold.
+func (m *Model) drawRule(s *section, row difflayout.Row, current bool) string {
+	t := m.theme
+	var parts []string
+	if row.Kind == difflayout.Heading {
+		parts = append(parts, m.hunkLabel(s, row.Hunk, current))
+	}
+	if row.Folded > 0 {
+		parts = append(parts, t.Muted.Render("⋯ "+english.Plural(row.Folded, "line", "")))
+	}
+	if row.Kind == difflayout.Heading && row.Folded > 0 {
+		if definition := s.enclosingDefinition(row.Hunk); definition != "" {
+			parts = append(parts, t.Muted.With(theme.Italic).Render(visible.Line(definition)))
+		}
+	}
+	text := t.Border.Render("── ") + strings.Join(parts, t.Border.Render(" ── ")) + " "
+	return t.Fit(text+t.Border.Render(strings.Repeat("─", max(m.width-1-t.Width(text), 0))), m.width-1)
+}
+
+func (m *Model) hunkLabel(s *section, hunk int, current bool) string {
+	t := m.theme
+	label, style := "hunk", t.Muted
+	if s.FirstHunk > 0 {
+		label += " " + strconv.Itoa(s.FirstHunk+hunk)
+	}
+	if s.dropped(hunk) {
 		label = "[ ] " + label + ", left out"
-	} else if hunk < len(m.chosen) {
+	} else if hunk < len(s.Chosen) {
 		label = "[x] " + label
 	}
-	if hunk == m.current {
+	if current {
 		style = t.Accent.With(theme.Bold)
 	}
-	added, removed := m.content.hunks[hunk].Counts()
-	row := t.Border.Render("── ") + style.Render(label) + t.Success.Render(fmt.Sprintf("  +%d", added)) + t.Error.Render(fmt.Sprintf(" −%d ", removed))
-	return t.Fit(row+t.Border.Render(strings.Repeat("─", max(m.width-1-t.Width(row), 0))), m.width-1)
+	added, removed := s.Hunks[hunk].Counts()
+	return style.Render(label) + counts(t, added, removed)
 }
 
-// half draws one row of one side of an entry, with its gutter.
-func (m *Model) half(n int, e entry, s, rowNumber int) string {
-	t := m.theme
-	c := m.content
-	h := e.halves[s]
-	width := m.textWidth(e)
-	src, layout := m.layout(n, e, s)
-	if !e.header && (!h.present || !layout.HasRow(src, rowNumber)) {
-		return theme.Spaces(m.digits() + 3 + width)
-	}
-	row := layout.Row(src, rowNumber, 0, width)
-	if e.header {
-		row.Base = t.Warning
-	}
-	if e.header || !c.numbered {
-		return m.painter.Paint(row)
-	}
-	version := c.new
-	line := e.halves[1].line
-	sign := t.Success
-	word := t.AddedWord
-	switch h.kind {
-	case patch.Added:
-		row.Base = t.Added
-	case patch.Removed:
-		version = c.old
-		line = h.line
-		row.Base = t.Removed
-		sign = t.Error
-		word = t.RemovedWord
-	}
-	if h.kind != patch.Context && m.dropped(e.hunk) {
-		row.Base = t.Muted
-		sign = t.Muted
-		word = theme.Style{Attr: theme.Underline}
-	}
-	if row.Base.Fg == 0 { // if the base style has a text colour, that colour marks the change and must stay visible
-		row.Spans = version.colours.AppendSpans(nil, &t.Palette, line, 0)
-	}
-	if h.kind != patch.Context {
-		markChanges(&row, h, len(src), word)
-	}
-	for _, mark := range c.marks {
-		if mark.Line == h.line+1 {
-			row.Base = t.CursorLine
-			row.Spans = append(row.Spans, cells.Span{From: mark.From, To: mark.To, Style: t.Match})
+func (s *section) enclosingDefinition(hunk int) string {
+	definition, known := s.enclosing[hunk]
+	if !known {
+		old := s.versions[difflayout.Old]
+		definition = difflayout.Enclosing(old.data[:old.text.LineStart(s.Hunks[hunk].OldStart-1)], s.Hunks[hunk])
+		if s.enclosing == nil {
+			s.enclosing = map[int]string{}
 		}
+		s.enclosing[hunk] = definition
 	}
-	number := ""
-	if rowNumber == 0 && m.digits() > 0 {
-		number = strconv.Itoa(h.line + 1)
-	}
-	background := theme.Style{Bg: row.Base.Bg}
-	return t.Muted.Over(background).Render(theme.Spaces(m.digits()-len(number))+number+" ") +
-		sign.Over(background).Render(string(rune(h.kind))+" ") + m.painter.Paint(row)
-}
-
-// markChanges marks the words that differ. It also makes trailing blanks
-// visible, and any blanks that are the only difference.
-func markChanges(row *cells.Row, h half, shown int, word theme.Style) {
-	content, _ := splitEnding(h.text)
-	other, _ := splitEnding(h.counterpart)
-	row.Spans = append(row.Spans, cells.Span{From: len(content), To: shown, Style: word})
-	row.Blanks = []cells.Span{{From: len(strings.TrimRight(content, " \t")), To: len(content)}}
-	if h.counterpart == "" {
-		return
-	}
-	for _, span := range changedWords(content, other) {
-		span.Style = word
-		row.Spans = append(row.Spans, span)
-		if strings.Trim(content[span.From:span.To], " \t") == "" {
-			row.Blanks = append(row.Blanks, span)
-		}
-	}
+	return definition
 }

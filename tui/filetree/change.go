@@ -12,7 +12,7 @@ import (
 
 // reportDone shows a notice about a change, and records the change for undo.
 func (m *Model) reportDone(result ide.Result, what string, undone func()) {
-	m.undos.Add(result, undone)
+	m.undos.Add(m.Env, result, undone)
 	m.Notify("%s (%s in the tree undoes it)", what, m.Keys.Key(keymap.FilesUndo))
 }
 

@@ -113,7 +113,7 @@ func (m *Model) Update(msg tea.Msg) {
 		}
 	case tea.MouseMsg:
 		if at := msg.Mouse(); at.X >= m.listWidth() || at.Y >= m.top()+m.listHeight() {
-			m.Cmd(m.preview.Diff.Update(msg))
+			m.preview.Diff.Update(msg)
 		} else if i, clicked := pane.HandleListMouse(&m.list, msg, m.top()); clicked && i == m.list.Index() {
 			m.confirm()
 		} else if clicked {
@@ -191,7 +191,7 @@ func (m *Model) updatePreview() {
 		m.previewing.Stop()
 		m.previewed = pane.Location{}
 		m.preview.Title = ""
-		m.Cmd(m.preview.Diff.Show(diffview.Text("")))
+		m.preview.Diff.Show(diffview.Text(""))
 		return
 	}
 	h := m.hits[m.list.Index()]
@@ -213,7 +213,7 @@ func (m *Model) updatePreview() {
 		}
 		return func() {
 			m.preview.Title = h.Path
-			m.Cmd(m.preview.Diff.Show(content))
+			m.preview.Diff.Show(content)
 		}
 	})
 }

@@ -25,7 +25,7 @@ func (m *Model) act(action keymap.Action) {
 			m.runSlow("Pushing…", "git push", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
 		}})
 	case keymap.GitUndo:
-		m.undos.Undo(m.Env)
+		m.viewer.Undos.Undo(m.Env)
 	default:
 		switch r := m.current(); {
 		case r.entry.Path == "":
@@ -44,14 +44,16 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 		m.stage([]gitread.Entry{r.entry}, map[string]any{"paths": []string{r.entry.Path}, "unstage": r.staged})
 		return
 	}
-	file, hunk := m.review.Current()
+	file, hunk := m.viewer.Current()
 	if file == nil || !r.same(m.shown) {
 		return
 	}
 	shown := file.Diff
 	switch {
 	case action == keymap.GitOpen:
-		m.review.Open(true)
+		m.viewer.Open(true)
+	case action == keymap.GitStageHunk && m.viewer.Selecting():
+		m.stageLines(r.staged)
 	case action == keymap.GitStageHunk:
 		move := m.Workspace.Git.Stage
 		if r.staged {
@@ -60,11 +62,26 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 		m.change(func(ctx context.Context) ide.Result { return move(ctx, shown.Ref(hunk+1)) }, nil)
 	case r.staged:
 		m.Notify("Only unstaged changes can be discarded; unstage this first")
+	case action == keymap.GitDiscardHunk && m.viewer.Selecting():
+		m.viewer.Handle(keymap.TakeBackLines)
 	case action == keymap.GitDiscardHunk:
 		m.discard(shown.Ref(hunk+1), "the hunk at "+shown.Place(shown.First+hunk))
 	case action == keymap.GitDiscard:
 		m.discard(shown.Ref(0), "the changes to "+shown.Path)
 	}
+}
+
+// stageLines stages the selected lines, or unstages them.
+func (m *Model) stageLines(unstage bool) {
+	file, part := m.viewer.Chosen(keymap.GitStageHunk, false)
+	if file == nil {
+		return
+	}
+	ref, move := file.Ref(0), m.Workspace.Git.StageLines
+	if unstage {
+		move = m.Workspace.Git.UnstageLines
+	}
+	m.change(func(ctx context.Context) ide.Result { return move(ctx, ref, part) }, nil)
 }
 
 // stage calls git_stage for some entries. Git treats a staged conflict as
@@ -128,7 +145,7 @@ func (m *Model) runSlow(doing, command string, do call, then func()) {
 func (m *Model) discard(ref ide.HunkRef, what string) {
 	m.Ask("Discard", "Discard "+what+"? It can be undone.", pane.Choice{Key: "y", Label: "discard", Do: func() {
 		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.Discard(ctx, ref) }, func(result ide.Result) {
-			m.undos.Add(result, func() {})
+			m.viewer.Undos.Add(m.Env, result, func() {})
 			m.Notify("Discarded %s (%s undoes it)", what, m.Keys.Key(keymap.GitUndo))
 		})
 	}})

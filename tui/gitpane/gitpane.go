@@ -6,6 +6,7 @@ package gitpane
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	tea "charm.land/bubbletea/v2"
@@ -46,18 +47,22 @@ type Model struct {
 	loaded  bool
 	rows    []row
 	list    theme.List
-	review  *viewer.Model
+	viewer  *viewer.Model
 	shown   row // the row whose diff the review shows
 	listing pane.Reload
 	reading pane.Latest
-	undos   pane.UndoStack
+	// whenRead waits for the current file's diff to be read.
+	whenRead pane.Callbacks
 	// message is the commit message that is not committed yet, unless its tab is open.
 	message string
 }
 
 // New returns a pane that fills on the first ide.Event with Git set.
 func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, review: viewer.New(e)}
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, viewer: viewer.New(e)}
+	m.viewer.Reload = func(done func()) {
+		m.reload(func() { m.read(done) })
+	}
 	m.persistMessage()
 	return m
 }
@@ -70,12 +75,12 @@ func (m *Model) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Git, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Preview implements pane.Previewer.
-func (m *Model) Preview() *pane.Preview {
+// Viewer returns the viewer of the selected file, or nil if there is none.
+func (m *Model) Viewer() *viewer.Model {
 	if len(m.rows) == 0 {
 		return nil
 	}
-	return m.review.Preview
+	return m.viewer
 }
 
 // SetSize implements pane.Pane.
@@ -96,6 +101,8 @@ func (m *Model) Update(msg tea.Msg) {
 	case ide.Event:
 		if msg.Git || msg.All || len(msg.Paths) > 0 {
 			m.reload()
+		} else if msg.Cards {
+			m.read() // the comments may have changed
 		}
 	case pane.ScratchSavedMsg:
 		if msg.ID == messageTab {
@@ -211,30 +218,44 @@ func (m *Model) cursorMoved(direction int) {
 	m.read()
 }
 
-// read shows the current file's diff. Input is held meanwhile, because the next key may act on one of its hunks.
-func (m *Model) read() {
+// read shows the current file's diff, and then calls the functions. Input is held meanwhile, because the next key may act on one of its hunks.
+func (m *Model) read(after ...func()) {
+	m.whenRead = append(m.whenRead, after...)
 	r := m.current()
 	if !m.Focused || r.entry.Path == "" {
+		m.whenRead.Run()
 		return
 	}
+	reader := m.viewer.Reader()
 	m.reading.Await(m.Env, func(ctx context.Context) func() {
-		diffs, err := m.Workspace.Git.Diff(ctx, r.entry, r.staged)
-		for i := 0; r.staged && i < len(diffs); i++ {
-			diffs[i].Labels = append(diffs[i].Labels, "staged")
-		}
-		changes := viewer.Prepare(r.entry.Path, nil, diffs)
-		if err != nil {
-			changes = viewer.ErrorPage(r.entry.Path, err)
-		}
+		changes := m.readDiff(ctx, reader, r)
 		return func() {
-			if !r.same(m.shown) {
-				m.review.Show(changes)
-			} else if !m.review.Shows(diffs) {
-				m.review.Refresh(changes)
+			if r.same(m.shown) {
+				m.viewer.Refresh(changes)
+			} else {
+				m.viewer.Show(changes)
 			}
 			m.shown = r
+			m.whenRead.Run()
 		}
 	})
+}
+
+func (m *Model) readDiff(ctx context.Context, reader viewer.Reader, r row) viewer.Changes {
+	diffs, err := m.Workspace.Git.Diff(ctx, r.entry, r.staged)
+	if err != nil {
+		return viewer.ErrorPage(r.entry.Path, err)
+	}
+	if !r.staged {
+		changes := reader.Comparison(ctx, "Unstaged: from the index to the working tree", diffs)
+		changes.TakeBack = m.Workspace.Git.TakeBack
+		return changes
+	}
+	changes := reader.Comparison(ctx, "Staged: from HEAD to the index", diffs)
+	changes.TakeBack = func(context.Context, ide.Diff, ide.Selection) ide.Result {
+		return ide.Failure(errors.New("only unstaged changes can be taken back; unstage this first"))
+	}
+	return changes
 }
 
 // Do implements pane.Pane.
@@ -249,7 +270,7 @@ func (m *Model) Do(action keymap.Action) {
 	switch {
 	case pane.Navigate(&m.list, action):
 		m.cursorMoved(max(min(m.list.Index()-was, 1), -1))
-	case m.review.Do(action):
+	case m.viewer.Handle(action):
 	case action == keymap.ListBack:
 		m.Focus(keymap.Editor)
 	case m.err != nil:

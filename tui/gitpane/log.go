@@ -3,12 +3,9 @@ package gitpane
 import (
 	"context"
 	"fmt"
-	"strings"
-	"time"
 
 	"kazma/core/visible"
 	"kazma/gitread"
-	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
@@ -27,13 +24,15 @@ type log struct {
 
 func newLog(e *pane.Env) *log {
 	l := &log{}
-	l.Browser = viewer.Browser{Base: pane.Base{Env: e}, Review: viewer.New(e), Entry: l.entry, Selected: l.selected}
+	l.Browser = viewer.Browser{Base: pane.Base{Env: e}, Viewer: viewer.New(e), EntryHeight: 1, Entry: l.entry, Selected: l.selected}
+	l.Viewer.Reload = l.read
 	l.page()
 	return l
 }
 
 func (l *log) Title() string          { return l.Heading("Log", "") }
-func (l *log) Scopes() []keymap.Scope { return []keymap.Scope{keymap.List, keymap.Hunks, keymap.Diff} }
+func (l *log) Scopes() []keymap.Scope { return l.ScopesWith(keymap.Log) }
+func (l *log) Hints() []keymap.Hint   { return l.HintsWith() }
 
 func (l *log) page() {
 	l.more = false
@@ -51,34 +50,46 @@ func (l *log) page() {
 	})
 }
 
-func (l *log) entry(i, width int) string {
+func (l *log) entry(i, width int) []string {
 	t, c := l.Theme, l.commits[i]
-	return t.Spread(t.Warning.Render(fmt.Sprintf(" %.7s ", c.ID))+visible.Line(c.Subject), " "+t.Muted.Render(pane.Age(l.Now, c.Time))+" ", width)
+	return []string{t.Spread(t.Warning.Render(fmt.Sprintf(" %.7s ", c.ID))+visible.Line(c.Subject), " "+t.Muted.Render(pane.Age(l.Now, c.Time))+" ", width)}
 }
 
 func (l *log) selected() {
-	c := l.commits[l.List.Index()]
 	if l.more && l.List.Index() > l.Count-logPage/4 {
 		l.page()
 	}
-	l.reading.Go(l.Env, func(ctx context.Context) func() {
-		header := []string{"commit " + c.ID, c.Author + ", " + c.Time.Format(time.DateTime)}
-		diffs, err := l.Workspace.Git.CommitDiff(ctx, c.ID)
-		if err != nil {
-			header = append(header, err.Error())
-		}
-		changes := viewer.Prepare("Message", diffview.Text("\n"+strings.TrimSpace(c.Subject+"\n\n"+c.Body), header...), diffs)
+	commit, reader := l.commits[l.List.Index()], l.Viewer.Reader()
+	l.reading.Await(l.Env, func(ctx context.Context) func() {
+		changes := reader.Commit(ctx, commit)
 		return func() {
-			l.Review.Show(changes)
-			l.Review.Step(1)
+			l.Viewer.Show(changes)
+			l.Viewer.Step(1)
+		}
+	})
+}
+
+// read reads the selected commit again, for its comments and seen marks.
+func (l *log) read(done func()) {
+	commit, reader := l.commits[l.List.Index()], l.Viewer.Reader()
+	l.Go(func(ctx context.Context) func() {
+		changes := reader.Commit(ctx, commit)
+		return func() {
+			if changes.Review.Target == l.Viewer.Review.Target {
+				l.Viewer.Refresh(changes)
+			}
+			done()
 		}
 	})
 }
 
 func (l *log) Do(action keymap.Action) {
-	if action == keymap.ListBack {
+	switch {
+	case l.Handle(action):
+	case action == keymap.LogUndo:
+		l.Viewer.Undos.Undo(l.Env)
+	case action == keymap.ListBack:
 		l.reading.Stop()
 		l.Close(l)
 	}
-	l.Browser.Do(action)
 }

@@ -2,6 +2,7 @@ package gitpane
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"kazma/core/visible"
@@ -65,4 +66,16 @@ func (m *Model) draw(i int) string {
 		letter = r.entry.Staged
 	}
 	return t.Spread(" "+pane.GitMark(t, letter)+" "+t.Tail(name, m.Width-3-t.Width(counts)), counts, m.Width)
+}
+
+// Hints implements pane.Hinter.
+func (m *Model) Hints() []keymap.Hint {
+	hints := m.Keys.Hints(keymap.Git)
+	switch {
+	case m.Viewer() == nil:
+		return hints
+	case m.viewer.Selecting():
+		return append([]keymap.Hint{{Key: m.Keys.Key(keymap.GitStageHunk), Text: "stage or unstage lines"}}, m.viewer.Hints()...)
+	}
+	return slices.Concat(hints, m.Keys.HintsFor(keymap.WholeScreen, keymap.NextHunk, keymap.DiffDown), m.viewer.Hints())
 }

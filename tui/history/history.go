@@ -4,11 +4,11 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -33,10 +33,10 @@ type Model struct {
 	// checkpoint to the current files, and not the card.
 	comparing bool
 	shown     view
-	// changedAt is when that difference last changed while it was shown.
-	changedAt time.Time
 	listing   pane.Reload
 	reading   pane.Latest
+	// whenRead waits for the selected card to be read.
+	whenRead pane.Callbacks
 }
 
 type view struct {
@@ -47,8 +47,9 @@ type view struct {
 // New returns the history. If start is not 0, it opens comparing that card's checkpoint with the current files.
 func New(e *pane.Env, start ide.ID) *Model {
 	m := &Model{limit: page, comparing: start != 0, shown: view{id: start}}
-	m.Browser = viewer.Browser{Base: pane.Base{Env: e}, Review: viewer.New(e), Entry: m.entry, Selected: m.selected}
-	m.Review.Preview.Bar = m.bar
+	m.Browser = viewer.Browser{Base: pane.Base{Env: e}, Viewer: viewer.New(e), EntryHeight: 2, Entry: m.entry, Selected: m.selected}
+	m.Viewer.Bar = m.bar
+	m.Viewer.Reload = func(done func()) { m.read(done) }
 	m.reload(e.Hold())
 	return m
 }
@@ -57,9 +58,10 @@ func New(e *pane.Env, start ide.ID) *Model {
 func (m *Model) Title() string { return m.Heading("History", "cards and checkpoints") }
 
 // Scopes implements pane.Pane.
-func (m *Model) Scopes() []keymap.Scope {
-	return []keymap.Scope{keymap.HistoryList, keymap.List, keymap.Hunks, keymap.Diff}
-}
+func (m *Model) Scopes() []keymap.Scope { return m.ScopesWith(keymap.HistoryList) }
+
+// Hints implements pane.Hinter.
+func (m *Model) Hints() []keymap.Hint { return m.HintsWith(keymap.HistoryList) }
 
 // Update implements pane.Pane.
 func (m *Model) Update(msg tea.Msg) {
@@ -103,79 +105,59 @@ func (m *Model) selected() {
 	}
 }
 
-func (m *Model) read() {
+// read shows the selected card or its comparison, and then calls the functions.
+func (m *Model) read(after ...func()) {
+	m.whenRead = append(m.whenRead, after...)
 	if m.Count == 0 {
+		m.whenRead.Run()
 		return
 	}
-	want := view{m.cards[m.List.Index()].ID, m.comparing}
+	want, reader := view{m.cards[m.List.Index()].ID, m.comparing}, m.Viewer.Reader()
 	m.reading.Await(m.Env, func(ctx context.Context) func() {
-		changes, diffs := m.fetch(ctx, want)
+		changes := m.fetch(ctx, reader, want)
 		return func() {
-			switch {
-			case want != m.shown:
-				m.Review.Show(changes)
-				if changes.Page != nil && changes.Title != "Command" {
-					m.Review.Step(1)
+			if want == m.shown && len(m.Viewer.Rows) > 0 {
+				m.Viewer.Refresh(changes)
+			} else {
+				m.Viewer.Undos = pane.UndoStack{}
+				m.Viewer.Show(changes)
+				if changes.Page.Name != "" && changes.Page.Name != "Command" {
+					m.Viewer.Step(1)
 				}
-			case !m.Review.Shows(diffs):
-				m.refresh(changes)
 			}
 			m.shown = want
+			m.whenRead.Run()
 		}
 	})
 }
 
-func (m *Model) justChanged() bool { return m.Now.Sub(m.changedAt) < pane.MinViewTime }
-
-// refresh shows newer changes, and keeps the cursor on its hunk if that is still among them.
-func (m *Model) refresh(changes viewer.Changes) {
-	var current string
-	if file, hunk := m.Review.Current(); file != nil && m.shown.comparing {
-		current = file.HunkRevisions[hunk]
+func (m *Model) fetch(ctx context.Context, reader viewer.Reader, v view) viewer.Changes {
+	if !v.comparing {
+		changes, _ := reader.Review(ctx, ide.Target{Card: v.id}) // after an error, the changes are a page that shows it
+		return changes
 	}
-	m.Review.Refresh(changes)
-	if current == "" {
-		return
-	}
-	m.changedAt = m.Now
-	m.After(pane.MinViewTime, func() {}) // redraw then, to remove the bar's note that the files have just changed
-	row := slices.IndexFunc(changes.Rows, func(r viewer.Row) bool {
-		return r.File >= 0 && r.Hunk >= 0 && changes.Files[r.File].HunkRevisions[r.Hunk] == current
-	})
-	if row >= 0 {
-		m.Review.Select(row)
-	}
-}
-
-func (m *Model) fetch(ctx context.Context, v view) (changes viewer.Changes, diffs []ide.Diff) {
-	var err error
-	if v.comparing {
-		diffs, err = m.Workspace.Checkpoints.Review(ctx, v.id)
-		if err == nil && len(diffs) == 0 {
-			err = errors.New("nothing differs from this checkpoint, so there is nothing to restore")
-		}
-		changes = viewer.Prepare("", nil, diffs)
-	} else {
-		var detail ide.Detail
-		detail, err = m.Workspace.Cards.Show(ctx, v.id)
-		changes = viewer.Card(detail)
-		diffs = slices.Concat(detail.Diffs, detail.Unapplied)
+	diffs, err := m.Workspace.Checkpoints.Review(ctx, v.id)
+	if err == nil && len(diffs) == 0 {
+		err = errors.New("nothing differs from this checkpoint, so there is nothing to restore")
 	}
 	if err != nil {
-		return viewer.ErrorPage("Nothing to show", err), nil
+		return viewer.ErrorPage("Nothing to show", err)
 	}
-	return changes, diffs
+	changes := reader.Comparison(ctx, "From checkpoint "+v.id.String()+" to the files now", diffs)
+	changes.Review.CanTakeBack = true
+	return changes
 }
 
 // Do implements pane.Pane.
 func (m *Model) Do(action keymap.Action) {
 	id := m.shown.id
 	switch {
+	case m.Handle(action):
 	case action == keymap.ListBack:
 		m.Close(m)
-	case action.Scope() != keymap.HistoryList:
-		m.Browser.Do(action)
-	case m.Count == 0:
+	case m.Count == 0 || action.Scope() != keymap.HistoryList:
+	case action == keymap.HistoryUndo && !m.Viewer.Undos.Empty():
+		m.Viewer.Undos.Undo(m.Env)
 	case action == keymap.HistoryUndo:
 		m.ConfirmUndo(id, func(id ide.ID) {
 			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, id) })
@@ -192,12 +174,12 @@ func (m *Model) Do(action keymap.Action) {
 }
 
 func (m *Model) restore(id ide.ID, action keymap.Action) {
-	file, hunk := m.Review.Current()
+	file, hunk := m.Viewer.Current()
 	if file == nil {
 		m.Notify("There is nothing to restore from this checkpoint")
 		return
 	}
-	if m.justChanged() {
+	if m.Viewer.JustChanged() {
 		m.Notify("The files have only just changed: look at them, then press %s again", m.Keys.Key(action))
 		return
 	}
@@ -218,7 +200,7 @@ func (m *Model) change(call func(context.Context) ide.Result) {
 	})
 }
 
-func (m *Model) entry(i, width int) string {
+func (m *Model) entry(i, width int) []string {
 	t, c := m.Theme, m.cards[i]
 	sign := t.Success.Render("✓")
 	switch {
@@ -227,7 +209,14 @@ func (m *Model) entry(i, width int) string {
 	case c.Status != ide.CardApplied:
 		sign = t.Error.Render("✗")
 	}
-	return t.Spread(" "+sign+" "+t.Muted.Render(c.ID.String())+" "+visible.Line(c.Summary), " "+t.Muted.Render(pane.Age(m.Now, c.Decided))+" ", width)
+	right := t.Muted.Render(pane.Age(m.Now, c.Decided))
+	if c.Taken > 0 && c.Taken < c.Hunks {
+		right = t.Warning.Render(fmt.Sprintf("%d of %d ", c.Taken, c.Hunks)) + right
+	}
+	return []string{
+		t.Spread(" "+sign+" "+t.Muted.Render(c.ID.String())+" "+visible.Line(c.Summary), " "+right+" ", width),
+		"   " + cmp.Or(pane.Intent(t, c), t.Muted.Render(review.Label(c)+" from "+visible.Line(c.Source))),
+	}
 }
 
 func (m *Model) bar(width int) []string {
@@ -245,10 +234,12 @@ func (m *Model) bar(width int) []string {
 	}
 	showing := "The card as it was proposed"
 	switch {
-	case m.shown.comparing && m.justChanged():
+	case m.shown.comparing && m.Viewer.JustChanged():
 		showing = "The files have just changed"
 	case m.shown.comparing:
 		showing = "From its checkpoint (−) to the files now (+)"
+	case c.Taken > 0 && c.Taken < c.Hunks:
+		showing = fmt.Sprintf("What the card changed: %d of %d hunks", c.Taken, c.Hunks)
 	case c.Changed > 0:
 		showing = "What the card changed"
 	}

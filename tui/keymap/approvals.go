@@ -25,7 +25,7 @@ const (
 func approvalsSection() Section {
 	return Section{Scope: Approvals, Title: "Approvals", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
 		bind(Accept, "a", "Accept the chosen hunks, or run the command", "accept"),
-		bind(ToggleHunk, "space", "Take or leave out the hunk", "hunk"),
+		bind(ToggleHunk, "space", "Take or leave out the hunk, or the selected lines", "hunk"),
 		bind(EditCard, "e", "Edit the proposed text before accepting", "edit"),
 		bind(Reject, "r", "Reject the card, with a note", "reject"),
 		bind(UndoCard, "u", "Undo the latest card", "undo"),

@@ -20,12 +20,15 @@ const (
 // Effect returns the effect of an action of a pane that is not typed in.
 func (a Action) Effect() Effect {
 	switch a {
-	case ToggleHunk, FilesIgnored, DiffSplit:
+	case TakeBackLines, TakeBackHunk, MarkSeen, RemoveComment:
+		return Changes
+	case ToggleHunk, FilesIgnored, DiffSplit, HideWhitespace, WholeScreen, SelectLines, UnfoldFile, ShowWhole:
 		return Toggles
 	case Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
-		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush:
+		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush, SendComments, ListFiles:
 		return Opens
 	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
+		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
 		FilesOpen, FilesFilter, FilesExpand, FilesCollapse, FilesPageDown, FilesPageUp:
 		return Moves
 	}
@@ -43,6 +46,8 @@ func (a Action) OftenPrecedes(next Action) bool {
 		return next == GitCommit || next == GitCommitLong
 	case GitStageHunk:
 		return slices.Contains([]Action{GitStageHunk, GitCommit, GitCommitLong, ListDown, ListUp, NextHunk}, next)
+	case TakeBackLines, TakeBackHunk, MarkSeen, ReviewStage:
+		return slices.Contains([]Action{ListDown, ListUp, DiffDown, DiffUp, NextFile}, next)
 	case ToggleFile:
 		return slices.Contains([]Action{ToggleFile, Accept, ListDown, ListUp, NextFile}, next)
 	}

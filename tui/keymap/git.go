@@ -22,7 +22,7 @@ const (
 func gitSection() Section {
 	return Section{Scope: Git, Title: "Git", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
 		bind(GitStage, "space", "Stage or unstage the file", "stage"),
-		bind(GitStageHunk, "s", "Stage or unstage the hunk", "hunk"),
+		bind(GitStageHunk, "s", "Stage or unstage the hunk, or the selected lines", "hunk"),
 		bind(GitStageAll, "a", "Stage everything, or unstage it if all is staged", "all"),
 		bind(GitDiscard, "d", "Discard the file's unstaged changes", "discard"),
 		bind(GitCommit, "c", "Commit what is staged", "commit"),
@@ -33,5 +33,17 @@ func gitSection() Section {
 		bind(GitUndo, "u", "Undo the last discard", ""),
 		bind(GitCommitLong, "C", "Commit, writing the message in the editor", ""),
 		bind(GitOpen, "enter", "Open the changed file at the hunk", ""),
+	}}
+}
+
+// Log keys work in the list of commits.
+const Log Scope = "log"
+
+// LogUndo is the action of the Log scope.
+const LogUndo Action = "log.undo"
+
+func logSection() Section {
+	return Section{Scope: Log, Title: "Log", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
+		bindYielding(LogUndo, "u", "Undo the last take-back", ""),
 	}}
 }

@@ -14,6 +14,11 @@ const (
 	FocusGit          Action = "global.focus_git"
 	FocusApprovals    Action = "global.focus_approvals"
 	FocusChat         Action = "global.focus_chat"
+	Review            Action = "global.review"
+	ReviewTree        Action = "global.review_working_tree"
+	ReviewRange       Action = "global.review_range"
+	Mark              Action = "global.mark"
+	ClearMark         Action = "global.clear_mark"
 	Outline           Action = "global.outline"
 	ReplaceEverywhere Action = "global.replace"
 	RunCommand        Action = "global.run_command"
@@ -51,6 +56,11 @@ func globalSection() Section {
 		bind(FocusGit, "f4 alt+3", "Focus the git pane", ""),
 		bind(FocusApprovals, "f5 alt+4", "Focus the approvals", ""),
 		bind(FocusChat, "f6 alt+5", "Focus the chat", ""),
+		bindYielding(Review, "f10 alt+v", "Review the agent's last turn, or else the working tree", "review"),
+		bind(ReviewTree, "", "Review the working tree, since the mark or the last commit", ""),
+		bind(ReviewRange, "", "Review a git range or a commit", ""),
+		bind(Mark, "", "Mark the working tree, so that its review starts from here", ""),
+		bind(ClearMark, "", "Clear the mark", ""),
 		bind(Outline, "alt+t", "Go to a definition in this file", ""),
 		bind(ReplaceEverywhere, "alt+h", "Replace across the project, as one card", ""),
 		bind(RunCommand, "alt+!", "Run a command, such as the tests, as a card", "run"),

@@ -38,6 +38,8 @@ type Binding struct {
 	Help string
 	// Hint is the action's label in the status line, or "" if it is not shown there.
 	Hint string
+	// yields says that the action gives up a default key which the user has bound to another action.
+	yields bool
 }
 
 // Section is the bindings of one scope.
@@ -55,13 +57,21 @@ type Section struct {
 func sections() []Section {
 	return []Section{
 		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), chatSection(),
-		historySection(), grantsSection(), listSection(), hunksSection(), diffSection(), pickerSection(),
+		reviewSection(), historySection(), logSection(), grantsSection(), listSection(), hunksSection(), diffSection(), commentSection(), pickerSection(),
 	}
 }
 
 // bind makes a table row from keys separated by spaces.
 func bind(a Action, keys, help, hint string) Binding {
 	return Binding{Action: a, Keys: strings.Fields(keys), Help: help, Hint: hint}
+}
+
+// bindYielding is bind for an action whose default keys give way to the user's own. Use it
+// for every new action, so that a config file which already binds one of its keys stays valid.
+func bindYielding(a Action, keys, help, hint string) Binding {
+	b := bind(a, keys, help, hint)
+	b.yields = true
+	return b
 }
 
 type scopedKey struct {
@@ -95,6 +105,7 @@ func New(rebind map[string][]string) (*Map, error) {
 			continue
 		}
 		b.Keys = nil
+		b.yields = false
 		for _, spelled := range rebind[name] {
 			key, err := Parse(spelled)
 			if err == nil && key.Text != "" && typing[b.Action.Scope()] {
@@ -107,21 +118,45 @@ func New(rebind map[string][]string) (*Map, error) {
 			b.Keys = append(b.Keys, spell(key))
 		}
 	}
+	m.yieldKeys(rebind)
 	if err := errors.Join(append(errs, m.index()...)...); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
+// activeWith returns the scopes that can be active together with a section, its own included.
+func (m *Map) activeWith(s Section) (scopes []Scope) {
+	for _, o := range m.sections {
+		if o.Scope == s.Scope || o.Scope == Global || s.Scope == Global || slices.Contains(s.With, o.Scope) || slices.Contains(o.With, s.Scope) {
+			scopes = append(scopes, o.Scope)
+		}
+	}
+	return scopes
+}
+
+// yieldKeys takes from the bindings that yield each default key that would clash with one of the user's.
+func (m *Map) yieldKeys(rebind map[string][]string) {
+	for _, s := range m.sections {
+		live := m.activeWith(s)
+		for name := range rebind {
+			own := m.bindings[Action(name)]
+			if own == nil || !slices.Contains(live, own.Action.Scope()) {
+				continue
+			}
+			for i, b := range s.Bindings {
+				if b.yields {
+					s.Bindings[i].Keys = slices.DeleteFunc(b.Keys, func(key string) bool { return slices.Contains(own.Keys, key) })
+				}
+			}
+		}
+	}
+}
+
 // index fills the lookup table and returns the clashes.
 func (m *Map) index() (errs []error) {
 	for _, s := range m.sections {
-		var live []Scope
-		for _, o := range m.sections {
-			if o.Scope == s.Scope || o.Scope == Global || slices.Contains(s.With, o.Scope) || slices.Contains(o.With, s.Scope) {
-				live = append(live, o.Scope)
-			}
-		}
+		live := m.activeWith(s)
 		for _, b := range s.Bindings {
 			for _, key := range b.Keys {
 				for _, scope := range live {

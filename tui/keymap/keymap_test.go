@@ -54,3 +54,16 @@ func TestBadRebindings(t *testing.T) {
 		}
 	}
 }
+
+func TestTheViewersDefaultKeysGiveWayToTheUsersOwn(t *testing.T) {
+	m, err := New(map[string][]string{"approvals.accept": {"y"}, "editor.save": {"f10"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if m.Key(MarkSeen) != "" || m.Key(Review) != "Alt+V" || m.Key(CommentLines) != "m" {
+		t.Errorf("got %q, %q and %q", m.Key(MarkSeen), m.Key(Review), m.Key(CommentLines))
+	}
+	if _, err := New(map[string][]string{"approvals.accept": {"y"}, "diff.mark_seen": {"y"}}); err == nil {
+		t.Error("two of the user's own keys may not clash")
+	}
+}

@@ -50,7 +50,12 @@ func (m *Model) bar(width int) []string {
 		}
 	case m.choosing():
 		say(t.Warning, "!", d.MetadataChanges()...)
+		if n := droppedLines(d.Diffs); n > 0 {
+			say(t.Warning, "×", "Without "+pane.Plural(n, "line")+" that you left out")
+		}
 		m.describeForecast(say)
+	case d.Plan == ide.PlanReview:
+		say(t.Warning, "●", m.Keys.Key(keymap.Review)+" opens the review")
 	default:
 		say(t.Warning, "!", d.Warnings...)
 	}
@@ -65,7 +70,7 @@ func (m *Model) bar(width int) []string {
 		offer = "review it"
 	}
 	first := " " + t.Strong.Render("Card "+d.ID.String())
-	if m.review.Preview.Seen() || !m.Focused {
+	if m.viewer.Preview.Seen() || !m.Focused {
 		first += t.Muted.Render(" · press ") + t.Accent.With(theme.Bold).Render(m.Keys.Key(key)) + t.Muted.Render(" to "+offer)
 	}
 	return append([]string{first}, lines...)
@@ -91,8 +96,16 @@ func (m *Model) describeForecast(say func(style theme.Style, sign string, texts 
 		say(t.Success, "✓", "Applies cleanly")
 	}
 	for _, name := range m.editor.DirtyPaths() {
-		if slices.ContainsFunc(m.review.Files, func(file viewer.File) bool { return file.Path == name || file.From == name }) {
+		if slices.ContainsFunc(m.viewer.Files, func(file viewer.File) bool { return file.Path == name || file.From == name }) {
 			say(t.Warning, "!", "Your unsaved edits to "+name+" stay in the editor")
 		}
 	}
+}
+
+// droppedLines counts the single lines that are left out of hunks that are otherwise taken.
+func droppedLines(diffs []ide.Diff) (n int) {
+	for _, diff := range diffs {
+		n += ide.Selection(diff.DroppedLines).Count()
+	}
+	return n
 }

@@ -21,10 +21,16 @@ func (m *Model) decision() ide.Decision {
 	return ide.Decision{By: pane.Decider, Revision: m.detail.Revision, Unconfined: m.unconfined[m.selected]}
 }
 
-// toggle includes the current hunk, or its whole file. If all of that was already included, it leaves it out.
+// toggle includes the selected lines, the current hunk, or its whole file. If all of that was already included, it leaves it out.
 func (m *Model) toggle(wholeFile bool) {
-	file, hunk := m.review.Current()
-	if file == nil || !m.choosing() {
+	file, hunk := m.viewer.Current()
+	if file == nil || !m.viewer.Review.CanLeaveOut {
+		return
+	}
+	if m.viewer.Selecting() && !wholeFile {
+		if file, part := m.viewer.Chosen(keymap.ToggleHunk, false); file != nil {
+			m.viewer.ToggleLines(*file, part)
+		}
 		return
 	}
 	if file.Edit != nil {
@@ -46,32 +52,33 @@ func (m *Model) toggle(wholeFile bool) {
 
 // choose stores a choice with the selected card. Input is held, so that the next key acts on the new revision.
 func (m *Model) choose(choice ide.Choice) {
-	shown := *m.detail
+	if !m.choosing() {
+		return
+	}
+	shown, reader := *m.detail, m.viewer.Reader()
 	m.storing = true
 	m.Await(func(ctx context.Context) func() {
 		detail, err := m.Workspace.Cards.Choose(context.WithoutCancel(ctx), shown, choice)
 		var changes viewer.Changes
 		if err == nil && choice.Revert != nil {
-			changes = viewer.Card(detail)
+			changes, err = reader.Review(ctx, ide.Target{Card: shown.ID})
 		}
 		return func() {
 			m.storing = false
 			defer m.reload()
 			switch {
 			case err != nil:
-				m.review.Preview.MarkUnseen()
+				m.viewer.Preview.MarkUnseen()
 				m.ShowError("%v", err)
 			case m.selected != shown.ID || !m.choosing():
 			case choice.Revert != nil:
-				m.reading.Stop()
-				m.show(detail, changes)
+				m.stopReading()
+				m.show(changes)
 			default:
-				m.reading.Stop()
+				m.stopReading()
 				m.detail = &detail
 				m.forecaster = m.forecaster.For(detail)
-				for i := range m.review.Files {
-					m.review.Files[i].Diff = detail.Diffs[i]
-				}
+				m.viewer.SetCard(detail)
 				m.syncList()
 				m.updateForecast()
 			}

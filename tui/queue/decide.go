@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kazma/core/ide"
 	"kazma/core/review"
+	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -21,11 +23,15 @@ func (m *Model) act(action keymap.Action) {
 	pending := m.detail.Status == ide.CardPending
 	switch action {
 	case keymap.OpenHunk:
-		m.review.Open(!pending)
+		if m.detail.Plan == ide.PlanReview {
+			m.OpenReview(ide.Target{})
+		} else {
+			m.viewer.Open(!pending)
+		}
 	case keymap.ToggleHunk, keymap.ToggleFile:
 		m.toggle(action == keymap.ToggleFile)
 	case keymap.DropEdit:
-		file, _ := m.review.Current()
+		file, _ := m.viewer.Current()
 		m.choose(ide.Choice{Revert: []string{file.Path}})
 	case keymap.ToggleConfinement:
 		m.unconfined[id] = !m.unconfined[id]
@@ -47,7 +53,7 @@ func (m *Model) act(action keymap.Action) {
 		case m.applying == id:
 		case !pending:
 			m.dismiss()
-		case !m.Focused || !m.review.Preview.Seen():
+		case !m.Focused || !m.viewer.Preview.Seen():
 			m.Notify("Card %s has only just appeared: look at it, then press %s again", id, m.Keys.Key(action))
 		case action == keymap.Reject:
 			m.reject()
@@ -64,7 +70,7 @@ func (m *Model) act(action keymap.Action) {
 func (m *Model) disabledReason(action keymap.Action) string {
 	d := m.detail
 	card := "Card " + m.selected.String()
-	file, _ := m.review.Current()
+	file, _ := m.viewer.Current()
 	var state string
 	switch {
 	case d.Status == ide.CardPending:
@@ -81,9 +87,12 @@ func (m *Model) disabledReason(action keymap.Action) string {
 		return why + state
 	}
 	pending := d.Status == ide.CardPending
+	if m.viewer.Review.Target.SinceRejected && slices.Contains([]keymap.Action{keymap.ToggleHunk, keymap.ToggleFile, keymap.EditCard, keymap.DropEdit}, action) {
+		return "This compares two cards; " + m.Keys.Key(keymap.ShowWhole) + " shows the card itself"
+	}
 	switch action {
 	case keymap.OpenHunk:
-		return unless(file != nil, "There is no file here to open. ")
+		return unless(len(m.viewer.Files) > 0 || d.Plan == ide.PlanReview, "There is no file here to open. ")
 	case keymap.ToggleHunk, keymap.ToggleFile:
 		return unless(m.choosing(), "There are no hunks to choose. ")
 	case keymap.DropEdit:
@@ -151,7 +160,7 @@ func (m *Model) run(always bool) {
 	decision := m.decision()
 	decision.Always = always
 	m.watched = id
-	m.review.Preview.MarkUnseen()
+	m.viewer.Preview.MarkUnseen()
 	var command string
 	if m.detail.Command != nil {
 		command = m.detail.Command.Text
@@ -174,7 +183,8 @@ func (m *Model) launch(id ide.ID, command string, decision ide.Decision) {
 
 func (m *Model) reportEnded(id ide.ID, result ide.Result) {
 	if result.Status == ide.Error {
-		m.ShowError("Card %s: %s", id, result.Error)
+		m.failure = visible.Text(strings.TrimSpace("Card " + id.String() + ": " + result.Error))
+		m.Notice(m.failure, true)
 	} else {
 		m.Notify("Card %s: the command finished", id)
 	}
@@ -182,7 +192,13 @@ func (m *Model) reportEnded(id ide.ID, result ide.Result) {
 }
 
 func (m *Model) reject() {
-	card := m.detail.Card
+	card, shown := m.detail.Card, m.viewer.Review
+	if len(shown.Comments) > 0 {
+		m.Prompt("Reject card "+card.ID.String(), "Your comments go to "+card.Source+" as the reason. Add a note, or leave it empty.", "", func(note string) {
+			m.viewer.Reject(shown, note, func() { m.removeDecided(card.ID) })
+		})
+		return
+	}
 	m.Prompt("Reject card "+card.ID.String(), "Tell "+card.Source+" why, or leave the note empty.", "", func(note string) {
 		m.Act(func(ctx context.Context) ide.Result {
 			return m.Workspace.Cards.Reject(ctx, card.ID, card.Revision, pane.Decider, note)
@@ -193,8 +209,13 @@ func (m *Model) reject() {
 	})
 }
 
-// undo takes back the changes of the selected, finished command. If there is none, it takes back the latest card.
+// undo takes back what the user last did in the selected card's viewer, or else the changes of
+// the selected, finished command. If there is neither, it takes back the latest card.
 func (m *Model) undo() {
+	if !m.viewer.Undos.Empty() {
+		m.viewer.Undos.Undo(m.Env)
+		return
+	}
 	var id ide.ID
 	if m.finished() && m.detail.Changed > 0 {
 		id = m.selected

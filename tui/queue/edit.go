@@ -7,7 +7,6 @@ import (
 
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
-	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
 
@@ -29,7 +28,7 @@ func (m *Model) beingEdited() bool {
 
 // edit opens the current file, as accepting would write it, in a scratch tab.
 func (m *Model) edit() {
-	file, hunk := m.review.Current()
+	file, hunk := m.viewer.Current()
 	if file == nil || !m.choosing() || !file.Editable {
 		m.Notify("There is no proposed text here to edit; reject the card with a note instead")
 		return
@@ -56,6 +55,7 @@ func (m *Model) saveEdit(msg pane.ScratchSavedMsg, replace bool) {
 	if !ours {
 		return
 	}
+	reader := m.viewer.Reader()
 	m.Await(func(ctx context.Context) func() {
 		card, err := d.text.Finish(context.WithoutCancel(ctx), msg.Data, replace)
 		switch {
@@ -72,17 +72,16 @@ func (m *Model) saveEdit(msg pane.ScratchSavedMsg, replace bool) {
 				m.ShowError("Card %s was decided meanwhile. Your text stays in its tab, and with the card in the history.", d.card)
 			}
 		}
-		detail, err := m.Workspace.Cards.Show(ctx, d.card)
-		changes := viewer.Card(detail)
+		changes, err := reader.Review(ctx, ide.Target{Card: d.card})
 		return func() {
 			m.selectCard(d.card)
 			m.Focus(keymap.Approvals)
-			m.review.Preview.MarkUnseen()
+			m.viewer.Preview.MarkUnseen()
 			delete(m.editing, msg.ID)
 			m.editor.CloseScratch(msg.ID)
 			if err == nil && m.selected == d.card && m.detail != nil { // otherwise it is being read
-				m.reading.Stop()
-				m.show(detail, changes)
+				m.stopReading()
+				m.show(changes)
 			}
 			m.reload()
 		}

@@ -47,7 +47,7 @@ func (m *Model) updateForecast() {
 
 // touches reports whether the selected card changes one of the sorted paths, or something in one.
 func (m *Model) touches(paths []string) bool {
-	return len(paths) > 0 && slices.ContainsFunc(m.review.Files, func(file viewer.File) bool {
+	return len(paths) > 0 && slices.ContainsFunc(m.viewer.Files, func(file viewer.File) bool {
 		for _, name := range []string{file.Path, file.From} {
 			for ; name != path.Dir(name); name = path.Dir(name) {
 				if _, found := slices.BinarySearch(paths, name); found {

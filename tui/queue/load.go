@@ -7,7 +7,6 @@ import (
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/viewer"
-	"kazma/tui/keymap"
 )
 
 func (m *Model) reload(after ...func()) {
@@ -15,20 +14,41 @@ func (m *Model) reload(after ...func()) {
 		watched := m.watched
 		return func(ctx context.Context) func() {
 			cards, err := m.Workspace.Cards.Open(ctx)
-			if watched != 0 && !slices.ContainsFunc(cards, func(c ide.Card) bool { return c.ID == watched }) {
-				if ended, err := m.Workspace.Cards.Show(ctx, watched); err == nil {
-					cards = append(cards, ended.Card)
-				}
+			ended, found := m.lastEnded(ctx, watched, cards)
+			if found {
+				cards = append(cards, ended)
 			}
 			return func() {
 				if err != nil {
 					m.ShowError("Cannot read the cards: %v", err)
 					return
 				}
+				if found && m.watched == watched && ended.ID != watched {
+					m.watched = ended.ID
+					m.ClearNotice(m.failure)
+				}
 				m.setCards(cards)
 			}
 		}
 	}, after...)
+}
+
+// lastEnded returns the watched command if that has ended. If another command has ended since, as when a
+// rule allowed it, it returns that one, so that the pane does not go on showing an outdated result.
+func (m *Model) lastEnded(ctx context.Context, watched ide.ID, open []ide.Card) (ide.Card, bool) {
+	const recent = 50
+	if watched == 0 || slices.ContainsFunc(open, func(c ide.Card) bool { return c.ID == watched }) {
+		return ide.Card{}, false
+	}
+	finished, _ := m.Workspace.Cards.History(ctx, recent) // without them, the watched command stays
+	for _, c := range finished {
+		ran := c.Kind == ide.KindProposal && c.Plan.Runs() && c.Status != ide.CardRejected && c.Status != ide.CardWithdrawn
+		if ran && !slices.ContainsFunc(open, func(o ide.Card) bool { return o.ID == c.ID }) {
+			return c, true
+		}
+	}
+	detail, err := m.Workspace.Cards.Show(ctx, watched)
+	return detail.Card, err == nil
 }
 
 // belongs reports whether a card belongs in the pane. The user's own actions have
@@ -64,62 +84,84 @@ func (m *Model) setCards(cards []ide.Card) {
 	case m.choosing() && m.cards[at].Status == ide.CardApplying:
 		m.detail.Status = ide.CardApplying // its files are the same, and may be many
 	case m.storing: // the cards are listed again once the choice is stored
+	case m.Focused: // its comments and seen marks may have changed
+		m.read()
 	case m.detail == nil || m.detail.Revision != m.cards[at].Revision || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
 	}
 	m.syncList()
 }
 
-// read fetches the selected card. If the pane has the focus and the card is not shown yet, input is held.
-func (m *Model) read() {
-	id, start := m.selected, m.reading.Go
+// read fetches the selected card, and then calls the functions. If the pane has the focus and the card is not shown yet, input is held.
+func (m *Model) read(after ...func()) {
+	m.whenRead = append(m.whenRead, after...)
+	if m.selected == 0 {
+		m.whenRead.Run()
+		return
+	}
+	reader, target, start := m.viewer.Reader(), ide.Target{Card: m.selected}, m.reading.Go
 	if m.detail == nil && m.Focused {
 		start = m.reading.Await
 	}
 	start(m.Env, func(ctx context.Context) func() {
-		detail, err := m.Workspace.Cards.Show(ctx, id)
-		if err != nil {
-			return func() { m.review.Show(viewer.ErrorPage("Card "+id.String(), err)) }
+		changes, err := reader.Review(ctx, target)
+		return func() {
+			defer m.whenRead.Run()
+			if err != nil {
+				m.detail = nil
+				m.viewer.Show(viewer.ErrorPage("Card "+target.Card.String(), err))
+			} else {
+				m.refresh(changes)
+			}
 		}
-		changes := viewer.Card(detail)
-		return func() { m.refresh(detail, changes) }
 	})
+}
+
+// stopReading drops the answer to a read that is under way.
+func (m *Model) stopReading() {
+	m.reading.Stop()
+	m.whenRead.Run()
 }
 
 // refresh shows a card that was read again. If it was changed elsewhere, it
 // must be visible again for a moment before it can be decided.
-func (m *Model) refresh(detail ide.Detail, changes viewer.Changes) {
+func (m *Model) refresh(changes viewer.Changes) {
+	detail := changes.Review.Card
 	if m.choosing() && detail.Status == ide.CardPending {
-		if m.storing || detail.Revision == m.detail.Revision {
+		if m.storing {
 			return
 		}
-		if !m.beingEdited() { // a card being edited here changes with the typing, and cannot be accepted anyway
-			m.review.Preview.MarkUnseen()
+		if detail.Revision != m.detail.Revision && !m.beingEdited() { // a card being edited here changes with the typing, and cannot be accepted anyway
+			m.viewer.Preview.MarkUnseen()
 			if m.Focused {
 				m.Notify("Card %s was changed in another window", detail.ID)
 			}
 		}
 	}
-	m.show(detail, changes)
+	m.show(changes)
 }
 
-func (m *Model) show(detail ide.Detail, changes viewer.Changes) {
-	was := m.detail
-	m.detail = &detail
-	m.forecaster = m.Workspace.Cards.Forecaster(detail)
+func (m *Model) show(changes viewer.Changes) {
+	was, detail := m.detail, changes.Review.Card
+	m.detail = detail
+	revised := was == nil || was.Revision != detail.Revision || was.Status != detail.Status
+	if revised {
+		m.forecaster = m.Workspace.Cards.Forecaster(*detail)
+	}
 	if was == nil {
-		m.review.Show(changes)
-		m.review.Preview.MarkUnseen()
+		m.viewer.Show(changes)
+		m.viewer.Preview.MarkUnseen()
 	} else {
-		m.review.Refresh(changes)
+		m.viewer.Refresh(changes)
 	}
 	if detail.Status == ide.CardRunning && detail.Kind == ide.KindProposal && detail.Plan.Runs() {
 		m.watched = detail.ID
 	}
 	if detail.Plan.Runs() && detail.Status != ide.CardPending && (was == nil || was.Status == ide.CardPending) {
-		m.review.Select(0)
-		m.review.Do(keymap.DiffBottom)
+		m.viewer.FollowPage()
 	}
 	m.syncList()
-	m.updateForecast()
+	if revised {
+		m.updateForecast()
+	}
 }

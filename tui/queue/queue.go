@@ -42,7 +42,7 @@ type Model struct {
 	editing    map[string]cardEdit // by scratch tab
 	forecaster *ide.Forecaster
 	forecast   *ide.Forecast
-	review     *viewer.Model
+	viewer     *viewer.Model
 	list       theme.List
 
 	listing, forecasting pane.Reload
@@ -50,13 +50,22 @@ type Model struct {
 	forecastRequests     int // counts requests for a forecast, so that only the last is answered
 	forecastShown        int
 	applying             ide.ID
-	storing              bool // a choice is on its way to the store
+	// failure is the notice that told of the watched command's failure.
+	failure string
+	// whenRead waits for the selected card to be read.
+	whenRead pane.Callbacks
+	storing  bool // a choice is on its way to the store
 }
 
 // New returns a pane that fills on the first ide.Event.
 func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, review: viewer.New(e)}
-	m.review.Preview.Bar = m.bar
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, viewer: viewer.New(e)}
+	m.viewer.Bar = m.bar
+	m.viewer.Choose = m.choose
+	m.viewer.Reload = func(done func()) {
+		m.reload()
+		m.read(done)
+	}
 	return m
 }
 
@@ -75,26 +84,31 @@ func (m *Model) Scopes() []keymap.Scope {
 	return []keymap.Scope{keymap.Approvals, keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Preview implements pane.Previewer.
-func (m *Model) Preview() *pane.Preview {
+// Viewer returns the viewer of the selected card, or nil if there is none.
+func (m *Model) Viewer() *viewer.Model {
 	if m.selected == 0 {
 		return nil
 	}
-	return m.review.Preview
+	return m.viewer
 }
 
-// SetFocused implements pane.Pane. On gaining the focus, the pane keeps its selection if
-// that is a waiting card, and otherwise selects the oldest waiting card.
+// SetFocused implements pane.Pane.
 func (m *Model) SetFocused(focused bool) {
 	gained := focused && !m.Focused
-	at := m.position()
 	m.Focused = focused
-	if gained && m.Waiting() > 0 && (at < 0 || m.cards[at].Status != ide.CardPending) {
-		m.selectCard(m.oldest())
-		m.syncList()
-	} else if gained && at >= 0 && m.detail == nil {
-		m.read() // read it again, this time holding input
+	if gained && !m.SelectWaiting() && m.selected != 0 {
+		m.read() // for the latest comments, and to hold input if the card is not shown yet
 	}
+}
+
+// SelectWaiting selects the oldest waiting card, unless a waiting card is selected. It reports whether the selection changed.
+func (m *Model) SelectWaiting() bool {
+	if at := m.position(); m.Waiting() == 0 || at >= 0 && m.cards[at].Status == ide.CardPending {
+		return false
+	}
+	m.selectCard(m.oldest())
+	m.syncList()
+	return true
 }
 
 // Update implements pane.Pane. Keys that are not bound, and all pastes, do nothing.
@@ -121,21 +135,24 @@ func (m *Model) Update(msg tea.Msg) {
 // Do implements pane.Pane.
 func (m *Model) Do(action keymap.Action) {
 	defer m.syncList()
+	if m.viewer.Handle(action) {
+		return
+	}
 	switch action {
 	case keymap.ListBack:
 		m.Focus(keymap.Editor)
 	case keymap.ListDown:
-		if !m.review.Step(1) {
+		if !m.viewer.Step(1) {
 			m.stepCard(1)
 		}
 	case keymap.ListUp:
-		if !m.review.Step(-1) {
+		if !m.viewer.Step(-1) {
 			m.stepCard(-1)
 		}
 	case keymap.ListTop:
-		m.review.Select(0)
+		m.viewer.Select(0)
 	case keymap.ListBottom:
-		m.review.Select(len(m.review.Rows))
+		m.viewer.Select(len(m.viewer.Rows))
 	case keymap.NextCard:
 		m.cycle(1)
 	case keymap.PreviousCard:
@@ -144,7 +161,6 @@ func (m *Model) Do(action keymap.Action) {
 		m.undo()
 	default:
 		switch {
-		case m.review.Do(action):
 		case m.detail != nil:
 			m.act(action)
 		case len(m.cards) == 0:

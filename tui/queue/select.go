@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kazma/core/ide"
+	"kazma/tui/internal/pane"
 	"kazma/tui/internal/viewer"
 )
 
@@ -40,9 +41,10 @@ func (m *Model) selectCard(id ide.ID) {
 	m.detail = nil
 	m.forecaster = nil
 	m.forecast = nil
-	m.review.Show(viewer.Changes{})
+	m.viewer.Show(viewer.Changes{})
+	m.viewer.Undos = pane.UndoStack{}
 	m.forecastRequests++
-	m.reading.Stop()
+	m.stopReading()
 	if id != 0 {
 		m.read()
 	}
@@ -62,3 +64,6 @@ func (m *Model) stepCard(by int) {
 		m.selectCard(m.cards[at].ID)
 	}
 }
+
+// Enlarge gives the whole screen to the viewer, for a card that is about to be selected.
+func (m *Model) Enlarge(target ide.Target) { m.viewer.Enlarge(target) }

@@ -13,8 +13,22 @@ import (
 	"kazma/tui/theme"
 )
 
-// cardRows is the height of a card in the list. The selected one's outline follows it.
-const cardRows = 2
+// rowsOf counts the rows that the first n cards take in the list.
+func (m *Model) rowsOf(n int) (rows int) {
+	for _, c := range m.cards[:max(n, 0)] {
+		rows += heightOf(c)
+	}
+	return rows
+}
+
+// heightOf returns the rows of a card in the list: its kind, its summary, and its intent if it has one.
+// The selected card's outline follows them.
+func heightOf(c ide.Card) int {
+	if c.Intent == "" {
+		return 2
+	}
+	return 3
+}
 
 // Title implements pane.Pane.
 func (m *Model) Title() string {
@@ -32,42 +46,39 @@ func (m *Model) SetSize(width, height int) {
 	}
 }
 
-func (m *Model) outlineStart() int { return (m.position() + 1) * cardRows }
+func (m *Model) outlineStart() int { return m.rowsOf(m.position() + 1) }
 
-// syncList updates the list's selection and the diff's checkboxes from the review.
+// syncList updates the list's selection from the viewer.
 func (m *Model) syncList() {
-	m.list.Resize(len(m.cards)*cardRows+len(m.review.Rows), m.Height)
-	if m.review.Index() <= 1 {
-		m.list.Select(m.outlineStart() - cardRows)
+	m.list.Resize(m.rowsOf(len(m.cards))+len(m.viewer.Rows), m.Height)
+	if m.viewer.Index() <= 1 {
+		m.list.Select(m.rowsOf(m.position()))
 	}
-	m.list.Select(m.outlineStart() + min(m.review.Index(), len(m.review.Rows)-1))
-	var chosen []bool
-	if file, _ := m.review.Current(); file != nil && m.choosing() && file.Edit == nil {
-		for i := range file.Count {
-			chosen = append(chosen, !file.IsDropped(file.First+i))
-		}
-	}
-	m.review.Preview.Diff.SetChosen(chosen)
+	m.list.Select(m.outlineStart() + min(m.viewer.Index(), len(m.viewer.Rows)-1))
 }
 
 // locate maps a row of the list to a card and one of its lines. If card
 // is -1, line is a row of the selected card's outline.
 func (m *Model) locate(row int) (card, line int) {
 	switch start := m.outlineStart(); {
-	case row >= start+len(m.review.Rows):
-		row -= len(m.review.Rows)
+	case row >= start+len(m.viewer.Rows):
+		row -= len(m.viewer.Rows)
 	case row >= start:
 		return -1, row - start
 	}
-	return row / cardRows, row % cardRows
+	for row >= heightOf(m.cards[card]) {
+		row -= heightOf(m.cards[card])
+		card++
+	}
+	return card, row
 }
 
 func (m *Model) click(row, x int) {
 	if card, line := m.locate(row); card >= 0 {
 		m.selectCard(m.cards[card].ID)
 	} else {
-		m.review.Select(line)
-		if x >= 3 && x < 6 && m.review.Index() == line {
+		m.viewer.Select(line)
+		if x >= 3 && x < 6 && m.viewer.Index() == line {
 			m.toggle(false)
 		}
 	}
@@ -90,11 +101,14 @@ func (m *Model) View() []string {
 	return pane.Rows(t, &m.list, m.Width, m.Height, t.Selection(m.Focused), func(row int) string {
 		card, line := m.locate(row)
 		if card < 0 {
-			return m.review.Draw(line, m.checkbox(m.review.Rows[line]), m.Width)
+			return m.viewer.Draw(line, m.checkbox(m.viewer.Rows[line]), m.Width)
 		}
 		c, style := m.cards[card], t.Strong
-		if line > 0 {
+		switch line {
+		case 1:
 			return " " + t.Muted.Render(visible.Line(c.Summary))
+		case 2:
+			return " " + pane.Intent(t, c)
 		}
 		if c.ID == m.selected {
 			style = t.Accent.With(theme.Bold)
@@ -118,14 +132,16 @@ func (m *Model) badge(c ide.Card) string {
 }
 
 func (m *Model) checkbox(r viewer.Row) string {
-	if !m.choosing() || r.Hunk < 0 {
+	if !m.viewer.Review.CanLeaveOut || r.Hunk < 0 {
 		return ""
 	}
-	switch file := m.review.Files[r.File]; {
+	switch file := m.viewer.Files[r.File]; {
 	case file.Edit != nil && slices.Contains(file.Taken(), file.First+r.Hunk):
 		return m.Theme.Warning.Render("[e] ")
 	case file.IsDropped(file.First + r.Hunk):
 		return m.Theme.Muted.Render("[ ] ")
+	case len(file.DroppedLines[file.First+r.Hunk]) > 0:
+		return m.Theme.Warning.Render("[-] ")
 	}
 	return m.Theme.Success.Render("[x] ")
 }
@@ -138,7 +154,10 @@ func (m *Model) Hints() []keymap.Hint {
 		actions = append(actions, keymap.RunCommand, keymap.History)
 	case d == nil || d.Status == ide.CardApplying:
 	case m.choosing():
-		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.EditCard, keymap.Reject, keymap.UndoCard, keymap.ToggleFile}
+		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.EditCard, keymap.Reject}
+		if !m.viewer.HasWholeScreen || !m.viewer.Undos.Empty() {
+			actions = append(actions, keymap.UndoCard)
+		}
 	case m.finished() && d.Changed > 0:
 		actions = []keymap.Action{keymap.DismissCard, keymap.UndoCard, keymap.ReviewCard}
 	case m.finished():
@@ -157,8 +176,16 @@ func (m *Model) Hints() []keymap.Hint {
 	if len(m.cards) > 1 {
 		actions = append(actions, keymap.NextCard)
 	}
-	if m.detail != nil {
-		actions = append(actions, keymap.DiffPageDown)
+	hints := m.Keys.HintsFor(actions...)
+	switch {
+	case m.detail == nil:
+		return hints
+	case len(m.viewer.Files) == 0:
+		return append(hints, m.Keys.HintsFor(keymap.DiffPageDown)...)
+	case m.viewer.Selecting():
+		return append(m.viewer.Hints(), hints...)
+	case !m.viewer.HasWholeScreen:
+		hints = append(hints, m.Keys.HintsFor(keymap.WholeScreen)...)
 	}
-	return m.Keys.HintsFor(actions...)
+	return slices.Concat(hints, m.Keys.HintsFor(keymap.DiffDown), m.viewer.Hints())
 }

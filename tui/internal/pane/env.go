@@ -26,6 +26,8 @@ type Root interface {
 	Perform(action keymap.Action)
 	// ShowCard goes to a card in the approvals, or in the history once it is decided.
 	ShowCard(id ide.ID)
+	// OpenReview gives the screen to a review of a turn, a card, a git range or the working tree.
+	OpenReview(target ide.Target)
 	// Notice shows text in the status line. The text must be safe to draw, and may have several lines.
 	Notice(text string, failure bool)
 	// ClearNotice removes a notice, if it is still shown.
@@ -40,6 +42,15 @@ type Editor interface {
 	SaveAll(then func())
 }
 
+// Chat is what a review needs from the chat.
+type Chat interface {
+	HasModel() bool
+	// Deliver sends a message to the agent, and calls delivered once the agent has begun to answer it.
+	Deliver(text string, delivered func())
+	// Delivering reports whether such a message is still on its way.
+	Delivering() bool
+}
+
 // Env is what the panes of one screen share.
 type Env struct {
 	Root
@@ -48,6 +59,9 @@ type Env struct {
 	Theme     *theme.Theme
 	Keys      *keymap.Map
 	Editor    Editor
+	Chat      Chat
+	// CommentDrafts are the comments that are begun and not saved.
+	CommentDrafts CommentDrafts
 	// Now is when the current message arrived, and LastInput is when the latest key, paste or click did.
 	Now, LastInput time.Time
 

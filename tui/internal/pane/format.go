@@ -2,8 +2,11 @@ package pane
 
 import (
 	"fmt"
+	"strings"
 	"time"
 
+	"kazma/core/ide"
+	"kazma/core/visible"
 	"kazma/tui/theme"
 )
 
@@ -54,4 +57,9 @@ func GitMark(t *theme.Theme, letter byte) string {
 		style = t.Error
 	}
 	return style.Render(string(rune(letter)))
+}
+
+// Intent styles what the agent said as it proposed a card, in one line. It is empty if the agent said nothing.
+func Intent(t *theme.Theme, card ide.Card) string {
+	return theme.Style{Attr: theme.Italic}.Render(t.Shorten(visible.Line(strings.Join(strings.Fields(card.Intent), " ")), 200))
 }

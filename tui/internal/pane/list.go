@@ -62,3 +62,19 @@ func Rows(t *theme.Theme, list *theme.List, width, height int, current theme.Sty
 	}
 	return append(rows, t.Block(nil, width, height-len(rows))...)
 }
+
+// Shift counts a mouse event's position from the cell at x, y.
+func Shift(msg tea.MouseMsg, x, y int) tea.MouseMsg {
+	at := msg.Mouse()
+	at.X -= x
+	at.Y -= y
+	switch msg.(type) {
+	case tea.MouseClickMsg:
+		return tea.MouseClickMsg(at)
+	case tea.MouseWheelMsg:
+		return tea.MouseWheelMsg(at)
+	case tea.MouseReleaseMsg:
+		return tea.MouseReleaseMsg(at)
+	}
+	return tea.MouseMotionMsg(at)
+}

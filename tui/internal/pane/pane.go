@@ -53,12 +53,6 @@ type Hinter interface {
 	Hints() []keymap.Hint
 }
 
-// Previewer is a pane that shows its selection in the editor's place while it has the focus.
-type Previewer interface {
-	// Preview returns nil when there is nothing to show.
-	Preview() *Preview
-}
-
 // Base is the state that every pane has.
 type Base struct {
 	*Env

@@ -32,16 +32,18 @@ func (s *Preview) Heading(width int) string {
 }
 
 // SetSize divides the height between the diff and the bar. It is called
-// after every message, because the bar's text can change.
+// after every message, because the bar's text can change, and other lines may need colours.
 func (s *Preview) SetSize(width, height int) {
 	s.width = max(width, 0)
 	s.height = max(height, 0)
 	s.bar = nil
 	if s.Bar != nil && s.height > 3 {
-		lines := s.Bar(s.width)
-		s.bar = append([]string{Rule(s.env.Theme, "", s.width)}, s.env.Theme.Block(lines, s.width, min(len(lines), s.height/2))...)
+		if lines := s.Bar(s.width); len(lines) > 0 {
+			s.bar = append([]string{Rule(s.env.Theme, "", s.width)}, s.env.Theme.Block(lines, s.width, min(len(lines), s.height/2))...)
+		}
 	}
-	s.env.Cmd(s.Diff.SetSize(s.width, s.height-len(s.bar)))
+	s.Diff.SetSize(s.width, s.height-len(s.bar))
+	s.env.Cmd(s.Diff.Colour())
 }
 
 // View returns the rows of the preview.

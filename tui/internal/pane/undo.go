@@ -27,30 +27,38 @@ func (e *Env) ConfirmUndo(id ide.ID, undo func(ide.ID)) {
 }
 
 // UndoStack remembers a pane's own actions, so that it can take them back, the latest first.
-type UndoStack struct{ done []undoable }
+type UndoStack struct{ undos []func() }
 
-type undoable struct {
-	id   ide.ID
-	then func()
-}
-
-// Add remembers an action, and what to do once it is undone.
-func (u *UndoStack) Add(result ide.Result, undone func()) {
-	if result.Checkpoint != 0 {
-		u.done = append(u.done, undoable{result.Checkpoint, undone})
+// Push remembers how to take back an action. It ignores nil.
+func (u *UndoStack) Push(undo func()) {
+	if undo != nil {
+		u.undos = append(u.undos, undo)
 	}
 }
+
+// Add remembers an action that has a checkpoint, and what to do once it is undone.
+func (u *UndoStack) Add(e *Env, result ide.Result, undone func()) {
+	if result.Checkpoint == 0 {
+		return
+	}
+	u.Push(func() {
+		e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Checkpoints.Undo(ctx, result.Checkpoint) }, func(result ide.Result) {
+			e.ShowResult(result)
+			undone()
+		})
+	})
+}
+
+// Empty reports whether there is nothing to undo.
+func (u *UndoStack) Empty() bool { return len(u.undos) == 0 }
 
 // Undo takes back the latest action.
 func (u *UndoStack) Undo(e *Env) {
-	if len(u.done) == 0 {
+	if u.Empty() {
 		e.Notify("Nothing done in this pane is left to undo; the history has everything else")
 		return
 	}
-	last := u.done[len(u.done)-1]
-	u.done = u.done[:len(u.done)-1]
-	e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Checkpoints.Undo(ctx, last.id) }, func(result ide.Result) {
-		e.ShowResult(result)
-		last.then()
-	})
+	last := u.undos[len(u.undos)-1]
+	u.undos = u.undos[:len(u.undos)-1]
+	last()
 }

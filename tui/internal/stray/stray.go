@@ -33,7 +33,9 @@ func (k Key) is(effect keymap.Effect) bool { return k.Action != "" && k.Action.E
 
 // steps reports whether the key moves up or down a row. No word starts
 // with those keys followed by one that changes something.
-func (k Key) steps() bool { return k.Action == keymap.ListDown || k.Action == keymap.ListUp }
+func (k Key) steps() bool {
+	return slices.Contains([]keymap.Action{keymap.ListDown, keymap.ListUp, keymap.DiffDown, keymap.DiffUp}, k.Action)
+}
 
 func (k Key) letter() bool {
 	r, _ := utf8.DecodeRuneInString(k.Text)
@@ -69,7 +71,11 @@ type Guard struct {
 	// undos reverses what the keys of the run have done, in case they turn out to be a word.
 	undos  []func()
 	typing bool
-	prompt *promptInput
+	// inViewerField is set if the last command opened the viewer's search or a comment. AfterLine is set
+	// if the run follows the Enter that ended such text with no pause, since that may have been the first
+	// line of stray text.
+	inViewerField, afterLine bool
+	prompt                   *promptInput
 }
 
 // Deadline returns when the delayed keys count as commands, unless another key comes first.
@@ -80,6 +86,7 @@ func (g *Guard) Reset() {
 	g.run = nil
 	g.waiting = 0
 	g.undos = nil
+	g.afterLine = false
 }
 
 // Judge says what to do with the next key. If Deadline has passed by the
@@ -148,7 +155,7 @@ func (g *Guard) waitingLetter() (Key, bool) {
 
 // readsAsText reports whether k makes the run read as text.
 func (g *Guard) readsAsText(k Key) bool {
-	if k.Action == "" {
+	if k.Action == "" || g.afterLine && k.is(keymap.Changes) && !slices.ContainsFunc(g.run, Key.steps) {
 		return true
 	}
 	if len(g.run) == 0 {
@@ -162,7 +169,7 @@ func (g *Guard) readsAsText(k Key) bool {
 		return !first.Action.OftenPrecedes(k.Action)
 	}
 	switch {
-	case !previous.letter() || previous.Action.Scope() == keymap.List:
+	case !previous.letter() || previous.Action.Scope() == keymap.List || previous.steps():
 		return false
 	case previous.is(keymap.Moves):
 		return k.letter() && !k.is(keymap.Moves)
@@ -177,6 +184,7 @@ func (g *Guard) command(k Key) Verdict {
 	// A move after a toggle is delayed, because undoing the toggle after the move would toggle the wrong item.
 	afterToggle := len(g.run) > 0 && g.run[len(g.run)-1].is(keymap.Toggles)
 	g.run = append(g.run, k)
+	g.inViewerField = slices.Contains([]keymap.Action{keymap.DiffSearch, keymap.CommentLines, keymap.CommentFile}, k.Action)
 	if g.waiting > 0 || k.is(keymap.Changes) || afterToggle && k.is(keymap.Moves) && k.letter() && !k.steps() {
 		g.waiting++
 		return Wait
@@ -199,6 +207,7 @@ func (g *Guard) typed(k Key, gap time.Duration) Verdict {
 	g.Reset()
 	// If the focus moves in the middle of a word, the rest of that word is stray.
 	g.typing = k.Text != "" && k.Text != "\n"
+	g.afterLine = g.inViewerField && k.Text == "\n" && gap >= minHumanGap
 	if g.prompt == nil {
 		return Pass
 	}

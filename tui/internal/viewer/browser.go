@@ -1,6 +1,8 @@
 package viewer
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/tui/internal/pane"
@@ -11,12 +13,12 @@ import (
 // Browser is the body of an overlay that lists entries, such as commits, beside the changes of the selected one.
 type Browser struct {
 	pane.Base
-	Review *Model
+	Viewer *Model
 	List   theme.List
-	// Count is the number of entries, Entry draws one, and Selected is told when another is selected.
-	Count    int
-	Entry    func(i, width int) string
-	Selected func()
+	// Count is the number of entries, Entry draws the EntryHeight rows of one, and Selected is told when another is selected.
+	Count, EntryHeight int
+	Entry              func(i, width int) []string
+	Selected           func()
 
 	outline theme.List
 }
@@ -25,44 +27,80 @@ type Browser struct {
 func (b *Browser) PreferredSize(width, height int) (int, int) { return width, height }
 
 func (b *Browser) sideWidth() int  { return min(b.Width*2/5, 54) }
-func (b *Browser) listHeight() int { return b.Height * 3 / 5 }
+func (b *Browser) listHeight() int { return b.Height * 3 / 5 / b.EntryHeight * b.EntryHeight }
+
+// viewerColumn returns the column at which the viewer starts. Its title takes the row above it.
+func (b *Browser) viewerColumn() int {
+	if b.Viewer.HasWholeScreen {
+		return 0
+	}
+	return b.sideWidth() + 1
+}
 
 // SetSize implements pane.Pane.
 func (b *Browser) SetSize(width, height int) {
 	b.Base.SetSize(width, height)
-	b.List.Resize(b.Count, b.listHeight())
-	b.outline.Resize(len(b.Review.Rows), b.Height-b.listHeight()-1)
-	if b.outline.Index() != b.Review.Index() {
-		b.outline.Select(b.Review.Index())
+	b.List.Resize(b.Count, b.listHeight()/b.EntryHeight)
+	b.outline.Resize(len(b.Viewer.Rows), b.Height-b.listHeight()-1)
+	if b.outline.Index() != b.Viewer.Index() {
+		b.outline.Select(b.Viewer.Index())
 	}
-	b.Review.Preview.SetSize(b.Width-b.sideWidth()-1, b.Height-1)
+	b.Viewer.HasWholeScreen = b.Viewer.WantsWholeScreen(false)
+	b.Viewer.SetSize(b.Width-b.viewerColumn(), b.Height-1)
 }
 
-// Do performs an action of the List, Hunks or Diff scope.
-func (b *Browser) Do(action keymap.Action) {
+// ScopesWith returns the scopes that apply now, given the overlay's own.
+func (b *Browser) ScopesWith(own ...keymap.Scope) []keymap.Scope {
+	if b.Viewer.Typing() {
+		own = nil
+	}
+	return append(own, b.Viewer.Scopes()...)
+}
+
+// HintsWith returns the keys for the status line, given the overlay's own scopes.
+func (b *Browser) HintsWith(own ...keymap.Scope) []keymap.Hint {
+	if b.Viewer.Typing() {
+		return b.Viewer.Hints()
+	}
+	return slices.Concat(b.Keys.Hints(own...), b.Keys.HintsFor(keymap.WholeScreen, keymap.NextHunk, keymap.DiffDown), b.Viewer.Hints())
+}
+
+// Cursor implements pane.CursorOwner.
+func (b *Browser) Cursor() (x, y int, ok bool) {
+	x, y, ok = b.Viewer.Cursor()
+	return x + b.viewerColumn(), y + 1, ok
+}
+
+// Handle performs an action of the viewer or the list, and reports whether it was one.
+func (b *Browser) Handle(action keymap.Action) bool {
+	if b.Viewer.Handle(action) {
+		return true
+	}
 	was := b.List.Index()
-	if !pane.Navigate(&b.List, action) {
-		b.Review.Do(action)
-	} else if b.List.Index() != was {
+	moved := pane.Navigate(&b.List, action)
+	if b.List.Index() != was {
 		b.Selected()
 	}
+	return moved
 }
 
-// Update takes the mouse.
+// Update takes the mouse, and what is typed in the viewer.
 func (b *Browser) Update(msg tea.Msg) {
 	mouse, ok := msg.(tea.MouseMsg)
 	switch {
 	case !ok:
-	case mouse.Mouse().X > b.sideWidth():
-		b.Cmd(b.Review.Preview.Diff.Update(msg))
+		b.Viewer.Update(msg)
+	case mouse.Mouse().X >= b.viewerColumn():
+		b.Viewer.Update(pane.Shift(mouse, b.viewerColumn(), 1))
 	case mouse.Mouse().Y < b.listHeight():
-		if i, clicked := pane.HandleListMouse(&b.List, msg, 0); clicked {
+		y := mouse.Mouse().Y
+		if i, clicked := pane.HandleListMouse(&b.List, msg, y-y/b.EntryHeight); clicked {
 			b.List.Select(i)
 			b.Selected()
 		}
 	default:
 		if i, clicked := pane.HandleListMouse(&b.outline, msg, b.listHeight()+1); clicked {
-			b.Review.Select(i)
+			b.Viewer.Select(i)
 		}
 	}
 }
@@ -70,14 +108,25 @@ func (b *Browser) Update(msg tea.Msg) {
 // View implements pane.Pane.
 func (b *Browser) View() []string {
 	t := b.Theme
-	width := b.sideWidth()
-	preview := b.Review.Preview
 	if b.Width < 8 || b.Height < 3 {
 		return t.Block(nil, b.Width, b.Height)
 	}
-	side := pane.Rows(t, &b.List, width, b.listHeight(), t.Selected, func(i int) string { return b.Entry(i, width) })
-	side = append(side, pane.Rule(t, t.Muted.Render(pane.Plural(len(b.Review.Files), "file")), width))
-	side = append(side, pane.Rows(t, &b.outline, width, b.Height-len(side), t.SelectedBlurred, func(i int) string { return b.Review.Draw(i, "", width) })...)
-	rest := b.Width - width - 1
-	return pane.Split(t, side, append([]string{t.Fit(" "+preview.Heading(rest), rest)}, preview.View()...))
+	changes := append([]string{t.Fit(" "+b.Viewer.Title(), b.Viewer.Width)}, b.Viewer.View()...)
+	if b.Viewer.HasWholeScreen {
+		return changes
+	}
+	width := b.sideWidth()
+	var side []string
+	first, end := b.List.Visible()
+	for i := first; i < end; i++ {
+		for _, row := range t.Block(b.Entry(i, width), width, b.EntryHeight) {
+			if i == b.List.Index() {
+				row = theme.Fill(row, t.Selected)
+			}
+			side = append(side, row)
+		}
+	}
+	side = append(t.Block(side, width, b.listHeight()), pane.Rule(t, t.Muted.Render(pane.Plural(len(b.Viewer.Files), "file")), width))
+	side = append(side, pane.Rows(t, &b.outline, width, b.Height-len(side), t.SelectedBlurred, func(i int) string { return b.Viewer.Draw(i, "", width) })...)
+	return pane.Split(t, side, changes)
 }

@@ -1,240 +1,278 @@
-// Package viewer walks through a set of changes hunk by hunk, and shows each
-// inside its file. Cards, git changes, commits and checkpoints all use it.
+// Package viewer is the one place in which changes are read, commented on and taken back. The approvals,
+// the git pane, the log and the history each show one beside their list, and a Review is one on its own.
 package viewer
 
 import (
-	"bytes"
-	"fmt"
 	"slices"
-	"strings"
+	"time"
+
+	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
-	"kazma/core/visible"
 	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
+	"kazma/tui/theme"
 )
 
-// File is one file's change.
-type File struct {
-	ide.Diff
-	Content *diffview.Content
-}
-
-// displayedHunk maps a hunk of the proposal to a hunk of Content. They differ if the user edited the
-// file; the result is then the first edited hunk that ends after the proposed one starts.
-func (f File) displayedHunk(hunk int) int {
-	if f.Edit == nil || hunk == 0 || hunk >= len(f.Hunks) {
-		return hunk
-	}
-	for i, edited := range f.Edit.Hunks {
-		if edited.OldStart+edited.OldLines > f.Hunks[hunk].OldStart {
-			return i
-		}
-	}
-	return f.Edit.Count - 1
-}
-
-// Row is a line in the outline of some changes. It is a file's heading if Hunk
-// is -1, the page of text if File is -1, and otherwise a hunk.
-type Row struct{ File, Hunk int }
-
-func (r Row) heading() bool { return r.File >= 0 && r.Hunk < 0 }
-
-// Changes is something to review: an optional page of text, then files.
-type Changes struct {
-	Title string // of the page
-	Page  *diffview.Content
-	Files []File
-	Rows  []Row
-}
-
-// Prepare builds the Changes for a page of text, which may be nil, and some
-// diffs. It reads all of their bytes, so call it in the background.
-func Prepare(title string, page *diffview.Content, diffs []ide.Diff) Changes {
-	c := Changes{Title: title, Page: page}
-	if page != nil {
-		c.Rows = append(c.Rows, Row{File: -1})
-	}
-	for i, d := range diffs {
-		shown := d
-		if d.Edit != nil {
-			shown = *d.Edit
-		}
-		header := slices.Concat(shown.Labels, d.Notes)
-		if len(d.Path) > 30 { // a long path may be cut off in the title
-			header = slices.Insert(header, 0, d.Path)
-		}
-		change := diffview.Change{Path: d.Path, Before: d.Before, After: shown.After, Hunks: shown.Hunks, Header: header, FirstHunk: shown.First}
-		c.Files = append(c.Files, File{d, diffview.Diff(change)})
-		if len(diffs) > 1 {
-			c.Rows = append(c.Rows, Row{i, -1})
-		}
-		for hunk := range d.Count {
-			c.Rows = append(c.Rows, Row{i, hunk})
-		}
-	}
-	return c
-}
-
-// ErrorPage is a page that says why there is nothing to review.
-func ErrorPage(title string, err error) Changes {
-	return Prepare(title, diffview.Text("", strings.Split(err.Error(), "\n")...), nil)
-}
-
-// Model is a position in some Changes, and the preview that shows it.
+// Model is a viewer. Its owner reads changes with a Reader, shows them, and passes on the actions that are not its own.
 type Model struct {
+	pane.Base
 	Changes
 	Preview *pane.Preview
 
-	env   *pane.Env
-	at    int
-	shown *diffview.Content
+	// Reload is set by the owner. It reads the changes again, shows them with Refresh, and then calls done.
+	Reload func(done func())
+	// Choose, if set, stores a choice with the pending card that is shown.
+	Choose func(choice ide.Choice)
+	// Bar, if set, returns styled lines that stay in view below the diff.
+	Bar func(width int) []string
+	// HasWholeScreen is set by whoever lays the viewer out.
+	HasWholeScreen bool
+	// Undos holds the user's actions in this viewer.
+	Undos pane.UndoStack
+
+	diff  *diffview.Model
+	at    int // the current row of the outline
+	files theme.List
+	// comments holds the review's comments by path.
+	comments map[string][]ide.Comment
+	// showWhole shows all of a file's change even if only a part is new since it was seen.
+	showWhole bool
+	// sinceRejected is the card to compare with the rejected one that it follows, or 0.
+	sinceRejected ide.ID
+	// enlarged is whether the user wants the whole screen, if sizeChosen is set.
+	enlarged, sizeChosen bool
+	// changedAt is when the file under the cursor last changed while it was shown.
+	changedAt time.Time
+
+	search *theme.Prompt // nil unless it is open
+	found  bool          // the text in the search prompt has a match
+	writer *writer       // nil unless a comment is being written
 }
 
-// New returns a review of nothing.
-func New(e *pane.Env) *Model { return &Model{Preview: pane.NewPreview(e), env: e} }
+// New returns a viewer of nothing.
+func New(e *pane.Env) *Model {
+	m := &Model{Base: pane.Base{Env: e}, Preview: pane.NewPreview(e)}
+	m.diff = m.Preview.Diff
+	m.Preview.Bar = m.bar
+	return m
+}
 
-// Show replaces the changes, and goes to their first row.
+// Show replaces the changes, and goes to the first row that the user has not seen.
 func (m *Model) Show(c Changes) {
+	m.keepDraft()
+	m.search = nil
+	if c.content == nil {
+		c = c.prepare(Changes{})
+	}
 	m.Changes = c
-	m.Select(0)
+	m.diff.Show(c.content)
+	m.annotate()
+	if row := slices.IndexFunc(m.Rows, func(r Row) bool { return r.File < 0 || !m.Files[r.File].Seen }); row >= 0 {
+		m.Select(row)
+	}
+	m.followCursor()
 }
 
-// Refresh replaces the changes by a newer version, and stays as near as it can to the same place.
+// Refresh replaces the changes by a newer version, and keeps the cursor on its line. While
+// a comment is being written it waits, so that the lines under that comment do not move.
 func (m *Model) Refresh(c Changes) {
-	m.Changes = c
-	if m.at == 0 && c.Page != nil && m.shown != nil {
-		m.shown = c.Page
-		m.Preview.Title = c.Title
-		m.env.Cmd(m.Preview.Diff.Refresh(c.Page))
+	if m.writer != nil {
+		m.writer.refreshed = &c
 		return
 	}
-	m.Select(m.at)
+	was, earlier := m.cursorFile(), m.content
+	m.Changes = c
+	if c.content != earlier {
+		m.diff.Refresh(c.content)
+	}
+	m.annotate()
+	m.followCursor()
+	if now := m.cursorFile(); was != nil && (now == nil || !looksTheSame(*was, *now)) {
+		m.changedAt = m.Now
+		m.After(pane.MinViewTime, func() {}) // redraws, in case the bar tells of the change
+	}
 }
 
-// Shows reports whether the files under review are these diffs, so that reading them again need not move the view.
-func (m *Model) Shows(diffs []ide.Diff) bool {
-	return len(diffs) > 0 && slices.EqualFunc(m.Files, diffs, func(f File, d ide.Diff) bool {
-		return f.Path == d.Path && slices.Equal(f.Labels, d.Labels) && bytes.Equal(f.Before, d.Before) && bytes.Equal(f.After, d.After)
+// SetCard shows the choices that a pending card now has. Its files and their edits must be those that are shown.
+func (m *Model) SetCard(card ide.Detail) {
+	m.Review.Card = &card
+	for i := range m.Files {
+		m.Files[i].Diff = card.Diffs[i]
+	}
+	m.annotate()
+}
+
+// WantsWholeScreen returns the user's choice of whether the viewer has the whole screen, or else the default.
+func (m *Model) WantsWholeScreen(byDefault bool) bool {
+	if m.sizeChosen {
+		return m.enlarged
+	}
+	return byDefault
+}
+
+// Enlarge gives the viewer the whole screen for a card. If the target says so, it shows how that differs from the rejected card before it.
+func (m *Model) Enlarge(target ide.Target) {
+	m.enlarged = true
+	m.sizeChosen = true
+	if target.SinceRejected {
+		m.sinceRejected = target.Card
+	}
+}
+
+// JustChanged reports whether the file under the cursor changed too recently for the user to have seen that.
+func (m *Model) JustChanged() bool { return m.Now.Sub(m.changedAt) < pane.MinViewTime }
+
+// FollowPage goes to the end of the page, and stays there while the page grows.
+func (m *Model) FollowPage() {
+	m.diff.FollowPage()
+	m.followCursor()
+}
+
+// cursorFile returns the file under the cursor, or nil on the page.
+func (m *Model) cursorFile() *File {
+	if at := m.diff.Cursor().File; at >= 0 {
+		return &m.Files[at]
+	}
+	return nil
+}
+
+// reload has the owner read the changes again, and holds input until they are shown.
+func (m *Model) reload(then func()) {
+	release := m.Hold()
+	m.Reload(func() {
+		release()
+		if then != nil {
+			then()
+			m.followCursor()
+		}
 	})
 }
 
-// Index returns the index of the current row in Rows.
-func (m *Model) Index() int { return m.at }
+// Typing reports whether a comment or a search is being typed. All keys should then go to the viewer.
+func (m *Model) Typing() bool { return m.writer != nil || m.search != nil }
 
-// Current returns the file in view and its current hunk, counted from 0. The file is nil on the page.
-func (m *Model) Current() (*File, int) {
-	if m.at >= len(m.Rows) || m.Rows[m.at].File < 0 {
-		return nil, 0
+// Scopes implements pane.Pane.
+func (m *Model) Scopes() []keymap.Scope {
+	switch {
+	case m.writer != nil:
+		return []keymap.Scope{keymap.Commenting}
+	case m.search != nil:
+		return []keymap.Scope{keymap.Picker}
 	}
-	return &m.Files[m.Rows[m.at].File], m.Rows[m.at].Hunk
+	return []keymap.Scope{keymap.List, keymap.Hunks, keymap.Diff}
 }
 
-// Select goes to a row, or the nearest that is not a heading.
-func (m *Model) Select(row int) {
-	m.at = max(min(row, len(m.Rows)-1), 0)
-	if m.at < len(m.Rows) && m.Rows[m.at].heading() {
-		m.at++
-	}
-	content, title := m.Page, m.Title
-	file, hunk := m.Current()
-	if file != nil {
-		content = file.Content
-		title = strings.Join(append([]string{file.Path}, file.MetadataLabels...), " · ")
-		if len(m.Files) > 1 {
-			title += fmt.Sprintf(" · file %d of %d", m.Rows[m.at].File+1, len(m.Files))
-		}
-	} else if content == nil {
-		content = diffview.Text("")
-	}
-	m.Preview.Title = title
-	if content != m.shown {
-		m.shown = content
-		m.env.Cmd(m.Preview.Diff.Show(content))
-	}
-	if file != nil {
-		m.env.Cmd(m.Preview.Diff.GoToHunk(file.displayedHunk(hunk)))
-	}
-}
+// Do implements pane.Pane.
+func (m *Model) Do(action keymap.Action) { m.Handle(action) }
 
-// Step goes to the next hunk, or with -1 the previous, and reports whether there was one.
-func (m *Model) Step(by int) bool { return m.seek(by, func(r Row) bool { return !r.heading() }) }
-
-func (m *Model) seek(by int, wanted func(Row) bool) bool {
-	for i := m.at + by; i >= 0 && i < len(m.Rows); i += by {
-		if wanted(m.Rows[i]) {
-			m.Select(i)
-			return true
-		}
-	}
-	return false
-}
-
-// Do performs an action of the Hunks or Diff scope, and reports whether it was one.
-func (m *Model) Do(action keymap.Action) bool {
-	otherFile := func(r Row) bool { return r.Hunk == 0 && r.File != m.Rows[m.at].File }
-	switch action {
-	case keymap.NextHunk:
-		m.Step(1)
-	case keymap.PreviousHunk:
-		m.Step(-1)
-	case keymap.NextFile:
-		m.seek(1, otherFile)
-	case keymap.PreviousFile:
-		m.seek(-1, otherFile)
-	default:
-		if action.Scope() != keymap.Diff {
-			return false
-		}
-		m.env.Cmd(m.Preview.Diff.Do(action))
+// Handle performs an action if it is the viewer's, and reports whether it was. That includes
+// the key for going back, while there is a selection, a search or an enlarged view to leave.
+func (m *Model) Handle(action keymap.Action) bool {
+	defer m.followCursor()
+	switch {
+	case action.Scope() == keymap.Commenting && m.writer != nil:
+		m.doInWriter(action)
+	case action.Scope() == keymap.Picker && m.search != nil:
+		m.doInSearch(action)
+	case action == keymap.ListBack:
+		return m.back()
+	case action.Scope() != keymap.Diff && action.Scope() != keymap.Hunks:
+		return false
+	case !m.diff.Do(action):
+		m.perform(action)
+	case action == keymap.HideWhitespace && m.diff.HidesWhitespace():
+		m.Notify("Changes of whitespace are hidden, and ~ marks the lines that have one")
 	}
 	return true
 }
 
-// Open shows the current hunk in the editor. Applied says that the file already holds the change.
-func (m *Model) Open(applied bool) {
-	file, hunk := m.Current()
-	if file == nil {
-		return
+func (m *Model) back() bool {
+	switch {
+	case m.diff.Selecting():
+		m.diff.Deselect()
+	case m.diff.Query() != "":
+		m.diff.SetQuery("")
+	case m.sizeChosen && m.enlarged:
+		m.sizeChosen = false
+	default:
+		return false
 	}
-	at := pane.Location{Path: file.Path}
-	if !applied && file.From != "" {
-		at.Path = file.From
-	}
-	if hunk < len(file.Hunks) {
-		before, after := file.Hunks[hunk].FirstChange()
-		at.Line = before
-		if applied {
-			at.Line = after
-		}
-	}
-	m.env.Open(at)
+	return true
 }
 
-// Draw draws the row with an index in Rows. Box is styled text, such as a checkbox, to put before a hunk's number.
-func (m *Model) Draw(row int, box string, width int) string {
-	t, r := m.env.Theme, m.Rows[row]
-	lead := "   "
-	if row == m.at {
-		lead = t.Accent.Render(" ▸ ")
+func (m *Model) perform(action keymap.Action) {
+	switch action {
+	case keymap.NextHunk:
+		m.stepHunk(1)
+	case keymap.PreviousHunk:
+		m.stepHunk(-1)
+	case keymap.NextFile:
+		m.stepFile(1)
+	case keymap.PreviousFile:
+		m.stepFile(-1)
+	case keymap.WholeScreen:
+		m.enlarged = !m.HasWholeScreen
+		m.sizeChosen = true
+	case keymap.ListFiles:
+		m.pickFile()
+	case keymap.DiffSearch:
+		m.startSearch()
+	case keymap.NextMatch:
+		m.stepMatch(1)
+	case keymap.PreviousMatch:
+		m.stepMatch(-1)
+	case keymap.FollowMove:
+		if !m.diff.GoToOtherEnd() {
+			m.Notify("This line has not moved")
+		}
+	case keymap.TakeBackLines, keymap.TakeBackHunk:
+		m.takeBack(action)
+	case keymap.MarkSeen:
+		m.toggleSeen()
+	case keymap.ShowWhole:
+		m.toggleWhole()
+	case keymap.CommentLines, keymap.CommentFile:
+		m.startComment(action == keymap.CommentFile)
+	case keymap.RemoveComment:
+		m.removeComment()
+	case keymap.NextComment:
+		m.stepComment(1)
+	case keymap.PreviousComment:
+		m.stepComment(-1)
+	case keymap.SendComments:
+		m.askToSend()
 	}
-	if r.File < 0 {
-		return lead + visible.Line(m.Title)
+}
+
+// Update takes the mouse, counted from the viewer's top left cell. While the user is typing, it takes keys and pastes.
+func (m *Model) Update(msg tea.Msg) {
+	defer m.followCursor()
+	switch mouse, isMouse := msg.(tea.MouseMsg); {
+	case isMouse:
+		m.point(mouse)
+	case m.writer != nil:
+		m.typeInWriter(msg)
+	case m.search != nil:
+		m.typeInSearch(msg)
 	}
-	file := m.Files[r.File]
-	if r.heading() {
-		counts := pane.Counts(t, file.Added, file.Removed) + " "
-		return t.Spread("  "+t.Muted.Render(t.Tail(visible.Line(file.Path), width-2-t.Width(counts))), counts, width)
+}
+
+func (m *Model) point(mouse tea.MouseMsg) {
+	_, click := mouse.(tea.MouseClickMsg)
+	_, drag := mouse.(tea.MouseMotionMsg)
+	if click {
+		m.search = nil
+		m.closeWriter()
 	}
-	place := file.Place(file.First + r.Hunk)
-	place = place[strings.LastIndexByte(place, '/')+1:]
-	if word := map[string]string{"create": " new", "delete": " deleted", "move": " moved"}[file.Op]; word != "" {
-		place += word
+	switch {
+	case m.writer != nil:
+	case drag || mouse.Mouse().X >= m.diffColumn():
+		m.diff.Update(pane.Shift(mouse, m.diffColumn(), 0))
+	default:
+		if row, clicked := pane.HandleListMouse(&m.files, mouse, 0); clicked {
+			m.diff.GoToFile(m.list[row].file)
+		}
 	}
-	lead += box
-	if file.First > 0 {
-		lead += fmt.Sprintf("%d ", file.First+r.Hunk)
-	}
-	return lead + t.Tail(visible.Line(place), width-t.Width(lead))
 }

@@ -1,0 +1,142 @@
+package viewer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/tui/diffview"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// Review is a viewer that has the screen to itself, and follows its target as that changes.
+type Review struct {
+	*Model
+	Target ide.Target
+	// Dismissed says that the user closed the review, and did not just leave it for another pane.
+	Dismissed bool
+
+	loaded  bool
+	reading pane.Reload
+}
+
+// NewReview returns a review that is empty until Read.
+func NewReview(e *pane.Env, target ide.Target) *Review {
+	r := &Review{Model: New(e), Target: target}
+	r.HasWholeScreen = true
+	r.Review.Title = "Reading " + target.String() + "…"
+	r.Bar = r.requestsBar
+	r.Reload = func(done func()) { r.Read(done) }
+	return r
+}
+
+// Read reads the target as it is now, shows it, and then calls the functions.
+func (r *Review) Read(after ...func()) {
+	r.reading.Go(r.Env, func() pane.Work {
+		reader, target := r.Reader(), r.Target
+		return func(ctx context.Context) func() {
+			changes, err := reader.Review(ctx, target)
+			return func() {
+				switch {
+				case !r.loaded:
+					r.Show(changes)
+					r.loaded = err == nil
+				case err != nil:
+					r.ShowError("This review may be out of date: %v", err)
+				default:
+					r.Refresh(changes)
+				}
+			}
+		}
+	}, after...)
+}
+
+// PreferredSize implements pane.Overlay.
+func (r *Review) PreferredSize(width, height int) (int, int) { return width, height }
+
+// Scopes implements pane.Pane.
+func (r *Review) Scopes() []keymap.Scope {
+	if r.Typing() {
+		return r.Model.Scopes()
+	}
+	return append([]keymap.Scope{keymap.Reviewing}, r.Model.Scopes()...)
+}
+
+// Hints implements pane.Hinter.
+func (r *Review) Hints() []keymap.Hint {
+	hints := r.Model.Hints()
+	if r.Typing() {
+		return hints
+	}
+	if len(hints) > 0 && hints[0].Key == r.Keys.Key(keymap.NextMatch) {
+		hints[0].Key = r.Keys.Key(keymap.ReviewNextMatch)
+	}
+	if !r.Undos.Empty() {
+		hints = slices.Insert(hints, min(len(hints), 2), r.Keys.HintsFor(keymap.ReviewUndo)...)
+	}
+	if len(r.Files) == 0 {
+		return hints
+	}
+	if r.Review.CanStage {
+		hints = append(hints, r.Keys.HintsFor(keymap.ReviewStage)...)
+	}
+	return append(hints, r.Keys.HintsFor(keymap.ReviewOpen, keymap.NextHunk, keymap.NextFile)...)
+}
+
+// Update implements pane.Pane.
+func (r *Review) Update(msg tea.Msg) {
+	event, isEvent := msg.(ide.Event)
+	followsFiles := r.Target.IsWorkingTree() && (event.All || len(event.Paths) > 0)
+	followsGit := event.Git && (r.Target.IsWorkingTree() || r.Target.Range != "")
+	switch {
+	case !isEvent:
+		r.Model.Update(msg)
+	case event.Cards || followsFiles || followsGit:
+		r.Read()
+	}
+}
+
+// Do implements pane.Pane.
+func (r *Review) Do(action keymap.Action) {
+	same := map[keymap.Action]keymap.Action{
+		keymap.ListDown: keymap.DiffDown, keymap.ListUp: keymap.DiffUp, keymap.ListTop: keymap.DiffTop, keymap.ListBottom: keymap.DiffBottom,
+		keymap.ReviewPageDown: keymap.DiffPageDown, keymap.ReviewNextMatch: keymap.NextMatch,
+	}
+	switch {
+	case action == keymap.WholeScreen:
+	case r.Handle(cmp.Or(same[action], action)):
+	case action == keymap.ListBack || action == keymap.ReviewClose:
+		r.Dismissed = true
+		r.Close(r)
+	case action == keymap.ReviewStage:
+		r.stage()
+	case action == keymap.ReviewUndo:
+		r.Undos.Undo(r.Env)
+	case action == keymap.ReviewOpen:
+		r.open()
+	}
+}
+
+// open opens what the cursor is on.
+func (r *Review) open() {
+	switch cursor := r.diff.Cursor(); {
+	case cursor.On == diffview.OnInset:
+		r.Handle(keymap.CommentLines)
+	case cursor.On == diffview.OnFold || cursor.File >= 0 && r.diff.Collapsed(cursor.File):
+		r.Handle(keymap.Unfold)
+	default:
+		r.Open(r.Review.CanTakeBack)
+	}
+}
+
+func (r *Review) requestsBar(width int) (lines []string) {
+	for _, request := range r.Review.Requests {
+		text := request.Source + " waits for your review: " + r.Keys.Key(keymap.SendComments) + " answers"
+		lines = append(lines, pane.WrapWithSign(r.Theme, r.Theme.Warning, "●", text, width)...)
+	}
+	return lines
+}

@@ -1,0 +1,134 @@
+package viewer
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	tea "charm.land/bubbletea/v2"
+
+	"kazma/core/ide"
+	"kazma/core/visible"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+// askToSend offers the ways of sending the comments, with the obvious one first.
+func (m *Model) askToSend() {
+	shown := m.Review
+	pending := shown.Card != nil && shown.Card.Status == ide.CardPending && shown.Card.Plan != ide.PlanReview
+	if pending && !m.Preview.Seen() {
+		m.Notify("Card %s has only just appeared: look at it, then press %s again", shown.Card.ID, m.Keys.Key(keymap.SendComments))
+		return
+	}
+	m.Await(func(ctx context.Context) func() {
+		message, err := m.Workspace.Comments.Message(ctx)
+		return func() {
+			switch {
+			case err != nil:
+				m.ShowError("%v", err)
+			case m.Chat.Delivering():
+				m.Notify("Your comments are still on their way to the agent")
+			case message.Text == "" && len(shown.Requests) == 0:
+				m.Notify("There is nothing to send; %s writes a comment", m.Keys.Key(keymap.CommentLines))
+			default:
+				m.Ask("Send", m.describeMessage(message), m.waysToSend(message, shown, pending)...)
+			}
+		}
+	})
+}
+
+func (m *Model) describeMessage(message ide.Message) string {
+	text := "Send " + message.Summary() + "?"
+	if message.Text == "" {
+		text = "You have no comments. Say so?"
+	}
+	if !m.compared {
+		text += " The files here then count as seen."
+	}
+	if drafts := len(m.CommentDrafts.All()); drafts > 0 {
+		text += " " + pane.Plural(drafts, "draft") + " that you have not saved will stay behind."
+	}
+	return text
+}
+
+func (m *Model) waysToSend(message ide.Message, shown ide.Review, pending bool) (ways []pane.Choice) {
+	for i, request := range shown.Requests[:min(len(shown.Requests), 9)] {
+		key := "a"
+		if i > 0 {
+			key = strconv.Itoa(i + 1)
+		}
+		ways = append(ways, pane.Choice{Key: key, Label: "answer " + visible.Line(request.Source) + ", which waits for this review", Do: func() {
+			m.Act(func(ctx context.Context) ide.Result {
+				return m.Workspace.Reviews.Answer(ctx, shown, request.ID, pane.Decider)
+			}, func(ide.Result) {
+				m.Notify("Answered %s", request.Source)
+				m.reload(nil)
+			})
+		}})
+	}
+	if message.Text == "" {
+		return ways
+	}
+	if pending {
+		ways = append(ways, pane.Choice{Key: "r", Label: "reject card " + shown.Card.ID.String() + ", with them as the reason", Do: func() {
+			m.Reject(shown, "", func() { m.reload(nil) })
+		}})
+	}
+	if m.Chat.HasModel() {
+		ways = append(ways, pane.Choice{Key: "c", Label: "send them in the chat", Do: func() {
+			m.Focus(keymap.Chat)
+			m.Chat.Deliver(message.Text, func() { m.markSent(message, shown) })
+		}})
+	}
+	return append(ways, pane.Choice{Key: "y", Label: "copy them to the clipboard", Do: func() { m.copyMessage(message, shown) }})
+}
+
+// copyMessage copies the comments. A terminal does not say whether it took the text, so the user is asked.
+func (m *Model) copyMessage(message ide.Message, shown ide.Review) {
+	m.Cmd(tea.SetClipboard(visible.Text(message.Text)))
+	m.Ask("Copied", "Paste the text to your agent. If your terminal does not allow copying, `kazma comments` prints it.",
+		pane.Choice{Key: "d", Label: "done: count the comments as sent", Do: func() { m.markSent(message, shown) }},
+		pane.Choice{Key: "k", Label: "keep them", Do: func() {}})
+}
+
+// seenBy returns the review whose files count as seen once comments are sent from it, or nil.
+func seenBy(shown ide.Review) *ide.Review {
+	if len(shown.Files) == 0 {
+		return nil
+	}
+	return &shown
+}
+
+func (m *Model) markSent(message ide.Message, shown ide.Review) {
+	m.Try(func(ctx context.Context) error {
+		return m.Workspace.Comments.Sent(context.WithoutCancel(ctx), message, seenBy(shown), pane.Decider)
+	}, func() {
+		m.Notify("Sent %s", message.Summary())
+		m.reload(nil)
+	})
+}
+
+// Reject rejects the card of a review, with a note and then all unsent comments as the reason. It calls then if that succeeds.
+func (m *Model) Reject(shown ide.Review, note string, then func()) {
+	card := shown.Card
+	m.Act(func(ctx context.Context) ide.Result {
+		ctx = context.WithoutCancel(ctx)
+		message, err := m.Workspace.Comments.Message(ctx)
+		if err != nil {
+			return ide.Failure(err)
+		}
+		result := m.Workspace.Cards.Reject(ctx, card.ID, card.Revision, pane.Decider, strings.TrimSpace(note+"\n\n"+message.Text))
+		if result.Status == ide.Error {
+			return result
+		}
+		if err := m.Workspace.Comments.Sent(ctx, message, seenBy(shown), pane.Decider); err != nil {
+			return ide.Failure(fmt.Errorf("card %s is rejected with your comments, but they are still listed as unsent: %w", card.ID, err))
+		}
+		return ide.Result{Status: ide.OK, Output: "Rejected card " + card.ID.String() + ", with " + message.Summary()}
+	}, func(result ide.Result) {
+		m.ShowResult(result)
+		then()
+	})
+}
