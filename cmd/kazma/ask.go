@@ -21,6 +21,7 @@ import (
 type askFlags struct {
 	choice               agent.Choice
 	latest, list, models bool
+	comments             bool
 	resume               string
 	mode                 ide.Mode
 }
@@ -47,6 +48,7 @@ These need no model:
 	}
 	cmd.Flags().BoolVarP(&flags.latest, "continue", "c", false, "go on with the workspace's latest conversation")
 	cmd.Flags().StringVar(&flags.resume, "resume", "", "go on with the conversation `ID`")
+	cmd.Flags().BoolVar(&flags.comments, "comments", false, "send your review comments, after PROMPT if you give one")
 	cmd.Flags().BoolVar(&flags.list, "list", false, "list the workspace's conversations")
 	cmd.Flags().BoolVar(&flags.models, "models", false, "list the models and agents to choose from")
 	choiceFlags(cmd, &flags.choice)
@@ -120,13 +122,22 @@ func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, arg
 		return err
 	}
 	session.Mode().Set(cmp.Or(flags.mode, w.Config().Agent.Mode))
-	prompt, err := a.prompt(ctx, service.Config(), args)
+	var prompt agent.Prompt
+	observe := func(agent.Event) {}
+	if flags.comments {
+		prompt, observe, err = a.promptWithComments(ctx, w, args)
+	} else {
+		prompt, err = a.prompt(ctx, service.Config(), args)
+	}
 	if err != nil {
 		return err
 	}
 	view := a.newAgentView(ctx)
 	view.command = slash.Is(prompt.Text)
-	done := session.Prompt(ctx, prompt, view.show)
+	done := session.Prompt(ctx, prompt, func(event agent.Event) {
+		observe(event)
+		view.show(event)
+	})
 	view.close()
 	switch done.Stop {
 	case agent.Finished:

@@ -153,15 +153,22 @@ func (a *app) cardsAccept() *cobra.Command {
 
 func (a *app) cardsReject() *cobra.Command {
 	var reason, revision string
+	var comments bool
 	cmd := &cobra.Command{
 		Use:     "reject ID",
 		Short:   "Turn a card down",
 		Example: `  kazma cards reject 7 --reason "keep the old name"`,
 		Args:    argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
+			var result ide.Result
+			if comments {
+				result = w.Comments.Reject(ctx, id, revision, cliActor, reason, nil)
+			} else {
+				result = w.Cards.Reject(ctx, id, revision, cliActor, reason)
+			}
 			// Exit status 3 tells a proposer of a rejection. Here the user asked for the
 			// rejection, so it is a success.
-			if err := a.result(w.Cards.Reject(ctx, id, revision, cliActor, reason)); !errors.Is(err, exitStatus(exitRejected)) {
+			if err := a.result(result); !errors.Is(err, exitStatus(exitRejected)) {
 				return err
 			}
 			return nil
@@ -169,6 +176,7 @@ func (a *app) cardsReject() *cobra.Command {
 	}
 	revisionFlag(cmd, &revision, cardRevisionUsage)
 	cmd.Flags().StringVar(&reason, "reason", "", "`TEXT` that the proposer is told")
+	cmd.Flags().BoolVar(&comments, "comments", false, "add your review comments to the reason")
 	return cmd
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 
@@ -56,10 +57,16 @@ func (a *app) tui(cmd *cobra.Command, args []string) error {
 	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
 		return errors.New("the screen needs a terminal, and stdin or stdout is not one; run kazma in a terminal, or use a subcommand such as `kazma cards`")
 	}
+	return a.runScreen(ctx, tui.Options{Service: service, Workspace: w, Open: tui.Location(place)})
+}
+
+// runScreen shows the screen until the user quits.
+func (a *app) runScreen(ctx context.Context, options tui.Options) error {
 	// The screen works without this, and restores the terminal after a panic of its own.
-	if stop, err := shell.RestoreOnCrash(a.stdout, leaveScreen, filepath.Join(service.Config().DataDir, "crash.txt")); err == nil {
+	if stop, err := shell.RestoreOnCrash(a.stdout, leaveScreen, filepath.Join(options.Service.Config().DataDir, "crash.txt")); err == nil {
 		defer stop()
 	}
 	limitHeapGrowth()
-	return tui.Run(ctx, tui.Options{Service: service, Workspace: w, Open: tui.Location(place), Agent: a.agentOptions(service)})
+	options.Agent = a.agentOptions(options.Service)
+	return tui.Run(ctx, options)
 }

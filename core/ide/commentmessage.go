@@ -91,6 +91,20 @@ func (c Comments) Sent(ctx context.Context, message Message, review *Review, by 
 	return c.reviews.space.Reviews.Settle(ctx, message.stored, message.lastTakeBack, LogEntry{Actor: by, Action: "sent", Detail: message.Summary()})
 }
 
+// Reject is Cards.Reject with the Message after the reason. If the card is rejected, the message counts
+// as sent. Review is as for Sent.
+func (c Comments) Reject(ctx context.Context, card ID, revision, by, reason string, review *Review) Result {
+	message, err := c.Message(ctx)
+	if err != nil {
+		return Failure(err)
+	}
+	result := c.reviews.queue.Reject(ctx, card, revision, by, strings.TrimSpace(reason+"\n\n"+message.Text))
+	if result.Status == Rejected {
+		_ = c.Sent(ctx, message, review, by) // otherwise the comments are only sent once more
+	}
+	return result
+}
+
 func (c Comments) markCommentedSeen(ctx context.Context, comments []store.Comment) error {
 	stored := c.reviews.space.Reviews
 	latest := map[string]store.Comment{}

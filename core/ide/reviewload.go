@@ -32,6 +32,31 @@ type loadedReview struct {
 	idLength int
 }
 
+// Check returns the error that Open would give for a target that does not exist, and is quicker.
+func (r Reviews) Check(ctx context.Context, target Target) error {
+	repo, noRepo := r.tree.Repo()
+	switch {
+	case target.Turn != 0:
+		_, err := r.space.Turns.Get(ctx, target.Turn)
+		return err
+	case target.Card != 0:
+		_, err := r.load(ctx, target, nil)
+		return err
+	case target.Range != "" && noRepo == nil:
+		return explainRange(gitdiff.CheckRange(ctx, repo, target.Range))
+	case target.Range != "" || noRepo == nil:
+		return noRepo
+	}
+	marked, err := r.queue.HasMark(ctx)
+	switch {
+	case marked || err != nil:
+		return err
+	case errors.Is(noRepo, gitread.ErrNotRepository):
+		return ErrNoBaseline
+	}
+	return noRepo
+}
+
 // load reads what a target shows. Objects are those of an earlier review, or nil.
 func (r Reviews) load(ctx context.Context, target Target, objects map[string][]byte) (loaded loadedReview, err error) {
 	budget := r.newBudget()
@@ -86,11 +111,15 @@ func (r Reviews) loadWorkingTree(ctx context.Context, objects map[string][]byte,
 
 func (r Reviews) loadRange(ctx context.Context, spec string, objects map[string][]byte, budget *changeset.Budget) (loadedReview, error) {
 	loaded, err := r.compareWithGit(ctx, objects, budget, func(git gitdiff.Comparer) (gitdiff.Comparison, string, error) { return git.Range(ctx, spec) })
-	if errors.Is(err, gitread.ErrNoCommit) {
-		err = fmt.Errorf("%w; name one commit, or a range such as main...HEAD. For a turn or a card, use --turn or --card", err)
-	}
 	loaded.CanTakeBack = true
-	return loaded, err
+	return loaded, explainRange(err)
+}
+
+func explainRange(err error) error {
+	if errors.Is(err, gitread.ErrNoCommit) {
+		return fmt.Errorf("%w; name one commit, or a range such as main...HEAD. For a turn or a card, use --turn or --card", err)
+	}
+	return err
 }
 
 func (r Reviews) compareWithGit(ctx context.Context, objects map[string][]byte, budget *changeset.Budget,

@@ -64,7 +64,7 @@ func (c *callTracker) observe(message jsonrpc.Message) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch reason := strings.ToLower(params.Reason); {
-	case message.Method == "tools/call" && isDanger(params.Name):
+	case message.Method == "tools/call" && (isDanger(params.Name) || params.Name == ide.RequestReviewTool):
 		key := keyOf(params.Name, params.Arguments)
 		next := &request{id: string(message.ID)}
 		if earlier := c.latest[key]; earlier != nil {
@@ -87,17 +87,18 @@ func isDanger(name string) bool {
 }
 
 // propose makes a call's card, or finds the card of the same earlier call, and waits for its outcome.
-func (c *callTracker) propose(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest) ide.Result {
+// Awaited is false if the client has timed out on this request, or has repeated it.
+func (c *callTracker) propose(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest, makeCard func(key string) ide.Result) (result ide.Result, awaited bool) {
 	key := keyOf(call.Params.Name, call.Params.Arguments)
 	c.mu.Lock()
 	own := c.latest[key]
 	if own == nil {
 		own = &request{}
 	}
-	result := ide.Result{Status: ide.Pending, Card: own.card}
+	result = ide.Result{Status: ide.Pending, Card: own.card}
 	c.mu.Unlock()
 	if result.Card == 0 {
-		result = c.w.Tools.CallOnce(ctx, caller, call.Params.Name, call.Params.Arguments, key)
+		result = makeCard(key)
 		c.mu.Lock()
 		own.card = result.Card
 		c.mu.Unlock()
@@ -105,15 +106,15 @@ func (c *callTracker) propose(ctx context.Context, caller ide.Caller, call *sdk.
 	result = c.wait(ctx, caller, call, result)
 
 	c.mu.Lock()
-	last := c.latest[key] == own && !own.timedOut
-	if last {
+	awaited = c.latest[key] == own && !own.timedOut
+	if awaited {
 		delete(c.latest, key)
 	}
 	c.mu.Unlock()
-	if result.Status == ide.Pending && last && c.serving.Err() == nil {
-		return c.w.Tools.Withdraw(context.WithoutCancel(ctx), caller, result.Card)
+	if result.Status == ide.Pending && awaited && c.serving.Err() == nil {
+		result = c.w.Tools.Withdraw(context.WithoutCancel(ctx), caller, result.Card)
 	}
-	return result
+	return result, awaited
 }
 
 func (c *callTracker) wait(ctx context.Context, caller ide.Caller, call *sdk.CallToolRequest, result ide.Result) ide.Result {

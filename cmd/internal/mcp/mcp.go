@@ -48,8 +48,14 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 			if tool.Safe {
 				return toolResult(w.Tools.Call(ctx, caller, tool.Name, request.Params.Arguments), false), nil
 			}
-			return toolResult(calls.propose(ctx, caller, request), true), nil
+			result, _ := calls.propose(ctx, caller, request, func(key string) ide.Result {
+				return w.Tools.CallOnce(ctx, caller, tool.Name, request.Params.Arguments, key)
+			})
+			return toolResult(result, true), nil
 		})
+	}
+	if err := addReviewTool(server, calls); err != nil {
+		return err
 	}
 	w.Search.StartIndexing()
 	if err := server.Run(ctx, &sdk.IOTransport{Reader: conn, Writer: conn, MaxLineLength: -1}); ctx.Err() == nil {

@@ -107,7 +107,7 @@ func TestToolsAreTheRegistrys(t *testing.T) {
 		}
 	}
 	c.Check(json.Unmarshal([]byte(c.expect(`"id":1`, `"old_string"`)), &listed))
-	if len(listed.Result.Tools) != len(ide.Catalog()) {
+	if len(listed.Result.Tools) != len(ide.Catalog())+1 { // and request_review
 		t.Errorf("%d tools", len(listed.Result.Tools))
 	}
 	for _, tool := range listed.Result.Tools {

@@ -36,6 +36,12 @@ func (q *Queue) markPin(ctx context.Context) (pin store.Pin, found bool, err err
 	return pin, false, err
 }
 
+// HasMark reports whether a mark is set.
+func (q *Queue) HasMark(ctx context.Context) (bool, error) {
+	_, found, err := q.markPin(ctx)
+	return found, err
+}
+
 // ClearMark removes the mark, and reports whether there was one.
 func (q *Queue) ClearMark(ctx context.Context, by string) (found bool, err error) {
 	pin, found, err := q.markPin(ctx)

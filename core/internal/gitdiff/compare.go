@@ -65,6 +65,15 @@ func (c Comparer) Range(ctx context.Context, spec string) (comparison Comparison
 	return comparison, title, err
 }
 
+// CheckRange returns why Range would refuse a spec.
+func CheckRange(ctx context.Context, repo *gitread.Repo, spec string) error {
+	git, err := repo.Comparer(ctx)
+	if err == nil {
+		_, _, _, err = Comparer{git: git}.resolve(ctx, spec)
+	}
+	return err
+}
+
 // resolve returns the ids of the two commits that a range compares. From is "" for a commit with no parent.
 func (c Comparer) resolve(ctx context.Context, spec string) (from, to, title string, err error) {
 	left, right, sinceBranching := strings.Cut(spec, "...")
