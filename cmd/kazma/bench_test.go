@@ -180,3 +180,41 @@ func BenchmarkColdIndex(b *testing.B) {
 	}
 	report(b, ours, ctags, "ctags")
 }
+
+// BenchmarkReview times `review --patch` and `review --json` beside `git diff`. Each changed file has one line in 50 edited.
+func BenchmarkReview(b *testing.B) {
+	for _, files := range []int{200, 2000} {
+		d := bigTree(b)
+		sources := slices.DeleteFunc(strings.Fields(d.Git("ls-files", "*.go")), func(name string) bool { return strings.Contains(name, "testdata") })
+		editAll := func() {
+			for i := range files {
+				name := sources[i*len(sources)/files]
+				data, err := os.ReadFile(d.Abs(name))
+				d.Check(err)
+				lines := strings.Split(string(data), "\n")
+				for n := 0; n < len(lines); n += 50 {
+					lines[n] += " // edited"
+				}
+				d.Write(name, strings.Join(lines, "\n"))
+			}
+		}
+		compare := func(name string, ours, theirs []string) {
+			b.Run(fmt.Sprint(files, "-files/", name), func(b *testing.B) {
+				var kazma, git timings
+				for range rounds(b) {
+					kazma.time(func() { d.must("", ours...) })
+					git.time(d.peer("git", theirs...))
+				}
+				report(b, kazma, git, "git-diff")
+			})
+		}
+		d.must("", "mark")
+		editAll()
+		compare("mark", []string{"review", "--patch"}, []string{"diff"})
+		d.must("", "mark", "--clear")
+		compare("head", []string{"review", "--patch"}, []string{"diff"})
+		compare("json", []string{"review", "--json"}, []string{"diff"})
+		d.Git("commit", "-qam", "edit")
+		compare("range", []string{"review", "--patch", "HEAD~1..HEAD"}, []string{"diff", "HEAD~1..HEAD"})
+	}
+}

@@ -192,3 +192,37 @@ func TestAStaleWriteKeepsTheUsersEdit(t *testing.T) {
 	c.expect(`"id":2`, "merged with changes made since")
 	c.Holds("a.txt", "ONE\ntwo\nmine\n")
 }
+
+// requestReview calls request_review, and returns once the server waits for the user.
+func (c *client) requestReview(id int) {
+	c.T.Helper()
+	c.send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"request_review","arguments":{"summary":"Done."},"_meta":{"progressToken":"p%[1]d"}}}`, id))
+	c.expect(fmt.Sprintf(`"p%d"`, id), "notifications/progress")
+}
+
+func TestARequestForAReviewReturnsTheCommentsOnce(t *testing.T) {
+	c := connect(idetest.New(t, "a.txt", "one\n"))
+	c.requestReview(1)
+	_, err := c.W.Comments.Add(c.Ctx, ide.Place{Path: "a.txt", Line: 1}, "Spell it out.")
+	c.Check(err)
+
+	// The user answers after the client has timed out, and the repeated call gets the comments.
+	c.cancel(1, "Request timed out")
+	c.expect(`"id":1`)
+	c.Is(c.Accept(1), ide.OK)
+	c.send(`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"request_review","arguments":{"summary":"Done."}}}`)
+	c.expect(`"id":2`, "a.txt:1", `\none\n`, "Spell it out.")
+
+	c.requestReview(3)
+	c.Accept(2)
+	c.expect(`"id":3`, "had no comments")
+	c.requestReview(4)
+	c.W.Cards.Reject(c.Ctx, 3, "", "tester", "finish the tests first")
+	c.expect(`"id":4`, `"isError":true`, "finish the tests first")
+	c.requestReview(5)
+	c.cancel(5, "the user pressed Esc")
+	c.Is(c.W.Tools.Wait(c.Ctx, ide.Caller{}, ide.Result{Status: ide.Pending, Card: 4}), ide.Error, "withdrawn")
+	c.send(`{"jsonrpc":"2.0","id":6,"method":"tools/call","params":{"name":"request_review","arguments":{"summary":7}}}`)
+	c.expect(`"id":6`, `"isError":true`, "only argument")
+	c.expectCards("mcp:user applied, mcp:user applied, mcp:user rejected, mcp:user withdrawn")
+}
