@@ -2,7 +2,20 @@
 
 package main
 
-import "math/rand/v2"
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"kazma/core/agent/agenttest"
+	"kazma/core/ide/idetest"
+	"kazma/gitread/gittest"
+)
 
 // awkwardNames are names that a patch must quote or end with care.
 func awkwardNames() []string {
@@ -11,7 +24,9 @@ func awkwardNames() []string {
 
 // scramble gives some of the awkward names new contents, modes and kinds, and renames or removes others.
 func scramble(d gittest.Dir, random *rand.Rand) {
-	long := func(word string) string { return "first\n" + strings.Repeat("the same line\n", 8) + word + "\n1\n2\n3\n4\n5\n6\n7\nlast " + word }
+	long := func(word string) string {
+		return "first\n" + strings.Repeat("the same line\n", 8) + word + "\n1\n2\n3\n4\n5\n6\n7\nlast " + word
+	}
 	contents := []string{"", "one\n", "one\ntwo", "one\r\ntwo\r\n", "one\r\ntwo\nthree\r", "\ufeffone\n", "\ufeffone\ntwo\n", "\xff\xfeo\x00n\x00e\x00\n\x00",
 		"caf\xe9\n", "\x00\x01" + strings.Repeat(fmt.Sprint(random.Uint64()), 40), "#!/bin/sh\n", "-- a\n++ b\n\\ c\n", "\x1b[2J\n", long("a"), long("b") + "\n"}
 	names := awkwardNames()

@@ -1,5 +1,11 @@
 package changeset
 
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
 func TestFindRenames(t *testing.T) {
 	file := func(text string) *File { return &File{Mode: 0o644, Data: []byte(strings.ReplaceAll(text, " ", "\n"))} }
 	changes := Set{

@@ -110,7 +110,7 @@ func (p *placer) follow(ctx context.Context, stored store.Comment, name string, 
 	comment.Path = name
 	switch {
 	case stored.Line == 0:
-		comment.Gone = file == nil && original != nil
+		comment.Gone = file == nil && stored.Content.Mode != 0
 		return comment
 	case original == nil || textOf(file) == nil:
 		comment.Line, comment.End = 0, 0

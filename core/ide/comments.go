@@ -135,11 +135,14 @@ func (c Comments) add(ctx context.Context, target Target, place Place, text stri
 	if err != nil {
 		return Comment{}, err
 	}
+	stored := store.Comment{Scope: target.String(), Path: place.Path, Old: place.Old, Line: place.Line, End: place.End, Text: text}
+	if file != nil {
+		stored.Content.Mode = file.Mode
+	}
 	file = textOf(file)
 	if err := checkLines(place, file); err != nil {
 		return Comment{}, err
 	}
-	stored := store.Comment{Scope: target.String(), Path: place.Path, Old: place.Old, Line: place.Line, End: place.End, Text: text}
 	if repo, err := c.reviews.tree.Repo(); err == nil {
 		stored.Head = repo.HeadID(ctx)
 	}

@@ -1,5 +1,15 @@
 package ide_test
 
+import (
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+)
+
 func comment(b *idetest.Fixture, where, text string) ide.Comment {
 	b.T.Helper()
 	place, err := ide.ParsePlace(where)
@@ -58,7 +68,7 @@ func TestCommentsFollowTheirLinesAndFiles(t *testing.T) {
 
 	b.Check(os.Remove(b.Abs("c.txt")))
 	listed(b, "a.txt the file is gone", "a.txt these lines are gone", "a.txt these lines are gone")
-	b.Says(message(b).Text, "```txt\nline 10\nline 11\nline 12\n```")
+	b.Says(message(b).Text, "```txt\n10\n11\n12\n```")
 }
 
 func TestABadCommentChangesNothing(t *testing.T) {

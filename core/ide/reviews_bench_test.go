@@ -1,5 +1,16 @@
 package ide_test
 
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+)
+
 // BenchmarkReviewScaling compares reviews of two sizes that are a factor of ten apart. It also
 // gives the time to reopen the larger one after one file has changed, as a share of the time to open it.
 func BenchmarkReviewScaling(b *testing.B) {
@@ -20,7 +31,9 @@ func BenchmarkReviewScaling(b *testing.B) {
 				large.Write("0/0.txt", fmt.Sprintln(len(reopenTimes)))
 				timed(&reopenTimes, large, review)
 			}
-			median := func(times []time.Duration) float64 { return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000 }
+			median := func(times []time.Duration) float64 {
+				return slices.Sorted(slices.Values(times))[len(times)/2].Seconds() * 1000
+			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(median(largeTimes), "ms")
 			b.ReportMetric(median(largeTimes)/median(smallTimes), "x-tenth")

@@ -1,6 +1,17 @@
 package ide_test
 
-import "math/rand/v2"
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"kazma/core/changeset"
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+)
 
 // randomChange returns two different texts of a file. With repeats, many of their lines are the same. One of the two may be gone.
 func randomChange(random *rand.Rand, repeats bool) (before, after string) {

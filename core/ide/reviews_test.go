@@ -1,5 +1,21 @@
 package ide_test
 
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"kazma/core/ide"
+	"kazma/core/ide/idetest"
+	"kazma/gitread/gittest"
+)
+
 func openReview(b *idetest.Fixture, target ide.Target) ide.Review {
 	b.T.Helper()
 	review, err := b.W.Reviews.Open(b.Ctx, target)
@@ -230,17 +246,17 @@ func TestTakeBackKeepsLaterEditsAndIsUndone(t *testing.T) {
 	b.Write("a.txt", lines(20, 2, "two", 3, "three"))
 	review := workingTree(b)
 	b.Write("a.txt", lines(20, 2, "two", 3, "three", 18, "later"))
-	result := b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-line 3", "+three"), ide.OK, "Take back 2 lines at a.txt:3")
+	result := b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-3", "+three"), ide.OK, "Take back 2 lines at a.txt:3")
 	b.Holds("a.txt", lines(20, 2, "two", 18, "later"))
 	if card := b.Show(result.Card); card.Tool != "take_back" || card.Source != "user" {
 		t.Errorf("the card is %+v", card.Card)
 	}
-	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-line 3", "+three"), ide.OK, "already that way")
+	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-3", "+three"), ide.OK, "already that way")
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
 	b.Holds("a.txt", lines(20, 2, "two", 3, "three", 18, "later"))
 
 	b.Write("a.txt", lines(20, 2, "two", 3, "mine"))
-	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-line 3", "+three"), ide.Error, "conflict", "Nothing was written")
+	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-3", "+three"), ide.Error, "conflict", "Nothing was written")
 	file := review.Files[0]
 	for says, part := range map[string]ide.Selection{"no hunk 2": {2: nil}, "has only": {1: {99}}, "no changed line": {1: {0}}} {
 		b.Is(b.W.Reviews.TakeBack(b.Ctx, review, file, part), ide.Error, says)
@@ -259,7 +275,7 @@ func TestTakeBackOfFilesThatComeGoAndMove(t *testing.T) {
 	}
 	takeBack("created.txt", "+y")
 	takeBack("deleted.txt", "-b")
-	takeBack("moved/new.txt", "-line 2", "+two")
+	takeBack("moved/new.txt", "-2", "+two")
 	b.Holds("created.txt", "x\nz\n", "deleted.txt", "b\n", "moved/new.txt", lines(20, 19, "nineteen"), "old.txt", gone)
 	takeBack("created.txt", "+x", "+z")
 	takeBack("deleted.txt")
@@ -280,7 +296,7 @@ func TestTakeBackFromATurnShrinksIt(t *testing.T) {
 	shows(b, review, "a.txt +2 -2", "new/b.txt +1 -0")
 	b.Check(b.W.Reviews.SetSeen(b.Ctx, review, review.Files, true))
 	review = openReview(b, turn)
-	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-line 2", "+two"), ide.OK)
+	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-2", "+two"), ide.OK)
 	b.Is(act(b, b.W.Reviews.TakeBack, review, "new/b.txt"), ide.OK)
 	shows(b, openReview(b, turn), "a.txt +1 -1 seen")
 	b.Is(b.W.Checkpoints.Undo(b.Ctx, 0), ide.OK)
@@ -366,7 +382,7 @@ func TestStageAndUnstageLines(t *testing.T) {
 		{stage, "deleted.txt", []string{"-a"}, "b\n"},
 		{stage, "deleted.txt", []string{"-b"}, gone},
 		{unstage, "deleted.txt", []string{"-a"}, "a\n"},
-		{stage, "to.txt", []string{"-line 2", "+two"}, lines(20, 2, "two")},
+		{stage, "to.txt", []string{"-2", "+two"}, lines(20, 2, "two")},
 	} {
 		b.Is(act(b, step.action, workingTree(b), step.name, step.lines...), ide.OK)
 		indexHolds(b, step.name, step.afterwards)
@@ -391,7 +407,7 @@ func TestStagingATurnTakesOnlyItsChange(t *testing.T) {
 	b := idetest.New(t, "a.txt", lines(20), ".gitignore", "ignored.txt\n")
 	b.Write("a.txt", lines(20, 2, "mine"))
 	review := openReview(b, inTurn(b, func() {
-		b.Apply("file_apply_patch", "path", "a.txt", "old_string", "line 18\n", "new_string", "agent\n")
+		b.Apply("file_apply_patch", "path", "a.txt", "old_string", "18\n", "new_string", "agent\n")
 		b.Apply("file_write", "path", "ignored.txt", "content", "x\ny\n")
 	}))
 	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.OK)
@@ -467,7 +483,7 @@ func TestAFileThatWasSeenShowsWhatIsNew(t *testing.T) {
 	edit := func(old, text string) ide.Target {
 		return inTurn(b, func() { b.Apply("file_apply_patch", "path", "a.txt", "old_string", old+"\n", "new_string", text+"\n") })
 	}
-	turn := openReview(b, edit("line 15", "first"))
+	turn := openReview(b, edit("15", "first"))
 	b.Check(b.W.Reviews.SetSeen(b.Ctx, turn, turn.Files, true))
 	shows(b, workingTree(b), "a.txt +2 -2 seen")
 
@@ -482,7 +498,7 @@ func TestAFileThatWasSeenShowsWhatIsNew(t *testing.T) {
 	shows(b, review, "a.txt +3 -3 new +1 -1")
 
 	news := *review.Files[0].SinceSeen
-	b.Is(b.W.Reviews.TakeBack(b.Ctx, review, news, pick(b, news, "-line 28")), ide.OK)
+	b.Is(b.W.Reviews.TakeBack(b.Ctx, review, news, pick(b, news, "-28")), ide.OK)
 	review = workingTree(b)
 	shows(b, review, "a.txt +3 -2 new +1 -0")
 	b.Check(b.W.Reviews.SetSeen(b.Ctx, review, []ide.ReviewFile{*review.Files[0].SinceSeen}, true))

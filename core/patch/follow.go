@@ -2,7 +2,6 @@ package patch
 
 import (
 	"bytes"
-	"slices"
 	"sync"
 	"unicode"
 )
@@ -60,11 +59,7 @@ type LineMap struct {
 func NewLineMap(before, after []byte) *LineMap {
 	plain := func(raw []byte) []byte {
 		text, _ := decodeUnchecked(raw)
-		text = convert(text, lf)
-		if unterminated(text) {
-			return append(slices.Clip(text), lf...)
-		}
-		return text
+		return terminated(convert(text, lf), lf)
 	}
 	m := &LineMap{before: splitLines(plain(before)), after: splitLines(plain(after))}
 	m.matches = matchLines(m.before.text, m.after.text)

@@ -1,6 +1,11 @@
 package patch
 
-import "math/rand/v2"
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+)
 
 func TestLinesAreFollowed(t *testing.T) {
 	const before = "a b c } d e f"

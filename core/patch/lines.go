@@ -2,6 +2,7 @@ package patch
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,14 @@ func countLF(text []byte) int { return bytes.Count(text, []byte(lf)) }
 
 // unterminated reports whether text has a last line with no ending.
 func unterminated(text []byte) bool { return len(text) > 0 && text[len(text)-1] != '\n' }
+
+// terminated returns text with the ending eol after a last line that has none.
+func terminated(text []byte, eol string) []byte {
+	if unterminated(text) {
+		return append(slices.Clip(text), eol...)
+	}
+	return text
+}
 
 // ending returns the line ending that text ends with, if any.
 func ending(text []byte) string {

@@ -58,13 +58,7 @@ func Merge(base, current, proposed []byte) ([]byte, error) {
 		open = unterminated(b)
 	}
 	eol := cmp.Or(endingAt(a, len(a)), endingAt(b, len(b)), endingAt(o, len(o)), lf)
-	terminate := func(text []byte) []byte {
-		if unterminated(text) {
-			return append(slices.Clip(text), eol...)
-		}
-		return text
-	}
-	merged, err := mergeTexts(terminate(o), terminate(a), terminate(b))
+	merged, err := mergeTexts(terminated(o, eol), terminated(a, eol), terminated(b, eol))
 	if err != nil {
 		return nil, err
 	}

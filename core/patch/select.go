@@ -14,7 +14,13 @@ func Select(before, after []byte, keep func(hunk, line int) bool) []byte {
 		return before
 	}
 	out := append(make([]byte, 0, max(len(before), len(after))), c.head...)
-	add := func(text []byte) { out = c.appendLines(out, text) }
+	// A last line that has no ending needs one if another line now follows it.
+	add := func(text []byte) {
+		if len(text) > 0 && unterminated(out) {
+			out = append(out, c.ending()...)
+		}
+		out = append(out, text...)
+	}
 	next := 0 // the first line of c.a that has not been dealt with
 	for hunk, group := range c.groups() {
 		line := min(contextLines, group[0].a0)
@@ -46,14 +52,6 @@ func Select(before, after []byte, keep func(hunk, line int) bool) []byte {
 // ending returns the line ending that the texts use near their ends.
 func (c comparison) ending() string {
 	return cmp.Or(endingAt(c.b.text, len(c.b.text)), endingAt(c.a.text, len(c.a.text)), lf)
-}
-
-// appendLines adds text to out. A last line that has no ending gets one if another line now follows it.
-func (c comparison) appendLines(out, text []byte) []byte {
-	if len(text) > 0 && unterminated(out) {
-		out = append(out, c.ending()...)
-	}
-	return append(out, text...)
 }
 
 // Divisible reports whether Select can take single lines of the change between two files.

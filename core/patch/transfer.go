@@ -1,6 +1,10 @@
 package patch
 
-import "slices"
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
 
 // Part is some changed lines of the difference between two versions of a file. It holds their numbers,
 // counted from 1: Removed in the first version, and Added in the second.
@@ -17,19 +21,46 @@ func (p Part) Reverse() Part { return Part{Removed: p.Added, Added: p.Removed} }
 // Current may have lines of its own beside the part, which are in neither version. With overwrite,
 // the added lines take their place. Without it, they are a *ConflictError.
 func Transfer(before, after, current []byte, part Part, overwrite bool) ([]byte, error) {
-	c := compare(current, after)
 	was, _ := decodeUnchecked(before)
-	now, enc := decodeUnchecked(current)
-	if c.indivisible || c.enc != enc {
+	goal, goalEncoding := decodeUnchecked(after)
+	now, encoding := decodeUnchecked(current)
+	if binaryText(now) || binaryText(goal) || encoding != goalEncoding && len(after) > 0 {
 		return nil, &ConflictError{}
 	}
-	origins := matchLines(now, was)
+	// A last line with no ending must still match itself where other lines follow it.
+	eol := cmp.Or(endingAt(now, len(now)), endingAt(goal, len(goal)), lf)
+	out, err := transferLines(terminated(was, eol), terminated(goal, eol), terminated(now, eol), part, overwrite)
+	if err != nil {
+		return nil, err
+	}
+	// The result ends as the text does from which its last line comes.
+	sources := [][]byte{now, goal, was}
+	if part.Added[CountLines(goal)] {
+		sources = [][]byte{goal, now, was}
+	}
+	at := slices.IndexFunc(sources, func(text []byte) bool { return bytes.Equal(lastLine(text), lastLine(out)) })
+	if at >= 0 && unterminated(sources[at]) {
+		out = chomp(out)
+	}
+	return encoding.Encode(out), nil
+}
+
+// lastLine returns the last line of a text, without its ending.
+func lastLine(text []byte) []byte {
+	text = chomp(text)
+	return text[lineStart(text, len(text)):]
+}
+
+// transferLines is Transfer for decoded texts whose every line has an ending.
+func transferLines(before, after, current []byte, part Part, overwrite bool) ([]byte, error) {
+	c := compareTexts(current, after)
+	lineInBefore := matchLines(current, before)
 	out := slices.Clone(c.head)
 	next := 0
 	for _, e := range c.edits {
-		out = c.appendLines(out, c.a.span(next, e.a0))
+		out = append(out, c.a.span(next, e.a0)...)
 		next = e.a1
-		origins := origins[c.skipped+e.a0 : c.skipped+e.a1]
+		origins := lineInBefore[c.skipped+e.a0 : c.skipped+e.a1]
 		added := make([]bool, e.b1-e.b0)
 		for n := range added {
 			added[n] = part.Added[c.skipped+e.b0+n+1]
@@ -44,14 +75,13 @@ func Transfer(before, after, current []byte, part Part, overwrite bool) ([]byte,
 			if n := pair.Removed; n >= 0 {
 				replaced := origins[n] < 0 && (adds || whole)
 				if !replaced && !part.Removed[origins[n]+1] {
-					out = c.appendLines(out, c.a.at(e.a0+n))
+					out = append(out, c.a.at(e.a0+n)...)
 				}
 			}
 			if adds {
-				out = c.appendLines(out, c.b.at(e.b0+pair.Added))
+				out = append(out, c.b.at(e.b0+pair.Added)...)
 			}
 		}
 	}
-	out = c.appendLines(out, c.a.span(next, c.a.len()))
-	return c.enc.Encode(c.appendLines(out, c.tail)), nil
+	return slices.Concat(out, c.a.span(next, c.a.len()), c.tail), nil
 }

@@ -10,19 +10,19 @@ import (
 	"kazma/core/changeset"
 )
 
-// Text names a stored version of a text file. Its Hash is nil if there is none.
+// Text names a stored version of a file. Its Hash is nil if the file has no text, and its Mode is 0 if it does not exist.
 type Text struct {
 	Mode fs.FileMode
 	Hash []byte
 }
 
-// putText stores a file, unless it is nil.
-func (w *objectWriter) putText(file *changeset.File) (Text, error) {
+// putText stores the content of a file and returns its hash, or nil for a nil file.
+func (w *objectWriter) putText(file *changeset.File) ([]byte, error) {
 	if file == nil {
-		return Text{}, nil
+		return nil, nil
 	}
 	hash, err := w.put(file.Data)
-	return Text{Mode: file.Mode, Hash: hash[:]}, err
+	return hash[:], err
 }
 
 // Comment is a remark on some lines of one version of a file, or on a whole file.
@@ -59,7 +59,7 @@ func (r Reviews) AddComment(ctx context.Context, c *Comment, file *changeset.Fil
 		if err != nil {
 			return err
 		}
-		c.Content, err = objects.putText(file)
+		c.Content.Hash, err = objects.putText(file)
 		if err != nil {
 			return err
 		}

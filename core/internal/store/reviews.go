@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"database/sql"
@@ -68,11 +69,12 @@ func (r Reviews) SetSeen(ctx context.Context, marks []Seen) error {
 			return err
 		}
 		for _, s := range marks {
-			text, err := objects.putText(s.File)
+			hash, err := objects.putText(s.File)
 			if err != nil {
 				return err
 			}
-			if _, err := insert.Exec(r.space.id, s.Path, s.Scope, s.Version, s.Base, s.Written, s.Time.UnixNano(), int64(text.Mode), text.Hash); err != nil {
+			mode := cmp.Or(s.File, &changeset.File{}).Mode
+			if _, err := insert.Exec(r.space.id, s.Path, s.Scope, s.Version, s.Base, s.Written, s.Time.UnixNano(), int64(mode), hash); err != nil {
 				return err
 			}
 		}

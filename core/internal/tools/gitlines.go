@@ -55,6 +55,8 @@ type staging struct {
 	indexedPath string
 	// upToDate says that the change ends with the file as it is on disk now.
 	upToDate bool
+	// fromGit says that the change starts from HEAD or the index, so whatever else the index holds is newer than its start.
+	fromGit bool
 }
 
 func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (approval.Plan, error) {
@@ -62,7 +64,7 @@ func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (app
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	s := &staging{gitCall: g, diff: shown.Diff, change: shown.Diff.Change(), part: part, unstage: unstage}
+	s := &staging{gitCall: g, diff: shown.Diff, change: shown.Diff.Change(), part: part, unstage: unstage, fromGit: shown.FromGit}
 	if err := s.check(); err != nil {
 		return approval.Plan{}, err
 	}
@@ -73,7 +75,7 @@ func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (app
 		return approval.Plan{}, err
 	}
 	// Git itself takes a whole file, since it may have to run a filter.
-	if part == nil && (!unstage && s.upToDate && (shown.FromGit || changeset.Same(s.indexed, s.change.Before)) || unstage && shown.FromGit) {
+	if part == nil && s.isAllThatDiffers() {
 		return s.wholeFile(ctx)
 	}
 	if err := refuseFiltered(ctx, g.Repo, s.change.Path, "stage the whole file"); err != nil {
@@ -97,6 +99,14 @@ func (s *staging) check() error {
 	}
 	_, err := s.entries([]string{name}, isUnstaged) // it refuses a path in a submodule
 	return err
+}
+
+// isAllThatDiffers reports whether git add, or for unstaging git reset, would make just this change.
+func (s *staging) isAllThatDiffers() bool {
+	if s.unstage {
+		return s.fromGit
+	}
+	return s.upToDate && (s.fromGit || changeset.Same(s.indexed, s.change.Before))
 }
 
 func (s *staging) wholeFile(ctx context.Context) (approval.Plan, error) {
@@ -127,8 +137,47 @@ func (s *staging) load(ctx context.Context, shown *changeset.File) error {
 
 // merge returns what the index is to hold.
 func (s *staging) merge() (*changeset.File, error) {
+	from, goal := s.change.Before, s.change.Apply(s.part)
+	if s.unstage {
+		from, goal = s.change.After, s.change.Revert(s.part)
+	}
+	switch {
+	case changeset.Same(s.indexed, from) && (from == nil || goal == nil):
+		return goal, nil
+	case s.indexed == nil:
+		return s.withoutIndexEntry()
+	}
+	merged, conflict := changeset.MergeStates(from, s.indexed, goal, s.guard.MaxBytes)
+	if changeset.Same(s.indexed, from) || !s.indexed.IsRegular() || !s.diff.Divisible() {
+		return merged, conflict
+	}
+	// The index may hold adjacent lines of the same change, whose order a merge would not know.
+	newest := s.upToDate && !s.unstage
+	transferred, err := s.transfer(newest && s.fromGit)
+	switch {
+	case err == nil:
+		return transferred, nil
+	case conflict == nil || !newest:
+		return merged, conflict
+	}
+	// The index holds an older version of these lines, and the user has chosen the newest.
+	return s.transfer(true)
+}
+
+// withoutIndexEntry deals with a file that the index does not have, though the change needs it to.
+func (s *staging) withoutIndexEntry() (*changeset.File, error) {
+	switch {
+	case s.unstage || s.change.After == nil:
+		return nil, nil // it is as unstaged, or as deleted, as it can be
+	case s.part == nil && s.upToDate:
+		return s.change.After, nil
+	}
+	return nil, errors.New("conflict: the index does not have the file")
+}
+
+// transfer makes the chosen lines in the indexed file. See patch.Transfer.
+func (s *staging) transfer(overwrite bool) (*changeset.File, error) {
 	from, to := s.change.Before, s.change.After
-	goal := s.change.Apply(s.part)
 	lines := s.part
 	if lines == nil {
 		lines = s.diff.Whole()
@@ -136,32 +185,18 @@ func (s *staging) merge() (*changeset.File, error) {
 	numbers := s.diff.Part(lines)
 	if s.unstage {
 		from, to = to, from
-		goal = s.change.Revert(s.part)
 		numbers = numbers.Reverse()
 	}
-	if changeset.Same(s.indexed, goal) && (s.part != nil || gitdiff.Mode(s.indexed) == gitdiff.Mode(goal)) {
-		return s.indexed, nil
-	}
-	if changeset.Same(s.indexed, from) && (s.indexed == nil || goal == nil) {
-		return goal, nil
-	}
-	if s.indexed == nil && s.unstage {
-		return nil, nil
-	}
-	if s.indexed == nil {
-		return nil, errors.New("conflict: the index does not have the file")
-	}
-	merged, conflict := changeset.MergeStates(from, s.indexed, goal, s.guard.MaxBytes)
-	if conflict == nil || !s.indexed.IsRegular() || !s.diff.Divisible() {
-		return merged, conflict
-	}
-	// The index may hold adjacent lines of the same change, or an older version of these lines.
 	indexed := s.indexed.Data
-	data, err := patch.Transfer(patch.MatchEndings(from.Content(), indexed), patch.MatchEndings(to.Content(), indexed), indexed, numbers, s.upToDate && !s.unstage)
-	if len(data) == 0 && to == nil {
+	data, err := patch.Transfer(patch.MatchEndings(from.Content(), indexed), patch.MatchEndings(to.Content(), indexed), indexed, numbers, overwrite)
+	if err != nil || len(data) == 0 && to == nil {
 		return nil, err
 	}
-	return &changeset.File{Mode: s.indexed.Mode, Data: data}, err
+	file := &changeset.File{Mode: s.indexed.Mode, Data: data}
+	if s.part == nil && to != nil && gitdiff.Mode(from) != gitdiff.Mode(to) {
+		file.Mode = to.Mode
+	}
+	return file, nil
 }
 
 // planIndex makes the plan that gives the file a state in the index.
