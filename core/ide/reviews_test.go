@@ -97,7 +97,7 @@ func inTurn(b *idetest.Fixture, work func()) ide.Target {
 	b.Agent.Turn = id
 	work()
 	b.Agent.Turn = 0
-	_, err = b.W.Turns.End(b.Ctx, id, 0)
+	_, err = b.W.Turns.End(b.Ctx, ide.Turn{ID: id})
 	b.Check(err)
 	return ide.Target{Turn: id}
 }
