@@ -85,7 +85,7 @@ func (a *app) reviewOnScreen(ctx context.Context, target ide.Target) error {
 	if !isTerminal(a.stdin) || !isTerminal(a.stdout) {
 		return errors.New("the screen needs a terminal, and stdin or stdout is not one; print the review with --patch or --json")
 	}
-	return a.runScreen(ctx, tui.Options{Service: service, Workspace: w})
+	return a.runScreen(ctx, tui.Options{Service: service, Workspace: w, Review: &target})
 }
 
 func (a *app) printPatch(ctx context.Context, w *ide.Workspace, target ide.Target) error {

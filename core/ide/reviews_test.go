@@ -97,8 +97,9 @@ func inTurn(b *idetest.Fixture, work func()) ide.Target {
 	b.Agent.Turn = id
 	work()
 	b.Agent.Turn = 0
-	_, err = b.W.Turns.End(b.Ctx, ide.Turn{ID: id})
+	turn, err := b.W.Turns.Get(b.Ctx, id)
 	b.Check(err)
+	b.Check(b.W.Turns.End(b.Ctx, turn))
 	return ide.Target{Turn: id}
 }
 
