@@ -13,6 +13,7 @@ import (
 
 	"kazma/gitread"
 	"kazma/index/regex"
+	"kazma/index/typed"
 )
 
 // Query is a search for text or for symbols.
@@ -65,17 +66,22 @@ type selector struct {
 	named              string // relative to base; a folder's ends in a slash; "" is all
 	glob               string
 	negated            bool
+	// literalBrackets is the glob with its brackets taken as text, for a name such as app/[id]/page.tsx. It is "" if there are none.
+	literalBrackets string
 }
 
 func (x *Index) newSelector(q Query) (selector, error) {
 	s := selector{base: x.options.Root}
 	s.glob, s.negated = strings.CutPrefix(q.Glob, "!")
-	s.glob = strings.TrimPrefix(s.glob, "./")
+	s.glob = typed.Form(strings.TrimPrefix(s.glob, "./"))
 	if strings.HasSuffix(s.glob, "/") {
 		s.glob += "**"
 	}
 	if !doublestar.ValidatePattern(s.glob) {
 		return s, &QueryError{fmt.Sprintf("bad glob %q: a [ or { is not closed, or it ends in \\; write it as in *.go or src/**/*.{ts,tsx}", q.Glob)}
+	}
+	if strings.Contains(s.glob, "[") && !strings.Contains(s.glob, `\`) {
+		s.literalBrackets = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(s.glob)
 	}
 	if q.Path == "" {
 		return s, nil
@@ -149,11 +155,15 @@ func (s selector) narrow(files []*file) []*file {
 }
 
 func (s selector) matches(name string) bool {
-	if !strings.Contains(s.glob, "/") {
-		return doublestar.MatchUnvalidated(s.glob, path.Base(name))
+	return s.matchesGlob(s.glob, name) || s.literalBrackets != "" && s.matchesGlob(s.literalBrackets, name)
+}
+
+func (s selector) matchesGlob(glob, name string) bool {
+	if !strings.Contains(glob, "/") {
+		return doublestar.MatchUnvalidated(glob, typed.Form(path.Base(name)))
 	}
-	glob := strings.TrimPrefix(s.glob, "/")
-	return doublestar.MatchUnvalidated(glob, name) || doublestar.MatchUnvalidated(glob, strings.TrimPrefix(name, s.named))
+	glob = strings.TrimPrefix(glob, "/")
+	return doublestar.MatchUnvalidated(glob, typed.Form(name)) || doublestar.MatchUnvalidated(glob, typed.Form(strings.TrimPrefix(name, s.named)))
 }
 
 // choose returns the files that a selector names. It takes them from the list that all returns

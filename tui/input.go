@@ -59,8 +59,11 @@ func (r *root) Perform(action keymap.Action) {
 	active, _ := r.active()
 	if i := slices.IndexFunc(r.slots, func(s *slot) bool { return s.focus == action }); i >= 0 {
 		r.Focus(r.slots[i].scope)
-		if action == keymap.FocusApprovals {
+		switch action {
+		case keymap.FocusApprovals:
 			r.queue.SelectWaiting()
+		case keymap.FocusChat:
+			r.chat.OfferSetup()
 		}
 	} else if command := r.commands()[action]; command != nil {
 		command()

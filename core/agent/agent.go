@@ -71,6 +71,8 @@ type Agent interface {
 type External struct {
 	// Name is the value that --agent takes. About is a short description for a picker.
 	Name, About string
+	// Installed reports whether the agent's program can be found.
+	Installed func() bool
 	// Start is called at the first turn, with that turn's context, and again after a turn that failed.
 	Start func(context.Context, *ide.Workspace) (Agent, error)
 }

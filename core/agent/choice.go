@@ -13,7 +13,8 @@ import (
 	"kazma/core/config"
 )
 
-// Choice selects the agent or model that answers. The zero value is Kazma's agent with the default model.
+// Choice selects the agent or model that answers. The zero value is the default: the hosted
+// agent that the settings name, or else Kazma's own with the default model.
 type Choice struct {
 	// Agent is the Name of an External.
 	Agent string `json:"agent,omitempty"`
@@ -35,11 +36,27 @@ func (s *Session) Use(choice Choice) error {
 	return nil
 }
 
+// UseSaved makes the default answer from the next prompt on, with the settings that have just been saved.
+func (s *Session) UseSaved() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.choice = Choice{}
+	s.renew.Store(true)
+}
+
+// chosen returns the current choice, with the default agent filled in.
+func (s *Session) chosen() Choice {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.choice == (Choice{}) {
+		return Choice{Agent: s.ws.Config().DefaultAgent()}
+	}
+	return s.choice
+}
+
 // Using returns the current choice. If that cannot answer, the error says what to configure.
 func (s *Session) Using() (Choice, error) {
-	s.mu.Lock()
-	choice := s.choice
-	s.mu.Unlock()
+	choice := s.chosen()
 	if choice.Agent != "" {
 		external, err := s.external(choice.Agent)
 		choice.Label = external.Name
@@ -59,6 +76,9 @@ func (s *Session) Choices(ctx context.Context, ask bool) ([]Choice, error) {
 	var choices []Choice
 	for _, name := range append([]string{""}, slices.Sorted(maps.Keys(settings.Models))...) {
 		if m, _ := settings.ChooseModel(name); m.Name != "" { // a missing key is reported when the model is used
+			if name == "" && settings.DefaultAgent() != "" {
+				name = m.Name // otherwise this would choose that agent
+			}
 			choices = append(choices, Choice{Model: name, Label: cmp.Or(name, m.Name), About: m.Name + " at " + m.Host()})
 		}
 	}
@@ -72,6 +92,9 @@ func (s *Session) Choices(ctx context.Context, ask bool) ([]Choice, error) {
 	namesServer := settings.Getenv("KAZMA_BASE_URL")+settings.Getenv("KAZMA_PROVIDER")+settings.Model.BaseURL+settings.Model.Provider != ""
 	if errors.As(err, new(*config.NoModelError)) && namesServer {
 		server, err = settings.ChooseModel("any model") // no name is set yet, and the user needs this list to pick one
+	}
+	if err == nil {
+		server, err = settings.FetchKey(ctx, server)
 	}
 	if err != nil {
 		return choices, err

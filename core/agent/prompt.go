@@ -1,14 +1,11 @@
 package agent
 
 import (
-	"context"
 	_ "embed"
 	"fmt"
-	"slices"
 	"strings"
 
 	"kazma/core/agent/internal/model"
-	"kazma/core/ide"
 )
 
 // Prompt is one message of the user.
@@ -17,7 +14,7 @@ type Prompt struct {
 	Text        string
 	Editor      Editor
 	Attachments []Attachment
-	// Images are shown to Kazma's own agent with the text, and stored with the conversation.
+	// Images are shown to the agent with the text, and stored with the conversation.
 	Images []Image
 }
 
@@ -61,32 +58,4 @@ func (p Prompt) String() string {
 		parts = append(parts, element("attachment", attachment.Name, attachment.Text))
 	}
 	return strings.TrimSpace(strings.Join(append(parts, p.Text), "\n\n"))
-}
-
-// readMentions reads the files and folders that a text names as @path or @"a path". It ignores a word
-// that names neither, such as a Python decorator.
-func readMentions(ctx context.Context, ws *ide.Workspace, caller ide.Caller, text string) (found []Attachment) {
-	const most = 20
-	parts := strings.Split(" "+text, "@")
-	for i := 1; i < len(parts) && len(found) < most; i++ {
-		if before := parts[i-1]; before == "" || !strings.ContainsRune(" \t\n(", rune(before[len(before)-1])) {
-			continue
-		}
-		name := strings.Join(parts[i:min(i+3, len(parts))], "@") // a path may hold @ too
-		if quoted, ok := strings.CutPrefix(name, `"`); ok {
-			name, _, _ = strings.Cut(quoted, `"`)
-		} else {
-			name = strings.TrimRight(name[:strings.IndexAny(name+" ", " \t\r\n")], ".,;:!?)")
-		}
-		if name == "" || slices.ContainsFunc(found, func(a Attachment) bool { return a.Name == name }) {
-			continue
-		}
-		for _, tool := range []string{"file_read", "file_list"} {
-			if result := ws.Tools.Call(ctx, caller, tool, arguments(map[string]any{"path": name})); result.Status == ide.OK {
-				found = append(found, Attachment{Name: name, Text: result.Output})
-				break
-			}
-		}
-	}
-	return found
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"kazma/core/agent/slash"
 	"kazma/core/ide"
@@ -21,6 +21,8 @@ type Session struct {
 	options  Options
 	journal  *journal
 	steering steering
+	// renew says that the settings have changed, so the next prompt starts its agent anew.
+	renew atomic.Bool
 	// successorAtOpen is what successor gave when the session was opened.
 	successorAtOpen ide.ID
 
@@ -75,12 +77,7 @@ func (s *Session) ID(ctx context.Context) (ide.ID, error) { return s.journal.sav
 func (s *Session) History() []Event { return s.journal.history() }
 
 // Caller returns the caller of the agent that answers the next prompt. Files that are read with it count as read by that agent.
-func (s *Session) Caller() ide.Caller {
-	s.mu.Lock()
-	agent := s.choice.Agent
-	s.mu.Unlock()
-	return s.callerOf(agent)
-}
+func (s *Session) Caller() ide.Caller { return s.callerOf(s.chosen().Agent) }
 
 // callerOf returns the caller of an external agent, or with "" of Kazma's own.
 func (s *Session) callerOf(agent string) ide.Caller {
@@ -168,7 +165,7 @@ func (s *Session) record(ctx context.Context, turn *Turn, event Event) Event {
 
 // ask hands a turn to the chosen agent. Position is how many of the conversation's records come before the turn.
 func (s *Session) ask(ctx context.Context, turn *Turn, position int) (Stop, error) {
-	if strings.TrimSpace(turn.Prompt.Text) == "" && len(turn.Prompt.Attachments) == 0 {
+	if strings.TrimSpace(turn.Prompt.Text) == "" && len(turn.Prompt.Attachments)+len(turn.Prompt.Images) == 0 {
 		return Failed, errors.New("the prompt is empty; say what you want done")
 	}
 	choice, err := s.Using()
@@ -178,11 +175,13 @@ func (s *Session) ask(ctx context.Context, turn *Turn, position int) (Stop, erro
 	if err != nil {
 		return Failed, err
 	}
-	s.journal.setTitle(turn.Prompt)
 	turn.caller = s.callerOf(choice.Agent)
+	if err := attachMentions(ctx, s.ws, turn.Caller(), &turn.Prompt); err != nil {
+		return Failed, err
+	}
+	s.journal.setTitle(turn.Prompt)
 	s.beginTurn(ctx, turn, position)
 	turn.Inbox = Inbox{s.journal, choice.Agent}
-	turn.Prompt.Attachments = slices.Concat(turn.Prompt.Attachments, readMentions(ctx, s.ws, turn.Caller(), turn.Prompt.Text))
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)
 	}
@@ -196,13 +195,17 @@ func (s *Session) ask(ctx context.Context, turn *Turn, position int) (Stop, erro
 }
 
 func (s *Session) start(ctx context.Context, choice Choice) error {
-	if s.agent != nil && s.startedFor == choice {
+	renewed := s.renew.Swap(false)
+	if s.agent != nil && s.startedFor == choice && !renewed {
 		return nil
 	}
 	_ = s.stop() // a failure to close the previous agent must not block the next
 	s.startedFor = choice
 	if choice.Agent == "" {
 		settings, err := s.ws.Config().ChooseModel(choice.Model)
+		if err == nil {
+			settings, err = s.ws.Config().FetchKey(ctx, settings)
+		}
 		if err == nil {
 			s.agent = newLoop(s, settings)
 		}

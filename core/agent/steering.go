@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"kazma/core/agent/internal/model"
@@ -58,8 +57,10 @@ func (s *steering) take() (prompts []Prompt) {
 // deliverSteering moves the waiting messages into the model's messages.
 func (r *loopTurn) deliverSteering(ctx context.Context) {
 	for _, prompt := range r.steering.take() {
-		prompt.Attachments = slices.Concat(prompt.Attachments, readMentions(ctx, r.Workspace, r.Caller(), prompt.Text))
+		if err := attachMentions(ctx, r.Workspace, r.Caller(), &prompt); err != nil {
+			r.notify(err.Error()) // the words still count
+		}
 		r.Emit(Event{Type: Steered, Text: prompt.Text})
-		r.journal.addMessages(model.Message{Role: model.User, Text: r.Workspace.Tools.Mask(ctx, prompt.String())})
+		r.journal.addMessages(model.Message{Role: model.User, Text: r.Workspace.Tools.Mask(ctx, prompt.String()), Images: prompt.Images})
 	}
 }

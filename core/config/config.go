@@ -61,6 +61,9 @@ type Config struct {
 	MCP    MCP                 `toml:"mcp"`
 	// Keys rebinds actions of the screen: action name to keys.
 	Keys map[string][]string `toml:"keys"`
+
+	// saved is shared by all copies of the settings, so that each sees what Save has stored.
+	saved *saved
 }
 
 // Switch is a feature that can only be on or off.
@@ -106,7 +109,17 @@ func (c Config) Path() string { return filepath.Join(c.Dir, "config.toml") }
 
 // Load reads the settings of host. A missing file is the same as an empty one.
 func Load(host Host) (Config, error) {
-	c := Config{
+	c := defaults(host)
+	if err := c.readFile(); err != nil {
+		return *c, err
+	}
+	c.loadKeyFile()
+	err := c.readEnv()
+	return *c, err
+}
+
+func defaults(host Host) *Config {
+	return &Config{
 		Host:     host,
 		Dir:      filepath.Join(host.ConfigHome, "kazma"),
 		DataDir:  filepath.Join(host.DataHome, "kazma"),
@@ -116,12 +129,9 @@ func Load(host Host) (Config, error) {
 		Commands: Commands{DockerImage: "python:3-slim"},
 		Limits:   defaultLimits(),
 		Agent:    defaultAgent(),
+		saved:    &saved{},
 		Screen:   Screen{Theme: "auto", Notify: "bell", Mouse: true},
 	}
-	if err := c.readFile(); err != nil {
-		return c, err
-	}
-	return c, c.readEnv()
 }
 
 // ExpandHome replaces a leading "~" with the user's home folder.

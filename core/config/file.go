@@ -24,6 +24,11 @@ func (c *Config) readFile() error {
 	if err != nil {
 		return fmt.Errorf("cannot read the config: %w", err)
 	}
+	return c.parse(raw)
+}
+
+// parse reads the content of the config file into the settings.
+func (c *Config) parse(raw []byte) error {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err == nil {
 		err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)

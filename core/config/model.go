@@ -20,6 +20,8 @@ type Model struct {
 	APIKey   string `toml:"api_key"`
 	// APIKeyEnv names the variable that holds the key.
 	APIKeyEnv string `toml:"api_key_env"`
+	// KeyStore is InKeyring or InFile if the key is stored there, under the base URL. Config.FetchKey gets it.
+	KeyStore string `toml:"key_store"`
 	// ContextTokens and OutputTokens are 0 if the user leaves them to the server.
 	ContextTokens int `toml:"context_tokens"`
 	OutputTokens  int `toml:"output_tokens"`
@@ -40,6 +42,8 @@ type Model struct {
 
 // Agent bounds the work of Kazma's own agent.
 type Agent struct {
+	// Default names the hosted agent that answers unless another agent or a model is chosen.
+	Default string `toml:"default"`
 	// Mode is the mode in which a conversation starts.
 	Mode Mode `toml:"mode"`
 	// Steps is the most model replies in one turn.
@@ -59,7 +63,7 @@ type NoModelError struct {
 }
 
 func (e *NoModelError) Error() string {
-	return `no model is set. Set one of these, or the [model] table in ` + e.Path + `:
+	return `no model is set. Press F6 in the screen to set one up. Or set one of these, or the [model] table in ` + e.Path + `:
   Anthropic:     KAZMA_PROVIDER=anthropic KAZMA_MODEL=<name> ANTHROPIC_API_KEY=<key>
   OpenAI:        KAZMA_PROVIDER=openai KAZMA_MODEL=<name> OPENAI_API_KEY=<key>
   Local server:  KAZMA_MODEL=<name> KAZMA_BASE_URL=http://localhost:11434/v1
@@ -74,7 +78,8 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 		named.Name = cmp.Or(named.Name, choice)
 		return c.withKey(c.withServer(named), "models."+choice)
 	}
-	m := c.Model
+	file := c.latest().Model
+	m := file
 	m.Provider = cmp.Or(strings.ToLower(c.Getenv("KAZMA_PROVIDER")), m.Provider)
 	m.BaseURL = cmp.Or(c.Getenv("KAZMA_BASE_URL"), m.BaseURL)
 	m.Name = cmp.Or(c.Getenv("KAZMA_MODEL"), m.Name, choice)
@@ -86,20 +91,29 @@ func (c Config) ChooseModel(choice string) (Model, error) {
 	m.Name = cmp.Or(choice, m.Name)
 	m = c.withServer(m)
 	// If the file names a server in any way, the file's key is meant for that server and is sent to no other.
-	if file := c.Model; file.Provider+file.Name+file.BaseURL != "" && c.withServer(file).BaseURL != m.BaseURL {
+	if file.Provider+file.Name+file.BaseURL != "" && c.withServer(file).BaseURL != m.BaseURL {
 		m.APIKey = ""
 		m.APIKeyEnv = ""
+		m.KeyStore = ""
 	}
 	if c.Getenv("KAZMA_API_KEY") != "" {
 		m.APIKey = ""
 		m.APIKeyEnv = "KAZMA_API_KEY"
+		m.KeyStore = ""
 	}
 	return c.withKey(m, "model")
 }
 
 // CompleteModel fills in the defaults and the key of settings that are not in the file, as ChooseModel
 // does for those that are.
-func (c Config) CompleteModel(m Model) (Model, error) { return c.withKey(c.withServer(m), "model") }
+func (c Config) CompleteModel(m Model) (Model, error) {
+	given := m.APIKey != ""
+	m, err := c.withKey(c.withServer(m), "model")
+	if given {
+		m.KeySource = "what you entered"
+	}
+	return m, err
+}
 
 // withServer fills in the provider, the base URL, the protocol and the time limit. The model's name must be final.
 func (c Config) withServer(m Model) Model {
@@ -160,6 +174,10 @@ func (c Config) withKey(m Model, table string) (Model, error) {
 		m.KeySource = table + ".api_key in config.toml"
 		return m, nil
 	}
+	if m.KeyStore != "" {
+		m.KeySource = c.describeKeyStore(m.KeyStore)
+		return m, nil
+	}
 	// A vendor's variable is read only for that vendor's server.
 	variable := m.APIKeyEnv
 	if variable == "" && address.Scheme == "https" {
@@ -211,6 +229,8 @@ func (c *Config) checkModels() (key, problem string) {
 			return table + ".provider", fmt.Sprintf("is %q; choose one of %s", m.Provider, providerNames())
 		case m.Protocol != "" && m.Protocol != Chat && m.Protocol != Responses:
 			return table + ".protocol", fmt.Sprintf("is %q; choose chat or responses, or set provider to anthropic for its Messages", m.Protocol)
+		case m.KeyStore != "" && m.KeyStore != InKeyring && m.KeyStore != InFile:
+			return table + ".key_store", fmt.Sprintf("is %q; choose keyring or file", m.KeyStore)
 		case m.ContextTokens < 0:
 			return table + ".context_tokens", "must be above zero"
 		case m.OutputTokens < 0:
@@ -219,7 +239,9 @@ func (c *Config) checkModels() (key, problem string) {
 			return table + ".stall_seconds", "must be above zero"
 		}
 	}
-	switch {
+	switch _, known := c.AllAgents()[c.Agent.Default]; {
+	case c.Agent.Default != "" && !known:
+		return "agent.default", fmt.Sprintf("is %q; choose one of %s", c.Agent.Default, strings.Join(slices.Sorted(maps.Keys(c.AllAgents())), ", "))
 	case !slices.Contains(Modes(), c.Agent.Mode):
 		return "agent.mode", fmt.Sprintf("is %q; choose ask, plan or edits", c.Agent.Mode)
 	case c.Agent.Steps <= 0:

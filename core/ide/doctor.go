@@ -47,8 +47,10 @@ func Doctor(ctx context.Context, host config.Host) []Finding {
 func checkModel(settings config.Config) Finding {
 	m, err := settings.ChooseModel("")
 	switch {
+	case settings.DefaultAgent() != "":
+		return Finding{"model", OK, "the agent " + settings.DefaultAgent() + " answers", ""}
 	case errors.As(err, new(*config.NoModelError)):
-		return Finding{"model", warning, "none is set", "Optional: for the chat and `kazma ask`, set KAZMA_MODEL and a key or KAZMA_BASE_URL; see docs/models.md."}
+		return Finding{"model", warning, "none is set", "Optional: for the chat and `kazma ask`, press F6 in the screen, or set KAZMA_MODEL and a key or KAZMA_BASE_URL; see docs/models.md."}
 	case err != nil:
 		return Finding{"model", warning, err.Error(), "Correct it as the message says; see docs/models.md."}
 	}

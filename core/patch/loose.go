@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+
+	"kazma/index/typed"
 )
 
 const (
 	blanks               = " \t"
-	toleratedDifferences = "indentation, trailing space or typographic quotes"
+	toleratedDifferences = "indentation, trailing space, typographic quotes, no-break spaces or the encoding of accents"
 )
 
 // straightQuote returns the ASCII form of a typographic quote, or 0.
@@ -41,8 +45,11 @@ func straightenQuotes(s string) string {
 	return b.String() + s[at:]
 }
 
-// normalize trims a line and straightens its quotes. A tolerant match compares lines in this form.
-func normalize(line string) string { return straightenQuotes(strings.Trim(line, blanks)) }
+// plainForm returns text with straight quotes, ordinary spaces and composed accents.
+func plainForm(text string) string { return typed.Form(straightenQuotes(text)) }
+
+// normalize trims a line and gives it its plainForm. A tolerant match compares lines in this form.
+func normalize(line string) string { return plainForm(strings.Trim(line, blanks)) }
 
 func normalizeAll(rows []string) []string {
 	folded := make([]string, len(rows))
@@ -55,11 +62,9 @@ func normalizeAll(rows []string) []string {
 // originalOffset converts an offset in normalize(line) to an offset in line.
 func originalOffset(line string, offset int) int {
 	at := len(indentOf(line))
-	for ; offset > 0; offset-- {
-		r, size := utf8.DecodeRuneInString(line[at:])
-		if straightQuote(r) == 0 {
-			size = 1
-		}
+	for offset > 0 && at < len(line) {
+		size := max(norm.NFC.NextBoundaryInString(line[at:], true), 1)
+		offset -= len(plainForm(line[at : at+size]))
 		at += size
 	}
 	return at

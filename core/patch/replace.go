@@ -20,8 +20,8 @@ type Result struct {
 
 // Replace puts new in the place of old, which must occur once unless all is
 // set. CRLF and LF match each other. Failing an exact match, a single one that
-// differs only in indentation, trailing space or typographic quotes is taken,
-// and noted.
+// differs only in indentation, trailing space, typographic quotes, no-break spaces or the
+// encoding of accents is taken, and noted.
 func Replace(content []byte, old, new string, all bool) (Result, error) {
 	text, enc := Decode(content)
 	if binaryText(text) {

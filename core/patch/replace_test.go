@@ -52,6 +52,8 @@ func TestReplace(t *testing.T) {
 		{name: "no change", file: "a", old: "a", new: "a", want: "!the same"},
 		{name: "binary", file: "a\x00", old: "a", new: "b", want: "!binary"},
 		{name: "already made", file: "x = 22\n", old: "x = 11", new: "x = 22", want: "!already at line 1"},
+		{name: "no-break spaces", noted: true, file: "a\u00a0b = \"10\u202fkg\" // x\u00a0y\n", old: "\"10 kg\"", new: "\"12 kg\"", want: "a\u00a0b = \"12\u202fkg\" // x\u00a0y\n"},
+		{name: "decomposed accents", noted: true, file: "re\u0301sume\u0301(cafe\u0301, 1) e\u0301\n", old: "(café, 1)", new: "(2)", want: "re\u0301sume\u0301(2) e\u0301\n"},
 		{name: "closest block", file: "zero\nfunc a() {\n\treturn 1\n}\n", old: "func a() {\n\treturn 2\n}", new: "", want: "!lines 2-4:\n     2\tfunc a() {\n     3\t\treturn 1\n     4\t}\nin the place of line 3 you sent: \treturn 2"},
 		{name: "nothing close", file: "abc\n", old: "xyz", new: "", want: "!nothing in the file's 1 lines"},
 

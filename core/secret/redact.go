@@ -42,7 +42,7 @@ func (r *Redactor) AddWorkspace(root string) {
 func (r *Redactor) Current() func(text string) string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	found := r.user.homeValues()
+	found := append(r.user.homeValues(), storedKeyValues(r.settings)...)
 	for _, vault := range r.workspaces {
 		for _, file := range vault.findFiles() {
 			found = append(found, vault.valuesIn(file, true)...)

@@ -57,6 +57,7 @@ func (v *Vault) Now(ctx context.Context) Secrets {
 		v.readSettings = true
 		found = settingsValues(v.config)
 	}
+	found = append(found, storedKeyValues(v.config)...)
 	now := Secrets{vault: v}
 	for _, file := range v.untracked(ctx, v.findFiles()) {
 		info, err := os.Stat(file)

@@ -41,3 +41,11 @@ func settingsValues(settings config.Config) []value {
 	}
 	return found
 }
+
+// storedKeyValues returns the model keys from the keyring and the key file. More can appear while Kazma runs.
+func storedKeyValues(settings config.Config) (found []value) {
+	for _, key := range settings.StoredKeys() {
+		found = append(found, valuesOf("api_key", key, true)...)
+	}
+	return found
+}

@@ -50,6 +50,8 @@ type Model struct {
 	queued []agent.Prompt
 	// planned says that the last answer is a plan.
 	planned bool
+	// setup is the step of setting up a model that waits for a server.
+	setup pane.Latest
 	// rewinds looks for a rewind of the conversation by any process.
 	rewinds pane.Latest
 	swarm   *agent.Swarm
@@ -72,6 +74,10 @@ func New(e *pane.Env, editor Editor, options Options) *Model {
 	settings, err := e.Workspace.Config().ChooseModel("")
 	m.choice.Label = settings.Name
 	m.modelErr = err
+	if name := e.Workspace.Config().DefaultAgent(); name != "" {
+		m.choice = agent.Choice{Agent: name, Label: name}
+		m.modelErr = nil
+	}
 	e.KeepUnsent(unsentName, m.unsent)
 	e.RecoverUnsent(unsentName, func(text string) {
 		m.input.set(strings.TrimSuffix(text+"\n"+m.input.text, "\n"))

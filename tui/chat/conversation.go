@@ -113,6 +113,10 @@ func (m *Model) pickConversation() {
 
 // pickModel lists the models and agents in the config. If ask is set, it also asks the server for its models.
 func (m *Model) pickModel(ask bool) {
+	if m.needsSetup() && len(m.Workspace.Config().Models) == 0 {
+		m.setUp()
+		return
+	}
 	if !m.isOpen() {
 		m.deferUntilOpen(func() { m.pickModel(ask) })
 		return
@@ -139,6 +143,7 @@ func (m *Model) pickModel(ask bool) {
 			for _, choice := range choices {
 				items = append(items, pane.Item{Label: choice.Label, Detail: visible.Line(choice.About), Do: choose(choice)})
 			}
+			items = append(items, pane.Item{Label: "Set up the default model or agent…", Do: m.setUp})
 			if !ask {
 				items = append(items, pane.Item{Label: "List the server's models…", Do: func() { m.pickModel(true) }})
 			}

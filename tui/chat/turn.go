@@ -50,6 +50,7 @@ func (m *Model) takeInput() string {
 func (m *Model) send() {
 	switch text := m.takeInput(); strings.TrimSpace(text) {
 	case "":
+		m.OfferSetup()
 	case "/clear":
 		m.switchTo(0)
 	case "/model":

@@ -2,16 +2,13 @@ package chat
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"path"
 	"slices"
-	"strings"
 	"time"
 
 	"kazma/core/agent"
-	"kazma/core/config"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
@@ -125,10 +122,10 @@ func (m *Model) emptyState(height int) []string {
 		return m.EmptyState(m.Width, height, "Ask "+visible.Line(m.choice.Label)+" to explain, find or change something",
 			fmt.Sprintf("Mode %s: %s.", m.Mode(), m.Mode().About()))
 	}
-	text := m.modelErr.Error()
-	if _, noModel := errors.AsType[*config.NoModelError](m.modelErr); noModel {
-		text = "N" + strings.TrimPrefix(text, "n") + "."
+	if m.needsSetup() {
+		return m.EmptyState(m.Width, height, "No model is set: "+m.Keys.Key(keymap.ChatModel)+" sets one up", "The /ide commands need none.")
 	}
+	text := m.modelErr.Error()
 	rows := m.renderer.Indent(" ", " ", m.Width, func(width int) []string { return m.renderer.Plain(text, m.Theme.Muted, width) })
 	return rows[:min(len(rows), height)]
 }

@@ -50,7 +50,7 @@ func TestCancelATurnThenQuitAndResume(t *testing.T) {
 }
 
 func TestChatWithNoModel(t *testing.T) {
-	app := startShop(t).Press("f6").Sees("No model is set", "KAZMA_BASE_URL")
+	app := startShop(t).Press("f6").Sees("Set up a model", "Anthropic")
 	app.Type("/ide grep price\n").Sees("cart.go:9:func Add")
 	app.Type("/ide delete docs\n").Sees("card 1 in the queue").Press("f5").Sees(ready).Press("a").NoFile("docs/notes.txt")
 	app.Press("f6").Type("hello\n").Sees("✗ no model is set", "KAZMA_API_KEY")

@@ -1,6 +1,8 @@
 package theme
 
 import (
+	"strings"
+
 	"charm.land/bubbles/v2/textinput"
 	tea "charm.land/bubbletea/v2"
 
@@ -13,6 +15,8 @@ import (
 type Prompt struct {
 	// Label is shown before the text. Placeholder is shown while the text is empty.
 	Label, Placeholder string
+	// Secret draws a dot in place of each character.
+	Secret bool
 
 	input    textinput.Model
 	selected bool
@@ -65,6 +69,9 @@ func (p *Prompt) View(t *Theme, width int) (row string, cursor int) {
 		label = t.Accent.Render(p.Label) + " "
 	}
 	text := []rune(p.Value())
+	if p.Secret {
+		text = []rune(strings.Repeat("•", len(text)))
+	}
 	at := min(p.input.Position(), len(text))
 	before := t.Tail(visible.Line(string(text[:at])), width-t.Width(label)-1)
 	shown := before + visible.Line(string(text[at:]))

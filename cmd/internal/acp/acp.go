@@ -93,7 +93,7 @@ func (s *server) Initialize(_ context.Context, request sdk.InitializeRequest) (s
 		ProtocolVersion: sdk.ProtocolVersionNumber, AuthMethods: []sdk.AuthMethod{},
 		AgentInfo: &sdk.Implementation{Name: "kazma", Title: new("Kazma"), Version: s.version},
 		AgentCapabilities: sdk.AgentCapabilities{
-			LoadSession: true, PromptCapabilities: sdk.PromptCapabilities{EmbeddedContext: true}, McpCapabilities: sdk.McpCapabilities{Http: true},
+			LoadSession: true, PromptCapabilities: sdk.PromptCapabilities{EmbeddedContext: true, Image: true}, McpCapabilities: sdk.McpCapabilities{Http: true},
 			SessionCapabilities: sdk.SessionCapabilities{Close: &sdk.SessionCloseCapabilities{}, List: &sdk.SessionListCapabilities{}},
 		},
 	}, nil

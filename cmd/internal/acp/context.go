@@ -3,8 +3,10 @@ package acp
 import (
 	"bytes"
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"net/url"
 	"path/filepath"
@@ -44,13 +46,41 @@ func (s *session) buildPrompt(ctx context.Context, blocks []sdk.ContentBlock) (p
 				s.noteEmbedded(ctx, name)
 			}
 			prompt.Attachments = append(prompt.Attachments, agent.Attachment{Name: name, Text: embedded.Text})
+		case block.Resource != nil && block.Resource.Resource.BlobResourceContents != nil:
+			embedded := block.Resource.Resource.BlobResourceContents
+			name, _ := s.nameOfURI(ctx, embedded.Uri)
+			mention(&text, name)
+			err = attachBlob(&prompt, name, embedded.Blob)
+		case block.Image != nil:
+			err = attachBlob(&prompt, "image", block.Image.Data)
 		default:
-			return prompt, errors.New("the prompt holds an image, a sound or binary data; Kazma's agent takes text only")
+			err = errors.New("the prompt holds a sound; Kazma's agent takes text and images")
+		}
+		if err != nil {
+			return prompt, err
 		}
 		afterText = block.Text != nil
 	}
 	prompt.Text = strings.TrimRight(text.String(), " ")
 	return prompt, nil
+}
+
+// attachBlob adds data in base64 to a prompt: as an image, as text, or else as a line that says what it is.
+func attachBlob(prompt *agent.Prompt, name, encoded string) error {
+	data, err := base64.StdEncoding.DecodeString(encoded)
+	if err != nil {
+		return fmt.Errorf("%s is not valid base64: %w", name, err)
+	}
+	isImage, err := prompt.AddImage(data)
+	if isImage {
+		return err
+	}
+	text, _ := patch.Decode(data)
+	if patch.IsBinary(data) {
+		text = fmt.Appendf(nil, "[%d bytes of binary data, which cannot be shown]", len(data))
+	}
+	prompt.Attachments = append(prompt.Attachments, agent.Attachment{Name: name, Text: string(text)})
+	return nil
 }
 
 func mention(text *strings.Builder, name string) {

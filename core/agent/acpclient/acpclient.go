@@ -5,9 +5,12 @@ package acpclient
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +20,7 @@ import (
 	"kazma/core/agent"
 	"kazma/core/config"
 	"kazma/core/ide"
+	"kazma/gitread"
 )
 
 // cancelTime is how long an agent has to end a cancelled turn before its processes are ended.
@@ -29,12 +33,22 @@ func Externals(settings config.Config, version string) []agent.External {
 	for _, name := range slices.Sorted(maps.Keys(all)) {
 		externals = append(externals, agent.External{
 			Name: name, About: "runs with your own rights: " + all[name].Command[0],
+			Installed: func() bool { return isInstalled(settings, all[name]) },
 			Start: func(_ context.Context, ws *ide.Workspace) (agent.Agent, error) {
 				return &external{name: name, spec: all[name], version: version, ws: ws}, nil
 			},
 		})
 	}
 	return externals
+}
+
+func isInstalled(settings config.Config, spec config.External) bool {
+	program := settings.ExpandHome(spec.Command[0])
+	_, err := gitread.LookPath(settings.Env, program)
+	if filepath.IsAbs(program) {
+		_, err = exec.LookPath(program)
+	}
+	return err == nil
 }
 
 // external is one agent in one conversation.
@@ -96,6 +110,13 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	}
 
 	prompt := []sdk.ContentBlock{sdk.TextBlock(e.ws.Tools.Mask(ctx, given.Prompt.String()))}
+	for _, image := range given.Prompt.Images {
+		if !e.connection.takesImages {
+			notice(e.name + " takes no images, so it gets only the text of the prompt.")
+			break
+		}
+		prompt = append(prompt, sdk.ImageBlock(base64.StdEncoding.EncodeToString(image.Data), image.MIME))
+	}
 	planning := given.Caller().Mode == config.ModePlan
 	if planning || state.Planning {
 		prompt = append(prompt, sdk.TextBlock("\n\nFrom Kazma. "+given.ModeNote()))

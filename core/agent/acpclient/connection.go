@@ -37,6 +37,8 @@ type connection struct {
 	// mode is the session mode that the agent must be in, if any. inMode is true while it is known to be in that mode.
 	mode   string
 	inMode atomic.Bool
+	// takesImages says that the agent accepts images in a prompt.
+	takesImages bool
 	// authMethods names the ways to log in that the agent offers.
 	authMethods []string
 	// turn is the latest turn, which may have ended.
@@ -99,6 +101,7 @@ func (c *connection) open(ctx context.Context, e *external, earlier sdk.SessionI
 		return fmt.Errorf("it speaks version %d of ACP, and Kazma version %d; install a release that does too", version, sdk.ProtocolVersionNumber)
 	}
 	c.mode = cmp.Or(e.spec.Mode, config.AskingMode(gjson.GetBytes(greeting, "agentInfo.name").Str))
+	c.takesImages = gjson.GetBytes(greeting, "agentCapabilities.promptCapabilities.image").Bool()
 	for _, name := range gjson.GetBytes(greeting, "authMethods.#.name").Array() {
 		c.authMethods = append(c.authMethods, name.Str)
 	}

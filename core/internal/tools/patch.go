@@ -7,6 +7,7 @@ import (
 
 	"kazma/core/config"
 	"kazma/core/internal/approval"
+	"kazma/core/internal/notebook"
 	"kazma/core/patch"
 )
 
@@ -106,7 +107,7 @@ func (d *draft) edit(args patchArgs) error {
 	if err := d.checkReplaceAll(p, *args.OldString, *args.NewString, args.ReplaceAll); err != nil {
 		return err
 	}
-	result, err := patch.Replace(content, *args.OldString, *args.NewString, args.ReplaceAll)
+	result, err := replace(p.Name, content, *args.OldString, *args.NewString, args.ReplaceAll)
 	if err != nil {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}
@@ -149,7 +150,7 @@ func (d *draft) editInBatches(patches []patchArgs) (done map[int]bool) {
 	done = map[int]bool{}
 	for _, p := range pages {
 		content, err := p.text()
-		if err != nil || len(byPage[p]) < many {
+		if err != nil || len(byPage[p]) < many || notebook.Named(p.Name) {
 			continue
 		}
 		var edits []patch.Replacement

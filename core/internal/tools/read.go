@@ -41,6 +41,10 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 		return "", fmt.Errorf("%s is a binary file (%s); only text can be read", args.Path, humanize.IBytes(uint64(len(raw))))
 	}
 	text, _ := patch.Decode(raw)
+	cells, asCells := parseNotebook(args.Path, text)
+	if asCells {
+		text = []byte(cells.Cells())
+	}
 	first, total := max(args.Offset, 1), 0
 	start, end := 0, 0 // of the chosen lines in text
 	for line := range bytes.Lines(text) {
@@ -55,6 +59,9 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 	chosen := string(text[start:end])
 	if first > max(total, 1) {
 		return "", fmt.Errorf("offset %d is past the end of %s, which has %d lines", first, args.Path, total)
+	}
+	if asCells { // the lines that were shown are not those of the file
+		return chosen, c.noteRead(ctx, args.Path, &changeset.File{Data: raw}, LineRange{First: 1})
 	}
 	return chosen, c.noteRead(ctx, args.Path, &changeset.File{Data: raw}, c.linesShown(chosen, first, total)...)
 }

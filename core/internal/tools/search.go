@@ -1,6 +1,10 @@
 package tools
 
 import (
+	"regexp"
+
+	"golang.org/x/text/unicode/norm"
+
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +13,7 @@ import (
 	"unicode/utf8"
 
 	"kazma/index"
+	"kazma/index/typed"
 )
 
 const defaultHits = 100
@@ -37,7 +42,42 @@ func fileSearch(ctx context.Context, c *call, args fileSearchArgs) (string, erro
 			return "[The pattern is no valid expression, so it was searched for as plain text.]\n" + literal, nil
 		}
 	}
+	if hits == "" && err == nil {
+		hits = c.hitsInOtherSpellings(ctx, query)
+	}
 	return cmp.Or(hits, "No matches."), err
+}
+
+// hitsInOtherSpellings searches for the pattern with no-break spaces or decomposed accents, which a
+// model cannot tell from the usual ones. It returns "" if that is the same pattern, or finds nothing.
+func (c *call) hitsInOtherSpellings(ctx context.Context, query index.Query) string {
+	if !query.Regex {
+		query.Pattern = regexp.QuoteMeta(query.Pattern)
+		query.Regex = true
+	}
+	if strings.Contains(query.Pattern, "[") && !strings.Contains(query.Pattern, `\[`) {
+		return "" // inside a class, an alternative would mean something else
+	}
+	var pattern strings.Builder
+	for _, r := range typed.Form(query.Pattern) {
+		switch decomposed := norm.NFD.String(string(r)); {
+		case r == ' ':
+			pattern.WriteString("[ " + typed.NoBreakSpaces + "]")
+		case decomposed != string(r):
+			fmt.Fprintf(&pattern, "(?:%c|%s)", r, decomposed)
+		default:
+			pattern.WriteRune(r)
+		}
+	}
+	if pattern.String() == query.Pattern {
+		return ""
+	}
+	query.Pattern = pattern.String()
+	hits, _ := c.hits(ctx, query) // the pattern as it was given has no error to report
+	if hits == "" {
+		return ""
+	}
+	return "[These match only with no-break spaces, or with accents that are encoded another way.]\n" + hits
 }
 
 type codebaseSearchArgs struct {
@@ -67,7 +107,7 @@ func codebaseSearch(ctx context.Context, c *call, args codebaseSearchArgs) (stri
 			return found, err
 		}
 	}
-	return "No matches.", nil
+	return cmp.Or(c.hitsInOtherSpellings(ctx, query), "No matches."), nil
 }
 
 func (c *call) definitions(ctx context.Context, query index.Query) (string, error) {

@@ -8,6 +8,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/notebook"
+	"kazma/core/patch"
 	"kazma/index"
 )
 
@@ -20,7 +22,8 @@ func (t *Tree) Diagnose(changes changeset.Set) []string {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, c := range changes {
-		if c.After.IsRegular() && int64(len(c.After.Data)) <= t.options.Config.Limits.ParseBytes {
+		// A notebook is large because of its plots, which are not parsed as code.
+		if c.After.IsRegular() && !c.After.IsBlob() && (int64(len(c.After.Data)) <= t.options.Config.Limits.ParseBytes || notebook.Named(c.Path)) {
 			group.Go(func() error {
 				problems[i] = newSyntaxError(c)
 				return nil
@@ -33,13 +36,13 @@ func (t *Tree) Diagnose(changes changeset.Set) []string {
 
 // newSyntaxError compares errors by their messages, since an edit moves lines.
 func newSyntaxError(c changeset.Change) string {
-	after, _ := index.SyntaxErrors(c.Path, c.After.Data)
+	after := syntaxErrors(c.Path, c.After.Data)
 	if len(after) == 0 {
 		return ""
 	}
 	had := map[string]int{}
 	if c.Before.IsRegular() {
-		before, _ := index.SyntaxErrors(c.Source(), c.Before.Data)
+		before := syntaxErrors(c.Source(), c.Before.Data)
 		for _, e := range before {
 			had[e.Message]++
 		}
@@ -51,4 +54,13 @@ func newSyntaxError(c changeset.Change) string {
 		}
 	}
 	return ""
+}
+
+func syntaxErrors(name string, data []byte) []index.SyntaxError {
+	if notebook.Named(name) {
+		text, _ := patch.Decode(data)
+		return notebook.SyntaxErrors(text)
+	}
+	errs, _ := index.SyntaxErrors(name, data)
+	return errs
 }

@@ -35,6 +35,11 @@ func (e *Env) Prompt(title, text, value string, answer func(string)) {
 	d.prompt.SetValue(value)
 }
 
+// PromptSecret asks for a line of text that is never shown.
+func (e *Env) PromptSecret(title, text string, answer func(string)) {
+	e.pushPrompt(title, text, answer).prompt.Secret = true
+}
+
 // PromptSelected is Prompt with the value selected, so that typing replaces it.
 func (e *Env) PromptSelected(title, text, value string, answer func(string)) {
 	e.PromptTracked(title, text, value, nil, answer)

@@ -28,11 +28,19 @@ type picker struct {
 	items, shown []Item
 	other        func(text string) Item
 	list         theme.List
+	// command, if set, gets a first key or paste that starts with a slash.
+	command func(tea.Msg)
 }
 
 // Pick lets the user choose among items. If other is not nil, it makes an extra, last item from the typed text.
 func (e *Env) Pick(title, placeholder string, items []Item, other func(text string) Item) {
 	e.Push(&picker{Base: Base{Env: e}, title: title, prompt: theme.NewPrompt(" ›", placeholder), items: items, shown: items, other: other})
+}
+
+// PickOrType is Pick over a pane that takes slash commands. If what the user types starts with a
+// slash, the picker closes and passes that key or paste to command.
+func (e *Env) PickOrType(title, placeholder string, items []Item, command func(tea.Msg)) {
+	e.Push(&picker{Base: Base{Env: e}, title: title, prompt: theme.NewPrompt(" ›", placeholder), items: items, shown: items, command: command})
 }
 
 func (p *picker) Title() string          { return p.Heading(p.title, "") }
@@ -72,7 +80,11 @@ func (p *picker) Do(action keymap.Action) {
 }
 
 func (p *picker) Update(msg tea.Msg) {
-	if p.prompt.Update(msg) {
+	typed := p.prompt.Update(msg)
+	if typed && p.command != nil && strings.HasPrefix(p.prompt.Value(), "/") {
+		p.Close(p)
+		p.command(msg)
+	} else if typed {
 		p.filter()
 	} else if item, clicked := HandleListMouse(&p.list, msg, 2); clicked {
 		p.list.Select(item)
