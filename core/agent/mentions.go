@@ -46,10 +46,28 @@ func attachMentions(ctx context.Context, ws *ide.Workspace, caller ide.Caller, p
 	return nil
 }
 
-// mentionsIn returns the words of a text that follow an @, once each.
+// withoutCodeBlocks returns a text without the lines inside its Markdown fences.
+func withoutCodeBlocks(text string) string {
+	var kept strings.Builder
+	fence := ""
+	for line := range strings.Lines(text) {
+		marks := line[:len(line)-len(strings.TrimLeft(line, "`"))]
+		switch {
+		case fence == "" && len(marks) >= 3:
+			fence = marks
+		case fence == "":
+			kept.WriteString(line)
+		case len(marks) >= len(fence):
+			fence = ""
+		}
+	}
+	return kept.String()
+}
+
+// mentionsIn returns the words of a text that follow an @, once each. Quoted code mentions nothing.
 func mentionsIn(text string) (names []string) {
 	seen := map[string]bool{"": true}
-	parts := strings.Split(" "+typed.Spaces(text), "@")
+	parts := strings.Split(" "+typed.Spaces(withoutCodeBlocks(text)), "@")
 	for i := 1; i < len(parts); i++ {
 		if before := parts[i-1]; before == "" || !strings.ContainsRune(" \t\n(", rune(before[len(before)-1])) {
 			continue

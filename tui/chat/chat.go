@@ -48,8 +48,8 @@ type Model struct {
 	// turn is nil while the agent is idle. Queued holds the messages that wait for the current turn to end.
 	turn   *turn
 	queued []agent.Prompt
-	// planned says that the last answer is a plan.
-	planned bool
+	// lastTurn is the Done event of the conversation's last turn.
+	lastTurn agent.Event
 	// setup is the step of setting up a model that waits for a server.
 	setup pane.Latest
 	// rewinds looks for a rewind of the conversation by any process.

@@ -44,7 +44,7 @@ func (m *Model) open(id ide.ID) {
 			m.opening = false
 			m.usage = agent.Usage{}
 			m.transcript = newTranscript()
-			m.planned = false
+			m.lastTurn = agent.Event{}
 			m.history.prepend(sent)
 			for _, event := range session.History() {
 				m.record(event)

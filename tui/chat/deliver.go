@@ -20,6 +20,7 @@ func (m *Model) Deliver(text string, delivered func()) {
 	m.delivery = &delivery{text: text, delivered: delivered}
 	m.queued = append(m.queued, agent.Prompt{Text: text})
 	m.transcript.scrollToEnd()
+	m.steer()
 	m.sendNextQueued()
 }
 
@@ -33,7 +34,7 @@ func (m *Model) followDelivery(event agent.Event) {
 	answers := event.Type == agent.Text || event.Type == agent.Thought || event.Type == agent.Called || event.Stop == agent.Finished
 	switch {
 	case d == nil:
-	case event.Type == agent.Asked && strings.Contains(event.Text, d.text):
+	case (event.Type == agent.Asked || event.Type == agent.Steered) && strings.Contains(event.Text, d.text):
 		d.asked = true
 	case d.asked && answers:
 		m.delivery = nil

@@ -8,6 +8,7 @@ import (
 
 	"kazma/core/agent"
 	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
 )
 
 // batchInterval is the minimum time between two batches of events, so that a fast model cannot delay keystrokes.
@@ -101,7 +102,7 @@ func (m *Model) receive(event agent.Event) {
 		if event.Text != "" && !m.Focused {
 			m.ShowError("The agent stopped: %s", event.Text)
 		} else if event.Change.Files > 0 && !m.Focused {
-			m.Notify("%s", m.turnEnd(event.Turn, event.Change))
+			m.Notify("%s; %s reviews it", describeChange(event), m.Keys.Key(keymap.Review))
 		}
 		m.sendNextQueued()
 	}
@@ -112,10 +113,10 @@ func (m *Model) record(event agent.Event) {
 	m.usage = cmp.Or(event.Usage, m.usage)
 	m.transcript.add(event)
 	if event.Type == agent.Done && event.Turn != 0 {
-		m.planned = event.IsPlan()
+		m.lastTurn = event
 	}
 	if event.Change.Files > 0 {
-		m.transcript.push(turnEnded, m.turnEnd(event.Turn, event.Change))
+		m.transcript.push(turnEnded, describeChange(event))
 	}
 }
 

@@ -38,7 +38,7 @@ func (m *Model) carryOutMode() ide.Mode {
 
 // carryOut has the agent carry out the plan that it has just given. What the user has typed goes along.
 func (m *Model) carryOut() {
-	if !m.planned || m.turn != nil {
+	if !m.lastTurn.IsPlan() || m.turn != nil {
 		m.Notify("There is no plan to carry out; %s chooses the mode plan", m.Keys.Key(keymap.ChatMode))
 		return
 	}

@@ -10,15 +10,13 @@ import (
 	"kazma/core/agent"
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
-	"kazma/tui/keymap"
 )
 
 // listedTurns is how many of the latest turns the list offers.
 const listedTurns = 500
 
-// turnEnd says what a turn has changed, and which keys deal with that.
-func (m *Model) turnEnd(id ide.ID, change agent.Change) string {
-	return fmt.Sprintf("Turn %s changed %s. %s reviews it.", id, change, m.Keys.Key(keymap.ChatTurns))
+func describeChange(done agent.Event) string {
+	return fmt.Sprintf("Turn %s changed %s", done.Turn, done.Change)
 }
 
 func (m *Model) pickTurn() {
@@ -54,7 +52,7 @@ func (m *Model) askAboutTurn(turn ide.Turn) {
 	m.Await(func(ctx context.Context) func() {
 		preview, err := m.Workspace.Turns.PreviewRewind(ctx, turn.ID)
 		return func() {
-			choices := []pane.Choice{{Key: "v", Label: "review it", Do: func() { m.reviewTurn(turn.ID) }}}
+			choices := []pane.Choice{{Key: "v", Label: "review it", Do: func() { m.OpenReview(ide.Target{Turn: turn.ID}) }}}
 			offer := func(key, label string, scope ide.RewindScope) {
 				choices = append(choices, pane.Choice{Key: key, Label: label, Do: func() { m.rewind(turn, scope) }})
 			}
@@ -72,8 +70,6 @@ func (m *Model) askAboutTurn(turn ide.Turn) {
 		}
 	})
 }
-
-func (m *Model) reviewTurn(ide.ID) {}
 
 // rewind rewinds a turn. If that includes the conversation, the chat goes on from there, with the turn's prompt ready to edit.
 func (m *Model) rewind(turn ide.Turn, scope ide.RewindScope) {

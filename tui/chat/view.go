@@ -86,7 +86,7 @@ func (m *Model) placeholder() string {
 		return "A message typed now waits its turn"
 	case m.turn != nil:
 		return "A message typed now reaches the agent at its next step"
-	case m.planned:
+	case m.lastTurn.IsPlan():
 		return "Say what to change in the plan"
 	}
 	open, _ := m.editor.Status()
@@ -102,8 +102,10 @@ func (m *Model) status() string {
 	switch {
 	case turn == nil && m.transcript.scrolled:
 		return t.Muted.Render("↓ more below")
-	case turn == nil && m.planned:
+	case turn == nil && m.lastTurn.IsPlan():
 		return t.Accent.Render(fmt.Sprintf("%s carries out the plan, in mode %s", m.Keys.Key(keymap.ChatCarryOut), m.carryOutMode()))
+	case turn == nil && m.lastTurn.Change.Files > 0:
+		return t.Accent.Render(fmt.Sprintf("%s reviews the turn, %s rewinds", m.Keys.Key(keymap.Review), m.Keys.Key(keymap.ChatTurns)))
 	case turn == nil:
 		return ""
 	case turn.cancelling:
