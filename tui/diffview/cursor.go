@@ -34,6 +34,8 @@ type Cursor struct {
 	InHunk bool
 	// Number is the nearest line on each side, or 0 above the file's first hunk.
 	Number [2]int
+	// Side is the side of the line that the cursor is on.
+	Side difflayout.Side
 	// Inset is the ID of the inset that the cursor is on, or 0.
 	Inset int64
 }
@@ -59,6 +61,7 @@ func (m *Model) Cursor() Cursor {
 	}
 	row := s.rows[it.index]
 	c.Number = row.Number
+	c.Side = m.sideOf(row)
 	c.Hunk = row.Hunk
 	c.InHunk = row.Hunk >= 0
 	if !c.InHunk {
@@ -223,12 +226,12 @@ func (m *Model) seek(by int, inclusive bool, mayHold func(*section) bool, wanted
 
 // GoToOtherEnd goes from a moved line to the same line at the other end of its move. It reports whether the cursor was on one.
 func (m *Model) GoToOtherEnd() bool {
-	if m.Cursor().On != OnLine {
+	cursor := m.Cursor()
+	if cursor.On != OnLine {
 		return false
 	}
-	row, _ := m.rowAt(m.cursor)
-	side := m.sideOf(row)
-	moved, found := m.content.moves.At(m.cursor.section-1, side, row.Number[side])
+	side := cursor.Side
+	moved, found := m.content.moves.At(cursor.File, side, cursor.Number[side])
 	if found {
 		m.GoToLine(moved.File[1-side], 1-side, moved.OtherLine)
 	}

@@ -98,6 +98,7 @@ func (m *Model) Annotate(annotations func(file int) Annotations) {
 		for _, s := range m.content.sections[1:] {
 			next := annotations(s.file)
 			if next.Collapsed != s.Collapsed {
+				m.forgetJump() // repeating a jump into the file would open it again
 				s.toggled = false
 				s.items = nil
 			}

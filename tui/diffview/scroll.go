@@ -4,6 +4,10 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"slices"
+
+	"kazma/core/difflayout"
+	"kazma/core/patch"
 )
 
 // position is a row of the screen: an item of a section, and which of its wrapped rows.
@@ -192,4 +196,23 @@ func (m *Model) scroll(n int) {
 func (m *Model) page(n int) {
 	m.setCursor(m.step(m.cursor, n))
 	m.scroll(n)
+}
+
+// FilesEndingInView yields each file whose last change is in view.
+func (m *Model) FilesEndingInView(yield func(file int) bool) {
+	for p := range m.itemsInView() {
+		s := m.content.sections[p.section]
+		if s.file < 0 || s.collapsed() {
+			continue
+		}
+		row, _ := m.rowAt(p)
+		isLastChange := false
+		if row.Kind == difflayout.Changed && row.Hunk == len(s.Hunks)-1 {
+			below := s.Hunks[row.Hunk].Lines[row.Index[mainSide(row)]+1:]
+			isLastChange = !slices.ContainsFunc(below, func(line patch.Line) bool { return line.Kind != patch.Context })
+		}
+		if (isLastChange || p.item == m.count(p.section)-1) && !yield(s.file) {
+			return
+		}
+	}
 }

@@ -192,7 +192,7 @@ func (m *Model) reportEnded(id ide.ID, result ide.Result) {
 }
 
 func (m *Model) reject() {
-	card, shown := m.detail.Card, m.viewer.Review
+	card, shown := m.detail.Card, m.viewer.ReadPart()
 	if len(shown.Comments) > 0 {
 		m.Prompt("Reject card "+card.ID.String(), "Your comments go to "+card.Source+" as the reason. Add a note, or leave it empty.", "", func(note string) {
 			m.viewer.Reject(shown, note, func() { m.removeDecided(card.ID) })

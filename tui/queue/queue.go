@@ -44,6 +44,7 @@ type Model struct {
 	forecast   *ide.Forecast
 	viewer     *viewer.Model
 	list       theme.List
+	listed     int // the row of the viewer's outline that is selected in the list
 
 	listing, forecasting pane.Reload
 	reading              pane.Latest

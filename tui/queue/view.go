@@ -40,7 +40,7 @@ func (m *Model) Title() string {
 
 // SetSize implements pane.Pane.
 func (m *Model) SetSize(width, height int) {
-	if width != m.Width || height != m.Height {
+	if width != m.Width || height != m.Height || m.listed != m.viewer.Index() {
 		m.Base.SetSize(width, height)
 		m.syncList()
 	}
@@ -50,6 +50,7 @@ func (m *Model) outlineStart() int { return m.rowsOf(m.position() + 1) }
 
 // syncList updates the list's selection from the viewer.
 func (m *Model) syncList() {
+	m.listed = m.viewer.Index()
 	m.list.Resize(m.rowsOf(len(m.cards))+len(m.viewer.Rows), m.Height)
 	if m.viewer.Index() <= 1 {
 		m.list.Select(m.rowsOf(m.position()))

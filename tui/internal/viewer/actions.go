@@ -69,7 +69,12 @@ func (m *Model) takeBack(action keymap.Action) {
 		resolved, _ := file.Resolve(part)
 		m.Undos.Add(m.Env, result, func() { m.reload(nil) })
 		m.Notify("Took back %s (%s undoes it)", file.DescribePart(resolved), m.Keys.Key(keymap.ReviewUndo))
-		m.reload(nil)
+		wasRead := m.hasRead(file)
+		m.reload(func() {
+			if at := m.indexOf(file.Path); at >= 0 && wasRead {
+				m.read[file.Path] = m.Files[at]
+			}
+		})
 	})
 }
 

@@ -14,9 +14,27 @@ import (
 	"kazma/tui/keymap"
 )
 
+func (m *Model) hasRead(file File) bool {
+	read, found := m.read[file.Path]
+	return found && looksTheSame(read, file)
+}
+
+// ReadPart returns the review with only the files that the user has scrolled to the end of, or commented
+// on. Sending the comments marks those as seen, and leaves the others to be read.
+func (m *Model) ReadPart() ide.Review {
+	part := m.Review
+	part.Files = nil
+	for _, file := range m.Files {
+		if !m.compared && !file.readOnly && !file.Seen && (m.hasRead(file) || len(m.comments[file.Path]) > 0) {
+			part.Files = append(part.Files, file.ReviewFile)
+		}
+	}
+	return part
+}
+
 // askToSend offers the ways of sending the comments, with the obvious one first.
 func (m *Model) askToSend() {
-	shown := m.Review
+	shown := m.ReadPart()
 	pending := shown.Card != nil && shown.Card.Status == ide.CardPending && shown.Card.Plan != ide.PlanReview
 	if pending && !m.Preview.Seen() {
 		m.Notify("Card %s has only just appeared: look at it, then press %s again", shown.Card.ID, m.Keys.Key(keymap.SendComments))
@@ -33,19 +51,19 @@ func (m *Model) askToSend() {
 			case message.Text == "" && len(shown.Requests) == 0:
 				m.Notify("There is nothing to send; %s writes a comment", m.Keys.Key(keymap.CommentLines))
 			default:
-				m.Ask("Send", m.describeMessage(message), m.waysToSend(message, shown, pending)...)
+				m.Ask("Send", m.describeMessage(message, len(shown.Files)), m.waysToSend(message, shown, pending)...)
 			}
 		}
 	})
 }
 
-func (m *Model) describeMessage(message ide.Message) string {
+func (m *Model) describeMessage(message ide.Message, read int) string {
 	text := "Send " + message.Summary() + "?"
 	if message.Text == "" {
 		text = "You have no comments. Say so?"
 	}
-	if !m.compared {
-		text += " The files here then count as seen."
+	if read > 0 {
+		text += " The " + pane.Plural(read, "file") + " that you have read will count as seen."
 	}
 	if drafts := len(m.CommentDrafts.All()); drafts > 0 {
 		text += " " + pane.Plural(drafts, "draft") + " that you have not saved will stay behind."

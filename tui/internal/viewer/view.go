@@ -16,6 +16,9 @@ import (
 func (m *Model) SetSize(width, height int) {
 	m.Base.SetSize(width, height)
 	m.Preview.SetSize(m.Width-m.diffColumn(), m.Height)
+	for file := range m.diff.FilesEndingInView {
+		m.read[m.Files[file].Path] = m.Files[file]
+	}
 	if m.listWidth() > 0 {
 		m.syncList()
 	}

@@ -37,6 +37,8 @@ type Model struct {
 	files theme.List
 	// comments holds the review's comments by path.
 	comments map[string][]ide.Comment
+	// read holds the files that the user has scrolled to the end of, by path, in the versions that were shown then.
+	read map[string]File
 	// showWhole shows all of a file's change even if only a part is new since it was seen.
 	showWhole bool
 	// sinceRejected is the card to compare with the rejected one that it follows, or 0.
@@ -53,7 +55,7 @@ type Model struct {
 
 // New returns a viewer of nothing.
 func New(e *pane.Env) *Model {
-	m := &Model{Base: pane.Base{Env: e}, Preview: pane.NewPreview(e)}
+	m := &Model{Base: pane.Base{Env: e}, Preview: pane.NewPreview(e), read: map[string]File{}}
 	m.diff = m.Preview.Diff
 	m.Preview.Bar = m.bar
 	return m
@@ -67,6 +69,7 @@ func (m *Model) Show(c Changes) {
 		c = c.prepare(Changes{})
 	}
 	m.Changes = c
+	m.read = map[string]File{}
 	m.diff.Show(c.content)
 	m.annotate()
 	if row := slices.IndexFunc(m.Rows, func(r Row) bool { return r.File < 0 || !m.Files[r.File].Seen }); row >= 0 {

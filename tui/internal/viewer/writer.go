@@ -9,6 +9,7 @@ import (
 
 	"kazma/core/difflayout"
 	"kazma/core/ide"
+	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/textarea"
 	"kazma/tui/keymap"
@@ -20,6 +21,8 @@ type writer struct {
 	area  textarea.Area
 	// original is the text of the comment that is being edited.
 	original string
+	// from is where the cursor was when the comment was begun.
+	from diffview.Cursor
 	// x and y are where the cursor was last drawn, counted from the comment's top left cell.
 	x, y int
 	// refreshed holds newer changes, which are shown once the comment is done.
@@ -33,7 +36,7 @@ func (m *Model) startComment(wholeFile bool) {
 		m.Notify("Move to a file or a line first")
 		return
 	}
-	w := &writer{}
+	w := &writer{from: m.diff.Cursor()}
 	switch comment, draft := m.underCursor(); {
 	case draft != nil && !wholeFile:
 		w.draft = draft
@@ -50,9 +53,8 @@ func (m *Model) startComment(wholeFile bool) {
 	}
 	w.area.Set(w.draft.Text)
 	m.writer = w
-	at := m.diff.Cursor().File
 	m.annotate()
-	m.diff.GoToInset(at, insetID(w.draft))
+	m.diff.GoToInset(w.from.File, insetID(w.draft))
 }
 
 func (m *Model) doInWriter(action keymap.Action) {
@@ -136,8 +138,22 @@ func (m *Model) saveComment() {
 	}, func() {
 		m.CommentDrafts.Remove(w.draft)
 		m.writer = nil
-		m.reload(nil)
+		if w.refreshed != nil && w.refreshed.content != m.content {
+			m.Preview.MarkUnseen()
+		}
+		m.reload(func() { m.returnFrom(w) })
 	})
+}
+
+// returnFrom puts the cursor back on a comment that was edited, or on the line from which a whole file was commented on.
+func (m *Model) returnFrom(w *writer) {
+	switch file := m.indexOf(w.draft.Path); {
+	case file < 0:
+	case w.draft.Edits != 0:
+		m.diff.GoToInset(file, int64(w.draft.Edits))
+	case w.draft.Line == 0 && w.from.On == diffview.OnLine:
+		m.diff.GoToLine(file, w.from.Side, w.from.Number[w.from.Side])
+	}
 }
 
 // store adds or edits a comment on a file as a review showed it. It runs in the background.
