@@ -17,9 +17,12 @@ func (b *Budget) Take(bytes int64) bool {
 	if b.left.Add(-bytes) >= 0 {
 		return true
 	}
-	b.left.Add(bytes)
+	b.Release(bytes)
 	return false
 }
+
+// Release gives back bytes that are no longer held.
+func (b *Budget) Release(bytes int64) { b.left.Add(bytes) }
 
 // Load returns a state with its content in memory, if it has at most most bytes, fits the budget and can
 // be read. Otherwise it returns the state as it is.

@@ -49,6 +49,7 @@ func TestAHugeBlobIsNamedAndNeverLoaded(t *testing.T) {
 	b.Says(shownDiff(b, "a.txt", true).Text(), "file_bytes")
 	b.Write("a.txt", "small\n")
 	b.Is(b.W.Git.Discard(b.Ctx, shownDiff(b, "a.txt", false).Ref(0)), ide.Error, "git restore")
+	b.Is(b.W.Git.TakeBack(b.Ctx, shownDiff(b, "a.txt", false), nil), ide.Error, "too large")
 	b.Holds("a.txt", "small\n")
 }
 

@@ -60,6 +60,9 @@ func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) (changeset.Set
 	return guarded(ctx, g.tree, func(guard *workspace.Guard) ([]Diff, error) {
 		changes, err := read(gitdiff.Reader{Repo: repo, Guard: guard})
 		diffs := changes.Describe()
+		for i := range diffs {
+			noteTooLarge(&diffs[i], g.config.Limits.FileBytes)
+		}
 		changeset.SetRevisions(diffs) // before a front end adds labels of its own, which would change them
 		return diffs, err
 	})

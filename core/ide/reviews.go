@@ -132,7 +132,7 @@ func (r Reviews) Reopen(ctx context.Context, shown Review) (Review, error) {
 	}
 	review := loaded.Review
 	if review.Files == nil {
-		review.Files = loaded.describe(shown.Files)
+		review.Files = loaded.describe(shown.Files, r.config.Limits.FileBytes)
 	}
 	if err := errors.Join(r.addSeen(ctx, &review, shown.Files), r.addTakenBack(ctx, &review), r.addRequests(ctx, &review)); err != nil {
 		return Review{}, err
@@ -142,7 +142,7 @@ func (r Reviews) Reopen(ctx context.Context, shown Review) (Review, error) {
 }
 
 // describe cuts the changes into hunks, or takes those of the earlier files.
-func (l loadedReview) describe(earlier []ReviewFile) []ReviewFile {
+func (l loadedReview) describe(earlier []ReviewFile, fileBytes int64) []ReviewFile {
 	known := make(map[string]Diff, len(earlier))
 	for _, file := range earlier {
 		known[file.Path] = file.Diff
@@ -153,12 +153,20 @@ func (l loadedReview) describe(earlier []ReviewFile) []ReviewFile {
 		diff, found := known[change.Path]
 		if !found || !sameChange(diff.Change(), change) {
 			diff = change.Describe()
+			noteTooLarge(&diff, fileBytes)
 		}
 		diff.Editable = false
 		diff.Index = i
 		files[i] = ReviewFile{Diff: diff, onDisk: l.onDisk[change.Path]}
 	})
 	return files
+}
+
+// noteTooLarge names the limit on a diff whose file exceeds it.
+func noteTooLarge(diff *Diff, limit int64) {
+	if change := diff.Change(); max(change.Before.Size(), change.After.Size()) > limit {
+		diff.Notes = append(diff.Notes, config.TooLarge("it", "file_bytes", limit).Error())
+	}
 }
 
 func (r Reviews) addTakenBack(ctx context.Context, review *Review) error {

@@ -949,6 +949,10 @@ components:
         removed: {type: integer}
         editable: {type: boolean}
         dropped: {type: array, items: {type: integer}, description: "The hunks that the user has left out of a pending card."}
+        dropped_lines:
+          type: object
+          additionalProperties: {type: array, items: {type: integer}}
+          description: "The single lines that the user has left out of other hunks, by hunk number, as indexes into the proposed hunk. `changes` is without them."
         edit: {$ref: "#/components/schemas/Diff"}
         revision: {type: string, description: "In a checkpoint's review, names all of it."}
         file_revision: {type: string, description: "In a checkpoint's review, names this file's part."}

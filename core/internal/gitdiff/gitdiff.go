@@ -6,11 +6,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
+	"math"
 	"strings"
 
 	"kazma/core/changeset"
-	"kazma/core/config"
 	"kazma/core/patch"
 	"kazma/core/workspace"
 	"kazma/gitread"
@@ -70,7 +69,7 @@ func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) (changes
 // asStored asks git what it would store of a file with CRLF, since that
 // depends on settings and attributes.
 func (r Reader) asStored(ctx context.Context, c changeset.Change) *changeset.File {
-	if !c.Before.IsRegular() || !c.After.IsRegular() || !bytes.Contains(c.After.Data, []byte("\r\n")) {
+	if !c.Before.IsRegular() || !c.After.IsRegular() || c.Before.IsBlob() || !bytes.Contains(c.After.Data, []byte("\r\n")) {
 		return c.After
 	}
 	var diff bytes.Buffer
@@ -93,11 +92,7 @@ func (r Reader) onDisk(name string) (*changeset.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := r.Guard.Load(target)
-	var limit *config.LimitError
-	if errors.As(err, &limit) {
-		return &changeset.File{Mode: 0o644, Data: []byte(limit.Error() + "\n")}, nil
-	}
+	file, err := r.Guard.LoadWithin(target, changeset.NewBudget(r.Guard.MaxBytes))
 	if file.IsRegular() {
 		// Git keeps only whether the owner may execute it.
 		executable := file.Mode&0o100 != 0
@@ -130,31 +125,23 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 	if err != nil {
 		return nil, err
 	}
-	var changes changeset.Set
-	waiting := map[string][]*changeset.File{}
-	var ids []string
-	state := func(side gitread.Side) *changeset.File {
-		file := stateOf(side)
-		if file == nil || file.IsSubmodule() {
-			return file
-		}
-		waiting[side.ID] = append(waiting[side.ID], file)
-		if len(waiting[side.ID]) == 1 {
-			ids = append(ids, side.ID)
-		}
-		return file
+	git, err := r.Repo.Comparer(ctx)
+	if err != nil {
+		return nil, err
 	}
+	objects := Comparer{Reader: r, Budget: changeset.NewBudget(math.MaxInt64), git: git}.newObjects()
+	var changes changeset.Set
 	for _, entry := range listed {
 		if len(paths) > 0 && !wanted[entry.Path] {
 			continue
 		}
-		c := changeset.Change{Path: entry.Path, From: entry.From, Before: state(entry.Before)}
+		c := changeset.Change{Path: entry.Path, From: entry.From, Before: objects.file(entry.Before)}
 		switch {
 		case !workTree || entry.After.Mode == 0:
-			c.After = state(entry.After)
+			c.After = objects.file(entry.After)
 		case entry.After.Mode == gitread.ModeSubmodule:
 			entry.After.ID = cmp.Or(entry.After.ID, r.submoduleHead(ctx, c.Path))
-			c.After = state(entry.After)
+			c.After = objects.file(entry.After)
 		default:
 			c.After, err = r.onDisk(c.Path)
 		}
@@ -163,18 +150,8 @@ func (r Reader) load(ctx context.Context, workTree bool, paths []string, args ..
 		}
 		changes = append(changes, c)
 	}
-	if len(ids) == 0 {
-		return changes, nil
-	}
-	return changes, r.Repo.Objects(ctx, ids, r.Guard.MaxBytes, func(id string, data []byte) error {
-		if data == nil {
-			data = []byte(config.TooLarge("object "+id, "file_bytes", r.Guard.MaxBytes).Error() + "\n")
-		}
-		for _, file := range waiting[id] {
-			file.Data = data
-		}
-		return nil
-	})
+	_, err = objects.load(ctx)
+	return changes, err
 }
 
 // Entry returns the staged or the unstaged change of one entry of the status.

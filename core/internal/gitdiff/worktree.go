@@ -25,6 +25,7 @@ import (
 type candidate struct {
 	gitread.Change
 	untracked bool
+	loaded    bool
 	// onDisk is the file as it is, and stored is what git would store of it.
 	onDisk, stored *changeset.File
 	err            error
@@ -35,6 +36,11 @@ func (c Comparer) WorkTree(ctx context.Context, commit string) (comparison Compa
 	candidates, err := c.listCandidates(ctx, commit)
 	if err != nil {
 		return comparison, err
+	}
+	// After a copy of the repository, git lists every file until something refreshes its index.
+	const manyCandidates = 3000
+	if len(candidates) > manyCandidates {
+		candidates = c.withoutTouched(ctx, candidates)
 	}
 	// Git reads the old contents while this process reads the new ones.
 	objects := c.newObjects()
@@ -47,7 +53,7 @@ func (c Comparer) WorkTree(ctx context.Context, commit string) (comparison Compa
 		comparison.Objects, err = objects.load(ctx)
 		return err
 	})
-	parallel.Each(len(candidates), func(i int) { candidates[i].err = c.read(ctx, candidates[i]) })
+	parallel.Each(len(candidates), func(i int) { c.load(ctx, candidates[i]) })
 	if err := group.Wait(); err != nil {
 		return comparison, err
 	}
@@ -114,7 +120,28 @@ func (c *Comparer) listTracked(ctx context.Context, commit string) (changes []gi
 	return nil, err
 }
 
-// read loads a candidate from the disk.
+// withoutTouched drops the candidates whose files are as the commit has them, so that they take no memory.
+func (c Comparer) withoutTouched(ctx context.Context, candidates []*candidate) []*candidate {
+	parallel.Each(len(candidates), func(i int) {
+		file := candidates[i]
+		c.load(ctx, file)
+		sameKind := file.stored.IsRegular() && !file.stored.IsBlob() && Mode(file.stored) == file.Before.Mode
+		if sameKind && gitread.BlobID(file.stored.Data, len(file.Before.ID)) == file.Before.ID {
+			c.Budget.Release(file.stored.Size())
+			candidates[i] = nil
+		}
+	})
+	return slices.DeleteFunc(candidates, func(file *candidate) bool { return file == nil })
+}
+
+// load reads a candidate from the disk, unless that has been done.
+func (c Comparer) load(ctx context.Context, file *candidate) {
+	if !file.loaded {
+		file.err = c.read(ctx, file)
+		file.loaded = true
+	}
+}
+
 func (c Comparer) read(ctx context.Context, file *candidate) error {
 	switch {
 	case ctx.Err() != nil:

@@ -37,7 +37,8 @@ export async function undo(id) {
  * @returns {Diff}
  */
 function asChosen(diff) {
-  if (!diff.edit) return diff;
+  const partial = Object.keys(diff.dropped_lines ?? {}).map((number) => `Some lines of hunk ${number} are left out.`);
+  if (!diff.edit) return { ...diff, notes: [...(diff.notes ?? []), ...partial] };
   const dropped = diff.dropped?.map((number) => `Hunk ${number} is left out.`) ?? [];
   return { ...diff.edit, edit: diff.edit, editable: true, notes: [...(diff.notes ?? []), ...dropped] };
 }

@@ -33,6 +33,7 @@
  * @property {Hunk[]} changes
  * @property {number} hunks
  * @property {number[]} [dropped]
+ * @property {Record<string, number[]>} [dropped_lines]
  * @property {Diff} [edit]
  * @property {string} [revision]
  * @property {string} [file_revision]
