@@ -15,6 +15,7 @@ import (
 	"kazma/core/agent/agenttest"
 	"kazma/core/ide/idetest"
 	"kazma/gitread/gittest"
+	"kazma/tui/screentest"
 )
 
 // awkwardNames are names that a patch must quote or end with care.
@@ -84,7 +85,7 @@ func TestAPatchAppliedToTheStartGivesTheEnd(t *testing.T) {
 			top := gittest.Folder(t, "").Init("README", "")
 			d := newDriver(top.Sub([]string{".", "sub folder"}[seed%2]))
 			d.Write("keep", "")
-			d.Env = append(d.Env, "KAZMA_WORKSPACE="+d.Path)
+			d.Env = append(d.Env, "KAZMA_WORKSPACE="+d.Path, "CHANGE="+top.Abs("../change.diff"))
 			for range 4 {
 				d.Commit("start")
 				start := filesOf(d.Dir)
@@ -96,6 +97,13 @@ func TestAPatchAppliedToTheStartGivesTheEnd(t *testing.T) {
 				patches["HEAD"] = d.must("", "review", "--patch").stdout
 				d.Commit("end")
 				patches["the commit"] = d.must("", "review", "--patch", "HEAD").stdout
+				top.Write("../change.diff", patches["HEAD"])
+				d.Git("checkout", "-q", "--force", "HEAD~1")
+				card := d.proposeCommand(`git apply "$CHANGE"`)
+				d.must("", "cards", "accept", card)
+				d.Git("add", "-A")
+				patches["the command"] = d.must("", "review", "--patch", "--card", card).stdout
+				d.Git("checkout", "-q", "--force", "main")
 				for name, patch := range patches {
 					d.Git("checkout", "-q", "--force", "HEAD~1")
 					if differs := idetest.Differ(filesOf(d.Dir), start); differs != "" {
@@ -142,4 +150,14 @@ func TestATurnsPatchAndItsComments(t *testing.T) {
 	if run := d.finish(d.command("", "ask", "--continue", "--comments")); run.code != 1 || !strings.Contains(run.stderr, "no comment is waiting") {
 		t.Errorf("with no comments: %+v", run)
 	}
+}
+
+func TestAReviewOnATerminal(t *testing.T) {
+	t.Parallel()
+	files := screentest.Files{"a.txt": "plain \x1b[2Jhidden\n"}
+	app := screentest.Start(t, files, screentest.Args("review", "--patch", "HEAD"))
+	if code := app.Sees("+plain ␛[2Jhidden").ExitCode(); code != 0 {
+		t.Errorf("status %d", code)
+	}
+	screentest.Start(t, files, screentest.Args("review", "HEAD")).Sees("First commit", "plain ␛[2Jhidden")
 }

@@ -147,7 +147,11 @@ func (r Reviews) loadTurn(ctx context.Context, id ID, budget *changeset.Budget) 
 		changes[i] = r.inMemory(changes[i], budget)
 	}
 	prompt, _, _ := strings.Cut(strings.TrimSpace(turn.Prompt), "\n")
-	loaded.Title = fmt.Sprintf("Turn %s, from its start to its end: %s", id, prompt)
+	span := "from its start to its end"
+	if turn.Running {
+		span = "from its start until now"
+	}
+	loaded.Title = fmt.Sprintf("Turn %s, %s: %s", id, span, prompt)
 	loaded.Turn = &turn
 	loaded.changes = changes.FindRenames()
 	// The files no longer hold the change of a turn that was rewound.

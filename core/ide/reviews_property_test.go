@@ -168,3 +168,43 @@ func TestACardWithoutASelectionAndTakingBackItsComplementAgree(t *testing.T) {
 		b.Holds(name, before)
 	}
 }
+
+func TestATurnsPatchAppliedToItsStartGivesItsEnd(t *testing.T) {
+	t.Parallel()
+	random := rand.New(rand.NewPCG(16, 5))
+	b := idetest.New(t, "README", "")
+	name := func() string { return fmt.Sprintf("dir %d/%d.txt", random.IntN(2), random.IntN(3)) }
+	for round := range 12 {
+		b.Commit("start")
+		turn := inTurn(b, func() {
+			for range 6 {
+				_, text := randomChange(random, true)
+				calls := [][]any{
+					{"file_write", "path", name(), "content", text}, {"file_append", "path", name(), "content", "more\n"},
+					{"file_delete", "path", name()}, {"file_move", "from", name(), "to", name()},
+					{"shell_exec", "command", fmt.Sprintf("cp %q %q", name(), name())},
+				}
+				call := calls[random.IntN(len(calls))]
+				// A call on a file that does not exist fails, and is just not part of the turn.
+				if result := b.Call(call[0].(string), call[1:]...); result.Status == ide.Pending {
+					b.Accept(result.Card)
+				}
+			}
+		})
+		if review := openReview(b, turn); len(review.Files) > 0 && len(review.Files[0].Hunks) > 0 {
+			b.Is(b.W.Reviews.TakeBack(b.Ctx, review, review.Files[0], split(random, review.Files[0])[0]), ide.OK)
+		}
+		var patch strings.Builder
+		b.Check(second(b.W.Reviews.Patch(b.Ctx, turn, &patch)))
+		b.Git("add", "-A")
+		end := b.Git("write-tree")
+		b.Git("reset", "-q", "--hard")
+		b.Write("../turn.diff", patch.String())
+		if patch.Len() > 0 {
+			b.Git("apply", "--index", "../turn.diff")
+		}
+		if b.Git("write-tree") != end {
+			t.Fatalf("round %d: the patch gives other files than the turn:\n%s", round, &patch)
+		}
+	}
+}

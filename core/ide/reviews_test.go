@@ -523,3 +523,38 @@ func TestAChangeBackToASeenVersionIsNotHidden(t *testing.T) {
 	b.Check(os.Chtimes(b.Abs("a.txt"), time.Time{}, time.Now().Add(time.Minute)))
 	shows(b, workingTree(b), "a.txt +1 -1")
 }
+
+func TestAReviewRunsNoProgramThatTheRepositoryNames(t *testing.T) {
+	t.Parallel()
+	b := idetest.New(t, ".gitattributes", "*.txt filter=spy diff=spy text\n", "a.txt", "one\n", "racy.txt", "same\n")
+	b.Commit("second", "a.txt", "two\n")
+	b.Write("../spy", "#!/bin/sh\necho ran >>'"+b.Abs("../ran")+"'\ncat\n")
+	for _, key := range []string{"filter.spy.clean", "filter.spy.smudge", "diff.spy.textconv", "diff.spy.command", "diff.external", "core.fsmonitor"} {
+		b.Git("config", key, b.Abs("../spy"))
+	}
+	b.Write("a.txt", "three\r\n", "racy.txt", "same\n", "new.txt", "new\r\n")
+	index, err := os.ReadFile(b.Abs(".git/index"))
+	b.Check(err)
+	shows(b, workingTree(b), "a.txt +1 -1", "new.txt +1 -0")
+	shows(b, openReview(b, ide.Target{Range: "HEAD~1...HEAD"}), "a.txt +1 -1")
+	b.Holds("../ran", gone, ".git/index", string(index))
+}
+
+func TestAReviewDuringAMergeConflictInASubfolder(t *testing.T) {
+	t.Parallel()
+	top := gittest.Folder(t, "").Init("app/a.txt", "base\n", "app/the same é.txt", "same\n")
+	top.Git("switch", "-qc", "topic")
+	top.Commit("theirs", "app/a.txt", "theirs\n")
+	top.Git("switch", "-q", "main")
+	top.Commit("ours", "app/a.txt", "ours\n")
+	if top.Command("merge", "topic").Run() == nil {
+		t.Fatal("the merge has no conflict")
+	}
+	top.Git("config", "core.autocrlf", "true")
+	top.Write("app/the same é.txt", "same\r\n")
+	b := idetest.In(top.Sub("app"))
+	review := workingTree(b)
+	shows(b, review, "a.txt +4 -0")
+	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt", "+theirs"), ide.Error, "merge conflict")
+	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.Error, "conflict marker")
+}

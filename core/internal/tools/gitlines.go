@@ -94,8 +94,9 @@ func (s *staging) check() error {
 	if !filepath.IsLocal(name) || checkpoint.InGitFolder(name) {
 		return fmt.Errorf("%s is not a file of the repository, so it cannot be staged", name)
 	}
-	if s.part != nil && slices.ContainsFunc(s.status.Entries, func(e gitread.Entry) bool { return e.Path == name && e.Conflicted }) {
-		return fmt.Errorf("%s has a merge conflict; resolve it, then stage the whole file", name)
+	conflicted := slices.ContainsFunc(s.status.Entries, func(e gitread.Entry) bool { return e.Path == name && e.Conflicted })
+	if conflicted && (s.part != nil || !s.fromGit) {
+		return fmt.Errorf("%s has a merge conflict; resolve it, then stage the whole file in the git pane", name)
 	}
 	_, err := s.entries([]string{name}, isUnstaged) // it refuses a path in a submodule
 	return err
