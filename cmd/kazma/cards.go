@@ -162,7 +162,7 @@ func (a *app) cardsReject() *cobra.Command {
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
 			var result ide.Result
 			if comments {
-				result = w.Comments.Reject(ctx, id, revision, cliActor, reason, nil)
+				result = w.Comments.Reject(ctx, id, revision, cliActor, reason)
 			} else {
 				result = w.Cards.Reject(ctx, id, revision, cliActor, reason)
 			}

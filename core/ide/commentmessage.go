@@ -91,16 +91,15 @@ func (c Comments) Sent(ctx context.Context, message Message, review *Review, by 
 	return c.reviews.space.Reviews.Settle(ctx, message.stored, message.lastTakeBack, LogEntry{Actor: by, Action: "sent", Detail: message.Summary()})
 }
 
-// Reject is Cards.Reject with the Message after the reason. If the card is rejected, the message counts
-// as sent. Review is as for Sent.
-func (c Comments) Reject(ctx context.Context, card ID, revision, by, reason string, review *Review) Result {
+// Reject is Cards.Reject with the Message after the reason. If the card is rejected, the message counts as sent.
+func (c Comments) Reject(ctx context.Context, card ID, revision, by, reason string) Result {
 	message, err := c.Message(ctx)
 	if err != nil {
 		return Failure(err)
 	}
 	result := c.reviews.queue.Reject(ctx, card, revision, by, strings.TrimSpace(reason+"\n\n"+message.Text))
 	if result.Status == Rejected {
-		_ = c.Sent(ctx, message, review, by) // otherwise the comments are only sent once more
+		_ = c.Sent(ctx, message, nil, by) // otherwise the comments are only sent once more
 	}
 	return result
 }
@@ -136,7 +135,7 @@ type messageWriter struct {
 }
 
 func (w *messageWriter) comment(number int, comment Comment) {
-	fmt.Fprintf(w, "\n## %d. %s", number, visible.Line(comment.Place.String()))
+	fmt.Fprintf(w, "\n## %d. %s", number, visible.Line(comment.String()))
 	if remark := comment.Remark(); remark != "" {
 		fmt.Fprintf(w, " (%s)", visible.Line(remark))
 	}

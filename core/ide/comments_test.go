@@ -24,7 +24,7 @@ func placed(b *idetest.Fixture, comments []ide.Comment, want ...string) {
 	b.T.Helper()
 	var got []string
 	for _, c := range comments {
-		got = append(got, strings.TrimSpace(c.Place.String()+" "+c.Remark()))
+		got = append(got, strings.TrimSpace(c.String()+" "+c.Remark()))
 	}
 	if !slices.Equal(got, want) {
 		b.T.Fatalf("the comments are at %q, want %q", got, want)
@@ -167,9 +167,9 @@ func TestCommentsOnAPendingCardGoWithItsRejection(t *testing.T) {
 	placed(b, openReview(b, other).Comments)
 	listed(b, "a.txt:2 in card 1, not in the working tree")
 
-	b.Is(b.W.Comments.Reject(b.Ctx, target.Card, "9", "tester", "", nil), ide.Error, "changed since it was shown")
+	b.Is(b.W.Comments.Reject(b.Ctx, target.Card, "9", "tester", ""), ide.Error, "changed since it was shown")
 	listed(b, "a.txt:2 in card 1, not in the working tree")
-	b.W.Comments.Reject(b.Ctx, target.Card, "", "tester", "Not yet.", nil)
+	b.W.Comments.Reject(b.Ctx, target.Card, "", "tester", "Not yet.")
 	b.Is(b.W.Cards.Outcome(b.Ctx, target.Card), ide.Rejected, "Reason: Not yet.\n\nI reviewed", "proposed\n```\n\nName it better.")
 	listed(b)
 }

@@ -47,7 +47,7 @@ func (r Reviews) Check(ctx context.Context, target Target) error {
 	case target.Range != "" || noRepo == nil:
 		return noRepo
 	}
-	marked, err := r.queue.HasMark(ctx)
+	marked, err := r.mark.IsSet(ctx)
 	switch {
 	case marked || err != nil:
 		return err
@@ -84,7 +84,7 @@ func (r Reviews) newBudget() *changeset.Budget {
 }
 
 func (r Reviews) loadWorkingTree(ctx context.Context, objects map[string][]byte, budget *changeset.Budget) (loaded loadedReview, err error) {
-	since, err := r.queue.SinceMark(ctx, budget)
+	since, err := r.mark.Since(ctx, budget)
 	if err != nil {
 		return loaded, err
 	}

@@ -29,6 +29,7 @@ type Reviews struct {
 	queue    *approval.Queue
 	registry *tools.Registry
 	turns    Turns
+	mark     approval.Mark
 }
 
 // Selection is some hunks or lines of one file's Diff. Nil is all of the file's change.
@@ -236,9 +237,9 @@ func (r Reviews) tooLarge(c changeset.Change) error {
 
 // Mark records the working tree as it is now. Until ClearMark or the next Mark, the working tree's
 // review shows what has changed since. The mark outlives the process, and needs no git.
-func (r Reviews) Mark(ctx context.Context, by string) error { return r.queue.Mark(ctx, by) }
+func (r Reviews) Mark(ctx context.Context, by string) error { return r.mark.Set(ctx, by) }
 
 // ClearMark removes the mark, and reports whether there was one.
 func (r Reviews) ClearMark(ctx context.Context, by string) (found bool, err error) {
-	return r.queue.ClearMark(ctx, by)
+	return r.mark.Clear(ctx, by)
 }

@@ -62,7 +62,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	w.Conversations = Conversations{space: space}
 	w.Turns = Turns{space: space, queue: queue, registry: registry}
 	w.Drafts = Drafts{space: space}
-	w.Reviews = Reviews{tree: main, space: space, config: settings, queue: queue, registry: registry, turns: w.Turns}
+	w.Reviews = Reviews{tree: main, space: space, config: settings, queue: queue, registry: registry, turns: w.Turns, mark: approval.MarkOf(queue)}
 	w.Comments = Comments{reviews: w.Reviews}
 	if err := queue.Recover(ctx); err != nil {
 		return nil, errors.Join(err, main.Close())

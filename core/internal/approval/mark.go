@@ -14,9 +14,15 @@ import (
 // markOwner owns the pin of the user's mark. No process holds that pin, and recovery leaves it alone.
 const markOwner = "mark"
 
-// Mark records the files as they are now, in place of any earlier mark.
-func (q *Queue) Mark(ctx context.Context, by string) error {
-	t, err := q.executor(store.MainTree).track(ctx, "", Caller{Source: by}, func(tx *store.Tx) (string, error) {
+// MarkOf returns the mark of a queue's workspace.
+func MarkOf(queue *Queue) Mark { return Mark{queue} }
+
+// Mark is the state of the files that the user has marked, to review what changes after it.
+type Mark struct{ queue *Queue }
+
+// Set records the files as they are now, in place of any earlier mark.
+func (m Mark) Set(ctx context.Context, by string) error {
+	t, err := m.queue.executor(store.MainTree).track(ctx, "", Caller{Source: by}, func(tx *store.Tx) (string, error) {
 		return markOwner, tx.Log(0, by, "marked", "the working tree")
 	})
 	if err == nil {
@@ -25,9 +31,9 @@ func (q *Queue) Mark(ctx context.Context, by string) error {
 	return err
 }
 
-// markPin returns the pin of the mark, and reports whether there is one.
-func (q *Queue) markPin(ctx context.Context) (pin store.Pin, found bool, err error) {
-	pins, err := q.space.Pins(ctx)
+// pin returns the pin of the mark, and reports whether there is one.
+func (m Mark) pin(ctx context.Context) (pin store.Pin, found bool, err error) {
+	pins, err := m.queue.space.Pins(ctx)
 	for _, pin := range pins {
 		if pin.Owner == markOwner {
 			return pin, true, nil
@@ -36,24 +42,24 @@ func (q *Queue) markPin(ctx context.Context) (pin store.Pin, found bool, err err
 	return pin, false, err
 }
 
-// HasMark reports whether a mark is set.
-func (q *Queue) HasMark(ctx context.Context) (bool, error) {
-	_, found, err := q.markPin(ctx)
+// IsSet reports whether a mark is set.
+func (m Mark) IsSet(ctx context.Context) (bool, error) {
+	_, found, err := m.pin(ctx)
 	return found, err
 }
 
-// ClearMark removes the mark, and reports whether there was one.
-func (q *Queue) ClearMark(ctx context.Context, by string) (found bool, err error) {
-	pin, found, err := q.markPin(ctx)
+// Clear removes the mark, and reports whether there was one.
+func (m Mark) Clear(ctx context.Context, by string) (found bool, err error) {
+	pin, found, err := m.pin(ctx)
 	if !found {
 		return false, err
 	}
-	t, err := q.executor(store.MainTree).reopenPin(ctx, pin)
+	t, err := m.queue.executor(store.MainTree).reopenPin(ctx, pin)
 	if err != nil {
 		return true, err
 	}
 	defer t.tree.Guard.Close()
-	err = q.space.Update(ctx, func(tx *store.Tx) error {
+	err = m.queue.space.Update(ctx, func(tx *store.Tx) error {
 		return errors.Join(tx.RemovePin(markOwner), tx.Log(0, by, "cleared", "the mark"))
 	})
 	if err == nil {
@@ -71,13 +77,13 @@ type SinceMark struct {
 	Notes []string
 }
 
-// SinceMark compares the files with the mark, if there is one.
-func (q *Queue) SinceMark(ctx context.Context, budget *changeset.Budget) (since SinceMark, err error) {
-	pin, found, err := q.markPin(ctx)
+// Since compares the files with the mark, if there is one.
+func (m Mark) Since(ctx context.Context, budget *changeset.Budget) (since SinceMark, err error) {
+	pin, found, err := m.pin(ctx)
 	if !found {
 		return since, err
 	}
-	t, err := q.executor(store.MainTree).reopenPin(ctx, pin)
+	t, err := m.queue.executor(store.MainTree).reopenPin(ctx, pin)
 	if err != nil {
 		return since, err
 	}
