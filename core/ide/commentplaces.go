@@ -240,7 +240,7 @@ func (p *placer) createdSince(ctx context.Context, commit string) changeset.Set 
 		comparison, _ := git.WorkTree(ctx, cmp.Or(commit, "HEAD"))
 		changes = comparison.Changes
 	} else {
-		since, _ := p.mark.Since(ctx, p.newBudget())
+		since, _ := p.mark.Since(ctx, p.newBudget(), nil)
 		changes = since.Changes
 	}
 	p.created[commit] = slices.DeleteFunc(changes, func(c changeset.Change) bool { return c.Before != nil })

@@ -40,7 +40,7 @@ func (r Reviews) Check(ctx context.Context, target Target) error {
 		_, err := r.space.Turns.Get(ctx, target.Turn)
 		return err
 	case target.Card != 0:
-		_, err := r.load(ctx, target, nil)
+		_, err := r.load(ctx, target, gitdiff.Cache{})
 		return err
 	case target.Range != "" && noRepo == nil:
 		return explainRange(gitdiff.CheckRange(ctx, repo, target.Range))
@@ -57,8 +57,8 @@ func (r Reviews) Check(ctx context.Context, target Target) error {
 	return noRepo
 }
 
-// load reads what a target shows. Objects are those of an earlier review, or nil.
-func (r Reviews) load(ctx context.Context, target Target, objects map[string][]byte) (loaded loadedReview, err error) {
+// load reads what a target shows. The cache is that of an earlier review, if there was one.
+func (r Reviews) load(ctx context.Context, target Target, cache gitdiff.Cache) (loaded loadedReview, err error) {
 	budget := r.newBudget()
 	switch {
 	case target.Turn != 0 && target.Card != 0 || target.Range != "" && target.Turn+target.Card != 0:
@@ -68,9 +68,9 @@ func (r Reviews) load(ctx context.Context, target Target, objects map[string][]b
 	case target.Card != 0:
 		loaded, err = r.loadCard(ctx, target, budget)
 	case target.Range != "":
-		loaded, err = r.loadRange(ctx, target.Range, objects, budget)
+		loaded, err = r.loadRange(ctx, target.Range, cache, budget)
 	default:
-		loaded, err = r.loadWorkingTree(ctx, objects, budget)
+		loaded, err = r.loadWorkingTree(ctx, cache, budget)
 	}
 	loaded.Target = target
 	if _, noRepo := r.tree.Repo(); noRepo != nil {
@@ -83,13 +83,13 @@ func (r Reviews) newBudget() *changeset.Budget {
 	return changeset.NewBudget(filesInMemory * min(r.config.Limits.FileBytes, math.MaxInt64/filesInMemory))
 }
 
-func (r Reviews) loadWorkingTree(ctx context.Context, objects map[string][]byte, budget *changeset.Budget) (loaded loadedReview, err error) {
-	since, err := r.mark.Since(ctx, budget)
+func (r Reviews) loadWorkingTree(ctx context.Context, cache gitdiff.Cache, budget *changeset.Budget) (loaded loadedReview, err error) {
+	since, err := r.mark.Since(ctx, budget, cache.Files)
 	if err != nil {
 		return loaded, err
 	}
 	if since.Marked.IsZero() {
-		loaded, err = r.compareWithGit(ctx, objects, budget, func(git gitdiff.Comparer) (gitdiff.Comparison, string, error) {
+		loaded, err = r.compareWithGit(ctx, cache, budget, func(git gitdiff.Comparer) (gitdiff.Comparison, string, error) {
 			comparison, err := git.WorkTree(ctx, "HEAD")
 			return comparison, "Working tree since HEAD", err
 		})
@@ -97,6 +97,7 @@ func (r Reviews) loadWorkingTree(ctx context.Context, objects map[string][]byte,
 		loaded.Title = "Working tree since the mark of " + since.Marked.Local().Format("Jan 2 15:04")
 		loaded.Marked = since.Marked
 		loaded.Notes = since.Notes
+		loaded.cache.Files = since.Files
 		loaded.changes = since.Changes
 	}
 	if errors.Is(err, gitread.ErrNotRepository) {
@@ -109,8 +110,8 @@ func (r Reviews) loadWorkingTree(ctx context.Context, objects map[string][]byte,
 	return loaded, err
 }
 
-func (r Reviews) loadRange(ctx context.Context, spec string, objects map[string][]byte, budget *changeset.Budget) (loadedReview, error) {
-	loaded, err := r.compareWithGit(ctx, objects, budget, func(git gitdiff.Comparer) (gitdiff.Comparison, string, error) { return git.Range(ctx, spec) })
+func (r Reviews) loadRange(ctx context.Context, spec string, cache gitdiff.Cache, budget *changeset.Budget) (loadedReview, error) {
+	loaded, err := r.compareWithGit(ctx, cache, budget, func(git gitdiff.Comparer) (gitdiff.Comparison, string, error) { return git.Range(ctx, spec) })
 	loaded.CanTakeBack = true
 	return loaded, explainRange(err)
 }
@@ -122,7 +123,7 @@ func explainRange(err error) error {
 	return err
 }
 
-func (r Reviews) compareWithGit(ctx context.Context, objects map[string][]byte, budget *changeset.Budget,
+func (r Reviews) compareWithGit(ctx context.Context, cache gitdiff.Cache, budget *changeset.Budget,
 	compare func(gitdiff.Comparer) (comparison gitdiff.Comparison, title string, err error),
 ) (loadedReview, error) {
 	repo, err := r.tree.Repo()
@@ -130,8 +131,8 @@ func (r Reviews) compareWithGit(ctx context.Context, objects map[string][]byte, 
 		return loadedReview{}, err
 	}
 	return guarded(ctx, r.tree, func(guard *workspace.Guard) (loadedReview, error) {
-		comparison, title, err := compare(gitdiff.Comparer{Reader: gitdiff.Reader{Repo: repo, Guard: guard}, Known: objects, Budget: budget})
-		review := Review{Title: title, Notes: comparison.Notes, fromGit: true, objects: comparison.Objects}
+		comparison, title, err := compare(gitdiff.Comparer{Reader: gitdiff.Reader{Repo: repo, Guard: guard}, Known: cache, Budget: budget})
+		review := Review{Title: title, Notes: comparison.Notes, fromGit: true, cache: comparison.Cache}
 		return loadedReview{Review: review, changes: comparison.Changes, onDisk: comparison.OnDisk, idLength: comparison.IDLength}, err
 	})
 }

@@ -88,9 +88,9 @@ type Review struct {
 	// are set in that review only. Cards.Show gives the agent's summary, and Answer answers one.
 	Requests []Card
 
-	// fromGit says that the files are in the form in which git stores them, and objects holds git's contents by id.
+	// fromGit says that the files are in the form in which git stores them.
 	fromGit bool
-	objects map[string][]byte
+	cache   gitdiff.Cache
 }
 
 // ReviewFile is one file of a review. Its hunks are numbered from 1, except on a card, where they have the card's numbers.
@@ -125,9 +125,9 @@ func (r Reviews) Open(ctx context.Context, target Target) (Review, error) {
 	return r.Reopen(ctx, Review{Target: target})
 }
 
-// Reopen returns a review as it is now. It is quicker than Open, since it reuses the diffs of the files that have not changed.
+// Reopen returns a review as it is now. It is quicker than Open, since it reads and compares only the files that have changed.
 func (r Reviews) Reopen(ctx context.Context, shown Review) (Review, error) {
-	loaded, err := r.load(ctx, shown.Target, shown.objects)
+	loaded, err := r.load(ctx, shown.Target, shown.cache)
 	if err != nil {
 		return Review{}, err
 	}
@@ -199,7 +199,7 @@ func (r Reviews) addTakenBack(ctx context.Context, review *Review) error {
 // Patch writes the changes of a review as a patch that git apply takes. For a pending card, that is
 // the result of the user's choices. The notes name the files that such a patch cannot hold.
 func (r Reviews) Patch(ctx context.Context, target Target, out io.Writer) (notes []string, err error) {
-	loaded, err := r.load(ctx, target, nil)
+	loaded, err := r.load(ctx, target, gitdiff.Cache{})
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -557,4 +558,49 @@ func TestAReviewDuringAMergeConflictInASubfolder(t *testing.T) {
 	shows(b, review, "a.txt +4 -0")
 	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt", "+theirs"), ide.Error, "merge conflict")
 	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.Error, "conflict marker")
+}
+
+func TestReopeningNoticesAnEditThatKeepsTheSizeAndTheTime(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows reports no time that a program cannot set back")
+	}
+	b := idetest.New(t, "a.txt", "old\n")
+	longAgo := time.Now().Add(-time.Hour)
+	write := func(text string) {
+		b.Write("a.txt", text)
+		b.Check(os.Chtimes(b.Abs("a.txt"), longAgo, longAgo))
+	}
+	for _, marked := range []bool{false, true} {
+		if marked {
+			write("old\n")
+			b.Check(b.W.Reviews.Mark(b.Ctx, "tester"))
+		}
+		write("first\n")
+		review := workingTree(b)
+		same, err := b.W.Reviews.Reopen(b.Ctx, review)
+		b.Check(err)
+		if &same.Files[0].After[0] != &review.Files[0].After[0] {
+			t.Error("a file that did not change is held twice")
+		}
+		time.Sleep(20 * time.Millisecond) // for the clock that stamps files to move on
+		write("other\n")
+		changed, err := b.W.Reviews.Reopen(b.Ctx, same)
+		b.Check(err)
+		pick(b, changed.Files[0], "+other")
+	}
+}
+
+func TestFilesThatWereOnlyTouchedAreNotHeld(t *testing.T) {
+	t.Parallel()
+	var files []string
+	for i := range 3100 {
+		files = append(files, fmt.Sprintf("%d/%d.txt", i/100, i), "the same text\n")
+	}
+	b := idetest.New(t, files...).Configure("[limits]\nfile_bytes = 1000\n")
+	for i := 0; i < len(files); i += 2 {
+		b.Check(os.Chtimes(b.Abs(files[i]), time.Time{}, time.Now().Add(time.Hour)))
+	}
+	b.Write("9/999.txt", "another text\n")
+	shows(b, workingTree(b), "9/999.txt +1 -1")
 }

@@ -9,6 +9,7 @@ import (
 	"kazma/core/changeset"
 	"kazma/core/internal/baseline"
 	"kazma/core/internal/store"
+	"kazma/core/workspace"
 )
 
 // markOwner owns the pin of the user's mark. No process holds that pin, and recovery leaves it alone.
@@ -75,10 +76,12 @@ type SinceMark struct {
 	Changes changeset.Set
 	// Notes name the changed files that cannot be shown.
 	Notes []string
+	// Files are for the next comparison to reuse.
+	Files workspace.Remembered
 }
 
-// Since compares the files with the mark, if there is one.
-func (m Mark) Since(ctx context.Context, budget *changeset.Budget) (since SinceMark, err error) {
+// Since compares the files with the mark, if there is one. Known are the Files of an earlier comparison, or nil.
+func (m Mark) Since(ctx context.Context, budget *changeset.Budget, known workspace.Remembered) (since SinceMark, err error) {
 	pin, found, err := m.pin(ctx)
 	if !found {
 		return since, err
@@ -89,7 +92,9 @@ func (m Mark) Since(ctx context.Context, budget *changeset.Budget) (since SinceM
 	}
 	defer t.tree.Guard.Close()
 	since.Marked = pin.Taken
-	since.Changes, since.Notes, err = t.Since(ctx, budget)
+	disk := t.tree.Guard.Snapshot(budget, known)
+	since.Changes, since.Notes, err = t.Since(ctx, disk, budget)
+	since.Files = disk.Files()
 	if errors.Is(err, baseline.ErrDamaged) {
 		err = fmt.Errorf("the mark cannot be used: %w; set a new one with `kazma mark`, or remove it with `kazma mark --clear`", err)
 	}

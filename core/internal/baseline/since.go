@@ -16,8 +16,8 @@ import (
 
 // Since returns how the files have changed since the baseline, whoever changed them, sorted by path.
 // It leaves out folders, git's own files and whatever git ignores. The notes name the changed files
-// that cannot be shown. Contents that exceed the budget are blobs.
-func (b *Baseline) Since(ctx context.Context, budget *changeset.Budget) (changes changeset.Set, notes []string, err error) {
+// that cannot be shown. Contents that exceed the budget are blobs. The snapshot reads the files as they are now.
+func (b *Baseline) Since(ctx context.Context, disk *workspace.Snapshot, budget *changeset.Budget) (changes changeset.Set, notes []string, err error) {
 	if b.manifestErr != nil {
 		return nil, nil, b.manifestErr
 	}
@@ -27,7 +27,7 @@ func (b *Baseline) Since(ctx context.Context, budget *changeset.Budget) (changes
 	slices.SortFunc(differences, func(a, b *difference) int { return strings.Compare(a.old.name, b.old.name) })
 	errs := make([]error, len(differences))
 	parallel.Each(len(differences), func(i int) {
-		errs[i] = cmp.Or(ctx.Err(), c.loadWithin(differences[i], budget))
+		errs[i] = cmp.Or(ctx.Err(), c.loadWithin(differences[i], disk, budget))
 	})
 	for i, d := range differences {
 		if errs[i] != nil {
@@ -71,7 +71,7 @@ func (c *comparison) changedFiles() []*difference {
 func isGitFile(name string) bool { return filepath.IsAbs(name) || checkpoint.InGitFolder(name) }
 
 // loadWithin sets the states of a difference. A folder counts as a path that does not exist.
-func (c *comparison) loadWithin(d *difference, budget *changeset.Budget) (err error) {
+func (c *comparison) loadWithin(d *difference, disk *workspace.Snapshot, budget *changeset.Budget) (err error) {
 	guard := c.tree.Guard
 	if old := d.old; old.stamp.hasContent() {
 		if !old.covered() {
@@ -85,14 +85,14 @@ func (c *comparison) loadWithin(d *difference, budget *changeset.Budget) (err er
 	if !d.now.hasContent() && d.now != unreadableStamp {
 		return nil
 	}
+	if !d.before.IsBlob() || d.before.Size() != d.now.Size {
+		d.after, err = disk.Load(d.old.name)
+		return err
+	}
+	// Only its hash can tell whether a large file was merely touched.
 	target, err := guard.Exact(d.old.name, workspace.Read)
-	if err != nil {
-		return err
+	if err == nil {
+		d.after, err = guard.Inspect(target, 0)
 	}
-	if d.before.IsBlob() && d.before.Size() == d.now.Size {
-		d.after, err = guard.Inspect(target, 0) // only its hash can tell whether it was merely touched
-		return err
-	}
-	d.after, err = guard.LoadWithin(target, budget)
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kazma/core/changeset"
+	"kazma/core/workspace"
 	"kazma/gitread"
 )
 
@@ -23,20 +24,28 @@ type Comparison struct {
 	OnDisk map[string]*changeset.File
 	// Notes name the files that could not be read.
 	Notes []string
-	// Objects holds the contents that came from git, by id. The next comparison can reuse them.
-	Objects  map[string][]byte
+	// IDLength is the number of digits in the repository's object ids.
 	IDLength int
+	Cache    Cache
+}
+
+// Cache holds the contents that a comparison has read, for the next one to reuse.
+type Cache struct {
+	// Objects are those from git, by id.
+	Objects map[string][]byte
+	Files   workspace.Remembered
 }
 
 // Comparer compares for one review.
 type Comparer struct {
 	Reader
-	// Known are the Objects of an earlier Comparison, or nil.
-	Known map[string][]byte
+	// Known is the Cache of an earlier Comparison, if there was one.
+	Known Cache
 	// Budget is how many bytes may be held in memory.
 	Budget *changeset.Budget
 
-	git *gitread.Comparer
+	git  *gitread.Comparer
+	disk *workspace.Snapshot
 }
 
 // Range compares as git diff does for "A..B" and "A...B". For one commit it compares with the first parent.
@@ -61,7 +70,7 @@ func (c Comparer) Range(ctx context.Context, spec string) (comparison Comparison
 		})
 	}
 	comparison.IDLength = c.git.IDLength()
-	comparison.Objects, err = objects.load(ctx)
+	comparison.Cache.Objects, err = objects.load(ctx)
 	return comparison, title, err
 }
 
@@ -169,7 +178,7 @@ func (o objects) load(ctx context.Context) (map[string][]byte, error) {
 	}
 	var missing []string
 	for id := range o.waiting {
-		if data, known := o.Known[id]; known {
+		if data, known := o.Known.Objects[id]; known {
 			_ = fill(id, int64(len(data)), data) // it never fails
 		} else {
 			missing = append(missing, id)

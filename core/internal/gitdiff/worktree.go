@@ -33,6 +33,7 @@ type candidate struct {
 
 // WorkTree compares the work tree, with its untracked files, with a commit. Before the first commit, HEAD has no files.
 func (c Comparer) WorkTree(ctx context.Context, commit string) (comparison Comparison, err error) {
+	c.disk = c.Guard.Snapshot(c.Budget, c.Known.Files)
 	candidates, err := c.listCandidates(ctx, commit)
 	if err != nil {
 		return comparison, err
@@ -50,7 +51,7 @@ func (c Comparer) WorkTree(ctx context.Context, commit string) (comparison Compa
 	}
 	var group errgroup.Group
 	group.Go(func() (err error) {
-		comparison.Objects, err = objects.load(ctx)
+		comparison.Cache.Objects, err = objects.load(ctx)
 		return err
 	})
 	parallel.Each(len(candidates), func(i int) { c.load(ctx, candidates[i]) })
@@ -58,6 +59,7 @@ func (c Comparer) WorkTree(ctx context.Context, commit string) (comparison Compa
 		return comparison, err
 	}
 	c.convert(ctx, candidates, before)
+	comparison.Cache.Files = c.disk.Files()
 	comparison.IDLength = c.git.IDLength()
 	comparison.OnDisk = map[string]*changeset.File{}
 	for i, file := range candidates {
@@ -127,7 +129,7 @@ func (c Comparer) withoutTouched(ctx context.Context, candidates []*candidate) [
 		c.load(ctx, file)
 		sameKind := file.stored.IsRegular() && !file.stored.IsBlob() && Mode(file.stored) == file.Before.Mode
 		if sameKind && gitread.BlobID(file.stored.Data, len(file.Before.ID)) == file.Before.ID {
-			c.Budget.Release(file.stored.Size())
+			c.disk.Release(file.Path, file.onDisk)
 			candidates[i] = nil
 		}
 	})
@@ -154,11 +156,8 @@ func (c Comparer) read(ctx context.Context, file *candidate) error {
 		file.onDisk = file.stored
 		return nil
 	}
-	target, err := c.Guard.Exact(file.Path, workspace.Read)
-	if err != nil {
-		return err
-	}
-	file.onDisk, err = c.Guard.LoadWithin(target, c.Budget)
+	var err error
+	file.onDisk, err = c.disk.Load(file.Path)
 	if err != nil || file.onDisk == nil || file.onDisk.IsFolder() {
 		file.onDisk = nil
 		return err
