@@ -149,6 +149,10 @@ func TestAReviewAllowsForGitsLineEndings(t *testing.T) {
 	b.Is(act(b, b.W.Reviews.TakeBack, review, "new.txt"), ide.OK)
 	b.Holds("a.txt", "one\r\ntwo\r\nthree\r\nfour\r\n", "new.txt", gone)
 
+	b.Check(os.Remove(b.Abs("same.txt")))
+	b.Is(act(b, b.W.Reviews.TakeBack, workingTree(b), "same.txt"), ide.OK)
+	b.Holds("same.txt", "same\r\n")
+
 	turn := openReview(b, inTurn(b, func() { b.Apply("file_write", "path", "turn.txt", "content", "x\r\ny\r\n") }))
 	b.Is(act(b, b.W.Reviews.Stage, turn, "turn.txt", "+y"), ide.OK)
 	indexHolds(b, "turn.txt", "y\n")

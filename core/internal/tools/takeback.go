@@ -100,7 +100,24 @@ func (c *call) reversal(shown Shown, record store.TakenBack) (changeset.Change, 
 	if reversal.After == nil && shown.FromGit && (sameButForEndings(reversal.Before, current) || shown.OnDisk != nil && changeset.Same(current, shown.OnDisk)) {
 		reversal.Before = current
 	}
+	if current == nil && shown.FromGit && reversal.After.IsRegular() && c.checkoutUsesCRLF(change) {
+		reversal.After = &changeset.File{Mode: reversal.After.Mode, Data: bytes.ReplaceAll(withLF(reversal.After.Data), []byte("\n"), []byte("\r\n"))}
+	}
 	return reversal, nil
+}
+
+// checkoutUsesCRLF reports whether git would convert the line endings of a deleted file as it restores it.
+func (c *call) checkoutUsesCRLF(change changeset.Change) bool {
+	repo, err := c.tree.Repo()
+	if err != nil || change.After != nil {
+		return false
+	}
+	git, err := repo.Comparer(c.ctx)
+	if err != nil {
+		return false
+	}
+	data, err := git.CheckedOut(c.ctx, change.Path, change.Before.Data)
+	return err == nil && !bytes.Equal(data, change.Before.Data) && bytes.Equal(withLF(data), withLF(change.Before.Data))
 }
 
 // takenBackEarlier returns the lines of the same change that are taken back in the file already, or nil.
