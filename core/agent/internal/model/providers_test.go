@@ -295,3 +295,11 @@ func TestReasoningStoredByTheFirstReleaseIsStillSent(t *testing.T) {
 		equal(t, server.Request(0).Last().CallID, "call_1")
 	}
 }
+
+func TestToolsThatATemplateWritesBrieflyAreNotTakenForACut(t *testing.T) {
+	server := agenttest.Start(t, reply{Text: "ok", Input: 800, Fingerprint: "fp_ollama"})
+	server.Publish("/api/ps", `{"models":[{"name":"scripted","context_length":4096}]}`)
+	client := connect(t, server.Env("openai"))
+	client.tools = []model.Tool{{Name: "wide", Schema: []byte(`{"title":"` + strings.Repeat("word", 2000) + `"}`)}}
+	equal(t, client.must().Text, "ok")
+}

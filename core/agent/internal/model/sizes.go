@@ -183,8 +183,9 @@ func (c *Client) wasTruncated(sent Request, counted int) bool {
 	if counted == 0 || estimated < size/3 {
 		return false
 	}
-	// No text takes less than half its estimate. Within a turn, a request also holds the whole of the previous one.
-	least := estimated / 2
+	// No text takes less than half its estimate, but a chat template may write the tools far more briefly
+	// than JSON does. Within a turn, a request also holds the whole of the previous one.
+	least := estimated/2 - Request{Tools: sent.Tools}.Estimate()/4
 	if last := len(sent.Messages) - 1; sent.Messages[last].Role == Result && last >= c.previous.messages && estimated > c.previous.estimated {
 		least = max(least, c.previous.counted)
 	}
