@@ -49,7 +49,11 @@ func (r *root) pushReview(review *viewer.Review, then func()) {
 	r.closeOverlays()
 	r.review = review
 	r.Push(review)
-	review.Read(r.env.Hold(), then)
+	release := r.env.Hold()
+	review.Load(func() {
+		release()
+		then()
+	})
 }
 
 // reviewLatest opens what most needs a review. If the user left a review for another pane, and there is nothing

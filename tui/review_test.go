@@ -255,3 +255,15 @@ func TestALaterCommandReplacesAnEarlierFailure(t *testing.T) {
 		d.changed().settle().sees("Card 3", "✓ Finished").lacks("✗")
 	})
 }
+
+func TestALargeReviewShowsItsStartFirstAndHoldsKeysForTheRest(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		for i := range 70 {
+			d.Write(fmt.Sprintf("new/%02d.txt", i), fmt.Sprintf("file %d\n", i))
+		}
+		d.ahead("f10 G")
+		for !strings.Contains(d.screen(), "reading the rest") && d.deliver() {
+		}
+		d.sees("reading the rest", "+ file 0").settle().sees("70 files", "▸  1 + file 69")
+	})
+}

@@ -131,8 +131,8 @@ func (r Reviews) compareWithGit(ctx context.Context, cache gitdiff.Cache, budget
 		return loadedReview{}, err
 	}
 	return guarded(ctx, r.tree, func(guard *workspace.Guard) (loadedReview, error) {
-		comparison, title, err := compare(gitdiff.Comparer{Reader: gitdiff.Reader{Repo: repo, Guard: guard}, Known: cache, Budget: budget})
-		review := Review{Title: title, Notes: comparison.Notes, fromGit: true, cache: comparison.Cache}
+		comparison, title, err := compare(gitdiff.Comparer{Reader: gitdiff.Reader{Repo: repo, Guard: guard}, Known: cache, Budget: budget, OnlyStart: r.onlyStart})
+		review := Review{Title: title, Notes: comparison.Notes, Partial: comparison.Partial, fromGit: true, cache: comparison.Cache}
 		return loadedReview{Review: review, changes: comparison.Changes, onDisk: comparison.OnDisk, idLength: comparison.IDLength}, err
 	})
 }

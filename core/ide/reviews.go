@@ -30,6 +30,8 @@ type Reviews struct {
 	registry *tools.Registry
 	turns    Turns
 	mark     approval.Mark
+	// onlyStart is set in the copy that OpenStart uses.
+	onlyStart bool
 }
 
 // Selection is some hunks or lines of one file's Diff. Nil is all of the file's change.
@@ -69,6 +71,8 @@ type Review struct {
 	// Live says that the review follows the files on disk, so it should be reopened when one changes. Any
 	// review should be reopened after an Event with Cards, which also covers comments, seen marks and the mark.
 	Live bool
+	// Partial says that only the first files were read. See OpenStart.
+	Partial bool
 	// Marked is when the mark was set, if the review compares the working tree with it.
 	Marked time.Time
 	// CanTakeBack says that TakeBack applies, CanStage that Stage and Unstage do, and CanLeaveOut that LeaveOut and PutBack do.
@@ -123,6 +127,13 @@ func sameChange(a, b changeset.Change) bool {
 // has neither a mark nor a repository, it is ErrNoBaseline.
 func (r Reviews) Open(ctx context.Context, target Target) (Review, error) {
 	return r.Reopen(ctx, Review{Target: target})
+}
+
+// OpenStart is Open for a front end that wants to draw at once. If git lists many changed files, it reads
+// just the first few and sets Partial. Such a review is only for showing, until Reopen has read all of it.
+func (r Reviews) OpenStart(ctx context.Context, target Target) (Review, error) {
+	r.onlyStart = true
+	return r.Open(ctx, target)
 }
 
 // Reopen returns a review as it is now. It is quicker than Open, since it reads and compares only the files that have changed.

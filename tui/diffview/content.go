@@ -70,10 +70,20 @@ func (v version) line(number int) string {
 
 // Changes prepares a page, which may be empty, followed by the changes of some files.
 func Changes(page Page, changes []Change) *Content {
+	hunks := make([][]patch.Hunk, len(changes))
+	for i, change := range changes {
+		hunks[i] = change.Hunks
+	}
+	c := ChangesWithoutMoves(page, changes)
+	c.moves = difflayout.FindMoves(hunks)
+	return c
+}
+
+// ChangesWithoutMoves is Changes without the search for moved code, which takes most of its time.
+func ChangesWithoutMoves(page Page, changes []Change) *Content {
 	text := []byte(page.Text)
 	top := &section{file: -1, Change: Change{Notes: page.Header}, versions: [2]version{newVersion(nil), {data: text, text: rope.Share(text)}}}
 	c := &Content{sections: []*section{top}}
-	hunks := make([][]patch.Hunk, len(changes))
 	for i, change := range changes {
 		s := &section{file: i, Change: change, versions: [2]version{newVersion(change.Before), newVersion(change.After)}}
 		for _, hunk := range change.Hunks {
@@ -81,10 +91,8 @@ func Changes(page Page, changes []Change) *Content {
 			s.added += added
 			s.removed += removed
 		}
-		hunks[i] = change.Hunks
 		c.add(s)
 	}
-	c.moves = difflayout.FindMoves(hunks)
 	return c
 }
 

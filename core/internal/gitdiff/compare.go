@@ -26,7 +26,9 @@ type Comparison struct {
 	Notes []string
 	// IDLength is the number of digits in the repository's object ids.
 	IDLength int
-	Cache    Cache
+	// Partial says that only the first files were compared. See Comparer.OnlyStart.
+	Partial bool
+	Cache   Cache
 }
 
 // Cache holds the contents that a comparison has read, for the next one to reuse.
@@ -36,6 +38,9 @@ type Cache struct {
 	Files   workspace.Remembered
 }
 
+// With OnlyStart, a comparison of more than manyFiles is cut to startFiles, which fill a screen.
+const manyFiles, startFiles = 64, 8
+
 // Comparer compares for one review.
 type Comparer struct {
 	Reader
@@ -43,6 +48,8 @@ type Comparer struct {
 	Known Cache
 	// Budget is how many bytes may be held in memory.
 	Budget *changeset.Budget
+	// OnlyStart compares just the first few files if there are many.
+	OnlyStart bool
 
 	git  *gitread.Comparer
 	disk *workspace.Snapshot
@@ -62,6 +69,10 @@ func (c Comparer) Range(ctx context.Context, spec string) (comparison Comparison
 	listed, err := c.git.Between(ctx, from, to)
 	if err != nil {
 		return comparison, "", err
+	}
+	comparison.Partial = c.OnlyStart && len(listed) > manyFiles
+	if comparison.Partial {
+		listed = listed[:startFiles]
 	}
 	objects := c.newObjects()
 	for _, change := range listed {

@@ -38,6 +38,10 @@ func (c Comparer) WorkTree(ctx context.Context, commit string) (comparison Compa
 	if err != nil {
 		return comparison, err
 	}
+	comparison.Partial = c.OnlyStart && len(candidates) > manyFiles
+	if comparison.Partial {
+		candidates = candidates[:startFiles]
+	}
 	// After a copy of the repository, git lists every file until something refreshes its index.
 	const manyCandidates = 3000
 	if len(candidates) > manyCandidates {

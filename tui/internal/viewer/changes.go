@@ -58,8 +58,10 @@ type Changes struct {
 
 	// compared is set for diffs that did not come from a review of the service, and so have no seen marks.
 	compared bool
-	content  *diffview.Content
-	list     []listRow
+	// partial is set for a first look at large changes. It may lack files, and it shows no code as moved.
+	partial bool
+	content *diffview.Content
+	list    []listRow
 }
 
 // ErrorPage is a page that says why there is nothing to review.
@@ -72,7 +74,7 @@ func ErrorPage(title string, err error) Changes {
 // the background. If they look the same as in the earlier changes, it shares what was derived from those.
 func (c Changes) prepare(earlier Changes) Changes {
 	samePage := c.Page.Name == earlier.Page.Name && c.Page.Text == earlier.Page.Text && slices.Equal(c.Page.Header, earlier.Page.Header)
-	if earlier.content != nil && samePage && slices.EqualFunc(c.Files, earlier.Files, looksTheSame) {
+	if earlier.content != nil && !earlier.partial && samePage && slices.EqualFunc(c.Files, earlier.Files, looksTheSame) {
 		c.Rows = earlier.Rows
 		c.content = earlier.content
 		c.list = earlier.list
@@ -92,7 +94,11 @@ func (c Changes) prepare(earlier Changes) Changes {
 			c.Rows = append(c.Rows, Row{i, hunk})
 		}
 	}
-	c.content = diffview.Changes(diffview.Page{Header: c.Page.Header, Text: c.Page.Text}, changes)
+	build := diffview.Changes
+	if c.partial {
+		build = diffview.ChangesWithoutMoves
+	}
+	c.content = build(diffview.Page{Header: c.Page.Header, Text: c.Page.Text}, changes)
 	c.list = listFiles(c.Files)
 	return c
 }

@@ -12,6 +12,9 @@ import (
 	"kazma/gitread"
 )
 
+// manyLines is the number of changed lines above which the search for moved code would delay the first screen.
+const manyLines = 10_000
+
 // Reader reads changes for a viewer, in the background. It holds the choices that the user has made in that viewer.
 type Reader struct {
 	workspace *ide.Workspace
@@ -20,6 +23,8 @@ type Reader struct {
 	showWhole     bool
 	sinceRejected ide.ID
 	draftPaths    []string
+	// firstLook allows changes that are partial, if all of them would take long to read.
+	firstLook bool
 }
 
 // Reader returns a reader for the viewer as it is now.
@@ -74,28 +79,37 @@ func (r Reader) open(ctx context.Context, target ide.Target) (Changes, error) {
 	if r.earlier.Review.Target == target {
 		shown = r.earlier.Review
 	}
-	opened, err := r.workspace.Reviews.Reopen(ctx, shown)
+	var opened ide.Review
+	var err error
+	if r.firstLook {
+		opened, err = r.workspace.Reviews.OpenStart(ctx, target)
+	} else {
+		opened, err = r.workspace.Reviews.Reopen(ctx, shown)
+	}
 	if err != nil {
 		return Changes{}, err
 	}
 	c := Changes{Review: opened, Page: Page{Header: slices.Clip(opened.Notes)}}
+	lines := 0
 	for _, file := range opened.Files {
+		lines += file.Added + file.Removed
 		if file.SinceSeen != nil && !r.showWhole && !opened.CanLeaveOut {
 			c.Files = append(c.Files, File{ReviewFile: *file.SinceSeen, onlyNew: true})
 		} else {
 			c.Files = append(c.Files, File{ReviewFile: file})
 		}
 	}
+	c.partial = opened.Partial || r.firstLook && lines > manyLines
 	switch {
 	case opened.Card != nil && !target.SinceRejected:
 		c.addCard(*opened.Card)
 	case opened.Turn != nil:
 		c.Page.Text = quote(opened.Turn.Prompt)
-	case opened.Live:
+	case opened.Live && !opened.Partial:
 		c.Page.Text = r.describeRequests(ctx, opened.Requests)
 		c.addCommentedFiles(r.draftPaths)
 	}
-	if len(opened.Files) == 0 && c.Page.Name == "" {
+	if len(opened.Files) == 0 && !opened.Partial && c.Page.Name == "" {
 		c.Page.Text = strings.TrimSpace(c.Page.Text + "\n\n" + describeEmpty(opened))
 	}
 	return c, nil

@@ -24,7 +24,7 @@ type Review struct {
 	reading pane.Reload
 }
 
-// NewReview returns a review that is empty until Read.
+// NewReview returns a review that is empty until Load.
 func NewReview(e *pane.Env, target ide.Target) *Review {
 	r := &Review{Model: New(e), Target: target}
 	r.HasWholeScreen = true
@@ -38,13 +38,14 @@ func NewReview(e *pane.Env, target ide.Target) *Review {
 func (r *Review) Read(after ...func()) {
 	r.reading.Go(r.Env, func() pane.Work {
 		reader, target := r.Reader(), r.Target
+		reader.firstLook = !r.loaded && !r.partial
 		return func(ctx context.Context) func() {
 			changes, err := reader.Review(ctx, target)
 			return func() {
 				switch {
 				case !r.loaded:
 					r.Show(changes)
-					r.loaded = err == nil
+					r.loaded = err == nil && !changes.partial
 				case err != nil:
 					r.ShowError("This review may be out of date: %v", err)
 				default:
@@ -53,6 +54,17 @@ func (r *Review) Read(after ...func()) {
 			}
 		}
 	}, after...)
+}
+
+// Load is Read for a review that is being opened. If it is large, its start is shown first, and done waits for all of it.
+func (r *Review) Load(done func()) {
+	r.Read(func() {
+		if r.partial {
+			r.Read(done)
+		} else {
+			done()
+		}
+	})
 }
 
 // PreferredSize implements pane.Overlay.

@@ -52,6 +52,8 @@ func (m *Model) Title() string {
 	}
 	var summary string
 	switch {
+	case m.partial:
+		summary = t.Muted.Render(" · reading the rest…")
 	case seen > 0:
 		summary = t.Muted.Render(fmt.Sprintf(" · %d of %d seen", seen, files))
 	case files > 1:
