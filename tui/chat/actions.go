@@ -24,7 +24,7 @@ func (m *Model) Do(action keymap.Action) {
 	case keymap.ChatSend:
 		m.send()
 	case keymap.ChatNewLine:
-		m.input.insert("\n")
+		m.input.Insert("\n")
 		m.closeMenu()
 	case keymap.ChatCancel:
 		m.cancel()
@@ -98,12 +98,12 @@ func (m *Model) Update(msg tea.Msg) {
 			m.followRewind()
 		}
 	case tea.KeyPressMsg:
-		if m.input.press(msg, m.Keys.Lookup(keymap.Editor, msg)) {
+		if m.input.Press(msg, m.Keys.Lookup(keymap.Editor, msg)) {
 			m.transcript.selected = nil
 			m.suggest(false)
 		}
 	case tea.PasteMsg:
-		m.input.insert(pane.PastedText(msg))
+		m.input.Insert(pane.PastedText(msg))
 		m.transcript.selected = nil
 		m.closeMenu()
 	case tea.MouseWheelMsg:
@@ -131,9 +131,9 @@ func (m *Model) click(x, y int) {
 
 // vertical moves the cursor up or down a row. Past the first or last row, it steps through the history.
 func (m *Model) vertical(direction int) {
-	if !m.input.vertical(m.Theme, m.Width-3, direction) {
-		if text, ok := m.history.recall(direction, m.input.text); ok {
-			m.input.set(text)
+	if !m.input.Vertical(m.Theme, m.Width-3, direction) {
+		if text, ok := m.history.recall(direction, m.input.Text); ok {
+			m.input.Set(text)
 		}
 	}
 }

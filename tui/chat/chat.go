@@ -10,6 +10,7 @@ import (
 	"kazma/core/ide"
 	"kazma/tui/chat/internal/markdown"
 	"kazma/tui/internal/pane"
+	"kazma/tui/internal/textarea"
 )
 
 // Options connects the pane to the rest of the screen.
@@ -41,7 +42,7 @@ type Model struct {
 	usage    agent.Usage
 
 	transcript transcript
-	input      input
+	input      textarea.Area
 	history    history
 	menu       menu
 
@@ -80,7 +81,7 @@ func New(e *pane.Env, editor Editor, options Options) *Model {
 	}
 	e.KeepUnsent(unsentName, m.unsent)
 	e.RecoverUnsent(unsentName, func(text string) {
-		m.input.set(strings.TrimSuffix(text+"\n"+m.input.text, "\n"))
+		m.input.Set(strings.TrimSuffix(text+"\n"+m.input.Text, "\n"))
 	})
 	return m
 }
@@ -98,8 +99,8 @@ func (m *Model) unsent() string {
 	if m.history.back > 0 && m.history.draft != "" {
 		texts = append(texts, m.history.draft)
 	}
-	if m.input.text != "" {
-		texts = append(texts, m.input.text)
+	if m.input.Text != "" {
+		texts = append(texts, m.input.Text)
 	}
 	return strings.Join(texts, "\n")
 }

@@ -143,8 +143,8 @@ func TestEditingAndRecallingTheMessage(t *testing.T) {
 	d := newDriver(t, 40, 10)
 	holds := func(want string) {
 		t.Helper()
-		if d.input.text != want {
-			t.Fatalf("the message is %q, want %q", d.input.text, want)
+		if d.input.Text != want {
+			t.Fatalf("the message is %q, want %q", d.input.Text, want)
 		}
 	}
 	d.Update(tea.PasteMsg{Content: "if x {\r\tgo 👩‍👩‍👧\r}"})
@@ -195,8 +195,8 @@ func TestAnyInputAtAnySize(t *testing.T) {
 			d.Update(tea.MouseClickMsg{X: random.IntN(6), Y: random.IntN(16) - 1})
 		default:
 			d.press(keys[random.IntN(len(keys))])
-			if len(d.input.text) > 2000 {
-				d.input.set("")
+			if len(d.input.Text) > 2000 {
+				d.input.Set("")
 			}
 		}
 		rows := d.View()

@@ -35,7 +35,7 @@ func (m *Model) closeMenu() {
 
 // suggest fills the menu for the word at the cursor. With accept, it takes the best suggestion at once.
 func (m *Model) suggest(accept bool) {
-	before := m.input.text[:m.input.cursor]
+	before := m.input.Text[:m.input.Cursor]
 	start := strings.LastIndexAny(before, " \t\n(") + 1
 	show := func(start int, items []suggestion, truncated bool) {
 		m.menu.truncated = truncated
@@ -84,7 +84,7 @@ func (m *Model) suggest(accept bool) {
 }
 
 func (m *Model) accept() {
-	m.input.replace(m.menu.start, m.menu.items[m.menu.list.Index()].text+" ")
+	m.input.Replace(m.menu.start, m.menu.items[m.menu.list.Index()].text+" ")
 	m.closeMenu()
 }
 
@@ -93,7 +93,7 @@ func (m *Model) inMenu(action keymap.Action) bool {
 	if len(m.menu.items) == 0 {
 		return false
 	}
-	typed := m.input.text[m.menu.start:m.input.cursor]
+	typed := m.input.Text[m.menu.start:m.input.Cursor]
 	whole := typed == "/ide" || slices.ContainsFunc(m.menu.items, func(s suggestion) bool { return s.text == typed })
 	switch {
 	case action == keymap.ChatUp:

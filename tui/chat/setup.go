@@ -20,7 +20,7 @@ func (m *Model) needsSetup() bool { return errors.As(m.modelErr, new(*config.NoM
 
 // OfferSetup starts the set-up if no model is set, unless the user is already using the chat without one.
 func (m *Model) OfferSetup() {
-	if m.needsSetup() && m.input.text == "" && len(m.transcript.entries) == 0 {
+	if m.needsSetup() && m.input.Text == "" && len(m.transcript.entries) == 0 {
 		m.setUp()
 	}
 }

@@ -38,8 +38,8 @@ func (m *Model) prompt(text string) agent.Prompt {
 
 // takeInput empties the input, adds its text to the history, and returns that text.
 func (m *Model) takeInput() string {
-	text := strings.TrimRight(m.input.text, " \t\n")
-	m.input.set("")
+	text := strings.TrimRight(m.input.Text, " \t\n")
+	m.input.Set("")
 	m.closeMenu()
 	if text != "" {
 		m.history.add(m.Env, text)
@@ -101,7 +101,7 @@ func (m *Model) unqueue() {
 	}
 	texts := textsOf(m.queued)
 	m.queued = nil
-	m.input.set(strings.TrimSuffix(strings.Join(append(texts, m.input.text), "\n"), "\n"))
+	m.input.Set(strings.TrimSuffix(strings.Join(append(texts, m.input.Text), "\n"), "\n"))
 }
 
 func textsOf(prompts []agent.Prompt) (texts []string) {

@@ -83,7 +83,7 @@ func (m *Model) rewind(turn ide.Turn, scope ide.RewindScope) {
 			if !m.opening { // otherwise the chat is following this rewind already
 				m.open(rewound.Conversation)
 			}
-			m.input.set(cmp.Or(m.input.text, turn.Prompt))
+			m.input.Set(cmp.Or(m.input.Text, turn.Prompt))
 		}
 		m.ShowResult(result)
 	})

@@ -68,8 +68,8 @@ func (m *Model) bottomRows() []string {
 
 func (m *Model) inputRows() (rows []string, x, y int) {
 	t := m.Theme
-	rows, x, y = m.input.view(t, m.Width-3, max(m.Height/2, 1))
-	if m.input.text == "" {
+	rows, x, y = m.input.View(t, m.Width-3, max(m.Height/2, 1))
+	if m.input.Text == "" {
 		rows[0] = t.Fit(t.Muted.Render(m.placeholder()), m.Width-3)
 	}
 	sign := t.Accent.With(theme.Bold).Render(" › ")
