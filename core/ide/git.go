@@ -47,11 +47,6 @@ func (g Git) Diff(ctx context.Context, entry gitread.Entry, staged bool) ([]Diff
 	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) { return r.Entry(ctx, entry, staged) })
 }
 
-// CommitDiff returns what a commit changed against its first parent.
-func (g Git) CommitDiff(ctx context.Context, commit string) ([]Diff, error) {
-	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) { return r.Commit(ctx, commit) })
-}
-
 func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) (changeset.Set, error)) ([]Diff, error) {
 	repo, err := g.Repo()
 	if err != nil {
@@ -88,7 +83,7 @@ func (g Git) UnstageLines(ctx context.Context, file HunkRef, part Selection) Res
 	return g.registry.StageLines(ctx, file, part, true)
 }
 
-// TakeBack reverses lines of a Diff that Diff or CommitDiff gave, in the file as it is now. It is the user's own action, and can be undone.
+// TakeBack reverses lines of a Diff that Diff gave, in the file as it is now. It is the user's own action, and can be undone.
 func (g Git) TakeBack(ctx context.Context, file Diff, part Selection) Result {
 	return g.registry.TakeBack(ctx, tools.Shown{Diff: file, Part: part, FromGit: true})
 }

@@ -155,9 +155,9 @@ func TestHunksAreStagedAndDiscardedOneByOne(t *testing.T) {
 			b.Holds("a b.txt", onDisk(lines(40, 1, "one", 20, "twenty")))
 
 			b.Is(b.W.Tools.Do(b.Ctx, "git_commit", map[string]any{"message": "One"}), ide.OK)
-			diffs, err := b.W.Git.CommitDiff(b.Ctx, "HEAD")
+			commit, err := b.W.Reviews.Open(b.Ctx, ide.Target{Range: "HEAD"})
 			b.Check(err)
-			b.Says(ide.DiffText(diffs), "-1\n+one\n")
+			b.Says(commit.Files[0].Text(), "-1\n+one\n")
 			noCards(b)
 		})
 	}

@@ -1,6 +1,9 @@
 package patch
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Pair is a removed line and the added line that replaces it, as indexes into
 // their runs. Where a line has no such partner, the other index is -1.
@@ -38,7 +41,7 @@ func Pairs(removed, added []Line) []Pair {
 
 // similarPairs returns the pairs of similar lines, in order, that have the most text in common.
 func similarPairs(removed, added []Line) (pairs []Pair) {
-	if size := len(removed) * len(added); size <= 1 || size > maxPairings {
+	if size := len(removed) * len(added); size <= 1 || size > maxPairings || editedInOrder(removed, added) {
 		return nil
 	}
 	// best[i*w+j] is the most text that removed[i:] and added[j:] can have in common.
@@ -63,6 +66,11 @@ func similarPairs(removed, added []Line) (pairs []Pair) {
 		}
 	}
 	return pairs
+}
+
+// editedInOrder reports whether each added line is similar to the removed line at the same place, which is the usual case.
+func editedInOrder(removed, added []Line) bool {
+	return slices.EqualFunc(removed, added, func(a, b Line) bool { return Similarity(a.Text, b.Text) > 0 })
 }
 
 // Similarity returns how many bytes two lines share at their starts and ends, not counting the

@@ -60,7 +60,7 @@ func (l *log) selected() {
 		l.page()
 	}
 	commit, reader := l.commits[l.List.Index()], l.Viewer.Reader()
-	l.reading.Await(l.Env, func(ctx context.Context) func() {
+	l.reading.Go(l.Env, func(ctx context.Context) func() {
 		changes := reader.Commit(ctx, commit)
 		return func() {
 			l.Viewer.Show(changes)

@@ -53,7 +53,7 @@ func diffSection() Section {
 		bindYielding(SelectLines, "V", "Start selecting lines, or stop", "select"),
 		bindYielding(TakeBackLines, "t", "Take back the line or selection, or leave it out of the card", "take back"),
 		bindYielding(TakeBackHunk, "T", "Take back the hunk, or leave it out of the card", ""),
-		bindYielding(MarkSeen, "y", "Mark the file as seen, or as not seen", "seen"),
+		bindYielding(MarkSeen, "y .", "Mark the file as seen, or as not seen", "seen"),
 		bindYielding(ShowWhole, "Y", "Show the whole change, or only what is new to you", "whole"),
 		bindYielding(ListFiles, "F", "List the files, and go to one", "files"),
 		bindYielding(Unfold, "z", "Unfold more lines; on a heading, collapse or open the file", "unfold"),

@@ -46,13 +46,13 @@ func median(times []time.Duration) float64 {
 }
 
 // eachReviewSize runs a benchmark for many files and for many lines, each also at a tenth of the size.
-func eachReviewSize(b *testing.B, run func(b *testing.B, app *screentest.App)) {
+func eachReviewSize(b *testing.B, run func(b *testing.B, app *screentest.App, linesInAFile int)) {
 	for _, size := range []struct {
 		name         string
 		files, lines int
 	}{{"200-files", 200, 2}, {"2000-files", 2000, 2}, {"10000-lines", 10, 500}, {"100000-lines", 100, 500}, {"100000-lines-in-one-file", 1, 50_000}} {
 		b.Run(size.name, func(b *testing.B) {
-			run(b, changedRepository(b, size.files, size.lines))
+			run(b, changedRepository(b, size.files, size.lines), size.lines)
 			b.ReportMetric(0, "ns/op")
 		})
 	}
@@ -62,7 +62,7 @@ func eachReviewSize(b *testing.B, run func(b *testing.B, app *screentest.App)) {
 // the whole review being ready. It compares the former with the editor's first frame.
 func BenchmarkOpenReview(b *testing.B) {
 	editor := screentest.New(b, nil, screentest.In(tree(b)), screentest.Args("tui", longFile+":1"))
-	eachReviewSize(b, func(b *testing.B, app *screentest.App) {
+	eachReviewSize(b, func(b *testing.B, app *screentest.App, _ int) {
 		var firstFrame, shown, complete []time.Duration
 		for b.Loop() {
 			for range 11 {
@@ -85,15 +85,15 @@ func BenchmarkOpenReview(b *testing.B) {
 	})
 }
 
-// BenchmarkScrollReview times a page down or up, and compares that with a review of three files.
+// BenchmarkScrollReview times a page down or up, and compares that with a small review whose first pages look the same.
 func BenchmarkScrollReview(b *testing.B) {
-	small := changedRepository(b, 3, 20)
-	waitUntilIdle(b, small.Launch().Sees(firstChange))
-	eachReviewSize(b, func(b *testing.B, app *screentest.App) {
+	eachReviewSize(b, func(b *testing.B, app *screentest.App, linesInAFile int) {
+		small := changedRepository(b, max(40/linesInAFile, 2), min(linesInAFile, 40))
+		waitUntilIdle(b, small.Launch().Sees(firstChange))
 		waitUntilIdle(b, app.Launch().Sees(firstChange))
 		var times [2][]time.Duration
 		for b.Loop() {
-			for key := range 200 {
+			for key := range 100 {
 				for i, app := range []*screentest.App{app, small} {
 					time.Sleep(20 * time.Millisecond)
 					start := time.Now()
