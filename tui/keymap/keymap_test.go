@@ -60,7 +60,7 @@ func TestTheViewersDefaultKeysGiveWayToTheUsersOwn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if m.Key(MarkSeen) != "" || m.Key(Review) != "Alt+V" || m.Key(CommentLines) != "m" {
+	if m.Key(MarkSeen) != "." || m.Key(Review) != "Alt+V" || m.Key(CommentLines) != "m" {
 		t.Errorf("got %q, %q and %q", m.Key(MarkSeen), m.Key(Review), m.Key(CommentLines))
 	}
 	if _, err := New(map[string][]string{"approvals.accept": {"y"}, "diff.mark_seen": {"y"}}); err == nil {

@@ -26,11 +26,6 @@ func (r Reader) Staged(ctx context.Context, paths ...string) (changeset.Set, err
 	return r.load(ctx, false, paths, "diff", "--cached", "--find-renames")
 }
 
-// Commit returns what a commit changed against its first parent.
-func (r Reader) Commit(ctx context.Context, id string, paths ...string) (changeset.Set, error) {
-	return r.load(ctx, false, paths, "show", "--format=", "-m", "--first-parent", "--find-renames", id)
-}
-
 // Unstaged returns what the work tree holds that the index does not, with the
 // line endings that git would store. Untracked entries are new files.
 func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) (changeset.Set, error) {
