@@ -111,6 +111,10 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 			r.deliverSteering(ctx)
 			continue
 		default:
+			if r.askForRealCall(reply.Message) {
+				r.ForgetIntent()
+				continue
+			}
 			r.journal.closeOpenCalls(notRun, "(Nothing to add.)")
 			return Finished, nil
 		}
