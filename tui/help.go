@@ -30,6 +30,8 @@ func (r *root) toggleHelp() {
 	first := append([]keymap.Scope{keymap.Global}, active.Scopes()...)
 	if active == r.middle.Pane {
 		first = append(first, r.editor.Scope())
+	} else if slices.Contains(first, keymap.Diff) {
+		first = []keymap.Scope{first[1], keymap.Diff, keymap.Hunks, keymap.List, keymap.Global}
 	} else if len(first) > 1 {
 		first[0], first[1] = first[1], first[0]
 	}
@@ -41,6 +43,7 @@ func (r *root) toggleHelp() {
 
 func (h *help) Title() string                              { return h.Heading("Help", "") }
 func (h *help) Scopes() []keymap.Scope                     { return []keymap.Scope{keymap.List, keymap.Diff} }
+func (h *help) Hints() []keymap.Hint                       { return h.Keys.HintsFor(keymap.DiffPageDown) }
 func (h *help) PreferredSize(width, height int) (int, int) { return min(width, 86), height }
 func (h *help) Update(msg tea.Msg)                         { pane.HandleListMouse(&h.list, msg, 0) }
 

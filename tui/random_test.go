@@ -3,6 +3,7 @@ package tui
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -78,6 +79,29 @@ func TestRandomInputNeverBreaksTheScreen(t *testing.T) {
 					return append(own, own[0], keymap.Global)
 				}, true)
 				if len(d.held) > 0 || d.env.Holding() || d.env.Slow() {
+					t.Errorf("the keyboard is stuck behind %d keys", len(d.held))
+				}
+			})
+		})
+	}
+}
+
+func TestRandomInputNeverBreaksTheViewer(t *testing.T) {
+	for seed, open := range []string{"f10", "f5", "f4", "f7"} {
+		t.Run(open, func(t *testing.T) {
+			drive(t, "", func(d *driver) {
+				d.Write("long.py", helper+filler(60))
+				d.Git("add", "long.py")
+				d.Apply("file_write", "path", "long.py", "content", filler(60)+helper)
+				d.proposeTax().press(open)
+				d.randomInput(uint64(seed), 300, func() []keymap.Scope {
+					active, _ := d.active()
+					if !slices.Contains(active.Scopes(), keymap.Diff) && len(d.overlays) == 0 && active == d.focused.Pane {
+						d.ahead(open)
+					}
+					return append(active.Scopes(), keymap.Diff, keymap.Diff, keymap.Hunks)
+				}, true)
+				if len(d.held) > 0 || d.env.Holding() {
 					t.Errorf("the keyboard is stuck behind %d keys", len(d.held))
 				}
 			})

@@ -161,7 +161,7 @@ func TestCommentsAreTheReasonOfARejectedCardAndTheNextShowsWhatDiffers(t *testin
 			d.proposeTax().press("f5 j J").comment("Keep the equality.").rest().press(reject).pending(0).hasComments()
 			d.Says(d.W.Cards.Outcome(d.Ctx, 1).Output+d.W.Cards.Outcome(d.Ctx, 1).Error, "cart/cart.go:20", "Keep the equality.")
 			d.propose("file_write", "path", "cart/cart.go", "content", withTax).sees("c.tax()")
-			d.press("Y").sees("compared with the rejected card 1", "+     return c.sum == 0").lacks("c.tax()")
+			d.press("t Y u").sees("compared with the rejected card 1", "+     return c.sum == 0").lacks("c.tax()")
 			d.press("space").sees("This compares two cards").rest().press("a").pending(0).Holds("cart/cart.go", withTax)
 		})
 	}

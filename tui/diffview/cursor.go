@@ -251,8 +251,12 @@ func (m *Model) Reveal() { m.reveal() }
 
 // InsetOrigin returns the cell at which the inset under the cursor starts, if that is in view.
 func (m *Model) InsetOrigin() (x, y int, inView bool) {
+	s, it := m.itemAt(m.cursor)
+	if it.kind != inset {
+		return 0, 0, false
+	}
 	y, inView = m.screenRow(m.cursor.start())
-	return m.insetIndent(), y, inView
+	return m.insetIndent(s, s.Insets[it.index]), y, inView
 }
 
 // positionAt returns the row that is drawn at a distance from the top of the view, or the nearest.

@@ -129,7 +129,8 @@ func (m *Model) lastRowOf(p position, limit int) (last int) {
 	}
 	s, it := m.itemAt(p)
 	if it.kind == inset {
-		return min(len(s.Insets[it.index].Draw(m.width-m.insetIndent()))-1, limit)
+		rows, _ := m.drawInset(s, it)
+		return min(len(rows)-1, limit)
 	}
 	for _, side := range []difflayout.Side{difflayout.Old, difflayout.New} {
 		l, present := m.lineOf(s, it, side)
@@ -156,8 +157,20 @@ func (m *Model) digits() int {
 // gutterWidth is the width of a line's number and sign.
 func (m *Model) gutterWidth() int { return m.digits() + 3 }
 
-// insetIndent is the column at which insets start.
-func (m *Model) insetIndent() int { return m.digits() + 2 }
+// insetIndent returns the column at which an inset starts. Side by side, it is below the half that it is about.
+func (m *Model) insetIndent(s *section, in Inset) int {
+	if m.sideBySide(s) && in.Side == difflayout.New && in.Lines.Last > 0 {
+		return m.width/2 + m.digits() + 2
+	}
+	return m.digits() + 2
+}
+
+// drawInset returns the rows of an inset, and the column at which they start.
+func (m *Model) drawInset(s *section, it item) (rows []string, indent int) {
+	in := s.Insets[it.index]
+	indent = m.insetIndent(s, in)
+	return in.Draw(m.width - indent), indent
+}
 
 // textWidth returns the width that is left for a line's text.
 func (m *Model) textWidth(s *section, l line) int {

@@ -125,7 +125,9 @@ func (m *Model) arrange(s *section) {
 		return
 	}
 	s.header = s.Notes
-	if full := strings.Join(append([]string{s.Path}, s.Labels...), " · "); m.theme.Width(visible.Line(full)) > m.width-headingReserve {
+	// A path and labels that the heading cuts short are repeated below it, where they can wrap.
+	full := strings.Join(append([]string{s.Path}, s.Labels...), " · ")
+	if m.theme.Width(" ▼ "+visible.Line(full)+" "+m.headingFigures(s)) > m.width {
 		s.header = append([]string{full}, s.Notes...)
 	}
 	for i := range s.header {

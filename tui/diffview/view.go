@@ -13,9 +13,6 @@ import (
 	"kazma/tui/theme"
 )
 
-// headingReserve is the part of a file's heading that its path and labels cannot count on.
-const headingReserve = 26
-
 // View returns the rows of the view.
 func (m *Model) View() []string {
 	t := m.theme
@@ -65,7 +62,8 @@ func (m *Model) drawRow(p position, cursor Cursor) string {
 	case it.kind == fileHeading:
 		return m.drawFileHeading(s, m.isCursor(p))
 	case it.kind == inset:
-		return theme.Spaces(m.insetIndent()-1) + s.Insets[it.index].Draw(m.width - m.insetIndent())[p.row]
+		rows, indent := m.drawInset(s, it)
+		return theme.Spaces(indent-1) + rows[p.row]
 	case row.Kind == difflayout.Heading || row.Kind == difflayout.Fold:
 		return m.drawRule(s, row, s.file == cursor.File && row.Hunk == cursor.Hunk)
 	case it.kind == diffRow && m.sideBySide(s):
@@ -89,12 +87,9 @@ func (m *Model) drawFileHeading(s *section, current bool) string {
 	if s.collapsed() {
 		arrow = "▶ "
 	}
-	right := counts(t, s.added, s.removed) + " "
+	right := m.headingFigures(s)
 	if s.Status != nil {
 		right = s.Status() + right
-	}
-	if files := len(m.content.sections) - 1; files > 1 {
-		right += t.Muted.Render(fmt.Sprintf(" %d/%d ", s.file+1, files))
 	}
 	labels := ""
 	if len(s.Labels) > 0 {
@@ -112,14 +107,13 @@ func (m *Model) drawFileHeading(s *section, current bool) string {
 	return theme.Fill(t.Spread(left, right, width), background)
 }
 
-func counts(t *theme.Theme, added, removed int) (text string) {
-	if added > 0 {
-		text += t.Success.Render(fmt.Sprintf(" +%d", added))
+// headingFigures returns the size of a file's change, and the file's place among the others.
+func (m *Model) headingFigures(s *section) string {
+	figures := m.theme.Counts(s.added, s.removed) + " "
+	if files := len(m.content.sections) - 1; files > 1 {
+		figures += m.theme.Muted.Render(fmt.Sprintf(" %d/%d ", s.file+1, files))
 	}
-	if removed > 0 {
-		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
-	}
-	return text
+	return figures
 }
 
 // drawRule draws a hunk's heading or a fold.
@@ -156,7 +150,7 @@ func (m *Model) hunkLabel(s *section, hunk int, current bool) string {
 		style = t.Accent.With(theme.Bold)
 	}
 	added, removed := s.Hunks[hunk].Counts()
-	return style.Render(label) + counts(t, added, removed)
+	return style.Render(label) + t.Counts(added, removed)
 }
 
 func (s *section) enclosingDefinition(hunk int) string {

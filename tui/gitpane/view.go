@@ -57,7 +57,7 @@ func (m *Model) draw(i int) string {
 		return " " + t.Muted.Render(r.heading)
 	}
 	name := visible.Line(r.entry.Path)
-	counts := pane.Counts(t, r.count.Added, r.count.Deleted) + " "
+	counts := t.Counts(r.count.Added, r.count.Deleted) + " "
 	if base := name[strings.LastIndexByte(name, '/')+1:]; t.Width(base+counts)+4 > m.Width {
 		counts = "" // the name matters more
 	}
@@ -77,5 +77,8 @@ func (m *Model) Hints() []keymap.Hint {
 	case m.viewer.Selecting():
 		return append([]keymap.Hint{{Key: m.Keys.Key(keymap.GitStageHunk), Text: "stage or unstage lines"}}, m.viewer.Hints()...)
 	}
-	return slices.Concat(hints, m.Keys.HintsFor(keymap.WholeScreen, keymap.NextHunk, keymap.DiffDown), m.viewer.Hints())
+	if !m.viewer.HasWholeScreen {
+		hints = slices.Insert(hints, min(len(hints), 5), m.Keys.HintsFor(keymap.WholeScreen)...)
+	}
+	return slices.Concat(hints, m.Keys.HintsFor(keymap.NextHunk, keymap.DiffDown), m.viewer.Hints())
 }

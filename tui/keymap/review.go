@@ -15,9 +15,9 @@ const (
 
 func reviewSection() Section {
 	return Section{Scope: Reviewing, Title: "Review", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
-		bindYielding(ReviewStage, "s", "Stage the selection, the hunk, or on its heading the file", "stage"),
-		bindYielding(ReviewUndo, "u", "Undo the last take-back", "undo"),
-		bindYielding(ReviewOpen, "enter", "Open the line in the editor, or the fold, comment or collapsed file", "open"),
+		bindYielding(ReviewStage, "s", "Stage the selection, the hunk or the file", "stage"),
+		bindYielding(ReviewUndo, "u", "Undo the last take-back, staging or removal", "undo"),
+		bindYielding(ReviewOpen, "enter", "Open the line in the editor, or the fold or comment", "open"),
 		bindYielding(ReviewPageDown, "space", "Read on, a page down", ""),
 		bindYielding(ReviewNextMatch, "n", "Go to the next match in the review", "next match"),
 		bindYielding(ReviewClose, "q", "Close the review", "close"),

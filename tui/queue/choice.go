@@ -71,6 +71,11 @@ func (m *Model) choose(choice ide.Choice) {
 				m.viewer.Preview.MarkUnseen()
 				m.ShowError("%v", err)
 			case m.selected != shown.ID || !m.choosing():
+			case m.viewer.Review.Target.SinceRejected:
+				m.detail = &detail
+				m.forecaster = m.forecaster.For(detail)
+				m.updateForecast()
+				m.read(m.Hold())
 			case choice.Revert != nil:
 				m.stopReading()
 				m.show(changes)

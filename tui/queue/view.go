@@ -122,7 +122,7 @@ func (m *Model) badge(c ide.Card) string {
 	t := m.Theme
 	switch c.Status {
 	case ide.CardPending:
-		return pane.Counts(t, c.Added, c.Removed)
+		return t.Counts(c.Added, c.Removed)
 	case ide.CardApplied:
 		return t.Success.Render(" done")
 	case ide.CardRunning, ide.CardApplying:

@@ -1,6 +1,7 @@
 package theme
 
 import (
+	"fmt"
 	"strings"
 
 	"charm.land/lipgloss/v2"
@@ -211,4 +212,16 @@ func Plain(rows []string) string {
 		b.WriteByte('\n')
 	}
 	return b.String()
+}
+
+// Counts styles the size of a change.
+func (t *Theme) Counts(added, removed int) string {
+	text := ""
+	if added > 0 {
+		text += t.Success.Render(fmt.Sprintf(" +%d", added))
+	}
+	if removed > 0 {
+		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
+	}
+	return text
 }

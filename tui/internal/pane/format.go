@@ -10,18 +10,6 @@ import (
 	"kazma/tui/theme"
 )
 
-// Counts styles the size of a change.
-func Counts(t *theme.Theme, added, removed int) string {
-	text := ""
-	if added > 0 {
-		text += t.Success.Render(fmt.Sprintf(" +%d", added))
-	}
-	if removed > 0 {
-		text += t.Error.Render(fmt.Sprintf(" −%d", removed))
-	}
-	return text
-}
-
 // Plural returns "1 card" or "2 cards".
 func Plural(n int, noun string) string {
 	if n != 1 {

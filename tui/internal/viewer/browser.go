@@ -62,7 +62,11 @@ func (b *Browser) HintsWith(own ...keymap.Scope) []keymap.Hint {
 	if b.Viewer.Typing() {
 		return b.Viewer.Hints()
 	}
-	return slices.Concat(b.Keys.Hints(own...), b.Keys.HintsFor(keymap.WholeScreen, keymap.NextHunk, keymap.DiffDown), b.Viewer.Hints())
+	hints := slices.Concat(b.Keys.Hints(own...), b.Keys.HintsFor(keymap.NextHunk, keymap.DiffDown), b.Viewer.Hints())
+	if b.Viewer.HasWholeScreen {
+		return hints
+	}
+	return slices.Insert(hints, min(len(hints), 3), b.Keys.HintsFor(keymap.WholeScreen)...)
 }
 
 // Cursor implements pane.CursorOwner.

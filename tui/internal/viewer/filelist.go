@@ -67,7 +67,7 @@ func (m *Model) drawList() []string {
 			lead = "   "
 		}
 		file := m.Files[row.file].displayed()
-		right := m.status(row.file, true) + pane.Counts(t, file.Added, file.Removed) + " "
+		right := m.status(row.file, true) + t.Counts(file.Added, file.Removed) + " "
 		return t.Spread(lead+visible.Line(row.name), right, width)
 	})
 }
@@ -77,7 +77,7 @@ func (m *Model) pickFile() {
 	items := make([]pane.Item, len(m.Files))
 	for i, d := range m.Files {
 		file := d.displayed()
-		detail := ansi.Strip(m.status(i, false) + pane.Counts(m.Theme, file.Added, file.Removed))
+		detail := ansi.Strip(m.status(i, false) + m.Theme.Counts(file.Added, file.Removed))
 		items[i] = pane.Item{Label: d.Path, Detail: strings.TrimSpace(detail), Do: func() {
 			// A live review may have changed while the picker was open.
 			if at := m.indexOf(d.Path); at >= 0 {

@@ -131,7 +131,7 @@ func (m *Model) Draw(row int, box string, width int) string {
 	}
 	file := m.Files[r.File]
 	if r.heading() {
-		counts := m.status(r.File, true) + pane.Counts(t, file.Added, file.Removed) + " "
+		counts := m.status(r.File, true) + t.Counts(file.Added, file.Removed) + " "
 		return t.Spread("  "+t.Muted.Render(t.Tail(visible.Line(file.Path), width-2-t.Width(counts))), counts, width)
 	}
 	place := file.Place(file.First + r.Hunk)

@@ -54,10 +54,11 @@ func (m *Model) Title() string {
 	switch {
 	case m.partial:
 		summary = t.Muted.Render(" · reading the rest…")
+	case m.Width < 60: // the title needs the room
 	case seen > 0:
 		summary = t.Muted.Render(fmt.Sprintf(" · %d of %d seen", seen, files))
 	case files > 1:
-		summary = t.Muted.Render(" · "+pane.Plural(files, "file")) + pane.Counts(t, added, removed)
+		summary = t.Muted.Render(" · "+pane.Plural(files, "file")) + t.Counts(added, removed)
 	}
 	if n := m.CommentCount(); n > 0 {
 		summary += t.Muted.Render(" · ") + t.Warning.Render(pane.Plural(n, "comment"))

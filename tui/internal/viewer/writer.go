@@ -131,8 +131,7 @@ func (m *Model) saveComment() {
 		m.closeWriter()
 		return
 	}
-	at := m.indexOf(w.draft.Path)
-	file, shown, draft := m.Files[at], m.Review, *w.draft
+	file, shown, draft := m.Files[w.from.File], m.Review, *w.draft
 	m.Try(func(ctx context.Context) error {
 		return m.store(context.WithoutCancel(ctx), shown, file, draft)
 	}, func() {
