@@ -97,7 +97,8 @@ func latestTarget(ctx context.Context, w *ide.Workspace) (ide.Target, error) {
 func (r *root) askForRange() {
 	r.closeDialogs()
 	r.env.Prompt("Review a git range", "Give a range such as main...HEAD or A..B, or one commit.", "", func(text string) {
-		if text = strings.TrimSpace(text); text != "" {
+		text = strings.TrimSpace(text)
+		if text != "" {
 			r.OpenReview(ide.Target{Range: text})
 		}
 	})

@@ -50,7 +50,7 @@ func (d *driver) hasComments(want ...string) *driver {
 	d.Check(err)
 	var got []string
 	for _, c := range comments {
-		got = append(got, c.Place.String()+" "+c.Text)
+		got = append(got, c.String()+" "+c.Text)
 	}
 	if !slices.Equal(got, want) {
 		d.t.Fatalf("the comments are %q, want %q\n%s", got, want, d.screen())

@@ -101,7 +101,7 @@ func (m *Model) Update(msg tea.Msg) {
 	case ide.Event:
 		if msg.Git || msg.All || len(msg.Paths) > 0 {
 			m.reload()
-		} else if msg.Cards {
+		} else if msg.Cards && !m.reading.Busy() {
 			m.read() // the comments may have changed
 		}
 	case pane.ScratchSavedMsg:

@@ -84,7 +84,7 @@ func (m *Model) setCards(cards []ide.Card) {
 	case m.choosing() && m.cards[at].Status == ide.CardApplying:
 		m.detail.Status = ide.CardApplying // its files are the same, and may be many
 	case m.storing: // the cards are listed again once the choice is stored
-	case m.Focused: // its comments and seen marks may have changed
+	case m.Focused && !m.reading.Busy(): // its comments and seen marks may have changed
 		m.read()
 	case m.detail == nil || m.detail.Revision != m.cards[at].Revision || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
