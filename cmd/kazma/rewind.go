@@ -22,7 +22,11 @@ The rewind has a card of its own, which "kazma undo" takes back.`,
 		Example: `  kazma rewind 3
   kazma rewind 3 --only files`,
 		Args: argCount(1, 1),
-		RunE: a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
+		RunE: a.inWorkspace(func(ctx context.Context, w *ide.Workspace, args []string) error {
+			id, err := ide.ParseID(args[0])
+			if err != nil {
+				return fmt.Errorf("%w; `kazma turns` lists the turns", err)
+			}
 			rewound := w.Turns.Rewind(ctx, id, scope)
 			if rewound.Status != ide.OK {
 				return a.result(rewound.Result)

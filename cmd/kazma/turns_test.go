@@ -27,7 +27,7 @@ func TestTurnsAndRewindOnTheCommandLine(t *testing.T) {
 		says string
 	}{
 		{[]string{"rewind", "9"}, 1, "kazma turns"},
-		{[]string{"rewind", "two"}, 2, "not an id"},
+		{[]string{"rewind", "two"}, 1, "kazma turns"},
 		{[]string{"rewind"}, 2, "Usage"},
 		{[]string{"rewind", "2", "--only", "all"}, 2, "files or conversation"},
 		{[]string{"ask", "--mode", "fast", "go"}, 2, "ask, plan or edits"},

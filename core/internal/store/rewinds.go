@@ -71,13 +71,16 @@ type TakeBack struct {
 // in a checkpoint later than sequence. They are in the order of those checkpoints.
 func (s Turns) TakeBacks(ctx context.Context, work Work, sequence int64) ([]TakeBack, error) {
 	return collect(ctx, s.space.db, func(rows *sql.Rows, t *TakeBack) error { return rows.Scan(&t.Card, &t.Path) }, `
-		WITH own (path, sequence) AS MATERIALIZED (
-			SELECT path, min(sequence) FROM cards JOIN changes ON card = id AND role = ?1
-			WHERE id IN (SELECT id FROM cards WHERE turn IN (SELECT value FROM json_each(?2)) UNION SELECT value FROM json_each(?3))
-			GROUP BY path)
+		WITH work (id, sequence) AS (
+			SELECT id, sequence FROM cards WHERE sequence > 0
+				AND id IN (SELECT id FROM cards WHERE turn IN (SELECT value FROM json_each(?2)) UNION SELECT value FROM json_each(?3))
+		), own (path, sequence) AS MATERIALIZED (
+			SELECT path, min(sequence) FROM work JOIN changes ON card = id AND role = ?1 GROUP BY path
+		)
+		-- The cross joins fix the order, so the files are read only if there is such a card.
 		SELECT DISTINCT id, changes.path FROM cards INDEXED BY cards_by_sequence
-		JOIN changes ON card = id AND role = ?1 JOIN own ON own.path IN (changes.path, moved_from)
-		WHERE workspace = ?4 AND cards.sequence > ?5 AND cards.sequence > own.sequence AND status = ?6
+		CROSS JOIN changes ON card = id AND role = ?1 CROSS JOIN own ON own.path = changes.path OR own.path = moved_from
+		WHERE workspace = ?4 AND cards.sequence > max(?5, (SELECT min(sequence) FROM work)) AND cards.sequence > own.sequence AND status = ?6
 			AND tool IN ('undo', 'restore', 'rewind', 'take_back', 'git_discard')
 		ORDER BY cards.sequence, position`, Checkpointed, idList(work.Turns), idList(work.Cards), s.space.id, sequence, Applied)
 }
