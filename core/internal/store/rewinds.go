@@ -78,8 +78,9 @@ func (s Turns) TakeBacks(ctx context.Context, work Work, sequence int64) ([]Take
 			SELECT path, min(sequence) FROM work JOIN changes ON card = id AND role = ?1 GROUP BY path
 		)
 		-- The cross joins fix the order, so the files are read only if there is such a card.
-		SELECT DISTINCT id, changes.path FROM cards INDEXED BY cards_by_sequence
-		CROSS JOIN changes ON card = id AND role = ?1 CROSS JOIN own ON own.path = changes.path OR own.path = moved_from
+		SELECT DISTINCT cards.id, changes.path FROM cards INDEXED BY cards_by_sequence
+		CROSS JOIN changes ON card = cards.id AND role = ?1
+		CROSS JOIN json_each(json_array(changes.path, moved_from)) AS name CROSS JOIN own ON own.path = name.value
 		WHERE workspace = ?4 AND cards.sequence > max(?5, (SELECT min(sequence) FROM work)) AND cards.sequence > own.sequence AND status = ?6
 			AND tool IN ('undo', 'restore', 'rewind', 'take_back', 'git_discard')
 		ORDER BY cards.sequence, position`, Checkpointed, idList(work.Turns), idList(work.Cards), s.space.id, sequence, Applied)

@@ -49,13 +49,13 @@ func findPlaceholder(c changeset.Change) (number int, text string) {
 	}
 	for _, hunk := range patch.Diff(c.Before.Data, c.After.Data) {
 		_, removed := hunk.Counts()
-		number := hunk.NewStart
+		at := hunk.NewStart
 		for _, line := range hunk.Lines {
 			if line.Kind == patch.Added && removed > 0 && isPlaceholder(string(line.Text)) {
-				return number, strings.TrimSpace(string(line.Text))
+				return at, strings.TrimSpace(string(line.Text))
 			}
 			if line.Kind != patch.Removed {
-				number++
+				at++
 			}
 		}
 	}
