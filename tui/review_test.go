@@ -73,7 +73,7 @@ func TestReviewViews(t *testing.T) {
 func TestTakeBackALineARangeAHunkAndAFile(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.reviewTaxed().press("t").sees("Took back 2 lines at cart/cart.go:10").Holds("cart/cart.go", withLimit)
-		d.press("u").Holds("cart/cart.go", taxed)
+		d.press("u").sees(totalLine).Holds("cart/cart.go", taxed)
 		d.rest().press("g l j V t").Holds("cart/cart.go", strings.Replace(withLimit, "\treturn c.sum\n", "", 1))
 		d.press("u").rest().press("g l l k T").Holds("cart/cart.go", withTax)
 		d.rest().press("g t").sees("Nothing has changed").Holds("cart/cart.go", cart)
@@ -122,7 +122,7 @@ func TestAHalfTypedCommentSurvivesLeavingTheReview(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.reviewTaxed().press("j m").write("Half a tho").press("esc").sees("Draft on line 10").changed().settle().press("q f4").sees("Half a tho")
 		d.press("f10 } m").write("ught.").press("enter").lacks("Draft").hasComments("cart/cart.go:10 Half a thought.")
-		d.press("k m esc").lacks("Draft")
+		d.press("g j m").sees("Comment on line 10 ─").lacks("Comment on the file").press("esc").lacks("Draft")
 	})
 }
 

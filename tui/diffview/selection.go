@@ -51,6 +51,16 @@ func (m *Model) selectedRows(yield func(difflayout.Row) bool) {
 	}
 }
 
+// changedRowsOfHunk yields the changed rows of the cursor's hunk.
+func (m *Model) changedRowsOfHunk(yield func(difflayout.Row) bool) {
+	hunk := m.Cursor().Hunk
+	for _, row := range m.content.sections[m.cursor.section].rows {
+		if row.Hunk == hunk && row.Kind == difflayout.Changed && !yield(row) {
+			return
+		}
+	}
+}
+
 // SelectedChanges returns the changed lines of the selection, which may be none. With no selection it returns the
 // line under the cursor, together with the line that this one is an edited version of, or that it was edited into.
 func (m *Model) SelectedChanges() changeset.Selection {
@@ -98,12 +108,17 @@ func (s *section) isOneForOne(row difflayout.Row) bool {
 	return lengths[difflayout.Old] == lengths[difflayout.New]
 }
 
-// SelectedLines returns the lines of the selection, or the line under the cursor. They are on the new side,
-// unless only removed lines are selected or the cursor is in the old half. The range is zero if there is no line.
+// SelectedLines returns the lines of the selection, the line under the cursor, or on a hunk's heading
+// the lines that it changes. They are on the new side, unless only removed lines are selected or the
+// cursor is in the old half. The range is zero if there is no line.
 func (m *Model) SelectedLines() (difflayout.Side, difflayout.Range) {
+	rows := m.selectedRows
+	if m.anchor == nil && m.Cursor().On == OnHunk {
+		rows = m.changedRowsOfHunk
+	}
 	var lines [2]difflayout.Range
 	side := difflayout.Old
-	for row := range m.selectedRows {
+	for row := range rows {
 		for i, has := range row.Has {
 			if has {
 				lines[i] = difflayout.Range{First: cmp.Or(lines[i].First, row.Number[i]), Last: row.Number[i]}

@@ -42,7 +42,7 @@ func (m *Model) takeBack(action keymap.Action) {
 	if chosen == nil {
 		return
 	}
-	file, shown, override := *chosen, m.Review, m.TakeBack
+	file, shown, override, from := *chosen, m.Review, m.TakeBack, m.diff.Cursor()
 	switch {
 	case shown.CanLeaveOut:
 		m.Undos.Push(m.ToggleLines(file, part))
@@ -67,7 +67,7 @@ func (m *Model) takeBack(action keymap.Action) {
 			return
 		}
 		resolved, _ := file.Resolve(part)
-		m.Undos.Add(m.Env, result, func() { m.reload(nil) })
+		m.Undos.Add(m.Env, result, func() { m.reload(func() { m.returnTo(file.Path, from) }) })
 		m.Notify("Took back %s (%s undoes it)", file.DescribePart(resolved), m.Keys.Key(keymap.ReviewUndo))
 		wasRead := m.hasRead(file)
 		m.reload(func() {
@@ -76,6 +76,17 @@ func (m *Model) takeBack(action keymap.Action) {
 			}
 		})
 	})
+}
+
+// returnTo puts the cursor where it was in a file before a take-back that has now been undone.
+func (m *Model) returnTo(path string, from diffview.Cursor) {
+	switch file := m.indexOf(path); {
+	case file < 0:
+	case from.On == diffview.OnLine:
+		m.diff.GoToLine(file, from.Side, from.Number[from.Side])
+	default:
+		m.diff.GoToHunk(file, from.Hunk)
+	}
 }
 
 // ToggleLines leaves a part of a file out of the pending card. If all of that part was left
