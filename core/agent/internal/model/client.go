@@ -23,6 +23,8 @@ type Client struct {
 	askedSizes bool
 	// previous measures the last request that was answered.
 	previous measuredRequest
+	// warnedOfCount is set once the user has been told that the server counts too few tokens.
+	warnedOfCount bool
 
 	// These hold what the server has refused, which later requests leave out.
 	refusedFields, refusedTools map[string]bool
@@ -55,7 +57,7 @@ func (c *Client) Stream(ctx context.Context, request Request, listener Listener)
 			reply.Origin = c.origin()
 			reply.ResetsReasoning = resetReasoning
 			assignCallIDs(reply.Calls)
-			return reply, c.checkContext(ctx, sent, reply)
+			return reply, c.checkContext(ctx, sent, reply, listener)
 		case ctx.Err() != nil:
 			return Reply{}, ctx.Err()
 		case !errors.As(err, &failed):

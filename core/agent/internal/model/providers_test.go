@@ -303,3 +303,13 @@ func TestToolsThatATemplateWritesBrieflyAreNotTakenForACut(t *testing.T) {
 	client.tools = []model.Tool{{Name: "wide", Schema: []byte(`{"title":"` + strings.Repeat("word", 2000) + `"}`)}}
 	equal(t, client.must().Text, "ok")
 }
+
+func TestAnotherServersLowCountIsReportedOnce(t *testing.T) {
+	eachProvider(t, func(t *testing.T, provider string) {
+		client := connect(t, agenttest.Start(t, agenttest.Say("ok"), reply{Text: "ok", Input: 2800}, reply{Text: "ok", Input: 2800}).Env(provider))
+		for _, want := range []int{0, 1, 1} {
+			client.must(model.Message{Role: model.User, Text: strings.Repeat("word", 11_000)})
+			equal(t, strings.Count(client.notices, "counted only 2800 tokens"), want)
+		}
+	})
+}

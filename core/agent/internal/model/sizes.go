@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/url"
 	"regexp"
 	"strings"
@@ -157,7 +158,8 @@ func (c *Client) checkFits(request Request) error {
 }
 
 // checkContext fails if the model did not see the whole request, or its context filled during the reply.
-func (c *Client) checkContext(ctx context.Context, sent Request, reply Reply) error {
+// It gives a notice if a server that is not known to cut requests seems to have done so.
+func (c *Client) checkContext(ctx context.Context, sent Request, reply Reply, listener Listener) error {
 	c.identify(reply.fingerprint)
 	server := c.settings.Server
 	if server.Truncates {
@@ -165,6 +167,12 @@ func (c *Client) checkContext(ctx context.Context, sent Request, reply Reply) er
 		if c.wasTruncated(sent, reply.Input) {
 			return contextFullError(c.settings, "%s cut the request of about %d tokens to %d, so the model did not see all of it", server.Label, sent.textEstimate(), reply.Input)
 		}
+	}
+	if estimated := sent.textEstimate(); reply.Input > 0 && reply.Input < estimated/3 && !c.warnedOfCount {
+		// Some servers count only what they had not cached, so this is not proof.
+		c.warnedOfCount = true
+		listener.Notice(fmt.Sprintf("%s counted only %d tokens in a request of about %d, so the model may not have seen all of it. If the server cuts long requests, %s.",
+			c.settings.Host(), reply.Input, estimated, c.LargerContext()))
 	}
 	c.previous = measuredRequest{len(sent.Messages), sent.textEstimate(), reply.Input}
 	const margin = 16 // a server may stop a few tokens short of its size
