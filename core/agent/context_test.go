@@ -161,3 +161,16 @@ func TestTheFirstRequestIsShort(t *testing.T) {
 		t.Errorf("the first request has %d bytes; shorten the instructions or the descriptions of the tools", size)
 	}
 }
+
+func TestAReadRepeatedInOneReplyIsSentOnce(t *testing.T) {
+	t.Parallel()
+	read := tool("file_read", "path", "a.txt")
+	model := agenttest.Start(t, reply{Calls: calls{read, read, tool("file_write", "path", "a.txt", "content", "new"), read}}, say("ok"))
+	f := newFixture(t, model.Env("openai"))
+	f.accepting()
+	f.ask("go", agent.Finished)
+	results := model.Request(1).Messages[2:]
+	equal(t, "first read", results[0].Text, "alpha\n")
+	f.Says(results[1].Text, "The same as")
+	equal(t, "read after the write", results[3].Text, "new")
+}

@@ -125,11 +125,17 @@ func (t *toolRunner) finish(call *replyCall, result ide.Result) {
 // resultMessages formats the results of a reply's calls for the model, and counts the failures.
 func (t *toolRunner) resultMessages(calls []*replyCall) (messages []model.Message, stuck error) {
 	var counted []string
+	// reads holds the last result of each read. A small model may repeat one many times in a reply, which would fill its context.
+	reads := map[string]string{}
 	for _, call := range calls {
 		result := call.result
 		message := model.Message{Role: model.Result, CallID: call.ID, Text: t.turn.Workspace.Tools.Clip(formatResult(result)), Failed: result.Status != ide.OK}
 		switch key := callKey(call); {
-		case !message.Failed && !t.tools[call.Name].Safe:
+		case !message.Failed && t.tools[call.Name].Safe && reads[key] == message.Text:
+			message.Text = "(The same as the result of the identical call above.)"
+		case !message.Failed && t.tools[call.Name].Safe:
+			reads[key] = message.Text
+		case !message.Failed:
 			clear(t.failures) // what failed before may work now
 			stuck = nil
 		case message.Failed && result.Output != overtaken && !slices.Contains(counted, key):
