@@ -34,6 +34,11 @@ type Query struct {
 	// Glob limits it to matching files: by name if it has no slash, otherwise by
 	// path from the root or from Path. A leading "!" leaves them out instead.
 	Glob string
+	// SourceFirst orders a text search's files by TextRank, and only then by path.
+	SourceFirst bool
+	// Unsaved holds, by path, the text that a text search reads in place of the file on disk.
+	// The file need not exist.
+	Unsaved map[string][]byte
 	// Limit is the most results, or 0 for all.
 	Limit int
 }

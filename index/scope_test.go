@@ -99,7 +99,7 @@ func TestGlobsAndLimits(t *testing.T) {
 	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
 		writeNeedles(d.Init(), "a.go", "src/b.go", "src/deep/c.ts", "src/deep/d.tsx", "src.txt", "src2/e.go")
 		x := open(d, live)
-		for q, want := range map[Query][]string{
+		for q, want := range map[*Query][]string{
 			{Glob: "*.go"}:                   list("a.go", "src/b.go", "src2/e.go"),
 			{Glob: "!*.go"}:                  list("src.txt", "src/deep/c.ts", "src/deep/d.tsx"),
 			{Glob: "src/**/*.{ts,tsx}"}:      list("src/deep/c.ts", "src/deep/d.tsx"),
@@ -108,7 +108,7 @@ func TestGlobsAndLimits(t *testing.T) {
 			{Path: ".", Limit: 2}:            list("a.go", "src.txt"),
 		} {
 			q.Pattern = "needle"
-			same(t, filesWith(t, x, q), want)
+			same(t, filesWith(t, x, *q), want)
 		}
 	})
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"runtime"
 	"slices"
@@ -48,7 +49,7 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 	if err != nil {
 		return err
 	}
-	search := &textSearch{Index: x, pattern: pattern, limit: q.Limit}
+	search := &textSearch{Index: x, pattern: pattern, limit: q.Limit, unsaved: q.Unsaved}
 	defer search.workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -62,7 +63,7 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 		// git is still listing untracked ones.
 		all = func(ctx context.Context) ([]*file, error) {
 			l := x.newLister(s.base)
-			if s.named == "" {
+			if s.named == "" && !q.SourceFirst && len(q.Unsaved) == 0 {
 				l.onTracked = func(tracked []string) {
 					early = search.start(ctx, selection{base: s.base, files: s.narrow(filesFromPaths(tracked))})
 				}
@@ -74,6 +75,10 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 	chosen, err := x.choose(ctx, s, all)
 	if err != nil {
 		return err
+	}
+	chosen.files = s.withUnsaved(chosen.files, q.Unsaved)
+	if q.SourceFirst {
+		chosen.files = sourceFirst(chosen.files)
 	}
 	late := search.start(ctx, chosen)
 	for count := 0; q.Limit <= 0 || count < q.Limit; count++ {
@@ -97,6 +102,7 @@ type textSearch struct {
 	*Index
 	pattern *grep.Pattern
 	limit   int
+	unsaved map[string][]byte
 	ripgrep string
 	workers sync.WaitGroup
 }
@@ -216,6 +222,11 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 		return wanted()
 	}
 	for _, f := range files {
+		if text, ok := w.unsavedText(f); ok && wanted() {
+			name = w.chosen.resultPrefix + f.path
+			w.scanner.Scan(w.pattern, bytes.NewReader(text), int64(len(text)), nil, add)
+			continue
+		}
 		filter := f.filter.Load()
 		if !filter.MayMatch(w.pattern) || lines != nil && lines[f.path] == nil {
 			continue
@@ -241,6 +252,14 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 	if len(hits) > 0 {
 		flush()
 	}
+}
+
+func (w *textWorker) unsavedText(f *file) (text []byte, ok bool) {
+	if len(w.unsaved) == 0 {
+		return nil, false
+	}
+	text, ok = w.unsaved[w.chosen.resultPrefix+f.path]
+	return text, ok
 }
 
 // askRipgrep returns the lines worth matching, or nil if all must be tried.

@@ -31,7 +31,7 @@ func TestEncodingsAndLines(t *testing.T) {
 		hit := func(path string, line, column int, text string, from, to int) Hit {
 			return Hit{path, line, column, text, [][2]int{{from, to}}}
 		}
-		for q, want := range map[Query][]Hit{
+		for q, want := range map[*Query][]Hit{
 			{Pattern: "end$", Regex: true}:             {hit("crlf", 2, 5, "the end", 4, 7)},
 			{Pattern: "^start", Regex: true}:           {hit("bom", 1, 1, "start here", 0, 5)},
 			{Pattern: "wide"}:                          {hit("be", 2, 3, "é wide", 3, 7), hit("le", 2, 3, "é wide", 3, 7)},
@@ -49,7 +49,7 @@ func TestEncodingsAndLines(t *testing.T) {
 			{Pattern: "the.end", IgnoreCase: true}:     nil,
 			{Pattern: `one\s+the`, Regex: true}:        nil,
 		} {
-			if got := hits(t, x, q); fmt.Sprint(got) != fmt.Sprint(want) {
+			if got := hits(t, x, *q); fmt.Sprint(got) != fmt.Sprint(want) {
 				t.Errorf("%+v:\ngot  %.200v\nwant %.200v", q, got, want)
 			}
 		}
@@ -58,12 +58,12 @@ func TestEncodingsAndLines(t *testing.T) {
 
 func TestBadQueriesSayWhy(t *testing.T) {
 	x := open(gittest.Folder(t, ""), false)
-	for q, want := range map[Query]string{
+	for q, want := range map[*Query]string{
 		{}: "empty", {Pattern: "a\nb"}: "line break", {Pattern: "a(", Regex: true}: "missing closing )",
 		{Pattern: "(?=a)", Regex: true}: "look-around", {Pattern: "a", Glob: "[a"}: "bad glob",
 	} {
 		var bad *QueryError
-		if err := x.Text(t.Context(), q, nil); !errors.As(err, &bad) || !strings.Contains(bad.Reason, want) {
+		if err := x.Text(t.Context(), *q, nil); !errors.As(err, &bad) || !strings.Contains(bad.Reason, want) {
 			t.Errorf("%+v: got %v, want %q", q, err, want)
 		}
 	}

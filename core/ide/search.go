@@ -49,7 +49,7 @@ func (s Search) checkPath(ctx context.Context, path string) (string, error) {
 	return guarded(ctx, s.tree, func(guard *workspace.Guard) (string, error) { return tools.SearchPath(guard, path) })
 }
 
-// Files ranks the files whose paths hold the query's letters in order, and
+// Files ranks the files whose paths hold the query's letters in order, or its words in any order, and
 // reports whether more than limit match. A limit of 0 returns them all.
 func (s Search) Files(ctx context.Context, query string, limit int) (matches []index.FileMatch, more bool, err error) {
 	if limit == 0 {

@@ -12,7 +12,8 @@ type Result struct {
 	// Offsets are the byte offsets of the matched letters in the text.
 	Offsets []int
 
-	grade Grade
+	// Grade is the kind of match.
+	Grade Grade
 	cost  int
 }
 
@@ -24,14 +25,14 @@ func Rank(query string, texts []string) []Result {
 	var results []Result
 	for i, text := range texts {
 		if grade, cost := matcher.Match(text); grade != None {
-			results = append(results, Result{Index: i, Offsets: matcher.Offsets(), grade: grade, cost: cost})
+			results = append(results, Result{Index: i, Offsets: matcher.Offsets(), Grade: grade, cost: cost})
 		}
 	}
 	if len(matcher.query) == 0 {
 		return results
 	}
 	slices.SortStableFunc(results, func(a, b Result) int {
-		return cmp.Or(cmp.Compare(a.grade, b.grade), cmp.Compare(a.cost, b.cost), cmp.Compare(len(texts[a.Index]), len(texts[b.Index])))
+		return cmp.Or(cmp.Compare(a.Grade, b.Grade), cmp.Compare(a.cost, b.cost), cmp.Compare(len(texts[a.Index]), len(texts[b.Index])))
 	})
 	return results
 }
