@@ -17,7 +17,7 @@ const keywordOffset = 1 << 20
 //  2. those that have each typed word at the start of a word, in any order
 //  3. those that have the whole text inside a word
 //
-// If all three are empty, it returns the items whose labels have the text's letters in order.
+// If all three are empty, it returns the items whose labels the text abbreviates.
 func filterItems(items []Item, text string) []Item {
 	whole := []*fuzzy.Matcher{fuzzy.New(text, "")}
 	var words []*fuzzy.Matcher
@@ -50,9 +50,26 @@ func rankByLetters(items []Item, text string) (ranked []Item) {
 	for _, result := range fuzzy.Rank(text, labels) {
 		item := items[result.Index]
 		item.matched = result.Offsets
-		ranked = append(ranked, item)
+		if abbreviates(item.Label, result) {
+			ranked = append(ranked, item)
+		}
 	}
 	return ranked
+}
+
+// abbreviates reports whether matched letters lie within one word of a label, or start words that
+// follow each other with at most one left out. A long label has the letters of almost any
+// word somewhere, so a looser match would offer something that the user did not ask for.
+func abbreviates(label string, result fuzzy.Result) bool {
+	skipped := 0
+	for i := 1; i < len(result.Offsets); i++ {
+		spaces := strings.Count(label[result.Offsets[i-1]:result.Offsets[i]], " ")
+		if spaces > 0 && result.Grade != fuzzy.Words {
+			return false
+		}
+		skipped += max(spaces-1, 0)
+	}
+	return skipped <= 1
 }
 
 // match reports whether every matcher finds its text in the item's label or

@@ -11,14 +11,18 @@ func TestFilterItems(t *testing.T) {
 		{Label: "Run a command, such as the tests"},
 		{Label: "Test the connection"},
 		{Label: "Create a file", Keywords: "files.new"},
+		{Label: "Make a folder, if its name ends in a slash, and open it"},
 		{Label: "Start a new conversation"},
 	}
 	for typed, want := range map[string][]string{
-		"test":     {"Test the connection", "Run a command, such as the tests", "Undo the latest card"},
-		"new":      {"Start a new conversation", "Create a file"},
-		"new file": {"Create a file"},
-		"utlc":     {"Undo the latest card"},
-		"zebra":    nil,
+		"test":      {"Test the connection", "Run a command, such as the tests", "Undo the latest card"},
+		"new":       {"Start a new conversation", "Create a file"},
+		"new file":  {"Create a file"},
+		"utlc":      {"Undo the latest card"},
+		"zebra":     nil,
+		"cnnection": {"Test the connection"},
+		"amend":     nil,
+		"mais":      nil,
 	} {
 		var got []string
 		for _, item := range filterItems(items, typed) {
