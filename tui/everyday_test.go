@@ -70,7 +70,7 @@ func TestAKeyThatDoesNotApplySaysWhatDoes(t *testing.T) {
 
 func TestWhatReadsTheDiskSaysThatItMissesUnsavedEdits(t *testing.T) {
 	drive(t, "README.md", func(d *driver) {
-		d.types("Empty").press("space ctrl+t").types("Empty").sees("unsaved edits not searched")
+		d.types("Empty").press("space ctrl+t").types("Empty").sees("Empty # Shop")
 		d.press("alt+h enter").types("Bare").press("enter").sees("save them first")
 		d.press("s").pass(pane.MinViewTime).sees("press a to apply 2 of 2").press("a").Holds("README.md", "Bare # Shop\n")
 

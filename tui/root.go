@@ -61,6 +61,7 @@ type root struct {
 	git    *gitpane.Model
 	queue  *queue.Model
 	search *finder.Model
+	hits   *finder.List
 	chat   *chat.Model
 
 	language *language.Model
@@ -87,10 +88,11 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.tree = filetree.New(e, r.editor)
 	r.git = gitpane.New(e, r.editor)
 	r.queue = queue.New(e, r.editor)
-	r.search = finder.New(e, r.editor, finder.Code)
+	r.hits = finder.NewList(e, r.editor)
+	r.search = r.hits.NewSearch()
 	r.chat = chat.New(e, r.editor, chat.Options{Service: o.Service, Agent: o.Agent})
 	e.Chat = r.chat
-	r.language = language.New(e, r.editor)
+	r.language = language.New(e, r.editor, r.hits)
 	r.middle = &slot{Pane: r.editor, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
 		{Pane: r.tree, scope: keymap.Files, focus: keymap.FocusFiles, place: left, weight: 6},
@@ -98,6 +100,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 		r.middle,
 		{Pane: r.queue, scope: keymap.Approvals, focus: keymap.FocusApprovals, place: right, weight: 5},
 		{Pane: r.chat, scope: keymap.Chat, focus: keymap.FocusChat, place: bottom, weight: 1, hidden: !r.chat.HasModel()},
+		{Pane: r.hits, scope: keymap.Hits, focus: keymap.FocusHits, place: bottom, weight: 1, hidden: true},
 	}
 	return r
 }

@@ -1,10 +1,12 @@
-// Package finder is the overlay that finds files, definitions and text as the
-// user types, with a preview of the selected hit.
+// Package finder finds files, definitions and text as the user types. Its Model is the
+// overlay that does so, with a preview of the selected hit. Its List is the pane that keeps
+// the latest hits, so that the user can work through them.
 package finder
 
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -23,6 +25,7 @@ const (
 	Files   Mode = iota
 	Code         // definitions, then text
 	Outline      // the definitions of the open file
+	places       // given places, such as the references to a name
 )
 
 // The fields of a search of the code.
@@ -44,15 +47,24 @@ type Editor interface {
 // Model is the overlay's state. The root keeps the Code finder between uses, so its query and hits remain.
 type Model struct {
 	pane.Base
-	editor           Editor
-	mode             Mode
-	fields           []*theme.Prompt
-	field            int
-	regex, matchCase bool
-	source           source // the file to list, in Outline mode
+	editor                 Editor
+	mode                   Mode
+	title                  string
+	fields                 []*theme.Prompt
+	field                  int
+	regex, matchCase, word bool
+	source                 source // the file to list, in Outline mode
+	given                  []hit  // the hits to narrow, in places mode
+	// unsaved is the text of the files that have unsaved edits, by path.
+	unsaved map[string][]byte
+	// kept is the list that gets the hits, or nil.
+	kept *List
+	// used is set once the user has changed the search or chosen among its hits, since the finder was shown.
+	used bool
+	// feedsList is set if the finder closed while it was searching, so that later hits go to the list too.
+	feedsList bool
 
-	hits []hit
-	list theme.List
+	hitList
 	search
 
 	preview    *pane.Preview
@@ -62,8 +74,9 @@ type Model struct {
 
 // New returns a finder. Show opens it.
 func New(e *pane.Env, editor Editor, mode Mode) *Model {
-	placeholder := [...]string{Files: "Part of a path, and :line if you like", Code: "A name or some text", Outline: "A name"}[mode]
+	placeholder := [...]string{Files: "Part of a path, path:line, or a line of a trace", Code: "A name or some text", Outline: "A name", places: "Narrow the list"}[mode]
 	m := &Model{Base: pane.Base{Env: e}, editor: editor, mode: mode, fields: []*theme.Prompt{theme.NewPrompt(" ›", placeholder)}, preview: pane.NewPreview(e)}
+	m.title = [...]string{Files: "Find a file", Code: "Search", Outline: "Definitions in this file", places: ""}[mode]
 	if mode == Code {
 		m.fields = append(m.fields, theme.NewPrompt(" in", "any folder, or a glob such as *.go"))
 	}
@@ -72,6 +85,7 @@ func New(e *pane.Env, editor Editor, mode Mode) *Model {
 
 // Show opens the finder with text, or else the last query, selected in the query field.
 func (m *Model) Show(text string, replacing bool) {
+	changed := text != "" || replacing
 	if text == "" {
 		text = m.fields[queryField].Value()
 	}
@@ -86,8 +100,26 @@ func (m *Model) Show(text string, replacing bool) {
 		m.source.path = open.Path
 		m.source.text, _ = m.editor.Text(open.Path)
 	}
+	m.copyUnsaved()
 	m.Push(m)
 	m.start()
+	m.used = changed
+}
+
+func (m *Model) copyUnsaved() {
+	m.unsaved = map[string][]byte{}
+	for _, path := range m.editor.DirtyPaths() {
+		m.unsaved[path], _ = m.editor.Text(path)
+	}
+}
+
+// Hints implements pane.Hinter.
+func (m *Model) Hints() []keymap.Hint {
+	hints := m.Keys.Hints(m.Scopes()...)
+	if key := m.Keys.Key(keymap.FocusHits); key != "" && m.kept != nil && len(m.hits) > 0 {
+		hints = slices.Insert(hints, min(len(hints), 2), keymap.Hint{Key: key, Text: "keep open"})
+	}
+	return hints
 }
 
 func (m *Model) addReplacement() {
@@ -108,16 +140,16 @@ func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case ide.Event:
 		// Definitions come from the files read so far, so ask again as the index grows.
-		if (msg.Progress || msg.All || len(msg.Paths) > 0) && m.mode != Outline {
+		if (msg.Progress || msg.All || len(msg.Paths) > 0) && (m.mode == Files || m.mode == Code) {
 			m.refresh()
 		}
 	case tea.MouseMsg:
 		if at := msg.Mouse(); at.X >= m.listWidth() || at.Y >= m.top()+m.listHeight() {
 			m.preview.Diff.Update(msg)
-		} else if i, clicked := pane.HandleListMouse(&m.list, msg, m.top()); clicked && i == m.list.Index() {
+		} else if i, clicked := m.handleMouse(msg, m.top()); clicked && i == m.current {
 			m.confirm()
 		} else if clicked {
-			m.list.Select(i)
+			m.selectHit(i)
 			m.updatePreview()
 		}
 	default:
@@ -139,6 +171,9 @@ func (m *Model) Do(action keymap.Action) {
 	case keymap.FinderCase:
 		m.matchCase = !m.matchCase
 		m.start()
+	case keymap.FinderWord:
+		m.word = !m.word
+		m.start()
 	case keymap.FinderField:
 		m.field = (m.field + 1) % len(m.fields)
 	case keymap.FinderReplace:
@@ -151,7 +186,8 @@ func (m *Model) Do(action keymap.Action) {
 		m.whenHitsAreCurrent(m.confirm)
 	default:
 		m.whenHitsAreCurrent(func() {
-			pane.Navigate(&m.list, action)
+			m.used = true
+			m.navigate(action)
 			m.updatePreview()
 		})
 	}
@@ -171,19 +207,12 @@ func (m *Model) confirm() {
 			})
 		})
 	case len(m.hits) > 0:
-		m.Open(m.currentLocation(m.hits[m.list.Index()]))
+		m.used = true
+		m.Open(m.hits[m.current].Location)
+		if m.kept != nil {
+			m.kept.unopened = false
+		}
 	}
-}
-
-// Step opens the next hit of the last search, or the previous one if by is -1. It wraps around at the ends.
-func (m *Model) Step(by int) {
-	if len(m.hits) == 0 {
-		m.Notify("There are no hits to go through: search with %s first", m.Keys.Key(keymap.Search))
-		return
-	}
-	m.list.Select((m.list.Index() + by + len(m.hits)) % len(m.hits))
-	m.Open(m.currentLocation(m.hits[m.list.Index()]))
-	m.Notify("Hit %d of %d for %s", m.list.Index()+1, len(m.hits), m.fields[queryField].Value())
 }
 
 func (m *Model) updatePreview() {
@@ -194,25 +223,27 @@ func (m *Model) updatePreview() {
 		m.preview.Diff.Show(diffview.Text(""))
 		return
 	}
-	h := m.hits[m.list.Index()]
-	source := m.source
+	h := m.hits[m.current]
 	if h.Location == m.previewed && slices.Equal(h.ranges, m.marked) {
 		return
 	}
 	m.previewed = h.Location
 	m.marked = h.ranges
+	data, inEditor := m.unsaved[h.Path]
 	m.previewing.Go(m.Env, func(ctx context.Context) func() {
-		data := source.text
-		err := error(nil)
-		if source.path == "" {
+		var err error
+		if !inEditor {
 			data, err = m.Workspace.Files.Read(ctx, h.Path)
 		}
-		content := diffview.File(h.Path, data, h.marks()...)
+		content := h.preview(data)
 		if err != nil {
 			content = diffview.Text("", err.Error())
 		}
 		return func() {
 			m.preview.Title = h.Path
+			if h.Line > 0 {
+				m.preview.Title += ":" + strconv.Itoa(h.Line)
+			}
 			m.preview.Diff.Show(content)
 		}
 	})

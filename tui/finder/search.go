@@ -1,6 +1,7 @@
 package finder
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -13,7 +14,7 @@ import (
 const (
 	maxFiles       = 200
 	maxDefinitions = 40
-	maxLines       = 5000
+	maxLines       = 100_000
 	// batchTime is how long hits gather before they are shown.
 	batchTime = 30 * time.Millisecond
 	// refreshDelay limits how often changes on disk make the search run again.
@@ -50,12 +51,31 @@ func (m *Model) stop() {
 	m.running = false
 }
 
-// SetFocused implements pane.Pane. Closing the finder releases any input that was held for its hits.
+// SetFocused implements pane.Pane. Closing the finder releases any input that was held
+// for its hits, and hands the hits to the list that keeps them.
 func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
-	if !focused {
-		m.waiting.Run()
+	if focused {
+		return
 	}
+	m.waiting.Run()
+	m.keepHits()
+}
+
+// keepHits hands the hits to the list when the finder closes. The list stays as it is if
+// nothing was found, or if the user only looked again at the search that it came from.
+func (m *Model) keepHits() {
+	found := m.running || !m.stale && len(m.hits) > 0
+	if m.kept == nil || !found || m.kept.from == m && !m.used {
+		return
+	}
+	subject := m.fields[queryField].Value()
+	if m.mode == places {
+		subject = cmp.Or(m.given[0].name, m.title)
+	}
+	m.kept.set(m, subject, m.hits)
+	m.kept.selectHit(m.current)
+	m.feedsList = m.running
 }
 
 // whenHitsAreCurrent calls then once the hits belong to the current
@@ -75,6 +95,8 @@ func (m *Model) whenHitsAreCurrent(then func()) {
 }
 
 func (m *Model) start() {
+	m.used = true
+	m.feedsList = false
 	m.stale = true
 	m.run()
 }
@@ -88,6 +110,7 @@ func (m *Model) refresh() {
 			if m.running {
 				m.refresh()
 			} else if m.Focused {
+				m.copyUnsaved()
 				m.run()
 			}
 		})
@@ -95,7 +118,7 @@ func (m *Model) refresh() {
 }
 
 func (m *Model) query() index.Query {
-	q := index.Query{Pattern: m.fields[queryField].Value(), Regex: m.regex, IgnoreCase: !m.matchCase}
+	q := index.Query{Pattern: m.fields[queryField].Value(), Regex: m.regex, IgnoreCase: !m.matchCase, Word: m.word}
 	if m.mode != Code {
 		return q
 	}
@@ -114,10 +137,21 @@ func (m *Model) run() {
 	m.cancel = cancel
 	m.running = true
 	q := m.query()
-	source := m.source
+	q.SourceFirst = true
+	q.Unsaved = m.unsaved
+	source, given := m.source, m.given
 	open := m.editor.Paths()
+	if current, _ := m.editor.Status(); current.Path != "" && strings.HasPrefix(q.Pattern, ":") {
+		open = []string{current.Path}
+	}
 	definitions := len(m.fields) <= replaceField
-	batches := make(chan batch, maxLines+2) // room for all, so that the search never waits
+	batches := make(chan batch, 1)
+	send := func(b batch) {
+		select {
+		case batches <- b:
+		case <-ctx.Done():
+		}
+	}
 	m.Go(func(context.Context) func() {
 		var last batch
 		switch m.mode {
@@ -125,11 +159,13 @@ func (m *Model) run() {
 			last.hits, last.err = findFiles(ctx, m.Workspace, q.Pattern, open)
 		case Outline:
 			last.hits = outline(source, q.Pattern)
+		case places:
+			last.hits = narrow(given, q.Pattern)
 		default:
-			last.hits, last.err = findCode(ctx, m.Workspace, q, definitions, batches)
+			last.hits, last.err = findCode(ctx, m.Workspace, q, definitions, send)
 		}
 		last.done = true
-		batches <- last
+		send(last)
 		return nil
 	})
 	m.receive(ctx, batches, nil)
@@ -161,17 +197,22 @@ func (m *Model) receive(ctx context.Context, batches chan batch, hits []hit) {
 
 func (m *Model) setHits(hits []hit, err error) {
 	at := 0
-	if i := m.list.Index(); !m.stale && i > 0 {
-		at = slices.IndexFunc(hits, func(h hit) bool { return h.Location == m.hits[i].Location && h.kind == m.hits[i].kind })
+	if !m.stale && m.current > 0 {
+		was := m.hits[m.current]
+		at = slices.IndexFunc(hits, func(h hit) bool { return h.Location == was.Location && h.kind == was.kind })
 	}
-	was := m.list.Index()
-	m.hits = hits
+	moved := m.stale || at != m.current
+	row := m.rows.Index()
+	m.replaceHits(hits)
 	m.err = err
 	m.SetSize(m.Width, m.Height)
-	if m.stale || at != was {
-		m.list.Select(at)
+	if moved || row != at+m.headingsUpTo(at) {
+		m.selectHit(at)
 	}
 	m.stale = false
+	if m.feedsList && m.kept.from == m {
+		m.kept.replaceHits(hits)
+	}
 	m.updatePreview()
 	m.waiting.Run()
 }

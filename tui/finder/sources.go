@@ -3,36 +3,34 @@ package finder
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"kazma/core/ide"
+	"kazma/core/place"
 	"kazma/index"
 	"kazma/index/fuzzy"
+	"kazma/index/regex"
 	"kazma/tui/internal/pane"
 )
 
-// findFiles puts the open files first while nothing is typed.
+// findFiles puts the open files first while no path is typed, so that ":12" goes to a line of the first of them.
 func findFiles(ctx context.Context, w *ide.Workspace, typed string, open []string) (hits []hit, err error) {
-	line := 0
-	if name, number, ok := strings.Cut(typed, ":"); ok {
-		if n, err := strconv.Atoi(number); err == nil || number == "" {
-			typed = name
-			line = max(n, 0)
-		}
+	found, err := w.Search.Locate(ctx, typed, maxFiles)
+	add := func(path string, matched []int) {
+		hits = append(hits, hit{Location: pane.Location{Path: path, Line: found.Line, Column: found.Column}, text: path, ranges: letters(matched)})
 	}
-	if typed != "" {
+	if place.Typed(typed)[0].Path != "" {
 		open = nil
 	}
 	for _, name := range open {
-		hits = append(hits, hit{Location: pane.Location{Path: name, Line: line}, text: name})
+		add(name, nil)
 	}
-	matches, _, err := w.Search.Files(ctx, typed, maxFiles)
-	for _, match := range matches {
+	for _, match := range found.Files {
 		if !slices.Contains(open, match.Path) {
-			hits = append(hits, hit{Location: pane.Location{Path: match.Path, Line: line}, text: match.Path, ranges: letters(match.Matched)})
+			add(match.Path, match.Matched)
 		}
 	}
 	return hits, err
@@ -74,20 +72,20 @@ func outline(file source, typed string) (hits []hit) {
 }
 
 // findCode sends the definitions and then the lines as they are found, and returns the last of them.
-func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions bool, batches chan<- batch) (hits []hit, err error) {
+func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions bool, deliver func(batch)) (hits []hit, err error) {
 	if q.Pattern == "" {
 		return nil, nil
 	}
 	if definitions {
 		named := q
-		named.Fuzzy = q.IgnoreCase && !q.Regex
+		named.Fuzzy = q.IgnoreCase && !q.Regex && !q.Word
 		named.Partial = true
 		named.Limit = maxDefinitions
 		symbols, err := w.Search.Symbols(ctx, named)
 		if err != nil && !errors.Is(err, ide.ErrIndexOff) {
 			return nil, err
 		}
-		for _, s := range symbols {
+		for _, s := range withUnsavedDefinitions(symbols, q) {
 			hits = append(hits, definition(s, q.Pattern))
 		}
 		// If a name matches exactly, drop the names that match only as scattered
@@ -99,7 +97,7 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	var sent time.Time
 	send := func() {
 		if len(hits) > 0 && time.Since(sent) > batchTime {
-			batches <- batch{hits: hits}
+			deliver(batch{hits: hits})
 			hits = nil
 			sent = time.Now()
 		}
@@ -107,9 +105,43 @@ func findCode(ctx context.Context, w *ide.Workspace, q index.Query, definitions 
 	send()
 	q.Limit = maxLines
 	err = w.Search.Text(ctx, q, func(h index.Hit) bool {
-		hits = append(hits, hit{Location: pane.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true})
+		hits = append(hits, hit{Location: pane.Location{Path: h.Path, Line: h.Line, Column: h.Column}, text: h.Text, ranges: h.Ranges, line: true, grouped: true})
 		send()
 		return true
 	})
 	return hits, err
+}
+
+// withUnsavedDefinitions corrects the definitions that the index found, by those in unsaved text. One that
+// has moved gets its new place, and one that is gone is dropped. A new one is added if its
+// name contains the query and the search covers the whole workspace.
+func withUnsavedDefinitions(symbols []index.Symbol, q index.Query) []index.Symbol {
+	pattern, err := regex.Compile(q.Pattern, q.Options())
+	if err != nil {
+		return symbols
+	}
+	for _, path := range slices.Sorted(maps.Keys(q.Unsaved)) {
+		if len(q.Unsaved[path]) > maxRelocateBytes {
+			continue
+		}
+		current := index.Outline(path, q.Unsaved[path])
+		for i := range current {
+			current[i].Path = path
+		}
+		var corrected []index.Symbol
+		for _, s := range symbols {
+			at := slices.IndexFunc(current, func(c index.Symbol) bool { return c.Name == s.Name && c.Container == s.Container })
+			if s.Path != path {
+				corrected = append(corrected, s)
+			} else if at >= 0 {
+				corrected = append(corrected, current[at])
+				current = slices.Delete(current, at, at+1)
+			}
+		}
+		added := slices.DeleteFunc(current, func(s index.Symbol) bool {
+			return q.Path != "" || q.Glob != "" || pattern.FindAll([]byte(s.Name), 1) == nil
+		})
+		symbols = append(corrected, added...)
+	}
+	return symbols[:min(len(symbols), maxDefinitions)]
 }

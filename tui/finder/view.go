@@ -4,11 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
-	"kazma/core/visible"
 	"kazma/tui/internal/pane"
-	"kazma/tui/theme"
 )
 
 // besideWidth is the width from which the preview stands beside the hits, not below them.
@@ -16,7 +13,7 @@ const besideWidth = 170
 
 // Title implements pane.Pane.
 func (m *Model) Title() string {
-	name := [...]string{Files: "Find a file", Code: "Search", Outline: "Definitions in this file"}[m.mode]
+	name := m.title
 	if len(m.fields) > replaceField {
 		name = "Replace"
 	}
@@ -55,7 +52,7 @@ func (m *Model) listHeight() int {
 // SetSize implements pane.Pane.
 func (m *Model) SetSize(width, height int) {
 	m.Base.SetSize(width, height)
-	m.list.Resize(len(m.hits), m.listHeight())
+	m.setHeight(m.listHeight())
 	if m.Width >= besideWidth {
 		m.preview.SetSize(m.Width-m.listWidth()-1, m.listHeight()-1)
 	} else {
@@ -76,43 +73,42 @@ func (m *Model) toggles() (text string) {
 	if m.matchCase {
 		text += m.Theme.Badge.Render(" case ") + " "
 	}
+	if m.word {
+		text += m.Theme.Badge.Render(" word ") + " "
+	}
 	return text
 }
 
 func (m *Model) count() string {
-	if m.mode == Files && len(m.hits) >= maxFiles {
+	switch {
+	case m.mode == Files && len(m.hits) >= maxFiles:
 		return fmt.Sprintf("the best %d files", maxFiles)
-	} else if m.mode == Files {
+	case m.mode == Files:
 		return pane.Plural(len(m.hits), "file")
+	case m.mode == places:
+		return m.summary("place")
 	}
-	definitions := slices.IndexFunc(m.hits, func(h hit) bool { return h.line })
-	if definitions < 0 {
-		definitions = len(m.hits)
+	definitions := len(m.hits)
+	if len(m.groups) > 0 {
+		definitions = m.groups[0]
 	}
 	var parts []string
-	add := func(n, most int, noun string) {
-		if text := pane.Plural(n, noun); n >= most && m.mode == Code {
+	add := func(n, most int, text string) {
+		if n >= most && m.mode == Code {
 			parts = append(parts, "the first "+text)
 		} else if n > 0 {
 			parts = append(parts, text)
 		}
 	}
-	add(definitions, maxDefinitions, "definition")
-	add(len(m.hits)-definitions, maxLines, "line")
-	if m.skipsUnsavedEdits() {
-		parts = append(parts, "unsaved edits not searched")
-	}
+	add(definitions, maxDefinitions, pane.Plural(definitions, "definition"))
+	add(len(m.hits)-definitions, maxLines, m.summary("line"))
 	return strings.Join(parts, ", ")
 }
-
-// skipsUnsavedEdits reports whether the editor holds text that this search does not read.
-func (m *Model) skipsUnsavedEdits() bool { return m.mode == Code && len(m.editor.DirtyPaths()) > 0 }
 
 // View implements pane.Pane.
 func (m *Model) View() []string {
 	t := m.Theme
 	width := m.listWidth()
-	height := m.listHeight()
 	var rows []string
 	for i, field := range m.fields[:m.rowsOfFields()] {
 		right := ""
@@ -126,7 +122,7 @@ func (m *Model) View() []string {
 		return append(append(rows, pane.Rule(t, "", m.Width)), m.emptyState(m.Height-m.top())...)[:m.Height]
 	}
 	rows = append(rows, pane.Rule(t, t.Muted.Render(m.count()), m.Width))
-	list := pane.Rows(t, &m.list, width, height, t.Selected, func(i int) string { return m.draw(m.hits[i], width) })
+	list := m.draw(t, width, t.Selected, m.mode)
 	if rest := m.Width - width - 1; rest > 0 {
 		rows = append(rows, pane.Split(t, list, append([]string{t.Fit(" "+m.preview.Heading(rest), rest)}, m.preview.View()...))...)
 	} else {
@@ -143,36 +139,6 @@ func (m *Model) emptyState(height int) []string {
 		return m.EmptyState(m.Width, height, "Search the codebase", "Definitions come first, then text. Server.Serve narrows by type.")
 	case m.stale:
 		return m.EmptyState(m.Width, height, "", "Searching…")
-	case m.skipsUnsavedEdits():
-		return m.EmptyState(m.Width, height, "Nothing found", "Unsaved edits are not searched.")
 	}
 	return m.EmptyState(m.Width, height, "Nothing found")
-}
-
-func (m *Model) draw(h hit, width int) string {
-	t, text, skipped := m.Theme, h.text, 0
-	if h.line { // start near the match, and read no more of a long line than can show
-		skipped = len(text) - len(strings.TrimLeft(text, " \t"))
-		if len(h.ranges) > 0 && h.ranges[0][0]-skipped > width/4 {
-			skipped = h.ranges[0][0] - width/8
-			for skipped > 0 && !utf8.RuneStart(text[skipped]) {
-				skipped--
-			}
-		}
-		text = strings.ReplaceAll(text[skipped:min(len(text), skipped+4*width)], "\t", " ")
-	}
-	text = pane.Highlighted(t, text, theme.Style{}, func(at int) bool {
-		return slices.ContainsFunc(h.ranges, func(r [2]int) bool { return r[0] <= at+skipped && at+skipped < r[1] })
-	})
-	if m.mode == Files {
-		return " " + t.Tail(text, width-2)
-	}
-	place := fmt.Sprintf("%s:%d", visible.Line(h.Path), h.Line)
-	if m.mode == Outline {
-		place = fmt.Sprint(h.Line)
-	}
-	if !h.line {
-		text = t.Fit(t.Keyword.Render(h.kind), 10) + text
-	}
-	return t.Spread(" "+text, " "+t.Muted.Render(t.Tail(place, width*2/5))+" ", width)
 }

@@ -29,6 +29,7 @@ func (a Action) Effect() Effect {
 		return Opens
 	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
 		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
+		HitsOpen, HitsShow, HitsNextFile, HitsPreviousFile, HitsPageDown, HitsPageUp,
 		FilesOpen, FilesFilter, FilesExpand, FilesCollapse, FilesPageDown, FilesPageUp:
 		return Moves
 	}

@@ -22,6 +22,7 @@ const (
 	Outline           Action = "global.outline"
 	ReplaceEverywhere Action = "global.replace"
 	RunCommand        Action = "global.run_command"
+	FocusHits         Action = "global.focus_hits"
 	NextHit           Action = "global.next_hit"
 	PreviousHit       Action = "global.previous_hit"
 	Reveal            Action = "global.reveal"
@@ -64,6 +65,7 @@ func globalSection() Section {
 		bind(Outline, "alt+t", "Go to a definition in this file", ""),
 		bind(ReplaceEverywhere, "alt+h", "Replace across the project, as one card", ""),
 		bind(RunCommand, "alt+!", "Run a command, such as the tests, as a card", "run"),
+		bindYielding(FocusHits, "alt+9", "Keep the list of hits open, and focus it", ""),
 		bind(NextHit, "f9", "Go to the next search hit", ""),
 		bind(PreviousHit, "shift+f9", "Go to the previous search hit", ""),
 		bind(Reveal, "alt+e", "Reveal the open file in the tree", ""),

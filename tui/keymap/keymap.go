@@ -56,7 +56,7 @@ type Section struct {
 
 func sections() []Section {
 	return []Section{
-		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), chatSection(),
+		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), hitsSection(), chatSection(),
 		reviewSection(), historySection(), logSection(), grantsSection(), listSection(), hunksSection(), diffSection(), commentSection(), pickerSection(),
 	}
 }

@@ -91,19 +91,19 @@ func (m *Model) goToPlaces(title string) func(lsp.Question, lsp.Answer[[]lsp.Pla
 		if m.cursor() != location(q) {
 			return
 		}
-		items := make([]pane.Item, len(found.Value))
+		items := make([]pane.Place, len(found.Value))
 		for i, place := range found.Value {
-			items[i] = m.item(cmp.Or(place.Text, place.Path), place)
+			items[i] = pane.Place{Location: pane.Location{Path: place.Path, Line: place.Line, Column: place.Column}, Text: place.Text}
 		}
 		switch {
 		case len(items) == 0:
 			found.Note = cmp.Or(found.Note, "No "+strings.ToLower(title)+" found")
 		case len(items) == 1:
-			items[0].Do()
+			m.Open(items[0].Location)
 		case found.Cut:
-			m.Pick(fmt.Sprintf("%s: the first %d", title, len(items)), "Narrow the list", items, nil)
+			m.finder.PickUse(fmt.Sprintf("%s: the first %d", title, len(items)), m.editor.Word(), items)
 		default:
-			m.Pick(title, "Narrow the list", items, nil)
+			m.finder.PickUse(title, m.editor.Word(), items)
 		}
 		if found.Note != "" {
 			m.Notify("%s", found.Note)

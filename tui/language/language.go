@@ -36,10 +36,16 @@ type Editor interface {
 	SetDiagnostics(path string, found []pane.Diagnostic)
 }
 
+// Finder lets the user choose among the places where a name occurs.
+type Finder interface {
+	PickUse(title, name string, found []pane.Place)
+}
+
 // Model holds the diagnostics of the open files, and the request that is in progress.
 type Model struct {
 	*pane.Env
 	editor  Editor
+	finder  Finder
 	files   map[string]*file
 	request pane.Latest
 }
@@ -50,8 +56,8 @@ type file struct {
 }
 
 // New returns a model that knows of no file yet.
-func New(e *pane.Env, editor Editor) *Model {
-	return &Model{Env: e, editor: editor, files: map[string]*file{}}
+func New(e *pane.Env, editor Editor, finder Finder) *Model {
+	return &Model{Env: e, editor: editor, finder: finder, files: map[string]*file{}}
 }
 
 // Update follows the editor and the workspace.

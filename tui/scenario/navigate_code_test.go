@@ -20,7 +20,7 @@ func TestNavigateCodeWithNothingInstalled(t *testing.T) {
 	app := screentest.Start(t, taxedCart(), screentest.Args("tui", "cart.go:3:15"))
 	app.Sees("3:15").Press("alt+i").Sees("TaxRate is the share of the state.")
 	app.Press("f12").Sees("4:6", "return 20")
-	app.Press("alt+u").Sees("References", "cart.go:3", "tax.go:4")
+	app.Press("alt+u").Sees("References", "places in 2 files", "3  var  rate = TaxRate()")
 	app.Type("rate =\n").Sees("3:13")
 
 	app.Press("end").Type(" + TaxR").Press("ctrl+space").Sees("func TaxRate() int")

@@ -84,3 +84,9 @@ type Completion struct {
 	// Insert replaces the word before the cursor. If it is empty, Label is used.
 	Insert string
 }
+
+// Place is a location with a line of text that describes it, such as its source line or a compiler's message.
+type Place struct {
+	Location
+	Text string
+}
