@@ -54,7 +54,7 @@ tasks:
     env:
       KAZMA_EVAL: '{{.ROOT_DIR}}/.tools/eval'
       KAZMA_EVAL_MODEL: '{{.MODEL}}'
-    cmd: go test ./core/agent/eval -run 'TestEval/{{.TASKS}}' -v -count 1 -timeout 0
+    cmd: go test ./core/agent/eval -run 'TestEval/({{.TASKS}})' -v -count 1 -timeout 0
 
   fuzz:
     desc: Fuzz each parser that Kazma wrote, one after another, for TIME (10m) each
