@@ -234,3 +234,14 @@ func TestNoModelSaysWhatToSet(t *testing.T) {
 	equal(t, "conversation", done.Conversation, 0)
 	f.Says(fmt.Sprint(ide.Doctor(f.Ctx, f.Host)), "model warning none is set")
 }
+
+func TestAnEditThatIsAppliedAgainAndAgainStopsTheTurn(t *testing.T) {
+	t.Parallel()
+	edit := use("file_apply_patch", "path", "a.txt", "old_string", "alpha", "new_string", "alpha!")
+	model := agenttest.Start(t, edit, use("file_read", "path", "a.txt"), edit, edit, edit)
+	f := newFixture(t, model.Env("openai"))
+	f.accepting()
+	f.ask("go", agent.Stuck, "same edit 3 times")
+	f.lacks(model.Request(3).Body, "applied both times")
+	f.Says(model.Request(4).Last().Text, "applied both times")
+}

@@ -36,6 +36,9 @@ type toolRunner struct {
 	tools   map[string]Tool
 	// failures counts, for each call, how often it failed since the workspace last changed.
 	failures map[string]int
+	// lastEdits identifies the edits of the last reply, and editRepeats counts the replies in a row that made them.
+	lastEdits   string
+	editRepeats int
 }
 
 // runCalls runs a reply's calls in order, except that consecutive safe calls run in parallel, and edits
@@ -150,7 +153,32 @@ func (t *toolRunner) resultMessages(calls []*replyCall) (messages []model.Messag
 		}
 		messages = append(messages, message)
 	}
+	switch repeats := t.countRepeatedEdits(calls); {
+	case repeats >= maxFailures:
+		stuck = fmt.Errorf("stopped, since the model made the same edit %d times in a row; check the file, and tell it what to do instead", repeats)
+	case repeats > 1:
+		messages[len(messages)-1].Text += "\n\nYou made this very edit in your last reply too, and it was applied both times. Read the file before you go on."
+	}
 	return messages, stuck
+}
+
+// countRepeatedEdits returns how many replies in a row have held just these edits, all of them applied.
+// An edit whose new text contains its old text can be applied without end.
+func (t *toolRunner) countRepeatedEdits(calls []*replyCall) int {
+	edits := ""
+	for _, call := range calls {
+		if call.result.Status != ide.OK || call.shown.Kind != "edit" {
+			t.lastEdits = ""
+			return 0
+		}
+		edits += callKey(call)
+	}
+	if edits != t.lastEdits {
+		t.lastEdits = edits
+		t.editRepeats = 0
+	}
+	t.editRepeats++
+	return t.editRepeats
 }
 
 // callKey returns the same key for calls that differ only in the formatting of their JSON.
