@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,19 @@ func (a *app) cardsCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&all, "all", false, "list decided cards too")
 	cmd.AddCommand(a.cardsShow(), a.cardsAccept(), a.cardsReset(), a.cardsReject(), a.cardsCancel())
 	return cmd
+}
+
+// awaitJobs keeps this process alive while a job that it started runs, since the job would end with it.
+func (a *app) awaitJobs(ctx context.Context, w *ide.Workspace) {
+	for _, job := range w.Jobs.List() {
+		if job.Running() {
+			a.warn(fmt.Sprintf("job %s runs until this command ends: Ctrl+C or `kazma cards cancel %[1]s` stops it", job.ID))
+		}
+		select {
+		case <-job.Done():
+		case <-ctx.Done():
+		}
+	}
 }
 
 func cardStatus(c ide.Card) string {
@@ -131,7 +145,9 @@ func (a *app) cardsAccept() *cobra.Command {
   kazma cards accept 8 --always`,
 		Args: argCount(1, 1),
 		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
-			return a.result(w.Cards.Accept(ctx, id, decision))
+			err := a.result(w.Cards.Accept(ctx, id, decision))
+			a.awaitJobs(ctx, w)
+			return err
 		})),
 	}
 	cmd.Flags().Func("hunks", "apply only the hunks with these `NUMBERS`, such as 1,3", func(list string) error {

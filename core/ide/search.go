@@ -7,6 +7,7 @@ import (
 	"kazma/core/config"
 	"kazma/core/internal/tools"
 	"kazma/core/internal/tree"
+	"kazma/core/place"
 	"kazma/core/workspace"
 	"kazma/index"
 )
@@ -73,3 +74,9 @@ func (s Search) StartIndexing() { s.tree.Index().Start() }
 
 // Progress is that of the background indexing. Done equals Total when there is none.
 func (s Search) Progress() index.Progress { return s.tree.Index().Progress() }
+
+// Resolver returns what finds the workspace's file for a place in some output. It knows the files that are searched.
+func (s Search) Resolver(ctx context.Context) (*place.Resolver, error) {
+	files, err := s.tree.Index().Files(ctx)
+	return place.NewResolver(s.tree.Root(), files), err
+}

@@ -88,7 +88,7 @@ func (s *Service) Close() error {
 	defer s.mu.Unlock()
 	var errs []error
 	for _, w := range s.open {
-		errs = append(errs, w.trees.main.Close())
+		errs = append(errs, w.close())
 	}
 	clear(s.open)
 	return errors.Join(append(errs, s.store.Close())...)
@@ -134,7 +134,7 @@ func (s *Service) Workspace(ctx context.Context) (*Workspace, error) {
 	return w, err
 }
 
-// Release frees the index of a workspace that this process has finished with.
+// Release ends the jobs and frees the index of a workspace that this process has finished with.
 func (s *Service) Release(w *Workspace) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -142,5 +142,5 @@ func (s *Service) Release(w *Workspace) error {
 		return nil
 	}
 	delete(s.open, w.Root())
-	return w.trees.main.Close()
+	return w.close()
 }

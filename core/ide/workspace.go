@@ -19,6 +19,7 @@ type Workspace struct {
 	Cards         Cards
 	Checkpoints   Checkpoints
 	Tools         Tools
+	Jobs          Jobs
 	External      External
 	Files         Files
 	Git           Git
@@ -52,6 +53,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	registry := tools.New(main, space, queue, settings)
 	w.Files = Files{tree: main, space: space, registry: registry}
 	w.Tools = Tools{tree: main, space: space, config: settings, queue: queue, registry: registry}
+	w.Jobs = Jobs{queue: queue, registry: registry}
 	w.Cards = Cards{tree: main, space: space, queue: queue}
 	w.Checkpoints = Checkpoints{space: space, queue: queue}
 	w.External = External{queue: queue, registry: registry}
@@ -68,6 +70,12 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 		return nil, errors.Join(err, main.Close())
 	}
 	return w, nil
+}
+
+// close ends the workspace's jobs, and frees its index.
+func (w *Workspace) close() error {
+	w.Jobs.queue.StopJobs()
+	return w.trees.main.Close()
 }
 
 // Root returns the workspace's folder, with links resolved.

@@ -58,3 +58,22 @@ func TestOffsetsInATextCoverTheMentions(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestResolveFindsTheFileThatIsMeant(t *testing.T) {
+	r := NewResolver("/ws", []string{"x_test.go", "a/x_test.go", "b/a/x_test.go", "src/main/java/com/App.java", "p/u.py", "q/u.py"})
+	for _, c := range []struct{ written, hint, want string }{
+		{"/ws/a/x_test.go", "b", "a/x_test.go"},
+		{"/usr/lib/a/x_test.go", "", ""},
+		{"./x_test.go", "", "x_test.go"},
+		{"x_test.go", GoPackage("FAIL    example.com/m/b/a   0.01s"), "b/a/x_test.go"},
+		{"x_test.go", GoPackage("FAIL\texample.com/m\t0.01s"), "x_test.go"},
+		{"com/App.java", "", "src/main/java/com/App.java"},
+		{`..\p\u.py`, "", "p/u.py"},
+		{"u.py", "cd q && pytest", "q/u.py"},
+		{"u.py", "pytest", ""},
+	} {
+		if got := r.Resolve(c.written, c.hint); got != c.want {
+			t.Errorf("%q with %q: got %q, want %q", c.written, c.hint, got, c.want)
+		}
+	}
+}

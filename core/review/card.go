@@ -67,7 +67,11 @@ func (c *Card) describeCommand() {
 	for _, dir := range c.Confinement.Exposed {
 		c.Warnings = append(c.Warnings, dir+" holds Kazma's data or config, which this command could change.")
 	}
-	c.About = append(c.About, fmt.Sprintf("Time limit: %d s.", command.Seconds))
+	if command.Background {
+		c.About = append(c.About, "No time limit: it runs on as a job, until it is stopped or Kazma ends.")
+	} else {
+		c.About = append(c.About, fmt.Sprintf("Time limit: %d s.", command.Seconds))
+	}
 	if command.Track {
 		c.About = append(c.About, coverage(c.Uncovered))
 	}

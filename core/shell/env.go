@@ -22,6 +22,9 @@ func isSecret(name string) bool {
 
 // commandEnv returns the environment that a command gets.
 func commandEnv(spec Spec, tmp string) []string {
+	if spec.PlainEnv {
+		return spec.Env
+	}
 	// No person is there to use a pager, type a password or close an editor.
 	set := []string{"PWD=" + spec.Dir, "TMPDIR=" + tmp, "TMP=" + tmp, "TEMP=" + tmp, "PAGER=cat", "PYTHONUNBUFFERED=1"}
 	if !spec.PlainGit {

@@ -29,28 +29,27 @@ const (
 // report is a message from the supervisor. It sends one when the command starts, and one when all its
 // processes have ended.
 type report struct {
-	PID      int
-	Done     bool
-	ExitCode int
-	Stopped  bool
-	Error    string
+	PID   int
+	Done  bool
+	End   ending
+	Error string
 }
 
-// execute runs j until it exits or ctx ends. Stopped is true if it did not exit by itself.
-func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (code int, stopped bool, err error) {
+// execute runs j until it exits or ctx ends.
+func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (ending, error) {
 	self, err := selfPath()
 	if err != nil {
-		return 0, false, err
+		return ending{}, err
 	}
 	childJobPipe, jobPipe, err := os.Pipe()
 	if err != nil {
-		return 0, false, err
+		return ending{}, err
 	}
 	defer childJobPipe.Close()
 	defer jobPipe.Close()
 	reports, childReports, err := os.Pipe()
 	if err != nil {
-		return 0, false, err
+		return ending{}, err
 	}
 	defer reports.Close()
 
@@ -65,21 +64,21 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 		log, err := openLocked(j.WriteLog)
 		if err != nil {
 			childReports.Close()
-			return 0, false, fmt.Errorf("open the log of the command's writes: %w", err)
+			return ending{}, fmt.Errorf("open the log of the command's writes: %w", err)
 		}
 		defer log.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, log)
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: j.HasTerminal}
 	cmd.Cancel = jobPipe.Close
 	cmd.WaitDelay = gracePeriod + killTime + cleanupTime + time.Second
 	err = cmd.Start()
 	childJobPipe.Close()
 	childReports.Close()
 	if err != nil && ctx.Err() != nil {
-		return -1, true, nil
+		return ending{ExitCode: -1, Stopped: true}, nil
 	} else if err != nil {
-		return 0, false, fmt.Errorf("start the command's supervisor: %w", err)
+		return ending{}, fmt.Errorf("start the command's supervisor: %w", err)
 	}
 	// A failure of either call shows below, in the reports or in their absence.
 	_ = gob.NewEncoder(jobPipe).Encode(j)
@@ -94,9 +93,9 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 	}
 	switch {
 	case last.Error != "":
-		return 0, false, errors.New(last.Error)
+		return ending{}, errors.New(last.Error)
 	case last.Done:
-		return last.ExitCode, last.Stopped, nil
+		return last.End, nil
 	case last.PID > 0 || !cmd.ProcessState.Exited(): // something killed the supervisor
 		orphans := sessionGroups(cmd.Process.Pid)
 		if last.PID > 0 {
@@ -106,11 +105,11 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 			_ = syscall.Kill(-group, syscall.SIGKILL) // it may have ended
 		}
 		j.cleanUp(output)
-		return 128 + int(syscall.SIGKILL), ctx.Err() != nil, nil
+		return ending{ExitCode: 128 + int(syscall.SIGKILL), Stopped: ctx.Err() != nil}, nil
 	case ctx.Err() != nil:
-		return -1, true, nil
+		return ending{ExitCode: -1, Stopped: true}, nil
 	}
-	return 0, false, fmt.Errorf("the command's supervisor failed (%v); the program must call shell.ChildMain first in main or TestMain", cmd.ProcessState)
+	return ending{}, fmt.Errorf("the command's supervisor failed (%v); the program must call shell.ChildMain first in main or TestMain", cmd.ProcessState)
 }
 
 // openLocked opens a file for appending. Its lock lasts until every process that has inherited the file has closed it.

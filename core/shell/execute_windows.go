@@ -17,20 +17,19 @@ import (
 // ChildMain does nothing on Windows, where a job object does a supervisor's work.
 func ChildMain() {}
 
-// execute runs j until it exits or ctx ends. Stopped is true if it did not exit by itself. The
-// processes belong to a job object, which ends them when its handle closes. That also happens if Kazma
-// is killed.
-func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (code int, stopped bool, err error) {
+// execute runs j until it exits or ctx ends. The processes belong to a job object, which ends them
+// when its handle closes. That also happens if Kazma is killed.
+func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *os.File) (ending, error) {
 	group, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return 0, false, err
+		return ending{}, err
 	}
 	defer windows.CloseHandle(group)
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(group, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
-		return 0, false, err
+		return ending{}, err
 	}
 
 	var ended atomic.Bool
@@ -48,7 +47,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 		return windows.TerminateJobObject(group, 1)
 	}
 	if err := cmd.Start(); err != nil {
-		return 0, false, fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
+		return ending{}, fmt.Errorf("cannot run %s: %w", j.Argv[0], err)
 	}
 	err = addToJob(group, cmd.Process.Pid)
 	if err != nil {
@@ -59,7 +58,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 	if ended.Load() {
 		j.cleanUp(output)
 	}
-	return cmd.ProcessState.ExitCode(), ended.Load(), err
+	return ending{ExitCode: cmd.ProcessState.ExitCode(), Stopped: ended.Load()}, err
 }
 
 // addToJob puts a suspended process into a job and lets it run.

@@ -18,16 +18,18 @@ import (
 
 // job is a Spec that is ready to start. It is sent to the supervisor.
 type job struct {
-	Path       string
-	Argv       []string
-	Dir        string
-	Env        []string
-	Tmp        string // removed afterwards
-	Launch     confine.Launch
-	WriteLog   string
-	Timeout    time.Duration
-	StopFile   string
-	WriteScope *writelog.Scope // nil if its writes are not recorded
+	Path     string
+	Argv     []string
+	Dir      string
+	Env      []string
+	Tmp      string // removed afterwards
+	Launch   confine.Launch
+	WriteLog string
+	Timeout  time.Duration
+	StopFile string
+	// HasTerminal says that its stdin is a pseudo-terminal, which becomes its controlling terminal.
+	HasTerminal bool
+	WriteScope  *writelog.Scope // nil if its writes are not recorded
 }
 
 func prepare(spec Spec, tmp string) (j job, err error) {
@@ -55,7 +57,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		j.Argv = wrapper
 		return j, nil
 	}
-	if spec.WriteLog != "" && spec.Sandbox != nil {
+	if spec.WriteLog != "" && (spec.Sandbox != nil || spec.Terminal != nil && !needsPrivileges(spec.Script, j.Env)) {
 		j.WriteScope = &spec.WriteScope
 	}
 	if spec.Script != "" {

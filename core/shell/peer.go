@@ -67,8 +67,7 @@ func StartPeer(spec PeerSpec) (*Peer, error) {
 		defer stderr.reader.Close()
 		errorOutput := outputBuffer{limit: 2 << 10}
 		finish := errorOutput.readInBackground(stderr.reader)
-		code, stopped, err := execute(lifetime, j, stdin.reader, stdout.writer, stderr.writer)
-		code, err = exitForLog(code, stopped, err)
+		code, err := exitForLog(execute(lifetime, j, stdin.reader, stdout.writer, stderr.writer))
 		ended(code, err)
 		stdin.reader.Close()
 		stdout.writer.Close()

@@ -33,6 +33,11 @@ type Spec struct {
 	Env []string
 	// PlainGit leaves git's variables as they are in Env, for a git command that needs no pager or editor.
 	PlainGit bool
+	// PlainEnv leaves all of Env as it is, for a command that the user typed.
+	PlainEnv bool
+	// Terminal, if set, is the command's input and output. Such a command has no time limit, and
+	// Stdin, Output and Outcome.Output are not used.
+	Terminal Terminal
 	Timeout  time.Duration
 	// StopFile, if set, is a path. Any process can cancel the command by creating a file there.
 	StopFile string
@@ -44,10 +49,10 @@ type Spec struct {
 	MaxOutput int
 	// Output receives the output as it comes, never after Run has returned. It may keep chunk.
 	Output func(chunk []byte)
-	// WriteLog, if set, is the file to which a log of the writes in WriteScope is
-	// added. It stays locked until all of the command's processes have ended, even
-	// if Kazma is killed. Writes are recorded only for a command that has a Sandbox
-	// on the host, because recording keeps programs such as sudo from gaining privileges.
+	// WriteLog, if set, is the file to which a log of the writes in WriteScope is added. It stays locked
+	// until all of the command's processes have ended, even if Kazma is killed. Recording keeps programs
+	// such as sudo from gaining privileges. So writes are recorded only for a command that has a Sandbox
+	// on the host, or that has a Terminal and names no such program.
 	WriteLog   string
 	WriteScope writelog.Scope
 	// Log, if set, is the debug log that records the start and the end of the command.
@@ -61,9 +66,11 @@ type Outcome struct {
 	TimedOut  bool
 	Cancelled bool
 	Confined  bool // its Sandbox was in effect
+	// LeftProcesses says that it exited while processes that it had started still ran. Those were ended.
+	LeftProcesses bool
 }
 
-// Run runs a command with no terminal and waits for it. When it ends, times out
+// Run runs a command and waits for it. When it ends, times out
 // or is cancelled, so does every process it started. The error is for a command
 // that could not be started; one that failed has an exit code.
 func Run(ctx context.Context, spec Spec) (Outcome, error) {
@@ -79,6 +86,14 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, err
 	}
+	j.StopFile = spec.StopFile
+	if spec.Terminal != nil {
+		return runInTerminal(ctx, j, spec)
+	}
+	return runWithPipe(ctx, j, spec)
+}
+
+func runWithPipe(ctx context.Context, j job, spec Spec) (Outcome, error) {
 	r, w, err := os.Pipe()
 	if err != nil {
 		return Outcome{}, err
@@ -93,12 +108,9 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	}
 	// The supervisor also watches the time and the stop file, since Kazma may be suspended.
 	j.Timeout = cmp.Or(max(spec.Timeout, 0), DefaultTimeout)
-	j.StopFile = spec.StopFile
 	limited, cancel := context.WithTimeout(ctx, j.Timeout)
 	defer cancel()
-	ended := gitread.LogProcess(spec.Log, "command", j.Argv, j.Dir)
-	code, stopped, err := execute(limited, j, stdin, w, w)
-	ended(exitForLog(code, stopped, err))
+	end, err := executeAndLog(limited, j, spec.Log, stdin, w)
 	cancelled := ctx.Err() != nil || j.stopRequested()
 	w.Close()
 	finish()
@@ -106,21 +118,36 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 		return Outcome{}, err
 	}
 	return Outcome{
-		Output: output.String(), ExitCode: code,
-		TimedOut: stopped && !cancelled, Cancelled: stopped && cancelled,
-		Confined: j.Launch.Confined(),
+		Output: output.String(), ExitCode: end.ExitCode,
+		TimedOut: end.Stopped && !cancelled, Cancelled: end.Stopped && cancelled,
+		Confined: j.Launch.Confined(), LeftProcesses: end.LeftProcesses,
 	}, nil
 }
 
+// ending is how a job ended.
+type ending struct {
+	ExitCode int
+	// Stopped says that it did not exit by itself.
+	Stopped       bool
+	LeftProcesses bool
+}
+
+func executeAndLog(ctx context.Context, j job, log *slog.Logger, stdin io.Reader, output *os.File) (ending, error) {
+	logEnd := gitread.LogProcess(log, "command", j.Argv, j.Dir)
+	end, err := execute(ctx, j, stdin, output, output)
+	logEnd(exitForLog(end, err))
+	return end, err
+}
+
 // exitForLog converts the results of execute for the debug log.
-func exitForLog(code int, stopped bool, err error) (int, error) {
+func exitForLog(end ending, err error) (int, error) {
 	switch {
 	case err != nil:
 		return -1, err
-	case stopped:
-		return code, errStopped
+	case end.Stopped:
+		return end.ExitCode, errStopped
 	}
-	return code, nil
+	return end.ExitCode, nil
 }
 
 var errStopped = errors.New("stopped by Kazma")

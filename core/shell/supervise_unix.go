@@ -17,6 +17,8 @@ import (
 const (
 	gracePeriod = time.Second     // the time between SIGTERM and SIGKILL
 	killTime    = 3 * time.Second // how long to wait for a process after SIGKILL
+	// exitTime is how long the other processes have to exit by themselves once the command has.
+	exitTime = 100 * time.Millisecond
 )
 
 // ChildMain returns at once, except in the copy of the program that Run starts
@@ -44,22 +46,24 @@ func ChildMain() {
 	last := supervise(j, recorder, jobPipe, func(pid int) { _ = reports.Encode(report{PID: pid}) })
 	if recorder != nil {
 		// If Kazma was killed, the log is read at its next start, when the files may have changed again.
-		recorder.Finish(last.Stopped)
+		recorder.Finish(last.End.Stopped)
 	}
 	removeTree(j.Tmp)
 	_ = reports.Encode(last)
 	syscall.Exit(0) // os.Exit would idle for a second in a build with the race detector
 }
 
-// A family is a command and everything it started.
+// A processTree is a command and everything it started.
 type processTree struct {
 	leader int
-	status *syscall.WaitStatus // the leader's, once it has ended
-	exits  chan os.Signal
+	// resumes says that a leader which is suspended is resumed at once. No shell is there to do that after Ctrl+Z.
+	resumes bool
+	status  *syscall.WaitStatus // the leader's, once it has ended
+	exits   chan os.Signal
 }
 
 func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started func(pid int)) report {
-	tree := processTree{exits: make(chan os.Signal, 1)}
+	tree := processTree{resumes: j.HasTerminal, exits: make(chan os.Signal, 1)}
 	stop := make(chan os.Signal, 1)
 	signal.Notify(tree.exits, syscall.SIGCHLD)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGPIPE)
@@ -74,7 +78,7 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 		return report{Done: true, Error: fmt.Sprintf("cannot run %s: %v", j.Argv[0], err)}
 	}
 	started(tree.leader)
-	last := report{Done: true, ExitCode: -1}
+	last := ending{ExitCode: -1}
 	var deadline, stopFileCheck <-chan time.Time
 	if j.Timeout > 0 {
 		deadline = time.After(j.Timeout)
@@ -94,6 +98,7 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 			last.Stopped = j.stopRequested()
 		}
 	}
+	last.LeftProcesses = !last.Stopped && tree.outlasts(exitTime)
 	// SIGTERM comes first, so that programs such as git can remove their lock files.
 	if !tree.end(syscall.SIGTERM, gracePeriod) {
 		tree.end(syscall.SIGKILL, killTime)
@@ -107,13 +112,13 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 			last.ExitCode = 128 + int(tree.status.Signal())
 		}
 	}
-	return last
+	return report{Done: true, End: last}
 }
 
 // spawn starts j as the leader of a new process group.
 func spawn(j job) (pid int, err error) {
 	return syscall.ForkExec(j.Path, j.Argv, &syscall.ProcAttr{
-		Dir: j.Dir, Env: j.Env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true},
+		Dir: j.Dir, Env: j.Env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true, Foreground: j.HasTerminal},
 	})
 }
 
@@ -121,14 +126,37 @@ func spawn(j job) (pid int, err error) {
 func (tree *processTree) reap() bool {
 	for {
 		var status syscall.WaitStatus
-		switch pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil); {
+		switch pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG|syscall.WUNTRACED, nil); {
 		case err != nil:
 			return false
 		case pid == 0:
 			return true
+		case status.Stopped():
+			if tree.resumes && pid == tree.leader {
+				_ = syscall.Kill(-pid, syscall.SIGCONT) // it may have just ended
+			}
 		case pid == tree.leader && tree.status == nil:
 			tree.status = &status
 		}
+	}
+}
+
+// outlasts reports whether any process is still there after some time.
+func (tree *processTree) outlasts(wait time.Duration) bool {
+	for deadline := time.Now().Add(wait); tree.reap() || tree.groupExists(); {
+		if time.Now().After(deadline) {
+			return true
+		}
+		tree.awaitExit()
+	}
+	return false
+}
+
+// awaitExit returns when a child exits, or after a moment.
+func (tree *processTree) awaitExit() {
+	select {
+	case <-tree.exits:
+	case <-time.After(10 * time.Millisecond):
 	}
 }
 
@@ -153,10 +181,7 @@ func (tree *processTree) end(sig syscall.Signal, within time.Duration) bool {
 				_ = syscall.Kill(target, sig) // it may have just ended
 			}
 		}
-		select {
-		case <-tree.exits:
-		case <-time.After(10 * time.Millisecond):
-		}
+		tree.awaitExit()
 	}
 	return true
 }

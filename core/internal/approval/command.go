@@ -27,6 +27,10 @@ type Command struct {
 	OptionalUndo bool `json:"-"`
 	// Track says to compare the workspace's files before and after.
 	Track bool `json:"track,omitempty"`
+	// Background says that accepting the card starts a job, which runs on after the card has its result.
+	Background bool `json:"background,omitempty"`
+	// Typed says that the user typed the command to run it at once. It may name any path, and gets the user's whole environment.
+	Typed bool `json:"typed,omitempty"`
 	// Notes and Preview tell the reviewer more: the code to run, the commits to push.
 	Notes   []string `json:"notes,omitempty"`
 	Preview string   `json:"preview,omitempty"`
@@ -36,7 +40,7 @@ type Command struct {
 
 // Rules returns what "always allow" would add, or nil if it is not on offer.
 func (c *Command) Rules() [][]string {
-	if c == nil || c.Script == nil {
+	if c == nil || c.Script == nil || c.Background {
 		return nil
 	}
 	return c.Script.Rules()

@@ -32,10 +32,9 @@ func (s *liveOutput) String() string {
 	return s.text.String()
 }
 
-// relay stores output as it grows, and cancels when any process asks. It waits
-// a moment before each write to the store, so a quick command causes none.
-func (q *Queue) relay(ctx context.Context, cancel func(), id store.ID, live *liveOutput) {
-	const interval = 80 * time.Millisecond
+// relay stores a command's output after each signal of grown, and cancels when any process asks. It
+// waits for the interval before each write to the store, so a quick command causes none.
+func (q *Queue) relay(ctx context.Context, cancel func(), id store.ID, interval time.Duration, grown <-chan struct{}, output func() string) {
 	var updates <-chan struct{}
 	for {
 		select {
@@ -49,11 +48,11 @@ func (q *Queue) relay(ctx context.Context, cancel func(), id store.ID, live *liv
 		select {
 		case <-ctx.Done():
 		case <-updates:
-		case <-live.grown:
+		case <-grown:
+			soFar := Result{Status: Pending, Card: id}
+			soFar.setOutput(output())
 			// The final result carries the output whether or not this gets through.
-			_ = q.space.Update(context.WithoutCancel(ctx), func(tx *store.Tx) error {
-				return setResult(tx, Result{Status: Pending, Card: id, Output: live.String()})
-			})
+			_ = q.space.Update(context.WithoutCancel(ctx), func(tx *store.Tx) error { return setResult(tx, soFar) })
 		}
 		if card, err := q.space.Card(ctx, id); err == nil && card.Cancel {
 			cancel()

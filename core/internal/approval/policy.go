@@ -79,6 +79,9 @@ func (p Policy) objection(plan Plan) error {
 			Model:  "; use python_exec or run_file, which run in a container, or set KAZMA_HOST_SHELL=1",
 		}
 	}
+	if plan.Command.Typed {
+		return nil
+	}
 	for _, operand := range plan.Command.Script.Paths(p.Guard.Root, p.Config.Home) {
 		mode := workspace.Read
 		if operand.Write {

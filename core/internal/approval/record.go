@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	"kazma/core/internal/store"
+	"kazma/core/terminal"
 )
 
 // This file holds the steps by which a card is stored, claimed and finished.
@@ -72,11 +73,12 @@ func finish(tx *store.Tx, card store.Card, status store.Status, result Result, d
 // storedForm is a Result as the store holds it.
 type storedForm struct {
 	Result
-	ModelNote string `json:"model_note,omitempty"`
+	ModelNote string          `json:"model_note,omitempty"`
+	Colours   []terminal.Span `json:"colours,omitempty"`
 }
 
 func setResult(tx *store.Tx, result Result) error {
-	encoded, err := json.Marshal(storedForm{result, result.modelNote})
+	encoded, err := json.Marshal(storedForm{result, result.modelNote, result.Colours})
 	if err != nil {
 		return err
 	}
@@ -125,5 +127,6 @@ func (q *Queue) storedResult(ctx context.Context, id store.ID) (Result, error) {
 	var stored storedForm
 	err = json.Unmarshal(body.Result, &stored)
 	stored.modelNote = stored.ModelNote
+	stored.Result.Colours = stored.Colours
 	return stored.Result, err
 }

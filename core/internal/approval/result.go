@@ -8,6 +8,7 @@ import (
 	"kazma/core/internal/baseline"
 	"kazma/core/internal/remedy"
 	"kazma/core/internal/store"
+	"kazma/core/terminal"
 )
 
 // The values of Result.Status.
@@ -35,6 +36,9 @@ type Result struct {
 	// NeedsUndoWaiver says that a command was not started, and would be by a decision with WithoutUndo.
 	NeedsUndoWaiver bool `json:"needs_without_undo,omitempty"`
 
+	// Colours are the styles in which a command printed Output. Only a card keeps them.
+	Colours []terminal.Span `json:"-"`
+
 	cause error
 	// modelNote is a line of output that only a model gets.
 	modelNote string
@@ -58,6 +62,9 @@ func (r Result) ForModel() Result {
 	worded := r
 	if r.cause != nil {
 		worded.Error = remedy.ForModel(r.cause)
+	}
+	if r.ExitCode != nil {
+		worded.Output = terminal.Plain(r.Output)
 	}
 	if r.modelNote != "" {
 		worded.addNote(r.modelNote)
@@ -84,6 +91,9 @@ func (r Result) Cause() string {
 	}
 	return remedy.Without(r.cause)
 }
+
+// setOutput sets the output of a command, with its colours apart from its text.
+func (r *Result) setOutput(printed string) { r.Output, r.Colours = terminal.SplitColours(printed) }
 
 // addNote adds a line of Kazma's own to a command's output.
 func (r *Result) addNote(line string) {

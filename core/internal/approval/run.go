@@ -31,6 +31,9 @@ func (x *executor) executeCommand(ctx context.Context, card store.Card, plan Pla
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
+	if plan.Command.Background {
+		return x.acceptJob(ctx, card, plan, decision)
+	}
 	before, err := x.start(ctx, &card, plan, decision, x.claimCommand)
 	if err != nil {
 		return failureOf(card.ID, err)
@@ -74,16 +77,53 @@ func (q *Queue) runSteps(ctx context.Context, guard *workspace.Guard, id store.I
 	ctx, cancel := context.WithCancel(ctx)
 	live := &liveOutput{grown: make(chan struct{}, 1)}
 	var relay sync.WaitGroup
-	relay.Go(func() { q.relay(ctx, cancel, id, live) })
+	relay.Go(func() { q.relay(ctx, cancel, id, 80*time.Millisecond, live.grown, live.String) })
 	defer relay.Wait()
 	defer cancel()
 
+	spec := q.specOf(guard, id, command, decision, before)
+	spec.Output = live.add
+	defer os.Remove(spec.StopFile)
+	steps := command.Steps
+	if command.Script != nil {
+		steps = [][]string{nil}
+	}
+	var outcome shell.Outcome
+	var printed string
+	var err error
+	result := Result{Status: OK, Card: id}
+	for _, argv := range steps {
+		spec.Argv = argv
+		outcome, err = shell.Run(ctx, spec)
+		printed += outcome.Output
+		if err == nil {
+			result.ExitCode = new(outcome.ExitCode)
+			err = commandError(outcome, command)
+		}
+		if err != nil {
+			break
+		}
+		spec.Stdin = nil
+	}
+	result.setOutput(printed)
+	result.explain(outcome, command, err)
+	return result
+}
+
+// specOf says how to run a command. Before is nil if the command is not tracked.
+func (q *Queue) specOf(guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) shell.Spec {
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Writable:  append(guard.Writable(), command.Writable...),
-		MaxOutput: int(q.config.Limits.OutputBytes), Output: live.add, PlainGit: command.PlainGit, StopFile: q.stopFile(id), Log: q.config.Log,
+		MaxOutput: int(q.config.Limits.OutputBytes), PlainGit: command.PlainGit, StopFile: q.stopFile(id), Log: q.config.Log,
 	}
-	defer os.Remove(spec.StopFile)
+	if command.Script != nil {
+		spec.Script = command.Script.Text
+	}
+	if command.Typed {
+		spec.Env = gitread.CleanEnv(q.config.Env)
+		spec.PlainEnv = true
+	}
 	if before != nil {
 		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)
 	}
@@ -98,32 +138,27 @@ func (q *Queue) runSteps(ctx context.Context, guard *workspace.Guard, id store.I
 	} else if !decision.Unconfined {
 		spec.Sandbox = confine.Landlock{}
 	}
-	steps := command.Steps
-	if command.Script != nil {
-		spec.Script = command.Script.Text
-		steps = [][]string{nil}
+	return spec
+}
+
+// explain adds a command's error, if it has one, and notes on what Kazma did that the output does not show.
+func (r *Result) explain(outcome shell.Outcome, command *Command, err error) {
+	if outcome.LeftProcesses && command.Script != nil {
+		r.addNote("The processes that the command left in the background were ended")
+		r.modelNote = "To keep one running, call shell_exec with background true, and without &"
 	}
-	result := Result{Status: OK, Card: id}
-	for _, argv := range steps {
-		spec.Argv = argv
-		outcome, err := shell.Run(ctx, spec)
-		result.Output += outcome.Output
-		if err == nil {
-			result.ExitCode = &outcome.ExitCode
-			err = commandError(outcome, command)
-		}
-		if err != nil {
-			result.Status = Error
-			result.Error = err.Error()
-			if outcome.Confined && command.Image == "" && strings.Contains(strings.ToLower(outcome.Output), "permission denied") {
-				result.addNote("The command could write only inside the workspace. Another place needs a write grant, or a card whose confinement is lifted")
-				result.modelNote = "To write elsewhere, call request_path_access, or ask the user to lift the confinement"
-			}
-			break
-		}
-		spec.Stdin = nil
+	if err == nil {
+		return
 	}
-	return result
+	r.Status = Error
+	r.Error = err.Error()
+	if outcome.Confined && command.Image == "" && strings.Contains(strings.ToLower(r.Output), "permission denied") {
+		r.addNote("The command could write only inside the workspace. Another place needs a write grant, or a card whose confinement is lifted")
+		r.modelNote = "To write elsewhere, call request_path_access, or ask the user to lift the confinement"
+	}
+	if command.Typed && strings.Contains(r.Output, "no new privileges") {
+		r.addNote("To let a command gain privileges, put `sudo -v &&` before it")
+	}
 }
 
 func commandError(outcome shell.Outcome, command *Command) error {

@@ -79,6 +79,7 @@ func Catalog() []Tool {
 		safe(codebaseSearch, Tool{Name: "codebase_search", Kind: KindSearch}),
 		safe(gitRead, Tool{Name: "git_read", Kind: KindRead}),
 		safe(language, Tool{Name: "lsp", Kind: KindRead, waitsOnServer: true}),
+		safe(job, Tool{Name: "job", Kind: KindRead, waitsOnServer: true}),
 		editing(fileApplyPatch, Tool{Name: "file_apply_patch", Kind: KindEdit, Label: "patch"}),
 		editing(fileApplyPatchSet, Tool{Name: "file_apply_patch_set", Kind: KindEdit, Label: "patch"}),
 		editing(fileWrite, Tool{Name: "file_write", Kind: KindEdit, Label: "write"}),

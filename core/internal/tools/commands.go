@@ -17,8 +17,9 @@ import (
 )
 
 type shellArgs struct {
-	Command string `json:"command"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds"`
+	Command    string `json:"command"`
+	Timeout    int    `json:"timeout,omitempty" jsonschema:"seconds"`
+	Background bool   `json:"background,omitempty"`
 }
 
 func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error) {
@@ -32,7 +33,7 @@ func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error
 	if err != nil {
 		return approval.Plan{}, err
 	}
-	command := approval.Command{Text: args.Command, Script: &script, Track: true}
+	command := approval.Command{Text: args.Command, Script: &script, Track: true, Background: args.Background, AlwaysAsk: args.Background}
 	c.markSecretOperands(&command)
 	return c.command(firstLine(args.Command), args.Timeout, command)
 }

@@ -1,0 +1,61 @@
+package terminal
+
+import (
+	"slices"
+	"strings"
+)
+
+// Snapshot is what a terminal held at one moment. It never changes.
+//
+// Its lines are as the program wrote them, however many rows each took. They are numbered from
+// the start of the output, so a line keeps its number when earlier ones are dropped.
+type Snapshot struct {
+	// First is the number of the oldest line that is kept.
+	First int
+	// CursorLine and CursorColumn say where the cursor is. The column counts cells from the start of the line.
+	CursorLine, CursorColumn int
+	CursorShown              bool
+	// FullScreen says that a program such as an editor has switched to the alternate screen.
+	FullScreen bool
+
+	// history and screen hold lines with the sequences that style them.
+	history, screen []string
+}
+
+// End returns the number after that of the last line.
+func (s *Snapshot) End() int { return s.Settled() + len(s.screen) }
+
+// Settled returns the number of the first line that the program can still change.
+func (s *Snapshot) Settled() int { return s.First + len(s.history) }
+
+// Line returns the text and the styles of a line. A line that is not kept is empty.
+func (s *Snapshot) Line(number int) (text string, spans []Span) {
+	switch {
+	case number < s.First || number >= s.End():
+		return "", nil
+	case number < s.Settled():
+		return SplitColours(s.history[number-s.First])
+	}
+	return SplitColours(s.screen[number-s.Settled()])
+}
+
+// Tail returns the last lines as plain text, as many as fit into limit bytes. It marks a cut.
+func (s *Snapshot) Tail(limit int) string {
+	var lines []string
+	number := s.End() - 1
+	for ; number >= s.First && limit > 0; number-- {
+		text, _ := s.Line(number)
+		if len(text) >= limit && len(lines) > 0 {
+			break
+		}
+		if text != "" || len(lines) > 0 {
+			lines = append(lines, text+"\n")
+			limit -= len(text) + 1
+		}
+	}
+	if number >= 0 {
+		lines = append(lines, "[… earlier output is left out …]\n")
+	}
+	slices.Reverse(lines)
+	return strings.Join(lines, "")
+}
