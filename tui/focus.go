@@ -39,9 +39,19 @@ func (r *root) Focus(scope keymap.Scope) {
 		r.focused.SetFocused(false)
 	}
 	r.focused = s
-	s.hidden = false
 	r.zoomed = false
+	r.Reveal(scope)
 	s.SetFocused(true)
+}
+
+// Reveal implements pane.Root.
+func (r *root) Reveal(scope keymap.Scope) {
+	s := r.slotOf(scope)
+	s.hidden = false
+	r.zoomed = r.zoomed && s == r.focused
+	if s.place == bottom {
+		r.front = s
+	}
 }
 
 // ShowCard implements pane.Root.

@@ -34,6 +34,9 @@ func (r *root) header() string {
 	if n := r.queue.Waiting(); n > 0 {
 		waiting = t.Muted.Render(r.env.Keys.Key(keymap.FocusApprovals)+" ") + t.Warning.With(theme.Bold|theme.Reverse).Render(" "+pane.Plural(n, "card")+" waiting ")
 	}
+	if n := len(r.run.Running()); n > 0 {
+		waiting = t.Muted.Render(r.env.Keys.Key(keymap.ListJobs)+" ") + t.Warning.Render(pane.Plural(n, "job")+" ") + waiting
+	}
 	return t.Spread(text, waiting, r.width)
 }
 

@@ -6,6 +6,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
 
@@ -47,7 +48,7 @@ func (r *root) input(msg tea.Msg) {
 			r.Perform(action)
 			return
 		}
-		if msg.String() == "ctrl+c" && active != r.middle.Pane {
+		if msg.String() == "ctrl+c" && active != r.middle.Pane && active != pane.Pane(r.run) {
 			r.env.Notify("%s quits", r.env.Keys.Key(keymap.Quit))
 		}
 	}

@@ -1,6 +1,8 @@
 package tui
 
 import (
+	"slices"
+
 	"kazma/tui/internal/viewer"
 	"kazma/tui/keymap"
 )
@@ -9,6 +11,8 @@ import (
 //
 //	left | middle | right
 //	     |     bottom
+//
+// The panes at the bottom stand side by side.
 type place int
 
 const (
@@ -22,10 +26,14 @@ const (
 const (
 	// threeColumns is the width from which the right column has room. Below it, its panes join the left one.
 	threeColumns = 110
+	// twoAtTheBottom is the width from which the chat and the run pane both show. Below it, they take turns.
+	twoAtTheBottom = 150
 	// twoColumns is the width below which only the focused pane shows.
 	twoColumns = 40
 	// shortScreen is the height below which a diff has too few rows beside the other panes.
 	shortScreen = 30
+	// leastHeight is the height of a frame below which its pane is of little use.
+	leastHeight = 6
 	// resizeStep is how many cells a key makes a pane grow.
 	resizeStep = 3
 )
@@ -40,6 +48,8 @@ type layout struct {
 	width, height  int
 	sizeAdjustment [places]int
 	zoomed         bool
+	// front is the pane at the bottom that was used last.
+	front *slot
 }
 
 // pickPreview returns the preview to show in the editor's place, or nil. It is the focused
@@ -81,9 +91,17 @@ func (r *root) arrange() {
 			groups[r.placeOf(s)] = append(groups[r.placeOf(s)], s)
 		}
 	}
-	for p, region := range r.regions(groups) {
-		r.stack(groups[p], region)
+	if len(groups[bottom]) > 1 && r.width < twoAtTheBottom {
+		groups[bottom] = r.oneOf(groups[bottom], r.front)
 	}
+	regions := r.regions(groups)
+	if len(groups[left]) > 1 && regions[left].h < leastHeight*len(groups[left]) && r.runSpansTheScreen(groups) {
+		groups[left] = r.oneOf(groups[left], groups[left][0])
+	}
+	for _, p := range []place{left, middle, right} {
+		r.stack(groups[p], regions[p])
+	}
+	standSideBySide(groups[bottom], regions[bottom])
 	for _, s := range r.slots {
 		if s.w > 0 {
 			s.SetSize(s.w-2, s.h-2)
@@ -101,6 +119,31 @@ func (r *root) arrange() {
 		}
 		o.rect = rect{max(r.width-w-2, 0) / 2, 1 + max(r.height-h-4, 0)/3, w + 2, h + 2}
 		o.SetSize(w, h)
+	}
+}
+
+// oneOf narrows a group down to its focused pane, or else to the preferred one.
+func (r *root) oneOf(group []*slot, preferred *slot) []*slot {
+	for _, s := range []*slot{r.focused, preferred} {
+		if slices.Contains(group, s) {
+			return []*slot{s}
+		}
+	}
+	return group[:1]
+}
+
+// runSpansTheScreen reports whether the run pane also takes the room below the left column.
+// It does on a narrow screen, since programs write for about 80 columns.
+func (r *root) runSpansTheScreen(groups [places][]*slot) bool {
+	return r.width < threeColumns && slices.Contains(groups[bottom], r.slotOf(keymap.Run))
+}
+
+func standSideBySide(slots []*slot, region rect) {
+	for i, s := range slots {
+		w := region.w / (len(slots) - i)
+		s.rect = rect{region.x, region.y, w, region.h}
+		region.x += w
+		region.w -= w
 	}
 }
 
@@ -123,13 +166,22 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 	}
 	l := size(left, min(max(all.w/5, 26), 32), 12, all.w*2/5)
 	rt := size(right, min(max(all.w/4, 30), 36), 16, all.w*2/5)
-	b := size(bottom, all.h/3, 4, all.h*3/4)
-	return [places]rect{
+	usualHeight := all.h / 3
+	if slices.Contains(groups[bottom], r.slotOf(keymap.Run)) {
+		usualHeight = all.h * 5 / 12
+	}
+	b := size(bottom, usualHeight, 4, all.h*3/4)
+	regions = [places]rect{
 		left:   {0, 1, l, all.h},
 		middle: {l, 1, all.w - l - rt, all.h - b},
 		right:  {all.w - rt, 1, rt, all.h - b},
 		bottom: {l, 1 + all.h - b, all.w - l, b},
 	}
+	if r.runSpansTheScreen(groups) {
+		regions[left].h -= b
+		regions[bottom] = rect{0, 1 + all.h - b, all.w, b}
+	}
+	return regions
 }
 
 // stack divides a region's height among panes by weight. In a short region, the focused pane's weight is doubled.

@@ -70,6 +70,9 @@ func (r *root) workAtRisk() []string {
 	if e.Busy() {
 		losses = append(losses, "A command is still running, and would be cancelled.")
 	}
+	for _, command := range r.run.Running() {
+		losses = append(losses, "`"+e.Theme.Shorten(command, 50)+"` is still running, and would be stopped.")
+	}
 	if r.chat.Busy() {
 		losses = append(losses, "An agent is still at work. It would be cancelled, and its waiting card withdrawn.")
 	}

@@ -21,6 +21,7 @@ import (
 	"kazma/tui/keymap"
 	"kazma/tui/language"
 	"kazma/tui/queue"
+	"kazma/tui/runpane"
 	"kazma/tui/theme"
 )
 
@@ -63,6 +64,7 @@ type root struct {
 	search *finder.Model
 	hits   *finder.List
 	chat   *chat.Model
+	run    *runpane.Model
 
 	language *language.Model
 
@@ -92,6 +94,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.search = r.hits.NewSearch()
 	r.chat = chat.New(e, r.editor, chat.Options{Service: o.Service, Agent: o.Agent})
 	e.Chat = r.chat
+	r.run = runpane.New(e)
 	r.language = language.New(e, r.editor, r.hits)
 	r.middle = &slot{Pane: r.editor, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{
@@ -99,6 +102,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 		{Pane: r.git, scope: keymap.Git, focus: keymap.FocusGit, place: left, weight: 4},
 		r.middle,
 		{Pane: r.queue, scope: keymap.Approvals, focus: keymap.FocusApprovals, place: right, weight: 5},
+		{Pane: r.run, scope: keymap.Run, focus: keymap.FocusRun, place: bottom, weight: 1, hidden: true},
 		{Pane: r.chat, scope: keymap.Chat, focus: keymap.FocusChat, place: bottom, weight: 1, hidden: !r.chat.HasModel()},
 		{Pane: r.hits, scope: keymap.Hits, focus: keymap.FocusHits, place: bottom, weight: 1, hidden: true},
 	}

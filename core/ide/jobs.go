@@ -19,7 +19,7 @@ const JobTool = approval.JobTool
 
 // Jobs starts and lists the jobs of this process. They end when the service releases the workspace.
 type Jobs struct {
-	queue    *approval.Queue
+	jobs     approval.Jobs
 	registry *tools.Registry
 }
 
@@ -30,4 +30,4 @@ func (j Jobs) Start(ctx context.Context, command string, options JobOptions) (*J
 }
 
 // List returns the jobs that run or have lately ended, oldest first. It reads only memory.
-func (j Jobs) List() []*Job { return j.queue.Jobs() }
+func (j Jobs) List() []*Job { return j.jobs.List() }

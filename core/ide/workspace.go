@@ -53,7 +53,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	registry := tools.New(main, space, queue, settings)
 	w.Files = Files{tree: main, space: space, registry: registry}
 	w.Tools = Tools{tree: main, space: space, config: settings, queue: queue, registry: registry}
-	w.Jobs = Jobs{queue: queue, registry: registry}
+	w.Jobs = Jobs{jobs: approval.JobsOf(queue), registry: registry}
 	w.Cards = Cards{tree: main, space: space, queue: queue}
 	w.Checkpoints = Checkpoints{space: space, queue: queue}
 	w.External = External{queue: queue, registry: registry}
@@ -74,7 +74,7 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 
 // close ends the workspace's jobs, and frees its index.
 func (w *Workspace) close() error {
-	w.Jobs.queue.StopJobs()
+	w.Jobs.jobs.StopAll()
 	return w.trees.main.Close()
 }
 

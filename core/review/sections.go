@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kazma/core/changeset"
+	"kazma/core/terminal"
 )
 
 // SectionKind says what a section holds, and so how it is drawn.
@@ -39,6 +40,8 @@ type Section struct {
 	Title string           `json:"title,omitempty"`
 	Text  string           `json:"text,omitempty"`
 	Diffs []changeset.Diff `json:"-"`
+	// Colours are the styles in which a command printed the Text.
+	Colours []terminal.Span `json:"-"`
 }
 
 // Sections returns the parts of the card that are not empty, in reading order.
@@ -59,7 +62,9 @@ func (c Card) Sections() []Section {
 	}
 	all = append(all, Section{Kind: Preview, Text: preview}, Section{Kind: About, Text: strings.Join(c.About, "\n")})
 	if c.Result != nil {
-		all = append(all, Section{Kind: Result, Text: strings.Trim(c.Result.Output+"\n"+c.Result.Error, "\n")})
+		whole := strings.TrimRight(c.Result.Output+"\n"+c.Result.Error, "\n")
+		text := strings.TrimLeft(whole, "\n")
+		all = append(all, Section{Kind: Result, Text: text, Colours: terminal.Shift(c.Result.Colours, len(text)-len(whole))})
 	}
 	if c.Pruned {
 		all = append(all, Section{Kind: Note, Text: "The card's files were pruned to save room."})

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"image/color"
+	"slices"
 	"strings"
 
 	uv "github.com/charmbracelet/ultraviolet"
@@ -116,4 +117,14 @@ func Plain(output string) string {
 		return output
 	}
 	return ansi.Strip(output)
+}
+
+// Shift returns spans for their text after it has moved by some bytes.
+func Shift(spans []Span, by int) []Span {
+	spans = slices.Clone(spans)
+	for i := range spans {
+		spans[i].From += by
+		spans[i].To += by
+	}
+	return spans
 }

@@ -113,15 +113,18 @@ func (m *Model) Update(msg tea.Msg) {
 	}
 }
 
-// click goes to the card of a tool line. A click on the line's arrow, or
+// click opens a place, or goes to the card of a tool line. A click on the line's arrow, or
 // on a line with no card, folds or unfolds it.
 func (m *Model) click(x, y int) {
 	room := m.transcriptHeight()
-	owners := m.window(room).owners
+	shown := m.window(room)
+	owners := shown.owners
 	switch {
 	case y >= room && y < room+len(m.workers) && y < room+max(m.Height/2-2, 1):
 		m.askAboutWorker(m.workers[y-room])
-	case y < 0 || y >= len(owners) || !owners[y].foldable():
+	case y < 0 || y >= len(owners):
+	case m.openPlaceAt(shown.rows[y], x):
+	case !owners[y].foldable():
 	case owners[y].card != 0 && x > 2:
 		m.ShowCard(owners[y].card)
 	default:

@@ -58,6 +58,9 @@ type Model struct {
 	swarm   *agent.Swarm
 	workers []agent.Worker // those that have not ended
 
+	// places are those that the last answer names, or nil.
+	places *pane.PlaceList
+
 	delivery *delivery // nil unless another pane waits for one
 
 	inbox              inbox

@@ -24,6 +24,14 @@ func (m *Model) Deliver(text string, delivered func()) {
 	m.sendNextQueued()
 }
 
+// SendOutput implements pane.Chat.
+func (m *Model) SendOutput(text, command, output string) {
+	m.queued = append(m.queued, agent.Prompt{Text: text, Attachments: []agent.Attachment{{Name: "output of " + command, Text: output}}})
+	m.transcript.scrollToEnd()
+	m.steer()
+	m.sendNextQueued()
+}
+
 // Delivering implements pane.Chat.
 func (m *Model) Delivering() bool { return m.delivery != nil && (m.turn != nil || len(m.queued) > 0) }
 

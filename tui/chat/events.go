@@ -99,6 +99,7 @@ func (m *Model) receive(event agent.Event) {
 		}
 		m.turn = nil
 		m.readWorkers()
+		m.listPlaces()
 		if event.Text != "" && !m.Focused {
 			m.ShowError("The agent stopped: %s", event.Text)
 		} else if event.Change.Files > 0 && !m.Focused {

@@ -4,8 +4,8 @@ import (
 	"slices"
 )
 
-// place is a row of an entry.
-type place struct{ entry, row int }
+// position is a row of an entry.
+type position struct{ entry, row int }
 
 // window is the part of the transcript that fits the pane.
 type window struct {
@@ -15,12 +15,12 @@ type window struct {
 }
 
 // end returns the first row in view when the last one is at the bottom.
-func (m *Model) end(height int) place {
-	return m.step(place{len(m.transcript.entries), 0}, -height)
+func (m *Model) end(height int) position {
+	return m.step(position{len(m.transcript.entries), 0}, -height)
 }
 
-// step moves a place by some rows, as far as the transcript goes.
-func (m *Model) step(at place, rows int) place {
+// step moves a position by some rows, as far as the transcript goes.
+func (m *Model) step(at position, rows int) position {
 	at.row += rows
 	for at.row < 0 && at.entry > 0 {
 		at.entry--
@@ -30,12 +30,14 @@ func (m *Model) step(at place, rows int) place {
 		at.row -= len(m.rows(at.entry))
 		at.entry++
 	}
-	return place{at.entry, max(at.row, 0)}
+	return position{at.entry, max(at.row, 0)}
 }
 
-func (a place) before(b place) bool { return a.entry < b.entry || a.entry == b.entry && a.row < b.row }
+func (a position) before(b position) bool {
+	return a.entry < b.entry || a.entry == b.entry && a.row < b.row
+}
 
-func (m *Model) top(height int) place {
+func (m *Model) top(height int) position {
 	end := m.end(height)
 	if m.transcript.scrolled && m.transcript.top.before(end) {
 		return m.transcript.top
@@ -44,7 +46,7 @@ func (m *Model) top(height int) place {
 }
 
 func (m *Model) window(height int) (w window) {
-	for at := m.top(height); at.entry < len(m.transcript.entries) && len(w.rows) < height; at = (place{at.entry + 1, 0}) {
+	for at := m.top(height); at.entry < len(m.transcript.entries) && len(w.rows) < height; at = (position{at.entry + 1, 0}) {
 		rows := m.rows(at.entry)
 		rows = rows[min(at.row, len(rows)):]
 		for _, row := range rows[:min(len(rows), height-len(w.rows))] {
@@ -55,7 +57,7 @@ func (m *Model) window(height int) (w window) {
 	return w
 }
 
-func (m *Model) scrollTo(top place) {
+func (m *Model) scrollTo(top position) {
 	m.transcript.top = top
 	m.transcript.scrolled = top.before(m.end(m.transcriptHeight()))
 }
@@ -74,9 +76,9 @@ func (m *Model) selectCall(direction int) {
 			t.selected = t.entries[at]
 			height := m.transcriptHeight()
 			top := m.top(height)
-			lastRow := m.step(place{at + 1, 0}, -1)
+			lastRow := m.step(position{at + 1, 0}, -1)
 			if at <= top.entry || !lastRow.before(m.step(top, height)) {
-				m.scrollTo(m.step(place{at, 0}, -height/3))
+				m.scrollTo(m.step(position{at, 0}, -height/3))
 			}
 			return
 		}

@@ -38,7 +38,7 @@ type transcript struct {
 	// streaming holds the entries of the answer that is still arriving. A retry removes them.
 	streaming []*entry
 	// top is the first row in view while scrolled. Otherwise the view shows the end.
-	top      place
+	top      position
 	scrolled bool
 	selected *entry
 }

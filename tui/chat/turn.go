@@ -50,7 +50,11 @@ func (m *Model) takeInput() string {
 func (m *Model) send() {
 	switch text := m.takeInput(); strings.TrimSpace(text) {
 	case "":
-		m.OfferSetup()
+		if m.places.Empty() {
+			m.OfferSetup()
+		} else {
+			m.StepPlace(m.places, 1)
+		}
 	case "/clear":
 		m.switchTo(0)
 	case "/model":

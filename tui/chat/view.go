@@ -106,6 +106,8 @@ func (m *Model) status() string {
 		return t.Accent.Render(fmt.Sprintf("%s carries out the plan, in mode %s", m.Keys.Key(keymap.ChatCarryOut), m.carryOutMode()))
 	case turn == nil && m.lastTurn.Change.Files > 0:
 		return t.Accent.Render(fmt.Sprintf("%s reviews the turn, %s rewinds", m.Keys.Key(keymap.Review), m.Keys.Key(keymap.ChatTurns)))
+	case turn == nil && !m.places.Empty():
+		return t.Muted.Render(fmt.Sprintf("%s or %s opens its %s", m.Keys.Key(keymap.ChatSend), m.Keys.Key(keymap.NextHit), pane.Plural(len(m.places.Items), "place")))
 	case turn == nil:
 		return ""
 	case turn.cancelling:

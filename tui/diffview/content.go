@@ -5,6 +5,7 @@ import (
 
 	"kazma/core/difflayout"
 	"kazma/core/patch"
+	"kazma/core/terminal"
 	"kazma/tui/internal/highlight"
 	"kazma/tui/internal/rope"
 )
@@ -21,10 +22,12 @@ type Change struct {
 	FirstHunk int
 }
 
-// Page is text without line numbers or colours, such as a command's output, below some lines that stand out.
+// Page is text without line numbers, such as a command's output, below some lines that stand out.
 type Page struct {
 	Header []string
 	Text   string
+	// Colours are the styles in which a command printed parts of Text.
+	Colours []terminal.Span
 }
 
 // Range marks bytes of a line. Line counts from 1; From and To are offsets in the decoded line.
@@ -34,10 +37,11 @@ type Range struct{ Line, From, To int }
 // files, so do that in the background and not in Update.
 type Content struct {
 	// sections holds the page, which may be empty, and then one section for each change.
-	sections []*section
-	moves    difflayout.Moves
-	marks    []Range
-	digits   int // of the highest line number, or 0 if lines have no numbers
+	sections    []*section
+	moves       difflayout.Moves
+	marks       []Range
+	pageColours []terminal.Span
+	digits      int // of the highest line number, or 0 if lines have no numbers
 }
 
 // version is one side of a file.
@@ -83,7 +87,7 @@ func Changes(page Page, changes []Change) *Content {
 func ChangesWithoutMoves(page Page, changes []Change) *Content {
 	text := []byte(page.Text)
 	top := &section{file: -1, Change: Change{Notes: page.Header}, versions: [2]version{newVersion(nil), {data: text, text: rope.Share(text)}}}
-	c := &Content{sections: []*section{top}}
+	c := &Content{sections: []*section{top}, pageColours: page.Colours}
 	for i, change := range changes {
 		s := &section{file: i, Change: change, versions: [2]version{newVersion(change.Before), newVersion(change.After)}}
 		for _, hunk := range change.Hunks {
@@ -104,7 +108,9 @@ func (c *Content) add(s *section) {
 }
 
 // Text prepares a page on its own.
-func Text(text string, header ...string) *Content { return Changes(Page{header, text}, nil) }
+func Text(text string, header ...string) *Content {
+	return Changes(Page{Header: header, Text: text}, nil)
+}
 
 // File prepares a file with some ranges marked. It opens at the first of them.
 func File(path string, data []byte, marks ...Range) *Content {

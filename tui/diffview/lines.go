@@ -196,6 +196,9 @@ func (m *Model) drawLine(p position, side difflayout.Side, l line) string {
 	if l.number == 0 {
 		if it.kind == headerLine {
 			row.Base = t.Warning
+		} else if it.kind == pageLine {
+			start := s.versions[side].text.LineStart(int(it.index))
+			row.Spans = cells.ProgramSpans(t, m.content.pageColours, start, start+len(l.text))
 		}
 		m.markMatches(&row, l.text)
 		return m.painter.Paint(row)

@@ -30,6 +30,7 @@ func (a Action) Effect() Effect {
 	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
 		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
 		HitsOpen, HitsShow, HitsNextFile, HitsPreviousFile, HitsPageDown, HitsPageUp,
+		RunOpen, RunNextPlace, RunPreviousPlace, RunPageUp, RunPageDown,
 		FilesOpen, FilesFilter, FilesExpand, FilesCollapse, FilesPageDown, FilesPageUp:
 		return Moves
 	}

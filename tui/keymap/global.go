@@ -23,6 +23,10 @@ const (
 	ReplaceEverywhere Action = "global.replace"
 	RunCommand        Action = "global.run_command"
 	FocusHits         Action = "global.focus_hits"
+	RunAgain          Action = "global.run_again"
+	SendOutput        Action = "global.send_output"
+	ListJobs          Action = "global.jobs"
+	FocusRun          Action = "global.focus_run"
 	NextHit           Action = "global.next_hit"
 	PreviousHit       Action = "global.previous_hit"
 	Reveal            Action = "global.reveal"
@@ -57,6 +61,7 @@ func globalSection() Section {
 		bind(FocusGit, "f4 alt+3", "Focus the git pane", ""),
 		bind(FocusApprovals, "f5 alt+4", "Focus the approvals", ""),
 		bind(FocusChat, "f6 alt+5", "Focus the chat", ""),
+		bindYielding(FocusRun, "alt+7 f11", "Focus the run pane", ""),
 		bindYielding(Review, "f10 alt+v", "Review the last turn, or else the working tree", "review"),
 		bind(ReviewTree, "", "Review the working tree since the mark or HEAD", ""),
 		bind(ReviewRange, "", "Review a git range or a commit", ""),
@@ -64,16 +69,19 @@ func globalSection() Section {
 		bind(ClearMark, "", "Clear the mark", ""),
 		bind(Outline, "alt+t", "Go to a definition in this file", ""),
 		bind(ReplaceEverywhere, "alt+h", "Replace across the project, as one card", ""),
-		bind(RunCommand, "alt+!", "Run a command, such as the tests, as a card", "run"),
+		bind(RunCommand, "alt+!", "Run a command, such as the tests", "run"),
+		bindYielding(RunAgain, "alt+; ctrl+f5", "Run the last command again", "again"),
+		bindYielding(SendOutput, "alt+y", "Send the command and its output to the agent", "to agent"),
+		bindYielding(ListJobs, "alt+8", "List the jobs: commands that run or have ended", "jobs"),
 		bindYielding(FocusHits, "alt+9", "Keep the list of hits open, and focus it", ""),
-		bind(NextHit, "f9", "Go to the next search hit", ""),
-		bind(PreviousHit, "shift+f9", "Go to the previous search hit", ""),
+		bind(NextHit, "f9", "Go to the next search hit, or place in output", ""),
+		bind(PreviousHit, "shift+f9", "Go to the previous search hit, or place in output", ""),
 		bind(Reveal, "alt+e", "Reveal the open file in the tree", ""),
 		bind(Blame, "alt+g", "Show or hide git blame", ""),
 		bind(Hover, "alt+i", "Show what the name at the cursor is", ""),
 		bind(Definition, "f12 alt+j", "Go to the definition", ""),
 		bind(References, "alt+u shift+f12", "List the uses of the name at the cursor", ""),
-		bind(Problems, "f8", "List the problems of the open files", ""),
+		bind(Problems, "f8", "List the problems of the open files, and the places in output", ""),
 		bind(RenameSymbol, "alt+m", "Rename the name at the cursor, as one card", ""),
 		bind(Format, "alt+l", "Format the file", ""),
 		bind(LanguageServers, "", "Turn language servers on or off", ""),

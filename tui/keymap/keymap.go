@@ -57,6 +57,7 @@ type Section struct {
 func sections() []Section {
 	return []Section{
 		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), hitsSection(), chatSection(),
+		runSection(), terminalSection(),
 		reviewSection(), historySection(), logSection(), grantsSection(), listSection(), hunksSection(), diffSection(), commentSection(), pickerSection(),
 	}
 }

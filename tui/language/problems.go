@@ -8,6 +8,7 @@ import (
 
 	"kazma/core/lsp"
 	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
 )
 
 func (m *Model) check(path string) {
@@ -48,7 +49,7 @@ func (m *Model) Summary(path string) string {
 	return ""
 }
 
-// Problems lists the problems of the open files.
+// Problems lists the problems of the open files, and the places in the latest output.
 func (m *Model) Problems() {
 	var items []pane.Item
 	for _, path := range m.editor.Paths() {
@@ -59,10 +60,16 @@ func (m *Model) Problems() {
 			}
 		}
 	}
+	items = append(items, m.PlaceItems()...)
 	if len(items) > 0 {
 		m.Pick("Problems", "Narrow the list", items, nil)
 		return
 	}
+	if m.cursor().Path == "" {
+		m.Notify("Open a file first")
+		return
+	}
+	m.Focus(keymap.Editor)
 	ask(m, func(ctx context.Context, q lsp.Question) (lsp.Answer[[]lsp.Diagnostic], error) {
 		return m.Workspace.Language.Diagnostics(ctx, q.Path, q.Text)
 	}, func(_ lsp.Question, found lsp.Answer[[]lsp.Diagnostic]) {

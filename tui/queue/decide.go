@@ -185,6 +185,8 @@ func (m *Model) reportEnded(id ide.ID, result ide.Result) {
 	if result.Status == ide.Error {
 		m.failure = visible.Text(strings.TrimSpace("Card " + id.String() + ": " + result.Error))
 		m.Notice(m.failure, true)
+	} else if d := m.detail; d != nil && d.ID == id && d.Command != nil && d.Command.Background {
+		m.Notify("Card %s started a job: %s lists it", id, m.Keys.Key(keymap.ListJobs))
 	} else {
 		m.Notify("Card %s: the command finished", id)
 	}

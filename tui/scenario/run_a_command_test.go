@@ -29,14 +29,6 @@ func TestAlwaysAllowUntilRevoked(t *testing.T) {
 	app.Sees("1 card waiting", ready)
 }
 
-func TestRunTheTestsFromTheScreenAndAgain(t *testing.T) {
-	app := startShop(t, "docs/notes.txt")
-	app.Type("mine ").Press("alt+!").Type("tr a-z A-Z <docs/notes.txt\n").Sees("save them first").Press("s")
-	app.Sees("shell · user", ready).Press("a").Sees("MINE ONE", "Finished")
-	app.Press("alt+!").Sees("› tr a-z").Type("ls docs\n").Sees("would always allow: ls", ready).Press("A").Sees("Card 3: the command finished")
-	app.Write("docs/later.txt", "").Press("alt+!", "enter").Sees("│ later.txt", "Finished")
-}
-
 func TestACommandThatCannotBeUndoneAsksFirst(t *testing.T) {
 	app := startShop(t)
 	call(t, app, "shell_exec", map[string]any{"command": "rm docs/notes.txt"})

@@ -32,9 +32,10 @@ type JobOptions struct {
 	WithoutUndo bool
 }
 
-// StartJob starts a command that the user typed, unconfined, and returns once it runs. If it cannot
+// Start starts a command that the user typed, unconfined, and returns once it runs. If it cannot
 // start, the job is nil and the result says why.
-func (q *Queue) StartJob(ctx context.Context, plan Plan, options JobOptions) (*Job, Result) {
+func (j Jobs) Start(ctx context.Context, plan Plan, options JobOptions) (*Job, Result) {
+	q := j.queue
 	x := q.executor(plan.Tree)
 	guard, err := x.tree.Guard(ctx)
 	if err != nil {
@@ -144,6 +145,7 @@ func (q *Queue) runJob(ctx context.Context, guard *workspace.Guard, job *Job, co
 	outcome, err := shell.Run(ctx, spec)
 	job.Terminal.Close()
 	result := Result{Status: OK, Card: job.ID, Output: output()}
+	job.stopped = outcome.Cancelled
 	job.printed = len(result.Output)
 	if err == nil {
 		result.ExitCode = &outcome.ExitCode

@@ -31,6 +31,7 @@ type Job struct {
 	result Result
 	// printed is how many bytes of the result's output come from the command.
 	printed int
+	stopped bool
 }
 
 // Stop asks the job to end, with all its processes. It does not wait.
@@ -55,6 +56,12 @@ func (j *Job) Result() Result {
 	return j.result
 }
 
+// Stopped waits for the job to end, and reports whether it was stopped before it exited.
+func (j *Job) Stopped() bool {
+	<-j.done
+	return j.stopped
+}
+
 // Notes waits for the job to end, and returns the lines that Kazma added to its output, such as which files it changed.
 func (j *Job) Notes() []string {
 	notes := j.Result().Output[j.printed:]
@@ -64,15 +71,21 @@ func (j *Job) Notes() []string {
 // maxEndedJobs is how many jobs that have ended are kept with their terminals.
 const maxEndedJobs = 10
 
-// jobs holds the jobs of this process.
-type jobs struct {
+// Jobs starts, lists and stops the jobs of a queue.
+type Jobs struct{ queue *Queue }
+
+// JobsOf returns the jobs of a queue.
+func JobsOf(q *Queue) Jobs { return Jobs{q} }
+
+// jobList holds the jobs of this process.
+type jobList struct {
 	mu     sync.Mutex
 	list   []*Job
 	closed bool
 }
 
 // add lists a job, or stops it if the process is ending.
-func (js *jobs) add(job *Job) {
+func (js *jobList) add(job *Job) {
 	js.mu.Lock()
 	defer js.mu.Unlock()
 	ended := slices.DeleteFunc(slices.Clone(js.list), (*Job).Running)
@@ -83,19 +96,21 @@ func (js *jobs) add(job *Job) {
 	}
 }
 
-// Jobs returns the jobs of this process that run or have lately ended, oldest first.
-func (q *Queue) Jobs() []*Job {
+// List returns the jobs of this process that run or have lately ended, oldest first.
+func (j Jobs) List() []*Job {
+	q := j.queue
 	q.jobs.mu.Lock()
 	defer q.jobs.mu.Unlock()
 	return slices.Clone(q.jobs.list)
 }
 
-// StopJobs stops the jobs of this process, and waits until their changes are recorded.
-func (q *Queue) StopJobs() {
+// StopAll stops the jobs of this process, and waits until their changes are recorded.
+func (j Jobs) StopAll() {
+	q := j.queue
 	q.jobs.mu.Lock()
 	q.jobs.closed = true
 	q.jobs.mu.Unlock()
-	all := q.Jobs()
+	all := j.List()
 	for _, job := range all {
 		job.Stop()
 	}
@@ -107,8 +122,9 @@ func (q *Queue) StopJobs() {
 // ErrNoAgentJob reports an id that is not that of a job which an agent started.
 var ErrNoAgentJob = errors.New("there is no such job of an agent")
 
-// AgentJob returns the card of a job that an agent started in any process, and its latest output.
-func (q *Queue) AgentJob(ctx context.Context, id store.ID) (store.Card, Result, error) {
+// OfAgent returns the card of a job that an agent started in any process, and its latest output.
+func (j Jobs) OfAgent(ctx context.Context, id store.ID) (store.Card, Result, error) {
+	q := j.queue
 	card, err := q.space.Card(ctx, id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !IsAgentJob(card) {
 		err = ErrNoAgentJob
@@ -116,7 +132,7 @@ func (q *Queue) AgentJob(ctx context.Context, id store.ID) (store.Card, Result, 
 	if err != nil {
 		return card, Result{}, err
 	}
-	for _, job := range q.Jobs() {
+	for _, job := range j.List() {
 		if job.ID == id && card.Status.Open() {
 			return card, Result{Output: job.Terminal.Snapshot().Tail(agentJobOutput)}, nil
 		}

@@ -41,7 +41,7 @@ type Queue struct {
 	workspace Workspace
 
 	waiters waiters
-	jobs    jobs
+	jobs    jobList
 
 	// postponed holds, by the owner of its pin, the outcome of each command that the store could not take.
 	postponed sync.Map

@@ -23,7 +23,7 @@ func (r *Registry) StartJob(ctx context.Context, command string, options approva
 		return nil, approval.Failure(err)
 	}
 	plan.Command.Typed = true
-	return r.queue.StartJob(ctx, plan, options)
+	return approval.JobsOf(r.queue).Start(ctx, plan, options)
 }
 
 type jobArgs struct {
@@ -41,14 +41,14 @@ func job(ctx context.Context, c *call, args jobArgs) (string, error) {
 		return c.listJobs(ctx)
 	}
 	id := store.ID(args.ID)
-	card, result, err := c.queue.AgentJob(ctx, id)
+	card, result, err := approval.JobsOf(c.queue).OfAgent(ctx, id)
 	if errors.Is(err, approval.ErrNoAgentJob) {
 		return "", &remedy.Error{Cause: fmt.Errorf("%s: %w", id, err), Person: "; `kazma cards` lists those that run", Model: "; call job without id to list them"}
 	}
 	if err == nil && args.Stop && card.Status.Open() {
 		_ = c.queue.Cancel(ctx, id, c.caller.Source) // it may have just ended
 		c.queue.Wait(ctx, id)
-		card, result, err = c.queue.AgentJob(ctx, id)
+		card, result, err = approval.JobsOf(c.queue).OfAgent(ctx, id)
 	}
 	state := "is running"
 	if !card.Status.Open() {

@@ -20,6 +20,8 @@ const Decider = "screen"
 type Root interface {
 	// Focus closes the overlays and focuses the pane that owns a scope.
 	Focus(scope keymap.Scope)
+	// Reveal shows the pane that owns a scope, and leaves the focus where it is.
+	Reveal(scope keymap.Scope)
 	Push(o Overlay)
 	Close(o Overlay)
 	// Perform does an action of any scope, as its key would.
@@ -38,17 +40,20 @@ type Root interface {
 // declares an interface of its own, and is given the editor when it is made.
 type Editor interface {
 	OpenFile(at Location)
+	Text(path string) (text []byte, open bool)
 	DirtyPaths() []string
 	SaveAll(then func())
 }
 
-// Chat is what a review needs from the chat.
+// Chat is what the other panes need from the chat.
 type Chat interface {
 	HasModel() bool
 	// Deliver sends a message to the agent, and calls delivered once the agent has begun to answer it.
 	Deliver(text string, delivered func())
 	// Delivering reports whether such a message is still on its way.
 	Delivering() bool
+	// SendOutput sends a message to the agent, with the output of a command attached.
+	SendOutput(text, command, output string)
 }
 
 // Env is what the panes of one screen share.
@@ -62,6 +67,8 @@ type Env struct {
 	Chat      Chat
 	// CommentDrafts are the comments that are begun and not saved.
 	CommentDrafts CommentDrafts
+	// Places is the list that the keys for the next and previous hit go through. While it is nil or empty, they go through the search's hits.
+	Places *PlaceList
 	// Now is when the current message arrived, and LastInput is when the latest key, paste or click did.
 	Now, LastInput time.Time
 

@@ -8,6 +8,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/patch"
+	"kazma/core/terminal"
 	"kazma/tui/diffview"
 )
 
@@ -18,6 +19,8 @@ type Page struct {
 	// Header holds lines that stand out, above the text.
 	Header []string
 	Text   string
+	// Colours are the styles in which a command printed parts of Text.
+	Colours []terminal.Span
 }
 
 // Row is a line in the outline of some changes. It is a file's heading if Hunk
@@ -98,7 +101,7 @@ func (c Changes) prepare(earlier Changes) Changes {
 	if c.partial {
 		build = diffview.ChangesWithoutMoves
 	}
-	c.content = build(diffview.Page{Header: c.Page.Header, Text: c.Page.Text}, changes)
+	c.content = build(diffview.Page{Header: c.Page.Header, Text: c.Page.Text, Colours: c.Page.Colours}, changes)
 	c.list = listFiles(c.Files)
 	return c
 }

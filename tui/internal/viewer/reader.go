@@ -9,6 +9,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/review"
+	"kazma/core/terminal"
 	"kazma/gitread"
 )
 
@@ -170,6 +171,7 @@ func (c *Changes) addCard(card ide.Detail) {
 		reviewedKind = review.Effects
 	}
 	c.Files = nil
+	var colours []terminal.Span
 	for _, section := range card.Sections() {
 		for i, diff := range section.Diffs {
 			file := File{ReviewFile: ide.ReviewFile{Diff: diff}, readOnly: true}
@@ -188,7 +190,8 @@ func (c *Changes) addCard(card ide.Detail) {
 			paragraphs = append(paragraphs, "$ "+text)
 		default:
 			paragraphs = append(paragraphs, text)
+			colours = append(colours, terminal.Shift(section.Colours, len(strings.Join(paragraphs, "\n\n"))-len(text))...)
 		}
 	}
-	c.Page = Page{Name: card.Title(), Header: card.Warnings, Text: strings.Join(paragraphs, "\n\n")}
+	c.Page = Page{Name: card.Title(), Header: card.Warnings, Text: strings.Join(paragraphs, "\n\n"), Colours: colours}
 }

@@ -1,0 +1,56 @@
+package runpane
+
+import (
+	"kazma/core/ide"
+	"kazma/core/terminal"
+	"kazma/tui/internal/pane"
+)
+
+// tab is a job, and the user's place in its output.
+type tab struct {
+	job  *ide.Job
+	shot *terminal.Snapshot
+	// ended is set once the job's end is shown. Notes are then Kazma's own lines below the output.
+	ended bool
+	notes []string
+	// replaced says that the job was stopped to run its command again.
+	replaced bool
+
+	// reading says that the view stays at top, and that cursor is the selected line. Otherwise the view follows the output.
+	reading bool
+	top     position
+	cursor  int
+
+	mentions []mention
+	places   pane.PlaceList
+	// scanned is the number of the first line that has to be searched for places again.
+	scanned     int
+	scanning    pane.Latest
+	scanPlanned bool
+}
+
+// end returns the number after that of the last line.
+func (t *tab) end() int { return t.shot.End() + len(t.notes) }
+
+// line returns the text and styles of a line of output, or of a note.
+func (t *tab) line(number int) (string, []terminal.Span) {
+	if note := number - t.shot.End(); note >= 0 && note < len(t.notes) {
+		return t.notes[note], []terminal.Span{{To: len(t.notes[note]), Faint: true}}
+	}
+	return t.shot.Line(number)
+}
+
+// state says in a few words how the job is doing.
+func (t *tab) state() (words string, failed bool) {
+	if !t.ended {
+		return "running", false
+	}
+	result := t.job.Result()
+	switch {
+	case result.Status == ide.OK:
+		return "done", false
+	case t.job.Stopped():
+		return "stopped", false
+	}
+	return result.Error, true
+}
