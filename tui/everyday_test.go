@@ -130,7 +130,7 @@ func TestSlowWorkSaysSoAndKeepsKeysForIt(t *testing.T) {
 
 func TestThePaletteFindsWhatWasMeant(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.press("f5 ctrl+k").types("test").press("enter").sees("Give a shell command")
+		d.press("f5 ctrl+k").types("test").press("enter").sees("It runs at once")
 		d.press("ctrl+k").types("new").press("space").types("file").press("enter").sees("Give its path")
 		d.press("ctrl+k").types("file").press("space").types("rename").sees("File tree: Rename or move")
 	})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"kazma/core/place"
@@ -82,10 +83,21 @@ func (m *Model) findMentions(ctx context.Context, shot *terminal.Snapshot, from 
 	return found
 }
 
+// listPlaces makes the list of places from the mentions. Python prints the innermost frame of a
+// traceback last. Its frames are reversed, so that the list starts where the error is.
 func (t *tab) listPlaces() {
+	ordered := slices.Clone(t.mentions)
+	for from := 0; from < len(ordered); {
+		to := from
+		for to < len(ordered) && strings.HasPrefix(strings.TrimSpace(ordered[to].Label), `File "`) {
+			to++
+		}
+		slices.Reverse(ordered[from:to])
+		from = to + 1
+	}
 	listed := map[pane.Location]bool{}
 	t.places.Items = nil
-	for _, at := range t.mentions {
+	for _, at := range ordered {
 		if !listed[at.Location] {
 			listed[at.Location] = true
 			t.places.Items = append(t.places.Items, at.Place)
@@ -108,7 +120,7 @@ func (t *tab) firstMention(line int) int {
 func (m *Model) selectPlace(direction int) {
 	t := m.current
 	if len(t.mentions) == 0 {
-		m.Notify("The output names no place in the workspace")
+		m.sayNoPlace()
 		return
 	}
 	index := min(direction, 0)
@@ -120,16 +132,20 @@ func (m *Model) selectPlace(direction int) {
 	m.centerLine(t.mentions[(index+len(t.mentions))%len(t.mentions)].line)
 }
 
-// openSelected opens the place on the selected line, or else the next one.
+// openSelected opens the place on the selected line, or else the next one. With no line selected, it opens the first of the list.
 func (m *Model) openSelected() {
 	t := m.current
-	if !t.reading || len(t.mentionsOn(t.cursor)) == 0 {
-		m.selectPlace(1)
-	}
-	if len(t.mentions) > 0 {
-		m.open(t.mentionsOn(t.cursor)[0])
+	switch {
+	case t.places.Empty():
+		m.sayNoPlace()
+	case !t.reading:
+		m.OpenPlace(&t.places, 0)
+	default:
+		m.open(t.mentions[t.firstMention(t.cursor)%len(t.mentions)])
 	}
 }
+
+func (m *Model) sayNoPlace() { m.Notify("The output names no place in the workspace") }
 
 func (m *Model) open(at mention) {
 	t := m.current

@@ -33,7 +33,7 @@ func TestRunOpenThePlacesFixAndRunAgain(t *testing.T) {
 
 func TestACommandTakesKeysIsScrolledAndUndone(t *testing.T) {
 	app := startShop(t, "docs/notes.txt")
-	app.Press("alt+!").Type(`seq 1000 1100; read -p "name? " name; echo "$name" >made.txt; echo docs/notes.txt:$((1+1))`+"\n").Sees("1100", "name?", "1 job")
+	app.Press("alt+!").Type(`seq 1000 $((1099+1)); read -p "name? " name; echo "$name" >made.txt; echo docs/notes.txt:$((1+1))`+"\n").Sees("1100", "name?", "1 job")
 	app.Press("f3").Type("mine ").Press("ctrl+s").Sees("Saved", "name?")
 	app.Press("alt+7", "pgup").Sees("1088").NotSees("1100").Press("esc").Sees("name?")
 	app.Resize(90, 30).Type("Ada\n").Sees("name? Ada", "Changed", "made.txt]").FileIs("made.txt", "Ada\n")
@@ -50,7 +50,7 @@ func TestJobsAreListedStoppedAndEndWithAKilledKazma(t *testing.T) {
 	app.Press("alt+!").Type("echo up$((1+2)); exec sleep 1001\n").Sees("up3", "2 jobs")
 	app.Press("ctrl+c").Sees("exit status 130", "1 job")
 	app.Press("alt+8").Sees("running · user").Type("1000\n").Sees("up2")
-	app.Press("ctrl+q").Sees("is still running").Press("n")
+	app.Press("ctrl+q").Sees("would be stopped").Press("n")
 	written, _ := os.ReadFile(filepath.Join(app.Dir, "pid"))
 	pid, err := strconv.Atoi(strings.TrimSpace(string(written)))
 	if err != nil {

@@ -62,10 +62,16 @@ func (j *Job) Stopped() bool {
 	return j.stopped
 }
 
-// Notes waits for the job to end, and returns the lines that Kazma added to its output, such as which files it changed.
-func (j *Job) Notes() []string {
-	notes := j.Result().Output[j.printed:]
-	return strings.FieldsFunc(notes, func(r rune) bool { return r == '\n' })
+// Notes waits for the job to end, and returns the lines that Kazma added to its output, such as which
+// files it changed. If there is nothing to undo, it leaves out the line about caches and build folders.
+func (j *Job) Notes() (notes []string) {
+	result := j.Result()
+	for line := range strings.Lines(result.Output[j.printed:]) {
+		if result.Checkpoint != 0 || !strings.HasPrefix(line, "["+uncoveredNote) {
+			notes = append(notes, strings.TrimSpace(line))
+		}
+	}
+	return notes
 }
 
 // maxEndedJobs is how many jobs that have ended are kept with their terminals.

@@ -172,6 +172,8 @@ func (x *executor) storeReport(tx *store.Tx, pin store.Pin, report baseline.Repo
 		finish(tx, card, end.status, result, end.detail))
 }
 
+const uncoveredNote = "Changed, but not covered by undo: "
+
 func describeReport(report baseline.Report) []string {
 	var own, uncertain changeset.Set
 	for _, c := range slices.DeleteFunc(slices.Clone(report.Changes), report.Changes.Incidental()) {
@@ -192,7 +194,7 @@ func describeReport(report baseline.Report) []string {
 		lines = append(lines, moved)
 	}
 	if len(report.Uncovered) > 0 {
-		lines = append(lines, "Changed, but not covered by undo: "+joinNames(report.Uncovered))
+		lines = append(lines, uncoveredNote+joinNames(report.Uncovered))
 	}
 	return lines
 }
