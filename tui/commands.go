@@ -22,15 +22,15 @@ func (r *root) commands() map[keymap.Action]func() {
 	}
 	return map[keymap.Action]func(){
 		keymap.FindFile:          instead(func() { finder.New(e, r.editor, finder.Files).Show("", false) }),
-		keymap.Search:            instead(func() { r.showSearch(false) }),
-		keymap.ReplaceEverywhere: instead(func() { r.showSearch(true) }),
+		keymap.Search:            instead(func() { r.search.Show(r.selection(), false) }),
+		keymap.ReplaceEverywhere: instead(func() { r.search.Show(r.selection(), true) }),
 		keymap.Outline:           r.withFile(r.showOutline),
 		keymap.RunCommand:        instead(r.run.AskForCommand),
 		keymap.RunAgain:          instead(r.run.RunAgain),
 		keymap.SendOutput:        r.run.SendOutput,
 		keymap.ListJobs:          instead(r.run.PickJob),
-		keymap.NextHit:           instead(func() { r.stepHit(1) }),
-		keymap.PreviousHit:       instead(func() { r.stepHit(-1) }),
+		keymap.NextHit:           instead(func() { r.hits.Step(1) }),
+		keymap.PreviousHit:       instead(func() { r.hits.Step(-1) }),
 		keymap.Reveal:            r.withFile(r.revealInTree),
 		keymap.Blame:             r.git.Blame,
 		keymap.Hover:             r.inEditor(r.language.Hover),
@@ -57,21 +57,6 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.ToggleTheme:       e.Theme.Toggle,
 		keymap.Suspend:           r.suspend,
 		keymap.Quit:              instead(func() { r.leave("Quit", nil) }),
-	}
-}
-
-// showSearch opens the search, whose hits then take the place of any output's places.
-func (r *root) showSearch(replacing bool) {
-	r.env.Places = nil
-	r.search.Show(r.selection(), replacing)
-}
-
-// stepHit goes through the places of the latest output, or else through the search's hits.
-func (r *root) stepHit(by int) {
-	if list := r.env.Places; !list.Empty() {
-		r.env.StepPlace(list, by)
-	} else {
-		r.hits.Step(by)
 	}
 }
 

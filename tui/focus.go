@@ -49,9 +49,8 @@ func (r *root) Reveal(scope keymap.Scope) {
 	s := r.slotOf(scope)
 	s.hidden = false
 	r.zoomed = r.zoomed && s == r.focused
-	if s.place == bottom {
-		r.front = s
-	}
+	r.reveals++
+	s.revealed = r.reveals
 }
 
 // ShowCard implements pane.Root.

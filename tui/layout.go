@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"cmp"
 	"slices"
 
 	"kazma/tui/internal/viewer"
@@ -26,7 +27,7 @@ const (
 const (
 	// threeColumns is the width from which the right column has room. Below it, its panes join the left one.
 	threeColumns = 110
-	// twoAtTheBottom is the width from which the chat and the run pane both show. Below it, they take turns.
+	// twoAtTheBottom is the width from which two panes show at the bottom. Below it, they take turns.
 	twoAtTheBottom = 150
 	// twoColumns is the width below which only the focused pane shows.
 	twoColumns = 40
@@ -48,8 +49,8 @@ type layout struct {
 	width, height  int
 	sizeAdjustment [places]int
 	zoomed         bool
-	// front is the pane at the bottom that was used last.
-	front *slot
+	// reveals counts how often a pane was focused or revealed.
+	reveals int
 }
 
 // pickPreview returns the preview to show in the editor's place, or nil. It is the focused
@@ -91,12 +92,11 @@ func (r *root) arrange() {
 			groups[r.placeOf(s)] = append(groups[r.placeOf(s)], s)
 		}
 	}
-	if len(groups[bottom]) > 1 && r.width < twoAtTheBottom {
-		groups[bottom] = r.oneOf(groups[bottom], r.front)
-	}
+	groups[bottom] = r.usedLast(groups[bottom])
 	regions := r.regions(groups)
 	if len(groups[left]) > 1 && regions[left].h < leastHeight*len(groups[left]) && r.runSpansTheScreen(groups) {
-		groups[left] = r.oneOf(groups[left], groups[left][0])
+		at := max(slices.Index(groups[left], r.focused), 0)
+		groups[left] = groups[left][at : at+1]
 	}
 	for _, p := range []place{left, middle, right} {
 		r.stack(groups[p], regions[p])
@@ -122,14 +122,18 @@ func (r *root) arrange() {
 	}
 }
 
-// oneOf narrows a group down to its focused pane, or else to the preferred one.
-func (r *root) oneOf(group []*slot, preferred *slot) []*slot {
-	for _, s := range []*slot{r.focused, preferred} {
-		if slices.Contains(group, s) {
-			return []*slot{s}
-		}
+// usedLast narrows the panes at the bottom down to as many as have room: the focused one, and then those that were used last.
+func (r *root) usedLast(group []*slot) []*slot {
+	room := 1
+	if r.width >= twoAtTheBottom {
+		room = 2
 	}
-	return group[:1]
+	for len(group) > room {
+		others := slices.DeleteFunc(slices.Clone(group), func(s *slot) bool { return s == r.focused })
+		oldest := slices.MinFunc(others, func(a, b *slot) int { return cmp.Compare(a.revealed, b.revealed) })
+		group = slices.DeleteFunc(group, func(s *slot) bool { return s == oldest })
+	}
+	return group
 }
 
 // runSpansTheScreen reports whether the run pane also takes the room below the left column.

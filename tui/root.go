@@ -36,6 +36,8 @@ type slot struct {
 	place  place
 	weight int // its share of a column
 	hidden bool
+	// revealed is the layout's count of reveals at this pane's latest.
+	revealed int
 	rect
 }
 
@@ -91,6 +93,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.git = gitpane.New(e, r.editor)
 	r.queue = queue.New(e, r.editor)
 	r.hits = finder.NewList(e, r.editor)
+	e.Hits = r.hits
 	r.search = r.hits.NewSearch()
 	r.chat = chat.New(e, r.editor, chat.Options{Service: o.Service, Agent: o.Agent})
 	e.Chat = r.chat

@@ -45,6 +45,7 @@ func (m *Model) open(id ide.ID) {
 			m.usage = agent.Usage{}
 			m.transcript = newTranscript()
 			m.lastTurn = agent.Event{}
+			m.places = nil
 			m.history.prepend(sent)
 			for _, event := range session.History() {
 				m.record(event)

@@ -26,30 +26,34 @@ func (m *Model) listPlaces() {
 	}
 	m.places = nil
 	m.Go(func(ctx context.Context) func() {
-		list := &pane.PlaceList{Items: m.placesIn(ctx, strings.Join(answers, "\n"))}
+		list := &pane.PlaceList{Subject: "the last answer", Items: m.placesIn(ctx, strings.Join(answers, "\n"))}
 		if list.Empty() {
 			return nil
 		}
 		return func() {
 			m.places = list
-			m.Places = list
+			m.Hits.SetPlaces(list)
 		}
 	})
 }
 
+// openNextPlace opens the next of the last answer's places.
+func (m *Model) openNextPlace() {
+	if m.Hits.Places() != m.places {
+		m.Hits.SetPlaces(m.places)
+	}
+	m.Hits.Step(1)
+}
+
 // placesIn returns the places of the workspace that a text names, each once. It runs in the background.
 func (m *Model) placesIn(ctx context.Context, text string) (places []pane.Place) {
-	var resolver *place.Resolver
+	finder := m.NewPlaceFinder()
 	listed := map[pane.Location]bool{}
 	for line := range strings.Lines(text) {
 		for _, p := range place.InLine(line) {
-			if resolver == nil {
-				resolver, _ = m.Workspace.Search.Resolver(ctx) // after an error it knows no file
-			}
-			at := pane.Location{Path: resolver.Resolve(p.Path), Line: p.Line, Column: p.Column}
-			if at.Path != "" && !listed[at] {
-				listed[at] = true
-				places = append(places, pane.Place{Location: at, Label: line})
+			if at, ok := finder.Find(ctx, p, strings.TrimSpace(line)); ok && !listed[at.Location] {
+				listed[at.Location] = true
+				places = append(places, at)
 			}
 		}
 	}
@@ -67,13 +71,12 @@ func (m *Model) openPlaceAt(row string, x int) bool {
 	}
 	p := named[at]
 	m.Await(func(ctx context.Context) func() {
-		resolver, _ := m.Workspace.Search.Resolver(ctx) // after an error it knows no file
-		path := resolver.Resolve(p.Path)
+		found, ok := m.NewPlaceFinder().Find(ctx, p, text)
 		return func() {
-			if path == "" {
-				m.Notify("%s is not one file of the workspace", p.Path)
+			if ok {
+				m.Open(found.Location)
 			} else {
-				m.Open(pane.Location{Path: path, Line: p.Line, Column: p.Column})
+				m.Notify("%s is not one file of the workspace", p.Path)
 			}
 		}
 	})

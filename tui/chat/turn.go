@@ -53,7 +53,7 @@ func (m *Model) send() {
 		if m.places.Empty() {
 			m.OfferSetup()
 		} else {
-			m.StepPlace(m.places, 1)
+			m.openNextPlace()
 		}
 	case "/clear":
 		m.switchTo(0)

@@ -17,6 +17,7 @@ type hit struct {
 	kind   string // of a definition
 	name   string // the name that starts at the location, if it is known
 	text   string
+	source string   // the hit's line of the file, if text is a message about it
 	ranges [][2]int // the parts of text to highlight
 	line   bool     // text is the whole line
 	// grouped is set if the hit is listed under a heading with its file's path.
@@ -89,6 +90,10 @@ func (h hit) rangesIn(line string) [][2]int {
 	return nil
 }
 
+func (h hit) isOn(line string) bool {
+	return h.source != "" && line == h.source || h.rangesIn(line) != nil
+}
+
 // relocated returns where a hit is in its file's current text. Edits since the
 // search may have moved its line, so it uses the nearest line that still matches.
 func (h hit) relocated(text []byte) pane.Location {
@@ -96,7 +101,7 @@ func (h hit) relocated(text []byte) pane.Location {
 	lines := strings.Split(string(text), "\n")
 	for distance := range len(lines) + min(at.Line, len(lines)) {
 		for _, n := range []int{at.Line + distance, at.Line - distance} {
-			if n >= 1 && n <= len(lines) && h.rangesIn(strings.TrimSuffix(lines[n-1], "\r")) != nil {
+			if n >= 1 && n <= len(lines) && h.isOn(strings.TrimSuffix(lines[n-1], "\r")) {
 				at.Line = n
 				return at
 			}

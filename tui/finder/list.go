@@ -29,6 +29,8 @@ type List struct {
 	subject string
 	// from is the finder whose hits these are, or nil.
 	from *Model
+	// places is the list whose items these are, or nil.
+	places *pane.PlaceList
 	// found is when the hits were found.
 	found time.Time
 	// unopened is set while no hit has been opened, so that the first step goes to the selected one.
@@ -47,10 +49,21 @@ func (l *List) NewSearch() *Model {
 	return m
 }
 
-// SetPlaces replaces the hits by some places, in the order given. It shows nothing.
-func (l *List) SetPlaces(subject string, found []pane.Place) {
-	l.set(nil, subject, placeHits(found, ""))
+// SetPlaces implements pane.Hits.
+func (l *List) SetPlaces(list *pane.PlaceList) {
+	l.set(nil, list.Subject, placeHits(list.Items, ""))
+	l.places = list
 	l.selectHit(0)
+}
+
+// Places implements pane.Hits.
+func (l *List) Places() *pane.PlaceList { return l.places }
+
+// OpenPlace implements pane.Hits.
+func (l *List) OpenPlace(list *pane.PlaceList, at pane.Location) {
+	l.SetPlaces(list)
+	l.selectHit(slices.IndexFunc(l.hits, func(h hit) bool { return h.Location == at }))
+	l.Step(0)
 }
 
 // PickUse opens a finder on the places where a name occurs, which also become the list's hits.
@@ -64,6 +77,7 @@ func (l *List) PickUse(title, name string, found []pane.Place) {
 
 func (l *List) set(from *Model, subject string, hits []hit) {
 	l.from = from
+	l.places = nil
 	l.subject = subject
 	l.found = l.Now
 	l.unopened = true
@@ -152,6 +166,9 @@ func (l *List) Step(by int) {
 func (l *List) open(show func(pane.Location)) {
 	l.unopened = false
 	h, found := l.hits[l.current], l.found
+	if l.places != nil && l.places.Opened != nil {
+		l.places.Opened(h.Location)
+	}
 	if l.showInOpenFile(h, show) {
 		return
 	}

@@ -22,7 +22,7 @@ func placeHits(found []pane.Place, name string) []hit {
 	word, err := regex.Compile(name, regex.Options{Literal: true, Word: true})
 	hits := make([]hit, len(found))
 	for i, place := range found {
-		hits[i] = hit{Location: place.Location, name: name, text: place.Text, grouped: true}
+		hits[i] = hit{Location: place.Location, name: name, text: place.Text, source: place.Source, grouped: true}
 		if name == "" || err != nil {
 			continue
 		}

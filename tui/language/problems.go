@@ -60,7 +60,13 @@ func (m *Model) Problems() {
 			}
 		}
 	}
-	items = append(items, m.PlaceItems()...)
+	if list := m.Hits.Places(); list != nil {
+		for _, p := range list.Items {
+			item := m.item(strings.Join(strings.Fields(p.Text), " "), lsp.Place{Path: p.Path, Line: p.Line})
+			item.Do = func() { m.Hits.OpenPlace(list, p.Location) }
+			items = append(items, item)
+		}
+	}
 	if len(items) > 0 {
 		m.Pick("Problems", "Narrow the list", items, nil)
 		return

@@ -98,14 +98,18 @@ func (m *Model) start(command string, withoutUndo bool) {
 		case job == nil:
 			m.ShowResult(result)
 		default:
-			m.show(m.add(job))
+			m.show(job)
 		}
 	})
 }
 
-func (m *Model) show(t *tab) {
-	m.current = t
-	m.Places = &t.places
+// show shows a job that has just started. If the hits are the places of its earlier run, they are dropped.
+func (m *Model) show(job *ide.Job) {
+	outdated := slices.ContainsFunc(m.tabs, func(t *tab) bool { return t.replaced && m.Hits.Places() == &t.places })
+	m.current = m.add(job)
+	if outdated {
+		m.Hits.SetPlaces(&m.current.places)
+	}
 }
 
 // finish shows how a job ended, together with the places in its output.
@@ -119,8 +123,7 @@ func (m *Model) finish(t *tab) {
 		}
 		places := ""
 		if t == m.current && !t.places.Empty() {
-			m.Places = &t.places
-			places = m.DescribePlaces(&t.places)
+			places = fmt.Sprintf("; %s opens its %s", m.Keys.Key(keymap.NextHit), pane.Plural(len(t.places.Items), "place"))
 		}
 		if t != m.current || !m.Focused {
 			state, failed := t.state()
@@ -189,7 +192,10 @@ func (m *Model) PickJob() {
 	for _, t := range slices.Backward(m.tabs) {
 		state, _ := t.state()
 		items = append(items, pane.Item{Label: t.job.Command, Detail: visible.Line(fmt.Sprintf("%s · %s · job %s", state, t.job.Source, t.job.ID)), Do: func() {
-			m.show(t)
+			m.current = t
+			if !t.places.Empty() {
+				m.Hits.SetPlaces(&t.places)
+			}
 			m.Focus(keymap.Run)
 		}})
 	}

@@ -56,7 +56,7 @@ func (m *Model) scan(t *tab, then func()) {
 			t.mentions = slices.DeleteFunc(t.mentions, func(at mention) bool { return at.line < shot.First || at.line >= from })
 			t.mentions = append(t.mentions, found...)
 			t.scanned = shot.Settled()
-			t.listPlaces()
+			m.updatePlaces(t)
 			then()
 		}
 	})
@@ -64,17 +64,13 @@ func (m *Model) scan(t *tab, then func()) {
 
 // findMentions goes from the last line to the first, because `go test` names a package after its failures.
 func (m *Model) findMentions(ctx context.Context, shot *terminal.Snapshot, from int, command string) (found []mention) {
-	var resolver *place.Resolver
+	finder := m.NewPlaceFinder()
 	var goPackage string
 	for number := shot.End() - 1; number >= from && ctx.Err() == nil; number-- {
 		text, _ := shot.Line(number)
 		goPackage = cmp.Or(place.GoPackage(text), goPackage)
 		for _, p := range slices.Backward(place.InLine(text)) {
-			if resolver == nil {
-				resolver, _ = m.Workspace.Search.Resolver(ctx) // after an error it knows no file
-			}
-			if path := resolver.Resolve(p.Path, goPackage, command); path != "" {
-				at := pane.Place{Location: pane.Location{Path: path, Line: p.Line, Column: p.Column}, Label: text}
+			if at, ok := finder.Find(ctx, p, text, goPackage, command); ok {
 				found = append(found, mention{Place: at, line: number, from: p.Start, to: p.End})
 			}
 		}
@@ -83,13 +79,25 @@ func (m *Model) findMentions(ctx context.Context, shot *terminal.Snapshot, from 
 	return found
 }
 
+// updatePlaces lists a tab's places again. They become the hits if the user is looking at the job, if they
+// are its first, or if it has just ended. So a server that logs places does not replace the hits of a search.
+func (m *Model) updatePlaces(t *tab) {
+	before := t.places.Items
+	t.listPlaces()
+	changed := !slices.EqualFunc(before, t.places.Items, func(a, b pane.Place) bool { return a.Location == b.Location })
+	wanted := t == m.current && !t.places.Empty() && !t.replaced && (m.Focused || t.job.Typed && len(before) == 0 || !t.job.Running())
+	if held := m.Hits.Places() == &t.places; held && changed || !held && wanted {
+		m.Hits.SetPlaces(&t.places)
+	}
+}
+
 // listPlaces makes the list of places from the mentions. Python prints the innermost frame of a
 // traceback last. Its frames are reversed, so that the list starts where the error is.
 func (t *tab) listPlaces() {
 	ordered := slices.Clone(t.mentions)
 	for from := 0; from < len(ordered); {
 		to := from
-		for to < len(ordered) && strings.HasPrefix(strings.TrimSpace(ordered[to].Label), `File "`) {
+		for to < len(ordered) && strings.HasPrefix(strings.TrimSpace(ordered[to].Text), `File "`) {
 			to++
 		}
 		slices.Reverse(ordered[from:to])
@@ -139,7 +147,7 @@ func (m *Model) openSelected() {
 	case t.places.Empty():
 		m.sayNoPlace()
 	case !t.reading:
-		m.OpenPlace(&t.places, 0)
+		m.Hits.OpenPlace(&t.places, t.places.Items[0].Location)
 	default:
 		m.open(t.mentions[t.firstMention(t.cursor)%len(t.mentions)])
 	}
@@ -150,14 +158,15 @@ func (m *Model) sayNoPlace() { m.Notify("The output names no place in the worksp
 func (m *Model) open(at mention) {
 	t := m.current
 	m.selectLine(at.line)
-	m.OpenPlace(&t.places, slices.IndexFunc(t.places.Items, func(p pane.Place) bool { return p.Location == at.Location }))
+	m.Hits.OpenPlace(&t.places, at.Location)
 }
 
-// showPlace scrolls to the line that names an item of a tab's list, unless the selected line does.
-func (m *Model) showPlace(t *tab, item int) {
-	names := func(at mention) bool { return at.Location == t.places.Items[item].Location }
-	if t == m.current && (!t.reading || !slices.ContainsFunc(t.mentionsOn(t.cursor), names)) {
-		m.centerLine(t.mentions[slices.IndexFunc(t.mentions, names)].line)
+// showPlace scrolls to the line that names a location, unless the selected line does.
+func (m *Model) showPlace(t *tab, location pane.Location) {
+	names := func(at mention) bool { return at.Location == location }
+	first := slices.IndexFunc(t.mentions, names)
+	if t == m.current && first >= 0 && (!t.reading || !slices.ContainsFunc(t.mentionsOn(t.cursor), names)) {
+		m.centerLine(t.mentions[first].line)
 	}
 }
 

@@ -61,7 +61,6 @@ func (m *Model) SetSize(width, height int) {
 func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
 	if t := m.current; t != nil && focused {
-		m.Places = &t.places
 		t.reading = t.reading && t.ended
 	}
 }
@@ -168,7 +167,7 @@ func (m *Model) add(job *ide.Job) *tab {
 		m.current = nil
 	}
 	t := &tab{job: job, shot: job.Terminal.Snapshot()}
-	t.places.Visited = func(item int) { m.showPlace(t, item) }
+	t.places = pane.PlaceList{Subject: m.Theme.Shorten(job.Command, 40), Opened: func(at pane.Location) { m.showPlace(t, at) }}
 	m.tabs = append(m.tabs, t)
 	m.follow(t, job.Terminal.Subscribe())
 	return t

@@ -46,7 +46,7 @@ func (m *Model) View() []string {
 			r.Base = th.Selection(m.Focused)
 		}
 		for _, at := range t.mentionsOn(r.line) {
-			if text, _ := t.line(r.line); text == at.Label { // a running command may have drawn the line again
+			if text, _ := t.line(r.line); text == at.Text { // a running command may have drawn the line again
 				r.Spans = append(slices.Clip(r.Spans), cells.Span{From: at.from, To: at.to, Style: theme.Style{Attr: theme.Underline}})
 			}
 		}

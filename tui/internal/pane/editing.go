@@ -89,4 +89,6 @@ type Completion struct {
 type Place struct {
 	Location
 	Text string
+	// Source is the line of the file at the location, if Text is not. It finds the place again after an edit.
+	Source string
 }

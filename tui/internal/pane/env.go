@@ -40,7 +40,6 @@ type Root interface {
 // declares an interface of its own, and is given the editor when it is made.
 type Editor interface {
 	OpenFile(at Location)
-	Text(path string) (text []byte, open bool)
 	DirtyPaths() []string
 	SaveAll(then func())
 }
@@ -65,10 +64,9 @@ type Env struct {
 	Keys      *keymap.Map
 	Editor    Editor
 	Chat      Chat
+	Hits      Hits
 	// CommentDrafts are the comments that are begun and not saved.
 	CommentDrafts CommentDrafts
-	// Places is the list that the keys for the next and previous hit go through. While it is nil or empty, they go through the search's hits.
-	Places *PlaceList
 	// Now is when the current message arrived, and LastInput is when the latest key, paste or click did.
 	Now, LastInput time.Time
 

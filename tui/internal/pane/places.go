@@ -1,120 +1,78 @@
 package pane
 
 import (
-	"bytes"
 	"context"
-	"fmt"
 	"strings"
 
-	"kazma/core/visible"
-	"kazma/tui/keymap"
+	"kazma/core/patch"
+	"kazma/core/place"
 )
-
-// Place is a location that some output mentions.
-type Place struct {
-	Location
-	// Label is the line that mentions it.
-	Label string
-}
 
 // PlaceList is the places in one command's output or one answer, each once.
 type PlaceList struct {
-	Items []Place
-	// Visited, if set, is told of each item that is opened.
-	Visited func(item int)
-
-	// current is the item that was opened last, counted from 1, or 0.
-	current int
-	// originals holds the lines of each file as it was when the list first led to it.
-	originals map[string][][]byte
+	// Subject says where they come from.
+	Subject string
+	Items   []Place
+	// Opened, if set, is told of each item that is opened.
+	Opened func(Location)
 }
 
 // Empty reports whether there is no list, or no place in it.
 func (l *PlaceList) Empty() bool { return l == nil || len(l.Items) == 0 }
 
-// StepPlace opens the next place of a list, or with -1 the previous one.
-func (e *Env) StepPlace(list *PlaceList, by int) {
-	count := len(list.Items)
-	if list.current == 0 && by < 0 {
-		by = 0
-	}
-	e.OpenPlace(list, (list.current-1+by+count)%count)
+// Hits is the one list that the keys for the next and the previous hit go through.
+type Hits interface {
+	// SetPlaces replaces the hits by the items that a list has now.
+	SetPlaces(list *PlaceList)
+	// Places returns the list that the hits come from, or nil if they come from a search.
+	Places() *PlaceList
+	// OpenPlace makes a list's items the hits, and opens the one at a location.
+	OpenPlace(list *PlaceList, at Location)
+	Step(by int)
 }
 
-// OpenPlace opens an item of a list, and makes that list the one to go through.
-// If the user has edited the file since the list first led to it, the place moves with its line.
-func (e *Env) OpenPlace(list *PlaceList, item int) {
-	at, label := list.Items[item].Location, list.Items[item].Label
-	list.current = item + 1
-	e.Places = list
-	if list.Visited != nil {
-		list.Visited(item)
-	}
-	open := func() {
-		e.Open(at)
-		e.Notify("%d of %d: %s", item+1, len(list.Items), e.Theme.Shorten(strings.Join(strings.Fields(label), " "), 70))
-	}
-	if original, known := list.originals[at.Path]; known {
-		text, _ := e.Editor.Text(at.Path)
-		at.Line = followLine(original, at.Line, splitLines(text))
-		open()
-		return
-	}
-	e.Await(func(ctx context.Context) func() {
-		data, _ := e.Workspace.Files.Read(ctx, at.Path) // the editor reports a file that cannot be read
-		lines := splitLines(data)
-		return func() {
-			if list.originals == nil {
-				list.originals = map[string][][]byte{}
-			}
-			list.originals[at.Path] = lines
-			open()
-		}
-	})
+// PlaceFinder turns what a text names into places of the workspace. Use it only in the background, and for one text.
+type PlaceFinder struct {
+	env      *Env
+	resolver *place.Resolver
+	files    map[string][]string
 }
 
-// PlaceItems returns the current list's places for a picker.
-func (e *Env) PlaceItems() (items []Item) {
-	list := e.Places
-	for i := 0; !list.Empty() && i < len(list.Items); i++ {
-		p := list.Items[i]
-		items = append(items, Item{
-			Label: strings.Join(strings.Fields(p.Label), " "), Detail: visible.Line(fmt.Sprintf("%s:%d", p.Path, p.Line)),
-			Do: func() { e.OpenPlace(list, i) },
-		})
-	}
-	return items
+// NewPlaceFinder returns a finder that has read nothing yet.
+func (e *Env) NewPlaceFinder() *PlaceFinder {
+	return &PlaceFinder{env: e, files: map[string][]string{}}
 }
 
-// DescribePlaces says how many places a list has and which key opens them, after a semicolon. It returns "" for an empty list.
-func (e *Env) DescribePlaces(list *PlaceList) string {
-	if list.Empty() {
-		return ""
+// Find returns the place that a line of text names, and reports whether that is in the workspace. Without a
+// column, it is at the line's first word. The hints are those of place.Resolver.
+func (f *PlaceFinder) Find(ctx context.Context, named place.Place, line string, hints ...string) (found Place, ok bool) {
+	if f.resolver == nil {
+		f.resolver, _ = f.env.Workspace.Search.Resolver(ctx) // after an error it knows no file
 	}
-	return fmt.Sprintf("; %s opens its %s", e.Keys.Key(keymap.NextHit), Plural(len(list.Items), "place"))
+	found = Place{Location: Location{Path: f.resolver.Resolve(named.Path, hints...), Line: named.Line, Column: named.Column}, Text: line}
+	if found.Path == "" {
+		return found, false
+	}
+	if lines := f.linesOf(ctx, found.Path); found.Line <= len(lines) {
+		found.Source = strings.Clone(strings.TrimSuffix(lines[found.Line-1], "\r"))
+	}
+	if found.Column == 0 {
+		found.Column = 1 + len(found.Source) - len(strings.TrimLeft(found.Source, " \t"))
+	}
+	return found, true
 }
 
-// splitLines returns no lines for a text that is too large to compare at each key.
-func splitLines(text []byte) [][]byte {
-	const most = 2 << 20
-	if len(text) > most {
-		return nil
+// linesOf returns nothing for a large file, or once many files have been read.
+func (f *PlaceFinder) linesOf(ctx context.Context, path string) []string {
+	const mostFiles, mostBytes = 200, 512 << 10
+	if _, read := f.files[path]; read || len(f.files) >= mostFiles {
+		return f.files[path]
 	}
-	return bytes.Split(text, []byte("\n"))
-}
-
-// followLine returns the number of the nearest line of now that equals a line of before. It returns the same number if there is none.
-func followLine(before [][]byte, line int, now [][]byte) int {
-	if line > len(before) {
-		return line
+	f.files[path] = nil
+	data, err := f.env.Workspace.Files.Read(ctx, path)
+	if err == nil && len(data) <= mostBytes {
+		text, _ := patch.Decode(data)
+		f.files[path] = strings.Split(string(text), "\n")
 	}
-	want := bytes.TrimSpace(before[line-1])
-	for distance := range max(len(now), line) {
-		for _, n := range []int{line + distance, line - distance} {
-			if n >= 1 && n <= len(now) && bytes.Equal(bytes.TrimSpace(now[n-1]), want) {
-				return n
-			}
-		}
-	}
-	return line
+	return f.files[path]
 }
