@@ -245,3 +245,12 @@ func TestAnEditThatIsAppliedAgainAndAgainStopsTheTurn(t *testing.T) {
 	f.lacks(model.Request(3).Body, "applied both times")
 	f.Says(model.Request(4).Last().Text, "applied both times")
 }
+
+func TestAPathWithALineNumberIsNotTakenForANewFile(t *testing.T) {
+	t.Parallel()
+	model := agenttest.Start(t, use("file_apply_patch", "path", "a.txt:1", "old_string", "alpha", "new_string", "beta"), say("ok"))
+	f := newFixture(t, model.Env("openai"))
+	f.ask("go", agent.Finished)
+	f.Says(model.Request(1).Last().Text, "without a line number")
+	f.lacks(model.Request(1).Last().Text, "file_write")
+}

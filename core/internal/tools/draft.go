@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"strings"
 
 	"kazma/core/changeset"
 	"kazma/core/config"
@@ -152,6 +153,8 @@ func (p *draftFile) text() ([]byte, error) {
 // nothing about the content.
 func (p *draftFile) content() ([]byte, error) {
 	switch {
+	case p.after == nil && strings.HasSuffix(strings.TrimRight(p.Name, "0123456789"), ":"):
+		return nil, fmt.Errorf("%s: %w; give the path without a line number", p.Name, fs.ErrNotExist)
 	case p.after == nil:
 		return nil, &remedy.Error{
 			Cause:  fmt.Errorf("%s: %w", p.Name, fs.ErrNotExist),
