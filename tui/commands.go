@@ -38,6 +38,7 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.References:        r.inEditor(r.language.References),
 		keymap.Problems:          instead(r.language.Problems),
 		keymap.RenameSymbol:      r.inEditor(r.language.Rename),
+		keymap.CodeActions:       r.inEditor(r.language.Actions),
 		keymap.Format:            r.inEditor(r.language.Format),
 		keymap.LanguageServers:   instead(r.language.Servers),
 		keymap.History:           instead(func() { r.Push(history.New(e, 0)) }),

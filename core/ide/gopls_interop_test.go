@@ -3,8 +3,6 @@
 package ide_test
 
 import (
-	"os"
-	"os/exec"
 	"strings"
 	"sync"
 	"testing"
@@ -16,13 +14,7 @@ import (
 )
 
 func TestGopls(t *testing.T) {
-	cache, err := exec.Command("go", "env", "GOCACHE").Output()
-	b := shop(t).Configure("[lsp]\ntimeout_seconds = 120\n")
-	b.Check(err)
-	// The go command writes telemetry under HOME after it returns, which would race the clean-up.
-	b.Write("../config/go/telemetry/mode", "off")
-	b.Reopen("GOCACHE="+strings.TrimSpace(string(cache)), "GOPROXY=off", "XDG_CONFIG_HOME="+b.Abs("../config"), "GOPLSCACHE="+os.TempDir()+"/kazma-gopls-cache")
-	b.Check(b.W.Language.EnableServer(b.Ctx, "gopls", true))
+	b := withServer(t, shop(t), "gopls")
 	exactly := func(result ide.Result, want string) {
 		t.Helper()
 		if result.Output != want {

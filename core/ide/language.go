@@ -2,6 +2,7 @@ package ide
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -27,12 +28,34 @@ func (l Language) ProposeRename(ctx context.Context, at lsp.Question, name strin
 	if err != nil {
 		return Failure(err)
 	}
-	files := make([]Rewrite, len(edits))
-	for i, edit := range edits {
-		files[i] = Rewrite{Path: edit.Path, Base: edit.Before, Data: edit.After}
-	}
-	return l.registry.ProposeRewrites(ctx, User(), "Rename to "+name, files)
+	return l.registry.ProposeRefactoring(ctx, "Rename to "+name, edits)
 }
+
+// ProposeAction proposes one card that carries out a fix or refactoring, by a title from Actions.
+func (l Language) ProposeAction(ctx context.Context, at lsp.Selection, title string) Result {
+	edits, err := l.Action(ctx, at, title)
+	if err != nil {
+		return Failure(err)
+	}
+	return l.registry.ProposeRefactoring(ctx, title, edits)
+}
+
+// Offer returns the installed server that the user could turn on for a file, or "". It returns each
+// server only once in a workspace.
+func (l Language) Offer(ctx context.Context, path string) (server string, err error) {
+	server = l.Available(ctx, path)
+	if server == "" {
+		return "", nil
+	}
+	offered, err := l.space.State(ctx, offeredKey+server)
+	if err != nil || offered != nil {
+		return "", err
+	}
+	return server, l.space.SetState(ctx, offeredKey+server, []byte("yes"))
+}
+
+// offeredKey and a server's name form the key of the state which says that the user knows of that server.
+const offeredKey = "lsp.offered."
 
 // Server is a language server that the settings name.
 type Server struct {
@@ -70,5 +93,5 @@ func (l Language) EnableServer(ctx context.Context, name string, enabled bool) e
 		return fmt.Errorf("there is no language server %q; choose one of %s, or add it under lsp.servers in config.toml", name, strings.Join(known, ", "))
 	}
 	defer l.Stop()
-	return l.space.SetEnabledServers(ctx, allowed)
+	return errors.Join(l.space.SetEnabledServers(ctx, allowed), l.space.SetState(ctx, offeredKey+name, []byte("yes")))
 }

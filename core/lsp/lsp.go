@@ -135,26 +135,6 @@ func (e *Engine) Format(ctx context.Context, path string, text []byte, style Sty
 	}, e.format)
 }
 
-// Edit is a file's bytes before and after.
-type Edit struct {
-	Path          string
-	Before, After []byte
-}
-
-// Rename returns the edits that rename the name at a place. It works on the saved files and writes
-// nothing. It needs a server, because the index cannot tell which uses of a name refer to the same
-// thing.
-func (e *Engine) Rename(ctx context.Context, q Question, name string) ([]Edit, error) {
-	c, s, err := e.prepare(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	if s == nil {
-		return nil, fmt.Errorf("renaming needs a language server; %s, or replace the text across the project", e.serverHint(q.Path))
-	}
-	return askServer(ctx, s, "rename", q.Path, func(ctx context.Context) ([]Edit, error) { return s.rename(ctx, c, name) })
-}
-
 // prepare checks a question, and returns its cursor and the file's server, which is nil if none is turned on.
 func (e *Engine) prepare(ctx context.Context, q Question) (cursor, *server, error) {
 	if !e.options.Config.LSP.Enabled {

@@ -21,6 +21,20 @@ func (e *Engine) candidates(name string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(server string) bool { return all[server].Languages[extension(name)] == "" })
 }
 
+// Available returns the name of an installed server for a file that has none turned on, or "".
+func (e *Engine) Available(ctx context.Context, path string) string {
+	settings := e.options.Config
+	if !settings.LSP.Enabled || e.Serves(ctx, []string{path}) {
+		return ""
+	}
+	for _, name := range e.candidates(path) {
+		if _, err := findProgram(settings, settings.LSP.AllServers()[name]); err == nil {
+			return name
+		}
+	}
+	return ""
+}
+
 func (e *Engine) serverHint(name string) string {
 	if servers := e.candidates(name); len(servers) > 0 {
 		return fmt.Sprintf("turn on %s (`kazma workspace servers enable %[1]s`)", servers[0])
@@ -72,6 +86,8 @@ func (e *Engine) Stop() {
 	defer e.mu.Unlock()
 	for _, s := range e.servers {
 		s.stop(errStopped)
+	}
+	for _, s := range e.servers {
 		<-s.ended
 	}
 	clear(e.servers)

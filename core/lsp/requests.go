@@ -2,7 +2,6 @@ package lsp
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -48,45 +47,6 @@ func (s *server) hover(ctx context.Context, c cursor) (string, error) {
 		return "", err
 	}
 	return strings.TrimSpace(plainText(hover.Contents)), err
-}
-
-func (s *server) complete(ctx context.Context, c cursor) ([]Completion, error) {
-	at, err := s.syncPosition(ctx, c)
-	if err != nil {
-		return nil, err
-	}
-	result, err := s.rpc.Completion(ctx, &protocol.CompletionParams{TextDocumentPositionParams: at})
-	items, _ := result.(protocol.CompletionItemSlice)
-	if list, ok := result.(*protocol.CompletionList); ok && list != nil {
-		items = list.Items
-	}
-	// Some servers send every name in scope, and leave it to the client to filter them and to put the likeliest first.
-	_, prefix, _ := c.word()
-	order := func(item protocol.CompletionItem) string {
-		text, _ := item.SortText.Get()
-		return cmp.Or(text, item.Label)
-	}
-	unlikely := func(item protocol.CompletionItem) int {
-		if strings.HasPrefix(item.Label, prefix) {
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(items, func(a, b protocol.CompletionItem) int {
-		return cmp.Or(unlikely(a)-unlikely(b), strings.Compare(order(a), order(b)))
-	})
-	var completions []Completion
-	for _, item := range items {
-		if strings.Contains(strings.ToLower(item.Label), strings.ToLower(prefix)) && len(completions) <= maxCompletions {
-			detail, _ := item.Detail.Get()
-			insert, _ := item.InsertText.Get()
-			if edit, ok := item.TextEdit.(*protocol.TextEdit); ok && edit.Range.Start == newLineIndex(c.text).position(c.offset-len(prefix)) {
-				insert = edit.NewText
-			}
-			completions = append(completions, Completion{Label: item.Label, Detail: detail, Insert: insert})
-		}
-	}
-	return completions, err
 }
 
 func (s *server) definition(ctx context.Context, c cursor) ([]Place, error) {

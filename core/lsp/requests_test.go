@@ -76,40 +76,6 @@ func TestFormatAppliesTheServersEdits(t *testing.T) {
 	equal(t, options.Get("tabSize").Raw+" "+options.Get("insertSpaces").Raw, "2 true")
 }
 
-func TestRename(t *testing.T) {
-	edit := `{"range":` + span(0, 0, 0, 3) + `,"newText":"new"}`
-	changes := func(name string) string { return `{"changes":{"ROOT/` + name + `":[` + edit + `]}}` }
-	document := func(name, edits string) string {
-		return `{"textDocument":{"uri":"ROOT/` + name + `","version":null},"edits":[` + edits + `]}`
-	}
-	a := Edit{"a.go", []byte("old\n"), []byte("new\n")}
-	b := Edit{"b.go", []byte("\ufeffold()\r\n"), []byte("\ufeffnew()\r\n")}
-	for name, c := range map[string]struct {
-		replies []string
-		text    string
-		want    []Edit
-		failure string
-	}{
-		"a map of changes":     {[]string{changes("b.go")}, "old\n", []Edit{b}, ""},
-		"a list of documents":  {[]string{`{"documentChanges":[` + document("b.go", edit) + `,` + document("a.go", edit) + `]}`}, "old\n", []Edit{a, b}, ""},
-		"nothing to rename":    {[]string{`null`}, "old\n", nil, "nothing to rename"},
-		"unsaved edits":        {[]string{changes("a.go")}, "old // edited\n", nil, "a.go has unsaved edits"},
-		"a file outside":       {[]string{changes("../x.go")}, "old\n", nil, "outside the workspace"},
-		"a file move":          {[]string{`{"documentChanges":[{"kind":"rename","oldUri":"ROOT/a.go","newUri":"ROOT/z.go"}]}`}, "old\n", nil, "also move files"},
-		"overlapping edits":    {[]string{`{"documentChanges":[` + document("a.go", edit+","+edit) + `]}`}, "old\n", nil, "a.go: its edits overlap"},
-		"a new file each time": {[]string{changes("a.go"), changes("b.go"), changes("c.go"), changes("d.go")}, "old\n", nil, "keeps changing"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			f := newFixture(t, "a.go", string(a.Before), "b.go", string(b.Before), "c.go", "old", "d.go", "old").withServer(replying("textDocument/rename", c.replies...))
-			got, err := f.Rename(t.Context(), Question{"a.go", []byte(c.text), 1, 1}, "new")
-			equal(t, got, c.want)
-			equal(t, err != nil, c.failure != "")
-			contains(t, err, c.failure)
-			equal(t, string(f.at("a.go", 1, 1).Text), "old\n")
-		})
-	}
-}
-
 func TestDiagnosticsByEachMethod(t *testing.T) {
 	tsserver := func(line int, category string) string {
 		return fmt.Sprintf(`{"success":true,"body":[{"start":{"line":%d,"offset":1},"end":{"line":%[1]d,"offset":4},"text":"t","category":%q}]}`, line, category)

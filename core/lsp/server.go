@@ -43,6 +43,10 @@ type server struct {
 	firstTimeout   atomic.Int64
 	awaitedProject atomic.Bool
 
+	// requestedEdit is the last edit that the server asked for. commandLock is held while a command may ask for one.
+	requestedEdit atomic.Pointer[protocol.WorkspaceEdit]
+	commandLock   sync.Mutex
+
 	// sendLock keeps the notifications about documents in order.
 	sendLock     chan struct{}
 	mu           sync.Mutex
@@ -67,14 +71,19 @@ func startServer(e *Engine, name string, spec config.LanguageServer) *server {
 	return s
 }
 
-func (s *server) run() (err error) {
+func findProgram(settings config.Config, spec config.LanguageServer) (string, error) {
+	program := settings.ExpandHome(spec.Command[0])
+	if filepath.IsAbs(program) {
+		return program, nil
+	}
+	return gitread.LookPath(settings.Env, program)
+}
+
+func (s *server) run() error {
 	settings := s.engine.options.Config
-	program := settings.ExpandHome(s.spec.Command[0])
-	if !filepath.IsAbs(program) {
-		program, err = gitread.LookPath(settings.Env, program)
-		if err != nil {
-			return fmt.Errorf("%s is not on the PATH; install it, or set lsp.servers.%s.command in config.toml", s.spec.Command[0], s.name)
-		}
+	program, err := findProgram(settings, s.spec)
+	if err != nil {
+		return fmt.Errorf("%s is not on the PATH; install it, or set lsp.servers.%s.command in config.toml", s.spec.Command[0], s.name)
 	}
 	cmd := exec.CommandContext(s.lifetime, program, s.spec.Command[1:]...)
 	cmd.Dir = s.engine.options.Root
@@ -88,14 +97,19 @@ func (s *server) run() (err error) {
 		return err
 	}
 	// When its input is closed, a server exits and ends its own children.
-	cmd.Cancel = in.Close
+	cmd.Cancel = func() error {
+		s.shutDown()
+		return in.Close()
+	}
 	cmd.WaitDelay = time.Second
 	ended := gitread.LogProcess(settings.Log, "language server", cmd.Args, cmd.Dir)
 	if err := cmd.Start(); err != nil {
 		ended(-1, err)
 		return err
 	}
-	_, conn, rpc := protocol.NewClient(s.lifetime, client{server: s}, statusStream{jsonrpc2.NewHeaderStream(pipes{out, in}), s})
+	connected, disconnect := context.WithCancel(context.Background()) // the connection outlasts the lifetime, for shutDown
+	defer disconnect()
+	_, conn, rpc := protocol.NewClient(connected, client{server: s}, statusStream{jsonrpc2.NewHeaderStream(pipes{out, in}), s})
 	s.rpc = rpc
 	go func() {
 		if err := s.initialize(); err != nil {
@@ -111,6 +125,23 @@ func (s *server) run() (err error) {
 	return fmt.Errorf("it has ended (%s), and is started again within a minute", cmd.ProcessState)
 }
 
+// shutDown asks a running server to save its caches and exit. It does not wait long for one that hangs.
+func (s *server) shutDown() {
+	select {
+	case <-s.ready:
+	default:
+		return
+	}
+	ctx, done := context.WithTimeout(context.Background(), time.Second)
+	go func() {
+		defer done()
+		if s.rpc.Shutdown(ctx) == nil {
+			_ = s.rpc.Exit(ctx) // closing its input ends it too
+		}
+	}()
+	<-ctx.Done()
+}
+
 type pipes struct {
 	io.Reader
 	io.WriteCloser
@@ -118,17 +149,12 @@ type pipes struct {
 
 func (s *server) initialize() error {
 	root := s.engine.options.Root
-	plain := []protocol.MarkupKind{protocol.MarkupKindPlainText}
 	params := &protocol.InitializeParams{
 		ProcessID: new(int32(os.Getpid())), ClientInfo: protocol.ClientInfo{Name: "kazma"},
-		RootURI: new(uri.File(root)), //nolint:staticcheck // some servers know no workspace folders
-		Capabilities: protocol.ClientCapabilities{Experimental: protocol.LSPAny(statusCapability), TextDocument: &protocol.TextDocumentClientCapabilities{
-			Hover:              &protocol.HoverClientCapabilities{ContentFormat: plain},
-			Diagnostic:         &protocol.DiagnosticClientCapabilities{},
-			PublishDiagnostics: &protocol.PublishDiagnosticsClientCapabilities{VersionSupport: new(true)},
-		}},
+		RootURI:      new(uri.File(root)), //nolint:staticcheck // some servers know no workspace folders
+		Capabilities: capabilities(),
 	}
-	params.WorkspaceFolders = protocol.NewNullable([]protocol.WorkspaceFolder{{URI: uri.File(root), Name: filepath.Base(root)}})
+	params.WorkspaceFolders = protocol.NewNullable(s.folders())
 	if len(s.spec.Options) > 0 {
 		options, err := json.Marshal(s.spec.Options)
 		if err != nil {
@@ -145,16 +171,4 @@ func (s *server) initialize() error {
 		s.setStatus(status{}) // assume that it is loading, because its first status may come after its first answer
 	}
 	return s.rpc.Initialized(s.lifetime, &protocol.InitializedParams{})
-}
-
-// client handles the messages that a server sends on its own. It does not implement applyEdit, so a
-// server cannot change the workspace through Kazma.
-type client struct {
-	protocol.UnimplementedClient
-	server *server
-}
-
-func (c client) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
-	c.server.storeDiagnostics(params)
-	return nil
 }

@@ -71,6 +71,9 @@ func (m *Model) menuKey(v *View, key tea.KeyPressMsg) bool {
 		if text := cmp.Or(item.Insert, item.Label); m.accepts(v.doc, text) {
 			v.Select(menu.start, v.cursor())
 			m.paste(v, text, false)
+			if item.Chosen != nil {
+				item.Chosen()
+			}
 		}
 	default:
 		return false

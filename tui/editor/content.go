@@ -52,6 +52,15 @@ func (m *Model) SelectionLine() int {
 	return line
 }
 
+// SelectionEnds returns where the selected text starts and ends. Both are the cursor if nothing is selected.
+func (m *Model) SelectionEnds() (from, to pane.Location) {
+	if m.view == nil {
+		return from, to
+	}
+	start, end := m.view.Selection().Range()
+	return m.view.locationOf(start), m.view.locationOf(end)
+}
+
 // Word returns the word at the cursor, which may be empty.
 func (m *Model) Word() string {
 	if m.view == nil {

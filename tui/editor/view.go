@@ -63,9 +63,11 @@ func (v *View) moveToLocation(at pane.Location) {
 }
 
 // location returns where the cursor is.
-func (v *View) location() pane.Location {
-	at := placeOf(v.Text(), v.cursor())
-	column := v.columns.count(v.Text(), v.cursor()-at.Col, v.cursor())
+func (v *View) location() pane.Location { return v.locationOf(v.cursor()) }
+
+func (v *View) locationOf(offset int) pane.Location {
+	at := placeOf(v.Text(), offset)
+	column := v.columns.count(v.Text(), offset-at.Col, offset)
 	return pane.Location{Path: v.doc.path, Line: at.Line + 1, Column: column + 1}
 }
 

@@ -36,6 +36,7 @@ const (
 	References        Action = "global.references"
 	Problems          Action = "global.problems"
 	RenameSymbol      Action = "global.rename_symbol"
+	CodeActions       Action = "global.code_actions"
 	Format            Action = "global.format"
 	LanguageServers   Action = "global.language_servers"
 	History           Action = "global.history"
@@ -83,6 +84,7 @@ func globalSection() Section {
 		bind(References, "alt+u shift+f12", "List the uses of the name at the cursor", ""),
 		bind(Problems, "f8", "List the problems of the open files, and the places in output", ""),
 		bind(RenameSymbol, "alt+m", "Rename the name at the cursor, as one card", ""),
+		bindYielding(CodeActions, "alt+q", "Fix or refactor the code at the cursor, as one card", ""),
 		bind(Format, "alt+l", "Format the file", ""),
 		bind(LanguageServers, "", "Turn language servers on or off", ""),
 		bind(History, "f7 alt+6", "Show the history of cards and checkpoints", "history"),

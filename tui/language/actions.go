@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"kazma/core/ide"
 	"kazma/core/lsp"
 	"kazma/tui/internal/pane"
 )
@@ -70,11 +69,33 @@ func (m *Model) complete() {
 	ask(m, m.Workspace.Language.Complete, func(q lsp.Question, found lsp.Answer[[]lsp.Completion]) {
 		items := make([]pane.Completion, len(found.Value))
 		for i, item := range found.Value {
-			items[i] = pane.Completion(item)
+			items[i] = pane.Completion{Label: item.Label, Detail: item.Detail, Insert: item.Insert}
+			if found.Served {
+				items[i].Chosen = func() { m.addImport(q, item) }
+			}
 		}
 		m.editor.ShowCompletions(location(q), items)
 		if len(items) == 0 || found.Cut {
 			m.Notify("%s", cmp.Or(found.Note, "No completions"))
+		}
+	})
+}
+
+// addImport adds the import that a chosen completion needs, if any. The user can type on meanwhile.
+func (m *Model) addImport(q lsp.Question, chosen lsp.Completion) {
+	m.Go(func(ctx context.Context) func() {
+		needed, err := m.Workspace.Language.Import(ctx, q, chosen)
+		return func() {
+			now, open := m.editor.Text(q.Path)
+			text := now
+			if err == nil && open {
+				text, err = needed.ApplyTo(now)
+			}
+			if err != nil {
+				m.ShowError("%v", err)
+			} else if !bytes.Equal(text, now) {
+				m.editor.ReplaceText(q.Path, now, text)
+			}
 		}
 	})
 }
@@ -123,32 +144,6 @@ func (m *Model) Format() {
 			m.Notify("Already formatted")
 		} else {
 			m.editor.ReplaceText(q.Path, q.Text, formatted.Value)
-		}
-	})
-}
-
-// Rename asks for a new name, and proposes the change as a card.
-func (m *Model) Rename() {
-	old := m.editor.Word()
-	if old == "" {
-		m.Notify("Put the cursor on the name to change")
-		return
-	}
-	m.PromptSelected("Rename "+old, "Give the new name. Your files are saved first, and the change comes as a card.", old, func(name string) {
-		name = strings.TrimSpace(name)
-		if name != "" && name != old {
-			m.editor.SaveAll(func() { m.rename(name) }) // a rename works on the files on disk
-		}
-	})
-}
-
-func (m *Model) rename(name string) {
-	ask(m, func(ctx context.Context, q lsp.Question) (ide.Result, error) {
-		result := m.Workspace.Language.ProposeRename(ctx, q, name)
-		return result, result.Err()
-	}, func(q lsp.Question, result ide.Result) {
-		if m.cursor() == location(q) {
-			m.ShowCard(result.Card)
 		}
 	})
 }

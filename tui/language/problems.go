@@ -18,6 +18,7 @@ func (m *Model) check(path string) {
 	}
 	if m.files[path] == nil {
 		m.files[path] = &file{}
+		m.offerServer(path)
 	}
 	f := m.files[path]
 	f.checking.Go(m.Env, func(ctx context.Context) func() {

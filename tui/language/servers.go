@@ -5,6 +5,7 @@ import (
 
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
 )
 
 // Servers offers to turn each language server on or off for this workspace.
@@ -21,13 +22,29 @@ func (m *Model) Servers() {
 				items[i] = pane.Item{Label: s.Name, Detail: "on", Do: func() { m.enable(s.Name, false) }}
 				if !s.Enabled {
 					items[i].Detail = "off"
-					items[i].Do = func() {
-						m.Ask("Turn on "+visible.Line(s.Name)+"?", "A language server runs with your rights, and can run this workspace's code.",
-							pane.Choice{Key: "y", Label: "Turn it on here", Do: func() { m.enable(s.Name, true) }})
-					}
+					items[i].Do = func() { m.confirmServer(s.Name) }
 				}
 			}
 			m.Pick("Language servers", "Enter turns one on or off", items, nil)
+		}
+	})
+}
+
+func (m *Model) confirmServer(name string) {
+	m.Ask("Turn on "+visible.Line(name)+"?", "A language server runs with your rights, and can run this workspace's code.",
+		pane.Choice{Key: "y", Label: "Turn it on here", Do: func() { m.enable(name, true) }})
+}
+
+// offerServer says, once in a workspace, that a server for a file is installed. It asks no question,
+// because the user may be typing already.
+func (m *Model) offerServer(path string) {
+	m.Go(func(ctx context.Context) func() {
+		server, err := m.Workspace.Language.Offer(ctx, path)
+		if err != nil || server == "" {
+			return nil // a store that fails is reported by whatever the user does next
+		}
+		return func() {
+			m.Notify("%s is installed. %s turns it on, for type errors and fixes", server, m.Keys.Key(keymap.CodeActions))
 		}
 	})
 }

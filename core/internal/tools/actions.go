@@ -7,6 +7,7 @@ import (
 
 	"kazma/core/internal/approval"
 	"kazma/core/internal/store"
+	"kazma/core/lsp"
 	"kazma/core/patch"
 )
 
@@ -42,22 +43,53 @@ func (r *Registry) ProposeRewrites(ctx context.Context, caller approval.Caller, 
 func (c *call) rewrite(files []Rewrite) (approval.Plan, error) {
 	d := c.draft()
 	for _, file := range files {
-		p, err := d.file(file.Path)
-		if err != nil {
+		if err := d.rewrite(file); err != nil {
 			return approval.Plan{}, err
 		}
-		if p.after != nil {
-			if _, err := p.text(); err != nil {
-				return approval.Plan{}, err
-			}
-			file.Data, err = patch.Merge(file.Base, p.after.Data, file.Data)
-			if err != nil {
-				return approval.Plan{}, fmt.Errorf("%s changed on disk: %w", p.Name, err)
-			}
-		}
-		d.set(p, file.Data)
 	}
 	return d.plan()
+}
+
+func (d *draft) rewrite(file Rewrite) error {
+	p, err := d.file(file.Path)
+	if err != nil {
+		return err
+	}
+	if p.after != nil {
+		if _, err := p.text(); err != nil {
+			return err
+		}
+		file.Data, err = patch.Merge(file.Base, p.after.Data, file.Data)
+		if err != nil {
+			return fmt.Errorf("%s changed on disk: %w", p.Name, err)
+		}
+	}
+	d.set(p, file.Data)
+	return nil
+}
+
+// ProposeRefactoring makes one card for the user from the steps of a language server's change.
+func (r *Registry) ProposeRefactoring(ctx context.Context, summary string, edits []lsp.Edit) approval.Result {
+	return r.propose(ctx, approval.UserCaller(), "file_apply_patch_set", func(c *call) (approval.Plan, error) {
+		d := c.draft()
+		for _, edit := range edits {
+			if err := d.applyEdit(edit); err != nil {
+				return approval.Plan{}, err
+			}
+		}
+		d.summary = summary
+		return d.plan()
+	})
+}
+
+func (d *draft) applyEdit(edit lsp.Edit) error {
+	switch {
+	case edit.Remove:
+		return fileDelete(d, deleteArgs{Path: edit.Path})
+	case edit.MoveTo == "":
+		return d.rewrite(Rewrite{Path: edit.Path, Base: edit.Before, Data: edit.After})
+	}
+	return fileMove(d, moveArgs{From: edit.Path, To: edit.MoveTo})
 }
 
 // Create makes an empty file or folder for the user, and never replaces one.

@@ -83,6 +83,8 @@ type Completion struct {
 	Label, Detail string
 	// Insert replaces the word before the cursor. If it is empty, Label is used.
 	Insert string
+	// Chosen, if set, is called after the entry has been inserted.
+	Chosen func()
 }
 
 // Place is a location with a line of text that describes it, such as its source line or a compiler's message.
