@@ -13,7 +13,7 @@ import (
 func (x *Index) parseLikelyFiles(ctx context.Context, q Query, files []*file) {
 	const shortestName, mostFiles = 4, 40
 	if !q.Regex {
-		q.Pattern = strings.TrimSpace(q.Pattern[strings.LastIndexAny(q.Pattern, ".:")+1:])
+		q.Pattern = strings.TrimSpace(q.Pattern[strings.LastIndexAny(q.Pattern, `.:#>\`)+1:])
 	}
 	if len(q.Pattern) < shortestName {
 		return

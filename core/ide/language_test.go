@@ -1,6 +1,7 @@
 package ide_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -85,5 +86,26 @@ func TestABrokenServerLeavesKazmasOwnAnswer(t *testing.T) {
 		pending := b.Call("file_append", "path", "cart.go", "content", "// more\n")
 		b.Is(b.Accept(pending.Card), ide.OK)
 		b.Is(b.W.Tools.Wait(b.Ctx, ide.Caller{}, pending), ide.OK, "Applied 1 of 1", "has not checked every file")
+	}
+}
+
+func TestADefinitionIsFoundInEachWayToQualifyIt(t *testing.T) {
+	b := idetest.New(t, "till.js", "class Till {\n  #recount() {}\n}\n")
+	for _, typed := range []string{"#recount", "Till#recount", "Till.#recount", "Till::recount", "Till->recount"} {
+		var found []string
+		_, err := b.W.Search.Matches(b.Ctx, index.Query{Pattern: typed}, ide.Definitions, func(m ide.Match) { found = append(found, m.Name) })
+		if err != nil || !slices.Equal(found, []string{"recount"}) {
+			t.Errorf("%s: got %q, %v", typed, found, err)
+		}
+	}
+}
+
+func TestAnInstalledServerIsOfferedOnce(t *testing.T) {
+	b := idetest.New(t).Configure("[lsp.servers.mine]\ncommand = ['git']\nlanguages = { x = 'x' }\n[lsp.servers.absent]\ncommand = ['no-such-server']\nlanguages = { y = 'y' }")
+	for _, c := range [][2]string{{"a.y", ""}, {"a.txt", ""}, {"a.x", "mine"}, {"b.x", ""}} {
+		b.Reopen()
+		if got, err := b.W.Language.Offer(b.Ctx, c[0]); got != c[1] || err != nil {
+			t.Errorf("%s: got %q, %v", c[0], got, err)
+		}
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"sync"
 )
 
-// In C, C++, Java and C# no keyword starts a function, and a declaration may take several
+// In C, C++, Java, C# and Dart no keyword starts a function, and a declaration may take several
 // lines. So this file splits the text at braces and semicolons. The tokens before each split
 // are called a head, and the heads outside function bodies are examined for definitions.
 
@@ -127,7 +127,9 @@ func (s *braceScanner) skip(at int) int {
 		return after(at+2, "*/")
 	case bytes.HasPrefix(rest, []byte(`"""`)):
 		return after(at+3, `"""`)
-	case rest[0] == '"' && at > 0 && s.text[at-1] == '@':
+	case s.lang == dart && bytes.HasPrefix(rest, []byte(`'''`)):
+		return after(at+3, `'''`)
+	case rest[0] == '"' && s.lang == csharp && at > 0 && s.text[at-1] == '@':
 		return after(at+1, `"`)
 	case rest[0] != '/':
 		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
@@ -247,7 +249,7 @@ func (s *braceScanner) open(top block, at int) {
 	function := s.function()
 	if keyword, name := s.typeName(); keyword >= 0 && (function < 0 || function == name || isMacro(s.head[function].text) || function < keyword) {
 		kind := kindOfKeyword(s.head[keyword].text)
-		b.code = kind == Enum && s.lang != java
+		b.code = kind == Enum && s.lang != java && s.lang != dart
 		if name >= 0 {
 			b.owner = s.add(s.head[name], kind, top.owner, at)
 		}
@@ -285,7 +287,7 @@ func (s *braceScanner) function() int {
 		if name > 0 && s.head[name].text == "<" {
 			name--
 		}
-		if p.text != "(" || name < 0 || !s.head[name].isWord() || isKeyword(s.head[name].text) || name > 0 && s.head[name-1].text == "@" ||
+		if p.text != "(" || name < 0 || !s.head[name].isWord() || isKeyword(s.head[name].text) || s.lang == dart && s.head[name].text == "Function" || name > 0 && s.head[name-1].text == "@" ||
 			bytes.HasPrefix(bytes.TrimSpace(s.text[p.offset+1:p.end]), []byte("*")) {
 			continue
 		}
@@ -305,6 +307,9 @@ func (s *braceScanner) typeName() (keyword, name int) {
 	if s.lang == java || s.lang == csharp {
 		keywords = []string{"class", "struct", "enum", "namespace", "interface", "record"}
 	}
+	if s.lang == dart {
+		keywords = []string{"class", "enum", "mixin", "extension"}
+	}
 	keyword = slices.IndexFunc(s.head, func(p headToken) bool { return slices.Contains(keywords, p.text) })
 	name = -1
 	if keyword < 0 || s.has("=") {
@@ -312,7 +317,7 @@ func (s *braceScanner) typeName() (keyword, name int) {
 	}
 	for i := keyword + 1; i < len(s.head); i++ {
 		switch p := s.head[i]; {
-		case slices.Contains([]string{":", "extends", "implements", "permits", "where", "final"}, p.text):
+		case slices.Contains([]string{":", "extends", "implements", "permits", "where", "final"}, p.text), s.lang == dart && (p.text == "with" || p.text == "on"):
 			return keyword, name
 		case !p.isWord() || isKeyword(p.text) || slices.Contains(keywords, p.text):
 		case i+1 < len(s.head) && s.head[i+1].text == "(" && s.head[keyword].text != "record":
@@ -331,6 +336,11 @@ func (s *braceScanner) declaration(parent *Definition, end int) {
 	function := s.function()
 	using := slices.IndexFunc(s.head, func(p headToken) bool { return p.text == "using" })
 	switch keyword, name := s.typeName(); {
+	case s.lang == dart:
+		// Without a type before it, a name is a constructor only if it is the class's, and else an enum's constant.
+		if function > 0 && s.head[function-1].text != "," && !s.has("typedef") || function == 0 && parent != nil && parent.Name == s.head[0].text {
+			s.addFunction(function, Function, parent, end)
+		}
 	case s.has("typedef"):
 		s.typedef(parent, end)
 	case using >= 0 && using+2 < len(s.head) && s.head[using+2].text == "=":

@@ -4,7 +4,9 @@ package outline
 
 import (
 	"maps"
+	"regexp"
 	"strings"
+	"sync"
 	"unsafe"
 
 	sitter "github.com/tree-sitter/go-tree-sitter"
@@ -36,7 +38,7 @@ func grammarOf(lang language) (unsafe.Pointer, map[string]rule) {
 		return rustgrammar.Language(), rulesFor(map[Kind]string{
 			Function: "function_item function_signature_item", Struct: "struct_item union_item", Enum: "enum_item", Trait: "trait_item",
 			Type: "type_item associated_type", Module: "mod_item", Macro: "macro_definition", Constant: "const_item enum_variant", Variable: "static_item",
-		}, map[string]rule{"impl_item": rustImpl})
+		}, map[string]rule{"impl_item": rustImpl, "macro_invocation": rustMacroBlock})
 	case java:
 		return javagrammar.Language(), rulesFor(map[Kind]string{
 			Class: "class_declaration record_declaration", Interface: "interface_declaration annotation_type_declaration", Enum: "enum_declaration",
@@ -182,6 +184,39 @@ func rustImpl(w *walker, node *sitter.Node, _ *Definition) *Definition {
 	return &Definition{Name: lastName(w.source(target)), Kind: scope}
 }
 
+// rustMacroBlock takes the items inside a macro's block, which the parser sees only as tokens.
+func rustMacroBlock(w *walker, node *sitter.Node, parent *Definition) *Definition {
+	if parent.isLocal() {
+		return nil
+	}
+	start := int(node.StartByte())
+	for _, d := range lineDefinitions(rust, w.text[start:node.EndByte()]) {
+		d.offset += start
+		d.Start += start
+		d.End += start
+		if d.Container == "" {
+			d.setParent(parent)
+		}
+		w.defs = append(w.defs, d)
+	}
+	return nil
+}
+
+var wrapperName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + wrapper + `$`) })
+
+// wrappedBy returns the first argument of a call such as debounce(f), or nil for any other call.
+func (w *walker) wrappedBy(call *sitter.Node) *sitter.Node {
+	callee := call.ChildByFieldName("function")
+	arguments := call.ChildByFieldName("arguments")
+	if callee != nil && callee.Kind() == "member_expression" {
+		callee = callee.ChildByFieldName("property")
+	}
+	if callee == nil || arguments == nil || callee.ChildCount() > 0 || !wrapperName().MatchString(w.source(callee)) {
+		return nil
+	}
+	return arguments.NamedChild(0)
+}
+
 func scriptRules() map[string]rule {
 	return rulesFor(map[Kind]string{
 		Function: "function_declaration generator_function_declaration function_signature function_expression generator_function",
@@ -205,6 +240,8 @@ func (w *walker) scriptValue(name, value *sitter.Node) (kind Kind, body *sitter.
 	switch value.Kind() {
 	case "arrow_function", "function_expression", "generator_function":
 		return Function, value.ChildByFieldName("body")
+	case "call_expression":
+		return w.scriptValue(name, w.wrappedBy(value))
 	case "class":
 		return Class, value.ChildByFieldName("body")
 	}
@@ -238,7 +275,11 @@ func scriptVariable(w *walker, node *sitter.Node, parent *Definition) *Definitio
 // scriptAssignment takes f = function, exports.f = function and T.prototype.f = function.
 func scriptAssignment(w *walker, node *sitter.Node, parent *Definition) *Definition {
 	name := node.ChildByFieldName("left")
-	kind, body := w.scriptValue(name, node.ChildByFieldName("right"))
+	value := node.ChildByFieldName("right")
+	kind, body := w.scriptValue(name, value)
+	if name != nil && value != nil && value.Kind() == "identifier" && strings.Contains(w.source(name), ".prototype.") {
+		kind, body = Function, value
+	}
 	if body == nil || name.Kind() != "identifier" && name.Kind() != "member_expression" {
 		return nil
 	}

@@ -62,13 +62,15 @@ type Definition struct {
 
 // Definitions lists the definitions in UTF-8 text, in order. The path says which language it is.
 func Definitions(path string, text []byte) []Definition {
-	lang := languageOf(path)
+	lang := detect(path, text)
 	var defs []Definition
 	switch lang {
 	case unknown:
 		return nil
 	case golang:
 		defs = goDefinitions(text)
+	case component:
+		defs = parsedDefinitions(scriptsOf(text))
 	case markdown:
 		defs = headings(text)
 	default:

@@ -36,7 +36,7 @@ func TestDefinitions(t *testing.T) {
 					}
 				}
 				// What a build without cgo does.
-				if lang := languageOf(s.path); lang != golang && lang != markdown {
+				if lang := detect(s.path, text); lang != golang && lang != markdown && lang != component {
 					if got := describe(withPositions(matchedDefinitions(lang, text), text)); got != byPatterns {
 						t.Errorf("patterns, lines ending in %q:\ngot  %s\nwant %s", ending, got, byPatterns)
 					}

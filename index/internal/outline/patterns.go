@@ -1,11 +1,7 @@
 package outline
 
 import (
-	"bytes"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 )
 
 // pattern finds a definition at the start of a line. Its groups are name, and
@@ -15,10 +11,19 @@ type pattern struct {
 	expr string
 }
 
+const (
+	word = `[\pL_$][\pL\pN_$]*`
+	name = `(?P<name>` + word + `)`
+	// wrapper matches the names of JavaScript functions that take a function and return one. Most other
+	// calls that take a function, such as map and useMemo, return data.
+	wrapper = `(?:memo|once|fn|action|observer|forwardRef|promisify|with[A-Z]\w*|use\w*(?:Callback|Event|Fn)|` +
+		`\w*(?i:debounce|throttle|memoize|curry|wrap|handler|catchAsync|catchError)\w*)`
+)
+
 func patternsOf(lang language) []pattern {
 	const (
-		word = `[\pL_$][\pL\pN_$]*`
-		name = `(?P<name>` + word + `)`
+		// wrapped is the start of a call of a wrapper.
+		wrapped = `\s*(?:\w+\.)?` + wrapper + `(?:<.*>)?\(`
 		// function is what follows the name that a JavaScript function is bound to.
 		function = `\s*(?:async\s+)?(?:function\b|(?:<[^=]*>)?\([^()]*\)\s*(?::[^=]+)?=>|\(\s*\{?\s*$|` + word + `\s*=>)`
 	)
@@ -35,18 +40,21 @@ func patternsOf(lang language) []pattern {
 			{Function, exported + `(?:(?:module\.)?exports\s*=\s*|return\s+|\()?(?:async\s+)?function\b\s*\*?\s*` + name},
 			{Class, exported + `(?:const\s+|module\.exports\s*=\s*)?(?P<kind>class|interface|enum|namespace)\s+` + name},
 			{Type, exported + `type\s+` + name + `\s*[=<]`},
-			{Function, exported + `(?:const|let|var)\s+` + name + `\s*(?::[^=]+)?=` + function},
+			{Function, exported + `(?:const|let|var)\s+` + name + `\s*(?::[^=]+)?=(?:` + wrapped + `)?` + function},
 			{Constant, exported + `(?P<kind>const|let|var)\s+` + name},
 			{Method, `(?P<in>` + word + `)\.prototype\.` + name + `\s*=` + function},
-			{Function, `(?:(?:static|private|public|readonly)\s+)*(?:[\w$]+\.)*` + name + `\s*[=:]\s*(?:async\s+)?(?:function\b|\([^()]*\)\s*=>)`},
+			{Variable, `(?P<in>` + word + `)\.prototype\.(?P<name>)` + word + `\s*=\s*(?:null|undefined|true|false)\b`},
+			{Method, `(?P<in>` + word + `)\.prototype\.` + name + `\s*=\s*` + word + `;?$`},
+			{Function, `(?:(?:static|private|public|readonly)\s+)*(?:[\w$]+\.)*#?` + name + `\s*[=:](?:` + wrapped + `)?\s*(?:async\s+)?(?:function\b|\([^()]*\)\s*=>)`},
 			{Method, `(?:(?:public|private|protected|static|abstract|override|async|get|set)\s+)*\*?\s*#?` + name + `\s*(?:<.*>)?\((?:[^()'"]|\(\)|'[^']*')*\)\s*(?:\{|:\s*\S.*[{;}]$)`},
 		}
 	case rust:
 		const modifiers = `(?:pub(?:\([^)]*\))?\s+)?(?:(?:default|const|async|unsafe|extern(?:\s+"[^"]*")?)\s+)*`
 		return []pattern{
 			{Function, modifiers + `(?P<kind>fn|struct|union|enum|trait|type|mod)\s+(?:r#)?` + name},
-			{Constant, modifiers + `(?P<kind>const|static)\s+(?:mut\s+)?` + name + `\s*:`},
+			{Constant, modifiers + `(?P<kind>const|static)\s+(?:mut\s+|ref\s+)?` + name + `\s*:`},
 			{Macro, `macro_rules!\s*` + name},
+			{Module, `(?P<name>)[\w:]+!\s*\{`}, // a macro's block holds items, but gives them no container
 			{scope, `(?:unsafe\s+)?impl\b(?:.*\sfor\s+|<.*?>\s+|\s+)(?:&(?:'\w+\s+)?(?:mut\s+)?)?(?:\w+::)*` + name},
 		}
 	case ruby:
@@ -68,7 +76,7 @@ func patternsOf(lang language) []pattern {
 			`annotation|inline|suspend|operator|infix|tailrec|external|actual|expect|companion|const|lateinit)\s+)*`
 		return []pattern{
 			{Class, modifiers + `(?:fun\s+)?(?P<kind>enum\s+class|class|interface|object|typealias)\s+` + name},
-			{Function, modifiers + `fun\s+(?:<.*?>\s*)?(?:(?P<in>\w+)(?:<.*>)?\??\.)?(?:` + name + "|`(?P<name>[^`]+)`" + `)\s*\(`},
+			{Function, modifiers + `fun\b\s*(?:<.*?>\s*)?(?:(?:\w+\.)*(?P<in>\w+)(?:<.*>)?\??\.)?(?:` + name + "|`(?P<name>[^`]+)`" + `)\s*\(`},
 			{Variable, modifiers + `(?:val|var)\s+` + name + `.*[^,]$`},
 		}
 	case swift:
@@ -88,147 +96,35 @@ func patternsOf(lang language) []pattern {
 			`(?P<kind>table|view|index|function|procedure|trigger|type)\s+(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?` +
 			`(?:` + quoted + `(?P<in>\w+)\W?\.)?` + quoted + name}}
 	}
-	return nil
+	return morePatternsOf(lang)
 }
 
 func kindOfKeyword(keyword string) Kind {
 	switch strings.ToLower(strings.Fields(keyword)[0]) {
-	case "class", "object", "actor", "record":
+	case "class", "object", "actor", "record", "implementation":
 		return Class
-	case "struct", "union":
+	case "struct", "union", "message", "opaque", "input":
 		return Struct
-	case "interface", "protocol":
+	case "interface", "protocol", "service", "defprotocol":
 		return Interface
-	case "trait":
+	case "trait", "mixin":
 		return Trait
-	case "enum":
+	case "enum", "error":
 		return Enum
-	case "type", "typealias":
+	case "type", "typealias", "typedef", "data", "newtype", "scalar", "exception":
 		return Type
 	case "table", "view", "index":
 		return Table
-	case "module", "mod", "namespace":
+	case "module", "mod", "namespace", "defmodule", "defimpl":
 		return Module
 	case "const":
 		return Constant
-	case "let", "var", "static":
+	case "let", "var", "static", "val", "given":
 		return Variable
+	case "defmacro", "defmacrop", "defguard", "defguardp":
+		return Macro
 	case "extension":
 		return scope
 	}
 	return Function
-}
-
-// expressions compiles each language's patterns when they are first needed.
-var expressions = sync.OnceValue(func() (all [languages]func() []*regexp.Regexp) {
-	for lang := range languages {
-		all[lang] = sync.OnceValue(func() (compiled []*regexp.Regexp) {
-			for _, p := range patternsOf(lang) {
-				compiled = append(compiled, regexp.MustCompile("^"+p.expr))
-			}
-			return compiled
-		})
-	}
-	return all
-})
-
-// matchedDefinitions finds definitions without a parser. Indentation says what contains what.
-func matchedDefinitions(lang language, text []byte) []Definition {
-	if slices.Contains([]language{clang, cpp, cHeader, java, csharp}, lang) {
-		return bracedDefinitions(lang, text)
-	}
-	type open struct {
-		Definition
-		indent int
-	}
-	var defs []Definition
-	var stack []open
-	var closer []byte // what ends the block comment or long string that we are in
-	patterns := patternsOf(lang)
-	compiled := expressions()[lang]()
-	next := 0
-	for raw := range bytes.Lines(text) {
-		line := bytes.TrimLeft(raw, " \t")
-		indent := len(raw) - len(line)
-		at := next + indent
-		next += len(raw)
-		line = bytes.TrimRight(line[:min(len(line), MaxSignature)], " \t\r\n")
-		if closer != nil {
-			if bytes.Contains(raw, closer) {
-				closer = nil
-			}
-			continue
-		}
-		closer = opensBlock(lang, line)
-		if len(line) == 0 || bytes.ContainsAny(line[:1], "{)]/") || line[0] == '#' && lang != javascript && lang != typescript && lang != tsx || string(line) == "where" {
-			continue
-		}
-		for len(stack) > 0 && stack[len(stack)-1].indent >= indent {
-			stack = stack[:len(stack)-1]
-		}
-		var parent *Definition
-		if len(stack) > 0 {
-			parent = &stack[len(stack)-1].Definition
-		}
-		for i, re := range compiled {
-			d, ok := matchLine(re, patterns[i].kind, line, at, parent)
-			if !ok {
-				continue
-			}
-			if lang == python && d.Kind == Variable {
-				d.Kind = valueKind(d.Name)
-			} else if lang == ruby && d.Kind == Function && parent != nil {
-				d.Kind = Method
-			}
-			if isValue := d.Kind == Constant || d.Kind == Variable; !isValue || indent == 0 || parent != nil && !parent.isLocal() && parent.Kind < Constant {
-				defs = append(defs, d)
-				stack = append(stack, open{d, indent})
-			}
-			break
-		}
-	}
-	return defs
-}
-
-// opensBlock returns what closes the block comment or long string that a line leaves open, or nil.
-func opensBlock(lang language, line []byte) []byte {
-	for _, quotes := range []string{`"""`, `'''`} {
-		if (lang == python || lang == kotlin || lang == swift) && bytes.Count(line, []byte(quotes))%2 == 1 && line[0] != '#' {
-			return []byte(quotes)
-		}
-	}
-	for _, pair := range [][2]string{{"/*", "*/"}, {"--[[", "]]"}, {"=begin", "=end"}} {
-		if lang != shell && bytes.HasPrefix(line, []byte(pair[0])) && !bytes.Contains(line, []byte(pair[1])) {
-			return []byte(pair[1])
-		}
-	}
-	return nil
-}
-
-func matchLine(re *regexp.Regexp, kind Kind, line []byte, at int, parent *Definition) (Definition, bool) {
-	m := re.FindSubmatchIndex(line)
-	if m == nil {
-		return Definition{}, false
-	}
-	d := Definition{Kind: kind, Start: at, End: at + len(line)}
-	container := ""
-	for i, group := range re.SubexpNames() {
-		if group == "" || m[2*i] < 0 {
-			continue
-		}
-		switch value := string(line[m[2*i]:m[2*i+1]]); group {
-		case "name":
-			d.Name, d.offset = value, at+m[2*i]
-		case "in":
-			container = value
-		case "kind":
-			d.Kind = kindOfKeyword(value)
-		}
-	}
-	d.setParent(parent)
-	if container != "" {
-		d.Container = container
-	}
-	// if (x) { has the shape of a method.
-	return d, kind != Method || container != "" || !isKeyword(d.Name) && d.Name != "function"
 }

@@ -4,7 +4,9 @@ package outline
 // that starts with + is found only by a parser, and not by patterns.
 type sample struct{ path, text, want string }
 
-func samples() []sample {
+func samples() []sample { return append(firstSamples(), moreSamples()...) }
+
+func firstSamples() []sample {
 	return []sample{
 		{"a.go", `package p
 const Max = 1

@@ -36,7 +36,7 @@ func Check(name string, text []byte) (problems []Problem, checked bool) {
 		problems = goErrors(text)
 		checked = true
 	default:
-		problems, checked = parsedErrors(languageOf(name), text)
+		problems, checked = parsedErrors(detect(name, text), text)
 	}
 	slices.SortStableFunc(problems, func(a, b Problem) int { return a.offset - b.offset })
 	at := position{line: 1, column: 1}

@@ -19,7 +19,7 @@ import (
 )
 
 // format changes whenever a table's encoding does, or what a parser finds.
-const format = "5 " + outline.Parser
+const format = "6 " + outline.Parser
 
 const schema = `CREATE TABLE IF NOT EXISTS files (
 	path TEXT PRIMARY KEY, format TEXT NOT NULL,
