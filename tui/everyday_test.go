@@ -169,7 +169,7 @@ func TestStagingConflictMarkersAsksFirst(t *testing.T) {
 
 func TestChatKeysWaitForTheConversationToOpen(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.press("f6").ahead("ctrl+n ctrl+n ctrl+o").settle().sees("A name from the list")
+		d.press("f6").press("esc").ahead("ctrl+n ctrl+n ctrl+o").settle().sees("A name from the list")
 	})
 }
 
@@ -179,14 +179,14 @@ func TestTheChatsFileMenuSaysWhenItIsCut(t *testing.T) {
 		for i := range 21 {
 			d.Write(fmt.Sprintf("notes/%02d.txt", i), "")
 		}
-		d.press("f6").types("@notes/").sees("@notes/00.txt", note)
+		d.press("f6").press("esc").types("@notes/").sees("@notes/00.txt", note)
 		d.types("17").sees("@notes/17.txt").lacks(note)
 	})
 }
 
 func TestAnUnsentMessageIsStoredWhileItIsTyped(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.press("f6").types("wish").pass(time.Second).pass(time.Second)
+		d.press("f6").press("esc").types("wish").pass(time.Second).pass(time.Second)
 		if text, err := d.W.Drafts.AdoptMessage(d.Ctx, "chat message"); err != nil || text != "wish" {
 			t.Errorf("stored %q, %v", text, err)
 		}

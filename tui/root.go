@@ -140,8 +140,13 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	now := time.Now()
 	e.Now = now
 	e.Theme.Update(msg)
-	if paste, ok := msg.(tea.PasteMsg); ok {
-		msg = repairPaste(paste)
+	switch report := msg.(type) {
+	case tea.PasteMsg:
+		msg = repairPaste(report)
+	case tea.KeyPressMsg:
+		msg = keymap.Normalize(report)
+	case tea.CursorPositionMsg:
+		msg = keymap.MisreadF3(report)
 	}
 	switch msg := msg.(type) {
 	case tea.KeyPressMsg, tea.PasteMsg, tea.MouseMsg:

@@ -9,11 +9,13 @@ import (
 	"github.com/charmbracelet/x/ansi"
 
 	"kazma/tui/internal/pane"
+	"kazma/tui/theme"
 )
 
 func (r *root) View() tea.View {
-	v := tea.NewView(strings.Join(r.rows(), "\n"))
+	v := tea.NewView(theme.ComposeHangul(strings.Join(r.rows(), "\n")))
 	v.AltScreen = true
+	v.KeyboardEnhancements.ReportAlternateKeys = true
 	if r.options.Service.Config().Screen.Mouse {
 		v.MouseMode = tea.MouseModeCellMotion
 	}

@@ -1,9 +1,11 @@
 package editor
 
 import (
-	"unicode"
+	"slices"
 
 	tea "charm.land/bubbletea/v2"
+
+	"kazma/tui/keymap"
 )
 
 // question takes a tab's keys until it is answered. Enter selects the
@@ -24,7 +26,7 @@ type choice struct {
 
 func (q *question) choiceOf(key tea.KeyPressMsg) (choice, bool) {
 	for i, c := range q.choices {
-		if key.Text != "" && unicode.ToLower(key.Code) == c.key || key.Code == tea.KeyEnter && i == 0 {
+		if slices.Contains(keymap.Spellings(key), string(c.key)) || key.Code == tea.KeyEnter && i == 0 {
 			return c, true
 		}
 	}

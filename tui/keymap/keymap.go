@@ -31,7 +31,7 @@ func (a Action) Scope() Scope {
 // Binding is one row of the table.
 type Binding struct {
 	Action Action
-	// Keys are spelled as in the config file. The first works on a plain xterm.
+	// Keys are spelled as in the config file. The first works in xterm, kitty and tmux.
 	// With none, the action is reached through the palette.
 	Keys []string
 	// Help says what the action does, for the palette and help.
@@ -85,12 +85,14 @@ type Map struct {
 	sections []Section
 	actions  map[scopedKey]Action
 	bindings map[Action]*Binding
+	// bound holds the keys of each scope, and those of the scopes that can be active with it.
+	bound map[scopedKey]bool
 }
 
 // New returns the table with the keys of some actions replaced. An empty list
 // leaves an action without keys. The error lists every unknown action, bad key and clash.
 func New(rebind map[string][]string) (*Map, error) {
-	m := &Map{sections: sections(), actions: map[scopedKey]Action{}, bindings: map[Action]*Binding{}}
+	m := &Map{sections: sections(), actions: map[scopedKey]Action{}, bindings: map[Action]*Binding{}, bound: map[scopedKey]bool{}}
 	typing := map[Scope]bool{}
 	for _, s := range m.sections {
 		typing[s.Scope] = s.Typing
@@ -161,6 +163,7 @@ func (m *Map) index() (errs []error) {
 		for _, b := range s.Bindings {
 			for _, key := range b.Keys {
 				for _, scope := range live {
+					m.bound[scopedKey{scope, key}] = true
 					if other, taken := m.actions[scopedKey{scope, key}]; taken && other != b.Action {
 						errs = append(errs, fmt.Errorf("keys: %s is bound to both %s and %s: give one of them another key, or [] for none", key, other, b.Action))
 					}
@@ -174,7 +177,13 @@ func (m *Map) index() (errs []error) {
 
 // Lookup returns the action of a key in one scope, or "".
 func (m *Map) Lookup(scope Scope, key tea.KeyPressMsg) Action {
-	return m.actions[scopedKey{scope, spell(key)}]
+	for _, spelling := range Spellings(key) {
+		// A more exact spelling wins even if it belongs to another of the active scopes.
+		if at := (scopedKey{scope, spelling}); m.bound[at] {
+			return m.actions[at]
+		}
+	}
+	return ""
 }
 
 // Sections returns the whole table, in the order of help. It must not be changed.

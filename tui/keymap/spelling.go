@@ -63,7 +63,7 @@ func named(name string) rune {
 
 // spell returns the one spelling under which a key is in the table.
 func spell(key tea.KeyPressMsg) string {
-	if key.Mod&(tea.ModCtrl|tea.ModAlt|tea.ModSuper) != 0 {
+	if isChord(key) {
 		return key.Keystroke()
 	}
 	return key.String()

@@ -12,7 +12,7 @@ import (
 func Spaces(width int) string { return strings.Repeat(" ", max(width, 0)) }
 
 // Width returns how many cells s takes. Styles take none.
-func (t *Theme) Width(s string) int { return t.Method.StringWidth(s) }
+func (t *Theme) Width(s string) int { return t.Method.StringWidth(ComposeHangul(s)) }
 
 // Fit makes a row of s, which may hold styles, padding it or cutting it with an ellipsis.
 func (t *Theme) Fit(s string, width int) string {
@@ -41,6 +41,7 @@ func (t *Theme) Shorten(s string, width int) string {
 // ansi.Truncate, which returns too many cells for emoji sequences under WcWidth.
 func (t *Theme) cut(s string, from, to int) string {
 	var out strings.Builder
+	s = ComposeHangul(s)
 	for col := 0; s != ""; {
 		var part string
 		w := 0
@@ -113,7 +114,7 @@ func (t *Theme) Block(lines []string, width, height int) []string {
 
 // Wrap breaks plain text into lines of at most width cells, between words where it can.
 func (t *Theme) Wrap(text string, width int) []string {
-	return strings.Split(t.Method.Wrap(strings.ReplaceAll(text, "\t", "    "), max(width, 1), ""), "\n")
+	return strings.Split(t.Method.Wrap(strings.ReplaceAll(ComposeHangul(text), "\t", "    "), max(width, 1), ""), "\n")
 }
 
 // Center makes height rows with the lines centered in them.

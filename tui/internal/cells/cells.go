@@ -42,10 +42,11 @@ func (m Metrics) next(s string, col int) glyph {
 	if mark != "" {
 		return glyph{size: n, width: utf8.RuneCountInString(mark), text: mark, mark: true}
 	}
-	if w := m.Method.StringWidth(s[:n]); w > 0 {
-		return glyph{size: n, width: w, text: s[:n]}
+	text := theme.ComposeHangul(s[:n])
+	if w := m.Method.StringWidth(text); w > 0 {
+		return glyph{size: n, width: w, text: text}
 	}
-	text := "◌" + s[:n] // a combining accent with no base letter
+	text = "◌" + text // a combining accent with no base letter
 	return glyph{size: n, width: m.Method.StringWidth(text), text: text, mark: true}
 }
 

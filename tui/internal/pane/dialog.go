@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"slices"
+
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/visible"
@@ -67,12 +69,17 @@ func (d *dialog) Answer(key tea.KeyPressMsg) (label string, ok bool) {
 	if d.Keys.Lookup(keymap.Picker, key) == keymap.PickerConfirm {
 		return d.choices[0].Label, true
 	}
-	for _, c := range d.choices {
-		if key.Text == c.Key {
-			return c.Label, true
+	c, ok := d.choiceOf(key)
+	return c.Label, ok
+}
+
+func (d *dialog) choiceOf(key tea.KeyPressMsg) (Choice, bool) {
+	for _, spelling := range keymap.Spellings(key) {
+		if i := slices.IndexFunc(d.choices, func(c Choice) bool { return c.Key == spelling }); i >= 0 {
+			return d.choices[i], true
 		}
 	}
-	return "", false
+	return Choice{}, false
 }
 
 func (d *dialog) PreferredSize(width, height int) (int, int) {
@@ -130,8 +137,9 @@ func (d *dialog) Update(msg tea.Msg) {
 	}
 	key, _ := msg.(tea.KeyPressMsg)
 	click, clicked := msg.(tea.MouseClickMsg)
+	chosen, picked := d.choiceOf(key)
 	for i, c := range d.choices {
-		if key.Text == c.Key || clicked && click.Y == d.Height-1-len(d.choices)+i {
+		if picked && chosen.Key == c.Key || clicked && click.Y == d.Height-1-len(d.choices)+i {
 			d.Close(d)
 			c.Do()
 		}
