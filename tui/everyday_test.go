@@ -169,7 +169,7 @@ func TestStagingConflictMarkersAsksFirst(t *testing.T) {
 
 func TestChatKeysWaitForTheConversationToOpen(t *testing.T) {
 	drive(t, "", func(d *driver) {
-		d.press("f6").press("esc").ahead("ctrl+n ctrl+n ctrl+o").settle().sees("A name from the list")
+		d.press("f6").press("esc").ahead("ctrl+n ctrl+n ctrl+o").settle().sees("Set up a model")
 	})
 }
 

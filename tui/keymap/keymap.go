@@ -85,14 +85,14 @@ type Map struct {
 	sections []Section
 	actions  map[scopedKey]Action
 	bindings map[Action]*Binding
-	// bound holds the keys of each scope, and those of the scopes that can be active with it.
-	bound map[scopedKey]bool
+	// bound holds the keys of all scopes.
+	bound map[string]bool
 }
 
 // New returns the table with the keys of some actions replaced. An empty list
 // leaves an action without keys. The error lists every unknown action, bad key and clash.
 func New(rebind map[string][]string) (*Map, error) {
-	m := &Map{sections: sections(), actions: map[scopedKey]Action{}, bindings: map[Action]*Binding{}, bound: map[scopedKey]bool{}}
+	m := &Map{sections: sections(), actions: map[scopedKey]Action{}, bindings: map[Action]*Binding{}, bound: map[string]bool{}}
 	typing := map[Scope]bool{}
 	for _, s := range m.sections {
 		typing[s.Scope] = s.Typing
@@ -163,12 +163,12 @@ func (m *Map) index() (errs []error) {
 		for _, b := range s.Bindings {
 			for _, key := range b.Keys {
 				for _, scope := range live {
-					m.bound[scopedKey{scope, key}] = true
 					if other, taken := m.actions[scopedKey{scope, key}]; taken && other != b.Action {
 						errs = append(errs, fmt.Errorf("keys: %s is bound to both %s and %s: give one of them another key, or [] for none", key, other, b.Action))
 					}
 				}
 				m.actions[scopedKey{s.Scope, key}] = b.Action
+				m.bound[key] = true
 			}
 		}
 	}
@@ -178,9 +178,9 @@ func (m *Map) index() (errs []error) {
 // Lookup returns the action of a key in one scope, or "".
 func (m *Map) Lookup(scope Scope, key tea.KeyPressMsg) Action {
 	for _, spelling := range Spellings(key) {
-		// A more exact spelling wins even if it belongs to another of the active scopes.
-		if at := (scopedKey{scope, spelling}); m.bound[at] {
-			return m.actions[at]
+		// A more exact spelling wins even if it belongs to another scope, which may be active too.
+		if m.bound[spelling] {
+			return m.actions[scopedKey{scope, spelling}]
 		}
 	}
 	return ""

@@ -35,7 +35,7 @@ func isLimit(m *Map, terminal, state string, b Binding, sent string) bool {
 	typed := pressOf(sent).Text
 	switch state {
 	case "locks": // Caps Lock swaps the two cases of a letter
-		return typed != key && strings.EqualFold(typed, key) && (typed > key || m.bound[scopedKey{b.Action.Scope(), typed}])
+		return typed != key && strings.EqualFold(typed, key) && (typed > key || m.bound[typed])
 	case "russian": // its symbols lie elsewhere, and xterm sends nothing for Alt with its letters
 		return strings.ContainsAny(key, "/|") || terminal == "xterm" && sent == "" && strings.HasPrefix(key, "alt+")
 	}

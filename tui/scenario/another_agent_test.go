@@ -30,7 +30,7 @@ func TestAnotherAgentFromThePicker(t *testing.T) {
 	app := screentest.New(t, screentest.Files{"list.txt": "1\n2\n3\n4\n5\n6\n7\n8\n9\n"})
 	command, _ := json.Marshal([]string{"sh", "-c", selfWriter})
 	configure(t, app, "[agents.mine]\ncommand = "+string(command))
-	app.Restart().Sees("No cards waiting").Press("f6").Sees("Set up a model").Press("esc", "ctrl+o").Sees("gemini", "your own rights").Type("mine\n").Sees("answers from the next message")
+	app.Restart().Sees("No cards waiting").Press("f6").Sees("Set up a model", "an installed agent").Type("mine\n").Sees("answers from now on")
 	app.Type("go\n").Sees("1 card waiting").Press("f5").Sees("acp:mine", "[x] 2", ready).Press("j", "space", "a")
 	app.Sees("make everything", "The agent does this itself", ready).FileIs("list.txt", "A\n2\n3\n4\n5\n6\n7\n8\n9\n")
 	app.Press("a").Sees("built it", "Changed while this ran: built.txt")
