@@ -23,7 +23,7 @@ const (
 	maxFailures = 3
 
 	notRun = "This call was not run, since the turn ended."
-	cutOff = "Your reply was cut off at the length limit, so none of its calls ran. Make smaller calls: a patch in place of a whole file, or file_write and then file_append."
+	cutOff = "your reply was cut off at the length limit, so none of its calls ran. Make smaller calls: a patch in place of a whole file, or file_write and then file_append"
 )
 
 // toolRunner carries out the calls of one turn.
