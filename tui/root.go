@@ -87,7 +87,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r := &root{options: o}
 	e := &pane.Env{Root: r, Runner: pane.NewRunner(ctx), Workspace: o.Workspace, Theme: t, Keys: keys}
 	r.env = e
-	r.editor = editor.New(e, editor.Service{Files: o.Workspace.Files, Drafts: o.Workspace.Drafts, Git: o.Workspace.Git})
+	r.editor = editor.New(e, editor.Service{Files: o.Workspace.Files, Drafts: o.Workspace.Drafts, Git: o.Workspace.Git, OutsideEditor: o.Workspace.EditorCommand})
 	e.Editor = r.editor
 	r.tree = filetree.New(e, r.editor)
 	r.git = gitpane.New(e, r.editor)

@@ -36,7 +36,7 @@ func (m *Model) perform(v *View, action keymap.Action) {
 	}
 	switch {
 	case m.navigate(action):
-	case m.moveCursor(v, action):
+	case m.moveCursors(v, action):
 		m.reveal(false)
 	case m.editText(v, action):
 		v.goal = noGoal
@@ -47,14 +47,19 @@ func (m *Model) perform(v *View, action keymap.Action) {
 	}
 }
 
+// withoutSelecting returns the Cursor action that a Select action is named after, and true. It returns any other action as it is.
+func withoutSelecting(action keymap.Action) (plain keymap.Action, selects bool) {
+	if move, ok := strings.CutPrefix(string(action), "editor.select_"); ok {
+		return keymap.Action("editor." + move), true
+	}
+	return action, false
+}
+
 // moveCursor performs the actions that move the cursor or select, and reports whether action is one.
 func (m *Model) moveCursor(v *View, action keymap.Action) bool {
 	sel := v.Selection()
 	from, to := sel.Range()
-	plain, extend := strings.CutPrefix(string(action), "editor.select_")
-	if extend {
-		action = keymap.Action("editor." + plain) // each Select action is named after its Cursor action
-	}
+	action, extend := withoutSelecting(action)
 	goal := noGoal
 	text := v.Text()
 	page := max(m.textHeight()-1, 1)
@@ -96,6 +101,7 @@ func (m *Model) moveCursor(v *View, action keymap.Action) bool {
 	default:
 		return false
 	}
+	sel.Head = v.outsideFolds(sel.Head, sel.Head > v.cursor() && action != keymap.CursorBottom)
 	if !extend {
 		sel.Anchor = sel.Head
 	}
@@ -116,31 +122,31 @@ func (m *Model) editText(v *View, action keymap.Action) bool {
 			m.Notify("Nothing to redo")
 		}
 	case keymap.NewLine:
-		v.NewLine()
+		v.Each(v.NewLine)
 	case keymap.Indent:
-		v.Indent()
+		v.Each(v.Indent)
 	case keymap.Outdent:
-		v.Outdent()
+		v.Each(v.Outdent)
 	case keymap.ToggleComment:
-		v.ToggleComment(cmp.Or(v.doc.syntax.language.Comment, "#"), v.doc.syntax.language.CommentEnd)
+		v.Each(func() { v.ToggleComment(cmp.Or(v.doc.syntax.language.Comment, "#"), v.doc.syntax.language.CommentEnd) })
 	case keymap.MoveLinesUp:
-		v.MoveLines(-1)
+		v.MoveAllLines(-1)
 	case keymap.MoveLinesDown:
-		v.MoveLines(1)
+		v.MoveAllLines(1)
 	case keymap.DuplicateLines:
-		v.DuplicateLines()
+		v.Each(v.DuplicateLines)
 	case keymap.DeleteLines:
-		v.DeleteLines()
+		v.Each(v.DeleteLines)
 	case keymap.DeleteLeft:
-		v.Backspace()
+		v.Each(v.Backspace)
 	case keymap.DeleteRight:
-		v.Delete(edit.Right)
+		v.Each(func() { v.Delete(edit.Right) })
 	case keymap.DeleteWordLeft:
-		v.Delete(edit.WordLeft)
+		v.Each(func() { v.Delete(edit.WordLeft) })
 	case keymap.DeleteWordRight:
-		v.Delete(edit.WordRight)
+		v.Each(func() { v.Delete(edit.WordRight) })
 	case keymap.SelectLine:
-		v.SelectLine()
+		v.Each(v.SelectLine)
 	case keymap.Copy, keymap.Cut:
 		m.copy(v, action == keymap.Cut)
 	default:
@@ -192,6 +198,22 @@ func (m *Model) command(v *View, action keymap.Action) {
 		v.top.row = 0
 		v.goal = noGoal
 		m.reveal(false)
+	case keymap.Split:
+		m.toggleSplit()
+	case keymap.SwitchSide:
+		m.goToOtherSide()
+	case keymap.AddNextMatch, keymap.AddAllMatches:
+		m.addMatches(v, action == keymap.AddAllMatches)
+	case keymap.AddCursorAbove:
+		m.addCursorInColumn(v, -1)
+	case keymap.AddCursorBelow:
+		m.addCursorInColumn(v, 1)
+	case keymap.Fold:
+		m.toggleFold(v)
+	case keymap.FoldAll:
+		m.toggleAllFolds(v)
+	case keymap.OpenOutside:
+		m.requestOutsideEditor(v)
 	case keymap.Complete:
 		if v.doc.scratch == nil {
 			m.Send(pane.CompleteMsg{})

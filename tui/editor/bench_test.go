@@ -25,6 +25,8 @@ func BenchmarkKeystroke(b *testing.B) {
 		keys       string
 	}{
 		{"5000 lines", line, 5000 * len(line), ""},
+		{"5000 lines split", line, 5000 * len(line), `ctrl+\`},
+		{"5000 lines folded", "func f() {\n" + line + line + line + "}\n", 5000 * len(line), "alt+0"},
 		{"50 MB", line, 50 << 20, ""},
 		{"5 MB line", `{"key":[1,2,"é"]},`, 5 << 20, ""},
 		{"5 MB line wrapped", `{"key":[1,2,"é"]},`, 5 << 20, "alt+w"},

@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"strings"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -50,16 +49,9 @@ func (p *fallbackPaste) isUntouchedIn(v *View) bool {
 
 func (m *Model) copy(v *View, cut bool) {
 	c := &m.clipboard
-	text := v.Selected()
-	lines := v.Selection().Empty()
-	if lines {
-		text = v.Text().Slice(v.LineRange())
-	}
+	text, lines := v.copiedText()
 	if text == "" {
 		return
-	}
-	if lines && !strings.HasSuffix(text, "\n") {
-		text += v.Ending()
 	}
 	c.text = text
 	c.lines = lines
@@ -70,9 +62,9 @@ func (m *Model) copy(v *View, cut bool) {
 		m.Cmd(tea.SetClipboard(text))
 	}
 	if cut && lines {
-		v.DeleteLines()
+		v.Each(v.DeleteLines)
 	} else if cut {
-		v.Insert("")
+		v.Each(func() { v.Insert("") })
 	}
 }
 
@@ -172,11 +164,7 @@ func (m *Model) paste(v *View, text string, lines bool) {
 	if !m.accepts(v.doc, text) {
 		return
 	}
-	if lines && v.Selection().Empty() {
-		v.InsertLines(text)
-	} else {
-		v.Insert(text)
-	}
+	v.insertAtCursors(text, lines)
 	v.goal = noGoal
 	m.closePopups()
 	m.reveal(false)

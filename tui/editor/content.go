@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"kazma/tui/editor/internal/edit"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/rope"
 )
@@ -66,13 +65,7 @@ func (m *Model) Word() string {
 	if m.view == nil {
 		return ""
 	}
-	t := m.view.Text()
-	from := edit.WordStart(t, m.view.cursor())
-	_, to := edit.WordAt(t, from)
-	if word := t.Slice(from, to); !strings.ContainsFunc(word, func(r rune) bool { return !edit.IsWord(r) }) {
-		return word
-	}
-	return ""
+	return m.view.Text().Slice(wordAround(m.view.Text(), m.view.cursor()))
 }
 
 // Paths returns the open files, in the order of their tabs.

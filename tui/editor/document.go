@@ -132,12 +132,13 @@ func (s lineShift) apply(line int) int {
 
 // track updates everything that refers to positions in the text, after a change to the text.
 func (d *Document) track(before *rope.Text, c edit.Change) {
+	start := placeOf(before, c.From)
 	oldEnd := placeOf(before, c.To)
 	newEnd := placeOf(d.Text(), c.From+len(c.Text))
 	shift := lineShift{oldEnd.Line, newEnd.Line}
 
 	d.draft.outdated = true
-	d.syntax.colours.Edit(placeOf(before, c.From), oldEnd, newEnd)
+	d.syntax.colours.Edit(start, oldEnd, newEnd)
 	d.git.track(shift)
 	d.diagnostics.track(c)
 	if newEnd.Line != oldEnd.Line {
@@ -145,5 +146,6 @@ func (d *Document) track(before *rope.Text, c edit.Change) {
 	}
 	for _, v := range d.views {
 		v.track(c, shift)
+		v.folds.track(start, oldEnd, shift)
 	}
 }

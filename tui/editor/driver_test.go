@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -183,4 +184,7 @@ func (p *driver) changeOnDisk(path, text string) *driver {
 // diskDrafts is the part of a disk that keeps drafts.
 type diskDrafts struct{ *disk }
 
-func (s *disk) service() Service { return Service{Files: s, Drafts: diskDrafts{s}, Git: s} }
+func (s *disk) service() Service {
+	noEditor := func(string, int, int) (*exec.Cmd, error) { return nil, errors.New("there is no editor") }
+	return Service{Files: s, Drafts: diskDrafts{s}, Git: s, OutsideEditor: noEditor}
+}

@@ -9,6 +9,8 @@
 package editor
 
 import (
+	"fmt"
+
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
@@ -26,7 +28,8 @@ type Model struct {
 
 	tabs []*View
 	// view is the current tab, or nil if there are no tabs.
-	view *View
+	view  *View
+	split split
 	// opening counts the files that the user asked for and that are still being read.
 	opening int
 
@@ -53,9 +56,10 @@ func New(e *pane.Env, service Service) *Model {
 
 // SetSize implements pane.Pane.
 func (m *Model) SetSize(width, height int) {
-	if max(width, 0) != m.Width || max(height, 0) != m.Height {
-		m.Base.SetSize(width, height)
-		m.reveal(false)
+	if s := &m.split; max(width, 0) != s.width || max(height, 0) != s.height {
+		s.width = max(width, 0)
+		s.height = max(height, 0)
+		m.resizeSides()
 	}
 }
 
@@ -84,7 +88,20 @@ func (m *Model) Hints() []keymap.Hint {
 	if m.view == nil {
 		return nil
 	}
-	return m.Keys.Hints(m.Scope())
+	var hints []keymap.Hint
+	add := func(action keymap.Action, text string) {
+		if key := m.Keys.Key(action); key != "" && !m.find.open {
+			hints = append(hints, keymap.Hint{Key: key, Text: text})
+		}
+	}
+	if extra := len(m.view.Extra()); extra > 0 {
+		add(keymap.Deselect, fmt.Sprintf("leave %d cursors", extra+1))
+	}
+	if m.split.other != nil {
+		add(keymap.SwitchSide, "other side")
+		add(keymap.Split, "unsplit")
+	}
+	return append(hints, m.Keys.Hints(m.Scope())...)
 }
 
 // Update implements pane.Pane. The tabs are in the frame, so a click on them has row -1.
@@ -118,9 +135,13 @@ func (m *Model) workspaceChanged(event ide.Event) {
 	}
 }
 
-// requestColours starts the highlighting of the lines in view, if they need it.
+// requestColours starts the highlighting of the lines in view, if they need it. A document takes
+// one such request at a time, so a second view of it waits until the whole file has been highlighted.
 func (m *Model) requestColours() {
-	if v := m.view; v != nil && m.Height > 0 {
-		m.Cmd(v.doc.syntax.colours.Request(v.Text(), v.top.line, v.top.line+m.Height))
+	for _, v := range []*View{m.view, m.split.other} {
+		if v != nil && m.Height > 0 && !m.isSecondView(v) {
+			first, end := m.linesInView(v)
+			m.Cmd(v.doc.syntax.colours.Request(v.Text(), first, end))
+		}
 	}
 }

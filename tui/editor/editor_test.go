@@ -155,8 +155,9 @@ func TestRandomInput(t *testing.T) {
 	texts := []string{
 		"", "\ufefffunc f() {\r\n\t日本 e\u0301 👩\u200d👧\n}\r\r\n/* x", "caf\xe9\n\x1b[2J\n", "\xff\xfea\x00\n\x00",
 		strings.Repeat("long (line) é\t", 400) + "\n" + strings.Repeat("short\n", 90),
+		strings.Repeat("func a() {\n\tif a {\n\t\ta()\n\n\t}\n}\n", 9) + "b:\n c",
 	}
-	for seed := range uint64(15) {
+	for seed := range uint64(20) {
 		bubble(t, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(seed, 0))
 			original := texts[int(seed)%len(texts)]
@@ -186,8 +187,8 @@ func TestRandomInput(t *testing.T) {
 				default:
 					p.keys(names[rng.IntN(len(names))])
 				}
-				panetest.Exact(t, p.Theme, p.View(), p.Width, p.Height)
-				if x, y, ok := p.Cursor(); ok && (x < 0 || y < 0 || x >= p.Width || y >= p.Height) {
+				panetest.Exact(t, p.Theme, p.View(), p.split.width, p.split.height)
+				if x, y, ok := p.Cursor(); ok && (x < 0 || y < 0 || x >= p.split.width || y >= p.split.height) {
 					t.Fatalf("seed %d: cursor at %d,%d in %dx%d", seed, x, y, p.Width, p.Height)
 				}
 			}

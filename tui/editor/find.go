@@ -10,6 +10,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kazma/index/regex"
 	"kazma/tui/editor/internal/edit"
 	"kazma/tui/internal/cells"
 	"kazma/tui/internal/rope"
@@ -24,6 +25,7 @@ type findState struct {
 	replacing          bool // the replacement field is shown
 	inReplacement      bool // the replacement field has the cursor
 	regex, matchCase   bool
+	word               bool
 
 	pattern *edit.Pattern // nil if the query is empty or bad
 	origin  int           // where the search began; each change to the query searches from here again
@@ -40,6 +42,7 @@ func (m *Model) openFind(v *View, replacing bool) {
 		f.replacement = theme.NewPrompt(" Replace", "")
 	}
 	m.rememberJump()
+	v.Select(v.Selection().Anchor, v.cursor()) // finding works with one cursor
 	f.open = true
 	f.replacing = replacing
 	f.inReplacement = false
@@ -69,7 +72,7 @@ func (f *findState) compile() {
 		return
 	}
 	var err error
-	f.pattern, err = edit.Compile(f.query.Value(), f.regex, f.matchCase)
+	f.pattern, err = edit.Compile(f.query.Value(), regex.Options{Literal: !f.regex, IgnoreCase: !f.matchCase, Word: f.word})
 	if err != nil {
 		f.status = "bad pattern"
 		f.failed = true
@@ -121,6 +124,9 @@ func (m *Model) findInput(v *View, msg tea.Msg) bool {
 	case keymap.FindCase:
 		f.matchCase = !f.matchCase
 		changed = true
+	case keymap.FindWord:
+		f.word = !f.word
+		changed = true
 	default:
 		if f.inReplacement {
 			f.replacement.Update(msg)
@@ -165,7 +171,7 @@ func (m *Model) findBar() bar {
 	if f.failed {
 		report = t.Error
 	}
-	right := report.Render(f.status) + " " + toggle("Aa", f.matchCase) + toggle(".*", f.regex) + " "
+	right := report.Render(f.status) + " " + toggle("Aa", f.matchCase) + toggle("W", f.word) + toggle(".*", f.regex) + " "
 	room := max(m.Width-t.Width(right), m.Width/2)
 	row, x := f.query.View(t, room)
 	b := bar{rows: []string{row + right}, typing: true, x: x}

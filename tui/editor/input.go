@@ -26,7 +26,7 @@ func (m *Model) input(msg tea.Msg) {
 			m.Notify("No file is open: %s finds one, and %s goes to the tree", m.Keys.Key(keymap.FindFile), m.Keys.Key(keymap.FocusFiles))
 		}
 	case isMouse:
-		m.mouse(v, mouse)
+		m.mouseOnSide(mouse)
 	case v.question != nil:
 		q := v.question
 		if m.navigate(action) {
@@ -55,7 +55,7 @@ func (m *Model) input(msg tea.Msg) {
 
 func (m *Model) typeText(v *View, text string) {
 	if m.accepts(v.doc, text) {
-		v.Type(text)
+		v.Each(func() { v.Type(text) })
 		v.goal = noGoal
 		m.hover = ""
 		m.filterMenu(v)

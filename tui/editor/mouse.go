@@ -1,6 +1,7 @@
 package editor
 
 import (
+	"slices"
 	"time"
 
 	tea "charm.land/bubbletea/v2"
@@ -44,9 +45,7 @@ func (m *Model) mouse(v *View, msg tea.MouseMsg) {
 		}
 	case tea.MouseClickMsg:
 		m.closePopups()
-		if at.Y < 0 {
-			m.clickTab(at)
-		} else if at.Button == tea.MouseLeft && at.Y < m.textHeight() {
+		if at.Button == tea.MouseLeft && at.Y >= 0 && at.Y < m.textHeight() {
 			m.press(v, at)
 		}
 	}
@@ -59,6 +58,15 @@ func (m *Model) press(v *View, at tea.Mouse) {
 	}
 	*p = pointer{x: at.X, y: at.Y, at: time.Now(), clicks: p.clicks%3 + 1, down: true}
 	from, to := m.unitAt(v, at)
+	if i, folded := v.folds.at(v.Text().LineOf(from)); folded && at.X < m.gutterWidth(v) {
+		v.folds = slices.Delete(v.folds, i, i+1)
+	}
+	if at.Mod.Contains(tea.ModAlt) && !m.find.open {
+		p.down = false
+		v.goal = noGoal
+		m.addCursor(v, from)
+		return
+	}
 	p.from = from
 	p.to = to
 	if at.Mod.Contains(tea.ModShift) {

@@ -23,7 +23,7 @@ func (m *Model) View() []string {
 	bar := m.bar().rows
 	rows := m.textRows(v, m.Height-len(bar))
 	m.drawPopups(v, rows)
-	return append(rows, bar...)
+	return m.withOtherSide(append(rows, bar...))
 }
 
 // Cursor returns the cell of the pane's inside for the terminal's cursor, if it is to be shown.
@@ -31,11 +31,16 @@ func (m *Model) Cursor() (x, y int, ok bool) {
 	if m.view == nil || m.view.question != nil || m.Width == 0 {
 		return 0, 0, false
 	}
+	left, top := m.origin(m.split.onSecond)
 	if bar := m.bar(); bar.typing {
-		return bar.x, m.Height - len(bar.rows) + bar.y, bar.y >= 0
+		return left + bar.x, top + m.Height - len(bar.rows) + bar.y, bar.y >= 0
 	}
-	return m.screenPos(m.view, m.view.cursor())
+	x, y, ok = m.screenPos(m.view, m.view.cursor())
+	return left + x, top + y, ok
 }
+
+// hasKeys reports whether typing goes to a view.
+func (m *Model) hasKeys(v *View) bool { return m.Focused && v == m.view }
 
 func (m *Model) emptyState() []string {
 	t := m.Theme
@@ -70,10 +75,10 @@ func (m *Model) textRows(v *View, height int) []string {
 		spans = v.doc.syntax.colours.AppendSpans(spans[:0], &t.Palette, p.line, line.Start)
 		row.Spans = append(m.appendMatches(spans, line, row), overlays...)
 		spans = row.Spans
-		if p.line == current && m.Focused && v.Selection().Empty() {
+		if p.line == current && m.hasKeys(v) && v.Selection().Empty() {
 			row.Base = t.CursorLine
 		}
-		rows = append(rows, m.gutterRow(v, p, line, p.line == current)+m.painter.Paint(row))
+		rows = append(rows, m.withFoldLabel(v, p, m.gutterRow(v, p, line, p.line == current)+m.painter.Paint(row)))
 	}
 	return append(rows, t.Block(nil, m.Width, height-len(rows))...)
 }
@@ -82,18 +87,20 @@ func (m *Model) textRows(v *View, height int) []string {
 // diagnostics, and the selection or matching brackets.
 func (m *Model) overlays(v *View) (spans []cells.Span) {
 	t := m.Theme
-	first := v.Text().LineStart(v.top.line)
-	end := v.Text().LineStart(v.top.line + m.Height)
+	firstLine, endLine := m.linesInView(v)
+	first := v.Text().LineStart(firstLine)
+	end := v.Text().LineStart(endLine)
 	for _, diag := range v.doc.diagnostics {
 		if diag.to >= first && diag.from <= end {
 			style, _ := diag.styleAndSign(t)
 			spans = append(spans, cells.Span{From: diag.from, To: diag.to, Style: style.With(theme.Underline)})
 		}
 	}
+	spans = m.appendExtraCursors(spans, v, first, end)
 	if from, to := v.Selection().Range(); from < to {
-		return append(spans, cells.Span{From: from, To: to, Style: t.Selection(m.Focused)})
+		return append(spans, cells.Span{From: from, To: to, Style: t.Selection(m.hasKeys(v))})
 	}
-	if a, b, ok := edit.MatchingBracket(v.Text(), v.cursor(), bracketRange, v.doc.quoted); ok && m.Focused {
+	if a, b, ok := edit.MatchingBracket(v.Text(), v.cursor(), bracketRange, v.doc.quoted); ok && m.hasKeys(v) {
 		spans = append(spans, cells.Span{From: a, To: a + 1, Style: t.Bracket}, cells.Span{From: b, To: b + 1, Style: t.Bracket})
 	}
 	return spans
@@ -108,6 +115,10 @@ func (m *Model) gutterRow(v *View, p rowPos, line rope.Line, current bool) strin
 	note, sign, number, mark := "", " ", "", " "
 	if p.row == 0 {
 		number = strconv.Itoa(p.line + 1)
+		if i, folded := v.folds.at(p.line); folded {
+			sign = t.Accent.Render("▸")
+			line.End = v.Text().Line(v.folds[i].Last).End // a problem in the hidden lines shows on the header
+		}
 		if diag, ok := v.doc.diagnostics.worstOn(line); ok {
 			style, symbol := diag.styleAndSign(t)
 			sign = style.Render(symbol)

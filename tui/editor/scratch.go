@@ -24,7 +24,11 @@ func (m *Model) OpenScratch(s pane.Scratch) {
 }
 
 // CloseScratch closes a scratch tab without asking.
-func (m *Model) CloseScratch(id string) { m.closeTab(m.scratchTab(id)) }
+func (m *Model) CloseScratch(id string) {
+	for m.scratchTab(id) != nil {
+		m.closeTab(m.scratchTab(id))
+	}
+}
 
 // ScratchText returns the text of a scratch tab, if it is open.
 func (m *Model) ScratchText(id string) (text string, open bool) {

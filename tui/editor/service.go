@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"os/exec"
 	"time"
 )
 
@@ -11,6 +12,8 @@ type Service struct {
 	Files  Files
 	Drafts Drafts
 	Git    Git
+	// OutsideEditor returns the command that opens a file at a position in the user's own editor.
+	OutsideEditor func(path string, line, column int) (*exec.Cmd, error)
 }
 
 // Files reads and saves the workspace's files.

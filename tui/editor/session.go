@@ -104,7 +104,9 @@ func (m *Model) storeSession() {
 		if v.doc.scratch != nil {
 			continue
 		}
-		s.remember(v.location())
+		if !m.isSecondView(v) {
+			s.remember(v.location())
+		}
 		if v == m.view {
 			s.Active = v.doc.path
 		}

@@ -32,9 +32,11 @@ func (m *Model) Title() string {
 // tabLabels lays out the labels. It hides tabs on the left until the current one fits.
 func (m *Model) tabLabels() (labels []tabLabel) {
 	t := m.Theme
-	room := m.Width + 2 - 2*theme.TitleInset
+	room := m.split.width + 2 - 2*theme.TitleInset
 	for _, v := range m.tabs {
-		labels = append(labels, tabLabel{view: v, text: m.tabText(v, room)})
+		if !m.isSecondView(v) {
+			labels = append(labels, tabLabel{view: v, text: m.tabText(v, room)})
+		}
 	}
 	for {
 		x := theme.TitleInset - 1

@@ -60,20 +60,32 @@ func (m *Model) showDocument(d *Document) *View {
 	return m.view
 }
 
-// show makes v the current tab.
+// show makes v the current tab. If it is on the other side of a split, the cursor goes to that side.
 func (m *Model) show(v *View) {
-	if m.view != v {
-		m.view = v
-		m.goTo = nil
-		m.find.open = false
-		m.pointer = pointer{}
-		m.closePopups()
-		m.session.outdated = true
+	left, s := m.view, &m.split
+	if left == v {
+		return
+	}
+	m.view = v
+	m.goTo = nil
+	m.find.open = false
+	m.pointer = pointer{}
+	m.closePopups()
+	m.session.outdated = true
+	switch {
+	case s.other == nil:
+	case s.other == v:
+		s.other = left
+		s.onSecond = !s.onSecond
+	case s.other.doc == left.doc: // a second view of a file lasts only while it is shown
+		m.closeTab(left)
 	}
 }
 
+// cycleTab shows the next tab, or the previous one if by is -1. It passes over the one on the other side of a split.
 func (m *Model) cycleTab(by int) {
-	m.show(m.tabs[(slices.Index(m.tabs, m.view)+by+len(m.tabs))%len(m.tabs)])
+	tabs := slices.DeleteFunc(slices.Clone(m.tabs), func(v *View) bool { return v == m.split.other })
+	m.show(tabs[(slices.Index(tabs, m.view)+by+len(tabs))%len(tabs)])
 	m.reveal(false)
 }
 
@@ -100,11 +112,19 @@ func (m *Model) requestClose(v *View) {
 	v.question = &question{text: d.name() + " has unsaved changes.", choices: []choice{{'s', "save", save}, discard}}
 }
 
-// closeTab closes a tab without asking. Its document closes with it, unless that has another view.
+// closeTab closes a tab without asking. Its document closes with it, unless that
+// has another view. Closing one side of a split leaves the whole pane to the other.
 func (m *Model) closeTab(v *View) {
 	i := slices.Index(m.tabs, v)
 	if i < 0 {
 		return
+	}
+	if other := m.split.other; other != nil && (v == other || v == m.view) {
+		m.split.other = nil
+		if v == m.view {
+			m.show(other)
+		}
+		m.resizeSides()
 	}
 	m.tabs = slices.Delete(m.tabs, i, i+1)
 	if v.doc.scratch == nil {

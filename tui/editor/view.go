@@ -21,6 +21,9 @@ type View struct {
 	// question is what the tab is asking the user, or nil.
 	question *question
 	columns  columnCache
+	// matchedWord is the primary selection, if that was made by selecting the word at the cursor or a
+	// match of it. The next match must then be a whole word too.
+	matchedWord edit.Selection
 }
 
 // noGoal is the value of viewport.goal when the last move was not vertical.
@@ -33,6 +36,9 @@ type viewport struct {
 	wrap bool
 	// goal is the column that consecutive vertical moves try to keep.
 	goal int
+	// goals has that column for each of several cursors, in the order of the text.
+	goals []int
+	folds folds
 	// centerNext is set when a jump has to be centered, but the pane has no size yet.
 	centerNext bool
 	// layouts caches the layouts of long lines, by the offset of their start.

@@ -81,12 +81,13 @@ func (m *Model) offsetAt(v *View, p rowPos, col int) int {
 	return line.Start + layout.Offset(line, p.row, col)
 }
 
-// step moves by n rows, and reports whether the text has that many.
+// step moves by n rows, passing over folded lines, and reports whether the text has that many.
 func (m *Model) step(v *View, p rowPos, n int) (rowPos, bool) {
 	last := v.Text().Lines() - 1
-	if !v.wrap {
+	if !v.wrap && len(v.folds) == 0 {
 		return rowPos{line: max(min(p.line+n, last), 0)}, p.line+n >= 0 && p.line+n <= last
 	}
+	p.line = v.folds.shown(min(p.line, last))
 	line, layout := m.layout(v, p.line)
 	if !layout.HasRow(line, p.row) { // an edit or a resize has removed that row
 		p.row = layout.LastRow(line)
@@ -96,10 +97,11 @@ func (m *Model) step(v *View, p rowPos, n int) (rowPos, bool) {
 			p.row++
 			continue
 		}
-		if p.line >= last {
+		below := v.folds.below(p.line)
+		if below > last {
 			return p, false
 		}
-		p = rowPos{line: p.line + 1}
+		p = rowPos{line: below}
 		line, layout = m.layout(v, p.line)
 	}
 	for ; n < 0; n++ {
@@ -110,8 +112,9 @@ func (m *Model) step(v *View, p rowPos, n int) (rowPos, bool) {
 		if p.line == 0 {
 			return p, false
 		}
-		line, layout = m.layout(v, p.line-1)
-		p = rowPos{p.line - 1, layout.LastRow(line)}
+		above := v.folds.shown(p.line - 1)
+		line, layout = m.layout(v, above)
+		p = rowPos{above, layout.LastRow(line)}
 	}
 	return p, true
 }
@@ -143,13 +146,16 @@ func (m *Model) scroll(v *View, n int) {
 	}
 }
 
-// reveal scrolls the cursor into view. If center is set and the cursor was out of view, it ends up in the middle.
+// reveal scrolls the current tab's cursor into view. If center is set and the cursor was out of view, it ends up in the middle.
 func (m *Model) reveal(center bool) {
-	v := m.view
-	height := m.textHeight()
-	if v == nil {
-		return
+	if m.view != nil {
+		m.revealIn(m.view, center)
 	}
+}
+
+func (m *Model) revealIn(v *View, center bool) {
+	height := m.textHeight()
+	v.uncoverCursors()
 	v.centerNext = v.centerNext || center
 	if height <= 0 || m.Width == 0 {
 		return
@@ -189,4 +195,14 @@ func (m *Model) screenPos(v *View, offset int) (x, y int, ok bool) {
 		p, more = m.step(v, p, 1)
 	}
 	return 0, 0, false
+}
+
+// linesInView returns the first line in view, and a line after the last.
+func (m *Model) linesInView(v *View) (first, end int) {
+	end = v.top.line + m.Height
+	if len(v.folds) > 0 {
+		bottom, _ := m.step(v, v.top, m.Height)
+		end = bottom.line + 1
+	}
+	return v.folds.shown(v.top.line), end
 }

@@ -42,6 +42,16 @@ const (
 	DeleteWordRight Action = "editor.delete_word_right"
 	ToggleWrap      Action = "editor.toggle_wrap"
 	Complete        Action = "editor.complete"
+
+	Split           Action = "editor.split"
+	SwitchSide      Action = "editor.switch_side"
+	AddNextMatch    Action = "editor.add_next_match"
+	AddAllMatches   Action = "editor.add_all_matches"
+	AddCursorAbove  Action = "editor.add_cursor_above"
+	AddCursorBelow  Action = "editor.add_cursor_below"
+	Fold            Action = "editor.fold"
+	FoldAll         Action = "editor.fold_all"
+	OpenOutside     Action = "editor.open_outside"
 	CursorLeft      Action = "editor.left"
 	SelectLeft      Action = "editor.select_left"
 	CursorRight     Action = "editor.right"
@@ -92,7 +102,7 @@ func editorSection() Section {
 		bind(Paste, "ctrl+v", "Paste", ""),
 		bind(SelectAll, "ctrl+a", "Select everything", ""),
 		bind(SelectLine, "ctrl+l", "Select the line, then the next", ""),
-		bind(Deselect, "esc", "Drop the selection and the match highlights", ""),
+		bind(Deselect, "esc", "Drop the selection, the extra cursors and the match highlights", ""),
 		bind(NewLine, "enter shift+enter ctrl+j", "Start a new line", ""),
 		bind(Indent, "tab", "Indent", ""),
 		bind(Outdent, "shift+tab", "Outdent", ""),
@@ -107,6 +117,15 @@ func editorSection() Section {
 		bind(DeleteWordRight, "alt+d ctrl+delete", "Delete the word after the cursor", ""),
 		bind(ToggleWrap, "alt+w", "Wrap long lines, or scroll sideways", ""),
 		bind(Complete, "ctrl+space", "Complete the word", ""),
+		bindYielding(Split, `ctrl+\`, "Split the editor in two, or close the other side", ""),
+		bindYielding(SwitchSide, "alt+'", "Go to the other side of the split", ""),
+		bindYielding(AddNextMatch, "alt+a", "Select the word, then add a cursor at its next match", ""),
+		bindYielding(AddAllMatches, "alt+*", "Add a cursor at every match of the word or selection", ""),
+		bindYielding(AddCursorAbove, "alt+shift+up ctrl+alt+up", "Add a cursor in the column above", ""),
+		bindYielding(AddCursorBelow, "alt+shift+down ctrl+alt+down", "Add a cursor in the column below", ""),
+		bindYielding(Fold, "alt+r", "Fold the block at the cursor, or unfold it", ""),
+		bindYielding(FoldAll, "alt+0", "Fold all outer blocks, or unfold everything", ""),
+		bindYielding(OpenOutside, "alt+$", "Open the file in $VISUAL or $EDITOR, at the cursor", ""),
 		bind(CursorLeft, "left", "Move left", ""),
 		bind(SelectLeft, "shift+left", "Select left", ""),
 		bind(CursorRight, "right", "Move right", ""),

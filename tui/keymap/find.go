@@ -12,6 +12,7 @@ const (
 	FindReplaceAll Action = "find.replace_all"
 	FindRegex      Action = "find.toggle_regex"
 	FindCase       Action = "find.toggle_case"
+	FindWord       Action = "find.toggle_word"
 	FindClose      Action = "find.close"
 )
 
@@ -24,6 +25,7 @@ func findSection() Section {
 		bind(FindReplaceAll, "alt+a", "Replace every match", "replace all"),
 		bind(FindRegex, "alt+r", "Treat the text as a regular expression", "regex"),
 		bind(FindCase, "alt+c", "Match case", "case"),
+		bindYielding(FindWord, "alt+w", "Match whole words", "word"),
 		bind(FindClose, "esc", "Close the find bar", "close"),
 	}}
 }

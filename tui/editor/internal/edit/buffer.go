@@ -63,7 +63,7 @@ func (b *Buffer) replace(c Change) {
 func (b *Buffer) mapOtherCursors(author *Cursor, changes ...Change) {
 	for _, other := range b.cursors {
 		if other != author {
-			other.setSelection(other.sel.mapped(changes...))
+			other.setSelections(selections{other.sel.mapped(changes...), mapAll(other.extra, changes)})
 		}
 	}
 }

@@ -54,3 +54,5 @@ func Compact(t *rope.Text, changes []Change) []Change {
 func (s Selection) mapped(changes ...Change) Selection {
 	return Selection{Map(s.Anchor, changes...), Map(s.Head, changes...)}
 }
+
+func (c Change) isEmpty() bool { return c.From == c.To && c.Text == "" }

@@ -5,11 +5,15 @@ import (
 	"strings"
 )
 
-// Cursor is a selection in a buffer. When the buffer is edited through another
-// cursor, this one moves with the text around it.
+// Cursor is a selection in a buffer, and any extra selections that Each edits together with it. When
+// the buffer is edited through another cursor, this one moves with the text around it.
 type Cursor struct {
 	*Buffer
 	sel Selection
+	// extra holds the other selections, sorted. It is replaced and never changed, because the history shares it.
+	extra []Selection
+	// planned is set while Each runs a command. An edit is then stored there, and not made.
+	planned *plannedEdit
 }
 
 // NewCursor returns a cursor at the start of the text. Call Detach when it is no longer needed.
@@ -30,10 +34,11 @@ func (cur *Cursor) Selection() Selection { return cur.sel }
 // Selected returns the selected text.
 func (cur *Cursor) Selected() string { return cur.text.Slice(cur.sel.Range()) }
 
-// Select sets the selection, moving each end back to the start of a character.
+// Select sets the selection, moving each end back to the start of a character, and drops the extra ones.
 // If this cursor was typing, its next edit starts a new undo step.
 func (cur *Cursor) Select(anchor, head int) {
 	cur.setSelection(Selection{anchor, head})
+	cur.extra = nil
 	if cur.history.openBy == cur {
 		cur.EndUndoStep()
 	}
@@ -50,22 +55,36 @@ func (cur *Cursor) Apply(changes ...Change) {
 
 // commit makes changes, sets the selection to after, and records both in the history.
 func (cur *Cursor) commit(kind editKind, after Selection, changes ...Change) {
-	var splices []splice
-	for _, c := range slices.Backward(Compact(cur.text, changes)) {
+	if cur.planned != nil {
+		*cur.planned = plannedEdit{kind, after, slices.DeleteFunc(slices.Clone(changes), Change.isEmpty)}
+		return
+	}
+	splices := cur.makeChanges(Compact(cur.text, changes))
+	cur.finish(kind, selections{after, mapAll(cur.extra, changes)}, splices, changes)
+}
+
+// makeChanges changes the text, and returns what undo needs to take that back.
+func (cur *Cursor) makeChanges(changes []Change) (splices []splice) {
+	for _, c := range slices.Backward(changes) {
 		if old := cur.text.Slice(c.From, c.To); old != c.Text {
 			// Without the clone, the history would keep a whole piece of the rope in memory.
 			splices = append(splices, splice{c.From, strings.Clone(old), c.Text})
 			cur.replace(c)
 		}
 	}
-	if len(splices) == 0 {
-		cur.Select(after.Anchor, after.Head)
-		return
+	return splices
+}
+
+// finish sets the selections after changes have been made, and records the step.
+func (cur *Cursor) finish(kind editKind, after selections, splices []splice, changes []Change) {
+	before := cur.selections()
+	cur.setSelections(after)
+	if len(splices) > 0 {
+		cur.mapOtherCursors(cur, changes...)
+		cur.history.record(cur, kind, splices, before, cur.selections())
+	} else if cur.history.openBy == cur {
+		cur.EndUndoStep()
 	}
-	before := cur.sel
-	cur.setSelection(after)
-	cur.mapOtherCursors(cur, changes...)
-	cur.history.record(cur, kind, splices, before, cur.sel)
 }
 
 // Undo takes back the buffer's last step, whichever cursor made it, and moves
@@ -79,7 +98,8 @@ func (cur *Cursor) Undo() bool {
 		cur.replace(sp.inverse())
 		cur.mapOtherCursors(cur, sp.inverse())
 	}
-	cur.sel = s.before
+	cur.sel = s.before.primary
+	cur.extra = s.before.extra
 	cur.EndUndoStep()
 	return true
 }
@@ -94,7 +114,8 @@ func (cur *Cursor) Redo() bool {
 		cur.replace(sp.forward())
 		cur.mapOtherCursors(cur, sp.forward())
 	}
-	cur.sel = s.after
+	cur.sel = s.after.primary
+	cur.extra = s.after.extra
 	cur.EndUndoStep()
 	return true
 }

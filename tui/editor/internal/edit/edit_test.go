@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"kazma/index/regex"
 	"kazma/tui/internal/rope"
 )
 
@@ -107,7 +108,7 @@ func TestPartnerSkipsQuotedBrackets(t *testing.T) {
 func TestSearchGoesRoundALargeText(t *testing.T) {
 	filler := strings.Repeat("nothing\r\n", 20000)
 	text := rope.New("Key=1\r\n" + filler + "key=2\r\n" + filler)
-	p, err := Compile(`^(key)=(.)$`, true, false)
+	p, err := Compile(`^(key)=(.)$`, regex.Options{IgnoreCase: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -13,7 +13,7 @@ func (s splice) inverse() Change { return Change{s.at, s.at + len(s.new), s.old}
 type step struct {
 	splices []splice
 	// before and after are the selections of the cursor that made the step.
-	before, after Selection
+	before, after selections
 	state         int
 }
 
@@ -38,7 +38,7 @@ type history struct {
 }
 
 // record adds an edit that moved its cursor's selection from before to after.
-func (h *history) record(by *Cursor, kind editKind, splices []splice, before, after Selection) {
+func (h *history) record(by *Cursor, kind editKind, splices []splice, before, after selections) {
 	if kind == standalone || kind != h.openKind || by != h.openBy {
 		h.done = append(h.done, step{before: before})
 	}

@@ -43,13 +43,13 @@ type Pattern struct {
 }
 
 // Compile returns the pattern for a literal or a regular expression.
-func Compile(query string, isRegex, matchCase bool) (*Pattern, error) {
-	re, err := regex.Compile(query, regex.Options{Literal: !isRegex, IgnoreCase: !matchCase})
+func Compile(query string, options regex.Options) (*Pattern, error) {
+	re, err := regex.Compile(query, options)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pattern{re: re, regex: isRegex}
-	if !isRegex && !matchCase {
+	p := &Pattern{re: re, regex: !options.Literal}
+	if options.Literal && options.IgnoreCase {
 		p.folded = strings.ToLower(strings.ToUpper(query))
 	}
 	return p, nil
