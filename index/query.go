@@ -35,6 +35,7 @@ type Query struct {
 	// path from the root or from Path. A leading "!" leaves them out instead.
 	Glob string
 	// SourceFirst orders a text search's files by TextRank, and only then by path.
+	// Files whose header says that they are generated come last.
 	SourceFirst bool
 	// Unsaved holds, by path, the text that a text search reads in place of the file on disk.
 	// The file need not exist.

@@ -3,6 +3,7 @@ package index
 import (
 	"bytes"
 	"context"
+	"io"
 	"runtime"
 	"slices"
 	"sync"
@@ -49,7 +50,7 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 	if err != nil {
 		return err
 	}
-	search := &textSearch{Index: x, pattern: pattern, limit: q.Limit, unsaved: q.Unsaved}
+	search := &textSearch{Index: x, pattern: pattern, limit: q.Limit, unsaved: q.Unsaved, sourceFirst: q.SourceFirst}
 	defer search.workers.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -81,16 +82,27 @@ func (x *Index) Text(ctx context.Context, q Query, each func(Hit) bool) error {
 		chosen.files = sourceFirst(chosen.files)
 	}
 	late := search.start(ctx, chosen)
+	var last []Hit // the hits in generated files, which wait for the others
 	for count := 0; q.Limit <= 0 || count < q.Limit; count++ {
 		from, hit := late, late.peek(ctx)
 		if other := early.peek(ctx); other != nil && (hit == nil || other.Path < hit.Path) {
 			from, hit = early, other
 		}
-		if hit == nil || ctx.Err() != nil {
+		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+		if hit == nil {
+			break
+		}
 		from.remaining = from.remaining[1:]
-		if !each(*hit) {
+		if search.isGenerated(hit.Path) {
+			last = append(last, *hit)
+		} else if !each(*hit) {
+			return nil
+		}
+	}
+	for _, hit := range last {
+		if !each(hit) {
 			break
 		}
 	}
@@ -105,6 +117,16 @@ type textSearch struct {
 	unsaved map[string][]byte
 	ripgrep string
 	workers sync.WaitGroup
+	// If sourceFirst is set, generated holds the path of each file with a hit whose header says that it is generated.
+	sourceFirst bool
+	generated   sync.Map
+}
+
+func (t *textSearch) isGenerated(path string) (found bool) {
+	if t.sourceFirst {
+		_, found = t.generated.Load(path)
+	}
+	return found
 }
 
 // scan reads files in parallel, in batches, and yields their hits in order.
@@ -201,6 +223,7 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 	}
 	var hits []Hit
 	var name string
+	var unchecked io.ReaderAt // the file being scanned, until its header has been checked
 	count := 0
 	flush := func() {
 		select {
@@ -211,6 +234,10 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 	}
 	wanted := func() bool { return (w.limit <= 0 || count < w.limit) && ctx.Err() == nil }
 	add := func(m grep.Match) bool {
+		if w.sourceFirst && unchecked != nil && hasGeneratedHeader(unchecked) {
+			w.generated.Store(name, true)
+		}
+		unchecked = nil
 		if hits == nil {
 			hits = w.hitSlices.Get().(*[hitsAtOnce]Hit)[:0]
 		}
@@ -224,6 +251,7 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 	for _, f := range files {
 		if text, ok := w.unsavedText(f); ok && wanted() {
 			name = w.chosen.resultPrefix + f.path
+			unchecked = nil
 			w.scanner.Scan(w.pattern, bytes.NewReader(text), int64(len(text)), nil, add)
 			continue
 		}
@@ -242,6 +270,7 @@ func (w *textWorker) batch(ctx context.Context, files []*file, useRipgrep bool, 
 			filter = nil
 		}
 		name = w.chosen.resultPrefix + f.path
+		unchecked = opened
 		if lines != nil {
 			w.scanner.ScanLines(w.pattern, opened, opened.Stamp.Size, lines[f.path], add)
 		} else {
