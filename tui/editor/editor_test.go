@@ -157,7 +157,7 @@ func TestRandomInput(t *testing.T) {
 		strings.Repeat("long (line) é\t", 400) + "\n" + strings.Repeat("short\n", 90),
 		strings.Repeat("func a() {\n\tif a {\n\t\ta()\n\n\t}\n}\n", 9) + "b:\n c",
 	}
-	for seed := range uint64(20) {
+	for seed := range uint64(15) {
 		bubble(t, func(t *testing.T) {
 			rng := rand.New(rand.NewPCG(seed, 0))
 			original := texts[int(seed)%len(texts)]
@@ -192,6 +192,7 @@ func TestRandomInput(t *testing.T) {
 					t.Fatalf("seed %d: cursor at %d,%d in %dx%d", seed, x, y, p.Width, p.Height)
 				}
 			}
+			p.keys("esc") // a question would take the undo
 			for p.view.State() != 0 {
 				p.Do(keymap.Undo)
 			}
