@@ -104,7 +104,7 @@ func (r Reader) open(ctx context.Context, target ide.Target) (Changes, error) {
 	switch {
 	case opened.Card != nil && !target.SinceRejected:
 		c.addCard(*opened.Card)
-	case opened.Turn != nil:
+	case opened.Turn != nil && (len(opened.Turn.Prompt) > promptInTitle || strings.Contains(opened.Turn.Prompt, "\n")):
 		c.Page.Text = quote(opened.Turn.Prompt)
 	case opened.Live && !opened.Partial:
 		c.Page.Text = r.describeRequests(ctx, opened.Requests)
@@ -115,6 +115,9 @@ func (r Reader) open(ctx context.Context, target ide.Target) (Changes, error) {
 	}
 	return c, nil
 }
+
+// promptInTitle is the length of the longest prompt that a turn's title shows whole on a small screen.
+const promptInTitle = 36
 
 func quote(text string) string {
 	return "> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> ")
