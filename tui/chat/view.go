@@ -107,7 +107,7 @@ func (m *Model) status() string {
 	case turn == nil && m.lastTurn.Change.Files > 0:
 		return t.Accent.Render(fmt.Sprintf("%s reviews the turn, %s rewinds", m.Keys.Key(keymap.Review), m.Keys.Key(keymap.ChatTurns)))
 	case turn == nil && !m.places.Empty():
-		return t.Muted.Render(fmt.Sprintf("%s or %s opens its %s", m.Keys.Key(keymap.ChatSend), m.Keys.Key(keymap.NextHit), pane.Plural(len(m.places.Items), "place")))
+		return t.Muted.Render(fmt.Sprintf("%s opens %s", m.Keys.Key(keymap.ChatSend), pane.Plural(len(m.places.Items), "place")))
 	case turn == nil:
 		return ""
 	case turn.cancelling:

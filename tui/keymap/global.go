@@ -71,7 +71,7 @@ func globalSection() Section {
 		bind(Outline, "alt+t", "Go to a definition in this file", ""),
 		bind(ReplaceEverywhere, "alt+h", "Replace across the project, as one card", ""),
 		bind(RunCommand, "alt+!", "Run a command, such as the tests", "run"),
-		bindYielding(RunAgain, "alt+; ctrl+f5", "Run the last command again", "again"),
+		bindYielding(RunAgain, "alt+; ctrl+f5", "Save, and run the last command again", "again"),
 		bindYielding(SendOutput, "alt+y", "Send the command and its output to the agent", "to agent"),
 		bindYielding(ListJobs, "alt+8", "List the jobs: commands that run or have ended", "jobs"),
 		bindYielding(FocusHits, "alt+9", "Keep the list of hits open, and focus it", ""),

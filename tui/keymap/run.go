@@ -29,7 +29,7 @@ func runSection() Section {
 		bindYielding(RunPreviousPlace, "p shift+tab", "Select the previous place", ""),
 		bindYielding(RunPageUp, "pgup", "Scroll a page up", ""),
 		bindYielding(RunPageDown, "pgdown", "Scroll a page down", ""),
-		bindYielding(RunRestart, "r", "Run this command again", "again"),
+		bindYielding(RunRestart, "r", "Save, and run this command again", "again"),
 		bindYielding(RunStop, "c ctrl+c", "Stop the command", "stop"),
 		bindYielding(RunCopy, "y", "Copy the output", ""),
 		bindYielding(RunUndo, "u", "Undo what the command changed", "undo"),

@@ -34,13 +34,13 @@ func (m *Model) AskForCommand() {
 	})
 }
 
-// RunAgain runs the last command that the user typed, and leaves the focus where it is.
+// RunAgain saves the open files, and runs the last command that the user typed. It does not focus the pane.
 func (m *Model) RunAgain() {
 	m.withLastCommand(func(last string) {
 		if last == "" {
 			m.AskForCommand()
 		} else {
-			m.OfferToSave(runTitle, func() { m.run(last) })
+			m.saveAndRun(last)
 		}
 	})
 }
@@ -58,7 +58,17 @@ func (m *Model) restart(t *tab) {
 		m.Notify("This job came from a card of %s, so it is not run again unconfined; %s runs a command of your own", t.job.Source, m.Keys.Key(keymap.RunCommand))
 		return
 	}
-	m.OfferToSave(runTitle, func() { m.run(t.job.Command) })
+	m.saveAndRun(t.job.Command)
+}
+
+// saveAndRun saves without asking, since the point of running a command again is to try the edits.
+func (m *Model) saveAndRun(command string) {
+	if len(m.Editor.DirtyPaths()) == 0 {
+		m.run(command)
+		return
+	}
+	m.Focus(keymap.Editor) // the editor asks what to do if a save conflicts
+	m.Editor.SaveAll(func() { m.run(command) })
 }
 
 // run starts a command. If the user runs the same one already, that is stopped first.
@@ -123,7 +133,7 @@ func (m *Model) finish(t *tab) {
 		}
 		places := ""
 		if t == m.current && !t.places.Empty() {
-			places = fmt.Sprintf("; %s opens its %s", m.Keys.Key(keymap.NextHit), pane.Plural(len(t.places.Items), "place"))
+			places = fmt.Sprintf("; %s opens %s", m.Keys.Key(keymap.NextHit), pane.Plural(len(t.places.Items), "place"))
 		}
 		if t != m.current || !m.Focused {
 			state, failed := t.state()

@@ -27,7 +27,7 @@ func TestRunOpenThePlacesFixAndRunAgain(t *testing.T) {
 	app.Press("enter").Sees("1 of 3").Press("delete").Sees("b.txt:3:bad too")
 	app.Press("f9").Sees("2 of 3").Press("delete").Type("\n\n")
 	app.Press("f9").Sees("3 of 3").Press("delete") // the place has moved with its line
-	app.Press("alt+;").Sees("save them first").Press("s").Sees("all good", "sh check: done")
+	app.Press("alt+;").Sees("all good", "sh check: done")
 	app.FileIs(long, "one\nad\n").FileIs("b.txt", "\n\nad\nfine\nad too\n")
 }
 
@@ -81,7 +81,7 @@ func TestAnAgentsCommandShowsItsColoursAndNoOtherEscape(t *testing.T) {
 func TestOutputGoesToTheAgentWhoseAnswerLeadsToTheEditor(t *testing.T) {
 	model := agenttest.Start(t, agenttest.Say("The cause is in `cart.go:9`, and cart.go:3:2 calls it. Not in gone.go:1."))
 	app := withModel(t, model)
-	app.Press("alt+!").Type(`printf '\033[31mbroken %s\033[m\n' sum; exit 2` + "\n").Sees("exit status 2").Press("alt+y").Sees("opens its 2 places")
+	app.Press("alt+!").Type(`printf '\033[31mbroken %s\033[m\n' sum; exit 2` + "\n").Sees("exit status 2").Press("alt+y").Sees("opens 2 places")
 	says(t, model.Request(0).Prompt(), "\nbroken sum\n", "exit 2`. It failed (exit status 2)")
 	app.Press("enter").Sees("1 of 2").Press("right").Sees(" 9:2 ")
 	app.ClickOn("cart.go:3:2").Sees(" 3:2 ").Press("f8").Sees("Problems", "The cause is")
