@@ -30,6 +30,9 @@ func (d *driver) randomInput(seed uint64, steps int, scopes func() []keymap.Scop
 	}
 	texts := []string{"a", "r\ru", "日本語", "e\u0301", "\x1b]0;x\a", "\u202e", "cart", "\t", "👩‍👩‍👧"}
 	for range steps {
+		if active, _ := d.active(); strings.Contains(active.Title(), "Run a command") {
+			d.closeOverlays() // random text must not run as a command
+		}
 		at := tea.Mouse{X: r.IntN(d.width + 1), Y: r.IntN(d.height + 1), Button: tea.MouseLeft}
 		switch n := r.IntN(100); {
 		case n < 2:

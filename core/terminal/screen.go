@@ -107,6 +107,11 @@ func (s *screen) addSimpleLine(line []byte) {
 		text = s.pen.String() + text
 	}
 	s.addLine(text)
+	// Most lines leave no style behind, so the emulator need not see their sequences.
+	last := line[max(bytes.LastIndexByte(line, ansi.ESC), 0):]
+	if s.pen.IsZero() && (bytes.HasPrefix(last, []byte("\x1b[m")) || bytes.HasPrefix(last, []byte("\x1b[0m"))) {
+		return
+	}
 	for at := bytes.IndexByte(line, ansi.ESC); at >= 0; at = bytes.IndexByte(line, ansi.ESC) {
 		end := at + styleLength(line[at:])
 		if line[end-1] == 'm' {

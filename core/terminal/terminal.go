@@ -16,7 +16,10 @@ const (
 	// maxPending is how much output may wait for the emulator before Write blocks.
 	maxPending = 512 << 10
 	// gatherTime is the pause after each batch of output, in which the next batch gathers.
-	gatherTime = 15 * time.Millisecond
+	gatherTime = 10 * time.Millisecond
+	// After a batch of floodBytes the pause is longer, since nobody reads output that fast.
+	floodBytes      = 32 << 10
+	floodGatherTime = 40 * time.Millisecond
 )
 
 // Key is a key press.
@@ -199,7 +202,11 @@ func (t *Terminal) run(s *screen) {
 		if closed {
 			return
 		}
-		if len(output) > 0 && len(output) < maxPending {
+		switch {
+		case len(output) == 0 || len(output) >= maxPending:
+		case len(output) >= floodBytes:
+			time.Sleep(floodGatherTime)
+		default:
 			time.Sleep(gatherTime)
 		}
 	}

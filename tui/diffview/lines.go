@@ -194,9 +194,10 @@ func (m *Model) drawLine(p position, side difflayout.Side, l line) string {
 	}
 	row := layout.Row(src, p.row, 0, width)
 	if l.number == 0 {
-		if it.kind == headerLine {
+		switch it.kind {
+		case headerLine:
 			row.Base = t.Warning
-		} else if it.kind == pageLine {
+		case pageLine:
 			start := s.versions[side].text.LineStart(int(it.index))
 			row.Spans = cells.ProgramSpans(t, m.content.pageColours, start, start+len(l.text))
 		}

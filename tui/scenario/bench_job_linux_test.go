@@ -48,7 +48,7 @@ func BenchmarkKeystrokeBesideAJob(b *testing.B) {
 	var printed int
 	var printing time.Duration
 	silent = typeSome(silent)
-	before := memory(b, app, "VmHWM")
+	before := memory(b, app, "VmRSS")
 	for b.Loop() {
 		for range 4 {
 			stop, stopped := make(chan struct{}), make(chan struct{})
