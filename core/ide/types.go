@@ -36,9 +36,10 @@ type (
 	UndoTarget = approval.UndoTarget
 	// Tool is one entry of the registry.
 	Tool = tools.Tool
-	// EditCall is one call of a tool that edits files, and Batch what came of several that share a card.
+	// EditCall is one call of a tool that edits files.
 	EditCall = tools.EditCall
-	Batch    = tools.Batch
+	// Batch is what came of several edit calls that share a card.
+	Batch = tools.Batch
 	// Rewrite is a file's new bytes, and those that they were derived from.
 	Rewrite = tools.Rewrite
 	// Entry is one thing in a folder.

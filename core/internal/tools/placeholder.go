@@ -51,8 +51,8 @@ func findPlaceholder(c changeset.Change) (number int, text string) {
 		_, removed := hunk.Counts()
 		at := hunk.NewStart
 		for _, line := range hunk.Lines {
-			if line.Kind == patch.Added && removed > 0 && isPlaceholder(string(line.Text)) {
-				return at, strings.TrimSpace(string(line.Text))
+			if line.Kind == patch.Added && removed > 0 && isPlaceholder(line.Text) {
+				return at, strings.TrimSpace(line.Text)
 			}
 			if line.Kind != patch.Removed {
 				at++
