@@ -31,12 +31,43 @@ func Pairs(removed, added []Line) []Pair {
 			pairs = append(pairs, pair)
 		}
 	}
-	for _, similar := range similarPairs(removed, added) {
+	for _, similar := range anchors(removed, added) {
 		fillUpTo(similar)
 		fillUpTo(Pair{similar.Removed + 1, similar.Added + 1})
 	}
 	fillUpTo(Pair{len(removed), len(added)})
 	return pairs
+}
+
+// anchors returns, in order, the pairs of lines that are versions of each other. Lines that differ only in the
+// blanks around them are matched first, so that a block which was indented lines up however long it is.
+func anchors(removed, added []Line) (pairs []Pair) {
+	if len(removed)*len(added) <= maxPairings {
+		return similarPairs(removed, added)
+	}
+	var next Pair
+	addSimilarUpTo := func(end Pair) {
+		for _, pair := range similarPairs(removed[next.Removed:end.Removed], added[next.Added:end.Added]) {
+			pairs = append(pairs, Pair{next.Removed + pair.Removed, next.Added + pair.Added})
+		}
+	}
+	for i, j := range matchLines(trimLines(removed), trimLines(added)) {
+		if j >= 0 {
+			addSimilarUpTo(Pair{i, j})
+			pairs = append(pairs, Pair{i, j})
+			next = Pair{i + 1, j + 1}
+		}
+	}
+	addSimilarUpTo(Pair{len(removed), len(added)})
+	return pairs
+}
+
+// trimLines returns the text of lines without the blanks around each.
+func trimLines(run []Line) (text []byte) {
+	for _, line := range run {
+		text = append(append(text, strings.TrimSpace(line.Text)...), '\n')
+	}
+	return text
 }
 
 // similarPairs returns the pairs of similar lines, in order, that have the most text in common.

@@ -29,15 +29,17 @@ func Select(before, after []byte, keep func(hunk, line int) bool) []byte {
 				line += e.a0 - next
 			}
 			add(c.a.span(next, e.a0))
-			// Old and new lines alternate, so that a chosen line takes the place of the one that it replaces.
 			removed := e.a1 - e.a0
 			added := e.b1 - e.b0
-			for _, pair := range Pairs(c.a.run(e.a0, e.a1), c.b.run(e.b0, e.b1)) {
-				if pair.Removed >= 0 && !keep(hunk, line+pair.Removed) {
-					add(c.a.at(e.a0 + pair.Removed))
+			decide := func(pair Pair) (stays, adds bool) {
+				return pair.Removed >= 0 && !keep(hunk, line+pair.Removed), pair.Added >= 0 && keep(hunk, line+removed+pair.Added)
+			}
+			for _, o := range arrange(c.a.run(e.a0, e.a1), c.b.run(e.b0, e.b1), decide) {
+				if o.stays {
+					add(c.a.at(e.a0 + o.Removed))
 				}
-				if pair.Added >= 0 && keep(hunk, line+removed+pair.Added) {
-					add(c.b.at(e.b0 + pair.Added))
+				if o.adds {
+					add(c.b.at(e.b0 + o.Added))
 				}
 			}
 			line += removed + added
@@ -85,14 +87,17 @@ func (h Hunk) Select(keep func(line int) bool) Hunk {
 		}
 		minus := run(i, Removed)
 		plus := run(i+minus, Added)
-		for _, pair := range Pairs(h.Lines[i:i+minus], h.Lines[i+minus:i+minus+plus]) {
-			if n := pair.Removed; n >= 0 && keep(i+n) {
-				chosen.Lines = append(chosen.Lines, h.Lines[i+n])
-			} else if n >= 0 {
-				addContext(h.Lines[i+n].Text)
+		decide := func(pair Pair) (stays, adds bool) {
+			return pair.Removed >= 0 && !keep(i+pair.Removed), pair.Added >= 0 && keep(i+minus+pair.Added)
+		}
+		for _, o := range arrange(h.Lines[i:i+minus], h.Lines[i+minus:i+minus+plus], decide) {
+			if o.stays {
+				addContext(h.Lines[i+o.Removed].Text)
+			} else if o.Removed >= 0 {
+				chosen.Lines = append(chosen.Lines, h.Lines[i+o.Removed])
 			}
-			if n := pair.Added; n >= 0 && keep(i+minus+n) {
-				added = append(added, h.Lines[i+minus+n])
+			if o.adds {
+				added = append(added, h.Lines[i+minus+o.Added])
 			}
 		}
 		i += minus + plus

@@ -70,16 +70,21 @@ func transferLines(before, after, current []byte, part Part, overwrite bool) ([]
 			return nil, &ConflictError{Lines: [][2]int{{c.skipped + e.a0 + 1, c.skipped + e.a1}}}
 		}
 		whole := touched && !slices.Contains(added, false)
-		for _, pair := range Pairs(c.a.run(e.a0, e.a1), c.b.run(e.b0, e.b1)) {
-			adds := pair.Added >= 0 && added[pair.Added]
-			if n := pair.Removed; n >= 0 {
-				replaced := origins[n] < 0 && (adds || whole)
-				if !replaced && !part.Removed[origins[n]+1] {
-					out = append(out, c.a.at(e.a0+n)...)
-				}
+		decide := func(pair Pair) (stays, adds bool) {
+			adds = pair.Added >= 0 && added[pair.Added]
+			if pair.Removed < 0 {
+				return false, adds
 			}
-			if adds {
-				out = append(out, c.b.at(e.b0+pair.Added)...)
+			origin := origins[pair.Removed]
+			replaced := origin < 0 && (adds || whole)
+			return !replaced && !part.Removed[origin+1], adds
+		}
+		for _, o := range arrange(c.a.run(e.a0, e.a1), c.b.run(e.b0, e.b1), decide) {
+			if o.stays {
+				out = append(out, c.a.at(e.a0+o.Removed)...)
+			}
+			if o.adds {
+				out = append(out, c.b.at(e.b0+o.Added)...)
 			}
 		}
 	}
