@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"kazma/core/ide"
 )
@@ -33,8 +34,9 @@ func (in Inbox) Post(text string) { in.post(news{Text: text}) }
 
 // Read returns the news that is ready, oldest first. The news stays in the inbox
 // until markDelivered is called, so nothing is lost if the prompt fails.
-func (in Inbox) Read(ctx context.Context) (texts []string, markDelivered func()) {
-	in.collectTakeBacks(ctx)
+// Alongside is the text that goes to the agent with the news. A take-back that it lists is not told again.
+func (in Inbox) Read(ctx context.Context, alongside string) (texts []string, markDelivered func()) {
+	in.collectTakeBacks(ctx, alongside)
 	var ids []int
 	for _, item := range in.items() {
 		if text, ready := in.describe(ctx, item); ready {
@@ -46,14 +48,15 @@ func (in Inbox) Read(ctx context.Context) (texts []string, markDelivered func())
 }
 
 // collectTakeBacks posts what the user has undone, restored, rewound or taken back since the agent last heard.
-func (in Inbox) collectTakeBacks(ctx context.Context) {
+func (in Inbox) collectTakeBacks(ctx context.Context, alongside string) {
 	j := in.journal
 	j.mu.Lock()
 	work, heard, ownRewind := j.work, j.heard[in.agent], j.rewind
 	j.mu.Unlock()
 	all, _ := j.ws.Turns.News(ctx, work, heard) // after a failure, the next read finds the same news
 	for _, item := range all {
-		if item.Card != ownRewind { // the agent has been told of that one
+		listed := item.Listed != "" && strings.Contains(alongside, item.Listed)
+		if !listed && item.Card != ownRewind { // the agent has been told of its own rewind
 			in.Post(item.Text)
 		}
 	}

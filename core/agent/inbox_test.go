@@ -19,7 +19,7 @@ type newsReader struct{}
 func (newsReader) Close() error { return nil }
 
 func (newsReader) Turn(ctx context.Context, turn *agent.Turn) (agent.Stop, error) {
-	texts, markDelivered := turn.Inbox.Read(ctx)
+	texts, markDelivered := turn.Inbox.Read(ctx, "")
 	turn.Emit(agent.Event{Type: agent.Text, Text: strings.Join(texts, ",")})
 	if turn.Prompt.Text == "fail" {
 		return agent.Failed, errors.New("the prompt failed")

@@ -59,7 +59,7 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 		request: model.Request{System: instructions + "\n" + stable + tools.serverInstructions(ctx), Tools: tools.offered},
 		prompt:  model.Message{Role: model.User, Text: turn.Workspace.Tools.Mask(ctx, current+"\n"+turn.ModeNote()+"\n\n"+turn.Prompt.String())},
 	}
-	l.deliverNews(ctx, turn.Inbox)
+	l.deliverNews(ctx, turn.Inbox, turn.Prompt.Text)
 	r.prompt.Images = turn.Prompt.Images
 	l.journal.addMessages(r.prompt)
 	stop, err := r.steps(ctx)
@@ -78,8 +78,8 @@ func (l *loop) Turn(ctx context.Context, turn *Turn) (Stop, error) {
 
 // deliverNews moves the inbox into the model's messages. There the news survives a
 // failed request, and unlike the prompt it can be summarised.
-func (l *loop) deliverNews(ctx context.Context, inbox Inbox) {
-	texts, markDelivered := inbox.Read(ctx)
+func (l *loop) deliverNews(ctx context.Context, inbox Inbox, alongside string) {
+	texts, markDelivered := inbox.Read(ctx, alongside)
 	for _, text := range texts {
 		l.journal.addMessages(model.Message{Role: model.User, Text: text})
 	}
@@ -108,7 +108,7 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 		case r.steering.waiting():
 			r.journal.closeOpenCalls(notRun, "(Nothing to add.)")
 			r.ForgetIntent()
-			r.deliverSteering(ctx)
+			r.deliverUpdates(ctx, nil)
 			continue
 		default:
 			if r.askForRealCall(reply.Message) {
@@ -127,8 +127,7 @@ func (r *loopTurn) steps(ctx context.Context) (Stop, error) {
 		if stuck != nil && !r.steering.waiting() {
 			return Stuck, stuck
 		}
-		r.deliverNews(ctx, r.Inbox)
-		r.deliverSteering(ctx)
+		r.deliverUpdates(ctx, results)
 	}
 	return StepLimit, fmt.Errorf(`stopped at the step limit of %d; say "continue" to go on, or raise agent.steps in config.toml`, r.limits.Steps)
 }

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"kazma/core/agent/internal/model"
@@ -54,9 +55,19 @@ func (s *steering) take() (prompts []Prompt) {
 	return prompts
 }
 
-// deliverSteering moves the waiting messages into the model's messages.
-func (r *loopTurn) deliverSteering(ctx context.Context) {
-	for _, prompt := range r.steering.take() {
+// deliverUpdates moves the news, and then the user's waiting messages, into the model's messages.
+// Results are those of the step that has just ended.
+func (r *loopTurn) deliverUpdates(ctx context.Context, results []model.Message) {
+	prompts := r.steering.take()
+	var alongside []string
+	for _, result := range results {
+		alongside = append(alongside, result.Text) // the reason for a rejection can list take-backs
+	}
+	for _, prompt := range prompts {
+		alongside = append(alongside, prompt.Text)
+	}
+	r.deliverNews(ctx, r.Inbox, strings.Join(alongside, "\n"))
+	for _, prompt := range prompts {
 		if err := attachMentions(ctx, r.Workspace, r.Caller(), &prompt); err != nil {
 			r.notify(err.Error()) // the words still count
 		}

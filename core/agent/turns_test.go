@@ -2,6 +2,7 @@ package agent_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 	"kazma/core/agent/agenttest"
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
+	"kazma/core/patch"
 )
 
 const tenLines = "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n"
@@ -217,4 +219,32 @@ func TestTheAgentHearsWhatBecomesOfItsChanges(t *testing.T) {
 	s.turn("second", run("true"))
 	s.Says(s.lastRequest(), "Undo card 3", "Restore a.txt from checkpoint 2", "-ten", "Undo card 1", "-one")
 	s.lacks(s.lastRequest(), "five", "-PLAIN")
+}
+
+func TestTheAgentHearsOfATakeBackOnce(t *testing.T) {
+	t.Parallel()
+	s := newScripted(t, "a.txt", tenLines)
+	first := s.turn("first", replace("a.txt", "2\n", "two\n"), replace("a.txt", "5", "five"), replace("a.txt", "9", "nine"))
+	takeBack := func(text string) {
+		review, err := s.W.Reviews.Open(s.Ctx, ide.Target{Turn: first.Turn})
+		s.Check(err)
+		file := review.Files[0]
+		at := slices.IndexFunc(file.Hunks[0].Lines, func(line patch.Line) bool { return line.Text == text })
+		s.Is(s.W.Reviews.TakeBack(s.Ctx, review, file, ide.Selection{1: {at}}), ide.OK)
+	}
+	takeBack("two\n")
+	message, err := s.W.Comments.Message(s.Ctx)
+	s.Check(err)
+	s.Check(s.W.Comments.Sent(s.Ctx, message, nil, "tester"))
+	takeBack("five\n") // the message does not list this one
+	s.deciding(func(id ide.ID) {
+		_, err := s.W.Comments.Clear(s.Ctx, "tester")
+		s.Check(err)
+		takeBack("nine\n")
+		s.Is(s.W.Comments.Reject(s.Ctx, id, "", "tester", ""), ide.Rejected)
+	})
+	s.turn(message.Text, run("true"))
+	for _, line := range []string{"-two", "-five", "-nine"} {
+		equal(t, "mentions of "+line, strings.Count(s.lastRequest(), line), 1)
+	}
 }

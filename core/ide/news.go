@@ -17,6 +17,8 @@ type News struct {
 	// Card is the user's undo, restore, rewind or other action.
 	Card ID
 	Text string
+	// Listed is the part of a comments Message that tells the same. It is empty if no Message does.
+	Listed string
 	// Position orders the news. Give the latest one to Turns.News to get only what is newer.
 	Position int64
 }
@@ -31,9 +33,21 @@ func (t Turns) News(ctx context.Context, work Work, position int64) ([]News, err
 	var news []News
 	for _, action := range actions {
 		text := t.registry.Clip(t.registry.Mask(ctx, t.describe(ctx, action)))
-		news = append(news, News{Card: action.Card.ID, Text: text, Position: action.Card.Sequence})
+		news = append(news, News{Card: action.Card.ID, Text: text, Listed: t.listed(ctx, action.Card), Position: action.Card.Sequence})
 	}
 	return news, err
+}
+
+// listed words a take-back as a comments Message does. For any other action it returns "".
+func (t Turns) listed(ctx context.Context, card Card) string {
+	if card.Tool != store.TakeBackTool {
+		return ""
+	}
+	var text messageWriter
+	text.mask, text.isSecret = t.registry.Masker(ctx)
+	changes, _ := t.space.Changes(ctx, card.ID, store.Checkpointed) // without them, the agent only hears it twice
+	text.takeBack(card, changes)
+	return strings.TrimSpace(text.mask(text.String()))
 }
 
 // describe words an action of the user. It shows the changes of those files that are short enough and not secret.

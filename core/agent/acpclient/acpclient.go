@@ -122,7 +122,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		prompt = append(prompt, sdk.TextBlock("\n\nFrom Kazma. "+given.ModeNote()))
 	}
 	state.Planning = planning
-	news, markDelivered := given.Inbox.Read(ctx)
+	news, markDelivered := given.Inbox.Read(ctx, given.Prompt.Text)
 	if len(news) > 0 {
 		prompt = slices.Insert(prompt, 0, sdk.TextBlock("From Kazma, on your earlier requests. Read these files again before you edit them.\n\n"+
 			e.ws.Tools.Clip(strings.Join(news, "\n\n"))+"\n\n"))
