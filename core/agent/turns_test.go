@@ -248,3 +248,15 @@ func TestTheAgentHearsOfATakeBackOnce(t *testing.T) {
 		equal(t, "mentions of "+line, strings.Count(s.lastRequest(), line), 1)
 	}
 }
+
+func TestThePatchOfATurnWarnsOfASecretFile(t *testing.T) {
+	t.Parallel()
+	s := newScripted(t, ".env", "A=1\n")
+	done := s.turn("work", write("plain.txt", "x\n"), run("echo B=2 >>.env"))
+	var text strings.Builder
+	notes, err := s.W.Reviews.Patch(s.Ctx, ide.Target{Turn: done.Turn}, &text)
+	s.Check(err)
+	s.Says(text.String(), "+B=2", "plain.txt")
+	s.Says(strings.Join(notes, "\n"), ".env may hold secrets")
+	s.lacks(strings.Join(notes, "\n"), "plain.txt")
+}

@@ -208,7 +208,8 @@ func (r Reviews) addTakenBack(ctx context.Context, review *Review) error {
 }
 
 // Patch writes the changes of a review as a patch that git apply takes. For a pending card, that is
-// the result of the user's choices. The notes name the files that such a patch cannot hold.
+// the result of the user's choices. The notes name the files that such a patch cannot hold,
+// and those in it that may be secret.
 func (r Reviews) Patch(ctx context.Context, target Target, out io.Writer) (notes []string, err error) {
 	loaded, err := r.load(ctx, target, gitdiff.Cache{})
 	if err != nil {
@@ -224,6 +225,9 @@ func (r Reviews) Patch(ctx context.Context, target Target, out io.Writer) (notes
 			return nil, fmt.Errorf("no patch was written, since it could not hold all files: %w", r.tooLarge(c))
 		default:
 			changes = append(changes, c)
+			if target.Range == "" && (r.registry.HasSecretName(c.Path) || r.registry.HasSecretName(c.Source())) {
+				notes = append(notes, c.Path+" may hold secrets, and the patch shows its lines unmasked; check it before you share it")
+			}
 		}
 	}
 	format := gitdiff.Format{IDLength: cmp.Or(loaded.idLength, 2*sha1.Size)}

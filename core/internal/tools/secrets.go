@@ -184,3 +184,8 @@ func (r *Registry) IsSecret(ctx context.Context, name string) bool {
 	path := workspace.Absolute(r.tree.Root(), name)
 	return r.vault.HasSecretName(path) || r.vault.Now(ctx).IsFile(ctx, path)
 }
+
+// HasSecretName reports whether a file of the tree has the name of a secret file. Unlike IsSecret, it reads nothing.
+func (r *Registry) HasSecretName(name string) bool {
+	return r.vault.HasSecretName(workspace.Absolute(r.tree.Root(), name))
+}
