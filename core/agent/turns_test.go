@@ -260,3 +260,35 @@ func TestThePatchOfATurnWarnsOfASecretFile(t *testing.T) {
 	s.Says(strings.Join(notes, "\n"), ".env may hold secrets")
 	s.lacks(strings.Join(notes, "\n"), "plain.txt")
 }
+
+func TestATakeBackInTheWorkingTreeBelongsToTheTurnThatMadeTheLines(t *testing.T) {
+	t.Parallel()
+	s := newScripted(t, "a.txt", tenLines)
+	s.Check(s.W.Reviews.Mark(s.Ctx, "tester"))
+	s.Write("a.txt", "mine\nalso mine\n"+tenLines)
+	first := s.turn("first", replace("a.txt", "5\n", "5\nkept\ndebug\nlast\n"), write("new.txt", "fresh\n"))
+	second := s.turn("second", replace("a.txt", "10", "ten"))
+	takeBack := func(index int, text string) {
+		review, err := s.W.Reviews.Open(s.Ctx, ide.Target{})
+		s.Check(err)
+		file := review.Files[index]
+		part := ide.Selection{}
+		for i, hunk := range file.Hunks {
+			if at := slices.IndexFunc(hunk.Lines, func(line patch.Line) bool { return line.Text == text }); at >= 0 {
+				part[i+1] = []int{at}
+			}
+		}
+		s.Is(s.W.Reviews.TakeBack(s.Ctx, review, file, part), ide.OK)
+	}
+	takeBack(0, "debug\n")
+	takeBack(0, "also mine\n")
+	takeBack(1, "fresh\n")
+	s.Says(s.net(first), "+kept", "+last")
+	s.lacks(s.net(first), "debug", "mine", "fresh")
+	s.lacks(s.net(second), "debug", "mine")
+
+	s.rewind(first, ide.FilesAndConversation, ide.OK)
+	text, err := s.W.Files.Read(s.Ctx, "a.txt")
+	s.Check(err)
+	equal(t, "a.txt", string(text), "mine\n"+tenLines)
+}

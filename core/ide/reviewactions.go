@@ -1,10 +1,13 @@
 package ide
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"kazma/core/changeset"
 	"kazma/core/internal/tools"
 )
 
@@ -15,11 +18,54 @@ func (r Reviews) TakeBack(ctx context.Context, review Review, file ReviewFile, p
 	if !review.CanTakeBack {
 		return Failure(errNotWritten(review, "taken back"))
 	}
-	result := r.registry.TakeBack(ctx, review.shown(file, part))
+	shown := review.shown(file, part)
+	if review.Live {
+		shown.Turn = r.turnThatMade(ctx, file.Diff, part)
+	}
+	result := r.registry.TakeBack(ctx, shown)
 	if result.Checkpoint != 0 && file.Seen && (review.Live || review.Turn != nil) {
 		_ = r.keepSeen(ctx, review, file, part) // otherwise the file only shows as changed since it was seen
 	}
 	return result
+}
+
+// turnThatMade returns the recent turn whose net change holds all of a part of a diff, or 0. A take-back
+// of that part belongs to the turn. Otherwise it would count as the user's own edit, and conflict with a rewind.
+func (r Reviews) turnThatMade(ctx context.Context, diff Diff, part Selection) ID {
+	const mostTurns = 10 // how far back it looks
+	part, err := diff.Resolve(part)
+	change := diff.Change()
+	lines := cmp.Or(part.Count(), diff.Added+diff.Removed)
+	if err != nil || change.From != "" || lines == 0 {
+		return 0
+	}
+	reverted := change.Revert(part)
+	turns, _ := r.space.Turns.List(ctx, mostTurns) // after a failure, the take-back belongs to no turn
+	for _, turn := range turns {
+		if turn.RewoundBy != 0 {
+			continue
+		}
+		changes, _ := r.queue.TurnChanges(ctx, turn.ID) // a turn that was pruned has none
+		at := slices.IndexFunc(changes, func(c changeset.Change) bool { return c.Path == change.Path })
+		if at < 0 {
+			continue
+		}
+		whole := r.inMemory(changes[at], r.newBudget())
+		rest := whole
+		rest.After, err = changeset.MergeStates(change.After, whole.After, reverted, r.config.Limits.FileBytes)
+		if err == nil && changedLines(whole)-changedLines(rest) == lines {
+			return turn.ID
+		}
+	}
+	return 0
+}
+
+func changedLines(change changeset.Change) int {
+	if changeset.Same(change.Before, change.After) {
+		return 0
+	}
+	diff := change.Describe()
+	return diff.Added + diff.Removed
 }
 
 // Stage makes a part of a file's change in git's index, merged with what that holds. It is the user's own action.
