@@ -93,6 +93,10 @@ func (e *Engine) Import(ctx context.Context, q Question, chosen Completion) (Imp
 		return Import{}, err
 	}
 	edits, err := askServer(ctx, s, "import", q.Path, func(ctx context.Context) ([]protocol.TextEdit, error) { return s.importEdits(ctx, c, chosen) })
+	// In a file with no imports yet, gopls also formats the rest, which would disturb the line that is being typed.
+	lines := newLineIndex(c.text)
+	lineStart := lines.starts[lines.position(c.offset).Line]
+	edits = slices.DeleteFunc(edits, func(edit protocol.TextEdit) bool { return lines.offset(edit.Range.End) > lineStart })
 	if len(edits) == 0 {
 		return Import{}, err
 	}

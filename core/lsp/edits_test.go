@@ -68,7 +68,8 @@ func TestActionsAreOnlyThoseThatEdit(t *testing.T) {
 
 func TestAnImportIsAddedAboveLaterTyping(t *testing.T) {
 	s := replying("textDocument/completion", `[{"label":"Sum","data":1,"labelDetails":{"description":"math"}},{"label":"Sum"}]`)
-	s.Replies["completionItem/resolve"] = []string{`{"label":"Sum","additionalTextEdits":[{"range":` + span(1, 0, 1, 0) + `,"newText":"import math\n"}]}`}
+	s.Replies["completionItem/resolve"] = []string{`{"label":"Sum","additionalTextEdits":[{"range":` + span(1, 0, 1, 0) + `,"newText":"import math\n"},` +
+		`{"range":` + span(1, 2, 1, 2) + `,"newText":" "}]}`}
 	f := newFixture(t, "a.go", "package a\r\nSu\r\n").withServer(s)
 	q := f.at("a.go", 2, 3)
 	needed, err := f.Import(t.Context(), q, served(f.Complete(t.Context(), q))(t)[0])
