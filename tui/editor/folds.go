@@ -37,6 +37,17 @@ func (f folds) below(line int) int {
 	return line + 1
 }
 
+// step moves from a shown line by n shown lines, and reports whether there are that many between the first line and last.
+func (f folds) step(line, n, last int) (int, bool) {
+	for ; n > 0 && f.below(line) <= last; n-- {
+		line = f.below(line)
+	}
+	for ; n < 0 && line > 0; n++ {
+		line = f.shown(line - 1)
+	}
+	return line, n == 0
+}
+
 // uncover unfolds the block that hides a line, if one does.
 func (f *folds) uncover(line int) {
 	if i, ok := f.at(line); ok && (*f)[i].Header != line {

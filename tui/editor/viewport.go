@@ -88,6 +88,10 @@ func (m *Model) step(v *View, p rowPos, n int) (rowPos, bool) {
 		return rowPos{line: max(min(p.line+n, last), 0)}, p.line+n >= 0 && p.line+n <= last
 	}
 	p.line = v.folds.shown(min(p.line, last))
+	if !v.wrap {
+		line, ok := v.folds.step(p.line, n, last)
+		return rowPos{line: line}, ok
+	}
 	line, layout := m.layout(v, p.line)
 	if !layout.HasRow(line, p.row) { // an edit or a resize has removed that row
 		p.row = layout.LastRow(line)
