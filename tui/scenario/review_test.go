@@ -74,7 +74,7 @@ func TestOneKeyReviewsATurnAndItsCommentsGoToTheChat(t *testing.T) {
 		app := screentest.Start(t, screentest.Files{"cart.go": cart}, screentest.Env(model.Env("openai")...), size).Sees("Ask scripted")
 		app.Press("f6").Type("/mode edits\n").Sees("mode edits").Type("add the tax\n").Sees("Turn 1 changed")
 
-		app.Press("f10").Sees("Turn 1, from its start to its end", "> add the tax")
+		app.Press("f10").Sees("Turn 1, from its start to its end: add the tax")
 		app.Press("l", "t").FileIs("cart.go", withTax).NotSees("<= 0")
 		app.Press("g", "l", "V", "j", "m").Type("Round it.\n").Sees("1 comment").Press("S").Sees("send them in the chat").Press("enter")
 		app.Sees("Turn 2 changed")
