@@ -125,7 +125,7 @@ func editorSection() Section {
 		bindYielding(AddCursorBelow, "alt+shift+down ctrl+alt+down", "Add a cursor in the column below", ""),
 		bindYielding(Fold, "alt+r", "Fold the block at the cursor, or unfold it", ""),
 		bindYielding(FoldAll, "alt+0", "Fold all outer blocks, or unfold everything", ""),
-		bindYielding(OpenOutside, "alt+$", "Open the file in $VISUAL or $EDITOR, at the cursor", ""),
+		bindYielding(OpenOutside, "alt+%", "Open the file in $VISUAL or $EDITOR, at the cursor", ""),
 		bind(CursorLeft, "left", "Move left", ""),
 		bind(SelectLeft, "shift+left", "Select left", ""),
 		bind(CursorRight, "right", "Move right", ""),
