@@ -2,6 +2,7 @@ package gitread
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -59,6 +60,26 @@ func (r *Repo) Tracked(ctx context.Context, paths []string) (map[string]bool, er
 		tracked[filepath.Join(r.top, filepath.FromSlash(name))] = true
 	}
 	return tracked, err
+}
+
+// LeftOut returns the first of some paths that is tracked, but that a sparse checkout keeps off the disk, or "".
+func (r *Repo) LeftOut(ctx context.Context, paths []string) (string, error) {
+	if _, err := os.Lstat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err != nil {
+		return "", nil
+	}
+	const operandsAtOnce = 100
+	for some := range slices.Chunk(slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !wellFormed(path) }), operandsAtOnce) {
+		out, err := r.output(ctx, call{args: append([]string{"--literal-pathspecs", "ls-files", "-t", "-z", "--"}, some...)})
+		if err != nil {
+			return "", err
+		}
+		for _, entry := range records(out) {
+			if path, skipped := strings.CutPrefix(entry, "S "); skipped && slices.Contains(some, path) {
+				return path, nil
+			}
+		}
+	}
+	return "", nil
 }
 
 // Untracked lists the files that are neither tracked nor ignored, taking the

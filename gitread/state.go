@@ -25,7 +25,7 @@ func (r *Repo) Head(ctx context.Context) (string, error) {
 // and not files.
 func (r *Repo) LocalRefs(ctx context.Context) (map[string]string, error) {
 	args := []string{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/stash"}
-	if _, err := os.Lstat(filepath.Join(r.commonDir, "reftable")); err == nil {
+	if r.usesReftable() {
 		args = append(args, "--include-root-refs", "CHERRY_PICK_HEAD", "REVERT_HEAD")
 	}
 	out, err := r.output(ctx, call{args: args})
@@ -35,6 +35,11 @@ func (r *Repo) LocalRefs(ctx context.Context) (map[string]string, error) {
 		refs[name] = id
 	}
 	return refs, err
+}
+
+func (r *Repo) usesReftable() bool {
+	_, err := os.Lstat(filepath.Join(r.commonDir, "reftable"))
+	return err == nil
 }
 
 // Stashes returns the message of each stash, by the id of its commit. There must be at least one.

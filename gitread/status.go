@@ -59,7 +59,11 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	s := Status{Operation: r.operation()}
+	s := Status{}
+	s.Operation, err = r.operation(ctx)
+	if err != nil {
+		return Status{}, err
+	}
 	for lines := records(out); len(lines) > 0; lines = lines[1:] {
 		kind, rest, _ := strings.Cut(lines[0], " ")
 		var e Entry
@@ -90,6 +94,7 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 			s.Entries = append(s.Entries, e)
 		}
 	}
+	s.splitUnstagedRenames()
 	slices.SortStableFunc(s.Entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
 	if len(g.config.filters()) > 0 {
 		c := g.call("ls-files", "-z", "--", ":(exclude,attr:!filter)")
@@ -101,6 +106,22 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 		s.Filtered = slices.ContainsFunc(records(out), func(path string) bool { return strings.HasPrefix(path, r.prefix) })
 	}
 	return s, nil
+}
+
+// splitUnstagedRenames lists a file that was moved and then added with `git add -N` as one deleted file
+// and one new file, because each path has to be staged.
+func (s *Status) splitUnstagedRenames() {
+	for i, moved := range s.Entries {
+		if moved.Unstaged != 'R' {
+			continue
+		}
+		s.Entries[i] = Entry{Path: moved.Path, Unstaged: 'A'}
+		if old := slices.IndexFunc(s.Entries, func(e Entry) bool { return e.Path == moved.From }); old >= 0 {
+			s.Entries[old].Unstaged = 'D'
+		} else {
+			s.Entries = append(s.Entries, Entry{Path: moved.From, Staged: moved.Staged, Unstaged: 'D'})
+		}
+	}
 }
 
 // scope is the pathspec that limits a read to the workspace.
@@ -140,16 +161,26 @@ func changedEntry(line string, before int) Entry {
 	return Entry{Path: fields[before], Staged: letters[0], Unstaged: letters[1], Submodule: strings.HasPrefix(fields[1], "S")}
 }
 
-func (r *Repo) operation() string {
+func (r *Repo) operation(ctx context.Context) (string, error) {
 	for _, marker := range [][2]string{
 		{"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"}, {"rebase-merge", "rebase"}, {"MERGE_HEAD", "merge"},
 		{"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"}, {"BISECT_LOG", "bisect"},
 	} {
 		if _, err := os.Lstat(filepath.Join(r.gitDir, marker[0])); err == nil {
-			return marker[1]
+			return marker[1], nil
 		}
 	}
-	return ""
+	if !r.usesReftable() {
+		return "", nil
+	}
+	refs, err := r.LocalRefs(ctx)
+	switch {
+	case refs["CHERRY_PICK_HEAD"] != "":
+		return "cherry-pick", err
+	case refs["REVERT_HEAD"] != "":
+		return "revert", err
+	}
+	return "", err
 }
 
 // Count is the size of one file's change, in lines.

@@ -63,6 +63,8 @@ func TestAConflictIsStagedOnlyOnceResolved(t *testing.T) {
 	b.Git("commit", "-qam", "Ours")
 	b.Is(b.Accept(b.Card("shell_exec", "command", "git merge other")), ide.Error, "CONFLICT")
 	b.Is(b.Call("git_stage"), ide.Error, "a.txt:2", "conflict marker")
+	b.Write("a.txt", "top\nours\n=======\ntheirs\n>>>>>>> other\n")
+	b.Is(b.Call("git_stage"), ide.Error, "a.txt:5", "conflict marker")
 	b.Write("a.txt", "top\nboth\n")
 	b.Apply("git_stage")
 	status(b, "M  a.txt")

@@ -94,7 +94,7 @@ func (x *executor) confinement(ctx context.Context, command *Command) (*Confinem
 	switch available, why := confine.LandlockAvailable(); {
 	case command.Image != "":
 	case available:
-		reachable = slices.Concat(reachable, confine.Caches(x.config.Env))
+		reachable = slices.Concat(reachable, confine.Caches(x.config.Env, guard.Root))
 	default:
 		c.Unavailable = why
 	}

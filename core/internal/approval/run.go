@@ -152,12 +152,26 @@ func (r *Result) explain(outcome shell.Outcome, command *Command, err error) {
 	}
 	r.Status = Error
 	r.Error = err.Error()
-	if outcome.Confined && command.Image == "" && strings.Contains(strings.ToLower(r.Output), "permission denied") {
-		r.addNote("The command could write only inside the workspace. Another place needs a write grant, or a card whose confinement is lifted")
-		r.modelNote = "To write elsewhere, call request_path_access, or ask the user to lift the confinement"
+	if outcome.Confined && command.Image == "" {
+		r.explainConfinement()
 	}
 	if command.Typed && strings.Contains(r.Output, "no new privileges") {
 		r.addNote("To let a command gain privileges, put `sudo -v &&` before it")
+	}
+}
+
+// explainConfinement adds the remedy if a command seems to have failed because it was confined.
+func (r *Result) explainConfinement() {
+	output := strings.ToLower(r.Output)
+	switch {
+	case strings.Contains(output, "gpg failed to sign"):
+		r.addNote("The command was confined, so GnuPG could not write to its own folder. Commit from the git pane, or lift the card's confinement")
+		r.modelNote = "Ask the user to make this commit, or to lift the confinement"
+	case strings.Contains(output, "index.lock': permission denied"):
+		r.addNote("The command could write only inside the workspace, and git's folder lies outside it. The tools git_stage, git_commit and git_branch work here")
+	case strings.Contains(output, "permission denied"):
+		r.addNote("The command could write only inside the workspace. Another place needs a write grant, or a card whose confinement is lifted")
+		r.modelNote = "To write elsewhere, call request_path_access, or ask the user to lift the confinement"
 	}
 }
 

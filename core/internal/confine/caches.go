@@ -13,7 +13,7 @@ import (
 // Caches returns the folders where the toolchains on env's PATH keep downloads
 // and build results, which a confined command may write. Folders that also hold
 // programs or settings, such as ~/.cargo itself, are not among them.
-func Caches(env []string) []string {
+func Caches(env []string, root string) []string {
 	home := gitread.Getenv(env, "HOME")
 	under := func(dir string, names ...string) (paths []string) {
 		for _, name := range names {
@@ -34,6 +34,7 @@ func Caches(env []string) []string {
 	}
 	gopath := filepath.SplitList(goSetting("GOPATH", home, "go"))[0]
 
+	preCommit := setting("PRE_COMMIT_HOME", cache, "pre-commit")
 	var dirs []string
 	for _, tool := range []struct {
 		programs string
@@ -50,7 +51,7 @@ func Caches(env []string) []string {
 		{"pip pip3", []string{setting("PIP_CACHE_DIR", cache, "pip")}},
 		{"uv", []string{setting("UV_CACHE_DIR", cache, "uv")}},
 		{"poetry", under(cache, "pypoetry")},
-		{"pre-commit", []string{setting("PRE_COMMIT_HOME", cache, "pre-commit")}},
+		{"pre-commit", []string{preCommit}},
 		{"cargo", under(setting("CARGO_HOME", home, ".cargo"), "registry", "git")},
 		{"mvn java", under(home, ".m2/repository", ".m2/wrapper")},
 		{"gradle java", under(setting("GRADLE_USER_HOME", home, ".gradle"), "caches", "daemon", "native", "wrapper", "workers", "notifications", ".tmp")},
@@ -65,6 +66,10 @@ func Caches(env []string) []string {
 		}) {
 			dirs = append(dirs, tool.dirs...)
 		}
+	}
+	// A git hook finds pre-commit in its virtual environment, which need not be on the PATH.
+	if _, err := os.Stat(filepath.Join(root, ".pre-commit-config.yaml")); err == nil && !slices.Contains(dirs, preCommit) {
+		dirs = append(dirs, preCommit)
 	}
 	// A cache set to the home folder, or above it, would undo the confinement.
 	return slices.DeleteFunc(dirs, func(dir string) bool {

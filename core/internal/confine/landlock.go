@@ -16,7 +16,7 @@ func (Landlock) Prepare(command Command) (Launch, error) {
 	if ok, _ := LandlockAvailable(); !ok {
 		return Launch{}, nil
 	}
-	caches := Caches(command.Env)
+	caches := Caches(command.Env, command.Dir)
 	for _, dir := range caches {
 		_ = os.MkdirAll(dir, 0o755) // if this fails, the tool that needs the folder reports the problem
 	}

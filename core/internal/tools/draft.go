@@ -273,6 +273,9 @@ func (d *draft) plan() (approval.Plan, error) {
 		reshapes = reshapes || c.Before == nil || c.From != ""
 	}
 	if reshapes {
+		if err := d.refuseHiddenReplacement(plan.Changes); err != nil {
+			return plan, err
+		}
 		if conflicts := checkpoint.Rebase(d.guard, plan.Changes).Conflicts; len(conflicts) > 0 {
 			return plan, conflicts
 		}

@@ -89,12 +89,17 @@ func checkResolved(entries []gitread.Entry, changes changeset.Set) error {
 		number := 0
 		for line := range bytes.Lines(c.After.Content()) {
 			number++
-			if bytes.HasPrefix(line, []byte("<<<<<<< ")) && !bytes.Contains(c.Before.Content(), line) {
+			if isConflictMarker(line) && !bytes.Contains(c.Before.Content(), line) {
 				return fmt.Errorf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", c.Path, number)
 			}
 		}
 	}
 	return nil
+}
+
+// isConflictMarker leaves out the line of equal signs, which also underlines headings.
+func isConflictMarker(line []byte) bool {
+	return slices.ContainsFunc([]string{"<<<<<<< ", "||||||| ", ">>>>>>> "}, func(marker string) bool { return bytes.HasPrefix(line, []byte(marker)) })
 }
 
 func nameFiles(paths []string) string {

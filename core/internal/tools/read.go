@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -32,7 +33,7 @@ func fileRead(ctx context.Context, c *call, args readArgs) (string, error) {
 	c.waitIfLarge(args.Path)
 	raw, err := c.guard.ReadFile(args.Path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", cmp.Or(c.noteRead(ctx, args.Path, nil), err)
+		return "", cmp.Or(c.refuseLeftOut(path.Clean(args.Path)), c.noteRead(ctx, args.Path, nil), err)
 	}
 	if err != nil {
 		return "", err
