@@ -9,6 +9,7 @@ import (
 	"syscall"
 	"testing"
 
+	"kazma/gitread/waittest"
 	"kazma/tui/screentest"
 )
 
@@ -22,7 +23,7 @@ func check(t *testing.T, err error) {
 func TestTypingOutlivesTheDataFolder(t *testing.T) {
 	app := startShop(t, "docs/notes.txt")
 	app.Type("saved ").Sees("saved one")
-	check(t, os.RemoveAll(filepath.Join(app.Home, "data")))
+	removeData(t, app)
 	app.Sees("was removed").Press("ctrl+s").FileIs("docs/notes.txt", "saved one\n").Sees("no checkpoint")
 	exitsCleanly(t, app.Type("kept ").Press("ctrl+q", "k"))
 	app.Restart().Sees("saved kept one")
@@ -49,7 +50,7 @@ func TestSavingGoesOnOnceTheStoreIsFull(t *testing.T) {
 func TestQuittingStaysIfTheTextCannotBeKept(t *testing.T) {
 	app := startShop(t, "docs/notes.txt")
 	check(t, os.WriteFile(filepath.Join(app.Home, ".local"), nil, 0o644))
-	check(t, os.RemoveAll(filepath.Join(app.Home, "data")))
+	removeData(t, app)
 	app.Sees("was removed").Type("mine ").Press("ctrl+q", "k").Sees("Leaving now would lose text").Press("n").NotSees("Leaving now")
 	exitsCleanly(t, app.Press("ctrl+q", "s"))
 	app.FileIs("docs/notes.txt", "mine one\n")
@@ -120,4 +121,10 @@ echo signature
 	app.Write("a.txt", "two\n").Git("add", "a.txt")
 	app.Restart().Sees("Staged").Press("f4", "c").Type("Sign it\n").Sees("Passphrase?")
 	app.Type("a banana has an oak hat\n").FileIs("heard.txt", "a banana has an oak hat\n").Sees("Committed")
+}
+
+// removeData deletes the data folder. It tries again if the running program adds a file meanwhile.
+func removeData(t *testing.T, app *screentest.App) {
+	t.Helper()
+	waittest.Until(t, "the removal of the data folder", func() bool { return os.RemoveAll(filepath.Join(app.Home, "data")) == nil })
 }
