@@ -196,3 +196,8 @@ func TestARequestForAReview(t *testing.T) {
 	restart(b)
 	b.Is(b.W.Cards.Outcome(b.Ctx, orphan.Card), ide.Error, "withdrawn")
 }
+
+func restart(b *idetest.Fixture) {
+	b.Check(b.Service.Close())
+	b.Reopen()
+}

@@ -22,11 +22,6 @@ func hasDraft(t *testing.T, b *idetest.Fixture, name, want string) {
 	}
 }
 
-func restart(b *idetest.Fixture) {
-	b.Check(b.Service.Close())
-	b.Reopen()
-}
-
 func TestSavesAndDraftsOutliveTheDataFolder(t *testing.T) {
 	b := idetest.New(t, "a.txt", "a\n", "b.txt", "b\n")
 	events := b.W.WatchFolders(b.Ctx)
