@@ -70,6 +70,13 @@ func open(ctx context.Context, dir string, now func() time.Time, onNetwork func(
 		source.RawQuery += "&_pragma=journal_mode(TRUNCATE)&_pragma=cache_spill(OFF)"
 	}
 	s.db.path = s.path()
+	if _, err := os.Stat(s.path()); err != nil {
+		if err := createDatabase(ctx, source); err != nil {
+			return nil, s.db.explain(err)
+		}
+	}
+	// A later connection must not put an empty database in the place of one that has been removed.
+	source.RawQuery += "&mode=rw"
 	s.db.DB, err = sql.Open("sqlite", source.String())
 	if err != nil {
 		return nil, err
@@ -83,6 +90,15 @@ func open(ctx context.Context, dir string, now func() time.Time, onNetwork func(
 		return nil, errors.Join(err, s.db.Close())
 	}
 	return s, nil
+}
+
+func createDatabase(ctx context.Context, source url.URL) error {
+	source.RawQuery = "_pragma=busy_timeout(120000)"
+	db, err := sql.Open("sqlite", source.String())
+	if err != nil {
+		return err
+	}
+	return errors.Join(db.PingContext(ctx), db.Close())
 }
 
 func makePrivate(dir string) error {
