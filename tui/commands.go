@@ -32,7 +32,7 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.NextHit:           instead(func() { r.hits.Step(1) }),
 		keymap.PreviousHit:       instead(func() { r.hits.Step(-1) }),
 		keymap.Reveal:            r.withFile(r.revealInTree),
-		keymap.Blame:             r.git.Blame,
+		keymap.Blame:             r.blame.Toggle,
 		keymap.Hover:             r.inEditor(r.language.Hover),
 		keymap.Definition:        r.inEditor(r.language.Definition),
 		keymap.References:        r.inEditor(r.language.References),

@@ -13,6 +13,7 @@ import (
 	"kazma/tui/editor"
 	"kazma/tui/filetree"
 	"kazma/tui/finder"
+	"kazma/tui/gitlog"
 	"kazma/tui/gitpane"
 	"kazma/tui/history"
 	"kazma/tui/internal/highlight"
@@ -62,6 +63,7 @@ type root struct {
 	editor *editor.Model
 	tree   *filetree.Model
 	git    *gitpane.Model
+	blame  *gitlog.Blame
 	queue  *queue.Model
 	search *finder.Model
 	hits   *finder.List
@@ -91,6 +93,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	e.Editor = r.editor
 	r.tree = filetree.New(e, r.editor)
 	r.git = gitpane.New(e, r.editor)
+	r.blame = gitlog.NewBlame(e, r.editor)
 	r.queue = queue.New(e, r.editor)
 	r.hits = finder.NewList(e, r.editor)
 	e.Hits = r.hits

@@ -8,6 +8,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/gitread"
+	"kazma/tui/gitlog"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
@@ -19,7 +20,7 @@ func (m *Model) act(action keymap.Action) {
 	case keymap.GitBranches:
 		m.pickBranch()
 	case keymap.GitLog:
-		m.Push(newLog(m.Env))
+		m.Push(gitlog.New(m.Env))
 	case keymap.GitPush:
 		m.Ask("Push", "Push "+m.status.Branch+"? A push cannot be undone.", pane.Choice{Key: "y", Label: "push", Do: func() {
 			m.runSlow("Pushing…", "git push", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })

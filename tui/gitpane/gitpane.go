@@ -29,10 +29,7 @@ type row struct {
 
 // Editor is what the git pane needs from the editor.
 type Editor interface {
-	Status() (status pane.TabStatus, open bool)
 	DirtyPaths() []string
-	Annotated(path string) bool
-	SetAnnotations(path string, notes []string)
 	ScratchText(id string) (text string, open bool)
 	OpenScratch(s pane.Scratch)
 	CloseScratch(id string)
