@@ -57,6 +57,14 @@ func Getenv(env []string, name string) string {
 	return ""
 }
 
+// WithVariables returns env with more entries, which replace those of the same names.
+func WithVariables(env, entries []string) []string {
+	kept := slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		return slices.ContainsFunc(entries, func(added string) bool { return variable(added) == variable(entry) })
+	})
+	return append(kept, entries...)
+}
+
 // ErrNotInstalled reports a program that was not found.
 var ErrNotInstalled = errors.New("was not found")
 

@@ -42,17 +42,6 @@ func (r *Repo) usesReftable() bool {
 	return err == nil
 }
 
-// Stashes returns the message of each stash, by the id of its commit. There must be at least one.
-func (r *Repo) Stashes(ctx context.Context) (map[string]string, error) {
-	out, err := r.output(ctx, call{args: []string{"rev-list", "--walk-reflogs", "--format=%s", "refs/stash", "--"}})
-	stashes := map[string]string{}
-	for _, entry := range strings.Split("\n"+out, "\ncommit ")[1:] {
-		id, message, _ := strings.Cut(strings.TrimSuffix(entry, "\n"), "\n")
-		stashes[id] = message
-	}
-	return stashes, err
-}
-
 // IndexListing returns the whole index as `git ls-files --stage -t -z` prints it, with paths from the top.
 func (r *Repo) IndexListing(ctx context.Context) (string, error) {
 	return r.output(ctx, call{args: []string{"ls-files", "--stage", "-t", "-z"}, atTop: true})

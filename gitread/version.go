@@ -63,3 +63,9 @@ func Version(ctx context.Context, env []string) (major, minor int, text string, 
 	git, err := new(program).find(ctx, readEnv(env), nil)
 	return git.major, git.minor, git.text, err
 }
+
+// VersionAtLeast reports whether the git that this repository is read with has a given version, or a later one.
+func (r *Repo) VersionAtLeast(ctx context.Context, major, minor int) bool {
+	git, err := r.program.find(ctx, r.env, r.log)
+	return err == nil && git.atLeast(major, minor)
+}

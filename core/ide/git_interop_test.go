@@ -47,3 +47,11 @@ func TestACherryPickIsSeenInAReftableRepository(t *testing.T) {
 		dir.Git(operation, "--abort")
 	}
 }
+
+func TestGitActionsDoWhatACurrentGitDoes(t *testing.T) {
+	program := os.Getenv("KAZMA_TEST_GIT")
+	if program == "" {
+		t.Skip("KAZMA_TEST_GIT names no second git")
+	}
+	testGitActionsBesideGit(t, program, "--ref-format=reftable")
+}

@@ -14,9 +14,6 @@ type (
 	JobOptions = approval.JobOptions
 )
 
-// JobTool is the Tool of a job's card.
-const JobTool = approval.JobTool
-
 // Jobs starts and lists the jobs of this process. They end when the service releases the workspace.
 type Jobs struct {
 	jobs     approval.Jobs

@@ -22,7 +22,7 @@ func (g Git) MayAskPassphrase(ctx context.Context, command string) bool {
 	if g.config.Getenv("GPG_TTY") == "" {
 		return false
 	}
-	if usesGPG.MatchString(command) || connects.MatchString(command) && strings.Contains(g.config.Getenv("SSH_AUTH_SOCK"), "gpg-agent") {
+	if usesGPG.MatchString(command) || connects.MatchString(command) && g.SSHAsksOnOwnTerminal() {
 		return true
 	}
 	repo, err := g.Repo()
@@ -32,4 +32,10 @@ func (g Git) MayAskPassphrase(ctx context.Context, command string) bool {
 	return commits.MatchString(command) && repo.Signs(ctx, "commit") ||
 		tags.MatchString(command) && repo.Signs(ctx, "tag") ||
 		connects.MatchString(command) && repo.Signs(ctx, "push")
+}
+
+// SSHAsksOnOwnTerminal reports whether gpg-agent holds the user's SSH keys. It then asks for their
+// passphrases on the user's terminal, and not on that of the command.
+func (g Git) SSHAsksOnOwnTerminal() bool {
+	return g.config.Getenv("GPG_TTY") != "" && strings.Contains(g.config.Getenv("SSH_AUTH_SOCK"), "gpg-agent")
 }

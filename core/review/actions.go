@@ -33,7 +33,7 @@ func (c Card) Actions() []Action {
 	switch {
 	case c.Status == store.Running:
 		return []Action{Cancel}
-	case !c.Status.Open() && c.Changed > 0 && c.UndoneBy == 0:
+	case !c.Status.Open() && c.UndoneBy == 0 && (c.Changed > 0 || c.Result != nil && c.Result.ChangedGit):
 		return []Action{Undo}
 	case c.Status != store.Pending:
 		return nil

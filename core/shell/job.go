@@ -28,8 +28,9 @@ type job struct {
 	Timeout  time.Duration
 	StopFile string
 	// HasTerminal says that its stdin is a pseudo-terminal, which becomes its controlling terminal.
-	HasTerminal bool
-	WriteScope  *writelog.Scope // nil if its writes are not recorded
+	HasTerminal  bool
+	KeepsDaemons bool
+	WriteScope   *writelog.Scope // nil if its writes are not recorded
 }
 
 func prepare(spec Spec, tmp string) (j job, err error) {
@@ -43,7 +44,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 	if err != nil {
 		return j, err
 	}
-	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog}
+	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog, KeepsDaemons: spec.KeepsDaemons}
 	if spec.Sandbox != nil {
 		j.Launch, err = spec.Sandbox.Prepare(confine.Command{
 			Script: spec.Script, Argv: spec.Argv, Dir: j.Dir, Env: j.Env, TempDir: tmp, Writable: spec.Writable, HasInput: spec.Stdin != nil,
@@ -57,7 +58,7 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		j.Argv = wrapper
 		return j, nil
 	}
-	if spec.WriteLog != "" && (spec.Sandbox != nil || spec.Terminal != nil && !needsPrivileges(spec.Script, j.Env)) {
+	if spec.WriteLog != "" && !spec.KeepsDaemons && (spec.Sandbox != nil || spec.Terminal != nil && !needsPrivileges(spec.Script, j.Env)) {
 		j.WriteScope = &spec.WriteScope
 	}
 	if spec.Script != "" {

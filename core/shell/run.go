@@ -35,6 +35,8 @@ type Spec struct {
 	PlainGit bool
 	// PlainEnv leaves all of Env as it is, for a command that the user typed.
 	PlainEnv bool
+	// KeepsDaemons leaves the processes that are still running when the command exits by itself. Its writes are then not recorded.
+	KeepsDaemons bool
 	// Terminal, if set, is the command's input and output. Such a command has no time limit, and
 	// Stdin, Output and Outcome.Output are not used.
 	Terminal Terminal

@@ -98,10 +98,12 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 			last.Stopped = j.stopRequested()
 		}
 	}
-	last.LeftProcesses = !last.Stopped && tree.outlasts(exitTime)
-	// SIGTERM comes first, so that programs such as git can remove their lock files.
-	if !tree.end(syscall.SIGTERM, gracePeriod) {
-		tree.end(syscall.SIGKILL, killTime)
+	if last.Stopped || !j.KeepsDaemons {
+		last.LeftProcesses = !last.Stopped && tree.outlasts(exitTime)
+		// SIGTERM comes first, so that programs such as git can remove their lock files.
+		if !tree.end(syscall.SIGTERM, gracePeriod) {
+			tree.end(syscall.SIGKILL, killTime)
+		}
 	}
 	if last.Stopped {
 		j.cleanUp(os.Stderr)

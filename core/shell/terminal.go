@@ -32,18 +32,18 @@ func runInTerminal(ctx context.Context, j job, spec Spec) (Outcome, error) {
 	})
 	defer spec.Terminal.OnResize(func(int, int) {})
 	j.HasTerminal = true
-	j.Env = terminalEnv(j.Env, j.Dir)
+	j.Env = terminalEnv(j.Env, j.Dir, theirs.Name())
 	copyInBackground(ours, spec.Terminal)
 	return runConnected(ctx, j, spec, theirs, theirs, copyInBackground(spec.Terminal, ours))
 }
 
 // terminalEnv replaces the variables that describe the terminal in which Kazma itself runs.
-func terminalEnv(env []string, dir string) []string {
+func terminalEnv(env []string, dir, device string) []string {
 	env = slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return oneOf(name, "PWD TERM TERM_PROGRAM TERM_PROGRAM_VERSION TERMINFO COLUMNS LINES GPG_TTY KITTY_WINDOW_ID")
 	})
-	return append(env, "TERM=xterm-256color", "PWD="+dir)
+	return append(env, "TERM=xterm-256color", "PWD="+dir, "GPG_TTY="+device)
 }
 
 // runOnPipes does the part of a terminal's work that a prompt needs: it echoes and edits a line of input, and ends lines of output.
@@ -66,7 +66,10 @@ func runOnPipes(ctx context.Context, j job, spec Spec) (Outcome, error) {
 // runConnected runs a job, closes its output, and waits until that has been copied. It does not
 // wait long, since a process that could not be ended may keep the output open.
 func runConnected(ctx context.Context, j job, spec Spec, input, output *os.File, copied <-chan struct{}) (Outcome, error) {
-	const drainTime = 5 * time.Second
+	drainTime := 5 * time.Second
+	if j.KeepsDaemons {
+		drainTime = time.Second // here it is usual for a process to keep the output open
+	}
 	end, err := executeAndLog(ctx, j, spec.Log, input, output)
 	output.Close()
 	select {

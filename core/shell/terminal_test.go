@@ -11,7 +11,7 @@ import (
 
 func TestAPromptWorksWhereThereIsNoPseudoTerminal(t *testing.T) {
 	term := terminal.New(40, 5)
-	spec := Spec{Script: `read name; echo "hello"; echo "$name"`, Dir: t.TempDir(), Env: os.Environ(), Terminal: term}
+	spec := Spec{Script: `read name; echo "hello"; echo "$name"`, Dir: t.TempDir(), Env: os.Environ(), Terminal: term.Connect()}
 	j, err := prepare(spec, t.TempDir())
 	if err != nil {
 		t.Fatal(err)

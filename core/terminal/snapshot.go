@@ -59,3 +59,20 @@ func (s *Snapshot) Tail(limit int) string {
 	slices.Reverse(lines)
 	return strings.Join(lines, "")
 }
+
+// Asking reports whether the program seems to wait for the user: it has drawn a whole screen, or has left the cursor after a prompt.
+func (s *Snapshot) Asking() bool {
+	line, _ := s.Line(s.CursorLine)
+	line = strings.TrimSpace(line)
+	return s.FullScreen || s.CursorShown && s.CursorColumn > 0 && line != "" && strings.ContainsAny(line[len(line)-1:], ":?]>")
+}
+
+// LastLine returns the text of the last line that is not blank.
+func (s *Snapshot) LastLine() string {
+	for number := s.End() - 1; number >= s.First; number-- {
+		if line, _ := s.Line(number); strings.TrimSpace(line) != "" {
+			return strings.TrimSpace(line)
+		}
+	}
+	return ""
+}

@@ -25,7 +25,7 @@ const (
 // Key is a key press.
 type Key = uv.Key
 
-// Terminal is an emulated terminal. A program's side of it is Read, Write and OnResize.
+// Terminal is an emulated terminal. A program's side of it is a Connection.
 //
 // It is safe for concurrent use. One goroutine runs the emulator, and the methods of the user's
 // side only leave requests for it, so they return at once however much the program prints.
@@ -34,7 +34,6 @@ type Terminal struct {
 	wake     chan struct{}
 	ended    chan struct{}
 	input    chan []byte
-	unread   []byte
 
 	mu            sync.Mutex
 	hasRoom       sync.Cond
@@ -131,19 +130,6 @@ func (t *Terminal) Write(output []byte) (int, error) {
 	t.pending = append(t.pending, output...)
 	signal(t.wake)
 	return len(output), nil
-}
-
-// Read returns the program's input: keys, pastes and the answers to its queries. It is for one reader.
-func (t *Terminal) Read(p []byte) (int, error) {
-	if len(t.unread) == 0 {
-		t.unread = <-t.input
-	}
-	if len(t.unread) == 0 {
-		return 0, io.EOF
-	}
-	n := copy(p, t.unread)
-	t.unread = t.unread[n:]
-	return n, nil
 }
 
 // Close waits until all output is in the snapshot, which then has no cursor and no blank lines at its end.

@@ -118,7 +118,7 @@ func TestKeysPastesAndAnswersReachTheProgram(t *testing.T) {
 	expect := func(want string) {
 		t.Helper()
 		got := make([]byte, len(want))
-		if _, err := io.ReadFull(term, got); err != nil || string(got) != want {
+		if _, err := io.ReadFull(term.Connect(), got); err != nil || string(got) != want {
 			t.Fatalf("got %q (%v), want %q", got, err, want)
 		}
 	}

@@ -51,15 +51,12 @@ func (m *Model) lastEnded(ctx context.Context, watched ide.ID, open []ide.Card) 
 	return detail.Card, err == nil
 }
 
-// belongs reports whether a card belongs in the pane. The user's own actions have
-// nothing to decide, but a commit or a push may run long, and can be cancelled here.
+// belongs reports whether a card belongs in the pane. The user's own actions have nothing to decide, and the
+// run pane shows the jobs of this process. An agent's job in another process can be cancelled here.
 func (m *Model) belongs(c ide.Card) bool {
-	if c.Tool == ide.JobTool { // the run pane shows the jobs of this process
+	if c.Kind != ide.KindProposal {
 		own := c.Source == ide.User().Source || slices.ContainsFunc(m.Workspace.Jobs.List(), func(job *ide.Job) bool { return job.ID == c.ID })
 		return c.Status == ide.CardRunning && !own
-	}
-	if c.Kind != ide.KindProposal {
-		return c.Status == ide.CardRunning && !ide.LookupTool(c.Tool).Quick
 	}
 	return c.Status.Open() || c.ID == m.watched && c.Status != ide.CardRejected && c.Status != ide.CardWithdrawn
 }

@@ -44,9 +44,10 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 		return Failure(conflictError(fitted.Conflicts, card, plan))
 	}
 	result := success(card.Kind, fitted, summary)
-	if len(fitted.Changes) == 0 && card.Kind != store.Proposal && !plan.AboutTurns {
+	if len(fitted.Changes) == 0 && card.Kind != store.Proposal && !summary.needsNoFiles {
 		return result
 	}
+	result.ChangedGit = len(plan.sideEffects.git) > 0
 	if moved := describeMove(plan.sideEffects.git); moved != "" {
 		result.Output += "\n" + moved + "."
 	}
@@ -128,7 +129,7 @@ func success(kind store.Kind, fitted checkpoint.Rebased, summary report) Result 
 	}
 	lines := []string{summary.lead}
 	switch {
-	case len(result.Files) == 0 && summary.aboutTurns:
+	case len(result.Files) == 0 && summary.needsNoFiles:
 	case len(result.Files) == 0:
 		lines[0] += ": the files were already that way"
 	case kind == store.Proposal || kind == store.Reversal:

@@ -24,8 +24,8 @@ type report struct {
 	details []string
 	// taken are the card's files, with the choices that were decided on.
 	taken []changeset.Diff
-	// aboutTurns says that the change rewinds turns or undoes a rewind, which need not change any file.
-	aboutTurns bool
+	// needsNoFiles says that the change is complete even if no file changes, as is a rewind or the undo of a commit.
+	needsNoFiles bool
 }
 
 // addNotes adds the notes on the files that a plan changes.

@@ -21,6 +21,10 @@ type Command struct {
 	Writable []string `json:"writable,omitempty"`
 	// PlainGit says that the steps are git's, whose hooks must see none of the GIT_ variables that Kazma sets.
 	PlainGit bool `json:"plain_git,omitempty"`
+	// Env holds further variables for the steps, each as NAME=value.
+	Env []string `json:"env,omitempty"`
+	// Commits says that the command may make a commit, and so may have to sign one.
+	Commits bool `json:"commits,omitempty"`
 	// AlwaysAsk says that no rule may decide the card.
 	AlwaysAsk bool `json:"-"`
 	// OptionalUndo says that the user's own command runs even if the state before it cannot be recorded.
@@ -44,4 +48,12 @@ func (c *Command) Rules() [][]string {
 		return nil
 	}
 	return c.Script.Rules()
+}
+
+// argvs returns the program and arguments of each step. A script is one step with none.
+func (c *Command) argvs() [][]string {
+	if c.Script != nil {
+		return [][]string{nil}
+	}
+	return c.Steps
 }

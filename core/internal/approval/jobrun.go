@@ -32,9 +32,9 @@ type JobOptions struct {
 	WithoutUndo bool
 }
 
-// Start starts a command that the user typed, unconfined, and returns once it runs. If it cannot
+// Start starts a command of the user's own, unconfined, and returns once it runs. If it cannot
 // start, the job is nil and the result says why.
-func (j Jobs) Start(ctx context.Context, plan Plan, options JobOptions) (*Job, Result) {
+func (j Jobs) Start(ctx context.Context, tool string, plan Plan, options JobOptions) (*Job, Result) {
 	q := j.queue
 	x := q.executor(plan.Tree)
 	guard, err := x.tree.Guard(ctx)
@@ -46,8 +46,8 @@ func (j Jobs) Start(ctx context.Context, plan Plan, options JobOptions) (*Job, R
 	if verdict.Answer == Refuse {
 		return nil, Failure(verdict.Err)
 	}
-	decision := Decision{By: verdict.By, Unconfined: true, WithoutUndo: options.WithoutUndo}
-	job, err := x.startJob(ctx, User, plan, decision, options, x.claimCommand)
+	decision := Decision{By: verdict.By, Unconfined: true, WithoutUndo: options.WithoutUndo, direct: true}
+	job, err := x.startJob(ctx, origin{tool: tool, source: User}, plan, decision, options, x.claimCommand)
 	if err != nil {
 		result := Failure(err)
 		result.NeedsUndoWaiver = errors.Is(err, baseline.ErrNotRecorded)
@@ -66,7 +66,7 @@ func (x *executor) acceptJob(ctx context.Context, proposal store.Card, plan Plan
 		return x.claim(tx, card, plan, store.Running, decision.By)
 	}
 	plan.Turn = proposal.Turn
-	job, err := x.startJob(ctx, proposal.Source, plan, decision, JobOptions{Width: 120, Height: 24}, claimBoth)
+	job, err := x.startJob(ctx, origin{tool: JobTool, source: proposal.Source}, plan, decision, JobOptions{Width: 120, Height: 24}, claimBoth)
 	if err != nil {
 		return failureOf(proposal.ID, err)
 	}
@@ -93,8 +93,8 @@ func (x *executor) acceptJob(ctx context.Context, proposal store.Card, plan Plan
 }
 
 // startJob records a baseline, stores the job's card with claim, and runs the job in the background.
-func (x *executor) startJob(ctx context.Context, source string, plan Plan, decision Decision, options JobOptions, claim func(*store.Tx, *store.Card, Plan, Decision) error) (job *Job, err error) {
-	card := newCard(store.Action, origin{tool: JobTool, source: source}, plan)
+func (x *executor) startJob(ctx context.Context, from origin, plan Plan, decision Decision, options JobOptions, claim func(*store.Tx, *store.Card, Plan, Decision) error) (job *Job, err error) {
+	card := newCard(store.Action, from, plan)
 	card.Lease, err = x.space.Store.Lease()
 	if err != nil {
 		return nil, err
@@ -110,7 +110,7 @@ func (x *executor) startJob(ctx context.Context, source string, plan Plan, decis
 	}
 	lifetime, stop := context.WithCancel(context.WithoutCancel(ctx))
 	job = &Job{
-		ID: card.ID, Command: plan.Command.Text, Source: source, Typed: plan.Command.Typed,
+		ID: card.ID, Command: plan.Command.Text, Source: from.source, Typed: plan.Command.Typed, Git: plan.Command.PlainGit,
 		Terminal: terminal.New(options.Width, options.Height), stop: stop, done: make(chan struct{}),
 	}
 	x.jobs.add(job)
@@ -125,13 +125,13 @@ func (x *executor) startJob(ctx context.Context, source string, plan Plan, decis
 
 func (q *Queue) runJob(ctx context.Context, guard *workspace.Guard, job *Job, command *Command, decision Decision, before *tracking) Result {
 	limit := agentJobOutput
-	if command.Typed {
+	if job.Source == User {
 		limit = int(q.config.Limits.OutputBytes)
 	}
 	output := func() string { return job.Terminal.Snapshot().Tail(limit) }
-	// The output of a typed command is stored only at its end, since no other process reads it before.
+	// The output of the user's own command is stored only at its end, since no other process reads it before.
 	var grown <-chan struct{}
-	if !command.Typed {
+	if job.Source != User {
 		grown = job.Terminal.Subscribe()
 	}
 	var relay sync.WaitGroup
@@ -140,17 +140,31 @@ func (q *Queue) runJob(ctx context.Context, guard *workspace.Guard, job *Job, co
 	defer job.stop()
 
 	spec := q.specOf(guard, job.ID, command, decision, before)
-	spec.Terminal = job.Terminal
 	defer os.Remove(spec.StopFile)
-	outcome, err := shell.Run(ctx, spec)
+	outcome, argv, err := runStepsIn(ctx, job.Terminal, spec, command)
 	job.Terminal.Close()
 	result := Result{Status: OK, Card: job.ID, Output: output()}
 	job.stopped = outcome.Cancelled
 	job.printed = len(result.Output)
 	if err == nil {
 		result.ExitCode = &outcome.ExitCode
-		err = commandError(outcome, command)
+		err = commandError(outcome, command, argv, result.Output)
 	}
 	result.explain(outcome, command, err)
 	return result
+}
+
+// runStepsIn runs a command's steps in a terminal until one fails. It returns the last one that it ran, and how that ended.
+func runStepsIn(ctx context.Context, screen *terminal.Terminal, spec shell.Spec, command *Command) (outcome shell.Outcome, argv []string, err error) {
+	for _, argv = range command.argvs() {
+		connection := screen.Connect()
+		spec.Argv = argv
+		spec.Terminal = connection
+		outcome, err = shell.Run(ctx, spec)
+		connection.Disconnect()
+		if err != nil || outcome.ExitCode != 0 {
+			break
+		}
+	}
+	return outcome, argv, err
 }

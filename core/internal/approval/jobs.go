@@ -23,7 +23,9 @@ type Job struct {
 	// Source is the user for a typed command, and otherwise the agent that proposed it.
 	Source string
 	// Typed says that the user typed the command, and no card proposed it.
-	Typed    bool
+	Typed bool
+	// Git says that the job is one of the user's git actions.
+	Git      bool
 	Terminal *terminal.Terminal
 
 	stop   func()

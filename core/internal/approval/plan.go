@@ -4,6 +4,8 @@
 package approval
 
 import (
+	"strings"
+
 	"kazma/core/changeset"
 	"kazma/core/config"
 	"kazma/core/internal/reads"
@@ -104,4 +106,18 @@ type Decision struct {
 	Unconfined, Always bool
 	// WithoutUndo runs a command even if the state before it cannot be recorded.
 	WithoutUndo bool
+
+	// direct says that there was no card to decide, since the plan is the user's own action.
+	direct bool
+}
+
+// FirstLine shortens a text to a summary, and shows that it did.
+func FirstLine(text string) string {
+	const most = 120
+	line, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	line = strings.TrimSpace(line)
+	if len(line) > most || rest != "" {
+		return strings.ToValidUTF8(line[:min(len(line), most)], "") + " …"
+	}
+	return line
 }

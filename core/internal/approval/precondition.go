@@ -22,6 +22,11 @@ type Precondition struct {
 	Sum      []byte   `json:"sum"`
 }
 
+// StagedChanges is the precondition of a card that commits or unstages what is staged.
+func StagedChanges() Precondition {
+	return Precondition{What: "What is staged", Git: []string{"diff", "--cached", "--raw", "--no-abbrev"}}
+}
+
 // Observe returns a precondition with its Sum as it is now.
 func Observe(ctx context.Context, tree Tree, guard *workspace.Guard, p Precondition) (Precondition, error) {
 	sum := sha256.New()

@@ -141,7 +141,7 @@ func (x *executor) recoverApply(ctx context.Context, id store.ID) error {
 
 	disk.RemoveTemporaries(guard, id, changes)
 	state := disk.Survey(guard, changes)
-	if !state.Begun {
+	if !state.Begun && (len(changes) > 0 || len(plan.sideEffects.git) == 0) {
 		x.workspace.Notify(fmt.Sprintf("Card %s was interrupted before it changed any file.", id))
 		return x.reopen(ctx, card, errors.New("interrupted before any file was changed"))
 	}

@@ -30,6 +30,8 @@ type Result struct {
 	ExitCode *int `json:"exit_code,omitempty"`
 	// Files are the paths that changed.
 	Files []string `json:"files,omitempty"`
+	// ChangedGit says that HEAD, a branch, the stash or the index changed. An undo of the card takes that back, even if no file changed.
+	ChangedGit bool `json:"changed_git,omitempty"`
 	// Taken and Hunks are set if only some of a card's hunks were applied, and say how many of how many.
 	Taken int `json:"taken,omitempty"`
 	Hunks int `json:"hunks,omitempty"`
@@ -48,6 +50,9 @@ type Result struct {
 
 // Failure returns the result that reports err.
 func Failure(err error) Result { return Result{Status: Error, Error: err.Error(), cause: err} }
+
+// Undoable reports whether the card changed anything that an undo can take back.
+func (r Result) Undoable() bool { return r.Checkpoint != 0 || r.ChangedGit }
 
 // Err returns the failure behind a result whose status is Error, or nil.
 func (r Result) Err() error {

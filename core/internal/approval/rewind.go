@@ -128,7 +128,7 @@ func (x *executor) rewind(ctx context.Context, guard *workspace.Guard, turns []s
 		return Failure(fmt.Errorf("no file is changed by turn %s or a later one, so there is nothing to rewind; `kazma turns` lists the turns", first.ID))
 	}
 	what := map[Scope]string{FilesAndConversation: "", OnlyFiles: " the files", OnlyConversation: " the conversation"}[scope]
-	summary := report{lead: fmt.Sprintf("Rewound%s to before turn %s", what, first.ID), aboutTurns: true}
+	summary := report{lead: fmt.Sprintf("Rewound%s to before turn %s", what, first.ID), needsNoFiles: true}
 	plan.Summary = fmt.Sprintf("Rewind%s to before turn %s", what, first.ID)
 	if len(plan.uncertain) > 0 {
 		summary.details = append(summary.details, "Another program may have made the changes to "+joinNames(plan.uncertain)+".")

@@ -10,8 +10,10 @@ import (
 	"time"
 
 	"kazma/core/internal/confine"
+	"kazma/core/internal/giterror"
 	"kazma/core/internal/store"
 	"kazma/core/shell"
+	"kazma/core/terminal"
 	"kazma/core/workspace"
 	"kazma/gitread"
 )
@@ -37,6 +39,9 @@ func (x *executor) executeCommand(ctx context.Context, card store.Card, plan Pla
 	before, err := x.start(ctx, &card, plan, decision, x.claimCommand)
 	if err != nil {
 		return failureOf(card.ID, err)
+	}
+	if !decision.Unconfined {
+		x.startSigningAgent(ctx, plan.Command)
 	}
 	result := x.runSteps(ctx, guard, card.ID, plan.Command, decision, before)
 	return x.end(context.WithoutCancel(ctx), card, plan, before, outcomeOf(result, "exit status 0"))
@@ -84,21 +89,17 @@ func (q *Queue) runSteps(ctx context.Context, guard *workspace.Guard, id store.I
 	spec := q.specOf(guard, id, command, decision, before)
 	spec.Output = live.add
 	defer os.Remove(spec.StopFile)
-	steps := command.Steps
-	if command.Script != nil {
-		steps = [][]string{nil}
-	}
 	var outcome shell.Outcome
 	var printed string
 	var err error
 	result := Result{Status: OK, Card: id}
-	for _, argv := range steps {
+	for _, argv := range command.argvs() {
 		spec.Argv = argv
 		outcome, err = shell.Run(ctx, spec)
 		printed += outcome.Output
 		if err == nil {
 			result.ExitCode = new(outcome.ExitCode)
-			err = commandError(outcome, command)
+			err = commandError(outcome, command, argv, terminal.Plain(outcome.Output))
 		}
 		if err != nil {
 			break
@@ -124,6 +125,13 @@ func (q *Queue) specOf(guard *workspace.Guard, id store.ID, command *Command, de
 		spec.Env = gitread.CleanEnv(q.config.Env)
 		spec.PlainEnv = true
 	}
+	// The user's own git may leave helpers running, such as the cache of a password.
+	if command.PlainGit && decision.direct {
+		spec.Env = shell.WithoutKeys(spec.Env)
+		spec.PlainEnv = true
+		spec.KeepsDaemons = true
+	}
+	spec.Env = gitread.WithVariables(spec.Env, command.Env)
 	if before != nil {
 		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)
 	}
@@ -164,27 +172,32 @@ func (r *Result) explain(outcome shell.Outcome, command *Command, err error) {
 func (r *Result) explainConfinement() {
 	output := strings.ToLower(r.Output)
 	switch {
-	case strings.Contains(output, "gpg failed to sign"):
-		r.addNote("The command was confined, so GnuPG could not write to its own folder. Commit from the git pane, or lift the card's confinement")
-		r.modelNote = "Ask the user to make this commit, or to lift the confinement"
 	case strings.Contains(output, "index.lock': permission denied"):
-		r.addNote("The command could write only inside the workspace, and git's folder lies outside it. The tools git_stage, git_commit and git_branch work here")
+		r.addNote("The command could write only inside the workspace, and git's folder lies outside it. A command that runs only git works at the top of a work tree, and git_stage, git_commit and git_branch work anywhere")
 	case strings.Contains(output, "permission denied"):
 		r.addNote("The command could write only inside the workspace. Another place needs a write grant, or a card whose confinement is lifted")
 		r.modelNote = "To write elsewhere, call request_path_access, or ask the user to lift the confinement"
 	}
 }
 
-func commandError(outcome shell.Outcome, command *Command) error {
+// commandError returns why a step failed, or nil. Output is what it printed, as plain text.
+func commandError(outcome shell.Outcome, command *Command, argv []string, output string) error {
 	switch {
 	case outcome.TimedOut:
 		return fmt.Errorf("the command was stopped at its time limit of %d s; it needs a larger timeout to run longer", command.Seconds)
 	case outcome.Cancelled:
 		return errors.New("the command was cancelled")
+	case outcome.ExitCode == interruptedStatus && command.PlainGit:
+		return errors.New("git was interrupted")
+	case outcome.ExitCode != 0 && command.PlainGit:
+		return giterror.New(argv, output)
 	case outcome.ExitCode != 0:
 		return fmt.Errorf("exit status %d", outcome.ExitCode)
 	}
 	return nil
 }
+
+// interruptedStatus is the exit status of a program that Ctrl+C has ended.
+const interruptedStatus = 130
 
 func (q *Queue) stopFile(id store.ID) string { return q.space.File("stop-" + id.String()) }

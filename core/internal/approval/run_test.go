@@ -7,7 +7,6 @@ import (
 
 func TestAFailureFromConfinementNamesItsRemedy(t *testing.T) {
 	for output, want := range map[string]string{
-		"error: gpg failed to sign the data":                                          "git pane",
 		"fatal: Unable to create '/a/.git/worktrees/b/index.lock': Permission denied": "git_stage",
 		"touch: /etc/a: Permission denied":                                            "write grant",
 	} {

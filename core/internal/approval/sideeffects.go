@@ -106,8 +106,12 @@ func (x *executor) changeGit(ctx context.Context, card store.Card, changes chang
 	if err != nil {
 		return err
 	}
+	stashes, err := repo.Stashes(ctx)
+	if err != nil {
+		return err
+	}
 	git := []string{"git", "--git-dir=" + repo.GitDir(), "--work-tree=" + repo.Top(), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
-	for _, step := range gitstate.Steps(now, changes, fmt.Sprintf("kazma: %s, card %s", card.Tool, card.ID)) {
+	for _, step := range gitstate.Steps(now, stashes, changes, fmt.Sprintf("kazma: %s, card %s", card.Tool, card.ID)) {
 		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(x.config.CommandEnv()), Log: x.config.Log}
 		outcome, err := shell.Run(ctx, spec)
 		if err != nil {

@@ -150,7 +150,7 @@ func (q *Queue) Perform(ctx context.Context, kind store.Kind, tool string, plan 
 	if verdict.Answer == Refuse {
 		return Failure(verdict.Err)
 	}
-	decision := Decision{By: verdict.By, Unconfined: true, WithoutUndo: plan.Kind == store.PlanCommand && plan.Command.OptionalUndo}
+	decision := Decision{By: verdict.By, Unconfined: true, WithoutUndo: plan.Kind == store.PlanCommand && plan.Command.OptionalUndo, direct: true}
 	return x.execute(ctx, newCard(kind, origin{tool: tool, source: User}, plan), plan, decision)
 }
 

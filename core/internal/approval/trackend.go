@@ -103,6 +103,7 @@ func (x *executor) recordChanges(ctx context.Context, t *tracking, end outcome) 
 	if !slices.ContainsFunc(pins, func(p store.Pin) bool { return p.Owner == pin.Owner }) {
 		return Result{}, errRecordedAlready
 	}
+	t.OwnGit = x.runsOwnGit(ctx, pin)
 	report, err := t.Report(ctx)
 	if errors.Is(err, baseline.ErrDamaged) {
 		report = baseline.Report{Uncovered: []string{"everything, as " + err.Error()}}
@@ -124,6 +125,13 @@ func (x *executor) recordChanges(ctx context.Context, t *tracking, end outcome) 
 	t.Release(ctx)
 	x.prune(ctx)
 	return result, nil
+}
+
+// runsOwnGit reports whether a pin belongs to a git action that the user started.
+func (q *Queue) runsOwnGit(ctx context.Context, pin store.Pin) bool {
+	id, _ := cardID(pin)
+	card, plan, err := q.load(ctx, id)
+	return err == nil && card.Kind == store.Action && plan.Command != nil && plan.Command.PlainGit
 }
 
 // storeReport gives the owner's card its checkpoint and its result.
@@ -163,6 +171,7 @@ func (x *executor) storeReport(tx *store.Tx, pin store.Pin, report baseline.Repo
 		result.addNote(fmt.Sprintf("Another program changed files meanwhile. If it worked for this command, as Docker does, `kazma undo %s` takes that back", kept.Card))
 	}
 	result.Card = card.ID
+	result.ChangedGit = len(report.Git) > 0
 	if len(result.Files) > 0 {
 		result.Checkpoint = card.ID
 	}

@@ -76,9 +76,10 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID) Result {
 	guard.AllowGitFolders()
 	card, undone, err := x.loadCheckpoint(ctx, id)
-	// A rewind may have changed no file, and can be undone all the same.
+	// A rewind or a commit may have changed no file, and can be undone all the same.
 	onlyTurns := undone.AboutTurns && card.Status == store.Applied && card.Changed == 0
-	if err != nil && !onlyTurns {
+	onlyGit := card.Changed == 0 && x.Outcome(ctx, id).ChangedGit
+	if err != nil && !onlyTurns && !onlyGit {
 		return Failure(err)
 	}
 	if card.UndoneBy != 0 {
@@ -94,11 +95,14 @@ func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID
 	if err != nil {
 		return Failure(err)
 	}
+	if onlyGit && !onlyTurns && len(plan.sideEffects.git) == 0 {
+		return Failure(fmt.Errorf("what card %s changed in git has changed again since, or git has removed it, so there is nothing to undo", id))
+	}
 	fitted := disk.Fit(guard, store.Reversal, plan.Changes)
-	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 && !onlyTurns {
+	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 && !onlyTurns && !onlyGit {
 		return Failure(x.nothingToUndo(ctx, card))
 	}
-	summary := report{lead: "Undid card " + id.String(), aboutTurns: plan.AboutTurns}
+	summary := report{lead: "Undid card " + id.String(), needsNoFiles: plan.AboutTurns || onlyGit}
 	if len(fitted.Unchanged) > 0 {
 		plan.Partial = true
 		summary.details = append(summary.details, fmt.Sprintf("Already without the card's change: %s. If another branch has it, `kazma undo %s` works there too.",

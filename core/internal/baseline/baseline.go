@@ -58,6 +58,9 @@ func (t Tree) dir() string { return t.Space.File(folderName + t.Name) }
 
 // Baseline is the state of a workspace at one moment.
 type Baseline struct {
+	// OwnGit says that the owner is a git action of the user's. All changes to git's state then count as its own.
+	OwnGit bool
+
 	*manifest
 	tree Tree
 	pin  store.Pin

@@ -33,7 +33,7 @@ func (l *lister) gitEntries() []entry {
 	add(required, own, "config.worktree", "info/sparse-checkout", "modules")
 	// These mark an operation in progress. If an undo left them, the next commit would complete that operation.
 	add(required, own, "MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "MERGE_AUTOSTASH", "SQUASH_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD",
-		"rebase-merge", "rebase-apply", "sequencer")
+		"REBASE_HEAD", "rebase-merge", "rebase-apply", "sequencer")
 
 	add(stampOnly, own, "HEAD", "index", "reftable")
 	add(stampOnly, common, "packed-refs", "refs/heads", "refs/stash", "logs/refs/stash", "reftable")
@@ -84,9 +84,11 @@ func (b *Baseline) gitEffect(ctx context.Context, log *writelog.Log, changes cha
 	for _, name := range changes.Paths() {
 		changed[path.Join(repo.Prefix(), name)] = true
 	}
-	// A command that changed no file cannot be undone alone. A rewind takes back all that it staged.
-	takesBack := func(name string) bool { return changed[name] || len(changes) == 0 }
-	return gitstate.ChangesToUndo(before, after, wrote, takesBack), nil
+	// What a command staged is taken back with the file. If it changed no file, staging was its work.
+	takesBack := func(name string) bool { return changed[name] || len(changes) == 0 || b.OwnGit }
+	// A stash may be dropped only if the undo brings back all that it holds.
+	dropsStash := b.OwnGit && repo.Prefix() == ""
+	return gitstate.ChangesToUndo(before, after, wrote, takesBack, dropsStash), nil
 }
 
 // wroteGit reports whether a command wrote the file in which git keeps a part of its state.

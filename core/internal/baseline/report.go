@@ -19,7 +19,7 @@ type Report struct {
 	// Changes are the changes that the owner made. If it is not known who made one, it is
 	// marked Uncertain. Changes to git's hooks and config come first.
 	Changes changeset.Set
-	// Git holds the owner's changes to HEAD, the branches and the index. It is empty unless files changed too.
+	// Git holds the owner's changes to HEAD, the branches and the index.
 	Git changeset.Set
 	// Moved holds the files and folders that are not covered, but that were only moved.
 	Moved changeset.Set
@@ -52,7 +52,7 @@ func (b *Baseline) Report(ctx context.Context) (Report, error) {
 	report := Report{Changes: c.changes(log, later)}
 	report.Moved, report.Uncovered = c.movedAndLost(log, len(report.Changes) > 0)
 	// A commit changes no file, but a rewind must know of it. Without a log it could be the user's own.
-	if c.gitChanged && (len(report.Changes) > 0 || log != nil) {
+	if c.gitChanged && (len(report.Changes) > 0 || log != nil || b.OwnGit) {
 		report.Git, err = b.gitEffect(ctx, log, report.Changes, later)
 	}
 	if err != nil || log == nil || !log.Delegated {

@@ -141,12 +141,13 @@ type Step struct {
 	Stdin []byte
 }
 
-// Steps returns the git commands that apply changes to a repository whose state is now. A
+// Steps returns the git commands that apply changes to a repository whose state is now, and whose stash is as listed. A
 // change that is already in place needs no command, so the steps can be computed again after an
 // interruption. Reason is written to the reflog.
-func Steps(now State, changes changeset.Set, reason string) []Step {
+func Steps(now State, stashes []gitread.Stash, changes changeset.Set, reason string) []Step {
 	var index changeset.Set
 	var refs, head, deletions []Step
+	dropped := map[string]bool{}
 	for _, c := range changes {
 		goal := value(c.After)
 		switch part := partOf(c.Path); {
@@ -155,7 +156,8 @@ func Steps(now State, changes changeset.Set, reason string) []Step {
 			index = append(index, changeset.Change{Path: strings.TrimPrefix(c.Path, indexPrefix), Before: now.file(c.Path), After: c.After})
 		case part == PartStash && c.After != nil:
 			refs = append(refs, Step{Args: []string{"update-ref", "--create-reflog", "-m", goal, stashRef, strings.TrimPrefix(c.Path, stashPrefix)}})
-		case part == PartStash: // a stash is never dropped
+		case part == PartStash:
+			dropped[strings.TrimPrefix(c.Path, stashPrefix)] = true
 		case part == PartHead && isBranch(goal):
 			head = append(head, Step{Args: []string{"symbolic-ref", "-m", reason, Head, goal}})
 		case part == PartHead:
@@ -167,7 +169,17 @@ func Steps(now State, changes changeset.Set, reason string) []Step {
 		}
 	}
 	// The index goes first, since its lock is the one that another git is most likely to hold.
-	return slices.Concat(indexSteps(index), refs, head, deletions)
+	return slices.Concat(indexSteps(index), dropSteps(stashes, dropped), refs, head, deletions)
+}
+
+// dropSteps drops the stashes with the given ids. The oldest goes first, so that the numbers of the others stay the same.
+func dropSteps(stashes []gitread.Stash, dropped map[string]bool) (steps []Step) {
+	for number, stash := range slices.Backward(stashes) {
+		if dropped[stash.ID] {
+			steps = append(steps, Step{Args: []string{"stash", "drop", "--quiet", fmt.Sprintf("stash@{%d}", number)}})
+		}
+	}
+	return steps
 }
 
 func indexSteps(changes changeset.Set) []Step {

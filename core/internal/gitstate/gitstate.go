@@ -40,7 +40,8 @@ type State map[string]string
 // Read returns the state of a repository.
 func Read(ctx context.Context, repo *gitread.Repo) (State, error) {
 	var head, listing string
-	var refs, stashes map[string]string
+	var refs map[string]string
+	var stashes []gitread.Stash
 	var unreadable error
 	var group errgroup.Group
 	group.Go(func() (err error) {
@@ -62,8 +63,8 @@ func Read(ctx context.Context, repo *gitread.Repo) (State, error) {
 	state := State{Head: head}
 	maps.Copy(state, refs)
 	delete(state, stashRef)
-	for id, message := range stashes {
-		state[stashPrefix+id] = message
+	for _, stash := range stashes {
+		state[stashPrefix+stash.ID] = stash.Message
 	}
 	if unreadable != nil {
 		state[unreadableIndex] = "unreadable"
@@ -158,10 +159,11 @@ func partOf(key string) Part {
 // ChangesToUndo returns the changes that an undo of a command must take back together
 // with its files. Wrote reports whether the command, and not someone else, wrote
 // a part. Changed reports whether it changed the file at a path from the top.
+// DropsStash says to take back a stash that it made, too.
 //
 // If the command moved HEAD, the list has Head and the branches on both sides,
 // changed or not, since the undo depends on all of them.
-func ChangesToUndo(before, after State, wrote func(part Part, key string) bool, changed func(path string) bool) changeset.Set {
+func ChangesToUndo(before, after State, wrote func(part Part, key string) bool, changed func(path string) bool, dropsStash bool) changeset.Set {
 	own := maps.Clone(before)
 	var keys []string
 	all := maps.Clone(before)
@@ -182,7 +184,7 @@ func ChangesToUndo(before, after State, wrote func(part Part, key string) bool, 
 		switch part := partOf(key); {
 		case part == PartIndex:
 			return !indexKnown || !moved && !changed(strings.TrimPrefix(key, indexPrefix))
-		case part == PartStash || isBranch(key):
+		case part == PartStash && !dropsStash || isBranch(key):
 			// A branch or stash that the command added is kept. It does no harm, and may be in use by now.
 			return exists
 		}

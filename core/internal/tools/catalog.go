@@ -45,8 +45,6 @@ type Tool struct {
 	OpenWorld bool
 	// ReturnsFile says that the tool's output is the text of a file, which an editor can show instead.
 	ReturnsFile bool
-	// Quick says that the tool's command ends at once, so there is no point in showing it run.
-	Quick bool
 	// Schema returns the JSON Schema of the tool's arguments.
 	Schema func() (*jsonschema.Schema, error)
 
@@ -90,7 +88,7 @@ func Catalog() []Tool {
 		danger(pythonExec, Tool{Name: "python_exec", Kind: KindExecute, Label: "python", OpenWorld: true}),
 		danger(runFile, Tool{Name: "run_file", Kind: KindExecute, Label: "run file", OpenWorld: true}),
 		danger(requestPathAccess, Tool{Name: "request_path_access", Kind: KindOther, Label: "access"}),
-		danger(gitStage, Tool{Name: "git_stage", Kind: KindExecute, Label: "git stage", Quick: true}),
+		danger(gitStage, Tool{Name: "git_stage", Kind: KindExecute, Label: "git stage"}),
 		danger(gitCommit, Tool{Name: "git_commit", Kind: KindExecute, Label: "git commit"}),
 		danger(gitBranch, Tool{Name: "git_branch", Kind: KindExecute, Label: "git branch"}),
 		danger(gitPush, Tool{Name: "git_push", Kind: KindExecute, Label: "git push", OpenWorld: true}),

@@ -35,7 +35,8 @@ func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error
 	}
 	command := approval.Command{Text: args.Command, Script: &script, Track: true, Background: args.Background, AlwaysAsk: args.Background}
 	c.markSecretOperands(&command)
-	return c.command(firstLine(args.Command), args.Timeout, command)
+	c.markGitCommand(&command)
+	return c.command(approval.FirstLine(args.Command), args.Timeout, command)
 }
 
 type pythonArgs struct {
@@ -55,7 +56,7 @@ func pythonExec(_ context.Context, c *call, args pythonArgs) (approval.Plan, err
 	}
 	// Python reads all of the program before it starts, so the program finds stdin at its end.
 	argv := append(python, "-u", "-")
-	return c.command("python: "+firstLine(args.Code), args.Timeout, approval.Command{
+	return c.command("python: "+approval.FirstLine(args.Code), args.Timeout, approval.Command{
 		Text: shell.Part{Words: argv}.String(), Steps: [][]string{argv}, Stdin: []byte(args.Code), Preview: args.Code, Image: image, Track: true,
 	})
 }
@@ -112,15 +113,4 @@ func (c *call) command(summary string, seconds int, command approval.Command) (a
 	}
 	command.Seconds = cmp.Or(seconds, int(c.config.Limits.CommandSeconds))
 	return approval.Plan{Kind: store.PlanCommand, Summary: summary, Command: &command}, nil
-}
-
-// firstLine shortens a text to a summary, and shows that it did.
-func firstLine(text string) string {
-	const most = 120
-	line, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	line = strings.TrimSpace(line)
-	if len(line) > most || rest != "" {
-		return strings.ToValidUTF8(line[:min(len(line), most)], "") + " …"
-	}
-	return line
 }

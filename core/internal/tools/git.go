@@ -73,12 +73,6 @@ func (c *call) git(ctx context.Context) (*gitCall, error) {
 	return g, err
 }
 
-func (g *gitCall) read(ctx context.Context, args ...string) (string, error) {
-	var out strings.Builder
-	err := g.Repo.Run(ctx, args, &out)
-	return strings.TrimSuffix(out.String(), "\n"), err
-}
-
 // entries returns the changed files that pass keep and lie at or below one of
 // paths. No paths means the whole workspace.
 func (g *gitCall) entries(paths []string, keep func(gitread.Entry) bool) ([]gitread.Entry, error) {
@@ -135,15 +129,12 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 	}
 	var lines []string
 	for i, step := range command.Steps {
-		lines = append(lines, "git "+shell.Part{Words: step}.String())
+		shown := slices.DeleteFunc(slices.Clone(step), func(word string) bool { return strings.HasPrefix(word, "--message=") }) // it is the preview
+		lines = append(lines, "git "+shell.Part{Words: shown}.String())
 		command.Steps[i] = slices.Concat(git, step)
 	}
 	command.Text = cmp.Or(command.Text, strings.Join(lines, " && "))
-	for _, dir := range slices.Compact([]string{g.Repo.GitDir(), g.Repo.CommonDir()}) {
-		if !workspace.Within(g.guard.Root, dir) {
-			command.Writable = append(command.Writable, dir)
-		}
-	}
+	command.Writable = append(command.Writable, g.gitFoldersOutside(g.Repo)...)
 	for i, precondition := range command.Preconditions {
 		var err error
 		command.Preconditions[i], err = approval.Observe(ctx, g.tree, g.guard, precondition)
@@ -152,21 +143,4 @@ func (g *gitCall) plan(ctx context.Context, summary string, command approval.Com
 		}
 	}
 	return g.command(summary, 0, command)
-}
-
-// stagedChanges and currentBranch are the preconditions of most git cards.
-func stagedChanges() approval.Precondition {
-	return approval.Precondition{What: "What is staged", Git: []string{"diff", "--cached", "--raw", "--no-abbrev"}}
-}
-
-func currentBranch() approval.Precondition {
-	return approval.Precondition{What: "The current branch", Git: []string{"branch", "--show-current"}}
-}
-
-// checkName keeps a name from being taken as an option or a refspec.
-func checkName(what, name string) error {
-	if name == "" || strings.ContainsAny(name[:1], "-+") || strings.ContainsAny(name, " :*?[\\\x00\n") {
-		return fmt.Errorf("%q is not a valid %s; give a plain name such as fix/tax", name, what)
-	}
-	return nil
 }

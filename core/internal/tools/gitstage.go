@@ -64,7 +64,7 @@ func (g *gitCall) stage(ctx context.Context, args stageArgs) (approval.Plan, err
 		Preconditions: []approval.Precondition{{What: "A file to stage", Files: paths}},
 	}
 	if args.Unstage {
-		command.Preconditions[0] = stagedChanges()
+		command.Preconditions[0] = approval.StagedChanges()
 	}
 	plan, err := g.plan(ctx, verb+" "+nameFiles(paths), command)
 	if err != nil {

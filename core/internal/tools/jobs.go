@@ -23,7 +23,7 @@ func (r *Registry) StartJob(ctx context.Context, command string, options approva
 		return nil, approval.Failure(err)
 	}
 	plan.Command.Typed = true
-	return approval.JobsOf(r.queue).Start(ctx, plan, options)
+	return approval.JobsOf(r.queue).Start(ctx, approval.JobTool, plan, options)
 }
 
 type jobArgs struct {

@@ -26,7 +26,7 @@ func (c *call) assess(plan *approval.Plan) {
 	}
 	for _, change := range plan.Changes {
 		if line, text := findPlaceholder(change); text != "" {
-			note := fmt.Sprintf("line %d (%q) looks like a placeholder for code that this removes; if so, that code is lost", line, firstLine(text))
+			note := fmt.Sprintf("line %d (%q) looks like a placeholder for code that this removes; if so, that code is lost", line, approval.FirstLine(text))
 			plan.Notes[change.Path] = append(plan.Notes[change.Path], note)
 			routine = false
 		}

@@ -1,4 +1,4 @@
-package tools
+package gitaction
 
 import (
 	"cmp"
@@ -12,10 +12,18 @@ import (
 	"kazma/gitread"
 )
 
-type pushArgs struct {
-	Remote string `json:"remote,omitempty"`
-	Branch string `json:"branch,omitempty" jsonschema:"default: the current one"`
+// Push pushes one branch, to where `git push` would. If the branch has no upstream, it sets one.
+type Push struct {
+	// Remote and Branch may be empty, for git's choice and the current branch.
+	Remote, Branch string
+	// Force replaces the remote's branch, but only while that is at Lease. Take Lease from the plan that the
+	// user saw. If it is empty, it is where the remote's branch was at the last fetch.
+	Force bool
+	Lease string
 }
+
+// Name implements Action.
+func (Push) Name() string { return "git_push" }
 
 const branchPrefix = "refs/heads/"
 
@@ -31,37 +39,45 @@ type push struct {
 	setUpstream bool
 }
 
-func gitPush(ctx context.Context, c *call, args pushArgs) (approval.Plan, error) {
-	g, err := c.git(ctx)
+func (a Push) plan(ctx context.Context, r Repository) (Plan, error) {
+	branches, err := r.Branches(ctx)
 	if err != nil {
-		return approval.Plan{}, err
+		return Plan{}, err
 	}
-	branches, err := g.Repo.Branches(ctx)
-	if err != nil {
-		return approval.Plan{}, err
-	}
-	name := cmp.Or(args.Branch, g.status.Branch)
+	name := cmp.Or(a.Branch, r.Status.Branch)
 	at := slices.IndexFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == name })
 	if at < 0 {
-		return approval.Plan{}, fmt.Errorf("there is no branch %q with a commit to push; commit on a branch first, or name one", name)
+		return Plan{}, fmt.Errorf("there is no branch %q with a commit to push; commit on a branch first, or name one", name)
 	}
-	p := &push{settings: g.settings, branch: branches[at]}
-	if err := p.chooseRemote(ctx, g.Repo, args.Remote); err != nil {
-		return approval.Plan{}, err
+	p := &push{settings: r.Settings, branch: branches[at]}
+	if err := p.chooseRemote(ctx, r.Repo, a.Remote); err != nil {
+		return Plan{}, err
 	}
-	if err := p.chooseDestination(args.Branch != "", name == g.status.Branch); err != nil {
-		return approval.Plan{}, err
+	if err := p.chooseDestination(a.Branch != "", name == r.Status.Branch); err != nil {
+		return Plan{}, err
 	}
 	target := p.remote.Name + "/" + strings.TrimPrefix(p.destination, branchPrefix)
-	upToDate := slices.ContainsFunc(branches, func(b gitread.Branch) bool { return b.Remote && b.Name == target && b.ID == p.branch.ID })
-	if upToDate && !p.settings.Enabled("push.followtags") {
-		return approval.Plan{}, fmt.Errorf("%s is up to date; there is nothing to push", target)
+	var fetched string
+	if at := slices.IndexFunc(branches, func(b gitread.Branch) bool { return b.Remote && b.Name == target }); at >= 0 {
+		fetched = branches[at].ID
 	}
-	command, err := p.command(ctx, g)
-	if err != nil {
-		return approval.Plan{}, err
+	if fetched == p.branch.ID && !p.setUpstream && !p.settings.Enabled("push.followtags") {
+		return Plan{}, fmt.Errorf("%s is up to date; there is nothing to push", target)
 	}
-	return g.plan(ctx, fmt.Sprintf("Push %s to %s", name, p.remote.Name), command)
+	plan := Plan{Summary: fmt.Sprintf("Push %s to %s", name, p.remote.Name), Lease: cmp.Or(a.Lease, fetched)}
+	plan.Command, err = p.command(ctx, r)
+	if err != nil || plan.Lease == "" {
+		return plan, err
+	}
+	dropped, err := r.Summaries(ctx, gitread.CommitSet{Tip: plan.Lease, Without: []string{p.branch.ID}}, mostListed+1)
+	if len(dropped) > 0 {
+		plan.Warnings = []string{fmt.Sprintf("%s has commits that %s does not, and that a forced push removes there:\n%s", target, name, List(dropped, "\n"))}
+	}
+	if a.Force {
+		plan.Summary = fmt.Sprintf("Force-push %s to %s, which was at %.12s", name, p.remote.Name, plan.Lease)
+		plan.Command.Steps[0] = slices.Insert(plan.Command.Steps[0], 1, "--force-with-lease="+p.destination+":"+plan.Lease)
+	}
+	return plan, err
 }
 
 func (p *push) branchSetting(variable string) string {
@@ -130,7 +146,7 @@ func (p *push) chooseDestination(named, current bool) error {
 	return nil
 }
 
-// mapRef returns where a refspec sends a branch, and whether it does. A leading "+" is ignored: a push never forces.
+// mapRef returns where a refspec sends a branch, and whether it does. A leading "+" is ignored: only Push.Force forces.
 func mapRef(refspec, ref string, isHead bool) (destination string, matches bool) {
 	source, destination, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
 	if prefix, suffix, wild := strings.Cut(source, "*"); wild {
@@ -146,10 +162,10 @@ func mapRef(refspec, ref string, isHead bool) (destination string, matches bool)
 }
 
 // command spells the push out, so that no setting can add other branches or force it.
-func (p *push) command(ctx context.Context, g *gitCall) (approval.Command, error) {
+func (p *push) command(ctx context.Context, r Repository) (approval.Command, error) {
 	name, remote := p.branch.Name, p.remote.Name
 	ref := branchPrefix + name
-	commits, err := g.read(ctx, "log", "--sparse", "--format=%h %s", ref, "--not", "--remotes="+remote, "--")
+	commits, err := r.read(ctx, "log", "--sparse", "--format=%h %s", ref, "--not", "--remotes="+remote, "--")
 	if err != nil {
 		return approval.Command{}, err
 	}
@@ -170,7 +186,7 @@ func (p *push) command(ctx context.Context, g *gitCall) (approval.Command, error
 	}
 	if p.settings.Enabled("push.followtags") {
 		listing := []string{"tag", "--merged", ref}
-		tags, err := g.read(ctx, listing...)
+		tags, err := r.read(ctx, listing...)
 		if err != nil {
 			return approval.Command{}, err
 		}
@@ -184,7 +200,7 @@ func (p *push) command(ctx context.Context, g *gitCall) (approval.Command, error
 	if path := strings.TrimPrefix(url, "file://"); filepath.IsAbs(path) {
 		command.Writable = []string{path}
 	} else if strings.HasPrefix(path, ".") {
-		command.Writable = []string{filepath.Join(g.Repo.Top(), path)}
+		command.Writable = []string{filepath.Join(r.Top(), path)}
 	}
 	return command, nil
 }

@@ -1,0 +1,99 @@
+package gitread
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Stop says where a merge, rebase, cherry-pick or revert has stopped.
+type Stop struct {
+	// Message is the one that git has prepared for the next commit, without its closing comments. It is
+	// empty if the operation goes on without a commit of its own.
+	Message string
+	// Picked is the commit that a rebase is applying, or "".
+	Picked string
+	// Done and Total count the steps of a rebase.
+	Done, Total string
+	// MorePicks says that a cherry-pick or a revert has further commits to apply.
+	MorePicks bool
+	// NeedsEditor says that the rest of a rebase has a step for which the user writes a message.
+	NeedsEditor bool
+}
+
+var (
+	pickStep    = regexp.MustCompile(`^(p|pick) ([0-9a-f]+)`)
+	editingStep = regexp.MustCompile(`(?m)^(r|reword|s|squash|(f|fixup|m|merge) -c) `)
+)
+
+// Stop describes the operation that a Status names.
+func (r *Repo) Stop(ctx context.Context, operation string) (Stop, error) {
+	settings, err := r.Settings(ctx)
+	if err != nil {
+		return Stop{}, err
+	}
+	var stop Stop
+	switch operation {
+	case "merge", "cherry-pick", "revert":
+		stop.Message = withoutClosingComments(r.stateFile("MERGE_MSG"), settings)
+		stop.MorePicks = strings.Contains(r.stateFile("sequencer/todo"), "\n")
+	case "rebase":
+		done := r.stateFile("rebase-merge/done")
+		current := done[strings.LastIndexByte(done, '\n')+1:]
+		if pick := pickStep.FindStringSubmatch(current); pick != nil && r.stateFile("rebase-merge/amend") == "" {
+			stop.Picked = pick[2]
+			stop.Message = withoutClosingComments(r.stateFile("rebase-merge/message"), settings)
+		}
+		stop.Done = r.stateFile("rebase-merge/msgnum") + r.stateFile("rebase-apply/next")
+		stop.Total = r.stateFile("rebase-merge/end") + r.stateFile("rebase-apply/last")
+		stop.NeedsEditor = editingStep.MatchString(current + "\n" + r.stateFile("rebase-merge/git-rebase-todo"))
+	}
+	return stop, nil
+}
+
+// stateFile returns the text of a file in which git keeps an operation's state, or "". It does
+// not follow a link, which could make any file of the user's a commit message.
+func (r *Repo) stateFile(name string) string {
+	const most = 16 << 20
+	path := filepath.Join(r.gitDir, filepath.FromSlash(name))
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > most || resolve(path) != path {
+		return ""
+	}
+	data, _ := os.ReadFile(path) // git may have just removed it
+	return strings.TrimRight(string(data), "\r\n")
+}
+
+// withoutClosingComments removes the list of conflicts that git adds to a message. The first line
+// always stays, since a subject may start with "#".
+func withoutClosingComments(message string, settings Settings) string {
+	comment := "#"
+	for _, key := range []string{"core.commentchar", "core.commentstring"} {
+		if value := settings.Get(key); value != "" && value != "auto" {
+			comment = value
+		}
+	}
+	for {
+		end := strings.LastIndexByte(message, '\n')
+		if last := message[end+1:]; end < 0 || last != "" && !strings.HasPrefix(last, comment) {
+			return message
+		}
+		message = message[:end]
+	}
+}
+
+// ConflictSides reports which sides of a conflict have the file. A side that does not has deleted it.
+func (r *Repo) ConflictSides(ctx context.Context, path string) (ours, theirs bool, err error) {
+	if !wellFormed(path) {
+		return false, false, refuseOutside(path)
+	}
+	out, err := r.output(ctx, call{args: []string{"--literal-pathspecs", "ls-files", "--unmerged", "-z", "--", path}})
+	for _, entry := range records(out) {
+		head, _, _ := strings.Cut(entry, "\t")
+		ours = ours || strings.HasSuffix(head, " 2")
+		theirs = theirs || strings.HasSuffix(head, " 3")
+	}
+	return ours, theirs, err
+}
