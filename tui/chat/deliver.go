@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"context"
+	"errors"
 	"strings"
 
 	"kazma/core/agent"
@@ -50,5 +52,25 @@ func (m *Model) followDelivery(event agent.Event) {
 	case d.asked && event.Type == agent.Done:
 		m.delivery = nil
 		m.ShowError("The agent did not answer, so your comments are still unsent")
+	}
+}
+
+// DraftCommitMessage implements pane.Chat.
+func (m *Model) DraftCommitMessage(ctx context.Context, then func(text string, err error)) {
+	draft := func() {
+		session := m.session
+		if session == nil {
+			then("", errors.New("the conversation cannot be opened"))
+			return
+		}
+		m.Go(func(context.Context) func() {
+			text, err := session.DraftCommitMessage(ctx)
+			return func() { then(text, err) }
+		})
+	}
+	if m.opening {
+		m.waiting = append(m.waiting, draft)
+	} else {
+		draft()
 	}
 }
