@@ -23,7 +23,7 @@ func (d *driver) randomInput(seed uint64, steps int, scopes func() []keymap.Scop
 	keys := map[keymap.Scope][]string{}
 	for _, s := range d.env.Keys.Sections() {
 		for _, b := range s.Bindings {
-			if len(b.Keys) > 0 && !slices.Contains([]keymap.Action{keymap.Quit, keymap.CloseTab, keymap.RunCommand, keymap.RunAgain, keymap.CodeActions}, b.Action) {
+			if len(b.Keys) > 0 && !slices.Contains([]keymap.Action{keymap.Quit, keymap.CloseTab, keymap.RunCommand, keymap.RunAgain, keymap.CodeActions, keymap.GitFetch, keymap.GitPull}, b.Action) {
 				keys[s.Scope] = append(keys[s.Scope], b.Keys[0])
 			}
 		}

@@ -92,7 +92,8 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.editor = editor.New(e, editor.Service{Files: o.Workspace.Files, Drafts: o.Workspace.Drafts, Git: o.Workspace.Git, OutsideEditor: o.Workspace.EditorCommand})
 	e.Editor = r.editor
 	r.tree = filetree.New(e, r.editor)
-	r.git = gitpane.New(e, r.editor)
+	r.run = runpane.New(e)
+	r.git = gitpane.New(e, r.editor, r.run)
 	r.blame = gitlog.NewBlame(e, r.editor)
 	r.queue = queue.New(e, r.editor)
 	r.hits = finder.NewList(e, r.editor)
@@ -100,7 +101,6 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.search = r.hits.NewSearch()
 	r.chat = chat.New(e, r.editor, chat.Options{Service: o.Service, Agent: o.Agent})
 	e.Chat = r.chat
-	r.run = runpane.New(e)
 	r.language = language.New(e, r.editor, r.hits)
 	r.middle = &slot{Pane: r.editor, scope: keymap.Editor, focus: keymap.FocusEditor, place: middle, weight: 1}
 	r.slots = []*slot{

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"kazma/core/visible"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -69,7 +70,9 @@ func (r *root) statusLines() []string {
 // statusInfo returns the right end of the status line.
 func (r *root) statusInfo() string {
 	var parts []string
-	if r.env.Slow() {
+	if progress := r.git.Progress(); progress != "" {
+		parts = append(parts, r.env.Theme.Shorten(visible.Line(progress), r.width*3/5))
+	} else if r.env.Slow() {
 		parts = append(parts, "working…")
 	}
 	if p := r.indexing; p.Done < p.Total {

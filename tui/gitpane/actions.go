@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kazma/core/gitaction"
 	"kazma/core/ide"
 	"kazma/gitread"
 	"kazma/tui/gitlog"
@@ -13,18 +14,44 @@ import (
 	"kazma/tui/keymap"
 )
 
+// commands returns the actions that need no selected file.
+func (m *Model) commands() map[keymap.Action]func() {
+	return map[keymap.Action]func(){
+		keymap.GitCommit:       func() { m.commit(false) },
+		keymap.GitCommitLong:   func() { m.commit(true) },
+		keymap.GitDraftMessage: m.draftMessage,
+		keymap.GitAmend:        m.amend,
+		keymap.GitUndoCommit:   m.undoCommit,
+		keymap.GitReword:       func() { m.pickOwnCommit("Reword", m.reword) },
+		keymap.GitFixup:        m.pickFixup,
+		keymap.GitRevert:       func() { m.pickOwnCommit("Revert", m.revert) },
+		keymap.GitCherryPick:   m.pickCherry,
+		keymap.GitBranches:     m.pickBranch,
+		keymap.GitStash:        m.stash,
+		keymap.GitStashes:      m.showStashes,
+		keymap.GitFetch:        m.fetch,
+		keymap.GitPull:         func() { m.pull(gitaction.BySettings) },
+		keymap.GitPush:         func() { m.push(false) },
+		keymap.GitForcePush:    func() { m.push(true) },
+		keymap.GitJoin:         func() { m.pickOtherBranch("Merge or rebase", m.mergeOrRebase) },
+		keymap.GitMerge:        func() { m.pickOtherBranch("Merge", m.merge) },
+		keymap.GitRebase:       func() { m.pickOtherBranch("Rebase onto", m.rebase) },
+		keymap.GitResume:       m.askHowToResume,
+		keymap.GitContinue:     func() { m.continueOperation(false) },
+		keymap.GitSkip:         m.skip,
+		keymap.GitAbort:        m.abort,
+		keymap.GitStop:         m.stop,
+	}
+}
+
 func (m *Model) act(action keymap.Action) {
+	if command := m.commands()[action]; command != nil {
+		command()
+		return
+	}
 	switch action {
-	case keymap.GitCommit, keymap.GitCommitLong:
-		m.askMessage(action == keymap.GitCommitLong)
-	case keymap.GitBranches:
-		m.pickBranch()
 	case keymap.GitLog:
 		m.Push(gitlog.New(m.Env))
-	case keymap.GitPush:
-		m.Ask("Push", "Push "+m.status.Branch+"? A push cannot be undone.", pane.Choice{Key: "y", Label: "push", Do: func() {
-			m.runSlow("Pushing…", "git push", m.tool("git_push", nil), func() { m.Notify("Pushed %s", m.status.Branch) })
-		}})
 	case keymap.GitUndo:
 		m.viewer.Undos.Undo(m.Env)
 	default:
@@ -43,6 +70,10 @@ func (m *Model) act(action keymap.Action) {
 func (m *Model) actOnFile(action keymap.Action, r row) {
 	if action == keymap.GitStage {
 		m.stage([]gitread.Entry{r.entry}, map[string]any{"paths": []string{r.entry.Path}, "unstage": r.staged})
+		return
+	}
+	if action == keymap.GitDiscard && r.entry.Conflicted {
+		m.askForSide(r.entry.Path)
 		return
 	}
 	file, hunk := m.viewer.Current()
@@ -126,19 +157,6 @@ func (m *Model) change(do call, then func(ide.Result)) {
 		m.reload(m.Hold())
 		if then != nil {
 			then(result)
-		}
-	})
-}
-
-// runSlow makes a change that may wait for hooks or the network. Meanwhile
-// the approvals pane shows its output, and can cancel it.
-func (m *Model) runSlow(doing, command string, do call, then func()) {
-	m.Notify("%s", doing)
-	m.LaunchCommand(command, do, func(result ide.Result) {
-		if result.Status == ide.Error {
-			m.ShowResult(result)
-		} else {
-			m.reload(then)
 		}
 	})
 }

@@ -1,5 +1,5 @@
 // Package gitpane is the pane that shows what changed since the last commit,
-// and stages, discards, commits and pushes as the user's own actions.
+// and changes the repository as the user's own actions: it stages, commits, stashes, merges and pushes.
 //
 // It reads git's status for the whole screen, and sends it to every pane as a gitread.Status.
 package gitpane
@@ -50,17 +50,26 @@ type Model struct {
 	reading pane.Latest
 	// whenRead waits for the current file's diff to be read.
 	whenRead pane.Callbacks
-	// message is the commit message that is not committed yet, unless its tab is open.
-	message string
+
+	// halt describes the status's operation, if there is one.
+	halt gitread.Stop
+	// fresh is the message of the next commit, and edited the new version of an existing one.
+	fresh, edited message
+	jobs          Jobs
+	// activity is nil unless a git action runs, and cancelDraft unless the agent drafts a message.
+	activity    *activity
+	cancelDraft func()
 }
 
 // New returns a pane that fills on the first ide.Event with Git set.
-func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, viewer: viewer.New(e)}
+func New(e *pane.Env, editor Editor, jobs Jobs) *Model {
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, jobs: jobs, viewer: viewer.New(e)}
 	m.viewer.Reload = func(done func()) {
 		m.reload(func() { m.read(done) })
 	}
-	m.persistMessage()
+	m.fresh = message{name: "commit message", title: "Commit", use: m.commitTask}
+	m.edited = message{name: "edited commit message"}
+	m.persistMessages()
 	return m
 }
 
@@ -102,13 +111,15 @@ func (m *Model) Update(msg tea.Msg) {
 			m.read() // the comments may have changed
 		}
 	case pane.ScratchSavedMsg:
-		if msg.ID == messageTab {
-			m.commit(string(msg.Data))
+		if saved := m.messageNamed(msg.ID); saved != nil {
+			m.submit(saved, string(msg.Data))
 		}
 	case pane.ScratchClosedMsg:
-		if msg.ID == messageTab {
-			m.message = ""
+		if closed := m.messageNamed(msg.ID); closed != nil {
+			closed.tabClosed()
 		}
+	case pane.CommitActionMsg:
+		m.actOnCommit(msg.Action, msg.Commit)
 	case tea.MouseMsg:
 		if i, clicked := pane.HandleListMouse(&m.list, msg, 0); clicked {
 			m.list.Select(i)
@@ -121,9 +132,11 @@ func (m *Model) reload(after ...func()) {
 	m.listing.Go(m.Env, func() pane.Work {
 		return func(ctx context.Context) func() {
 			status, rows, err := m.readStatus(ctx)
+			halt := m.readHalt(ctx, status)
 			return func() {
 				wanted := m.cursorCandidates()
 				m.status = status
+				m.halt = halt
 				m.rows = rows
 				m.err = err
 				m.loaded = true

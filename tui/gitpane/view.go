@@ -18,7 +18,7 @@ func (m *Model) Title() string { return m.Heading("Git", visible.Line(m.status.B
 // footer returns the lines that stay below the list.
 func (m *Model) footer() (lines []string) {
 	if m.status.Operation != "" {
-		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Warning, "!", m.status.Operation+" in progress", m.Width)...)
+		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Warning, "!", visible.Line(m.describeOperation())+" in progress", m.Width)...)
 	}
 	if m.status.Filtered {
 		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Muted, "!", "Filtered files are compared raw", m.Width)...)
@@ -39,6 +39,8 @@ func (m *Model) View() []string {
 		rows = m.EmptyState(m.Width, height, "Git failed", visible.Text(m.err.Error()))
 	case len(m.rows) == 0 && m.status.Unborn:
 		rows = m.EmptyState(m.Width, height, "No commits yet", "New files show here")
+	case len(m.rows) == 0 && m.status.Operation != "":
+		rows = m.EmptyState(m.Width, height, "Nothing to resolve", m.Keys.Key(keymap.GitResume)+" here continues")
 	case len(m.rows) == 0 && m.loaded:
 		rows = m.EmptyState(m.Width, height, "No changes", m.Keys.Key(keymap.GitLog)+" here shows the log")
 	default:
@@ -70,7 +72,7 @@ func (m *Model) draw(i int) string {
 
 // Hints implements pane.Hinter.
 func (m *Model) Hints() []keymap.Hint {
-	hints := m.Keys.Hints(keymap.Git)
+	hints := m.actionHints()
 	switch {
 	case m.Viewer() == nil:
 		return hints
@@ -81,4 +83,31 @@ func (m *Model) Hints() []keymap.Hint {
 		hints = slices.Insert(hints, min(len(hints), 5), m.Keys.HintsFor(keymap.WholeScreen)...)
 	}
 	return slices.Concat(hints, m.Keys.HintsFor(keymap.NextHunk, keymap.DiffDown), m.viewer.Hints())
+}
+
+// actionHints returns the pane's own keys, with those first that the moment calls for.
+func (m *Model) actionHints() (hints []keymap.Hint) {
+	add := func(action keymap.Action, text string) {
+		hints = append(hints, keymap.Hint{Key: m.Keys.Key(action), Text: text})
+	}
+	if m.activity != nil || m.cancelDraft != nil {
+		add(keymap.GitStop, "stop")
+		add(keymap.FocusRun, "output")
+		return hints
+	}
+	if m.current().entry.Conflicted {
+		add(keymap.GitOpen, "resolve")
+		add(keymap.GitStage, "stage")
+		add(keymap.GitDiscard, "take a side")
+	}
+	if m.status.Operation != "" {
+		add(keymap.GitResume, "continue or abort")
+	}
+	if len(m.rows) == 0 {
+		return append(hints, m.Keys.HintsFor(keymap.GitLog, keymap.GitBranches, keymap.GitPull, keymap.GitPush, keymap.GitFetch, keymap.GitAmend, keymap.GitJoin)...)
+	}
+	if m.current().entry.Conflicted {
+		return hints
+	}
+	return append(hints, m.Keys.Hints(keymap.Git)...)
 }

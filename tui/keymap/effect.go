@@ -25,7 +25,8 @@ func (a Action) Effect() Effect {
 	case ToggleHunk, FilesIgnored, DiffSplit, HideWhitespace, WholeScreen, SelectLines, UnfoldFile, ShowWhole:
 		return Toggles
 	case Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
-		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush, SendComments, ListFiles:
+		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush,
+		GitAmend, GitReword, GitFixup, GitUndoCommit, GitStash, GitStashes, GitJoin, GitResume, LogReword, LogFixup, LogRevert, LogCherryPick, LogBranch, SendComments, ListFiles:
 		return Opens
 	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
 		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
@@ -45,7 +46,7 @@ func (a Action) Effect() Effect {
 func (a Action) OftenPrecedes(next Action) bool {
 	switch a {
 	case GitStageAll:
-		return next == GitCommit || next == GitCommitLong
+		return slices.Contains([]Action{GitCommit, GitCommitLong, GitAmend}, next)
 	case GitStageHunk:
 		return slices.Contains([]Action{GitStageHunk, GitCommit, GitCommitLong, ListDown, ListUp, NextHunk}, next)
 	case TakeBackLines, TakeBackHunk, MarkSeen, ReviewStage:

@@ -10,6 +10,7 @@ const (
 	PickerUp       Action = "picker.up"
 	PickerPageDown Action = "picker.page_down"
 	PickerPageUp   Action = "picker.page_up"
+	PickerEditor   Action = "picker.editor"
 	PickerClose    Action = "picker.close"
 )
 
@@ -20,6 +21,7 @@ func pickerSection() Section {
 		bind(PickerUp, "up", "Select the previous row", ""),
 		bind(PickerPageDown, "pgdown", "Move a page down", ""),
 		bind(PickerPageUp, "pgup", "Move a page up", ""),
+		bindYielding(PickerEditor, "ctrl+j", "Write the commit message in the editor", ""),
 		bind(PickerClose, "esc ctrl+c", "Close", "close"),
 	}}
 }

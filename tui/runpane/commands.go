@@ -54,6 +54,10 @@ func (m *Model) withLastCommand(then func(last string)) {
 
 // restart runs a tab's command again. An agent's command was accepted as a confined one, so it is refused.
 func (m *Model) restart(t *tab) {
+	if t.job.Git {
+		m.Notify("This is an action of the git pane: %s goes there", m.Keys.Key(keymap.FocusGit))
+		return
+	}
 	if !t.job.Typed {
 		m.Notify("This job came from a card of %s, so it is not run again unconfined; %s runs a command of your own", t.job.Source, m.Keys.Key(keymap.RunCommand))
 		return
@@ -128,6 +132,10 @@ func (m *Model) finish(t *tab) {
 	m.scan(t, func() {
 		t.ended = true
 		t.notes = t.job.Notes()
+		if t.adoption != nil {
+			t.adoption.ended()
+			return
+		}
 		if t.replaced {
 			return
 		}
@@ -154,7 +162,7 @@ func (m *Model) undo(t *tab) {
 	switch {
 	case !t.ended:
 		m.Notify("The command is still running: %s stops it", m.Keys.Key(keymap.RunStop))
-	case t.job.Result().Checkpoint == 0:
+	case !t.job.Result().Undoable():
 		m.Notify("The command changed nothing that can be undone")
 	default:
 		m.ConfirmUndo(t.job.ID, func(id ide.ID) {

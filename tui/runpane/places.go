@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"kazma/core/ide"
 	"kazma/core/place"
 	"kazma/core/terminal"
 	"kazma/tui/internal/pane"
@@ -85,7 +86,8 @@ func (m *Model) updatePlaces(t *tab) {
 	before := t.places.Items
 	t.listPlaces()
 	changed := !slices.EqualFunc(before, t.places.Items, func(a, b pane.Place) bool { return a.Location == b.Location })
-	wanted := t == m.current && !t.places.Empty() && !t.replaced && (m.Focused || t.job.Typed && len(before) == 0 || !t.job.Running())
+	succeededElsewhere := t.adoption != nil && !t.job.Running() && t.job.Result().Status == ide.OK
+	wanted := t == m.current && !t.places.Empty() && !t.replaced && !succeededElsewhere && (m.Focused || t.job.Typed && len(before) == 0 || !t.job.Running())
 	if held := m.Hits.Places() == &t.places; held && changed || !held && wanted {
 		m.Hits.SetPlaces(&t.places)
 	}

@@ -146,7 +146,7 @@ func (m *Model) Do(action keymap.Action) {
 // addAgentJobs gives a tab to each job that a card has started. It shows one only if no command of the user's is shown.
 func (m *Model) addAgentJobs() {
 	for _, job := range m.Workspace.Jobs.List() {
-		if job.Typed || job.ID <= m.newest {
+		if job.Source == ide.User().Source || job.ID <= m.newest {
 			continue
 		}
 		m.newest = job.ID
@@ -187,6 +187,7 @@ func (m *Model) follow(t *tab, changed <-chan struct{}) {
 		return func() {
 			t.shot = t.job.Terminal.Snapshot()
 			m.scheduleScan(t)
+			m.watchForPrompt(t)
 			pause := 100 * time.Millisecond
 			if t == m.current && m.Focused {
 				pause = 10 * time.Millisecond

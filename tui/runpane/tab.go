@@ -15,6 +15,8 @@ type tab struct {
 	notes []string
 	// replaced says that the job was stopped to run its command again.
 	replaced bool
+	// adoption is set if another pane started the job.
+	adoption *adoption
 
 	// reading says that the view stays at top, and that cursor is the selected line. Otherwise the view follows the output.
 	reading bool

@@ -93,7 +93,7 @@ func (m *Model) Hints() []keymap.Hint {
 		back.Text = "type"
 	}
 	actions = append(actions, keymap.SendOutput)
-	if t.ended && t.job.Result().Checkpoint != 0 {
+	if t.ended && t.job.Result().Undoable() {
 		actions = append(actions, keymap.RunUndo)
 	}
 	return append(m.Keys.HintsFor(actions...), back, keymap.Hint{Key: m.Keys.Key(keymap.HidePane), Text: "hide"})

@@ -24,6 +24,7 @@ type dialog struct {
 	prompt      *theme.Prompt
 	answer      func(string)
 	edited      func(string) // or nil
+	expand      func()       // or nil
 }
 
 // Ask opens a dialog with a question. Enter selects the first choice, and Escape cancels.
@@ -44,14 +45,29 @@ func (e *Env) PromptSecret(title, text string, answer func(string)) {
 
 // PromptSelected is Prompt with the value selected, so that typing replaces it.
 func (e *Env) PromptSelected(title, text, value string, answer func(string)) {
-	e.PromptTracked(title, text, value, nil, answer)
+	e.pushPrompt(title, text, answer).prompt.SetSelected(value)
 }
 
-// PromptTracked is PromptSelected for text that should survive a cancelled prompt. It calls edited after each change to the text.
-func (e *Env) PromptTracked(title, text, value string, edited, answer func(string)) {
-	d := e.pushPrompt(title, text, answer)
-	d.edited = edited
-	d.prompt.SetSelected(value)
+// TextPrompt asks for a line of text that should survive a cancelled prompt, and may grow to several lines.
+type TextPrompt struct {
+	Title, Text, Value string
+	// Selected says that typing replaces the value. Otherwise the cursor starts at its end.
+	Selected bool
+	// Edited is called after each change to the text, and Expand when the user asks for the editor.
+	Edited, Answer func(string)
+	Expand         func()
+}
+
+// PromptText opens a TextPrompt.
+func (e *Env) PromptText(p TextPrompt) {
+	d := e.pushPrompt(p.Title, p.Text, p.Answer)
+	d.edited = p.Edited
+	d.expand = p.Expand
+	if p.Selected {
+		d.prompt.SetSelected(p.Value)
+	} else {
+		d.prompt.SetValue(p.Value)
+	}
 }
 
 func (e *Env) pushPrompt(title, text string, answer func(string)) *dialog {
@@ -121,6 +137,11 @@ func (d *dialog) Do(action keymap.Action) {
 	switch action {
 	case keymap.PickerClose:
 		d.Close(d)
+	case keymap.PickerEditor:
+		if d.expand != nil {
+			d.Close(d)
+			d.expand()
+		}
 	case keymap.PickerConfirm:
 		d.Close(d)
 		if d.prompt != nil {

@@ -53,6 +53,8 @@ type Chat interface {
 	Delivering() bool
 	// SendOutput sends a message to the agent, with the output of a command attached.
 	SendOutput(text, command, output string)
+	// DraftCommitMessage has the agent write a message for what is staged, and passes it to then.
+	DraftCommitMessage(ctx context.Context, then func(text string, err error))
 }
 
 // Env is what the panes of one screen share.

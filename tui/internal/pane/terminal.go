@@ -19,16 +19,19 @@ func (e *Env) LaunchCommand(command string, call func(context.Context) ide.Resul
 		if !e.Workspace.Git.MayAskPassphrase(ctx, command) {
 			return func() { e.Launch(call, then) }
 		}
-		foreground := &foregroundCommand{command: command, call: func() ide.Result { return call(e.Ctx) }}
-		return func() {
-			e.Cmd(tea.Exec(foreground, func(err error) tea.Msg {
-				if foreground.result.Status == "" {
-					foreground.result = ide.Failure(fmt.Errorf("cannot give the terminal to %s: %w", command, err))
-				}
-				return Done(func() { then(foreground.result) })
-			}))
-		}
+		return func() { e.Foreground(command, call, then) }
 	})
+}
+
+// Foreground makes a change while the screen has released the terminal.
+func (e *Env) Foreground(command string, call func(context.Context) ide.Result, then func(ide.Result)) {
+	foreground := &foregroundCommand{command: command, call: func() ide.Result { return call(e.Ctx) }}
+	e.Cmd(tea.Exec(foreground, func(err error) tea.Msg {
+		if foreground.result.Status == "" {
+			foreground.result = ide.Failure(fmt.Errorf("cannot give the terminal to %s: %w", command, err))
+		}
+		return Done(func() { then(foreground.result) })
+	}))
 }
 
 // foregroundCommand is a change that runs while the screen has released

@@ -49,6 +49,9 @@ func (u *UndoStack) Add(e *Env, result ide.Result, undone func()) {
 	})
 }
 
+// Drop forgets the latest action.
+func (u *UndoStack) Drop() { u.undos = u.undos[:max(len(u.undos)-1, 0)] }
+
 // Empty reports whether there is nothing to undo.
 func (u *UndoStack) Empty() bool { return len(u.undos) == 0 }
 
@@ -59,6 +62,6 @@ func (u *UndoStack) Undo(e *Env) {
 		return
 	}
 	last := u.undos[len(u.undos)-1]
-	u.undos = u.undos[:len(u.undos)-1]
+	u.Drop()
 	last()
 }

@@ -1,0 +1,146 @@
+package gitpane
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"kazma/core/gitaction"
+	"kazma/core/visible"
+	"kazma/gitread"
+	"kazma/tui/internal/pane"
+	"kazma/tui/keymap"
+)
+
+func (m *Model) mergeOrRebase(branch string) {
+	current := cmp.Or(m.status.Branch, "HEAD")
+	m.Ask("Join "+current+" and "+branch, "A merge keeps every commit as it is. A rebase makes those of "+current+" again, after those of "+branch+".",
+		pane.Choice{Key: "m", Label: "merge " + visible.Line(branch) + " into " + visible.Line(current), Do: func() { m.merge(branch) }},
+		pane.Choice{Key: "r", Label: "rebase " + visible.Line(current) + " onto " + visible.Line(branch), Do: func() { m.rebase(branch) }})
+}
+
+func (m *Model) merge(branch string) {
+	m.runOnFiles(task{action: gitaction.Merge{Branch: branch}, doing: "Merging", done: says("Merged %s", branch)})
+}
+
+func (m *Model) rebase(branch string) {
+	action := gitaction.Rebase{Onto: branch}
+	m.confirmWarnings(action, func() { m.runOnFiles(task{action: action, doing: "Rebasing", done: says("Rebased onto %s", branch)}) })
+}
+
+// conflicts returns the paths that have conflicts.
+func (m *Model) conflicts() (paths []string) {
+	for _, e := range m.status.Entries {
+		if e.Conflicted {
+			paths = append(paths, e.Path)
+		}
+	}
+	return paths
+}
+
+// showConflicts selects the first file with a conflict, and says how to go on.
+func (m *Model) showConflicts() {
+	if m.Focused {
+		m.Focus(keymap.Git) // this closes the log or the stashes
+	}
+	m.list.Select(0)
+	m.cursorMoved(1)
+	next := "If a stash was applied, it is kept."
+	if m.status.Operation != "" {
+		next = fmt.Sprintf("%s then continues or aborts the %s.", m.Keys.Key(keymap.GitResume), m.status.Operation)
+	}
+	m.ShowError("Git stopped at conflicts in %s. In the git pane, %s opens a file, and %s stages it once it is resolved. %s",
+		gitaction.List(m.conflicts(), ", "), m.Keys.Key(keymap.GitOpen), m.Keys.Key(keymap.GitStage), next)
+}
+
+// readHalt describes the operation of a status. After an error, the operation is shown without its details.
+func (m *Model) readHalt(ctx context.Context, status gitread.Status) (halt gitread.Stop) {
+	if repo, err := m.Workspace.Git.Repo(); err == nil && status.Operation != "" {
+		halt, _ = repo.Stop(ctx, status.Operation)
+	}
+	return halt
+}
+
+// describeOperation names the operation in progress, with the step that a rebase is at.
+func (m *Model) describeOperation() string {
+	if m.halt.Total == "" {
+		return m.status.Operation
+	}
+	return fmt.Sprintf("%s %s/%s", m.status.Operation, m.halt.Done, m.halt.Total)
+}
+
+// askHowToResume offers what can be done with the operation in progress.
+func (m *Model) askHowToResume() {
+	operation := m.status.Operation
+	if operation == "" {
+		m.Notify("No merge, rebase, cherry-pick or revert is in progress")
+		return
+	}
+	text := "No conflict is left."
+	choices := []pane.Choice{{Key: "c", Label: "continue", Do: func() { m.continueOperation(false) }}}
+	if conflicts := m.conflicts(); len(conflicts) > 0 {
+		text = "Before it can continue, resolve and stage " + gitaction.List(conflicts, ", ") + "."
+		choices[0] = pane.Choice{Key: "e", Label: "edit " + visible.Line(conflicts[0]), Do: func() { m.openConflict(conflicts[0]) }}
+	}
+	if operation != "merge" && operation != "bisect" {
+		choices = append(choices, pane.Choice{Key: "s", Label: "skip this commit", Do: m.skip})
+	}
+	choices = append(choices, pane.Choice{Key: "a", Label: "abort, and go back to before the " + operation, Do: m.abort})
+	m.Ask("The "+m.describeOperation()+" has stopped", text, choices...)
+}
+
+// saysResumed returns a task's done function that says whether the operation has ended.
+func (m *Model) saysResumed() func() string {
+	operation := m.status.Operation
+	return func() string {
+		if m.status.Operation == "" {
+			return "The " + operation + " is finished"
+		}
+		return fmt.Sprintf("The %s has stopped again: %s continues it", m.describeOperation(), m.Keys.Key(keymap.GitResume))
+	}
+}
+
+// continueOperation asks for the message of the commit that is due, if one is, and continues.
+func (m *Model) continueOperation(inEditor bool) {
+	use := func(text string) task {
+		return task{action: gitaction.Continue{Message: text}, doing: "Continuing", done: m.saysResumed()}
+	}
+	var due string
+	m.Try(func(ctx context.Context) (err error) {
+		due, err = m.Workspace.Git.MessageDue(ctx)
+		return err
+	}, func() {
+		if due == "" {
+			m.run(use(""))
+			return
+		}
+		m.editMessage("Commit", fmt.Sprintf("continue the %s at %.7s", m.status.Operation, m.status.Head), due, inEditor, use)
+	})
+}
+
+func (m *Model) skip() {
+	m.runOnFiles(task{action: gitaction.Skip{}, doing: "Skipping", done: m.saysResumed()})
+}
+
+func (m *Model) abort() {
+	m.runOnFiles(task{action: gitaction.Abort{}, doing: "Aborting", done: says("The %s is aborted", m.status.Operation)})
+}
+
+// askForSide resolves a file's conflict by taking one side whole, which is the only way for a binary or a deleted file.
+func (m *Model) askForSide(path string) {
+	ours, theirs := "ours: the current branch", "theirs: what is being brought in"
+	if m.status.Operation == "rebase" {
+		ours, theirs = "ours: the branch that you rebase onto", "theirs: your own commit"
+	}
+	take := func(theirs bool) func() {
+		return func() {
+			m.runOnFiles(task{action: gitaction.TakeSide{Path: path, Theirs: theirs}, doing: "Resolving", done: says("Resolved %s", path)})
+		}
+	}
+	m.Ask("Resolve "+path, "Take one side's version of the whole file. If that side deleted it, so does this.",
+		pane.Choice{Key: "e", Label: "edit the file instead", Do: func() { m.openConflict(path) }},
+		pane.Choice{Key: "o", Label: ours, Do: take(false)},
+		pane.Choice{Key: "t", Label: theirs, Do: take(true)})
+}
+
+func (m *Model) openConflict(path string) { m.Open(pane.Location{Path: path}) }
