@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -9,7 +8,9 @@ import (
 	"strings"
 
 	"kazma/core/changeset"
+	"kazma/core/conflict"
 	"kazma/core/internal/approval"
+	"kazma/core/patch"
 	"kazma/core/shell"
 	"kazma/gitread"
 )
@@ -86,20 +87,12 @@ func checkResolved(entries []gitread.Entry, changes changeset.Set) error {
 		if !slices.ContainsFunc(entries, func(e gitread.Entry) bool { return e.Conflicted && e.Path == c.Path }) {
 			continue
 		}
-		number := 0
-		for line := range bytes.Lines(c.After.Content()) {
-			number++
-			if isConflictMarker(line) && !bytes.Contains(c.Before.Content(), line) {
-				return fmt.Errorf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", c.Path, number)
-			}
+		text, _ := patch.Decode(c.After.Content())
+		if line := conflict.FirstMarker(text, c.Before.Content()); line > 0 {
+			return fmt.Errorf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", c.Path, line)
 		}
 	}
 	return nil
-}
-
-// isConflictMarker leaves out the line of equal signs, which also underlines headings.
-func isConflictMarker(line []byte) bool {
-	return slices.ContainsFunc([]string{"<<<<<<< ", "||||||| ", ">>>>>>> "}, func(marker string) bool { return bytes.HasPrefix(line, []byte(marker)) })
 }
 
 func nameFiles(paths []string) string {
