@@ -3,6 +3,7 @@ package gitread
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 )
@@ -15,6 +16,9 @@ type BlameLine struct {
 	// ID is "" for a line that is not committed yet.
 	ID, Author, Subject string
 	Time                time.Time
+	// OldPath and OldLine say where the line was in that commit. OldPath is "" if that is outside the workspace.
+	OldPath string
+	OldLine int
 }
 
 // Blame annotates the file as it is on disk.
@@ -47,6 +51,8 @@ func (r *Repo) Blame(ctx context.Context, path string) ([]BlameLine, error) {
 					commit.ID = key
 				}
 			}
+			oldLine, _, _ := strings.Cut(value, " ")
+			commit.OldLine, _ = strconv.Atoi(oldLine)
 		case strings.HasPrefix(line, "\t"):
 			commit.Line = len(lines) + 1
 			commit.Text = strings.TrimSuffix(line[1:], "\r")
@@ -58,6 +64,14 @@ func (r *Repo) Blame(ctx context.Context, path string) ([]BlameLine, error) {
 			commit.Time = unixTime(value)
 		case key == "summary":
 			commit.Subject = value
+		case key == "filename":
+			if unquoted, err := strconv.Unquote(value); err == nil && value[0] == '"' {
+				value = unquoted
+			}
+			commit.OldPath = ""
+			if oldPath, inside := r.relativeToRoot(value); inside {
+				commit.OldPath = oldPath
+			}
 		}
 	}
 	return lines, nil

@@ -191,14 +191,3 @@ func (r *Repo) HeadID(ctx context.Context) string {
 	out, _ := r.output(ctx, call{args: []string{"rev-parse", "--verify", "--quiet", "HEAD"}})
 	return strings.TrimSpace(out)
 }
-
-// CheckedOut returns a stored object with the line endings that a checkout to a path would give it. No filter runs.
-func (c *Comparer) CheckedOut(ctx context.Context, path string, stored []byte) ([]byte, error) {
-	if !wellFormed(path) {
-		return nil, refuseOutside(path)
-	}
-	call := c.guard.call("cat-file", "--filters", "--path="+c.repo.prefix+path, BlobID(stored, c.IDLength()))
-	call.atTop = true
-	out, err := c.repo.output(ctx, call)
-	return []byte(out), err
-}

@@ -26,8 +26,9 @@ type call struct {
 	options      []string // git's own options, which go before the verb
 	env          []string
 	stdin        io.Reader
-	atTop        bool // run in the top folder, not the root
-	partialClone bool // a failure may come from an object that was never fetched
+	objects      string // if set, a temporary folder in which git stores any object that it writes
+	atTop        bool   // run in the top folder, not the root
+	partialClone bool   // a failure may come from an object that was never fetched
 }
 
 // runGit is the only function that runs git in a repository. Its own settings are enough for a
@@ -57,16 +58,17 @@ func (r *Repo) runGit(ctx context.Context, c call, stdout io.Writer) error {
 		gitDir = ".git" // as plain git would print it
 	}
 	cmd.Env = slices.Concat(r.env, c.env, []string{"GIT_DIR=" + gitDir, "GIT_WORK_TREE=" + r.top})
-	if _, err := os.Lstat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err == nil {
-		// Git writes tree objects when it expands a sparse index. It gets a temporary object
-		// store for them, with the real one as an alternate.
-		objects, err := os.MkdirTemp("", "kazma-git-")
+	if _, err := os.Lstat(filepath.Join(r.gitDir, "info", "sparse-checkout")); err == nil && c.objects == "" {
+		// Git writes tree objects when it expands a sparse index.
+		c.objects, err = newObjectFolder()
 		if err != nil {
-			return fmt.Errorf("make a temporary folder for git: %w", err)
+			return err
 		}
-		defer os.RemoveAll(objects)
+		defer os.RemoveAll(c.objects)
+	}
+	if c.objects != "" {
 		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(r.commonDir, "objects"))
-		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+objects, `GIT_ALTERNATE_OBJECT_DIRECTORIES="`+quoted+`"`)
+		cmd.Env = append(cmd.Env, "GIT_OBJECT_DIRECTORY="+c.objects, `GIT_ALTERNATE_OBJECT_DIRECTORIES="`+quoted+`"`)
 	}
 	var stderr headWriter
 	cmd.Stdin = c.stdin
@@ -92,6 +94,15 @@ func (r *Repo) runGit(ctx context.Context, c call, stdout io.Writer) error {
 		message += "\n" + fetchHint
 	}
 	return &ExitError{Code: exit.ExitCode(), Stderr: message}
+}
+
+// newObjectFolder makes a temporary object store, which the caller removes. Git gets the real one as an alternate.
+func newObjectFolder() (string, error) {
+	folder, err := os.MkdirTemp("", "kazma-git-")
+	if err != nil {
+		return "", fmt.Errorf("make a temporary folder for git: %w", err)
+	}
+	return folder, nil
 }
 
 func (r *Repo) output(ctx context.Context, c call) (string, error) {

@@ -2,6 +2,7 @@ package gitread
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,8 @@ type IndexEntry struct {
 	Path, ID string
 	// Mode is git's: 0o100644, 0o100755, 0o120000 for a link or 0o160000 for a submodule.
 	Mode uint32
+	// Stage is 0, or for the versions of a conflicted path 1 (the base), 2 (ours) or 3 (theirs).
+	Stage int
 }
 
 // Submodule reports whether the entry is a commit of another repository.
@@ -30,8 +33,32 @@ func (r *Repo) IndexEntries(ctx context.Context) ([]IndexEntry, error) {
 	return slices.CompactFunc(entries, func(a, b IndexEntry) bool { return a.Path == b.Path }), err
 }
 
-func (r *Repo) listIndex(ctx context.Context, atTop bool) ([]IndexEntry, error) {
-	out, err := r.output(ctx, call{args: []string{"ls-files", "--stage", "-z"}, atTop: atTop})
+// IndexEntriesOf lists the entries of some files in order, with every version of a conflicted one.
+func (r *Repo) IndexEntriesOf(ctx context.Context, paths ...string) ([]IndexEntry, error) {
+	wanted := map[string]bool{}
+	for _, path := range paths {
+		if wellFormed(path) {
+			wanted[path] = true
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	entries, err := r.listIndex(ctx, false, fewOperands(slices.Sorted(maps.Keys(wanted)))...)
+	return slices.DeleteFunc(entries, func(e IndexEntry) bool { return !wanted[e.Path] }), err
+}
+
+// fewOperands returns some paths, or nil if they are too many for a command line. Git then reports on every path.
+func fewOperands(paths []string) []string {
+	const mostOperands = 100
+	if len(paths) > mostOperands {
+		return nil
+	}
+	return paths
+}
+
+func (r *Repo) listIndex(ctx context.Context, atTop bool, paths ...string) ([]IndexEntry, error) {
+	out, err := r.output(ctx, call{args: append([]string{"--literal-pathspecs", "ls-files", "--stage", "-z", "--"}, paths...), atTop: atTop})
 	if err != nil {
 		return nil, err
 	}
@@ -40,20 +67,17 @@ func (r *Repo) listIndex(ctx context.Context, atTop bool) ([]IndexEntry, error) 
 	for i, line := range lines {
 		head, path, _ := strings.Cut(line, "\t")
 		octal, rest, _ := strings.Cut(head, " ")
-		id, _, _ := strings.Cut(rest, " ")
+		id, stage, _ := strings.Cut(rest, " ")
 		mode, _ := strconv.ParseUint(octal, 8, 32)
 		entries[i] = IndexEntry{Path: path, ID: id, Mode: uint32(mode)}
+		entries[i].Stage, _ = strconv.Atoi(stage)
 	}
 	return entries, nil
 }
 
 // Tracked reports which of the given absolute paths in the work tree are tracked.
 func (r *Repo) Tracked(ctx context.Context, paths []string) (map[string]bool, error) {
-	const mostOperands = 100 // past which the whole index is listed
-	args := []string{"--literal-pathspecs", "ls-files", "-z", "--"}
-	if len(paths) <= mostOperands {
-		args = append(args, paths...)
-	}
+	args := append([]string{"--literal-pathspecs", "ls-files", "-z", "--"}, fewOperands(paths)...)
 	out, err := r.output(ctx, call{args: args, atTop: true})
 	tracked := map[string]bool{}
 	for _, name := range records(out) {

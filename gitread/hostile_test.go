@@ -109,16 +109,23 @@ func readEverything(d gittest.Dir, more ...string) error {
 		_ = repo.Run(ctx, strings.Fields(line), &out) // a refusal is as safe as an answer
 	}
 	_, status := repo.Status(ctx)
-	_, counts := repo.LineCounts(ctx, false)
+	_, counts := repo.CountedStatus(ctx)
 	_, blob := repo.Blob(ctx, "HEAD", "a.txt")
 	_, entries := repo.IndexEntries(ctx)
 	_, untracked := repo.Untracked(ctx)
 	_, ignored := repo.Ignored(ctx)
 	_, matched := repo.MatchIgnored(ctx, []string{"a.txt"})
 	_, log := repo.Log(ctx, gitread.LogOptions{})
+	_, followed := repo.Log(ctx, gitread.LogOptions{Path: "a.txt", AllBranches: true})
+	comparer, converted := repo.Comparer(ctx)
+	if converted == nil {
+		_, stored := comparer.Stored(ctx, "a.txt", []byte("never stored\n"))
+		_, checkedOut := comparer.CheckedOut(ctx, "a.txt", []byte("never stored\n"))
+		converted = errors.Join(stored, checkedOut)
+	}
 	_, blame := repo.Blame(ctx, "a.txt")
 	_, remotes := repo.Remotes(ctx)
-	return errors.Join(status, counts, blob, entries, untracked, ignored, matched, log, blame, remotes)
+	return errors.Join(status, counts, blob, entries, untracked, ignored, matched, log, followed, converted, blame, remotes)
 }
 
 func TestNoHelperRuns(t *testing.T) {

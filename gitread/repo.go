@@ -40,6 +40,8 @@ type Repo struct {
 
 	mu    sync.Mutex
 	links gitlinks
+	// hashes holds a hashedFile for each path that was compared with a Git LFS pointer.
+	hashes sync.Map
 }
 
 // Open finds the nearest folder at or above the root that holds .git. It starts a process only

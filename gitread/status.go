@@ -3,10 +3,10 @@ package gitread
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -19,10 +19,13 @@ type Status struct {
 	Detached, Unborn bool
 	// Operation is "merge", "rebase", "am", "cherry-pick", "revert", "bisect" or "".
 	Operation string
-	// Filtered says that some tracked files have a filter, such as Git LFS, and were compared without it.
+	// Filtered says that some of the files listed as changed have a filter, such as git-crypt, and were
+	// compared without it. Git LFS does not count, since its files are compared with their pointers.
 	Filtered bool
 	// Entries is sorted by path.
 	Entries []Entry
+	// StagedCounts and UnstagedCounts size the changes, by path. Only CountedStatus sets them.
+	StagedCounts, UnstagedCounts map[string]Count
 }
 
 // Entry is one changed file.
@@ -33,6 +36,8 @@ type Entry struct {
 	// Both are 0 for an untracked or conflicted file.
 	Staged, Unstaged                 byte
 	Untracked, Conflicted, Submodule bool
+	// Dirty is set for a submodule that has uncommitted changes or untracked files.
+	Dirty bool
 }
 
 // WorkTreeLetter returns the letter that front ends show for the file's unstaged
@@ -48,7 +53,12 @@ func (e Entry) WorkTreeLetter() byte {
 }
 
 // Status lists untracked files one by one, and leaves out ignored ones.
-func (r *Repo) Status(ctx context.Context) (Status, error) {
+func (r *Repo) Status(ctx context.Context) (Status, error) { return r.status(ctx, false) }
+
+// CountedStatus is Status with the sizes of the changes. If git cannot count them, they are left out.
+func (r *Repo) CountedStatus(ctx context.Context) (Status, error) { return r.status(ctx, true) }
+
+func (r *Repo) status(ctx context.Context, counted bool) (Status, error) {
 	g, err := r.guard(ctx, workTree)
 	if err != nil {
 		return Status{}, err
@@ -59,11 +69,26 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	s := Status{}
+	s, stagedIDs := r.parseStatus(out)
 	s.Operation, err = r.operation(ctx)
 	if err != nil {
 		return Status{}, err
 	}
+	c := &Comparer{repo: r, guard: g}
+	conversions, err := c.checkFiltered(ctx, &s, stagedIDs)
+	if err != nil {
+		return Status{}, err
+	}
+	if counted {
+		c.countLines(ctx, &s, conversions)
+	}
+	return s, nil
+}
+
+// parseStatus reads git's second porcelain format. It also returns, by path, the ids
+// of the staged versions of the files whose only unstaged change is one of content.
+func (r *Repo) parseStatus(out string) (s Status, stagedIDs map[string]string) {
+	stagedIDs = map[string]string{}
 	for lines := records(out); len(lines) > 0; lines = lines[1:] {
 		kind, rest, _ := strings.Cut(lines[0], " ")
 		var e Entry
@@ -90,33 +115,66 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 		}
 		var ok bool
 		e.Path, ok = r.relativeToRoot(e.Path)
-		if ok {
-			s.Entries = append(s.Entries, e)
+		if !ok {
+			continue
+		}
+		s.Entries = append(s.Entries, e)
+		if e.Unstaged == 'M' && !e.Submodule {
+			const stagedMode, workTreeMode, stagedID = 3, 4, 6
+			if fields := strings.SplitN(rest, " ", stagedID+2); fields[stagedMode] == fields[workTreeMode] {
+				stagedIDs[e.Path] = fields[stagedID]
+			}
 		}
 	}
 	s.splitUnstagedRenames()
 	slices.SortStableFunc(s.Entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
-	if len(g.config.filters()) > 0 {
-		c := g.call("ls-files", "-z", "--", ":(exclude,attr:!filter)")
-		c.atTop = true
-		out, err = r.output(ctx, c)
-		if err != nil {
-			return Status{}, err
-		}
-		s.Filtered = slices.ContainsFunc(records(out), func(path string) bool { return strings.HasPrefix(path, r.prefix) })
+	return s, stagedIDs
+}
+
+// checkFiltered looks at the modified files that have a filter, which git has compared raw. It removes the
+// unstaged change of one that matches its Git LFS pointer, and sets Filtered for any other filter.
+func (c *Comparer) checkFiltered(ctx context.Context, s *Status, stagedIDs map[string]string) (map[string]Conversion, error) {
+	if len(c.guard.config.filters()) == 0 {
+		return nil, nil
 	}
-	return s, nil
+	conversions, err := c.Conversions(ctx, slices.Collect(maps.Keys(stagedIDs))...)
+	if err != nil {
+		return nil, err
+	}
+	pointerIDs := map[string]string{}
+	for path, conversion := range conversions {
+		if conversion.LFS() {
+			pointerIDs[path] = stagedIDs[path]
+		} else if conversion.Filter != "" {
+			s.Filtered = true
+		}
+	}
+	unchanged, err := c.matchingPointers(ctx, pointerIDs)
+	for i, e := range s.Entries {
+		if unchanged[e.Path] && !e.Untracked {
+			s.Entries[i].Unstaged = 0
+		}
+	}
+	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool { return e == Entry{Path: e.Path} })
+	return conversions, err
 }
 
 // splitUnstagedRenames lists a file that was moved and then added with `git add -N` as one deleted file
 // and one new file, because each path has to be staged.
 func (s *Status) splitUnstagedRenames() {
+	if !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Unstaged == 'R' }) {
+		return
+	}
+	places := make(map[string]int, len(s.Entries))
+	for i, e := range slices.Backward(s.Entries) {
+		places[e.Path] = i
+	}
 	for i, moved := range s.Entries {
 		if moved.Unstaged != 'R' {
 			continue
 		}
 		s.Entries[i] = Entry{Path: moved.Path, Unstaged: 'A'}
-		if old := slices.IndexFunc(s.Entries, func(e Entry) bool { return e.Path == moved.From }); old >= 0 {
+		if old, listed := places[moved.From]; listed {
 			s.Entries[old].Unstaged = 'D'
 		} else {
 			s.Entries = append(s.Entries, Entry{Path: moved.From, Staged: moved.Staged, Unstaged: 'D'})
@@ -158,7 +216,10 @@ func changedEntry(line string, before int) Entry {
 		return Entry{}
 	}
 	letters := strings.ReplaceAll(fields[0], ".", "\x00")
-	return Entry{Path: fields[before], Staged: letters[0], Unstaged: letters[1], Submodule: strings.HasPrefix(fields[1], "S")}
+	return Entry{
+		Path: fields[before], Staged: letters[0], Unstaged: letters[1],
+		Submodule: strings.HasPrefix(fields[1], "S"), Dirty: strings.ContainsAny(fields[1], "MU"),
+	}
 }
 
 func (r *Repo) operation(ctx context.Context) (string, error) {
@@ -181,42 +242,6 @@ func (r *Repo) operation(ctx context.Context) (string, error) {
 		return "revert", err
 	}
 	return "", err
-}
-
-// Count is the size of one file's change, in lines.
-type Count struct {
-	Added, Deleted int
-	Binary         bool
-}
-
-// LineCounts sizes the staged or the unstaged changes. A renamed file is under its new path.
-func (r *Repo) LineCounts(ctx context.Context, staged bool) (map[string]Count, error) {
-	args := []string{"-c", "diff.relative=false", "diff", "--numstat", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty"}
-	needs := refreshesIndex
-	if staged {
-		args = append(args, "--cached")
-		needs = history
-	}
-	out, err := r.read(ctx, needs, append(args, r.scope()...)...)
-	if err != nil {
-		return nil, err
-	}
-	counts := map[string]Count{}
-	for lines := records(out); len(lines) > 0; lines = lines[1:] {
-		added, rest, _ := strings.Cut(lines[0], "\t")
-		deleted, path, _ := strings.Cut(rest, "\t")
-		if path == "" && len(lines) > 2 {
-			path = lines[2]
-			lines = lines[2:]
-		}
-		count := Count{Binary: added == "-"}
-		count.Added, _ = strconv.Atoi(added)
-		count.Deleted, _ = strconv.Atoi(deleted)
-		if path, ok := r.relativeToRoot(path); ok {
-			counts[path] = count
-		}
-	}
-	return counts, nil
 }
 
 // StagedOutside reports whether git's index holds changes outside the workspace's part of the

@@ -37,12 +37,10 @@ func TestTypedReads(t *testing.T) {
 					{Path: odd, Unstaged: 'M'}, {Path: "bin", Unstaged: 'M'}, {Path: "gone.txt", Unstaged: 'D'},
 					{Path: "new/deep/n.txt", Untracked: true}, {Path: "to.txt", From: "from.txt", Staged: 'R'},
 				})
-				counts, err := repo.LineCounts(ctx, false)
+				counted, err := repo.CountedStatus(ctx)
 				d.Check(err)
-				same(t, counts, map[string]gitread.Count{odd: {Added: 1}, "bin": {Binary: true}, "gone.txt": {Deleted: 1}})
-				counts, err = repo.LineCounts(ctx, true)
-				d.Check(err)
-				same(t, counts, map[string]gitread.Count{"to.txt": {}})
+				same(t, counted.UnstagedCounts, map[string]gitread.Count{odd: {Added: 1}, "bin": {Binary: true}, "gone.txt": {Deleted: 1}})
+				same(t, counted.StagedCounts, map[string]gitread.Count{"to.txt": {}})
 				ignored, err := repo.Ignored(ctx)
 				d.Check(err)
 				same(t, ignored, []string{"out/", "x.log"})
@@ -67,6 +65,7 @@ func TestTypedReads(t *testing.T) {
 				blame, err := repo.Blame(ctx, odd)
 				d.Check(err)
 				same(t, []any{len(blame), blame[0].Subject, blame[1].ID, blame[1].Text}, []any{2, "first", "", "two"})
+				same(t, []any{blame[0].OldPath, blame[0].OldLine}, []any{odd, 1})
 				d.Git("commit", "-qm", "move")
 				log, err := repo.Log(ctx, gitread.LogOptions{})
 				d.Check(err)
@@ -112,7 +111,7 @@ func TestRepositoryShapes(t *testing.T) {
 		d.Git("checkout", "-q", "--detach")
 		d.Write("lib/l.txt", "changed\n")
 		same(t, status(d).Detached, true)
-		same(t, status(d).Entries, []gitread.Entry{{Path: "lib", Unstaged: 'M', Submodule: true}})
+		same(t, status(d).Entries, []gitread.Entry{{Path: "lib", Unstaged: 'M', Submodule: true, Dirty: true}})
 		same(t, status(d.Sub("lib")).Entries, []gitread.Entry{{Path: "l.txt", Unstaged: 'M'}})
 	})
 }

@@ -6,7 +6,9 @@ import (
 	"kazma/core/ide"
 	"kazma/tui/access"
 	"kazma/tui/finder"
+	"kazma/tui/gitlog"
 	"kazma/tui/history"
+	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
 
@@ -33,6 +35,9 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.PreviousHit:       instead(func() { r.hits.Step(-1) }),
 		keymap.Reveal:            r.withFile(r.revealInTree),
 		keymap.Blame:             r.blame.Toggle,
+		keymap.BlameCommit:       r.inEditor(r.blame.OpenCommit),
+		keymap.FileHistory:       r.showFileHistory,
+		keymap.LogOfAll:          instead(func() { r.Push(gitlog.NewOfAllBranches(e)) }),
 		keymap.Hover:             r.inEditor(r.language.Hover),
 		keymap.Definition:        r.inEditor(r.language.Definition),
 		keymap.References:        r.inEditor(r.language.References),
@@ -64,6 +69,24 @@ func (r *root) commands() map[keymap.Action]func() {
 func (r *root) showOutline(string) {
 	r.closeOverlays()
 	finder.New(r.env, r.editor, finder.Outline).Show("", false)
+}
+
+// showFileHistory shows the history of the file that is selected where the focus is, or else of the editor's.
+func (r *root) showFileHistory() {
+	r.closeDialogs()
+	active, _ := r.active()
+	open, _ := r.editor.Status()
+	path := open.Path
+	if owner, ok := active.(pane.PathOwner); ok {
+		path = owner.SelectedPath()
+	} else if viewer := r.focusedViewer(); viewer != nil {
+		path = viewer.SelectedPath()
+	}
+	if path == "" {
+		r.env.Notify("Open or select a file first")
+		return
+	}
+	r.Push(gitlog.NewOfPath(r.env, path))
 }
 
 func (r *root) revealInTree(name string) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"kazma/core/ide"
+	"kazma/tui/gitlog"
 	"kazma/tui/history"
 	"kazma/tui/internal/pane"
 	"kazma/tui/internal/viewer"
@@ -82,10 +83,15 @@ func (r *root) closeOverlays() {
 	}
 }
 
-// closeDialogs closes the overlays, except a review.
+// closeDialogs closes the overlays, down to a review or a log.
 func (r *root) closeDialogs() {
-	for len(r.overlays) > 0 && r.overlays[len(r.overlays)-1].Overlay != pane.Overlay(r.review) {
-		r.Close(r.overlays[len(r.overlays)-1].Overlay)
+	for len(r.overlays) > 0 {
+		switch top := r.overlays[len(r.overlays)-1].Overlay; top.(type) {
+		case *viewer.Review, *gitlog.Log:
+			return
+		default:
+			r.Close(top)
+		}
 	}
 }
 

@@ -48,12 +48,7 @@ func (r *root) openReview(target ide.Target, then func()) {
 func (r *root) pushReview(review *viewer.Review, then func()) {
 	r.closeOverlays()
 	r.review = review
-	r.Push(review)
-	release := r.env.Hold()
-	review.Load(func() {
-		release()
-		then()
-	})
+	review.Present(then)
 }
 
 // reviewLatest opens what most needs a review. If the user left a review for another pane, and there is nothing

@@ -183,6 +183,7 @@ func (r *root) broadcast(msg tea.Msg) {
 		colours.Apply()
 	}
 	r.language.Update(msg)
+	r.blame.Update(msg)
 	for _, s := range r.slots {
 		s.Update(msg)
 	}

@@ -79,7 +79,11 @@ func (r *root) statusInfo() string {
 		parts = append(parts, fmt.Sprintf("indexing %d%%", 100*p.Done/p.Total))
 	}
 	if s, open := r.editor.Status(); open && r.focused == r.middle && len(r.overlays) == 0 {
-		parts = append(parts, r.language.Summary(s.Path), fmt.Sprintf("%d:%d", s.Line, s.Column), s.Language)
+		problems := r.language.Summary(s.Path)
+		if s.Conflicts > 0 {
+			problems = pane.Plural(s.Conflicts, "conflict")
+		}
+		parts = append(parts, problems, fmt.Sprintf("%d:%d", s.Line, s.Column), s.Language)
 		if s.Encoding != "UTF-8" {
 			parts = append(parts, s.Encoding)
 		}

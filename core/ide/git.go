@@ -33,15 +33,6 @@ func (g Git) Run(ctx context.Context, args []string, stdout io.Writer) error {
 	return repo.Run(ctx, args, stdout)
 }
 
-// StagedContent returns the staged version of a file.
-func (g Git) StagedContent(ctx context.Context, name string) ([]byte, error) {
-	repo, err := g.Repo()
-	if err != nil {
-		return nil, err
-	}
-	return repo.Blob(ctx, "", name)
-}
-
 // Diff returns the staged or the unstaged change of one entry of the status.
 func (g Git) Diff(ctx context.Context, entry gitread.Entry, staged bool) ([]Diff, error) {
 	return g.diffs(ctx, func(r gitdiff.Reader) (changeset.Set, error) { return r.Entry(ctx, entry, staged) })
@@ -57,6 +48,7 @@ func (g Git) diffs(ctx context.Context, read func(gitdiff.Reader) (changeset.Set
 		diffs := changes.Describe()
 		for i := range diffs {
 			noteTooLarge(&diffs[i], g.config.Limits.FileBytes)
+			noteSubmodule(ctx, g.tree, &diffs[i])
 		}
 		changeset.SetRevisions(diffs) // before a front end adds labels of its own, which would change them
 		return diffs, err

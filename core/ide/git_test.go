@@ -134,8 +134,8 @@ func TestHunksAreStagedAndDiscardedOneByOne(t *testing.T) {
 			b.Write("a b.txt", onDisk(lines(40, 1, "one", 20, "twenty", 40, "end")))
 			staged := func(want string) {
 				t.Helper()
-				if got, err := b.W.Git.StagedContent(b.Ctx, "a b.txt"); err != nil || string(got) != want {
-					t.Fatalf("staged %q, %v; want %q", got, err, want)
+				if got := b.Git("show", ":a b.txt"); got != want {
+					t.Fatalf("staged %q; want %q", got, want)
 				}
 			}
 

@@ -68,27 +68,26 @@ func changedLines(change changeset.Change) int {
 	return diff.Added + diff.Removed
 }
 
+// Staged records what one call of Stage did to git's index.
+type Staged = tools.Staged
+
 // Stage makes a part of a file's change in git's index, merged with what that holds. It is the user's own action.
-func (r Reviews) Stage(ctx context.Context, review Review, file ReviewFile, part Selection) Result {
-	return r.changeIndex(ctx, review, file, part, false)
-}
-
-// Unstage reverses a part of a file's change in git's index. It is the user's own action.
-func (r Reviews) Unstage(ctx context.Context, review Review, file ReviewFile, part Selection) Result {
-	return r.changeIndex(ctx, review, file, part, true)
-}
-
-func (r Reviews) changeIndex(ctx context.Context, review Review, file ReviewFile, part Selection, unstage bool) Result {
+func (r Reviews) Stage(ctx context.Context, review Review, file ReviewFile, part Selection) (Result, Staged) {
 	_, err := r.tree.Repo()
 	switch {
 	case err != nil:
-		return Failure(err)
+		return Failure(err), Staged{}
 	case review.Target.Range != "":
-		return Failure(errors.New("these changes are committed already, so they cannot be staged"))
+		return Failure(errors.New("these changes are committed already, so they cannot be staged")), Staged{}
 	case !review.CanStage:
-		return Failure(errNotWritten(review, "staged"))
+		return Failure(errNotWritten(review, "staged")), Staged{}
 	}
-	return r.registry.StagePart(ctx, review.shown(file, part), unstage)
+	return r.registry.StagePart(ctx, review.shown(file, part))
+}
+
+// UndoStage reverses a call of Stage. Lines that were staged before or after it stay staged. It is the user's own action.
+func (r Reviews) UndoStage(ctx context.Context, staged Staged) Result {
+	return r.registry.UndoStage(ctx, staged)
 }
 
 func errNotWritten(review Review, action string) error {
@@ -99,7 +98,7 @@ func errNotWritten(review Review, action string) error {
 }
 
 func (r Review) shown(file ReviewFile, part Selection) tools.Shown {
-	shown := tools.Shown{Diff: file.Diff, Part: part, OnDisk: file.onDisk, FromGit: r.fromGit && file.whole == nil, Turn: r.Target.Turn}
+	shown := tools.Shown{Diff: file.Diff, Part: part, OnDisk: file.onDisk, FromGit: r.fromGit && file.whole == nil, StoredForm: r.fromGit, Turn: r.Target.Turn}
 	if r.Card != nil {
 		shown.Turn = r.Card.Turn
 	}

@@ -75,7 +75,7 @@ type Review struct {
 	Partial bool
 	// Marked is when the mark was set, if the review compares the working tree with it.
 	Marked time.Time
-	// CanTakeBack says that TakeBack applies, CanStage that Stage and Unstage do, and CanLeaveOut that LeaveOut and PutBack do.
+	// CanTakeBack says that TakeBack applies, CanStage that Stage does, and CanLeaveOut that LeaveOut and PutBack do.
 	CanTakeBack, CanStage, CanLeaveOut bool
 	Files                              []ReviewFile
 	// Comments are the unsent ones that belong here, by path and line, placed on this review's lines. The working
@@ -145,6 +145,9 @@ func (r Reviews) Reopen(ctx context.Context, shown Review) (Review, error) {
 	review := loaded.Review
 	if review.Files == nil {
 		review.Files = loaded.describe(shown.Files, r.config.Limits.FileBytes)
+	}
+	for i := range review.Files {
+		noteSubmodule(ctx, r.tree, &review.Files[i].Diff)
 	}
 	if err := errors.Join(r.addSeen(ctx, &review, shown.Files), r.addTakenBack(ctx, &review), r.addRequests(ctx, &review)); err != nil {
 		return Review{}, err

@@ -120,7 +120,7 @@ func TestStagingASelectionAndItsComplementStagesAll(t *testing.T) {
 	for _, file := range review.Files {
 		parts := split(random, file)
 		for _, part := range parts {
-			if result := b.W.Reviews.Stage(b.Ctx, review, file, part); result.Status != ide.OK {
+			if result, _ := b.W.Reviews.Stage(b.Ctx, review, file, part); result.Status != ide.OK {
 				t.Fatalf("%v of\n%s\ngave %+v", parts, file.Text(), result)
 			}
 		}

@@ -77,7 +77,7 @@ func pick(b *idetest.Fixture, file ide.ReviewFile, wanted ...string) ide.Selecti
 	return part
 }
 
-// lineAction is TakeBack, Stage or Unstage.
+// lineAction is an action on lines, such as TakeBack.
 type lineAction func(context.Context, ide.Review, ide.ReviewFile, ide.Selection) ide.Result
 
 // act calls an action on some lines of a file, or with none on all of it.
@@ -88,6 +88,14 @@ func act(b *idetest.Fixture, action lineAction, review ide.Review, name string, 
 		return action(b.Ctx, review, file, nil)
 	}
 	return action(b.Ctx, review, file, pick(b, file, wanted...))
+}
+
+// staging returns Stage as a lineAction.
+func staging(b *idetest.Fixture) lineAction {
+	return func(ctx context.Context, review ide.Review, file ide.ReviewFile, part ide.Selection) ide.Result {
+		result, _ := b.W.Reviews.Stage(ctx, review, file, part)
+		return result
+	}
 }
 
 // inTurn runs work as one turn of the fixture's agent.
@@ -143,7 +151,7 @@ func TestAReviewAllowsForGitsLineEndings(t *testing.T) {
 	b.Write("a.txt", "one\r\nTWO\r\nthree\r\nfour\r\n", "same.txt", "same\r\n", "new.txt", "x\r\ny\r\n")
 	review := workingTree(b)
 	shows(b, review, "a.txt +2 -1", "new.txt +2 -0")
-	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt", "+four"), ide.OK)
+	b.Is(act(b, staging(b), review, "a.txt", "+four"), ide.OK)
 	indexHolds(b, "a.txt", "one\ntwo\nthree\nfour\n")
 	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-two", "+TWO"), ide.OK)
 	b.Is(act(b, b.W.Reviews.TakeBack, review, "new.txt"), ide.OK)
@@ -154,7 +162,7 @@ func TestAReviewAllowsForGitsLineEndings(t *testing.T) {
 	b.Holds("same.txt", "same\r\n")
 
 	turn := openReview(b, inTurn(b, func() { b.Apply("file_write", "path", "turn.txt", "content", "x\r\ny\r\n") }))
-	b.Is(act(b, b.W.Reviews.Stage, turn, "turn.txt", "+y"), ide.OK)
+	b.Is(act(b, staging(b), turn, "turn.txt", "+y"), ide.OK)
 	indexHolds(b, "turn.txt", "y\n")
 	b.Check(b.W.Reviews.SetSeen(b.Ctx, turn, turn.Files, true))
 	shows(b, workingTree(b), "a.txt +1 -0", "turn.txt +2 -0 seen")
@@ -322,7 +330,7 @@ func TestTakeBackFromACommitLineByLine(t *testing.T) {
 	if file := review.Files[0]; !reflect.DeepEqual(file.TakenBack, pick(b, file, "-one", "-three")) {
 		t.Errorf("%v is shown as taken back", file.TakenBack)
 	}
-	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.Error, "committed already")
+	b.Is(act(b, staging(b), review, "a.txt"), ide.Error, "committed already")
 	b.Git("checkout", "a.txt")
 	b.Is(act(b, b.W.Reviews.TakeBack, review, "a.txt", "-one"), ide.OK)
 	b.Holds("a.txt", "top\none\nbottom\n")
@@ -366,9 +374,9 @@ func TestStageAndUnstageLines(t *testing.T) {
 	b := idetest.New(t, "a.txt", "top\nold\nbottom\n", "deleted.txt", "a\nb\n", "from.txt", lines(20))
 	b.Write("a.txt", "top\none\ntwo\nthree\nbottom\n", "new.sh", "#!/bin/sh\nx\ny\n", "to.txt", lines(20, 2, "two", 19, "nineteen"))
 	b.Check(errors.Join(os.Remove(b.Abs("deleted.txt")), os.Remove(b.Abs("from.txt"))))
-	stage, unstage := b.W.Reviews.Stage, b.W.Reviews.Unstage
+	const stage, unstage = false, true
 	for _, step := range []struct {
-		action     lineAction
+		unstage    bool
 		name       string
 		lines      []string
 		afterwards string
@@ -381,7 +389,6 @@ func TestStageAndUnstageLines(t *testing.T) {
 		{unstage, "a.txt", []string{"+one"}, "top\nthree\nbottom\n"},
 		{stage, "a.txt", nil, "top\none\ntwo\nthree\nbottom\n"},
 		{unstage, "a.txt", nil, "top\nold\nbottom\n"},
-		{unstage, "new.sh", []string{"+y"}, gone},
 		{stage, "new.sh", []string{"+y"}, "y\n"},
 		{stage, "new.sh", []string{"+x"}, "x\ny\n"},
 		{unstage, "new.sh", []string{"+x", "+y"}, gone},
@@ -390,7 +397,16 @@ func TestStageAndUnstageLines(t *testing.T) {
 		{unstage, "deleted.txt", []string{"-a"}, "a\n"},
 		{stage, "to.txt", []string{"-2", "+two"}, lines(20, 2, "two")},
 	} {
-		b.Is(act(b, step.action, workingTree(b), step.name, step.lines...), ide.OK)
+		if step.unstage {
+			staged := ide.ReviewFile{Diff: gitDiff(b, step.name, true)}
+			var part ide.Selection
+			if step.lines != nil {
+				part = pick(b, staged, step.lines...)
+			}
+			b.Is(b.W.Git.UnstageLines(b.Ctx, staged.Ref(0), part), ide.OK)
+		} else {
+			b.Is(act(b, staging(b), workingTree(b), step.name, step.lines...), ide.OK)
+		}
 		indexHolds(b, step.name, step.afterwards)
 	}
 	indexHolds(b, "from.txt", gone)
@@ -399,7 +415,7 @@ func TestStageAndUnstageLines(t *testing.T) {
 	// The index holds an older version of the same line.
 	b.Git("add", "a.txt")
 	b.Write("a.txt", "top\none\nTWO\nthree\nbottom\n")
-	b.Is(act(b, stage, workingTree(b), "a.txt", "+TWO"), ide.OK)
+	b.Is(act(b, staging(b), workingTree(b), "a.txt", "+TWO"), ide.OK)
 	indexHolds(b, "a.txt", "top\none\nTWO\nthree\nbottom\n")
 
 	staged := ide.ReviewFile{Diff: gitDiff(b, "a.txt", true)}
@@ -416,13 +432,13 @@ func TestStagingATurnTakesOnlyItsChange(t *testing.T) {
 		b.Apply("file_apply_patch", "path", "a.txt", "old_string", "18\n", "new_string", "agent\n")
 		b.Apply("file_write", "path", "ignored.txt", "content", "x\ny\n")
 	}))
-	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.OK)
+	b.Is(act(b, staging(b), review, "a.txt"), ide.OK)
 	indexHolds(b, "a.txt", lines(20, 18, "agent"))
-	b.Is(act(b, b.W.Reviews.Stage, review, "ignored.txt", "+x"), ide.Error, "git ignores")
+	b.Is(act(b, staging(b), review, "ignored.txt", "+x"), ide.Error, "git ignores")
 
 	b.Write("a.txt", lines(20, 18, "later"))
 	b.Git("add", "a.txt")
-	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.Error, "conflict")
+	b.Is(act(b, staging(b), review, "a.txt"), ide.Error, "conflict")
 	indexHolds(b, "a.txt", lines(20, 18, "later"))
 }
 
@@ -560,8 +576,8 @@ func TestAReviewDuringAMergeConflictInASubfolder(t *testing.T) {
 	b := idetest.In(top.Sub("app"))
 	review := workingTree(b)
 	shows(b, review, "a.txt +4 -0")
-	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt", "+theirs"), ide.Error, "merge conflict")
-	b.Is(act(b, b.W.Reviews.Stage, review, "a.txt"), ide.Error, "conflict marker")
+	b.Is(act(b, staging(b), review, "a.txt", "+theirs"), ide.Error, "merge conflict")
+	b.Is(act(b, staging(b), review, "a.txt"), ide.Error, "conflict marker")
 }
 
 func TestReopeningNoticesAnEditThatKeepsTheSizeAndTheTime(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kazma/core/conflict"
 	"kazma/tui/editor/internal/edit"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
@@ -192,6 +193,18 @@ func (m *Model) command(v *View, action keymap.Action) {
 		}
 	case keymap.NextChange:
 		m.nextChange(v)
+	case keymap.NextConflict:
+		m.stepConflict(v, 1)
+	case keymap.PreviousConflict:
+		m.stepConflict(v, -1)
+	case keymap.KeepOurs:
+		m.resolveConflict(v, "ours", conflict.Ours)
+	case keymap.KeepTheirs:
+		m.resolveConflict(v, "theirs", conflict.Theirs)
+	case keymap.KeepBoth:
+		m.resolveConflict(v, "both sides", conflict.Ours, conflict.Theirs)
+	case keymap.KeepBase:
+		m.resolveConflict(v, "the base", conflict.Base)
 	case keymap.ToggleWrap:
 		v.wrap = !v.wrap
 		v.left = 0

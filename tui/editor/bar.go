@@ -47,6 +47,11 @@ func (m *Model) bar() (b bar) {
 			{Key: m.keyOr(keymap.Save, "Save"), Text: "to " + visible.Line(cmp.Or(v.doc.scratch.Purpose, "finish"))},
 			{Key: m.keyOr(keymap.CloseTab, "Close"), Text: "to cancel"},
 		})
+	case len(v.doc.conflicts()) > 0:
+		b.rows = m.conflictBar()
+	case v.doc.annotations != nil:
+		note := v.doc.annotationAt(v.Text().LineOf(v.cursor()))
+		b.rows = []string{" " + t.Shorten(visible.Line(note.Long), m.Width-1)}
 	}
 	for i, row := range b.rows {
 		b.rows[i] = theme.Fill(t.Fit(row, m.Width), t.Popup)

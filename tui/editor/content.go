@@ -20,7 +20,7 @@ func (m *Model) Status() (pane.TabStatus, bool) {
 	d := v.doc
 	s := pane.TabStatus{
 		Location: v.location(), Language: cmp.Or(d.syntax.language.Name, "Text"),
-		Encoding: d.encoding.String(), Ending: "LF", Dirty: d.dirty(),
+		Encoding: d.encoding.String(), Ending: "LF", Dirty: d.dirty(), Conflicts: len(d.conflicts()),
 	}
 	if v.Ending() == "\r\n" {
 		s.Ending = "CRLF"

@@ -49,6 +49,14 @@ func (all diagnostics) worstOn(line rope.Line) (worst diagnostic, found bool) {
 	return worst, found
 }
 
+// shownDiagnostics returns none while the text has merge conflicts, because their markers would be reported as errors.
+func (d *Document) shownDiagnostics() diagnostics {
+	if len(d.conflicts()) > 0 {
+		return nil
+	}
+	return d.diagnostics
+}
+
 // SetDiagnostics replaces the diagnostics of an open file. They move with the text as it is edited.
 func (m *Model) SetDiagnostics(path string, found []pane.Diagnostic) {
 	d := m.file(path)

@@ -4,6 +4,7 @@ import (
 	"path"
 	"time"
 
+	"kazma/core/conflict"
 	"kazma/core/patch"
 	"kazma/tui/editor/internal/edit"
 	"kazma/tui/internal/highlight"
@@ -22,12 +23,13 @@ type Document struct {
 	// scratch is nil for a file.
 	scratch *pane.Scratch
 
-	disk        diskState
-	draft       draftState
-	git         gitBase
-	syntax      syntaxColours
-	diagnostics diagnostics
-	annotations []string
+	disk          diskState
+	draft         draftState
+	git           gitBase
+	syntax        syntaxColours
+	diagnostics   diagnostics
+	annotations   []pane.Annotation
+	conflictCache conflictCache
 
 	// views is empty once the document has been closed.
 	views []*View
@@ -85,6 +87,7 @@ func newDocument(path string, raw []byte) *Document {
 		disk:  diskState{base: raw, opened: time.Now()},
 		draft: draftState{outdated: true},
 	}
+	d.conflictCache.possible = conflict.MayHave(raw) || text.Len() != len(raw) // UTF-16 hides the markers in the raw bytes
 	d.OnChange = d.track
 	return d
 }
@@ -141,6 +144,7 @@ func (d *Document) track(before *rope.Text, c edit.Change) {
 	d.syntax.colours.Edit(start, oldEnd, newEnd)
 	d.git.track(shift)
 	d.diagnostics.track(c)
+	d.conflictCache.track(d.Text(), c)
 	if newEnd.Line != oldEnd.Line {
 		d.annotations = nil
 	}

@@ -44,11 +44,14 @@ func (s *disk) Save(_ context.Context, path string, base, data []byte) (saved []
 	return saved, "", err
 }
 
-func (s *disk) StagedContent(_ context.Context, path string) ([]byte, error) {
-	if text, ok := s.staged[path]; ok {
-		return []byte(text), nil
+func (s *disk) StagedFiles(_ context.Context, known map[string]ide.StagedFile, _ int64) (map[string]ide.StagedFile, error) {
+	files := map[string]ide.StagedFile{}
+	for path := range known {
+		if text, ok := s.staged[path]; ok {
+			files[path] = ide.StagedFile{ID: "of " + text, Data: []byte(text)}
+		}
 	}
-	return nil, errors.New("untracked")
+	return files, nil
 }
 
 func (s *disk) MovedTo(context.Context, string, time.Time) (string, error) { return "", nil }

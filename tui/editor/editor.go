@@ -14,6 +14,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
+	"kazma/gitread"
 	"kazma/tui/internal/cells"
 	"kazma/tui/internal/highlight"
 	"kazma/tui/internal/pane"
@@ -32,6 +33,10 @@ type Model struct {
 	split split
 	// opening counts the files that the user asked for and that are still being read.
 	opening int
+
+	readingStaged pane.Reload
+	// repository is git's latest status, which says what is in conflict and why.
+	repository gitread.Status
 
 	autosavePending bool
 	session         session
@@ -97,6 +102,10 @@ func (m *Model) Hints() []keymap.Hint {
 	if extra := len(m.view.Extra()); extra > 0 {
 		add(keymap.Deselect, fmt.Sprintf("leave %d cursors", extra+1))
 	}
+	if m.view.doc.annotations != nil {
+		add(keymap.BlameCommit, "open commit")
+		add(keymap.Blame, "hide blame")
+	}
 	if m.split.other != nil {
 		add(keymap.SwitchSide, "other side")
 		add(keymap.Split, "unsplit")
@@ -115,6 +124,8 @@ func (m *Model) Update(msg tea.Msg) {
 		msg.Apply()
 	case ide.Event:
 		m.workspaceChanged(msg)
+	case gitread.Status:
+		m.repository = msg
 	}
 }
 
@@ -126,9 +137,9 @@ func (m *Model) workspaceChanged(event ide.Event) {
 		if event.All || d.isUnder(event.Paths...) {
 			m.reload(d, false)
 		}
-		if event.Git {
-			m.fetchStaged(d)
-		}
+	}
+	if event.Git && len(m.tabs) > 0 {
+		m.fetchStaged()
 	}
 	if event.Cards {
 		m.findMovedFiles()

@@ -145,7 +145,7 @@ func TestLanguageHooks(t *testing.T) {
 		was, _ := p.Text("a.go")
 		p.ReplaceText("a.go", was, append([]byte("// doc\n"), was...))
 		p.settle().keys("(").sees("fmt.Println(")
-		p.SetAnnotations("a.go", []string{"last week"})
+		p.SetAnnotations("a.go", []pane.Annotation{{Short: "last week"}})
 		p.ShowHover(pane.Location{Path: "a.go", Line: 5, Column: 14}, "prints a line")
 		panetest.Golden(t, "hover", p.screen())
 	})

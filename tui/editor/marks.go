@@ -5,7 +5,10 @@ import (
 	"context"
 	"sort"
 
+	"kazma/core/conflict"
+	"kazma/core/ide"
 	"kazma/core/patch"
+	"kazma/tui/internal/pane"
 )
 
 type markKind int
@@ -24,12 +27,11 @@ type gitMark struct {
 
 // gitBase is the staged version of a document's file, and the lines that differ from it.
 type gitBase struct {
-	staged []byte
-	// usable is false if the file is untracked or too large to compare.
-	usable bool
-	// requests counts the reads of the staged version. Only the latest one's answer is used.
-	requests int
-	marks    []gitMark
+	// staged has no data if the file is untracked, in conflict or too large to compare.
+	staged ide.StagedFile
+	// hasConflicts says that the staged version has conflict markers too, as a file of examples may.
+	hasConflicts bool
+	marks        []gitMark
 }
 
 // track moves the marks with their lines, until refreshMarks compares the texts again.
@@ -49,41 +51,47 @@ func (g *gitBase) markAt(line int) (markKind, bool) {
 	return g.marks[i].kind, true
 }
 
-// fetchStaged reads the staged version of a file in the background, and then updates its marks.
-func (m *Model) fetchStaged(d *Document) {
-	if d.Text().Len() > maxDiff {
-		return
-	}
-	d.git.requests++
-	path, request := d.path, d.git.requests
-	m.Go(func(ctx context.Context) func() {
-		staged, err := m.service.Git.StagedContent(ctx, path)
-		return func() {
-			if d.git.requests != request {
-				return
+// fetchStaged reads the staged versions of all open files in the background, and updates the marks of those
+// that have changed. One read serves them all, so the number of git processes does not grow with the tabs.
+func (m *Model) fetchStaged() {
+	m.readingStaged.Go(m.Env, func() pane.Work {
+		known := map[string]ide.StagedFile{}
+		for _, d := range m.files() {
+			if d.Text().Len() <= maxDiff {
+				known[d.path] = d.git.staged
 			}
-			d.git.staged = staged
-			d.git.usable = err == nil && len(staged) <= maxDiff
-			if !d.git.usable {
-				d.git.staged = nil
+		}
+		return func(ctx context.Context) func() {
+			files, _ := m.service.Git.StagedFiles(ctx, known, maxDiff) // the git pane reports git's errors
+			return func() {
+				for _, d := range m.files() {
+					if _, asked := known[d.path]; asked && files[d.path].ID != d.git.staged.ID {
+						m.setStaged(d, files[d.path])
+					}
+				}
 			}
-			m.refreshMarks(d)
 		}
 	})
+}
+
+func (m *Model) setStaged(d *Document, staged ide.StagedFile) {
+	d.git.staged = staged
+	d.git.hasConflicts = len(conflict.Find(staged.Data)) > 0
+	m.refreshMarks(d)
 }
 
 // refreshMarks compares a document with its staged version in the background.
 func (m *Model) refreshMarks(d *Document) {
 	content := d.snapshot()
-	if !d.git.usable || content.text.Len() > maxDiff {
+	if d.git.staged.Data == nil || content.text.Len() > maxDiff {
 		d.git.marks = nil
 		return
 	}
-	staged, request := d.git.staged, d.git.requests
+	staged := d.git.staged
 	m.Go(func(context.Context) func() {
-		marks := marksBetween(staged, content.encoded())
+		marks := marksBetween(staged.Data, content.encoded())
 		return func() {
-			if d.Text() == content.text && d.git.requests == request {
+			if d.Text() == content.text && d.git.staged.ID == staged.ID {
 				d.git.marks = marks
 			}
 		}

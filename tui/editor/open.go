@@ -11,8 +11,9 @@ import (
 
 var errBinary = errors.New("it is a binary file, and the editor shows only text")
 
-// OpenFile shows a file, as a new and empty one if it does not exist. If at.Line
-// is 0, the cursor goes where it last was. Input is held while the file is read.
+// OpenFile shows a file, as a new and empty one if it does not exist. If at.Line is 0, the cursor goes
+// where it last was, or in a file that git lists as unmerged to a conflict. Input is held while the
+// file is read.
 func (m *Model) OpenFile(at pane.Location) {
 	m.rememberJump()
 	m.open(at)
@@ -21,8 +22,12 @@ func (m *Model) OpenFile(at pane.Location) {
 func (m *Model) open(at pane.Location) {
 	arrive := func(d *Document) {
 		v := m.showDocument(d)
-		if at.Line > 0 {
+		_, inConflict := conflictAt(d.conflicts(), v.Text().LineOf(v.cursor()))
+		switch {
+		case at.Line > 0:
 			v.moveToLocation(at)
+		case at.Line == pane.FirstConflict || m.isUnmerged(at.Path) && !inConflict:
+			m.goToFirstConflict(v)
 		}
 		m.reveal(true)
 	}
@@ -72,7 +77,7 @@ func (m *Model) load(path string, requested bool, then func(*Document)) {
 				if at, ok := m.session.last(path); ok {
 					v.moveToLocation(at)
 				}
-				m.fetchStaged(d)
+				m.fetchStaged()
 				then(d)
 			}
 		}

@@ -23,7 +23,7 @@ func (m *Model) closePopups() {
 
 // drawPopups draws the menu, the hover, or the problem on the cursor's line, over the rows of text.
 func (m *Model) drawPopups(v *View, rows []string) {
-	diag, hasDiagnostic := v.doc.diagnostics.worstOn(v.Text().LineAt(v.cursor()))
+	diag, hasDiagnostic := v.doc.shownDiagnostics().worstOn(v.Text().LineAt(v.cursor()))
 	if m.menu == nil && m.hover == "" && !hasDiagnostic {
 		return
 	}

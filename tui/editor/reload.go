@@ -133,5 +133,5 @@ func (m *Model) move(d *Document, path string) {
 	d.draft.outdated = true
 	m.session.outdated = true
 	m.reload(d, false)
-	m.fetchStaged(d)
+	m.fetchStaged()
 }

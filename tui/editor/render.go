@@ -73,12 +73,19 @@ func (m *Model) textRows(v *View, height int) []string {
 		row := layout.Row(line, p.row, v.left, width)
 		row.Offset += line.Start
 		spans = v.doc.syntax.colours.AppendSpans(spans[:0], &t.Palette, p.line, line.Start)
+		side, inConflict := m.conflictRowAt(v, p.line)
+		if side.isMarker {
+			spans = append(spans[:0], cells.Span{From: line.Start, To: line.End, Style: side.colour.With(theme.Bold)})
+		}
 		row.Spans = append(m.appendMatches(spans, line, row), overlays...)
 		spans = row.Spans
-		if p.line == current && m.hasKeys(v) && v.Selection().Empty() {
+		if inConflict {
+			row.Base = side.background
+		} else if p.line == current && m.hasKeys(v) && v.Selection().Empty() {
 			row.Base = t.CursorLine
 		}
-		rows = append(rows, m.withFoldLabel(v, p, m.gutterRow(v, p, line, p.line == current)+m.painter.Paint(row)))
+		drawn := m.gutterRow(v, p, line, p.line == current) + m.painter.Paint(row)
+		rows = append(rows, m.withFoldLabel(v, p, m.withConflictLabel(v, p, side, drawn)))
 	}
 	return append(rows, t.Block(nil, m.Width, height-len(rows))...)
 }
@@ -90,7 +97,7 @@ func (m *Model) overlays(v *View) (spans []cells.Span) {
 	firstLine, endLine := m.linesInView(v)
 	first := v.Text().LineStart(firstLine)
 	end := v.Text().LineStart(endLine)
-	for _, diag := range v.doc.diagnostics {
+	for _, diag := range v.doc.shownDiagnostics() {
 		if diag.to >= first && diag.from <= end {
 			style, _ := diag.styleAndSign(t)
 			spans = append(spans, cells.Span{From: diag.from, To: diag.to, Style: style.With(theme.Underline)})
@@ -119,16 +126,19 @@ func (m *Model) gutterRow(v *View, p rowPos, line rope.Line, current bool) strin
 			sign = t.Accent.Render("▸")
 			line.End = v.Text().Line(v.folds[i].Last).End // a problem in the hidden lines shows on the header
 		}
-		if diag, ok := v.doc.diagnostics.worstOn(line); ok {
+		if diag, ok := v.doc.shownDiagnostics().worstOn(line); ok {
 			style, symbol := diag.styleAndSign(t)
 			sign = style.Render(symbol)
 		}
-		if p.line < len(v.doc.annotations) {
-			note = t.Muted.Render(visible.Line(v.doc.annotations[p.line]))
+		if annotations > 0 {
+			note = t.Muted.Render(t.Shorten(visible.Line(v.annotationBeside(p.line)), annotations))
 		}
 	}
 	if kind, ok := v.doc.git.markAt(p.line); ok {
 		mark = [...]string{added: t.Success.Render("▎"), modified: t.Accent.Render("┆"), removed: t.Error.Render("▁")}[kind]
+	}
+	if side, ok := m.conflictRowAt(v, p.line); ok {
+		mark = side.colour.Render("▌")
 	}
 	style := t.Muted
 	if current {

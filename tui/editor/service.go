@@ -4,6 +4,8 @@ import (
 	"context"
 	"os/exec"
 	"time"
+
+	"kazma/core/ide"
 )
 
 // Service does the editor's file, git and database work. It is called in the
@@ -32,8 +34,8 @@ type Files interface {
 
 // Git reads the repository.
 type Git interface {
-	// StagedContent returns the staged version of a file.
-	StagedContent(ctx context.Context, path string) ([]byte, error)
+	// StagedFiles returns the staged versions of the files that known names. It reuses those that known has and that are still current.
+	StagedFiles(ctx context.Context, known map[string]ide.StagedFile, maxBytes int64) (map[string]ide.StagedFile, error)
 }
 
 // Drafts keeps unsaved work and the list of open files.

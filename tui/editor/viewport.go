@@ -13,7 +13,7 @@ const (
 	// longLine is the length from which a line's layout is cached.
 	longLine = 512
 	// annotationWidth is the width of the column that SetAnnotations fills.
-	annotationWidth = 28
+	annotationWidth = 44
 )
 
 // rowPos is a row of the screen: a line, and which of its rows if it is wrapped.
@@ -30,7 +30,7 @@ func (m *Model) gutter(v *View) (annotations, digits int) {
 		return 0, 0
 	}
 	if v.doc.annotations != nil {
-		annotations = min(annotationWidth, m.Width/3)
+		annotations = min(annotationWidth, m.Width*2/5)
 	}
 	return annotations, digits
 }

@@ -223,6 +223,8 @@ func (m *Model) Do(action keymap.Action) {
 		m.closeFilter()
 	case keymap.ListBack:
 		m.Focus(keymap.Editor)
+	case keymap.FilesHistory:
+		m.Perform(keymap.FileHistory)
 	case keymap.FilesUndo:
 		m.undos.Undo(m.Env)
 	case keymap.FilesNew:
@@ -233,6 +235,9 @@ func (m *Model) Do(action keymap.Action) {
 		m.remove(r)
 	}
 }
+
+// SelectedPath implements pane.PathOwner.
+func (m *Model) SelectedPath() string { return m.current().Path }
 
 func (m *Model) open() {
 	switch r := m.current(); {

@@ -136,7 +136,7 @@ func (m *Model) stage(entries []gitread.Entry, args map[string]any) {
 		}
 		return func() {
 			m.Ask("Stage a conflict", "There are still conflict markers in "+strings.Join(marked, ", ")+".",
-				pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(pane.Location{Path: marked[0]}) }},
+				pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(pane.Location{Path: marked[0], Line: pane.FirstConflict}) }},
 				pane.Choice{Key: "y", Label: "stage anyway", Do: do})
 		}
 	})

@@ -180,29 +180,26 @@ func (r row) same(other row) bool {
 func (m *Model) readStatus(ctx context.Context) (status gitread.Status, rows []row, err error) {
 	repo, err := m.Workspace.Git.Repo()
 	if err == nil {
-		status, err = repo.Status(ctx)
+		status, err = repo.CountedStatus(ctx)
 	}
 	for _, group := range []struct {
-		heading         string
-		staged, counted bool
-		holds           func(gitread.Entry) bool
+		heading string
+		staged  bool
+		counts  map[string]gitread.Count
+		holds   func(gitread.Entry) bool
 	}{
-		{"Conflicts", false, false, func(e gitread.Entry) bool { return e.Conflicted }},
-		{"Staged", true, true, func(e gitread.Entry) bool { return e.Staged != 0 }},
-		{"Unstaged", false, true, func(e gitread.Entry) bool { return e.Unstaged != 0 }},
-		{"Untracked", false, false, func(e gitread.Entry) bool { return e.Untracked }},
+		{"Conflicts", false, nil, func(e gitread.Entry) bool { return e.Conflicted }},
+		{"Staged", true, status.StagedCounts, func(e gitread.Entry) bool { return e.Staged != 0 }},
+		{"Unstaged", false, status.UnstagedCounts, func(e gitread.Entry) bool { return e.Unstaged != 0 }},
+		{"Untracked", false, nil, func(e gitread.Entry) bool { return e.Untracked }},
 	} {
 		if !slices.ContainsFunc(status.Entries, group.holds) {
 			continue
 		}
-		var counts map[string]gitread.Count
-		if group.counted {
-			counts, _ = repo.LineCounts(ctx, group.staged) // after an error the list is shown without counts
-		}
 		rows = append(rows, row{heading: group.heading})
 		for _, e := range status.Entries {
 			if group.holds(e) {
-				rows = append(rows, row{entry: e, staged: group.staged, count: counts[e.Path]})
+				rows = append(rows, row{entry: e, staged: group.staged, count: group.counts[e.Path]})
 			}
 		}
 	}

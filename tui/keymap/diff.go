@@ -16,6 +16,7 @@ const (
 	OtherSide       Action = "diff.other_side"
 	WholeScreen     Action = "diff.whole_screen"
 	ListFiles       Action = "diff.list_files"
+	DiffHistory     Action = "diff.file_history"
 	Unfold          Action = "diff.unfold"
 	UnfoldFile      Action = "diff.unfold_file"
 	HideWhitespace  Action = "diff.toggle_whitespace"
@@ -56,6 +57,7 @@ func diffSection() Section {
 		bindYielding(MarkSeen, "y .", "Mark the file as seen, or as not seen", "seen"),
 		bindYielding(ShowWhole, "Y", "Show the whole change, or only what is new to you", "whole"),
 		bindYielding(ListFiles, "F", "List the files, and go to one", "files"),
+		bindYielding(DiffHistory, "I", "Show the history of the file (git log --follow)", ""),
 		bindYielding(Unfold, "z", "Unfold more lines, or collapse or open the file", "unfold"),
 		bindYielding(UnfoldFile, "Z", "Unfold the whole file, or fold it again", ""),
 		bindYielding(DiffSearch, "/", "Search the diff", "search"),

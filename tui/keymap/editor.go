@@ -43,39 +43,45 @@ const (
 	ToggleWrap      Action = "editor.toggle_wrap"
 	Complete        Action = "editor.complete"
 
-	Split           Action = "editor.split"
-	SwitchSide      Action = "editor.switch_side"
-	AddNextMatch    Action = "editor.add_next_match"
-	AddAllMatches   Action = "editor.add_all_matches"
-	AddCursorAbove  Action = "editor.add_cursor_above"
-	AddCursorBelow  Action = "editor.add_cursor_below"
-	Fold            Action = "editor.fold"
-	FoldAll         Action = "editor.fold_all"
-	OpenOutside     Action = "editor.open_outside"
-	CursorLeft      Action = "editor.left"
-	SelectLeft      Action = "editor.select_left"
-	CursorRight     Action = "editor.right"
-	SelectRight     Action = "editor.select_right"
-	CursorUp        Action = "editor.up"
-	SelectUp        Action = "editor.select_up"
-	CursorDown      Action = "editor.down"
-	SelectDown      Action = "editor.select_down"
-	CursorWordLeft  Action = "editor.word_left"
-	SelectWordLeft  Action = "editor.select_word_left"
-	CursorWordRight Action = "editor.word_right"
-	SelectWordRight Action = "editor.select_word_right"
-	CursorHome      Action = "editor.home"
-	SelectHome      Action = "editor.select_home"
-	CursorEnd       Action = "editor.end"
-	SelectEnd       Action = "editor.select_end"
-	CursorPageUp    Action = "editor.page_up"
-	SelectPageUp    Action = "editor.select_page_up"
-	CursorPageDown  Action = "editor.page_down"
-	SelectPageDown  Action = "editor.select_page_down"
-	CursorTop       Action = "editor.top"
-	SelectTop       Action = "editor.select_top"
-	CursorBottom    Action = "editor.bottom"
-	SelectBottom    Action = "editor.select_bottom"
+	Split            Action = "editor.split"
+	SwitchSide       Action = "editor.switch_side"
+	AddNextMatch     Action = "editor.add_next_match"
+	AddAllMatches    Action = "editor.add_all_matches"
+	AddCursorAbove   Action = "editor.add_cursor_above"
+	AddCursorBelow   Action = "editor.add_cursor_below"
+	Fold             Action = "editor.fold"
+	FoldAll          Action = "editor.fold_all"
+	OpenOutside      Action = "editor.open_outside"
+	NextConflict     Action = "editor.next_conflict"
+	PreviousConflict Action = "editor.previous_conflict"
+	KeepOurs         Action = "editor.keep_ours"
+	KeepTheirs       Action = "editor.keep_theirs"
+	KeepBoth         Action = "editor.keep_both"
+	KeepBase         Action = "editor.keep_base"
+	CursorLeft       Action = "editor.left"
+	SelectLeft       Action = "editor.select_left"
+	CursorRight      Action = "editor.right"
+	SelectRight      Action = "editor.select_right"
+	CursorUp         Action = "editor.up"
+	SelectUp         Action = "editor.select_up"
+	CursorDown       Action = "editor.down"
+	SelectDown       Action = "editor.select_down"
+	CursorWordLeft   Action = "editor.word_left"
+	SelectWordLeft   Action = "editor.select_word_left"
+	CursorWordRight  Action = "editor.word_right"
+	SelectWordRight  Action = "editor.select_word_right"
+	CursorHome       Action = "editor.home"
+	SelectHome       Action = "editor.select_home"
+	CursorEnd        Action = "editor.end"
+	SelectEnd        Action = "editor.select_end"
+	CursorPageUp     Action = "editor.page_up"
+	SelectPageUp     Action = "editor.select_page_up"
+	CursorPageDown   Action = "editor.page_down"
+	SelectPageDown   Action = "editor.select_page_down"
+	CursorTop        Action = "editor.top"
+	SelectTop        Action = "editor.select_top"
+	CursorBottom     Action = "editor.bottom"
+	SelectBottom     Action = "editor.select_bottom"
 )
 
 func editorSection() Section {
@@ -126,6 +132,12 @@ func editorSection() Section {
 		bindYielding(Fold, "alt+r", "Fold the block at the cursor, or unfold it", ""),
 		bindYielding(FoldAll, "alt+0", "Fold all outer blocks, or unfold everything", ""),
 		bindYielding(OpenOutside, "alt+%", "Open the file in $VISUAL or $EDITOR, at the cursor", ""),
+		bindYielding(NextConflict, "alt+)", "Go to the next merge conflict", ""),
+		bindYielding(PreviousConflict, "alt+(", "Go to the previous merge conflict", ""),
+		bindYielding(KeepOurs, "alt+<", "Resolve the conflict with ours, the upper side", ""),
+		bindYielding(KeepTheirs, "alt+>", "Resolve the conflict with theirs, the lower side", ""),
+		bindYielding(KeepBoth, "alt+&", "Resolve the conflict with both sides, ours first", ""),
+		bind(KeepBase, "", "Resolve the conflict with the base, dropping both changes", ""),
 		bind(CursorLeft, "left", "Move left", ""),
 		bind(SelectLeft, "shift+left", "Select left", ""),
 		bind(CursorRight, "right", "Move right", ""),

@@ -22,13 +22,16 @@ func (a Action) Effect() Effect {
 	switch a {
 	case TakeBackLines, TakeBackHunk, MarkSeen, RemoveComment:
 		return Changes
-	case ToggleHunk, FilesIgnored, DiffSplit, HideWhitespace, WholeScreen, SelectLines, UnfoldFile, ShowWhole:
+	case ToggleHunk, FilesIgnored, DiffSplit, HideWhitespace, WholeScreen, SelectLines, UnfoldFile, ShowWhole,
+		LogAllBranches, LogRange:
 		return Toggles
-	case Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
+	case LogSearch, FilesHistory, DiffHistory,
+		Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
 		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush,
 		GitAmend, GitReword, GitFixup, GitUndoCommit, GitStash, GitStashes, GitJoin, GitResume, LogReword, LogFixup, LogRevert, LogCherryPick, LogBranch, SendComments, ListFiles:
 		return Opens
 	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
+		LogReview, LogCopyID, LogPageDown, LogPageUp,
 		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
 		HitsOpen, HitsShow, HitsNextFile, HitsPreviousFile, HitsPageDown, HitsPageUp,
 		RunOpen, RunNextPlace, RunPreviousPlace, RunPageUp, RunPageDown,

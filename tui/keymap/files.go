@@ -12,6 +12,7 @@ const (
 	FilesUndo     Action = "files.undo"
 	FilesFilter   Action = "files.filter"
 	FilesIgnored  Action = "files.toggle_ignored"
+	FilesHistory  Action = "files.history"
 	FilesExpand   Action = "files.expand"
 	FilesCollapse Action = "files.collapse"
 	FilesPageDown Action = "files.page_down"
@@ -27,6 +28,7 @@ func filesSection() Section {
 		bind(FilesUndo, "u", "Undo the last create, move or delete", "undo"),
 		bind(FilesFilter, "/", "Filter the tree by name", "filter"),
 		bind(FilesIgnored, "i .", "Show or hide ignored files", ""),
+		bindYielding(FilesHistory, "I", "Show the history of the file or folder (git log)", ""),
 		bind(FilesExpand, "l right", "Unfold the folder", ""),
 		bind(FilesCollapse, "h left", "Fold the folder, or go to its parent", ""),
 		bind(FilesPageDown, "pgdown", "Move a page down the tree", ""),

@@ -31,6 +31,9 @@ const (
 	PreviousHit       Action = "global.previous_hit"
 	Reveal            Action = "global.reveal"
 	Blame             Action = "global.blame"
+	BlameCommit       Action = "global.blame_commit"
+	FileHistory       Action = "global.file_history"
+	LogOfAll          Action = "global.log_all_branches"
 	Hover             Action = "global.hover"
 	Definition        Action = "global.definition"
 	References        Action = "global.references"
@@ -79,6 +82,9 @@ func globalSection() Section {
 		bind(PreviousHit, "shift+f9", "Go to the previous search hit, or place in output", ""),
 		bind(Reveal, "alt+e", "Reveal the open file in the tree", ""),
 		bind(Blame, "alt+g", "Show or hide git blame", ""),
+		bindYielding(BlameCommit, "alt+?", "Open the commit that last changed this line (git blame)", ""),
+		bindYielding(FileHistory, "alt+#", "Show the history of this file (git log --follow)", ""),
+		bind(LogOfAll, "", "Browse the commits of all branches (git log --all --graph)", ""),
 		bind(Hover, "alt+i", "Show what the name at the cursor is", ""),
 		bind(Definition, "f12 alt+j", "Go to the definition", ""),
 		bind(References, "alt+u shift+f12", "List the uses of the name at the cursor", ""),

@@ -3,11 +3,27 @@ package keymap
 // Log keys work in the list of commits.
 const Log Scope = "log"
 
-// LogUndo is the action of the Log scope.
-const LogUndo Action = "log.undo"
+// The actions of the Log scope.
+const (
+	LogReview      Action = "log.review"
+	LogSearch      Action = "log.search"
+	LogAllBranches Action = "log.all_branches"
+	LogRange       Action = "log.select_range"
+	LogCopyID      Action = "log.copy_id"
+	LogPageDown    Action = "log.page_down"
+	LogPageUp      Action = "log.page_up"
+	LogUndo        Action = "log.undo"
+)
 
 func logSection() Section {
 	return Section{Scope: Log, Title: "Log", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
+		bindYielding(LogReview, "enter", "Review the commit or the selected range (git show)", "review"),
+		bindYielding(LogSearch, "ctrl+f", "Search messages, authors and ids (git log --grep)", "find"),
+		bindYielding(LogAllBranches, "tab", "Show all branches, or only this one (git log --all)", "all branches"),
+		bindYielding(LogRange, "space", "Start selecting a range of commits, or stop", "range"),
+		bindYielding(LogCopyID, "ctrl+y", "Copy the commit's id", ""),
+		bindYielding(LogPageDown, "alt+pgdown", "Move a page down the commits", ""),
+		bindYielding(LogPageUp, "alt+pgup", "Move a page up the commits", ""),
 		bindYielding(LogUndo, "u", "Undo the last take-back", ""),
 	}}
 }

@@ -29,6 +29,7 @@ type Editor interface {
 	Size(path string) int
 	Paths() []string
 	Word() string
+	ConflictLines(path string) []int
 	SelectionEnds() (from, to pane.Location)
 	SaveAll(then func())
 	ReplaceText(path string, was, text []byte)

@@ -54,7 +54,11 @@ func (m *Model) Summary(path string) string {
 func (m *Model) Problems() {
 	var items []pane.Item
 	for _, path := range m.editor.Paths() {
-		if f := m.files[path]; f != nil {
+		conflicts := m.editor.ConflictLines(path)
+		for _, line := range conflicts {
+			items = append(items, m.item("merge conflict", lsp.Place{Path: path, Line: line}))
+		}
+		if f := m.files[path]; f != nil && len(conflicts) == 0 {
 			for _, d := range f.found.Value {
 				label := d.Severity + ": " + strings.Join(strings.Fields(d.Message), " ")
 				items = append(items, m.item(label, lsp.Place{Path: path, Line: d.Line, Column: d.Column}))

@@ -28,6 +28,7 @@ type Palette struct {
 	Mark                         Style // stands in for a hidden character
 	Added, Removed               Style // the background of a changed line
 	AddedWord, RemovedWord       Style // what changed within it
+	Ours, Base, Theirs           Style // the background of each side of a merge conflict
 	Keyword, Type, Function      Style
 	String, Number, Comment, Tag Style
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -112,7 +113,11 @@ func (c Comparer) resolve(ctx context.Context, spec string) (from, to, title str
 		return err
 	})
 	a, err = c.git.Commit(ctx, left)
+	if errors.Is(err, gitread.ErrNoCommit) && !sinceBranching && c.isBeforeFirstCommit(ctx, left) {
+		left, err = "the empty start", nil
+	}
 	err = cmp.Or(err, group.Wait())
+	left, right = shortenID(left), shortenID(right)
 	if err != nil || !sinceBranching {
 		return a.ID, b.ID, fmt.Sprintf("%s compared with %s", right, left), err
 	}
@@ -121,6 +126,26 @@ func (c Comparer) resolve(ctx context.Context, spec string) (from, to, title str
 		err = fmt.Errorf("%s and %s have no common ancestor; compare them directly with %[1]s..%[2]s", left, right)
 	}
 	return base, b.ID, fmt.Sprintf("%s since it branched from %s", right, left), err
+}
+
+// isBeforeFirstCommit reports whether a name is "A^" for a commit with no parent. With it, a range can include that commit.
+func (c Comparer) isBeforeFirstCommit(ctx context.Context, name string) bool {
+	child, isParent := strings.CutSuffix(name, "^")
+	if !isParent {
+		return false
+	}
+	commit, err := c.git.Commit(ctx, child)
+	return err == nil && len(commit.Parents) == 0
+}
+
+// shortenID abbreviates the full commit id with which a revision starts, if it starts with one.
+func shortenID(revision string) string {
+	const short, full = 7, 40
+	suffix := strings.TrimLeft(revision, "0123456789abcdef")
+	if len(revision)-len(suffix) < full {
+		return revision
+	}
+	return revision[:short] + suffix
 }
 
 func (c Comparer) resolveCommit(ctx context.Context, name string) (from, to, title string, err error) {
@@ -154,8 +179,6 @@ func (o objects) file(side gitread.Side) *changeset.File {
 	}
 	return file
 }
-
-const submodulePrefix = "Subproject commit "
 
 // stateOf returns the state of a side without its content. A submodule's is the line that git shows for it.
 func stateOf(side gitread.Side) *changeset.File {

@@ -108,7 +108,7 @@ func (f Format) objectID(file *changeset.File) string {
 	case Mode(file) == 0:
 		return strings.Repeat("0", f.IDLength)
 	case file.IsSubmodule():
-		return strings.TrimSpace(strings.TrimPrefix(string(file.Data), submodulePrefix))
+		return submoduleCommit(file)
 	}
 	return gitread.BlobID(file.Data, f.IDLength)
 }

@@ -26,12 +26,14 @@ func (r Reader) Staged(ctx context.Context, paths ...string) (changeset.Set, err
 	return r.load(ctx, false, paths, "diff", "--cached", "--find-renames")
 }
 
-// Unstaged returns what the work tree holds that the index does not, with the
-// line endings that git would store. Untracked entries are new files.
+// Unstaged returns what the work tree holds that the index does not, in the
+// form that git would store. Untracked entries are new files.
 func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) (changeset.Set, error) {
 	var tracked []string
 	var whole changeset.Set
+	dirty := map[string]bool{}
 	for _, entry := range entries {
+		dirty[entry.Path] = entry.Dirty
 		if !entry.Untracked && !entry.Conflicted {
 			tracked = append(tracked, entry.Path)
 			continue
@@ -51,14 +53,36 @@ func (r Reader) Unstaged(ctx context.Context, entries ...gitread.Entry) (changes
 			whole = append(whole, c)
 		}
 	}
-	if len(tracked) == 0 {
-		return whole, nil
+	var changes changeset.Set
+	if len(tracked) > 0 {
+		var err error
+		changes, err = r.load(ctx, true, tracked, "diff", "--no-renames", "--ignore-submodules=none")
+		if err != nil {
+			return nil, err
+		}
 	}
-	changes, err := r.load(ctx, true, tracked, "diff", "--no-renames")
+	trackedChanges := len(changes)
+	changes = append(changes, whole...)
+	git, err := r.Repo.Comparer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(changes))
 	for i, c := range changes {
-		changes[i].After = r.asStored(ctx, c)
+		paths[i] = c.Path
 	}
-	return append(changes, whole...), err
+	conversions, err := git.Conversions(ctx, paths...)
+	for i, c := range changes {
+		switch conversion, converted := conversions[c.Path]; {
+		case dirty[c.Path] && c.After.IsSubmodule():
+			changes[i].After = markedDirty(c.After)
+		case converted:
+			changes[i].After = Converter{Conversion: conversion, reader: r, git: git, path: c.Path}.comparable(ctx, c.Before, c.After)
+		case i < trackedChanges:
+			changes[i].After = r.asStored(ctx, c)
+		}
+	}
+	return changes, err
 }
 
 // asStored asks git what it would store of a file with CRLF, since that

@@ -11,7 +11,7 @@ import (
 
 // Indexed returns the first of some paths that the index holds, with its state there, or nil.
 func (r Reader) Indexed(ctx context.Context, paths ...string) (path string, file *changeset.File, err error) {
-	entries, err := r.Repo.IndexEntries(ctx)
+	entries, err := r.Repo.IndexEntriesOf(ctx, paths...)
 	if err != nil {
 		return "", nil, err
 	}
@@ -42,7 +42,7 @@ func (r Reader) Stored(ctx context.Context, path string, file, indexed *changese
 		return nil, "", err
 	}
 	data = file.Data
-	if file.IsRegular() && mayBeConverted(indexed.Content(), data) {
+	if file.IsRegular() && mayLoseCR(indexed.Content(), data) {
 		id, err = git.StoredID(ctx, path, data)
 		if err != nil {
 			return nil, "", err

@@ -5,18 +5,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
 	"kazma/core/changeset"
 	"kazma/core/internal/checkpoint"
 	"kazma/core/internal/parallel"
-	"kazma/core/patch"
 	"kazma/core/workspace"
 	"kazma/gitread"
 )
@@ -25,6 +24,7 @@ import (
 type candidate struct {
 	gitread.Change
 	untracked bool
+	dirty     bool // a submodule with uncommitted changes
 	loaded    bool
 	// onDisk is the file as it is, and stored is what git would store of it.
 	onDisk, stored *changeset.File
@@ -89,6 +89,11 @@ func (c *Comparer) listCandidates(ctx context.Context, commit string) ([]*candid
 		untracked, err = c.Repo.Untracked(ctx)
 		return err
 	})
+	var dirty []gitread.IndexEntry
+	group.Go(func() (err error) {
+		dirty, err = c.dirtySubmodules(ctx)
+		return err
+	})
 	tracked, err := c.listTracked(ctx, commit)
 	err = cmp.Or(err, group.Wait())
 	if err != nil {
@@ -97,6 +102,13 @@ func (c *Comparer) listCandidates(ctx context.Context, commit string) ([]*candid
 	byPath := map[string]*candidate{}
 	for _, change := range tracked {
 		byPath[change.Path] = &candidate{Change: change}
+	}
+	for _, entry := range dirty {
+		if byPath[entry.Path] == nil {
+			side := gitread.Side{Mode: entry.Mode, ID: entry.ID}
+			byPath[entry.Path] = &candidate{Change: gitread.Change{Path: entry.Path, Before: side, After: side}}
+		}
+		byPath[entry.Path].dirty = true
 	}
 	for _, name := range untracked {
 		// An embedded repository is listed as a folder, and has no content to show.
@@ -157,6 +169,9 @@ func (c Comparer) read(ctx context.Context, file *candidate) error {
 	case file.After.Mode == gitread.ModeSubmodule:
 		file.After.ID = cmp.Or(file.After.ID, c.submoduleHead(ctx, file.Path), file.Before.ID)
 		file.stored = stateOf(file.After)
+		if file.dirty {
+			file.stored = markedDirty(file.stored)
+		}
 		file.onDisk = file.stored
 		return nil
 	}
@@ -173,28 +188,46 @@ func (c Comparer) read(ctx context.Context, file *candidate) error {
 	return nil
 }
 
-func (r Reader) submoduleHead(ctx context.Context, name string) string {
-	nested, err := r.Repo.Nested(name)
-	if err != nil {
-		return ""
-	}
-	return nested.HeadID(ctx)
-}
-
 // convert finds the files that git would not store byte for byte, and gives them the content that it would store.
 func (c Comparer) convert(ctx context.Context, candidates []*candidate, before []*changeset.File) {
-	var doubtful []int
+	// Git is asked about attributes only for the files that may have some, since most reviews have none.
+	var changed []int
 	var paths []string
 	for i, file := range candidates {
-		if !file.onDisk.IsRegular() || changeset.Same(before[i], file.stored) {
+		switch {
+		case !file.onDisk.IsRegular() || changeset.Same(before[i], file.stored):
 			continue
-		}
-		if isPointerTo(before[i].Content(), file.onDisk) {
-			file.stored.Data = before[i].Data
-		} else if file.onDisk.IsBlob() && before[i] != nil || mayBeConverted(before[i].Content(), file.onDisk.Data) {
-			doubtful = append(doubtful, i)
+		case IsPointerTo(before[i], file.onDisk):
+			file.stored.Data, file.stored.Blob = before[i].Data, nil
+			continue
+		case isPointer(before[i]) || isBinary(file.onDisk.Data) || !utf8.Valid(file.onDisk.Data):
 			paths = append(paths, file.Path)
 		}
+		changed = append(changed, i)
+	}
+	conversions, _ := c.git.Conversions(ctx, paths...) // after an error the files are compared byte for byte
+	var converted, doubtful []int
+	for _, i := range changed {
+		file := candidates[i]
+		if _, found := conversions[file.Path]; found {
+			converted = append(converted, i)
+		} else if file.onDisk.IsBlob() && before[i] != nil || mayLoseCR(before[i].Content(), file.onDisk.Data) {
+			doubtful = append(doubtful, i)
+		}
+	}
+	parallel.Each(len(converted), func(n int) {
+		file := candidates[converted[n]]
+		converter := Converter{Conversion: conversions[file.Path], reader: c.Reader, git: c.git, path: file.Path}
+		file.stored = converter.comparable(ctx, before[converted[n]], file.stored)
+	})
+	c.convertEndings(ctx, candidates, before, doubtful)
+}
+
+// convertEndings asks git for the ids of the candidates with some indexes, and gives each the content that has its id.
+func (c Comparer) convertEndings(ctx context.Context, candidates []*candidate, before []*changeset.File, doubtful []int) {
+	var paths []string
+	for _, i := range doubtful {
+		paths = append(paths, candidates[i].Path)
 	}
 	ids, _ := c.git.StoredIDs(ctx, paths) // files that get no id are compared byte for byte
 	parallel.Each(min(len(ids), len(doubtful)), func(n int) {
@@ -207,29 +240,18 @@ func (c Comparer) convert(ctx context.Context, candidates []*candidate, before [
 	})
 }
 
-// mayBeConverted reports whether git may store a file with other line endings or in another encoding.
+// mayLoseCR reports whether git may store a file with LF in place of CRLF.
 // Git leaves the line endings of a file alone if it has stored it with CRLF before.
-func mayBeConverted(stored, onDisk []byte) bool {
+func mayLoseCR(stored, onDisk []byte) bool {
 	crlf := []byte("\r\n")
-	if isBinary(onDisk) {
-		return !patch.IsBinary(onDisk) && !isBinary(stored)
-	}
-	return bytes.Contains(onDisk, crlf) && !bytes.Contains(stored, crlf)
+	return !isBinary(onDisk) && bytes.Contains(onDisk, crlf) && !bytes.Contains(stored, crlf)
 }
 
-// withID returns the form of a file that has the given object id, or else the file as it is.
+// withID returns a file with LF in place of CRLF if that has the given object id, or else the file as it is.
 func withID(data []byte, id string) []byte {
-	toLF := func(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }
-	decoded, _ := patch.Decode(data)
-	for _, form := range [][]byte{toLF(data), decoded, toLF(decoded)} {
-		if gitread.BlobID(form, len(id)) == id {
-			return form
-		}
+	converted := bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	if gitread.BlobID(converted, len(id)) == id {
+		return converted
 	}
 	return data
-}
-
-// isPointerTo reports whether stored is the Git LFS pointer of a file.
-func isPointerTo(stored []byte, file *changeset.File) bool {
-	return bytes.HasPrefix(stored, []byte("version https://git-lfs")) && bytes.Contains(stored, fmt.Appendf(nil, "\noid sha256:%x\n", file.Hash()))
 }

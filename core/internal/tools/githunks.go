@@ -68,7 +68,7 @@ func (g *gitCall) stageHunk(ctx context.Context, shown shownChange, unstage bool
 		verb = "Unstage"
 		indexed = shown.change.After
 		result = shown.change.Revert
-	} else if err := refuseFiltered(ctx, g.Repo, path, "stage the whole file"); err != nil {
+	} else if err := g.refuseFiltered(ctx, path); err != nil {
 		return approval.Plan{}, err
 	}
 	entry, err := g.indexEntry(ctx, path, indexed.Content())
@@ -83,19 +83,18 @@ func (g *gitCall) stageHunk(ctx context.Context, shown shownChange, unstage bool
 	}})
 }
 
-// refuseFiltered refuses a file that git stores through a filter. Working on its raw form would put an
-// LFS pointer or encrypted text into the work tree, or unencrypted text into the index.
-func refuseFiltered(ctx context.Context, repo *gitread.Repo, path, remedy string) error {
-	filtered, err := repo.Filtered(ctx, path)
-	if filtered {
-		return fmt.Errorf("git stores %s through a filter, such as Git LFS, and what was shown is the raw difference; %s", path, remedy)
+// refuseFiltered refuses to stage a part of a file that git stores through a filter.
+func (g *gitCall) refuseFiltered(ctx context.Context, path string) error {
+	converter, err := g.Converter(ctx, path)
+	if err != nil {
+		return err
 	}
-	return err
+	return converter.RefuseFiltered("stage the whole file")
 }
 
 // indexEntry returns a path's entry, if the index still holds what was shown.
 func (g *gitCall) indexEntry(ctx context.Context, path string, shown []byte) (gitread.IndexEntry, error) {
-	entries, err := g.Repo.IndexEntries(ctx)
+	entries, err := g.Repo.IndexEntriesOf(ctx, path)
 	if err != nil {
 		return gitread.IndexEntry{}, err
 	}
@@ -120,15 +119,10 @@ func (r *Registry) Discard(ctx context.Context, ref changeset.HunkRef) approval.
 		if err != nil {
 			return approval.Plan{}, err
 		}
-		change := shown.change
-		change.Before, err = g.restorable(ctx, change)
-		if err != nil {
-			return approval.Plan{}, err
-		}
 		d := c.draft()
-		p, err := d.entry(ref.Path)
+		file, err := d.entry(ref.Path)
 		if err == nil {
-			err = d.discard(p, change, shown.ref.Selection())
+			err = g.discard(ctx, d, file, shown)
 		}
 		if err != nil {
 			return approval.Plan{}, err
@@ -139,35 +133,48 @@ func (r *Registry) Discard(ctx context.Context, ref changeset.HunkRef) approval.
 	})
 }
 
-// restorable returns the version that a discard goes back to.
-func (g *gitCall) restorable(ctx context.Context, change changeset.Change) (*changeset.File, error) {
-	if !change.Before.IsRegular() {
-		return change.Before, nil
-	}
+// discard gives a file of a draft the content that it has without the shown part of its unstaged change.
+func (g *gitCall) discard(ctx context.Context, d *draft, file *draftFile, shown shownChange) error {
 	const remedy = "discard it with git restore"
-	if err := refuseFiltered(ctx, g.Repo, change.Path, remedy); err != nil {
-		return nil, err
-	}
-	if _, err := g.indexEntry(ctx, change.Path, change.Before.Data); err != nil {
-		return nil, fmt.Errorf("the staged version of %s could not be read whole, as when it is past limits.file_bytes; %s", change.Path, remedy)
-	}
-	if change.After.IsRegular() {
-		return change.Before, nil
-	}
-	data, err := g.Repo.CheckedOut(ctx, change.Path)
-	return &changeset.File{Mode: change.Before.Mode, Data: data}, err
-}
-
-func (d *draft) discard(p *draftFile, change changeset.Change, part changeset.Selection) error {
-	if !change.Before.IsRegular() || !change.After.IsRegular() {
-		p.after = change.Before
+	change, part := shown.change, shown.ref.Selection()
+	if !change.Before.IsRegular() {
+		file.after = change.Before
 		return nil
 	}
-	// The file on disk may have other line endings than git would store.
-	data, err := patch.Merge(change.After.Data, p.after.Data, change.Revert(part).Data)
-	d.set(p, data)
-	if part == nil && change.Before.Mode != change.After.Mode {
-		p.after.Mode = d.mode(p.after.Mode, patch.File{NewMode: uint32(change.Before.Mode)})
+	if _, err := g.indexEntry(ctx, change.Path, change.Before.Data); err != nil {
+		return fmt.Errorf("the staged version of %s could not be read whole, as when it is past limits.file_bytes; %s", change.Path, remedy)
 	}
-	return err
+	converter, err := g.Converter(ctx, change.Path)
+	if err != nil {
+		return err
+	}
+	if !change.After.IsRegular() && converter.Filter == "" {
+		file.after, err = converter.CheckedOut(ctx, change.Before)
+		return err
+	}
+	goal, err := converter.InWorkTree(ctx, change.Revert(part), remedy)
+	if err != nil {
+		return err
+	}
+	if !change.After.IsRegular() {
+		file.after = goal
+		return nil
+	}
+	data := goal.Data
+	// The file on disk may have other line endings than git would store. Those of the lines that stay are kept.
+	if converter.Conversion == (gitread.Conversion{}) || converter.Filter == "" && part != nil && shown.diff.Count > 1 {
+		base, err := converter.InWorkTree(ctx, change.After, remedy)
+		if err != nil {
+			return err
+		}
+		data, err = patch.Merge(base.Data, file.after.Data, goal.Data)
+		if err != nil {
+			return err
+		}
+	}
+	d.set(file, data)
+	if part == nil && change.Before.Mode != change.After.Mode {
+		file.after.Mode = d.mode(file.after.Mode, patch.File{NewMode: uint32(change.Before.Mode)})
+	}
+	return nil
 }

@@ -17,18 +17,34 @@ import (
 	"kazma/gitread"
 )
 
-// StagePart makes a part of a change in git's index for the user, or with unstage reverses it there.
-func (r *Registry) StagePart(ctx context.Context, shown Shown, unstage bool) approval.Result {
-	return r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
+// StagePart makes a part of a change in git's index for the user. It also returns what UndoStage needs to reverse that.
+func (r *Registry) StagePart(ctx context.Context, shown Shown) (approval.Result, Staged) {
+	var staged Staged
+	var repo *gitread.Repo
+	result := r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
 		g, err := c.git(ctx)
 		if err != nil {
 			return approval.Plan{}, err
 		}
-		return g.stagePart(ctx, shown, unstage)
+		repo = g.Repo
+		staged, err = g.beforeStaging(ctx, shown.Diff.Change())
+		if err != nil {
+			return approval.Plan{}, err
+		}
+		return g.stagePart(ctx, shown, false)
 	})
+	if result.Status != approval.OK {
+		return result, Staged{}
+	}
+	var err error
+	staged.after, err = repo.IndexEntriesOf(ctx, staged.paths...)
+	if err != nil {
+		return result, Staged{}
+	}
+	return result, staged
 }
 
-// StageLines is StagePart for lines of a file's unstaged difference, or with unstage of its staged one.
+// StageLines stages lines of a file's unstaged difference for the user, or with unstage takes lines of its staged one out of the index.
 func (r *Registry) StageLines(ctx context.Context, file changeset.HunkRef, part changeset.Selection, unstage bool) approval.Result {
 	return r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
 		g, err := c.git(ctx)
@@ -57,6 +73,8 @@ type staging struct {
 	upToDate bool
 	// fromGit says that the change starts from HEAD or the index, so whatever else the index holds is newer than its start.
 	fromGit bool
+	// converter is set if the change is in the file's working-tree-encoding. The indexed file is then converted to that too.
+	converter *gitdiff.Converter
 }
 
 func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (approval.Plan, error) {
@@ -71,6 +89,16 @@ func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (app
 	if s.change.Before.IsSubmodule() || s.change.After.IsSubmodule() || s.change.Before.IsBlob() || s.change.After.IsBlob() {
 		return s.wholeFile(ctx)
 	}
+	converter, err := g.Converter(ctx, s.change.Path)
+	if err != nil {
+		return approval.Plan{}, err
+	}
+	if converter.LFS() && part == nil && shown.FromGit && shown.OnDisk.IsBlob() {
+		return s.wholeFile(ctx)
+	}
+	if converter.Encoded && converter.Filter == "" && !shown.inStoredForm() {
+		s.converter = &converter
+	}
 	if err := s.load(ctx, cmp.Or(shown.OnDisk, s.change.After)); err != nil {
 		return approval.Plan{}, err
 	}
@@ -78,7 +106,7 @@ func (g *gitCall) stagePart(ctx context.Context, shown Shown, unstage bool) (app
 	if part == nil && s.isAllThatDiffers() {
 		return s.wholeFile(ctx)
 	}
-	if err := refuseFiltered(ctx, g.Repo, s.change.Path, "stage the whole file"); err != nil {
+	if err := converter.RefuseFiltered("stage the whole file"); err != nil {
 		return approval.Plan{}, err
 	}
 	staged, err := s.merge()
@@ -126,6 +154,9 @@ func (s *staging) load(ctx context.Context, shown *changeset.File) error {
 	}
 	s.upToDate = changeset.Same(onDisk, shown)
 	s.indexedPath, s.indexed, err = s.Indexed(ctx, s.change.Path, s.change.Source())
+	if err == nil && s.converter != nil && s.indexed.IsRegular() {
+		s.indexed, err = s.converter.CheckedOut(ctx, s.indexed)
+	}
 	if err != nil || s.indexed != nil || s.unstage {
 		return err
 	}
@@ -214,7 +245,7 @@ func (s *staging) planIndex(ctx context.Context, staged *changeset.File) (approv
 	}
 	var command approval.Command
 	if staged != nil {
-		content, id, err := s.Stored(ctx, name, staged, s.indexed)
+		content, id, err := s.stored(ctx, name, staged)
 		if err != nil {
 			return approval.Plan{}, err
 		}
@@ -228,4 +259,16 @@ func (s *staging) planIndex(ctx context.Context, staged *changeset.File) (approv
 		command.Steps = append(command.Steps, []string{"update-index", "--force-remove", "--", s.Repo.Prefix() + s.indexedPath})
 	}
 	return s.plan(ctx, verb+" "+s.diff.DescribePart(s.part), command)
+}
+
+// stored returns the bytes that the index is to hold for a file, and their id.
+func (s *staging) stored(ctx context.Context, name string, file *changeset.File) (content []byte, id string, err error) {
+	if s.converter == nil {
+		return s.Stored(ctx, name, file, s.indexed)
+	}
+	file, err = s.converter.Stored(ctx, file)
+	if err != nil {
+		return nil, "", err
+	}
+	return s.Stored(ctx, name, file, file)
 }

@@ -13,7 +13,7 @@ func (c *call) refuseLeftOut(paths ...string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	repo, err := c.tree.Repo()
+	repo, err := c.tree.KnownRepo()
 	if err != nil {
 		return nil // without git there is no sparse checkout
 	}

@@ -12,6 +12,7 @@ import (
 	"kazma/core/changeset"
 	"kazma/core/internal/approval"
 	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/gitdiff"
 	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
@@ -25,9 +26,13 @@ type Shown struct {
 	OnDisk *changeset.File
 	// FromGit says that the diff holds what git has stored.
 	FromGit bool
+	// StoredForm says that its files are at least in the form in which git would store them, as in what is new since a file was seen.
+	StoredForm bool
 	// Turn is the turn whose change it is, or 0.
 	Turn store.ID
 }
+
+func (s Shown) inStoredForm() bool { return s.FromGit || s.StoredForm }
 
 // TakeBack reverses a part of a change in the file as it is now, for the user. It can be undone like any change.
 func (r *Registry) TakeBack(ctx context.Context, shown Shown) approval.Result {
@@ -37,7 +42,7 @@ func (r *Registry) TakeBack(ctx context.Context, shown Shown) approval.Result {
 			return approval.Plan{}, err
 		}
 		change := shown.Diff.Change()
-		if err := c.checkRestorable(change, shown.FromGit); err != nil {
+		if err := checkRestorable(change); err != nil {
 			return approval.Plan{}, err
 		}
 		record := store.TakenBack{Path: change.Path, Version: change.Version(), Lines: part}
@@ -53,7 +58,7 @@ func (r *Registry) TakeBack(ctx context.Context, shown Shown) approval.Result {
 }
 
 // checkRestorable refuses a change whose earlier state cannot be written to the file.
-func (c *call) checkRestorable(change changeset.Change, fromGit bool) error {
+func checkRestorable(change changeset.Change) error {
 	if change.Before.IsSubmodule() || change.After.IsSubmodule() {
 		return errors.New(change.Path + " is a submodule; take its change back with git")
 	}
@@ -62,14 +67,7 @@ func (c *call) checkRestorable(change changeset.Change, fromGit bool) error {
 			return fmt.Errorf("%s is too large to be taken back in a review; use git, or undo the card that changed it", change.Path)
 		}
 	}
-	if !fromGit || !change.Before.IsRegular() {
-		return nil
-	}
-	repo, err := c.tree.Repo()
-	if err != nil {
-		return err
-	}
-	return refuseFiltered(c.ctx, repo, change.Source(), "take it back with git restore")
+	return nil
 }
 
 // reversal returns the change that takes back some lines. The queue merges it into the file as it is now.
@@ -100,24 +98,40 @@ func (c *call) reversal(shown Shown, record store.TakenBack) (changeset.Change, 
 	if reversal.After == nil && shown.FromGit && (sameButForEndings(reversal.Before, current) || shown.OnDisk != nil && changeset.Same(current, shown.OnDisk)) {
 		reversal.Before = current
 	}
-	if current == nil && shown.FromGit && reversal.After.IsRegular() && c.checkoutUsesCRLF(change) {
-		reversal.After = &changeset.File{Mode: reversal.After.Mode, Data: bytes.ReplaceAll(withLF(reversal.After.Data), []byte("\n"), []byte("\r\n"))}
+	if !shown.inStoredForm() || !change.Before.IsRegular() && record.Lines == nil {
+		return reversal, nil
 	}
-	return reversal, nil
+	return c.inWorkTreeForm(reversal, current, record.Lines == nil)
 }
 
-// checkoutUsesCRLF reports whether git would convert the line endings of a deleted file as it restores it.
-func (c *call) checkoutUsesCRLF(change changeset.Change) bool {
+// inWorkTreeForm converts a change between files as git stores them into one between files of
+// the work tree. Current is the file on disk, and whole says that all of the file's change is reversed.
+func (c *call) inWorkTreeForm(change changeset.Change, current *changeset.File, whole bool) (changeset.Change, error) {
+	const remedy = "take it back with git restore"
 	repo, err := c.tree.Repo()
-	if err != nil || change.After != nil {
-		return false
-	}
-	git, err := repo.Comparer(c.ctx)
 	if err != nil {
-		return false
+		return change, err
 	}
-	data, err := git.CheckedOut(c.ctx, change.Path, change.Before.Data)
-	return err == nil && !bytes.Equal(data, change.Before.Data) && bytes.Equal(withLF(data), withLF(change.Before.Data))
+	converter, err := gitdiff.Reader{Repo: repo, Guard: c.guard}.Converter(c.ctx, change.Path)
+	switch {
+	case err != nil:
+		return change, err
+	case converter.LFS() && !whole:
+		return change, converter.RefuseFiltered("take back the whole file")
+	case current == nil && change.Before == nil && change.After.IsRegular() && converter.Filter == "":
+		change.After, err = converter.CheckedOut(c.ctx, change.After)
+		return change, err
+	case gitdiff.IsPointerTo(change.Before, current):
+		change.Before = &changeset.File{Mode: change.Before.Mode, Data: current.Data, Blob: current.Blob}
+	case converter.LFS() && changeset.Same(change.Before, current): // the pointer itself is checked out, or the file is empty
+	default:
+		change.Before, err = converter.InWorkTree(c.ctx, change.Before, remedy)
+		if err != nil {
+			return change, err
+		}
+	}
+	change.After, err = converter.InWorkTree(c.ctx, change.After, remedy)
+	return change, err
 }
 
 // takenBackEarlier returns the lines of the same change that are taken back in the file already, or nil.

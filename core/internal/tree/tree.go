@@ -5,6 +5,9 @@ package tree
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"sync"
 
 	"kazma/core/config"
@@ -34,8 +37,9 @@ type Tree struct {
 	index    *index.Index
 	language *lsp.Engine
 
-	mu   sync.Mutex
-	repo *gitread.Repo
+	mu      sync.Mutex
+	repo    *gitread.Repo
+	repoErr error // why the last search for the repository failed
 }
 
 // Open opens a tree. It reads no file of it yet.
@@ -120,14 +124,29 @@ func (t *Tree) allowRead(abs string) error {
 
 // Repo returns the repository around the tree. While there is none it looks
 // again at each call, since one can be made at any time.
-func (t *Tree) Repo() (_ *gitread.Repo, err error) {
+func (t *Tree) Repo() (*gitread.Repo, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.repo == nil {
 		settings := t.options.Config
-		t.repo, err = gitread.Open(gitread.Options{Root: t.Root(), Env: settings.Env, Allow: t.allowRead, Log: settings.Log})
+		t.repo, t.repoErr = gitread.Open(gitread.Options{Root: t.Root(), Env: settings.Env, Allow: t.allowRead, Log: settings.Log})
 	}
-	return t.repo, err
+	return t.repo, t.repoErr
+}
+
+// KnownRepo is Repo for frequent callers. If the last search found no repository, it does not search again,
+// unless one has since been made in the tree's own folder.
+func (t *Tree) KnownRepo() (*gitread.Repo, error) {
+	t.mu.Lock()
+	err := t.repoErr
+	t.mu.Unlock()
+	if err == nil {
+		return t.Repo()
+	}
+	if _, missing := os.Lstat(filepath.Join(t.Root(), ".git")); missing == nil && errors.Is(err, gitread.ErrNotRepository) {
+		return t.Repo()
+	}
+	return nil, err
 }
 
 // Changed tells the index and the language servers of paths that were just written.

@@ -19,6 +19,18 @@ type TabStatus struct {
 	// Language, Encoding and Ending are worded for the status line: "Go", "UTF-8", "LF".
 	Language, Encoding, Ending string
 	Dirty                      bool
+	// Conflicts is the number of merge conflicts in the text.
+	Conflicts int
+}
+
+// FirstConflict is a Location's Line that stands for the file's first merge conflict,
+// or else the first marker that is left from one.
+const FirstConflict = -1
+
+// Annotation is a note on one line of a file, such as its blame. Both texts may hold any character.
+type Annotation struct {
+	// Short is shown beside the line, and Long below the text while the cursor is on the line.
+	Short, Long string
 }
 
 // TextChangedMsg says that a file was opened, or that its text changed. It is

@@ -53,6 +53,12 @@ type Hinter interface {
 	Hints() []keymap.Hint
 }
 
+// PathOwner is a pane in which a file or folder can be selected.
+type PathOwner interface {
+	// SelectedPath returns the path, or "" if none is selected.
+	SelectedPath() string
+}
+
 // Base is the state that every pane has.
 type Base struct {
 	*Env

@@ -132,16 +132,20 @@ func (m *Model) stage() {
 	file, shown := *chosen, m.Review
 	resolved, _ := file.Resolve(part) // if the part is not valid, staging it says why
 	what := file.DescribePart(resolved)
-	m.Act(func(ctx context.Context) ide.Result {
-		return m.Workspace.Reviews.Stage(ctx, shown, file.ReviewFile, part)
+	var staged ide.Staged
+	m.Act(func(ctx context.Context) (result ide.Result) {
+		result, staged = m.Workspace.Reviews.Stage(ctx, shown, file.ReviewFile, part)
+		return result
 	}, func(ide.Result) {
 		m.diff.Deselect()
+		if !staged.Changed() {
+			m.Notify("Staging %s changed nothing in git's index", what)
+			return
+		}
 		m.Notify("Staged %s", what)
 		m.Undos.Push(func() {
-			m.Act(func(ctx context.Context) ide.Result {
-				return m.Workspace.Reviews.Unstage(ctx, shown, file.ReviewFile, part)
-			},
-				func(ide.Result) { m.Notify("Unstaged %s", what) })
+			undo := func(ctx context.Context) ide.Result { return m.Workspace.Reviews.UndoStage(ctx, staged) }
+			m.Act(undo, func(ide.Result) { m.Notify("Unstaged %s", what) })
 		})
 	})
 }

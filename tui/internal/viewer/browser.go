@@ -19,6 +19,8 @@ type Browser struct {
 	Count, EntryHeight int
 	Entry              func(i, width int) []string
 	Selected           func()
+	// LongEntries gives the list half of a wide screen, and on a narrow one puts it above the viewer.
+	LongEntries bool
 
 	outline theme.List
 }
@@ -26,16 +28,45 @@ type Browser struct {
 // PreferredSize implements pane.Overlay.
 func (b *Browser) PreferredSize(width, height int) (int, int) { return width, height }
 
-func (b *Browser) sideWidth() int  { return min(b.Width*2/5, 54) }
-func (b *Browser) listHeight() int { return b.Height * 3 / 5 / b.EntryHeight * b.EntryHeight }
+// besideFromWidth is the width from which a list of long entries has room beside the viewer.
+const besideFromWidth = 130
 
-// viewerColumn returns the column at which the viewer starts. Its title takes the row above it.
-func (b *Browser) viewerColumn() int {
-	if b.Viewer.HasWholeScreen {
-		return 0
+// stacked reports whether the list is above the viewer, and not beside it.
+func (b *Browser) stacked() bool { return b.LongEntries && b.Width < besideFromWidth }
+
+func (b *Browser) listWidth() int {
+	switch {
+	case b.stacked():
+		return b.Width
+	case b.LongEntries:
+		return min(b.Width/2, 100)
 	}
-	return b.sideWidth() + 1
+	return min(b.Width*2/5, 54)
 }
+
+func (b *Browser) listHeight() int {
+	rows := b.Height * 3 / 5
+	if b.stacked() {
+		rows = b.Height * 2 / 5
+	} else if b.LongEntries {
+		rows = b.Height * 3 / 4
+	}
+	return rows / b.EntryHeight * b.EntryHeight
+}
+
+// viewerOrigin returns the cell at which the viewer starts. Its title takes the row above it.
+func (b *Browser) viewerOrigin() (x, y int) {
+	switch {
+	case b.Viewer.HasWholeScreen:
+		return 0, 1
+	case b.stacked():
+		return 0, b.listHeight() + 1
+	}
+	return b.listWidth() + 1, 1
+}
+
+// SelectedPath implements pane.PathOwner.
+func (b *Browser) SelectedPath() string { return b.Viewer.SelectedPath() }
 
 // SetSize implements pane.Pane.
 func (b *Browser) SetSize(width, height int) {
@@ -46,7 +77,8 @@ func (b *Browser) SetSize(width, height int) {
 		b.outline.Select(b.Viewer.Index())
 	}
 	b.Viewer.HasWholeScreen = b.Viewer.WantsWholeScreen(false)
-	b.Viewer.SetSize(b.Width-b.viewerColumn(), b.Height-1)
+	x, y := b.viewerOrigin()
+	b.Viewer.SetSize(b.Width-x, b.Height-y)
 }
 
 // ScopesWith returns the scopes that apply now, given the overlay's own.
@@ -72,7 +104,8 @@ func (b *Browser) HintsWith(own ...keymap.Scope) []keymap.Hint {
 // Cursor implements pane.CursorOwner.
 func (b *Browser) Cursor() (x, y int, ok bool) {
 	x, y, ok = b.Viewer.Cursor()
-	return x + b.viewerColumn(), y + 1, ok
+	left, top := b.viewerOrigin()
+	return left + x, top + y, ok
 }
 
 // Handle performs an action of the viewer or the list, and reports whether it was one.
@@ -91,11 +124,12 @@ func (b *Browser) Handle(action keymap.Action) bool {
 // Update takes the mouse, and what is typed in the viewer.
 func (b *Browser) Update(msg tea.Msg) {
 	mouse, ok := msg.(tea.MouseMsg)
+	left, top := b.viewerOrigin()
 	switch {
 	case !ok:
 		b.Viewer.Update(msg)
-	case mouse.Mouse().X >= b.viewerColumn():
-		b.Viewer.Update(pane.Shift(mouse, b.viewerColumn(), 1))
+	case mouse.Mouse().X >= left && mouse.Mouse().Y >= top-1:
+		b.Viewer.Update(pane.Shift(mouse, left, top))
 	case mouse.Mouse().Y < b.listHeight():
 		y := mouse.Mouse().Y
 		if i, clicked := pane.HandleListMouse(&b.List, msg, y-y/b.EntryHeight); clicked {
@@ -119,7 +153,7 @@ func (b *Browser) View() []string {
 	if b.Viewer.HasWholeScreen {
 		return changes
 	}
-	width := b.sideWidth()
+	width := b.listWidth()
 	var side []string
 	first, end := b.List.Visible()
 	for i := first; i < end; i++ {
@@ -130,7 +164,11 @@ func (b *Browser) View() []string {
 			side = append(side, row)
 		}
 	}
-	side = append(t.Block(side, width, b.listHeight()), pane.Rule(t, t.Muted.Render(pane.Plural(len(b.Viewer.Files), "file")), width))
+	side = t.Block(side, width, b.listHeight())
+	if b.stacked() {
+		return slices.Concat(side, []string{pane.Rule(t, b.Viewer.Title(), width)}, changes[1:])
+	}
+	side = append(side, pane.Rule(t, t.Muted.Render(pane.Plural(len(b.Viewer.Files), "file")), width))
 	side = append(side, pane.Rows(t, &b.outline, width, b.Height-len(side), t.SelectedBlurred, func(i int) string { return b.Viewer.Draw(i, "", width) })...)
 	return pane.Split(t, side, changes)
 }

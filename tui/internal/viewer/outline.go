@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"kazma/core/conflict"
 	"kazma/core/difflayout"
+	"kazma/core/ide"
+	"kazma/core/patch"
 	"kazma/core/visible"
 	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
@@ -115,8 +118,30 @@ func (m *Model) Open(applied bool) {
 	at := pane.Location{Path: file.Path, Line: number[difflayout.New]}
 	if !applied {
 		at = pane.Location{Path: cmp.Or(file.From, file.Path), Line: number[difflayout.Old]}
+	} else if startsHunk(file, at.Line) {
+		at.Line = nearestConflict(file, at.Line)
 	}
 	m.Env.Open(at)
+}
+
+// startsHunk reports whether a line of a file's new version is where the cursor is put on going to one of its hunks.
+func startsHunk(file ide.Diff, line int) bool {
+	return slices.ContainsFunc(file.Hunks, func(h patch.Hunk) bool {
+		_, first := h.FirstChange()
+		return first == line
+	})
+}
+
+// nearestConflict returns the start of the first merge conflict that ends on or after a line, or else of
+// the file's first one. It returns the line itself if the change brings no conflict. Lines count from 1.
+func nearestConflict(file ide.Diff, line int) int {
+	text, _ := patch.Decode(file.After)
+	conflicts := conflict.Find(text)
+	if len(conflicts) == 0 || conflict.FirstMarker(text, file.Before) == 0 {
+		return line
+	}
+	at := slices.IndexFunc(conflicts, func(c conflict.Conflict) bool { return c.End+1 >= line })
+	return conflicts[max(at, 0)].Start + 1
 }
 
 // Draw draws the row with an index in Rows. Box is styled text, such as a checkbox, to put before a hunk's number.

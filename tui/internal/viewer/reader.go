@@ -3,6 +3,7 @@ package viewer
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"kazma/core/review"
 	"kazma/core/terminal"
 	"kazma/gitread"
+	"kazma/tui/internal/pane"
 )
 
 // manyLines is the number of changed lines above which the search for moved code would delay the first screen.
@@ -47,17 +49,27 @@ func (r Reader) Review(ctx context.Context, target ide.Target) (Changes, error) 
 	return c.prepare(r.earlier), nil
 }
 
-// Commit reads the review of one commit, with its message as the page.
+// Commit reads the review of one commit, with its message as the page. If the commit has a Path, it leaves out the other files.
 func (r Reader) Commit(ctx context.Context, commit gitread.Commit) Changes {
 	c, err := r.open(ctx, ide.Target{Range: commit.ID})
-	c.Page = Page{
-		Name: "Message", Text: strings.TrimSpace(commit.Subject + "\n\n" + commit.Body),
-		Header: append([]string{"commit " + commit.ID, commit.Author + ", " + commit.Time.Format(time.DateTime)}, c.Review.Notes...),
+	header := []string{"commit " + commit.ID, fmt.Sprintf("%s <%s>, %s", commit.Author, commit.Email, commit.Time.Format(time.DateTime))}
+	if commit.Path != "" && commit.Path != "." {
+		all := len(c.Files)
+		c.Files = slices.DeleteFunc(c.Files, func(f File) bool { return !isWithin(f.Path, commit.Path) && !isWithin(f.From, commit.Path) })
+		if others := all - len(c.Files); others > 0 {
+			header = append(header, "The commit also changes "+pane.Plural(others, "other file"))
+		}
 	}
+	c.Page = Page{Name: "Message", Text: strings.TrimSpace(commit.Subject + "\n\n" + commit.Body), Header: append(header, c.Review.Notes...)}
 	if err != nil {
 		c.Page.Header = append(c.Page.Header, err.Error())
 	}
 	return c.prepare(r.earlier)
+}
+
+// isWithin reports whether a path is a given file or folder, or lies in that folder.
+func isWithin(path, fileOrFolder string) bool {
+	return path == fileOrFolder || strings.HasPrefix(path, fileOrFolder+"/")
 }
 
 // Comparison prepares diffs that are not a review of the service, such as a file's unstaged change. Their files show the working tree's comments.

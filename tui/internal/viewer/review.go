@@ -8,6 +8,7 @@ import (
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/ide"
+	"kazma/gitread"
 	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
@@ -20,6 +21,8 @@ type Review struct {
 	// Dismissed says that the user closed the review, and did not just leave it for another pane.
 	Dismissed bool
 
+	// commit is set if the target is one commit, whose message is shown above its files.
+	commit  *gitread.Commit
 	loaded  bool
 	reading pane.Reload
 }
@@ -34,13 +37,31 @@ func NewReview(e *pane.Env, target ide.Target) *Review {
 	return r
 }
 
+// NewCommitReview is NewReview for all the files of one commit, with its message above them.
+func NewCommitReview(e *pane.Env, commit gitread.Commit) *Review {
+	r := NewReview(e, ide.Target{Range: commit.ID})
+	commit.Path = ""
+	r.commit = &commit
+	return r
+}
+
+// Present pushes the review on top of what the screen shows, so that closing it goes back there. It calls then once all of it is read.
+func (r *Review) Present(then func()) {
+	r.Push(r)
+	release := r.Hold()
+	r.Load(func() {
+		release()
+		then()
+	})
+}
+
 // Read reads the target as it is now, shows it, and then calls the functions.
 func (r *Review) Read(after ...func()) {
 	r.reading.Go(r.Env, func() pane.Work {
 		reader, target := r.Reader(), r.Target
 		reader.firstLook = !r.loaded && !r.partial
 		return func(ctx context.Context) func() {
-			changes, err := reader.Review(ctx, target)
+			changes, err := r.readWith(ctx, reader, target)
 			return func() {
 				switch {
 				case !r.loaded:
@@ -54,6 +75,13 @@ func (r *Review) Read(after ...func()) {
 			}
 		}
 	}, after...)
+}
+
+func (r *Review) readWith(ctx context.Context, reader Reader, target ide.Target) (Changes, error) {
+	if r.commit != nil {
+		return reader.Commit(ctx, *r.commit), nil
+	}
+	return reader.Review(ctx, target)
 }
 
 // Load is Read for a review that is being opened. If it is large, its start is shown first, and done waits for all of it.
@@ -103,7 +131,7 @@ func (r *Review) Hints() []keymap.Hint {
 func (r *Review) Update(msg tea.Msg) {
 	event, isEvent := msg.(ide.Event)
 	followsFiles := r.Target.IsWorkingTree() && (event.All || len(event.Paths) > 0)
-	followsGit := event.Git && (r.Target.IsWorkingTree() || r.Target.Range != "")
+	followsGit := event.Git && (r.Target.IsWorkingTree() || r.Target.Range != "" && r.commit == nil)
 	switch {
 	case !isEvent:
 		r.Model.Update(msg)

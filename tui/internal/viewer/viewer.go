@@ -8,6 +8,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 
+	"kazma/core/difflayout"
 	"kazma/core/ide"
 	"kazma/tui/diffview"
 	"kazma/tui/internal/pane"
@@ -141,6 +142,26 @@ func (m *Model) cursorFile() *File {
 	return nil
 }
 
+// SelectedPath implements pane.PathOwner. On the page, it returns the only file if there is just one.
+func (m *Model) SelectedPath() string {
+	if file := m.cursorFile(); file != nil {
+		return file.Path
+	}
+	if len(m.Files) == 1 {
+		return m.Files[0].Path
+	}
+	return ""
+}
+
+// GoToLine puts the cursor on a line of a file's new version, if that is shown.
+func (m *Model) GoToLine(path string, line int) {
+	if file := m.indexOf(path); file >= 0 {
+		m.diff.GoToFile(file)
+		m.diff.GoToLine(file, difflayout.New, line)
+		m.followCursor()
+	}
+}
+
 // reload has the owner read the changes again, and holds input until they are shown.
 func (m *Model) reload(then func()) {
 	release := m.Hold()
@@ -220,6 +241,8 @@ func (m *Model) perform(action keymap.Action) {
 		m.sizeChosen = true
 	case keymap.ListFiles:
 		m.pickFile()
+	case keymap.DiffHistory:
+		m.Perform(keymap.FileHistory)
 	case keymap.DiffSearch:
 		m.startSearch()
 	case keymap.NextMatch:
