@@ -54,6 +54,9 @@ func (r *root) Reveal(scope keymap.Scope) {
 	s.revealed = r.reveals
 }
 
+// Zoom implements pane.Root.
+func (r *root) Zoom() { r.zoomed = true }
+
 // ShowCard implements pane.Root.
 func (r *root) ShowCard(id ide.ID) {
 	r.queue.Select(id, func(found bool) {

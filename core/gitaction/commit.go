@@ -144,7 +144,7 @@ func (r Repository) warnIfPushed(ctx context.Context, oldest gitread.StoredCommi
 	if len(remotes) == 0 {
 		return nil, err
 	}
-	return []string{fmt.Sprintf("%s is already pushed, to %s. %s", describe(oldest), List(remotes, ", "), rewriteConsequence)}, nil
+	return []string{fmt.Sprintf("The commit %.7s is already pushed, to %s. %s", oldest.ID, List(remotes, ", "), rewriteConsequence)}, nil
 }
 
 const rewriteConsequence = "After this, you will have to force the next push, and anyone who has pulled must repair their branch."

@@ -207,7 +207,7 @@ func TestRewritingWhatIsPushedIsWarnedAbout(t *testing.T) {
 	}{
 		{gitaction.Amend{Head: head, Message: "x"}, ""},
 		{gitaction.UndoCommit{Head: head}, ""},
-		{gitaction.Reword{Commit: "HEAD~", Message: "x"}, "wip is already pushed, to origin/topic"},
+		{gitaction.Reword{Commit: "HEAD~", Message: "x"}, "is already pushed, to origin/topic"},
 		{gitaction.Fixup{Commit: "HEAD~"}, "already pushed"},
 		{gitaction.Rebase{Onto: "side"}, "rewrites 1 commit that you have already pushed"},
 		{gitaction.Push{}, ""},

@@ -83,6 +83,7 @@ func (m *Model) requestDraft() {
 		default:
 			m.forget(&m.fresh)
 			m.fresh.text = text
+			m.fresh.original = text
 			if m.Focused && m.LastInput.Equal(asked) {
 				m.askFor(&m.fresh, "The agent has drafted this message. Change it, or keep it.", false)
 			} else {
@@ -121,6 +122,7 @@ func (m *Model) undoCommit() {
 			if m.textOf(&m.fresh) == "" {
 				m.forget(&m.fresh)
 				m.fresh.text = last.Message
+				m.fresh.original = last.Message
 			}
 			return "The changes of " + last.Subject() + " are staged again"
 		}})

@@ -15,8 +15,8 @@ type message struct {
 	name string
 	// text is the message, unless its tab is open.
 	text string
-	// about says what an existing message is being edited for, and original is that message.
-	about, original string
+	// original is the text that the user started from, and about what an existing message is being edited for.
+	original, about string
 	// title heads its prompt and its tab, and use returns the task that takes it.
 	title string
 	use   func(text string) task
@@ -96,7 +96,7 @@ func (m *Model) askFor(msg *message, advice string, inEditor bool) {
 	}
 	more := m.Keys.Key(keymap.PickerEditor) + " opens it in the editor, for more lines."
 	m.PromptText(pane.TextPrompt{
-		Title: msg.title, Text: advice + " " + more, Value: msg.text, Selected: msg.original == "",
+		Title: msg.title, Text: advice + " " + more, Value: msg.text, Selected: msg.text != msg.original && msg == &m.fresh,
 		Edited: func(text string) { msg.text = text }, Answer: func(text string) { m.submit(msg, text) }, Expand: func() { m.openTab(msg) },
 	})
 }

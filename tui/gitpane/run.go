@@ -16,6 +16,7 @@ import (
 type Jobs interface {
 	Adopt(job *ide.Job, asking, ended func())
 	Select(job *ide.Job)
+	HasFocus() bool
 	Leave(to keymap.Scope)
 }
 
@@ -29,7 +30,7 @@ type task struct {
 	doing string
 	// done returns the notice for its success. It is called once the status has been read again.
 	done func() string
-	// failed, if set, is called after an error has been shown. A conflict does not count as one.
+	// failed, if set, is called after an error. A conflict does not count as one.
 	failed func(ide.Result)
 	// stopped, if set, is called when git has stopped at conflicts.
 	stopped func()
@@ -56,7 +57,7 @@ func (m *Model) Progress() string {
 		return "Drafting the commit message…"
 	case a == nil:
 		return ""
-	case a.job == nil:
+	case a.job == nil || a.job.Terminal.Snapshot().Asking():
 		return a.doing + "…"
 	default:
 		return strings.TrimSpace(a.doing + "… " + strings.TrimPrefix(a.job.Terminal.Snapshot().LastLine(), "remote: "))
@@ -99,7 +100,7 @@ func (m *Model) run(t task) {
 		m.Foreground("git", func(ctx context.Context) ide.Result { return m.Workspace.Git.Do(ctx, t.action) }, m.finish)
 		return
 	}
-	m.start(ide.JobOptions{Width: 120, Height: 24})
+	m.start(ide.JobOptions{Width: 76, Height: 20}) // this fits the zoomed run pane on the smallest usual screen
 }
 
 func (m *Model) start(options ide.JobOptions) {
@@ -147,7 +148,7 @@ func (m *Model) notStarted(result ide.Result, options ide.JobOptions) {
 // showPrompt shows git's terminal when it asks for something. It takes the focus only from a user who is waiting for git.
 func (m *Model) showPrompt(takeFocus bool) {
 	m.jobs.Select(m.activity.job)
-	if !takeFocus {
+	if !takeFocus && !m.jobs.HasFocus() {
 		m.Reveal(keymap.Run)
 		m.ShowError("Git is asking for something: %s goes there to answer", m.Keys.Key(keymap.FocusRun))
 		return
@@ -187,10 +188,10 @@ func (m *Model) finish(result ide.Result) {
 		case a.job != nil && a.job.Stopped():
 			m.Notify("%s was stopped%s", a.doing, m.undoHint(result))
 		default:
-			m.showFailure(a.job, result)
 			if a.failed != nil {
 				a.failed(result)
 			}
+			m.showFailure(a.job, result)
 		}
 	})
 }
@@ -206,6 +207,9 @@ func (m *Model) showFailure(job *ide.Job, result ide.Result) {
 	said := gitaction.Remarks(job.Terminal.Snapshot().Tail(8<<10), result.Error)
 	if len(said) > 0 {
 		m.Reveal(keymap.Run)
+	}
+	if !m.Focused { // while this pane has the focus, a small screen has no room for the run pane
+		said = nil
 	}
 	m.ShowError("%s\n%s", result.Error, strings.Join(said[max(len(said)-mostLines, 0):], "\n"))
 }

@@ -52,7 +52,7 @@ func (m *Model) Scopes() []keymap.Scope {
 // SetSize implements pane.Pane.
 func (m *Model) SetSize(width, height int) {
 	m.Base.SetSize(width, height)
-	if m.current != nil {
+	if m.current != nil && !m.keepsSize(m.current) {
 		m.current.job.Terminal.Resize(m.textWidth(), m.Height)
 	}
 }
@@ -62,6 +62,7 @@ func (m *Model) SetFocused(focused bool) {
 	m.Focused = focused
 	if t := m.current; t != nil && focused {
 		t.reading = t.reading && t.ended
+		m.zoomForFullScreen()
 	}
 }
 

@@ -32,7 +32,12 @@ type tab struct {
 }
 
 // end returns the number after that of the last line.
-func (t *tab) end() int { return t.shot.End() + len(t.notes) }
+func (t *tab) end() int {
+	if t.adoption != nil && !t.ended && !t.shot.FullScreen { // its terminal may be higher than the pane
+		return min(t.shot.End(), t.shot.CursorLine+1)
+	}
+	return t.shot.End() + len(t.notes)
+}
 
 // line returns the text and styles of a line of output, or of a note.
 func (t *tab) line(number int) (string, []terminal.Span) {
@@ -53,6 +58,8 @@ func (t *tab) state() (words string, failed bool) {
 		return "done", false
 	case t.job.Stopped():
 		return "stopped", false
+	case t.job.Git: // its error is long, and repeats the output
+		return "failed", true
 	}
 	return result.Error, true
 }

@@ -22,6 +22,8 @@ type Root interface {
 	Focus(scope keymap.Scope)
 	// Reveal shows the pane that owns a scope, and leaves the focus where it is.
 	Reveal(scope keymap.Scope)
+	// Zoom gives the focused pane the whole screen, until the focus moves.
+	Zoom()
 	Push(o Overlay)
 	Close(o Overlay)
 	// Perform does an action of any scope, as its key would.
