@@ -72,12 +72,12 @@ func complaints(lines []string) (words []string) {
 	for _, line := range lines {
 		text := strings.Join(strings.Fields(line), " ")
 		indented := strings.HasPrefix(line, "\t") || strings.HasPrefix(line, "    ")
-		if complaint.MatchString(text) || listing && indented && text != "" {
+		listed := listing && indented && text != ""
+		complains := complaint.MatchString(text)
+		if complains || listed {
 			words = append(words, severity.ReplaceAllString(text, ""))
-			listing = strings.HasSuffix(text, ":") || listing && indented
-		} else {
-			listing = false
 		}
+		listing = listed || complains && strings.HasSuffix(text, ":")
 	}
 	return slices.Compact(words)
 }
