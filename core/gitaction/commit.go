@@ -148,34 +148,3 @@ func (r Repository) warnIfPushed(ctx context.Context, oldest gitread.StoredCommi
 }
 
 const rewriteConsequence = "After this, you will have to force the next push, and anyone who has pulled must repair their branch."
-
-// Revert makes a commit that reverses another. Of a merge, it reverses what the merge brought in.
-type Revert struct{ Commit string }
-
-// Name implements Action.
-func (Revert) Name() string { return "git_revert" }
-
-func (a Revert) plan(ctx context.Context, r Repository) (Plan, error) {
-	return r.applying(ctx, "Revert", a.Commit, "revert", "--no-edit")
-}
-
-// CherryPick applies a commit of another branch to the current one. Of a merge, it applies what the merge brought in.
-type CherryPick struct{ Commit string }
-
-// Name implements Action.
-func (CherryPick) Name() string { return "git_cherry_pick" }
-
-func (a CherryPick) plan(ctx context.Context, r Repository) (Plan, error) {
-	return r.applying(ctx, "Cherry-pick", a.Commit, "cherry-pick")
-}
-
-func (r Repository) applying(ctx context.Context, verb, rev string, step ...string) (Plan, error) {
-	commit, err := r.CommitAt(ctx, rev)
-	if err := cmp.Or(err, r.checkIdle()); err != nil {
-		return Plan{}, err
-	}
-	if len(commit.Parents) > 1 {
-		step = append(step, "--mainline=1")
-	}
-	return tracked(verb+" "+describe(commit), append(step, commit.ID)), nil
-}

@@ -82,3 +82,11 @@ func (g Git) TakeBack(ctx context.Context, file Diff, part Selection) Result {
 
 // Discard takes back a hunk or a file of an unstaged Diff. It is the user's own action, and can be undone.
 func (g Git) Discard(ctx context.Context, ref HunkRef) Result { return g.registry.Discard(ctx, ref) }
+
+// MarkerError is why git_stage refuses a file whose conflict is not resolved.
+type MarkerError = tools.MarkerError
+
+// StageWithMarkers stages files in spite of a MarkerError. No paths means all. It is the user's own action.
+func (g Git) StageWithMarkers(ctx context.Context, paths []string) Result {
+	return g.registry.StageWithMarkers(ctx, paths)
+}

@@ -109,10 +109,12 @@ func stories() []story {
 			action: func(id id) gitaction.Action { return gitaction.UndoCommit{Head: id("HEAD")} }},
 		{name: "undo the first commit", before: "git reset --hard HEAD~2", git: "git update-ref -d HEAD",
 			action: func(id id) gitaction.Action { return gitaction.UndoCommit{Head: id("HEAD")} }},
-		{name: "revert", git: "git revert HEAD~", action: always(gitaction.Revert{Commit: "HEAD~"})},
-		{name: "revert a merge", before: "git merge side", git: "git revert -m1 HEAD", action: always(gitaction.Revert{Commit: "HEAD"})},
-		{name: "cherry-pick", git: "git cherry-pick side", action: always(gitaction.CherryPick{Commit: "side"})},
-		{name: "cherry-pick a conflict", git: "git cherry-pick main", action: always(gitaction.CherryPick{Commit: "main"}), refusal: "Merge conflict in a.txt; could not apply"},
+		{name: "revert", git: "git revert HEAD~", action: always(gitaction.Revert{Commits: []string{"HEAD~"}})},
+		{name: "revert a merge", before: "git merge side", git: "git revert -m1 HEAD", action: always(gitaction.Revert{Commits: []string{"HEAD"}})},
+		{name: "cherry-pick", git: "git cherry-pick side", action: always(gitaction.CherryPick{Commits: []string{"side"}})},
+		{name: "cherry-pick two", before: "git switch side", git: "git cherry-pick topic~ topic", action: always(gitaction.CherryPick{Commits: []string{"topic", "topic~"}})},
+		{name: "revert two", git: "git revert HEAD HEAD~", action: always(gitaction.Revert{Commits: []string{"HEAD", "HEAD~"}})},
+		{name: "cherry-pick a conflict", git: "git cherry-pick main", action: always(gitaction.CherryPick{Commits: []string{"main"}}), refusal: "Merge conflict in a.txt; could not apply"},
 		{name: "continue a cherry-pick", before: "git cherry-pick main side" + resolved, git: "git cherry-pick --continue", action: always(gitaction.Continue{})},
 		{name: "stash", before: staged + "echo new > new.txt", git: "git stash push -m -x", action: always(gitaction.StashPush{Message: "-x"})},
 		{name: "stash untracked", before: "echo new > new.txt", git: "git stash -u", action: always(gitaction.StashPush{Untracked: true})},
@@ -231,7 +233,7 @@ func TestAnActionOnWhatTheUserNoLongerSeesIsRefused(t *testing.T) {
 	b.Is(runAction(b, gitaction.StashDrop{ID: stash}), ide.Error, "that stash is gone")
 	b.Is(runAction(b, gitaction.Reword{Commit: "side", Message: "x"}), ide.Error, "not on the current branch")
 	b.Is(runAction(b, gitaction.Merge{Branch: "--abort"}), ide.Error, "not a valid branch name")
-	b.Is(runAction(b, gitaction.Revert{Commit: "nowhere"}), ide.Error, "no commit named nowhere")
+	b.Is(runAction(b, gitaction.Revert{Commits: []string{"nowhere"}}), ide.Error, "no commit named nowhere")
 	b.Is(runAction(b, gitaction.Continue{}), ide.Error, "is in progress")
 	if after := localState(b.Dir); after != before {
 		t.Errorf("the repository changed:\n%s", after)

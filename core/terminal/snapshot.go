@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -60,11 +61,16 @@ func (s *Snapshot) Tail(limit int) string {
 	return strings.Join(lines, "")
 }
 
-// Asking reports whether the program seems to wait for the user: it has drawn a whole screen, or has left the cursor after a prompt.
+// prompt matches the end of a line after which a program waits, and question a line that asks even if the cursor has left it.
+var (
+	prompt   = regexp.MustCompile(`[:?\]>]$`)
+	question = regexp.MustCompile(`(?i)\?$|(passw|passphrase|\bpin\b).*:$`)
+)
+
+// Asking reports whether the program seems to wait for the user: it has drawn a whole screen, or its last line is a prompt.
 func (s *Snapshot) Asking() bool {
-	line, _ := s.Line(s.CursorLine)
-	line = strings.TrimSpace(line)
-	return s.FullScreen || s.CursorShown && s.CursorColumn > 0 && line != "" && strings.ContainsAny(line[len(line)-1:], ":?]>")
+	line := s.LastLine()
+	return s.FullScreen || question.MatchString(line) || s.CursorShown && s.CursorColumn > 0 && prompt.MatchString(line)
 }
 
 // LastLine returns the text of the last line that is not blank.

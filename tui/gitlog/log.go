@@ -144,10 +144,33 @@ func (l *Log) perform(action keymap.Action, commit gitread.Commit) {
 		l.Handle(keymap.PickerPageDown)
 	case keymap.LogPageUp:
 		l.Handle(keymap.PickerPageUp)
+	case keymap.LogReword, keymap.LogFixup, keymap.LogBranch:
+		l.Send(pane.CommitActionMsg{Action: action, Commits: []string{commit.ID}})
+	case keymap.LogCherryPick, keymap.LogRevert:
+		l.Send(pane.CommitActionMsg{Action: action, Commits: l.takeSelection()})
 	case keymap.LogUndo:
-		l.Viewer.Undos.Undo(l.Env)
+		l.undo()
 	case keymap.ListBack:
 		l.back()
+	}
+}
+
+// takeSelection returns the ids of the selected range or the cursor's commit, newest first, and ends the selection.
+func (l *Log) takeSelection() (ids []string) {
+	first, last := l.selectedRange()
+	for _, commit := range l.commits[first : last+1] {
+		ids = append(ids, commit.ID)
+	}
+	l.anchor = ""
+	return ids
+}
+
+// undo takes back what the user last did in the viewer, or else the last git action.
+func (l *Log) undo() {
+	if l.Viewer.Undos.Empty() {
+		l.Send(pane.CommitActionMsg{Action: keymap.LogUndo})
+	} else {
+		l.Viewer.Undos.Undo(l.Env)
 	}
 }
 

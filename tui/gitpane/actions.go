@@ -1,10 +1,10 @@
 package gitpane
 
 import (
-	"bytes"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
-	"strings"
 
 	"kazma/core/gitaction"
 	"kazma/core/ide"
@@ -24,7 +24,7 @@ func (m *Model) commands() map[keymap.Action]func() {
 		keymap.GitUndoCommit:   m.undoCommit,
 		keymap.GitReword:       func() { m.pickOwnCommit("Reword", m.reword) },
 		keymap.GitFixup:        m.pickFixup,
-		keymap.GitRevert:       func() { m.pickOwnCommit("Revert", m.revert) },
+		keymap.GitRevert:       func() { m.pickOwnCommit("Revert", func(rev string) { m.revert(rev) }) },
 		keymap.GitCherryPick:   m.pickCherry,
 		keymap.GitBranches:     m.pickBranch,
 		keymap.GitStash:        m.stash,
@@ -60,7 +60,7 @@ func (m *Model) act(action keymap.Action) {
 			m.Notify("No file has changed since the last commit")
 		case action == keymap.GitStageAll:
 			unstage := !slices.ContainsFunc(m.rows, func(r row) bool { return r.heading == "" && !r.staged })
-			m.stage(m.status.Entries, map[string]any{"unstage": unstage})
+			m.stage(nil, unstage)
 		default:
 			m.actOnFile(action, r)
 		}
@@ -68,8 +68,12 @@ func (m *Model) act(action keymap.Action) {
 }
 
 func (m *Model) actOnFile(action keymap.Action, r row) {
+	if action == keymap.GitStage && r.entry.Conflicted {
+		m.OfferToSave("Stage a conflict", func() { m.stage([]string{r.entry.Path}, false) })
+		return
+	}
 	if action == keymap.GitStage {
-		m.stage([]gitread.Entry{r.entry}, map[string]any{"paths": []string{r.entry.Path}, "unstage": r.staged})
+		m.stage([]string{r.entry.Path}, r.staged)
 		return
 	}
 	if action == keymap.GitDiscard && r.entry.Conflicted {
@@ -116,40 +120,29 @@ func (m *Model) stageLines(unstage bool) {
 	m.change(func(ctx context.Context) ide.Result { return move(ctx, ref, part) }, nil)
 }
 
-// stage calls git_stage for some entries. Git treats a staged conflict as
-// resolved, so it asks first if a file still has conflict markers.
-func (m *Model) stage(entries []gitread.Entry, args map[string]any) {
-	m.Await(func(ctx context.Context) func() {
-		var marked []string
-		for _, e := range entries {
-			if !e.Conflicted {
-				continue
-			}
-			data, _ := m.Workspace.Files.Read(ctx, e.Path) // a file that is gone has no markers
-			if bytes.Contains(data, []byte("<<<<<<< ")) && bytes.Contains(data, []byte("\n>>>>>>> ")) {
-				marked = append(marked, e.Path)
-			}
+// stage stages or unstages some files, or with no paths all. Git treats a staged conflict as
+// resolved, so it asks first if a file still has a conflict marker.
+func (m *Model) stage(paths []string, unstage bool) {
+	var marker *ide.MarkerError
+	m.change(func(ctx context.Context) ide.Result {
+		result := m.Workspace.Tools.Do(ctx, "git_stage", map[string]any{"paths": paths, "unstage": unstage})
+		if errors.As(result.Err(), &marker) {
+			return ide.Result{Status: ide.OK}
 		}
-		do := func() { m.change(m.tool("git_stage", args), nil) }
-		if marked == nil {
-			return do
+		return result
+	}, func(ide.Result) {
+		if marker == nil {
+			return
 		}
-		return func() {
-			m.Ask("Stage a conflict", "There are still conflict markers in "+strings.Join(marked, ", ")+".",
-				pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(pane.Location{Path: marked[0], Line: pane.FirstConflict}) }},
-				pane.Choice{Key: "y", Label: "stage anyway", Do: do})
-		}
+		m.Ask("Stage a conflict", fmt.Sprintf("%s:%d still has a conflict marker.", marker.Path, marker.Line),
+			pane.Choice{Key: "e", Label: "edit the file", Do: func() { m.Open(pane.Location{Path: marker.Path, Line: marker.Line}) }},
+			pane.Choice{Key: "y", Label: "stage anyway", Do: func() {
+				m.change(func(ctx context.Context) ide.Result { return m.Workspace.Git.StageWithMarkers(ctx, paths) }, nil)
+			}})
 	})
 }
 
 type call func(context.Context) ide.Result
-
-func (m *Model) tool(name string, args map[string]any) call {
-	if args == nil {
-		args = map[string]any{}
-	}
-	return func(ctx context.Context) ide.Result { return m.Workspace.Tools.Do(ctx, name, args) }
-}
 
 // change makes a quick change, and holds input until the list shows it.
 func (m *Model) change(do call, then func(ide.Result)) {

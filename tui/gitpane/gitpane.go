@@ -119,7 +119,7 @@ func (m *Model) Update(msg tea.Msg) {
 			closed.tabClosed()
 		}
 	case pane.CommitActionMsg:
-		m.actOnCommit(msg.Action, msg.Commit)
+		m.actOnCommit(msg.Action, msg.Commits)
 	case tea.MouseMsg:
 		if i, clicked := pane.HandleListMouse(&m.list, msg, 0); clicked {
 			m.list.Select(i)

@@ -66,7 +66,7 @@ func (m *Model) describeOperation() string {
 	if m.halt.Total == "" {
 		return m.status.Operation
 	}
-	return fmt.Sprintf("%s %s/%s", m.status.Operation, m.halt.Done, m.halt.Total)
+	return fmt.Sprintf("%s (%s of %s)", m.status.Operation, m.halt.Done, m.halt.Total)
 }
 
 // askHowToResume offers what can be done with the operation in progress.
@@ -143,4 +143,6 @@ func (m *Model) askForSide(path string) {
 		pane.Choice{Key: "t", Label: theirs, Do: take(true)})
 }
 
-func (m *Model) openConflict(path string) { m.Open(pane.Location{Path: path}) }
+func (m *Model) openConflict(path string) {
+	m.Open(pane.Location{Path: path, Line: pane.FirstConflict})
+}

@@ -52,7 +52,7 @@ func (m *Model) pickFixup() {
 
 func (m *Model) pickCherry() {
 	m.pickOtherBranch("Cherry-pick from", func(branch string) {
-		m.pickCommit("Cherry-pick", gitread.CommitSet{Tip: branch, Without: []string{"HEAD"}}, m.cherryPick)
+		m.pickCommit("Cherry-pick", gitread.CommitSet{Tip: branch, Without: []string{"HEAD"}}, func(rev string) { m.cherryPick(rev) })
 	})
 }
 
@@ -72,13 +72,14 @@ func (m *Model) fixup(rev string) {
 		task{doing: "Fixing up", done: says("The staged changes are now part of that commit")})
 }
 
-func (m *Model) revert(rev string) {
-	m.confirm(gitaction.Revert{Commit: rev}, "A new commit reverses its changes.", "revert it", task{doing: "Reverting", done: says("Reverted %.7s", rev)})
+func (m *Model) revert(revs ...string) {
+	m.confirm(gitaction.Revert{Commits: revs}, "The changes are reversed in a new commit.", "revert",
+		task{doing: "Reverting", done: says("Reverted %s", pane.Plural(len(revs), "commit"))})
 }
 
-func (m *Model) cherryPick(rev string) {
-	m.confirm(gitaction.CherryPick{Commit: rev}, "Its changes become a new commit on "+cmp.Or(m.status.Branch, "the detached HEAD")+".", "cherry-pick it",
-		task{doing: "Cherry-picking", done: says("Cherry-picked %.7s", rev)})
+func (m *Model) cherryPick(revs ...string) {
+	m.confirm(gitaction.CherryPick{Commits: revs}, "The changes are committed again on "+cmp.Or(m.status.Branch, "the detached HEAD")+".", "cherry-pick",
+		task{doing: "Cherry-picking", done: says("Cherry-picked %s", pane.Plural(len(revs), "commit"))})
 }
 
 func (m *Model) branchAt(rev string) {
@@ -88,18 +89,18 @@ func (m *Model) branchAt(rev string) {
 }
 
 // actOnCommit does what the user asked for in the log.
-func (m *Model) actOnCommit(action keymap.Action, id string) {
+func (m *Model) actOnCommit(action keymap.Action, ids []string) {
 	switch action {
 	case keymap.LogReword:
-		m.reword(id)
+		m.reword(ids[0])
 	case keymap.LogFixup:
-		m.fixup(id)
+		m.fixup(ids[0])
 	case keymap.LogRevert:
-		m.revert(id)
+		m.revert(ids...)
 	case keymap.LogCherryPick:
-		m.cherryPick(id)
+		m.cherryPick(ids...)
 	case keymap.LogBranch:
-		m.branchAt(id)
+		m.branchAt(ids[0])
 	case keymap.LogUndo:
 		m.viewer.Undos.Undo(m.Env)
 	}

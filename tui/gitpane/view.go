@@ -17,8 +17,11 @@ func (m *Model) Title() string { return m.Heading("Git", visible.Line(m.status.B
 
 // footer returns the lines that stay below the list.
 func (m *Model) footer() (lines []string) {
-	if m.status.Operation != "" {
-		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Warning, "!", visible.Line(m.describeOperation())+" in progress", m.Width)...)
+	if operation := visible.Line(m.describeOperation()); operation != "" {
+		if m.halt.Total == "" {
+			operation += " in progress"
+		}
+		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Warning, "!", operation, m.Width)...)
 	}
 	if m.status.Filtered {
 		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Muted, "!", "Filtered files are compared raw", m.Width)...)

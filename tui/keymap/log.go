@@ -12,6 +12,11 @@ const (
 	LogCopyID      Action = "log.copy_id"
 	LogPageDown    Action = "log.page_down"
 	LogPageUp      Action = "log.page_up"
+	LogReword      Action = "log.reword"
+	LogFixup       Action = "log.fixup"
+	LogRevert      Action = "log.revert"
+	LogCherryPick  Action = "log.cherry_pick"
+	LogBranch      Action = "log.branch"
 	LogUndo        Action = "log.undo"
 )
 
@@ -24,6 +29,11 @@ func logSection() Section {
 		bindYielding(LogCopyID, "ctrl+y", "Copy the commit's id", ""),
 		bindYielding(LogPageDown, "alt+pgdown", "Move a page down the commits", ""),
 		bindYielding(LogPageUp, "alt+pgup", "Move a page up the commits", ""),
-		bindYielding(LogUndo, "u", "Undo the last take-back", ""),
+		bindYielding(LogReword, "R", "Reword the commit's message", "reword"),
+		bindYielding(LogFixup, "O", "Fixup: add what is staged to the commit", "fixup"),
+		bindYielding(LogCherryPick, "c", "Cherry-pick the commit or the selected range", "cherry-pick"),
+		bindYielding(LogRevert, "r", "Revert the commit or the selected range", "revert"),
+		bindYielding(LogBranch, "b", "Create a branch at the commit", ""),
+		bindYielding(LogUndo, "u", "Undo the last take-back or git action", ""),
 	}}
 }

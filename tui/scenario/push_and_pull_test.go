@@ -81,6 +81,6 @@ func TestPullBranchesThatHaveDivergedThenAmendAndForce(t *testing.T) {
 	app.Press("p").Sees("have diverged").Press("r").Sees("Pulled origin/main").FileIs("theirs.txt", "theirs\n")
 	app.Press("P").Sees("Push main").Press("y").Sees("Pushed main")
 	app.Press("A").Sees("already pushed").Press("y").Sees("› Mine").Type(" again\n").Sees("Amended")
-	app.Press("P").Sees("forced push removes", "Mine").Press("f").Sees("Force-pushed main")
+	app.Press("P").Sees("push removes there", "Mine").Press("f").Sees("Force-pushed main")
 	says(t, app.Git("-C", "../remote.git", "log", "main", "--format=%s"), "Mine again\nTheirs\nStart\n")
 }

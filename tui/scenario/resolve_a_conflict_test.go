@@ -29,11 +29,11 @@ func TestAMergeResolvedToOurSideIsCommitted(t *testing.T) {
 }
 
 func TestARebaseIsAbortedTakenUpAgainAndContinued(t *testing.T) {
-	app := startDiverged(t).Press("r").Sees("stopped at conflicts", "rebase 1/1 in progress")
+	app := startDiverged(t).Press("r").Sees("stopped at conflicts", "rebase (1 of 1)")
 	const half = "both\n>>>>>>> left over\n"
 	app.Write("docs/notes.txt", half).Sees("left over").Press("space").Sees("notes.txt:2 still has a conflict marker").Press("esc")
 	app.Press("r").Sees("skip this commit").Press("a").Sees("The rebase is aborted").FileIs("docs/notes.txt", "ours\n")
-	app.Press("u").Sees("Abort the rebase").Press("y").Sees("rebase 1/1 in progress").FileIs("docs/notes.txt", half)
+	app.Press("u").Sees("Abort the rebase").Press("y").Sees("rebase (1 of 1)").FileIs("docs/notes.txt", half)
 
 	app.Write("docs/notes.txt", "both\n").NotSees("left over").Press("space").Sees("Staged")
 	app.Press("r").Sees("No conflict is left").Press("c").Sees("› Our notes").Type(", and theirs\n").Sees("The rebase is finished")

@@ -75,3 +75,14 @@ func TestTheAgentDraftsTheCommitMessage(t *testing.T) {
 	historyIs(app, "Add tax to the total, Start")
 	says(t, model.Request(0).Prompt(), "+\treturn sum + tax", "Start")
 }
+
+func TestCherryPickARangeAndRevertFromTheLog(t *testing.T) {
+	app := startShop(t)
+	app.Git("switch", "-qc", "other")
+	commit(app, "Add tax", "cart.go", withTax)
+	commit(app, "Allow refunds", "cart.go", withBoth)
+	app.Git("switch", "-q", "main")
+	app.Press("f4", "L").Sees("Start").Press("tab").Sees("Allow refunds").Press("home", "space", "j", "c").Sees("Add tax, ").Press("y").Sees("Cherry-picked 2 commits")
+	app.FileIs("cart.go", withBoth).Press("esc", "ctrl+k").Type("git revert\n").Sees("Words of its subject").Type("refunds\n").Sees("reversed").Press("y").Sees("Reverted")
+	app.FileIs("cart.go", withTax).Press("L").Sees(`Revert "Allow`).Press("u").Sees("undo it").Press("y").NotSees(`Revert "Allow`).FileIs("cart.go", withBoth)
+}

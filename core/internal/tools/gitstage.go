@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -18,6 +17,26 @@ import (
 type stageArgs struct {
 	Paths   []string `json:"paths,omitempty" jsonschema:"default: all"`
 	Unstage bool     `json:"unstage,omitempty"`
+
+	// withMarkers stages a conflicted file even if it still has markers. No argument of a call can set it.
+	withMarkers bool
+}
+
+// MarkerError refuses to stage a conflicted file that still has a marker on a line.
+type MarkerError struct {
+	Path string
+	Line int
+}
+
+func (e *MarkerError) Error() string {
+	return fmt.Sprintf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", e.Path, e.Line)
+}
+
+// StageWithMarkers stages files for the user, who has been told of a MarkerError. No paths means all.
+func (r *Registry) StageWithMarkers(ctx context.Context, paths []string) approval.Result {
+	return r.perform(ctx, "git_stage", func(c *call) (approval.Plan, error) {
+		return gitStage(ctx, c, stageArgs{Paths: paths, withMarkers: true})
+	})
 }
 
 func isUnstaged(e gitread.Entry) bool { return e.Unstaged != 0 || e.Untracked || e.Conflicted }
@@ -75,7 +94,9 @@ func (g *gitCall) stage(ctx context.Context, args stageArgs) (approval.Plan, err
 		plan.Changes, err = g.Staged(ctx, paths...)
 	} else {
 		plan.Changes, err = g.Unstaged(ctx, entries...)
-		err = cmp.Or(err, checkResolved(entries, plan.Changes))
+	}
+	if err == nil && !args.Unstage && !args.withMarkers {
+		err = checkResolved(entries, plan.Changes)
 	}
 	return plan, err
 }
@@ -89,7 +110,7 @@ func checkResolved(entries []gitread.Entry, changes changeset.Set) error {
 		}
 		text, _ := patch.Decode(c.After.Content())
 		if line := conflict.FirstMarker(text, c.Before.Content()); line > 0 {
-			return fmt.Errorf("%s:%d still has a conflict marker; resolve the conflict and save the file, then stage it", c.Path, line)
+			return &MarkerError{Path: c.Path, Line: line}
 		}
 	}
 	return nil
