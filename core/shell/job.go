@@ -45,6 +45,13 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 		return j, err
 	}
 	j = job{Argv: spec.Argv, Dir: spec.Dir, Env: commandEnv(spec, tmp), Tmp: tmp, WriteLog: spec.WriteLog, KeepsDaemons: spec.KeepsDaemons}
+	if spec.GnuPG != nil {
+		home, err := spec.GnuPG.linkInto(tmp)
+		if err != nil {
+			return j, fmt.Errorf("make a folder in which GnuPG can sign: %w", err)
+		}
+		j.Env = gitread.WithVariables(j.Env, []string{"GNUPGHOME=" + home})
+	}
 	if spec.Sandbox != nil {
 		j.Launch, err = spec.Sandbox.Prepare(confine.Command{
 			Script: spec.Script, Argv: spec.Argv, Dir: j.Dir, Env: j.Env, TempDir: tmp, Writable: spec.Writable, HasInput: spec.Stdin != nil,

@@ -35,6 +35,8 @@ type Spec struct {
 	PlainGit bool
 	// PlainEnv leaves all of Env as it is, for a command that the user typed.
 	PlainEnv bool
+	// GnuPG, if set, lets a confined command sign with the user's keys.
+	GnuPG *GnuPG
 	// KeepsDaemons leaves the processes that are still running when the command exits by itself. Its writes are then not recorded.
 	KeepsDaemons bool
 	// Terminal, if set, is the command's input and output. Such a command has no time limit, and

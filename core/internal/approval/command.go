@@ -40,6 +40,9 @@ type Command struct {
 	Preview string   `json:"preview,omitempty"`
 	// Preconditions must still hold when the card is accepted.
 	Preconditions []Precondition `json:"premises,omitempty"`
+
+	// gnupg is set just before a confined command runs that may have to sign.
+	gnupg *shell.GnuPG
 }
 
 // Rules returns what "always allow" would add, or nil if it is not on offer.

@@ -40,9 +40,7 @@ func (x *executor) executeCommand(ctx context.Context, card store.Card, plan Pla
 	if err != nil {
 		return failureOf(card.ID, err)
 	}
-	if !decision.Unconfined {
-		x.startSigningAgent(ctx, plan.Command)
-	}
+	x.prepareSigning(ctx, plan.Command, decision)
 	result := x.runSteps(ctx, guard, card.ID, plan.Command, decision, before)
 	return x.end(context.WithoutCancel(ctx), card, plan, before, outcomeOf(result, "exit status 0"))
 }
@@ -116,7 +114,7 @@ func (q *Queue) specOf(guard *workspace.Guard, id store.ID, command *Command, de
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Writable:  append(guard.Writable(), command.Writable...),
-		MaxOutput: int(q.config.Limits.OutputBytes), PlainGit: command.PlainGit, StopFile: q.stopFile(id), Log: q.config.Log,
+		MaxOutput: int(q.config.Limits.OutputBytes), PlainGit: command.PlainGit, GnuPG: command.gnupg, StopFile: q.stopFile(id), Log: q.config.Log,
 	}
 	if command.Script != nil {
 		spec.Script = command.Script.Text

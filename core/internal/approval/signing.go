@@ -3,19 +3,18 @@ package approval
 import (
 	"context"
 
+	"kazma/core/internal/confine"
 	"kazma/core/shell"
 )
 
-// startSigningAgent starts GnuPG's agent before a confined command that may sign a commit. The command
-// could not start it without writing to the folder that holds the keys. With the agent running, it need not.
-func (x *executor) startSigningAgent(ctx context.Context, command *Command) {
-	repo, err := x.tree.Repo()
-	if err != nil || !command.Commits || !repo.Signs(ctx, "commit") {
+// prepareSigning gives a command a way to sign, if it is confined and may make a commit that git signs with GnuPG.
+func (x *executor) prepareSigning(ctx context.Context, command *Command, decision Decision) {
+	confined, _ := confine.LandlockAvailable()
+	if !confined || decision.Unconfined || !command.Commits {
 		return
 	}
-	// Listing the keys starts whichever helpers this version of GnuPG needs. If it fails, git reports why it cannot sign.
-	_, _ = shell.Run(ctx, shell.Spec{
-		Argv: []string{"gpg", "--batch", "--list-secret-keys"}, Dir: x.config.DataDir,
-		Env: shell.WithoutKeys(x.config.CommandEnv()), PlainEnv: true, KeepsDaemons: true, Log: x.config.Log,
-	})
+	repo, err := x.tree.Repo()
+	if err == nil && repo.Signs(ctx, "commit") {
+		command.gnupg = shell.StartGnuPG(ctx, x.config.CommandEnv(), x.config.Log)
+	}
 }
