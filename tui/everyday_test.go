@@ -162,7 +162,7 @@ func TestStagingConflictMarkersAsksFirst(t *testing.T) {
 		d.Git("update-ref", "refs/heads/other", "HEAD~")
 		d.Git("read-tree", "-m", "HEAD~2", "HEAD", "other")
 		d.Git("checkout", "-m", "README.md")
-		d.changed().settle().press("f4 a").sees("still conflict markers in README.md").press("esc space e").cursorAt("README.md", 1)
+		d.changed().settle().press("f4 a").sees("README.md:1 still has a conflict marker").press("esc space e").cursorAt("README.md", 1)
 		d.press("ctrl+a x ctrl+s").changed().settle().press("f4 space").sees("Staged").lacks("Conflicts")
 	})
 }

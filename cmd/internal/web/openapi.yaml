@@ -894,6 +894,7 @@ components:
         exit_code: {type: integer}
         taken: {type: integer, description: "The hunks that were applied, if those are not all."}
         hunks: {type: integer, description: "The hunks that the card had, if not all were applied."}
+        changed_git: {type: boolean, description: "HEAD, a branch, the stash or the index changed, and an undo would take that back."}
         needs_without_undo: {type: boolean, description: "The command was not started, since it could not have been undone."}
         files: {type: array, items: {type: string}}
         stale: {type: boolean, description: "The request named a version or revision that has changed."}
