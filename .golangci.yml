@@ -84,7 +84,7 @@ linters:
         text: exec\.Command
       # Package approval writes workspaces; the others write Kazma's own files, and the caches of confined commands.
       - linters: [forbidigo]
-        path: ^(gitread|index|core/(config|debuglog|internal/(approval|baseline|confine|store)|shell))/
+        path: ^(gitread|index|core/(config|debuglog|internal/(approval|baseline|confine|pack|sandbox|store)|shell))/
         text: "`(os|[a-zA-Z.]+)\\.(WriteFile|Create|CreateTemp|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|MkdirTemp|Chmod|Symlink|Link|Truncate)`"
 
 formatters:

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/filestamp"
 	"kazma/core/workspace"
 )
 
@@ -17,7 +18,7 @@ import (
 type difference struct {
 	// old is the baseline's entry. Its stamp is zero for a new path.
 	old entry
-	now stamp
+	now filestamp.Stamp
 	// before and after are set by load.
 	before, after *changeset.File
 	uncertain     bool
@@ -45,12 +46,12 @@ func (b *Baseline) compare(ctx context.Context) *comparison {
 	for i, now := range stampAll(b.tree.Guard.Root, b.entries) {
 		old := &b.entries[i]
 		if len(gone) > 0 && gone[path.Dir(old.name)] {
-			now = stamp{}
+			now = filestamp.Stamp{}
 		}
 		if old.unchanged(now) {
 			continue
 		}
-		if old.stamp.isFolder() && !now.isFolder() && now != unreadableStamp {
+		if old.stamp.IsFolder() && !now.IsFolder() && now != filestamp.Unreadable {
 			gone[old.name] = true
 		}
 		d := &difference{old: *old, now: now}
@@ -63,7 +64,7 @@ func (b *Baseline) compare(ctx context.Context) *comparison {
 			}
 		default:
 			c.covered = append(c.covered, d)
-			if now.isFolder() {
+			if now.IsFolder() {
 				added = c.findNew(added, old.name)
 			}
 		}
@@ -95,7 +96,7 @@ func (c *comparison) addNew(added []entry) {
 		present[workspace.Fold(d.old.name)] = d.now.Inode
 	}
 	added = c.followMoves(added, restorable)
-	mayDelete := func(e entry, now stamp) bool {
+	mayDelete := func(e entry, now filestamp.Stamp) bool {
 		switch {
 		case e.role == skipped || now.Mode.Type() == os.ModeIrregular:
 			return false
@@ -116,7 +117,7 @@ func (c *comparison) addNew(added []entry) {
 		name := added[i].name
 		d := &difference{old: entry{name: name}, now: now}
 		switch {
-		case !now.exists():
+		case !now.Exists():
 		case uncovered[path.Dir(name)]:
 			uncovered[name] = true
 		case mayDelete(added[i], now):
@@ -137,19 +138,19 @@ func (c *comparison) isOlder(name string) bool {
 // followMoves finds new paths that would be skipped, but that are covered files or folders
 // which were moved there. It marks them as required.
 func (c *comparison) followMoves(added []entry, restorable map[uint64]bool) []entry {
-	s := stamper{root: c.tree.Guard.Root}
-	defer s.close()
+	s := filestamp.Reader{Root: c.tree.Guard.Root}
+	defer s.Close()
 	for i := 0; i < len(added); i++ {
 		name := added[i].name
 		if added[i].role != skipped {
 			continue
 		}
-		now := s.stamp(name)
+		now := s.Stamp(name)
 		if !restorable[now.Inode] || !c.isOlder(name) {
 			continue
 		}
 		added[i].role = required
-		if now.isFolder() {
+		if now.IsFolder() {
 			added = c.findNew(added, name)
 		}
 	}
@@ -163,7 +164,7 @@ const memoryBudget = 8 << 20
 // load reads the states before and after. The smallest are held in memory, and
 // the others are blobs. What cannot be read counts as not covered.
 func (c *comparison) load(ctx context.Context) error {
-	size := func(d *difference) int64 { return d.old.content.size + d.now.Size }
+	size := func(d *difference) int64 { return d.old.content.Size + d.now.Size }
 	slices.SortFunc(c.covered, func(a, b *difference) int { return cmp.Compare(size(a), size(b)) })
 	memory, room := int64(memoryBudget), c.tree.Budget/4
 	var loaded []*difference
@@ -190,15 +191,15 @@ func (c *comparison) load(ctx context.Context) error {
 func (c *comparison) loadOne(d *difference, inMemory bool) (err error) {
 	old := d.old.stamp
 	switch {
-	case old.isFolder():
+	case old.IsFolder():
 		d.before = &changeset.File{Mode: old.Mode}
-	case old.exists():
-		d.before, err = d.old.content.file(c.tree.dir(), old.Mode, inMemory)
+	case old.Exists():
+		d.before, err = d.old.content.File(c.tree.dir(), old.Mode, inMemory)
 	}
-	if err != nil || !d.now.exists() {
+	if err != nil || !d.now.Exists() {
 		return err
 	}
-	if d.now.isFolder() {
+	if d.now.IsFolder() {
 		d.after = &changeset.File{Mode: d.now.Mode}
 		return nil
 	}

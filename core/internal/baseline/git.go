@@ -61,14 +61,14 @@ func (l *lister) walkGit(entries []entry, top entry) []entry {
 // gitEffect returns what a command did to HEAD, the branches, the stash and the index.
 func (b *Baseline) gitEffect(ctx context.Context, log *writelog.Log, changes changeset.Set, later []laterCard) (changeset.Set, error) {
 	repo := b.repository()
-	if repo == nil || b.git.pack == "" {
+	if repo == nil || b.git.Pack == "" {
 		return nil, nil
 	}
 	after, err := gitstate.Read(ctx, repo)
 	if err != nil {
 		return nil, ctx.Err() // the command has broken the repository, which is reported as not covered
 	}
-	encoded, err := b.git.file(b.tree.dir(), 0, true)
+	encoded, err := b.git.File(b.tree.dir(), 0, true)
 	if err != nil {
 		return nil, ErrDamaged
 	}

@@ -9,18 +9,20 @@ import (
 	"strings"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/filestamp"
+	"kazma/core/internal/pack"
 )
 
 // entry is one path of a baseline.
 type entry struct {
 	// name is slash-separated and relative to the root, or absolute for git's own files outside it.
 	name  string
-	stamp stamp
+	stamp filestamp.Stamp
 	role  role
 	// settled says that any later change is sure to show in the stamp.
 	settled bool
 	// content is where the copy of a file or link lies, if it has one.
-	content location
+	content pack.Location
 }
 
 // role says how a baseline treats a path. The values are stored.
@@ -43,11 +45,11 @@ func (e *entry) covered() bool {
 	if e.role == skipped || e.role == stampOnly {
 		return false
 	}
-	return !e.stamp.exists() || e.stamp.isFolder() || e.content.pack != ""
+	return !e.stamp.Exists() || e.stamp.IsFolder() || e.content.Pack != ""
 }
 
 // unchanged reports whether a path with the given stamp is surely as it was recorded.
-func (e *entry) unchanged(now stamp) bool { return e.settled && e.stamp == now }
+func (e *entry) unchanged(now filestamp.Stamp) bool { return e.settled && e.stamp == now }
 
 // manifest lists a state of the workspace.
 type manifest struct {
@@ -56,7 +58,7 @@ type manifest struct {
 	// gitDir is the folder of the workspace's repository, or "" if there was none.
 	gitDir string
 	// git is where the encoded gitstate.State lies, if git could be read.
-	git location
+	git pack.Location
 }
 
 func sortEntries(entries []entry) {
@@ -74,10 +76,10 @@ func (m *manifest) find(name string) *entry {
 
 // packBytes returns how many bytes the manifest uses of each pack.
 func (m *manifest) packBytes() map[string]int64 {
-	used := map[string]int64{m.git.pack: m.git.length}
+	used := map[string]int64{m.git.Pack: m.git.Length}
 	for i := range m.entries {
 		content := &m.entries[i].content
-		used[content.pack] += content.length
+		used[content.Pack] += content.Length
 	}
 	delete(used, "")
 	return used
@@ -124,7 +126,7 @@ func decodeManifest(data []byte) (*manifest, error) {
 	for i := range m.entries {
 		e := &m.entries[i]
 		e.name = r.text()
-		e.stamp = stamp{Size: r.number(), Modified: r.number(), Changed: r.number(), Inode: uint64(r.number()), Mode: fs.FileMode(r.number())}
+		e.stamp = filestamp.Stamp{Size: r.number(), Modified: r.number(), Changed: r.number(), Inode: uint64(r.number()), Mode: fs.FileMode(r.number())}
 		e.role = role(r.number())
 		e.stamp.HardLinked = r.number() != 0
 		e.settled = r.number() != 0
@@ -150,16 +152,16 @@ func (w *encoder) text(text string) {
 	*w = append(*w, text...)
 }
 
-func (w *encoder) location(l location) {
-	w.text(l.pack)
-	if l.pack == "" {
+func (w *encoder) location(l pack.Location) {
+	w.text(l.Pack)
+	if l.Pack == "" {
 		return
 	}
-	w.number(l.offset)
-	w.number(l.length)
-	w.number(l.size)
-	w.flag(l.compressed)
-	*w = append(*w, l.hash[:]...)
+	w.number(l.Offset)
+	w.number(l.Length)
+	w.number(l.Size)
+	w.flag(l.Compressed)
+	*w = append(*w, l.Hash[:]...)
 }
 
 // decoder reads data whose checksum has been verified. Its texts share one allocation.
@@ -181,16 +183,21 @@ func (r *decoder) text() string {
 	return r.shared[r.at-length : r.at]
 }
 
-func (r *decoder) location() location {
-	l := location{pack: r.text()}
-	if l.pack == "" {
+func (r *decoder) location() pack.Location {
+	l := pack.Location{Pack: r.text()}
+	if l.Pack == "" {
 		return l
 	}
-	l.offset = r.number()
-	l.length = r.number()
-	l.size = r.number()
-	l.compressed = r.number() != 0
-	l.hash = changeset.Hash(r.data[r.at:])
-	r.at += len(l.hash)
+	l.Offset = r.number()
+	l.Length = r.number()
+	l.Size = r.number()
+	l.Compressed = r.number() != 0
+	l.Hash = changeset.Hash(r.data[r.at:])
+	r.at += len(l.Hash)
 	return l
+}
+
+// stampAll returns the present stamps of entries, quickest if those are sorted.
+func stampAll(root string, entries []entry) []filestamp.Stamp {
+	return filestamp.All(root, len(entries), func(i int) string { return entries[i].name })
 }

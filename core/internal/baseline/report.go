@@ -229,14 +229,14 @@ func (c *comparison) applyLaterCards(d *difference, later []laterCard, all bool)
 func (c *comparison) movedAndLost(log *writelog.Log, checkpointed bool) (moved changeset.Set, lost []string) {
 	vacated := map[uint64]*difference{}
 	for _, d := range c.uncovered {
-		if checkpointed && !d.now.exists() {
+		if checkpointed && !d.now.Exists() {
 			vacated[d.old.stamp.Inode] = d
 		}
 	}
 	named := map[string]bool{}
 	for _, d := range c.uncovered {
 		from := vacated[d.now.Inode]
-		if from == nil || d.old.stamp.exists() || from.old.stamp.Mode != d.now.Mode || from.old.stamp.Modified != d.now.Modified {
+		if from == nil || d.old.stamp.Exists() || from.old.stamp.Mode != d.now.Mode || from.old.stamp.Modified != d.now.Modified {
 			continue
 		}
 		file := &changeset.File{Mode: d.now.Mode}

@@ -10,6 +10,7 @@ import (
 
 	"kazma/core/changeset"
 	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/filestamp"
 	"kazma/core/internal/parallel"
 	"kazma/core/workspace"
 )
@@ -50,7 +51,7 @@ func (c *comparison) changedFiles() []*difference {
 			continue
 		}
 		differences = append(differences, &difference{old: *old, now: now})
-		if now.isFolder() {
+		if now.IsFolder() {
 			added = c.findNew(added, old.name)
 		}
 	}
@@ -59,9 +60,9 @@ func (c *comparison) changedFiles() []*difference {
 	}
 	return slices.DeleteFunc(differences, func(d *difference) bool {
 		switch {
-		case isGitFile(d.old.name) || !d.old.stamp.hasContent() && !d.now.hasContent():
+		case isGitFile(d.old.name) || !d.old.stamp.HasContent() && !d.now.HasContent():
 			return true
-		case d.now.hasContent():
+		case d.now.HasContent():
 			return c.lister.ignored(d.old.name)
 		}
 		return d.old.role != required
@@ -73,16 +74,16 @@ func isGitFile(name string) bool { return filepath.IsAbs(name) || checkpoint.InG
 // loadWithin sets the states of a difference. A folder counts as a path that does not exist.
 func (c *comparison) loadWithin(d *difference, disk *workspace.Snapshot, budget *changeset.Budget) (err error) {
 	guard := c.tree.Guard
-	if old := d.old; old.stamp.hasContent() {
+	if old := d.old; old.stamp.HasContent() {
 		if !old.covered() {
 			return fmt.Errorf("%s has changed, and its earlier version was not recorded", old.name)
 		}
-		d.before, err = old.content.file(c.tree.dir(), old.stamp.Mode, old.content.size <= guard.MaxBytes && budget.Take(old.content.size))
+		d.before, err = old.content.File(c.tree.dir(), old.stamp.Mode, old.content.Size <= guard.MaxBytes && budget.Take(old.content.Size))
 		if err != nil {
 			return fmt.Errorf("%s: %w", old.name, err)
 		}
 	}
-	if !d.now.hasContent() && d.now != unreadableStamp {
+	if !d.now.HasContent() && d.now != filestamp.Unreadable {
 		return nil
 	}
 	if !d.before.IsBlob() || d.before.Size() != d.now.Size {

@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -19,7 +20,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/filestamp"
 	"kazma/core/internal/gitstate"
+	"kazma/core/internal/pack"
 	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
@@ -117,14 +120,14 @@ func (t Tree) scan(ctx context.Context, previous *manifest, began time.Time) *ma
 	listIsCurrent := len(m.entries) > 0 && m.gitDir == previous.gitDir
 	for i, now := range stampAll(t.Guard.Root, m.entries) {
 		e := &m.entries[i]
-		listIsCurrent = listIsCurrent && (e.unchanged(now) || e.stamp.hasContent() && now.hasContent() && !affectsIgnoreRules(e))
-		e.stamp, e.content = now, location{}
+		listIsCurrent = listIsCurrent && (e.unchanged(now) || e.stamp.HasContent() && now.HasContent() && !affectsIgnoreRules(e))
+		e.stamp, e.content = now, pack.Location{}
 	}
 	if !listIsCurrent {
 		m.entries = t.newLister(ctx, t.Repo).all()
 	}
 	for i := range m.entries {
-		m.entries[i].settled = m.entries[i].stamp.settled(began)
+		m.entries[i].settled = m.entries[i].stamp.Settled(began)
 	}
 	return m
 }
@@ -153,7 +156,7 @@ func (t Tree) Uncovered(ctx context.Context) []string {
 
 // label is the name of an entry as the user reads it.
 func (e *entry) label() string {
-	if e.stamp.isFolder() {
+	if e.stamp.IsFolder() {
 		return e.name + "/"
 	}
 	return e.name
@@ -164,7 +167,7 @@ func (m *manifest) filesToCopy(budget int64) []*entry {
 	var wanted, optionals []*entry
 	for i := range m.entries {
 		switch e := &m.entries[i]; {
-		case !e.stamp.hasContent():
+		case !e.stamp.HasContent():
 		case e.role == required:
 			wanted = append(wanted, e)
 		case e.role == optional:
@@ -185,12 +188,12 @@ func (m *manifest) filesToCopy(budget int64) []*entry {
 // manifest's copies of unchanged files.
 func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 	usable := b.tree.usablePacks(previous)
-	earlier := map[*entry]location{}
+	earlier := map[*entry]pack.Location{}
 	var missing []*entry
 	for _, e := range b.filesToCopy(b.tree.Budget) {
 		old := previous.find(e.name)
 		switch {
-		case old == nil || !usable[old.content.pack]:
+		case old == nil || !usable[old.content.Pack]:
 			missing = append(missing, e)
 		case old.unchanged(e.stamp):
 			e.content = old.content
@@ -203,7 +206,7 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 		return err
 	}
 
-	packs := &packWriter{dir: b.tree.dir()}
+	packs := &pack.Writer{Dir: b.tree.dir()}
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	group.Go(func() error { return b.copyGitState(working, packs, previous, usable) })
@@ -213,7 +216,7 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 		}
 		group.Go(func() error { return b.tree.copyFile(packs, e, earlier[e]) })
 	}
-	return cmp.Or(errors.Join(group.Wait(), packs.close()), ctx.Err())
+	return cmp.Or(errors.Join(group.Wait(), packs.Close()), ctx.Err())
 }
 
 // usablePacks returns the packs of a manifest that are complete and mostly still in use. The
@@ -221,9 +224,9 @@ func (b *Baseline) copyFiles(ctx context.Context, previous *manifest) error {
 func (t Tree) usablePacks(m *manifest) map[string]bool {
 	const slack = 1 << 20
 	usable := map[string]bool{}
-	for pack, used := range m.packBytes() {
-		info, err := os.Stat(filepath.Join(t.dir(), pack))
-		usable[pack] = err == nil && used <= info.Size() && info.Size() <= 2*used+slack
+	for name, used := range m.packBytes() {
+		info, err := os.Stat(filepath.Join(t.dir(), name))
+		usable[name] = err == nil && used <= info.Size() && info.Size() <= 2*used+slack
 	}
 	return usable
 }
@@ -233,7 +236,7 @@ func (t Tree) checkFreeSpace(files []*entry) error {
 	var needed uint64
 	var largest *entry
 	for _, e := range files {
-		if e.stamp.Size > largeFile {
+		if e.stamp.Size > pack.LargeFile {
 			needed += uint64(e.stamp.Size)
 			if largest == nil || e.stamp.Size > largest.stamp.Size {
 				largest = e
@@ -252,17 +255,17 @@ func (t Tree) checkFreeSpace(files []*entry) error {
 }
 
 // copyFile sets an entry's content. A file that is gone, or that the user may not read, gets none.
-func (t Tree) copyFile(packs *packWriter, e *entry, earlier location) error {
+func (t Tree) copyFile(packs *pack.Writer, e *entry, earlier pack.Location) error {
 	err := t.tryCopyFile(packs, e, earlier)
 	var unreadable *unreadableError
 	if !errors.As(err, &unreadable) {
 		return err
 	}
-	s := stamper{root: t.Guard.Root}
-	defer s.close()
-	now := s.stamp(e.name)
+	s := filestamp.Reader{Root: t.Guard.Root}
+	defer s.Close()
+	now := s.Stamp(e.name)
 	switch {
-	case !now.exists():
+	case !now.Exists():
 		e.stamp = now
 	case now != e.stamp:
 		e.stamp, e.settled = now, false
@@ -278,18 +281,18 @@ type unreadableError struct{ error }
 
 func (e *unreadableError) Unwrap() error { return e.error }
 
-func (t Tree) tryCopyFile(packs *packWriter, e *entry, earlier location) error {
+func (t Tree) tryCopyFile(packs *pack.Writer, e *entry, earlier pack.Location) error {
 	target, err := t.Guard.Exact(e.name, workspace.Read)
 	if err != nil {
 		return &unreadableError{err}
 	}
-	if e.stamp.Size > min(largeFile, t.Guard.MaxBytes) {
+	if e.stamp.Size > min(pack.LargeFile, t.Guard.MaxBytes) {
 		source, err := target.Open()
 		if err != nil {
 			return &unreadableError{err}
 		}
 		defer source.Close()
-		e.content, err = packs.addLarge(source)
+		e.content, err = packs.AddLarge(source)
 		return err
 	}
 	file, err := t.Guard.Load(target)
@@ -297,20 +300,20 @@ func (t Tree) tryCopyFile(packs *packWriter, e *entry, earlier location) error {
 		return &unreadableError{cmp.Or(err, fs.ErrNotExist)}
 	}
 	hash := sha256.Sum256(file.Data)
-	if earlier.pack != "" && earlier.hash == hash {
+	if earlier.Pack != "" && earlier.Hash == hash {
 		e.content = earlier
 		return nil
 	}
-	e.content, err = packs.add(file.Data, hash)
+	e.content, err = packs.Add(file.Data, hash)
 	return err
 }
 
 // copyGitState records HEAD, the branches and the index. It runs git only if one of git's own files has changed.
-func (b *Baseline) copyGitState(ctx context.Context, packs *packWriter, previous *manifest, usable map[string]bool) error {
+func (b *Baseline) copyGitState(ctx context.Context, packs *pack.Writer, previous *manifest, usable map[string]bool) error {
 	if b.tree.Repo == nil {
 		return nil
 	}
-	known := usable[previous.git.pack]
+	known := usable[previous.git.Pack]
 	for i := range b.entries {
 		if e := &b.entries[i]; known && e.role == stampOnly {
 			old := previous.find(e.name)
@@ -329,10 +332,13 @@ func (b *Baseline) copyGitState(ctx context.Context, packs *packWriter, previous
 	}
 	data := state.Encode()
 	hash := sha256.Sum256(data)
-	if usable[previous.git.pack] && previous.git.hash == hash {
+	if usable[previous.git.Pack] && previous.git.Hash == hash {
 		b.git = previous.git
 		return nil
 	}
-	b.git, err = packs.add(data, hash)
+	b.git, err = packs.Add(data, hash)
 	return err
 }
+
+// newName returns a file name that no other has.
+func newName(suffix string) string { return rand.Text()[:12] + suffix }
