@@ -80,7 +80,7 @@ linters:
         path: (_test\.go$|/[a-z]+test/|^cmd/internal/bench/)
       # Packages that start processes.
       - linters: [forbidigo]
-        path: ^(gitread|index|core/shell|core/lsp|core/agent/(acpclient|mcpclient))/
+        path: ^(gitread|index|core/shell|core/lsp|core/internal/sandbox|core/agent/(acpclient|mcpclient))/
         text: exec\.Command
       # Package approval writes workspaces; the others write Kazma's own files, and the caches of confined commands.
       - linters: [forbidigo]

@@ -69,7 +69,7 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 		defer log.Close()
 		cmd.ExtraFiles = append(cmd.ExtraFiles, log)
 	}
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true, Setctty: j.HasTerminal}
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: !j.Attached, Setctty: j.HasTerminal}
 	cmd.Cancel = jobPipe.Close
 	cmd.WaitDelay = gracePeriod + killTime + cleanupTime + time.Second
 	err = cmd.Start()
@@ -82,6 +82,9 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 	}
 	// A failure of either call shows below, in the reports or in their absence.
 	_ = gob.NewEncoder(jobPipe).Encode(j)
+	if j.Attached {
+		defer reportSignals(jobPipe)()
+	}
 	_ = cmd.Wait()
 
 	var last report

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -41,6 +42,13 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 	cmd.Stderr = errorOutput
 	// It starts suspended so that it has no child before it is in the job.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW}
+	if j.Attached {
+		cmd.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED
+		// The console sends Ctrl+C to the program too.
+		interrupts := make(chan os.Signal, 1)
+		signal.Notify(interrupts, os.Interrupt)
+		defer signal.Stop(interrupts)
+	}
 	cmd.WaitDelay = time.Second
 	cmd.Cancel = func() error {
 		ended.Store(true)

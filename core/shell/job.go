@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +31,8 @@ type job struct {
 	HasTerminal  bool
 	KeepsDaemons bool
 	WriteScope   *writelog.Scope // nil if its writes are not recorded
+	// Attached says that it shares the terminal and the process group of Kazma.
+	Attached bool
 }
 
 func prepare(spec Spec, tmp string) (j job, err error) {
@@ -77,6 +79,8 @@ func prepare(spec Spec, tmp string) (j job, err error) {
 	}
 	j.Path = j.Argv[0]
 	switch {
+	case j.Launch.Prefix != nil:
+		j.addPrefix()
 	case filepath.IsAbs(j.Path):
 	case strings.Contains(filepath.ToSlash(j.Path), "/"):
 		j.Path = filepath.Join(j.Dir, j.Path)
@@ -91,19 +95,11 @@ func (j job) stopRequested() bool {
 	return err == nil
 }
 
-// removeTree removes a folder even if a command left parts of it read-only.
-// Anything that still cannot be removed is left to the system's cleanup of temporary files.
-func removeTree(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
+// removeTemporaries removes the folders that the job needed only while it ran. What cannot be
+// removed is left to the system's cleanup of temporary files, or goes with its sandbox.
+func (j job) removeTemporaries() {
+	_ = confine.RemoveTree(j.Tmp)
+	_ = confine.RemoveTree(j.Launch.Scratch)
 }
 
 const cleanupTime = 10 * time.Second
@@ -123,3 +119,17 @@ func (j job) cleanUp(output *os.File) {
 		fmt.Fprintf(output, "\n[%s failed: %v]\n", strings.Join(argv, " "), err)
 	}
 }
+
+// addPrefix makes the job start through the Prefix of its launch. Its writes are then not
+// recorded, since its paths mean other files than they do for the supervisor.
+func (j *job) addPrefix() {
+	j.Argv = slices.Concat(j.Launch.Prefix, j.Argv)
+	j.Path = j.Argv[0]
+	j.WriteScope = nil
+	if j.Launch.Env != nil {
+		j.Env = j.Launch.Env
+	}
+}
+
+// command returns the job's program and arguments, without the Prefix of its launch.
+func (j job) command() []string { return j.Argv[len(j.Launch.Prefix):] }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"kazma/core/internal/confine"
 	"kazma/gitread"
 )
 
@@ -39,6 +40,9 @@ type PeerSpec struct {
 	// The variables in Overrides replace those in Env.
 	Env       []string
 	Overrides map[string]string
+	// Sandbox and LockFile are as in an AttachedSpec.
+	Sandbox  confine.Sandbox
+	LockFile string
 	// Log, if set, is the debug log, in which Kind says what the peer is.
 	Log  *slog.Logger
 	Kind string
@@ -48,6 +52,9 @@ type PeerSpec struct {
 func StartPeer(spec PeerSpec) (*Peer, error) {
 	ended := gitread.LogProcess(spec.Log, spec.Kind, spec.Argv, spec.Dir)
 	j, err := spec.job()
+	if err == nil {
+		err = spec.enterSandbox(&j)
+	}
 	if err != nil {
 		ended(-1, err)
 		return nil, err
@@ -110,6 +117,20 @@ func (spec PeerSpec) job() (job, error) {
 		return j, fmt.Errorf("the program %s %w on the PATH", program, ErrNotInstalled)
 	}
 	return j, nil
+}
+
+// enterSandbox makes the peer's job start in its sandbox, if it has one.
+func (spec PeerSpec) enterSandbox(j *job) (err error) {
+	j.WriteLog = spec.LockFile
+	if spec.Sandbox == nil {
+		return nil
+	}
+	j.Launch, err = spec.Sandbox.Prepare(confine.Command{Argv: j.Argv, Dir: j.Dir, Env: j.Env})
+	if j.Launch.Prefix != nil {
+		j.Argv = append([]string{j.Path}, j.Argv[1:]...)
+		j.addPrefix()
+	}
+	return err
 }
 
 type pipe struct{ reader, writer *os.File }

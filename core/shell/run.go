@@ -85,7 +85,7 @@ func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	if err != nil {
 		return Outcome{}, fmt.Errorf("make a temporary folder for the command: %w", err)
 	}
-	defer removeTree(tmp)
+	defer func() { _ = confine.RemoveTree(tmp) }() // the system cleans up what is left
 	j, err := prepare(spec, tmp)
 	if err != nil {
 		return Outcome{}, err
@@ -137,7 +137,7 @@ type ending struct {
 }
 
 func executeAndLog(ctx context.Context, j job, log *slog.Logger, stdin io.Reader, output *os.File) (ending, error) {
-	logEnd := gitread.LogProcess(log, "command", j.Argv, j.Dir)
+	logEnd := gitread.LogProcess(log, "command", j.command(), j.Dir)
 	end, err := execute(ctx, j, stdin, output, output)
 	logEnd(exitForLog(end, err))
 	return end, err

@@ -3,6 +3,7 @@
 package shell
 
 import (
+	"bufio"
 	"encoding/gob"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"kazma/core/internal/confine"
 	"kazma/core/internal/writelog"
 )
 
@@ -24,12 +26,13 @@ const (
 // ChildMain returns at once, except in the copy of the program that Run starts
 // to supervise a command, where it never returns.
 func ChildMain() {
+	confine.ChildMain()
 	if len(os.Args) != 2 || os.Args[1] != superviseFlag {
 		return
 	}
 	syscall.CloseOnExec(jobFD)
 	syscall.CloseOnExec(reportFD)
-	jobPipe := os.NewFile(jobFD, "job")
+	jobPipe := bufio.NewReader(os.NewFile(jobFD, "job"))
 	reports := gob.NewEncoder(os.NewFile(reportFD, "reports"))
 	var j job
 	if err := gob.NewDecoder(jobPipe).Decode(&j); err != nil {
@@ -42,13 +45,18 @@ func ChildMain() {
 	if j.WriteScope != nil {
 		recorder = writelog.Start(os.NewFile(writeLogFD, "write log"), *j.WriteScope)
 	}
-	// Sending a report fails only if Kazma has exited. The job pipe then closes, which stops the command.
-	last := supervise(j, recorder, jobPipe, func(pid int) { _ = reports.Encode(report{PID: pid}) })
+	var last report
+	if j.Attached {
+		last = superviseAttached(j, jobPipe)
+	} else {
+		// Sending a report fails only if Kazma has exited. The job pipe then closes, which stops the command.
+		last = supervise(j, recorder, jobPipe, func(pid int) { _ = reports.Encode(report{PID: pid}) })
+	}
 	if recorder != nil {
 		// If Kazma was killed, the log is read at its next start, when the files may have changed again.
 		recorder.Finish(last.End.Stopped)
 	}
-	removeTree(j.Tmp)
+	j.removeTemporaries()
 	_ = reports.Encode(last)
 	syscall.Exit(0) // os.Exit would idle for a second in a build with the race detector
 }
@@ -58,8 +66,10 @@ type processTree struct {
 	leader int
 	// resumes says that a leader which is suspended is resumed at once. No shell is there to do that after Ctrl+Z.
 	resumes bool
-	status  *syscall.WaitStatus // the leader's, once it has ended
-	exits   chan os.Signal
+	// attached says that the leader has no process group of its own, but shares that of Kazma.
+	attached bool
+	status   *syscall.WaitStatus // the leader's, once it has ended
+	exits    chan os.Signal
 }
 
 func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started func(pid int)) report {
@@ -78,7 +88,7 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 		return report{Done: true, Error: fmt.Sprintf("cannot run %s: %v", j.Argv[0], err)}
 	}
 	started(tree.leader)
-	last := ending{ExitCode: -1}
+	var last ending
 	var deadline, stopFileCheck <-chan time.Time
 	if j.Timeout > 0 {
 		deadline = time.After(j.Timeout)
@@ -99,29 +109,41 @@ func supervise(j job, recorder *writelog.Recorder, jobPipe io.Reader, started fu
 		}
 	}
 	if last.Stopped || !j.KeepsDaemons {
-		last.LeftProcesses = !last.Stopped && tree.outlasts(exitTime)
-		// SIGTERM comes first, so that programs such as git can remove their lock files.
-		if !tree.end(syscall.SIGTERM, gracePeriod) {
-			tree.end(syscall.SIGKILL, killTime)
-		}
+		last.LeftProcesses = tree.endAll(last.Stopped)
 	}
 	if last.Stopped {
 		j.cleanUp(os.Stderr)
 	}
-	if tree.status != nil {
-		last.ExitCode = tree.status.ExitStatus()
-		if tree.status.Signaled() {
-			last.ExitCode = 128 + int(tree.status.Signal())
-		}
-	}
+	last.ExitCode = tree.exitCode()
 	return report{Done: true, End: last}
 }
 
-// spawn starts j as the leader of a new process group.
+// endAll ends the processes that are left, and reports whether a command that was not stopped had left any.
+func (tree *processTree) endAll(stopped bool) (left bool) {
+	left = !stopped && tree.outlasts(exitTime)
+	// SIGTERM comes first, so that programs such as git can remove their lock files.
+	if !tree.end(syscall.SIGTERM, gracePeriod) {
+		tree.end(syscall.SIGKILL, killTime)
+	}
+	return left
+}
+
+// exitCode returns the leader's exit status, or -1 if it has not ended.
+func (tree *processTree) exitCode() int {
+	switch {
+	case tree.status == nil:
+		return -1
+	case tree.status.Signaled():
+		return 128 + int(tree.status.Signal())
+	}
+	return tree.status.ExitStatus()
+}
+
+// spawn starts j. Unless it is attached, it leads a new process group.
 func spawn(j job) (pid int, err error) {
-	return syscall.ForkExec(j.Path, j.Argv, &syscall.ProcAttr{
-		Dir: j.Dir, Env: j.Env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Setpgid: true, Foreground: j.HasTerminal},
-	})
+	attr := &syscall.SysProcAttr{Setpgid: !j.Attached, Foreground: j.HasTerminal}
+	j.Launch.Isolate(attr)
+	return syscall.ForkExec(j.Path, j.Argv, &syscall.ProcAttr{Dir: j.Dir, Env: j.Env, Files: []uintptr{0, 1, 2}, Sys: attr})
 }
 
 // reap collects the children that have ended and reports whether any are left.
@@ -136,6 +158,9 @@ func (tree *processTree) reap() bool {
 		case status.Stopped():
 			if tree.resumes && pid == tree.leader {
 				_ = syscall.Kill(-pid, syscall.SIGCONT) // it may have just ended
+			}
+			if tree.attached && pid == tree.leader {
+				_ = syscall.Kill(0, syscall.SIGTSTP) // the user's shell takes over only once Kazma is suspended too
 			}
 		case pid == tree.leader && tree.status == nil:
 			tree.status = &status
@@ -172,6 +197,9 @@ func (tree *processTree) end(sig syscall.Signal, within time.Duration) bool {
 			return false
 		}
 		targets := []int{-tree.leader}
+		if tree.attached && tree.status == nil {
+			targets = append(targets, tree.leader)
+		}
 		for _, pid := range children() {
 			if group, err := syscall.Getpgid(pid); err == nil && group != tree.leader {
 				targets = append(targets, pid)

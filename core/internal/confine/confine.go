@@ -3,6 +3,12 @@
 // shell carries out.
 package confine
 
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
 // Sandbox is a way to confine a command.
 type Sandbox interface {
 	// Prepare returns what must be done to run the command in the sandbox.
@@ -36,10 +42,21 @@ type Launch struct {
 	Cleanup []string
 	// Writable, if set, lists the only paths that Enter leaves writable.
 	Writable []string
+	// Prefix, if set, is put before the command's arguments, and is started with the attributes from Isolate. It
+	// looks the program up itself. CutOff says that it cuts the command off.
+	Prefix []string
+	CutOff bool
+	// Env, if set, replaces the command's environment.
+	Env []string
+	// Scratch, if set, is a folder that must be removed once the command has ended.
+	Scratch string
+
+	// limitsWrites says that the Prefix does.
+	limitsWrites bool
 }
 
 // Confined reports whether the launch limits the command at all.
-func (l Launch) Confined() bool { return l.Wrapper != nil || l.NeedsEnter() }
+func (l Launch) Confined() bool { return l.Wrapper != nil || l.NeedsEnter() || l.limitsWrites }
 
 // NeedsEnter reports whether Enter must be called before the command is started.
 func (l Launch) NeedsEnter() bool { return l.Writable != nil }
@@ -52,4 +69,18 @@ func (l Launch) Enter() error {
 		return nil
 	}
 	return restrictWrites(l.Writable)
+}
+
+// RemoveTree removes a folder even if a command left parts of it read-only.
+func RemoveTree(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700) // if this fails, so does the removal
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
 }

@@ -31,4 +31,5 @@ func (s *Reader) Stamp(name string) Stamp {
 	return found
 }
 
+// Close does nothing on Windows.
 func (s *Reader) Close() {}
