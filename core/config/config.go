@@ -50,6 +50,7 @@ type Config struct {
 	Index    Switch   `toml:"index"`
 	LSP      LSP      `toml:"lsp"`
 	Commands Commands `toml:"commands"`
+	Sandbox  Sandbox  `toml:"sandbox"`
 	Limits   Limits   `toml:"limits"`
 	Screen   Screen   `toml:"screen"`
 	Agent    Agent    `toml:"agent"`
@@ -97,6 +98,12 @@ type Commands struct {
 	HostShell   bool   `toml:"host_shell"`
 }
 
+// Sandbox says how sandboxes are made.
+type Sandbox struct {
+	// Namespaces says to use Linux's namespaces where the system allows them.
+	Namespaces bool `toml:"namespaces"`
+}
+
 // Screen holds the settings of the terminal screen.
 type Screen struct {
 	Theme  string `toml:"theme"`
@@ -127,6 +134,7 @@ func defaults(host Host) *Config {
 		Index:    Switch{Enabled: true},
 		LSP:      LSP{Enabled: true, TimeoutSeconds: 15},
 		Commands: Commands{DockerImage: "python:3-slim"},
+		Sandbox:  Sandbox{Namespaces: true},
 		Limits:   defaultLimits(),
 		Agent:    defaultAgent(),
 		saved:    &saved{},

@@ -24,11 +24,12 @@ func (c *Config) readEnv() error {
 		c.Security.EnvRoots = append(c.Security.EnvRoots, root)
 	}
 	for name, flag := range map[string]*bool{
-		"KAZMA_PRODUCTION":       &c.Security.Production,
-		"KAZMA_CODE_INDEX":       &c.Index.Enabled,
-		"KAZMA_IDE_LSP":          &c.LSP.Enabled,
-		"KAZMA_CODE_EXEC_DOCKER": &c.Commands.Docker,
-		"KAZMA_HOST_SHELL":       &c.Commands.HostShell,
+		"KAZMA_PRODUCTION":         &c.Security.Production,
+		"KAZMA_CODE_INDEX":         &c.Index.Enabled,
+		"KAZMA_IDE_LSP":            &c.LSP.Enabled,
+		"KAZMA_CODE_EXEC_DOCKER":   &c.Commands.Docker,
+		"KAZMA_SANDBOX_NAMESPACES": &c.Sandbox.Namespaces,
+		"KAZMA_HOST_SHELL":         &c.Commands.HostShell,
 	} {
 		switch value := c.Getenv(name); strings.ToLower(value) {
 		case "":

@@ -26,6 +26,8 @@ type Vault struct {
 	root   string
 	config config.Config
 	names  []namePattern
+	// original is the folder of which root is a copy, or "".
+	original string
 
 	mu      sync.Mutex
 	folders map[string]*folder
@@ -39,6 +41,21 @@ type Vault struct {
 // NewVault returns the vault of the workspace at root. It reads no file yet.
 func NewVault(root string, settings config.Config) *Vault {
 	return &Vault{root: root, config: settings, names: namePatterns(settings.Security.SecretFiles), tracked: map[string]*trackedFiles{}, read: map[string]fs.FileInfo{}}
+}
+
+// NewVaultOfCopy returns the vault of a sandbox's copy of a folder. An agent can change the copy's
+// repository, so it is the original's repository that decides which files are tracked.
+func NewVaultOfCopy(root, original string, settings config.Config) *Vault {
+	v := NewVault(root, settings)
+	v.original = original
+	return v
+}
+
+// Files returns the paths of the workspace's secret files.
+func (v *Vault) Files(ctx context.Context) []string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.untracked(ctx, v.findFiles())
 }
 
 // Secrets is a view of a Vault at one moment.

@@ -49,3 +49,14 @@ func storedKeyValues(settings config.Config) (found []value) {
 	}
 	return found
 }
+
+// Variables returns the names of the environment's variables that hold a secret.
+func Variables(env []string) (names []string) {
+	for _, entry := range env {
+		name, text, _ := strings.Cut(entry, "=")
+		if len(valuesOf(name, text, false)) > 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}

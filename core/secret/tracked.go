@@ -21,6 +21,7 @@ func (v *Vault) untracked(ctx context.Context, files []string) []string {
 	repos := map[string]*gitread.Repo{}
 	members := map[string][]string{}
 	for _, file := range files {
+		file = v.inOriginal(file)
 		repo, err := gitread.Open(gitread.Options{Root: filepath.Dir(file), Env: v.config.Env, Log: v.config.Log})
 		if err == nil {
 			repos[repo.Top()] = repo
@@ -34,7 +35,16 @@ func (v *Vault) untracked(ctx context.Context, files []string) []string {
 			tracked[file] = t.isTracked[file]
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return tracked[file] })
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return tracked[v.inOriginal(file)] })
+}
+
+// inOriginal returns the path that a file of a copy has in the original. Any other path stays as it is.
+func (v *Vault) inOriginal(file string) string {
+	rel, err := filepath.Rel(v.root, file)
+	if v.original == "" || err != nil || !filepath.IsLocal(rel) {
+		return file
+	}
+	return filepath.Join(v.original, rel)
 }
 
 func (v *Vault) lookUpTracked(ctx context.Context, repo *gitread.Repo, files []string) *trackedFiles {

@@ -58,6 +58,8 @@ type Guard struct {
 	MaxDepth int64
 	// Umask holds the permissions that new files and folders do not get.
 	Umask fs.FileMode
+	// Copy is set if Root lies in a sandbox.
+	Copy *Copy
 
 	gitWritable bool
 
@@ -86,6 +88,8 @@ type Target struct {
 	// Linked says that a folder on the way to an Exact target is now a link. Such
 	// a target does not exist.
 	Linked bool
+	// InLayer says that the target lies in a layer of a sandbox. Abs is then where its content is stored.
+	InLayer bool
 }
 
 // Resolve allows or denies what path finally points to.
@@ -182,7 +186,7 @@ func (g *Guard) resolveLinks(path string, followLast bool) (string, error) {
 	if !filepath.IsAbs(path) {
 		full = g.Root + string(filepath.Separator) + path
 	}
-	return realPath(full, followLast)
+	return g.Copy.realPath(full, followLast)
 }
 
 func (g *Guard) onOtherShare(path string) bool {
@@ -201,7 +205,11 @@ func (g *Guard) target(path string, mode Mode, followLast bool) (Target, error) 
 	if err != nil {
 		return Target{}, err
 	}
-	return g.allow(path, abs, mode)
+	t, err := g.allow(path, abs, mode)
+	if layer := g.Copy.layerOf(abs); layer != nil && err == nil {
+		return g.targetInLayer(t, *layer, mode)
+	}
+	return t, err
 }
 
 func (g *Guard) allow(path, abs string, mode Mode) (Target, error) {

@@ -15,11 +15,16 @@ const maxLinks = 40
 // "link/.." is the parent of the link's target. Unlike filepath.EvalSymlinks
 // it also answers for what does not exist yet, behind dangling links too.
 func realPath(path string, followLast bool) (string, error) {
-	resolved, rest := split(path)
+	return (*Copy)(nil).realPath(path, followLast)
+}
+
+// realPath resolves a path as a command in the sandbox sees it. The copy may be nil.
+func (c *Copy) realPath(path string, followLast bool) (string, error) {
+	resolved, rest := c.split(path)
 	for links := 0; len(rest) > 0; {
-		next := filepath.Join(resolved, rest[0])
+		next := c.redirect(filepath.Join(resolved, rest[0]))
 		rest = rest[1:]
-		info, err := os.Lstat(next)
+		info, err := os.Lstat(c.stored(next))
 		if err != nil || len(rest) == 0 && !followLast {
 			resolved = next
 			continue
@@ -32,11 +37,11 @@ func realPath(path string, followLast bool) (string, error) {
 		if links > maxLinks {
 			return "", fmt.Errorf("%s leads through a loop of symbolic links; mend the link", path)
 		}
-		target, err := os.Readlink(next)
+		target, err := os.Readlink(c.stored(next))
 		if err != nil {
 			return "", err
 		}
-		top, parts := split(target)
+		top, parts := c.split(target)
 		if filepath.IsAbs(target) {
 			resolved = top
 		}

@@ -33,17 +33,17 @@ func (g *Guard) List(folder string) ([]Entry, error) {
 			Model:  "; name a folder, or read the file with file_read",
 		}
 	}
-	found, err := dir.Entries()
+	found, err := g.entries(dir)
 	var folders, files []Entry
 	for _, item := range found {
 		target := dir.Child(item.Name())
-		if item.Name() == ".git" || g.Policy.isKazmaPath(target.Abs) {
+		if item.Name() == ".git" || !dir.InLayer && g.Policy.isKazmaPath(target.Abs) {
 			continue
 		}
 		entry := Entry{Name: item.Name(), Path: path.Join(folder, item.Name()), Folder: item.IsDir()}
 		if item.Type()&fs.ModeSymlink != 0 {
 			entry.Link, _ = target.Dir.Readlink(target.Rel) // it may be gone already
-			if end, err := g.Resolve(target.Abs, Read); err == nil {
+			if end, err := g.Resolve(target.Name, Read); err == nil {
 				info, _ := end.Stat()
 				entry.Folder = info != nil && info.IsDir()
 			}

@@ -21,6 +21,8 @@ const (
 type Policy struct {
 	envRoots, configRoots        []string
 	dataDir, configDir, settings string
+	// sandbox is the one folder of the data that tools may reach, or "".
+	sandbox string
 }
 
 // NewPolicy reads the policy from the settings.
@@ -97,6 +99,15 @@ func (p Policy) ExtraRoot(path, program string) (string, error) {
 	return root, nil
 }
 
+// DataDir returns Kazma's data folder, with links resolved.
+func (p Policy) DataDir() string { return p.dataDir }
+
+// InSandbox returns the policy for the tools of a sandbox, whose copy lies in the data folder.
+func (p Policy) InSandbox(copyFolder string) Policy {
+	p.sandbox = copyFolder
+	return p
+}
+
 // Exposes reports whether Kazma's data or config lies inside dir.
 func (p Policy) Exposes(dir string) bool {
 	return Within(dir, p.dataDir) || Within(dir, p.configDir) || Within(dir, p.settings)
@@ -111,7 +122,7 @@ func (p Policy) Private(root string) []string {
 // ignores case, which some filesystems do too.
 func (p Policy) isKazmaPath(path string) bool {
 	inside := func(dir ...string) bool { return Within(strings.ToLower(filepath.Join(dir...)), strings.ToLower(path)) }
-	if inside(p.dataDir, DefaultFolder) || inside(p.dataDir, ClonesFolder) {
+	if inside(p.dataDir, DefaultFolder) || inside(p.dataDir, ClonesFolder) || p.sandbox != "" && Within(p.sandbox, path) {
 		return false
 	}
 	return inside(p.dataDir) || inside(p.configDir) || inside(p.settings)
