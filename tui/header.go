@@ -46,6 +46,8 @@ func (r *root) modeBadge() string {
 	switch mode {
 	case config.ModeEdits:
 		return t.Success.With(theme.Bold | theme.Reverse).Render(" mode edits ")
+	case config.ModeSandbox:
+		return t.Warning.With(theme.Bold | theme.Reverse).Render(" mode sandbox ")
 	case config.ModePlan:
 		return t.Accent.With(theme.Bold | theme.Reverse).Render(" mode plan ")
 	}

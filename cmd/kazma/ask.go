@@ -40,6 +40,7 @@ These need no model:
 		Example: `  kazma ask "why does TestTotal fail?"
   go test ./... 2>&1 | kazma ask "fix this"
   kazma ask --mode edits "add a --verbose flag"
+  kazma ask --mode sandbox "port the parser, and make the tests pass"
   kazma ask --continue "now add a test"
   kazma ask /ide grep TODO '*.go'`,
 		RunE: a.withService(func(ctx context.Context, service *ide.Service, args []string) error {
@@ -81,11 +82,11 @@ func choiceFlags(cmd *cobra.Command, choice *agent.Choice) {
 }
 
 func modeFlag(cmd *cobra.Command, mode *ide.Mode) {
-	cmd.Flags().Func("mode", "work in `MODE`: ask (about every edit), plan (change nothing) or edits (apply them at once)", func(name string) (err error) {
+	cmd.Flags().Func("mode", "work in `MODE`: ask (about every edit), plan (change nothing), edits (apply them at once) or sandbox (one card at the end)", func(name string) (err error) {
 		*mode, err = config.ParseMode(name)
 		return err
 	})
-	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions([]string{"ask", "edits", "plan"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	_ = cmd.RegisterFlagCompletionFunc("mode", cobra.FixedCompletions([]string{"ask", "edits", "plan", "sandbox"}, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 }
 
 func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, args []string) error {
@@ -122,6 +123,10 @@ func (a *app) ask(ctx context.Context, service *ide.Service, flags askFlags, arg
 		return err
 	}
 	session.Mode().Set(cmp.Or(flags.mode, w.Config().Agent.Mode))
+	if box, holdsWork := session.Sandbox(ctx); holdsWork && flags.mode == "" {
+		session.Mode().Set(config.ModeSandbox)
+		a.warn("going on in the sandbox " + box.Name + ", which has this conversation's undecided work")
+	}
 	var prompt agent.Prompt
 	observe := func(agent.Event) {}
 	if flags.comments {

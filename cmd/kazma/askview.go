@@ -120,7 +120,7 @@ func (v *agentView) describe(event agent.Event) string {
 // nextStep says what the user can do with a turn that has just ended, or returns "".
 func (v *agentView) nextStep(done agent.Event) string {
 	switch {
-	case v.json:
+	case v.json || done.Type == agent.Done && done.Card != 0: // a notice has told of the sandbox's card
 	case done.Change.Files > 0:
 		return fmt.Sprintf("turn %s changed %s. `kazma%s review --turn %[1]s` shows that, and `kazma%[3]s rewind %[1]s` takes it back.", done.Turn, done.Change, v.directoryFlag(done))
 	case done.IsPlan() && done.Worker == "":

@@ -39,7 +39,7 @@ func (a *app) cardsCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list decided cards too")
-	cmd.AddCommand(a.cardsShow(), a.cardsAccept(), a.cardsReset(), a.cardsReject(), a.cardsCancel())
+	cmd.AddCommand(a.cardsShow(), a.cardsAccept(), a.cardsReset(), a.cardsReject(), a.cardsCancel(), a.cardsRepropose())
 	return cmd
 }
 
@@ -211,6 +211,18 @@ func (a *app) cardsCancel() *cobra.Command {
 			defer stop()
 			w.Tools.Wait(ctx, ide.User(), ide.Result{Status: ide.Pending, Card: id})
 			return a.result(ide.Result{Status: ide.OK, Card: id, Output: "Cancelled card " + id.String()})
+		})),
+	}
+}
+
+func (a *app) cardsRepropose() *cobra.Command {
+	return &cobra.Command{
+		Use:     "repropose ID",
+		Short:   "Make a new card of what you rejected or left out of a finished one",
+		Example: "  kazma cards repropose 7",
+		Args:    argCount(1, 1),
+		RunE: a.printsResults(a.withID(func(ctx context.Context, w *ide.Workspace, id ide.ID) error {
+			return a.result(w.Cards.ProposeAgain(ctx, id))
 		})),
 	}
 }

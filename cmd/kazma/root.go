@@ -59,6 +59,8 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		a.workspaceCommand(),
 		a.askCommand(),
 		a.swarmCommand(),
+		a.runCommand(),
+		a.sandboxesCommand(),
 		a.acpCommand(),
 		a.mcpCommand(),
 		a.serveCommand(),

@@ -30,8 +30,8 @@ func TestTurnsAndRewindOnTheCommandLine(t *testing.T) {
 		{[]string{"rewind", "two"}, 1, "kazma turns"},
 		{[]string{"rewind"}, 2, "Usage"},
 		{[]string{"rewind", "2", "--only", "all"}, 2, "files or conversation"},
-		{[]string{"ask", "--mode", "fast", "go"}, 2, "ask, plan or edits"},
-		{[]string{"swarm", "--mode", "", "go"}, 2, "ask, plan or edits"},
+		{[]string{"ask", "--mode", "fast", "go"}, 2, "ask, plan, edits or sandbox"},
+		{[]string{"swarm", "--mode", "", "go"}, 2, "ask, plan, edits or sandbox"},
 	} {
 		if run := d.finish(d.command("", c.args...)); run.code != c.code || !strings.Contains(run.stderr, c.says) {
 			t.Errorf("%q gives %+v, want status %d and %q", c.args, run, c.code, c.says)
@@ -81,7 +81,7 @@ func TestACPModesSessionsAndBlobs(t *testing.T) {
 	d, model := poemDriver(t, uppercaseEdit(), agenttest.Say("Loud."), two, agenttest.Say("Both."))
 	e := d.acp().open()
 	e.request("session/set_mode", fields{"sessionId": e.session, "modeId": "fast"})
-	e.answer("ask, plan or edits")
+	e.answer("ask, plan, edits or sandbox")
 	e.request("session/set_mode", fields{"sessionId": e.session, "modeId": "edits"})
 	e.answer(`"result"`)
 	blob := func(name, data string) fields {

@@ -73,13 +73,15 @@ type External struct {
 	Name, About string
 	// Installed reports whether the agent's program can be found.
 	Installed func() bool
-	// Start is called at the first turn, with that turn's context, and again after a turn that failed.
+	// Start is called at the first turn, with that turn's context, and again after a turn that failed, and
+	// when the conversation enters or leaves a sandbox.
 	Start func(context.Context, *ide.Workspace) (Agent, error)
 }
 
 // Turn is what an Agent is given for one prompt.
 type Turn struct {
-	Prompt    Prompt
+	Prompt Prompt
+	// Workspace is that of the turn's sandbox, if it works in one.
 	Workspace *ide.Workspace
 	// Emit may be called from any goroutine until Turn returns.
 	Emit func(Event)
@@ -94,6 +96,9 @@ type Turn struct {
 	mode     *ModeSetting
 	intent   intent
 	steering *steering
+	// sandbox is where the turn works, or nil. Once the turn has ended, sandboxCard holds that sandbox's change.
+	sandbox     *ide.Sandbox
+	sandboxCard ide.ID
 }
 
 // Caller returns what the agent passes with a tool call that it makes now.

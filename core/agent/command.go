@@ -74,7 +74,7 @@ func (s *Session) showRepository(ctx context.Context, turn *Turn) (Stop, error) 
 	if repo, err := s.ws.Git.Repo(); err != nil {
 		text += "Repository: " + err.Error() + "\n"
 	} else {
-		text += "Repository: " + describeRepository(ctx, repo) + "\n" + describeStatus(ctx, repo)
+		text += "Repository: " + describeRepository(ctx, repo, s.ws.Root()) + "\n" + describeStatus(ctx, repo)
 	}
 	others, err := s.service.Workspaces(ctx)
 	for _, other := range others {

@@ -35,7 +35,7 @@ func (s *Session) DraftCommitMessage(ctx context.Context) (string, error) {
 		return "", err
 	}
 	defer apart.Close()
-	if err := apart.start(ctx, choice); err != nil {
+	if err := apart.start(ctx, choice, apart.ws); err != nil {
 		return "", err
 	}
 	reply, err := apart.answerOnce(ctx, choice, commitInstructions, material)

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -16,7 +17,7 @@ func (s *Session) compact(ctx context.Context, turn *Turn) (Stop, error) {
 	}
 	choice, err := s.Using()
 	if err == nil {
-		err = s.start(ctx, choice)
+		err = s.start(ctx, choice, cmp.Or(s.startedIn, s.ws))
 	}
 	if err != nil {
 		return Failed, err

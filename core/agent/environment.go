@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"sync"
@@ -32,7 +33,7 @@ func environment(ctx context.Context, ws *ide.Workspace, tools []string) (stable
 	status := ""
 	var reading sync.WaitGroup
 	if repo, err := ws.Git.Repo(); err == nil {
-		reading.Go(func() { repository = describeRepository(ctx, repo) })
+		reading.Go(func() { repository = describeRepository(ctx, repo, ws.Root()) })
 		reading.Go(func() { status = describeStatus(ctx, repo) })
 	} else if !errors.Is(err, gitread.ErrNotRepository) {
 		repository = "unknown: " + err.Error()
@@ -46,8 +47,9 @@ func environment(ctx context.Context, ws *ide.Workspace, tools []string) (stable
 	return stable, current
 }
 
-func describeRepository(ctx context.Context, repo *gitread.Repo) string {
-	text := "git, at " + repo.Top()
+// describeRepository names the repository's top by way of root, since commands in a sandbox see it at another path than Kazma does.
+func describeRepository(ctx context.Context, repo *gitread.Repo, root string) string {
+	text := "git, at " + filepath.Join(root, strings.Repeat("../", strings.Count(repo.Prefix(), "/")))
 	remotes, _ := repo.Remotes(ctx) // the status reports a repository that cannot be read
 	for _, remote := range remotes {
 		text += fmt.Sprintf("; %s is %s", remote.Name, visible.Line(remote.URL))

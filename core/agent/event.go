@@ -39,6 +39,7 @@ const (
 	// Opened asks a front end that has an editor to show Call.Path at Call.Line.
 	Opened Type = "open"
 	// Done ends a turn. It carries Stop, Conversation, Usage, Turn, Mode and Change. If the turn ended early, Text says why.
+	// After a turn in a sandbox, Card holds that sandbox's change.
 	Done Type = "done"
 )
 

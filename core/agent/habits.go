@@ -20,7 +20,7 @@ func (s *Session) modeCommand(turn *Turn, name string) (Stop, error) {
 	text := fmt.Sprintf("The mode is %s. %s.\n", now, now.About())
 	for _, mode := range config.Modes() {
 		if name == "" {
-			text += fmt.Sprintf("/mode %-6s %s\n", mode, mode.About())
+			text += fmt.Sprintf("/mode %-7s %s\n", mode, mode.About())
 		}
 	}
 	turn.Emit(Event{Type: Printed, Text: text})

@@ -44,7 +44,7 @@ func (in Inbox) Read(ctx context.Context, alongside string) (texts []string, mar
 			ids = append(ids, item.ID)
 		}
 	}
-	return texts, func() { in.remove(ids...) }
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" }), func() { in.remove(ids...) }
 }
 
 // collectTakeBacks posts what the user has undone, restored, rewound or taken back since the agent last heard.
@@ -79,6 +79,9 @@ func (in Inbox) describe(ctx context.Context, item news) (text string, ready boo
 	}
 	result := ws.Tools.Wait(ctx, ide.Caller{}, ide.Result{Status: ide.Pending, Card: item.Card})
 	text = fmt.Sprintf("Card %s (%s) was still open when its turn ended. It is now %s:\n%s", item.Card, item.Text, card.Status, formatResult(result))
+	if card.Sandbox != nil {
+		text = describeDecision(card, formatResult(result))
+	}
 	return ws.Tools.Clip(ws.Tools.Mask(ctx, text)), true
 }
 

@@ -23,6 +23,8 @@ type record struct {
 	// Turn is the stored turn that begins here, and Rewind the card of the rewind that made the conversation end here.
 	Turn   ide.ID `json:"turn,omitempty"`
 	Rewind ide.ID `json:"rewind,omitempty"`
+	// Sandbox is the ID of the sandbox in which the conversation works from here on.
+	Sandbox string `json:"sandbox,omitempty"`
 	// Agent names the external agent that the fields below belong to. It is "" for Kazma's own agent.
 	Agent string `json:"agent,omitempty"`
 	// ResumeState is the value of Turn.ResumeState after a turn.
@@ -58,6 +60,8 @@ type journal struct {
 	// heard holds the latest Heard of each agent, and rewind the latest Rewind.
 	heard  map[string]int64
 	rewind ide.ID
+	// sandbox is the latest Sandbox.
+	sandbox string
 	// streaming holds the texts and thoughts that a retry may still discard. They are not records yet.
 	streaming []streamedText
 }
@@ -127,6 +131,8 @@ func (j *journal) apply(r record) {
 		j.work.Turns = append(j.work.Turns, r.Turn)
 	case r.Rewind != 0:
 		j.rewind = r.Rewind
+	case r.Sandbox != "":
+		j.sandbox = r.Sandbox
 	case r.Heard != 0:
 		j.heard[r.Agent] = r.Heard
 	case r.Message != nil:

@@ -35,6 +35,10 @@ func (t *Turn) ModeNote() string {
 	switch t.mode.Get() {
 	case config.ModePlan:
 		return "Mode: plan. Change nothing and run nothing; such calls are refused. Read what you need, then answer with a short numbered plan."
+	case config.ModeSandbox:
+		if t.sandbox != nil {
+			return sandboxNote(t.sandbox)
+		}
 	case config.ModeEdits:
 		return "Mode: edits. Your edits are applied at once, and the user reviews them after the turn. Commands still wait for a decision."
 	}

@@ -126,7 +126,7 @@ func TestChatCommandsActLocally(t *testing.T) {
 	f := newFixture(t, model.Env("openai"))
 	f.ask("remember this", agent.Finished)
 	f.ask("/frobnicate now", agent.Failed, "unknown command /frobnicate", "/help")
-	f.ask("/mode fast", agent.Failed, "ask, plan or edits")
+	f.ask("/mode fast", agent.Failed, "ask, plan, edits or sandbox")
 	f.ask("/clear all", agent.Failed, "usage: /clear")
 	equal(t, "the mode", f.ask("/mode edits", agent.Finished).Mode, config.ModeEdits)
 	f.ask("/help", agent.Finished)

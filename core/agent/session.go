@@ -31,9 +31,12 @@ type Session struct {
 
 	// turnMu is held during a prompt, and guards the fields below it.
 	turnMu sync.Mutex
-	// agent answered the last prompt, and startedFor is the Choice that it was started for.
+	// agent answered the last prompt. It was started for the Choice startedFor, in the workspace startedIn.
 	agent      Agent
 	startedFor Choice
+	startedIn  *ide.Workspace
+	// sandbox is nil unless the session keeps one.
+	sandbox *ide.Sandbox
 }
 
 // Open starts a conversation in the workspace that ctx chooses, or with an id
@@ -129,7 +132,7 @@ func (s *Session) run(ctx context.Context, prompt Prompt, emit func(Event)) Even
 	order.Lock()
 	over = true
 	order.Unlock()
-	done := Event{Type: Done, Stop: cmp.Or(stop, Finished), Usage: s.journal.currentUsage()}
+	done := Event{Type: Done, Stop: cmp.Or(stop, Finished), Card: turn.sandboxCard, Usage: s.journal.currentUsage()}
 	switch {
 	case ctx.Err() != nil && (stop != Finished || err != nil):
 		done.Stop = Cancelled
@@ -169,19 +172,26 @@ func (s *Session) ask(ctx context.Context, turn *Turn, position int) (Stop, erro
 		return Failed, errors.New("the prompt is empty; say what you want done")
 	}
 	choice, err := s.Using()
-	if err == nil {
-		err = s.start(ctx, choice)
-	}
 	if err != nil {
 		return Failed, err
 	}
 	turn.caller = s.callerOf(choice.Agent)
-	if err := attachMentions(ctx, s.ws, turn.Caller(), &turn.Prompt); err != nil {
+	if err := s.chooseTree(ctx, turn); err != nil {
+		return Failed, err
+	}
+	if err := s.start(ctx, choice, turn.Workspace); err != nil {
+		return Failed, err
+	}
+	if err := attachMentions(ctx, turn.Workspace, turn.Caller(), &turn.Prompt); err != nil {
 		return Failed, err
 	}
 	s.journal.setTitle(turn.Prompt)
 	s.beginTurn(ctx, turn, position)
 	turn.Inbox = Inbox{s.journal, choice.Agent}
+	return s.inSandbox(ctx, turn, func() (Stop, error) { return s.runAgent(ctx, turn, choice) })
+}
+
+func (s *Session) runAgent(ctx context.Context, turn *Turn, choice Choice) (Stop, error) {
 	if choice.Agent == "" {
 		return s.agent.Turn(ctx, turn)
 	}
@@ -194,13 +204,14 @@ func (s *Session) ask(ctx context.Context, turn *Turn, position int) (Stop, erro
 	return stop, err
 }
 
-func (s *Session) start(ctx context.Context, choice Choice) error {
+func (s *Session) start(ctx context.Context, choice Choice, ws *ide.Workspace) error {
 	renewed := s.renew.Swap(false)
-	if s.agent != nil && s.startedFor == choice && !renewed {
+	if s.agent != nil && s.startedFor == choice && s.startedIn == ws && !renewed {
 		return nil
 	}
 	_ = s.stop() // a failure to close the previous agent must not block the next
 	s.startedFor = choice
+	s.startedIn = ws
 	if choice.Agent == "" {
 		settings, err := s.ws.Config().ChooseModel(choice.Model)
 		if err == nil {
@@ -215,7 +226,7 @@ func (s *Session) start(ctx context.Context, choice Choice) error {
 	if err != nil {
 		return err
 	}
-	started, err := external.Start(ctx, s.ws)
+	started, err := external.Start(ctx, ws)
 	if err == nil {
 		s.agent = started
 	}
@@ -230,9 +241,10 @@ func (s *Session) stop() (err error) {
 	return err
 }
 
-// Close waits for a running turn, and ends an external agent.
+// Close waits for a running turn, ends an external agent, and gives up the sandbox.
 func (s *Session) Close() error {
 	s.turnMu.Lock()
 	defer s.turnMu.Unlock()
+	defer s.leaveSandbox()
 	return s.stop()
 }

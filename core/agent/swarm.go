@@ -29,6 +29,7 @@ type Worker struct {
 	State string `json:"state"`
 	// Doing is the latest call or retry, or why the worker ended early.
 	Doing string `json:"doing,omitempty"`
+	// Card is the one that the worker waits for. Once it has ended, it holds the change of its sandbox, if any.
 	Card  ide.ID `json:"card,omitempty"`
 	Calls int    `json:"calls"`
 	// Answer is the worker's last message.
@@ -181,7 +182,7 @@ func (s *Swarm) updateWorker(w *worker, event Event) string {
 		}
 		w.State = string(cmp.Or(event.Stop, Finished))
 		w.Doing = event.Text
-		w.Card = 0
+		w.Card = event.Card
 		w.Answer = strings.TrimSpace(w.answer.String())
 		w.Conversation = event.Conversation
 		s.startQueued()

@@ -37,14 +37,28 @@ func (t *toolRunner) loadTools(ctx context.Context, options Options) error {
 	if options.Tools == nil {
 		return nil
 	}
-	more, err := options.Tools(ctx, t.turn.Workspace)
+	more, err := options.Tools(ctx, t.journal.ws)
 	if err != nil && ctx.Err() == nil {
 		t.turn.Emit(Event{Type: Noticed, Text: err.Error()})
 	}
 	for _, tool := range more {
-		t.addTool(tool)
+		if t.turn.sandbox == nil {
+			t.addTool(tool)
+		} else if _, replaces := t.tools[tool.Name]; !replaces { // a replacement would reach the user's own files
+			t.addTool(outsideSandbox(tool, t.journal.ws))
+		}
 	}
 	return nil
+}
+
+// outsideSandbox makes a tool's cards belong to the user's own tree, which is where an MCP server works.
+func outsideSandbox(tool Tool, ws *ide.Workspace) Tool {
+	call := tool.Call
+	tool.Call = func(ctx context.Context, use Invocation) ide.Result {
+		use.Workspace = ws
+		return call(ctx, use)
+	}
+	return tool
 }
 
 func (t *toolRunner) addTool(tool Tool) {

@@ -243,7 +243,7 @@ func (c *Config) checkModels() (key, problem string) {
 	case c.Agent.Default != "" && !known:
 		return "agent.default", fmt.Sprintf("is %q; choose one of %s", c.Agent.Default, strings.Join(slices.Sorted(maps.Keys(c.AllAgents())), ", "))
 	case !slices.Contains(Modes(), c.Agent.Mode):
-		return "agent.mode", fmt.Sprintf("is %q; choose ask, plan or edits", c.Agent.Mode)
+		return "agent.mode", fmt.Sprintf("is %q; choose ask, plan, edits or sandbox", c.Agent.Mode)
 	case c.Agent.Steps <= 0:
 		return "agent.steps", "must be above zero"
 	case c.Agent.Workers <= 0:

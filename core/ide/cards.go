@@ -56,6 +56,10 @@ func (c Cards) Overtake(ctx context.Context, id ID, by string) Result {
 	return c.queue.Overtake(ctx, id, by)
 }
 
+// ProposeAgain makes a new card of what a finished card proposed and the files do not have: all of a
+// rejected or withdrawn card, or the hunks that were left out of an accepted one.
+func (c Cards) ProposeAgain(ctx context.Context, id ID) Result { return c.queue.ProposeAgain(ctx, id) }
+
 // Choose stores a choice with a pending card, as Show or Choose gave it, and returns the card
 // as it then is. If the card has been revised since it was shown, the error wraps ErrRevised.
 func (c Cards) Choose(ctx context.Context, shown Detail, choice Choice) (Detail, error) {

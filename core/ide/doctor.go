@@ -147,5 +147,5 @@ func checkStores(ctx context.Context, settings config.Config) []Finding {
 			indexed = Finding{"index", Error, err.Error(), "Run kazma index --rebuild."}
 		}
 	}
-	return []Finding{stored, place, indexed}
+	return []Finding{stored, place, indexed, service.checkSandboxes(ctx)}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"kazma/core/internal/approval"
-	"kazma/core/internal/store"
 	"kazma/core/internal/tools"
 )
 
@@ -13,6 +12,8 @@ import (
 type External struct {
 	queue    *approval.Queue
 	registry *tools.Registry
+	// tree names the tree in which the proposer works.
+	tree string
 }
 
 type (
@@ -53,5 +54,5 @@ func (e External) WriteAccepted(ctx context.Context, id ID) error {
 // TrackTurn records the files before another agent's turn. End, which must be called
 // once, makes a finished card of what changed with no card, to review and undo.
 func (e External) TrackTurn(ctx context.Context, caller Caller) (end func() Result, err error) {
-	return e.queue.TrackTurn(ctx, store.MainTree, caller)
+	return e.queue.TrackTurn(ctx, e.tree, caller)
 }

@@ -1,13 +1,16 @@
 package ide
 
 import (
+	"context"
+
 	"kazma/core/internal/approval"
 	"kazma/core/internal/tree"
 )
 
 // trees is a workspace as its queue sees it: the trees of files, and a way to reach the user.
 type trees struct {
-	main *tree.Tree
+	main      *tree.Tree
+	sandboxes *sandboxKeeper
 	// notify is Options.Notify. Without it, notices go to Workspace.Watch.
 	notify  func(string)
 	notices chan string
@@ -19,10 +22,16 @@ func newTrees(main *tree.Tree, notify func(string)) *trees {
 
 // Tree implements approval.Workspace.
 func (t *trees) Tree(name string) (approval.Tree, bool) {
-	if name != t.main.Name() {
-		return nil, false
+	if name == t.main.Name() {
+		return t.main, true
 	}
-	return t.main, true
+	found, err := t.sandboxes.tree(name)
+	return found, err == nil
+}
+
+// UpdateSandbox implements approval.Workspace.
+func (t *trees) UpdateSandbox(ctx context.Context, name string) {
+	t.sandboxes.updateOrNotify(ctx, name)
 }
 
 // Notify implements approval.Workspace.

@@ -31,15 +31,22 @@ type Workspace struct {
 	Drafts        Drafts
 	Reviews       Reviews
 	Comments      Comments
+	Sandboxes     Sandboxes
 
-	trees  *trees
-	space  *store.Space
-	config config.Config
+	// root is the folder as commands see it, and sandbox the tree that the calls work in, if that is not the user's own.
+	root    string
+	sandbox *tree.Tree
+	trees   *trees
+	space   *store.Space
+	config  config.Config
 }
 
 func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, error) {
 	settings := s.options.Config
 	debuglog.AddWorkspace(settings.Log, root)
+	if err := refuseInsideSandbox(s.policy, root); err != nil {
+		return nil, err
+	}
 	space, err := s.store.Space(ctx, root)
 	if err != nil {
 		return nil, err
@@ -48,8 +55,13 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{trees: newTrees(main, s.options.Notify), space: space, config: settings}
+	w := &Workspace{root: root, trees: newTrees(main, s.options.Notify), space: space, config: settings}
 	queue := approval.New(space, settings, w.trees)
+	w.trees.sandboxes = &sandboxKeeper{
+		root: root, space: space, queue: queue, config: settings, policy: s.policy, notify: w.trees.Notify,
+		open: map[string]*openSandbox{}, entered: map[*Sandbox]bool{}, failures: map[string]string{},
+	}
+	w.Sandboxes = Sandboxes{keeper: w.trees.sandboxes, workspace: w}
 	registry := tools.New(main, space, queue, settings)
 	w.Files = Files{tree: main, space: space, registry: registry}
 	w.Tools = Tools{tree: main, space: space, config: settings, queue: queue, registry: registry}
@@ -75,11 +87,12 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 // close ends the workspace's jobs, and frees its index.
 func (w *Workspace) close() error {
 	w.Jobs.jobs.StopAll()
+	w.trees.sandboxes.close()
 	return w.trees.main.Close()
 }
 
-// Root returns the workspace's folder, with links resolved.
-func (w *Workspace) Root() string { return w.trees.main.Root() }
+// Root returns the workspace's folder, with links resolved. In a sandbox whose copy has its own path, it is that path.
+func (w *Workspace) Root() string { return w.root }
 
 // Config returns the user's settings.
 func (w *Workspace) Config() config.Config { return w.config }

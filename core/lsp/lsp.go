@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"strings"
 	"sync"
 
@@ -29,6 +30,8 @@ type Options struct {
 	Read func(ctx context.Context, path string) ([]byte, error)
 	// Allowed names the servers that the user has turned on for this workspace.
 	Allowed func(ctx context.Context) ([]string, error)
+	// Confine, if set, changes a server's command before it starts. Cleanup is called once it has ended.
+	Confine func(context.Context, *exec.Cmd) (cleanup func(), err error)
 }
 
 // Engine serves one workspace. It is safe for concurrent use, and starts a

@@ -88,6 +88,14 @@ func (s *server) run() error {
 	cmd := exec.CommandContext(s.lifetime, program, s.spec.Command[1:]...)
 	cmd.Dir = s.engine.options.Root
 	cmd.Env = shell.WithoutKeys(settings.CommandEnv())
+	argv := cmd.Args
+	if confine := s.engine.options.Confine; confine != nil {
+		cleanup, err := confine(s.lifetime, cmd)
+		if err != nil {
+			return err
+		}
+		defer cleanup()
+	}
 	in, err := cmd.StdinPipe()
 	if err != nil {
 		return err
@@ -102,7 +110,7 @@ func (s *server) run() error {
 		return in.Close()
 	}
 	cmd.WaitDelay = time.Second
-	ended := gitread.LogProcess(settings.Log, "language server", cmd.Args, cmd.Dir)
+	ended := gitread.LogProcess(settings.Log, "language server", argv, cmd.Dir)
 	if err := cmd.Start(); err != nil {
 		ended(-1, err)
 		return err

@@ -26,6 +26,9 @@ type Card struct {
 // Describe words a card.
 func Describe(detail approval.Detail) Card {
 	c := Card{Detail: detail}
+	if c.Sandbox != nil {
+		c.describeSandbox()
+	}
 	switch detail.Plan {
 	case store.PlanCommand:
 		c.describeCommand()
@@ -53,10 +56,12 @@ func (c *Card) describeCommand() {
 		}
 	}
 	c.About = append(c.About, command.Notes...)
+	cutOff := c.describeCommandInSandbox()
 	if c.Confinement == nil {
 		return // the command no longer waits
 	}
 	switch {
+	case cutOff:
 	case command.Image != "":
 		c.About = append(c.About, "Confined: runs in a container ("+command.Image+") with no network.")
 	case c.Confinement.Unavailable == "":
@@ -126,6 +131,8 @@ func (c Card) Title() string {
 		return "Request for a review"
 	case c.Plan == store.PlanGrant:
 		return "Request for access"
+	case c.Status.Open() && c.Sandbox != nil:
+		return "Sandbox"
 	case c.Status.Open() && len(c.Diffs) > 0:
 		return ""
 	}

@@ -28,10 +28,10 @@ func (m *Model) setMode(name string) {
 	m.Notify("Mode %s: %s", mode, mode.About())
 }
 
-// carryOutMode returns the mode in which a plan would be carried out: edits, unless the user has chosen ask.
+// carryOutMode returns the mode in which a plan would be carried out: edits, unless the user has chosen ask or sandbox.
 func (m *Model) carryOutMode() ide.Mode {
-	if m.Mode() == config.ModeAsk {
-		return config.ModeAsk
+	if mode := m.Mode(); mode == config.ModeAsk || mode == config.ModeSandbox {
+		return mode
 	}
 	return config.ModeEdits
 }

@@ -41,7 +41,7 @@ func chatSection() Section {
 		bind(ChatPageDown, "pgdown", "Scroll a page down", ""),
 		bind(ChatClear, "ctrl+u", "Clear the message", ""),
 		bind(ChatCopy, "ctrl+y", "Copy the last answer", ""),
-		bindYielding(ChatMode, "ctrl+g", "Go to the next mode: ask, plan, edits", "mode"),
+		bindYielding(ChatMode, "ctrl+g", "Go to the next mode: ask, plan, edits, sandbox", "mode"),
 		bindYielding(ChatCarryOut, "ctrl+x", "Have the agent carry out its plan", "carry out"),
 		bindYielding(ChatTurns, "ctrl+l", "List the turns, to review or rewind one", "turns"),
 		bind(ChatModel, "ctrl+o", "Choose the model or agent", "model"),

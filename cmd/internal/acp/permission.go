@@ -108,7 +108,7 @@ func (t *turn) reportNotAsked(id ide.ID, cause error) {
 
 func (t *turn) permissionRequest(event agent.Event, card ide.Detail) sdk.RequestPermissionRequest {
 	content, places := t.diffs(event.Root, card.Diffs)
-	if !card.Plan.HasHunks() {
+	if !card.Plan.HasHunks() || card.Sandbox != nil {
 		card.Diffs = nil
 		content = append([]sdk.ToolCallContent{sdk.ToolContent(sdk.TextBlock(fenced(card.Text())))}, content...)
 	}

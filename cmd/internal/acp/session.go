@@ -129,6 +129,9 @@ func (s *session) prompt(ctx context.Context, blocks []sdk.ContentBlock) (sdk.Pr
 	if done.Turn == 0 && done.Mode != mode {
 		s.sendMode()
 	}
+	if done.Card != 0 && done.Stop != agent.Cancelled {
+		t.offerSandboxCard(done)
+	}
 	cancel()
 	t.background.Wait()
 	if done.Stop == agent.Failed && !slash.Is(prompt.Text) {

@@ -1054,7 +1054,7 @@ components:
         usage: {type: object}
         conversation: {type: string}
         turn: {type: string, description: "The stored turn that has ended."}
-        mode: {enum: [ask, plan, edits]}
+        mode: {enum: [ask, plan, edits, sandbox]}
         change:
           type: object
           description: "The turn's net change."

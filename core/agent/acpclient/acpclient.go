@@ -93,7 +93,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 		e.stopProcess()
 	}
 	if end, err := e.ws.External.TrackTurn(ctx, given.Caller()); err == nil {
-		defer func() { reportOtherChanges(end(), notice) }()
+		defer func() { e.reportOtherChanges(end(), notice) }()
 	} else if ctx.Err() == nil {
 		notice("What " + e.name + " changes without asking cannot be listed or undone: " + err.Error())
 	}
@@ -102,7 +102,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 			return agent.Failed, err
 		}
 		state.Session = e.connection.session
-		notice(e.name + " runs with your own rights, unconfined. What it asks for becomes a card; what it changes here without asking is listed after the turn.")
+		notice(e.name + " runs with your own rights, unconfined. " + e.cardsNote())
 	}
 
 	if err := e.setMode(ctx); err != nil {
@@ -119,7 +119,7 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	}
 	planning := given.Caller().Mode == config.ModePlan
 	if planning || state.Planning {
-		prompt = append(prompt, sdk.TextBlock("\n\nFrom Kazma. "+given.ModeNote()))
+		prompt = append(prompt, sdk.TextBlock("\n\nFrom Kazma. "+modeNote(given)))
 	}
 	state.Planning = planning
 	news, markDelivered := given.Inbox.Read(ctx, given.Prompt.Text)
@@ -142,8 +142,19 @@ func (e *external) Turn(ctx context.Context, given *agent.Turn) (agent.Stop, err
 	return stop, err
 }
 
-// reportOtherChanges tells the user what the agent changed without asking.
-func reportOtherChanges(rest ide.Result, notice func(string)) {
+// cardsNote tells the user which of the agent's actions become cards.
+func (e *external) cardsNote() string {
+	if e.ws.InSandbox() {
+		return "It works in a sandbox, where its edits need no decision. It runs its commands itself, so they cannot be cut off, and each that it asks for is a card."
+	}
+	return "What it asks for becomes a card; what it changes here without asking is listed after the turn."
+}
+
+// reportOtherChanges tells the user what the agent changed without asking. In a sandbox, that is on the sandbox's card.
+func (e *external) reportOtherChanges(rest ide.Result, notice func(string)) {
+	if e.ws.InSandbox() && rest.Status == ide.OK {
+		return
+	}
 	if rest.Card != 0 {
 		rest.Output += fmt.Sprintf("\nReview it with `kazma checkpoints review %s`, or take it back with `kazma undo %[1]s`.", rest.Card)
 	}
@@ -210,4 +221,12 @@ func stopOf(reason sdk.StopReason) agent.Stop {
 		return agent.Refused
 	}
 	return agent.Finished
+}
+
+// modeNote is the turn's ModeNote, but for what that says of the commands which Kazma runs in a sandbox.
+func modeNote(given *agent.Turn) string {
+	if given.Caller().Mode == config.ModeSandbox {
+		return "Mode: sandbox. Your edits go to a private copy at once, and the user reviews them after the turn. Commands still wait for a decision."
+	}
+	return given.ModeNote()
 }

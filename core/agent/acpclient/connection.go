@@ -55,7 +55,7 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 	// It needs the vendors' keys, but not Kazma's own.
 	env := slices.DeleteFunc(slices.Clone(settings.Env), func(entry string) bool { return strings.HasPrefix(entry, "KAZMA_API_KEY=") })
 	argv := append([]string{settings.ExpandHome(e.spec.Command[0])}, e.spec.Command[1:]...)
-	peer, err := shell.StartPeer(shell.PeerSpec{Argv: argv, Dir: e.ws.Root(), Env: env, Overrides: e.spec.Env, Log: settings.Log, Kind: "agent"})
+	peer, err := e.ws.StartPeer(shell.PeerSpec{Argv: argv, Env: env, Overrides: e.spec.Env, Log: settings.Log, Kind: "agent"})
 	if errors.Is(err, shell.ErrNotInstalled) {
 		install := "install it"
 		if e.spec.Package != "" {

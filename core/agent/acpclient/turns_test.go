@@ -54,3 +54,22 @@ func TestAHostedAgentStartsANewSessionAfterARewind(t *testing.T) {
 		t.Fatalf("the agent received:\n%s\nand Kazma said:\n%s", received, v.said)
 	}
 }
+
+func TestAHostedAgentWorksInASandboxAndAsksForEachCommand(t *testing.T) {
+	command := ask(fields{"title": "make", "kind": "execute"})
+	v := configure(t, open+askEdit("poem.txt", poem, both)+byItself("poem.txt", both)+completed()+byItself("unasked.txt", "x\n")+command+finish).resume(0)
+	v.session.Mode().Set(config.ModeSandbox)
+	var asked []string
+	done := v.session.Prompt(v.Ctx, agent.Prompt{Text: "go"}, func(event agent.Event) {
+		if event.Type == agent.ApprovalRequested && v.Show(event.Card).Status == ide.CardPending {
+			asked = append(asked, event.Call.Title)
+			v.W.Cards.Reject(v.Ctx, event.Card, "", "tester", "")
+		}
+	})
+	if len(asked) != 1 || asked[0] != "make" {
+		t.Fatalf("the user was asked about %q; the turn ended with %+v", asked, done)
+	}
+	v.Holds("poem.txt", poem, "unasked.txt", idetest.Gone)
+	v.Is(v.Accept(done.Card), ide.OK)
+	v.Holds("poem.txt", both, "unasked.txt", "x\n")
+}

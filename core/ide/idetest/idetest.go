@@ -19,6 +19,7 @@ import (
 
 	"kazma/core/config"
 	"kazma/core/ide"
+	"kazma/core/internal/sandbox"
 	"kazma/core/internal/writelog"
 	"kazma/core/workspace"
 	"kazma/gitread/gittest"
@@ -239,3 +240,18 @@ func Differ(got, want map[string]string) string {
 
 // KnowsWriters reports whether this system can tell a command's writes from those of other programs.
 func KnowsWriters() bool { return writelog.Available() }
+
+// EachSandboxKind runs a test with namespaces and without. Env is the variable that chooses. Where the system has
+// no namespaces, both runs test the fallback.
+func EachSandboxKind(t *testing.T, test func(t *testing.T, env string)) {
+	t.Helper()
+	for name, env := range map[string]string{"namespaces": "KAZMA_SANDBOX_NAMESPACES=1", "fallback": "KAZMA_SANDBOX_NAMESPACES=0"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			test(t, env)
+		})
+	}
+}
+
+// CutsOff reports whether a command in one of this fixture's sandboxes can be cut off.
+func (b *Fixture) CutsOff() bool { return sandbox.Probe(b.Ctx, b.T.TempDir(), b.W.Config()).CutOff }

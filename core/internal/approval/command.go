@@ -38,6 +38,10 @@ type Command struct {
 	// Notes and Preview tell the reviewer more: the code to run, the commits to push.
 	Notes   []string `json:"notes,omitempty"`
 	Preview string   `json:"preview,omitempty"`
+	// Needs is what the proposer says that the command needs, which it would lack if it were cut off.
+	Needs []string `json:"-"`
+	// Sandbox is set for a command that runs in one.
+	Sandbox *InSandbox `json:"sandbox,omitempty"`
 	// Preconditions must still hold when the card is accepted.
 	Preconditions []Precondition `json:"premises,omitempty"`
 
@@ -47,7 +51,7 @@ type Command struct {
 
 // Rules returns what "always allow" would add, or nil if it is not on offer.
 func (c *Command) Rules() [][]string {
-	if c == nil || c.Script == nil || c.Background {
+	if c == nil || c.Script == nil || c.Background || c.Sandbox != nil {
 		return nil
 	}
 	return c.Script.Rules()

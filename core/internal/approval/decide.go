@@ -17,9 +17,10 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 	if err != nil {
 		return Failure(err)
 	}
-	if err := cmp.Or(stillPending(card), CheckRevision(card, decision.Revision)); err != nil {
+	if err := cmp.Or(stillPending(card), CheckRevision(card, decision.Revision), q.requireRevision(ctx, card, plan, decision.Revision)); err != nil {
 		return failureOf(id, err)
 	}
+	defer q.updateSandbox(ctx, sandboxOf(plan))
 	return q.executor(card.Tree).execute(ctx, card, plan, decision)
 }
 
@@ -29,6 +30,11 @@ func (q *Queue) Reject(ctx context.Context, id store.ID, revision, by, reason st
 	if reason != "" {
 		result.Output += " Reason: " + reason
 	}
+	card, plan, err := q.load(ctx, id)
+	if err := cmp.Or(err, q.requireRevision(ctx, card, plan, revision)); err != nil {
+		return failureOf(id, err)
+	}
+	defer q.updateSandbox(ctx, sandboxOf(plan))
 	return q.dismissRevision(ctx, revision, store.Rejected, by, reason, result)
 }
 
@@ -43,8 +49,12 @@ func (q *Queue) Withdraw(ctx context.Context, id store.ID, by string) Result {
 	return q.Wait(ctx, id)
 }
 
-// Overtake withdraws a pending card because the user has sent its agent a newer message.
+// Overtake withdraws a pending card because the user has sent its agent a newer message. A sandbox's
+// card stays, since the agent goes on with that work.
 func (q *Queue) Overtake(ctx context.Context, id store.ID, by string) Result {
+	if card, err := q.space.Card(ctx, id); err == nil && card.Tool == store.SandboxTool {
+		return q.Outcome(ctx, id)
+	}
 	result := Result{Status: Rejected, Card: id, Output: "The user has withdrawn this card and sent a message, which follows; nothing was done."}
 	return q.dismiss(ctx, store.Withdrawn, by, "a newer message overtook it", result)
 }

@@ -19,6 +19,8 @@ type Detail struct {
 	Grant   *Grant           `json:"grant,omitempty"`
 	// External is set for an external action that proposes no edits.
 	External *ExternalAction `json:"errand,omitempty"`
+	// Sandbox is set if the card holds the change of a sandbox.
+	Sandbox *FromSandbox `json:"sandbox,omitempty"`
 	// Confinement is set while a command waits.
 	Confinement *Confinement `json:"-"`
 	// Uncovered is as in the Plan.
@@ -51,6 +53,10 @@ func (q *Queue) Show(ctx context.Context, id store.ID) (Detail, error) {
 		return Detail{}, err
 	}
 	d := Detail{Card: card, Command: plan.Command, Grant: plan.Grant, Uncovered: plan.Uncovered, notes: plan.Notes}
+	if plan.Sandbox != nil {
+		d.Sandbox = plan.Sandbox
+		d.Sandbox.Working = q.isWorking(ctx, plan)
+	}
 	if card.Plan == store.PlanExternal || card.Plan == store.PlanReview {
 		d.External = plan.External
 	}

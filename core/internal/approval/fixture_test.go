@@ -142,3 +142,5 @@ func (f *fixture) holds(files ...string) {
 		}
 	}
 }
+
+func (f *fixture) UpdateSandbox(context.Context, string) {}

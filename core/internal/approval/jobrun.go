@@ -110,7 +110,7 @@ func (x *executor) startJob(ctx context.Context, from origin, plan Plan, decisio
 	}
 	lifetime, stop := context.WithCancel(context.WithoutCancel(ctx))
 	job = &Job{
-		ID: card.ID, Command: plan.Command.Text, Source: from.source, Typed: plan.Command.Typed, Git: plan.Command.PlainGit,
+		ID: card.ID, Command: plan.Command.Text, Source: from.source, Tree: x.treeName, Typed: plan.Command.Typed, Git: plan.Command.PlainGit,
 		Terminal: terminal.New(options.Width, options.Height), stop: stop, done: make(chan struct{}),
 	}
 	x.jobs.add(job)
@@ -123,10 +123,10 @@ func (x *executor) startJob(ctx context.Context, from origin, plan Plan, decisio
 	return job, nil
 }
 
-func (q *Queue) runJob(ctx context.Context, guard *workspace.Guard, job *Job, command *Command, decision Decision, before *tracking) Result {
+func (x *executor) runJob(ctx context.Context, guard *workspace.Guard, job *Job, command *Command, decision Decision, before *tracking) Result {
 	limit := agentJobOutput
 	if job.Source == User {
-		limit = int(q.config.Limits.OutputBytes)
+		limit = int(x.config.Limits.OutputBytes)
 	}
 	output := func() string { return job.Terminal.Snapshot().Tail(limit) }
 	// The output of the user's own command is stored only at its end, since no other process reads it before.
@@ -135,11 +135,12 @@ func (q *Queue) runJob(ctx context.Context, guard *workspace.Guard, job *Job, co
 		grown = job.Terminal.Subscribe()
 	}
 	var relay sync.WaitGroup
-	relay.Go(func() { q.relay(ctx, job.stop, job.ID, jobRelayInterval, grown, output) })
+	relay.Go(func() { x.relay(ctx, job.stop, job.ID, jobRelayInterval, grown, output) })
 	defer relay.Wait()
 	defer job.stop()
 
-	spec := q.specOf(guard, job.ID, command, decision, before)
+	spec := x.specOf(guard, job.ID, command, decision, before)
+	x.enterSandbox(ctx, guard, &spec, command, decision)
 	defer os.Remove(spec.StopFile)
 	outcome, argv, err := runStepsIn(ctx, job.Terminal, spec, command)
 	job.Terminal.Close()

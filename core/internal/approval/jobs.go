@@ -22,6 +22,8 @@ type Job struct {
 	Command string
 	// Source is the user for a typed command, and otherwise the agent that proposed it.
 	Source string
+	// Tree is that of the job's card. It is empty unless the job runs in a sandbox.
+	Tree string
 	// Typed says that the user typed the command, and no card proposed it.
 	Typed bool
 	// Git says that the job is one of the user's git actions.

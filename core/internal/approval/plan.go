@@ -21,7 +21,8 @@ type Plan struct {
 	// Turn and Intent are those of the plan's card. Submit takes them from the caller.
 	Turn   store.ID `json:"-"`
 	Intent string   `json:"-"`
-	// Routine says that the plan only edits ordinary files of the workspace, so that mode edits allows it.
+	// Routine says that the plan only edits ordinary files of the workspace, so that mode edits allows it. In a
+	// sandbox, it says that the plan changes nothing else.
 	Routine bool `json:"-"`
 	// Changes are the files before and after. For a command they are only
 	// shown, to say what it will stage or commit.
@@ -49,6 +50,8 @@ type Plan struct {
 	AboutTurns bool `json:"about_turns,omitempty"`
 	// TakenBack is set if the plan takes back a part of a review.
 	TakenBack *store.TakenBack `json:"taken_back,omitempty"`
+	// Sandbox is set if the plan holds the change of a sandbox.
+	Sandbox *FromSandbox `json:"sandbox,omitempty"`
 	// Key, if set, names the call that made the plan. While its card is open, the
 	// same call gets that card and makes no other.
 	Key string `json:"key,omitempty"`

@@ -53,16 +53,23 @@ func (p Policy) Decide(plan Plan, caller Caller) Verdict {
 		return Verdict{Answer: Refuse, Err: errPlanMode()}
 	case caller.Mode == config.ModeEdits && plan.Routine:
 		return Verdict{Answer: Allow, By: "mode edits"}
+	case caller.Mode == config.ModeSandbox && p.staysInSandbox(plan):
+		return Verdict{Answer: Allow, By: "mode sandbox"}
 	case p.hasRuleFor(plan):
 		return Verdict{Answer: Allow, By: "rule"}
 	}
 	return Verdict{Answer: Ask}
 }
 
+// staysInSandbox reports whether a plan can have no effect outside a sandbox.
+func (p Policy) staysInSandbox(plan Plan) bool {
+	return p.Guard.Copy != nil && (plan.Routine || plan.Kind == store.PlanCommand && plan.Command.isCutOff())
+}
+
 func errPlanMode() error {
 	return &remedy.Error{
 		Cause:  errors.New("nothing is changed or run in mode plan"),
-		Person: "; choose the mode ask or edits to go on",
+		Person: "; choose the mode ask, edits or sandbox to go on",
 		Model:  ". Do not try again: read what you need, then answer with your plan. Only the user can change the mode",
 	}
 }
@@ -103,7 +110,8 @@ func (p Policy) hasRuleFor(plan Plan) bool {
 	switch plan.Kind {
 	case store.PlanCommand:
 		command := plan.Command
-		return command.Script != nil && !command.AlwaysAsk && len(rules) > 0 && command.Script.AllowedBy(rules)
+		// In a sandbox, even a harmless command would run code that the user has not seen.
+		return command.Script != nil && command.Sandbox == nil && !command.AlwaysAsk && len(rules) > 0 && command.Script.AllowedBy(rules)
 	case store.PlanExternal:
 		action := plan.External
 		return action.Rule != nil && (action.Allowed || slices.ContainsFunc(rules, func(rule []string) bool { return slices.Equal(rule, action.Rule) }))

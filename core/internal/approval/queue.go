@@ -8,6 +8,7 @@ import (
 
 	"kazma/core/changeset"
 	"kazma/core/config"
+	"kazma/core/internal/sandbox"
 	"kazma/core/internal/store"
 	"kazma/core/workspace"
 	"kazma/gitread"
@@ -23,6 +24,8 @@ type Tree interface {
 	Changed(paths ...string)
 	// Diagnose names the problems that changes bring into their files.
 	Diagnose(changes changeset.Set) []string
+	// Sandbox returns the sandbox whose copy the tree is, or nil.
+	Sandbox() *sandbox.Copy
 }
 
 // Workspace is what a queue needs of the workspace that it serves.
@@ -31,6 +34,8 @@ type Workspace interface {
 	Tree(name string) (Tree, bool)
 	// Notify tells the user what recovery did.
 	Notify(message string)
+	// UpdateSandbox has a sandbox follow any decision on its card, and makes that card hold its change.
+	UpdateSandbox(ctx context.Context, tree string)
 }
 
 // Queue holds the cards of one workspace, from all of its trees. It is safe for
@@ -76,6 +81,7 @@ type goneTree struct{}
 
 func (goneTree) Guard(context.Context) (*workspace.Guard, error) { return nil, errTreeGone }
 func (goneTree) Repo() (*gitread.Repo, error)                    { return nil, errTreeGone }
+func (goneTree) Sandbox() *sandbox.Copy                          { return nil }
 func (goneTree) Changed(...string)                               {}
 func (goneTree) Diagnose(changeset.Set) []string                 { return nil }
 

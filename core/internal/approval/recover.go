@@ -15,8 +15,15 @@ import (
 
 // Recover deals with the cards whose process has died. An apply is finished or rolled
 // back, and a command is marked as interrupted and never run again, with a
-// checkpoint of what it changed. An external action that still waits is withdrawn.
+// checkpoint of what it changed. An external action that still waits is withdrawn. A sandbox's card is brought up to date.
 func (q *Queue) Recover(ctx context.Context) error {
+	if err := q.recoverCards(ctx); err != nil {
+		return err
+	}
+	return q.recoverSandboxes(ctx)
+}
+
+func (q *Queue) recoverCards(ctx context.Context) error {
 	// The dead processes are found once, so that every step below sees the same ones.
 	cards, err := q.space.Busy(ctx)
 	if err != nil {

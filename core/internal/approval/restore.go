@@ -42,6 +42,7 @@ func (q *Queue) Restore(ctx context.Context, id store.ID, ref changeset.HunkRef)
 		return Failure(err)
 	}
 	x := q.executor(card.Tree)
+	defer q.updateSandbox(ctx, card.Tree)
 	return x.locked(ctx, func(guard *workspace.Guard) Result {
 		guard.AllowGitFolders()
 		plan, err := x.planRestore(ctx, guard, id, ref)

@@ -1,6 +1,7 @@
 package approval
 
 import (
+	"errors"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -65,11 +66,15 @@ func (p RewindPreview) String() string {
 
 // PreviewRewind says what Rewind would do now, and changes nothing.
 func (q *Queue) PreviewRewind(ctx context.Context, id store.ID) (RewindPreview, error) {
-	x := q.executor(store.MainTree)
-	turns, cards, err := x.turnsToRewind(ctx, id)
+	turns, cards, err := q.turnsToRewind(ctx, id)
 	if err != nil {
 		return RewindPreview{}, err
 	}
+	tree, err := q.treeToRewind(ctx, cards)
+	if err != nil {
+		return RewindPreview{Turns: len(turns), Obstacle: err}, nil
+	}
+	x := q.executor(tree)
 	guard, err := x.tree.Guard(ctx)
 	if err != nil {
 		return RewindPreview{}, err
@@ -88,12 +93,20 @@ func (q *Queue) PreviewRewind(ctx context.Context, id store.ID) (RewindPreview, 
 // Rewind goes back to just before a turn. It undoes that turn and the later ones of its conversation,
 // wholly or not at all, and keeps every other edit. The result's card is the rewind's own.
 func (q *Queue) Rewind(ctx context.Context, id store.ID, scope Scope) Result {
-	x := q.executor(store.MainTree)
 	// The turn of a process that was killed may have changes that are not recorded yet.
 	if err := q.Recover(ctx); err != nil {
 		return Failure(err)
 	}
-	var cards []store.Card
+	_, cards, err := q.turnsToRewind(ctx, id)
+	tree := store.MainTree
+	if err == nil && scope != OnlyConversation {
+		tree, err = q.treeToRewind(ctx, cards)
+	}
+	if err != nil {
+		return Failure(err)
+	}
+	x := q.executor(tree)
+	defer q.updateSandbox(ctx, tree)
 	result := x.locked(ctx, func(guard *workspace.Guard) Result {
 		turns, found, err := x.turnsToRewind(ctx, id)
 		if err != nil {
@@ -162,6 +175,8 @@ func (q *Queue) turnsToRewind(ctx context.Context, id store.ID) ([]store.Turn, [
 	if err != nil {
 		return nil, nil, err
 	}
+	// A sandbox's card may hold the work of other turns too. The cards that did the work stand for it.
+	cards = slices.DeleteFunc(cards, func(card store.Card) bool { return card.Tool == store.SandboxTool })
 	pins, err := q.space.Pins(ctx)
 	for _, card := range cards {
 		recording := slices.ContainsFunc(pins, func(pin store.Pin) bool { return pin.Owner == cardOwner+card.ID.String() })
@@ -170,6 +185,31 @@ func (q *Queue) turnsToRewind(ctx context.Context, id store.ID) ([]store.Turn, [
 		}
 	}
 	return turns, cards, err
+}
+
+// treeOfWork returns the tree whose files have a card's changes now, and reports whether any has. Work that was done
+// in a sandbox is there until the user decides on it, and in the workspace's own tree if they took it.
+func (q *Queue) treeOfWork(ctx context.Context, card store.Card) (tree string, found bool) {
+	if card.DecidedWith == 0 {
+		_, exists := q.workspace.Tree(card.Tree)
+		return card.Tree, exists
+	}
+	whole, _ := q.space.Card(ctx, card.DecidedWith) // a card is never deleted
+	return store.MainTree, whole.Status == store.Applied && whole.UndoneBy == 0
+}
+
+// treeToRewind returns the one tree that has the changes of some cards.
+func (q *Queue) treeToRewind(ctx context.Context, cards []store.Card) (string, error) {
+	var trees []string
+	for _, card := range cards {
+		if tree, found := q.treeOfWork(ctx, card); found && card.Changed > 0 && card.UndoneBy == 0 && !slices.Contains(trees, tree) {
+			trees = append(trees, tree)
+		}
+	}
+	if len(trees) > 1 {
+		return "", errors.New("some of these turns' work is in your files and some is still in a sandbox, so nothing was rewound; accept or reject the sandbox's card first")
+	}
+	return cmp.Or(trees...), nil
 }
 
 func turnIDs(turns []store.Turn) []store.ID {
@@ -188,7 +228,10 @@ func (x *executor) planRewind(ctx context.Context, guard *workspace.Guard, turns
 	if scope == OnlyConversation {
 		return plan, fitted, nil
 	}
-	standing := slices.DeleteFunc(slices.Clone(cards), func(card store.Card) bool { return card.UndoneBy != 0 || card.Status.Open() })
+	standing := slices.DeleteFunc(slices.Clone(cards), func(card store.Card) bool {
+		tree, found := x.treeOfWork(ctx, card)
+		return card.UndoneBy != 0 || card.Status.Open() || !found || tree != x.treeName
+	})
 	plan.sideEffects, err = x.rewindSideEffects(ctx, turns[0].ID, standing)
 	if err != nil {
 		return plan, fitted, err
@@ -227,6 +270,9 @@ func (x *executor) rewindSideEffects(ctx context.Context, turn store.ID, cards [
 	var reversed sideEffects
 	var steps []changeset.Set
 	for _, card := range cards {
+		if card.Tree != x.treeName {
+			continue // what it did to a sandbox's repository never reached the user's
+		}
 		done, err := x.loadSideEffects(ctx, card.ID)
 		if err != nil {
 			return reversed, err

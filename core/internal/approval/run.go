@@ -76,15 +76,16 @@ func (q *Queue) claimCommand(tx *store.Tx, card *store.Card, plan Plan, decision
 
 // runSteps runs the command's steps, while its output and a request to cancel
 // travel through the store. Before is nil if the command is not tracked.
-func (q *Queue) runSteps(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) Result {
+func (x *executor) runSteps(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) Result {
 	ctx, cancel := context.WithCancel(ctx)
 	live := &liveOutput{grown: make(chan struct{}, 1)}
 	var relay sync.WaitGroup
-	relay.Go(func() { q.relay(ctx, cancel, id, 80*time.Millisecond, live.grown, live.String) })
+	relay.Go(func() { x.relay(ctx, cancel, id, 80*time.Millisecond, live.grown, live.String) })
 	defer relay.Wait()
 	defer cancel()
 
-	spec := q.specOf(guard, id, command, decision, before)
+	spec := x.specOf(guard, id, command, decision, before)
+	x.enterSandbox(ctx, guard, &spec, command, decision)
 	spec.Output = live.add
 	defer os.Remove(spec.StopFile)
 	var outcome shell.Outcome
@@ -158,7 +159,10 @@ func (r *Result) explain(outcome shell.Outcome, command *Command, err error) {
 	}
 	r.Status = Error
 	r.Error = err.Error()
-	if outcome.Confined && command.Image == "" {
+	if command.Sandbox != nil {
+		r.explainSandbox(command)
+	}
+	if outcome.Confined && command.Image == "" && !command.isCutOff() {
 		r.explainConfinement()
 	}
 	if command.Typed && strings.Contains(r.Output, "no new privileges") {

@@ -35,7 +35,11 @@ func (x *executor) baselineTree(ctx context.Context) (baseline.Tree, error) {
 	}
 	guard.AllowGitFolders()
 	repo, _ := x.tree.Repo() // there need not be one
-	return baseline.Tree{Space: x.space, Name: x.treeName, Guard: guard, Repo: repo, Env: x.config.Env, Log: x.config.Log, Budget: x.config.Limits.CheckpointBytes}, nil
+	tree := baseline.Tree{Space: x.space, Name: x.treeName, Guard: guard, Repo: repo, Env: x.config.Env, Log: x.config.Log, Budget: x.config.Limits.CheckpointBytes}
+	if files := x.tree.Sandbox(); files != nil {
+		tree.SandboxDir = files.File()
+	}
+	return tree, nil
 }
 
 // tracking is a baseline that this process has taken and must release.

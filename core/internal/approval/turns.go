@@ -2,8 +2,11 @@ package approval
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/checkpoint"
 	"kazma/core/internal/store"
 )
 
@@ -34,6 +37,10 @@ func (q *Queue) addUp(ctx context.Context, cards []store.Card, renames []store.R
 		_, saved, err := q.loadCheckpoint(ctx, card.ID)
 		if err != nil {
 			return nil, err
+		}
+		if card.Tree != store.MainTree {
+			// Only files of the workspace ever leave a sandbox.
+			saved.Changes = slices.DeleteFunc(saved.Changes, func(c changeset.Change) bool { return checkpoint.InGitFolder(c.Path) || filepath.IsAbs(c.Path) })
 		}
 		net.Add(saved.Changes)
 	}

@@ -68,6 +68,7 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 			"Nothing was written. `kazma cards show %[1]s` shows the changes, and `kazma undo %[1]s` takes them back", target.ID, joinNames(target.Uncertain)))
 	}
 	x := q.executor(target.Tree)
+	defer q.updateSandbox(ctx, target.Tree)
 	result := x.locked(ctx, func(guard *workspace.Guard) Result { return x.undo(ctx, guard, target.ID) })
 	result.Card = target.ID
 	return result

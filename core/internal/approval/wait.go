@@ -93,7 +93,7 @@ func (q *Queue) Watch(ctx context.Context) <-chan struct{} {
 				default:
 				}
 			}
-			if cards, err := q.space.Busy(ctx); err == nil && len(cards) == 0 {
+			if cards, err := q.space.Busy(ctx); err == nil && len(cards) == 0 && !q.sandboxesHaveUsers(ctx) {
 				nextRecovery = nil
 			} else if nextRecovery == nil {
 				nextRecovery = time.After(time.Second)

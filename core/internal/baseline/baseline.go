@@ -43,6 +43,9 @@ type Tree struct {
 	// Budget limits the size of optional data: the copies of ignored files, the new contents in
 	// one Report, and the latest baselines of all other workspaces together.
 	Budget int64
+	// SandboxDir is set if the tree is a sandbox's copy. Its baselines then lie in that folder, and
+	// every change counts as their owner's, since the user's programs do not write there.
+	SandboxDir string
 }
 
 // The names in a workspace's folder of baselines, beside packs.
@@ -54,7 +57,12 @@ const (
 	logSuffix      = ".writes"
 )
 
-func (t Tree) dir() string { return t.Space.File(folderName + t.Name) }
+func (t Tree) dir() string {
+	if t.SandboxDir != "" {
+		return filepath.Join(t.SandboxDir, folderName)
+	}
+	return t.Space.File(folderName + t.Name)
+}
 
 // Baseline is the state of a workspace at one moment.
 type Baseline struct {

@@ -52,7 +52,7 @@ func (b *Baseline) Report(ctx context.Context) (Report, error) {
 	report := Report{Changes: c.changes(log, later)}
 	report.Moved, report.Uncovered = c.movedAndLost(log, len(report.Changes) > 0)
 	// A commit changes no file, but a rewind must know of it. Without a log it could be the user's own.
-	if c.gitChanged && (len(report.Changes) > 0 || log != nil || b.OwnGit) {
+	if c.gitChanged && (len(report.Changes) > 0 || log != nil || b.tree.SandboxDir != "" || b.OwnGit) {
 		report.Git, err = b.gitEffect(ctx, log, report.Changes, later)
 	}
 	if err != nil || log == nil || !log.Delegated {
@@ -101,7 +101,7 @@ func (c *comparison) changes(log *writelog.Log, later []laterCard) changeset.Set
 	for _, d := range c.covered {
 		switch {
 		case log == nil:
-			d.uncertain = true
+			d.uncertain = c.tree.SandboxDir == ""
 			c.applyLaterCards(d, later, true)
 		case !c.excludeOtherWriters(d, c.history(d, log)):
 			c.applyLaterCards(d, later, false)

@@ -122,6 +122,8 @@ type Card struct {
 	Changed int `json:"changed,omitempty"`
 	// UndoneBy is the checkpoint that undoing this card made.
 	UndoneBy ID `json:"undone_by,omitempty"`
+	// DecidedWith is set for a card that worked in a sandbox, once the user has decided on that work. It is the sandbox's card.
+	DecidedWith ID `json:"decided_with,omitempty"`
 	// Pruned says that the card's file contents were dropped to save room.
 	Pruned bool `json:"pruned,omitempty"`
 
@@ -137,13 +139,13 @@ type Body struct {
 }
 
 const cardColumns = `id, tool, source, status, summary, kind, files, hunks, added, removed,
-	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision, plan_kind, tree, turn, intent, taken`
+	created, decided, decided_by, changed, undone_by, pruned, lease, cancel, sequence, revision, plan_kind, tree, turn, intent, taken, decided_with`
 
 func scanCard(rows *sql.Rows, c *Card) error {
 	var created, decided int64
 	err := rows.Scan(&c.ID, &c.Tool, &c.Source, &c.Status, &c.Summary, &c.Kind, &c.Files, &c.Hunks, &c.Added, &c.Removed,
 		&created, &decided, &c.DecidedBy, &c.Changed, &c.UndoneBy, &c.Pruned, &c.Lease, &c.Cancel, &c.Sequence, &c.Revision, &c.Plan, &c.Tree,
-		&c.Turn, &c.Intent, &c.Taken)
+		&c.Turn, &c.Intent, &c.Taken, &c.DecidedWith)
 	c.Created = fromMillis(created)
 	c.Decided = fromMillis(decided)
 	return err

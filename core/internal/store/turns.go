@@ -37,9 +37,12 @@ type Turn struct {
 type Turns struct{ space *Space }
 
 // inNetChange selects the cards whose checkpoint is part of their turn's net change. A card that was
-// undone is not, but a turn that was rewound keeps its change, so that it can still be reviewed.
+// undone is not, but a turn that was rewound keeps its change, so that it can still be reviewed. Work in a
+// sandbox counts by the cards that did it, unless the sandbox's own card was turned down or undone.
 const inNetChange = `sequence > 0 AND status NOT IN ` + openStatuses + `
-	AND (undone_by = 0 OR (SELECT tool FROM cards undo WHERE undo.id = cards.undone_by) = '` + RewindTool + `')`
+	AND (undone_by = 0 OR (SELECT tool FROM cards undo WHERE undo.id = cards.undone_by) = '` + RewindTool + `')
+	AND tool != '` + SandboxTool + `'
+	AND (decided_with = 0 OR (SELECT status = 'applied' AND undone_by = 0 FROM cards whole WHERE whole.id = cards.decided_with))`
 
 func (s Turns) turns(ctx context.Context, rest string, args ...any) ([]Turn, error) {
 	scan := func(rows *sql.Rows, t *Turn) error {

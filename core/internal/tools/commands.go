@@ -20,6 +20,7 @@ type shellArgs struct {
 	Command    string `json:"command"`
 	Timeout    int    `json:"timeout,omitempty" jsonschema:"seconds"`
 	Background bool   `json:"background,omitempty"`
+	Needs      string `json:"needs,omitempty" jsonschema:"in mode sandbox: what it needs beyond the sandbox, and why"`
 }
 
 func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error) {
@@ -34,6 +35,9 @@ func shellExec(_ context.Context, c *call, args shellArgs) (approval.Plan, error
 		return approval.Plan{}, err
 	}
 	command := approval.Command{Text: args.Command, Script: &script, Track: true, Background: args.Background, AlwaysAsk: args.Background}
+	if needs := approval.FirstLine(args.Needs); needs != "" {
+		command.Needs = []string{needs}
+	}
 	c.markSecretOperands(&command)
 	c.markGitCommand(&command)
 	return c.command(approval.FirstLine(args.Command), args.Timeout, command)

@@ -19,6 +19,9 @@ type planner func(*call) (approval.Plan, error)
 func (c *call) plan(planner planner) (plan approval.Plan, err error) {
 	err = c.run(func() (err error) {
 		plan, err = planner(c)
+		if err == nil && plan.Command != nil && c.tree.Sandbox() != nil {
+			err = c.placeInSandbox(plan.Command)
+		}
 		return err
 	})
 	plan.Tree = c.tree.Name()

@@ -13,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/remedy"
 	"kazma/core/patch"
 	"kazma/core/workspace"
 )
@@ -124,6 +125,9 @@ func SearchPath(guard *workspace.Guard, path string) (string, error) {
 	target, err := guard.Resolve(path, workspace.Read)
 	if err != nil || target.Name == "." {
 		return "", err
+	}
+	if target.InLayer {
+		return "", &remedy.Error{Cause: fmt.Errorf("%s is in an ignored folder, which only commands can search in a sandbox", path), Person: "; use grep", Model: "; run grep with shell_exec"}
 	}
 	if info, err := target.Stat(); err != nil {
 		return "", err

@@ -38,7 +38,7 @@ func New(files *tree.Tree, space *store.Space, queue *approval.Queue, settings c
 	const maxConcurrent = 4
 	return &Registry{
 		tree: files, space: space, queue: queue, config: settings,
-		vault: secret.NewVault(files.Root(), settings), slots: make(chan struct{}, maxConcurrent),
+		vault: files.NewVault(), slots: make(chan struct{}, maxConcurrent),
 	}
 }
 

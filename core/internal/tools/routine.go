@@ -14,7 +14,7 @@ import (
 )
 
 // assess flags what is unusual in an agent's edits, and marks the plan as routine if nothing is.
-// Only mode edits treats routine plans differently, so the slower checks are made only there.
+// Only the modes edits and sandbox treat routine plans differently, so the slower checks are made only there.
 func (c *call) assess(plan *approval.Plan) {
 	if plan.Notes == nil {
 		return // the edits have failed
@@ -34,6 +34,9 @@ func (c *call) assess(plan *approval.Plan) {
 			plan.Notes[change.Path] = append(plan.Notes[change.Path], "needs a decision in mode edits too, since "+reason)
 			routine = false
 		}
+	}
+	if c.caller.Mode == config.ModeSandbox && c.tree.Sandbox() != nil {
+		routine = c.staysInSandbox(plan)
 	}
 	plan.Routine = routine
 }

@@ -6,11 +6,13 @@ package tree
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"kazma/core/config"
+	"kazma/core/internal/sandbox"
 	"kazma/core/internal/store"
 	"kazma/core/lsp"
 	"kazma/core/workspace"
@@ -29,6 +31,8 @@ type Options struct {
 	Policy workspace.Policy
 	// Live watches the files and keeps the index in memory.
 	Live bool
+	// Sandbox is set if the tree is a sandbox's copy.
+	Sandbox *sandbox.Copy
 }
 
 // Tree is a folder in which tools work. It is safe for concurrent use.
@@ -56,13 +60,16 @@ func Open(options Options) (*Tree, error) {
 	}
 	if settings.Index.Enabled {
 		indexing.Database = options.Space.File("index" + options.Name + ".db")
+		if options.Sandbox != nil {
+			indexing.Database = options.Sandbox.File("index.db")
+		}
 	}
 	var err error
 	t.index, err = index.Open(indexing)
 	if err != nil {
 		return nil, err
 	}
-	t.language = lsp.New(lsp.Options{Root: options.Root, Config: settings, Index: t.index, Read: t.Read, Allowed: options.Space.EnabledServers})
+	t.language = lsp.New(lsp.Options{Root: options.Root, Config: settings, Index: t.index, Read: t.Read, Allowed: options.Space.EnabledServers, Confine: t.confineServer})
 	return t, nil
 }
 
@@ -97,6 +104,9 @@ func (t *Tree) Guard(ctx context.Context) (*workspace.Guard, error) {
 		Root: t.Root(), Home: settings.Home, Policy: t.options.Policy, Grants: grants,
 		MaxBytes: settings.Limits.FileBytes, MaxDepth: settings.Limits.PathDepth, Umask: settings.Umask,
 	}
+	if err := t.guardSandbox(guard); err != nil {
+		return nil, err
+	}
 	if repo, err := t.Repo(); err == nil {
 		guard.GitDirs = []string{repo.GitDir(), repo.CommonDir()}
 	}
@@ -130,6 +140,10 @@ func (t *Tree) Repo() (*gitread.Repo, error) {
 	if t.repo == nil {
 		settings := t.options.Config
 		t.repo, t.repoErr = gitread.Open(gitread.Options{Root: t.Root(), Env: settings.Env, Allow: t.allowRead, Log: settings.Log})
+	}
+	if t.repo != nil && t.Sandbox() != nil && !t.Sandbox().OwnsRepository(t.repo) {
+		t.repo = nil
+		t.repoErr = fmt.Errorf("the sandbox: %w of its own", gitread.ErrNotRepository)
 	}
 	return t.repo, t.repoErr
 }
