@@ -29,8 +29,8 @@ func (d *Document) annotationAt(line int) pane.Annotation {
 // annotation, only the first that is in view shows it.
 func (v *View) annotationBeside(line int) string {
 	note := v.doc.annotationAt(line)
-	if line > v.top.line && note == v.doc.annotationAt(line-1) && note.Short != "" {
-		return "│"
+	if line > v.top.line && note == v.doc.annotationAt(line-1) {
+		return ""
 	}
 	return note.Short
 }

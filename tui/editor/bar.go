@@ -72,7 +72,7 @@ func (m *Model) hintRows(hints []keymap.Hint) []string {
 	t, rows := m.Theme, []string{""}
 	for _, h := range hints {
 		entry := " " + t.Accent.With(theme.Bold).Render(h.Key) + " " + h.Text + "  "
-		if last := &rows[len(rows)-1]; *last == "" || t.Width(*last+entry) <= m.Width {
+		if last := &rows[len(rows)-1]; *last == "" || t.Width(*last+strings.TrimRight(entry, " ")) <= m.Width {
 			*last += entry
 		} else {
 			rows = append(rows, entry)

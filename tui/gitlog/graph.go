@@ -26,7 +26,7 @@ func (g *graph) row(commit gitread.Commit) string {
 	above := slices.Clone(g.lanes)
 	own := slices.Index(g.lanes, commit.ID)
 	if own < 0 {
-		own = g.freeLane(above)
+		own = g.freeLane(-1)
 	}
 	// linked are the other lanes that this commit is joined to: those of its other children, and of its other parents.
 	var linked []int
@@ -44,7 +44,7 @@ func (g *graph) row(commit gitread.Commit) string {
 		case lane >= 0:
 			linked = append(linked, lane)
 		default:
-			lane = g.freeLane(above, own)
+			lane = g.freeLane(own)
 			g.lanes[lane] = parent
 			linked = append(linked, lane)
 		}
@@ -56,10 +56,10 @@ func (g *graph) row(commit gitread.Commit) string {
 	return row
 }
 
-// freeLane returns the first lane that is free in this row and the one above, and is not taken. It adds one if need be.
-func (g *graph) freeLane(above []string, taken ...int) int {
+// freeLane returns the first free lane other than a given one. It adds a lane if there is none.
+func (g *graph) freeLane(except int) int {
 	for lane, id := range g.lanes {
-		if id == "" && !inUse(above, lane) && !slices.Contains(taken, lane) {
+		if id == "" && lane != except {
 			return lane
 		}
 	}

@@ -31,6 +31,7 @@ func TestGraph(t *testing.T) {
 		"three branches":              {"x:a y:a z:a a", "x ●\ny │ ●\nz │ │ ●\na ●─┴─╯"},
 		"a merge across another lane": {"x:m y:a m:a,s s:a a", "x ●\ny │ ●\nm ○─│─╮\ns │ │ ●\na ●─┴─╯"},
 		"a merge into an open lane":   {"x:b m:a,b b:a a", "x ●\nm ├─○\nb ● │\na ●─╯"},
+		"a lane that ends and starts": {"n:m,t t:m m:a,s s:a a", "n ○─╮\nt │ ●\nm ○─┤\ns │ ●\na ●─╯"},
 		"a parent listed too early":   {"m:a,s a:r s:a r", "m ○─╮\ns │ ●\na ●─╯\nr ●"},
 		"the same across pages":       {"m:a,s a:r / s:a r", "m ○─╮\na ● │\ns │ ●\nr ●"},
 		"a commit in two pages":       {"c:b b:a / b:a a", "c ●\nb ●\na ●"},

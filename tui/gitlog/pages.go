@@ -124,7 +124,10 @@ func (l *Log) Reload() {
 	if l.loading {
 		return
 	}
-	filter, limit := l.filter, l.List.Index()+firstPage
+	filter, limit := l.filter, l.Count
+	if !l.more {
+		limit += firstPage // so that a list which has reached the first commit still does
+	}
 	l.paging.Go(l.Env, func(ctx context.Context) func() {
 		read, err := l.readListing(ctx, filter, limit, "")
 		return func() {

@@ -166,7 +166,7 @@ func (b *Browser) View() []string {
 	}
 	side = t.Block(side, width, b.listHeight())
 	if b.stacked() {
-		return slices.Concat(side, []string{pane.Rule(t, b.Viewer.Title(), width)}, changes[1:])
+		return slices.Concat(side, []string{pane.Rule(t, b.Viewer.titleWithin(width-4), width)}, changes[1:])
 	}
 	side = append(side, pane.Rule(t, t.Muted.Render(pane.Plural(len(b.Viewer.Files), "file")), width))
 	side = append(side, pane.Rows(t, &b.outline, width, b.Height-len(side), t.SelectedBlurred, func(i int) string { return b.Viewer.Draw(i, "", width) })...)

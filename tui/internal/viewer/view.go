@@ -33,7 +33,9 @@ func (m *Model) diffColumn() int {
 }
 
 // Title implements pane.Pane. It says what is compared with what, and sums up the files.
-func (m *Model) Title() string {
+func (m *Model) Title() string { return m.titleWithin(m.Width - 2) }
+
+func (m *Model) titleWithin(width int) string {
 	t := m.Theme
 	var files, added, removed, seen int
 	for i := range m.Files {
@@ -70,7 +72,7 @@ func (m *Model) Title() string {
 	if m.HasWholeScreen {
 		style = t.Accent.With(theme.Bold)
 	}
-	return style.Render(t.Shorten(visible.Line(m.Review.Title), max(m.Width-2-t.Width(summary), m.Width/2))) + summary
+	return style.Render(t.Shorten(visible.Line(m.Review.Title), max(width-t.Width(summary), m.Width/2))) + summary
 }
 
 // View implements pane.Pane.
