@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 )
 
 // Count is the size of one file's change, in lines.
@@ -15,32 +14,40 @@ type Count struct {
 	Binary bool
 }
 
-// countLines sizes the changes of a status. Git is given the paths, so that it need not look at every file again.
-func (c *Comparer) countLines(ctx context.Context, s *Status, conversions map[string]Conversion) {
-	var staged, unstaged []string
-	for _, e := range s.Entries {
+// stagedPaths lists the paths of the staged changes, with both paths of a rename.
+func stagedPaths(entries []Entry) (paths []string) {
+	for _, e := range entries {
 		if e.Staged != 0 {
-			staged = append(staged, e.Path)
+			paths = append(paths, e.Path)
 		}
-		if e.Staged != 0 && e.From != "" && wellFormed(e.From) {
-			staged = append(staged, e.From)
-		}
-		if e.Unstaged != 0 && conversions[e.Path].Filter == "" {
-			unstaged = append(unstaged, e.Path)
+		if e.Staged != 0 && wellFormed(e.From) {
+			paths = append(paths, e.From)
 		}
 	}
-	var group sync.WaitGroup
-	group.Go(func() { s.StagedCounts = c.numstat(ctx, staged, "diff", "--cached") })
-	s.UnstagedCounts = c.numstat(ctx, unstaged, "diff-files") // unlike diff, it never rewrites the index
-	group.Wait()
-	for _, e := range s.Entries {
-		if e.Unstaged != 0 && conversions[e.Path].Filter != "" {
-			s.UnstagedCounts[e.Path] = Count{Binary: true}
-		}
-	}
+	return paths
 }
 
-// numstat counts the changed lines of some paths. A renamed file is under its new path.
+// countUnstaged sizes the unstaged changes. It leaves the files that have a filter unread, since they may be huge.
+func (c *Comparer) countUnstaged(ctx context.Context, entries []Entry, conversions map[string]Conversion) map[string]Count {
+	var plain, filtered []string
+	for _, e := range entries {
+		switch {
+		case e.Unstaged == 0:
+		case conversions[e.Path].Filter == "":
+			plain = append(plain, e.Path)
+		default:
+			filtered = append(filtered, e.Path)
+		}
+	}
+	counts := c.numstat(ctx, plain, "diff-files") // unlike diff, it never rewrites the index
+	for _, path := range filtered {
+		counts[path] = Count{Binary: true}
+	}
+	return counts
+}
+
+// numstat counts the changed lines of some paths. Git is given the paths, so that it need not
+// look at every file again. A renamed file is under its new path.
 func (c *Comparer) numstat(ctx context.Context, paths []string, verb ...string) map[string]Count {
 	counts := map[string]Count{}
 	if len(paths) == 0 {

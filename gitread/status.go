@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Status is the state of the branch and of the workspace's files.
@@ -75,12 +76,21 @@ func (r *Repo) status(ctx context.Context, counted bool) (Status, error) {
 		return Status{}, err
 	}
 	c := &Comparer{repo: r, guard: g}
+	var stagedCounts map[string]Count
+	var counting sync.WaitGroup
+	defer counting.Wait()
+	if counted {
+		paths := stagedPaths(s.Entries)
+		counting.Go(func() { stagedCounts = c.numstat(ctx, paths, "diff", "--cached") })
+	}
 	conversions, err := c.checkFiltered(ctx, &s, stagedIDs)
 	if err != nil {
 		return Status{}, err
 	}
 	if counted {
-		c.countLines(ctx, &s, conversions)
+		s.UnstagedCounts = c.countUnstaged(ctx, s.Entries, conversions)
+		counting.Wait()
+		s.StagedCounts = stagedCounts
 	}
 	return s, nil
 }
