@@ -203,7 +203,6 @@ func (m *Model) conflictBar() []string {
 		{Key: m.Keys.Key(keymap.KeepOurs), Text: "ours"},
 		{Key: m.Keys.Key(keymap.KeepTheirs), Text: "theirs"},
 		{Key: m.Keys.Key(keymap.KeepBoth), Text: "both"},
-		{Key: m.Keys.Key(keymap.NextConflict), Text: "next"},
 	}
 	return m.hintRows(slices.DeleteFunc(hints, func(h keymap.Hint) bool { return h.Key == "" }))
 }

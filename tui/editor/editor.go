@@ -102,6 +102,9 @@ func (m *Model) Hints() []keymap.Hint {
 	if extra := len(m.view.Extra()); extra > 0 {
 		add(keymap.Deselect, fmt.Sprintf("leave %d cursors", extra+1))
 	}
+	if len(m.view.doc.conflicts()) > 0 {
+		add(keymap.NextConflict, "next conflict")
+	}
 	if m.view.doc.annotations != nil {
 		add(keymap.BlameCommit, "open commit")
 		add(keymap.Blame, "hide blame")

@@ -155,6 +155,8 @@ func (l *Log) show(read listing, row int) {
 	l.Count = len(l.commits)
 	l.SetSize(l.Width, l.Height)
 	if row != l.List.Index() {
+		first, end := l.List.Visible()
+		l.List.Select(row + (end-first)/2) // brings the older commits after it into view too
 		l.List.Select(row)
 	}
 	l.anchorRow = l.indexOf(l.anchor)

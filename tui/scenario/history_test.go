@@ -54,11 +54,11 @@ func TestTheLogReadsMoreAsItIsScrolled(t *testing.T) {
 func TestAFilesHistoryAndBlame(t *testing.T) {
 	app := startWithHistory(t)
 	app.Press("ctrl+p").Type("basket\n").Sees("package shop")
-	app.Press("alt+#").Sees("History", "Rename the cart", "Add tax", "1 of 3").NotSees("Write notes")
+	app.Press("shift+f4").Sees("History", "Rename the cart", "Add tax", "1 of 3").NotSees("Write notes")
 	app.Press("j").Sees("cart.go", "sum + tax").Press("esc")
 
 	app.Press("ctrl+g").Type("5\n").Press("alt+g").Sees("Åsa: Add tax", "Add tax · Åsa Berg")
-	app.Press("alt+?").Sees("The law asks for it.", "cart.go").Press("esc")
+	app.Press("shift+f8").Sees("The law asks for it.", "cart.go").Press("esc")
 	app.Press("enter").NotSees("Åsa: Add tax").Press("ctrl+s").Sees("Åsa: Add tax", "not committed")
 
 	app.Press("f4").Sees("Unstaged").Press("I").Sees("History", "Rename the cart").Press("esc")
@@ -78,7 +78,7 @@ func TestResolveARebasesConflictInTheEditor(t *testing.T) {
 
 	app.Sees("Conflicts").Press("f4", "enter").Sees("1 conflict", "15:1", "ours: the branch you rebase onto", "theirs: your commit").NotSees("problem")
 	app.Press("ctrl+home", "ctrl+p").Type("cart\n").Sees("15:1")
-	app.Press("alt+>").Sees("No conflicts are left").Press("ctrl+z").Sees("1 conflict").Press("alt+<", "ctrl+s")
+	app.Press("shift+f6").Sees("No conflicts are left").Press("ctrl+z").Sees("1 conflict").Press("shift+f5", "ctrl+s")
 	app.FileIs("cart.go", strings.Replace(withTax, "== 0", "< 1", 1))
 }
 
