@@ -67,6 +67,13 @@ func BenchmarkPaneRefresh(b *testing.B) {
 		return err
 	}
 	b.Run("plain", func(b *testing.B) { besideGit(b, d, "status", refresh) })
+	// A new Repo has nothing cached, as after a change to the index.
+	b.Run("first", func(b *testing.B) {
+		besideGit(b, d, "status", func() error {
+			_, err := open(d).CountedStatus(b.Context())
+			return err
+		})
+	})
 	d.Git("config", "--global", "filter.lfs.clean", "git-lfs clean -- %f")
 	b.Run("with Git LFS installed", func(b *testing.B) { besideGit(b, d, "status", refresh) })
 }

@@ -38,8 +38,9 @@ type Repo struct {
 	program           *program
 	log               *slog.Logger
 
-	mu    sync.Mutex
-	links gitlinks
+	mu     sync.Mutex
+	links  gitlinks
+	staged stagedCounts
 	// hashes holds a hashedFile for each path that was compared with a Git LFS pointer.
 	hashes sync.Map
 }

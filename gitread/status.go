@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Status is the state of the branch and of the workspace's files.
@@ -26,6 +25,7 @@ type Status struct {
 	// Entries is sorted by path.
 	Entries []Entry
 	// StagedCounts and UnstagedCounts size the changes, by path. Only CountedStatus sets them.
+	// The unstaged change of a file with a filter is not counted.
 	StagedCounts, UnstagedCounts map[string]Count
 }
 
@@ -76,21 +76,16 @@ func (r *Repo) status(ctx context.Context, counted bool) (Status, error) {
 		return Status{}, err
 	}
 	c := &Comparer{repo: r, guard: g}
-	var stagedCounts map[string]Count
-	var counting sync.WaitGroup
-	defer counting.Wait()
 	if counted {
-		paths := stagedPaths(s.Entries)
-		counting.Go(func() { stagedCounts = c.numstat(ctx, paths, "diff", "--cached") })
+		c.countLines(ctx, &s)
+		// Only files with no filter have been counted, so git need not be asked about those.
+		maps.DeleteFunc(stagedIDs, func(path string, _ string) bool {
+			_, found := s.UnstagedCounts[path]
+			return found
+		})
 	}
-	conversions, err := c.checkFiltered(ctx, &s, stagedIDs)
-	if err != nil {
+	if err := c.checkFiltered(ctx, &s, stagedIDs); err != nil {
 		return Status{}, err
-	}
-	if counted {
-		s.UnstagedCounts = c.countUnstaged(ctx, s.Entries, conversions)
-		counting.Wait()
-		s.StagedCounts = stagedCounts
 	}
 	return s, nil
 }
@@ -143,13 +138,13 @@ func (r *Repo) parseStatus(out string) (s Status, stagedIDs map[string]string) {
 
 // checkFiltered looks at the modified files that have a filter, which git has compared raw. It removes the
 // unstaged change of one that matches its Git LFS pointer, and sets Filtered for any other filter.
-func (c *Comparer) checkFiltered(ctx context.Context, s *Status, stagedIDs map[string]string) (map[string]Conversion, error) {
+func (c *Comparer) checkFiltered(ctx context.Context, s *Status, stagedIDs map[string]string) error {
 	if len(c.guard.config.filters()) == 0 {
-		return nil, nil
+		return nil
 	}
 	conversions, err := c.Conversions(ctx, slices.Collect(maps.Keys(stagedIDs))...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	pointerIDs := map[string]string{}
 	for path, conversion := range conversions {
@@ -166,7 +161,7 @@ func (c *Comparer) checkFiltered(ctx context.Context, s *Status, stagedIDs map[s
 		}
 	}
 	s.Entries = slices.DeleteFunc(s.Entries, func(e Entry) bool { return e == Entry{Path: e.Path} })
-	return conversions, err
+	return err
 }
 
 // splitUnstagedRenames lists a file that was moved and then added with `git add -N` as one deleted file

@@ -160,3 +160,22 @@ func TestStagedOutside(t *testing.T) {
 		check(app, true)
 	})
 }
+
+func TestStagedCountsFollowTheIndexAndHead(t *testing.T) {
+	eachGit(t, func(t *testing.T, d gittest.Dir) {
+		d.Init("a.txt", "1\n").Commit("second", "a.txt", "1\n2\n")
+		repo := open(d)
+		added := func() int {
+			s, err := repo.CountedStatus(t.Context())
+			d.Check(err)
+			return s.StagedCounts["a.txt"].Added
+		}
+		for n, text := range []string{"1\n2\n3\n", "1\n2\n3\n4\n"} {
+			d.Write("a.txt", text)
+			d.Git("add", "a.txt")
+			same(t, []int{added(), added()}, []int{n + 1, n + 1})
+		}
+		d.Git("reset", "-q", "--soft", "HEAD~")
+		same(t, added(), 3)
+	})
+}
