@@ -157,6 +157,12 @@ func (r Reviews) loadTurn(ctx context.Context, id ID, budget *changeset.Budget) 
 	loaded.changes = changes.FindRenames()
 	// The files no longer hold the change of a turn that was rewound.
 	loaded.CanTakeBack = turn.RewoundBy == 0
+	// Nor do they hold that of a turn whose work is still in a sandbox.
+	cards, _ := r.space.Turns.NetCards(ctx, id) // the changes above were read from the same cards
+	if slices.ContainsFunc(cards, func(card Card) bool { return card.Tree != store.MainTree && card.DecidedWith == 0 }) {
+		loaded.CanTakeBack = false
+		loaded.Notes = []string{"this turn's work is in a sandbox, and your files get it when you accept the sandbox's card"}
+	}
 	loaded.CanStage = loaded.CanTakeBack
 	return loaded, err
 }
@@ -197,7 +203,7 @@ func (r Reviews) loadCard(ctx context.Context, target Target, budget *changeset.
 		}
 	}
 	loaded.CanLeaveOut = card.Can(review.ChooseHunks)
-	loaded.CanTakeBack = written && !card.Status.Open() && card.UndoneBy == 0
+	loaded.CanTakeBack = written && !card.Status.Open() && card.UndoneBy == 0 && card.Tree == store.MainTree
 	loaded.CanStage = loaded.CanTakeBack
 	loaded.Follows, err = r.rejectedBefore(ctx, card.Card)
 	if err != nil || !target.SinceRejected {

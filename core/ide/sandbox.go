@@ -227,7 +227,7 @@ func (s *Sandbox) watch(ctx context.Context) {
 }
 
 func (s *Sandbox) runningJobs() []*Job {
-	return slices.DeleteFunc(s.Workspace.Jobs.List(), func(job *Job) bool { return job.Tree != s.ID || !job.Running() })
+	return slices.DeleteFunc(approval.JobsOf(s.keeper.queue).List(), func(job *Job) bool { return job.Tree != s.ID || !job.Running() })
 }
 
 // Program is a program to run on the user's own terminal.
@@ -270,16 +270,18 @@ func (s *Sandbox) leave() {
 		s.stopWatching()
 	}
 	if k.startLeaving(s) {
-		if s.Workspace != nil {
-			for _, job := range s.runningJobs() {
-				job.Stop()
-				<-job.Done()
-			}
+		for _, job := range s.runningJobs() {
+			job.Stop()
+			<-job.Done()
 		}
 		k.closeTree(s.ID)
 	}
 	// The user stays until the card is up to date. If this process is killed before, the next one then knows to compare the files.
-	if _, err := s.EndWork(ctx); err == nil {
+	var err error
+	if s.files.MayHaveChanged() {
+		_, err = s.EndWork(ctx)
+	}
+	if err == nil {
 		_ = k.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(s.user) }) // otherwise it goes when this process ends
 	}
 	if box, err := k.space.Sandbox(ctx, s.ID); err == nil && box.NeedsUpdate() {

@@ -118,3 +118,22 @@ func TestACommandThatNeedsMoreBecomesACardThatSaysSo(t *testing.T) {
 		t.Fatalf("a rule must not matter in a sandbox: %+v", result)
 	}
 }
+
+func TestACutOffCommandReadsASecretFileInAnIgnoredFolderOnlyWithAGrant(t *testing.T) {
+	t.Parallel()
+	f := idetest.New(t, ".gitignore", "private/\n")
+	if !f.CutsOff() {
+		t.Skip("this system cannot cut a command off")
+	}
+	f.Write("private/a/server.key", "12345")
+	for i := range 1100 { // too many to copy, so the folder is a layer
+		f.Write(fmt.Sprintf("private/b/%d", i), "")
+	}
+	b := enter(f, "")
+	b.Is(b.script("echo size $(wc -c <private/a/server.key)"), ide.OK, "size 0")
+	a := b.agent()
+	a.Is(a.Call("file_read", "path", "private/a/server.key"), ide.Error, "secret file")
+	a.Is(a.Accept(a.Card("request_path_access", "path", "private/a/server.key", "mode", "read", "reason", "test")), ide.OK)
+	a.Is(a.Call("file_read", "path", "private/a/server.key"), ide.OK, "12345")
+	b.Is(b.script("echo now $(wc -c <private/a/server.key)"), ide.OK, "now 5")
+}

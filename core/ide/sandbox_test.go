@@ -296,6 +296,43 @@ func TestASandboxNeedsNoGit(t *testing.T) {
 	})
 }
 
+func TestWorkOutsideTheWorkspacesFolderOutlivesItsSandbox(t *testing.T) {
+	repo := gittest.Folder(t, "").Sub("repo").Init("app/a.txt", "a\n", "lib/l.txt", "l\n")
+	b := enter(idetest.In(repo.Sub("app")), "")
+	b.sh("echo b >a.txt; echo m >../lib/l.txt")
+	id := b.card()
+	b.box.Close()
+	b.Says(b.Show(id).Text(), "not on this card: ../lib/l.txt")
+	b.Is(b.Accept(id), ide.OK)
+	b.Holds("a.txt", "b\n", "../lib/l.txt", "l\n")
+	b.Says(b.Notices(), fmt.Sprint("repropose ", id+1))
+	_, err := b.W.Access.AddRoot(b.Ctx, ide.Grant{Path: repo.Abs("lib"), Mode: "write"})
+	b.Check(err)
+	b.Is(b.Accept(b.Is(b.W.Cards.ProposeAgain(b.Ctx, id+1), ide.Pending).Card), ide.OK)
+	b.Holds("../lib/l.txt", "m\n")
+}
+
+func TestASandboxWorksAfterItsWorkspaceIsRenamedAndWithTheDataFolderInside(t *testing.T) {
+	idetest.EachSandboxKind(t, func(t *testing.T, env string) {
+		dir := gittest.Folder(t, "").Sub("old").Init("a.txt", "a\n", ".gitignore", "node_modules/\n")
+		dir.Write("node_modules/x", "x\n")
+		b := enter(idetest.In(dir, env, "KAZMA_DATA_DIR="+dir.Abs(".data")), "mine")
+		b.sh("echo b >a.txt")
+		b.Check(b.Service.Close())
+		b.Check(os.Rename(dir.Path, dir.Abs("../new")))
+		dir = dir.Sub("../new")
+		b = enter(idetest.In(dir, env, "KAZMA_DATA_DIR="+dir.Abs(".data")), "mine")
+		b.prints("git diff --name-only HEAD; cat node_modules/x; ls -A", "a.txt\nx\n.git\n.gitignore\na.txt\nnode_modules\n")
+		a := b.agent()
+		a.Is(a.Call("git_read", "args", []string{"diff", "HEAD"}), ide.OK, "+b")
+		a.Is(a.Call("file_read", "path", dir.Abs("a.txt")), ide.OK, "b")
+		if b.CutsOff() {
+			a.Is(a.Call("shell_exec", "command", "git diff --name-only HEAD"), ide.OK, "a.txt")
+		}
+		b.Is(b.Accept(b.card()), ide.OK, "1 of 1 hunk: a.txt")
+	})
+}
+
 func TestRemovingUndecidedWorkAsksAndKeepsItInHistory(t *testing.T) {
 	b := enter(idetest.New(t, "a.txt", "a\n"), "mine")
 	b.sh("echo b >a.txt")
@@ -435,7 +472,9 @@ func TestASandboxMadeFromASpareIsAFreshCopy(t *testing.T) {
 		b := enter(f, "")
 		b.same(idetest.Tree(t, b.list()[0].Path), idetest.Tree(t, f.Path))
 		b.prints("git branch --list agent", "")
-		inodes = append(inodes, b.sh("git branch agent; mkdir out; echo o >out/o; echo agent >a.txt; ls -i same.txt"))
+		b.sh(fmt.Sprintf("echo 'func Round%d() {}' >round.go", round))
+		b.Is(b.agent().Call("codebase_search", "query", "Round"), ide.OK, fmt.Sprint("Round", round))
+		inodes = append(inodes, b.sh("git branch agent; mkfifo many/pipe; mkdir out; echo o >out/o; echo agent >a.txt; ls -i same.txt"))
 		b.Is(b.W.Cards.Reject(b.Ctx, b.card(), "", "tester", ""), ide.Rejected)
 		b.box.Close()
 	}

@@ -128,7 +128,8 @@ func (s Sandboxes) Remove(ctx context.Context, name string, discard bool, by str
 		return err
 	}
 	// The card must hold all the work before the files go. If it cannot be made to, that work is undecided.
-	if _, err := k.update(ctx, info.ID, false); err != nil && !discard && !info.InUse {
+	update, err := k.update(ctx, info.ID, false)
+	if err != nil && !discard && !info.InUse {
 		return fmt.Errorf("the sandbox %s %w that no card holds: %w", name, ErrUndecided, err)
 	}
 	unlock, err := k.files(info.ID).Lock(ctx)
@@ -143,7 +144,11 @@ func (s Sandboxes) Remove(ctx context.Context, name string, discard bool, by str
 	if err != nil {
 		return err
 	}
-	return k.removeFiles(ctx, store.Sandbox{Tree: info.ID}, false)
+	box := store.Sandbox{Tree: info.ID, Name: info.Name, Source: info.Source, Title: info.Title}
+	if err := k.keepOutsideChanges(ctx, box, update.report.Outside); err != nil {
+		return err
+	}
+	return k.removeFiles(ctx, box, false)
 }
 
 // RemoveSpare removes the copy that is kept to make the workspace's next sandbox quick, and returns the bytes that this frees.

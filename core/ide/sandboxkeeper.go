@@ -210,7 +210,23 @@ func (k *sandboxKeeper) updateLocked(ctx context.Context, box store.Sandbox, fil
 		return update, fmt.Errorf("%s cannot be read; make it readable with `kazma run --name %s -- chmod -R u+rX .`, or remove the sandbox with `kazma sandboxes remove %[2]s`",
 			strings.Join(unreadable, ", "), box.Name)
 	}
+	if err := k.keepOutsideChanges(ctx, box, update.report.Outside); err != nil {
+		return update, err
+	}
 	return update, k.removeIfUnused(ctx, box)
+}
+
+// keepOutsideChanges saves from removal what a sandbox has changed in the repository beyond the workspace's folder.
+func (k *sandboxKeeper) keepOutsideChanges(ctx context.Context, box store.Sandbox, changes changeset.Set) error {
+	if len(changes) == 0 {
+		return nil
+	}
+	id, err := approval.SandboxesOf(k.queue).KeepInHistory(ctx, box, changes, "its files lie outside the workspace's folder")
+	if err == nil {
+		k.notify(fmt.Sprintf("The sandbox %s also changed files outside the workspace's folder, which the withdrawn card %s keeps. "+
+			"To take them, add their folder with `kazma workspace roots add FOLDER --mode write`, and run `kazma cards repropose %[2]s`.", box.Name, id))
+	}
+	return err
 }
 
 // settleUnfilled deals with a sandbox that has no files: one that is still being made, or whose files something else has removed.

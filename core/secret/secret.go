@@ -58,6 +58,13 @@ func (v *Vault) Files(ctx context.Context) []string {
 	return v.untracked(ctx, v.findFiles())
 }
 
+// Among returns the secret files among some paths. It does not search the workspace.
+func (v *Vault) Among(ctx context.Context, paths []string) []string {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.untracked(ctx, slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !v.HasSecretName(path) }))
+}
+
 // Secrets is a view of a Vault at one moment.
 type Secrets struct {
 	vault *Vault

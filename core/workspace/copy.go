@@ -52,8 +52,16 @@ func (c *Copy) layerOf(path string) *Layer {
 	return nil
 }
 
-// stored returns where the content of a path lies.
-func (c *Copy) stored(path string) string {
+// InOriginal returns the user's path for a path in the copy. Any other path stays as it is. The copy may be nil.
+func (c *Copy) InOriginal(path string) string {
+	if c == nil || !Within(c.Folder, path) {
+		return path
+	}
+	return c.Original + path[len(c.Folder):]
+}
+
+// Stored returns where the content of a path lies, which is elsewhere only for a path in a layer. The copy may be nil.
+func (c *Copy) Stored(path string) string {
 	layer := c.layerOf(path)
 	if layer == nil {
 		return path
@@ -87,7 +95,6 @@ func (g *Guard) targetInLayer(t Target, layer Layer, mode Mode) (_ Target, err e
 		return t, nil // the path does not exist in the copy itself either
 	}
 	t.InLayer = true
-	t.Abs = side + rest
 	t.Rel = filepath.Join(".", rest)
 	t.Dir, err = g.open(side)
 	return t, t.describeError(err)
@@ -105,4 +112,12 @@ func (g *Guard) entries(dir Target) ([]fs.DirEntry, error) {
 	slices.SortStableFunc(found, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	found = slices.CompactFunc(found, func(a, b fs.DirEntry) bool { return a.Name() == b.Name() })
 	return slices.DeleteFunc(found, func(entry fs.DirEntry) bool { return isDeletion(entry.Type()) }), nil
+}
+
+// ShownPath returns the path at which a command sees one of the guard's paths.
+func (g *Guard) ShownPath(path string) string {
+	if g.Copy == nil || !g.Copy.SamePath {
+		return path
+	}
+	return g.Copy.InOriginal(path)
 }

@@ -88,7 +88,7 @@ type Target struct {
 	// Linked says that a folder on the way to an Exact target is now a link. Such
 	// a target does not exist.
 	Linked bool
-	// InLayer says that the target lies in a layer of a sandbox. Abs is then where its content is stored.
+	// InLayer says that the target lies in a layer of a sandbox. Dir is then the side of the layer that has it.
 	InLayer bool
 }
 
@@ -254,7 +254,7 @@ func (g *Guard) allowedBy(path, abs string, mode Mode) (string, error) {
 	if Within(g.Root, abs) {
 		return g.Root, nil
 	}
-	problem := "is outside the workspace " + g.Root
+	problem := "is outside the workspace " + g.ShownPath(g.Root)
 	for _, grant := range g.Grants {
 		if Within(grant.Path, abs) {
 			if mode == Read || Mode(grant.Mode) == Write {

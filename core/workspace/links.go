@@ -24,7 +24,7 @@ func (c *Copy) realPath(path string, followLast bool) (string, error) {
 	for links := 0; len(rest) > 0; {
 		next := c.redirect(filepath.Join(resolved, rest[0]))
 		rest = rest[1:]
-		info, err := os.Lstat(c.stored(next))
+		info, err := os.Lstat(c.Stored(next))
 		if err != nil || len(rest) == 0 && !followLast {
 			resolved = next
 			continue
@@ -37,7 +37,7 @@ func (c *Copy) realPath(path string, followLast bool) (string, error) {
 		if links > maxLinks {
 			return "", fmt.Errorf("%s leads through a loop of symbolic links; mend the link", path)
 		}
-		target, err := os.Readlink(c.stored(next))
+		target, err := os.Readlink(c.Stored(next))
 		if err != nil {
 			return "", err
 		}

@@ -37,7 +37,7 @@ func (g *Guard) List(folder string) ([]Entry, error) {
 	var folders, files []Entry
 	for _, item := range found {
 		target := dir.Child(item.Name())
-		if item.Name() == ".git" || !dir.InLayer && g.Policy.isKazmaPath(target.Abs) {
+		if item.Name() == ".git" || g.Policy.isKazmaPath(target.Abs) {
 			continue
 		}
 		entry := Entry{Name: item.Name(), Path: path.Join(folder, item.Name()), Folder: item.IsDir()}

@@ -38,7 +38,7 @@ type Detail struct {
 
 // Confinement says where a command could write if it were accepted now.
 type Confinement struct {
-	// Writable are the folders of the tree, its grants and the command.
+	// Writable are the folders of the tree, its grants and the command. A sandbox is named in words.
 	Writable []string
 	// Unavailable says why the system cannot confine the command. It is empty if it can.
 	Unavailable string
@@ -108,6 +108,9 @@ func (x *executor) confinement(ctx context.Context, command *Command) (*Confinem
 		if guard.Policy.Exposes(dir) {
 			c.Exposed = append(c.Exposed, dir)
 		}
+	}
+	if guard.Copy != nil {
+		c.Writable[0] = "the sandbox"
 	}
 	return c, nil
 }

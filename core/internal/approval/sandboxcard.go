@@ -83,12 +83,18 @@ func setCardOf(tx *store.Tx, tree string, card store.ID) error {
 }
 
 func (q *Queue) withdrawSandboxCard(tx *store.Tx, box store.Sandbox, why string) error {
-	card := store.Card{ID: box.Card}
-	if err := q.claim(tx, &card, Plan{}, store.Withdrawn, box.Source); err != nil {
+	if err := q.withdrawNow(tx, box.Card, box.Source, why); err != nil {
 		return err
 	}
-	result := failureOf(card.ID, fmt.Errorf("the card was withdrawn, since %s; nothing was done", why))
-	return errors.Join(finish(tx, card, store.Withdrawn, result, why), setCardOf(tx, box.Tree, 0))
+	return setCardOf(tx, box.Tree, 0)
+}
+
+func (q *Queue) withdrawNow(tx *store.Tx, id store.ID, by, why string) error {
+	card := store.Card{ID: id}
+	if err := q.claim(tx, &card, Plan{}, store.Withdrawn, by); err != nil {
+		return err
+	}
+	return finish(tx, card, store.Withdrawn, failureOf(id, fmt.Errorf("the card was withdrawn, since %s; nothing was done", why)), why)
 }
 
 func (q *Queue) reviseSandboxCard(ctx context.Context, box store.Sandbox, plan Plan) error {
@@ -135,6 +141,19 @@ func (q *Queue) carryOver(ctx context.Context, shown store.Card, plan Plan) (car
 	choices = changeset.CarryChoices(changeset.WithChoices(earlier.Describe(), choices), diffs)
 	card.Added, card.Removed = changeset.CountLines(changeset.WithChoices(diffs, choices))
 	return card, choices, err
+}
+
+// KeepInHistory stores changes of a sandbox that no card can apply as a withdrawn card, from which they can be proposed again.
+func (s Sandboxes) KeepInHistory(ctx context.Context, box store.Sandbox, changes changeset.Set, why string) (store.ID, error) {
+	plan := Plan{Kind: store.PlanChanges, Summary: changes.Summary(), Intent: box.Title, Changes: changes}
+	card := newCard(store.Proposal, origin{tool: store.SandboxTool, source: box.Source}, plan)
+	err := s.queue.space.Update(ctx, func(tx *store.Tx) error {
+		if err := addProposal(tx, &card, plan); err != nil {
+			return err
+		}
+		return s.queue.withdrawNow(tx, card.ID, box.Source, why)
+	})
+	return card.ID, err
 }
 
 // ErrInUse reports a sandbox that cannot be removed, because a conversation or a program still has it.

@@ -39,7 +39,7 @@ func (c *CutOff) filterEnv(env []string) []string {
 // WithoutCredentials returns the text of a settings file without the lines that set a token or a
 // password, and without the user names and passwords in its web addresses.
 func WithoutCredentials(settings []byte) []byte {
-	line := regexp.MustCompile(`(?im)^[^=\n\[]*(token|passw|secret|extraheader|_auth|api.?key|smtppass|helper)[^=\n]*=.*\n?`)
+	line := regexp.MustCompile(`(?im)^[^=\n\[]*(token|passw|secret|extraheader|_auth|api.?key|smtppass|helper)[^=\n]*=(.*\\\r?\n)*.*\n?`)
 	userInfo := regexp.MustCompile(`(?i)(https?://)[^/\s"]*@`)
 	return userInfo.ReplaceAll(line.ReplaceAll(settings, nil), []byte("$1"))
 }

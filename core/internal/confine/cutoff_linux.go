@@ -35,7 +35,8 @@ func (s setup) cutOff() error {
 	// A folder is mounted before anything in it.
 	slices.SortStableFunc(parts, func(a, b part) int { return len(a.path) - len(b.path) })
 	for _, p := range parts {
-		if err := p.place(); err != nil {
+		// A cache that does not exist yet may have no place, if it would lie in a folder that is shown read-only.
+		if err := p.place(); err != nil && !errors.Is(err, unix.EROFS) {
 			return fmt.Errorf("show %s: %w", p.path, err)
 		}
 	}
@@ -95,10 +96,12 @@ func (s setup) parts() ([]part, error) {
 		if contains(s.Original, cache) {
 			continue
 		}
-		// A cache that cannot have a layer is shown read-only. If it does not exist either, its tool makes one in the home folder.
-		if exists(cache) && s.overlay(cache, cache, cache) == nil {
+		switch upper := UpperFolder(s.Store, cache); {
+		case isEmpty(cache) && os.MkdirAll(upper, 0o755) == nil: // this is quicker than a layer
+			add(upper, cache, false)
+		case s.overlay(cache, cache, cache) == nil:
 			add(cache, cache, false)
-		} else {
+		default:
 			add(cache, cache, true)
 		}
 	}
@@ -114,6 +117,17 @@ func (s setup) parts() ([]part, error) {
 		}
 	}
 	return parts, errors.Join(errs...)
+}
+
+// isEmpty reports whether a folder holds nothing, or cannot be read at all.
+func isEmpty(path string) bool {
+	folder, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer folder.Close()
+	names, _ := folder.Readdirnames(1) // the error only says that there are none
+	return len(names) == 0
 }
 
 // switchRoot makes an empty file system with a /proc the root, and detaches the old one.

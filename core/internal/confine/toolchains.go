@@ -30,7 +30,8 @@ func Toolchains(env []string, home string, environments []string) []string {
 	for _, dir := range slices.Compact(programs) {
 		folders = append(folders, installation(dir, home))
 	}
-	return slices.DeleteFunc(folders, func(dir string) bool {
+	slices.Sort(folders)
+	return slices.DeleteFunc(slices.Compact(folders), func(dir string) bool {
 		return !filepath.IsAbs(dir) || contains(dir, home) || inSystemFolder(dir) || !exists(dir)
 	})
 }
@@ -76,12 +77,19 @@ func linkedFolders(dir string) (folders []string) {
 // installation returns the folder that holds a folder of programs together with their libraries. If
 // there is none, or it may hold a project or credentials as well, it returns the folder of programs.
 func installation(programs, home string) string {
-	parent := filepath.Dir(programs)
-	hasLibraries := slices.ContainsFunc(below(parent, "lib libexec"), exists)
-	if !hasLibraries || exists(filepath.Join(parent, ".git")) || parent == filepath.Join(home, ".local") || contains(parent, home) {
-		return programs
+	if before, _, found := strings.Cut(programs, "/node_modules/"); found {
+		return before + "/node_modules"
 	}
-	return parent
+	parent := filepath.Dir(programs)
+	has := func(names string) bool { return slices.ContainsFunc(below(parent, names), exists) }
+	switch {
+	case parent == filepath.Join(home, ".local") || contains(parent, home):
+	case has("shims") && has("versions installs"): // a version manager, which is often a git clone
+		return parent
+	case has("lib libexec") && !has(".git"):
+		return parent
+	}
+	return programs
 }
 
 func inSystemFolder(path string) bool {

@@ -40,6 +40,11 @@ type Location struct {
 type Writer struct {
 	Dir string
 
+	// Volatile says not to wait until the copies are on the disk.
+	Volatile bool
+	// scratch holds buffers for compressed contents.
+	scratch sync.Pool
+
 	mu     sync.Mutex
 	shared *os.File
 	buffer *bufio.Writer
@@ -48,7 +53,13 @@ type Writer struct {
 
 // Add copies a small content.
 func (w *Writer) Add(data []byte, hash changeset.Hash) (Location, error) {
-	compressed := s2.Encode(nil, data)
+	room, _ := w.scratch.Get().(*[]byte)
+	if room == nil {
+		room = new([]byte)
+	}
+	defer w.scratch.Put(room)
+	compressed := s2.Encode((*room)[:cap(*room)], data)
+	*room = compressed
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.shared == nil {
@@ -83,19 +94,26 @@ func (w *Writer) AddLarge(source *os.File) (Location, error) {
 	if _, err := io.Copy(sum, io.NewSectionReader(pack, 0, size)); err != nil {
 		return Location{}, err
 	}
-	return Location{Pack: filepath.Base(pack.Name()), Length: size, Size: size, Hash: changeset.Hash(sum.Sum(nil))}, pack.Sync()
+	return Location{Pack: filepath.Base(pack.Name()), Length: size, Size: size, Hash: changeset.Hash(sum.Sum(nil))}, w.sync(pack)
 }
 
 func (w *Writer) create() (*os.File, error) {
 	return os.OpenFile(filepath.Join(w.Dir, rand.Text()[:12]+".pack"), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
-// Close makes the copies durable.
+func (w *Writer) sync(pack *os.File) error {
+	if w.Volatile {
+		return nil
+	}
+	return pack.Sync()
+}
+
+// Close makes the copies durable, unless the writer is Volatile.
 func (w *Writer) Close() error {
 	if w.shared == nil {
 		return nil
 	}
-	return errors.Join(w.buffer.Flush(), w.shared.Sync(), w.shared.Close())
+	return errors.Join(w.buffer.Flush(), w.sync(w.shared), w.shared.Close())
 }
 
 // open reads a copy, and fails at its end if that is damaged.

@@ -20,6 +20,8 @@ const filesInMemory = 4
 type Report struct {
 	// Changes have paths relative to the workspace's root. Their blobs can be read until the next Follow.
 	Changes changeset.Set
+	// Outside are the changes to the rest of the repository, if the workspace is one of its subfolders. They have the user's absolute paths.
+	Outside changeset.Set
 	// Commits are the messages of the commits that were made in the sandbox, oldest first.
 	Commits []string
 	// LeftBehind names the ignored folders, and the files outside the workspace's folder, whose changes are not among Changes.
@@ -51,6 +53,8 @@ func (c *Copy) Changes(ctx context.Context) (Report, error) {
 			report.Changes = append(report.Changes, change)
 		} else {
 			leftBehind = append(leftBehind, change.Path)
+			change.Path = filepath.ToSlash(filepath.Join(l.Original, change.Path))
+			report.Outside = append(report.Outside, change)
 		}
 	}
 	report.Changes = report.Changes.FindRenames()

@@ -1,30 +1,24 @@
 package sandbox
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"kazma/core/changeset"
 	"kazma/core/internal/confine"
 	"kazma/core/internal/filestamp"
-	"kazma/core/internal/pack"
-	"kazma/core/internal/parallel"
 	"kazma/core/secret"
 	"kazma/core/workspace"
 	"kazma/gitread"
+	"kazma/index"
 )
 
 // Fill makes the copy. If the sandbox's folder is a spare, only the files that differ are copied.
@@ -64,10 +58,10 @@ func (c *Copy) newLayout() (Layout, error) {
 }
 
 func (c *Copy) fill(ctx context.Context, l *Layout) error {
-	old := c.spareManifest(l.Folder)
-	if err := errors.Join(os.MkdirAll(l.Folder, 0o700), os.MkdirAll(c.File(packsFolder), 0o700)); err != nil {
+	if err := os.MkdirAll(c.File(packsFolder), 0o700); err != nil {
 		return err
 	}
+	var old manifest
 	var original, present *listing
 	var secrets []string
 	var group errgroup.Group
@@ -76,31 +70,37 @@ func (c *Copy) fill(ctx context.Context, l *Layout) error {
 		return err
 	})
 	group.Go(func() (err error) {
-		present, err = c.list(ctx, l.Folder, nil)
+		old = c.spareManifest(l.Folder)
+		if err := os.MkdirAll(l.Folder, 0o700); err != nil {
+			return err
+		}
+		present, err = c.listSpare(ctx, l.Folder, old)
 		return err
 	})
 	group.Go(func() error {
 		l.Support = Probe(ctx, c.File(viewFolder), c.options.Config)
-		secrets = c.secretFiles(ctx, *l)
 		return nil
 	})
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	group.Go(func() error {
+		secrets = c.secretFiles(ctx, original)
+		return nil
+	})
 	m, err := c.mirror(ctx, original, present, old)
 	if err != nil {
-		return err
+		return errors.Join(err, group.Wait())
 	}
-	if err := c.addIgnored(ctx, l, original.ignored); err != nil {
-		return err
+	group.Go(func() error { return c.saveManifest(m) })
+	err = c.addIgnored(ctx, l, original.ignored)
+	if err == nil {
+		err = c.copyRepositories(ctx, l, original.repositories)
 	}
-	if err := c.copyRepositories(ctx, l, original.repositories); err != nil {
+	if err := errors.Join(err, group.Wait()); err != nil {
 		return err
 	}
 	l.addSecrets(secrets)
-	if err := c.saveManifest(m); err != nil {
-		return err
-	}
 	return save(c.File(layoutFile), l)
 }
 
@@ -128,6 +128,22 @@ func (c *Copy) spareManifest(folder string) manifest {
 	return nil
 }
 
+// listSpare returns what a spare holds. It reads no folder if the stamps show that those are as strip left them.
+func (c *Copy) listSpare(ctx context.Context, folder string, m manifest) (*listing, error) {
+	if len(m) == 0 {
+		return c.list(ctx, folder, nil)
+	}
+	known := &listing{root: folder, names: slices.Sorted(maps.Keys(m)), stamps: make(map[string]filestamp.Stamp, len(m))}
+	for i, now := range known.stampAll() {
+		name := known.names[i]
+		if e := m[name]; e.Mode.IsDir() && e.InCopy != now || !now.Exists() {
+			return c.list(ctx, folder, nil)
+		}
+		known.stamps[name] = now
+	}
+	return known, nil
+}
+
 // mirror makes the copy hold just what the original does, and returns the bases. Nothing may run in the sandbox meanwhile.
 func (c *Copy) mirror(ctx context.Context, original, present *listing, old manifest) (manifest, error) {
 	m := make(manifest, len(original.names))
@@ -135,7 +151,7 @@ func (c *Copy) mirror(ctx context.Context, original, present *listing, old manif
 		e, source, copied := old[name], original.stamps[name], present.stamps[name]
 		return source.IsFolder() && copied.IsFolder() || source.Exists() && copied.Exists() && e.InOriginal == source && e.InCopy == copied
 	}
-	for _, name := range slices.Concat(present.unreadable, slices.DeleteFunc(slices.Clone(present.names), unchanged)) {
+	for _, name := range slices.Concat(present.unreadable, present.special, slices.DeleteFunc(slices.Clone(present.names), unchanged)) {
 		if err := confine.RemoveTree(filepath.Join(present.root, name)); err != nil {
 			return nil, err
 		}
@@ -154,25 +170,7 @@ func (c *Copy) mirror(ctx context.Context, original, present *listing, old manif
 			files = append(files, name)
 		}
 	}
-	packs := &pack.Writer{Dir: c.File(packsFolder)}
-	copying, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	var mu sync.Mutex
-	parallel.Each(len(files), func(i int) {
-		if copying.Err() != nil {
-			return
-		}
-		e, err := copyWithBase(original, files[i], present.root, packs)
-		if err != nil {
-			stop(err)
-		}
-		mu.Lock()
-		defer mu.Unlock()
-		if e != nil {
-			m[files[i]] = *e
-		}
-	})
-	return m, errors.Join(context.Cause(copying), packs.Close())
+	return m, c.copyFiles(ctx, original, present.root, files, m)
 }
 
 // makeFolder makes a folder that its owner can write, unless it is there already with that mode.
@@ -187,97 +185,28 @@ func makeFolder(path string, mode fs.FileMode, present filestamp.Stamp) error {
 	return nil
 }
 
-// copyWithBase copies a file or link with its time, and stores its base. It returns nil for one that is gone, or that the user may not read.
-func copyWithBase(original *listing, name, folder string, packs *pack.Writer) (*entry, error) {
-	stamp := original.stamps[name]
-	source, target := filepath.Join(original.root, name), filepath.Join(folder, name)
-	e := &entry{Mode: stamp.Mode}
-	var data []byte
-	var err error
-	switch {
-	case stamp.Mode&fs.ModeSymlink != 0:
-		var link string
-		link, err = os.Readlink(source)
-		data = []byte(link)
-	case stamp.Size > pack.LargeFile:
-		err = checkReadable(source)
-	default:
-		data, err = os.ReadFile(source)
+// secretFiles returns the names of the original's secret files. Like the tools, it does not search folders of dependencies, caches and build output.
+func (c *Copy) secretFiles(ctx context.Context, original *listing) (names []string) {
+	var files, found []string
+	for _, name := range original.names {
+		if !original.stamps[name].IsFolder() {
+			files = append(files, original.root+string(filepath.Separator)+filepath.FromSlash(name))
+		}
 	}
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-		return nil, nil
+	for _, name := range original.ignored {
+		path := filepath.Join(original.root, name)
+		if index.IsGenerated(path, nil) {
+			continue
+		}
+		entries, err := os.ReadDir(path)
+		if err != nil {
+			files = append(files, path)
+		} else if !index.IsGenerated(path, entries) {
+			found = append(found, secret.NewVault(path, c.options.Config).Files(ctx)...)
+		}
 	}
-	switch {
-	case err != nil:
-	case stamp.Mode&fs.ModeSymlink != 0:
-		err = os.Symlink(string(data), target)
-	case data == nil:
-		err = copyFile(source, target, stamp)
-	default:
-		err = writeFile(target, bytes.NewReader(data), stamp)
-	}
-	switch {
-	case err != nil:
-	case data == nil:
-		e.Content, err = addLarge(packs, target)
-	default:
-		e.Content, err = packs.Add(data, sha256.Sum256(data))
-	}
-	// The copy has the original's time, so any write to it changes its stamp unless that time is recent.
-	if stamp.Settled(original.taken) {
-		reader := filestamp.Reader{Root: folder}
-		defer reader.Close()
-		e.InOriginal = stamp
-		e.InCopy = reader.Stamp(name)
-	}
-	return e, err
-}
-
-func checkReadable(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return file.Close()
-}
-
-func addLarge(packs *pack.Writer, path string) (pack.Location, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return pack.Location{}, err
-	}
-	defer file.Close()
-	return packs.AddLarge(file)
-}
-
-// copyFile copies a regular file. Where the disk can, the two share their blocks.
-func copyFile(source, target string, stamp filestamp.Stamp) error {
-	if cloneFile(source, target, stamp) == nil {
-		return nil
-	}
-	file, err := os.Open(source)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	return writeFile(target, file, stamp)
-}
-
-// writeFile makes a new file with the mode and the time of a stamp. Build tools and git go by that time.
-func writeFile(path string, content io.Reader, stamp filestamp.Stamp) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(file, content)
-	return cmp.Or(errors.Join(err, file.Chmod(stamp.Mode), file.Close()), os.Chtimes(path, time.Time{}, time.Unix(0, stamp.Modified)))
-}
-
-// secretFiles returns the names of the original's secret files.
-func (c *Copy) secretFiles(ctx context.Context, l Layout) (names []string) {
-	for _, file := range secret.NewVault(l.Original, c.options.Config).Files(ctx) {
-		name, _ := filepath.Rel(l.Original, file) // both are absolute
-		names = append(names, filepath.ToSlash(name))
+	for _, file := range append(found, secret.NewVault(original.root, c.options.Config).Among(ctx, files)...) {
+		names = append(names, filepath.ToSlash(file[len(original.root)+1:]))
 	}
 	return names
 }

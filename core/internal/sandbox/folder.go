@@ -7,12 +7,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"kazma/core/internal/confine"
+	"kazma/core/internal/filestamp"
 )
 
 // All sandboxes lie in one folder. Beside each lies its lock, and a workspace may have one spare there. A
@@ -93,14 +95,14 @@ func (c *Copy) Remove(ctx context.Context, spare string) error {
 	return confine.RemoveTree(c.options.Dir)
 }
 
-// strip removes from a copy what no later sandbox may inherit: its repositories, ignored folders and layers.
+// strip removes from a copy what no later sandbox may inherit: its repositories, ignored folders, layers and special files.
 func (c *Copy) strip(ctx context.Context, l Layout, m manifest) error {
 	copied, err := c.list(ctx, l.Folder, decidedPaths(m, l))
 	if err != nil {
 		return err
 	}
 	paths := []string{c.File(viewFolder)}
-	for _, name := range copied.ignored {
+	for _, name := range slices.Concat(copied.ignored, copied.special) {
 		paths = append(paths, filepath.Join(l.Folder, name))
 	}
 	for _, name := range copied.repositories {
@@ -109,7 +111,26 @@ func (c *Copy) strip(ctx context.Context, l Layout, m manifest) error {
 	for _, path := range paths {
 		err = errors.Join(err, confine.RemoveTree(path))
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return c.stampFolders(m, copied)
+}
+
+// stampFolders stores the stamps of a spare's folders, if the manifest has all that those hold.
+func (c *Copy) stampFolders(m manifest, copied *listing) error {
+	if slices.ContainsFunc(copied.names, func(name string) bool { return m[name] == entry{} }) || len(copied.unreadable) > 0 {
+		return nil
+	}
+	reader := filestamp.Reader{Root: copied.root}
+	defer reader.Close()
+	for name, e := range m {
+		if e.Mode.IsDir() {
+			e.InCopy = reader.Stamp(name)
+			m[name] = e
+		}
+	}
+	return c.saveManifest(m)
 }
 
 func removeOldSpares(folder string) {

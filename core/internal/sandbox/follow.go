@@ -37,12 +37,12 @@ func (c *Copy) Follow(ctx context.Context, decided changeset.Set) (conflicts []s
 	defer f.copied.close()
 	err = errors.Join(f.followAll(ctx), f.packs.Close())
 	if err == nil {
-		err = c.addIgnored(ctx, &l, f.original.ignored)
+		err = errors.Join(c.addIgnored(ctx, &l, f.original.ignored), c.borrowObjects(&l, f.copied.folder))
 	}
 	if err != nil {
 		return nil, c.explain(err)
 	}
-	l.addSecrets(c.secretFiles(ctx, l))
+	l.addSecrets(c.secretFiles(ctx, f.original.listing))
 	if len(decided) > 0 {
 		c.markCommits(ctx, &l)
 	}

@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 
 	"kazma/core/internal/confine"
 	"kazma/core/internal/filestamp"
+	"kazma/core/shell"
 	"kazma/core/workspace"
 	"kazma/gitread"
 )
@@ -71,11 +71,53 @@ func (c *Copy) copyRepositories(ctx context.Context, l *Layout, names []string) 
 		if err := copyRepository(ctx, repo, root, gitDir); err != nil {
 			return fmt.Errorf("copy the repository in %s: %w", repo.Top(), err)
 		}
-		l.Repositories[name] = filepath.Join(repo.CommonDir(), "objects")
+		l.Repositories[name] = ""
+		if err := errors.Join(c.borrowObjects(l, root), c.setReftableHead(ctx, repo, filepath.Join(l.Folder, gitDir))); err != nil {
+			return err
+		}
 	}
 	l.OriginalGit = c.gitVersion(l.Original)
 	c.markCommits(ctx, l)
 	return nil
+}
+
+// borrowObjects points each repository of the copy at the user's objects, if that is not done yet or those have moved.
+func (c *Copy) borrowObjects(l *Layout, root *os.Root) error {
+	for name, known := range l.Repositories {
+		if _, err := os.Stat(known); err == nil {
+			continue
+		}
+		repo := c.repositoryAt(filepath.Join(l.Original, name))
+		if repo == nil {
+			continue
+		}
+		l.Repositories[name] = filepath.Join(repo.CommonDir(), "objects")
+		err := root.WriteFile(path.Join(name, ".git", borrowedObjects, "info/alternates"), []byte(filepath.ToSlash(l.Repositories[name])+"\n"), 0o644)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a command may have removed the repository
+			return err
+		}
+	}
+	return nil
+}
+
+// setReftableHead gives the copy of a linked worktree its HEAD, if git keeps that in a table. The table that was copied has the main worktree's.
+func (c *Copy) setReftableHead(ctx context.Context, repo *gitread.Repo, gitDir string) error {
+	if _, err := os.Stat(filepath.Join(repo.GitDir(), "reftable")); err != nil || repo.GitDir() == repo.CommonDir() {
+		return nil
+	}
+	var branch strings.Builder
+	args := []string{"update-ref", "--no-deref", "HEAD", repo.HeadID(ctx)}
+	if repo.Run(ctx, []string{"branch", "--show-current"}, &branch) == nil && branch.Len() > 0 {
+		args = []string{"symbolic-ref", "HEAD", "refs/heads/" + strings.TrimSpace(branch.String())}
+	}
+	outcome, err := shell.Run(ctx, shell.Spec{
+		Argv: append([]string{"git", "--git-dir=" + gitDir, "-c", "core.hooksPath=" + os.DevNull}, args...),
+		Dir:  gitDir, Env: gitread.CleanEnv(c.options.Config.Env), Log: c.options.Config.Log,
+	})
+	if err == nil && outcome.ExitCode != 0 {
+		err = fmt.Errorf("git %s failed: %s", args[0], strings.TrimSpace(outcome.Output))
+	}
+	return err
 }
 
 func copyRepository(ctx context.Context, repo *gitread.Repo, root *os.Root, gitDir string) error {
@@ -97,12 +139,10 @@ func copyRepository(ctx context.Context, repo *gitread.Repo, root *os.Root, gitD
 	if err != nil {
 		return err
 	}
-	objects := filepath.ToSlash(filepath.Join(repo.CommonDir(), "objects"))
 	return errors.Join(
 		copyGitFiles(repo.CommonDir(), sharedGitFiles, git),
 		copyGitFiles(repo.GitDir(), ownGitFiles, git),
 		git.WriteFile("objects/info/alternates", []byte("../"+borrowedObjects+"\n"), 0o644),
-		git.WriteFile(borrowedObjects+"/info/alternates", []byte(objects+"\n"), 0o644),
 		git.WriteFile("config", gitConfig(ctx, repo), 0o644))
 }
 
@@ -149,7 +189,7 @@ func copyGitFile(from, name string, to *os.Root) error {
 		return err
 	}
 	// Git compares the time of the index with those of the files.
-	return cmp.Or(to.WriteFile(name, data, info.Mode().Perm()|0o600), to.Chtimes(name, time.Time{}, info.ModTime()))
+	return errors.Join(to.WriteFile(name, data, info.Mode().Perm()|0o600), to.Chtimes(name, time.Time{}, info.ModTime()))
 }
 
 // gitConfig returns the config of a repository's copy. It has no credentials, and names no other work tree.

@@ -63,7 +63,7 @@ func (c *Copy) addIgnored(ctx context.Context, l *Layout, names []string) error 
 			continue
 		}
 		l.Missing = append(l.Missing, name)
-		if err := errors.Join(ctx.Err(), confine.RemoveTree(target)); err != nil {
+		if err := errors.Join(ctx.Err(), lackOfRoom(err), confine.RemoveTree(target)); err != nil {
 			return err
 		}
 	}
@@ -135,7 +135,10 @@ func (c *Copy) copyTree(ctx context.Context, source, target string, copyOne func
 			return copyOne(from, to, stampOf(info))
 		case info.Mode()&fs.ModeSymlink != 0:
 			link, err := os.Readlink(from)
-			return cmp.Or(err, os.Symlink(link, to))
+			if err != nil {
+				return err
+			}
+			return os.Symlink(link, to)
 		}
 		return nil
 	})

@@ -30,6 +30,8 @@ type listing struct {
 	repositories []string
 	// unreadable are the folders whose contents are not known.
 	unreadable []string
+	// special are the pipes, sockets and devices, and the temporary files of Kazma.
+	special []string
 }
 
 // lister makes a listing.
@@ -64,6 +66,7 @@ func (c *Copy) list(ctx context.Context, root string, decided map[string]bool) (
 		case now == filestamp.Unreadable:
 			l.unreadable = append(l.unreadable, name)
 		case !now.IsFolder() && !now.HasContent():
+			l.special = append(l.special, name)
 		case now.HasContent() && now.Size > c.options.Config.Limits.FileBytes && l.ignoresFile(name):
 			l.ignored = append(l.ignored, name)
 		default:
@@ -91,7 +94,9 @@ func (l *lister) walk(folder string, entries []fs.DirEntry, rules func() ignores
 		name := path.Join(folder, e.Name())
 		compared, isDecided := l.decided[name]
 		switch {
-		case e.Name() == ".git" || checkpoint.IsTempName(e.Name()):
+		case e.Name() == ".git":
+		case checkpoint.IsTempName(e.Name()):
+			l.special = append(l.special, name)
 		case isDecided && !compared:
 			l.ignored = append(l.ignored, name)
 		case e.IsDir():

@@ -188,9 +188,18 @@ func save(name string, value any) error {
 
 // explain adds the remedy to an error that a full disk caused.
 func (c *Copy) explain(err error) error {
-	var errno syscall.Errno
-	if errors.As(err, &errno) && (errno == syscall.ENOSPC || errno == syscall.EDQUOT || errno == syscall.EFBIG) {
-		return fmt.Errorf("there is no room in %s: %w; free some space, or set KAZMA_DATA_DIR to a folder on another disk", c.options.Config.DataDir, errno)
+	if cause := lackOfRoom(err); cause != nil {
+		return fmt.Errorf("there is no room in %s: %w; free some space, or set KAZMA_DATA_DIR to a folder on another disk", c.options.Config.DataDir, cause)
 	}
 	return err
+}
+
+// lackOfRoom returns the cause of an error if that is a full disk, a quota or a size limit, and otherwise nil.
+func lackOfRoom(err error) error {
+	for _, errno := range []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG} {
+		if errors.Is(err, errno) {
+			return errno
+		}
+	}
+	return nil
 }

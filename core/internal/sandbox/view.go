@@ -45,13 +45,14 @@ func Env(env []string, copied *workspace.Copy) []string {
 // to read. It needs a layout with CutOff.
 func (c *Copy) CutOffView(ctx context.Context, l Layout, granted []string) confine.View {
 	settings := c.options.Config
+	copied := c.ForGuard(l)
 	hidden := l.secretPaths()
 	for _, folder := range granted {
 		hidden = append(hidden, secret.NewVault(folder, settings).Files(ctx)...)
 	}
 	// A grant for a secret file names one of its two paths.
 	hidden = slices.DeleteFunc(hidden, func(file string) bool {
-		return slices.ContainsFunc(granted, func(grant string) bool { return l.shownPath(grant) == l.shownPath(file) })
+		return slices.ContainsFunc(granted, func(grant string) bool { return copied.InOriginal(grant) == copied.InOriginal(file) })
 	})
 	for _, folder := range c.toolchains() {
 		hidden = append(hidden, filepath.Join(folder, ".npmrc"), filepath.Join(folder, "etc", "npmrc"), filepath.Join(folder, ".env"))
@@ -75,14 +76,6 @@ func (c *Copy) findToolchains() []string {
 		}
 	}
 	return confine.Toolchains(c.options.Config.Env, c.options.Config.Home, environments)
-}
-
-// shownPath returns the path at which a command sees a path of the copy. Any other path stays as it is.
-func (l Layout) shownPath(path string) string {
-	if workspace.Within(l.Folder, path) {
-		return l.Original + path[len(l.Folder):]
-	}
-	return path
 }
 
 // secretPaths returns the paths at which a command would see the user's secret files. If one is no longer where

@@ -26,7 +26,8 @@ func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.
 	switch {
 	case err != nil:
 		return approval.Plan{}, err
-	case c.secrets != nil && c.secrets.IsFile(ctx, path):
+	case c.secrets != nil && c.secrets.IsFile(ctx, c.guard.Copy.Stored(path)):
+		path = c.guard.Copy.InOriginal(path)
 		return approval.Plan{
 			Kind:    store.PlanGrant,
 			Summary: fmt.Sprintf("Allow %s access to the secret file %s", mode, path),
@@ -37,6 +38,7 @@ func requestPathAccess(ctx context.Context, c *call, args accessArgs) (approval.
 	case workspace.Within(c.guard.Root, path):
 		return approval.Plan{}, fmt.Errorf("%s is inside the workspace and needs no grant; use it directly", path)
 	}
+	path = c.guard.Copy.InOriginal(path)
 	return approval.Plan{
 		Kind:    store.PlanGrant,
 		Summary: fmt.Sprintf("Allow %s access to %s", mode, path),

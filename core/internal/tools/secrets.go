@@ -69,7 +69,7 @@ func (c *call) checkRead(path string) error {
 
 // checkSecret refuses a secret file for which there is no grant.
 func (c *call) checkSecret(name, abs string) error {
-	if c.secrets == nil || !c.secrets.IsFile(c.ctx, abs) {
+	if c.secrets == nil || !c.secrets.IsFile(c.ctx, c.guard.Copy.Stored(abs)) {
 		return nil
 	}
 	return c.checkGrant(name, abs)
