@@ -169,8 +169,8 @@ func (s *Sandbox) StartWork(ctx context.Context, turn ID, onCard func(ID)) (conf
 	if fresh {
 		return nil, nil
 	}
-	update, err := s.keeper.update(ctx, s.ID, alone)
-	return update.conflicts, err
+	// After a failure the work goes on, since it may be what removes the cause, such as a file that fills the disk.
+	return s.keeper.updateOrNotify(ctx, s.ID, alone).conflicts, ctx.Err()
 }
 
 // SandboxOutcome is what a sandbox holds after some work.
@@ -219,7 +219,7 @@ func (s *Sandbox) watch(ctx context.Context) {
 		s.mu.Unlock()
 		working = working || len(s.runningJobs()) > 0
 		if (working || wasWorking) && s.files.MayHaveChanged() {
-			s.announce(s.keeper.updateOrNotify(ctx, s.ID).card)
+			s.announce(s.keeper.updateOrNotify(ctx, s.ID, false).card)
 		}
 		wasWorking = working
 		pause = min(max(shortestPause, 9*time.Since(began)), 10*time.Second)
@@ -285,7 +285,7 @@ func (s *Sandbox) leave() {
 		_ = k.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(s.user) }) // otherwise it goes when this process ends
 	}
 	if box, err := k.space.Sandbox(ctx, s.ID); err == nil && box.NeedsUpdate() {
-		k.updateOrNotify(ctx, s.ID)
+		k.updateOrNotify(ctx, s.ID, false)
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()

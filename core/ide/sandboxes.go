@@ -47,6 +47,8 @@ const (
 	SandboxWaiting SandboxState = "waiting"
 	// SandboxIdle means that it has no change, and an open conversation keeps it.
 	SandboxIdle SandboxState = "idle"
+	// SandboxStuck means that nobody uses it, and its change could not be put on a card.
+	SandboxStuck SandboxState = "stuck"
 )
 
 // SandboxInfo describes one sandbox.
@@ -81,6 +83,9 @@ func (s Sandboxes) List(ctx context.Context) (list []SandboxInfo, err error) {
 		info := SandboxInfo{
 			Name: box.Name, State: SandboxIdle, InUse: box.Users+box.Workers > 0,
 			Source: box.Source, Title: box.Title, Created: box.Created, ID: box.Tree, Turn: box.Turn,
+		}
+		if !info.InUse {
+			info.State = SandboxStuck
 		}
 		if box.CardStatus.Open() {
 			info.Card = box.Card
@@ -138,6 +143,10 @@ func (s Sandboxes) Remove(ctx context.Context, name string, discard bool, by str
 	}
 	defer unlock()
 	err = approval.SandboxesOf(k.queue).Retire(ctx, info.ID, discard, by)
+	if errors.Is(err, store.ErrUnwritable) && discard && !info.InUse {
+		// The sandbox itself may be what has filled the disk.
+		err = cmp.Or(k.files(info.ID).Remove(ctx, ""), approval.SandboxesOf(k.queue).Retire(ctx, info.ID, discard, by))
+	}
 	if errors.Is(err, ErrNotFound) {
 		return nil // it had no change, so the update has removed it
 	}

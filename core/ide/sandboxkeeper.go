@@ -113,8 +113,8 @@ func (k *sandboxKeeper) close() {
 }
 
 // updateOrNotify is update for a caller that can do nothing about a failure. The user is told of each failure once.
-func (k *sandboxKeeper) updateOrNotify(ctx context.Context, name string) sandboxUpdate {
-	update, err := k.update(ctx, name, false)
+func (k *sandboxKeeper) updateOrNotify(ctx context.Context, name string, bringEdits bool) sandboxUpdate {
+	update, err := k.update(ctx, name, bringEdits)
 	if err == nil || ctx.Err() != nil {
 		return update
 	}

@@ -31,7 +31,7 @@ func (t *trees) Tree(name string) (approval.Tree, bool) {
 
 // UpdateSandbox implements approval.Workspace.
 func (t *trees) UpdateSandbox(ctx context.Context, name string) {
-	t.sandboxes.updateOrNotify(ctx, name)
+	t.sandboxes.updateOrNotify(ctx, name, false)
 }
 
 // Notify implements approval.Workspace.

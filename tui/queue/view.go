@@ -133,7 +133,7 @@ func (m *Model) badge(c ide.Card) string {
 }
 
 func (m *Model) checkbox(r viewer.Row) string {
-	if !m.viewer.Review.CanLeaveOut || r.Hunk < 0 {
+	if !m.viewer.Review.CanLeaveOut || r.File < 0 || r.Hunk < 0 {
 		return ""
 	}
 	switch file := m.viewer.Files[r.File]; {

@@ -28,6 +28,7 @@ func (c *Copy) Fill(ctx context.Context) error {
 		return err
 	}
 	if err := c.fill(ctx, &l); err != nil {
+		_ = confine.RemoveTree(c.options.Dir) // at once, since on a full disk the store could not even record its removal
 		return fmt.Errorf("the sandbox could not be made: %w", c.explain(err))
 	}
 	return nil
