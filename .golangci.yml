@@ -82,9 +82,9 @@ linters:
       - linters: [forbidigo]
         path: ^(gitread|index|core/shell|core/lsp|core/internal/sandbox|core/agent/(acpclient|mcpclient))/
         text: exec\.Command
-      # Package approval writes workspaces; the others write Kazma's own files, and the caches of confined commands.
+      # Package approval writes workspaces; the others write Kazma's own files, other agents' settings, and the caches of confined commands.
       - linters: [forbidigo]
-        path: ^(gitread|index|core/(config|debuglog|internal/(approval|baseline|confine|pack|sandbox|store)|shell))/
+        path: ^(gitread|index|core/(config|connect|debuglog|internal/(approval|baseline|confine|pack|sandbox|store)|shell))/
         text: "`(os|[a-zA-Z.]+)\\.(WriteFile|Create|CreateTemp|OpenFile|Remove|RemoveAll|Rename|Mkdir|MkdirAll|MkdirTemp|Chmod|Symlink|Link|Truncate)`"
 
 formatters:

@@ -53,6 +53,8 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.Review:            r.reviewLatest,
 		keymap.ReviewTree:        func() { r.OpenReview(ide.Target{}) },
 		keymap.ReviewRange:       r.askForRange,
+		keymap.ChooseMode:        r.chat.PickMode,
+		keymap.ListTurns:         r.chat.PickTurn,
 		keymap.Mark:              r.mark,
 		keymap.ClearMark:         r.clearMark,
 		keymap.Help:              r.toggleHelp,

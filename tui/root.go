@@ -57,6 +57,7 @@ type root struct {
 	overlays        []*overlaySlot
 	preview         *viewer.Model // in the editor's place, or nil
 	reviewing
+	presence
 	layout
 	pointer
 
@@ -173,6 +174,7 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		r.Focus(keymap.Editor) // the last session's tabs have been reopened, and the user has not pressed a key yet
 	}
 	r.takeInput()
+	r.publishMode()
 	r.arrange()
 	return r, e.Flush()
 }

@@ -70,6 +70,7 @@ func Run(ctx context.Context, o Options) error {
 func show(ctx context.Context, build func(work context.Context) *root) (*ide.Workspace, error) {
 	work, stop := context.WithCancel(ctx)
 	r := build(work)
+	r.openPresence()
 	_, err := newProgram(r, tea.WithContext(ctx)).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) || errors.Is(err, tea.ErrInterrupted) {
 		err = nil // ending by a signal is not an error
@@ -81,6 +82,7 @@ func show(ctx context.Context, build func(work context.Context) *root) (*ide.Wor
 	storeUnsent := r.env.StoreUnsent()
 	unsentErr := storeUnsent()
 	draftErr := r.editor.Shutdown(r.discard)
+	r.closePresence(err)
 	r.chat.Close()
 	return r.next, errors.Join(err, unsentErr, draftErr)
 }

@@ -109,20 +109,32 @@ func (s *script) serveResponses(t testing.TB) string {
 func (s *script) configureAgent(d *driver, name string) {
 	switch name {
 	case "gemini":
-		d.Env = append(d.Env, "GOOGLE_GEMINI_BASE_URL="+s.serveGemini(d.T), "GEMINI_API_KEY=scripted", "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_TRUST_WORKSPACE=true")
+		pointAtModel(d, name, s.serveGemini(d.T))
+	case "codex":
+		pointAtModel(d, name, s.serveResponses(d.T))
+	default:
+		pointAtModel(d, name, s.serve(d.T))
+	}
+}
+
+// pointAtModel makes an agent use the model at a URL, with no login.
+func pointAtModel(d *driver, name, url string) {
+	switch name {
+	case "gemini":
+		d.Env = append(d.Env, "GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_API_KEY=scripted", "GEMINI_MODEL=gemini-2.5-flash", "GEMINI_CLI_TRUST_WORKSPACE=true")
 		d.Write("../home/.gemini/settings.json", `{"security":{"auth":{"selectedType":"gemini-api-key"}},"privacy":{"usageStatisticsEnabled":false}}`)
 	case "claude":
-		d.Env = append(d.Env, "ANTHROPIC_BASE_URL="+s.serve(d.T), "ANTHROPIC_API_KEY=scripted", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
+		d.Env = append(d.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY=scripted", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1")
 	case "opencode":
 		d.Env = append(d.Env, "OPENCODE_DISABLE_MODELS_FETCH=1", "npm_config_offline=true", `OPENCODE_CONFIG_CONTENT={"model":"local/scripted","provider":{"local":{
-			"npm":"@ai-sdk/openai-compatible","models":{"scripted":{}},"options":{"apiKey":"scripted","baseURL":"`+s.serve(d.T)+`/v1"}}}}`)
+			"npm":"@ai-sdk/openai-compatible","models":{"scripted":{}},"options":{"apiKey":"scripted","baseURL":"`+url+`/v1"}}}}`)
 	case "codex":
 		d.Write("../home/.codex/config.toml", `model = "scripted"
 model_provider = "local"
 [model_providers.local]
 name = "local"
 wire_api = "responses"
-base_url = "`+s.serveResponses(d.T)+`/v1"`)
+base_url = "`+url+`/v1"`)
 	}
 }
 

@@ -61,6 +61,8 @@ Exit status: 0 done, 1 failed or no search hit, 2 wrong usage, 3 rejected by the
 		a.swarmCommand(),
 		a.runCommand(),
 		a.sandboxesCommand(),
+		a.connectCommand(),
+		a.hookCommand(),
 		a.acpCommand(),
 		a.mcpCommand(),
 		a.serveCommand(),

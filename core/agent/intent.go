@@ -34,13 +34,16 @@ func (in *intent) forget() {
 	in.said = nil
 }
 
-// String returns the text as one short line. Of a long text it takes the last paragraph outside
-// code blocks, since that is the one that leads up to the call.
 func (in *intent) String() string {
-	const most = 300
 	in.mu.Lock()
-	text := string(in.said)
-	in.mu.Unlock()
+	defer in.mu.Unlock()
+	return IntentOf(string(in.said))
+}
+
+// IntentOf returns what an agent said as one short line. Of a long text it takes the last paragraph outside
+// code blocks, since that is the one that leads up to the call.
+func IntentOf(text string) string {
+	const most = 300
 	var paragraphs []string
 	for i, part := range strings.Split(text, "```") {
 		for paragraph := range strings.SplitSeq(part, "\n\n") {

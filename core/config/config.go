@@ -114,6 +114,10 @@ type Screen struct {
 // Path returns where the config file is, or would be.
 func (c Config) Path() string { return filepath.Join(c.Dir, "config.toml") }
 
+// ScreensFolder returns the folder, in a data folder, that has a file for each open screen. It exists
+// only while there is one, so the hook of a connected agent can test for it without starting Kazma.
+func ScreensFolder(dataDir string) string { return filepath.Join(dataDir, "screens") }
+
 // Load reads the settings of host. A missing file is the same as an empty one.
 func Load(host Host) (Config, error) {
 	c := defaults(host)

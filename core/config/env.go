@@ -6,6 +6,9 @@ import (
 	"strings"
 )
 
+// HooksOff is the entry of an agent's environment that makes the hooks of `kazma connect` do nothing.
+const HooksOff = "KAZMA_HOOKS=0"
+
 func (c *Config) readEnv() error {
 	for name, path := range map[string]*string{"KAZMA_DATA_DIR": &c.DataDir, "KAZMA_WORKSPACE": &c.Workspace} {
 		if value := c.Getenv(name); value != "" {

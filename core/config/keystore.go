@@ -91,7 +91,7 @@ func (c Config) storeKey(ctx context.Context, baseURL, key string) (store string
 	if err != nil {
 		return "", err
 	}
-	return InFile, replaceFile(c.keyFile(), data, 0o600)
+	return InFile, ReplaceFile(c.keyFile(), data, 0o600)
 }
 
 // askKeyring makes one request of the system's keyring, and gives up if that takes too long.

@@ -104,7 +104,7 @@ func (c Config) save(settings []setting) error {
 	if edited.parse(text) != nil || !edited.has(settings) {
 		return fmt.Errorf("%s has its model or agent settings in an inline table, which Kazma does not edit; put them under a [model] or [agent] heading", c.Path())
 	}
-	if err := replaceFile(c.Path(), encoding.Encode(text), mode); err != nil {
+	if err := ReplaceFile(c.Path(), encoding.Encode(text), mode); err != nil {
 		return fmt.Errorf("cannot save the config: %w", err)
 	}
 	c.saved.mu.Lock()
@@ -122,8 +122,8 @@ func (c *Config) has(settings []setting) bool {
 	})
 }
 
-// replaceFile gives a file new content, wholly or not at all. If it is a link, its target changes.
-func replaceFile(name string, data []byte, mode fs.FileMode) error {
+// ReplaceFile gives a file new content, wholly or not at all. If it is a link, its target changes.
+func ReplaceFile(name string, data []byte, mode fs.FileMode) error {
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		name = target
 	}

@@ -40,7 +40,9 @@ func Doctor(ctx context.Context, host config.Host) []Finding {
 	if err != nil {
 		return findings
 	}
-	return append(append(findings, checkModel(settings)), checkStores(ctx, settings)...)
+	findings = append(findings, checkModel(settings))
+	findings = append(findings, checkConnections(settings)...)
+	return append(findings, checkStores(ctx, settings)...)
 }
 
 // checkModel reads the settings only: a request would need the network.

@@ -32,7 +32,7 @@ func (e External) Propose(ctx context.Context, caller Caller, tool, summary stri
 // ProposeEdits is Propose for edits that another agent may make by
 // itself. If the files are already that way, the result is OK and has no card.
 func (e External) ProposeEdits(ctx context.Context, caller Caller, edits []Edit) Result {
-	result := e.registry.ProposeEdits(ctx, caller, edits)
+	result := e.registry.ProposeEdits(ctx, caller, edits, ExternalAction{})
 	if tools.Unchanged(result) {
 		return Result{Status: OK, Output: result.Error}
 	}

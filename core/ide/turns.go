@@ -32,6 +32,7 @@ const (
 type Turns struct {
 	space    *store.Space
 	queue    *approval.Queue
+	hooks    approval.Hooks
 	registry *tools.Registry
 }
 
@@ -108,8 +109,12 @@ type Rewound struct {
 
 // Rewind goes back to just before a turn. It undoes that turn and the later ones of its conversation,
 // wholly or not at all, and keeps every other edit. The conversation is copied up to that turn, and the
-// original can still be resumed.
+// original can still be resumed. A connected agent keeps its own conversation, so only its files are rewound.
 func (t Turns) Rewind(ctx context.Context, id ID, scope RewindScope) Rewound {
+	scope, err := t.prepareConnectedRewind(ctx, id, scope)
+	if err != nil {
+		return Rewound{Result: Failure(err)}
+	}
 	rewound := Rewound{Result: t.queue.Rewind(ctx, id, scope)}
 	if rewound.Status == OK && scope != OnlyFiles {
 		// If this fails, the copy is still the latest conversation.

@@ -21,6 +21,7 @@ type Workspace struct {
 	Tools         Tools
 	Jobs          Jobs
 	External      External
+	Connected     Connected
 	Files         Files
 	Git           Git
 	Search        Search
@@ -74,7 +75,8 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	w.Language = Language{Engine: main.Language(), space: space, config: settings, registry: registry}
 	w.Access = Access{policy: s.policy, space: space, config: settings}
 	w.Conversations = Conversations{space: space}
-	w.Turns = Turns{space: space, queue: queue, registry: registry}
+	w.Turns = Turns{space: space, queue: queue, hooks: approval.HooksOf(queue), registry: registry}
+	w.Connected = Connected{space: space, hooks: approval.HooksOf(queue), registry: registry, turns: w.Turns, screens: &screenList{}}
 	w.Drafts = Drafts{space: space}
 	w.Reviews = Reviews{tree: main, space: space, config: settings, queue: queue, registry: registry, turns: w.Turns, mark: approval.MarkOf(queue)}
 	w.Comments = Comments{reviews: w.Reviews}
@@ -84,8 +86,9 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	return w, nil
 }
 
-// close ends the workspace's jobs, and frees its index.
+// close ends the workspace's screens and jobs, and frees its index.
 func (w *Workspace) close() error {
+	w.Connected.screens.closeAll()
 	w.Jobs.jobs.StopAll()
 	w.trees.sandboxes.close()
 	return w.trees.main.Close()

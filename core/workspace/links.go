@@ -74,3 +74,7 @@ func withinAny(dirs []string, path string) bool {
 }
 
 func isFilesystemRoot(dir string) bool { return filepath.Dir(dir) == dir }
+
+// ResolveLinks returns the file that an absolute path leads to, whether or not that exists yet. If a link
+// cannot be followed, it returns the path itself.
+func ResolveLinks(path string) string { return realOrSame(path) }

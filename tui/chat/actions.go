@@ -51,7 +51,7 @@ func (m *Model) Do(action keymap.Action) {
 	case keymap.ChatCarryOut:
 		m.carryOut()
 	case keymap.ChatTurns:
-		m.pickTurn()
+		m.PickTurn()
 	case keymap.ChatModel:
 		m.pickModel(false)
 	case keymap.ChatNew:

@@ -7,6 +7,7 @@ import (
 	"kazma/core/agent"
 	"kazma/core/config"
 	"kazma/core/ide"
+	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 )
 
@@ -16,6 +17,15 @@ func (m *Model) Mode() ide.Mode { return m.options.Agent.Mode.Get() }
 func (m *Model) nextMode() {
 	modes := config.Modes()
 	m.setMode(string(modes[(slices.Index(modes, m.Mode())+1)%len(modes)]))
+}
+
+// PickMode offers the modes.
+func (m *Model) PickMode() {
+	var items []pane.Item
+	for _, mode := range config.Modes() {
+		items = append(items, pane.Item{Label: string(mode), Detail: mode.About(), Do: func() { m.setMode(string(mode)) }})
+	}
+	m.Pick("Mode", "What may agents do without asking?", items, nil)
 }
 
 func (m *Model) setMode(name string) {

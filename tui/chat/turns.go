@@ -19,7 +19,8 @@ func describeChange(done agent.Event) string {
 	return fmt.Sprintf("Turn %s changed %s", done.Turn, done.Change)
 }
 
-func (m *Model) pickTurn() {
+// PickTurn offers the turns, to review or rewind one.
+func (m *Model) PickTurn() {
 	m.Await(func(ctx context.Context) func() {
 		turns, err := m.Workspace.Turns.List(ctx, listedTurns+1)
 		return func() {
@@ -56,15 +57,18 @@ func (m *Model) askAboutTurn(turn ide.Turn) {
 			offer := func(key, label string, scope ide.RewindScope) {
 				choices = append(choices, pane.Choice{Key: key, Label: label, Do: func() { m.rewind(turn, scope) }})
 			}
+			_, connected := ide.ConnectedAgent(turn.Source) // such an agent keeps its conversation itself
 			if err == nil && preview.Obstacle == nil && (len(preview.Files) > 0 || preview.Move != "") {
-				offer("r", "rewind the files and the conversation", ide.FilesAndConversation)
+				if !connected {
+					offer("r", "rewind the files and the conversation", ide.FilesAndConversation)
+				}
 				offer("f", "rewind only the files", ide.OnlyFiles)
 			}
 			text := preview.String()
-			if err == nil {
-				offer("c", "rewind only the conversation", ide.OnlyConversation)
-			} else {
+			if err != nil {
 				text = "It cannot be rewound now: " + err.Error()
+			} else if !connected {
+				offer("c", "rewind only the conversation", ide.OnlyConversation)
 			}
 			m.Ask("Turn "+turn.ID.String(), agent.Headline(turn.Prompt)+"\n\n"+text, choices...)
 		}

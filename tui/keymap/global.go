@@ -19,6 +19,8 @@ const (
 	ReviewRange       Action = "global.review_range"
 	Mark              Action = "global.mark"
 	ClearMark         Action = "global.clear_mark"
+	ChooseMode        Action = "global.mode"
+	ListTurns         Action = "global.turns"
 	Outline           Action = "global.outline"
 	ReplaceEverywhere Action = "global.replace"
 	RunCommand        Action = "global.run_command"
@@ -69,6 +71,8 @@ func globalSection() Section {
 		bindYielding(Review, "f10 alt+v", "Review the last turn, or else the working tree", "review"),
 		bind(ReviewTree, "", "Review the working tree since the mark or HEAD", ""),
 		bind(ReviewRange, "", "Review a git range or a commit", ""),
+		bind(ChooseMode, "", "Choose the mode of agents, connected ones included", ""),
+		bind(ListTurns, "", "Review or rewind a turn of any agent", ""),
 		bind(Mark, "", "Mark the working tree, to review from here on", ""),
 		bind(ClearMark, "", "Clear the mark", ""),
 		bind(Outline, "alt+t", "Go to a definition in this file", ""),

@@ -38,13 +38,14 @@ type Model struct {
 	selected ide.ID
 	detail   *ide.Detail // of the selected card, once it is read
 	// unconfined holds the commands whose confinement the user has lifted.
-	unconfined map[ide.ID]bool
-	editing    map[string]cardEdit // by scratch tab
-	forecaster *ide.Forecaster
-	forecast   *ide.Forecast
-	viewer     *viewer.Model
-	list       theme.List
-	listed     int // the row of the viewer's outline that is selected in the list
+	unconfined  map[ide.ID]bool
+	editing     map[string]cardEdit // by scratch tab
+	connections connections
+	forecaster  *ide.Forecaster
+	forecast    *ide.Forecast
+	viewer      *viewer.Model
+	list        theme.List
+	listed      int // the row of the viewer's outline that is selected in the list
 
 	listing, forecasting pane.Reload
 	reading              pane.Latest
@@ -97,6 +98,9 @@ func (m *Model) Viewer() *viewer.Model {
 func (m *Model) SetFocused(focused bool) {
 	gained := focused && !m.Focused
 	m.Focused = focused
+	if gained {
+		m.loadConnections() // an agent may have been connected in another terminal
+	}
 	if gained && !m.SelectWaiting() && m.selected != 0 {
 		m.read() // for the latest comments, and to hold input if the card is not shown yet
 	}
@@ -118,6 +122,7 @@ func (m *Model) Update(msg tea.Msg) {
 	case ide.Event:
 		if msg.Cards {
 			m.reload()
+			m.loadConnections()
 		}
 		if msg.All || m.touches(msg.Paths) {
 			m.updateForecast()

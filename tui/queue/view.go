@@ -93,11 +93,7 @@ func (m *Model) View() []string {
 		if !m.loaded {
 			return t.Block(nil, m.Width, m.Height)
 		}
-		if m.Height < 12 {
-			return m.EmptyState(m.Width, m.Height, "No cards waiting", "Propose a patch:", "kazma propose FILE")
-		}
-		return m.EmptyState(m.Width, m.Height, "No cards waiting", "", "What an agent wants to change or run waits here for you.", "", "Propose a patch yourself:", "kazma propose FILE",
-			"", m.Keys.Key(keymap.RunCommand)+" runs a command")
+		return m.emptyView()
 	}
 	return pane.Rows(t, &m.list, m.Width, m.Height, t.Selection(m.Focused), func(row int) string {
 		card, line := m.locate(row)

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"slices"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,8 +19,24 @@ const instructions = `Kazma gives you one workspace. Reading and searching answe
 	`that the user accepts, trims, edits or rejects, which can take minutes: the result says what really happened. If a call ` +
 	`times out, repeat it unchanged to go on waiting for the same card. Paths are relative to `
 
+// Options says what a server offers.
+type Options struct {
+	// Version is Kazma's.
+	Version string
+	// Tools, if set, names the only tools that are offered.
+	Tools []string
+}
+
+// ToolNames returns the name of every tool that a server can offer.
+func ToolNames() (names []string) {
+	for _, tool := range ide.Catalog() {
+		names = append(names, tool.Name)
+	}
+	return append(names, ide.RequestReviewTool)
+}
+
 // Serve answers one client until it stops sending or ctx ends. Its cards stay in the queue.
-func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, out io.Writer) error {
+func Serve(ctx context.Context, w *ide.Workspace, options Options, in io.Reader, out io.Writer) error {
 	calls := newCallTracker(w)
 	reads := &ide.Reads{}
 	conn := stdio.Open(in, out, w.Config().Limits.PatchBytes, calls.observe)
@@ -34,7 +51,11 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 		}
 	}()
 
-	server := sdk.NewServer(&sdk.Implementation{Name: "kazma", Version: version}, &sdk.ServerOptions{Instructions: instructions + w.Root()})
+	about := instructions
+	if len(options.Tools) > 0 {
+		about = "Paths are relative to "
+	}
+	server := sdk.NewServer(&sdk.Implementation{Name: "kazma", Version: options.Version}, &sdk.ServerOptions{Instructions: about + w.Root()})
 	for _, tool := range ide.Catalog() {
 		schema, err := tool.Schema()
 		if err != nil {
@@ -57,7 +78,12 @@ func Serve(ctx context.Context, w *ide.Workspace, version string, in io.Reader, 
 	if err := addReviewTool(server, calls); err != nil {
 		return err
 	}
-	w.Search.StartIndexing()
+	if len(options.Tools) > 0 {
+		// Such a server starts with every session of a connected agent, so it indexes only once it is searched.
+		server.RemoveTools(slices.DeleteFunc(ToolNames(), func(name string) bool { return slices.Contains(options.Tools, name) })...)
+	} else {
+		w.Search.StartIndexing()
+	}
 	if err := server.Run(ctx, &sdk.IOTransport{Reader: conn, Writer: conn, MaxLineLength: -1}); ctx.Err() == nil {
 		return err
 	}

@@ -27,7 +27,7 @@ func connect(b *idetest.Fixture) *client {
 	w, err := b.Open(ide.Options{Live: true}).Workspace(b.Ctx)
 	b.Check(err)
 	go func() {
-		c.done <- Serve(b.Ctx, w, "test", requests, answers)
+		c.done <- Serve(b.Ctx, w, Options{Version: "test"}, requests, answers)
 		answers.Close()
 	}()
 	go func() {

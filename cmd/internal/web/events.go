@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"kazma/core/agent"
 	"kazma/core/ide"
 )
 
@@ -35,6 +36,8 @@ func (c *call) streamWorkspace() *ide.Workspace {
 	ctx, stop := c.untilShutdown(c.ctx)
 	defer stop()
 	events := c.ws.Watch(ctx)
+	refreshScreen, closeScreen := c.openScreen()
+	defer closeScreen()
 	// A switch of the workspace raises no event, so it is polled for.
 	tick := time.Tick(time.Second)
 	ticks, progress := 0, c.progress.Load()
@@ -47,6 +50,7 @@ func (c *call) streamWorkspace() *ide.Workspace {
 			}
 			err = c.sendWorkspaceEvent(event)
 		case <-tick:
+			refreshScreen()
 			if now, _ := c.service.Workspace(ctx); now != c.ws {
 				return now
 			}
@@ -78,4 +82,21 @@ func (c *call) sendWorkspaceEvent(event ide.Event) error {
 		return c.send("files", fields{"paths": nonNil(event.Paths), "all": event.All, "git": event.Git})
 	}
 	return nil
+}
+
+// openScreen tells connected agents that a page is open on the workspace.
+func (c *call) openScreen() (refresh, closeScreen func()) {
+	// reloadTime is how long a page still counts as open, so that no edit gets past it while it reloads.
+	const reloadTime = 3 * time.Second
+	mode := c.options.Agent.Mode
+	if mode == nil {
+		mode = agent.NewModeSetting(c.ws.Config().Agent.Mode)
+	}
+	screen, err := c.ws.Connected.OpenScreen(mode.Get)
+	if err != nil {
+		c.options.Log.Printf("connected agents cannot reach this page, so they ask in their own way: %v", err)
+		return func() {}, func() {}
+	}
+	refresh = func() { _ = screen.Refresh() } // the next tick tries again
+	return refresh, func() { time.AfterFunc(reloadTime, screen.Close) }
 }

@@ -54,6 +54,7 @@ func (e *external) connect(ctx context.Context, earlier sdk.SessionId, notice fu
 	settings := e.ws.Config()
 	// It needs the vendors' keys, but not Kazma's own.
 	env := slices.DeleteFunc(slices.Clone(settings.Env), func(entry string) bool { return strings.HasPrefix(entry, "KAZMA_API_KEY=") })
+	env = append(env, config.HooksOff) // its requests become cards over the protocol already
 	argv := append([]string{settings.ExpandHome(e.spec.Command[0])}, e.spec.Command[1:]...)
 	peer, err := e.ws.StartPeer(shell.PeerSpec{Argv: argv, Env: env, Overrides: e.spec.Env, Log: settings.Log, Kind: "agent"})
 	if errors.Is(err, shell.ErrNotInstalled) {

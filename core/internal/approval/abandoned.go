@@ -66,11 +66,11 @@ func (q *Queue) abandonedOutcome(ctx context.Context, pin store.Pin) (outcome, e
 	if card.Status.Open() {
 		return interrupted(id, soFar), err
 	}
-	return outcome{card.Status, soFar, "its changes were recorded"}, err
+	return outcome{status: card.Status, result: soFar, detail: "its changes were recorded"}, err
 }
 
 func interrupted(id store.ID, soFar Result) outcome {
 	result := failureOf(id, errors.New("the command was interrupted: the Kazma process that ran it ended before it could record the result. It is not run again"))
 	result.Output = soFar.Output
-	return outcome{store.Interrupted, result, "its process ended"}
+	return outcome{status: store.Interrupted, result: result, detail: "its process ended"}
 }

@@ -84,9 +84,13 @@ func (q *Queue) dismissRevision(ctx context.Context, revision string, status sto
 
 // Cancel asks the process that runs a card's command to end it.
 func (q *Queue) Cancel(ctx context.Context, id store.ID, by string) error {
-	_, plan, err := q.load(ctx, id)
+	card, plan, err := q.load(ctx, id)
 	if err != nil {
 		return err
+	}
+	if isHookedEdit(card) && card.Status == store.Running {
+		HooksOf(q).FinishEdit(ctx, card, WriterUnknown) // no process waits for this card, so it ends here
+		return nil
 	}
 	return q.space.Update(ctx, func(tx *store.Tx) error {
 		card, err := tx.Card(id)

@@ -25,6 +25,10 @@ type ExternalAction struct {
 	Allowed bool `json:"-"`
 	// Track says to compare the workspace's files before and after.
 	Track bool `json:"track,omitempty"`
+	// Call names the tool call of a connected agent, so that a later hook can find its card.
+	Call string `json:"call,omitempty"`
+	// AsksAgain says that the agent may ask the user too, before it makes an accepted edit.
+	AsksAgain bool `json:"asks_again,omitempty"`
 }
 
 // claimExternal accepts an external action. The card keeps its proposer's lease.

@@ -21,6 +21,9 @@ import (
 // agentEditTimeout is how long a decider waits for an agent to make an accepted edit.
 const agentEditTimeout = 15 * time.Second
 
+// askingAgentTimeout is that time for an agent that may be waiting for the same user.
+const askingAgentTimeout = 2 * time.Second
+
 // executeExternalEdit accepts another agent's edit, and waits a while for the agent to make it.
 func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, plan Plan, decision Decision) Result {
 	id := card.ID
@@ -32,11 +35,17 @@ func (x *executor) executeExternalEdit(ctx context.Context, card store.Card, pla
 	if result.Status != Pending {
 		return result
 	}
-	waiting, stop := context.WithTimeout(ctx, agentEditTimeout)
+	timeout := agentEditTimeout
+	unfinished := "Its agent has not finished the edit yet; the files will end as you decided."
+	if plan.External.AsksAgain {
+		timeout = askingAgentTimeout
+		unfinished = "If its agent asks you too, confirm the edit there."
+	}
+	waiting, stop := context.WithTimeout(ctx, timeout)
 	defer stop()
 	result = x.Wait(waiting, id)
 	if result.Status == Pending {
-		result.Output = fmt.Sprintf("Card %s is accepted. Its agent has not finished the edit yet; the files will end as you decided.", id)
+		result.Output = fmt.Sprintf("Card %s is accepted. %s", id, unfinished)
 	}
 	return result
 }
@@ -192,6 +201,7 @@ func (x *executor) enforceDecision(ctx context.Context, guard *workspace.Guard, 
 		}
 		step := changeset.Transition(c.Path, now, goals[c.Path])
 		expected := changeset.Same(now, c.Before) || changeset.Same(now, asked[c.Path]) || changeset.Same(now, goals[c.Path]) || now.IsFolder()
+		expected = expected || isHookedEdit(card) && differsInLayout(c, now)
 		if !expected {
 			unexpected = append(unexpected, step...)
 		}

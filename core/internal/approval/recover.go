@@ -76,6 +76,10 @@ func (q *Queue) interrupt(ctx context.Context, card store.Card) error {
 		return nil
 	}
 	_, treeExists := q.workspace.Tree(card.Tree)
+	if isHookedEdit(card) && treeExists {
+		HooksOf(q).FinishEdit(ctx, card, WriterUnknown) // the card keeps the result
+		return nil
+	}
 	if card.Plan == store.PlanExternalEdit && treeExists {
 		x := q.executor(card.Tree)
 		return x.locked(ctx, func(guard *workspace.Guard) Result {

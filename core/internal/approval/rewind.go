@@ -167,7 +167,8 @@ func (q *Queue) turnsToRewind(ctx context.Context, id store.ID) ([]store.Turn, [
 		return nil, nil, err
 	}
 	for _, turn := range turns {
-		if turn.Running {
+		// A connected agent that is killed never reports the end of its turn, so that cannot be waited for.
+		if turn.Running && !strings.HasPrefix(turn.Source, HookSourcePrefix) {
 			return nil, nil, fmt.Errorf("turn %s is still running, so nothing was rewound; stop it or wait for it, then try again", turn.ID)
 		}
 	}

@@ -19,15 +19,17 @@ type outcome struct {
 	result Result
 	// detail is for the audit trail.
 	detail string
+	// command is set if the work was one command of a connected agent.
+	command string
 }
 
 // outcomeOf returns the outcome of work that gave a result. If the result is OK, success is the detail
 // for the audit trail.
 func outcomeOf(result Result, success string) outcome {
 	if result.Status == OK {
-		return outcome{store.Applied, result, success}
+		return outcome{status: store.Applied, result: result, detail: success}
 	}
-	return outcome{store.Failed, result, result.Error}
+	return outcome{status: store.Failed, result: result, detail: result.Error}
 }
 
 // finishUntracked finishes a card that has no baseline.
@@ -49,7 +51,7 @@ func (x *executor) finishTracked(ctx context.Context, t *tracking, end outcome) 
 	}
 	result = end.result
 	result.addNote("What changed could not be recorded yet: " + err.Error() + ". The files as they were before are kept, and the next Kazma command tries again")
-	x.postpone(ctx, t.Pin(), outcome{end.status, result, end.detail})
+	x.postpone(ctx, t.Pin(), outcome{status: end.status, result: result, detail: end.detail})
 	result.Status = Error
 	if result.Error == "" {
 		result.Error = "it ran, but cannot be undone until that has been recorded"
@@ -156,7 +158,12 @@ func (x *executor) storeReport(tx *store.Tx, pin store.Pin, report baseline.Repo
 		end.detail = lines[0]
 		plan := x.changesPlan(lines[0], report.Changes)
 		plan.Turn = pin.Turn
-		card = newCard(store.Proposal, origin{tool: turnTool, source: pin.Source}, plan)
+		from := origin{tool: turnTool, source: pin.Source}
+		if end.command != "" {
+			from.tool = commandTool
+			plan.Summary = end.command
+		}
+		card = newCard(store.Proposal, from, plan)
 		if err := x.claim(tx, &card, plan, store.Applied, pin.Source); err != nil {
 			return result, err
 		}

@@ -260,6 +260,11 @@ func (t *Tx) SetCard(c Card) error {
 		c.Status, toMillis(c.Decided), c.DecidedBy, c.Lease, c.Cancel, c.Added, c.Removed, c.Summary, c.Files, c.Taken, c.ID)
 }
 
+// SetIntent stores what the agent said as it made a card's call.
+func (t *Tx) SetIntent(id ID, intent string) error {
+	return t.exec(`UPDATE cards SET intent = ? WHERE id = ?`, intent, id)
+}
+
 // SetResult stores the result of a card, or the output so far of a running one.
 func (t *Tx) SetResult(id ID, result json.RawMessage) error {
 	return t.exec(`UPDATE cards SET result = ? WHERE id = ?`, []byte(result), id)

@@ -38,8 +38,10 @@ func (s *Store) Lease() (string, error) {
 
 // Alive reports whether the process that took a lease still runs. If that cannot be found out, it
 // reports true.
-func (s *Store) Alive(name string) bool {
-	probe := flock.New(filepath.Join(s.dir, "leases", name), flock.SetFlag(os.O_RDONLY))
+func (s *Store) Alive(name string) bool { return leaseIsHeld(s.dir, name) }
+
+func leaseIsHeld(dataDir, name string) bool {
+	probe := flock.New(filepath.Join(dataDir, "leases", name), flock.SetFlag(os.O_RDONLY))
 	free, err := probe.TryRLock()
 	if err != nil {
 		return !errors.Is(err, fs.ErrNotExist)

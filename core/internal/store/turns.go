@@ -98,6 +98,11 @@ func (s Turns) Begin(ctx context.Context, turn *Turn) error {
 	if err != nil {
 		return err
 	}
+	return s.BeginFor(ctx, turn, lease)
+}
+
+// BeginFor is Begin for a turn that counts as running while the process with a lease lives.
+func (s Turns) BeginFor(ctx context.Context, turn *Turn, lease string) error {
 	return s.space.Update(ctx, func(t *Tx) error {
 		return t.tx.QueryRowContext(ctx, `INSERT INTO turns (workspace, conversation, position, previous, source, prompt, mode, started, lease)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,

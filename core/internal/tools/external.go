@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"kazma/core/internal/approval"
+	"kazma/core/internal/notebook"
 	"kazma/core/internal/store"
 	"kazma/core/patch"
 )
@@ -20,6 +21,8 @@ type Edit struct {
 	All bool
 	// Patch is a unified diff, in place of Old and New.
 	Patch string
+	// Cell is a change of one cell of a notebook, in place of Old and New.
+	Cell *notebook.CellEdit
 	// Delete removes the file, and MoveTo gives it a new path after the change.
 	Delete bool
 	MoveTo string
@@ -36,11 +39,14 @@ func (r *Registry) ProposeExternal(ctx context.Context, caller approval.Caller, 
 }
 
 // ProposeEdits is ProposeExternal for changes to files that another agent asks to make.
-func (r *Registry) ProposeEdits(ctx context.Context, caller approval.Caller, edits []Edit) approval.Result {
+func (r *Registry) ProposeEdits(ctx context.Context, caller approval.Caller, edits []Edit, action approval.ExternalAction) approval.Result {
 	return r.proposeFiltered(ctx, caller, "file_apply_patch", func(c *call) (approval.Plan, error) {
 		d, size := c.draft(), 0
 		for _, edit := range edits {
 			size += len(edit.New) + len(edit.Patch)
+			if edit.Cell != nil {
+				size += len(edit.Cell.Source)
+			}
 			if err := c.checkSize(size); err != nil {
 				return approval.Plan{}, err
 			}
@@ -54,7 +60,7 @@ func (r *Registry) ProposeEdits(ctx context.Context, caller approval.Caller, edi
 		}
 		plan, err := d.plan()
 		plan.Kind = store.PlanExternalEdit
-		plan.External = &approval.ExternalAction{}
+		plan.External = &action
 		c.assess(&plan)
 		return plan, err
 	})
@@ -75,7 +81,7 @@ func (d *draft) applyExternalEdit(edit Edit) error {
 	if err != nil {
 		return err
 	}
-	if p.after != nil || edit.Old != "" {
+	if p.after != nil || edit.Old != "" || edit.Patch != "" || edit.Cell != nil {
 		// Such an agent reads with tools of its own, and has none to ask for a grant with.
 		if _, err := p.content(); err != nil {
 			return err
@@ -89,7 +95,7 @@ func (d *draft) applyExternalEdit(edit Edit) error {
 		return fmt.Errorf("%s: %w", p.Name, err)
 	}
 	d.set(p, result.Data)
-	p.whole = p.whole || edit.Old == "" && edit.Patch == "" && edit.MoveTo == ""
+	p.whole = p.whole || edit.Old == "" && edit.Patch == "" && edit.MoveTo == "" && edit.Cell == nil
 	p.notes = append(p.notes, result.Notes...)
 	if edit.MoveTo == "" {
 		return nil
@@ -102,6 +108,9 @@ func (d *draft) applyExternalEdit(edit Edit) error {
 }
 
 func (e Edit) apply(content []byte) (patch.Result, error) {
+	if e.Cell != nil {
+		return editCell(content, *e.Cell)
+	}
 	if e.Patch != "" {
 		files, err := patch.Parse([]byte(e.Patch), e.Path)
 		if err != nil {

@@ -37,3 +37,14 @@ func replace(name string, content []byte, old, new string, all bool) (patch.Resu
 	}
 	return result, err
 }
+
+// editCell replaces, inserts or deletes one cell of a notebook.
+func editCell(content []byte, edit notebook.CellEdit) (patch.Result, error) {
+	text, encoding := patch.Decode(content)
+	cells, valid := notebook.Parse(text)
+	if !valid {
+		return patch.Result{}, errors.New("it is not a notebook: it must be JSON with a list of cells")
+	}
+	edited, err := cells.Apply(edit)
+	return patch.Result{Data: encoding.Encode(edited)}, err
+}

@@ -42,6 +42,7 @@ func (m *Model) askToSend() {
 	}
 	m.Await(func(ctx context.Context) func() {
 		message, err := m.Workspace.Comments.Message(ctx)
+		connected := m.Workspace.Connected.LatestAgent(ctx)
 		return func() {
 			switch {
 			case err != nil:
@@ -51,7 +52,7 @@ func (m *Model) askToSend() {
 			case message.Text == "" && len(shown.Requests) == 0:
 				m.Notify("There is nothing to send; %s writes a comment", m.Keys.Key(keymap.CommentLines))
 			default:
-				m.Ask("Send", m.describeMessage(message, len(shown.Files)), m.waysToSend(message, shown, pending)...)
+				m.Ask("Send", m.describeMessage(message, len(shown.Files)), m.waysToSend(message, shown, pending, connected)...)
 			}
 		}
 	})
@@ -71,7 +72,8 @@ func (m *Model) describeMessage(message ide.Message, read int) string {
 	return text
 }
 
-func (m *Model) waysToSend(message ide.Message, shown ide.Review, pending bool) (ways []pane.Choice) {
+// waysToSend lists the choices. Connected names the connected agent that had the latest turn, if one had.
+func (m *Model) waysToSend(message ide.Message, shown ide.Review, pending bool, connected string) (ways []pane.Choice) {
 	for i, request := range shown.Requests[:min(len(shown.Requests), 9)] {
 		key := "a"
 		if i > 0 {
@@ -92,6 +94,14 @@ func (m *Model) waysToSend(message ide.Message, shown ide.Review, pending bool) 
 	if pending {
 		ways = append(ways, pane.Choice{Key: "r", Label: "reject card " + shown.Card.ID.String() + ", with them as the reason", Do: func() {
 			m.Reject(shown, "", func() { m.reload(nil) })
+		}})
+	}
+	if connected != "" {
+		ways = append(ways, pane.Choice{Key: "p", Label: "send them with your next prompt in " + connected, Do: func() {
+			m.Try(func(ctx context.Context) error { return m.Workspace.Reviews.SetSeen(ctx, shown, shown.Files, true) }, func() {
+				m.Notify("Type a prompt in %s, such as \"see my comments\"", connected)
+				m.reload(nil)
+			})
 		}})
 	}
 	if m.Chat.HasModel() {
