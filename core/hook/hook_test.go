@@ -279,7 +279,10 @@ func TestModes(t *testing.T) {
 			t.Errorf("%v must be left to the agent's own approval, and got %s", call, answer)
 		}
 	}
-	_, err := s.Connected.OpenScreen(func() ide.Mode { return config.ModePlan })
+	_, err := s.Connected.OpenScreen(func() ide.Mode { return config.ModeSandbox })
+	s.check(err)
+	s.decide(write("asked.txt", "x"), nothing)
+	_, err = s.Connected.OpenScreen(func() ide.Mode { return config.ModePlan })
 	s.check(err)
 	s.contains(s.run("PreToolUse", write("new.txt", "x")).Raw, `"deny"`, "mode plan")
 }

@@ -70,7 +70,7 @@ func (c Connected) OpenScreen(mode func() Mode) (*Screen, error) {
 	if err != nil {
 		return nil, err
 	}
-	stored.Mode = mode()
+	stored.Mode = connectedMode(mode())
 	if err := stored.Save(); err != nil {
 		return nil, err
 	}
@@ -80,6 +80,14 @@ func (c Connected) OpenScreen(mode func() Mode) (*Screen, error) {
 	c.screens.mu.Unlock()
 	c.forgetCrashes(stored.Root)
 	return s, nil
+}
+
+// connectedMode returns the mode in which connected agents work. They are outside any sandbox, so in that mode they must ask.
+func connectedMode(mode Mode) Mode {
+	if mode == config.ModeSandbox {
+		return config.ModeAsk
+	}
+	return mode
 }
 
 // forgetCrashes removes the crashed screens of a root, and those whose folder is gone. It reports
@@ -101,7 +109,7 @@ func (s *Screen) Refresh() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	next := s.stored
-	next.Mode = s.mode()
+	next.Mode = connectedMode(s.mode())
 	if s.closed || next.Mode == s.stored.Mode {
 		return nil
 	}

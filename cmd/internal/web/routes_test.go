@@ -13,6 +13,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"kazma/core/agent/agenttest"
+	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/gitread/gittest"
 )
@@ -264,4 +265,21 @@ func usesAgents(s *testServer) {
 	s.do("POST /api/ide/swarm/worker-2/cancel", nil).is("ok", "true")
 	events.next("workers", "cancelled")
 	s.do("GET /api/ide/swarm", nil).is("workers.1.state", "cancelled")
+}
+
+func TestAnOpenPageAttendsToConnectedAgents(t *testing.T) {
+	s := serve(idetest.In(gittest.Folder(t, "").Init("a.txt", "a\n")))
+	attended := func() bool {
+		screens, err := ide.ReadPresences(s.W.Config().DataDir)
+		s.Check(err)
+		_, found := screens.Covering(s.Path)
+		return found
+	}
+	if attended() {
+		t.Fatal("a server with no page has nobody to ask")
+	}
+	s.listen("GET /api/events", nil).next("workspace", "")
+	if !attended() {
+		t.Fatal("the page is not known to the hooks")
+	}
 }
