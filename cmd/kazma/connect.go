@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"fmt"
 	"strings"
@@ -119,24 +118,4 @@ func describeConnection(status connect.Status, agent connect.Agent, changed bool
 		text += "\nOne step is left, since " + status.Problem + ". " + status.Remedy
 	}
 	return text
-}
-
-// confirm asks a question, and reports whether the answer on stdin is yes.
-func (a *app) confirm(ctx context.Context, question string) bool {
-	fmt.Fprint(a.stderr, question+" [y/N] ")
-	lines := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(a.stdin).ReadString('\n') // no answer is a no
-		lines <- line
-	}()
-	var line string
-	select {
-	case line = <-lines:
-	case <-ctx.Done():
-	}
-	if !strings.HasSuffix(line, "\n") || !isTerminal(a.stdin) {
-		fmt.Fprintln(a.stderr)
-	}
-	answer := strings.ToLower(strings.TrimSpace(line))
-	return answer == "y" || answer == "yes"
 }
