@@ -57,9 +57,9 @@ func TestARewindFindsASandboxsWorkWhereverItIs(t *testing.T) {
 	s := newSandboxed(t, "KAZMA_SANDBOX_NAMESPACES=1", "a.txt", tenLines)
 	s.turn("first", replace("a.txt", "1\n2", "one\n2"))
 	second := s.turn("second", run("echo 2 >two.txt; git config a.b c"))
-	third := s.turn("third", write("three.txt", "3\n"))
-	s.rewind(third, ide.OnlyFiles, ide.OK, "three.txt")
-	s.lacks(s.Show(third.Card).Text(), "three.txt")
+	third := s.turn("third", write("three.txt", "3\n"), run("git add three.txt && git commit -qm Three"))
+	s.rewind(third, ide.OnlyFiles, ide.OK, "three.txt", "HEAD moved")
+	s.lacks(s.Show(third.Card).Text(), "three.txt", "Three")
 	s.Is(s.Accept(third.Card), ide.OK)
 
 	fourth := s.turn("fourth", write("four.txt", "4\n"))

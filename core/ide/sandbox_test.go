@@ -221,6 +221,32 @@ func TestASandboxFollowsADecisionAndTheUsersEdits(t *testing.T) {
 	})
 }
 
+func TestASandboxThatHasRewrittenADroppedHunkStillGetsTheUsersEdits(t *testing.T) {
+	f := idetest.New(t, "a.txt", numberLines(30))
+	b := enter(f, "")
+	b.sh(substitute("a.txt", "2", "first"))
+	id := b.card()
+	b.sh(substitute("a.txt", "first", "second"))
+	f.Write("a.txt", strings.Replace(numberLines(30), "29", "mine", 1))
+	b.Is(b.W.Cards.Reject(b.Ctx, id, "", "tester", ""), ide.Rejected)
+	b.Is(b.Accept(b.list()[0].Card), ide.OK, "1 of 1 hunk")
+	b.Holds("a.txt", strings.NewReplacer("\n2\n", "\nsecond\n", "29", "mine").Replace(numberLines(30)))
+}
+
+func TestASandboxReachesAGrantedNeighbourByItsRelativePath(t *testing.T) {
+	f := idetest.New(t, "a.txt", "a\n")
+	f.Write("../lib/l.txt", "library\n")
+	a := enter(f, "").agent()
+	a.Is(a.Call("file_read", "path", "../lib/l.txt"), ide.Error, "request_path_access")
+	a.Is(a.Accept(a.Card("request_path_access", "path", "../lib", "mode", "write", "reason", "test")), ide.OK)
+	a.Is(a.Call("file_read", "path", "../lib/l.txt"), ide.OK, "library")
+	a.Says(a.Show(a.Card("file_write", "path", "../lib/new.txt", "content", "x")).Text(), "outside the workspace")
+	if f.CutsOff() {
+		a.Is(a.Call("shell_exec", "command", "cat ../lib/l.txt"), ide.OK, "library")
+		a.Says(a.Show(a.Card("shell_exec", "command", "echo x >../lib/l.txt")).Text(), "Needs: to write")
+	}
+}
+
 func TestConflictingEditsAreKeptOnBothSides(t *testing.T) {
 	f := idetest.New(t, "a.txt", "a\n", "b.txt", "b\n")
 	b := enter(f, "")

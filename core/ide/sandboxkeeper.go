@@ -245,7 +245,8 @@ func (k *sandboxKeeper) settleUnfilled(ctx context.Context, box store.Sandbox) e
 // follow brings the user's edits into a sandbox, and the decision on its card if there is one.
 func (k *sandboxKeeper) follow(ctx context.Context, box *store.Sandbox, files *sandbox.Copy) (conflicts []string, err error) {
 	var decided changeset.Set
-	if box.CardStatus == store.Applied || box.CardStatus == store.Rejected {
+	isDecided := box.CardStatus == store.Applied || box.CardStatus == store.Rejected
+	if isDecided {
 		decided, err = k.space.Changes(ctx, box.Card, store.Planned)
 		if err != nil {
 			return nil, err
@@ -255,9 +256,14 @@ func (k *sandboxKeeper) follow(ctx context.Context, box *store.Sandbox, files *s
 	if err != nil || box.Card == 0 || box.CardStatus.Open() {
 		return conflicts, err
 	}
-	err = k.space.Update(ctx, func(tx *store.Tx) error { return tx.SettleSandbox(*box) })
-	box.Card = 0
-	return conflicts, err
+	return conflicts, k.space.Update(ctx, func(tx *store.Tx) error {
+		finished := *box
+		box.Card = 0
+		if isDecided {
+			return tx.SettleSandbox(finished)
+		}
+		return tx.SetSandbox(*box) // the card was withdrawn or has failed, so the same work gets another
+	})
 }
 
 func describeSandbox(box store.Sandbox, layout sandbox.Layout, report sandbox.Report) approval.FromSandbox {

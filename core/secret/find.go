@@ -37,7 +37,7 @@ func stableInfo(info fs.FileInfo) fs.FileInfo {
 // findFiles returns the paths in the workspace that have a secret file's name. It reads only the folders that have changed.
 func (v *Vault) findFiles() (files []string) {
 	known := make(map[string]*folder, len(v.folders))
-	for queue := []string{v.root}; len(queue) > 0 && len(known) < maxFolders; queue = queue[1:] {
+	for queue := append([]string{v.root}, v.layers...); len(queue) > 0 && len(known) < maxFolders; queue = queue[1:] {
 		dir := queue[0]
 		info, err := os.Lstat(dir)
 		if err != nil {

@@ -28,6 +28,8 @@ type Vault struct {
 	names  []namePattern
 	// original is the folder of which root is a copy, or "".
 	original string
+	// layers are folders of the original that commands see in the copy.
+	layers []string
 
 	mu      sync.Mutex
 	folders map[string]*folder
@@ -44,10 +46,12 @@ func NewVault(root string, settings config.Config) *Vault {
 }
 
 // NewVaultOfCopy returns the vault of a sandbox's copy of a folder. An agent can change the copy's
-// repository, so it is the original's repository that decides which files are tracked.
-func NewVaultOfCopy(root, original string, settings config.Config) *Vault {
+// repository, so it is the original's repository that decides which files are tracked. Layers are the
+// original's folders that commands see in the copy.
+func NewVaultOfCopy(root, original string, layers []string, settings config.Config) *Vault {
 	v := NewVault(root, settings)
 	v.original = original
+	v.layers = layers
 	return v
 }
 

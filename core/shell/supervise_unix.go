@@ -143,7 +143,7 @@ func (tree *processTree) exitCode() int {
 func spawn(j job) (pid int, err error) {
 	attr := &syscall.SysProcAttr{Setpgid: !j.Attached, Foreground: j.HasTerminal}
 	j.Launch.Isolate(attr)
-	return syscall.ForkExec(j.Path, j.Argv, &syscall.ProcAttr{Dir: j.Dir, Env: j.Env, Files: []uintptr{0, 1, 2}, Sys: attr})
+	return syscall.ForkExec(j.Path, j.Argv, &syscall.ProcAttr{Dir: j.Launch.StartDir(j.Dir), Env: j.Env, Files: []uintptr{0, 1, 2}, Sys: attr})
 }
 
 // reap collects the children that have ended and reports whether any are left.

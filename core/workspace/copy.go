@@ -36,11 +36,17 @@ func (c *Copy) split(path string) (top string, parts []string) {
 	return c.Folder, parts
 }
 
-func (c *Copy) redirect(path string) string {
-	if c != nil && path == c.Original {
+// step returns the path of a name in a folder. The original leads into the copy, and the way up from the copy leads to the original's neighbours.
+func (c *Copy) step(folder, name string) string {
+	next := filepath.Join(folder, name)
+	switch {
+	case c == nil:
+	case next == c.Original:
 		return c.Folder
+	case folder == c.Folder && name == "..":
+		return filepath.Dir(c.Original)
 	}
-	return path
+	return next
 }
 
 func (c *Copy) layerOf(path string) *Layer {

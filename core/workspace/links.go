@@ -22,7 +22,7 @@ func realPath(path string, followLast bool) (string, error) {
 func (c *Copy) realPath(path string, followLast bool) (string, error) {
 	resolved, rest := c.split(path)
 	for links := 0; len(rest) > 0; {
-		next := c.redirect(filepath.Join(resolved, rest[0]))
+		next := c.step(resolved, rest[0])
 		rest = rest[1:]
 		info, err := os.Lstat(c.Stored(next))
 		if err != nil || len(rest) == 0 && !followLast {

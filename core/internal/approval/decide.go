@@ -21,6 +21,7 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 		return failureOf(id, err)
 	}
 	defer q.updateSandbox(ctx, sandboxOf(plan))
+	defer q.updateIfUnwatched(ctx, card.Tree)
 	return q.executor(card.Tree).execute(ctx, card, plan, decision)
 }
 

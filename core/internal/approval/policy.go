@@ -89,7 +89,7 @@ func (p Policy) objection(plan Plan) error {
 	if plan.Command.Typed {
 		return nil
 	}
-	for _, operand := range plan.Command.Script.Paths(p.Guard.Root, p.Config.Home) {
+	for _, operand := range plan.Command.Script.Paths(p.Guard.ShownPath(p.Guard.Root), p.Config.Home) {
 		mode := workspace.Read
 		if operand.Write {
 			mode = workspace.Write

@@ -219,6 +219,16 @@ func (q *Queue) updateSandbox(ctx context.Context, tree string) {
 	}
 }
 
+// updateIfUnwatched is updateSandbox for a sandbox that no process keeps up to date, as after its agent was killed.
+func (q *Queue) updateIfUnwatched(ctx context.Context, tree string) {
+	if tree == store.MainTree {
+		return
+	}
+	if box, err := q.space.Sandbox(context.WithoutCancel(ctx), tree); err == nil && box.Users == 0 {
+		q.updateSandbox(ctx, tree)
+	}
+}
+
 // sandboxOf returns the tree of the sandbox whose change a plan holds, or else store.MainTree.
 func sandboxOf(plan Plan) string {
 	if plan.Sandbox == nil {

@@ -63,6 +63,17 @@ func (c commandInSandbox) Prepare(command confine.Command) (confine.Launch, erro
 	return view.Prepare(command)
 }
 
+// cutOffIfPossible returns the confinement for a git command of Kazma's own, and the paths that it then sees. In a sandbox,
+// an agent has written the repository's config unasked, and that can name programs.
+func (x *executor) cutOffIfPossible(ctx context.Context) (_ confine.Sandbox, shown func(path string) string) {
+	if files := x.tree.Sandbox(); files != nil {
+		if layout, err := files.Layout(); err != nil || layout.CutOff {
+			return commandInSandbox{ctx: ctx, files: files, cutOff: true}, files.ForGuard(layout).InOriginal
+		}
+	}
+	return nil, func(path string) string { return path }
+}
+
 // explainSandbox adds the remedy if a command seems to have failed because it ran in a sandbox.
 func (r *Result) explainSandbox(command *Command) {
 	lacksAccess := regexp.MustCompile(`(?i)network is unreachable|resolve host|name resolution|ENOTFOUND|EAI_AGAIN|ENETUNREACH|no such host|dial tcp|dns error|` +

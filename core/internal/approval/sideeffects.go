@@ -110,9 +110,11 @@ func (x *executor) changeGit(ctx context.Context, card store.Card, changes chang
 	if err != nil {
 		return err
 	}
-	git := []string{"git", "--git-dir=" + repo.GitDir(), "--work-tree=" + repo.Top(), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
+	confinement, shown := x.cutOffIfPossible(ctx)
+	git := []string{"git", "--git-dir=" + shown(repo.GitDir()), "--work-tree=" + shown(repo.Top()), "-c", "core.hooksPath=" + os.DevNull, "-c", "core.fsmonitor=false"}
 	for _, step := range gitstate.Steps(now, stashes, changes, fmt.Sprintf("kazma: %s, card %s", card.Tool, card.ID)) {
 		spec := shell.Spec{Argv: slices.Concat(git, step.Args), Stdin: step.Stdin, Dir: repo.Top(), Env: gitread.CleanEnv(x.config.CommandEnv()), Log: x.config.Log}
+		spec.Sandbox = confinement
 		outcome, err := shell.Run(ctx, spec)
 		if err != nil {
 			return err

@@ -83,6 +83,15 @@ func (v View) Prepare(command Command) (Launch, error) {
 	return launch, err
 }
 
+// StartDir returns the folder in which to start a command that works in dir. A Prefix is not confined while it is
+// loaded, so it must not start where a relative entry of LD_LIBRARY_PATH could find a library from the sandbox.
+func (l Launch) StartDir(dir string) string {
+	if l.Prefix != nil {
+		return "/"
+	}
+	return dir
+}
+
 // UpperFolder returns the folder below a View's Store that holds what was written to a layer.
 func UpperFolder(store, layer string) string {
 	sum := sha256.Sum256([]byte(layer))
@@ -97,6 +106,7 @@ func (v View) Wrap(cmd *exec.Cmd) (cleanup func(), err error) {
 	}
 	cmd.Args = slices.Concat(launch.Prefix, cmd.Args)
 	cmd.Path = cmd.Args[0]
+	cmd.Dir = launch.StartDir(cmd.Dir)
 	if launch.Env != nil {
 		cmd.Env = launch.Env
 	}

@@ -120,19 +120,20 @@ func (f *follower) follow(name string) error {
 	if err != nil || f.original.isUnknown(name) {
 		return nil // what the user cannot read is not followed
 	}
-	base, isDecided := f.decided[name]
+	proposed, isDecided := f.decided[name]
 	if e := f.bases[name]; !isDecided && e.describes(theirs) {
 		e.InOriginal = f.original.settledStamp(name)
 		f.bases[name] = e
 		return nil
 	}
-	if !isDecided {
-		base, err = f.original.loadBase(f.bases, name)
-		if err != nil {
-			return err
-		}
+	err = errConflict
+	if isDecided {
+		err = f.merge(name, proposed, theirs)
 	}
-	err = f.merge(name, base, theirs)
+	// If the sandbox has changed again what the user dropped, the earlier base still brings in the user's other edits.
+	if errors.Is(err, errConflict) {
+		err = f.mergeFromBase(name, theirs)
+	}
 	if err != nil && !errors.Is(err, errConflict) {
 		return err
 	}
@@ -147,6 +148,14 @@ func (f *follower) follow(name string) error {
 }
 
 var errConflict = errors.New("both sides have changed it")
+
+func (f *follower) mergeFromBase(name string, theirs *changeset.File) error {
+	base, err := f.original.loadBase(f.bases, name)
+	if err != nil {
+		return err
+	}
+	return f.merge(name, base, theirs)
+}
 
 // merge makes the change from base to theirs in the copy.
 func (f *follower) merge(name string, base, theirs *changeset.File) error {

@@ -51,7 +51,7 @@ func (c *call) placeInSandbox(command *approval.Command) error {
 // needsOfOperands returns what a command line's paths need. It refuses a path that would reach the user's own files.
 func (c *call) needsOfOperands(script shell.Command) (needs []string, err error) {
 	copied := c.guard.Copy
-	for _, operand := range script.Paths(c.guard.Root, c.config.Home) {
+	for _, operand := range script.Paths(c.guard.ShownPath(c.guard.Root), c.config.Home) {
 		written := workspace.Absolute(c.guard.Root, operand.Path)
 		if !copied.SamePath && workspace.Within(copied.Original, written) && !workspace.Within(copied.Folder, written) {
 			return nil, &remedy.Error{

@@ -170,7 +170,7 @@ func (s *secretFilter) check(plan approval.Plan) error {
 
 // markSecretOperands makes a command that names a secret file ask, whatever the rules say.
 func (c *call) markSecretOperands(command *approval.Command) {
-	for _, operand := range command.Script.Paths(c.guard.Root, c.config.Home) {
+	for _, operand := range command.Script.Paths(c.guard.ShownPath(c.guard.Root), c.config.Home) {
 		abs, err := c.guard.Real(operand.Path)
 		if err == nil && c.checkSecret(operand.Path, abs) != nil {
 			command.AlwaysAsk = true

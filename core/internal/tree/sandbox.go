@@ -17,7 +17,12 @@ func (t *Tree) NewVault() *secret.Vault {
 	if t.Sandbox() == nil {
 		return secret.NewVault(t.Root(), t.options.Config)
 	}
-	return secret.NewVaultOfCopy(t.Root(), t.Sandbox().WorkspaceRoot(), t.options.Config)
+	layout, _ := t.Sandbox().Layout() // without it, no tool works in the tree
+	var layers []string
+	for _, layer := range t.Sandbox().ForGuard(layout).Layers {
+		layers = append(layers, layer.Lower)
+	}
+	return secret.NewVaultOfCopy(t.Root(), t.Sandbox().WorkspaceRoot(), layers, t.options.Config)
 }
 
 // guardSandbox tells a guard how commands see the tree, if that is a sandbox.
