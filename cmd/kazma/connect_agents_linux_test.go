@@ -307,9 +307,10 @@ func TestConnectedClaude(t *testing.T) {
 
 		s.says("", agenttest.Tool("NotebookEdit", "notebook_path", s.Abs("book.ipynb"), "edit_mode", "insert", "cell_type", "markdown", "new_source", "# Top"))
 		s.accepts()
+		s.hears()
 		saved, err := os.ReadFile(s.Abs("book.ipynb"))
 		s.Check(err)
-		s.hears(`saved with the id \"` + gjson.GetBytes(saved, "cells.0.id").Str)
+		containsAll(t, s.waiting.body, `saved with the id \"`+gjson.GetBytes(saved, "cells.0.id").Str+`\"`)
 	})
 }
 
@@ -348,10 +349,15 @@ func movesAndDeletes(s *story, call func(patch string) agenttest.Call) {
 }
 
 func TestConnectedCodex(t *testing.T) {
-	arguments := []string{"exec", "--dangerously-bypass-hook-trust", "--sandbox", "workspace-write", "--model", "gpt-5.5"}
+	// The hooks are the test's own, so nobody need trust them.
+	inSandbox := func(mode string) []string {
+		return []string{"exec", "--dangerously-bypass-hook-trust", "--sandbox", mode, "--model", "gpt-5.5"}
+	}
 	patch := func(body string) agenttest.Call { return agenttest.Call{Name: "apply_patch", Args: envelope(body)} }
 	codex := connectedAgent{
-		name: "codex", start: arguments, resume: append(arguments, "resume", "--last"), settings: ".codex/hooks.json", shortTimeout: "2", writesUnasked: true,
+		// In its second turn Codex needs an approval for each edit, which only Kazma can give it.
+		name: "codex", start: inSandbox("workspace-write"), resume: append(inSandbox("read-only"), "resume", "--last"),
+		settings: ".codex/hooks.json", shortTimeout: "2",
 		replace: func(path, old, new string) agenttest.Call {
 			return patch("*** Update File: " + path + "\n@@\n" + prefixed("-", old) + prefixed("+", new))
 		},

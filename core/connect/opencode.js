@@ -1,6 +1,7 @@
 // Written by `kazma connect opencode`. It makes each edit a card while Kazma is open.
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
 // How long an edit waits for your decision. `kazma connect` keeps this number, and replaces the rest.
 const timeoutSeconds = $TIMEOUT;
@@ -17,6 +18,7 @@ const watchedTools = [...editTools, "bash"];
 export const Kazma = async ({ client, directory }) => {
   const parents = new Map(); // the session that started each subagent's
   const said = new Map(); // the latest text of each session's model
+  const announced = new Set(); // the open calls of which an event has told
   const calls = new Map(); // the calls that have begun and not ended
   const lastEdits = new Map(); // for each file, a promise of the end of its latest edit
 
@@ -66,9 +68,15 @@ export const Kazma = async ({ client, directory }) => {
     await earlier;
   }
 
+  // Events lag behind the calls. Once that of a call has come, so has the text before it.
+  async function awaitAnnouncement(id) {
+    for (let tries = 0; tries < 200 && !announced.has(id); tries++) await sleep(10);
+  }
+
   async function beginEdit(call, args) {
     if (!existsSync(screens)) return;
     await awaitEarlierEdits(call, args.filePath);
+    await awaitAnnouncement(call.fields.tool_use_id);
     const fields = { ...call.fields, intent: said.get(call.session)?.text };
     const answer = (await hook("PreToolUse", call.session, fields, call.abort.signal)).hookSpecificOutput ?? {};
     if (answer.permissionDecision === "deny") throw new Error(answer.permissionDecisionReason);
@@ -122,8 +130,10 @@ export const Kazma = async ({ client, directory }) => {
       } else if (type === "message.part.delta") {
         const latest = said.get(properties.sessionID);
         if (latest?.id === properties.partID) latest.text += properties.delta;
-      } else if (type === "message.part.updated" && part.type === "tool" && part.state.status === "error") {
-        await endCall(part.callID, "PostToolUseFailure");
+      } else if (type === "message.part.updated" && part.type === "tool") {
+        if (part.state.status === "pending" || part.state.status === "running") announced.add(part.callID);
+        else announced.delete(part.callID);
+        if (part.state.status === "error") await endCall(part.callID, "PostToolUseFailure");
       } else if (type === "permission.asked" && properties.permission === "edit" && calls.get(properties.tool?.callID)?.allowed) {
         // The user has accepted this very edit in Kazma.
         await client.postSessionIdPermissionsPermissionId({ path: { id: properties.sessionID, permissionID: properties.id }, body: { response: "once" } });

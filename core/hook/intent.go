@@ -17,15 +17,16 @@ import (
 	"kazma/core/ide"
 )
 
-// intent returns what the model said as it made the call. It reports false if the agent has not written
-// the call to its transcript yet.
+// intent returns what the model said as it made the call. It reports false if the agent may not have
+// written that to its transcript yet.
 func (h *handler) intent() (intent string, final bool) {
 	given := cmp.Or(h.Intent, h.argument("instruction").Str)
 	if given != "" || h.said == nil || h.Transcript == "" {
 		return agent.IntentOf(given), true
 	}
 	records := bytes.Split(readTail(h.transcriptPath()), []byte("\n"))
-	if h.CallID != "" && !h.nestsCalls {
+	located := h.CallID != "" && !h.nestsCalls
+	if located {
 		id := []byte(`"` + h.CallID + `"`)
 		at := slices.IndexFunc(records, func(record []byte) bool { return bytes.Contains(record, id) })
 		if at < 0 {
@@ -36,15 +37,15 @@ func (h *handler) intent() (intent string, final bool) {
 	for _, line := range slices.Backward(records) {
 		record := gjson.ParseBytes(line)
 		if text := h.said(record); text != "" || isPrompt(record) {
-			return agent.IntentOf(text), true
+			return agent.IntentOf(text), located || text != ""
 		}
 	}
-	return "", true
+	return "", located
 }
 
-// addLateIntent gives a waiting card its intent once the transcript has the call.
+// addLateIntent gives a waiting card its intent once the transcript has it.
 func (h *handler) addLateIntent(ctx context.Context, card ide.ID) {
-	for pause := 20 * time.Millisecond; pause < 2*time.Second; pause *= 2 {
+	for pause := 20 * time.Millisecond; pause < 30*time.Second; pause *= 2 {
 		select {
 		case <-ctx.Done():
 			return

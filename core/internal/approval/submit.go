@@ -28,7 +28,7 @@ func (q *Queue) Submit(ctx context.Context, caller Caller, tool string, plan Pla
 	if verdict.Answer == Allow && plan.Kind == store.PlanChanges {
 		return x.applyAllowed(ctx, newCard(store.Proposal, from, plan), plan, decision)
 	}
-	card, err := q.enqueue(ctx, from, plan)
+	card, err := q.enqueue(ctx, from, plan, verdict.Answer)
 	if err != nil {
 		return Failure(err)
 	}
@@ -97,7 +97,7 @@ func withLinkNotes(guard *workspace.Guard, plan Plan) map[string][]string {
 }
 
 // enqueue stores a plan as a pending card, or returns the open card that has the same Key.
-func (q *Queue) enqueue(ctx context.Context, from origin, plan Plan) (card store.Card, err error) {
+func (q *Queue) enqueue(ctx context.Context, from origin, plan Plan, answer Answer) (card store.Card, err error) {
 	card = newCard(store.Proposal, from, plan)
 	if plan.External != nil {
 		// Only this process can carry the card out, so the card ends if the process does.
@@ -120,6 +120,9 @@ func (q *Queue) enqueue(ctx context.Context, from origin, plan Plan) (card store
 		}
 		if limit := q.config.Limits.PendingCards; waiting >= limit {
 			return fmt.Errorf("%w; accept or reject some first", config.TooMany("the queue", "pending_cards", limit, "pending cards"))
+		}
+		if answer == Allow && plan.Kind == store.PlanExternalEdit {
+			tx.WakeNobody() // the card is accepted next, so no screen should announce it as waiting
 		}
 		return addProposal(tx, &card, plan)
 	})

@@ -63,12 +63,26 @@ func (w *Space) NewScreen() (Screen, error) {
 	return Screen{Root: w.root, Lease: lease, path: filepath.Join(config.ScreensFolder(w.Store.dir), rand.Text())}, err
 }
 
-// Save writes the screen's file.
+// Save writes the screen's file. It does not wait for the disk, which would delay the first frame.
 func (s Screen) Save() error {
 	data, _ := json.Marshal(s) // strings always encode
-	err := config.ReplaceFile(s.path, data, 0o600)
+	folder, name := filepath.Split(s.path)
+	temporary := filepath.Join(folder, "."+name)
+	write := func() error {
+		if err := os.MkdirAll(folder, 0o700); err != nil {
+			return err
+		}
+		return os.WriteFile(temporary, data, 0o600)
+	}
+	err := write()
 	if errors.Is(err, fs.ErrNotExist) { // another process has just removed the empty folder
-		err = config.ReplaceFile(s.path, data, 0o600)
+		err = write()
+	}
+	if err == nil {
+		err = os.Rename(temporary, s.path)
+	}
+	if err != nil {
+		_ = os.Remove(temporary) // it need not exist
 	}
 	return err
 }

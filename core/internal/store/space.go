@@ -80,18 +80,24 @@ type Tx struct {
 	space *Space
 	// logged holds the audit entries that go to the debug log after the commit.
 	logged []LogEntry
+	quiet  bool
 }
+
+// WakeNobody leaves it to the next update, or else to the slow poll, to tell other processes of this one.
+func (t *Tx) WakeNobody() { t.quiet = true }
 
 // Update runs change in one durable transaction, then wakes every process
 // that watches the workspace.
 func (w *Space) Update(ctx context.Context, change func(*Tx) error) error {
+	quiet := false
 	err := w.updateWithoutNotifying(ctx, func(t *Tx) error {
 		if err := change(t); err != nil {
 			return err
 		}
+		quiet = t.quiet
 		return t.exec(`UPDATE workspaces SET revision = revision + 1 WHERE id = ?`, w.id)
 	})
-	if err == nil {
+	if err == nil && !quiet {
 		w.notify()
 	}
 	return err
