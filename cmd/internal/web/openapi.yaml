@@ -989,6 +989,7 @@ components:
         intent: {type: string, description: "What the agent said as it made the call."}
         taken: {type: integer, description: "How many of its hunks were applied."}
         changed: {type: integer, description: "The files in its checkpoint."}
+        decided_with: {type: string, description: "For a card inside a sandbox, the sandbox's card that its change was decided with."}
         undone_by: {type: string}
         pruned: {type: boolean}
     Detail:
@@ -1005,6 +1006,14 @@ components:
         command: {type: object, properties: {text: {type: string}, preview: {type: string}}}
         errand: {type: object, properties: {text: {type: string}, preview: {type: string}}}
         grant: {type: object, properties: {path: {type: string}, mode: {type: string}, reason: {type: string}}}
+        sandbox:
+          type: object
+          description: The sandbox whose change this is. While it is working, a decision must name the card's revision.
+          properties:
+            name: {type: string}
+            working: {type: boolean}
+            commits: {type: array, items: {type: string}}
+            left_behind: {type: array, items: {type: string}}
         about: {type: array, items: {type: string}}
         warnings: {type: array, items: {type: string}}
         rules: {type: array, items: {type: array, items: {type: string}}, description: "What always would allow."}
