@@ -134,7 +134,9 @@ func (c *Copy) compare(m manifest, copied *listing) (changes changeset.Set, unre
 func differingNames(m manifest, l *listing, known func(entry) filestamp.Stamp) (names []string) {
 	for _, name := range l.names {
 		e, found := m[name]
-		if now := l.stamps[name]; !found || known(e) != now && !(e.Mode.IsDir() && now.IsFolder()) {
+		now := l.stamps[name]
+		stillFolder := e.Mode.IsDir() && now.IsFolder()
+		if !found || known(e) != now && !stillFolder {
 			names = append(names, name)
 		}
 	}

@@ -47,7 +47,7 @@ func (c *Copy) addIgnored(ctx context.Context, l *Layout, names []string) error 
 		switch {
 		case !info.IsDir() && info.Size() <= c.options.Config.Limits.CheckpointBytes:
 			err = c.copyTree(ctx, source, target, copyFile)
-		case info.IsDir() && !(l.SamePath && holdsDependencies(source)) && budget.take(source):
+		case info.IsDir() && (!l.SamePath || !holdsDependencies(source)) && budget.take(source):
 			err = c.copyTree(ctx, source, target, copyFile)
 		case info.IsDir() && l.SamePath && !c.holdsPrivate(source):
 			l.Layers = append(l.Layers, name)
