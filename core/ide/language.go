@@ -28,7 +28,7 @@ func (l Language) ProposeRename(ctx context.Context, at lsp.Question, name strin
 	if err != nil {
 		return Failure(err)
 	}
-	return l.registry.ProposeRefactoring(ctx, "Rename to "+name, edits)
+	return l.registry.ProposeRefactoring(ctx, User(), "Rename to "+name, edits)
 }
 
 // ProposeAction proposes one card that carries out a fix or refactoring, by a title from Actions.
@@ -37,7 +37,7 @@ func (l Language) ProposeAction(ctx context.Context, at lsp.Selection, title str
 	if err != nil {
 		return Failure(err)
 	}
-	return l.registry.ProposeRefactoring(ctx, title, edits)
+	return l.registry.ProposeRefactoring(ctx, User(), title, edits)
 }
 
 // Offer returns the installed server that the user could turn on for a file, or "". It returns each

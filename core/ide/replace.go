@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kazma/core/config"
+	"kazma/core/lsp"
 	"kazma/core/patch"
 	"kazma/index"
 	"kazma/index/regex"
@@ -35,7 +36,7 @@ func (s Search) Replace(ctx context.Context, query index.Query, replacement stri
 		return Failure(err)
 	}
 	most := s.config.Limits.FileBytes
-	files := make([]Rewrite, len(paths))
+	files := make([]lsp.Edit, len(paths))
 	for i, name := range paths {
 		raw, err := s.tree.Read(ctx, name)
 		if err != nil {
@@ -55,9 +56,9 @@ func (s Search) Replace(ctx context.Context, query index.Query, replacement stri
 				return Failure(config.TooLarge(name+" after the replacement", "file_bytes", most))
 			}
 		}
-		files[i] = Rewrite{Path: name, Base: raw, Data: encoding.Encode(replaced)}
+		files[i] = lsp.Edit{Path: name, Before: raw, After: encoding.Encode(replaced)}
 	}
-	return s.registry.ProposeRewrites(ctx, User(), fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
+	return s.registry.ProposeRefactoring(ctx, User(), fmt.Sprintf("Replace %s with %s", query.Pattern, replacement), files)
 }
 
 // replacementTemplate returns what the user typed as a template, with the line endings of the text that it goes into.

@@ -9,6 +9,7 @@ import (
 	"kazma/core/internal/store"
 	"kazma/core/internal/tools"
 	"kazma/core/internal/tree"
+	"kazma/core/lsp"
 )
 
 // Tools calls the tools of the registry, for an agent or for the user.
@@ -42,9 +43,9 @@ func (t Tools) Propose(ctx context.Context, caller Caller, diff []byte) Result {
 	return t.registry.Propose(ctx, caller, diff)
 }
 
-// ProposeRewrites makes one card of new contents for several files.
-func (t Tools) ProposeRewrites(ctx context.Context, caller Caller, summary string, files []Rewrite) Result {
-	return t.registry.ProposeRewrites(ctx, caller, summary, files)
+// ProposeRefactoring makes one card from steps that rewrite, move or remove files.
+func (t Tools) ProposeRefactoring(ctx context.Context, caller Caller, summary string, edits []lsp.Edit) Result {
+	return t.registry.ProposeRefactoring(ctx, caller, summary, edits)
 }
 
 // Wait turns the result of a call into its card's outcome, and returns one without a card

@@ -11,6 +11,7 @@ import (
 
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
+	"kazma/core/lsp"
 )
 
 func TestUndoWalksBackAndSparesTheUsersWork(t *testing.T) {
@@ -96,14 +97,14 @@ func TestAnySubsetOfHunksUndoesToTheStart(t *testing.T) {
 	}
 	b := idetest.New(t)
 	for range 60 {
-		var files []ide.Rewrite
+		var files []lsp.Edit
 		for _, name := range []string{"a", "d/b", "d/c"} {
 			base := text()
 			b.Write(name, base)
-			files = append(files, ide.Rewrite{Path: name, Base: []byte(base), Data: []byte(mutate(base))})
+			files = append(files, lsp.Edit{Path: name, Before: []byte(base), After: []byte(mutate(base))})
 		}
 		before := idetest.Tree(t, b.Path)
-		id := b.Is(b.W.Tools.ProposeRewrites(b.Ctx, b.Agent, "random", files), ide.Pending).Card
+		id := b.Is(b.W.Tools.ProposeRefactoring(b.Ctx, b.Agent, "random", files), ide.Pending).Card
 		total := b.Show(id).Hunks
 		hunks := random.Perm(total)[:1+random.IntN(total)]
 		for i := range hunks {
@@ -111,7 +112,7 @@ func TestAnySubsetOfHunksUndoesToTheStart(t *testing.T) {
 		}
 		b.Is(b.Accept(id, hunks...), ide.OK)
 		if len(hunks) == total {
-			b.Holds("a", string(files[0].Data), "d/b", string(files[1].Data), "d/c", string(files[2].Data))
+			b.Holds("a", string(files[0].After), "d/b", string(files[1].After), "d/c", string(files[2].After))
 		}
 		b.Is(b.W.Checkpoints.Undo(b.Ctx, id), ide.OK)
 		sameTree(b, before)

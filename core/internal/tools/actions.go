@@ -23,7 +23,7 @@ type Rewrite struct {
 
 // Save writes what the user typed, even if the store cannot be written. Warning then says that it has no checkpoint.
 func (r *Registry) Save(ctx context.Context, file Rewrite) (result approval.Result, warning string) {
-	plan, err := r.newCall(ctx, approval.UserCaller()).plan(func(c *call) (approval.Plan, error) { return c.rewrite([]Rewrite{file}) })
+	plan, err := r.newCall(ctx, approval.UserCaller()).plan(func(c *call) (approval.Plan, error) { return c.rewrite(file) })
 	if err != nil {
 		return failedAction(err), ""
 	}
@@ -31,21 +31,10 @@ func (r *Registry) Save(ctx context.Context, file Rewrite) (result approval.Resu
 	return r.queue.Save(ctx, "file_write", plan)
 }
 
-// ProposeRewrites makes one card of new contents for several files.
-func (r *Registry) ProposeRewrites(ctx context.Context, caller approval.Caller, summary string, files []Rewrite) approval.Result {
-	return r.propose(ctx, caller, "file_apply_patch_set", func(c *call) (approval.Plan, error) {
-		plan, err := c.rewrite(files)
-		plan.Summary = summary
-		return plan, err
-	})
-}
-
-func (c *call) rewrite(files []Rewrite) (approval.Plan, error) {
+func (c *call) rewrite(file Rewrite) (approval.Plan, error) {
 	d := c.draft()
-	for _, file := range files {
-		if err := d.rewrite(file); err != nil {
-			return approval.Plan{}, err
-		}
+	if err := d.rewrite(file); err != nil {
+		return approval.Plan{}, err
 	}
 	return d.plan()
 }
@@ -68,9 +57,9 @@ func (d *draft) rewrite(file Rewrite) error {
 	return nil
 }
 
-// ProposeRefactoring makes one card for the user from the steps of a language server's change.
-func (r *Registry) ProposeRefactoring(ctx context.Context, summary string, edits []lsp.Edit) approval.Result {
-	return r.propose(ctx, approval.UserCaller(), "file_apply_patch_set", func(c *call) (approval.Plan, error) {
+// ProposeRefactoring makes one card from steps that rewrite, move or remove files.
+func (r *Registry) ProposeRefactoring(ctx context.Context, caller approval.Caller, summary string, edits []lsp.Edit) approval.Result {
+	return r.propose(ctx, caller, "file_apply_patch_set", func(c *call) (approval.Plan, error) {
 		d := c.draft()
 		for _, edit := range edits {
 			if err := d.applyEdit(edit); err != nil {
@@ -115,7 +104,7 @@ func (r *Registry) Create(ctx context.Context, path string, folder bool) approva
 // user's own action, so it makes a card, which that editor accepts.
 func (r *Registry) ProposeSave(ctx context.Context, caller approval.Caller, file Rewrite) approval.Result {
 	return r.propose(ctx, caller, store.SaveTool, func(c *call) (approval.Plan, error) {
-		plan, err := c.rewrite([]Rewrite{file})
+		plan, err := c.rewrite(file)
 		plan.Summary = "Save " + file.Path
 		return plan, err
 	})
