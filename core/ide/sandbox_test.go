@@ -509,3 +509,37 @@ func TestASandboxMadeFromASpareIsAFreshCopy(t *testing.T) {
 		t.Fatalf("the spare was not used: %d %v %q", freed, err, inodes)
 	}
 }
+
+func TestWorkInASandboxsStashOrOtherBranchesOutlivesIt(t *testing.T) {
+	idetest.EachSandboxKind(t, func(t *testing.T, env string) {
+		f := idetest.In(gittest.Folder(t, "").Init("a.txt", "a\n"), env)
+		f.Git("checkout", "--quiet", "-b", "old")
+		f.Git("commit", "--quiet", "--allow-empty", "-m", "old")
+		f.Git("checkout", "--quiet", "-")
+		f.Write("a.txt", "the user's stash\n")
+		f.Git("stash", "--quiet")
+		b := enter(f, "")
+		b.sh(`echo stashed >a.txt; echo new >new.txt; git stash push --quiet --include-untracked --message later
+			git branch empty; git checkout --quiet -b side; echo side >side.txt; git add side.txt; git commit --quiet -m side
+			git branch twin; git checkout --quiet -`)
+		if id := b.card(); id != 0 {
+			t.Fatal("the files have not changed, but there is card", id)
+		}
+		f.Git("commit", "--quiet", "--allow-empty", "-m", "meanwhile")
+		f.Git("branch", "--quiet", "-D", "old")
+		f.Git("reflog", "expire", "--expire=now", "HEAD")
+		f.Git("prune")
+		_, err := b.box.StartWork(b.Ctx, 0, nil)
+		b.Check(err)
+		b.prints("git log -1 --format=%s side", "side\n")
+		b.box.Close()
+
+		b.Says(b.Notices(), "later", "repropose 1", "the branch side", "repropose 2")
+		if len(b.list()) > 0 || strings.Count(b.Notices(), "repropose") != 2 {
+			t.Fatal(b.list(), b.Notices())
+		}
+		b.Is(b.Accept(b.W.Cards.ProposeAgain(b.Ctx, 1).Card), ide.OK)
+		b.Is(b.Accept(b.W.Cards.ProposeAgain(b.Ctx, 2).Card), ide.OK)
+		b.Holds("a.txt", "stashed\n", "new.txt", "new\n", "side.txt", "side\n")
+	})
+}

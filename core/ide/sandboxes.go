@@ -157,6 +157,9 @@ func (s Sandboxes) Remove(ctx context.Context, name string, discard bool, by str
 	if err := k.keepOutsideChanges(ctx, box, update.report.Outside); err != nil {
 		return err
 	}
+	if err := k.keepGitWork(ctx, box, k.files(info.ID)); err != nil && !errors.Is(err, sandbox.ErrNotFilled) {
+		k.notify(fmt.Sprintf("The stash and the other branches of the sandbox %s could not be kept: %v", name, err))
+	}
 	return k.removeFiles(ctx, box, false)
 }
 

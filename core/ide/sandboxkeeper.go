@@ -213,6 +213,9 @@ func (k *sandboxKeeper) updateLocked(ctx context.Context, box store.Sandbox, fil
 	if err := k.keepOutsideChanges(ctx, box, update.report.Outside); err != nil {
 		return update, err
 	}
+	if err := k.keepGitWork(ctx, box, files); err != nil {
+		return update, err
+	}
 	return update, k.removeIfUnused(ctx, box)
 }
 
@@ -227,6 +230,26 @@ func (k *sandboxKeeper) keepOutsideChanges(ctx context.Context, box store.Sandbo
 			"To take them, add their folder with `kazma workspace roots add FOLDER --mode write`, and run `kazma cards repropose %[2]s`.", box.Name, id))
 	}
 	return err
+}
+
+// keepGitWork saves from removal the changes that only a sandbox's stash or its other branches hold.
+func (k *sandboxKeeper) keepGitWork(ctx context.Context, box store.Sandbox, files *sandbox.Copy) error {
+	list, failure := files.GitWork(ctx)
+	for _, work := range list {
+		text := fmt.Sprintf("The sandbox %s had work that was only in %s.", box.Name, work.Name)
+		if len(work.Changes) > 0 {
+			id, err := approval.SandboxesOf(k.queue).KeepInHistory(ctx, box, work.Changes, "it holds "+work.Name+" of a sandbox that was removed")
+			if err != nil {
+				return err
+			}
+			text += fmt.Sprintf(" The withdrawn card %s keeps it, and `kazma cards repropose %[1]s` proposes it.", id)
+		}
+		if len(work.TooLarge) > 0 {
+			text += " Too large to keep: " + strings.Join(work.TooLarge, ", ") + "."
+		}
+		k.notify(text)
+	}
+	return failure
 }
 
 // settleUnfilled deals with a sandbox that has no files: one that is still being made, or whose files something else has removed.

@@ -48,12 +48,12 @@ func (c *Copy) Changes(ctx context.Context) (Report, error) {
 	report := Report{Unreadable: l.relativeNames(append(unreadable, copied.unreadable...))}
 	leftBehind := c.changedIgnored(l, copied)
 	for _, change := range withoutNewFolders(changes, l.Folder) {
-		if isWithin(l.Prefix, change.Path) && change.Path != l.Prefix {
-			change.Path = l.relative(change.Path)
+		name := change.Path
+		change.Path = l.userPath(name)
+		if l.inWorkspace(name) {
 			report.Changes = append(report.Changes, change)
 		} else {
-			leftBehind = append(leftBehind, change.Path)
-			change.Path = filepath.ToSlash(filepath.Join(l.Original, change.Path))
+			leftBehind = append(leftBehind, name)
 			report.Outside = append(report.Outside, change)
 		}
 	}
@@ -169,6 +169,16 @@ func withoutNewFolders(changes changeset.Set, root string) changeset.Set {
 func (l Layout) relative(name string) string {
 	rel, _ := filepath.Rel(l.Prefix, name) // neither leads out of the copy
 	return filepath.ToSlash(rel)
+}
+
+func (l Layout) inWorkspace(name string) bool { return isWithin(l.Prefix, name) && name != l.Prefix }
+
+// userPath returns the path that a card has for a file of the copy. It is absolute if the file lies outside the workspace's folder.
+func (l Layout) userPath(name string) string {
+	if l.inWorkspace(name) {
+		return l.relative(name)
+	}
+	return filepath.ToSlash(filepath.Join(l.Original, name))
 }
 
 // relativeNames returns names for a person: sorted, from the workspace's root, and with a slash after a folder.

@@ -224,11 +224,11 @@ func (c *Copy) gitVersion(dir string) string {
 	return fmt.Sprint(repo.GitDir(), reader.Stamp("HEAD"), reader.Stamp("logs/HEAD"), reader.Stamp("reftable/tables.list"))
 }
 
-// RenewGit copies the user's repositories again if they have committed or switched branches since. It
-// drops the branches and commits that were made in the sandbox, so call it only when the sandbox has no change.
+// RenewGit copies the user's repositories again if they have committed or switched branches since, unless the sandbox
+// has GitWork. It drops the commits of the sandbox's HEAD, so call it only when the sandbox has no change.
 func (c *Copy) RenewGit(ctx context.Context) error {
 	l, err := c.Layout()
-	if err != nil || l.OriginalGit == c.gitVersion(l.Original) {
+	if err != nil || l.OriginalGit == c.gitVersion(l.Original) || len(c.ownRefs(ctx, l)) > 0 {
 		return err
 	}
 	names := append(slices.Collect(maps.Keys(l.Repositories)), ".")
