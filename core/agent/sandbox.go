@@ -25,6 +25,10 @@ func (s *Session) Sandbox(ctx context.Context) (ide.SandboxInfo, bool) {
 	return list[at], true
 }
 
+// JoinSandbox has the next turn in mode sandbox work in the sandbox with an ID, such as one that `kazma run` has left.
+// A turn that is running stays where it is.
+func (s *Session) JoinSandbox(id string) { s.journal.setSandbox(id) }
+
 // chooseTree sets the workspace of a turn: the sandbox's, if the mode calls for it. A plan is made there too if it holds work.
 func (s *Session) chooseTree(ctx context.Context, turn *Turn) error {
 	mode := s.Mode().Get()
@@ -35,6 +39,9 @@ func (s *Session) chooseTree(ctx context.Context, turn *Turn) error {
 			turn.Emit(Event{Type: Noticed, Text: fmt.Sprintf("This turn works in your own files, which do not have the earlier work of card %s. Mode sandbox goes on with that work.", waiting.Card)})
 		}
 		return nil
+	}
+	if s.sandbox != nil && s.sandbox.ID != s.journal.sandboxID() {
+		s.leaveSandbox()
 	}
 	if s.sandbox == nil {
 		title := cmp.Or(Headline(turn.Prompt.Text), Headline(turn.Prompt.String()))

@@ -84,6 +84,25 @@ func TestLeavingModeSandboxKeepsItsCard(t *testing.T) {
 	s.Is(s.Accept(first.Card), ide.OK, "1 of 1 hunk: b.txt")
 }
 
+func TestAConversationJoinsAnotherSandbox(t *testing.T) {
+	t.Parallel()
+	s := newSandboxed(t, "KAZMA_SANDBOX_NAMESPACES=1", "a.txt", "a\n")
+	for _, name := range []string{"first", "second"} {
+		box, err := s.W.Sandboxes.Enter(s.Ctx, ide.SandboxOptions{Source: "run:" + name})
+		s.Check(err)
+		caller := ide.Caller{Source: "agent", Mode: config.ModeSandbox}
+		s.Is(box.Workspace.Tools.Call(s.Ctx, caller, "file_write", []byte(`{"path": "`+name+`.txt", "content": "x"}`)), ide.OK)
+		box.Close()
+
+		s.session.JoinSandbox(box.ID)
+		joined, _ := s.session.Sandbox(s.Ctx)
+		equal(t, "the sandbox", joined.Name, name)
+		done := s.turn("go on", write(name+"-more.txt", "more\n"))
+		equal(t, "the card", done.Card, joined.Card)
+		equal(t, "its files", s.Show(done.Card).Files, 2)
+	}
+}
+
 func TestEachWorkerHasASandboxOfItsOwn(t *testing.T) {
 	t.Parallel()
 	model := agenttest.Serve(t, func(r request) reply {
