@@ -10,22 +10,27 @@ import (
 type Branch struct {
 	Name, ID, Upstream string
 	Current, Remote    bool
+	// OtherWorktree is the folder of another worktree in which the branch is checked out, or "".
+	OtherWorktree string
 }
 
 // Branches lists local branches, then remote ones, each by name.
 func (r *Repo) Branches(ctx context.Context) ([]Branch, error) {
 	out, err := r.read(ctx, history, "for-each-ref", "--sort=refname",
-		"--format=%(refname)%00%(objectname)%00%(upstream:short)%00%(HEAD)%00%(symref)", "refs/heads", "refs/remotes")
+		"--format=%(refname)%00%(objectname)%00%(upstream:short)%00%(HEAD)%00%(symref)%00%(worktreepath)", "refs/heads", "refs/remotes")
 	if err != nil {
 		return nil, err
 	}
 	var branches []Branch
 	for line := range strings.SplitSeq(out, "\n") {
 		f := strings.Split(line, "\x00")
-		if len(f) != 5 || f[4] != "" {
+		if len(f) != 6 || f[4] != "" {
 			continue
 		}
 		b := Branch{ID: f[1], Upstream: f[2], Current: f[3] == "*"}
+		if !b.Current {
+			b.OtherWorktree = f[5]
+		}
 		b.Name, b.Remote = strings.CutPrefix(f[0], "refs/remotes/")
 		if !b.Remote {
 			b.Name = strings.TrimPrefix(f[0], "refs/heads/")

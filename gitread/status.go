@@ -19,6 +19,8 @@ type Status struct {
 	Detached, Unborn bool
 	// Operation is "merge", "rebase", "am", "cherry-pick", "revert", "bisect" or "".
 	Operation string
+	// Rebasing is the branch that a rebase in progress will move, or "". HEAD is detached meanwhile.
+	Rebasing string
 	// Filtered says that some of the files listed as changed have a filter, such as git-crypt, and were
 	// compared without it. Git LFS does not count, since its files are compared with their pointers.
 	Filtered bool
@@ -39,6 +41,8 @@ type Entry struct {
 	Untracked, Conflicted, Submodule bool
 	// Dirty is set for a submodule that has uncommitted changes or untracked files.
 	Dirty bool
+	// MissingOurs and MissingTheirs say that a side of a conflict has no such file, usually because it deleted it.
+	MissingOurs, MissingTheirs bool
 }
 
 // WorkTreeLetter returns the letter that front ends show for the file's unstaged
@@ -74,6 +78,9 @@ func (r *Repo) status(ctx context.Context, counted bool) (Status, error) {
 	s.Operation, err = r.operation(ctx)
 	if err != nil {
 		return Status{}, err
+	}
+	if s.Operation == "rebase" {
+		s.Rebasing = r.rebasedBranch()
 	}
 	c := &Comparer{repo: r, guard: g}
 	if counted {
@@ -111,6 +118,9 @@ func (r *Repo) parseStatus(out string) (s Status, stagedIDs map[string]string) {
 			}
 		case "u":
 			e = changedEntry(rest, 9)
+			sides := string([]byte{e.Staged, e.Unstaged})
+			e.MissingOurs = sides == "DD" || sides == "DU" || sides == "UA"
+			e.MissingTheirs = sides == "DD" || sides == "UD" || sides == "AU"
 			e.Staged = 0
 			e.Unstaged = 0
 			e.Conflicted = true

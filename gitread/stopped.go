@@ -21,6 +21,10 @@ type Stop struct {
 	MorePicks bool
 	// NeedsEditor says that the rest of a rebase has a step for which the user writes a message.
 	NeedsEditor bool
+	// Committed says that the commit which was due has been made already.
+	Committed bool
+	// Autostash says that git has stashed the uncommitted changes, and puts them back when the operation ends.
+	Autostash bool
 }
 
 var (
@@ -34,7 +38,10 @@ func (r *Repo) Stop(ctx context.Context, operation string) (Stop, error) {
 	if err != nil {
 		return Stop{}, err
 	}
-	var stop Stop
+	stop := Stop{
+		Committed: r.stateFile("MERGE_MSG") == "",
+		Autostash: r.stateFile("rebase-merge/autostash")+r.stateFile("rebase-apply/autostash")+r.stateFile("MERGE_AUTOSTASH") != "",
+	}
 	switch operation {
 	case "merge", "cherry-pick", "revert":
 		stop.Message = withoutClosingComments(r.stateFile("MERGE_MSG"), settings)
@@ -84,16 +91,11 @@ func withoutClosingComments(message string, settings Settings) string {
 	}
 }
 
-// ConflictSides reports which sides of a conflict have the file. A side that does not has deleted it.
-func (r *Repo) ConflictSides(ctx context.Context, path string) (ours, theirs bool, err error) {
-	if !wellFormed(path) {
-		return false, false, refuseOutside(path)
+// rebasedBranch returns the branch on which the rebase in progress began, or "" if HEAD was detached.
+func (r *Repo) rebasedBranch() string {
+	branch, found := strings.CutPrefix(r.stateFile("rebase-merge/head-name")+r.stateFile("rebase-apply/head-name"), "refs/heads/")
+	if !found {
+		return ""
 	}
-	out, err := r.output(ctx, call{args: []string{"--literal-pathspecs", "ls-files", "--unmerged", "-z", "--", path}})
-	for _, entry := range records(out) {
-		head, _, _ := strings.Cut(entry, "\t")
-		ours = ours || strings.HasSuffix(head, " 2")
-		theirs = theirs || strings.HasSuffix(head, " 3")
-	}
-	return ours, theirs, err
+	return branch
 }

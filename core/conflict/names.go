@@ -16,7 +16,7 @@ func (c Conflict) Whose(side Side, operation string) string {
 	}
 	ours, theirs := "your current branch", cmp.Or(c.Labels[Theirs], "the other change")
 	switch {
-	case c.Labels[Theirs] == "Stashed changes":
+	case c.Labels[Theirs] == stashLabel:
 		ours, theirs = "what was checked out", "your stash"
 	case operation == "rebase":
 		ours, theirs = "the branch you rebase onto", strings.TrimSpace("your commit "+c.Labels[Theirs])
@@ -36,3 +36,20 @@ func (c Conflict) Whose(side Side, operation string) string {
 	}
 	return theirs
 }
+
+// Origins says where our and their side of a whole file come from. Operation is as in Whose.
+// Without one, the conflict is taken to come from a stash.
+func Origins(operation string) (ours, theirs string) {
+	var c Conflict
+	c.Labels[Ours] = "HEAD"
+	switch operation {
+	case "":
+		c.Labels[Theirs] = stashLabel
+	case "merge":
+		c.Labels[Theirs] = "the other branch"
+	}
+	return c.Whose(Ours, operation), c.Whose(Theirs, operation)
+}
+
+// stashLabel is what git writes after the last marker of a conflict with a stash.
+const stashLabel = "Stashed changes"

@@ -148,6 +148,15 @@ func (a Switch) stashBlocking(ctx context.Context, r Repository, plan *Plan, b b
 			stash.Untracked = stash.Untracked || e.Untracked
 		}
 	}
+	if len(plan.Blocking) > 0 {
+		// Git would refuse these switches only after the changes have gone to the stash.
+		if b.otherWorktree != "" {
+			return fmt.Errorf("%s is checked out at %s; work on it in that worktree, or choose another branch", b.name, b.otherWorktree)
+		}
+		if err := r.checkIdle(); err != nil {
+			return err
+		}
+	}
 	// If nothing is stashed, a pop would take an older stash.
 	if !a.Stash || len(plan.Blocking) == 0 {
 		return err
@@ -155,7 +164,7 @@ func (a Switch) stashBlocking(ctx context.Context, r Repository, plan *Plan, b b
 	plan.Blocking = nil
 	plan.Command.Steps = slices.Insert(plan.Command.Steps, len(plan.Command.Steps)-1, stash.step())
 	if a.Bring {
-		plan.Command.Steps = append(plan.Command.Steps, []string{"stash", "pop"})
+		plan.Command.Steps = append(plan.Command.Steps, []string{"stash", "pop", "--quiet"})
 	}
 	return err
 }
@@ -166,6 +175,8 @@ type branch struct {
 	exists bool
 	// from is where a new branch starts, or "" for HEAD.
 	from string
+	// otherWorktree is as in gitread.Branch.
+	otherWorktree string
 }
 
 // tip returns the revision at which the branch is, or will be.
@@ -185,17 +196,20 @@ func (r Repository) findBranch(ctx context.Context, name, from string) (branch, 
 	if err != nil {
 		return branch{}, err
 	}
-	isLocal := func(name string) bool {
-		return slices.ContainsFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == name })
+	findLocal := func(name string) int {
+		return slices.IndexFunc(branches, func(b gitread.Branch) bool { return !b.Remote && b.Name == name })
 	}
 	b := branch{name: name, from: from}
-	if !isLocal(name) && from == "" {
+	if findLocal(name) < 0 && from == "" {
 		b.from, err = r.remoteBranch(branches, name)
 		if b.from != "" {
 			_, b.name, _ = strings.Cut(b.from, "/")
 		}
 	}
-	b.exists = isLocal(b.name)
+	if at := findLocal(b.name); at >= 0 {
+		b.exists = true
+		b.otherWorktree = branches[at].OtherWorktree
+	}
 	switch {
 	case b.name == r.Status.Branch:
 		return b, fmt.Errorf("%s is the current branch; name another", b.name)

@@ -22,7 +22,7 @@ func (Continue) Name() string { return "git_continue" }
 // MessageDue returns the message of the commit that Continue would make, or "" if it makes none whose message can be changed.
 func (r Repository) MessageDue(ctx context.Context) (string, error) {
 	stop, err := r.stop(ctx)
-	return stop.Message, cmp.Or(err, r.checkNoConflicts())
+	return stop.Message, cmp.Or(err, r.checkCanContinue())
 }
 
 // stop describes the operation in progress. It has no message if no commit is due.
@@ -44,9 +44,19 @@ func (r Repository) stop(ctx context.Context) (gitread.Stop, error) {
 	return stop, err
 }
 
+// checkCanContinue returns why git would not go on. It refuses a rebase with unstaged changes, but only
+// after the commit has been made without them, and in words that speak of conflicts.
+func (r Repository) checkCanContinue() error {
+	at := slices.IndexFunc(r.Status.Entries, func(e gitread.Entry) bool { return e.Unstaged != 0 && !e.Submodule })
+	if err := r.checkNoConflicts(); err != nil || at < 0 || r.Status.Operation != "rebase" {
+		return err
+	}
+	return fmt.Errorf("a rebase cannot go on while %s has unstaged changes; stage them or discard them first", r.Status.Entries[at].Path)
+}
+
 func (a Continue) plan(ctx context.Context, r Repository) (Plan, error) {
 	stop, err := r.stop(ctx)
-	if err := cmp.Or(err, r.checkNoConflicts()); err != nil {
+	if err := cmp.Or(err, r.checkCanContinue()); err != nil {
 		return Plan{}, err
 	}
 	operation := r.Status.Operation
@@ -129,21 +139,22 @@ type TakeSide struct {
 // Name implements Action.
 func (TakeSide) Name() string { return "git_checkout" }
 
-func (a TakeSide) plan(ctx context.Context, r Repository) (Plan, error) {
-	if !slices.ContainsFunc(r.Status.Entries, func(e gitread.Entry) bool { return e.Path == a.Path && e.Conflicted && !e.Submodule }) {
+func (a TakeSide) plan(_ context.Context, r Repository) (Plan, error) {
+	at := slices.IndexFunc(r.Status.Entries, func(e gitread.Entry) bool { return e.Path == a.Path && e.Conflicted && !e.Submodule })
+	if at < 0 {
 		return Plan{}, fmt.Errorf("%s is not a file with a conflict; for a submodule, check out the commit that you want in it, then stage it", a.Path)
 	}
-	ours, theirs, err := r.ConflictSides(ctx, a.Path)
-	side, exists, whose := "--ours", ours, "our"
+	entry := r.Status.Entries[at]
+	side, missing, whose := "--ours", entry.MissingOurs, "our"
 	if a.Theirs {
-		side, exists, whose = "--theirs", theirs, "their"
+		side, missing, whose = "--theirs", entry.MissingTheirs, "their"
 	}
 	summary := fmt.Sprintf("Take %s side of %s", whose, a.Path)
 	pathspec := ":(literal)" + r.Prefix() + a.Path
-	if !exists {
-		return discarding(summary, []string{"rm", "--quiet", "--force", "--", pathspec}), err
+	if missing {
+		return discarding(summary, []string{"rm", "--quiet", "--force", "--", pathspec}), nil
 	}
-	return discarding(summary, []string{"checkout", "--quiet", side, "--", pathspec}, []string{"add", "--", pathspec}), err
+	return discarding(summary, []string{"checkout", "--quiet", side, "--", pathspec}, []string{"add", "--", pathspec}), nil
 }
 
 // MayConflict reports whether an action can stop at conflicts. Conflicts after any other were there before it.

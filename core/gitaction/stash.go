@@ -24,7 +24,7 @@ type StashPush struct {
 func (StashPush) Name() string { return "git_stash" }
 
 func (a StashPush) plan(_ context.Context, r Repository) (Plan, error) {
-	if err := r.checkNoConflicts(); err != nil {
+	if err := r.checkStashable(); err != nil {
 		return Plan{}, err
 	}
 	stashable := func(e gitread.Entry) bool { return !e.Submodule && (a.Untracked || !e.Untracked) }
@@ -36,6 +36,14 @@ func (a StashPush) plan(_ context.Context, r Repository) (Plan, error) {
 		step = append(step, "--", ":(literal)"+r.Prefix())
 	}
 	return tracked(strings.TrimSuffix("Stash: "+approval.FirstLine(a.Message), ": "), step), nil
+}
+
+// checkStashable refuses a stash during a merge, a cherry-pick or a revert, which git would end without a word.
+func (r Repository) checkStashable() error {
+	if operation := r.Status.Operation; operation == "merge" || operation == "cherry-pick" || operation == "revert" {
+		return fmt.Errorf("a stash would make git forget the %s that is in progress; continue it or abort it first", operation)
+	}
+	return r.checkNoConflicts()
 }
 
 func (a StashPush) step() []string {
@@ -87,5 +95,6 @@ func (r Repository) onStash(ctx context.Context, verb, id string) (Plan, error) 
 		return Plan{}, cmp.Or(err, errors.New("that stash is gone; look at the list again"))
 	}
 	name := fmt.Sprintf("stash@{%d}", at)
-	return tracked(verb+" the stash "+approval.FirstLine(stashes[at].Message), []string{"stash", strings.ToLower(verb), name}), nil
+	// Without --quiet, git prints the whole status after a failure, which hides the cause.
+	return tracked(verb+" the stash "+approval.FirstLine(stashes[at].Message), []string{"stash", strings.ToLower(verb), "--quiet", name}), nil
 }

@@ -148,6 +148,8 @@ func stories() []story {
 		{name: "abort a merge", before: "git merge main; echo half > a.txt", git: "git merge --abort", action: always(gitaction.Abort{})},
 		{name: "take their side", before: "git merge main", git: "git checkout --theirs a.txt; git add a.txt", action: always(gitaction.TakeSide{Path: "a.txt", Theirs: true})},
 		{name: "take a deletion", before: "git rm a.txt; git commit -m gone; git merge main", git: "git rm a.txt", action: always(gitaction.TakeSide{Path: "a.txt"})},
+		{name: "take their deletion", before: "git rm a.txt; git commit -m gone; git switch main; git merge topic", git: "git rm a.txt",
+			action: always(gitaction.TakeSide{Path: "a.txt", Theirs: true})},
 		{name: "rebase", before: "echo dirty >> one.txt", git: "git rebase --autostash side", action: always(gitaction.Rebase{Onto: "side"})},
 		{name: "rebase into a conflict", git: "git rebase main", action: always(gitaction.Rebase{Onto: "main"}), refusal: "Resolve the conflicts"},
 		{name: "continue a rebase", before: "git rebase main" + resolved, git: "git rebase --continue", action: always(gitaction.Continue{})},
@@ -330,4 +332,31 @@ func TestAStashShowsItsUntrackedFilesToo(t *testing.T) {
 	diffs, err := b.W.Reviews.StashDiff(b.Ctx, stashes[0])
 	b.Check(err)
 	b.Says(stashes[0].Message+ide.DiffText(diffs), "On main: both", "+b\n", "+new\n")
+}
+
+func TestAnActionThatGitWouldLeaveHalfDoneIsRefused(t *testing.T) {
+	const resolved = "; echo both > a.txt; git add a.txt"
+	for _, c := range []struct {
+		before string
+		action gitaction.Action
+		want   string
+	}{
+		{"git merge main" + resolved, gitaction.StashPush{}, "forget the merge"},
+		{"git cherry-pick main" + resolved, gitaction.StashPush{}, "forget the cherry-pick"},
+		{"git merge main" + resolved, gitaction.Switch{Branch: "main", Stash: true}, "a git merge is in progress"},
+		{"git worktree add ../other main; echo 2 >> a.txt", gitaction.Switch{Branch: "main", Stash: true}, "main is checked out at"},
+		{"git rebase main" + resolved + "; echo more >> a.txt", gitaction.Continue{}, "a.txt has unstaged changes"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			t.Parallel()
+			repo := project(t, "")
+			sh(repo, c.before)
+			before := localState(repo)
+			b := idetest.In(repo)
+			b.Is(runAction(b, c.action), ide.Error, c.want)
+			if after := localState(repo); after != before {
+				t.Errorf("the repository changed:\n%s", after)
+			}
+		})
+	}
 }
