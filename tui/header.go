@@ -15,9 +15,12 @@ func (r *root) header() string {
 	t := r.env.Theme
 	git := r.git.Status()
 	text := t.Badge.Render(" kazma ") + "  " + t.Strong.Render(visible.Line(filepath.Base(r.env.Workspace.Root())))
-	if git.Detached {
+	switch {
+	case git.Rebasing != "":
+		text += t.Warning.Render("  rebasing " + visible.Line(git.Rebasing))
+	case git.Detached:
 		text += t.Warning.Render(fmt.Sprintf("  detached at %.7s", git.Head))
-	} else {
+	default:
 		text += t.Accent.Render("  " + visible.Line(git.Branch))
 	}
 	if git.Ahead > 0 {

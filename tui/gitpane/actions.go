@@ -69,7 +69,7 @@ func (m *Model) act(action keymap.Action) {
 
 func (m *Model) actOnFile(action keymap.Action, r row) {
 	if action == keymap.GitStage && r.entry.Conflicted {
-		m.OfferToSave("Stage a conflict", func() { m.stage([]string{r.entry.Path}, false) })
+		m.offerToSave("Stage a conflict", func() { m.stage([]string{r.entry.Path}, false) })
 		return
 	}
 	if action == keymap.GitStage {
@@ -77,7 +77,7 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 		return
 	}
 	if action == keymap.GitDiscard && r.entry.Conflicted {
-		m.askForSide(r.entry.Path)
+		m.askForSide(r.entry)
 		return
 	}
 	file, hunk := m.viewer.Current()
@@ -86,6 +86,8 @@ func (m *Model) actOnFile(action keymap.Action, r row) {
 	}
 	shown := file.Diff
 	switch {
+	case action == keymap.GitOpen && r.entry.Conflicted && len(shown.Hunks) == 0:
+		m.askForSide(r.entry)
 	case action == keymap.GitOpen:
 		m.viewer.Open(true)
 	case action == keymap.GitStageHunk && m.viewer.Selecting():

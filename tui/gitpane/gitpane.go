@@ -233,11 +233,11 @@ func (m *Model) read(after ...func()) {
 		m.whenRead.Run()
 		return
 	}
-	reader := m.viewer.Reader()
+	reader, operation := m.viewer.Reader(), m.status.Operation
 	m.reading.Await(m.Env, func(ctx context.Context) func() {
-		changes := m.readDiff(ctx, reader, r)
+		changes := m.readDiff(ctx, reader, r, operation)
 		return func() {
-			if r.same(m.shown) {
+			if r.same(m.shown) && r.entry.Conflicted == m.shown.entry.Conflicted {
 				m.viewer.Refresh(changes)
 			} else {
 				m.viewer.Show(changes)
@@ -248,13 +248,18 @@ func (m *Model) read(after ...func()) {
 	})
 }
 
-func (m *Model) readDiff(ctx context.Context, reader viewer.Reader, r row) viewer.Changes {
+func (m *Model) readDiff(ctx context.Context, reader viewer.Reader, r row, operation string) viewer.Changes {
 	diffs, err := m.Workspace.Git.Diff(ctx, r.entry, r.staged)
 	if err != nil {
 		return viewer.ErrorPage(r.entry.Path, err)
 	}
 	if !r.staged {
-		changes := reader.Comparison(ctx, "Unstaged: from the index to the working tree", diffs)
+		title := "Unstaged: from the index to the working tree"
+		if r.entry.Conflicted {
+			title = "Conflict: from our side to the working tree"
+			diffs = m.explainConflict(r.entry, diffs, operation)
+		}
+		changes := reader.Comparison(ctx, title, diffs)
 		changes.TakeBack = m.Workspace.Git.TakeBack
 		return changes
 	}

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
+	"kazma/core/conflict"
 	"kazma/core/gitaction"
+	"kazma/core/ide"
 	"kazma/core/visible"
 	"kazma/gitread"
 	"kazma/tui/internal/pane"
@@ -45,7 +48,7 @@ func (m *Model) showConflicts() {
 	}
 	m.list.Select(0)
 	m.cursorMoved(1)
-	next := "If a stash was applied, it is kept."
+	next := fmt.Sprintf("They come from your stashed changes, which stay in the stash (%s) until you drop them.", m.Keys.Key(keymap.GitStashes))
 	if m.status.Operation != "" {
 		next = fmt.Sprintf("%s then continues or aborts the %s.", m.Keys.Key(keymap.GitResume), m.status.Operation)
 	}
@@ -106,16 +109,28 @@ func (m *Model) continueOperation(inEditor bool) {
 		return task{action: gitaction.Continue{Message: text}, doing: "Continuing", done: m.saysResumed()}
 	}
 	var due string
-	m.Try(func(ctx context.Context) (err error) {
-		due, err = m.Workspace.Git.MessageDue(ctx)
-		return err
-	}, func() {
-		if due == "" {
-			m.run(use(""))
-			return
-		}
-		m.editMessage("Commit", fmt.Sprintf("continue the %s at %.7s", m.status.Operation, m.status.Head), due, inEditor, use)
+	m.offerToSave("Continuing", func() {
+		m.Try(func(ctx context.Context) (err error) {
+			due, err = m.Workspace.Git.MessageDue(ctx)
+			return err
+		}, func() {
+			switch {
+			case due != "":
+				m.editMessage("Commit", fmt.Sprintf("continue the %s at %.7s", m.status.Operation, m.status.Head), due, inEditor, use)
+			case m.halt.Message != "" && !m.halt.Committed:
+				m.askToSkipEmptyCommit()
+			default:
+				m.run(use(""))
+			}
+		})
 	})
+}
+
+// askToSkipEmptyCommit asks first, because a rebase would drop such a commit without a word.
+func (m *Model) askToSkipEmptyCommit() {
+	subject, _, _ := strings.Cut(m.halt.Message, "\n")
+	m.Ask("Continue the "+m.status.Operation, "Nothing is staged, so nothing is left of this commit:\n"+subject,
+		pane.Choice{Key: "s", Label: "skip it, and go on", Do: m.skip})
 }
 
 func (m *Model) skip() {
@@ -126,21 +141,46 @@ func (m *Model) abort() {
 	m.runOnFiles(task{action: gitaction.Abort{}, doing: "Aborting", done: says("The %s is aborted", m.status.Operation)})
 }
 
-// askForSide resolves a file's conflict by taking one side whole, which is the only way for a binary or a deleted file.
-func (m *Model) askForSide(path string) {
-	ours, theirs := "ours: the current branch", "theirs: what is being brought in"
-	if m.status.Operation == "rebase" {
-		ours, theirs = "ours: the branch that you rebase onto", "theirs: your own commit"
+// explainConflict adds a note to the diff of a conflict that has no markers to show. It may be called in the background.
+func (m *Model) explainConflict(entry gitread.Entry, diffs []ide.Diff, operation string) []ide.Diff {
+	if len(diffs) == 0 {
+		diffs = []ide.Diff{{Path: entry.Path}}
 	}
-	take := func(theirs bool) func() {
-		return func() {
-			m.runOnFiles(task{action: gitaction.TakeSide{Path: path, Theirs: theirs}, doing: "Resolving", done: says("Resolved %s", path)})
+	var note string
+	switch ours, theirs := conflict.Origins(operation); {
+	case entry.MissingOurs && entry.MissingTheirs:
+		note = "Both sides have deleted or moved this file."
+	case entry.MissingOurs:
+		note = "Our side (" + ours + ") has deleted or moved this file, and their side has not."
+	case entry.MissingTheirs:
+		note = "Their side (" + theirs + ") has deleted or moved this file, and our side has not."
+	case len(diffs[0].Hunks) == 0 && !entry.Submodule:
+		note = "There are no lines to compare: the file is binary, or the same as our side."
+	default:
+		return diffs
+	}
+	diffs[0].Notes = append(diffs[0].Notes, note, fmt.Sprintf("%s takes one side, and %s stages the file as it is.", m.Keys.Key(keymap.GitDiscard), m.Keys.Key(keymap.GitStage)))
+	return diffs
+}
+
+// askForSide resolves a file's conflict by taking one side whole, which is the only way for a binary file.
+func (m *Model) askForSide(entry gitread.Entry) {
+	path := entry.Path
+	take := func(key string, side conflict.Side, origin string, missing bool) pane.Choice {
+		label := side.String() + ": " + origin
+		if missing {
+			label += " (deletes the file)"
 		}
+		action := gitaction.TakeSide{Path: path, Theirs: side == conflict.Theirs}
+		return pane.Choice{Key: key, Label: label, Do: func() {
+			m.runOnFiles(task{action: action, doing: "Resolving", done: says("Resolved %s", path)})
+		}}
 	}
-	m.Ask("Resolve "+path, "Take one side's version of the whole file. If that side deleted it, so does this.",
+	ours, theirs := conflict.Origins(m.status.Operation)
+	m.Ask("Resolve "+path, "Take one side's version of the whole file.",
 		pane.Choice{Key: "e", Label: "edit the file instead", Do: func() { m.openConflict(path) }},
-		pane.Choice{Key: "o", Label: ours, Do: take(false)},
-		pane.Choice{Key: "t", Label: theirs, Do: take(true)})
+		take("o", conflict.Ours, ours, entry.MissingOurs),
+		take("t", conflict.Theirs, theirs, entry.MissingTheirs))
 }
 
 func (m *Model) openConflict(path string) {

@@ -112,16 +112,24 @@ func (m *Model) submit(msg *message, text string) {
 		msg.text = text
 	}
 	t := msg.use(text)
-	done := t.done
-	t.done = func() string {
+	done, submitted := t.done, m.LastInput
+	// When the tab closes, the keys for the next git action must not go to the file that was behind it.
+	used := func() {
+		if m.isOpen(msg) && m.LastInput.Equal(submitted) {
+			m.Focus(keymap.Git)
+		}
 		m.forget(msg)
+	}
+	t.done = func() string {
+		used()
 		return done()
 	}
-	t.stopped = func() { m.forget(msg) } // the commit was made, and a later step has conflicts
-	t.failed = func(ide.Result) {
+	t.stopped = used // the commit was made, and a later step has conflicts
+	t.failed = func(ide.Result) bool {
 		if strings.TrimSpace(text) != "" && m.Focused {
 			m.openTab(msg)
 		}
+		return false
 	}
 	m.run(t)
 }

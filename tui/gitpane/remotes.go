@@ -32,12 +32,15 @@ func (m *Model) pull(how gitaction.Reconcile) {
 			}
 			return "Pulled " + m.status.Upstream
 		},
-		failed: func(result ide.Result) {
-			if s := m.status; m.Focused && how == gitaction.BySettings && gitaction.NeedsReconcile(result.Error) {
-				m.Ask("Pull", fmt.Sprintf("%s and %s have diverged, with %d and %s of their own.", s.Branch, s.Upstream, s.Ahead, pane.Plural(s.Behind, "commit")),
-					pane.Choice{Key: "r", Label: "rebase yours onto theirs", Do: func() { m.pull(gitaction.ByRebase) }},
-					pane.Choice{Key: "m", Label: "merge theirs into yours", Do: func() { m.pull(gitaction.ByMerge) }})
+		failed: func(result ide.Result) bool {
+			if !m.Focused || how != gitaction.BySettings || !gitaction.NeedsReconcile(result.Error) {
+				return false
 			}
+			s := m.status
+			m.Ask("Pull", fmt.Sprintf("The branches have diverged. %s has %s of its own, and %s has %d.", s.Branch, pane.Plural(s.Ahead, "commit"), s.Upstream, s.Behind),
+				pane.Choice{Key: "r", Label: "rebase yours onto theirs", Do: func() { m.pull(gitaction.ByRebase) }},
+				pane.Choice{Key: "m", Label: "merge theirs into yours", Do: func() { m.pull(gitaction.ByMerge) }})
+			return true
 		},
 	})
 }

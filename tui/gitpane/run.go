@@ -30,8 +30,9 @@ type task struct {
 	doing string
 	// done returns the notice for its success. It is called once the status has been read again.
 	done func() string
-	// failed, if set, is called after an error. A conflict does not count as one.
-	failed func(ide.Result)
+	// failed, if set, is called after an error. A conflict does not count as one. It reports
+	// whether it has told the user, so that git's error need not be shown.
+	failed func(ide.Result) (explained bool)
 	// stopped, if set, is called when git has stopped at conflicts.
 	stopped func()
 }
@@ -87,7 +88,19 @@ func (m *Model) confirmWarnings(action gitaction.Action, then func()) {
 }
 
 // runOnFiles is run for a task that may change files, which the editor must not hold unsaved.
-func (m *Model) runOnFiles(t task) { m.OfferToSave(t.doing, func() { m.run(t) }) }
+func (m *Model) runOnFiles(t task) { m.offerToSave(t.doing, func() { m.run(t) }) }
+
+// offerToSave is OfferToSave, which moves the focus to the editor in order to save. This brings it
+// back, so that the next key for this pane is not typed into a file.
+func (m *Model) offerToSave(title string, then func()) {
+	focused := m.Focused
+	m.OfferToSave(title, func() {
+		if focused && !m.Focused {
+			m.Focus(keymap.Git)
+		}
+		then()
+	})
+}
 
 // run carries out a task. Only one runs at a time, since git locks its index.
 func (m *Model) run(t task) {
@@ -179,18 +192,15 @@ func (m *Model) finish(result ide.Result) {
 	m.reload(m.Hold(), func() {
 		switch {
 		case result.Card != 0 && len(m.conflicts()) > 0 && gitaction.MayConflict(a.action):
-			m.showConflicts()
 			if a.stopped != nil {
 				a.stopped()
 			}
+			m.showConflicts()
 		case result.Status == ide.OK:
 			m.Notify("%s", a.done()+m.undoHint(result))
 		case a.job != nil && a.job.Stopped():
 			m.Notify("%s was stopped%s", a.doing, m.undoHint(result))
-		default:
-			if a.failed != nil {
-				a.failed(result)
-			}
+		case a.failed == nil || !a.failed(result):
 			m.showFailure(a.job, result)
 		}
 	})
@@ -211,5 +221,9 @@ func (m *Model) showFailure(job *ide.Job, result ide.Result) {
 	if !m.Focused { // while this pane has the focus, a small screen has no room for the run pane
 		said = nil
 	}
-	m.ShowError("%s\n%s", result.Error, strings.Join(said[max(len(said)-mostLines, 0):], "\n"))
+	failure := result.Error
+	if result.Undoable() {
+		failure += fmt.Sprintf(" Some of it was done: %s in the git pane undoes that.", m.Keys.Key(keymap.GitUndo))
+	}
+	m.ShowError("%s\n%s", failure, strings.Join(said[max(len(said)-mostLines, 0):], "\n"))
 }

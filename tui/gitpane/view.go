@@ -23,6 +23,9 @@ func (m *Model) footer() (lines []string) {
 		}
 		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Warning, "!", operation, m.Width)...)
 	}
+	if m.halt.Autostash {
+		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Muted, "!", "Your edits are stashed until it ends", m.Width)...)
+	}
 	if m.status.Filtered {
 		lines = append(lines, pane.WrapWithSign(m.Theme, m.Theme.Muted, "!", "Filtered files are compared raw", m.Width)...)
 	}

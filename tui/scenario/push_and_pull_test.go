@@ -78,7 +78,7 @@ func TestPullBranchesThatHaveDivergedThenAmendAndForce(t *testing.T) {
 	commit(app, "Mine", "cart.go", withTax)
 
 	app.Sees("↑1").Press("f4", "f").Sees("has 1 commit to pull", "↑1 ↓1")
-	app.Press("p").Sees("have diverged").Press("r").Sees("Pulled origin/main").FileIs("theirs.txt", "theirs\n")
+	app.Press("p").Sees("have diverged").NotSees("failed").Press("r").Sees("Pulled origin/main").FileIs("theirs.txt", "theirs\n")
 	app.Press("P").Sees("Push main").Press("y").Sees("Pushed main")
 	app.Press("A").Sees("already pushed").Press("y").Sees("› Mine").Type(" again\n").Sees("Amended")
 	app.Press("P").Sees("push removes there", "Mine").Press("f").Sees("Force-pushed main")

@@ -39,3 +39,38 @@ func TestARebaseIsAbortedTakenUpAgainAndContinued(t *testing.T) {
 	app.Press("r").Sees("No conflict is left").Press("c").Sees("› Our notes").Type(", and theirs\n").Sees("The rebase is finished")
 	historyIs(app, "Our notes, and theirs, Their notes, Start")
 }
+
+func TestTheFocusReturnsToTheGitPaneAfterASaveAndAfterAMessage(t *testing.T) {
+	app := startDiverged(t).Press("m").Sees("stopped at conflicts", "Conflict: from our side")
+	app.Press("enter").Sees("merged from other").Press("shift+f6").Sees("Kept theirs")
+	app.Press("f4", "space").Sees("save them first").Press("s").Sees("Staged: from HEAD")
+	app.Press("C").Sees("Commit message").Press("ctrl+s").Sees("The merge is finished (u undoes it)")
+	app.Press("L").Sees("Log 1 of").FileIs("docs/notes.txt", "theirs\n")
+}
+
+func TestARebaseNamesItsBranchAndAsksBeforeItDropsAnEmptyCommit(t *testing.T) {
+	app := startDiverged(t).Write("cart.go", withTax).Press("r").Sees("stopped at conflicts", "rebasing main", "Your edits are")
+	app.Press("d").Sees("ours: the branch you rebase onto").Press("o").Sees("Nothing to resolve")
+	app.Press("c").Sees("nothing is left of this commit", "Our notes").Press("s").Sees("The rebase is finished").FileIs("cart.go", withTax)
+	historyIs(app, "Their notes, Start")
+}
+
+func TestARebaseGoesOnAfterACommitInAShell(t *testing.T) {
+	app := startDiverged(t).Press("r").Sees("stopped at conflicts").Write("docs/notes.txt", "both\n")
+	app.Git("commit", "-qam", "Both")
+	app.Sees("Nothing to resolve").Press("r").Sees("No conflict is left").Press("c").Sees("The rebase is finished")
+	historyIs(app, "Both, Their notes, Start")
+}
+
+func TestAConflictWithoutMarkersIsExplained(t *testing.T) {
+	app := startShop(t)
+	app.Git("switch", "-qc", "other")
+	app.Git("rm", "-q", "docs/notes.txt")
+	commit(app, "Their logo", "logo.bin", "\x00theirs")
+	app.Git("switch", "-q", "main")
+	commit(app, "Our notes", "docs/notes.txt", "ours\n")
+	commit(app, "Our logo", "logo.bin", "\x00ours")
+	app.Press("f4", "B").Sees("A branch, a tag or a commit").Type("other\n").Sees("rebase main onto other").Press("m")
+	app.Sees("stopped at conflicts", "Their side (merged").Press("enter").Sees("(deletes the file)").Press("t").Sees("Resolved").NoFile("docs/notes.txt")
+	app.Sees("no lines to compare").Press("enter").Sees("Resolve logo.bin").Press("t").Sees("Resolved logo.bin").FileIs("logo.bin", "\x00theirs")
+}

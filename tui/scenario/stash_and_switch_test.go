@@ -25,3 +25,10 @@ func TestASwitchOffersAStashAndABranch(t *testing.T) {
 	says(t, app.Git("log", "-1", "kept")+app.Git("stash", "show", "-p"), "Adrift", "sum <= 0")
 	app.Press("u").Sees("Switch to branch main").Press("y").Sees("detached at").FileIs("cart.go", withBoth)
 }
+
+func TestAPopThatGitDoesOnlyInPartSaysHowToUndoIt(t *testing.T) {
+	app := startShop(t).Write("cart.go", withTax).Write("new.txt", "brand new\n")
+	app.Git("stash", "-u")
+	app.Write("cart.go", withBoth).Sees("M cart.go").Press("f4", "H").Sees("brand new").Press("p").Sees("overwritten", "undoes that").NotSees("git add")
+	app.Press("u").Sees("Pop the stash").Press("y").Sees("Undone").NoFile("new.txt").FileIs("cart.go", withBoth)
+}
