@@ -15,6 +15,8 @@ type Stop struct {
 	Message string
 	// Picked is the commit that a rebase is applying, or "".
 	Picked string
+	// FoldedTip is the commit at which a rebase began, if that rebase folds it into another commit. Otherwise it is "".
+	FoldedTip string
 	// Done and Total count the steps of a rebase.
 	Done, Total string
 	// MorePicks says that a cherry-pick or a revert has further commits to apply.
@@ -29,6 +31,7 @@ type Stop struct {
 
 var (
 	pickStep    = regexp.MustCompile(`^(p|pick) ([0-9a-f]+)`)
+	fixupStep   = regexp.MustCompile(`(?m)^(?:f|fixup)(?: -C)? ([0-9a-f]+)`)
 	editingStep = regexp.MustCompile(`(?m)^(r|reword|s|squash|(f|fixup|m|merge) -c) `)
 )
 
@@ -55,7 +58,14 @@ func (r *Repo) Stop(ctx context.Context, operation string) (Stop, error) {
 		}
 		stop.Done = r.stateFile("rebase-merge/msgnum") + r.stateFile("rebase-apply/next")
 		stop.Total = r.stateFile("rebase-merge/end") + r.stateFile("rebase-apply/last")
-		stop.NeedsEditor = editingStep.MatchString(current + "\n" + r.stateFile("rebase-merge/git-rebase-todo"))
+		todo := r.stateFile("rebase-merge/git-rebase-todo")
+		stop.NeedsEditor = editingStep.MatchString(current + "\n" + todo)
+		tip := r.stateFile("rebase-merge/orig-head")
+		for _, fixup := range fixupStep.FindAllStringSubmatch(done+"\n"+todo, -1) {
+			if strings.HasPrefix(tip, fixup[1]) {
+				stop.FoldedTip = tip
+			}
+		}
 	}
 	return stop, nil
 }

@@ -126,8 +126,17 @@ func (Abort) plan(ctx context.Context, r Repository) (Plan, error) {
 	if operation == "bisect" {
 		return tracked("End the bisect", []string{"bisect", "reset"}), nil
 	}
-	_, err := r.stop(ctx)
-	return discarding("Abort the "+operation, []string{operation, "--abort"}), err
+	stop, err := r.stop(ctx)
+	plan := discarding("Abort the "+operation, []string{operation, "--abort"})
+	if err != nil || stop.FoldedTip == "" {
+		return plan, err
+	}
+	// The commit that a Fixup or a Reword made for this rebase goes too, which leaves its changes staged.
+	tip, err := r.CommitAt(ctx, stop.FoldedTip)
+	if foldedByID.MatchString(tip.Subject()) {
+		plan.Command.Steps = append(plan.Command.Steps, []string{"reset", "--soft", "HEAD^"})
+	}
+	return plan, err
 }
 
 // TakeSide resolves the conflict of a file by taking one side whole, and stages it. If that side has deleted the file, so does this.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"kazma/gitread"
 )
@@ -59,6 +60,9 @@ func (a Fixup) plan(ctx context.Context, r Repository) (Plan, error) {
 	plan.Command.Preview = ""
 	return r.thenAutosquash(ctx, plan, target)
 }
+
+// foldedByID matches the subjects of the commits that Fixup and Reword make. Git's own name a commit by its subject.
+var foldedByID = regexp.MustCompile(`^(fixup|amend)! [0-9a-f]{40,64}$`)
 
 // rewritable returns a commit, or why it cannot be changed now.
 func (r Repository) rewritable(ctx context.Context, rev string) (gitread.StoredCommit, error) {

@@ -360,3 +360,21 @@ func TestAnActionThatGitWouldLeaveHalfDoneIsRefused(t *testing.T) {
 		})
 	}
 }
+
+func TestAbortingAFixupLeavesItsChangesStaged(t *testing.T) {
+	repo := project(t, "")
+	sh(repo, "echo later >> a.txt; git add a.txt; echo dirty >> one.txt")
+	before := localState(repo)
+	b := idetest.In(repo)
+	b.Is(runAction(b, gitaction.Fixup{Commit: "HEAD~"}), ide.Error, "CONFLICT")
+	b.Is(runAction(b, gitaction.Abort{}), ide.OK)
+	if after := localState(repo); after != before {
+		t.Errorf("the abort left\n%s\nwant\n%s", after, before)
+	}
+
+	sh(repo, "git commit --fixup HEAD~2; git rebase -i --autosquash --autostash --root")
+	b.Is(runAction(b, gitaction.Abort{}), ide.OK)
+	if got := repo.Git("log", "-1", "--format=%s"); got != "fixup! first\n" {
+		t.Errorf("the last commit is %q, want the one that the user made", got)
+	}
+}
