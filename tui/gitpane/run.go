@@ -223,7 +223,7 @@ func (m *Model) showFailure(job *ide.Job, result ide.Result) {
 	}
 	failure := result.Error
 	if result.Undoable() {
-		failure += fmt.Sprintf(" Some of it was done: %s in the git pane undoes that.", m.Keys.Key(keymap.GitUndo))
+		failure += fmt.Sprintf(" Something changed before the failure: %s in the git pane undoes that.", m.Keys.Key(keymap.GitUndo))
 	}
 	m.ShowError("%s\n%s", failure, strings.Join(said[max(len(said)-mostLines, 0):], "\n"))
 }
