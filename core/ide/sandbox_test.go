@@ -543,3 +543,18 @@ func TestWorkInASandboxsStashOrOtherBranchesOutlivesIt(t *testing.T) {
 		b.Holds("a.txt", "stashed\n", "new.txt", "new\n", "side.txt", "side\n")
 	})
 }
+
+func TestASandboxAndItsUserDoNotShareDaemons(t *testing.T) {
+	t.Parallel()
+	home := gittest.Folder(t, "")
+	home.Write("gradle/daemon/registry.bin", "outside\n", "gradle/gradle.properties", "setting\n")
+	b := enter(idetest.In(gittest.Folder(t, "").Init("a.txt", "a\n"), "GRADLE_USER_HOME="+home.Abs("gradle")), "")
+	before := idetest.Tree(t, home.Path)
+	script := `cd "$GRADLE_USER_HOME"; cat gradle.properties; ls daemon; echo inside >daemon/started`
+	if !b.samePath() {
+		b.prints(script, "setting\nregistry.bin\n") // the copy has its own path, so a daemon cannot mistake it
+		return
+	}
+	b.prints(script, "setting\n")
+	b.same(idetest.Tree(t, home.Path), before)
+}

@@ -89,6 +89,9 @@ func (s setup) replaceOriginal() error {
 	if err := unix.Mount(s.Copy, s.Original, "", unix.MS_BIND|unix.MS_REC, ""); err != nil {
 		return fmt.Errorf("show the copy at %s: %w", s.Original, err)
 	}
+	if err := s.coverDaemonFolders(); err != nil {
+		return err
+	}
 	if s.Writable != nil {
 		// The copy's own path is hidden by now if Kazma's data lies in the original.
 		if err := restrictWrites(append(s.Writable, s.Original)); err != nil {
@@ -96,6 +99,20 @@ func (s setup) replaceOriginal() error {
 		}
 	}
 	return dropInheritedCapabilities()
+}
+
+// coverDaemonFolders mounts an empty folder on each. One that is missing is made first, since a daemon may start at any time.
+func (s setup) coverDaemonFolders() error {
+	for _, folder := range s.DaemonFolders {
+		_ = os.Mkdir(folder, 0o700) // if it cannot be made, no daemon can use it
+		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+			continue
+		}
+		if err := unix.Mount("tmpfs", folder, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, "mode=0700"); err != nil {
+			return fmt.Errorf("cover %s: %w", folder, err)
+		}
+	}
+	return nil
 }
 
 func (s setup) mark() error {

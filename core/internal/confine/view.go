@@ -46,6 +46,8 @@ type setup struct {
 	Writable []string
 	// Caches are the toolchain caches that a command which is cut off gets as layers.
 	Caches []string
+	// DaemonFolders start empty for a command that is not cut off. One that is does not see them at all.
+	DaemonFolders []string
 }
 
 // Prepare implements Sandbox.
@@ -69,6 +71,9 @@ func (v View) Prepare(command Command) (Launch, error) {
 			return Launch{}, err
 		}
 		s.Writable = landlock.Writable
+	}
+	if v.CutOff == nil {
+		s.DaemonFolders = daemonFolders(command.Env)
 	}
 	launch.limitsWrites = v.CutOff != nil || s.Writable != nil
 	// JSON could not carry a name that is not UTF-8.

@@ -37,10 +37,10 @@ func (c *Copy) Sandbox(l Layout) confine.Sandbox {
 }
 
 // Env returns a command's environment. Git is kept from finding a repository above the copy, which would be the user's.
-// The hooks of a connected agent are turned off, since they would take the copy for the user's tree.
+// The hooks of a connected agent and the daemon of Nx are turned off, since they would take the copy for the user's tree.
 func Env(env []string, copied *workspace.Copy) []string {
 	above := filepath.Dir(copied.Folder) + string(filepath.ListSeparator) + filepath.Dir(copied.Original)
-	return append(gitread.CleanEnv(env), "GIT_CEILING_DIRECTORIES="+above, config.HooksOff)
+	return append(gitread.CleanEnv(env), "GIT_CEILING_DIRECTORIES="+above, config.HooksOff, "NX_DAEMON=false")
 }
 
 // CutOffView returns the view of a command that is cut off. Granted are the paths that the user has allowed agents
