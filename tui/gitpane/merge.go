@@ -143,6 +143,9 @@ func (m *Model) abort() {
 
 // explainConflict adds a note to the diff of a conflict that has no markers to show. It may be called in the background.
 func (m *Model) explainConflict(entry gitread.Entry, diffs []ide.Diff, operation string) []ide.Diff {
+	if entry.Submodule {
+		return []ide.Diff{{Path: entry.Path, Labels: []string{"submodule"}, Notes: []string{m.submoduleAdvice()}}}
+	}
 	if len(diffs) == 0 {
 		diffs = []ide.Diff{{Path: entry.Path}}
 	}
@@ -151,10 +154,10 @@ func (m *Model) explainConflict(entry gitread.Entry, diffs []ide.Diff, operation
 	case entry.MissingOurs && entry.MissingTheirs:
 		note = "Both sides have deleted or moved this file."
 	case entry.MissingOurs:
-		note = "Our side (" + ours + ") has deleted or moved this file, and their side has not."
+		note = "Only their side has this file. Our side (" + ours + ") has deleted it, or has it under another name."
 	case entry.MissingTheirs:
-		note = "Their side (" + theirs + ") has deleted or moved this file, and our side has not."
-	case len(diffs[0].Hunks) == 0 && !entry.Submodule:
+		note = "Only our side has this file. Their side (" + theirs + ") has deleted it, or has it under another name."
+	case len(diffs[0].Hunks) == 0:
 		note = "There are no lines to compare: the file is binary, or the same as our side."
 	default:
 		return diffs
@@ -163,8 +166,16 @@ func (m *Model) explainConflict(entry gitread.Entry, diffs []ide.Diff, operation
 	return diffs
 }
 
+func (m *Model) submoduleAdvice() string {
+	return "The sides disagree about this submodule. Check out the commit that you want in it, then stage it with " + m.Keys.Key(keymap.GitStage) + "."
+}
+
 // askForSide resolves a file's conflict by taking one side whole, which is the only way for a binary file.
 func (m *Model) askForSide(entry gitread.Entry) {
+	if entry.Submodule {
+		m.Notify("%s", m.submoduleAdvice())
+		return
+	}
 	path := entry.Path
 	take := func(key string, side conflict.Side, origin string, missing bool) pane.Choice {
 		label := side.String() + ": " + origin

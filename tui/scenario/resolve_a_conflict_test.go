@@ -71,6 +71,24 @@ func TestAConflictWithoutMarkersIsExplained(t *testing.T) {
 	commit(app, "Our notes", "docs/notes.txt", "ours\n")
 	commit(app, "Our logo", "logo.bin", "\x00ours")
 	app.Press("f4", "B").Sees("A branch, a tag or a commit").Type("other\n").Sees("rebase main onto other").Press("m")
-	app.Sees("stopped at conflicts", "Their side (merged").Press("enter").Sees("(deletes the file)").Press("t").Sees("Resolved").NoFile("docs/notes.txt")
+	app.Sees("stopped at conflicts", "Only our side has this file").Press("enter").Sees("(deletes the file)").Press("t").Sees("Resolved").NoFile("docs/notes.txt")
 	app.Sees("no lines to compare").Press("enter").Sees("Resolve logo.bin").Press("t").Sees("Resolved logo.bin").FileIs("logo.bin", "\x00theirs")
+}
+
+func TestAConflictOfASubmoduleSaysHowToResolveIt(t *testing.T) {
+	app := startShop(t)
+	app.Git("init", "-q", "lib")
+	moveLib := func(message string) {
+		app.Git("-C", "lib", "checkout", "-q", "--orphan", message)
+		app.Git("-C", "lib", "-c", "user.name=Ann", "-c", "user.email=ann@example.com", "commit", "-q", "--allow-empty", "-m", message)
+		app.Git("add", "lib")
+		app.Git("commit", "-qm", message)
+	}
+	moveLib("first")
+	app.Git("switch", "-qc", "other")
+	moveLib("theirs")
+	app.Git("switch", "-q", "main")
+	moveLib("ours")
+	app.Press("f4", "B").Sees("A branch, a tag or a commit").Type("other\n").Sees("rebase main onto other").Press("m")
+	app.Sees("stopped at conflicts in lib", "lib · submodule", "The sides disagree").Press("space").Sees("Nothing to resolve")
 }
