@@ -47,7 +47,7 @@ func gitSection() Section {
 		bind(GitStageAll, "a", "Stage everything, or unstage it if all is staged", "all"),
 		bind(GitDiscard, "d", "Discard the file's changes, or take a conflict's side", "discard"),
 		bind(GitCommit, "c", "Commit what is staged", "commit"),
-		bind(GitBranches, "b", "Switch to a branch, or create one", "branch"),
+		bind(GitBranches, "b", "Switch to a branch (checkout), create one or delete one", "branch"),
 		bind(GitLog, "L", "Browse the commits", "log"),
 		bind(GitPush, "P", "Push the branch", "push"),
 		bind(GitDiscardHunk, "x", "Discard the hunk", ""),
