@@ -10,6 +10,7 @@ import (
 	"kazma/tui/history"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
+	"kazma/tui/sandboxes"
 )
 
 // commands are the global actions, besides those that focus a pane.
@@ -47,6 +48,7 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.Format:            r.inEditor(r.language.Format),
 		keymap.LanguageServers:   instead(r.language.Servers),
 		keymap.History:           instead(func() { r.Push(history.New(e, 0)) }),
+		keymap.ListSandboxes:     instead(func() { r.Push(sandboxes.New(e, r.run)) }),
 		keymap.Access:            instead(func() { r.Push(access.New(e)) }),
 		keymap.SwitchWorkspace:   instead(r.pickWorkspace),
 		keymap.Palette:           r.palette,

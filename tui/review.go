@@ -76,17 +76,24 @@ func (r *root) reviewLatest() {
 	})
 }
 
-// latestTarget returns the latest turn that changed files. It returns the working tree if there is none, or if an agent waits for a review of that.
+// latestTarget returns the latest turn that changed files, or the card of a sandbox if that holds this turn's
+// work or is newer. It returns the working tree if there is neither, or if an agent waits for a review of that.
 func latestTarget(ctx context.Context, w *ide.Workspace) (ide.Target, error) {
 	cards, err := w.Cards.Open(ctx)
 	if err != nil || slices.ContainsFunc(cards, func(c ide.Card) bool { return c.Plan == ide.PlanReview }) {
 		return ide.Target{}, err
 	}
 	turns, err := w.Turns.List(ctx, recentTurns)
+	var latest ide.Turn
 	if at := slices.IndexFunc(turns, func(t ide.Turn) bool { return t.Files > 0 && t.RewoundBy == 0 }); at >= 0 {
-		return ide.Target{Turn: turns[at].ID}, err
+		latest = turns[at]
 	}
-	return ide.Target{}, err
+	for _, card := range slices.Backward(cards) {
+		if card.Tool == ide.SandboxTool && (card.Turn >= latest.ID || card.Created.After(latest.Started)) {
+			return ide.Target{Card: card.ID}, err
+		}
+	}
+	return ide.Target{Turn: latest.ID}, err
 }
 
 func (r *root) askForRange() {

@@ -96,7 +96,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 	r.run = runpane.New(e)
 	r.git = gitpane.New(e, r.editor, r.run)
 	r.blame = gitlog.NewBlame(e, r.editor)
-	r.queue = queue.New(e, r.editor)
+	r.queue = queue.New(e, r.editor, r.run)
 	r.hits = finder.NewList(e, r.editor)
 	e.Hits = r.hits
 	r.search = r.hits.NewSearch()

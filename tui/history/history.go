@@ -162,6 +162,8 @@ func (m *Model) Do(action keymap.Action) {
 		m.ConfirmUndo(id, func(id ide.ID) {
 			m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, id) })
 		})
+	case action == keymap.ProposeAgain:
+		m.proposeAgain(id)
 	case action == keymap.HistoryCompare || !m.shown.comparing:
 		m.comparing = !m.comparing
 		if action != keymap.HistoryCompare {
@@ -171,6 +173,14 @@ func (m *Model) Do(action keymap.Action) {
 	default:
 		m.restore(id, action)
 	}
+}
+
+// proposeAgain makes a new card of what was not taken of a card, and goes to it.
+func (m *Model) proposeAgain(id ide.ID) {
+	m.Act(func(ctx context.Context) ide.Result { return m.Workspace.Cards.ProposeAgain(ctx, id) }, func(result ide.Result) {
+		m.Notify("Card %s proposes what was not taken of card %s", result.Card, id)
+		m.ShowCard(result.Card)
+	})
 }
 
 func (m *Model) restore(id ide.ID, action keymap.Action) {
@@ -243,7 +253,11 @@ func (m *Model) bar(width int) []string {
 	case c.Changed > 0:
 		showing = "What the card changed"
 	}
-	return append(pane.WrapWithSign(t, t.Accent, "•", showing, width), pane.WrapWithSign(t, t.Muted, " ", about, width)...)
+	lines := pane.WrapWithSign(t, t.Accent, "•", showing, width)
+	if c.Plan.HasHunks() && c.Kind == ide.KindProposal && c.Taken < c.Hunks && !m.shown.comparing {
+		lines = append(lines, pane.WrapWithSign(t, t.Muted, " ", m.Keys.Key(keymap.ProposeAgain)+" proposes again what was not taken", width)...)
+	}
+	return append(lines, pane.WrapWithSign(t, t.Muted, " ", about, width)...)
 }
 
 // View implements pane.Pane.

@@ -19,6 +19,8 @@ const (
 	CancelCommand     Action = "approvals.cancel"
 	ReviewCard        Action = "approvals.review"
 	DismissCard       Action = "approvals.dismiss"
+	RunInSandbox      Action = "approvals.run_in_sandbox"
+	ShellInSandbox    Action = "approvals.shell_in_sandbox"
 	OpenHunk          Action = "approvals.open"
 )
 
@@ -38,6 +40,8 @@ func approvalsSection() Section {
 		bind(CancelCommand, "c", "Cancel the running command", "cancel"),
 		bind(ReviewCard, "R", "Restore hunks of what the command changed", "restore"),
 		bind(DismissCard, "x", "Dismiss the finished command", "dismiss"),
+		bindYielding(RunInSandbox, "$", "Run a command in the card's sandbox", "try"),
+		bindYielding(ShellInSandbox, "s", "Open a shell in the card's sandbox", "shell"),
 		bind(OpenHunk, "enter", "Open the file at the hunk", ""),
 	}}
 }

@@ -26,11 +26,11 @@ func (a Action) Effect() Effect {
 		LogAllBranches, LogRange:
 		return Toggles
 	case LogSearch, FilesHistory, DiffHistory,
-		Reject, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
+		Reject, RunInSandbox, SandboxRun, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
 		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush,
 		GitAmend, GitReword, GitFixup, GitUndoCommit, GitStash, GitStashes, GitJoin, GitResume, LogReword, LogFixup, LogRevert, LogCherryPick, LogBranch, SendComments, ListFiles:
 		return Opens
-	case NextCard, PreviousCard, OpenHunk, GitOpen, HistoryCompare, PickerClose,
+	case NextCard, PreviousCard, OpenHunk, SandboxOpen, GitOpen, HistoryCompare, PickerClose,
 		LogReview, LogCopyID, LogPageDown, LogPageUp,
 		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
 		HitsOpen, HitsShow, HitsNextFile, HitsPreviousFile, HitsPageDown, HitsPageUp,

@@ -45,6 +45,7 @@ const (
 	Format            Action = "global.format"
 	LanguageServers   Action = "global.language_servers"
 	History           Action = "global.history"
+	ListSandboxes     Action = "global.sandboxes"
 	Access            Action = "global.access"
 	SwitchWorkspace   Action = "global.switch_workspace"
 	ZoomPane          Action = "global.zoom_pane"
@@ -98,6 +99,7 @@ func globalSection() Section {
 		bind(Format, "alt+l", "Format the file", ""),
 		bind(LanguageServers, "", "Turn language servers on or off", ""),
 		bind(History, "f7 alt+6", "Show the history of cards and checkpoints", "history"),
+		bindYielding(ListSandboxes, "shift+f2", "List the sandboxes, to try, go on with or remove one", "sandboxes"),
 		bind(Access, "", "Show access: grants, extra roots and always-allow rules", ""),
 		bind(SwitchWorkspace, "", "Switch workspace", ""),
 		bind(ZoomPane, "alt+z", "Zoom the focused pane, or restore it", ""),

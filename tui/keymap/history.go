@@ -10,6 +10,7 @@ const (
 	RestoreHunk    Action = "history.restore_hunk"
 	RestoreFile    Action = "history.restore_file"
 	RestoreAll     Action = "history.restore_all"
+	ProposeAgain   Action = "history.propose_again"
 )
 
 func historySection() Section {
@@ -19,5 +20,6 @@ func historySection() Section {
 		bind(RestoreHunk, "r", "Restore the hunk from the checkpoint", "restore hunk"),
 		bind(RestoreFile, "f", "Restore the file from the checkpoint", "file"),
 		bind(RestoreAll, "A", "Restore the whole checkpoint", "all"),
+		bindYielding(ProposeAgain, "p", "Propose again what was rejected or left out", "propose again"),
 	}}
 }

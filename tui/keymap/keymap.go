@@ -58,7 +58,7 @@ func sections() []Section {
 	return []Section{
 		globalSection(), approvalsSection(), editorSection(), findSection(), filesSection(), gitSection(), finderSection(), hitsSection(), chatSection(),
 		runSection(), terminalSection(),
-		reviewSection(), historySection(), logSection(), stashesSection(), grantsSection(), listSection(), hunksSection(), diffSection(), commentSection(), pickerSection(),
+		reviewSection(), historySection(), logSection(), stashesSection(), grantsSection(), sandboxesSection(), listSection(), hunksSection(), diffSection(), commentSection(), pickerSection(),
 	}
 }
 

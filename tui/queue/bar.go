@@ -54,6 +54,9 @@ func (m *Model) bar(width int) []string {
 			say(t.Warning, "×", "Without "+pane.Plural(n, "line")+" that you left out")
 		}
 		m.describeForecast(say)
+		if m.showsSandbox() && d.Sandbox.Working {
+			say(t.Warning, "●", "Work goes on in the sandbox, so this card may still change")
+		}
 	case d.Plan == ide.PlanReview:
 		say(t.Warning, "●", m.Keys.Key(keymap.Review)+" opens the review")
 	default:

@@ -46,6 +46,10 @@ func (m *Model) act(action keymap.Action) {
 		m.Send(ReviewMsg{id})
 	case keymap.DismissCard:
 		m.dismiss()
+	case keymap.RunInSandbox:
+		m.runner.AskForCommandIn(m.detail.Sandbox.Name)
+	case keymap.ShellInSandbox:
+		m.runner.OpenShellIn(m.detail.Sandbox.Name)
 	case keymap.EditCard:
 		m.edit()
 	case keymap.Accept, keymap.AlwaysAllow, keymap.Reject:
@@ -97,6 +101,8 @@ func (m *Model) disabledReason(action keymap.Action) string {
 		return unless(m.choosing(), "There are no hunks to choose. ")
 	case keymap.DropEdit:
 		return unless(file != nil && file.Edit != nil, "You have not edited this. ")
+	case keymap.RunInSandbox, keymap.ShellInSandbox:
+		return unless(m.showsSandbox(), "This is not a sandbox's card. ")
 	case keymap.ToggleConfinement:
 		return unless(d.Can(review.LiftConfinement), "Only a waiting command can be unconfined. ")
 	case keymap.AlwaysAllow:
@@ -195,13 +201,17 @@ func (m *Model) reportEnded(id ide.ID, result ide.Result) {
 
 func (m *Model) reject() {
 	card, shown := m.detail.Card, m.viewer.ReadPart()
+	var warning string
+	if m.showsSandbox() {
+		warning = fmt.Sprintf("These changes will leave the sandbox. To have them improved, cancel this and send comments with %s.\n\n", m.Keys.Key(keymap.SendComments))
+	}
 	if len(shown.Comments) > 0 {
-		m.Prompt("Reject card "+card.ID.String(), "Your comments go to "+card.Source+" as the reason. Add a note, or leave it empty.", "", func(note string) {
+		m.Prompt("Reject card "+card.ID.String(), warning+"Your comments go to "+card.Source+" as the reason. Add a note, or leave it empty.", "", func(note string) {
 			m.viewer.Reject(shown, note, func() { m.removeDecided(card.ID) })
 		})
 		return
 	}
-	m.Prompt("Reject card "+card.ID.String(), "Tell "+card.Source+" why, or leave the note empty.", "", func(note string) {
+	m.Prompt("Reject card "+card.ID.String(), warning+"Tell "+card.Source+" why, or leave the note empty.", "", func(note string) {
 		m.Act(func(ctx context.Context) ide.Result {
 			return m.Workspace.Cards.Reject(ctx, card.ID, card.Revision, pane.Decider, note)
 		}, func(ide.Result) {

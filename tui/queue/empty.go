@@ -62,7 +62,9 @@ func (m *Model) emptyView() []string {
 	const headline = "No cards waiting"
 	c := &m.connections
 	lines := []string{"Connect your agent:", "kazma connect"}
-	switch {
+	switch working := m.describeSandboxes(); {
+	case len(working) > 0:
+		lines = working
 	case c.turn.Files > 0 && c.turn.RewoundBy == 0:
 		lines = []string{describeTurn(c.turn), m.Keys.Key(keymap.Review) + " reviews it"}
 	case len(c.agents) > 0:

@@ -14,6 +14,7 @@ func (m *Model) reload(after ...func()) {
 		watched := m.watched
 		return func(ctx context.Context) func() {
 			cards, err := m.Workspace.Cards.Open(ctx)
+			sandboxes, _ := m.Workspace.Sandboxes.List(ctx) // the cards can be decided without them
 			ended, found := m.lastEnded(ctx, watched, cards)
 			if found {
 				cards = append(cards, ended)
@@ -27,6 +28,7 @@ func (m *Model) reload(after ...func()) {
 					m.watched = ended.ID
 					m.ClearNotice(m.failure)
 				}
+				m.sandboxes = sandboxes
 				m.setCards(cards)
 			}
 		}
@@ -87,6 +89,8 @@ func (m *Model) setCards(cards []ide.Card) {
 	case m.storing: // the cards are listed again once the choice is stored
 	case m.Focused && !m.reading.Busy(): // its comments and seen marks may have changed
 		m.read()
+	case m.sandboxStateChanged():
+		m.read()
 	case m.detail == nil || m.detail.Revision != m.cards[at].Revision || m.detail.Status != m.cards[at].Status || m.cards[at].Status == ide.CardRunning:
 		m.read()
 	}
@@ -134,7 +138,9 @@ func (m *Model) refresh(changes viewer.Changes) {
 		}
 		if detail.Revision != m.detail.Revision && !m.beingEdited() { // a card being edited here changes with the typing, and cannot be accepted anyway
 			m.viewer.Preview.MarkUnseen()
-			if m.Focused {
+			if m.Focused && detail.Sandbox != nil && detail.Sandbox.Version != m.detail.Sandbox.Version {
+				m.Notify("Card %s has followed a change in the sandbox", detail.ID)
+			} else if m.Focused {
 				m.Notify("Card %s was changed in another window", detail.ID)
 			}
 		}

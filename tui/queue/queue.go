@@ -29,10 +29,12 @@ type Editor interface {
 // Model is the pane's state.
 type Model struct {
 	pane.Base
-	editor Editor
-	cards  []ide.Card // the open cards, followed by the command that finished last
-	newest ide.ID
-	loaded bool
+	editor    Editor
+	runner    pane.SandboxRunner
+	sandboxes []ide.SandboxInfo
+	cards     []ide.Card // the open cards, followed by the command that finished last
+	newest    ide.ID
+	loaded    bool
 	// watched is a command whose card stays once it has ended, so that its output can be read.
 	watched  ide.ID
 	selected ide.ID
@@ -60,8 +62,8 @@ type Model struct {
 }
 
 // New returns a pane that fills on the first ide.Event.
-func New(e *pane.Env, editor Editor) *Model {
-	m := &Model{Base: pane.Base{Env: e}, editor: editor, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, viewer: viewer.New(e)}
+func New(e *pane.Env, editor Editor, runner pane.SandboxRunner) *Model {
+	m := &Model{Base: pane.Base{Env: e}, editor: editor, runner: runner, unconfined: map[ide.ID]bool{}, editing: map[string]cardEdit{}, viewer: viewer.New(e)}
 	m.viewer.Bar = m.bar
 	m.viewer.Choose = m.choose
 	m.viewer.Reload = func(done func()) {

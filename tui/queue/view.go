@@ -1,6 +1,7 @@
 package queue
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -101,8 +102,12 @@ func (m *Model) View() []string {
 			return m.viewer.Draw(line, m.checkbox(m.viewer.Rows[line]), m.Width)
 		}
 		c, style := m.cards[card], t.Strong
+		box, _ := m.sandboxOf(c.ID)
 		switch line {
 		case 1:
+			if box.State == ide.SandboxWorking {
+				return " " + t.Accent.Render("working ") + t.Muted.Render(visible.Line(c.Summary))
+			}
 			return " " + t.Muted.Render(visible.Line(c.Summary))
 		case 2:
 			return " " + pane.Intent(t, c)
@@ -110,7 +115,7 @@ func (m *Model) View() []string {
 		if c.ID == m.selected {
 			style = t.Accent.With(theme.Bold)
 		}
-		return t.Spread(" "+style.Render(review.Label(c))+t.Muted.Render(" · "+visible.Line(c.Source)), m.badge(c)+" ", m.Width)
+		return t.Spread(" "+style.Render(review.Label(c))+t.Muted.Render(" · "+visible.Line(cmp.Or(box.Name, c.Source))), m.badge(c)+" ", m.Width)
 	})
 }
 
@@ -150,6 +155,8 @@ func (m *Model) Hints() []keymap.Hint {
 	case len(m.cards) == 0:
 		actions = append(actions, keymap.RunCommand, keymap.History)
 	case d == nil || d.Status == ide.CardApplying:
+	case m.showsSandbox():
+		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.RunInSandbox, keymap.ShellInSandbox, keymap.Reject, keymap.EditCard}
 	case m.choosing():
 		actions = []keymap.Action{keymap.Accept, keymap.ToggleHunk, keymap.EditCard, keymap.Reject}
 		if !m.viewer.HasWholeScreen || !m.viewer.Undos.Empty() {

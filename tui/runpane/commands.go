@@ -27,20 +27,24 @@ func (m *Model) AskForCommand() {
 			if command != "" {
 				m.OfferToSave(runTitle, func() {
 					m.Focus(keymap.Run)
-					m.run(command)
+					m.run(invocation{command: command})
 				})
 			}
 		})
 	})
 }
 
-// RunAgain saves the open files, and runs the last command that the user typed. It does not focus the pane.
+// RunAgain saves the open files, and runs the last command that the user typed, where it ran before. It does not focus the pane.
 func (m *Model) RunAgain() {
+	if m.last.sandbox != "" {
+		m.saveAndRun(m.last)
+		return
+	}
 	m.withLastCommand(func(last string) {
 		if last == "" {
 			m.AskForCommand()
 		} else {
-			m.saveAndRun(last)
+			m.saveAndRun(invocation{command: last})
 		}
 	})
 }
@@ -62,57 +66,62 @@ func (m *Model) restart(t *tab) {
 		m.Notify("This job came from a card of %s, so it is not run again unconfined; %s runs a command of your own", t.job.Source, m.Keys.Key(keymap.RunCommand))
 		return
 	}
-	m.saveAndRun(t.job.Command)
+	m.saveAndRun(t.invocation())
 }
 
 // saveAndRun saves without asking, since the point of running a command again is to try the edits.
-func (m *Model) saveAndRun(command string) {
+func (m *Model) saveAndRun(what invocation) {
 	if len(m.Editor.DirtyPaths()) == 0 {
-		m.run(command)
+		m.run(what)
 		return
 	}
 	m.Focus(keymap.Editor) // the editor asks what to do if a save conflicts
-	m.Editor.SaveAll(func() { m.run(command) })
+	m.Editor.SaveAll(func() { m.run(what) })
 }
 
-// run starts a command. If the user runs the same one already, that is stopped first.
-func (m *Model) run(command string) {
+// run starts a command. If the user runs the same one there already, that is stopped first.
+func (m *Model) run(what invocation) {
 	m.Reveal(keymap.Run)
+	if what.command != shellCommand {
+		m.last = what
+	}
 	var earlier []*ide.Job
 	for _, t := range m.tabs {
-		if t.job.Typed && t.job.Command == command {
+		if t.job.Typed && t.invocation() == what {
 			t.replaced = true
 			t.job.Stop()
 			earlier = append(earlier, t.job)
 		}
 	}
 	m.Await(func(ctx context.Context) func() {
-		_ = m.Workspace.Drafts.SetState(ctx, commandKey, []byte(command)) // the command runs all the same
+		m.remember(ctx, what)
 		for _, job := range earlier {
 			<-job.Done()
 		}
-		return func() { m.start(command, false) } // the pane has its size by now
+		return func() { m.start(what, false) } // the pane has its size by now
 	})
 }
 
-func (m *Model) start(command string, withoutUndo bool) {
+func (m *Model) start(what invocation, withoutUndo bool) {
 	options := ide.JobOptions{Width: m.textWidth(), Height: m.Height, WithoutUndo: withoutUndo}
 	var job *ide.Job
 	release := m.Hold()
 	m.Launch(func(ctx context.Context) (result ide.Result) {
-		job, result = m.Workspace.Jobs.Start(ctx, command, options)
+		job, result = m.startJob(ctx, what, options)
 		return result
 	}, func(result ide.Result) {
 		release()
 		switch {
 		case result.NeedsUndoWaiver:
-			m.Ask("Run without undo?", command+": "+result.Cause()+".",
+			m.Ask("Run without undo?", what.command+": "+result.Cause()+".",
 				pane.Choice{Key: "n", Label: "do not run it", Do: func() {}},
-				pane.Choice{Key: "y", Label: "run it without undo", Do: func() { m.start(command, true) }})
+				pane.Choice{Key: "y", Label: "run it without undo", Do: func() { m.start(what, true) }})
 		case job == nil:
+			m.last = invocation{} // its sandbox may be gone
 			m.ShowResult(result)
 		default:
 			m.show(job)
+			m.current.sandbox = what.sandbox
 		}
 	})
 }
@@ -145,7 +154,7 @@ func (m *Model) finish(t *tab) {
 		}
 		if t != m.current || !m.Focused {
 			state, failed := t.state()
-			m.Notice(visible.Line(m.Theme.Shorten(t.job.Command, 36)+": "+state+places), failed)
+			m.Notice(visible.Line(m.Theme.Shorten(t.label(), 36)+": "+state+places), failed)
 		}
 	})
 }
@@ -196,8 +205,15 @@ func (m *Model) SendOutput() {
 	} else if t.ended {
 		text = "It succeeded. Tell me briefly whether anything in its output needs attention."
 	}
-	m.Chat.SendOutput("This is about the command `"+t.job.Command+"`. "+text, t.job.Command, t.shot.Tail(most))
-	m.Focus(keymap.Chat)
+	send := func() {
+		m.Chat.SendOutput("This is about the command `"+t.job.Command+"`. "+text, t.job.Command, t.shot.Tail(most))
+		m.Focus(keymap.Chat)
+	}
+	if t.job.Tree == "" {
+		send()
+	} else {
+		m.Chat.EnterSandbox(t.job.Tree, send)
+	}
 }
 
 // PickJob lists the jobs, latest first, and shows the one that is chosen.
@@ -209,7 +225,7 @@ func (m *Model) PickJob() {
 	var items []pane.Item
 	for _, t := range slices.Backward(m.tabs) {
 		state, _ := t.state()
-		items = append(items, pane.Item{Label: t.job.Command, Detail: visible.Line(fmt.Sprintf("%s · %s · job %s", state, t.job.Source, t.job.ID)), Do: func() {
+		items = append(items, pane.Item{Label: t.label(), Detail: visible.Line(fmt.Sprintf("%s · %s · job %s", state, t.job.Source, t.job.ID)), Do: func() {
 			m.current = t
 			if !t.places.Empty() {
 				m.Hits.SetPlaces(&t.places)

@@ -23,6 +23,8 @@ type Model struct {
 	current *tab
 	// newest is the latest job of an agent that has been given a tab.
 	newest ide.ID
+	// last is the latest command that the user has started from this screen, other than a shell.
+	last invocation
 }
 
 // New returns a pane without jobs.
@@ -32,7 +34,7 @@ func New(e *pane.Env) *Model { return &Model{Base: pane.Base{Env: e}} }
 func (m *Model) Running() (commands []string) {
 	for _, t := range m.tabs {
 		if !t.ended {
-			commands = append(commands, t.job.Command)
+			commands = append(commands, t.label())
 		}
 	}
 	return commands
@@ -162,13 +164,17 @@ func (m *Model) addAgentJobs() {
 func (m *Model) add(job *ide.Job) *tab {
 	kept := m.Workspace.Jobs.List()
 	m.tabs = slices.DeleteFunc(m.tabs, func(t *tab) bool {
-		return (t.ended || t.replaced) && (t.job.Command == job.Command || !slices.Contains(kept, t.job))
+		return (t.ended || t.replaced) && (t.job.Command == job.Command && t.job.Tree == job.Tree || !slices.Contains(kept, t.job))
 	})
 	if !slices.Contains(m.tabs, m.current) {
 		m.current = nil
 	}
 	t := &tab{job: job, shot: job.Terminal.Snapshot()}
-	t.places = pane.PlaceList{Subject: m.Theme.Shorten(job.Command, 40), Opened: func(at pane.Location) { m.showPlace(t, at) }}
+	subject := m.Theme.Shorten(job.Command, 40)
+	if job.Tree != "" {
+		subject = "your own file, not the sandbox's copy"
+	}
+	t.places = pane.PlaceList{Subject: subject, Opened: func(at pane.Location) { m.showPlace(t, at) }}
 	m.tabs = append(m.tabs, t)
 	m.follow(t, job.Terminal.Subscribe())
 	return t

@@ -10,6 +10,8 @@ import (
 type tab struct {
 	job  *ide.Job
 	shot *terminal.Snapshot
+	// sandbox names the sandbox in which the user has started the job, if they have.
+	sandbox string
 	// ended is set once the job's end is shown. Notes are then Kazma's own lines below the output.
 	ended bool
 	notes []string
@@ -29,6 +31,21 @@ type tab struct {
 	scanned     int
 	scanning    pane.Latest
 	scanPlanned bool
+}
+
+func (t *tab) invocation() invocation { return invocation{t.job.Command, t.sandbox} }
+
+// label names the job. It starts with the sandbox, so that a label that is cut short still says where the job runs.
+func (t *tab) label() string {
+	switch {
+	case t.sandbox != "" && t.job.Command == shellCommand:
+		return "[sandbox " + t.sandbox + "] shell"
+	case t.sandbox != "":
+		return "[sandbox " + t.sandbox + "] " + t.job.Command
+	case t.job.Tree != "":
+		return "[sandbox] " + t.job.Command
+	}
+	return t.job.Command
 }
 
 // end returns the number after that of the last line.

@@ -30,7 +30,7 @@ func (m *Model) Title() string {
 	if t.reading && t.top.before(m.lastTop()) {
 		state += th.Muted.Render(" ↓")
 	}
-	return m.Heading("Run", th.Shorten(visible.Line(t.job.Command), m.Width-th.Width(state)-8)) + " " + state
+	return m.Heading("Run", th.Shorten(visible.Line(t.label()), m.Width-th.Width(state)-8)) + " " + state
 }
 
 // View implements pane.Pane.

@@ -51,12 +51,22 @@ type Chat interface {
 	HasModel() bool
 	// Deliver sends a message to the agent, and calls delivered once the agent has begun to answer it.
 	Deliver(text string, delivered func())
+	// EnterSandbox focuses the chat, with the conversation and the mode in which the next message goes on with
+	// the work of the sandbox that has an ID, and calls then. If that is not possible now, it says why.
+	EnterSandbox(id string, then func())
 	// Delivering reports whether such a message is still on its way.
 	Delivering() bool
 	// SendOutput sends a message to the agent, with the output of a command attached.
 	SendOutput(text, command, output string)
 	// DraftCommitMessage has the agent write a message for what is staged, and passes it to then.
 	DraftCommitMessage(ctx context.Context, then func(text string, err error))
+}
+
+// SandboxRunner is what the other panes need from the run pane to try the change of a sandbox, which they name.
+type SandboxRunner interface {
+	// AskForCommandIn asks for a command line, and runs it in the sandbox.
+	AskForCommandIn(sandbox string)
+	OpenShellIn(sandbox string)
 }
 
 // Env is what the panes of one screen share.

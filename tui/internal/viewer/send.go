@@ -3,6 +3,7 @@ package viewer
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -43,6 +44,7 @@ func (m *Model) askToSend() {
 	m.Await(func(ctx context.Context) func() {
 		message, err := m.Workspace.Comments.Message(ctx)
 		connected := m.Workspace.Connected.LatestAgent(ctx)
+		sandbox := sandboxOf(ctx, m.Workspace, shown)
 		return func() {
 			switch {
 			case err != nil:
@@ -51,6 +53,8 @@ func (m *Model) askToSend() {
 				m.Notify("Your comments are still on their way to the agent")
 			case message.Text == "" && len(shown.Requests) == 0:
 				m.Notify("There is nothing to send; %s writes a comment", m.Keys.Key(keymap.CommentLines))
+			case message.Text != "" && sandbox.ID != "":
+				m.Ask("Send", m.describeMessage(message, len(shown.Files)), m.waysToSendToSandbox(message, shown, pending, sandbox)...)
 			default:
 				m.Ask("Send", m.describeMessage(message, len(shown.Files)), m.waysToSend(message, shown, pending, connected)...)
 			}
@@ -92,9 +96,7 @@ func (m *Model) waysToSend(message ide.Message, shown ide.Review, pending bool, 
 		return ways
 	}
 	if pending {
-		ways = append(ways, pane.Choice{Key: "r", Label: "reject card " + shown.Card.ID.String() + ", with them as the reason", Do: func() {
-			m.Reject(shown, "", func() { m.reload(nil) })
-		}})
+		ways = append(ways, m.rejectChoice(shown))
 	}
 	if connected != "" {
 		ways = append(ways, pane.Choice{Key: "p", Label: "send them with your next prompt in " + connected, Do: func() {
@@ -110,13 +112,55 @@ func (m *Model) waysToSend(message ide.Message, shown ide.Review, pending bool, 
 			m.Chat.Deliver(message.Text, func() { m.markSent(message, shown) })
 		}})
 	}
-	return append(ways, pane.Choice{Key: "y", Label: "copy them to the clipboard", Do: func() { m.copyMessage(message, shown) }})
+	return append(ways, m.copyChoice(message, shown, ""))
+}
+
+// sandboxOf returns the sandbox that holds the undecided work which a review shows. Its ID is "" if there is none.
+func sandboxOf(ctx context.Context, w *ide.Workspace, shown ide.Review) ide.SandboxInfo {
+	boxes, _ := w.Sandboxes.List(ctx) // if the store is failing, reading the comments reports that
+	for _, box := range boxes {
+		if box.Card != 0 && (box.Card == shown.Target.Card || box.Turn != 0 && box.Turn == shown.Target.Turn) {
+			return box
+		}
+	}
+	return ide.SandboxInfo{}
+}
+
+// waysToSendToSandbox lists the choices for a sandbox's work. Rejecting comes last, since it takes that work out of the sandbox.
+func (m *Model) waysToSendToSandbox(message ide.Message, shown ide.Review, pending bool, box ide.SandboxInfo) (ways []pane.Choice) {
+	if m.Chat.HasModel() {
+		ways = append(ways, pane.Choice{Key: "c", Label: "have the chat's agent go on in the sandbox " + visible.Line(box.Name), Do: func() {
+			m.Chat.EnterSandbox(box.ID, func() {
+				m.Chat.Deliver(message.Text, func() { m.markSent(message, shown) })
+			})
+		}})
+	}
+	if box.Turn != 0 {
+		ways = append(ways, m.copyChoice(message, shown, ""))
+	} else { // a program has done the work, so that is where the comments most likely belong
+		hint := " If it has ended, `kazma run --name " + box.Name + " -- PROGRAM` starts it in the same sandbox."
+		ways = slices.Insert(ways, 0, m.copyChoice(message, shown, hint))
+	}
+	if pending {
+		ways = append(ways, m.rejectChoice(shown))
+	}
+	return ways
+}
+
+func (m *Model) rejectChoice(shown ide.Review) pane.Choice {
+	return pane.Choice{Key: "r", Label: "reject card " + shown.Card.ID.String() + ", with them as the reason", Do: func() {
+		m.Reject(shown, "", func() { m.reload(nil) })
+	}}
+}
+
+func (m *Model) copyChoice(message ide.Message, shown ide.Review, hint string) pane.Choice {
+	return pane.Choice{Key: "y", Label: "copy them to the clipboard", Do: func() { m.copyMessage(message, shown, hint) }}
 }
 
 // copyMessage copies the comments. A terminal does not say whether it took the text, so the user is asked.
-func (m *Model) copyMessage(message ide.Message, shown ide.Review) {
+func (m *Model) copyMessage(message ide.Message, shown ide.Review, hint string) {
 	m.Cmd(tea.SetClipboard(visible.Text(message.Text)))
-	m.Ask("Copied", "Paste the text to your agent. If your terminal does not allow copying, `kazma comments` prints it.",
+	m.Ask("Copied", "Paste the text to your agent."+hint+" If your terminal does not allow copying, `kazma comments` prints it.",
 		pane.Choice{Key: "d", Label: "done: count the comments as sent", Do: func() { m.markSent(message, shown) }},
 		pane.Choice{Key: "k", Label: "keep them", Do: func() {}})
 }
