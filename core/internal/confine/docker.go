@@ -1,13 +1,17 @@
 package confine
 
 import (
+	"context"
 	"crypto/rand"
 	"encoding/csv"
+	"encoding/json"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"kazma/gitread"
 )
@@ -38,8 +42,8 @@ func (d Docker) Prepare(command Command) (Launch, error) {
 		"--cap-drop", "ALL", "--security-opt", "no-new-privileges", "--pids-limit", "1024",
 		"--tmpfs", "/tmp:exec,mode=1777", "--env", "HOME=/tmp", "--env", "PYTHONUNBUFFERED=1",
 	}
-	if uid := os.Getuid(); uid >= 0 { // so that the user owns the files that the command creates
-		args = append(args, "--user", fmt.Sprintf("%d:%d", uid, os.Getgid()))
+	if os.Getuid() >= 0 {
+		args = append(args, "--user", containerUser(docker, command.Env))
 	}
 	if command.HasInput {
 		args = append(args, "--interactive")
@@ -54,6 +58,33 @@ func (d Docker) Prepare(command Command) (Launch, error) {
 		// Ending the docker client does not end the container.
 		Cleanup: []string{docker, "rm", "--force", name},
 	}, nil
+}
+
+// containerUser returns the value for --user with which a command can write the user's files, and the user owns
+// those that it creates. A rootless engine maps the container's root to the user, and every other ID to a stranger.
+func containerUser(docker string, env []string) string {
+	if isRootless(docker, env) {
+		return "0:0"
+	}
+	return fmt.Sprintf("%d:%d", os.Getuid(), os.Getgid())
+}
+
+// isRootless asks the engine whether it runs as an ordinary user. If it does not answer, running the command reports why.
+func isRootless(docker string, env []string) bool {
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, docker, "info", "--format", "{{json .}}")
+	cmd.Env = env
+	cmd.WaitDelay = time.Second
+	output, err := cmd.Output()
+	var info struct {
+		SecurityOptions []string                                   // Docker's field
+		Host            struct{ Security struct{ Rootless bool } } // podman's field
+	}
+	if err != nil || json.Unmarshal(output, &info) != nil {
+		return false
+	}
+	return info.Host.Security.Rootless || slices.Contains(info.SecurityOptions, "name=rootless")
 }
 
 // mounts returns the --mount options. It leaves out paths that are missing or
