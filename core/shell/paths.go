@@ -22,8 +22,8 @@ type Operand struct {
 
 // Paths returns the literal operands of the command that are paths, when it
 // starts in dir. A word is one if it exists or its parent folder, other than the
-// root, does; a redirect's target always is. Devices and system programs are
-// left out.
+// root, does; a redirect's target always is. Devices, system programs and the
+// links from virtual environments to Python are left out.
 //
 // It follows cd, ~, $HOME, $PWD, braces, patterns, --option=PATH and the script
 // of sh -c. It cannot see what is computed as the command runs, so it catches
@@ -225,7 +225,7 @@ func (s *pathScanner) operand(word string, write bool) {
 }
 
 func (s *pathScanner) add(path string, write bool) {
-	if path == "" || isDevice(filepath.ToSlash(path)) || !write && isSystemProgram(path) {
+	if path == "" || isDevice(filepath.ToSlash(path)) || !write && (isSystemProgram(path) || isVenvPython(path)) {
 		return
 	}
 	if i, ok := s.found.index[path]; ok {
@@ -245,4 +245,14 @@ func isDevice(path string) bool {
 func isSystemProgram(path string) bool {
 	top, _, _ := strings.Cut(strings.TrimPrefix(filepath.ToSlash(path), "/"), "/")
 	return oneOf(top, "bin sbin usr opt nix snap System Library Applications") && isProgram(path)
+}
+
+// isVenvPython reports whether a path is a virtual environment's link to the Python that made it, which may be installed anywhere.
+func isVenvPython(path string) bool {
+	if name := filepath.Base(path); !strings.HasPrefix(name, "python") && !strings.HasPrefix(name, "pypy") {
+		return false
+	}
+	_, linkErr := os.Readlink(path)
+	_, configErr := os.Stat(filepath.Join(filepath.Dir(filepath.Dir(path)), "pyvenv.cfg"))
+	return linkErr == nil && configErr == nil && isProgram(path)
 }

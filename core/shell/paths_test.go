@@ -98,3 +98,19 @@ func TestInterpreter(t *testing.T) {
 		t.Errorf("for a container, got %q, %v", argv, err)
 	}
 }
+
+func TestPathsLeaveOutThePythonOfAVirtualEnvironment(t *testing.T) {
+	dir, elsewhere := t.TempDir(), t.TempDir()
+	must(t, os.WriteFile(elsewhere+"/python", nil, 0o755))
+	must(t, os.WriteFile(elsewhere+"/data", nil, 0o644))
+	for link, target := range map[string]string{"venv/bin/python": "python", "venv/bin/python-data": "data", "other/bin/python": "python"} {
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, link)), 0o755))
+		must(t, os.Symlink(filepath.Join(elsewhere, target), filepath.Join(dir, link)))
+	}
+	must(t, os.WriteFile(dir+"/venv/pyvenv.cfg", nil, 0o644))
+	for text, want := range map[string]int{"venv/bin/python -V": 0, "echo >venv/bin/python": 1, "cat venv/bin/python-data": 1, "other/bin/python": 1} {
+		if got := (Command{Text: text}).Paths(dir, ""); len(got) != want {
+			t.Errorf("%s: got %+v", text, got)
+		}
+	}
+}
