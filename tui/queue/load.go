@@ -83,7 +83,9 @@ func (m *Model) setCards(cards []ide.Card) {
 	}
 	switch at := m.position(); {
 	case at < 0 || arrived != nil && !m.cards[at].Status.Open():
-		m.selectCard(m.oldest())
+		m.selectCard(m.mostUrgent())
+	case arrived != nil && !m.Focused && m.cards[at].Tool == ide.SandboxTool: // it may wait for long, and must not hide a newer card
+		m.selectCard(arrived.ID)
 	case m.choosing() && m.cards[at].Status == ide.CardApplying:
 		m.detail.Status = ide.CardApplying // its files are the same, and may be many
 	case m.storing: // the cards are listed again once the choice is stored

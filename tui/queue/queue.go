@@ -108,12 +108,12 @@ func (m *Model) SetFocused(focused bool) {
 	}
 }
 
-// SelectWaiting selects the oldest waiting card, unless a waiting card is selected. It reports whether the selection changed.
+// SelectWaiting selects the most urgent waiting card, unless a waiting card is selected. It reports whether the selection changed.
 func (m *Model) SelectWaiting() bool {
 	if at := m.position(); m.Waiting() == 0 || at >= 0 && m.cards[at].Status == ide.CardPending {
 		return false
 	}
-	m.selectCard(m.oldest())
+	m.selectCard(m.mostUrgent())
 	m.syncList()
 	return true
 }

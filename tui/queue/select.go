@@ -22,11 +22,16 @@ func (m *Model) Select(id ide.ID, then func(found bool)) {
 	})
 }
 
-func (m *Model) oldest() ide.ID {
+// mostUrgent returns the oldest waiting card, or else the first card. The cards of sandboxes come last, since no agent waits for those.
+func (m *Model) mostUrgent() ide.ID {
 	if len(m.cards) == 0 {
 		return 0
 	}
-	return m.cards[max(slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.Status == ide.CardPending }), 0)].ID
+	at := slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.Status == ide.CardPending && c.Tool != ide.SandboxTool })
+	if at < 0 {
+		at = slices.IndexFunc(m.cards, func(c ide.Card) bool { return c.Status == ide.CardPending })
+	}
+	return m.cards[max(at, 0)].ID
 }
 
 func (m *Model) position() int {

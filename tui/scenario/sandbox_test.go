@@ -64,6 +64,15 @@ func TestTheChatTakesOverTheSandboxOfAProgram(t *testing.T) {
 	app.FileIs("cart.go", cart).Press("f10").Sees("round(sum + tax)", ready).Press("a").FileIs("cart.go", withRounding)
 }
 
+func TestACommandThatWaitsComesBeforeTheCardOfItsSandbox(t *testing.T) {
+	model := agenttest.Start(t, agenttest.Use("file_apply_patch", "patch", taxPatch), agenttest.Say("Taxed."),
+		agenttest.Use("shell_exec", "command", "echo 20 >rate", "needs", "the network"), agenttest.Say("Fetched."))
+	app := withModel(t, model)
+	app.Press("f6").Type("/mode sandbox\n").Sees("mode sandbox").Type("add the tax\n").Sees("Turn 1 changed", "1 card waiting")
+	app.Type("fetch the rate\n").Sees("2 cards waiting").Press("f5").Sees("Needs: the network", ready).Press("a")
+	app.Sees("Turn 2 changed", "1 card waiting").FileIs("cart.go", cart).NoFile("rate")
+}
+
 func TestACardFollowsAShellInItsSandbox(t *testing.T) {
 	idetest.EachSandboxKind(t, func(t *testing.T, env string) {
 		app := screentest.Start(t, screentest.Files{"a.txt": "a\n"}, screentest.Env(env, "SHELL=/bin/sh"), screentest.Size(160, 45)).Sees("No cards waiting")
