@@ -92,3 +92,28 @@ func startCodexDaemon(d driver) {
 		d.T.Fatalf("%+v", run)
 	}
 }
+
+// hostInSandbox has a hosted agent write new.txt in mode sandbox, which must take one decision at the end.
+func hostInSandbox(d driver, name string, write agenttest.Call) {
+	model := &script{calls: []agenttest.Call{write}}
+	model.configureAgent(&d, name)
+	d.must("", "ask", "--agent", name, "--mode", "sandbox", "write")
+	cards := d.cards()
+	if status := d.Git("status", "--porcelain"); status != "" || len(cards) != 1 {
+		d.T.Fatalf("the user's tree has\n%s\nand the cards are %+v", status, cards)
+	}
+	d.must("", "cards", "accept", cards[0].ID.String())
+	d.holds("new.txt", "fresh\n")
+}
+
+func TestHostedClaudeInASandbox(t *testing.T) {
+	offline(t, func(d driver) {
+		hostInSandbox(d, "claude", agenttest.Tool("Write", "file_path", d.Abs("new.txt"), "content", "fresh\n"))
+	})
+}
+
+func TestHostedCodexInASandbox(t *testing.T) {
+	offline(t, func(d driver) {
+		hostInSandbox(d, "codex", codexPatch("*** Add File: new.txt\n+fresh\n"))
+	})
+}

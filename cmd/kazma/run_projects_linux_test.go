@@ -3,6 +3,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -117,4 +118,26 @@ func TestTestsInASandboxTestTheCopy(t *testing.T) {
 			inUsersTree(p.test)
 		})
 	}
+}
+
+func TestAFeatureOfFifteenStepsTakesOneDecision(t *testing.T) {
+	d, inUsersTree := installProject(t, projects()["go"])
+	var steps []agenttest.Reply
+	for i := range 5 {
+		steps = append(steps,
+			agenttest.Use("file_write", "path", fmt.Sprintf("part%d.go", i), "content", fmt.Sprintf("package main\n\nconst part%d = total\n", i)),
+			agenttest.Use("file_append", "path", "shop_test.go", "content", fmt.Sprintf("\nfunc TestPart%d(t *testing.T) { t.Log(part%[1]d) }\n", i)),
+			agenttest.Use("shell_exec", "command", "go test -v ."))
+	}
+	model := agenttest.Start(t, append(steps, agenttest.Say("Built."))...)
+	d.Env = append(d.Env, model.Env("openai")...)
+	d.must("", "ask", "--mode", "sandbox", "build it")
+	containsAll(t, model.Request(len(steps)).Last().Text, "PASS: TestPart4")
+
+	cards := d.cards()
+	if len(cards) != 1 || cards[0].Files != 6 {
+		t.Fatalf("the waiting cards are %+v", cards)
+	}
+	d.must("", "cards", "accept", cards[0].ID.String())
+	inUsersTree("go test -v . | grep 'PASS: TestPart4'")
 }
