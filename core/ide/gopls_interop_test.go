@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"kazma/core/ide"
+	"kazma/core/ide/idetest"
 	"kazma/core/lsp"
 	"kazma/core/patch"
 	"kazma/gitread/waittest"
@@ -75,4 +76,15 @@ func TestGopls(t *testing.T) {
 	if err != nil || formatted.Note != "" || string(formatted.Value) != "package shop\r\n\r\nvar x = \"😀\" + y\r\n" {
 		t.Errorf("formatted %q, %q, %v", formatted.Value, formatted.Note, err)
 	}
+}
+
+func TestGoplsInASandboxSeesTheCopy(t *testing.T) {
+	idetest.EachSandboxKind(t, func(t *testing.T, env string) {
+		user := withServer(t, shop(t).Reopen(env), "gopls")
+		agent := enter(user, "").agent()
+		agent.Is(agent.Call("file_apply_patch", "path", "tax/tax.go", "old_string", "int { return 20 }", "new_string", "bool { return true }"), ide.OK)
+		waittest.Until(t, "a type error", func() bool { return strings.HasPrefix(ask(agent, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
+		agent.Is(ask(agent, "definition"), ide.OK, "tax/tax.go:4:6: func Rate() bool")
+		user.Is(ask(user, "diagnostics"), ide.OK, "No problems found.")
+	})
 }
