@@ -3,6 +3,7 @@
 package ide_test
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
 	"kazma/core/internal/confine"
+	"kazma/core/shell"
 	"kazma/gitread/gittest"
 	"kazma/gitread/waittest"
 )
@@ -169,5 +171,16 @@ func TestDockerForce(t *testing.T) {
 	b.Is(b.Accept(waiting), ide.Error, "KAZMA_HOST_SHELL=1")
 	b.Says(b.Apply("python_exec", "code", "print(2)").Output, "docker run", "--network none", b.Path, "python:3-slim", "-u -", "print(2)")
 	b.Says(b.Apply("run_file", "path", "job.py").Output, "docker run", "./job.py")
+	b.Says(b.Apply("run_file", "path", "job.py").Output, fmt.Sprintf("--user %d:%d ", os.Getuid(), os.Getgid()))
+	if shell.DockerIsRootless(b.Ctx, b.W.Config().Env) {
+		t.Error("an engine that does not answer counts as rootless")
+	}
+	bin.Write("docker", `#!/bin/sh
+[ "$1" != info ] || exec echo '{"SecurityOptions": ["name=seccomp,profile=builtin", "name=rootless"]}'
+echo docker "$@"`)
+	if !shell.DockerIsRootless(b.Ctx, b.W.Config().Env) {
+		t.Error("a rootless engine is not recognised")
+	}
+	b.Says(b.Apply("run_file", "path", "job.py").Output, "--user 0:0 ")
 	b.Reopen("KAZMA_HOST_SHELL=1").Is(b.Accept(waiting), ide.OK)
 }

@@ -12,10 +12,9 @@ import (
 )
 
 // recordingDocker puts a docker on the PATH that logs its arguments, and then does as told.
-// It answers `info` with the variable DOCKER_INFO, and does not log that.
 func recordingDocker(t *testing.T, spec *Spec, then string) (calls func() []string) {
 	dir := t.TempDir()
-	write(t, dir+"/docker", "#!/bin/sh\n[ $1 != info ] || exec echo \"$DOCKER_INFO\"\n(IFS='|'; printf '%s\\n' \"$*\") >>'"+dir+"/log'\n"+then)
+	write(t, dir+"/docker", "#!/bin/sh\n(IFS='|'; printf '%s\\n' \"$*\") >>'"+dir+"/log'\n"+then)
 	spec.Env = append(spec.Env, "PATH="+dir+":"+os.Getenv("PATH"))
 	return func() []string {
 		log, err := os.ReadFile(dir + "/log")
@@ -51,17 +50,6 @@ func TestDockerCommandLine(t *testing.T) {
 	inside.Argv = []string{"sh", "-c", inBash, "echo 'a  b'; exit 4"}
 	if got := run(t, inside); got != (Outcome{Output: "a  b\n", ExitCode: 4}) {
 		t.Errorf("the container's own command gave %+v", got)
-	}
-}
-
-func TestRootlessDockerRunsAsTheContainersRoot(t *testing.T) {
-	spec := script(t, "true")
-	spec.Sandbox = confine.Docker{Image: "img"}
-	spec.Env = append(spec.Env, `DOCKER_INFO={"SecurityOptions": ["name=seccomp,profile=builtin", "name=rootless"]}`)
-	calls := recordingDocker(t, &spec, "")
-	run(t, spec)
-	if got := calls()[0]; !strings.Contains(got, "|--user|0:0|") {
-		t.Errorf("got %s", got)
 	}
 }
 

@@ -56,7 +56,7 @@ func TestDockerModeOnPodman(t *testing.T) {
 	inContainer := func(text string) Spec {
 		spec := script(t, text)
 		spec.Env = append(spec.Env, "PATH="+bin+":"+os.Getenv("PATH"), "HOST_ONLY=leaked")
-		spec.Sandbox = confine.Docker{Image: testImage, Readable: []string{readable}}
+		spec.Sandbox = confine.Docker{Image: testImage, Readable: []string{readable}, Rootless: DockerIsRootless(t.Context(), spec.Env)}
 		return spec
 	}
 

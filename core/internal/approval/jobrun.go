@@ -139,7 +139,7 @@ func (x *executor) runJob(ctx context.Context, guard *workspace.Guard, job *Job,
 	defer relay.Wait()
 	defer job.stop()
 
-	spec := x.specOf(guard, job.ID, command, decision, before)
+	spec := x.specOf(ctx, guard, job.ID, command, decision, before)
 	x.enterSandbox(ctx, guard, &spec, command, decision)
 	defer os.Remove(spec.StopFile)
 	outcome, argv, err := runStepsIn(ctx, job.Terminal, spec, command)

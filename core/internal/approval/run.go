@@ -84,7 +84,7 @@ func (x *executor) runSteps(ctx context.Context, guard *workspace.Guard, id stor
 	defer relay.Wait()
 	defer cancel()
 
-	spec := x.specOf(guard, id, command, decision, before)
+	spec := x.specOf(ctx, guard, id, command, decision, before)
 	x.enterSandbox(ctx, guard, &spec, command, decision)
 	spec.Output = live.add
 	defer os.Remove(spec.StopFile)
@@ -111,7 +111,7 @@ func (x *executor) runSteps(ctx context.Context, guard *workspace.Guard, id stor
 }
 
 // specOf says how to run a command. Before is nil if the command is not tracked.
-func (q *Queue) specOf(guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) shell.Spec {
+func (q *Queue) specOf(ctx context.Context, guard *workspace.Guard, id store.ID, command *Command, decision Decision, before *tracking) shell.Spec {
 	spec := shell.Spec{
 		Stdin: command.Stdin, Dir: guard.Root, Env: gitread.CleanEnv(q.config.CommandEnv()), Timeout: time.Duration(command.Seconds) * time.Second,
 		Writable:  append(guard.Writable(), command.Writable...),
@@ -135,7 +135,7 @@ func (q *Queue) specOf(guard *workspace.Guard, id store.ID, command *Command, de
 		spec.WriteLog, spec.WriteScope = before.WriteLog(spec.Writable)
 	}
 	if command.Image != "" {
-		docker := confine.Docker{Image: command.Image}
+		docker := confine.Docker{Image: command.Image, Rootless: shell.DockerIsRootless(ctx, spec.Env)}
 		for _, grant := range guard.Grants {
 			if workspace.Mode(grant.Mode) == workspace.Read {
 				docker.Readable = append(docker.Readable, grant.Path)

@@ -1,17 +1,13 @@
 package confine
 
 import (
-	"context"
 	"crypto/rand"
 	"encoding/csv"
-	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"kazma/gitread"
 )
@@ -22,6 +18,8 @@ import (
 type Docker struct {
 	Image    string
 	Readable []string // mounted read-only
+	// Rootless says that the engine runs as an ordinary user.
+	Rootless bool
 }
 
 // inBash runs its argument with bash if the image has it, because the command line was parsed as bash.
@@ -43,7 +41,7 @@ func (d Docker) Prepare(command Command) (Launch, error) {
 		"--tmpfs", "/tmp:exec,mode=1777", "--env", "HOME=/tmp", "--env", "PYTHONUNBUFFERED=1",
 	}
 	if os.Getuid() >= 0 {
-		args = append(args, "--user", containerUser(docker, command.Env))
+		args = append(args, "--user", d.user())
 	}
 	if command.HasInput {
 		args = append(args, "--interactive")
@@ -60,31 +58,13 @@ func (d Docker) Prepare(command Command) (Launch, error) {
 	}, nil
 }
 
-// containerUser returns the value for --user with which a command can write the user's files, and the user owns
+// user returns the value for --user with which a command can write the user's files, and the user owns
 // those that it creates. A rootless engine maps the container's root to the user, and every other ID to a stranger.
-func containerUser(docker string, env []string) string {
-	if isRootless(docker, env) {
+func (d Docker) user() string {
+	if d.Rootless {
 		return "0:0"
 	}
 	return fmt.Sprintf("%d:%d", os.Getuid(), os.Getgid())
-}
-
-// isRootless asks the engine whether it runs as an ordinary user. If it does not answer, running the command reports why.
-func isRootless(docker string, env []string) bool {
-	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, docker, "info", "--format", "{{json .}}")
-	cmd.Env = env
-	cmd.WaitDelay = time.Second
-	output, err := cmd.Output()
-	var info struct {
-		SecurityOptions []string                                   // Docker's field
-		Host            struct{ Security struct{ Rootless bool } } // podman's field
-	}
-	if err != nil || json.Unmarshal(output, &info) != nil {
-		return false
-	}
-	return info.Host.Security.Rootless || slices.Contains(info.SecurityOptions, "name=rootless")
 }
 
 // mounts returns the --mount options. It leaves out paths that are missing or
