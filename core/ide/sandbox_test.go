@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -534,12 +536,16 @@ func TestWorkInASandboxsStashOrOtherBranchesOutlivesIt(t *testing.T) {
 		b.prints("git log -1 --format=%s side", "side\n")
 		b.box.Close()
 
-		b.Says(b.Notices(), "later", "repropose 1", "the branch side", "repropose 2")
-		if len(b.list()) > 0 || strings.Count(b.Notices(), "repropose") != 2 {
+		b.Says(b.Notices(), "later", "the branch side")
+		kept := regexp.MustCompile(`repropose (\d+)`).FindAllStringSubmatch(b.Notices(), -1)
+		if len(b.list()) > 0 || len(kept) != 2 {
 			t.Fatal(b.list(), b.Notices())
 		}
-		b.Is(b.Accept(b.W.Cards.ProposeAgain(b.Ctx, 1).Card), ide.OK)
-		b.Is(b.Accept(b.W.Cards.ProposeAgain(b.Ctx, 2).Card), ide.OK)
+		for _, match := range kept {
+			id, err := strconv.Atoi(match[1])
+			b.Check(err)
+			b.Is(b.Accept(b.W.Cards.ProposeAgain(b.Ctx, ide.ID(id)).Card), ide.OK)
+		}
 		b.Holds("a.txt", "stashed\n", "new.txt", "new\n", "side.txt", "side\n")
 	})
 }
@@ -557,4 +563,16 @@ func TestASandboxAndItsUserDoNotShareDaemons(t *testing.T) {
 	}
 	b.prints(script, "setting\n")
 	b.same(idetest.Tree(t, home.Path), before)
+}
+
+func TestTheCardOfARemovedSandboxNamesWhoRemovedIt(t *testing.T) {
+	t.Parallel()
+	b := enter(idetest.New(t, "a.txt", "a\n"), "mine")
+	b.sh("echo b >a.txt")
+	id := b.card()
+	b.box.Close()
+	b.Check(b.W.Sandboxes.Remove(b.Ctx, "mine", true, "tester"))
+	if card := b.Show(id); card.Status != ide.CardWithdrawn || card.DecidedBy != "tester" {
+		t.Fatal(card.Status, card.DecidedBy)
+	}
 }

@@ -160,10 +160,19 @@ func (k *sandboxKeeper) update(ctx context.Context, name string, bringEdits bool
 			continue
 		}
 		if err != nil {
-			err = fmt.Errorf("the sandbox %s could not be brought up to date, and keeps its work until that succeeds: %w", box.Name, err)
+			err = explainStuck(box, files, err)
 		}
 		return update, err
 	}
+}
+
+// explainStuck words a failure to update a sandbox. It names the copy's folder, since deleting a file there may be the only remedy that keeps the rest.
+func explainStuck(box store.Sandbox, files *sandbox.Copy, cause error) error {
+	place := ""
+	if layout, err := files.Layout(); err == nil {
+		place = " in " + layout.Root()
+	}
+	return fmt.Errorf("the sandbox %s could not be brought up to date, and keeps its work%s until that succeeds: %w", box.Name, place, cause)
 }
 
 func (k *sandboxKeeper) updateLocked(ctx context.Context, box store.Sandbox, files *sandbox.Copy, bringEdits bool) (update sandboxUpdate, err error) {

@@ -56,7 +56,7 @@ func (s Sandboxes) SetCard(ctx context.Context, box store.Sandbox, changes chang
 		return q.addSandboxCard(ctx, box, plan)
 	case len(changes) == 0:
 		return 0, q.space.Update(ctx, func(tx *store.Tx) error {
-			return q.withdrawSandboxCard(tx, box, "its sandbox no longer has any change")
+			return q.withdrawSandboxCard(tx, box, box.Source, "its sandbox no longer has any change")
 		})
 	}
 	return box.Card, q.reviseSandboxCard(ctx, box, plan)
@@ -82,8 +82,8 @@ func setCardOf(tx *store.Tx, tree string, card store.ID) error {
 	return tx.SetSandbox(box)
 }
 
-func (q *Queue) withdrawSandboxCard(tx *store.Tx, box store.Sandbox, why string) error {
-	if err := q.withdrawNow(tx, box.Card, box.Source, why); err != nil {
+func (q *Queue) withdrawSandboxCard(tx *store.Tx, box store.Sandbox, by, why string) error {
+	if err := q.withdrawNow(tx, box.Card, by, why); err != nil {
 		return err
 	}
 	return setCardOf(tx, box.Tree, 0)
@@ -176,7 +176,7 @@ func (s Sandboxes) Retire(ctx context.Context, tree string, force bool, by strin
 		case box.Card != 0 && !force:
 			return fmt.Errorf("the sandbox %s %w, which card %s holds", box.Name, ErrUndecided, box.Card)
 		case box.Card != 0:
-			err = errors.Join(q.withdrawSandboxCard(tx, box, "its sandbox was removed"), tx.SettleSandbox(box))
+			err = errors.Join(q.withdrawSandboxCard(tx, box, by, "its sandbox was removed"), tx.SettleSandbox(box))
 		}
 		box.Card = 0
 		box.Removed = true
