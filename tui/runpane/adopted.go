@@ -85,4 +85,6 @@ func (m *Model) zoomForFullScreen() {
 
 // keepsSize reports whether a job's terminal keeps the size that it started with. An adopted job's
 // does, since GnuPG refuses to ask for a passphrase in a terminal as low as this pane.
-func (m *Model) keepsSize(t *tab) bool { return t.adoption != nil && (!t.shot.FullScreen || !m.Focused) }
+func (m *Model) keepsSize(t *tab) bool {
+	return t.adoption != nil && (!t.shot.FullScreen || !m.Focused)
+}
