@@ -73,11 +73,14 @@ func (e Encoding) Encode(text []byte) []byte {
 	return append([]byte(e.mark), text...)
 }
 
+// NotUTF8 is the name of the encoding of a text that is not valid UTF-8.
+const NotUTF8 = "not UTF-8"
+
 // String names the encoding for a status line.
 func (e Encoding) String() string {
 	switch {
 	case e.notUTF8:
-		return "not UTF-8"
+		return NotUTF8
 	case e.mark == bom:
 		return "UTF-8 BOM"
 	case e.mark == bomLE:
@@ -86,6 +89,16 @@ func (e Encoding) String() string {
 		return "UTF-16BE"
 	}
 	return "UTF-8"
+}
+
+// EncodingNamed returns the encoding with a byte order mark that String gives a name. For any other name it returns plain UTF-8.
+func EncodingNamed(name string) Encoding {
+	for _, e := range []Encoding{{mark: bom}, {mark: bomLE}, {mark: bomBE}} {
+		if e.String() == name {
+			return e
+		}
+	}
+	return Encoding{}
 }
 
 // Check reports whether newText can go into a file of this encoding. For a file

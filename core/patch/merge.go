@@ -36,11 +36,37 @@ func Merge(base, current, proposed []byte) ([]byte, error) {
 	case bytes.Equal(base, proposed), bytes.Equal(current, proposed):
 		return current, nil
 	}
+	in, err := newMergeInput(base, current, proposed)
+	if err != nil {
+		return nil, err
+	}
+	merged, err := mergeTexts(in.base, in.current, in.proposed)
+	if err != nil {
+		return nil, err
+	}
+	merged = in.restoreEnd(merged)
+	if in.encoding.isUTF16() && !utf8.Valid(merged) {
+		return nil, &ConflictError{}
+	}
+	return in.encoding.Encode(merged), nil
+}
+
+// mergeInput is the three texts of a merge, decoded, with the same line endings, and each with a final newline.
+type mergeInput struct {
+	base, current, proposed []byte
+	// encoding is that of the result, and open says that the result has no final newline.
+	encoding Encoding
+	open     bool
+	// eol is the ending that was added to the texts that had no final newline.
+	eol string
+}
+
+func newMergeInput(base, current, proposed []byte) (mergeInput, error) {
 	o, encO := decodeUnchecked(base)
 	a, enc := decodeUnchecked(current)
 	b, encB := decodeUnchecked(proposed)
 	if binaryText(o) || binaryText(a) || binaryText(b) || enc != encO && encB != encO && enc != encB {
-		return nil, &ConflictError{}
+		return mergeInput{}, &ConflictError{}
 	}
 	if enc == encO {
 		enc = encB
@@ -52,25 +78,23 @@ func Merge(base, current, proposed []byte) ([]byte, error) {
 		o = convert(o, eol)
 		a = convert(a, eol)
 	}
-
 	open := unterminated(a)
 	if open == unterminated(o) {
 		open = unterminated(b)
 	}
 	eol := cmp.Or(endingAt(a, len(a)), endingAt(b, len(b)), endingAt(o, len(o)), lf)
-	merged, err := mergeTexts(terminated(o, eol), terminated(a, eol), terminated(b, eol))
-	if err != nil {
-		return nil, err
+	return mergeInput{terminated(o, eol), terminated(a, eol), terminated(b, eol), enc, open, eol}, nil
+}
+
+// restoreEnd takes the final newline off the end of a result that should have none.
+func (in mergeInput) restoreEnd(text []byte) []byte {
+	if !in.open {
+		return text
 	}
-	if open && bytes.HasSuffix(merged, []byte(eol)) {
-		merged = merged[:len(merged)-len(eol)]
-	} else if open {
-		merged = chomp(merged)
+	if rest, found := bytes.CutSuffix(text, []byte(in.eol)); found {
+		return rest
 	}
-	if enc.isUTF16() && !utf8.Valid(merged) {
-		return nil, &ConflictError{}
-	}
-	return enc.Encode(merged), nil
+	return chomp(text)
 }
 
 // convertedTo returns the ending that all of text's lines were given since it
@@ -101,17 +125,22 @@ func mergeTexts(o, a, b []byte) ([]byte, error) {
 	if conflicts := findConflicts(ours, theirs); len(conflicts) > 0 {
 		return nil, &ConflictError{linesInCurrent(conflicts, ours, countLF(a))}
 	}
-	all := slices.Concat(ours, theirs)
+	return applyChanges(base, 0, base.len(), slices.Concat(ours, theirs)), nil
+}
+
+// applyChanges returns the lines of base from one index up to another, with changes that lie there made.
+// A change that is listed twice is made once. It sorts the list.
+func applyChanges(base lines, from, to int, all []change) []byte {
 	slices.SortStableFunc(all, func(x, y change) int { return cmp.Or(x.a0-y.a0, x.a1-y.a1) })
-	out, at := make([]byte, 0, max(len(a), len(b))), 0
+	out := make([]byte, 0, len(base.span(from, to)))
 	for i, c := range all {
 		if i == 0 || !c.same(all[i-1]) {
-			out = append(out, base.span(at, c.a0)...)
+			out = append(out, base.span(from, c.a0)...)
 			out = append(out, c.text...)
-			at = c.a1
+			from = c.a1
 		}
 	}
-	return append(out, base.span(at, base.len())...), nil
+	return append(out, base.span(from, to)...)
 }
 
 // changes lists the edits from base to text. One that alters the number of

@@ -100,11 +100,11 @@ func (m *Model) refreshMarks(d *Document) {
 
 // marksBetween ignores line endings, because git may hold LF where the working tree has CRLF.
 func marksBetween(staged, current []byte) (marks []gitMark) {
-	for _, r := range differingLines(withoutCR(staged), withoutCR(current)) {
-		mark := gitMark{r.newFrom, r.newTo - 1, modified}
-		if r.oldFrom == r.oldTo {
+	for _, r := range patch.DifferingLines(withoutCR(staged), withoutCR(current)) {
+		mark := gitMark{r.NewFrom, r.NewTo - 1, modified}
+		if r.OldFrom == r.OldTo {
 			mark.kind = added
-		} else if r.newFrom == r.newTo {
+		} else if r.NewFrom == r.NewTo {
 			mark = gitMark{max(mark.last, 0), max(mark.last, 0), removed}
 		}
 		marks = append(marks, mark)

@@ -9,42 +9,14 @@ import (
 // maxDiff is the size of the largest text that is compared line by line.
 const maxDiff = 4 << 20
 
-// lineRun is a run of lines that differ between two texts, counted from 0.
-type lineRun struct{ oldFrom, oldTo, newFrom, newTo int }
-
-func differingLines(before, after []byte) (runs []lineRun) {
-	for _, h := range patch.Diff(before, after) {
-		oldLine := h.OldStart - 1
-		newLine := h.NewStart - 1
-		inRun := false
-		for _, l := range h.Lines {
-			if l.Kind != patch.Context && !inRun {
-				runs = append(runs, lineRun{oldFrom: oldLine, newFrom: newLine})
-			}
-			if l.Kind != patch.Added {
-				oldLine++
-			}
-			if l.Kind != patch.Removed {
-				newLine++
-			}
-			inRun = l.Kind != patch.Context
-			if inRun {
-				runs[len(runs)-1].oldTo = oldLine
-				runs[len(runs)-1].newTo = newLine
-			}
-		}
-	}
-	return runs
-}
-
 // changesBetween returns small changes that turn one text into another, so that the cursor and view keep their place.
 func changesBetween(from, to *rope.Text) []edit.Change {
 	if max(from.Len(), to.Len()) <= maxDiff {
 		var changes []edit.Change
 		size := from.Len()
 		// An empty first line is added to both texts, so that Diff does not take their first bytes for a byte order mark.
-		for _, r := range differingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
-			c := edit.Change{From: from.LineStart(r.oldFrom - 1), To: from.LineStart(r.oldTo - 1), Text: to.Slice(to.LineStart(r.newFrom-1), to.LineStart(r.newTo-1))}
+		for _, r := range patch.DifferingLines(from.Replace(0, 0, "\n").Bytes(), to.Replace(0, 0, "\n").Bytes()) {
+			c := edit.Change{From: from.LineStart(r.OldFrom - 1), To: from.LineStart(r.OldTo - 1), Text: to.Slice(to.LineStart(r.NewFrom-1), to.LineStart(r.NewTo-1))}
 			changes = append(changes, c)
 			size += len(c.Text) - (c.To - c.From)
 		}
