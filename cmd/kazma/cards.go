@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kazma/core/ide"
+	"kazma/core/review"
 )
 
 func (a *app) cardsCommand() *cobra.Command {
@@ -34,7 +35,7 @@ func (a *app) cardsCommand() *cobra.Command {
 				return err
 			}
 			return table(a, cards, "ID STATUS TOOL SOURCE SUMMARY", "No cards. `kazma propose FILE` makes one of a diff.", func(c ide.Card) []string {
-				return []string{c.ID.String(), cardStatus(c), c.Tool, c.Source, c.Summary}
+				return []string{c.ID.String(), review.State(c), c.Tool, c.Source, c.Summary}
 			})
 		}),
 	}
@@ -54,13 +55,6 @@ func (a *app) awaitJobs(ctx context.Context, w *ide.Workspace) {
 		case <-ctx.Done():
 		}
 	}
-}
-
-func cardStatus(c ide.Card) string {
-	if c.UndoneBy != 0 {
-		return "undone"
-	}
-	return string(c.Status)
 }
 
 func (a *app) cardsShow() *cobra.Command {

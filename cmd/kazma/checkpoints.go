@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kazma/core/ide"
+	"kazma/core/review"
 )
 
 func (a *app) checkpointsCommand() *cobra.Command {
@@ -24,7 +25,7 @@ func (a *app) checkpointsCommand() *cobra.Command {
 				return err
 			}
 			return table(a, cards, "ID TAKEN STATUS FILES BEFORE", "No checkpoints yet. One is taken before every change.", func(c ide.Card) []string {
-				return []string{c.ID.String(), formatTime(c.Decided), cardStatus(c), english.Plural(c.Changed, "file", ""), c.Summary}
+				return []string{c.ID.String(), formatTime(c.Decided), review.State(c), english.Plural(c.Changed, "file", ""), c.Summary}
 			})
 		}),
 	}

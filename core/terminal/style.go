@@ -20,8 +20,8 @@ const (
 
 // Span styles the bytes of a text from From up to To.
 type Span struct {
-	From      int   `json:"from"`
-	To        int   `json:"to"`
+	From      int   `json:"from,omitempty"`
+	To        int   `json:"to,omitempty"`
 	Fg        Color `json:"fg,omitempty"`
 	Bg        Color `json:"bg,omitempty"`
 	Bold      bool  `json:"bold,omitempty"`

@@ -87,6 +87,12 @@ func (t *Terminal) Paste(text string) {
 	t.request(func(s *screen) { s.Paste(text) })
 }
 
+// TypeLine sends a line of text to the program, and then Enter.
+func (t *Terminal) TypeLine(line string) {
+	t.Paste(line)
+	t.Press(Key{Code: uv.KeyEnter})
+}
+
 func (t *Terminal) request(do func(*screen)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
