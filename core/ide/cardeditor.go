@@ -3,6 +3,8 @@ package ide
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"slices"
 	"sync"
 
 	"kazma/core/internal/approval"
@@ -74,4 +76,21 @@ func (e *CardEditor) store(ctx context.Context, base, text []byte) (Card, error)
 		e.kept = append([]byte{}, text...) // never nil, which would mean to replace
 	}
 	return card, err
+}
+
+// KeepUnapplied stores the edited Content of a Document with a card that was decided while the
+// user typed it. The card then shows the text as not applied.
+func (c Cards) KeepUnapplied(ctx context.Context, decided Detail, path, content string) error {
+	decided.Diffs = decided.Proposed()
+	at := slices.IndexFunc(decided.Diffs, func(d Diff) bool { return d.Path == path })
+	if at < 0 {
+		return fmt.Errorf("card %s proposed no text for %s", decided.ID, path)
+	}
+	decided.Diffs[at].Editable = true
+	data, err := Revise(decided.Diffs[at].After, content)
+	if err != nil {
+		return err
+	}
+	_, err = c.queue.KeepEdit(ctx, decided.Detail, path, nil, data)
+	return err
 }

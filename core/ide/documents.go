@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"kazma/core/changeset"
@@ -29,6 +30,16 @@ type Document struct {
 	Encoding string `json:"encoding"`
 	// Version stands for the file's exact bytes.
 	Version string `json:"version"`
+	// ReadAt is when the file was read. Only later moves of the file are followed.
+	ReadAt time.Time `json:"read_at,omitzero"`
+}
+
+// bytes returns the file that the document was made from.
+func (d Document) bytes() []byte {
+	if d.Encoding == patch.NotUTF8 {
+		return fromPortable(d.Content)
+	}
+	return patch.EncodingNamed(d.Encoding).Encode([]byte(d.Content))
 }
 
 // DocumentEdit is an edit of a Document.
@@ -38,10 +49,13 @@ type DocumentEdit struct {
 	Version string
 	// Base is the Document's Content. With it, an edit of a file that has moved on is merged.
 	Base *string
+	// Encoding is the Document's. With it and Base, a file that was deleted is made again in its old form.
+	Encoding string
 }
 
 // Document reads a text file.
 func (f Files) Document(ctx context.Context, name string) (Document, error) {
+	now := f.space.Store.Now()
 	raw, err := f.Read(ctx, name)
 	if err != nil {
 		return Document{}, err
@@ -50,7 +64,9 @@ func (f Files) Document(ctx context.Context, name string) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
-	return NewDocument(name, raw)
+	doc, err := NewDocument(name, raw)
+	doc.ReadAt = now
+	return doc, err
 }
 
 // NewDocument returns the Document of a file that holds raw.
@@ -86,7 +102,11 @@ func (f Files) ProposeSave(ctx context.Context, caller Caller, r DocumentEdit) R
 			base = encoding.Encode([]byte(*r.Base))
 		}
 	}
-	data, err := Revise(base, r.Content)
+	form := base
+	if gone && r.Base != nil {
+		form = Document{Content: *r.Base, Encoding: r.Encoding}.bytes()
+	}
+	data, err := Revise(form, r.Content)
 	if err != nil {
 		return Failure(fmt.Errorf("%s: %w", r.Path, err))
 	}

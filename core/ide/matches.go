@@ -20,6 +20,8 @@ type Match struct {
 	Name      string `json:"name,omitempty"`
 	Container string `json:"container,omitempty"`
 	Signature string `json:"signature,omitempty"`
+	// Found is the bytes of Text that match first. For a definition they are its name.
+	Found [2]int `json:"-"`
 }
 
 // MatchKinds says which kinds of match Matches gives.
@@ -58,17 +60,33 @@ func (s Search) Matches(ctx context.Context, query index.Query, wanted MatchKind
 		}
 		for _, s := range symbols {
 			defined[place{s.Path, s.Line}] = true
-			if !give(Match{s.Path, s.Line, s.Column, s.Signature, s.Kind, s.Name, s.Container, s.Signature}) {
+			if !give(definitionMatch(s)) {
 				return true, nil
 			}
 		}
 	}
 	if wanted != Definitions {
 		err = s.Text(ctx, query, func(hit index.Hit) bool {
-			return defined[place{hit.Path, hit.Line}] || give(Match{Path: hit.Path, Line: hit.Line, Column: hit.Column, Text: hit.Text, Kind: "text"})
+			return defined[place{hit.Path, hit.Line}] || give(textMatch(hit))
 		})
 	}
 	return more, err
+}
+
+func definitionMatch(s index.Symbol) Match {
+	match := Match{Path: s.Path, Line: s.Line, Column: s.Column, Text: s.Signature, Kind: s.Kind, Name: s.Name, Container: s.Container, Signature: s.Signature}
+	if at := strings.Index(s.Signature, s.Name); at >= 0 {
+		match.Found = [2]int{at, at + len(s.Name)}
+	}
+	return match
+}
+
+func textMatch(hit index.Hit) Match {
+	match := Match{Path: hit.Path, Line: hit.Line, Column: hit.Column, Text: hit.Text, Kind: "text"}
+	if len(hit.Ranges) > 0 {
+		match.Found = hit.Ranges[0]
+	}
+	return match
 }
 
 // definitions keeps a loose search to the query's own case, unless it ignores case.

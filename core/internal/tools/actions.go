@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"path/filepath"
+	"strings"
 
 	"kazma/core/internal/approval"
 	"kazma/core/internal/store"
@@ -84,6 +86,9 @@ func (d *draft) applyEdit(edit lsp.Edit) error {
 // Create makes an empty file or folder for the user, and never replaces one.
 func (r *Registry) Create(ctx context.Context, path string, folder bool) approval.Result {
 	return r.perform(ctx, "file_write", func(c *call) (approval.Plan, error) {
+		if err := checkNewName(path); err != nil {
+			return approval.Plan{}, err
+		}
 		d := c.draft()
 		p, err := d.entry(path)
 		if err != nil {
@@ -108,4 +113,12 @@ func (r *Registry) ProposeSave(ctx context.Context, caller approval.Caller, file
 		plan.Summary = "Save " + file.Path
 		return plan, err
 	})
+}
+
+// checkNewName refuses a path that ends in a name of only spaces, which no list of files could show.
+func checkNewName(name string) error {
+	if name != "" && strings.TrimSpace(filepath.Base(name)) == "" {
+		return fmt.Errorf("the name in %q has only spaces; give one with a letter or a digit", name)
+	}
+	return nil
 }

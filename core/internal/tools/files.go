@@ -94,6 +94,9 @@ func fileMove(d *draft, args moveArgs) error {
 	if strings.HasSuffix(args.To, "/") && !from.after.IsFolder() {
 		args.To += path.Base(from.Name)
 	}
+	if err := checkNewName(args.To); err != nil {
+		return err
+	}
 	to, err := d.entry(args.To)
 	switch {
 	case err != nil:
