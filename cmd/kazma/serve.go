@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"kazma/cmd/internal/web"
-	"kazma/core/agent"
 	"kazma/core/config"
 	"kazma/core/ide"
 )
@@ -61,11 +60,8 @@ func (a *app) serve(ctx context.Context, addr string) error {
 		// If the active workspace is later taken off the list, the server returns to this one.
 		a.service.Pin(choice.Root)
 	}
-	// The server keeps no session for long, so all of them share the mode that /mode sets.
-	agents := a.agentOptions(a.service)
-	agents.Mode = agent.NewModeSetting(a.service.Config().Agent.Mode)
 	server, err := web.Listen(ctx, a.service, web.Options{
-		Addr: addr, Agent: agents, ClientTimeout: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
+		Addr: addr, Agent: a.agentOptions(a.service), ClientTimeout: 30 * time.Second, Log: log.New(a.stderr, "kazma: ", 0),
 	})
 	if err != nil {
 		return err

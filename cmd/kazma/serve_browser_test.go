@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -20,14 +21,61 @@ import (
 	"github.com/chromedp/chromedp/kb"
 )
 
-// browser is Chromium on the page of a running `kazma serve`.
+// browser is a browser on the page of a running `kazma serve`.
 type browser struct {
 	*webServer
-	t   *testing.T
+	engine
+	t *testing.T
+	// ctx is set in Chromium, for the tests that need more of it than an engine offers.
 	ctx context.Context
 }
 
-// browse opens the page after the given steps. A script error or a breach of the content security policy fails the test.
+// engine is what the tests need of every browser.
+type engine interface {
+	evaluate(expression string, into any) error
+	clickAt(x, y float64) error
+	pressKey(key rune, held []chromedp.Modifier) error
+	capture() ([]byte, error)
+}
+
+// inBothBrowsers runs a test in Chromium and in Firefox.
+func inBothBrowsers(t *testing.T, test func(t *testing.T, browse func(*webServer) *browser)) {
+	t.Run("Chromium", func(t *testing.T) { test(t, func(s *webServer) *browser { return browse(t, s) }) })
+	t.Run("Firefox", func(t *testing.T) { test(t, func(s *webServer) *browser { return browseInFirefox(t, s) }) })
+}
+
+type chromium struct{ ctx context.Context }
+
+func (c chromium) evaluate(expression string, into any) error {
+	encoded, err := chromedp.Run(c.ctx, chromedp.Evaluate[string]("JSON.stringify("+expression+")"))
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(encoded), into)
+}
+
+func (c chromium) clickAt(x, y float64) error { return chromedp.Do(c.ctx, chromedp.MouseClickXY(x, y)) }
+
+// pressKey does not use chromedp.KeyEvent, which sends a key's text apart from it. The text
+// would then arrive even if the page has used the key up.
+func (c chromium) pressKey(key rune, held []chromedp.Modifier) error {
+	events := kb.Encode(key)
+	down, up := events[0], events[len(events)-1]
+	if len(events) == 3 && len(held) == 0 {
+		down.Text = events[1].Text
+	}
+	for _, event := range []*input.DispatchKeyEventParams{down, up} {
+		chromedp.KeyModifiers(held...)(event)
+		if _, err := chromedp.Call(c.ctx, input.DispatchKeyEvent, *event); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c chromium) capture() ([]byte, error) { return chromedp.Run(c.ctx, chromedp.CaptureScreenshot()) }
+
+// browse opens the page in Chromium after the given steps. A script error or a breach of the content security policy fails the test.
 func browse(t *testing.T, s *webServer, first ...chromedp.Action[chromedp.Void]) *browser {
 	t.Helper()
 	program, err := exec.LookPath("chromium")
@@ -55,7 +103,7 @@ func browse(t *testing.T, s *webServer, first ...chromedp.Action[chromedp.Void])
 		stop()
 		<-read
 	})
-	b := &browser{s, t, ctx}
+	b := &browser{s, chromium{ctx}, t, ctx}
 	return b.do(chromedp.EmulateViewport(1360, 820)).do(first...).do(chromedp.Navigate(s.url)).sees("#workspace", filepath.Base(s.Path))
 }
 
@@ -74,7 +122,8 @@ func (b *browser) eventually(what string, check func() (got any, ok bool)) *brow
 		return ok
 	})
 	if !succeeded {
-		page, _ := chromedp.Run(b.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+		var page string
+		_ = b.evaluate("document.body.innerText", &page)
 		b.screenshot("failed")
 		b.t.Fatalf("%s: got %#v\nThe page:\n%s", what, got, page)
 	}
@@ -86,7 +135,8 @@ func (b *browser) until(format string, args ...any) *browser {
 	b.t.Helper()
 	expression := fmt.Sprintf(format, args...)
 	return b.eventually(expression, func() (any, bool) {
-		ok, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("!!("+expression+")"))
+		var ok bool
+		err := b.evaluate("!!("+expression+")", &ok)
 		return err, ok
 	})
 }
@@ -105,7 +155,8 @@ func (b *browser) sees(selector string, texts ...string) *browser {
 
 func (b *browser) click(selector, text string) *browser {
 	b.t.Helper()
-	return b.do(chromedp.MouseClickXY(b.locate(selector, text)))
+	b.Check(b.clickAt(b.locate(selector, text)))
+	return b
 }
 
 // locate waits until the mouse can reach what matches a selector and shows a text, and it has stopped moving.
@@ -113,32 +164,35 @@ func (b *browser) locate(selector, text string) (x, y float64) {
 	b.t.Helper()
 	var at []float64
 	b.eventually("clicking "+selector+" "+text, func() (any, bool) {
-		var err error
 		was := at
-		at, err = chromedp.Run(b.ctx, chromedp.Evaluate[[]float64](`{ const n = `+findExpression(selector, text)+`; n.scrollIntoView({block: "nearest"});
-			const r = n.getBoundingClientRect(), at = [r.x + r.width / 2, r.y + r.height / 2]; n.contains(document.elementFromPoint(...at)) ? at : [] }`))
+		at = nil
+		err := b.evaluate(`((n) => { n.scrollIntoView({block: "nearest"}); const r = n.getBoundingClientRect(), at = [r.x + r.width / 2, r.y + r.height / 2];
+			return n.contains(document.elementFromPoint(...at)) ? at : [] })(`+findExpression(selector, text)+`)`, &at)
 		return err, len(at) == 2 && slices.Equal(at, was)
 	})
 	return at[0], at[1]
 }
 
-// press types as a keyboard does. chromedp.KeyEvent sends a key's text apart
-// from it, so that the text arrives even if the page has used the key up.
+// press types as a keyboard does.
 func (b *browser) press(keys string, held ...chromedp.Modifier) *browser {
 	b.t.Helper()
 	for _, key := range keys {
-		events := kb.Encode(key)
-		down, up := events[0], events[len(events)-1]
-		if len(events) == 3 && len(held) == 0 {
-			down.Text = events[1].Text
-		}
-		for _, event := range []*input.DispatchKeyEventParams{down, up} {
-			chromedp.KeyModifiers(held...)(event)
-			_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, *event)
-			b.Check(err)
-		}
+		b.Check(b.pressKey(key, held))
 	}
 	return b
+}
+
+// reload loads the page again without letting it ask, and waits until it is connected.
+func (b *browser) reload() *browser {
+	b.t.Helper()
+	b.until(`(window.old = true) && !addEventListener("beforeunload", (e) => e.stopImmediatePropagation(), true) && setTimeout(() => location.reload(), 50)`)
+	return b.until("!window.old").sees("#workspace", filepath.Base(b.Path))
+}
+
+// lacks waits until nothing that matches a selector shows a text.
+func (b *browser) lacks(selector, text string) *browser {
+	b.t.Helper()
+	return b.until("!%s", findExpression(selector, text))
 }
 
 // decidable waits until a card has been visible for long enough to be decided.
@@ -159,9 +213,20 @@ func (b *browser) holds(name, want string) *browser {
 func (b *browser) screenshot(name string) *browser {
 	b.t.Helper()
 	if folder := os.Getenv("KAZMA_SCREENSHOTS"); folder != "" {
-		picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
+		picture, err := b.capture()
 		b.Check(err)
-		b.Check(os.WriteFile(filepath.Join(folder, strings.TrimPrefix(b.t.Name(), "TestPage")+"-"+name+".png"), picture, 0o644))
+		b.Check(os.WriteFile(filepath.Join(folder, strings.NewReplacer("TestPage", "", "/", "-").Replace(b.t.Name())+"-"+name+".png"), picture, 0o644))
+	}
+	return b
+}
+
+// says fails the test unless a text holds all of some others.
+func (b *browser) says(text string, wanted ...string) *browser {
+	b.t.Helper()
+	for _, each := range wanted {
+		if !strings.Contains(text, each) {
+			b.t.Errorf("%q is not in:\n%s", each, text)
+		}
 	}
 	return b
 }

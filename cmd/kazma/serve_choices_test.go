@@ -33,7 +33,7 @@ func TestPageKeepsChoicesAcrossCardsAndReloads(t *testing.T) {
 	other := b.api("ide/write", `{"path":"other.txt","content":"theirs\n"}`).Card.String()
 	b.openCard(id).click(".hunk label", "Hunk 1").sees(".accept", "1 of 2")
 	b.openCard(other).press("e").sees("dialog .CodeMirror", "theirs").press("mine ").click("dialog button", "Use this text").sees(".plus", "mine theirs")
-	b.until("(window.old = true) && setTimeout(() => location.reload())").until("!window.old").openCard(id).sees(".accept", "1 of 2").press("a").holds("cart/cart.go", taxed())
+	b.reload().openCard(id).sees(".accept", "1 of 2").press("a").holds("cart/cart.go", taxed())
 	b.decidable("mine theirs").press("a").holds("other.txt", "mine theirs\n")
 }
 

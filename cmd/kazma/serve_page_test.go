@@ -132,7 +132,7 @@ func TestPageFollowsAFileAndOverwritesNoChange(t *testing.T) {
 	b.Write("a.txt", "one\r\ntwo\r\nlive\r\n")
 	b.sees(".CodeMirror", "live").press("my ")
 	b.Write("a.txt", "one\r\ntwo\r\ntheirs\r\n")
-	b.sees(".file .notice", "changed on disk").press("s", ctrl).holds("a.txt", "my one\r\ntwo\r\ntheirs\r\n").sees(".CodeMirror", "theirs")
+	b.sees(".CodeMirror", "theirs").press("s", ctrl).holds("a.txt", "my one\r\ntwo\r\ntheirs\r\n").sees(".tab.current", "×")
 
 	b.press("own ")
 	b.Write("a.txt", "clash\r\ntwo\r\ntheirs\r\n")
@@ -192,7 +192,7 @@ func TestPageRunsCommandsAndGrantsPaths(t *testing.T) {
 	b.Write("go", "")
 	b.sees(".view h3", "CHANGED").sees(".view", "made.txt")
 
-	b.press(kb.F7).press("echo mine; sleep 60\r").sees("#output", "mine").screenshot("running").click("#ran-head button", "Stop").sees("#output", "cancelled")
+	b.press(kb.F7).press("echo mine; sleep 60\r").sees("#output", "mine").screenshot("running").click("#ran-head button", "Stop").sees("#ran-head .tag", "stopped")
 
 	outside := gittest.Folder(t, "").Path
 	b.api("ide/tools/request_path_access", fmt.Sprintf(`{"path":%q,"mode":"read","reason":"the specs are there"}`, outside))

@@ -63,8 +63,8 @@ func (d driver) serve(args ...string) *webServer {
 
 type answer struct {
 	ide.Result
-	Root, Content string
-	Cards         []ide.Card
+	Root, Content, Mode string
+	Cards               []ide.Card
 }
 
 // try makes a GET, or with a body a POST.

@@ -194,8 +194,18 @@ func (c *call) limit() (int, error) {
 	return limit, nil
 }
 
+// firstOf lists up to limit items, or all of them for 0, and reports whether there are more.
+func firstOf[T any](limit int, list func(limit int) ([]T, error)) (items []T, more bool, err error) {
+	if limit == 0 {
+		items, err = list(0)
+		return items, false, err
+	}
+	items, err = list(limit + 1)
+	return items[:min(len(items), limit)], len(items) > limit, err
+}
+
 // caller returns the caller for the request's tool calls. Requests from the page are a
 // person's, and those with the bearer token count as an agent's.
 func (c *call) caller() ide.Caller {
-	return ide.Caller{Source: source, Person: c.in.Header.Get("Kazma-Page-Key") != ""}
+	return ide.Caller{Source: source, Person: secretsEqual(c.in.Header.Get("Kazma-Page-Key"), c.auth.pageKey)}
 }

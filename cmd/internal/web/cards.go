@@ -1,13 +1,16 @@
 package web
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"kazma/core/ide"
 	"kazma/core/review"
+	"kazma/core/terminal"
 )
 
 func (c *call) cards() (*reply, error) {
@@ -20,12 +23,27 @@ func (c *call) cards() (*reply, error) {
 		get = c.ws.Cards.Proposals
 	}
 	cards, err := get(c.ctx)
-	return okReply(fields{"cards": nonNil(cards)}, err)
+	return okReply(fields{"cards": withStates(cards)}, err)
+}
+
+// listedCard is a card with the word for its state.
+type listedCard struct {
+	ide.Card
+	State string `json:"state"`
+}
+
+func withStates(cards []ide.Card) []listedCard {
+	listed := make([]listedCard, len(cards))
+	for i, card := range cards {
+		listed[i] = listedCard{card, review.State(card)}
+	}
+	return listed
 }
 
 // detail is a card with all that a reviewer needs to see.
 type detail struct {
 	ide.Detail
+	State     string `json:"state"`
 	Diffs     []diff `json:"diffs"`
 	Effects   []diff `json:"effects"`
 	Unapplied []diff `json:"unapplied,omitempty"`
@@ -48,6 +66,12 @@ type view struct {
 	Actions     []review.Action  `json:"actions"`
 	AcceptLabel string           `json:"accept_label"`
 	Rules       string           `json:"rules,omitempty"`
+	// Output is the outcome, or what a running command has printed so far, in its colours.
+	Output []terminal.Piece `json:"output,omitempty"`
+	// Job says that the command runs in a terminal of this server. Its output raises no event, and it takes input.
+	Job bool `json:"job,omitempty"`
+	// Asking says that the job seems to wait for input.
+	Asking bool `json:"asking,omitempty"`
 }
 
 func (c *call) card(id ide.ID) (*reply, error) {
@@ -61,7 +85,7 @@ func (c *call) card(id ide.ID) (*reply, error) {
 func (c *call) cardReply(card ide.Detail) *reply {
 	shown := detail{
 		Detail: card, Diffs: withHunks(card.Diffs), Effects: withHunks(card.Effects), Unapplied: withHunks(card.Unapplied),
-		Runs: card.Plan.Runs(), Rules: card.Rules(),
+		State: review.State(card.Card), Runs: card.Plan.Runs(), Rules: card.Rules(),
 	}
 	if card.Can(review.ChooseHunks) {
 		shown.Taken, _ = card.Taken()
@@ -73,7 +97,29 @@ func (c *call) cardReply(card ide.Detail) *reply {
 		Heading: card.Heading(), Sections: nonNil(card.Sections()), Findings: nonNil(shown.Forecast.Findings(0)),
 		Actions: nonNil(card.Actions()), AcceptLabel: card.AcceptLabel(), Rules: card.RulesText(),
 	}
+	if c.caller().Person {
+		c.addOutput(&shown.View, card.ID)
+	}
 	return &reply{ide.Result{Status: ide.OK, Card: card.ID, Output: c.ws.Tools.Clip(card.Text())}, fields{"detail": shown}}
+}
+
+// addOutput takes the output from the terminal of a job, which has its colours, and otherwise from the card.
+func (c *call) addOutput(v *view, id ide.ID) {
+	const mostLines = 1000
+	job := c.job(id)
+	if job == nil {
+		if at := slices.IndexFunc(v.Sections, func(s review.Section) bool { return s.Kind == review.Result }); at >= 0 {
+			v.Output = terminal.Pieces(v.Sections[at].Text, v.Sections[at].Colours)
+		}
+		return
+	}
+	v.Job = job.Running()
+	snapshot := job.Terminal.Snapshot()
+	v.Output = snapshot.Pieces(mostLines)
+	v.Asking = v.Job && snapshot.Asking()
+	if !v.Job {
+		v.Output = append(v.Output, terminal.Piece{Text: strings.Join(append(job.Notes(), job.Result().Error), "\n")})
+	}
 }
 
 // decisionReply answers with a result, and marks one that was refused for an old revision as stale.
@@ -103,6 +149,9 @@ func (c *call) choose(id ide.ID) (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
+	if card.Status != ide.CardPending && len(body.Edits) > 0 {
+		return c.keepLateEdits(card, body.Edits)
+	}
 	if err := ide.CheckRevision(card.Card, body.Revision); err != nil {
 		return decisionReply(ide.Failure(err))
 	}
@@ -115,6 +164,16 @@ func (c *call) choose(id ide.ID) (*reply, error) {
 		return decisionReply(ide.Failure(err))
 	}
 	return c.cardReply(card), nil
+}
+
+// keepLateEdits stores edits with a card that was decided while the user typed them. The card shows them as not applied.
+func (c *call) keepLateEdits(card ide.Detail, texts map[string]string) (*reply, error) {
+	decided := fmt.Errorf("card %s was %s meanwhile, so your edit was not applied", card.ID, card.Status)
+	var err error
+	for path, text := range texts {
+		err = errors.Join(err, c.ws.Cards.KeepUnapplied(context.WithoutCancel(c.ctx), card, path, text))
+	}
+	return &reply{ide.Failure(decided), fields{"kept": err == nil}}, nil
 }
 
 // proposedContent returns the bytes that a card would give a file, after the user's choices.
@@ -220,4 +279,9 @@ func (c *call) cancel(id ide.ID) (*reply, error) {
 		return resultReply(ide.Failure(err))
 	}
 	return okReply(nil, nil)
+}
+
+// withdraw takes back an agent's card, so that the agent reads the message that waits behind it.
+func (c *call) withdraw(id ide.ID) (*reply, error) {
+	return resultReply(c.ws.Cards.Overtake(c.ctx, id, source))
 }

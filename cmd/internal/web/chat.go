@@ -12,9 +12,9 @@ import (
 	"kazma/core/workspace"
 )
 
-// scoped ties an agent to the request's workspace, even if the server switches to another meanwhile.
-func (c *call) scoped(ctx context.Context) context.Context {
-	return workspace.WithScope(ctx, c.ws.Root(), "the one that was served when this began")
+// scopedTo ties an agent to a workspace, even if the server switches to another meanwhile.
+func scopedTo(ctx context.Context, ws *ide.Workspace) context.Context {
+	return workspace.WithScope(ctx, ws.Root(), "the one that was served when this began")
 }
 
 // session resumes a conversation, or with id 0 starts one.
@@ -25,11 +25,12 @@ func (c *call) session(id ide.ID) (*agent.Session, error) {
 		}
 		_ = last.Close() // its conversation is stored
 	}
-	return c.open(id)
+	return c.openSession(c.ws, id)
 }
 
-func (c *call) open(id ide.ID) (*agent.Session, error) {
-	return agent.Open(c.scoped(c.lifetime), c.service, id, c.options.Agent)
+// openSession opens a stored conversation, or with id 0 a new one.
+func (s *Server) openSession(ws *ide.Workspace, id ide.ID) (*agent.Session, error) {
+	return agent.Open(scopedTo(s.lifetime, ws), s.service, id, s.options.Agent)
 }
 
 // idleSession is a session between two turns.
@@ -70,22 +71,36 @@ func (c *call) lockConversation(ctx context.Context, id ide.ID) (release func(),
 	}, nil
 }
 
-// chat runs one turn. A client cancels it by closing the stream.
+// messageBody is a message for the agent, with who is to answer it and what the user is looking at.
+type messageBody struct {
+	Message, Model, Agent, Path, Selection string
+	Line, Column                           int
+	SelectionLine                          int `json:"selection_line"`
+	Unsaved                                bool
+}
+
+func (b messageBody) prompt() (agent.Prompt, error) {
+	if strings.TrimSpace(b.Message) == "" {
+		return agent.Prompt{}, missingField("message")
+	}
+	editor := agent.Editor{Path: b.Path, Line: b.Line, Column: b.Column, Selection: b.Selection, SelectionLine: b.SelectionLine, Unsaved: b.Unsaved}
+	return agent.Prompt{Text: b.Message, Editor: editor}, nil
+}
+
+// chat runs one turn for a script, which cancels it by closing the stream.
 func (c *call) chat() (*reply, error) {
 	var body struct {
-		Message, Model, Agent, Path, Selection string
-		Conversation                           ide.ID
-		Line, Column                           int
-		SelectionLine                          int `json:"selection_line"`
-		Unsaved                                bool
+		messageBody
+		Conversation ide.ID
 	}
 	if err := c.decode(&body); err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(body.Message) == "" {
-		return nil, missingField("message")
+	prompt, err := body.prompt()
+	if err != nil {
+		return nil, err
 	}
-	ctx, stop := c.untilShutdown(c.scoped(c.ctx))
+	ctx, stop := c.untilShutdown(scopedTo(c.ctx, c.ws))
 	defer stop()
 	release, err := c.lockConversation(ctx, body.Conversation)
 	if err != nil {
@@ -100,9 +115,8 @@ func (c *call) chat() (*reply, error) {
 		c.setIdle(&idleSession{session, body.Conversation})
 		return nil, err
 	}
-	editor := agent.Editor{Path: body.Path, Line: body.Line, Column: body.Column, Selection: body.Selection, SelectionLine: body.SelectionLine, Unsaved: body.Unsaved}
 	idSent := slash.Is(body.Message) // A slash command starts no conversation, so it has no id to send.
-	session.Prompt(ctx, agent.Prompt{Text: body.Message, Editor: editor}, func(event agent.Event) {
+	session.Prompt(ctx, prompt, func(event agent.Event) {
 		switch {
 		case event.Type == agent.Done:
 			// Keep the session before sending the event, so that the client's next message reuses it.
@@ -125,7 +139,7 @@ func (c *call) chat() (*reply, error) {
 }
 
 func (c *call) models() (*reply, error) {
-	session, err := c.open(0)
+	session, err := c.openSession(c.ws, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +158,7 @@ func (c *call) conversations() (*reply, error) {
 }
 
 func (c *call) conversation(id ide.ID) (*reply, error) {
-	session, err := c.open(id)
+	session, err := c.openSession(c.ws, id)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,7 @@ func (c *call) undoTarget(id ide.ID) (*reply, error) {
 	if len(target.Uncertain) > 0 {
 		result.Output = target.Question()
 	}
-	return &reply{result, fields{"uncertain": nonNil(target.Uncertain)}}, nil
+	return &reply{result, fields{"uncertain": nonNil(target.Uncertain), "summary": target.Summary}}, nil
 }
 
 func (c *call) undo(id ide.ID) (*reply, error) {
@@ -31,11 +31,11 @@ func (c *call) checkpoints() (*reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	cards, err := c.ws.Checkpoints.List(c.ctx, limit)
-	return okReply(fields{"checkpoints": nonNil(cards)}, err)
+	cards, more, err := firstOf(limit, func(limit int) ([]ide.Card, error) { return c.ws.Checkpoints.List(c.ctx, limit) })
+	return okReply(fields{"checkpoints": withStates(cards), "more": more}, err)
 }
 
-func (c *call) review(id ide.ID) (*reply, error) {
+func (c *call) reviewCheckpoint(id ide.ID) (*reply, error) {
 	return diffReply(c.ws.Checkpoints.Review(c.ctx, id))
 }
 

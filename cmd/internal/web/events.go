@@ -41,6 +41,7 @@ func (c *call) streamWorkspace() *ide.Workspace {
 	// A switch of the workspace raises no event, so it is polled for.
 	tick := time.Tick(time.Second)
 	ticks, progress := 0, c.progress.Load()
+	chatChanged := c.chatChanged.wait()
 	err := c.send("workspace", fields{"root": c.ws.Root()})
 	for err == nil {
 		select {
@@ -49,6 +50,9 @@ func (c *call) streamWorkspace() *ide.Workspace {
 				return nil
 			}
 			err = c.sendWorkspaceEvent(event)
+		case <-chatChanged:
+			chatChanged = c.chatChanged.wait()
+			err = c.send("chat", fields{})
 		case <-tick:
 			refreshScreen()
 			if now, _ := c.service.Workspace(ctx); now != c.ws {
@@ -72,7 +76,7 @@ func (c *call) sendWorkspaceEvent(event ide.Event) error {
 	if event.Cards {
 		cards, err := c.ws.Cards.Open(c.ctx)
 		if err == nil {
-			err = c.send("cards", fields{"cards": nonNil(cards)})
+			err = c.send("cards", fields{"cards": withStates(cards)})
 		}
 		if err != nil {
 			return err

@@ -22,13 +22,13 @@ func documentFields(doc ide.Document) fields {
 	if doc.Content != "" && !strings.HasSuffix(doc.Content, "\n") {
 		lines++
 	}
-	return fields{"path": doc.Path, "content": doc.Content, "lang": language(doc.Path), "lines": lines, "encoding": doc.Encoding, "version": doc.Version}
+	return fields{"path": doc.Path, "content": doc.Content, "lang": language(doc.Path), "lines": lines, "encoding": doc.Encoding, "version": doc.Version, "read_at": doc.ReadAt}
 }
 
 func (c *call) save() (*reply, error) {
 	var body struct {
-		Path, Version string
-		Content, Base *string
+		Path, Version, Encoding string
+		Content, Base           *string
 	}
 	if err := c.decode(&body); err != nil {
 		return nil, err
@@ -37,7 +37,7 @@ func (c *call) save() (*reply, error) {
 		return nil, missingField("content")
 	}
 	r, err := c.propose(func(ctx context.Context) ide.Result {
-		return c.ws.Files.ProposeSave(ctx, c.caller(), ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base})
+		return c.ws.Files.ProposeSave(ctx, c.caller(), ide.DocumentEdit{Path: body.Path, Content: *body.Content, Version: body.Version, Base: body.Base, Encoding: body.Encoding})
 	})
 	if err == nil && errors.Is(r.Err(), ide.ErrStale) {
 		r.extra = fields{"stale": true}
@@ -53,4 +53,30 @@ func (c *call) folder() (*reply, error) {
 	entries, err := c.ws.Files.List(c.ctx, c.query("path"))
 	r.extra = fields{"entries": nonNil(entries)}
 	return r, err
+}
+
+// create makes an empty file, or a folder if the path ends in a slash.
+func (c *call) create() (*reply, error) {
+	var body struct{ Path string }
+	if err := errors.Join(c.requirePage(), c.decode(&body)); err != nil {
+		return nil, err
+	}
+	name, isFolder := strings.CutSuffix(body.Path, "/")
+	return resultReply(c.ws.Files.Create(context.WithoutCancel(c.ctx), name, isFolder))
+}
+
+func (c *call) syncDocument() (*reply, error) {
+	var edited ide.EditedDocument
+	if err := c.decode(&edited); err != nil {
+		return nil, err
+	}
+	synced, err := c.ws.Files.Sync(c.ctx, edited)
+	if err != nil {
+		return resultReply(ide.Failure(err))
+	}
+	more := fields{"synced": synced}
+	if synced.Disk != nil {
+		more["lang"] = language(synced.Disk.Path)
+	}
+	return okReply(more, nil)
 }

@@ -42,8 +42,12 @@ func (c *call) gitStatus() (*reply, error) {
 			entries[i]["from"] = e.From
 		}
 	}
+	var message string
+	if status.Operation != "" {
+		message, _ = c.ws.Git.MessageDue(c.ctx) // without it, the user writes the message
+	}
 	return okReply(fields{
-		"repository": true, "branch": status.Branch, "ahead": status.Ahead, "behind": status.Behind,
+		"message": message, "repository": true, "branch": status.Branch, "ahead": status.Ahead, "behind": status.Behind,
 		"operation": status.Operation, "filtered": status.Filtered, "entries": entries,
 	}, err)
 }

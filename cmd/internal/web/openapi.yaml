@@ -29,6 +29,7 @@ paths:
                   encoding: {type: string}
                   version: {type: string, description: "Stands for the exact bytes."}
                   missing: {type: boolean}
+                  read_at: {type: string}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/list:
     get:
@@ -116,6 +117,7 @@ paths:
       summary: The file_write tool.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -136,6 +138,7 @@ paths:
       summary: Makes the card of an edit, which never overwrites a change made since the file was read.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -149,6 +152,7 @@ paths:
                 content: {type: string}
                 version: {type: string, description: "From read. Left out, the file must be new."}
                 base: {type: string, description: "The content from read. With it, a file that has moved on is merged."}
+                encoding: {type: string, description: "From read. With it and base, a deleted file is made again in its old form."}
       responses:
         "200":
           description: A result, and more.
@@ -165,6 +169,7 @@ paths:
       summary: The file_delete tool.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -184,6 +189,7 @@ paths:
       summary: The file_apply_patch_set tool.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -203,6 +209,7 @@ paths:
       summary: The shell_exec tool.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -223,6 +230,7 @@ paths:
       summary: The run_file tool.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -264,6 +272,7 @@ paths:
       parameters:
         - {name: name, in: path, required: true, schema: {type: string}}
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         content:
           application/json:
@@ -303,6 +312,7 @@ paths:
       summary: Answers a git read, or makes the card of a supported change.
       parameters:
         - {$ref: "#/components/parameters/wait"}
+        - {$ref: "#/components/parameters/accept"}
       requestBody:
         required: true
         content:
@@ -333,6 +343,7 @@ paths:
                   ahead: {type: integer}
                   behind: {type: integer}
                   operation: {type: string}
+                  message: {type: string, description: "What git has prepared for the next commit, as in a merge."}
                   filtered: {type: boolean}
                   entries: {type: array, items: {$ref: "#/components/schemas/Change"}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -406,6 +417,7 @@ paths:
                   lines: {type: integer}
                   encoding: {type: string}
                   version: {type: string, description: "Stands for the exact bytes."}
+                  read_at: {type: string}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/cards/{id}/choose:
     post:
@@ -435,6 +447,7 @@ paths:
                 allOf: [{$ref: "#/components/schemas/Result"}]
                 properties:
                   detail: {$ref: "#/components/schemas/Detail"}
+                  kept: {type: boolean, description: "The card was decided meanwhile, and has the edits as not applied."}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/cards/{id}/accept:
     post:
@@ -531,6 +544,7 @@ paths:
                 allOf: [{$ref: "#/components/schemas/Result"}]
                 properties:
                   checkpoints: {type: array, items: {$ref: "#/components/schemas/Card"}}
+                  more: {type: boolean}
         default: {$ref: "#/components/responses/Refusal"}
   /api/ide/checkpoints/{id}/review:
     get:
@@ -830,13 +844,547 @@ paths:
                 properties:
                   events: {type: array, items: {type: object}}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/locate:
+    get:
+      operationId: locate
+      summary: "Finds files by whatever a person types or pastes, such as an absolute path with a line and a column."
+      parameters:
+        - {name: q, in: query, schema: {type: string}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  paths: {type: array, items: {type: string}}
+                  more: {type: boolean}
+                  line: {type: integer}
+                  column: {type: integer}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/sync:
+    post:
+      operationId: syncDocument
+      summary: "Merges what has happened to a file into an editor's text, and follows the file if a card has moved it. It writes nothing."
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/EditedDocument"}}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  synced: {$ref: "#/components/schemas/Synced"}
+                  lang: {type: string}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/create:
+    post:
+      operationId: create
+      summary: "Makes an empty file or folder at once. Only the web editor may call it."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                path: {type: string, description: "Ends in a slash for a folder."}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/drafts:
+    put:
+      operationId: saveDraft
+      summary: "Stores a file's unsaved text."
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/EditedDocument"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: dropDraft
+      summary: "Forgets a file's unsaved text."
+      parameters:
+        - {name: path, in: query, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/drafts/adopt:
+    post:
+      operationId: adoptDrafts
+      summary: "Gives the unsaved text of this server and of screens that have ended. Only the web editor may call it."
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  drafts: {type: array, items: {type: object, properties: {base: {$ref: "#/components/schemas/Document"}, content: {type: string}, lang: {type: string}}}}
+                  problem: {type: string, description: "Why some drafts could not be read."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/jobs:
+    post:
+      operationId: startJob
+      summary: "Starts a typed command at once, unconfined, in a terminal and with no time limit. Only the web editor may call it."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                command: {type: string}
+                columns: {type: integer}
+                without_undo: {type: boolean}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  cause: {type: string, description: "Why the command could not have been undone."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/jobs/{id}/input:
+    post:
+      operationId: typeIntoJob
+      summary: "Types a line into a running job. Only the web editor may call it."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                line: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/withdraw:
+    post:
+      operationId: withdrawCard
+      summary: "Withdraws a pending card, so that its agent reads a newer message."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/turns:
+    get:
+      operationId: listTurns
+      summary: "Lists the turns of all agents, newest first."
+      parameters:
+        - {$ref: "#/components/parameters/limit"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  turns: {type: array, items: {$ref: "#/components/schemas/Turn"}}
+                  more: {type: boolean}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/turns/{id}/rewind:
+    get:
+      operationId: previewRewind
+      summary: "Says what a rewind to just before a turn would do."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  blocked: {type: boolean, description: "The files cannot be rewound. The output says why."}
+                  prompt: {type: string}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: rewind
+      summary: "Takes back a turn and the later ones of its conversation. An undo of the card in the result reverses that."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                only: {type: string, enum: [files, conversation], description: "Both, if left out."}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  conversation: {type: string, description: "The conversation to go on with."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review:
+    get:
+      operationId: review
+      summary: "Lists the files and the comments of a turn, a card or a range of commits, or else of the working tree."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  review: {$ref: "#/components/schemas/Review"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/rows:
+    get:
+      operationId: reviewRows
+      summary: "Gives the rows of one file of a review."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+        - {name: path, in: query, schema: {type: string}}
+        - {name: version, in: query, schema: {type: string}}
+        - {name: unfold, in: query, schema: {type: string}, description: "Lines of the new file to show, such as 1-20,41-60."}
+        - {name: hide_whitespace, in: query, schema: {type: integer, enum: [0, 1]}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  rows: {type: array, items: {$ref: "#/components/schemas/Row"}}
+                  version: {type: string}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/seen:
+    post:
+      operationId: setSeen
+      summary: "Marks a file as seen, or removes its mark."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                path: {type: string}
+                version: {type: string, description: "The file's, from the review. If the file has changed since, nothing is done and the result is stale."}
+                seen: {type: boolean}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/take-back:
+    post:
+      operationId: takeBack
+      summary: "Reverses a part of a change in the file. An undo of the card in the result brings it back."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Part"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/stage:
+    post:
+      operationId: stagePart
+      summary: "Stages a part of a change."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Part"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/leave-out:
+    post:
+      operationId: leaveOut
+      summary: "Leaves a part of a change out of a pending card."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Part"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/put-back:
+    post:
+      operationId: putBack
+      summary: "Puts a part that was left out back on a pending card."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content: {application/json: {schema: {$ref: "#/components/schemas/Part"}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/comments:
+    get:
+      operationId: listComments
+      summary: "Lists the unsent comments. The output is the message that an agent would get."
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  comments: {type: array, items: {$ref: "#/components/schemas/Comment"}}
+        default: {$ref: "#/components/responses/Refusal"}
+    post:
+      operationId: addComment
+      summary: "Comments on a file as a review shows it. With no review and no version, it may be any file of the working tree."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                path: {type: string}
+                version: {type: string, description: "The file's, from the review. If the file has changed since, nothing is done and the result is stale."}
+                line: {type: integer, description: "0 for the whole file."}
+                end: {type: integer}
+                old: {type: boolean, description: "The lines are those before the change."}
+                text: {type: string}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  comment: {$ref: "#/components/schemas/Comment"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/comments/{id}:
+    put:
+      operationId: editComment
+      summary: "Replaces the text of a comment."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                text: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: removeComment
+      summary: "Removes a comment."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/comments/send:
+    post:
+      operationId: sendComments
+      summary: "Delivers the unsent comments and the list of what was taken back. The output is that message."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                to: {type: string, enum: [chat, request, reject, client], description: "The chat of the web editor, the agent whose card asks for a review, the agent of a card that is rejected, or the caller."}
+                card: {type: string, description: "For request and reject."}
+                revision: {type: string}
+                read: {type: array, description: "The files that then count as seen.", items: {type: object, properties: {path: {type: string}, version: {type: string}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/workspace/list/{id}:
+    delete:
+      operationId: removeWorkspace
+      summary: "Takes a workspace off the list. Its files and cards stay."
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  workspace: {type: object}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat:
+    get:
+      operationId: chatState
+      summary: "Gives the chat of the web editor, whose turns go on without a connection."
+      parameters:
+        - {name: transcript, in: query, schema: {type: string}, description: "From the last answer."}
+        - {name: from, in: query, schema: {type: integer}, description: "How many events of that transcript you have."}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  conversation: {type: string, description: "0 until its first turn has ended."}
+                  transcript: {type: string, description: "Changes when the events are replaced, and not just added to."}
+                  from: {type: integer, description: "The index of the first of the events."}
+                  events: {type: array, items: {type: object}}
+                  running: {type: boolean}
+                  waiting: {type: array, items: {type: string}, description: "The messages that the agent has not got yet."}
+                  mode: {type: string}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/send:
+    post:
+      operationId: sendMessage
+      summary: "Starts a turn in that chat, and answers at once. During a turn, the agent gets the message at its next step."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                message: {type: string}
+                model: {type: string}
+                agent: {type: string}
+                path: {type: string}
+                line: {type: integer}
+                column: {type: integer}
+                selection: {type: string}
+                selection_line: {type: integer}
+                unsaved: {type: boolean}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/stop:
+    post:
+      operationId: stopTurn
+      summary: "Cancels the turn of that chat."
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  unsent: {type: array, items: {type: string}, description: "The messages that were waiting, which are not sent."}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/open:
+    post:
+      operationId: openConversation
+      summary: "Makes that chat go on with a stored conversation, or start a new one."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                conversation: {type: string}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/chat/mode:
+    get:
+      operationId: mode
+      summary: "Gives the mode of the server's agents."
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  mode: {type: string}
+                  modes: {type: array, items: {type: object, properties: {name: {type: string}, about: {type: string}}}}
+                  carry_out_plan: {type: string, description: "The message that has a plan carried out."}
+        default: {$ref: "#/components/responses/Refusal"}
+    put:
+      operationId: setMode
+      summary: "Sets the mode of the server's agents, also for a running turn."
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              additionalProperties: false
+              properties:
+                mode: {type: string, enum: [ask, plan, edits, sandbox]}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  mode: {type: string}
+                  modes: {type: array, items: {type: object, properties: {name: {type: string}, about: {type: string}}}}
+                  carry_out_plan: {type: string, description: "The message that has a plan carried out."}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/events:
     get:
       operationId: events
       summary: Follows the served workspace.
       responses:
         "200":
-          description: "The events workspace {root}, cards {cards}, files {paths, all, git} and workers {workers}."
+          description: "The events workspace {root}, cards {cards}, files {paths, all, git}, workers {workers} and chat {}."
           content: {text/event-stream: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Refusal"}
   /api/openapi.yaml:
@@ -855,6 +1403,11 @@ components:
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     wait: {name: wait, in: query, schema: {type: integer, enum: [0, 1]}, description: "With 1, a card is followed to its outcome."}
+    accept: {name: accept, in: query, schema: {type: integer, enum: [0, 1]}, description: "With 1, the card is accepted at once. Only the web editor may ask for that."}
+    turn: {name: turn, in: query, schema: {type: string}, description: The turn to review.}
+    card: {name: card, in: query, schema: {type: string}, description: The card to review.}
+    range: {name: range, in: query, schema: {type: string}, description: "The commits to review: A..B, A...B or one commit."}
+    whole: {name: whole, in: query, schema: {type: integer, enum: [0, 1]}, description: "With 1, a file shows all of its change, and not only what is new since it was seen."}
     limit: {name: limit, in: query, schema: {type: integer, minimum: 0, default: 100}, description: 0 is all.}
   responses:
     UndoTarget:
@@ -865,12 +1418,13 @@ components:
             allOf: [{$ref: "#/components/schemas/Result"}]
             properties:
               uncertain: {type: array, items: {type: string}}
+              summary: {type: string}
     Result:
       description: What came of the call.
       content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
     Refusal:
       description: >-
-        400 a request that cannot be carried out, 401 no token, 403 a foreign Host or Origin, 404 no such route or card,
+        400 a request that cannot be carried out, 401 no token, 403 a foreign Host or Origin, or what only the web editor may do, 404 no such route or card,
         405 another method, 408 a slow body, 409 another workspace or none, 413 a body past limits.patch_bytes.
       content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}
   schemas:
@@ -898,6 +1452,114 @@ components:
         needs_without_undo: {type: boolean, description: "The command was not started, since it could not have been undone."}
         files: {type: array, items: {type: string}}
         stale: {type: boolean, description: "The request named a version or revision that has changed."}
+    Document:
+      type: object
+      description: "A file as read gives it."
+      additionalProperties: false
+      properties:
+        path: {type: string}
+        content: {type: string}
+        encoding: {type: string}
+        version: {type: string}
+        read_at: {type: string}
+    EditedDocument:
+      type: object
+      additionalProperties: false
+      properties:
+        base: {$ref: "#/components/schemas/Document"}
+        content: {type: string, description: "The text in the editor."}
+    Synced:
+      type: object
+      description: "It has no disk if the file is gone."
+      additionalProperties: false
+      properties:
+        disk: {$ref: "#/components/schemas/Document"}
+        content: {type: string, description: "The text with both the edits and the changes on disk."}
+        changes: {type: array, description: "The runs of lines in which that differs from the edited text, counted from 0.", items: {type: object, properties: {old_from: {type: integer}, old_to: {type: integer}, new_from: {type: integer}, new_to: {type: integer}}}}
+        parts: {type: array, description: "In place of the content, if the two sides conflict.", items: {type: object, properties: {conflict: {type: boolean}, disk: {type: string}, edited: {type: string}}}}
+    Turn:
+      type: object
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        conversation: {type: string}
+        source: {type: string}
+        prompt: {type: string}
+        files: {type: integer}
+        added: {type: integer}
+        removed: {type: integer}
+        mode: {type: string}
+        started: {type: string}
+        running: {type: boolean}
+        rewound_by: {type: string, description: "The card of the rewind."}
+        summary: {type: string}
+    Review:
+      type: object
+      additionalProperties: false
+      properties:
+        title: {type: string}
+        live: {type: boolean, description: "It follows the files on disk."}
+        notes: {type: array, items: {type: string}}
+        files: {type: array, items: {$ref: "#/components/schemas/ReviewFile"}}
+        comments: {type: array, items: {$ref: "#/components/schemas/Comment"}}
+        unsent: {type: string, description: "What sending would deliver, in a few words."}
+        unsent_count: {type: integer}
+        can_take_back: {type: boolean}
+        can_stage: {type: boolean}
+        can_leave_out: {type: boolean}
+        requests: {type: array, items: {$ref: "#/components/schemas/Card"}, description: "The cards of agents that wait for this review."}
+        turn: {$ref: "#/components/schemas/Turn"}
+        card: {$ref: "#/components/schemas/Card"}
+        about: {type: array, items: {type: string}}
+    ReviewFile:
+      type: object
+      additionalProperties: false
+      properties:
+        path: {type: string}
+        version: {type: string, description: "Stands for the change as it is shown."}
+        labels: {type: array, items: {type: string}}
+        notes: {type: array, items: {type: string}}
+        added: {type: integer}
+        removed: {type: integer}
+        rows: {type: integer, description: "About how many rows it has."}
+        seen: {type: boolean}
+        only_new: {type: boolean, description: "Only what has changed since it was seen is shown."}
+        left_out: {type: boolean}
+    Row:
+      type: object
+      additionalProperties: false
+      properties:
+        kind: {type: string, enum: [context, added, removed, heading, fold]}
+        old: {type: integer}
+        new: {type: integer}
+        hunk: {type: integer, description: "Counted from 1 in the file."}
+        index: {type: integer, description: "Of a changed line in its hunk. 0 if left out."}
+        folded: {type: integer, description: "How many lines a fold or a heading stands for."}
+        text: {type: array, items: {type: string}, description: "The line in pieces. Every second one is a changed word."}
+        remark: {type: string}
+        moved: {type: object, description: "The other end of moved code.", properties: {path: {type: string}, line: {type: integer}, first: {type: boolean}, edited: {type: boolean}}}
+        out: {type: boolean, description: "The line was taken back, or left out of the card."}
+    Part:
+      type: object
+      additionalProperties: false
+      properties:
+        path: {type: string}
+        version: {type: string, description: "The file's, from the review. If the file has changed since, nothing is done and the result is stale."}
+        lines: {type: object, additionalProperties: {type: array, items: {type: integer}}, description: "The indexes of lines by the number of their hunk. An empty list is the whole hunk. The whole file, if left out."}
+    Comment:
+      type: object
+      additionalProperties: false
+      properties:
+        id: {type: string}
+        path: {type: string}
+        line: {type: integer}
+        end: {type: integer}
+        old: {type: boolean}
+        text: {type: string}
+        changed: {type: boolean}
+        gone: {type: boolean}
+        in: {type: string, description: "The review whose lines are counted, if they are not in the working tree."}
+        remark: {type: string}
     Entry:
       type: object
       required: [name, path]
@@ -918,6 +1580,7 @@ components:
         name: {type: string}
         container: {type: string}
         signature: {type: string}
+        excerpt: {type: array, items: {type: string}, description: "A little of the text before the match, the match, and some text after it."}
     Patch:
       type: object
       properties:
@@ -976,6 +1639,7 @@ components:
         source: {type: string}
         status: {type: string, enum: [pending, applying, running, applied, failed, rejected, withdrawn, interrupted]}
         summary: {type: string}
+        state: {type: string, description: "The status, or undone, or stopped for a command that was cancelled."}
         kind: {type: string}
         revision: {type: string, description: "Changes whenever the user's choices or edits on the card do."}
         files: {type: integer}

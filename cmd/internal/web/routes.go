@@ -29,6 +29,38 @@ func routes() map[string]handler {
 		"POST /api/ide/diff":    (*call).compare,
 		"POST /api/ide/save":    (*call).save,
 
+		"GET /api/ide/locate":           (*call).locate,
+		"POST /api/ide/sync":            (*call).syncDocument,
+		"POST /api/ide/create":          (*call).create,
+		"POST /api/ide/drafts/adopt":    (*call).adoptDrafts,
+		"PUT /api/ide/drafts":           (*call).saveDraft,
+		"DELETE /api/ide/drafts":        (*call).dropDraft,
+		"POST /api/ide/jobs":            (*call).startJob,
+		"POST /api/ide/jobs/{id}/input": withID((*call).typeIntoJob),
+
+		"GET /api/ide/turns":              (*call).listTurns,
+		"GET /api/ide/turns/{id}/rewind":  withID((*call).previewRewind),
+		"POST /api/ide/turns/{id}/rewind": withID((*call).rewind),
+		"GET /api/ide/review":             (*call).review,
+		"GET /api/ide/review/rows":        (*call).reviewRows,
+		"POST /api/ide/review/seen":       (*call).setSeen,
+		"POST /api/ide/review/take-back":  actOnPart((*call).takeBack),
+		"POST /api/ide/review/stage":      actOnPart((*call).stagePart),
+		"POST /api/ide/review/leave-out":  actOnPart((*call).leaveOut),
+		"POST /api/ide/review/put-back":   actOnPart((*call).putBack),
+		"GET /api/ide/comments":           (*call).comments,
+		"POST /api/ide/comments":          (*call).addComment,
+		"PUT /api/ide/comments/{id}":      withID((*call).editComment),
+		"DELETE /api/ide/comments/{id}":   withID((*call).removeComment),
+		"POST /api/ide/comments/send":     (*call).sendComments,
+
+		"GET /api/chat":       (*call).chatState,
+		"POST /api/chat/send": (*call).sendMessage,
+		"POST /api/chat/stop": (*call).stopTurn,
+		"POST /api/chat/open": (*call).openConversation,
+		"GET /api/chat/mode":  (*call).modes,
+		"PUT /api/chat/mode":  (*call).setMode,
+
 		"POST /api/ide/write":        tool("file_write"),
 		"POST /api/ide/delete":       tool("file_delete"),
 		"POST /api/ide/patch":        tool("file_apply_patch_set"),
@@ -41,20 +73,21 @@ func routes() map[string]handler {
 		"GET /api/ide/git/status": (*call).gitStatus,
 		"GET /api/ide/git/diff":   (*call).gitDiff,
 
-		"GET /api/ide/cards":               (*call).cards,
-		"GET /api/ide/cards/{id}":          withID((*call).card),
-		"GET /api/ide/cards/{id}/proposed": withID((*call).proposed),
-		"POST /api/ide/cards/{id}/choose":  withID((*call).choose),
-		"POST /api/ide/cards/{id}/accept":  withID((*call).accept),
-		"POST /api/ide/cards/{id}/reject":  withID((*call).reject),
-		"POST /api/ide/cards/{id}/cancel":  withID((*call).cancel),
-		"POST /api/ide/cards/{id}/undo":    withID((*call).undo),
-		"GET /api/ide/cards/{id}/undo":     withID((*call).undoTarget),
-		"GET /api/ide/cards/undo":          func(c *call) (*reply, error) { return c.undoTarget(0) },
-		"POST /api/ide/cards/undo":         func(c *call) (*reply, error) { return c.undo(0) },
+		"GET /api/ide/cards":                (*call).cards,
+		"GET /api/ide/cards/{id}":           withID((*call).card),
+		"GET /api/ide/cards/{id}/proposed":  withID((*call).proposed),
+		"POST /api/ide/cards/{id}/choose":   withID((*call).choose),
+		"POST /api/ide/cards/{id}/accept":   withID((*call).accept),
+		"POST /api/ide/cards/{id}/reject":   withID((*call).reject),
+		"POST /api/ide/cards/{id}/cancel":   withID((*call).cancel),
+		"POST /api/ide/cards/{id}/withdraw": withID((*call).withdraw),
+		"POST /api/ide/cards/{id}/undo":     withID((*call).undo),
+		"GET /api/ide/cards/{id}/undo":      withID((*call).undoTarget),
+		"GET /api/ide/cards/undo":           func(c *call) (*reply, error) { return c.undoTarget(0) },
+		"POST /api/ide/cards/undo":          func(c *call) (*reply, error) { return c.undo(0) },
 
 		"GET /api/ide/checkpoints":               (*call).checkpoints,
-		"GET /api/ide/checkpoints/{id}/review":   withID((*call).review),
+		"GET /api/ide/checkpoints/{id}/review":   withID((*call).reviewCheckpoint),
 		"POST /api/ide/checkpoints/{id}/restore": withID((*call).restore),
 
 		"GET /api/workspace/extra-roots":    (*call).extraRoots,
@@ -84,6 +117,7 @@ func routes() map[string]handler {
 	all["GET /api/workspace/list"] = (*call).workspaces
 	all["POST /api/workspace/switch"] = (*call).switchWorkspace
 	all["POST /api/workspace/clone"] = (*call).clone
+	all["DELETE /api/workspace/list/{id}"] = withID((*call).removeWorkspace)
 	all["GET /api/openapi.yaml"] = asset("openapi.yaml")
 	return all
 }

@@ -41,6 +41,7 @@ func TestEveryRoute(t *testing.T) {
 	var used sync.Map
 	for name, story := range map[string]func(*testServer){
 		"reads": reads, "changes": changesFiles, "commands": runsCommands, "git": usesGit, "workspaces": switchesWorkspaces, "agents": usesAgents,
+		"editor": servesAnEditor, "turns": reviewsATurn, "choices": reviewsACard,
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := gittest.Folder(t, "").Sub("repo").Init("cart/cart.go", cart, "a.txt", "1\n2\n3\n4\n5\n6\n7\n8\n9\n10\n", "hello.sh", "echo hello\n")

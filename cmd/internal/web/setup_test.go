@@ -25,8 +25,8 @@ func TestMain(m *testing.M) { shell.ChildMain(); m.Run() }
 // testServer is a server on loopback, beside a second service on the same data.
 type testServer struct {
 	*idetest.Fixture
-	base, token string
-	client      *http.Client
+	base, token, pageKey string
+	client               *http.Client
 	// stop shuts the server down, and waits for that.
 	stop func()
 	// observe, if set, sees each exchange.
@@ -41,7 +41,7 @@ func serveWithTimeout(b *idetest.Fixture, timeout time.Duration) *testServer {
 	service.Pin(b.Path)
 	server, err := Listen(ctx, service, Options{Addr: "127.0.0.1:0", ClientTimeout: timeout})
 	done := make(chan error)
-	s := &testServer{Fixture: b, client: &http.Client{
+	s := &testServer{Fixture: b, pageKey: server.auth.pageKey, client: &http.Client{
 		Transport: &http.Transport{}, Timeout: time.Minute,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}

@@ -42,7 +42,7 @@ type Server struct {
 
 	// lifetime ends at shutdown, which cancels the long-running streams, commands and turns.
 	lifetime context.Context
-	// commands tracks the commands that keep running after their request was answered.
+	// commands tracks the commands and turns that keep running after their request was answered.
 	commands sync.WaitGroup
 	swarm    *agent.Swarm
 	// progress counts the events of the swarm's workers, so that event streams notice a change.
@@ -51,6 +51,10 @@ type Server struct {
 	idle atomic.Pointer[idleSession]
 	// turns holds, for the ID of each conversation in mid-turn, a channel that closes at its end.
 	turns sync.Map
+	// chats holds the *pageChat of each *ide.Workspace, and chatChanged signals a change to any of them or to the mode.
+	chats       sync.Map
+	chatChanged broadcast
+	reviews     reviewCache
 }
 
 // Listen opens the address. The server lasts until ctx ends.
@@ -62,7 +66,9 @@ func Listen(ctx context.Context, service *ide.Service, options Options) (*Server
 	name, _, _ := net.SplitHostPort(options.Addr) // net.Listen has already accepted the address
 	s := &Server{service: service, options: options, listener: listener, lifetime: ctx}
 	s.auth = authorizer{token: secret.NewServeToken(), cookie: secret.NewServeToken(), pageKey: secret.NewServeToken(), listenHost: name, local: s.addr().IP.IsLoopback()}
-	s.swarm = agent.NewSwarm(service, options.Agent, func(event agent.Event) {
+	// All sessions and workers share one mode.
+	s.options.Agent.Mode = agent.NewModeSetting(service.Config().Agent.Mode)
+	s.swarm = agent.NewSwarm(service, s.options.Agent, func(event agent.Event) {
 		if event.Type != agent.Text && event.Type != agent.Thought {
 			s.progress.Add(1)
 		}
@@ -112,6 +118,9 @@ func (s *Server) Serve() error {
 	s.swarm.Close()
 	s.commands.Wait()
 	s.setIdle(nil)
+	for _, chat := range s.chats.Range {
+		chat.(*pageChat).closeSession()
+	}
 	return err
 }
 

@@ -1,6 +1,7 @@
 // Calls to the server, and the events that it sends.
 /** @import { Events, Result } from "./types.js" */
-import { toast } from "./dom.js";
+import { confirmDialog } from "./dialogs.js";
+import { el, toast } from "./dom.js";
 
 /**
  * The workspace that the page shows. Each request names it, and the server refuses the request
@@ -29,7 +30,8 @@ export class RequestError extends Error {
    * @param {number} status
    */
   constructor(result, status) {
-    super(result.error);
+    // A command that has failed gives its reason in its output. The error only has its exit status.
+    super(result.exit_code === undefined ? result.error : `${result.output?.trim() ?? ""}\n${result.error}`.trim());
     this.result = result;
     this.status = status;
   }
@@ -87,21 +89,29 @@ export const get = (route, query) => send("GET", `${route}?${new URLSearchParams
 export const post = (route, body) => send("POST", route, body);
 
 /**
- * Carries out an action of the user's own, by proposing its card and accepting it at once.
+ * Carries out an action of the user's own. The server makes its card, accepts it, and answers once it has ended.
  * @param {string} route
  * @param {object} body
  */
-export async function proposeAndAccept(route, body) {
-  const made = await post(route, body);
-  if (made.status !== "pending") return made;
+export const act = (route, body) => post(`${route}?accept=1`, body);
+
+/**
+ * Starts a command. If it could not be undone, it asks whether to run it anyway, and returns null if the user declines.
+ * @param {string} route
+ * @param {object} body
+ */
+export async function startCommand(route, body) {
   try {
-    return await post(`ide/cards/${made.card}/accept?wait=0`);
+    return await post(route, body);
   } catch (error) {
-    // A card that could not be applied is still pending, so reject it to take it out of the queue.
-    await post(`ide/cards/${made.card}/reject`, { reason: "it could not be applied" }).catch(() => {});
-    throw error;
+    if (!(error instanceof RequestError && error.result.needs_without_undo)) throw error;
+    const agreed = await confirmDialog("Run without undo?", "Run without undo", el("p", {}, error.result.cause));
+    return agreed ? await post(route, { ...body, without_undo: true }) : null;
   }
 }
+
+/** @param {unknown} error */
+export const isStale = (error) => error instanceof RequestError && !!error.result.stale;
 
 /**
  * Shows the first line of an action's result in a toast. The card has the full result.
@@ -110,15 +120,13 @@ export async function proposeAndAccept(route, body) {
 export const toastResult = (result) => toast(result.output?.split("\n")[0] ?? "Done");
 
 /**
- * Reads server-sent events until their stream ends.
+ * Reads the server's events until their stream ends.
  * @template T
- * @param {string} route
- * @param {object | undefined} body
  * @param {AbortSignal} signal
  * @param {(name: string, data: T) => void} each also called for a keep-alive, with no name
  */
-export async function stream(route, body, signal, each) {
-  const response = await request(body ? "POST" : "GET", route, body, signal);
+export async function readEvents(signal, each) {
+  const response = await request("GET", "events", undefined, signal);
   const reader = /** @type {ReadableStream} */ (response.body).pipeThrough(new TextDecoderStream()).getReader();
   let rest = "";
   for (;;) {

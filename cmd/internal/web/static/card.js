@@ -1,11 +1,14 @@
 // One card in full, and the decision on it.
 /** @import { Card, Detail, Diff, Doc, Result, Section } from "./types.js" */
-import { coalesced, get, on, post, RequestError, send, toastResult } from "./api.js";
+import { coalesced, get, on, post, RequestError, send, startCommand, toastResult } from "./api.js";
+import { editProposal } from "./cardedit.js";
 import { DecisionDelay, defaultDelayMs, doubleTapDelayMs } from "./delay.js";
+import { confirmDialog, promptDialog } from "./dialogs.js";
 import { counts, drawDiffs } from "./diff.js";
-import { button, confirmDialog, el, fill, hasModifier, keepScrolledToEnd, promptDialog, toast } from "./dom.js";
-import { Editor } from "./editor.js";
-import { heading, openReview } from "./tabs.js";
+import { button, el, fill, hasModifier, toast } from "./dom.js";
+import { jobPollMs, showOutput } from "./output.js";
+import { openReview } from "./review.js";
+import { heading, openView } from "./tabs.js";
 import { oneLine } from "./visible.js";
 
 /** @type {Card[]} */
@@ -15,19 +18,19 @@ on("cards", ({ cards }) => {
 });
 
 /** @param {Card} card */
-export const badge = (card) => el("span", `tag ${card.undone_by ? "undone" : card.status}`, card.undone_by ? "undone" : card.status);
-
-/** @param {Detail} card */
-export const outputOf = (card) => [card.result?.output, card.result?.error].filter(Boolean).join("\n").replaceAll("\r\n", "\n");
+export const badge = (card) => el("span", `tag ${card.state}`, card.state);
 
 /**
- * Takes a card back. If another program may have made some of its changes, it lists them and asks first.
+ * Takes a card back. It asks first if the card is not the one on the screen, or if another program may have made some of its changes.
  * @param {string} [id] the newest card that is not undone, if left out
  */
 export async function undo(id) {
-  /** @type {Result} */
+  /** @type {Result & {summary: string}} */
   const target = await get(id ? `ide/cards/${id}/undo` : "ide/cards/undo");
-  if (target.output && !(await confirmDialog(`Undo card ${target.card}?`, "Undo them", el("p", {}, target.output)))) return;
+  if (!id || target.output) {
+    const body = [el("p", {}, oneLine(target.summary)), target.output && el("p", {}, target.output)];
+    if (!(await confirmDialog(`Undo card ${target.card}?`, target.output ? "Undo them" : "Undo", body))) return;
+  }
   toastResult(await post(`ide/cards/${target.card}/undo`));
 }
 
@@ -47,7 +50,7 @@ function asChosen(diff) {
 const fingerprint = (card) => {
   // A running command's output is updated in place, and must not make the whole card be drawn again.
   const sections = card.view.sections.map((section) => (section.kind === "result" ? section.kind : section));
-  return JSON.stringify({ ...card, result: null, view: { ...card.view, sections } });
+  return JSON.stringify({ ...card, result: null, view: { ...card.view, sections, output: null, asking: null } });
 };
 
 /**
@@ -55,6 +58,12 @@ const fingerprint = (card) => {
  * @param {string} action
  */
 const can = (card, action) => card.view.actions.includes(action);
+
+/** @param {Detail} card */
+const takesNothing = (card) => can(card, "choose") && !card.taken;
+
+/** @param {Detail} card */
+const isReviewable = (card) => card.diffs.length + card.effects.length > 0 || card.plan === "review";
 
 class CardView {
   /** @type {Detail | undefined} */
@@ -67,9 +76,10 @@ class CardView {
   #boxes = new Map();
   #drawnFingerprint = "";
   #busy = false;
+  #pollTimer = 0;
   /**
    * Requests about this card are sent one at a time, so that each uses the revision that the previous one returned.
-   * @type {Promise<unknown>} Readings and choices go to the server one at a time, each on the revision that the last one left.
+   * @type {Promise<unknown>}
    */
   #requestQueue = Promise.resolve();
   /**
@@ -90,7 +100,7 @@ class CardView {
   constructor(id, delayMs) {
     this.id = id;
     this.#initialDelayMs = delayMs;
-    this.view = openReview(`Card ${id}`);
+    this.view = openView(`Card ${id}`);
     const { node, signal } = this.view;
     node.addEventListener("keydown", (event) => this.#onKey(event));
     const unchanged = (/** @type {Card} */ card) => card.id === id && card.status === "pending" && card.revision === this.#card?.revision;
@@ -123,11 +133,13 @@ class CardView {
       const { detail } = await get(`ide/cards/${this.id}`);
       if (this.#card && detail.status === "pending" && detail.revision !== this.#card.revision) {
         this.#markStale();
-        toast(`Card ${this.id} was changed in another window.`);
+        toast(detail.sandbox ? `Card ${this.id} has changed.` : `Card ${this.id} was changed in another window.`);
       }
       this.#card = detail;
       if (fingerprint(detail) !== this.#drawnFingerprint) this.#draw(detail);
-      keepScrolledToEnd(this.#output, () => fill(this.#output, outputOf(detail)));
+      showOutput(this.#output, detail.view.output);
+      clearTimeout(this.#pollTimer);
+      if (detail.view.job && !this.view.signal.aborted) this.#pollTimer = window.setTimeout(this.refresh, jobPollMs);
       this.#delay ??= new DecisionDelay(this.view.node, this.view.signal, this.#initialDelayMs);
     }),
   );
@@ -195,15 +207,18 @@ class CardView {
     const decision = (label, key, action, className) =>
       button([label, el("kbd", {}, key)], (event) => this.#delay?.allows(event) && action(event), `decision ${className}`);
     const about = [badge(card), el("span", {}, oneLine(`${card.tool} from ${card.source}`)), counts(card), card.reshaped?.map((text) => el("span", "tag pending", oneLine(text)))];
+    const accept = decision(card.view.accept_label, "a", (event) => this.#accept(event.detail > 0), "accept");
+    accept.toggleAttribute("disabled", takesNothing(card));
     const actions = can(card, "accept")
-      ? [decision("Reject", "r", () => this.#reject(), "reject"), decision(card.view.accept_label, "a", (event) => this.#accept(event.detail > 0), "accept")]
+      ? [decision("Reject", "r", () => this.#reject(), "reject"), accept]
       : [
           can(card, "cancel") && button("Stop", () => post(`ide/cards/${this.id}/cancel`), "danger"),
           can(card, "undo") && decision("Undo", "u", () => undo(this.id), ""),
           // This disabled button takes the place of Accept, so that a second tap there does nothing.
-          el("button", { type: "button", className: "outcome", disabled: true }, card.undone_by ? "undone" : card.status),
+          el("button", { type: "button", className: "outcome", disabled: true }, card.state),
         ];
-    fill(this.view.head, heading(card.view.heading, about, actions));
+    const review = isReviewable(card) && button(["Review", el("kbd", {}, "v")], () => this.#review(), "quiet");
+    fill(this.view.head, heading(card.view.heading, [about, review], actions));
     fill(this.#forecast, card.view.findings.map(({ blocks, text }) => el("div", blocks ? "notice failed" : "notice warning", text)));
   }
 
@@ -266,64 +281,60 @@ class CardView {
   async #edit(diff) {
     /** @type {Doc} */
     const doc = await this.#enqueue(() => get(`ide/cards/${this.id}/proposed`, { path: diff.path }));
-    const [first] = diff.changes;
-    const line = first ? first.new_start + first.lines.findIndex((text) => text[0] !== " ") : 1;
-    // Text that the card refuses comes back in the dialog, so that none is lost.
-    let text = doc.content;
-    let problem = "";
-    for (;;) {
-      const revision = this.#card?.revision;
-      const frame = el("div", "editor");
-      const answer = confirmDialog(`Edit the proposed ${oneLine(diff.path)}`, "Use this text", [problem && el("div", "notice failed", problem), frame]);
-      const editor = new Editor(frame, { ...doc, content: text }, () => {});
-      const changed = () => editor.dirty || !!problem;
-      frame.closest("dialog")?.addEventListener("cancel", (event) => changed() && event.preventDefault());
-      editor.focus();
-      editor.goTo(line);
-      if (!(await answer) || !changed()) return;
-      text = editor.text;
+    let revision = this.#card?.revision;
+    await editProposal(this.id, diff, doc, async (text) => {
       try {
-        return await this.#choose(() => ({ revision, edits: { [diff.path]: text } }), (card) => this.#draw(card));
+        await this.#choose(() => ({ revision, edits: { [diff.path]: text } }), (card) => this.#draw(card));
       } catch (error) {
-        const stale = error instanceof RequestError && error.result.stale;
-        problem = stale ? "The card was changed in another window meanwhile. Using this text replaces what was chosen there for this file." : /** @type {Error} */ (error).message;
         await this.refresh().catch(() => {});
+        revision = this.#card?.revision;
+        throw error;
       }
-    }
+    });
+  }
+
+  #review() {
+    if (this.#card && isReviewable(this.#card)) openReview(this.#card.plan === "review" ? {} : { card: this.id });
   }
 
   /** @param {boolean} tapped with a finger or the mouse */
-  #accept(tapped) {
-    return this.#decide("accept?wait=0", { always: this.#always.checked, unconfined: this.#unconfined.checked }, this.#staleCount, tapped ? doubleTapDelayMs : defaultDelayMs);
+  async #accept(tapped) {
+    const options = { always: this.#always.checked, unconfined: this.#unconfined.checked };
+    const result = await this.#decide("accept?wait=0", options, this.#staleCount).catch((error) => {
+      // The card of a command that has failed shows why.
+      if (!(error instanceof RequestError && error.result.exit_code !== undefined)) throw error;
+    });
+    // A command's card stays, to show its output.
+    if (result && !this.#card?.runs) await this.#moveOn(result, tapped ? doubleTapDelayMs : defaultDelayMs);
   }
 
   async #reject() {
-    const staleCount = this.#staleCount;
-    const reason = await promptDialog(`Reject card ${this.id}`, "Reject", { placeholder: "A note for the agent, if you like" });
-    if (reason !== null) await this.#decide("reject", { reason }, staleCount, defaultDelayMs);
+    let staleCount = this.#staleCount;
+    /** @type {Result | null | undefined} */
+    let result;
+    await promptDialog(`Reject card ${this.id}`, "Reject", { placeholder: "A note for the agent, if you like" }, async (reason) => {
+      try {
+        result = await this.#decide("reject", { reason }, staleCount);
+      } finally {
+        staleCount = this.#staleCount; // the user has been told of the change, and may reject all the same
+      }
+    });
+    if (result) await this.#moveOn(result, defaultDelayMs);
   }
 
   /**
+   * Sends a decision. It returns null if nothing was decided.
    * @param {string} verb
    * @param {object} body
    * @param {number} staleCount the value of #staleCount when the user decided
-   * @param {number} delayMs the delay for the card that opens next
    */
-  async #decide(verb, body, staleCount, delayMs) {
-    if (this.#busy) return;
+  async #decide(verb, body, staleCount) {
+    if (this.#busy) return null;
     this.#busy = true;
     try {
       const revision = await this.#enqueue(async () => this.#card?.revision);
-      if (staleCount !== this.#staleCount) return toast(`Card ${this.id} has changed since it was shown, so nothing was done. Look at it again.`, true);
-      const result = await this.#send(verb, { ...body, revision });
-      if (!result) return;
-      // A command's card stays, to show its output.
-      if (this.#card?.runs && verb !== "reject") return;
-      toastResult(result);
-      const next = openCards.find((card) => card.status === "pending" && card.id !== this.id && this.#openAtStart.has(card.id));
-      if (next && this.view.node.contains(document.activeElement)) await new CardView(next.id, delayMs).refresh();
-    } catch (error) {
-      if (!(error instanceof RequestError && error.result.exit_code !== undefined)) throw error;
+      if (staleCount !== this.#staleCount) throw new RequestError({ status: "error", error: `Card ${this.id} has changed since it was shown, so nothing was done. Look at it again.` }, 200);
+      return await startCommand(`ide/cards/${this.id}/${verb}`, { ...body, revision });
     } finally {
       this.#busy = false;
       if (!this.view.signal.aborted) await this.refresh();
@@ -331,19 +342,14 @@ class CardView {
   }
 
   /**
-   * Sends a decision. If a command could not be undone, it asks whether to run it anyway, and
-   * returns null if the user declines.
-   * @param {string} verb
-   * @param {object} body
+   * Reports a decision, and opens the next card that was waiting.
+   * @param {Result} result
+   * @param {number} delayMs the delay for that card
    */
-  async #send(verb, body) {
-    try {
-      return await post(`ide/cards/${this.id}/${verb}`, body);
-    } catch (error) {
-      if (!(error instanceof RequestError && error.result.needs_without_undo)) throw error;
-      const agreed = await confirmDialog("Run without undo?", "Run without undo", el("p", {}, error.result.cause));
-      return agreed ? await post(`ide/cards/${this.id}/${verb}`, { ...body, without_undo: true }) : null;
-    }
+  async #moveOn(result, delayMs) {
+    toastResult(result);
+    const next = openCards.find((card) => card.status === "pending" && card.id !== this.id && this.#openAtStart.has(card.id));
+    if (next && this.view.node.contains(document.activeElement)) await new CardView(next.id, delayMs).refresh();
   }
 
   /** @param {KeyboardEvent} event */
@@ -359,7 +365,8 @@ class CardView {
     const allowed = this.#delay?.allows(event);
     if (event.key === "j") move(at + 1);
     else if (event.key === "k") move(at - 1);
-    else if (event.key === "a" && allowed && this.#pending) this.#accept(false);
+    else if (event.key === "a" && allowed && this.#pending && this.#card && !takesNothing(this.#card)) this.#accept(false);
+    else if (event.key === "v") this.#review();
     else if (event.key === "r" && allowed && this.#pending) this.#reject();
     else if (event.key === "e" && allowed) editable()?.click();
     else if (event.key === "u" && allowed) undo(this.#pending ? undefined : this.id);

@@ -1,153 +1,129 @@
-// The chat pane.
-/** @import { ChatEvent } from "./types.js" */
-import { get, on, stream } from "./api.js";
-import { openCard } from "./card.js";
-import { button, byId, el, field, fill, keepScrolledToEnd, onSubmit } from "./dom.js";
+// The chat pane. The conversation and its turns belong to the server, and every page shows the same one.
+
+/** @import { Card, ChatEvent, ChatState } from "./types.js" */
+import { coalesced, get, on, post, send } from "./api.js";
+import { button, byId, el, field, fill, onSubmit } from "./dom.js";
 import { editorContext, openFile } from "./files.js";
+import { setTyped } from "./stored.js";
+import { clearTranscript, drawEvents } from "./transcript.js";
 import { oneLine } from "./visible.js";
 
-const transcript = byId("transcript");
-let conversation = "";
-/** @type {AbortController | undefined} */
-let turn;
+/** @type {ChatState | undefined} */
+let shown;
+/** @type {ChatEvent[]} */
+let events = [];
+/** @type {Card[]} */
+let openCards = [];
 /** @type {{model?: string, agent?: string, label: string}[]} */
 let choices = [];
-/** @type {{type: string, text: string, node: HTMLElement, body: HTMLElement}[]} The text and thoughts since the last other event. */
-let streamedBlocks = [];
-/** @type {Map<string | undefined, HTMLElement>} */
-const calls = new Map();
-
-/**
- * Renders code blocks, inline code, bold text and headings. Nothing that a model writes becomes
- * a link, an image or HTML.
- * @param {string} text
- */
-function renderMarkdown(text) {
-  return text.split(/^```.*\n?/m).map((block, i) => {
-    if (i % 2) return el("pre", {}, block);
-    return block.split(/(`[^`\n]+`|\*\*[^*\n]+\*\*|^#{1,6} .+)/m).map((part, j) => {
-      if (j % 2 === 0) return part;
-      return part[0] === "`" ? el("code", {}, part.slice(1, -1)) : el("strong", {}, part.replace(/^#+ |^\*\*|\*\*$/g, ""));
-    });
-  });
-}
-
-/** @param {ChatEvent} event */
-function appendStreamedText({ type, text = "" }) {
-  let last = streamedBlocks.at(-1);
-  if (last?.type !== type) {
-    const body = el("div", "reply");
-    last = { type, text: "", body, node: type === "thought" ? el("details", "dim", el("summary", {}, "Thinking"), body) : body };
-    streamedBlocks.push(last);
-    transcript.append(last.node);
-  }
-  last.text += text;
-  fill(last.body, renderMarkdown(last.text));
-}
-
-/** @param {NonNullable<ChatEvent["usage"]>} usage of the whole conversation */
-function formatUsage({ input, output, context, window }) {
-  const counted = input + output > 0 ? `${input.toLocaleString()} tokens in, ${output.toLocaleString()} out, ` : "";
-  return `${counted}context ${Math.ceil((100 * context) / window)}%`;
-}
-
-/** @param {ChatEvent} event */
-function draw(event) {
-  const { type, text = "", call, card, result } = event;
-  if (type === "text" || type === "thought") return appendStreamedText(event);
-  if (type === "usage") return;
-  if (type === "retry") streamedBlocks.forEach(({ node }) => node.remove());
-  streamedBlocks = [];
-  const line = calls.get(call?.id);
-  switch (type) {
-    case "prompt":
-      return transcript.append(el("div", "user-message", text));
-    case "call": {
-      const node = el("div", "call line", el("span", "grow", oneLine(call?.title ?? "")));
-      calls.set(call?.id, node);
-      return transcript.append(node);
-    }
-    case "card":
-      return (line ?? transcript).append(button(`Card ${card}`, () => card && openCard(card), "pill"));
-    case "result":
-      line?.classList.add(result?.status ?? "ok");
-      if (result?.error) transcript.append(el("div", "notice failed", result.error));
-      return;
-    case "output":
-      return transcript.append(el("pre", {}, text));
-    case "retry":
-      return transcript.append(el("div", "notice", `${text}. Trying again in ${Math.ceil(event.retry?.seconds ?? 0)} s.`));
-    case "notice":
-      return transcript.append(el("div", "notice", text));
-    case "done":
-      conversation = event.conversation ?? conversation;
-      if (event.stop !== "finished") transcript.append(el("div", event.stop === "failed" ? "notice failed" : "notice", text || event.stop));
-      transcript.querySelector(".usage")?.remove();
-      if (event.usage?.window) transcript.append(el("div", "usage", formatUsage(event.usage)));
-  }
-}
+/** Why no model can answer, if none can. */
+let modelProblem = "";
+let carryOutPlan = "";
+/** This page sent the latest message, so it opens the files that the message asks for. */
+let sentHere = false;
+let sending = false;
 
 async function listConversations() {
   /** @type {{conversations: {id: string, title: string}[]}} */
   const { conversations } = await get("chat/conversations");
-  const options = [{ id: "", title: "New conversation" }, ...conversations].map(({ id, title }) => el("option", { value: id }, oneLine(title)));
+  const options = [{ id: "0", title: "New conversation" }, ...conversations].map(({ id, title }) => el("option", { value: id }, oneLine(title)));
   fill(byId("conversations"), options);
-  field("conversations").value = conversation;
+  field("conversations").value = shown?.conversation ?? "0";
 }
 
-/** @param {string} id "" for a new conversation */
-async function resume(id) {
-  /** @type {{events: ChatEvent[]}} */
-  const { events } = id ? await get(`chat/conversations/${id}`) : { events: [] };
-  transcript.replaceChildren();
-  calls.clear();
-  streamedBlocks = [];
-  keepScrolledToEnd(transcript, () => events.forEach(draw));
-  conversation = id;
-  field("conversations").value = id;
+/** Draws what follows the transcript: the messages that the agent has not got yet, or the offer to carry out a plan. */
+function drawFollowUp() {
+  if (!shown) return;
+  const last = events.at(-1);
+  const blocking = openCards.find((card) => card.status === "pending" && events.findLast((event) => event.type === "card")?.card === card.id);
+  const withdraw = blocking && button(`Withdraw card ${blocking.id}`, () => post(`ide/cards/${blocking.id}/withdraw`), "quiet");
+  const about = blocking ? "The agent reads this once its card is decided." : "The agent reads this next.";
+  const isPlan = last?.type === "done" && last.turn && last.mode === "plan" && last.stop === "finished";
+  const carryOut = (/** @type {string} */ mode) => button(`in mode ${mode}`, () => setMode(mode).then(() => sendMessage(carryOutPlan)));
+  fill(
+    byId("follow-up"),
+    shown.waiting.map((text) => el("div", "user-message", text)),
+    shown.waiting.length > 0 && el("div", "line wrap dim", about, withdraw),
+    isPlan && el("div", "line wrap dim", "Carry out the plan", ["ask", "edits", "sandbox"].map(carryOut)),
+  );
 }
 
-/** @param {AbortController} [controller] */
-function setTurn(controller) {
-  turn = controller;
-  if (document.activeElement === byId(controller ? "send" : "stop")) byId("message").focus();
-  byId("stop").hidden = !controller;
-  byId("send").hidden = !!controller;
-  field("conversations").disabled = !!controller;
-  field("new-chat").disabled = !!controller;
-  transcript.ariaBusy = String(!!controller);
+/** @param {boolean} running */
+function drawControls(running) {
+  if (!running && document.activeElement === byId("stop")) byId("message").focus();
+  byId("stop").hidden = !running;
+  field("conversations").disabled = running;
+  field("new-chat").disabled = running;
+  byId("transcript").ariaBusy = String(running);
+}
+
+const refresh = coalesced(async () => {
+  /** @type {ChatState} */
+  const state = await get("chat", { transcript: shown?.transcript ?? "", from: String(events.length) });
+  const replaced = state.transcript !== shown?.transcript;
+  if (replaced) {
+    events = [];
+    const isEmpty = state.events.length === 0;
+    clearTranscript(isEmpty && modelProblem && el("details", "notice", el("summary", {}, "No model is set up yet"), el("pre", {}, modelProblem)));
+  }
+  shown = state;
+  events = events.concat(state.events);
+  drawFollowUp();
+  drawEvents(state.events);
+  drawControls(state.running);
+  field("mode").value = state.mode;
+  const opened = state.events.findLast((event) => event.type === "open")?.call;
+  if (sentHere && opened?.path) openFile(opened.path, { line: opened.line });
+  if (!state.running && state.events.length > 0) sentHere = false;
+  if (replaced || state.events.some((event) => event.type === "done")) await listConversations();
+});
+
+/** @param {string} mode */
+const setMode = (mode) => send("PUT", "chat/mode", { mode });
+
+/** @param {string} message */
+async function sendMessage(message) {
+  const { model, agent } = choices[Number(field("models").value)] ?? {};
+  sentHere = true;
+  await post("chat/send", { message, model, agent, ...editorContext() });
+  byId("transcript").scrollTop = byId("transcript").scrollHeight;
+}
+
+/**
+ * Puts messages into the input, before whatever it holds.
+ * @param {string[]} messages
+ */
+function giveBack(messages) {
+  setTyped(field("message"), [...messages, field("message").value].filter(Boolean).join("\n\n"));
 }
 
 async function ask() {
-  const message = field("message").value;
-  if (turn || !message.trim()) return;
-  const { model, agent } = choices[Number(field("models").value)] ?? {};
-  const controller = new AbortController();
-  let started = false;
-  setTurn(controller);
-  field("message").value = "";
-  transcript.scrollTop = transcript.scrollHeight;
+  const input = field("message");
+  const message = input.value;
+  if (sending || !message.trim()) return;
+  sending = true;
   try {
-    const body = { message, model, agent, conversation: conversation || undefined, ...editorContext() };
-    await stream("chat/stream", body, controller.signal, (_, /** @type {ChatEvent} */ event) => {
-      started = true;
-      conversation = event.conversation ?? conversation;
-      keepScrolledToEnd(transcript, () => draw(event));
-      if (event.type === "open" && event.call?.path) openFile(event.call.path, event.call.line);
-    });
-  } catch (error) {
-    if (!started) field("message").value ||= message;
-    const stopped = controller.signal.aborted;
-    keepScrolledToEnd(transcript, () => draw({ type: "done", stop: stopped ? "cancelled" : "failed", text: stopped ? "Stopped." : /** @type {Error} */ (error).message }));
+    await sendMessage(message);
+    if (input.value.startsWith(message)) setTyped(input, input.value.slice(message.length));
   } finally {
-    setTurn();
+    sending = false;
   }
-  await listConversations();
 }
 
-on("workspace", async () => {
-  /** @type {{choices: typeof choices, problem?: string}} */
-  const models = await get("chat/models");
+async function stop() {
+  /** @type {{unsent: string[]}} */
+  const { unsent } = await send("POST", "chat/stop");
+  giveBack(unsent);
+}
+
+/** @param {string} id "0" for a new conversation */
+const openConversation = (id) => post("chat/open", id === "0" ? {} : { conversation: id });
+
+async function loadChoices() {
+  /** @type {[{choices: typeof choices, problem?: string}, {modes: {name: string, about: string}[], carry_out_plan: string}]} */
+  const [models, modes] = await Promise.all([get("chat/models"), get("chat/mode")]);
+  modelProblem = models.problem ?? "";
+  carryOutPlan = modes.carry_out_plan;
   // Another agent answers only if the user picks it.
   if (models.problem) models.choices.unshift({ label: "No model" });
   if (JSON.stringify(choices) !== JSON.stringify(models.choices)) {
@@ -155,18 +131,31 @@ on("workspace", async () => {
     fill(byId("models"), choices.map(({ label, agent }, i) => el("option", { value: String(i) }, agent ? `${label} (runs with your own rights)` : label)));
   }
   byId("models").hidden = choices.length < 2;
-  if (models.problem && !transcript.firstChild) {
-    transcript.append(el("details", "notice", el("summary", {}, "No model is set up yet"), el("pre", {}, models.problem)));
-  }
-  await listConversations();
+  fill(byId("mode"), modes.modes.map(({ name, about }) => el("option", { value: name, title: about }, `Mode: ${name}`)));
+}
+
+let loaded = Promise.resolve();
+on("workspace", () => {
+  loaded = loadChoices();
+  return loaded.then(refresh);
 });
+on("chat", () => loaded.then(refresh));
+on("cards", ({ cards }) => {
+  openCards = cards;
+  // A rewind, or its undo, may have replaced the conversation.
+  return loaded.then(refresh);
+});
+
+on("rewound", ({ prompt }) => !field("message").value && giveBack([prompt]));
+
 onSubmit(byId("ask"), ask);
 byId("message").addEventListener("keydown", (event) => {
-  if (event.key === "Escape") turn?.abort();
+  if (event.key === "Escape" && shown?.running) stop();
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
   event.preventDefault();
   ask();
 });
-byId("stop").onclick = () => turn?.abort();
-byId("conversations").onchange = () => resume(field("conversations").value);
-byId("new-chat").onclick = () => resume("").then(() => byId("message").focus());
+byId("stop").onclick = stop;
+byId("mode").onchange = () => setMode(field("mode").value).finally(refresh);
+byId("conversations").onchange = () => openConversation(field("conversations").value);
+byId("new-chat").onclick = () => openConversation("0").then(() => byId("message").focus());

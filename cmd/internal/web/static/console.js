@@ -1,16 +1,34 @@
 // Running a command, and the output of the latest one.
+
 /** @import { Detail } from "./types.js" */
-import { coalesced, get, on, post, proposeAndAccept, RequestError } from "./api.js";
-import { badge, openCard, outputOf } from "./card.js";
-import { button, byId, el, field, fill, keepScrolledToEnd, onSubmit } from "./dom.js";
+import { coalesced, get, on, post, startCommand } from "./api.js";
+import { badge, openCard } from "./card.js";
+import { button, byId, el, field, fill, onSubmit } from "./dom.js";
+import { jobPollMs, showOutput } from "./output.js";
 import { oneLine } from "./visible.js";
 
 /** The card whose output is shown, until it has ended. */
 let watched = "";
 let drawn = "";
+let pollTimer = 0;
 
 function hideOutput() {
   byId("ran").hidden = true;
+  byId("command").focus();
+}
+
+/** @param {Detail} card */
+function drawHead(card) {
+  const state = card.id + card.state;
+  if (state === drawn) return;
+  drawn = state;
+  fill(
+    byId("ran-head"),
+    el("code", "grow", oneLine(card.summary)),
+    card.result?.exit_code === 0 ? el("span", "tag applied", "exit 0") : badge(card),
+    button(card.effects.length ? "Review its changes" : "Card", () => openCard(card.id), "quiet"),
+    card.status === "running" ? button("Stop", () => post(`ide/cards/${card.id}/cancel`), "quiet") : button("Hide", hideOutput, "quiet"),
+  );
 }
 
 const refresh = coalesced(async () => {
@@ -18,40 +36,36 @@ const refresh = coalesced(async () => {
   if (!id) return;
   /** @type {{detail: Detail}} */
   const { detail } = await get(`ide/cards/${id}`);
-  const running = detail.status === "running";
-  if (!running && watched === id) watched = "";
+  if (watched !== id) return;
+  if (detail.status !== "running") watched = "";
   byId("ran").hidden = false;
-  keepScrolledToEnd(byId("output"), () => fill(byId("output"), outputOf(detail)));
-  const state = id + detail.status;
-  if (state === drawn) return;
-  drawn = state;
-  fill(
-    byId("ran-head"),
-    el("code", "grow", oneLine(detail.summary)),
-    detail.result?.exit_code === 0 ? el("span", "tag applied", "exit 0") : badge(detail),
-    button(detail.effects.length ? "Review its changes" : "Card", () => openCard(id), "quiet"),
-    running ? button("Stop", () => post(`ide/cards/${id}/cancel`), "quiet") : button("Hide", hideOutput, "quiet"),
-  );
+  byId("answer").hidden = !detail.view.asking;
+  showOutput(byId("output"), detail.view.output);
+  drawHead(detail);
+  clearTimeout(pollTimer);
+  if (detail.view.job) pollTimer = window.setTimeout(refresh, jobPollMs);
 });
 
-/**
- * Runs a command for the user, and shows its output.
- * @param {string} route
- * @param {object} body
- * @returns {Promise<boolean>} false if it has failed already
- */
-export async function run(route, body) {
-  const result = await proposeAndAccept(route, body).catch((error) => {
-    if (error instanceof RequestError && error.result.exit_code !== undefined) return error.result;
-    throw error;
-  });
-  watched = result.card ?? "";
-  await refresh();
-  return result.status !== "error";
+/** @param {string} id of a command's card */
+export function watchCommand(id) {
+  watched = id;
+  return refresh();
 }
 
-on("cards", refresh);
-onSubmit(byId("run"), () => {
+/** Returns about how many characters fit in a line of output. */
+const columns = () => Math.floor((byId("console").clientWidth - 24) / 7.6);
+
+on("cards", ({ cards }) => {
+  // This also finds a command again after a reload.
+  watched ||= cards.findLast((card) => card.status === "running" && ["user", "web"].includes(card.source) && !card.turn)?.id ?? "";
+  refresh();
+});
+onSubmit(byId("run"), async () => {
   field("command").select();
-  return run("ide/run", { command: field("command").value });
+  const started = await startCommand("ide/jobs", { command: field("command").value, columns: columns() });
+  if (started?.card) await watchCommand(started.card);
+});
+onSubmit(byId("answer"), async () => {
+  await post(`ide/jobs/${watched}/input`, { line: field("answer-line").value });
+  field("answer-line").value = "";
 });

@@ -54,7 +54,7 @@ export function row(key, onclick, ...children) {
 /**
  * The button that the pointer is pressing. Replacing it now would lose the click, so updates of
  * its parent are postponed.
- * @type {Element | null} A button that was replaced while it is held down would lose its click.
+ * @type {Element | null}
  */
 let heldButton = null;
 /** @type {Map<HTMLElement, Children>} */
@@ -148,45 +148,6 @@ export function toast(text, failed = false) {
   setTimeout(() => node.remove(), failed ? 15000 : 4000);
 }
 
-/**
- * Shows a modal dialog, which is removed from the page when it closes.
- * @param {string} label
- * @param {...Child} children
- */
-export function dialog(label, ...children) {
-  const node = el("dialog", { ariaLabel: label }, children);
-  node.addEventListener("close", () => node.remove());
-  document.body.append(node);
-  node.showModal();
-  return node;
-}
-
-/**
- * Asks the user to confirm something. If the body has no input, the focus starts on Cancel.
- * @param {string} question
- * @param {string} yes
- * @param {Child} [body]
- * @returns {Promise<boolean>}
- */
-export function confirmDialog(question, yes, body) {
-  const buttons = el("div", "line end", button("Cancel", () => box.close()), el("button", "primary", yes));
-  const form = el("form", "stack", el("h2", {}, question), body, buttons);
-  const box = dialog(question, form);
-  onSubmit(form, () => box.close("yes"));
-  return new Promise((resolve) => box.addEventListener("close", () => resolve(box.returnValue === "yes")));
-}
-
-/**
- * Asks for one line. The answer is null if the user cancels.
- * @param {string} question
- * @param {string} yes
- * @param {Partial<HTMLInputElement>} props
- */
-export async function promptDialog(question, yes, props) {
-  const input = el("input", { ariaLabel: question, spellcheck: false, ...props });
-  return (await confirmDialog(question, yes, input)) ? input.value : null;
-}
-
 /** @param {string} path */
 export const baseName = (path) => path.slice(path.lastIndexOf("/") + 1);
 
@@ -195,3 +156,9 @@ export const folderOf = (path) => path.slice(0, path.lastIndexOf("/") + 1);
 
 /** @param {string} time */
 export const formatTime = (time) => new Date(time).toLocaleString([], { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit" });
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const plural = (count, noun) => `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,5 +1,5 @@
 // A textarea, which CodeMirror takes over if its script has loaded.
-/** @import { Doc } from "./types.js" */
+/** @import { Doc, LineRun } from "./types.js" */
 import { byId, el } from "./dom.js";
 import { hasHidden, hiddenUnits, mark } from "./visible.js";
 
@@ -55,6 +55,9 @@ function hiddenCharPlaceholder() {
     return high ? el("span") : mark(char);
   };
 }
+
+/** @param {string} text */
+const lineStarts = (text) => [0, ...Array.from(text.matchAll(/\n/g), (match) => match.index + 1)];
 
 export class Editor {
   /** @type {CodeMirror.EditorFromTextArea | undefined} */
@@ -142,24 +145,69 @@ export class Editor {
   }
 
   /**
-   * Replaces the text, and leaves the cursor and the view where they are.
+   * Replaces the text as one step that undo takes back, and leaves the cursor and the view where they are.
    * @param {string} content
+   * @param {string} saved what the text is compared with from now on
    */
-  load(content) {
+  load(content, saved = content) {
     const old = this.#value;
     const value = this.#setContent(content);
+    this.rebase(saved);
+    this.#replace(this.#cm?.getDoc(), 0, old, value);
+  }
+
+  /**
+   * Brings in changes that someone else has made. Undo skips them, and goes on to the user's own edits.
+   * @param {string} content the text with those changes
+   * @param {string} saved what the text is compared with from now on
+   * @param {LineRun[]} runs the lines that differ, if they are known
+   */
+  merge(content, saved, runs = []) {
+    const old = this.#value;
+    const value = this.#setContent(content);
+    this.rebase(saved);
+    // CodeMirror keeps a change to a linked document out of the history of this one, and moves that history around it.
+    const own = this.#cm?.getDoc();
+    const linked = own?.linkedDoc({ sharedHist: false });
+    const [oldStarts, newStarts] = [old, value].map(lineStarts);
+    for (const run of runs.toReversed()) {
+      const at = oldStarts[run.old_from] ?? old.length;
+      this.#replace(linked, at, old.slice(at, oldStarts[run.old_to]), value.slice(newStarts[run.new_from] ?? value.length, newStarts[run.new_to]));
+    }
+    this.#replace(linked, 0, this.#value, value);
+    if (linked) own?.unlinkDoc(linked);
+  }
+
+  /**
+   * Replaces some text by changing as little of it as one edit can.
+   * @param {CodeMirror.Doc | undefined} doc
+   * @param {number} at where the old text starts
+   * @param {string} old
+   * @param {string} value
+   */
+  #replace(doc, at, old, value) {
     if (old === value) return;
     let head = 0;
     let tail = 0;
     const most = Math.min(old.length, value.length);
     while (head < most && old[head] === value[head]) head++;
     while (tail < most - head && old.at(-1 - tail) === value.at(-1 - tail)) tail++;
-    const middle = value.slice(head, value.length - tail);
-    if (!this.#cm) return this.#area.setRangeText(middle, head, old.length - tail, "preserve");
+    const [from, to, middle] = [at + head, at + old.length - tail, value.slice(head, value.length - tail)];
+    if (!this.#cm || !doc) return this.#area.setRangeText(middle, from, to, "preserve");
     const cursor = this.#cm.getCursor();
-    const replaced = this.#cm.indexFromPos(cursor) >= head && this.#cm.indexFromPos(cursor) <= old.length - tail;
-    this.#cm.replaceRange(middle, this.#cm.posFromIndex(head), this.#cm.posFromIndex(old.length - tail));
-    if (replaced) this.#cm.setCursor(cursor, undefined, { scroll: false });
+    const offset = this.#cm.indexFromPos(cursor);
+    doc.replaceRange(middle, doc.posFromIndex(from), doc.posFromIndex(to));
+    if (offset >= from && offset <= to) this.#cm.setCursor(cursor, undefined, { scroll: false });
+  }
+
+  /**
+   * Returns the number of the line that has a text and is nearest to a given line. If there is none, it returns that line.
+   * @param {number} line
+   * @param {string} text
+   */
+  nearestLine(line, text) {
+    const numbers = this.#value.split("\n").flatMap((each, i) => (each.includes(text) ? [i + 1] : []));
+    return numbers.sort((a, b) => Math.abs(a - line) - Math.abs(b - line))[0] ?? line;
   }
 
   /** Where the cursor is and what is selected, as the agent is told. */
@@ -174,14 +222,14 @@ export class Editor {
     return { line: lines.length, column, selection: value.slice(selectionStart, selectionEnd), selection_line: lines.length };
   }
 
-  /** @param {number} line counted from 1 */
-  goTo(line) {
+  /** @param {number} line counted from 1, as the column is */
+  goTo(line, column = 1) {
     if (this.#cm) {
-      this.#cm.setCursor(line - 1, 0);
+      this.#cm.setCursor(line - 1, column - 1);
       this.#cm.scrollIntoView(null, this.#cm.getScrollInfo().clientHeight / 3);
       return;
     }
-    const at = this.#area.value.split("\n", line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+    const at = this.#area.value.split("\n", line - 1).reduce((sum, each) => sum + each.length + 1, column - 1);
     this.#area.setSelectionRange(at, at);
     this.#area.scrollTop = (line - 5) * parseFloat(getComputedStyle(this.#area).lineHeight);
   }

@@ -1,11 +1,12 @@
 // Git's changes, staging and committing.
 /** @import { Change, Diff } from "./types.js" */
-import { coalesced, get, on, proposeAndAccept } from "./api.js";
-import { run } from "./console.js";
+import { act, coalesced, get, on, RequestError } from "./api.js";
+import { watchCommand } from "./console.js";
 import { drawDiffs } from "./diff.js";
-import { baseName, button, byId, el, enableRowKeys, field, fill, folderOf, onSubmit, row } from "./dom.js";
+import { baseName, button, byId, el, enableRowKeys, field, fill, focusRow, folderOf, onSubmit, row, toast } from "./dom.js";
 import { openFile } from "./files.js";
-import { heading, openReview } from "./tabs.js";
+import { setTyped } from "./stored.js";
+import { heading, openView } from "./tabs.js";
 import { gitLetter, markChanges } from "./tree.js";
 import { oneLine } from "./visible.js";
 
@@ -15,17 +16,23 @@ import { oneLine } from "./visible.js";
  */
 function openChange(change, staged) {
   const { path, from } = change;
-  const view = openReview(`${baseName(path)} (git)`);
+  const view = openView(`${baseName(path)} (git)`);
+  const stageButton = button(staged ? "Unstage" : "Stage", (event) => event.detail < 2 && stage(), "primary");
   const stage = async () => {
-    await proposeAndAccept("ide/tools/git_stage", { paths: staged && from ? [path, from] : [path], unstage: staged });
-    await openChange(change, !staged);
+    stageButton.disabled = true;
+    try {
+      await act("ide/tools/git_stage", { paths: staged && from ? [path, from] : [path], unstage: staged });
+    } finally {
+      stageButton.disabled = false;
+    }
+    if (!view.signal.aborted) await openChange(change, !staged);
   };
-  const actions = [button("Open file", () => openFile(path)), button(staged ? "Unstage" : "Stage", (event) => event.detail < 2 && stage(), "primary")];
-  fill(view.head, heading(path, staged ? "Staged" : "Not staged", actions));
   const refresh = coalesced(async () => {
     /** @type {{diffs: Diff[]}} */
     const { diffs } = await get("ide/git/diff", { path, staged: String(staged) });
-    fill(view.body, diffs.length ? drawDiffs(diffs) : el("p", "empty", "No change."));
+    const state = !diffs.length ? "" : staged ? "Staged" : "Not staged";
+    fill(view.head, heading(path, state, button("Open file", () => openFile(path)), diffs.length > 0 && stageButton));
+    fill(view.body, diffs.length ? drawDiffs(diffs) : el("p", "empty", staged ? "This file has no staged change now." : "This file has no unstaged change now."));
   });
   on("files", ({ all, git, paths }) => (all || git || paths.includes(path)) && refresh(), view.signal);
   return refresh();
@@ -46,9 +53,25 @@ function group(title, changes, side) {
   return rows.length > 0 && [el("h3", {}, title), rows];
 }
 
+/** The message that git has prepared, as for a merge. It is offered until the user types another. */
+let offered = "";
+
+/**
+ * @param {boolean} possible
+ * @param {string} prepared
+ */
+function drawCommitForm(possible, prepared) {
+  const message = field("commit-message");
+  if (message.value === "" || message.value === offered) message.value = prepared;
+  offered = prepared;
+  const hadFocus = byId("commit").contains(document.activeElement);
+  byId("commit").hidden = !possible;
+  if (hadFocus && !possible) focusRow(byId("changes"));
+}
+
 let drawn = "";
 const refresh = coalesced(async () => {
-  /** @type {{repository: boolean, branch?: string, ahead?: number, behind?: number, operation?: string, filtered?: boolean, entries: Change[]}} */
+  /** @type {{repository: boolean, branch?: string, ahead?: number, behind?: number, operation?: string, message?: string, filtered?: boolean, entries: Change[]}} */
   let status;
   try {
     status = await get("ide/git/status");
@@ -69,12 +92,30 @@ const refresh = coalesced(async () => {
     group("Staged", entries, "staged"),
     group("Changes", entries, "unstaged"),
   );
-  byId("commit").hidden = !entries.some((change) => change.staged);
+  drawCommitForm(status.operation === "merge" || entries.some((change) => change.staged), status.message ?? "");
   markChanges(new Map(entries.map((change) => [change.path, change.unstaged || change.staged])));
 });
 
 on("files", refresh);
 enableRowKeys(byId("changes"));
-onSubmit(byId("commit"), async () => {
-  if (await run("ide/tools/git_commit", { message: field("commit-message").value })) field("commit-message").value = "";
-});
+
+let committing = false;
+
+async function commit() {
+  if (committing) return;
+  committing = true;
+  const message = field("commit-message").value;
+  try {
+    const { card } = await act("ide/tools/git_commit", { message });
+    if (field("commit-message").value === message) setTyped(field("commit-message"), "");
+    toast("Committed");
+    if (card) await watchCommand(card);
+  } catch (error) {
+    if (error instanceof RequestError && error.result.card) watchCommand(error.result.card);
+    throw error;
+  } finally {
+    committing = false;
+  }
+}
+
+onSubmit(byId("commit"), commit);

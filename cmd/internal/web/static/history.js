@@ -4,13 +4,13 @@ import { coalesced, get, on, post, toastResult } from "./api.js";
 import { openCard } from "./card.js";
 import { DecisionDelay, defaultDelayMs, doubleTapDelayMs } from "./delay.js";
 import { drawDiffs } from "./diff.js";
-import { button, byId, el, enableRowKeys, fill, formatTime } from "./dom.js";
+import { button, byId, el, enableRowKeys, fill, formatTime, row } from "./dom.js";
 import { cardRow } from "./queue.js";
-import { heading, openReview } from "./tabs.js";
+import { heading, openView } from "./tabs.js";
 
 /** @param {Card} card */
 function openCheckpoint(card) {
-  const view = openReview(`Checkpoint ${card.id}`);
+  const view = openView(`Checkpoint ${card.id}`);
   const route = `ide/checkpoints/${card.id}`;
   const delay = new DecisionDelay(view.node, view.signal, 0);
   let drawn = "";
@@ -52,12 +52,20 @@ function openCheckpoint(card) {
   return refresh();
 }
 
+const rowsPerPage = 100;
+let limit = rowsPerPage;
+
+function showMore() {
+  limit += rowsPerPage;
+  return refreshHistory();
+}
+
 export const refreshHistory = coalesced(async () => {
   if (byId("history").hidden) return;
-  /** @type {{checkpoints: Card[]}} */
-  const { checkpoints } = await get("ide/checkpoints");
+  /** @type {{checkpoints: Card[], more: boolean}} */
+  const { checkpoints, more } = await get("ide/checkpoints", { limit: String(limit) });
   const rows = checkpoints.map((card) => cardRow(card, () => openCheckpoint(card), formatTime(card.created)));
-  fill(byId("checkpoints"), rows.length ? rows : el("p", "empty", "Each change leaves a checkpoint here."));
+  fill(byId("checkpoints"), rows.length ? rows : el("p", "empty", "Each change leaves a checkpoint here."), more && row("more", showMore, "Show older ones"));
 });
 
 on("cards", refreshHistory);

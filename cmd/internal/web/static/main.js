@@ -1,14 +1,17 @@
 // Starts the page: its keys, its panes, and the connection that keeps it live.
 /** @import { Child } from "./dom.js" */
-import { ConnectionError, emit, pageWorkspace, post, RequestError, stream } from "./api.js";
+import { ConnectionError, emit, pageWorkspace, post, readEvents, RequestError } from "./api.js";
 import "./chat.js";
-import { baseName, button, byId, dialog, el, fill, focusRow, toast } from "./dom.js";
-import { saveCurrent, unsaved } from "./files.js";
+import { dialog } from "./dialogs.js";
+import { baseName, button, byId, el, field, fill, focusRow, toast } from "./dom.js";
+import { restoreTabs, saveCurrent, unsaved } from "./files.js";
 import "./git.js";
 import { refreshHistory } from "./history.js";
 import { focusQueue } from "./queue.js";
-import { findFile } from "./search.js";
+import { findFile, search } from "./search.js";
+import { keepTyped } from "./stored.js";
 import { currentTab, show, showPane } from "./tabs.js";
+import { refreshTurns } from "./turns.js";
 import { oneLine } from "./visible.js";
 import { openWorkspace } from "./workspace.js";
 
@@ -19,9 +22,12 @@ async function showPanel(name) {
     tab.ariaPressed = String(tab.dataset.panel === name);
     byId(tab.dataset.panel ?? "").hidden = tab.dataset.panel !== name;
   }
-  if (name === "history") await refreshHistory();
-  if (name === "search") byId("query").focus();
-  else focusRow(/** @type {HTMLElement} */ (byId(name).querySelector(".rows")));
+  if (name === "search") {
+    byId("query").focus();
+    return search();
+  }
+  await Promise.all([refreshHistory(), refreshTurns()]);
+  focusRow(/** @type {HTMLElement} */ (byId(name).querySelector(".rows")));
 }
 
 /**
@@ -47,13 +53,18 @@ const keys = [
   ["F6, Alt+5", "Chat", () => focusIn("chat", "message")],
   ["F7, Alt+6", "Run a command", () => focusIn("main", "command")],
   ["F8, Alt+7", "History", () => showPanel("history")],
+  ["F9, Alt+8", "Turns and reviews", () => showPanel("turns")],
   ["Ctrl+P", "Go to a file", findFile],
   ["Ctrl+Shift+F", "Search", () => showPanel("search")],
   ["Ctrl+S", "Save", saveCurrent],
   ["Ctrl+F, Ctrl+H", "Find, and replace, in the file"],
   ["Esc", "Leave the editor, or stop the agent"],
   ["j, k, Space", "On a card: move over hunks, and drop one"],
-  ["a, e, r, u", "On a card: accept, edit, reject, undo"],
+  ["a, e, r, u, v", "On a card: accept, edit, reject, undo, review"],
+  ["j, k, l, h, ], [", "In a review: move by line, hunk or file"],
+  ["V, m, M, D, S", "Select lines; comment on them or the file; remove; send"],
+  ["t, T, s, u", "Take back lines or the hunk; stage; undo a take-back"],
+  ["y, F, z, Z, %", "Mark as seen; list files; unfold some or all; follow a move"],
   ["F1", "These keys", help],
 ];
 
@@ -83,7 +94,11 @@ function banner(...content) {
  * @param {string} root
  */
 function onWorkspaceEvent(root) {
-  pageWorkspace.root ||= root;
+  if (!pageWorkspace.root) {
+    pageWorkspace.root = root;
+    for (const id of ["message", "commit-message"]) keepTyped(field(id), id);
+    restoreTabs();
+  }
   if (root === pageWorkspace.root) {
     banner();
     fill(byId("workspace"), oneLine(baseName(root)));
@@ -105,7 +120,7 @@ async function listenForEvents() {
     let watchdog = 0;
     let message = "The connection to Kazma is lost. Reconnecting…";
     try {
-      await stream("events", undefined, connection.signal, (name, /** @type {{root: string}} */ data) => {
+      await readEvents(connection.signal, (name, /** @type {{root: string}} */ data) => {
         clearTimeout(watchdog);
         watchdog = window.setTimeout(() => connection.abort(), silenceLimitMs);
         if (name === "workspace") {
@@ -133,5 +148,6 @@ for (const tab of byId("side-tabs").querySelectorAll("button")) tab.onclick = ()
 for (const tab of byId("dock").querySelectorAll("button")) tab.onclick = () => showPane(tab.dataset.pane ?? "");
 byId("workspace").onclick = openWorkspace;
 byId("find").onclick = findFile;
+byId("reviews").onclick = () => showPanel("turns");
 byId("help").onclick = help;
 listenForEvents();

@@ -15,8 +15,9 @@ const list = byId("cards");
  * @param {string} note
  */
 export function cardRow(card, onclick, note) {
-  const usual = !card.undone_by && ["pending", "applied"].includes(card.status);
-  const about = el("span", "line dim", el("span", "grow", oneLine(`#${card.id} · ${card.source} · ${note}`)), counts(card), !usual && badge(card));
+  const usual = ["pending", "applied"].includes(card.state);
+  const part = card.taken && card.hunks && card.taken < card.hunks ? ` · ${card.taken} of ${card.hunks} hunks` : "";
+  const about = el("span", "line dim", el("span", "grow", oneLine(`#${card.id} · ${card.source} · ${note}${part}`)), counts(card), !usual && badge(card));
   const node = row(card.id, onclick, el("span", "summary", oneLine(card.summary)), about);
   node.classList.add("card", card.status);
   return node;
@@ -54,7 +55,7 @@ function drawCards(listed) {
 
 let redrawTimer = 0;
 on("cards", ({ cards }) => {
-  // The page accepts its own saves at once, so a save's card is listed only if it is still open after a moment.
+  // The page's saves are accepted at once, so a save's card is listed only if it is still open after a moment.
   drawCards(cards.filter((card) => card.tool !== "file_save"));
   clearTimeout(redrawTimer);
   redrawTimer = window.setTimeout(() => drawCards(cards), 1500);

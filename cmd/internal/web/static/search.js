@@ -1,7 +1,8 @@
 // Searching the code, and finding a file by its name.
 /** @import { Match } from "./types.js" */
-import { coalesced, get } from "./api.js";
-import { baseName, byId, dialog, el, enableRowKeys, field, fill, focusRow, folderOf, row } from "./dom.js";
+import { coalesced, get, on } from "./api.js";
+import { dialog } from "./dialogs.js";
+import { baseName, byId, el, enableRowKeys, field, fill, focusRow, folderOf, row } from "./dom.js";
 import { openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
@@ -29,13 +30,14 @@ function drawMatches(matches) {
     el("h3", path ? "path" : "", oneLine(path || "Definitions")),
     group.map((match) => {
       const place = path ? String(match.line) : oneLine(`${baseName(match.path)}:${match.line}`);
-      const text = el("code", "grow", match.text.trim().slice(0, 200));
-      return row(`${match.path}:${match.line}`, () => openFile(match.path, match.line), text, el("span", "dim", place));
+      const [before, found, after] = match.excerpt;
+      const open = () => openFile(match.path, { line: match.line, column: match.column, text: match.text });
+      return row(`${match.path}:${match.line}`, open, el("code", "grow", before, el("mark", {}, found), after), el("span", "dim", place));
     }),
   ]);
 }
 
-const search = coalesced(async () => {
+export const search = coalesced(async () => {
   const list = byId("matches");
   const q = field("query").value;
   const glob = field("glob").value;
@@ -56,21 +58,27 @@ const search = coalesced(async () => {
 });
 
 byId("search").addEventListener("input", search);
+on("files", ({ all, paths }) => (all || paths.length > 0) && !byId("search").hidden && search());
 connect(byId("query"), byId("matches"), search);
 
 export function findFile() {
-  const input = el("input", { placeholder: "File name, or name:line", ariaLabel: "File name", spellcheck: false });
+  const input = el("input", { placeholder: "File name, or path:line:column", ariaLabel: "File name", spellcheck: false });
   const list = el("div", "rows");
   const box = dialog("Go to file", input, list);
   box.className = "finder";
   const refresh = coalesced(async () => {
-    const [, q, line] = /^(.*?)(?::(\d*))?$/s.exec(input.value) ?? [];
-    /** @type {{paths: string[], more: boolean}} */
-    const { paths, more } = await get("ide/files", { q, limit: "50" });
+    /** @type {{paths: string[], more: boolean, line: number, column: number}} */
+    let found;
+    try {
+      found = await get("ide/locate", { q: input.value });
+    } catch (error) {
+      return fill(list, el("div", "notice failed", /** @type {Error} */ (error).message));
+    }
+    const { paths, more, line, column } = found;
     const rows = paths.map((path) => {
       const choose = () => {
         box.close();
-        return openFile(path, Number(line ?? 0));
+        return openFile(path, { line, column });
       };
       return row(path, choose, oneLine(baseName(path)), el("span", "dim grow", oneLine(folderOf(path))));
     });

@@ -6,6 +6,7 @@ import { oneLine } from "./visible.js";
 /**
  * @typedef {object} Tab
  * @property {string} label
+ * @property {string} [path] of a file
  * @property {HTMLElement} node
  * @property {boolean} [dirty]
  * @property {() => void} focus
@@ -17,7 +18,7 @@ const tabs = [];
 /** @type {Tab | undefined} */
 let current;
 /** @type {Tab | undefined} */
-let reviewTab;
+let viewTab;
 
 export const currentTab = () => current;
 
@@ -30,14 +31,28 @@ export function showPane(pane) {
   for (const each of byId("dock").querySelectorAll("button")) each.ariaPressed = String(each.dataset.pane === pane);
 }
 
+/**
+ * Returns as many of the folders above a file as set it apart from the other open files of its name.
+ * @param {Tab} tab
+ */
+function folderHint(tab) {
+  /** @type {(each: Tab, count: number) => string} */
+  const folders = (each, count) => each.path?.split("/").slice(0, -1).slice(-count).join("/") || ".";
+  const namesakes = tabs.filter((each) => each !== tab && each.path && each.path !== tab.path && each.label === tab.label);
+  if (!tab.path || namesakes.length === 0) return "";
+  let count = 1;
+  while (namesakes.some((each) => folders(each, count) === folders(tab, count))) count++;
+  return folders(tab, count);
+}
+
 export function drawTabs() {
   const strip = tabs.map((tab, i) => {
-    const name = button(oneLine(tab.label), () => show(tab), "name");
+    const name = button([oneLine(tab.label), el("span", "dim hint", oneLine(folderHint(tab)))], () => show(tab), "name");
     const cross = button(tab.dirty ? "●" : "×", () => close(tab), "cross");
     name.dataset.key = String(i);
     name.ariaCurrent = String(tab === current);
     cross.ariaLabel = `Close ${tab.label}${tab.dirty ? ", unsaved" : ""}`;
-    return el("div", `tab${tab === current ? " current" : ""}${tab === reviewTab ? " review" : ""}`, name, cross);
+    return el("div", `tab${tab === current ? " current" : ""}${tab === viewTab ? " review" : ""}`, name, cross);
   });
   fill(byId("tabs"), strip);
   byId("welcome").hidden = tabs.length > 0;
@@ -61,7 +76,7 @@ export function show(tab) {
 function remove(tab) {
   tabs.splice(tabs.indexOf(tab), 1);
   tab.node.remove();
-  if (tab === reviewTab) reviewTab = undefined;
+  if (tab === viewTab) viewTab = undefined;
 }
 
 /** @param {Tab} tab */
@@ -74,27 +89,28 @@ export async function close(tab) {
     if (current) show(current);
   }
   drawTabs();
+  if (!current) byId("welcome").focus();
 }
 
 /**
- * Opens an empty review tab, which replaces the previous one. The returned signal is aborted when the tab closes.
+ * Opens an empty tab for a card, a diff or a review, which replaces the previous such tab. The returned signal is aborted when the tab closes.
  * @param {string} label
  */
-export function openReview(label) {
+export function openView(label) {
   const lifetime = new AbortController();
   const head = el("header");
   const body = el("div", { className: "body", tabIndex: 0, ariaLabel: label });
   const node = el("section", { className: "view", tabIndex: -1 }, head, body);
-  if (reviewTab) {
-    reviewTab.release();
-    remove(reviewTab);
+  if (viewTab) {
+    viewTab.release();
+    remove(viewTab);
   }
   const release = () => {
     lifetime.abort();
     return true;
   };
   const tab = { label, node, focus: () => body.focus(), release };
-  reviewTab = tab;
+  viewTab = tab;
   show(tab);
   return { node, head, body, signal: lifetime.signal, close: () => close(tab) };
 }

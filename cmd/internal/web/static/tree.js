@@ -1,8 +1,9 @@
 // The file tree.
 /** @import { Child } from "./dom.js" */
 /** @import { Entry } from "./types.js" */
-import { coalesced, get, on, proposeAndAccept, RequestError } from "./api.js";
-import { byId, confirmDialog, el, enableRowKeys, fill, folderOf, promptDialog, row, toast } from "./dom.js";
+import { act, coalesced, get, on, post, RequestError } from "./api.js";
+import { confirmDialog, promptDialog } from "./dialogs.js";
+import { byId, el, enableRowKeys, fill, folderOf, row, toast } from "./dom.js";
 import { closeBelow, openFile } from "./files.js";
 import { oneLine } from "./visible.js";
 
@@ -56,6 +57,9 @@ async function toggle(path) {
   draw();
 }
 
+/** @param {string} path */
+const entryAt = (path) => folders.get(folderOf(path).slice(0, -1))?.find((entry) => entry.path === path);
+
 const refresh = coalesced(async () => {
   const loading = [...folders.keys()].map(async (path) => {
     const entries = await load(path).catch((error) => {
@@ -70,6 +74,7 @@ const refresh = coalesced(async () => {
     if (!entries) folders.delete(path);
     else if (folders.has(path)) folders.set(path, entries);
   }
+  chosen = entryAt(chosen?.path ?? "");
   if (!tree.firstChild || before !== JSON.stringify([...folders])) draw();
 });
 
@@ -79,31 +84,47 @@ export function markChanges(changed) {
   if (tree.firstChild) draw();
 }
 
+/**
+ * Opens the folders above a path, and selects it.
+ * @param {string} path
+ */
+async function reveal(path) {
+  for (const slash of path.matchAll(/\//g)) {
+    const folder = path.slice(0, slash.index);
+    if (!folders.has(folder)) folders.set(folder, []);
+  }
+  await refresh();
+  chosen = entryAt(path);
+  draw();
+  [...tree.querySelectorAll("button")].find((node) => node.dataset.key === path)?.focus();
+}
+
 async function create() {
   const value = !chosen ? "" : chosen.folder ? `${chosen.path}/` : folderOf(chosen.path);
-  const path = await promptDialog("New file", "Create", { value, required: true, placeholder: "folder/name.go" });
+  const props = { value, required: true, placeholder: "folder/name.go" };
+  const path = await promptDialog("New file, or a folder if its name ends in /", "Create", props, (typed) => post("ide/create", { path: typed }));
   if (!path) return;
-  await proposeAndAccept("ide/save", { path, content: "" }).catch((error) => {
-    throw error instanceof RequestError && error.result.stale ? new Error(`${path} already exists; choose another name`) : error;
-  });
-  await openFile(path);
+  await reveal(path.replace(/\/$/, ""));
+  if (!path.endsWith("/")) await openFile(path);
 }
 
 async function rename() {
   if (!chosen) throw new Error("Choose a file or folder in the tree first.");
-  const from = chosen.path;
-  const to = await promptDialog(`Rename ${oneLine(from)}`, "Rename", { value: from, required: true });
-  if (!to || to === from) return;
-  await proposeAndAccept("ide/tools/file_move", { from, to });
+  const { path: from, name, folder } = chosen;
+  const move = (/** @type {string} */ to) => to !== from && act("ide/tools/file_move", { from, to });
+  const typed = await promptDialog(`Rename ${oneLine(from)}`, "Rename", { value: from, required: true }, move);
+  if (!typed || typed === from) return;
+  // A file whose new path ends in a slash goes into that folder.
+  const to = typed.replace(/\/$/, () => (folder ? "" : `/${name}`));
   toast(`Renamed ${from} to ${to}`);
-  await closeBelow(from);
+  await reveal(to);
 }
 
 async function remove() {
   if (!chosen) throw new Error("Choose a file or folder in the tree first.");
   const { path } = chosen;
   if (!(await confirmDialog(`Delete ${oneLine(path)}?`, "Delete", el("p", "dim", "You can undo this.")))) return;
-  await proposeAndAccept("ide/delete", { path });
+  await act("ide/delete", { path });
   toast(`Deleted ${path}`);
   await closeBelow(path);
 }

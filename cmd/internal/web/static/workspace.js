@@ -4,7 +4,7 @@
 import { coalesced, get, on, pageWorkspace, post, send } from "./api.js";
 import { baseName, button, el, fill, formatTime, onSubmit } from "./dom.js";
 import { unsaved } from "./files.js";
-import { heading, openReview } from "./tabs.js";
+import { heading, openView } from "./tabs.js";
 import { oneLine } from "./visible.js";
 
 /**
@@ -59,7 +59,7 @@ const item = (name, about, ...rest) => el("div", "item line", el("span", "grow",
 const getExtraRoots = () => get("workspace/extra-roots");
 
 export function openWorkspace() {
-  const view = openReview("Workspace");
+  const view = openView("Workspace");
   const workspaceList = el("div");
   const roots = el("div", { id: "extra-roots" });
   const allowed = el("div");
@@ -67,12 +67,13 @@ export function openWorkspace() {
   const remove = (route) => button("Remove", () => send("DELETE", route).then(refresh), "quiet");
 
   const refresh = coalesced(async () => {
-    /** @type {{root?: string, reason?: string, problem?: string, workspaces: {root: string}[]}} */
+    /** @type {{root?: string, reason?: string, problem?: string, workspaces: {id: string, root: string}[]}} */
     const { root, reason, problem, workspaces } = await get("workspace/list");
-    const all = new Set([...(root ? [root] : []), ...workspaces.map((each) => each.root)]);
-    const control = (/** @type {string} */ path) => (path === root ? el("span", "tag applied", "current") : button("Switch", () => changeWorkspace("switch", { path })));
+    const others = workspaces
+      .filter((each) => each.root !== root)
+      .map(({ id, root: path }) => item(baseName(path), path, button("Switch", () => changeWorkspace("switch", { path })), remove(`workspace/list/${id}`)));
     fill(view.head, heading(root ?? "No workspace", problem ?? `This workspace is ${reason}.`));
-    fill(workspaceList, [...all].map((path) => item(baseName(path), path, control(path))));
+    fill(workspaceList, root && item(baseName(root), root, el("span", "tag applied", "current")), others);
     if (root !== pageWorkspace.root) return;
 
     const { extra_roots, grants } = await getExtraRoots();
@@ -94,7 +95,7 @@ export function openWorkspace() {
   const sections = [
     section(
       "Workspaces",
-      "A switch holds for every page and API client.",
+      "A switch holds for every page and API client. Removing a workspace from the list leaves its files alone.",
       workspaceList,
       form("Open", input("path", "Folder on the server"), (values) => changeWorkspace("switch", values)),
       form("Clone", [input("url", "Repository URL"), input("path", "Into folder (optional)", false)], (values) => changeWorkspace("clone", values)),
