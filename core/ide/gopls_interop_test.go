@@ -83,7 +83,9 @@ func TestGoplsInASandboxSeesTheCopy(t *testing.T) {
 		user := withServer(t, shop(t).Reopen(env), "gopls")
 		agent := enter(user, "").agent()
 		agent.Is(agent.Call("file_apply_patch", "path", "tax/tax.go", "old_string", "int { return 20 }", "new_string", "bool { return true }"), ide.OK)
-		waittest.Until(t, "a type error", func() bool { return strings.HasPrefix(ask(agent, "diagnostics").Output, "cart.go:5:43: error: cannot use") })
+		waittest.Until(t, "a type error", func() bool {
+			return strings.HasPrefix(ask(agent, "diagnostics").Output, "cart.go:5:43: error: cannot use")
+		})
 		agent.Is(ask(agent, "definition"), ide.OK, "tax/tax.go:4:6: func Rate() bool")
 		user.Is(ask(user, "diagnostics"), ide.OK, "No problems found.")
 	})
