@@ -267,3 +267,13 @@ func TestALargeReviewShowsItsStartFirstAndHoldsKeysForTheRest(t *testing.T) {
 		d.sees("reading the rest", "+ file 0").settle().sees("70 files", "▸  1 + file 69")
 	})
 }
+
+func TestAnUndoThatWasRefusedCanBeTriedAgain(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.reviewTaxed().press("t").sees("Took back 2 lines").Holds("cart/cart.go", withLimit)
+		d.Write("cart/cart.go", strings.Replace(withLimit, "return c.sum\n", "return 0\n", 1))
+		d.rest().press("u").sees("conflict")
+		d.Write("cart/cart.go", withLimit)
+		d.rest().press("u").sees(totalLine).Holds("cart/cart.go", taxed)
+	})
+}

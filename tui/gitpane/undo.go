@@ -19,7 +19,7 @@ func (m *Model) rememberForUndo(result ide.Result) {
 	}
 	var ask func()
 	ask = func() {
-		m.viewer.Undos.Push(ask) // it stays on the stack unless the user says yes
+		m.viewer.Undos.Push(ask) // it stays on the stack until it has been undone
 		var target ide.UndoTarget
 		m.Try(func(ctx context.Context) (err error) {
 			target, err = m.Workspace.Checkpoints.UndoTarget(ctx, result.Card)
@@ -41,8 +41,8 @@ func (m *Model) confirmUndo(target ide.UndoTarget, files []string) {
 		effect = "This puts back what changed while it ran: " + gitaction.List(files, ", ") + "."
 	}
 	m.Ask("Undo", target.Summary+"\n\n"+effect, pane.Choice{Key: "y", Label: "undo it", Do: func() {
-		m.viewer.Undos.Drop()
 		m.change(func(ctx context.Context) ide.Result { return m.Workspace.Checkpoints.Undo(ctx, target.ID) }, func(ide.Result) {
+			m.viewer.Undos.Drop()
 			m.Notify("Undone: %s", target.Summary)
 		})
 	}})

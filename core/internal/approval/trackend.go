@@ -215,7 +215,8 @@ func describeReport(report baseline.Report) []string {
 	return lines
 }
 
-// listChanged names the changed paths. All files in the .git of a nested repository are named as one.
+// listChanged names the changed paths. All files in the .git of a nested repository are named as one,
+// and so are those in which git keeps the state of a rebase or a cherry-pick.
 func listChanged(changes changeset.Set) string {
 	return joinNames(foldGitFolders(changes.Paths()))
 }
@@ -227,6 +228,11 @@ func foldGitFolders(paths []string) []string {
 		repository, inside, found := strings.Cut(name, "/.git/")
 		if found && !checkpoint.IsGitSetting(inside) {
 			name = repository + "/.git"
+		}
+		for _, folder := range []string{".git/rebase-merge", ".git/rebase-apply", ".git/sequencer"} {
+			if strings.HasPrefix(name, folder+"/") {
+				name = folder
+			}
 		}
 		if !seen[name] {
 			seen[name] = true

@@ -41,12 +41,23 @@ func (u *UndoStack) Add(e *Env, result ide.Result, undone func()) {
 	if result.Checkpoint == 0 {
 		return
 	}
-	u.Push(func() {
-		e.Act(func(ctx context.Context) ide.Result { return e.Workspace.Checkpoints.Undo(ctx, result.Checkpoint) }, func(result ide.Result) {
+	takeBack := func(ctx context.Context) ide.Result {
+		if target, err := e.Workspace.Checkpoints.UndoTarget(ctx, result.Checkpoint); err == nil && target.UndoneBy != 0 {
+			return ide.Result{Status: ide.OK, Output: "Card " + target.ID.String() + " was undone already"}
+		}
+		return e.Workspace.Checkpoints.Undo(ctx, result.Checkpoint)
+	}
+	var undo func()
+	undo = func() {
+		// It stays on the stack until it succeeds. Otherwise a second try would undo the action before it.
+		u.Push(undo)
+		e.Act(takeBack, func(result ide.Result) {
+			u.Drop()
 			e.ShowResult(result)
 			undone()
 		})
-	})
+	}
+	u.Push(undo)
 }
 
 // Drop forgets the latest action.
