@@ -13,7 +13,7 @@ import (
 func (x *Index) parseLikelyFiles(ctx context.Context, q Query, files []*file) {
 	const shortestName, mostFiles = 4, 40
 	if !q.Regex {
-		q.Pattern = strings.TrimSpace(q.Pattern[strings.LastIndexAny(q.Pattern, `.:#>\`)+1:])
+		q.Pattern = strings.TrimSpace(Unqualified(q.Pattern))
 	}
 	if len(q.Pattern) < shortestName {
 		return
@@ -32,3 +32,6 @@ func (x *Index) parseLikelyFiles(ctx context.Context, q Query, files []*file) {
 		return read < mostFiles
 	})
 }
+
+// Unqualified returns the last part of a name such as "Cart.Total", "cart::total" or "cart->total".
+func Unqualified(name string) string { return name[strings.LastIndexAny(name, `.:#>\`)+1:] }

@@ -98,7 +98,7 @@ func (s Search) definitions(ctx context.Context, query index.Query, loose bool) 
 	}
 	return slices.DeleteFunc(symbols, func(s index.Symbol) bool {
 		rest := s.Name
-		for _, letter := range query.Pattern[strings.LastIndexAny(query.Pattern, `.:#>\`)+1:] {
+		for _, letter := range index.Unqualified(query.Pattern) {
 			if _, after, found := strings.Cut(rest, string(letter)); found {
 				rest = after
 			} else if letter != ' ' {
