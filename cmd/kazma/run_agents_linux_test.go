@@ -7,12 +7,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"kazma/core/agent/agenttest"
+	"kazma/core/config"
 	"kazma/tui/screentest"
 )
 
@@ -72,6 +75,15 @@ func TestCodexUnderRunLeavesItsDaemonAlone(t *testing.T) {
 		model.next(model.main).replies <- agenttest.Reply{Calls: []agenttest.Call{agenttest.Tool("exec_command", "cmd", makeFile)}}
 		model.next(model.main).replies <- agenttest.Say("All done.")
 		terminal.Sees("All done.").NoFile("made.txt").Until("the sandbox's card", func() bool { return len(d.cards()) == 1 })
+
+		// Codex has started a daemon of its own in the sandbox, which must end with it.
+		if countInSandbox(d) == 0 {
+			t.Fatal("no process is seen in the sandbox")
+		}
+		terminal.Press("ctrl+d").Sees("Card 1 holds").ExitCode()
+		if left := countInSandbox(d); left > 0 {
+			t.Fatalf("%d processes outlive the sandbox", left)
+		}
 	})
 }
 
@@ -116,4 +128,17 @@ func TestHostedCodexInASandbox(t *testing.T) {
 	offline(t, func(d driver) {
 		hostInSandbox(d, "codex", codexPatch("*** Add File: new.txt\n+fresh\n"))
 	})
+}
+
+// countInSandbox counts the processes that have the environment of one of the driver's sandboxes.
+func countInSandbox(d driver) (count int) {
+	files, _ := filepath.Glob("/proc/[0-9]*/environ") // the pattern is valid
+	for _, file := range files {
+		content, _ := os.ReadFile(file) // the process may have ended, or be another user's
+		env := strings.Split(string(content), "\x00")
+		if slices.Contains(env, "KAZMA_DATA_DIR="+d.data) && slices.Contains(env, config.HooksOff) {
+			count++
+		}
+	}
+	return count
 }
