@@ -165,7 +165,8 @@ func TestRunSaysWhenThereIsNoRoomForTheCopy(t *testing.T) {
 
 func TestRunSharesTheTerminal(t *testing.T) {
 	t.Parallel()
-	script := `trap 'n=$((n+1)); echo interrupt $n' INT; trap 'stty size' WINCH; echo ready; until read word; do :; done; echo $word >a.txt; echo total $n; exit 5`
+	// The script polls for the signals, because a shell can miss one that comes just as it starts to read.
+	script := `trap 'n=$((n+1)); echo interrupt $n' INT; trap 'stty size' WINCH; echo ready; until [ "$n" ]; do sleep 0.05; done; until read word; do :; done; echo $word >a.txt; echo total $n; exit 5`
 	app := screentest.Start(t, screentest.Files{"a.txt": "a\n"}, screentest.Args("run", "sh", "-c", script)).Sees("ready")
 	app.Resize(90, 30).Sees("30 90")
 	app.Press("ctrl+c").Sees("interrupt 1")
