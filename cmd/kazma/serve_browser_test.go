@@ -185,7 +185,7 @@ func (b *browser) press(keys string, held ...chromedp.Modifier) *browser {
 // reload loads the page again without letting it ask, and waits until it is connected.
 func (b *browser) reload() *browser {
 	b.t.Helper()
-	b.until(`(window.old = true) && !addEventListener("beforeunload", (e) => e.stopImmediatePropagation(), true) && setTimeout(() => location.reload(), 50)`)
+	b.until(`(window.old = true) && (BeforeUnloadEvent.prototype.preventDefault = () => {}) && setTimeout(() => location.reload(), 50)`)
 	return b.until("!window.old").sees("#workspace", filepath.Base(b.Path))
 }
 

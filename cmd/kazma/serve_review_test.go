@@ -43,11 +43,11 @@ func TestPageReviewsATurnByKeyboard(t *testing.T) {
 		b := browse(d.serve()).setMode("edits").press(kb.F6).press("add tax\r").sees("#transcript .turn", "3 files")
 		b.press(kb.F9).sees("#turn-list .row:focus", "working tree").press("j\r").decidable("0 of 3 files seen").sees(".move", "moved to cart/tax.go", "moved from cart/cart.go")
 		b.press("l").sees(".cursor", "Hunk 1").press("jjjjjjjjjj").sees(".cursor.plus .word", "c.tax()").press("m").sees("dialog", "cart/cart.go:17").press("round it up").press("\r", ctrl)
-		b.sees(".comment", "round it up").screenshot("review").press("y").sees(".cursor", "cart/tax.go").sees(".title", "1 of 3")
+		b.lacks("dialog", "").sees(".comment", "round it up").screenshot("review").press("y").sees(".cursor", "cart/tax.go").sees(".title", "1 of 3")
 		b.press("]l").sees(".cursor", "Hunk 1").lacks(".code", "line 2.").press("z").sees(".code", "line 2.")
 		b.press("l").sees(".cursor", "Hunk 2").decidable("Take back hunk").press("t").holds("notes.txt", numbered(90, "line 10.", "line ten."))
 		b.sees(".review-bar", "Undo").press("u").holds("notes.txt", numbered(90, "line 10.", "line ten.", "line 80.", "line eighty.")).sees(".code", "eighty")
-		b.press("S").sees("dialog", "Send 1 comment?").screenshot("send").click("dialog button", "in the chat").sees("#transcript", "I will see to that").lacks(".comment", "")
+		b.press("S").sees("dialog", "Send 1 comment?").screenshot("send").click("dialog button", "in the chat").sees("#transcript", "I will see to that").lacks("#stop", "").lacks(".comment", "")
 		b.says(model.Request(5).Prompt(), "cart/cart.go:17", "round it up")
 
 		b.click(".view button", "Rewind").sees("dialog", "1 later one").screenshot("rewind").click("dialog button", "files and the conversation")
@@ -63,7 +63,7 @@ func TestPageReviewsATurnWithAThumb(t *testing.T) {
 	b.until(`document.documentElement.scrollWidth <= 390 && [...document.querySelectorAll(".review-bar button")].every((n) => n.offsetHeight >= 44 && n.offsetWidth >= 44)`)
 	b.click(".review-bar button", "Take back 2 lines").holds("notes.txt", numbered(90, "line 10.", "line ten.")).lacks(".code", "eighty")
 	b.click(".plus", "line ten.").click(".review-bar button", "Comment").press("half a thought").screenshot("comment")
-	b.reload().click("#reviews", "").click("#turn-list .row", "add tax").click(".plus", "line ten.").click(".review-bar button", "Comment")
+	b.reload().sees(".tab.current", "Turn").click(".plus", "line ten.").click(".review-bar button", "Comment")
 	b.sees("dialog textarea", "half a thought").click("dialog button", "Save").sees(".comment", "half a thought").sees(".actions", "Send (2)").screenshot("commented")
 	b.says(b.must("", "comments").stdout, "notes.txt:10", "half a thought")
 }

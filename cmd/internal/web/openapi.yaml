@@ -1077,6 +1077,36 @@ paths:
                   rows: {type: array, items: {$ref: "#/components/schemas/Row"}}
                   version: {type: string}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/review/search:
+    get:
+      operationId: searchReview
+      summary: "Finds the lines of a review's hunks that hold a text, in any case."
+      parameters:
+        - {$ref: "#/components/parameters/turn"}
+        - {$ref: "#/components/parameters/card"}
+        - {$ref: "#/components/parameters/range"}
+        - {$ref: "#/components/parameters/whole"}
+        - {name: q, in: query, required: true, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 0, default: 100}}
+      responses:
+        "200":
+          description: A result, and more.
+          content:
+            application/json:
+              schema:
+                allOf: [{$ref: "#/components/schemas/Result"}]
+                properties:
+                  lines:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        path: {type: string}
+                        old: {type: integer}
+                        new: {type: integer}
+                        text: {type: string}
+                  more: {type: boolean}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/ide/review/seen:
     post:
       operationId: setSeen

@@ -16,6 +16,8 @@ func reviewsATurn(s *testServer) {
 
 	version := s.do("GET /api/ide/review"+in, nil).is("review.files.0.path", "prompt.txt", "review.can_take_back", "true").get("review.files.0.version")
 	s.do("GET /api/ide/review/rows"+in+"&path=prompt.txt&version="+version, nil).is("rows.0.kind", "heading", "rows.1.kind", "added")
+	s.do("GET /api/ide/review/search"+in+"&q=SECOND", nil).is("lines.#.text", `["second"]`, "lines.0.path", "prompt.txt", "more", "false")
+	s.do("GET /api/ide/review/search"+in+"&q=s&limit=1", nil).is("lines.#", "1", "more", "true")
 	id := s.do("POST /api/ide/comments"+in, fields{"path": "prompt.txt", "version": version, "line": 1, "text": "why?"}).get("comment.id")
 	s.do("PUT /api/ide/comments/"+id, fields{"text": "why this line?"}).is("ok", "true")
 	other := s.do("POST /api/ide/comments", fields{"path": "a.txt", "line": 2, "text": "never mind"}).get("comment.id")

@@ -43,6 +43,7 @@ func routes() map[string]handler {
 		"POST /api/ide/turns/{id}/rewind": withID((*call).rewind),
 		"GET /api/ide/review":             (*call).review,
 		"GET /api/ide/review/rows":        (*call).reviewRows,
+		"GET /api/ide/review/search":      (*call).searchReview,
 		"POST /api/ide/review/seen":       (*call).setSeen,
 		"POST /api/ide/review/take-back":  actOnPart((*call).takeBack),
 		"POST /api/ide/review/stage":      actOnPart((*call).stagePart),

@@ -31,10 +31,15 @@ export async function editProposal(id, diff, doc, use) {
   const typed = stored(name);
   const editor = new Editor(frame, doc, () => store(name, editor.dirty ? editor.text : ""));
   if (typed) editor.load(typed, doc.content);
-  frame.closest("dialog")?.addEventListener("cancel", (event) => editor.dirty && event.preventDefault());
+  let forcedShut = false;
+  frame.closest("dialog")?.addEventListener("cancel", (event) => {
+    // A browser lets a page refuse Escape, or a phone's Back, only once. The text is then kept for the next edit.
+    forcedShut = !event.cancelable;
+    if (editor.dirty) event.preventDefault();
+  });
   editor.focus();
   const [first] = diff.changes;
   editor.goTo(first ? first.new_start + first.lines.findIndex((text) => text[0] !== " ") : 1);
   await closed;
-  store(name, "");
+  if (!forcedShut) store(name, "");
 }

@@ -39,7 +39,7 @@ function drawFollowUp() {
   const withdraw = blocking && button(`Withdraw card ${blocking.id}`, () => post(`ide/cards/${blocking.id}/withdraw`), "quiet");
   const about = blocking ? "The agent reads this once its card is decided." : "The agent reads this next.";
   const isPlan = last?.type === "done" && last.turn && last.mode === "plan" && last.stop === "finished";
-  const carryOut = (/** @type {string} */ mode) => button(`in mode ${mode}`, () => setMode(mode).then(() => sendMessage(carryOutPlan)));
+  const carryOut = (/** @type {string} */ mode) => button(`in mode ${mode}`, (event) => event.detail < 2 && setMode(mode).then(() => sendMessage(carryOutPlan)));
   fill(
     byId("follow-up"),
     shown.waiting.map((text) => el("div", "user-message", text)),

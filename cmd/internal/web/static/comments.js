@@ -19,9 +19,12 @@ export async function writeComment({ name, title, quote, text = "" }, save) {
   input.onkeydown = (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) input.form?.requestSubmit();
   };
-  const closed = confirmDialog(oneLine(title), "Save comment", [quote && el("pre", "dim excerpt", quote), input], () => save(input.value));
+  const closed = confirmDialog(oneLine(title), "Save comment", [quote && el("pre", "dim excerpt", quote), input], async () => {
+    await save(input.value);
+    store(name, "");
+  });
   input.focus();
-  if (await closed) store(name, "");
+  await closed;
 }
 
 /**

@@ -9,6 +9,8 @@ import { oneLine } from "./visible.js";
 
 /** The card whose output is shown, until it has ended. */
 let watched = "";
+/** @type {string[]} The user's commands that ran at the last event. None of them takes the place of a later one's output. */
+let wereRunning = [];
 let drawn = "";
 let pollTimer = 0;
 
@@ -57,7 +59,9 @@ const columns = () => Math.floor((byId("console").clientWidth - 24) / 7.6);
 
 on("cards", ({ cards }) => {
   // This also finds a command again after a reload.
-  watched ||= cards.findLast((card) => card.status === "running" && ["user", "web"].includes(card.source) && !card.turn)?.id ?? "";
+  const running = cards.filter((card) => card.status === "running" && ["user", "web"].includes(card.source) && !card.turn).map((card) => card.id);
+  watched ||= running.findLast((id) => !wereRunning.includes(id)) ?? "";
+  wereRunning = running;
   refresh();
 });
 onSubmit(byId("run"), async () => {

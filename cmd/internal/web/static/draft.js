@@ -18,6 +18,9 @@ export class Draft {
   #timer = 0;
   /** @type {{doc: Doc, text: string} | undefined} What the server has. */
   #stored;
+  #storedHere = false;
+  /** The server may no longer have what was stored. */
+  #doubted = false;
 
   /**
    * @param {() => {doc: Doc, text: string} | undefined} current returns the unsaved text, if there is any
@@ -28,13 +31,13 @@ export class Draft {
     this.#stored = stored;
   }
 
-  /** Whether closing the page now would lose nothing. */
-  get safe() {
-    const now = this.#current();
-    return !now || now.text === this.#stored?.text;
+  /** Stores the text again if this page has stored it before, since another page may have replaced or dropped the draft. */
+  renew() {
+    this.#doubted = this.#storedHere;
+    return this.update();
   }
 
-  /** Brings the draft up to date soon. If that fails, the page asks before it is closed. */
+  /** Brings the draft up to date soon. */
   schedule() {
     this.#timer ||= window.setTimeout(() => this.update().catch(() => {}), draftDelayMs);
   }
@@ -43,9 +46,11 @@ export class Draft {
     clearTimeout(this.#timer);
     this.#timer = 0;
     const [now, earlier] = [this.#current(), this.#stored];
-    if (now?.doc === earlier?.doc && now?.text === earlier?.text) return;
+    if (!this.#doubted && now?.doc === earlier?.doc && now?.text === earlier?.text) return;
     if (now) await send("PUT", "ide/drafts", editedDocument(now.doc, now.text));
     if (earlier && earlier.doc.path !== now?.doc.path) await send("DELETE", `ide/drafts?${new URLSearchParams({ path: earlier.doc.path })}`);
     this.#stored = now;
+    this.#storedHere = !!now;
+    this.#doubted = false;
   });
 }

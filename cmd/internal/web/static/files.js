@@ -114,5 +114,6 @@ on("files", ({ paths, all }) => {
 // A card that has just ended may have moved a file that seemed to be deleted.
 on("cards", () => files.forEach((file) => file.missing && file.syncWithDisk()));
 on("workspace", () => files.forEach((file) => file.draft.schedule()));
-document.addEventListener("visibilitychange", () => files.forEach((file) => file.draft.update().catch(() => {})));
-addEventListener("beforeunload", (event) => [...files].some((file) => !file.draft.safe) && event.preventDefault());
+document.addEventListener("visibilitychange", () => files.forEach((file) => file.draft.renew().catch(() => {})));
+// The page asks even if a draft was stored, since another page may have replaced that.
+addEventListener("beforeunload", (event) => unsaved() && event.preventDefault());

@@ -8,6 +8,7 @@ import { restoreTabs, saveCurrent, unsaved } from "./files.js";
 import "./git.js";
 import { refreshHistory } from "./history.js";
 import { focusQueue } from "./queue.js";
+import { restoreReview } from "./review.js";
 import { findFile, search } from "./search.js";
 import { keepTyped } from "./stored.js";
 import { currentTab, show, showPane } from "./tabs.js";
@@ -64,7 +65,7 @@ const keys = [
   ["j, k, l, h, ], [", "In a review: move by line, hunk or file"],
   ["V, m, M, D, S", "Select lines; comment on them or the file; remove; send"],
   ["t, T, s, u", "Take back lines or the hunk; stage; undo a take-back"],
-  ["y, F, z, Z, %", "Mark as seen; list files; unfold some or all; follow a move"],
+  ["y, F, /, z, Z, %", "Mark as seen; list files; search; unfold some or all; follow a move"],
   ["F1", "These keys", help],
 ];
 
@@ -75,6 +76,8 @@ function help() {
 
 /** @param {KeyboardEvent} event */
 function onKey(event) {
+  // A held Enter would press a button, or submit a form, again and again.
+  if (event.key === "Enter" && event.repeat && !(event.target instanceof HTMLTextAreaElement)) event.preventDefault();
   const held = [(event.ctrlKey || event.metaKey) && "Ctrl", event.altKey && "Alt", event.shiftKey && "Shift"];
   const name = [...held.filter(Boolean), event.key?.toUpperCase()].join("+");
   const action = keys.find(([names]) => names.split(", ").includes(name))?.[2];
@@ -97,6 +100,7 @@ function onWorkspaceEvent(root) {
   if (!pageWorkspace.root) {
     pageWorkspace.root = root;
     for (const id of ["message", "commit-message"]) keepTyped(field(id), id);
+    restoreReview();
     restoreTabs();
   }
   if (root === pageWorkspace.root) {

@@ -177,7 +177,8 @@ export class OpenFile {
     this.editor.load(settled, disk.content);
     this.#draw();
     this.editor.focus();
-    await this.save();
+    // The file may have changed again while the dialog was open. A save merges that too.
+    await (this.dirty ? this.save() : this.syncWithDisk());
   }
 
   async #discard() {

@@ -12,6 +12,7 @@ import { Viewport } from "./lazy.js";
 import { ReviewActions } from "./reviewactions.js";
 import { ReviewCursor } from "./reviewcursor.js";
 import { ReviewFile } from "./reviewfile.js";
+import { store, stored } from "./stored.js";
 import { heading, openView } from "./tabs.js";
 import { askToRewind } from "./turns.js";
 
@@ -19,13 +20,18 @@ import { askToRewind } from "./turns.js";
 const keys = {
   j: "down", ArrowDown: "down", k: "up", ArrowUp: "up", l: "nextHunk", ArrowRight: "nextHunk", h: "previousHunk", ArrowLeft: "previousHunk",
   "]": "nextFile", "[": "previousFile",
-  "}": "nextComment", "{": "previousComment", F: "listFiles", Enter: "open", z: "unfold", Z: "unfoldFile", "%": "followMove",
+  "}": "nextComment", "{": "previousComment", F: "listFiles", "/": "search", Enter: "open", z: "unfold", Z: "unfoldFile", "%": "followMove",
   V: "select", m: "comment", M: "commentFile", D: "removeComment", Delete: "removeComment", S: "send", y: "toggleSeen",
   t: "takeBack", T: "takeBackHunk", s: "stage", u: "undo", w: "toggleWhitespace", Y: "toggleWhole", q: "close",
 };
 
 /** The actions that change something at the cursor, and so need the user to have seen it. */
 const guarded = ["takeBack", "takeBackHunk", "stage", "toggleSeen"];
+
+/** The actions that go on while their key is held. */
+const repeating = ["down", "up", "nextHunk", "previousHunk", "nextFile", "previousFile", "nextComment", "previousComment"];
+/** The actions that ask for text. Keys that are typed before their dialog opens are meant for it, and must not act on the review. */
+const askingForText = ["comment", "commentFile", "listFiles", "search"];
 
 export class ReviewView {
   /** @type {Review | undefined} */
@@ -47,6 +53,7 @@ export class ReviewView {
   #owner;
   /** @type {Promise<unknown>} Actions run one after another, so that keys which are typed ahead keep their order. */
   #queue = Promise.resolve();
+  #dialogIsDue = false;
 
   /** @param {{turn?: string, card?: string}} target the working tree, if it is empty */
   constructor(target) {
@@ -71,6 +78,9 @@ export class ReviewView {
     this.#list.addEventListener("click", (event) => this.#onClick(event));
     on("cards", this.refresh, signal);
     on("files", () => this.review?.live && this.refresh(), signal);
+    // This event comes before a reload too, and before a phone puts the page to sleep.
+    document.addEventListener("visibilitychange", () => store("review", node.hidden ? "" : JSON.stringify(target)), { signal });
+    signal.addEventListener("abort", () => store("review", ""));
   }
 
   /** The parameters that name this review in a request. */
@@ -133,6 +143,7 @@ export class ReviewView {
       turn?.running && el("span", "tag running", "running"),
       turn?.rewound_by && el("span", "tag", "rewound"),
       card && el("span", `tag ${card.state}`, card.state),
+      this.#button("Search", "search", "quiet"),
       this.#button(this.#hideWhitespace ? "Show spaces" : "Hide spaces", "toggleWhitespace", "quiet"),
       hasOnlyNew && this.#button(this.#whole ? "Only what is new" : "Whole change", "toggleWhole", "quiet"),
     ];
@@ -173,7 +184,7 @@ export class ReviewView {
       file && [row?.comment ? "Edit" : "Comment", "comment"],
       row && !row.comment && [anchor === undefined ? "Select" : "Unselect", "select"],
       part && verb && [`${verb} ${part.name}`, "takeBack"],
-      part && this.review?.can_stage && ["Stage", "stage"],
+      part && this.review?.can_stage && [`Stage ${this.actions.part(true)?.name}`, "stage"],
       this.actions.takeBacks.length > 0 && ["Undo", "undo"],
     ].filter((each) => Array.isArray(each));
     const state = JSON.stringify(buttons);
@@ -199,7 +210,8 @@ export class ReviewView {
   }
 
   #send() {
-    const read = this.cursor.files.filter(({ listed, readVersion, commented }) => listed.version && !listed.seen && (readVersion === listed.version || commented));
+    const wasRead = (/** @type {ReviewFile} */ file) => file.listed.version === (file.commented ? file.shownVersion : file.readVersion);
+    const read = this.cursor.files.filter((file) => file.listed.version && !file.listed.seen && wasRead(file));
     if (this.review) askToSend(this.review, String(this.query), read.map(({ listed: { path, version } }) => ({ path, version })));
   }
 
@@ -214,6 +226,7 @@ export class ReviewView {
     nextFile: () => this.cursor.moveByFile(1),
     previousFile: () => this.cursor.moveByFile(-1),
     listFiles: () => this.actions.listFiles(),
+    search: () => this.actions.search(),
     open: () => this.actions.open(),
     unfold: () => this.actions.unfold(),
     unfoldFile: () => this.cursor.file?.toggleWholeFile(),
@@ -245,7 +258,10 @@ export class ReviewView {
    */
   #run(action, event) {
     if (event instanceof MouseEvent && event.detail > 0) this.view.body.focus({ preventScroll: true });
+    if (this.#dialogIsDue || (action === "undo" && event.detail > 1)) return;
+    this.#dialogIsDue = askingForText.includes(action);
     const done = this.#queue.then(async () => {
+      if (askingForText.includes(action)) this.#dialogIsDue = false;
       if (guarded.includes(action) && !this.#mayAct(event)) return;
       await this.#handlers[action]();
       // Another line may now be under the finger.
@@ -272,7 +288,7 @@ export class ReviewView {
     const pressesButton = event.key === "Enter" && event.target instanceof HTMLButtonElement;
     if (!action || hasModifier(event) || pressesButton) return;
     event.preventDefault();
-    this.#run(action, event);
+    if (!event.repeat || repeating.includes(action)) this.#run(action, event);
   }
 
   /** @param {MouseEvent} event */
@@ -289,3 +305,6 @@ export class ReviewView {
 
 /** @param {{turn?: string, card?: string}} target the working tree, if it is empty */
 export const openReview = (target) => new ReviewView(target).refresh();
+
+/** Opens the review that was in front when the page was last left. */
+export const restoreReview = () => stored("review") && openReview(JSON.parse(stored("review")));

@@ -1,13 +1,14 @@
 // What the user can do at the cursor of a review.
 
 /** @import { ReviewView } from "./review.js" */
-/** @import { Result, Row } from "./types.js" */
-import { isStale, post, send, toastResult } from "./api.js";
+/** @import { Comment, Result, Row } from "./types.js" */
+import { get, isStale, post, RequestError, send, toastResult } from "./api.js";
 import { writeComment } from "./comments.js";
-import { confirmDialog, dialog } from "./dialogs.js";
+import { confirmDialog } from "./dialogs.js";
 import { counts } from "./diff.js";
-import { el, enableRowKeys, fill, focusRow, plural, row, toast } from "./dom.js";
+import { baseName, el, plural, row, toast } from "./dom.js";
 import { openFile } from "./files.js";
+import { openFinder } from "./finder.js";
 import { isLine } from "./reviewfile.js";
 import { oneLine } from "./visible.js";
 
@@ -17,10 +18,25 @@ import { oneLine } from "./visible.js";
  * @typedef {{name: string, lines?: Record<number, number[]>, out: boolean}} Part
  */
 
+/** @typedef {{path: string, old?: number, new?: number, text: string}} FoundLine */
+
+/**
+ * Cuts a line around a text that it holds in any case. The first piece is short enough to leave the match in sight.
+ * @param {string} line
+ * @param {string} text
+ */
+function excerpt(line, text) {
+  const at = Math.max(line.toLowerCase().indexOf(text.toLowerCase()), 0);
+  const before = line.slice(0, at).trimStart();
+  const shown = [...before].slice(-12).join("");
+  return [shown === before ? before : `…${shown}`, line.slice(at, at + text.length), line.slice(at + text.length, at + text.length + 200)];
+}
+
 export class ReviewActions {
   #view;
   /** @type {string[]} The cards of the take-backs that were made here, oldest first. */
   takeBacks = [];
+  #lastSearch = "";
 
   /** @param {ReviewView} view */
   constructor(view) {
@@ -100,7 +116,7 @@ export class ReviewActions {
     const shown = this.#shownFile;
     const existing = wholeFile ? undefined : row?.comment;
     if (!file) return toast("Choose a line first.");
-    if (existing) return writeComment({ name: `comment ${existing.id}`, title: `Comment on ${shown.path}`, text: existing.text }, (text) => send("PUT", `ide/comments/${existing.id}`, { text }));
+    if (existing) return writeComment({ name: `comment ${existing.id}`, title: `Comment on ${shown.path}`, text: existing.text }, (text) => this.#editComment(existing, shown.version, text));
     const place = wholeFile ? { line: 0, end: 0 } : this.cursor.place;
     const lines = place.line ? `:${place.line}${place.end > place.line ? `-${place.end}` : ""}` : "";
     const quote = place.line ? selected.filter(isLine).map((each) => each.text?.join("")).join("\n") : "";
@@ -109,6 +125,25 @@ export class ReviewActions {
         throw isStale(error) ? new Error(`${error.message}. Cancel, and choose the line again. Your text is kept.`) : error;
       });
     return writeComment({ name: `comment on ${shown.path}`, title: `Comment on ${shown.path}${lines}`, quote }, save);
+  }
+
+  /**
+   * Changes the text of a comment. If that was sent or removed meanwhile, the text becomes a new comment in its place.
+   * @param {Comment} comment
+   * @param {string | undefined} version of the file as it was shown
+   * @param {string} text
+   */
+  async #editComment({ id, path, line, end, old }, version, text) {
+    try {
+      await send("PUT", `ide/comments/${id}`, { text });
+    } catch (error) {
+      if (!(error instanceof RequestError && error.status === 404)) throw error;
+      await this.#post("ide/comments", { path, version, line, end, old, text }).catch((refusal) => {
+        if (!isStale(refusal)) throw refusal;
+        // The file has changed too, so the numbers may now mean other lines.
+        return this.#post("ide/comments", { path, text });
+      });
+    }
   }
 
   async removeComment() {
@@ -156,30 +191,38 @@ export class ReviewActions {
 
   listFiles() {
     const mostRows = 200;
-    const input = el("input", { placeholder: "Part of a path", ariaLabel: "Part of a path", spellcheck: false, autocapitalize: "off" });
-    const list = el("div", "rows");
-    const box = dialog("Files of the review", input, list);
-    const draw = () => {
-      const found = this.cursor.files.filter((file) => file.listed.path.toLowerCase().includes(input.value.toLowerCase()));
+    openFinder("Files of the review", { placeholder: "Part of a path" }, (typed) => {
+      const found = this.cursor.files.filter((file) => file.listed.path.toLowerCase().includes(typed.toLowerCase()));
       const rows = found.slice(0, mostRows).map((file) => {
-        const go = () => {
-          box.close();
-          this.cursor.goTo(file, -1);
-        };
-        return row(file.listed.path, go, el("span", "grow", oneLine(file.listed.path)), file.listed.seen && el("span", "dim", "✓"), counts(file.listed));
+        const { path, seen } = file.listed;
+        return row(path, () => this.cursor.goTo(file, -1), el("span", "grow", oneLine(path)), seen && el("span", "dim", "✓"), counts(file.listed));
       });
-      fill(list, rows, found.length > mostRows && el("p", "empty", "There are more. Type some of the path."));
-    };
-    box.className = "finder";
-    box.onclick = (event) => event.target === box && box.close();
-    input.oninput = draw;
-    input.onkeydown = (event) => {
-      if (event.key !== "Enter" && event.key !== "ArrowDown") return;
-      event.preventDefault();
-      if (event.key === "Enter") list.querySelector("button")?.click();
-      else focusRow(list);
-    };
-    enableRowKeys(list);
-    draw();
+      return [rows, found.length > mostRows && el("p", "empty", "There are more. Type some of the path.")];
+    });
+  }
+
+  search() {
+    openFinder("Search the review", { placeholder: "Text in the changes", value: this.#lastSearch }, async (q) => {
+      this.#lastSearch = q;
+      if (!q) return null;
+      /** @type {{lines: FoundLine[], more: boolean}} */
+      const { lines, more } = await get("ide/review/search", { ...Object.fromEntries(this.#view.query), q });
+      const rows = lines.map((line, i) => {
+        const [before, found, after] = excerpt(line.text, q);
+        const sign = !line.new ? "− " : !line.old ? "+ " : "";
+        const place = el("span", { className: "dim", title: line.path }, oneLine(`${baseName(line.path)}:${line.new ?? line.old}`));
+        return row(String(i), () => this.#goToLine(line), el("code", "grow", sign, before, el("mark", {}, found), after), place);
+      });
+      return [rows.length ? rows : el("p", "empty", "No line of the changes has this text."), more && el("p", "empty", "There are more. Narrow the search.")];
+    });
+  }
+
+  /** @param {FoundLine} line */
+  async #goToLine(line) {
+    const file = this.cursor.files.find((each) => each.listed.path === line.path);
+    if (!file) return;
+    await file.collapse(false);
+    this.cursor.anchor = undefined;
+    this.cursor.goTo(file, file.items.findIndex((each) => isLine(each) && (line.new ? each.new === line.new : each.old === line.old)));
   }
 }

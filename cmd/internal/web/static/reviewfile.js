@@ -77,7 +77,15 @@ export class ReviewFile {
    */
   update(listed, comments, hideWhitespace) {
     const state = JSON.stringify([listed, comments, hideWhitespace]);
-    if (state === this.#state) return;
+    if (state === this.#state) {
+      if (this.block.drawn) this.load(); // the last attempt may have had no connection
+      return;
+    }
+    if (!listed.version) {
+      this.#rows = undefined;
+      this.#loadedQuery = "";
+      this.shownVersion = "";
+    }
     if (listed.seen !== this.listed.seen) this.#collapsed = undefined;
     this.#state = state;
     this.listed = listed;
