@@ -73,6 +73,7 @@ func TestPageReviewsASandboxsCard(t *testing.T) {
 	b := browse(t, d.serve()).setMode("sandbox").press(kb.F6).press("add tax\r").click(".turn button", "Review").decidable("Made in the sandbox").holds("notes.txt", numbered(90))
 	b.click(".review-file .bar .grow", "Hunk 2").click(".review-bar button", "Leave out hunk").sees(".out", "eighty").sees(".review-bar", "Put back hunk").screenshot("sandbox")
 	b.click(".actions button", "Decide").decidable("Accept 3 of 4").click(".accept", "").holds("notes.txt", numbered(90, "line 10.", "line ten.")).holds("cart/cart.go", taxed())
+	b.click(".title button", "Propose again").sees(".view .tag", "pending").decidable("eighty").press("a").holds("notes.txt", numbered(90, "line 10.", "line ten.", "line 80.", "line eighty."))
 }
 
 func TestPageCarriesOutAPlan(t *testing.T) {

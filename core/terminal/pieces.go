@@ -49,7 +49,7 @@ func Pieces(text string, spans []Span) (pieces []Piece) {
 	return pieces
 }
 
-// Pieces returns the last lines, at most count, cut where their style changes.
+// Pieces returns the last lines, at most count, cut where their style changes. It marks a cut.
 func (s *Snapshot) Pieces(count int) (pieces []Piece) {
 	end := s.End()
 	for ; end > s.First; end-- {
@@ -57,7 +57,11 @@ func (s *Snapshot) Pieces(count int) (pieces []Piece) {
 			break
 		}
 	}
-	for number := max(s.First, end-count); number < end; number++ {
+	start := max(s.First, end-count)
+	if start > 0 {
+		pieces = append(pieces, Piece{Text: earlierOutputNote})
+	}
+	for number := start; number < end; number++ {
 		text, spans := s.Line(number)
 		pieces = append(pieces, Pieces(text+"\n", spans)...)
 	}

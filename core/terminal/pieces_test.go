@@ -12,3 +12,10 @@ func TestPiecesKeepColoursAndTheLastStateOfAProgressBar(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestTheLastPiecesOfASnapshotSayThatThereWasMore(t *testing.T) {
+	snapshot := Snapshot{history: []string{"one", "two"}, screen: []string{"three", ""}}
+	if got, want := snapshot.Pieces(2), []Piece{{Text: earlierOutputNote}, {Text: "two\n"}, {Text: "three\n"}}; !slices.Equal(got, want) {
+		t.Errorf("got %+v", got)
+	}
+}

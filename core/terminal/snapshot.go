@@ -40,6 +40,8 @@ func (s *Snapshot) Line(number int) (text string, spans []Span) {
 	return SplitColours(s.screen[number-s.Settled()])
 }
 
+const earlierOutputNote = "[… earlier output is left out …]\n"
+
 // Tail returns the last lines as plain text, as many as fit into limit bytes. It marks a cut.
 func (s *Snapshot) Tail(limit int) string {
 	var lines []string
@@ -55,7 +57,7 @@ func (s *Snapshot) Tail(limit int) string {
 		}
 	}
 	if number >= 0 {
-		lines = append(lines, "[… earlier output is left out …]\n")
+		lines = append(lines, earlierOutputNote)
 	}
 	slices.Reverse(lines)
 	return strings.Join(lines, "")

@@ -285,3 +285,7 @@ func (c *call) cancel(id ide.ID) (*reply, error) {
 func (c *call) withdraw(id ide.ID) (*reply, error) {
 	return resultReply(c.ws.Cards.Overtake(c.ctx, id, source))
 }
+
+func (c *call) proposeAgain(id ide.ID) (*reply, error) {
+	return resultReply(c.ws.Cards.ProposeAgain(c.ctx, id))
+}

@@ -55,4 +55,5 @@ func servesAnEditor(s *testServer) {
 	s.do("POST /api/ide/cards/"+id.String()+"/withdraw", nil)
 	s.do("POST /api/ide/cards/"+id.String()+"/choose", fields{"edits": fields{"a.txt": "typed\n"}}).is("status", string(ide.Error), "kept", "true")
 	s.do("GET /api/ide/cards/"+id.String(), nil).is("detail.state", "withdrawn").says(http.StatusOK, "+typed")
+	s.do("POST /api/ide/cards/"+id.String()+"/repropose", nil).is("status", "pending")
 }

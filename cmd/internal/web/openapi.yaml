@@ -977,6 +977,15 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Result"}
         default: {$ref: "#/components/responses/Refusal"}
+  /api/ide/cards/{id}/repropose:
+    post:
+      operationId: proposeAgain
+      summary: Makes a new card of what a finished card proposed and the files do not have.
+      parameters:
+        - {$ref: "#/components/parameters/id"}
+      responses:
+        "200": {$ref: "#/components/responses/Result"}
+        default: {$ref: "#/components/responses/Refusal"}
   /api/ide/turns:
     get:
       operationId: listTurns

@@ -65,6 +65,9 @@ const takesNothing = (card) => can(card, "choose") && !card.taken;
 /** @param {Detail} card */
 const isReviewable = (card) => card.diffs.length + card.effects.length > 0 || card.plan === "review";
 
+/** @param {Detail} card */
+const hasUnusedWork = (card) => card.plan === "changes" && (["rejected", "withdrawn"].includes(card.status) || !!card.result?.taken);
+
 class CardView {
   /** @type {Detail | undefined} */
   #card;
@@ -217,8 +220,9 @@ class CardView {
           // This disabled button takes the place of Accept, so that a second tap there does nothing.
           el("button", { type: "button", className: "outcome", disabled: true }, card.state),
         ];
+    const again = hasUnusedWork(card) && button("Propose again", (event) => event.detail < 2 && this.#proposeAgain(), "quiet");
     const review = isReviewable(card) && button(["Review", el("kbd", {}, "v")], () => this.#review(), "quiet");
-    fill(this.view.head, heading(card.view.heading, [about, review], actions));
+    fill(this.view.head, heading(card.view.heading, [about, review, again], actions));
     fill(this.#forecast, card.view.findings.map(({ blocks, text }) => el("div", blocks ? "notice failed" : "notice warning", text)));
   }
 
@@ -291,6 +295,11 @@ class CardView {
         throw error;
       }
     });
+  }
+
+  async #proposeAgain() {
+    const { card } = await post(`ide/cards/${this.id}/repropose`);
+    if (card) await openCard(card);
   }
 
   #review() {

@@ -9,6 +9,7 @@
  * @property {string} [card]
  * @property {string} [checkpoint]
  * @property {number} [exit_code]
+ * @property {number} [taken]
  * @property {boolean} [kept]
  * @property {boolean} [stale]
  * @property {boolean} [needs_without_undo]
