@@ -76,39 +76,6 @@ func (d driver) peer(name string, args ...string) func() {
 	}
 }
 
-func BenchmarkProposeAndAccept(b *testing.B) {
-	d := bigTree(b)
-	sources := slices.DeleteFunc(strings.Fields(d.Git("ls-files", "*.go")), func(name string) bool { return strings.Contains(name, "testdata") })
-	for _, files := range []int{200, 2000} {
-		b.Run(fmt.Sprint(files, "-files"), func(b *testing.B) {
-			var ours, git timings
-			for range rounds(b) {
-				// New text each round, so that the store has never seen it.
-				for i := range files {
-					name := sources[i*len(sources)/files]
-					data, err := os.ReadFile(d.Abs(name))
-					d.Check(err)
-					d.Write(name, strings.Replace(string(data), "\n", fmt.Sprintf("\n// round %d\n", len(ours)), 1))
-				}
-				d.Write(".git/change.diff", d.Git("diff")+"\n")
-				d.Git("checkout", "--", ".")
-				// Both start from files that are on the disk, which cost more to replace.
-				d.peer("sync", "-f", ".")()
-				git.time(d.peer("git", "apply", ".git/change.diff"))
-				d.Git("checkout", "--", ".")
-				d.peer("sync", "-f", ".")()
-				d.Check(os.RemoveAll(d.data))
-				d.must("", "cards")
-				ours.time(func() {
-					d.must("", "cards", "accept", strings.TrimSpace(d.must("", "propose", ".git/change.diff").stdout))
-				})
-				d.Git("checkout", "--", ".")
-			}
-			report(b, ours, git, "git-apply")
-		})
-	}
-}
-
 // BenchmarkCommand times `cards accept` on a command that changes nothing, and on one that changes a file.
 func BenchmarkCommand(b *testing.B) {
 	for name, command := range map[string]string{"true": "true", "one-file": "echo >> README.vendor"} {
