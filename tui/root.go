@@ -56,6 +56,7 @@ type root struct {
 	middle, focused *slot
 	overlays        []*overlaySlot
 	preview         *viewer.Model // in the editor's place, or nil
+	paneRows        []string      // the panes as they were last drawn
 	reviewing
 	presence
 	layout

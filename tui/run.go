@@ -9,11 +9,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
 
 	"kazma/core/agent"
 	"kazma/core/ide"
+	"kazma/tui/internal/display"
 	"kazma/tui/internal/pane"
 	"kazma/tui/keymap"
 	"kazma/tui/theme"
@@ -71,7 +73,7 @@ func show(ctx context.Context, build func(work context.Context) *root) (*ide.Wor
 	work, stop := context.WithCancel(ctx)
 	r := build(work)
 	r.openPresence()
-	_, err := newProgram(r, tea.WithContext(ctx)).Run()
+	_, err := display.NewProgram(r, os.Stdout, tea.WithContext(ctx)).Run()
 	if ctx.Err() != nil && !errors.Is(err, tea.ErrProgramPanic) || errors.Is(err, tea.ErrInterrupted) {
 		err = nil // ending by a signal is not an error
 	}

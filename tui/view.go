@@ -36,13 +36,8 @@ func (r *root) rows() []string {
 	rows := make([]string, r.height)
 	// An overlay that covers all panes is drawn in their place.
 	covering := slices.IndexFunc(r.overlays, func(o *overlaySlot) bool { return o.w == r.width && o.h == r.height-2 })
-	for _, s := range slices.SortedStableFunc(slices.Values(r.slots), func(a, b *slot) int { return cmp.Compare(a.x, b.x) }) {
-		if covering >= 0 {
-			break
-		}
-		for i, row := range r.frame(s) {
-			rows[s.y+i] += row
-		}
+	if covering < 0 {
+		r.drawPanes(rows)
 	}
 	for i, o := range r.overlays {
 		if i < covering {
@@ -66,13 +61,36 @@ func (r *root) rows() []string {
 	return rows
 }
 
-func (r *root) frame(s *slot) []string {
+// drawPanes fills rows with the frames of the panes.
+func (r *root) drawPanes(rows []string) {
+	slots := slices.SortedStableFunc(slices.Values(r.slots), func(a, b *slot) int { return cmp.Compare(a.x, b.x) })
+	frames := make([]theme.Frame, len(slots))
+	for i, s := range slots {
+		frames[i] = r.frame(s)
+	}
+	row := make([]byte, 0, 2048)
+	for y := range rows {
+		row = row[:0]
+		for i, s := range slots {
+			row = frames[i].AppendRow(row, y-s.y)
+		}
+		// Keeping the string of a row that has not changed saves most of a keystroke's garbage.
+		if y < len(r.paneRows) && r.paneRows[y] == string(row) {
+			rows[y] = r.paneRows[y]
+		} else {
+			rows[y] = string(row)
+		}
+	}
+	r.paneRows = append(r.paneRows[:0], rows...)
+}
+
+func (r *root) frame(s *slot) theme.Frame {
 	t := r.env.Theme
 	switch {
 	case s.w <= 2 || s.h <= 2:
-		return t.Block(nil, s.w, s.h)
+		return theme.BlankFrame(s.w, s.h)
 	case s == r.middle && r.preview != nil:
-		return t.Frame(r.preview.Title(), r.preview.View(), s.w, s.h, r.preview.HasWholeScreen && len(r.overlays) == 0)
+		return t.NewFrame(r.preview.Title(), r.preview.View(), s.w, s.h, r.preview.HasWholeScreen && len(r.overlays) == 0)
 	}
-	return t.Frame(s.Title(), s.View(), s.w, s.h, s == r.focused && len(r.overlays) == 0)
+	return t.NewFrame(s.Title(), s.View(), s.w, s.h, s == r.focused && len(r.overlays) == 0)
 }

@@ -89,6 +89,14 @@ func (m *Model) Size(path string) int {
 	return 0
 }
 
+// Version returns an open file's text without copying it, or nil. Every edit makes a new one.
+func (m *Model) Version(path string) *rope.Text {
+	if d := m.file(path); d != nil {
+		return d.Text()
+	}
+	return nil
+}
+
 // Text returns a copy of an open file's text, unsaved edits included, decoded as by patch.Decode.
 func (m *Model) Text(path string) (text []byte, open bool) {
 	if d := m.file(path); d != nil {

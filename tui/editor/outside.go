@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"os"
 
 	tea "charm.land/bubbletea/v2"
 
@@ -40,6 +41,7 @@ func (m *Model) openOutside(v *View) {
 					m.ShowError("Cannot open another editor: %v", err)
 					return
 				}
+				command.Stdout = os.Stdout // Bubble Tea's output is not a file, so the editor would get a pipe
 				m.Cmd(tea.ExecProcess(command, func(err error) tea.Msg {
 					return pane.Done(func() { m.backFromOutside(command.Args[0], err) })
 				}))

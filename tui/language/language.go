@@ -4,7 +4,6 @@
 package language
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 	"kazma/core/lsp"
 	"kazma/core/visible"
 	"kazma/tui/internal/pane"
+	"kazma/tui/internal/rope"
 )
 
 const checkDelay = 200 * time.Millisecond
@@ -27,6 +27,7 @@ type Editor interface {
 	Status() (status pane.TabStatus, open bool)
 	Text(path string) (text []byte, open bool)
 	Size(path string) int
+	Version(path string) *rope.Text
 	Paths() []string
 	Word() string
 	ConflictLines(path string) []int
@@ -67,9 +68,9 @@ func (m *Model) Update(msg tea.Msg) {
 	switch msg := msg.(type) {
 	case pane.TextChangedMsg:
 		// Half-typed code is all errors, so the check waits for a pause.
-		was, _ := m.text(msg.Path)
+		was := m.editor.Version(msg.Path)
 		m.After(checkDelay, func() {
-			if now, _ := m.text(msg.Path); bytes.Equal(now, was) {
+			if m.editor.Version(msg.Path) == was {
 				m.check(msg.Path)
 			}
 		})

@@ -3,8 +3,8 @@ package theme
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
-	"charm.land/lipgloss/v2"
 	"github.com/charmbracelet/x/ansi"
 )
 
@@ -12,7 +12,41 @@ import (
 func Spaces(width int) string { return strings.Repeat(" ", max(width, 0)) }
 
 // Width returns how many cells s takes. Styles take none.
-func (t *Theme) Width(s string) int { return t.Method.StringWidth(ComposeHangul(s)) }
+func (t *Theme) Width(s string) int {
+	if width, simple := simpleWidth(s); simple {
+		return width
+	}
+	return t.Method.StringWidth(ComposeHangul(s))
+}
+
+// simpleWidth measures a text that holds only styles, printable ASCII, box
+// drawing and the file tree's arrows, as most do. Each such character takes one cell.
+func simpleWidth(s string) (width int, simple bool) {
+	for i := 0; i < len(s); {
+		switch c := s[i]; {
+		case c >= ' ' && c <= '~':
+			i++
+			width++
+		case strings.HasPrefix(s[i:], "\x1b["):
+			i += 2
+			for i < len(s) && s[i] >= '0' && s[i] <= ';' {
+				i++
+			}
+			if i == len(s) || s[i] != 'm' {
+				return 0, false
+			}
+			i++
+		default:
+			r, size := utf8.DecodeRuneInString(s[i:])
+			if (r < '─' || r > '╿') && r != '▸' && r != '▾' {
+				return 0, false
+			}
+			i += size
+			width++
+		}
+	}
+	return width, true
+}
 
 // Fit makes a row of s, which may hold styles, padding it or cutting it with an ellipsis.
 func (t *Theme) Fit(s string, width int) string {
@@ -132,45 +166,6 @@ func (t *Theme) Title(name string, focused bool) string {
 		return t.Accent.With(Bold).Render(name)
 	}
 	return t.Muted.Render(name)
-}
-
-// TitleInset is the column of a frame at which its title starts. A title has
-// the frame's width less twice this.
-const TitleInset = 2
-
-// Frame draws a border with a styled title around body, giving height rows of
-// width cells. The rows of body must be width-2 wide and are not measured;
-// missing ones are blank. Where there is no colour to show focus, the focused
-// frame is drawn with heavy lines.
-func (t *Theme) Frame(title string, body []string, width, height int, focused bool) []string {
-	if width < 2 || height < 2 {
-		return t.Block(nil, width, height)
-	}
-	b := lipgloss.RoundedBorder()
-	style := t.Border
-	if focused {
-		style = t.BorderFocused
-		if style.Fg == 0 {
-			b = lipgloss.ThickBorder()
-		}
-	}
-	inner := width - 2
-	label := ""
-	if title != "" && inner > 2 {
-		label = " " + t.Shorten(title, inner-2) + " "
-	}
-	rows := make([]string, height)
-	rows[0] = style.Render(b.TopLeft) + label + style.Render(strings.Repeat(b.Top, max(inner-t.Width(label), 0))+b.TopRight)
-	side := style.Render(b.Left)
-	for i := range height - 2 {
-		if i < len(body) {
-			rows[i+1] = side + body[i] + side
-		} else {
-			rows[i+1] = side + Spaces(inner) + side
-		}
-	}
-	rows[height-1] = style.Render(b.BottomLeft + strings.Repeat(b.Bottom, inner) + b.BottomRight)
-	return rows
 }
 
 // Beside joins blocks of equal height from left to right. Empty blocks are skipped.

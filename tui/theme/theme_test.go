@@ -7,6 +7,7 @@ import (
 
 	tea "charm.land/bubbletea/v2"
 	"github.com/charmbracelet/colorprofile"
+	"github.com/charmbracelet/x/ansi"
 )
 
 func named(t *testing.T, name string, environ ...string) *Theme {
@@ -84,5 +85,20 @@ func TestTypingReplacesSelectedText(t *testing.T) {
 	p.Update(tea.PasteMsg{Content: "ew"})
 	if p.Value() != "new" {
 		t.Errorf("got %q", p.Value())
+	}
+}
+
+func TestWidthAgreesWithTheTerminalsMeasure(t *testing.T) {
+	th := named(t, "dark")
+	texts := []string{"", "plain ~", "▸ ▾", "a\u0301", "─\u0301", "1\ufe0f\u20e3", "\x1b[", "\x1b[1", "\x1b[2Jx", "\x1b[4:3mx", "\t\x7f", "\xe2\x94", th.Badge.Render("a │")}
+	for r := '─' - 1; r <= '╿'+1; r++ {
+		texts = append(texts, string(r))
+	}
+	for _, th.Method = range []ansi.Method{ansi.WcWidth, ansi.GraphemeWidth} {
+		for _, text := range texts {
+			if got, want := th.Width(text), th.Method.StringWidth(text); got != want {
+				t.Errorf("%q is %d wide, want %d", text, got, want)
+			}
+		}
 	}
 }
