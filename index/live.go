@@ -128,12 +128,14 @@ func (x *Index) readInBackground(unread <-chan struct{}) {
 		first := x.firstBuild.Load()
 		reported, slow := time.Now(), first
 		_, _ = x.build(x.lifetime, files, max(1, runtime.GOMAXPROCS(0)-1), func(p Progress) {
-			if p.Done < p.Total {
+			due := time.Since(reported) >= reportEvery
+			slow = slow || due
+			// The end of a quick build is not announced, so its progress must not show either.
+			if slow && p.Done < p.Total {
 				x.progress.Store(&p)
 			}
-			if time.Since(reported) >= reportEvery {
+			if due {
 				reported = time.Now()
-				slow = true
 				x.feed.publish(Change{Progress: true})
 			}
 		})
