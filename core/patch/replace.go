@@ -38,7 +38,7 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		return Result{}, errors.New("old_string and new_string are the same (line endings aside), so nothing would change")
 	}
 	flat, needle := convert(text, lf), []byte(toLF(old))
-	step, limit := 1, maxListed+1
+	step, limit := 1, maxListed+2 // the first two matches may share a line
 	if all {
 		step = max(1, len(needle))
 		limit = len(flat) + 1
@@ -51,6 +51,11 @@ func Replace(content []byte, old, new string, all bool) (Result, error) {
 		}
 		at += i
 		spans = append(spans, [2]int{at, at + len(needle)})
+		if !all && len(spans) > 1 {
+			// The error lists lines, so further matches in this one add nothing.
+			rest, _, _ := bytes.Cut(flat[at:], []byte("\n"))
+			at += len(rest)
+		}
 	}
 
 	var notes []string

@@ -43,6 +43,7 @@ func TestReplace(t *testing.T) {
 		{name: "all does not overlap", file: "aaa", old: "aa", new: "b", all: true, want: "ba"},
 		{name: "overlapping matches count", file: "aaa", old: "aa", new: "b", want: "!more than once, at line 1"},
 		{name: "many matches", file: strings.Repeat("x\n", 50), old: "x", new: "y", want: "!9, 10 and more"},
+		{name: "many matches, several in a line", file: strings.Repeat("xx\n", 11), old: "x", new: "y", want: "!9, 10 and more"},
 		{name: "backslashes", file: "p", old: "p", new: `\1\n\\`, want: `\1\n\\`},
 		{name: "BOM sent too", file: bom + "a\n", old: bom + "a", new: bom + "b", want: bom + "b\n"},
 		{name: "UTF-16 takes any text", file: utf16LE("a\r\n"), old: "a", new: "日\n本", want: utf16LE("日\r\n本\r\n")},
