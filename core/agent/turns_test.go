@@ -292,3 +292,43 @@ func TestATakeBackInTheWorkingTreeBelongsToTheTurnThatMadeTheLines(t *testing.T)
 	s.Check(err)
 	equal(t, "a.txt", string(text), "mine\n"+tenLines)
 }
+
+func TestTheAgentIsNotToldOfATakeBackThatWasUndone(t *testing.T) {
+	t.Parallel()
+	s := newScripted(t, "a.txt", tenLines)
+	first := s.turn("first", replace("a.txt", "2\n", "two\n"))
+	review, err := s.W.Reviews.Open(s.Ctx, ide.Target{Turn: first.Turn})
+	s.Check(err)
+	takenBack := s.Is(s.W.Reviews.TakeBack(s.Ctx, review, review.Files[0], nil), ide.OK)
+	s.Is(s.W.Checkpoints.Undo(s.Ctx, takenBack.Checkpoint), ide.OK)
+	s.turn("second")
+	s.lacks(s.lastRequest(), "The user changed files")
+}
+
+func TestUndoAndTakeBackFollowARename(t *testing.T) {
+	t.Parallel()
+	for name, reverse := range map[string]func(s *scripted, turn ide.ID) ide.Result{
+		"undo": func(s *scripted, _ ide.ID) ide.Result { return s.W.Checkpoints.Undo(s.Ctx, s.proposals()[0].ID) },
+		"take back": func(s *scripted, turn ide.ID) ide.Result {
+			review, err := s.W.Reviews.Open(s.Ctx, ide.Target{Turn: turn})
+			s.Check(err)
+			return s.W.Reviews.TakeBack(s.Ctx, review, review.Files[0], nil)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newScripted(t, "a.txt", tenLines)
+			first := s.turn("first", replace("a.txt", "2\n", "two\n"))
+			s.Apply("file_move", "from", "a.txt", "to", "b.txt")
+			s.Apply("file_move", "from", "b.txt", "to", "c.txt")
+			s.Apply("file_append", "path", "c.txt", "content", "mine\n")
+			s.Is(reverse(s, first.Turn), ide.OK, "c.txt")
+			s.Holds("c.txt", tenLines+"mine\n")
+
+			review, err := s.W.Reviews.Open(s.Ctx, ide.Target{Turn: first.Turn})
+			s.Check(err)
+			equal(t, "files left in the turn", len(review.Files), 0)
+			s.turn("second")
+			s.Says(s.lastRequest(), "The user changed files", "c.txt", "-two")
+		})
+	}
+}

@@ -202,15 +202,12 @@ func (p *placer) read(name string) *changeset.File {
 
 // movedByCards follows a file through the moves that Kazma has made.
 func (p *placer) movedByCards(ctx context.Context, stored store.Comment) currentFile {
-	visited := map[string]bool{"": true}
-	for name := stored.Path; !visited[name]; {
-		visited[name] = true
-		if state := p.read(name); state != nil {
-			return currentFile{name, state}
-		}
-		name, _ = p.space.MovedTo(ctx, name, stored.Created) // after a failure the name is ""
-	}
-	return currentFile{}
+	var state *changeset.File
+	name := p.space.FollowMoves(ctx, stored.Path, stored.Created, func(path string) bool {
+		state = p.read(path)
+		return state != nil
+	})
+	return currentFile{name, state}
 }
 
 // movedByOthers looks for a file among those that are new since the comment was written, by its content.

@@ -61,19 +61,13 @@ func (f Files) Sync(ctx context.Context, edited EditedDocument) (Synced, error) 
 }
 
 // follow reads the file of a document, wherever cards have moved it since.
-func (f Files) follow(ctx context.Context, doc Document) (Document, error) {
-	tried := map[string]bool{}
-	for name := doc.Path; ; {
-		tried[name] = true
-		now, err := f.Document(ctx, name)
-		if !errors.Is(err, fs.ErrNotExist) {
-			return now, err
-		}
-		name, _ = f.MovedTo(ctx, name, doc.ReadAt) // after an error the file counts as deleted
-		if name == "" || tried[name] {
-			return Document{}, err
-		}
-	}
+func (f Files) follow(ctx context.Context, doc Document) (now Document, err error) {
+	err = fs.ErrNotExist
+	f.space.FollowMoves(ctx, doc.Path, doc.ReadAt, func(path string) bool {
+		now, err = f.Document(ctx, path)
+		return !errors.Is(err, fs.ErrNotExist)
+	})
+	return now, err
 }
 
 // SaveDocument is Save for an editor that holds documents.

@@ -3,6 +3,7 @@ package ide
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kazma/core/internal/approval"
@@ -24,18 +25,40 @@ type News struct {
 }
 
 // News returns what the user has undone, restored, rewound or taken back of an agent's work after
-// a position, oldest first. Position 0 is the start. Secrets are masked in it.
+// a position, oldest first. Position 0 is the start. Secrets are masked in it. An action
+// that has been undone again is left out.
 func (t Turns) News(ctx context.Context, work Work, position int64) ([]News, error) {
 	if len(work.Turns)+len(work.Cards) == 0 {
 		return nil, nil
 	}
 	actions, err := t.queue.TakenBack(ctx, work, position)
 	var news []News
-	for _, action := range actions {
+	for _, action := range withoutCancelled(actions) {
 		text := t.registry.Clip(t.registry.Mask(ctx, t.describe(ctx, action)))
 		news = append(news, News{Card: action.Card.ID, Text: text, Listed: t.listed(ctx, action.Card), Position: action.Card.Sequence})
 	}
+	if len(news) > 0 {
+		news[len(news)-1].Position = actions[len(actions)-1].Card.Sequence
+	}
 	return news, err
+}
+
+// withoutCancelled leaves out each action that a later one of them has undone, together with that undo.
+// The files are then as the agent knows them.
+func withoutCancelled(actions []approval.TakenBack) []approval.TakenBack {
+	byCard := map[ID]approval.TakenBack{}
+	for _, action := range actions {
+		byCard[action.Card.ID] = action
+	}
+	cancelled := map[ID]bool{}
+	for _, action := range actions {
+		undo, found := byCard[action.Card.UndoneBy]
+		if found && len(undo.Changes.Paths()) == len(action.Changes.Paths()) {
+			cancelled[action.Card.ID] = true
+			cancelled[undo.Card.ID] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(actions), func(action approval.TakenBack) bool { return cancelled[action.Card.ID] })
 }
 
 // listed words a take-back as a comments Message does. For any other action it returns "".

@@ -176,3 +176,9 @@ func (s seenFinder) sinceSeen(ctx context.Context, file ReviewFile) *ReviewFile 
 	}
 	return news
 }
+
+// ShowsOnlyNew reports whether a front end draws file.SinceSeen in place of one of the review's files. Whole says
+// that the user has asked for whole changes. A pending card is always whole, since all of it would be written.
+func (r Review) ShowsOnlyNew(file ReviewFile, whole bool) bool {
+	return file.SinceSeen != nil && !whole && !r.CanLeaveOut
+}

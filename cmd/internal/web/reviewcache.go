@@ -37,7 +37,7 @@ func newOpenedReview(key reviewKey, review ide.Review) *openedReview {
 	r := &openedReview{Review: review, key: key, indexes: map[string]int{}}
 	var hunks [][]patch.Hunk
 	for i, file := range review.Files {
-		if file.SinceSeen != nil && !key.whole && !review.CanLeaveOut {
+		if review.ShowsOnlyNew(file, key.whole) {
 			file = *file.SinceSeen
 		}
 		r.shown = append(r.shown, file)

@@ -32,7 +32,7 @@ func (c *call) review() (*reply, error) {
 		diff, whole := drawnDiff(file), review.Files[i]
 		files[i] = listedFile{
 			Path: file.Path, Version: review.versions[i], Labels: diff.Labels, Notes: diff.Notes, Added: diff.Added, Removed: diff.Removed,
-			Seen: whole.Seen, OnlyNew: whole.SinceSeen != nil && !review.key.whole && !review.CanLeaveOut, LeftOut: file.LeftOut(),
+			Seen: whole.Seen, OnlyNew: review.ShowsOnlyNew(whole, review.key.whole), LeftOut: file.LeftOut(),
 		}
 		for _, hunk := range diff.Hunks {
 			files[i].Rows += 1 + len(hunk.Lines)

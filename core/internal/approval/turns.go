@@ -17,11 +17,26 @@ func (q *Queue) TurnChanges(ctx context.Context, id store.ID) (changeset.Set, er
 	if err != nil {
 		return nil, err
 	}
-	net, err := q.addUp(ctx, cards, nil)
+	renames, err := q.renamesBeforeTakeBacks(ctx, cards)
+	if err != nil {
+		return nil, err
+	}
+	net, err := q.addUp(ctx, cards, renames)
 	if err != nil {
 		return nil, err
 	}
 	return net.Changes(), nil
+}
+
+// renamesBeforeTakeBacks returns the renames between the first of a turn's cards and its last, if that is a
+// take-back. A take-back follows a renamed file, so it cancels the turn's change only under the new name.
+func (q *Queue) renamesBeforeTakeBacks(ctx context.Context, cards []store.Card) ([]store.Rename, error) {
+	if len(cards) < 2 || cards[len(cards)-1].Tool != store.TakeBackTool {
+		return nil, nil
+	}
+	last := cards[len(cards)-1]
+	renames, err := q.space.Turns.Renames(ctx, last.Tree, cards[0].Sequence)
+	return slices.DeleteFunc(renames, func(r store.Rename) bool { return r.Sequence > last.Sequence }), err
 }
 
 // addUp adds up the checkpoints of cards, which are in order, and follows the renames among and after them.

@@ -100,6 +100,9 @@ func (x *executor) undo(ctx context.Context, guard *workspace.Guard, id store.ID
 		return Failure(fmt.Errorf("what card %s changed in git has changed again since, or git has removed it, so there is nothing to undo", id))
 	}
 	fitted := disk.Fit(guard, store.Reversal, plan.Changes)
+	if x.followMoves(ctx, guard, plan.Changes, fitted.Conflicts) {
+		fitted = disk.Fit(guard, store.Reversal, plan.Changes)
+	}
 	if len(fitted.Conflicts) == 0 && len(fitted.Changes.Paths()) == 0 && !onlyTurns && !onlyGit {
 		return Failure(x.nothingToUndo(ctx, card))
 	}

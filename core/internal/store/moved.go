@@ -18,3 +18,17 @@ func (w *Space) MovedTo(ctx context.Context, name string, since time.Time) (stri
 	}
 	return paths[0], nil
 }
+
+// FollowMoves returns the path that a file of the main tree has now, after the moves that cards have made
+// since a time. That is the first path on its way for which exists is true, or "" if there is none.
+func (w *Space) FollowMoves(ctx context.Context, name string, since time.Time, exists func(path string) bool) string {
+	visited := map[string]bool{"": true}
+	for !visited[name] {
+		if exists(name) {
+			return name
+		}
+		visited[name] = true
+		name, _ = w.MovedTo(ctx, name, since) // after a failure the name is "", and the file counts as deleted
+	}
+	return ""
+}

@@ -75,13 +75,15 @@ func (s Turns) TakeBacks(ctx context.Context, work Work, sequence int64) ([]Take
 			SELECT id, sequence FROM cards WHERE sequence > 0
 				AND id IN (SELECT id FROM cards WHERE turn IN (SELECT value FROM json_each(?2)) UNION SELECT value FROM json_each(?3))
 		), own (path, sequence) AS MATERIALIZED (
-			SELECT path, min(sequence) FROM work JOIN changes ON card = id AND role = ?1 GROUP BY path
+			-- An undo has followed a file that was renamed, so its paths count too.
+			SELECT path, min(work.sequence) FROM work CROSS JOIN cards USING (id)
+			CROSS JOIN changes ON card IN (id, undone_by) AND role = ?1 GROUP BY path
 		)
 		-- The cross joins fix the order, so the files are read only if there is such a card.
 		SELECT DISTINCT cards.id, changes.path FROM cards INDEXED BY cards_by_sequence
 		CROSS JOIN changes ON card = cards.id AND role = ?1
 		CROSS JOIN json_each(json_array(changes.path, moved_from)) AS name CROSS JOIN own ON own.path = name.value
-		WHERE workspace = ?4 AND cards.sequence > max(?5, (SELECT min(sequence) FROM work)) AND cards.sequence > own.sequence AND status = ?6
+		WHERE workspace = ?4 AND cards.sequence > max(?5, (SELECT min(sequence) FROM work)) AND cards.sequence >= own.sequence AND status = ?6
 			AND tool IN ('undo', 'restore', 'rewind', 'take_back', 'git_discard')
 		ORDER BY cards.sequence, position`, Checkpointed, idList(work.Turns), idList(work.Cards), s.space.id, sequence, Applied)
 }

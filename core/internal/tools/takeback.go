@@ -73,7 +73,11 @@ func checkRestorable(change changeset.Change) error {
 // reversal returns the change that takes back some lines. The queue merges it into the file as it is now.
 func (c *call) reversal(shown Shown, record store.TakenBack) (changeset.Change, error) {
 	change := shown.Diff.Change()
-	target, err := c.guard.Exact(change.Path, workspace.Write)
+	reversal := changeset.Change{Path: change.Path, Before: change.After, After: change.Before}
+	if change.From == "" {
+		reversal = c.queue.FollowMove(c.ctx, c.guard, reversal)
+	}
+	target, err := c.guard.Exact(reversal.Path, workspace.Write)
 	if err != nil {
 		return change, err
 	}
@@ -85,7 +89,6 @@ func (c *call) reversal(shown Shown, record store.TakenBack) (changeset.Change, 
 	if err != nil {
 		return change, err
 	}
-	reversal := changeset.Change{Path: change.Path, Before: change.After, After: change.Before}
 	if earlier != nil {
 		reversal.Before = change.Revert(earlier)
 	}

@@ -106,7 +106,7 @@ func (r Reader) open(ctx context.Context, target ide.Target) (Changes, error) {
 	lines := 0
 	for _, file := range opened.Files {
 		lines += file.Added + file.Removed
-		if file.SinceSeen != nil && !r.showWhole && !opened.CanLeaveOut {
+		if opened.ShowsOnlyNew(file, r.showWhole) {
 			c.Files = append(c.Files, File{ReviewFile: *file.SinceSeen, onlyNew: true})
 		} else {
 			c.Files = append(c.Files, File{ReviewFile: file})
