@@ -13,7 +13,7 @@ import (
 	"kazma/tui/sandboxes"
 )
 
-// commands are the global actions, besides those that focus a pane.
+// commands are the actions that the root performs itself, besides those that focus a pane.
 func (r *root) commands() map[keymap.Action]func() {
 	e := r.env
 	// instead returns a command that closes any open overlays before it opens its own.
@@ -60,6 +60,7 @@ func (r *root) commands() map[keymap.Action]func() {
 		keymap.Mark:              r.mark,
 		keymap.ClearMark:         r.clearMark,
 		keymap.Help:              r.toggleHelp,
+		keymap.ListClose:         r.dismissOverlay,
 		keymap.ZoomPane:          func() { r.zoomed = !r.zoomed },
 		keymap.HidePane:          r.hide,
 		keymap.GrowPane:          func() { r.resize(1) },

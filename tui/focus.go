@@ -80,6 +80,19 @@ func (r *root) Close(o pane.Overlay) {
 	o.SetFocused(false)
 }
 
+// dismissOverlay closes the top overlay, whatever is selected or searched for in it.
+func (r *root) dismissOverlay() {
+	if len(r.overlays) == 0 {
+		return
+	}
+	top := r.overlays[len(r.overlays)-1].Overlay
+	if review, ok := top.(*viewer.Review); ok {
+		review.Dismiss()
+		return
+	}
+	r.Close(top)
+}
+
 func (r *root) closeOverlays() {
 	for len(r.overlays) > 0 {
 		r.Close(r.overlays[0].Overlay)

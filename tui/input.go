@@ -22,9 +22,17 @@ type input struct {
 func (r *root) lookup(key tea.KeyPressMsg) keymap.Action {
 	active, _ := r.active()
 	for _, scope := range append([]keymap.Scope{keymap.Global}, active.Scopes()...) {
-		if action := r.env.Keys.Lookup(scope, key); action != "" {
+		action := r.env.Keys.Lookup(scope, key)
+		if action == keymap.ListClose && len(r.overlays) == 0 {
+			return ""
+		}
+		if action != "" {
 			return action
 		}
+	}
+	// The key that lists the turns works wherever nothing is typed, since a connected agent has no chat.
+	if slices.Contains(active.Scopes(), keymap.List) && r.env.Keys.Lookup(keymap.Chat, key) == keymap.ChatTurns {
+		return keymap.ListTurns
 	}
 	return ""
 }

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/dustin/go-humanize"
-
 	"kazma/core/agent"
 	"kazma/core/ide"
 	"kazma/tui/internal/pane"
@@ -32,8 +30,8 @@ func (m *Model) PickTurn() {
 			var items []pane.Item
 			for _, turn := range turns {
 				items = append(items, pane.Item{
-					Label: turn.ID.String() + " " + agent.Headline(turn.Prompt), Keywords: turn.Source,
-					Detail: agent.DescribeTurn(turn) + " · " + humanize.Time(turn.Started), Do: func() { m.askAboutTurn(turn) },
+					Label: turnLabel(turn), Keywords: turn.Source,
+					Detail: agent.DescribeTurn(turn) + " · " + pane.Age(m.Now, turn.Started), Do: func() { m.askAboutTurn(turn) },
 				})
 			}
 			switch {
@@ -48,6 +46,15 @@ func (m *Model) PickTurn() {
 	})
 }
 
+// turnLabel gives a turn's id and prompt, and the name of its agent if that is a connected one.
+func turnLabel(turn ide.Turn) string {
+	label := turn.ID.String() + " "
+	if name, connected := ide.ConnectedAgent(turn.Source); connected {
+		label += name + ": "
+	}
+	return label + agent.Headline(turn.Prompt)
+}
+
 // askAboutTurn offers to review a turn or to rewind it, and says what a rewind would take back.
 func (m *Model) askAboutTurn(turn ide.Turn) {
 	m.Await(func(ctx context.Context) func() {
@@ -57,12 +64,14 @@ func (m *Model) askAboutTurn(turn ide.Turn) {
 			offer := func(key, label string, scope ide.RewindScope) {
 				choices = append(choices, pane.Choice{Key: key, Label: label, Do: func() { m.rewind(turn, scope) }})
 			}
-			_, connected := ide.ConnectedAgent(turn.Source) // such an agent keeps its conversation itself
+			name, connected := ide.ConnectedAgent(turn.Source) // such an agent keeps its conversation itself
 			if err == nil && preview.Obstacle == nil && (len(preview.Files) > 0 || preview.Move != "") {
-				if !connected {
+				if connected {
+					offer("r", "rewind the files; "+name+" keeps its conversation", ide.OnlyFiles)
+				} else {
 					offer("r", "rewind the files and the conversation", ide.FilesAndConversation)
+					offer("f", "rewind only the files", ide.OnlyFiles)
 				}
-				offer("f", "rewind only the files", ide.OnlyFiles)
 			}
 			text := preview.String()
 			if err != nil {

@@ -15,6 +15,15 @@ import (
 	"kazma/tui/keymap"
 )
 
+// joinOrResume starts a merge or a rebase. While an operation is in progress, it offers how that can go on.
+func (m *Model) joinOrResume() {
+	if m.status.Operation != "" {
+		m.askHowToResume()
+		return
+	}
+	m.pickOtherBranch("Merge or rebase", m.mergeOrRebase)
+}
+
 func (m *Model) mergeOrRebase(branch string) {
 	current := cmp.Or(m.status.Branch, "HEAD")
 	m.Ask("Join "+current+" and "+branch, "A merge keeps every commit as it is. A rebase makes those of "+current+" again, after those of "+branch+".",
@@ -50,7 +59,7 @@ func (m *Model) showConflicts() {
 	m.cursorMoved(1)
 	next := fmt.Sprintf("They come from your stashed changes, which stay in the stash (%s) until you drop them.", m.Keys.Key(keymap.GitStashes))
 	if m.status.Operation != "" {
-		next = fmt.Sprintf("%s then continues or aborts the %s.", m.Keys.Key(keymap.GitResume), m.status.Operation)
+		next = fmt.Sprintf("%s then continues or aborts the %s.", m.Keys.Key(keymap.GitJoin), m.status.Operation)
 	}
 	m.ShowError("Git stopped at conflicts in %s. In the git pane, %s opens a file, and %s stages it once it is resolved. %s",
 		gitaction.List(m.conflicts(), ", "), m.Keys.Key(keymap.GitOpen), m.Keys.Key(keymap.GitStage), next)
@@ -75,10 +84,6 @@ func (m *Model) describeOperation() string {
 // askHowToResume offers what can be done with the operation in progress.
 func (m *Model) askHowToResume() {
 	operation := m.status.Operation
-	if operation == "" {
-		m.Notify("No merge, rebase, cherry-pick or revert is in progress")
-		return
-	}
 	text := "No conflict is left."
 	choices := []pane.Choice{{Key: "c", Label: "continue", Do: func() { m.continueOperation(false) }}}
 	if conflicts := m.conflicts(); len(conflicts) > 0 {
@@ -99,7 +104,7 @@ func (m *Model) saysResumed() func() string {
 		if m.status.Operation == "" {
 			return "The " + operation + " is finished"
 		}
-		return fmt.Sprintf("The %s has stopped again: %s continues it", m.describeOperation(), m.Keys.Key(keymap.GitResume))
+		return fmt.Sprintf("The %s has stopped again: %s continues it", m.describeOperation(), m.Keys.Key(keymap.GitJoin))
 	}
 }
 

@@ -46,7 +46,7 @@ func (m *Model) View() []string {
 	case len(m.rows) == 0 && m.status.Unborn:
 		rows = m.EmptyState(m.Width, height, "No commits yet", "New files show here")
 	case len(m.rows) == 0 && m.status.Operation != "":
-		rows = m.EmptyState(m.Width, height, "Nothing to resolve", m.Keys.Key(keymap.GitResume)+" here continues")
+		rows = m.EmptyState(m.Width, height, "Nothing to resolve", m.Keys.Key(keymap.GitJoin)+" here continues")
 	case len(m.rows) == 0 && m.loaded:
 		rows = m.EmptyState(m.Width, height, "No changes", m.Keys.Key(keymap.GitLog)+" here shows the log")
 	default:
@@ -107,13 +107,16 @@ func (m *Model) actionHints() (hints []keymap.Hint) {
 		add(keymap.GitDiscard, "take a side")
 	}
 	if m.status.Operation != "" {
-		add(keymap.GitResume, "continue or abort")
+		add(keymap.GitJoin, "continue or abort")
 	}
-	if len(m.rows) == 0 {
+	if len(m.rows) == 0 && m.status.Operation == "" {
 		return append(hints, m.Keys.HintsFor(keymap.GitLog, keymap.GitBranches, keymap.GitPull, keymap.GitPush, keymap.GitFetch, keymap.GitAmend, keymap.GitJoin)...)
 	}
-	if m.current().entry.Conflicted {
+	if len(m.rows) == 0 || m.current().entry.Conflicted {
 		return hints
+	}
+	if m.status.Operation != "" {
+		return append(hints, m.Keys.HintsFor(keymap.GitStage, keymap.GitStageHunk, keymap.GitStageAll, keymap.GitDiscard, keymap.GitCommit)...)
 	}
 	return append(hints, m.Keys.Hints(keymap.Git)...)
 }

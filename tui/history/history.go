@@ -235,12 +235,11 @@ func (m *Model) bar(width int) []string {
 	}
 	t := m.Theme
 	c := m.cards[m.List.Index()]
-	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, review.Label(c), c.Source, c.Status)
-	if c.DecidedBy != "" {
-		about += " by " + c.DecidedBy
-	}
+	about := fmt.Sprintf("Card %s: %s from %s, %s", c.ID, review.Label(c), c.Source, review.State(c))
 	if c.UndoneBy != 0 {
-		about += ", undone by " + c.UndoneBy.String()
+		about += " by card " + c.UndoneBy.String()
+	} else if c.DecidedBy != "" {
+		about += " by " + c.DecidedBy
 	}
 	showing := "The card as it was proposed"
 	switch {

@@ -37,11 +37,11 @@ func approvalsSection() Section {
 		bind(PreviousCard, "shift+tab p", "Go to the previous card", ""),
 		bind(AlwaysAllow, "A", "Run the command, and always allow it", "always allow"),
 		bind(ToggleConfinement, "!", "Lift the command's confinement, or put it back", "unconfine"),
-		bind(CancelCommand, "c", "Cancel the running command", "cancel"),
+		bindYielding(CancelCommand, "c ctrl+c", "Cancel the running command", "cancel"),
 		bind(ReviewCard, "R", "Restore hunks of what the command changed", "restore"),
 		bind(DismissCard, "x", "Dismiss the finished command", "dismiss"),
 		bindYielding(RunInSandbox, "$", "Run a command in the card's sandbox", "try"),
-		bindYielding(ShellInSandbox, "s", "Open a shell in the card's sandbox", "shell"),
+		bindYielding(ShellInSandbox, "X", "Open a shell in the card's sandbox", "shell"),
 		bind(OpenHunk, "enter", "Open the file at the hunk", ""),
 	}}
 }

@@ -28,11 +28,11 @@ func (a Action) Effect() Effect {
 	case LogSearch, FilesHistory, DiffHistory,
 		Reject, RunInSandbox, SandboxRun, FilesNew, FilesRename, FilesDelete, AddReadRoot, AddWriteRoot,
 		GitDiscard, GitDiscardHunk, GitCommit, GitBranches, GitLog, GitPush,
-		GitAmend, GitReword, GitFixup, GitUndoCommit, GitStash, GitStashes, GitJoin, GitResume, LogReword, LogFixup, LogRevert, LogCherryPick, LogBranch, SendComments, ListFiles:
+		GitAmend, GitReword, GitFixup, GitUndoCommit, GitStash, GitStashes, GitJoin, LogReword, LogFixup, LogRevert, LogCherryPick, LogBranch, SendComments, ListFiles:
 		return Opens
 	case NextCard, PreviousCard, OpenHunk, SandboxOpen, GitOpen, HistoryCompare, PickerClose,
 		LogReview, LogCopyID, LogPageDown, LogPageUp,
-		ReviewOpen, ReviewPageDown, ReviewNextMatch, ReviewClose,
+		ReviewOpen, ReviewNextMatch,
 		HitsOpen, HitsShow, HitsNextFile, HitsPreviousFile, HitsPageDown, HitsPageUp,
 		RunOpen, RunNextPlace, RunPreviousPlace, RunPageUp, RunPageDown,
 		FilesOpen, FilesFilter, FilesExpand, FilesCollapse, FilesPageDown, FilesPageUp:

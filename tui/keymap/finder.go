@@ -40,7 +40,7 @@ func hitsSection() Section {
 	return Section{Scope: Hits, Title: "List of hits", With: []Scope{List}, Bindings: []Binding{
 		bindYielding(HitsOpen, "enter", "Go to the hit in the editor", "open"),
 		bindYielding(HitsShow, "space", "Show the hit in the editor, and stay in the list", "show"),
-		bindYielding(HitsRemove, "delete", "Take the hit off the list", "remove"),
+		bindYielding(HitsRemove, "d delete", "Take the hit off the list", "remove"),
 		bindYielding(HitsNextFile, "] right", "Select the first hit of the next file", "next file"),
 		bindYielding(HitsPreviousFile, "[ left", "Select the first hit of the previous file", ""),
 		bindYielding(HitsPageDown, "pgdown", "Move a page down", ""),

@@ -33,7 +33,6 @@ const (
 	GitJoin         Action = "git.merge_or_rebase"
 	GitMerge        Action = "git.merge"
 	GitRebase       Action = "git.rebase"
-	GitResume       Action = "git.resume"
 	GitContinue     Action = "git.continue"
 	GitSkip         Action = "git.skip"
 	GitAbort        Action = "git.abort"
@@ -66,10 +65,9 @@ func gitSection() Section {
 		bindYielding(GitFetch, "f", "Fetch", "fetch"),
 		bindYielding(GitPull, "p", "Pull", "pull"),
 		bind(GitForcePush, "", "Force the push (push --force-with-lease)", ""),
-		bindYielding(GitJoin, "B", "Choose a branch, then how to join it", "merge"),
+		bindYielding(GitJoin, "B", "Merge or rebase, or go on with one that has stopped", "merge"),
 		bind(GitMerge, "", "Merge a branch into this one", ""),
 		bind(GitRebase, "", "Rebase onto a branch", ""),
-		bindYielding(GitResume, "r", "Choose how a stopped operation goes on", ""),
 		bind(GitContinue, "", "Continue the merge, rebase, cherry-pick or revert", ""),
 		bind(GitSkip, "", "Skip the commit at which git has stopped", ""),
 		bind(GitAbort, "", "Abort the merge, rebase, cherry-pick or revert", ""),

@@ -20,6 +20,6 @@ func historySection() Section {
 		bind(RestoreHunk, "r", "Restore the hunk from the checkpoint", "restore hunk"),
 		bind(RestoreFile, "f", "Restore the file from the checkpoint", "file"),
 		bind(RestoreAll, "A", "Restore the whole checkpoint", "all"),
-		bindYielding(ProposeAgain, "p", "Propose again what was rejected or left out", "propose again"),
+		bindYielding(ProposeAgain, "Q", "Propose again what was rejected or left out", "propose again"),
 	}}
 }

@@ -10,6 +10,7 @@ const (
 	ListTop    Action = "list.top"
 	ListBottom Action = "list.bottom"
 	ListBack   Action = "list.back"
+	ListClose  Action = "list.close"
 )
 
 func listSection() Section {
@@ -19,5 +20,6 @@ func listSection() Section {
 		bind(ListTop, "g home", "Move to the first row", ""),
 		bind(ListBottom, "G end", "Move to the last row", ""),
 		bind(ListBack, "esc", "Go back", ""),
+		bindYielding(ListClose, "q", "Close a review, or a list that lies over the panes", ""),
 	}}
 }

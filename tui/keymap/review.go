@@ -8,9 +8,7 @@ const (
 	ReviewStage     Action = "review.stage"
 	ReviewUndo      Action = "review.undo"
 	ReviewOpen      Action = "review.open"
-	ReviewPageDown  Action = "review.page_down"
 	ReviewNextMatch Action = "review.next_match"
-	ReviewClose     Action = "review.close"
 )
 
 func reviewSection() Section {
@@ -18,9 +16,7 @@ func reviewSection() Section {
 		bindYielding(ReviewStage, "s", "Stage the selection, the hunk or the file", "stage"),
 		bindYielding(ReviewUndo, "u", "Undo the last take-back, staging or removal", "undo"),
 		bindYielding(ReviewOpen, "enter", "Open the line in the editor, or the fold or comment", "open"),
-		bindYielding(ReviewPageDown, "space", "Read on, a page down", ""),
 		bindYielding(ReviewNextMatch, "n", "Go to the next match in the review", "next match"),
-		bindYielding(ReviewClose, "q", "Close the review", "close"),
 	}}
 }
 

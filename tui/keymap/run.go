@@ -26,12 +26,12 @@ func runSection() Section {
 	return Section{Scope: Run, Title: "Run pane", With: []Scope{List}, Bindings: []Binding{
 		bindYielding(RunOpen, "enter", "Open the place on the selected line, or the next one", "open"),
 		bindYielding(RunNextPlace, "n tab", "Select the next place", "next place"),
-		bindYielding(RunPreviousPlace, "p shift+tab", "Select the previous place", ""),
+		bindYielding(RunPreviousPlace, "N shift+tab", "Select the previous place", ""),
 		bindYielding(RunPageUp, "pgup", "Scroll a page up", ""),
 		bindYielding(RunPageDown, "pgdown", "Scroll a page down", ""),
-		bindYielding(RunRestart, "r", "Save, and run this command again", "again"),
-		bindYielding(RunStop, "c ctrl+c", "Stop the command", "stop"),
-		bindYielding(RunCopy, "y", "Copy the output", ""),
+		bindYielding(RunRestart, ";", "Save, and run this command again", "again"),
+		bindYielding(RunStop, "ctrl+c", "Stop the command", "stop"),
+		bindYielding(RunCopy, "ctrl+y", "Copy the output", ""),
 		bindYielding(RunUndo, "u", "Undo what the command changed", "undo"),
 	}}
 }

@@ -16,8 +16,8 @@ func sandboxesSection() Section {
 	return Section{Scope: Sandboxes, Title: "Sandboxes", With: []Scope{List}, Bindings: []Binding{
 		bindYielding(SandboxOpen, "enter", "Go to the sandbox's card", "card"),
 		bindYielding(SandboxRun, "$", "Run a command in the sandbox", "run"),
-		bindYielding(SandboxShell, "s", "Open a shell in the sandbox", "shell"),
-		bindYielding(SandboxChat, "c", "Go on with the sandbox's work in the chat", "chat"),
+		bindYielding(SandboxShell, "X", "Open a shell in the sandbox", "shell"),
+		bindYielding(SandboxChat, "S", "Go on with the sandbox's work in the chat", "chat"),
 		bindYielding(SandboxRemove, "d delete", "Remove the sandbox", "remove"),
 	}}
 }

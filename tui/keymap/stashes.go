@@ -13,7 +13,7 @@ const (
 
 func stashesSection() Section {
 	return Section{Scope: Stashes, Title: "Stashes", With: []Scope{List, Hunks, Diff}, Bindings: []Binding{
-		bindYielding(StashPop, "p", "Apply the stash and drop it (git stash pop)", "pop"),
+		bindYielding(StashPop, "U", "Unstash: apply it and drop it (git stash pop)", "pop"),
 		bindYielding(StashApply, "a", "Apply the stash and keep it (git stash apply)", "apply"),
 		bindYielding(StashDrop, "d", "Drop the stash (git stash drop)", "drop"),
 		bindYielding(StashUndo, "u", "Undo the last git action", "undo"),

@@ -35,7 +35,7 @@ func (m *Model) loadConnections() {
 				justEnded := c.loaded && !turn.Running && (turn.ID != c.turn.ID || c.turn.Running)
 				c.agents, c.turn, c.loaded = agents, turn, true
 				if justEnded && turn.Files > 0 {
-					m.Notify("%s; %s reviews it", describeTurn(turn), m.Keys.Key(keymap.Review))
+					m.Notify("%s: %s; %s reviews it", nameTurn(turn), agent.DescribeTurn(turn), m.Keys.Key(keymap.Review))
 				}
 			}
 		}
@@ -52,9 +52,9 @@ func latestConnectedTurn(ctx context.Context, w *ide.Workspace) ide.Turn {
 	return ide.Turn{}
 }
 
-func describeTurn(turn ide.Turn) string {
+func nameTurn(turn ide.Turn) string {
 	name, _ := ide.ConnectedAgent(turn.Source)
-	return fmt.Sprintf("Turn %s of %s: %s", turn.ID, name, agent.DescribeTurn(turn))
+	return fmt.Sprintf("Turn %s of %s", turn.ID, name)
 }
 
 // emptyView says how cards get here, or what the connected agent has done.
@@ -66,7 +66,7 @@ func (m *Model) emptyView() []string {
 	case len(working) > 0:
 		lines = working
 	case c.turn.Files > 0 && c.turn.RewoundBy == 0:
-		lines = []string{describeTurn(c.turn), m.Keys.Key(keymap.Review) + " reviews it"}
+		lines = []string{nameTurn(c.turn), agent.DescribeTurn(c.turn), m.Keys.Key(keymap.Review) + " reviews it", m.Keys.Key(keymap.ChatTurns) + " rewinds"}
 	case len(c.agents) > 0:
 		lines = []string{"Connected: " + strings.Join(c.agents, ", ")}
 	}

@@ -32,11 +32,11 @@ func TestARebaseIsAbortedTakenUpAgainAndContinued(t *testing.T) {
 	app := startDiverged(t).Press("r").Sees("stopped at conflicts", "rebase (1 of 1)")
 	const half = "both\n>>>>>>> left over\n"
 	app.Write("docs/notes.txt", half).Sees("left over").Press("space").Sees("notes.txt:2 still has a conflict marker").Press("esc")
-	app.Press("r").Sees("skip this commit").Press("a").Sees("The rebase is aborted").FileIs("docs/notes.txt", "ours\n")
+	app.Press("B").Sees("skip this commit").Press("a").Sees("The rebase is aborted").FileIs("docs/notes.txt", "ours\n")
 	app.Press("u").Sees("Abort the rebase").Press("y").Sees("rebase (1 of 1)").FileIs("docs/notes.txt", half)
 
 	app.Write("docs/notes.txt", "both\n").NotSees("left over").Press("space").Sees("Staged")
-	app.Press("r").Sees("No conflict is left").Press("c").Sees("› Our notes").Type(", and theirs\n").Sees("The rebase is finished")
+	app.Press("B").Sees("No conflict is left").Press("c").Sees("› Our notes").Type(", and theirs\n").Sees("The rebase is finished")
 	historyIs(app, "Our notes, and theirs, Their notes, Start")
 }
 
@@ -58,7 +58,7 @@ func TestARebaseNamesItsBranchAndAsksBeforeItDropsAnEmptyCommit(t *testing.T) {
 func TestARebaseGoesOnAfterACommitInAShell(t *testing.T) {
 	app := startDiverged(t).Press("r").Sees("stopped at conflicts").Write("docs/notes.txt", "both\n")
 	app.Git("commit", "-qam", "Both")
-	app.Sees("Nothing to resolve").Press("r").Sees("No conflict is left").Press("c").Sees("The rebase is finished")
+	app.Sees("Nothing to resolve").Press("B").Sees("No conflict is left").Press("c").Sees("The rebase is finished")
 	historyIs(app, "Both, Their notes, Start")
 }
 

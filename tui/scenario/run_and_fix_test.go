@@ -63,8 +63,8 @@ func TestAnAgentsJobShowsInTheRunPane(t *testing.T) {
 	app := startShop(t)
 	call(t, app, "shell_exec", map[string]any{"command": "echo up$((1+1)); sleep 1000", "background": true})
 	app.Press("f5").Sees("No time limit", ready).Press("a").Sees("runs on as job 2", "1 job")
-	app.Press("alt+7").Sees("up2", "running").Press("alt+up", "r").Sees("not run again unconfined")
-	app.Press("c").Sees("stopped").NotSees("1 job")
+	app.Press("alt+7").Sees("up2", "running").Press("alt+up", ";").Sees("not run again unconfined")
+	app.Press("ctrl+c").Sees("stopped").NotSees("1 job")
 }
 
 func TestAnAgentsCommandShowsItsColoursAndNoOtherEscape(t *testing.T) {

@@ -77,11 +77,11 @@ func TestACardFollowsAShellInItsSandbox(t *testing.T) {
 	idetest.EachSandboxKind(t, func(t *testing.T, env string) {
 		app := screentest.Start(t, screentest.Files{"a.txt": "a\n"}, screentest.Env(env, "SHELL=/bin/sh"), screentest.Size(160, 45)).Sees("No cards waiting")
 		runInSandbox(t, app, "try", "echo b >>a.txt")
-		app.Sees("sandbox · try").Press("f5").Sees(ready).Press("s").Sees("[sandbox try] shell", "working")
+		app.Sees("sandbox · try").Press("f5").Sees(ready).Press("X").Sees("[sandbox try] shell", "working")
 		app.Type("echo new >made.txt\n").Press("f5").Sees("made.txt", "may still change").NoFile("made.txt")
 
 		// The same key goes back to the same shell.
-		app.Sees(ready).Press("s").Sees("1 job", "interrupt").Type("exit\n").Sees("shell done").NotSees("working")
+		app.Sees(ready).Press("X").Sees("1 job", "interrupt").Type("exit\n").Sees("shell done").NotSees("working")
 		app.Press("f5").Sees(ready).Press("a").FileIs("a.txt", "a\nb\n").FileIs("made.txt", "new\n")
 		app.Press("shift+f2").Sees("No sandboxes")
 	})
@@ -97,7 +97,7 @@ func TestListRemoveAndBringBackASandbox(t *testing.T) {
 
 		app.Press("down", "d").Sees("Remove the sandbox two?").Press("enter").NotSees("Remove the sandbox").Sees("two  waiting")
 		app.Press("d").Sees("Remove the sandbox two?").Press("y").Sees("Removed the sandbox two").NotSees("two  waiting")
-		app.Press("f7").Sees("proposes again").Press("p").Sees("Card 3", ready).Press("a").FileIs("b.txt", "2\n")
+		app.Press("f7").Sees("proposes again").Press("Q").Sees("Card 3", ready).Press("a").FileIs("b.txt", "2\n")
 		app.Press("shift+f2").Sees("one  waiting").Press("enter").Sees("Card 1", ready)
 	})
 }

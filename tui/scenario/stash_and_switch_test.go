@@ -9,7 +9,7 @@ func TestStashViewDropAndPop(t *testing.T) {
 	app.Press("f4", "W").Sees("untracked files too").Press("a").Sees("Name these changes").Type("tax\n").Sees("Stashed", "No changes").NoFile("new.txt")
 	app.Press("H").Sees("On main: tax", "sum + tax", "brand new").Press("d").Sees("Nothing is stashed")
 	app.Press("u").Sees("Drop the stash").Press("y").Sees("sum + tax")
-	app.Press("p").Sees("and dropped it").FileIs("cart.go", withTax).FileIs("new.txt", "brand new\n")
+	app.Press("U").Sees("and dropped it").FileIs("cart.go", withTax).FileIs("new.txt", "brand new\n")
 	if list := app.Git("stash", "list"); list != "" {
 		t.Errorf("the stash still has %s", list)
 	}
@@ -29,6 +29,6 @@ func TestASwitchOffersAStashAndABranch(t *testing.T) {
 func TestAPopThatGitDoesOnlyInPartSaysHowToUndoIt(t *testing.T) {
 	app := startShop(t).Write("cart.go", withTax).Write("new.txt", "brand new\n")
 	app.Git("stash", "-u")
-	app.Write("cart.go", withBoth).Sees("M cart.go").Press("f4", "H").Sees("brand new").Press("p").Sees("overwritten", "undoes that").NotSees("git add")
+	app.Write("cart.go", withBoth).Sees("M cart.go").Press("f4", "H").Sees("brand new").Press("U").Sees("overwritten", "undoes that").NotSees("git add")
 	app.Press("u").Sees("Pop the stash").Press("y").Sees("Undone").NoFile("new.txt").FileIs("cart.go", withBoth)
 }

@@ -79,6 +79,17 @@ func (e *Env) pushPrompt(title, text string, answer func(string)) *dialog {
 func (d *dialog) Title() string          { return d.Heading(visible.Line(d.title), "") }
 func (d *dialog) Scopes() []keymap.Scope { return []keymap.Scope{keymap.Picker} }
 
+// Hints implements Hinter. In a question, it says which choice Enter takes.
+func (d *dialog) Hints() []keymap.Hint {
+	hints := d.Keys.Hints(keymap.Picker)
+	for i, hint := range hints {
+		if d.Asking() && hint.Key == d.Keys.Key(keymap.PickerConfirm) {
+			hints[i].Text = d.Theme.Shorten(d.choices[0].Label, 48)
+		}
+	}
+	return hints
+}
+
 func (d *dialog) Asking() bool { return d.prompt == nil }
 
 func (d *dialog) Answer(key tea.KeyPressMsg) (label string, ok bool) {

@@ -103,7 +103,8 @@ func (p *picker) View() []string {
 	rows := Rows(t, &p.list, p.Width, p.Height-2, t.Selected, func(i int) string {
 		item := p.shown[i]
 		label := Highlighted(t, item.Label, theme.Style{}, func(at int) bool { return slices.Contains(item.matched, at) })
-		return t.Spread(" "+label, " "+t.Muted.Render(t.Tail(item.Detail, p.Width/2))+" ", p.Width)
+		room := max(p.Width/2, p.Width-t.Width(label)-4)
+		return t.Spread(" "+label, " "+t.Muted.Render(t.Tail(item.Detail, room))+" ", p.Width)
 	})
 	if len(p.shown) == 0 {
 		rows = p.EmptyState(p.Width, p.Height-2, "Nothing matches")

@@ -144,14 +144,13 @@ func (r *Review) Update(msg tea.Msg) {
 func (r *Review) Do(action keymap.Action) {
 	same := map[keymap.Action]keymap.Action{
 		keymap.ListDown: keymap.DiffDown, keymap.ListUp: keymap.DiffUp, keymap.ListTop: keymap.DiffTop, keymap.ListBottom: keymap.DiffBottom,
-		keymap.ReviewPageDown: keymap.DiffPageDown, keymap.ReviewNextMatch: keymap.NextMatch,
+		keymap.ReviewNextMatch: keymap.NextMatch,
 	}
 	switch {
 	case action == keymap.WholeScreen:
 	case r.Handle(cmp.Or(same[action], action)):
-	case action == keymap.ListBack || action == keymap.ReviewClose:
-		r.Dismissed = true
-		r.Close(r)
+	case action == keymap.ListBack:
+		r.Dismiss()
 	case action == keymap.ReviewStage:
 		r.stage()
 	case action == keymap.ReviewUndo:
@@ -159,6 +158,12 @@ func (r *Review) Do(action keymap.Action) {
 	case action == keymap.ReviewOpen:
 		r.open()
 	}
+}
+
+// Dismiss closes the review, so that the review key no longer returns to it.
+func (r *Review) Dismiss() {
+	r.Dismissed = true
+	r.Close(r)
 }
 
 // open opens what the cursor is on.
