@@ -108,6 +108,16 @@ func (w *Writer) sync(pack *os.File) error {
 	return pack.Sync()
 }
 
+// Flush lets other processes read the copies so far, even if this one is killed.
+func (w *Writer) Flush() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.shared == nil {
+		return nil
+	}
+	return w.buffer.Flush()
+}
+
 // Close makes the copies durable, unless the writer is Volatile.
 func (w *Writer) Close() error {
 	if w.shared == nil {

@@ -91,7 +91,10 @@ func (c *Copy) load() (Layout, manifest, error) {
 		return l, nil, err
 	}
 	m, err := c.manifest()
-	return l, m, err
+	if err != nil {
+		return l, nil, err
+	}
+	return l, m, c.recoverFollow(l, m)
 }
 
 // compare returns the differences between the bases and the copy, sorted by name, and the files that it could not read.

@@ -35,7 +35,7 @@ func (c *Copy) Follow(ctx context.Context, decided changeset.Set) (conflicts []s
 	}
 	defer f.original.close()
 	defer f.copied.close()
-	err = errors.Join(f.followAll(ctx), f.packs.Close())
+	err = errors.Join(f.followAll(ctx), f.packs.Close(), f.log.close())
 	if err == nil {
 		err = errors.Join(c.addIgnored(ctx, &l, f.original.ignored), c.borrowObjects(&l, f.copied.folder))
 	}
@@ -46,7 +46,7 @@ func (c *Copy) Follow(ctx context.Context, decided changeset.Set) (conflicts []s
 	if len(decided) > 0 {
 		c.markCommits(ctx, &l)
 	}
-	return l.relativeNames(f.conflicts), c.explain(errors.Join(save(c.File(layoutFile), l), c.saveManifest(m)))
+	return l.relativeNames(f.conflicts), c.explain(errors.Join(save(c.File(layoutFile), l), c.finishFollow(m)))
 }
 
 // follower is one run of Follow.
@@ -55,6 +55,7 @@ type follower struct {
 	bases            manifest
 	original, copied *files
 	packs            *pack.Writer
+	log              followLog
 	// decided holds what the decided card proposed for each of its paths. That takes the place of the base.
 	decided   map[string]*changeset.File
 	conflicts []string
@@ -62,6 +63,7 @@ type follower struct {
 
 func (c *Copy) newFollower(ctx context.Context, l *Layout, m manifest, decided changeset.Set) (*follower, error) {
 	f := &follower{layout: l, bases: m, packs: &pack.Writer{Dir: c.File(packsFolder)}, decided: map[string]*changeset.File{}}
+	f.log.path = c.File(followLogFile)
 	compared := decidedPaths(m, *l)
 	for _, change := range decided.Flatten() {
 		name := path.Join(l.Prefix, change.Path)
@@ -126,13 +128,17 @@ func (f *follower) follow(name string) error {
 		f.bases[name] = e
 		return nil
 	}
+	next, err := f.newBase(name, theirs)
+	if err != nil {
+		return err
+	}
 	err = errConflict
 	if isDecided {
-		err = f.merge(name, proposed, theirs)
+		err = f.merge(name, proposed, theirs, next)
 	}
 	// If the sandbox has changed again what the user dropped, the earlier base still brings in the user's other edits.
 	if errors.Is(err, errConflict) {
-		err = f.mergeFromBase(name, theirs)
+		err = f.mergeFromBase(name, theirs, next)
 	}
 	if err != nil && !errors.Is(err, errConflict) {
 		return err
@@ -144,21 +150,22 @@ func (f *follower) follow(name string) error {
 			return nil
 		}
 	}
-	return f.setBase(name, theirs)
+	f.bases.set(name, next)
+	return nil
 }
 
 var errConflict = errors.New("both sides have changed it")
 
-func (f *follower) mergeFromBase(name string, theirs *changeset.File) error {
+func (f *follower) mergeFromBase(name string, theirs *changeset.File, next entry) error {
 	base, err := f.original.loadBase(f.bases, name)
 	if err != nil {
 		return err
 	}
-	return f.merge(name, base, theirs)
+	return f.merge(name, base, theirs, next)
 }
 
-// merge makes the change from base to theirs in the copy.
-func (f *follower) merge(name string, base, theirs *changeset.File) error {
+// merge makes the change from base to theirs in the copy. Next is the base that theirs will be.
+func (f *follower) merge(name string, base, theirs *changeset.File, next entry) error {
 	ours, err := f.copied.load(name)
 	if err != nil || f.copied.isUnknown(name) {
 		return errConflict
@@ -171,6 +178,12 @@ func (f *follower) merge(name string, base, theirs *changeset.File) error {
 		return errConflict
 	case changeset.Identical(merged, plainFolder(ours)):
 		return nil
+	}
+	if err := f.packs.Flush(); err != nil {
+		return err
+	}
+	if err := f.log.add(followStep{Name: name, Written: fingerprintOf(merged), Base: next}); err != nil {
+		return err
 	}
 	return f.write(name, merged)
 }
@@ -225,7 +238,7 @@ func (f *follower) makeParents(name string) bool {
 // replace writes a file or a link of the copy, unless its stamp is no longer the given one.
 func (f *follower) replace(name string, was filestamp.Stamp, state *changeset.File) error {
 	root := f.copied.folder
-	temporary := path.Join(path.Dir(name), checkpoint.TempName(0, name))
+	temporary := temporaryOf(name)
 	_ = root.Remove(temporary)   // an interrupted run may have left it
 	defer root.Remove(temporary) //nolint:errcheck // it has usually been renamed
 	err := writeState(root, temporary, state)
@@ -240,6 +253,9 @@ func (f *follower) replace(name string, was filestamp.Stamp, state *changeset.Fi
 	}
 	return err
 }
+
+// temporaryOf returns the name under which a file of the copy is written before it takes its place.
+func temporaryOf(name string) string { return path.Join(path.Dir(name), checkpoint.TempName(0, name)) }
 
 func writeState(root *os.Root, name string, state *changeset.File) error {
 	if state.IsLink() {
@@ -259,20 +275,19 @@ func (f *follower) stampInCopy(name string) filestamp.Stamp {
 	return reader.Stamp(name)
 }
 
-func (f *follower) setBase(name string, state *changeset.File) (err error) {
+// newBase stores a state of the working tree, and returns it as a base. That is zero if the path is gone.
+func (f *follower) newBase(name string, state *changeset.File) (e entry, err error) {
 	if state == nil {
-		delete(f.bases, name)
-		return nil
+		return entry{}, nil
 	}
-	e := entry{Mode: plainFolder(state).Mode, InOriginal: f.original.settledStamp(name)}
+	e = entry{Mode: plainFolder(state).Mode, InOriginal: f.original.settledStamp(name)}
 	switch {
 	case state.IsBlob():
 		e.Content, err = addLarge(f.packs, filepath.Join(f.original.root, name))
 	case !state.IsFolder():
 		e.Content, err = f.packs.Add(state.Data, state.Hash())
 	}
-	f.bases[name] = e
-	return err
+	return e, err
 }
 
 // settledStamp returns the stamp of a path if any later write is sure to change it, and otherwise zero.

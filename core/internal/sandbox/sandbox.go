@@ -25,12 +25,13 @@ import (
 
 // The names in a sandbox's folder.
 const (
-	treeFolder   = "tree"
-	packsFolder  = "packs"
-	viewFolder   = "view"
-	layoutFile   = "layout"
-	manifestFile = "manifest"
-	runningFile  = "running"
+	treeFolder    = "tree"
+	packsFolder   = "packs"
+	viewFolder    = "view"
+	layoutFile    = "layout"
+	manifestFile  = "manifest"
+	runningFile   = "running"
+	followLogFile = "following"
 )
 
 // Options describes a sandbox.
@@ -138,6 +139,15 @@ type entry struct {
 
 // manifest holds the base of every compared path, by name.
 type manifest map[string]entry
+
+// set gives a path a base, or none if that is zero.
+func (m manifest) set(name string, base entry) {
+	if base == (entry{}) {
+		delete(m, name)
+	} else {
+		m[name] = base
+	}
+}
 
 func (c *Copy) manifest() (m manifest, err error) {
 	err = load(c.File(manifestFile), &m)
