@@ -42,11 +42,7 @@ func (a *app) hookCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			answer, err := hook.Run(cmd.Context(), hook.Options{Agent: agent, Host: a.host, DataDir: dataDir, Abandoned: abandoned}, input)
-			if err == nil {
-				_, err = a.stdout.Write(answer)
-			}
-			return err
+			return hook.Run(cmd.Context(), hook.Options{Agent: agent, Host: a.host, DataDir: dataDir, Abandoned: abandoned}, input, a.stdout)
 		},
 	}
 	cmd.Flags().StringVar(&dataDir, "data", "", "use the data folder `DIR`")

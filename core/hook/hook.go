@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -37,25 +38,50 @@ type handler struct {
 	// workspace and session are set by open.
 	workspace *ide.Workspace
 	session   ide.AgentSession
+	// comments are those that the answer holds, and heard is the position of its news.
+	comments ide.Message
+	heard    int64
 }
 
-// Run answers the event in input. After an error, the agent must not make the edit that the event is about.
-func Run(ctx context.Context, options Options, input []byte) ([]byte, error) {
+// Run writes the answer to the event in input. After an error, the agent must not make the edit that the event is about.
+func Run(ctx context.Context, options Options, input []byte, out io.Writer) error {
 	e, err := parseEvent(input)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if slices.Contains(options.Host.Env, config.HooksOff) || e.ReviewOnly || e.Remote {
-		return nil, nil
+		return nil
 	}
 	h := &handler{Options: options, dialect: dialectOf(options.Agent.Name), event: e}
 	h.screens, err = ide.ReadPresences(options.DataDir)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer h.close()
 	a, err := h.handle(ctx)
-	return a.encode(h.dialect, e), err
+	if err != nil {
+		return err
+	}
+	// This is asked first, since an agent may close its end as soon as it has read the answer.
+	abandoned := options.Abandoned()
+	if _, err := out.Write(a.encode(h.dialect, e)); err != nil {
+		return err
+	}
+	if !abandoned {
+		h.markDelivered(ctx)
+	}
+	return nil
+}
+
+// markDelivered records that the agent has the answer's comments and news. That comes last, so that a
+// hook which fails or is killed loses neither. If it cannot be recorded, they are only sent once more.
+func (h *handler) markDelivered(ctx context.Context) {
+	if h.heard != 0 {
+		_ = h.workspace.Connected.MarkHeard(ctx, h.session, h.heard)
+	}
+	if h.comments.Text != "" {
+		_ = h.workspace.Comments.Sent(ctx, h.comments, nil, ide.HookSource(h.Agent.Name))
+	}
 }
 
 func (h *handler) handle(ctx context.Context) (answer, error) {
@@ -134,10 +160,12 @@ func (h *handler) beginTurn(ctx context.Context) (answer, error) {
 			return answer{}, err
 		}
 	}
-	news, err := w.Connected.TakeNews(ctx, h.session, message.Text)
+	news, position, err := w.Connected.News(ctx, h.session, message.Text)
 	if err != nil {
 		return answer{}, err
 	}
+	h.comments = message
+	h.heard = position
 	var planning string
 	if h.session.Screen.Mode == config.ModePlan {
 		planning = planNote
@@ -145,7 +173,6 @@ func (h *handler) beginTurn(ctx context.Context) (answer, error) {
 	a := answer{context: fromKazma(news, message.Text, planning)}
 	if message.Text != "" {
 		a.notice = "Kazma sent " + message.Summary() + " with this prompt."
-		_ = w.Comments.Sent(ctx, message, nil, ide.HookSource(h.Agent.Name)) // otherwise they are only sent once more
 	}
 	return a, nil
 }
@@ -164,7 +191,11 @@ func (h *handler) news(ctx context.Context) string {
 	if h.Subagent != "" {
 		return ""
 	}
-	news, _ := h.workspace.Connected.TakeNews(ctx, h.session, "") // after a failure, the next hook finds the same news
+	news, position, err := h.workspace.Connected.News(ctx, h.session, "")
+	if err != nil {
+		return "" // the next hook finds the same news
+	}
+	h.heard = position
 	return news
 }
 

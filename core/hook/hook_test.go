@@ -1,8 +1,10 @@
 package hook_test
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
@@ -89,17 +91,13 @@ func (s *session) start(name string, more fields) func() gjson.Result {
 	maps.Copy(event, more)
 	input, err := json.Marshal(event)
 	s.check(err)
-	var output []byte
+	var output bytes.Buffer
 	failed := make(chan error, 1)
-	go func() {
-		var err error
-		output, err = hook.Run(s.ctx, s.options, input)
-		failed <- err
-	}()
+	go func() { failed <- hook.Run(s.ctx, s.options, input, &output) }()
 	return func() gjson.Result {
 		s.t.Helper()
 		s.check(<-failed)
-		return gjson.ParseBytes(output)
+		return gjson.Parse(output.String())
 	}
 }
 
@@ -323,6 +321,33 @@ func TestCommentsGoWithTheUsersNextPrompt(t *testing.T) {
 		}
 	}
 	s.contains(s.run("UserPromptSubmit", fields{"source": "user"}).Raw, "poem.txt:2", "too quiet", "Kazma sent 1 comment")
+}
+
+func TestCommentsAndNewsWaitUntilTheAgentHasGotThem(t *testing.T) {
+	s := newSession(t, "claude", config.ModeAsk)
+	command := fields{"tool_name": "Bash", "tool_input": fields{"command": "shout"}}
+	s.run("PreToolUse", command)
+	s.write("poem.txt", poemBoth)
+	s.run("PostToolUse", command)
+	s.check(s.Turns.Rewind(s.ctx, 1, ide.OnlyFiles).Err())
+	_, err := s.Comments.Add(s.ctx, ide.Place{Path: "poem.txt", Line: 2}, "too loud")
+	s.check(err)
+
+	input, err := json.Marshal(fields{"hook_event_name": "UserPromptSubmit", "session_id": "s", "cwd": s.Root()})
+	s.check(err)
+	agent, answers := io.Pipe()
+	s.check(agent.Close())
+	if hook.Run(s.ctx, s.options, input, answers) == nil {
+		t.Fatal("the answer could not be written, and that is no error")
+	}
+	s.abandoned.Store(true)
+	s.run("UserPromptSubmit", nil)
+	s.abandoned.Store(false)
+
+	s.contains(s.run("UserPromptSubmit", nil).Raw, "too loud", "before turn 1")
+	if again := s.run("UserPromptSubmit", nil); again.Exists() {
+		t.Fatal(again)
+	}
 }
 
 func TestTheIntentIsReadFromTheTranscript(t *testing.T) {

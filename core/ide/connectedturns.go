@@ -142,21 +142,30 @@ func (c Connected) endAllTurns(ctx context.Context) {
 	}
 }
 
-// TakeNews returns what the user has undone, rewound or taken back of the session's work since it last
-// heard, or "". Alongside is the text that goes to the agent with it, and what that lists is left out.
-func (c Connected) TakeNews(ctx context.Context, session AgentSession, alongside string) (string, error) {
+// News returns what the user has undone, rewound or taken back of the session's work since it last heard, or "".
+// Alongside is the text that goes to the agent with it, and what that lists is left out. Give the position to
+// MarkHeard once the agent has the text. It is 0 if there is no news.
+func (c Connected) News(ctx context.Context, session AgentSession, alongside string) (text string, position int64, err error) {
 	var texts []string
-	err := c.updateSession(ctx, session, func(state *sessionState) error {
+	err = c.updateSession(ctx, session, func(state *sessionState) error {
 		all, err := c.turns.News(ctx, Work{Turns: state.Turns}, state.Heard)
 		for _, news := range all {
 			if news.Listed == "" || !strings.Contains(alongside, news.Listed) {
 				texts = append(texts, news.Text)
 			}
-			state.Heard = news.Position
+			position = news.Position
 		}
 		return err
 	})
-	return c.registry.Clip(strings.Join(texts, "\n\n")), err
+	return c.registry.Clip(strings.Join(texts, "\n\n")), position, err
+}
+
+// MarkHeard records that a session has got the news up to a position.
+func (c Connected) MarkHeard(ctx context.Context, session AgentSession, position int64) error {
+	return c.updateSession(ctx, session, func(state *sessionState) error {
+		state.Heard = max(state.Heard, position)
+		return nil
+	})
 }
 
 // prepareConnectedRewind ends the turns that a rewind takes back, if they are those of a connected agent.
