@@ -28,6 +28,7 @@ type AttachedSpec struct {
 // RunAttached runs a program as if the user had started it: it shares Kazma's terminal and process group, and gets
 // the signals that are sent to Kazma. It returns the program's exit status, which is 128 plus the signal's
 // number if one ended it. When the program ends, or Kazma does, so does every process that it started.
+// If its supervisor is killed, every child of this process is killed, so the caller must have none that it needs.
 func RunAttached(spec AttachedSpec) (status int, err error) {
 	j, err := prepare(Spec{Argv: spec.Argv, Dir: spec.Dir, Env: withDir(spec.Env, spec.Dir), PlainEnv: true, Sandbox: spec.Sandbox, WriteLog: spec.LockFile}, "")
 	if err != nil {

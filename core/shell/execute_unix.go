@@ -72,6 +72,9 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: !j.Attached, Setctty: j.HasTerminal}
 	cmd.Cancel = jobPipe.Close
 	cmd.WaitDelay = gracePeriod + killTime + cleanupTime + time.Second
+	if j.Attached {
+		defer adoptOrphans()()
+	}
 	err = cmd.Start()
 	childJobPipe.Close()
 	childReports.Close()
@@ -106,6 +109,10 @@ func execute(ctx context.Context, j job, stdin io.Reader, output, errorOutput *o
 		}
 		for _, group := range orphans {
 			_ = syscall.Kill(-group, syscall.SIGKILL) // it may have ended
+		}
+		// An attached program has no session or group of its own by which to find its processes.
+		if j.Attached {
+			killChildren()
 		}
 		j.cleanUp(output)
 		return ending{ExitCode: 128 + int(syscall.SIGKILL), Stopped: ctx.Err() != nil}, nil

@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -55,6 +56,28 @@ func children() (pids []int) {
 	return pids
 }
 
+// adoptOrphans makes this process the parent of whatever a killed supervisor leaves, until stop is called.
+func adoptOrphans() (stop func()) {
+	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) // the supervisor reports it if this cannot be done
+	return func() { _ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 0, 0, 0, 0) }
+}
+
+// killChildren kills every child of this process, and then theirs as it adopts them.
+func killChildren() {
+	self := os.Getpid()
+	idle := 0
+	// A process that ends while the list is read can hide its children from that one look.
+	for deadline := time.Now().Add(killTime); idle < 2 && time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+		idle++
+		for _, p := range processes() {
+			if p.parent == self && p.state != "Z" {
+				idle = 0
+				_ = unix.Kill(p.pid, unix.SIGKILL) // it may have just ended
+			}
+		}
+	}
+}
+
 // sessionGroups lists the process groups of a session.
 func sessionGroups(session int) (groups []int) {
 	for _, p := range processes() {
@@ -65,7 +88,11 @@ func sessionGroups(session int) (groups []int) {
 	return groups
 }
 
-type process struct{ pid, parent, group, session int }
+type process struct {
+	pid, parent, group, session int
+	// state is "Z" for a process that has ended and has not been reaped.
+	state string
+}
 
 func processes() (list []process) {
 	entries, _ := os.ReadDir("/proc")
@@ -77,8 +104,7 @@ func processes() (list []process) {
 		stat, _ := os.ReadFile("/proc/" + entry.Name() + "/stat") // empty if it has just ended
 		afterName := string(stat[bytes.LastIndexByte(stat, ')')+1:])
 		p := process{pid: pid}
-		state := ""
-		if _, err := fmt.Sscan(afterName, &state, &p.parent, &p.group, &p.session); err == nil {
+		if _, err := fmt.Sscan(afterName, &p.state, &p.parent, &p.group, &p.session); err == nil {
 			list = append(list, p)
 		}
 	}

@@ -17,3 +17,8 @@ func children() []int { return nil }
 
 // sessionGroups is empty here, so only the group that the supervisor reported can be ended.
 func sessionGroups(int) []int { return nil }
+
+// adoptOrphans and killChildren do nothing here, so an attached program outlives a killed supervisor.
+func adoptOrphans() (stop func()) { return func() {} }
+
+func killChildren() {}
