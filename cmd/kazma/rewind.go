@@ -35,7 +35,10 @@ The rewind has a card of its own, which "kazma undo" takes back.`,
 			if rewound.Conversation != 0 {
 				text += fmt.Sprintf("\n`kazma ask --continue` goes on from there, and `kazma ask --resume %s` with the dropped messages.", rewound.Original)
 			}
-			return a.show(rewound, text+fmt.Sprintf("\n`kazma undo %s` takes this back.", rewound.Card))
+			if !rewound.Final {
+				text += fmt.Sprintf("\n`kazma undo %s` takes this back.", rewound.Card)
+			}
+			return a.show(rewound, text)
 		}),
 	}
 	cmd.Flags().Func("only", "rewind only the `PART` files, or only the conversation", func(part string) error {

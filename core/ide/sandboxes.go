@@ -133,7 +133,7 @@ func (s Sandboxes) Remove(ctx context.Context, name string, discard bool, by str
 		return err
 	}
 	// The card must hold all the work before the files go. If it cannot be made to, that work is undecided.
-	update, err := k.update(ctx, info.ID, false)
+	_, err = k.update(ctx, info.ID, false)
 	if err != nil && !discard && !info.InUse {
 		return fmt.Errorf("the sandbox %s %w that no card holds: %w", name, ErrUndecided, err)
 	}
@@ -153,14 +153,7 @@ func (s Sandboxes) Remove(ctx context.Context, name string, discard bool, by str
 	if err != nil {
 		return err
 	}
-	box := store.Sandbox{Tree: info.ID, Name: info.Name, Source: info.Source, Title: info.Title}
-	if err := k.keepOutsideChanges(ctx, box, update.report.Outside); err != nil {
-		return err
-	}
-	if err := k.keepGitWork(ctx, box, k.files(info.ID)); err != nil && !errors.Is(err, sandbox.ErrNotFilled) {
-		k.notify(fmt.Sprintf("The stash and the other branches of the sandbox %s could not be kept: %v", name, err))
-	}
-	return k.removeFiles(ctx, box, false)
+	return k.finishRemoval(ctx, store.Sandbox{Tree: info.ID, Name: info.Name, Source: info.Source, Title: info.Title})
 }
 
 // RemoveSpare removes the copy that is kept to make the workspace's next sandbox quick, and returns the bytes that this frees.

@@ -178,7 +178,7 @@ func explainStuck(box store.Sandbox, files *sandbox.Copy, cause error) error {
 func (k *sandboxKeeper) updateLocked(ctx context.Context, box store.Sandbox, files *sandbox.Copy, bringEdits bool) (update sandboxUpdate, err error) {
 	update.card = box.Card
 	if box.Removed {
-		return sandboxUpdate{}, k.removeFiles(ctx, box, false)
+		return sandboxUpdate{}, k.finishRemoval(ctx, box)
 	}
 	if box.CardStatus == store.Applying {
 		return update, nil // the process that applies the card updates the sandbox next
@@ -309,8 +309,10 @@ func describeSandbox(box store.Sandbox, layout sandbox.Layout, report sandbox.Re
 	return from
 }
 
+// forgetDeadUsers removes the users whose processes have ended. They stay while a card is being carried out in the
+// sandbox. It may be theirs, and then the files must be compared again once recovery has finished it.
 func (k *sandboxKeeper) forgetDeadUsers(ctx context.Context, box store.Sandbox) error {
-	if len(box.DeadUsers) == 0 {
+	if len(box.DeadUsers) == 0 || box.Busy > 0 {
 		return nil
 	}
 	return k.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(box.DeadUsers...) })
@@ -328,7 +330,23 @@ func (k *sandboxKeeper) removeIfUnused(ctx context.Context, box store.Sandbox) e
 	return k.removeFiles(ctx, box, true)
 }
 
-// removeFiles finishes the removal of a sandbox. The caller holds its lock.
+// finishRemoval keeps what no card holds of a retired sandbox, and removes its files. Recovery can repeat it. The caller holds the lock.
+func (k *sandboxKeeper) finishRemoval(ctx context.Context, box store.Sandbox) error {
+	files := k.files(box.Tree)
+	report, _ := files.Changes(ctx) // the user may have chosen to remove a sandbox that cannot be compared
+	if err := k.keepOutsideChanges(ctx, box, report.Outside); err != nil {
+		return err
+	}
+	if err := k.keepGitWork(ctx, box, files); err != nil && !errors.Is(err, sandbox.ErrNotFilled) {
+		k.notify(fmt.Sprintf("The stash and the other branches of the sandbox %s could not be kept: %v", box.Name, err))
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return k.removeFiles(ctx, box, false)
+}
+
+// removeFiles removes a retired sandbox's files and its record. The caller holds its lock.
 func (k *sandboxKeeper) removeFiles(ctx context.Context, box store.Sandbox, keepAsSpare bool) error {
 	files := k.files(box.Tree)
 	k.closeTree(box.Tree)

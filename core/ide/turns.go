@@ -105,6 +105,8 @@ type Rewound struct {
 	Conversation ID `json:"conversation,omitempty"`
 	// Original is the conversation that still has the dropped messages.
 	Original ID `json:"original,omitempty"`
+	// Final says that no undo can take the rewind back, since it has left a sandbox with no change, which was then removed.
+	Final bool `json:"final,omitempty"`
 }
 
 // Rewind goes back to just before a turn. It undoes that turn and the later ones of its conversation,
@@ -116,6 +118,7 @@ func (t Turns) Rewind(ctx context.Context, id ID, scope RewindScope) Rewound {
 		return Rewound{Result: Failure(err)}
 	}
 	rewound := Rewound{Result: t.queue.Rewind(ctx, id, scope)}
+	rewound.Final = rewound.Status == OK && !t.queue.TreeExists(ctx, rewound.Card)
 	if rewound.Status == OK && scope != OnlyFiles {
 		// If this fails, the copy is still the latest conversation.
 		rewound.Conversation, _ = t.space.Conversations.MadeBy(ctx, rewound.Card)

@@ -21,7 +21,14 @@ func (q *Queue) Accept(ctx context.Context, id store.ID, decision Decision) Resu
 		return failureOf(id, err)
 	}
 	defer q.updateSandbox(ctx, sandboxOf(plan))
-	defer q.updateIfUnwatched(ctx, card.Tree)
+	// A card that the policy allows is accepted by its proposer, which is a user of the sandbox already.
+	if !decision.byPolicy {
+		done, err := q.useSandbox(ctx, card.Tree)
+		if err != nil {
+			return failureOf(id, err)
+		}
+		defer done()
+	}
 	return q.executor(card.Tree).execute(ctx, card, plan, decision)
 }
 

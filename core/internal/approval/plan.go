@@ -112,6 +112,8 @@ type Decision struct {
 
 	// direct says that there was no card to decide, since the plan is the user's own action.
 	direct bool
+	// byPolicy says that the policy has allowed the plan, and its proposer accepts the card.
+	byPolicy bool
 }
 
 // FirstLine shortens a text to a summary, and shows that it did.

@@ -41,8 +41,12 @@ func (q *Queue) Restore(ctx context.Context, id store.ID, ref changeset.HunkRef)
 	if err != nil {
 		return Failure(err)
 	}
+	done, err := q.useSandbox(ctx, card.Tree)
+	if err != nil {
+		return Failure(err)
+	}
+	defer done()
 	x := q.executor(card.Tree)
-	defer q.updateSandbox(ctx, card.Tree)
 	return x.locked(ctx, func(guard *workspace.Guard) Result {
 		guard.AllowGitFolders()
 		plan, err := x.planRestore(ctx, guard, id, ref)

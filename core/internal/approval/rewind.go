@@ -105,8 +105,11 @@ func (q *Queue) Rewind(ctx context.Context, id store.ID, scope Scope) Result {
 	if err != nil {
 		return Failure(err)
 	}
+	done, err := q.useSandbox(ctx, tree)
+	if err != nil {
+		return Failure(err)
+	}
 	x := q.executor(tree)
-	defer q.updateSandbox(ctx, tree)
 	result := x.locked(ctx, func(guard *workspace.Guard) Result {
 		turns, found, err := x.turnsToRewind(ctx, id)
 		if err != nil {
@@ -120,7 +123,18 @@ func (q *Queue) Rewind(ctx context.Context, id store.ID, scope Scope) Result {
 			q.dismiss(ctx, store.Withdrawn, User, "its turn was rewound", failureOf(card.ID, errWithdrawn))
 		}
 	}
+	done()
+	if _, exists := q.workspace.Tree(tree); !exists && result.Status == OK {
+		result.Output += "\nThe sandbox had no other change, so it has been removed" + q.adviseOnRemoved(ctx, tree) + "."
+	}
 	return result
+}
+
+// TreeExists reports false for a card that worked in a sandbox which has been removed. Such a card cannot be undone.
+func (q *Queue) TreeExists(ctx context.Context, id store.ID) bool {
+	card, _ := q.space.Card(ctx, id) // an undo reports a card that cannot be read
+	_, exists := q.workspace.Tree(card.Tree)
+	return exists
 }
 
 func (x *executor) rewind(ctx context.Context, guard *workspace.Guard, turns []store.Turn, cards []store.Card, scope Scope) Result {

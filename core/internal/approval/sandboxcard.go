@@ -144,10 +144,16 @@ func (q *Queue) carryOver(ctx context.Context, shown store.Card, plan Plan) (car
 }
 
 // KeepInHistory stores changes of a sandbox that no card can apply as a withdrawn card, from which they can be proposed again.
+// A repeated call returns the same card.
 func (s Sandboxes) KeepInHistory(ctx context.Context, box store.Sandbox, changes changeset.Set, why string) (store.ID, error) {
-	plan := Plan{Kind: store.PlanChanges, Summary: changes.Summary(), Intent: box.Title, Changes: changes}
+	plan := Plan{Kind: store.PlanChanges, Summary: changes.Summary(), Intent: box.Title, Changes: changes, Key: box.Tree + " " + changes.Version()}
 	card := newCard(store.Proposal, origin{tool: store.SandboxTool, source: box.Source}, plan)
 	err := s.queue.space.Update(ctx, func(tx *store.Tx) error {
+		kept, err := tx.SandboxCardByKey(plan.Key)
+		if !errors.Is(err, store.ErrNotFound) {
+			card = kept
+			return err
+		}
 		if err := addProposal(tx, &card, plan); err != nil {
 			return err
 		}
@@ -219,14 +225,54 @@ func (q *Queue) updateSandbox(ctx context.Context, tree string) {
 	}
 }
 
-// updateIfUnwatched is updateSandbox for a sandbox that no process keeps up to date, as after its agent was killed.
-func (q *Queue) updateIfUnwatched(ctx context.Context, tree string) {
+// useSandbox makes this process a user of a sandbox whose files it is about to change. So if it is killed, the next one
+// compares them. Done brings the card up to date and gives the sandbox up. For any other tree neither does anything.
+func (q *Queue) useSandbox(ctx context.Context, tree string) (done func(), err error) {
 	if tree == store.MainTree {
-		return
+		return func() {}, nil
 	}
-	if box, err := q.space.Sandbox(context.WithoutCancel(ctx), tree); err == nil && box.Users == 0 {
+	lease, err := q.space.Store.Lease()
+	if err != nil {
+		return nil, err
+	}
+	var user store.ID
+	err = q.space.Update(ctx, func(tx *store.Tx) error {
+		box, err := tx.Sandbox(tree)
+		if errors.Is(err, store.ErrNotFound) || box.Removed {
+			return errTreeGone
+		}
+		if err == nil {
+			user, err = tx.AddSandboxUser(tree, lease)
+		}
+		return err
+	})
+	if errors.Is(err, errTreeGone) {
+		return nil, fmt.Errorf("nothing was done, since that work was in a sandbox which has been removed%s", q.adviseOnRemoved(ctx, tree))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return func() { q.leaveSandbox(context.WithoutCancel(ctx), tree, user) }, nil
+}
+
+func (q *Queue) leaveSandbox(ctx context.Context, tree string, user store.ID) {
+	q.updateSandbox(ctx, tree)
+	_ = q.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(user) }) // otherwise it goes when this process ends
+	if box, err := q.space.Sandbox(ctx, tree); err == nil && box.NeedsUpdate() {
 		q.updateSandbox(ctx, tree)
 	}
+}
+
+// adviseOnRemoved returns the end of a sentence that says where the work of a removed sandbox is, or "" if it had none.
+func (q *Queue) adviseOnRemoved(ctx context.Context, tree string) string {
+	card, err := q.space.LastSandboxCard(ctx, tree)
+	switch {
+	case err != nil:
+		return ""
+	case card.Status == store.Applied:
+		return fmt.Sprintf("; you took its work as card %s, which `kazma undo %[1]s` takes back", card.ID)
+	}
+	return fmt.Sprintf("; `kazma cards repropose %s` brings its work back", card.ID)
 }
 
 // sandboxOf returns the tree of the sandbox whose change a plan holds, or else store.MainTree.

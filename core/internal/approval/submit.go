@@ -24,7 +24,7 @@ func (q *Queue) Submit(ctx context.Context, caller Caller, tool string, plan Pla
 		return Failure(err)
 	}
 	from := origin{tool: tool, source: caller.Source}
-	decision := Decision{By: verdict.By}
+	decision := Decision{By: verdict.By, byPolicy: true}
 	if verdict.Answer == Allow && plan.Kind == store.PlanChanges {
 		return x.applyAllowed(ctx, newCard(store.Proposal, from, plan), plan, decision)
 	}

@@ -67,8 +67,12 @@ func (q *Queue) Undo(ctx context.Context, id store.ID) Result {
 		return failureOf(target.ID, fmt.Errorf("these files changed while card %s ran, and another program may have changed them: %s\n"+
 			"Nothing was written. `kazma cards show %[1]s` shows the changes, and `kazma undo %[1]s` takes them back", target.ID, joinNames(target.Uncertain)))
 	}
+	done, err := q.useSandbox(ctx, target.Tree)
+	if err != nil {
+		return failureOf(target.ID, err)
+	}
+	defer done()
 	x := q.executor(target.Tree)
-	defer q.updateSandbox(ctx, target.Tree)
 	result := x.locked(ctx, func(guard *workspace.Guard) Result { return x.undo(ctx, guard, target.ID) })
 	result.Card = target.ID
 	return result

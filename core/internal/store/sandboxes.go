@@ -27,6 +27,8 @@ type Sandbox struct {
 	Removed bool
 	// Users counts those who keep the sandbox, and Workers those of them and the commands that may be changing its files.
 	Users, Workers int
+	// Busy counts the cards that are being carried out in it.
+	Busy int
 	// DeadUsers are the users whose processes have ended.
 	DeadUsers []ID
 }
@@ -64,7 +66,8 @@ func firstSandbox(all []Sandbox, err error) (Sandbox, error) {
 func (w *Space) sandboxes(ctx context.Context, q querier, condition string, args ...any) ([]Sandbox, error) {
 	all, err := collect(ctx, q, func(rows *sql.Rows, s *Sandbox) error {
 		var created int64
-		err := rows.Scan(&s.Tree, &s.Name, &s.Source, &s.Title, &created, &s.Turn, &s.Card, &s.Removed, &s.CardStatus, &s.Workers)
+		err := rows.Scan(&s.Tree, &s.Name, &s.Source, &s.Title, &created, &s.Turn, &s.Card, &s.Removed, &s.CardStatus, &s.Busy)
+		s.Workers = s.Busy
 		s.Created = fromMillis(created)
 		return err
 	}, `SELECT s.tree, name, s.source, title, s.created, s.turn, card, removed,
@@ -144,4 +147,14 @@ func (t *Tx) RemoveSandboxUsers(users ...ID) error {
 func (t *Tx) ReplacePlan(c Card, plan []byte) error {
 	return t.exec(`UPDATE cards SET plan = ?, summary = ?, files = ?, hunks = ?, added = ?, removed = ?, turn = ? WHERE id = ?`,
 		plan, c.Summary, c.Files, c.Hunks, c.Added, c.Removed, c.Turn, c.ID)
+}
+
+// LastSandboxCard returns the latest card that held the change of a sandbox, which may be gone. It fails with ErrNotFound if there was none.
+func (w *Space) LastSandboxCard(ctx context.Context, tree string) (Card, error) {
+	return first(w.cards(ctx, w.db, `tool = ? AND json_extract(CAST(plan AS TEXT), '$.sandbox.tree') = ? ORDER BY id DESC LIMIT 1`, SandboxTool, tree))
+}
+
+// SandboxCardByKey returns the card of a sandbox's changes whose plan has the given "key", or fails with ErrNotFound.
+func (t *Tx) SandboxCardByKey(key string) (Card, error) {
+	return first(t.space.cards(t.ctx, t.tx, `tool = ? AND json_extract(CAST(plan AS TEXT), '$.key') = ?`, SandboxTool, key))
 }

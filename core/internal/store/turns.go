@@ -104,6 +104,12 @@ func (s Turns) Begin(ctx context.Context, turn *Turn) error {
 // BeginFor is Begin for a turn that counts as running while the process with a lease lives.
 func (s Turns) BeginFor(ctx context.Context, turn *Turn, lease string) error {
 	return s.space.Update(ctx, func(t *Tx) error {
+		// A turn that was killed early is missing from its conversation's records, so the caller does not know of it.
+		err := t.tx.QueryRowContext(ctx, `SELECT coalesce(max(id), ?1) FROM turns WHERE workspace = ?2 AND id > ?1 AND conversation = ?3`,
+			turn.Previous, s.space.id, turn.Conversation).Scan(&turn.Previous)
+		if err != nil {
+			return err
+		}
 		return t.tx.QueryRowContext(ctx, `INSERT INTO turns (workspace, conversation, position, previous, source, prompt, mode, started, lease)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 			s.space.id, turn.Conversation, turn.Position, turn.Previous, turn.Source, turn.Prompt, turn.Mode, toMillis(s.space.Store.now()), lease).Scan(&turn.ID)
