@@ -49,9 +49,10 @@ type soakServer struct {
 	session *sdk.ClientSession
 }
 
-func (s *soak) checkOutput(printed string) {
+// checkOutput fails the test if a user was told of a fault that no kill excuses.
+func checkOutput(t testing.TB, printed string) {
 	if regexp.MustCompile(`(?i)database (table )?is locked|SQLITE_BUSY|panic:|half applied|could not be recorded`).MatchString(printed) {
-		s.T.Errorf("a user was told: %.2000s", printed)
+		t.Errorf("a user was told: %.2000s", printed)
 	}
 }
 
@@ -71,7 +72,7 @@ func (s *soak) run(random *rand.Rand, args ...string) string {
 	if !cmd.ProcessState.Exited() {
 		s.kills.Add(1)
 	}
-	s.checkOutput(out.String())
+	checkOutput(s.T, out.String())
 	return out.String()
 }
 
@@ -122,7 +123,7 @@ func (s *soak) post(path, body string) string {
 	}
 	defer response.Body.Close()
 	answer, _ := io.ReadAll(response.Body)
-	s.checkOutput(string(answer))
+	checkOutput(s.T, string(answer))
 	return string(answer)
 }
 
@@ -139,7 +140,7 @@ func (s *soak) propose(ctx context.Context, proposer int, random *rand.Rand) {
 			if err == nil {
 				encoded, _ := json.Marshal(result)
 				printed = string(encoded)
-				s.checkOutput(printed)
+				checkOutput(s.T, printed)
 			}
 		case proposer < 5:
 			printed = s.post("/api/ide/patch", args)
@@ -184,7 +185,7 @@ func footprint(pid int) (mib, descriptors int) {
 	return kib >> 10, len(open)
 }
 
-func TestSoak(t *testing.T) {
+func TestSoakOfCards(t *testing.T) {
 	total, _ := strconv.ParseInt(cmp.Or(os.Getenv("KAZMA_SOAK_CARDS"), "120"), 10, 64)
 	dir := gittest.Folder(t, "").Init()
 	for proposer := range 8 {
@@ -228,7 +229,7 @@ func TestSoak(t *testing.T) {
 		} else if time.Since(moved) > 2*time.Minute {
 			t.Fatalf("stuck after %d cards", made)
 		}
-		s.checkOutput(screens[random.IntN(2)].Press("a").Screen())
+		checkOutput(s.T, screens[random.IntN(2)].Press("a").Screen())
 		switch {
 		case made < total/2 && made > killed+min(total/12, 50):
 			killed = made
@@ -236,10 +237,10 @@ func TestSoak(t *testing.T) {
 			case 0:
 				screens[1].Kill().Restart().Press("f5")
 			case 1:
-				s.checkOutput(s.serve.Load().end(syscall.SIGKILL))
+				checkOutput(s.T, s.serve.Load().end(syscall.SIGKILL))
 				s.startServe()
 			default:
-				s.checkOutput(s.mcp.Load().end(syscall.SIGKILL))
+				checkOutput(s.T, s.mcp.Load().end(syscall.SIGKILL))
 				s.startMCP()
 			}
 		case made > total*6/10 && len(early) == 0:
@@ -262,7 +263,7 @@ func TestSoak(t *testing.T) {
 	// On SIGQUIT a Go program lists its goroutines, the runtime's own among them.
 	for name, server := range map[string]*soakServer{"serve": s.serve.Load(), "mcp": s.mcp.Load()} {
 		dump := server.end(syscall.SIGQUIT)
-		s.checkOutput(dump)
+		checkOutput(s.T, dump)
 		goroutines := strings.Count(dump, "\ngoroutine ") - strings.Count(dump, "GC worker")
 		t.Logf("%s: %d goroutines", name, goroutines)
 		if goroutines == 0 || goroutines > 60 {
