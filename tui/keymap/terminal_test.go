@@ -37,7 +37,7 @@ func isLimit(m *Map, terminal, state string, b Binding, sent string) bool {
 	case "locks": // Caps Lock swaps the two cases of a letter
 		return typed != key && strings.EqualFold(typed, key) && (typed > key || m.bound[typed])
 	case "russian": // its symbols lie elsewhere, and xterm sends nothing for Alt with its letters
-		return strings.ContainsAny(key, "/|") || terminal == "xterm" && sent == "" && strings.HasPrefix(key, "alt+")
+		return strings.ContainsAny(key, "/|$") || terminal == "xterm" && sent == "" && strings.HasPrefix(key, "alt+")
 	}
 	return false
 }
@@ -47,6 +47,11 @@ func TestFirstKeysWorkInRealTerminals(t *testing.T) {
 	data, err := os.ReadFile(recording)
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, b := range m.bindings {
+		if len(b.Keys) > 0 && !strings.Contains(string(data), "\t"+b.Keys[0]+"\t") {
+			t.Errorf("%s has never been pressed in a terminal; TestRecordTerminals records it", b.Keys[0])
+		}
 	}
 	for line := range strings.Lines(string(data)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")
