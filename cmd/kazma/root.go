@@ -117,7 +117,7 @@ func (a *app) report(cmd *cobra.Command, err error) int {
 	case errors.As(err, &status):
 		return int(status)
 	case !a.usageOK || errors.As(err, &usageError{}):
-		a.warn(fmt.Sprintf("%v\nUsage: %s\nSee `%s --help`.", err, cmd.UseLine(), cmd.CommandPath()))
+		a.warn(fmt.Sprintf("%v\nUsage: %s\nSee `%s --help`.", explainFlagGroup(err), cmd.UseLine(), cmd.CommandPath()))
 		return exitUsage
 	}
 	a.fail(err)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -38,6 +39,15 @@ func explainFlag(_ *cobra.Command, err error) error {
 		return fmt.Errorf("--%s needs a whole number that is not negative, and got %q", bad.GetFlag().Name, bad.GetValue())
 	}
 	return err
+}
+
+// explainFlagGroup rewords the parser's error for flags that exclude each other. Any other error stays as it is.
+func explainFlagGroup(err error) error {
+	found := regexp.MustCompile(`^if any flags in the group .* \[(.*)\] were all set$`).FindStringSubmatch(err.Error())
+	if found == nil {
+		return err
+	}
+	return fmt.Errorf("--%s cannot be used together; give only one of them", strings.ReplaceAll(found[1], " ", " and --"))
 }
 
 // noSubcommand is for a command that has subcommands and takes no arguments itself.
