@@ -332,3 +332,32 @@ func TestUndoAndTakeBackFollowARename(t *testing.T) {
 		})
 	}
 }
+
+func TestARenameByACommandIsFollowedAndCountedAsOneFile(t *testing.T) {
+	t.Parallel()
+	s := newScripted(t, "a.txt", tenLines)
+	first := s.turn("first", replace("a.txt", "2\n", "two\n"))
+	s.open(0)
+	second := s.turn("elsewhere", run("mv a.txt b.txt"))
+	turn, err := s.W.Turns.Get(s.Ctx, second.Turn)
+	s.Check(err)
+	equal(t, "the size of the rename", [3]int{turn.Files, turn.Added, turn.Removed}, [3]int{1, 0, 0})
+
+	rewound := s.W.Turns.Rewind(s.Ctx, first.Turn, ide.OnlyFiles)
+	s.Is(rewound.Result, ide.OK)
+	s.Holds("b.txt", tenLines)
+	review, err := s.W.Reviews.Open(s.Ctx, ide.Target{Turn: first.Turn})
+	s.Check(err)
+	s.Says(review.Title, "rewound")
+
+	s.Is(s.W.Checkpoints.Undo(s.Ctx, rewound.Card), ide.OK)
+	s.Is(s.W.Checkpoints.Undo(s.Ctx, s.proposals()[0].ID), ide.OK)
+	s.Holds("b.txt", tenLines)
+}
+
+func TestOneOfTwoCopiesIsNotTakenForARename(t *testing.T) {
+	t.Parallel()
+	s := newScripted(t, "a.txt", tenLines)
+	s.turn("first", replace("a.txt", "2\n", "two\n"), run("cp a.txt b.txt && mv a.txt c.txt"))
+	s.Is(s.W.Checkpoints.Undo(s.Ctx, s.proposals()[0].ID), ide.Error, "deleted or moved")
+}

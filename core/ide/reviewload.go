@@ -151,6 +151,8 @@ func (r Reviews) loadTurn(ctx context.Context, id ID, budget *changeset.Budget) 
 	span := "from its start to its end"
 	if turn.Running {
 		span = "from its start until now"
+	} else if turn.RewoundBy != 0 {
+		span = "rewound, from its start to its end"
 	}
 	loaded.Title = fmt.Sprintf("Turn %s, %s: %s", id, span, prompt)
 	loaded.Turn = &turn
@@ -181,7 +183,7 @@ func (r Reviews) loadCard(ctx context.Context, target Target, budget *changeset.
 	}
 	card := review.Describe(detail)
 	loaded.Card = &card
-	loaded.Title = fmt.Sprintf("Card %s (%s): %s", card.ID, card.Status, card.Summary)
+	loaded.Title = fmt.Sprintf("Card %s (%s): %s", card.ID, review.State(card.Card), card.Summary)
 	if card.Pruned {
 		loaded.Notes = []string{fmt.Sprintf("the files of card %s were pruned to save room", card.ID)}
 	}

@@ -68,7 +68,7 @@ func (t Turns) recount(ctx context.Context, turn *Turn) bool {
 	if err != nil {
 		return false
 	}
-	diffs := changes.Describe()
+	diffs := changes.FindRenames().Describe() // as the turn's review counts them
 	turn.Files = len(diffs)
 	turn.Added, turn.Removed = changeset.CountLines(diffs)
 	turn.Counted = turn.Checkpoints

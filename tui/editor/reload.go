@@ -73,10 +73,14 @@ func (m *Model) reload(d *Document, discard bool) {
 // fileMissing follows a file to the path that a card moved it to, or marks it as deleted.
 func (m *Model) fileMissing(d *Document, movedTo string) {
 	d.disk.deleted = movedTo == "" || !m.canMove(d, movedTo)
-	if !d.disk.deleted {
-		m.Notify("%s was moved to %s", d.path, movedTo)
-		m.move(d, movedTo)
+	if d.disk.deleted {
+		return
 	}
+	// Otherwise the tab's new name says enough, and the notice of the action that moved the file stays.
+	if d.dirty() {
+		m.Notify("%s was moved to %s", d.path, movedTo)
+	}
+	m.move(d, movedTo)
 }
 
 // findMovedFiles looks again for the files that are missing, because a card that has just ended may have moved them.

@@ -42,20 +42,6 @@ func (t *Tx) SetRewound(card ID, rewind Rewind, stands bool) error {
 	return t.makeLatest(latest)
 }
 
-// Rename is a move of one file by some card.
-type Rename struct {
-	Card     ID
-	Sequence int64
-	From, To string
-}
-
-// Renames returns the moves of files in the checkpoints of a tree that are later than sequence, oldest first.
-func (s Turns) Renames(ctx context.Context, tree string, sequence int64) ([]Rename, error) {
-	return collect(ctx, s.space.db, func(rows *sql.Rows, r *Rename) error { return rows.Scan(&r.Card, &r.Sequence, &r.From, &r.To) },
-		`SELECT id, sequence, moved_from, path FROM cards JOIN changes ON card = id AND role = ?
-		WHERE workspace = ? AND tree = ? AND sequence > ? AND moved_from != '' ORDER BY sequence`, Checkpointed, s.space.id, tree, sequence)
-}
-
 // Work names what one agent has done: its turns, and any cards that it made outside a turn.
 type Work struct {
 	Turns, Cards []ID
