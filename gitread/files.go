@@ -1,6 +1,7 @@
 package gitread
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -173,10 +174,46 @@ func (r *Repo) ListingInputs(ctx context.Context) ([]string, error) {
 		filepath.Join(r.commonDir, "info", "exclude"),
 		filepath.Join(home, ".gitconfig"),
 		filepath.Join(configHome, "git", "config"),
+		filepath.Join(r.gitDir, "config.worktree"),
 	}
+	settings, err := r.configFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inputs = append(inputs, settings...)
 	for dir := r.root; dir != r.top; {
 		dir = filepath.Dir(dir)
 		inputs = append(inputs, filepath.Join(dir, ".gitignore"))
 	}
 	return inputs, nil
+}
+
+// configFiles names the files that git reads settings from, or would if they had any.
+func (r *Repo) configFiles(ctx context.Context) ([]string, error) {
+	out, err := r.output(ctx, call{args: []string{"config", "--list", "--show-origin", "-z"}, atTop: true})
+	files := []string{cmp.Or(Getenv(r.env, "GIT_CONFIG_SYSTEM"), "/etc/gitconfig")}
+	if global := Getenv(r.env, "GIT_CONFIG_GLOBAL"); global != "" {
+		files = append(files, global)
+	}
+	for fields := records(out); len(fields) >= 2; fields = fields[2:] {
+		origin, isFile := strings.CutPrefix(fields[0], "file:")
+		if !isFile {
+			continue
+		}
+		origin = absolute(r.top, origin)
+		files = append(files, origin)
+		key, value, _ := strings.Cut(fields[1], "\n")
+		if key != "include.path" && !strings.HasPrefix(key, "includeif.") {
+			continue
+		}
+		if inHome, found := strings.CutPrefix(value, "~/"); found {
+			value = filepath.Join(Getenv(r.env, "HOME"), inHome)
+		}
+		files = append(files, absolute(filepath.Dir(origin), value))
+		if strings.HasPrefix(key, "includeif.onbranch:") {
+			files = append(files, filepath.Join(r.gitDir, "HEAD"))
+		}
+	}
+	slices.Sort(files)
+	return slices.Compact(files), err
 }

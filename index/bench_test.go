@@ -137,16 +137,6 @@ func BenchmarkWarm(b *testing.B) {
 	})
 }
 
-// BenchmarkOneShot is the work of `kazma search --text`, without the start of the process.
-func BenchmarkOneShot(b *testing.B) {
-	root := benchTree(b)
-	for _, q := range textQueries() {
-		b.Run(q.name, func(b *testing.B) {
-			compareWithPeer(b, root, ripgrepLine(q.Query), func() error { return drain(b, benchIndex(b, root, false), q.Query) })
-		})
-	}
-}
-
 // BenchmarkColdIndex is the work of a first `kazma index`, against Universal Ctags.
 func BenchmarkColdIndex(b *testing.B) {
 	root := benchTree(b)

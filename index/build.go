@@ -4,10 +4,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
+	"os"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -48,7 +51,7 @@ func (x *Index) Update(ctx context.Context, rebuild bool, progress func(Progress
 		return Stats{}, err
 	}
 	stats := Stats{Files: len(files)}
-	stats.Parsed, err = x.build(ctx, files, runtime.GOMAXPROCS(0), progress)
+	stats.Parsed, err = x.build(ctx, files, buildOptions{workers: runtime.GOMAXPROCS(0), progress: progress})
 	for _, f := range files {
 		if table := f.symbols.Load(); table != nil {
 			stats.Symbols += table.Len()
@@ -70,16 +73,25 @@ func (x *Index) reset(ctx context.Context) error {
 	if x.store == "" {
 		return nil
 	}
-	return x.store.Clear(ctx)
+	x.snapshots.written = time.Time{}
+	return errors.Join(os.RemoveAll(x.listingPath()), x.discardSnapshot(), x.store.Clear(ctx))
 }
 
 func (x *Index) wantsSymbols(f *file) bool {
-	return x.store != "" && f.stamp.Size <= x.options.MaxParseBytes && outline.Supported(f.path)
+	return x.store != "" && f.Stamp.Size <= x.options.MaxParseBytes && outline.Supported(f.Path)
 }
 
-// build reads the files that have not been read. An error of the store leaves
+// buildOptions says how to build. Progress and newTest may be nil.
+type buildOptions struct {
+	workers  int
+	progress func(Progress)
+	// newTest, if set, picks the tables that are loaded from the snapshot.
+	newTest func() tableTest
+}
+
+// build gives all files their tables, and in a Live index their filters. An error of the store leaves
 // the tables in memory whole.
-func (x *Index) build(ctx context.Context, files []*file, workers int, progress func(Progress)) (parsed int, err error) {
+func (x *Index) build(ctx context.Context, files []*file, o buildOptions) (parsed int, err error) {
 	if err := x.building.lock(ctx); err != nil {
 		return 0, err
 	}
@@ -87,22 +99,35 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 	if len(files) > 0 && len(files) == len(x.built) && &files[0] == &x.built[0] {
 		return 0, nil
 	}
-	var unread []*file
-	for _, f := range files {
-		if !f.processed.Load() {
-			unread = append(unread, f)
-		}
-	}
-	var rows []symtab.Row
+	unread := x.loadFromSnapshot(unprocessed(files), o.newTest)
+	var gone []symtab.Row
+	var loadErr error
 	if x.store != "" && (!x.loaded || len(unread) > reloadAbove) {
-		rows, err = x.load(ctx, files)
-		x.loaded = err == nil
+		gone, loadErr = x.loadFromStore(ctx, files, unread)
+		x.loaded = loadErr == nil
 	}
+	parsed, err = x.readFiles(ctx, unread, gone, o)
+	if ctx.Err() != nil {
+		return parsed, ctx.Err()
+	}
+	if o.newTest == nil {
+		x.built = files
+	}
+	x.updateSnapshot(ctx, files)
+	return parsed, cmp.Or(err, loadErr)
+}
+
+func unprocessed(files []*file) []*file {
+	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.processed.Load() })
+}
+
+// readFiles processes files, and saves their tables after the given rows.
+func (x *Index) readFiles(ctx context.Context, unread []*file, rows []symtab.Row, o buildOptions) (parsed int, err error) {
 	var next atomic.Int64
 	var group sync.WaitGroup
 	var mu sync.Mutex // guards rows, parsed, err and done
 	done := 0
-	for range min(workers, len(unread)) {
+	for range min(o.workers, len(unread)) {
 		group.Go(func() {
 			r := fileReader{Index: x, disk: disk.NewReader(x.options.Root)}
 			defer r.disk.Close()
@@ -120,8 +145,8 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 					parsed++
 				}
 				done++
-				if progress != nil {
-					progress(Progress{done, len(unread)})
+				if o.progress != nil {
+					o.progress(Progress{done, len(unread)})
 				}
 				var batch []symtab.Row
 				if len(rows) >= saveEvery {
@@ -137,32 +162,36 @@ func (x *Index) build(ctx context.Context, files []*file, workers int, progress 
 		})
 	}
 	group.Wait()
-	if ctx.Err() == nil {
-		x.built = files
-	}
-	return parsed, cmp.Or(ctx.Err(), x.store.Save(context.WithoutCancel(ctx), rows), err)
+	return parsed, cmp.Or(x.store.Save(context.WithoutCancel(ctx), rows), err)
 }
 
-// load reads the tables of the given files from the store. It returns rows that delete the
-// tables of files that no longer exist.
-func (x *Index) load(ctx context.Context, files []*file) (gone []symtab.Row, err error) {
-	var f *file
-	err = x.store.Load(ctx, func(name string) bool {
-		i, found := find(files, name)
-		if !found {
-			gone = append(gone, symtab.Row{Path: name})
-			return false
-		}
-		f = files[i]
-		return f.symbols.Load() == nil && x.wantsSymbols(f)
-	}, func(row symtab.Row) {
-		row.Stamp.Linked = f.stamp.Linked
-		if row.Stamp == f.stamp && f.settled {
+// loadFromStore reads the tables of unread files from the store. If they are so many that it reads
+// the whole store, it returns rows that delete the tables of files that no longer exist.
+func (x *Index) loadFromStore(ctx context.Context, files, unread []*file) (gone []symtab.Row, err error) {
+	lacking := slices.DeleteFunc(slices.Clone(unread), func(f *file) bool { return f.symbols.Load() != nil || !x.wantsSymbols(f) })
+	take := func(row symtab.Row) {
+		at, _ := find(lacking, row.Path)
+		f := lacking[at]
+		row.Stamp.Linked = f.Stamp.Linked
+		if row.Stamp == f.Stamp && f.Settled {
 			f.symbols.Store(row.Table)
 		} else {
 			f.previousSymbols.Store(row.Table)
 		}
-	})
+	}
+	switch {
+	case len(lacking) == 0:
+		return nil, nil
+	case len(lacking) < len(files)/4:
+		return nil, x.store.Load(ctx, pathsOf(lacking), take)
+	}
+	err = x.store.LoadAll(ctx, func(name string) bool {
+		if _, exists := find(files, name); !exists {
+			gone = append(gone, symtab.Row{Path: name})
+		}
+		_, wanted := find(lacking, name)
+		return wanted
+	}, take)
 	return gone, err
 }
 
@@ -174,7 +203,7 @@ type fileReader struct {
 	buf     []byte
 }
 
-// read computes a file's trigram filter and symbol table. It returns the row to store, if any,
+// read computes a file's filter and symbol table. It returns the row to store, if any,
 // and whether it had to parse.
 func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 	defer f.processed.Store(true)
@@ -183,7 +212,7 @@ func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 	if !needsTable && !r.options.Live {
 		return row, false
 	}
-	opened, err := r.disk.Open(f.path)
+	opened, err := r.disk.Open(f.Path)
 	if err != nil {
 		return row, false
 	}
@@ -199,14 +228,14 @@ func (r *fileReader) read(f *file) (row symtab.Row, parsed bool) {
 	if r.options.Live {
 		f.filter.Store(r.scanner.Filter(bytes.NewReader(data), int64(n)))
 	}
-	row = symtab.Row{Path: f.path, Table: f.previousSymbols.Load()}
+	row = symtab.Row{Path: f.Path, Table: f.previousSymbols.Load()}
 	parsed = row.Table == nil || row.Table.Sum != symtab.Sum(data)
 	if parsed {
-		row.Table = symtab.Build(f.path, data, grep.Text(data))
+		row.Table = symtab.Build(f.Path, data, grep.Text(data))
 	}
 	// For a file that has not settled, the stamp stays zero, which makes the next process compare checksums.
-	if f.settled {
-		row.Stamp = f.stamp
+	if f.Settled {
+		row.Stamp = f.Stamp
 	}
 	f.symbols.Store(row.Table)
 	return row, parsed

@@ -12,12 +12,36 @@ const maxChangePaths = 4096
 type Change struct {
 	// Paths are files and folders, sorted. Ignored files are among them, but not what is inside an ignored folder.
 	Paths []string
+	// Ignored are files that git ignores, and of which only the content changed, as with a log. They are sorted, and
+	// are reported up to a second late.
+	Ignored []string
 	// All says that Paths may be incomplete, so the subscriber should reload everything.
 	All bool
 	// Git says that HEAD, the index or a ref moved.
 	Git bool
 	// Progress says that [Index.Progress] has a new value.
 	Progress bool
+}
+
+// Merge adds a later change.
+func (c *Change) Merge(later Change) {
+	c.Paths = union(c.Paths, later.Paths)
+	c.Ignored = union(c.Ignored, later.Ignored)
+	c.All = c.All || later.All
+	c.Git = c.Git || later.Git
+	c.Progress = c.Progress || later.Progress
+	if len(c.Paths)+len(c.Ignored) > maxChangePaths {
+		c.Paths, c.Ignored, c.All = nil, nil, true
+	}
+}
+
+// Written returns every path that changed, ignored or not.
+func (c Change) Written() []string { return union(c.Paths, c.Ignored) }
+
+func union(a, b []string) []string {
+	both := slices.Concat(a, b)
+	slices.Sort(both)
+	return slices.Compact(both)
 }
 
 // Subscribe follows a started Live index. Changes that a subscriber has not
@@ -79,7 +103,7 @@ func (f *feed) takeWritten() []string {
 }
 
 func (f *feed) publish(c Change) {
-	if len(c.Paths) == 0 && !c.All && !c.Git && !c.Progress {
+	if len(c.Paths)+len(c.Ignored) == 0 && !c.All && !c.Git && !c.Progress {
 		return
 	}
 	f.mu.Lock()
@@ -90,13 +114,8 @@ func (f *feed) publish(c Change) {
 		case waiting = <-ch:
 		default:
 		}
-		paths := slices.Concat(waiting.Paths, c.Paths)
-		slices.Sort(paths)
-		merged := Change{slices.Compact(paths), waiting.All || c.All, waiting.Git || c.Git, waiting.Progress || c.Progress}
-		if len(merged.Paths) > maxChangePaths {
-			merged.Paths, merged.All = nil, true
-		}
-		ch <- merged // cannot block: it is empty, and only this sends
+		waiting.Merge(c)
+		ch <- waiting // cannot block: it is empty, and only this sends
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"time"
 
 	"kazma/index/fuzzy"
 	"kazma/index/internal/disk"
@@ -16,28 +15,31 @@ import (
 // file is one version of a file. Each change creates a new one, so a query can keep using the
 // list that it started with, and a version's filter and symbols never become wrong.
 type file struct {
-	path    string
-	stamp   disk.Stamp
-	settled bool // any later write alters the stamp
-	role    role
-	letters uint64
+	disk.Version
+	// letters and knownRole are set only by a Live index, which uses them in many queries. Otherwise letters is 0.
+	letters   uint64
+	knownRole role
+	// processed says that the build has finished setting filter and symbols.
+	processed atomic.Bool
 
+	// filter is nil if the snapshot has it.
 	filter  atomic.Pointer[grep.Filter]
 	symbols atomic.Pointer[symtab.Table]
 	// previousSymbols is the table of an earlier version. It is reused if the content is the same.
 	previousSymbols atomic.Pointer[symtab.Table]
-	// processed says that the build has finished setting filter and symbols.
-	processed atomic.Bool
 }
 
-func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
-	f := &file{path: name, stamp: stamp, settled: stamp.Settled(now)}
+// newFile makes a version of a file that follows old, which may be nil.
+func newFile(version disk.Version, old *file) *file {
+	f := &file{Version: version}
 	if old == nil {
-		f.role = roleOf(name)
-		f.letters = fuzzy.Letters(name)
+		f.Path = strings.Clone(f.Path) // so as not to keep all of git's output alive
+		f.knownRole = roleOf(f.Path)
+		f.letters = fuzzy.Letters(f.Path)
 		return f
 	}
-	f.role = old.role
+	f.Path = old.Path
+	f.knownRole = old.knownRole
 	f.letters = old.letters
 	f.previousSymbols.Store(old.previousSymbols.Load())
 	if table := old.symbols.Load(); table != nil {
@@ -46,12 +48,30 @@ func newFile(name string, stamp disk.Stamp, now time.Time, old *file) *file {
 	return f
 }
 
+func (f *file) role() role {
+	if f.letters == 0 {
+		return roleOf(f.Path)
+	}
+	return f.knownRole
+}
+
+// filesFromVersions makes files at the least cost, for a process that may search only once.
+func filesFromVersions(versions []disk.Version) []*file {
+	all := make([]file, len(versions))
+	files := make([]*file, len(versions))
+	for i := range versions {
+		all[i].Version = versions[i]
+		files[i] = &all[i]
+	}
+	return files
+}
+
 // filesFromPaths makes files that have only a path, with no stamp, filter or symbols.
 func filesFromPaths(paths []string) []*file {
 	all := make([]file, len(paths))
 	files := make([]*file, len(paths))
 	for i, name := range paths {
-		all[i].path = name
+		all[i].Path = name
 		files[i] = &all[i]
 	}
 	return files
@@ -59,7 +79,7 @@ func filesFromPaths(paths []string) []*file {
 
 // find returns where name is, or would be, in sorted files.
 func find(files []*file, name string) (int, bool) {
-	return slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.path, name) })
+	return slices.BinarySearchFunc(files, name, func(f *file, name string) int { return strings.Compare(f.Path, name) })
 }
 
 // role ranks a file by how likely it is to be the one that a search is for.

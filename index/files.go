@@ -35,18 +35,18 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 	letters := fuzzy.Letters(query)
 	best := newTopCandidates(limit)
 	for i, f := range files {
-		if f.letters&letters != letters {
+		if f.letters != 0 && f.letters&letters != letters {
 			continue
 		}
 		consider := func(tier, cost, from int) {
-			best.add(candidate{rankOf(tier, cost, int(f.role), len(f.path)), int32(i), int32(from)})
+			best.add(candidate{rankOf(tier, cost, int(f.role()), len(f.Path)), int32(i), int32(from)})
 		}
 		if query == "" {
-			consider(strings.Count(f.path, "/"), 0, 0)
+			consider(strings.Count(f.Path, "/"), 0, 0)
 			continue
 		}
-		from := strings.LastIndexByte(f.path, '/') + 1
-		name := f.path[from:]
+		from := strings.LastIndexByte(f.Path, '/') + 1
+		name := f.Path[from:]
 		grade, cost := matcher.Match(name)
 		switch {
 		case grade == fuzzy.Words && (strings.EqualFold(name, query) || strings.EqualFold(strings.TrimSuffix(name, path.Ext(name)), query)):
@@ -57,9 +57,9 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 			// A long path has words that start with almost any letters. So a match on the path
 			// competes by cost with a scattered match on the name, and test files get a
 			// penalty.
-			whole, wholeCost := matcher.Match(f.path)
-			byWords, wordsCost := words.match(f.path, nil)
-			switch behind := 2 * int(f.role); {
+			whole, wholeCost := matcher.Match(f.Path)
+			byWords, wordsCost := words.match(f.Path, nil)
+			switch behind := 2 * int(f.role()); {
 			case byWords < fuzzy.Scattered && whole >= fuzzy.Scattered:
 				consider(3, wordsCost+behind, matchedByWords)
 			case grade == fuzzy.Scattered && (whole == fuzzy.Scattered || cost <= wholeCost):
@@ -75,7 +75,7 @@ func (x *Index) FindFiles(ctx context.Context, query string, limit int) ([]FileM
 	}
 	var matches []FileMatch
 	for _, c := range best.best() {
-		m := FileMatch{Path: files[c.file].path}
+		m := FileMatch{Path: files[c.file].Path}
 		if c.at == matchedByWords {
 			words.match(m.Path, &m.Matched)
 			slices.Sort(m.Matched)

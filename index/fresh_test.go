@@ -52,6 +52,8 @@ func TestNextSearchSeesEveryChange(t *testing.T) {
 		"not live":    func(d gittest.Dir) *Index { return open(d, false) },
 		"few watches": func(d gittest.Dir) *Index { x, _ := openWithWatches(d, 2); return x },
 		"new process": nil,
+		// Each new process gets its list of files from a watching one.
+		"beside a watcher": nil,
 	} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
@@ -60,6 +62,8 @@ func TestNextSearchSeesEveryChange(t *testing.T) {
 			var x *Index
 			if start != nil {
 				x = start(d)
+			} else if mode == "beside a watcher" {
+				open(d, true)
 			}
 			finds := func(name string, paths ...string) {
 				t.Helper()
@@ -72,6 +76,9 @@ func TestNextSearchSeesEveryChange(t *testing.T) {
 				}
 				same(t, filesWith(t, x, Query{Pattern: name}), paths)
 				same(t, symbols(t, x, Query{Pattern: name}), defined)
+				// The next change must be seen in spite of a snapshot and a listing that have this state.
+				awaitSettled(d)
+				update(d, false)
 			}
 			finds("First", "a.go")
 
@@ -109,6 +116,20 @@ func TestNextSearchSeesEveryChange(t *testing.T) {
 			finds("Fresh", "new/deep/d.go")
 			d.Check(os.Remove(d.Abs("../home/.config/git/ignore")))
 			finds("Fresh", "empty/inside/c.go", "new/deep/d.go")
+
+			d.Write("../ignored", "c.go\n", "../included", "")
+			d.Git("config", "include.path", d.Abs("../included"))
+			finds("Fresh", "empty/inside/c.go", "new/deep/d.go")
+			d.Git("config", "--file", d.Abs("../included"), "core.excludesFile", d.Abs("../ignored"))
+			finds("Fresh", "new/deep/d.go")
+			d.Write("../ignored", "", "hidden/.gitignore", "*\n", "hidden/e.go", goFile("Hidden"))
+			finds("Hidden")
+			d.Write("hidden/.gitignore", "")
+			finds("Hidden", "hidden/e.go")
+			d.Write("hidden/CACHEDIR.TAG", "")
+			finds("Hidden")
+			d.Check(os.Remove(d.Abs("hidden/CACHEDIR.TAG")))
+			finds("Hidden", "hidden/e.go")
 
 			d.Git("checkout", "-qb", "side")
 			d.Commit("side")
@@ -194,4 +215,31 @@ func TestSubscribersHearOfChanges(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestWritesToAnIgnoredFileAreReportedApart(t *testing.T) {
+	t.Parallel()
+	d := gittest.Folder(t, "").Init(".gitignore", "*.log\n", "dev.log", "one\n")
+	x := open(d, true)
+	changes, _ := x.Subscribe()
+	appendLine := func() {
+		log, err := os.OpenFile(d.Abs("dev.log"), os.O_WRONLY|os.O_APPEND, 0)
+		d.Check(err)
+		_, err = log.WriteString("needle\n")
+		d.Check(errors.Join(err, log.Close()))
+		same(t, filesWith(t, x, needleIn("")), nil)
+	}
+	isChanged := func(c Change) bool { return slices.Contains(c.Paths, "dev.log") }
+	if watch.Exact {
+		appendLine()
+		awaitChange(t, changes, func(c Change) bool { return slices.Contains(c.Ignored, "dev.log") })
+		d.Write("dev.log", "with no search after it\n")
+		awaitChange(t, changes, func(c Change) bool { return slices.Contains(c.Ignored, "dev.log") && !isChanged(c) })
+	}
+	d.Check(os.Remove(d.Abs("dev.log"))) // a file tree must hear of that
+	awaitChange(t, changes, isChanged)
+	d.Write(".gitignore", "", "dev.log", "needle\n")
+	same(t, filesWith(t, x, needleIn("")), list("dev.log"))
+	d.Write("dev.log", "no longer ignored\n")
+	same(t, filesWith(t, x, Query{Pattern: "longer"}), list("dev.log"))
 }

@@ -2,9 +2,10 @@
 // define and where text occurs in them, and its answers are never stale.
 //
 // Every query first brings the list of files up to date. In a long-lived
-// process a watcher makes that nearly free, and trigram filters spare a text
-// search most of its reading. Definitions are kept in memory and shared with
-// other processes through a disposable SQLite file.
+// process a watcher makes that nearly free, and commands can ask it for its list.
+// Filters spare a text search most of its reading. Each file's definitions
+// go into a disposable SQLite file as soon as it is parsed. Now and then the filters
+// and definitions of the whole tree go into a snapshot, which is quicker to search.
 package index
 
 import (
@@ -17,6 +18,7 @@ import (
 	"sync/atomic"
 
 	"kazma/gitread"
+	"kazma/index/internal/disk"
 	"kazma/index/internal/grep"
 	"kazma/index/internal/symtab"
 )
@@ -27,19 +29,20 @@ const defaultMaxParseBytes = 2 << 20
 type Options struct {
 	// Root is the workspace root: absolute, with links resolved.
 	Root string
-	// Database is the path of the SQLite file, in a folder that exists. With "" there are no symbols.
+	// Database is the path of the SQLite file, in a folder that exists. The snapshot lies beside it.
+	// With "" there are no symbols, and nothing is stored.
 	Database string
 	// Exclude lists absolute paths that are never read. Changes to them are not reported.
 	Exclude []string
 	// Allow may refuse the path that a query names. Without it, all outside Root is refused.
 	Allow func(abs string) error
-	// Env is the environment of git and ripgrep. Nil means this process's.
+	// Env is the environment of git. Nil means this process's.
 	Env []string
 	// MaxParseBytes is the size of the largest file parsed for symbols; 0 means 2 MiB.
 	MaxParseBytes int64
 	// Live is for a process that will search many times; see [Index.Start].
 	Live bool
-	// Log, if set, gets a record of each git and ripgrep process.
+	// Log, if set, gets a record of each git process.
 	Log *slog.Logger
 }
 
@@ -53,7 +56,8 @@ type Index struct {
 	repoMu sync.Mutex
 	repo   *gitread.Repo
 
-	tree tree
+	tree      tree
+	snapshots snapshots
 
 	building contextMutex
 	loaded   bool    // the store has been read; guarded by building
@@ -84,6 +88,7 @@ func Open(o Options) (*Index, error) {
 	}
 	x := &Index{options: o, store: symtab.Store(o.Database), building: newContextMutex(), wake: make(chan struct{}, 1)}
 	x.tree.contextMutex = newContextMutex()
+	x.snapshots.usable = sync.OnceValue(func() bool { return o.Database != "" && disk.HasChangeTime && !disk.OnNetwork(o.Root) })
 	x.scanners.New = func() any { return new(grep.Scanner) }
 	x.hitSlices.New = func() any { return new([hitsAtOnce]Hit) }
 	x.progress.Store(&Progress{})
@@ -99,6 +104,10 @@ func (x *Index) Close() error {
 	x.feed.close()
 	_ = x.tree.lock(context.Background()) // cannot fail without a deadline
 	defer x.tree.unlock()
+	x.snapshots.opening.Do(func() {}) // This waits for one that is being opened.
+	if last := x.snapshots.current.Swap(nil); last != nil {
+		_ = last.Close() // it was only read
+	}
 	return x.tree.unwatch()
 }
 

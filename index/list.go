@@ -26,9 +26,6 @@ type lister struct {
 	excluded     []string // each ends in a slash
 	skippedNames []string
 
-	// onTracked, if set, gets the tracked files of the outermost repository as soon as they are
-	// known. They are then not added to paths.
-	onTracked func(tracked []string)
 	// paths may name links, and tracked files that are gone.
 	paths []string
 	repos map[string]*gitread.Repo // by dir
@@ -68,7 +65,7 @@ func (l *lister) list(ctx context.Context, repo *gitread.Repo, dir string) error
 		err = l.fromGit(ctx, repo, dir)
 	}
 	if repo == nil || errors.Is(err, gitread.ErrNotInstalled) {
-		l.onTracked, err = nil, nil
+		err = nil
 		l.walk(ctx, dir)
 	}
 	slices.Sort(l.paths)
@@ -104,13 +101,7 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 		return i < len(entries) && strings.HasPrefix(entries[i].Path, folder[len(dir):])
 	}
 	nested = l.dropSkipped(dir, nested, func(string) bool { return true })
-	tracked = l.dropSkipped(dir, tracked, holdsTracked)
-	if l.onTracked != nil && err == nil {
-		l.onTracked(tracked)
-	} else {
-		l.paths = append(l.paths, tracked...)
-	}
-	l.onTracked = nil
+	l.paths = append(l.paths, l.dropSkipped(dir, tracked, holdsTracked)...)
 	if listed := group.Wait(); err != nil || listed != nil {
 		return fmt.Errorf("list the files of %s: %w", repo.Top(), cmp.Or(err, listed))
 	}
@@ -215,25 +206,26 @@ func (l *lister) hasFilesUnder(dir string) bool {
 	return i < len(l.paths) && strings.HasPrefix(l.paths[i], dir)
 }
 
-// visitFolders calls visit for each folder in which a new file would be listed, before reading
-// that folder. This includes empty folders, and those that hold only ignored files.
-func (l *lister) visitFolders(ctx context.Context, visit func(abs string) error) error {
+// visitFolders calls visit for each folder in which a new file would be listed. This includes empty
+// folders, and those that hold only ignored files. Visit returns the folder's notable entries, as readFolder does.
+func (l *lister) visitFolders(ctx context.Context, visit func(dir string) ([]string, error)) error {
 	for level := []string{""}; len(level) > 0; {
 		var next []string
 		doubtful := map[string][]string{} // by the dir of their repository
 		for _, dir := range level {
-			if err := cmp.Or(ctx.Err(), visit(l.abs(dir))); err != nil {
+			entries, err := visit(dir)
+			if err := cmp.Or(ctx.Err(), err); err != nil {
 				return err
 			}
-			entries, _ := os.ReadDir(l.abs(dir))
-			if dir != "" && hasMarkerFile(entries) && !l.hasFilesUnder(dir) {
+			isMarked := slices.ContainsFunc(entries, func(name string) bool { return isMarkerFile(strings.TrimSuffix(name, "/")) })
+			if dir != "" && isMarked && !l.hasFilesUnder(dir) {
 				continue
 			}
 			for _, entry := range entries {
-				if !entry.IsDir() {
+				if !strings.HasSuffix(entry, "/") {
 					continue
 				}
-				if sub := dir + entry.Name() + "/"; l.hasFilesUnder(sub) {
+				if sub := dir + entry; l.hasFilesUnder(sub) {
 					next = append(next, sub)
 				} else if !l.alwaysSkipped(sub) && !isOutput(l.abs(sub)) {
 					owner := l.repoDirOf(dir)

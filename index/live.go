@@ -44,6 +44,9 @@ func (x *Index) startWith(newWatcher func() (watcher, error)) {
 				x.tree.upToDate = false
 			}
 			x.tree.unlock()
+			if x.keepsSnapshot() {
+				x.background.Go(x.shareList)
+			}
 			x.watchLoop()
 		})
 	})
@@ -127,7 +130,7 @@ func (x *Index) readInBackground(unread <-chan struct{}) {
 		x.tree.unlock()
 		first := x.firstBuild.Load()
 		reported, slow := time.Now(), first
-		_, _ = x.build(x.lifetime, files, max(1, runtime.GOMAXPROCS(0)-1), func(p Progress) {
+		_, _ = x.build(x.lifetime, files, buildOptions{workers: max(1, runtime.GOMAXPROCS(0)-1), progress: func(p Progress) {
 			due := time.Since(reported) >= reportEvery
 			slow = slow || due
 			// The end of a quick build is not announced, so its progress must not show either.
@@ -138,7 +141,7 @@ func (x *Index) readInBackground(unread <-chan struct{}) {
 				reported = time.Now()
 				x.feed.publish(Change{Progress: true})
 			}
-		})
+		}})
 		x.firstBuild.Store(false)
 		if first && len(files) > 1000 {
 			debug.FreeOSMemory() // an idle process would hold the syntax trees' pages for minutes

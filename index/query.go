@@ -42,6 +42,8 @@ type Query struct {
 	Unsaved map[string][]byte
 	// Limit is the most results, or 0 for all.
 	Limit int
+	// Listing, if set, spares the later queries that are given it a second look at the files.
+	Listing *Listing
 }
 
 // Options says how the query's pattern is to be read.
@@ -157,7 +159,7 @@ func (s selector) narrow(files []*file) []*file {
 	if s.glob == "" {
 		return files
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return s.matches(f.path) == s.negated })
+	return slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return s.matches(f.Path) == s.negated })
 }
 
 func (s selector) matches(name string) bool {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"reflect"
 	"testing"
+	"time"
 
 	"kazma/gitread/gittest"
 	"kazma/gitread/waittest"
+	"kazma/index/internal/disk"
 )
 
 // open makes an index of d with its database beside the folder. A live one has finished its first build.
@@ -36,6 +38,14 @@ func eachMode(t *testing.T, test func(t *testing.T, d gittest.Dir, live bool)) {
 func awaitIdle(t testing.TB, x *Index) {
 	t.Helper()
 	waittest.Until(t, "the index is built", func() bool { p := x.Progress(); return p.Done == p.Total })
+}
+
+// awaitSettled waits until the files that have been written so far can go into a snapshot.
+func awaitSettled(d gittest.Dir) {
+	d.T.Helper()
+	d.Write("../last-written", "x")
+	last := disk.StatAt(d.Abs("../last-written"))
+	waittest.Until(d.T, "the files have settled", func() bool { return last.Settled(time.Now().Add(-10 * time.Millisecond)) })
 }
 
 func hits(t testing.TB, x *Index, q Query) []Hit {

@@ -58,6 +58,7 @@ func TestDamagedStoreIsMended(t *testing.T) {
 			update(d, false)
 			data, err := os.ReadFile(database(d))
 			d.Check(err)
+			d.Check(os.RemoveAll(d.Abs("../index.snapshot")))
 			d.Check(os.WriteFile(database(d), damage(data), 0o600))
 			stats := update(d, false)
 			same(t, []any{stats.Parsed > 0, stats.Symbols}, []any{true, 20})

@@ -56,7 +56,7 @@ func (x *Index) Symbols(ctx context.Context, q Query) ([]Symbol, error) {
 	if err != nil || x.store == "" {
 		return nil, err
 	}
-	all := x.parsedFiles
+	all := func(ctx context.Context) ([]*file, error) { return x.parsedFiles(ctx, q, query) }
 	if q.Partial && x.firstBuild.Load() {
 		all = func(ctx context.Context) ([]*file, error) {
 			files, err := x.refresh(ctx)
@@ -139,18 +139,19 @@ func (s *symbolSink) visit(files []*file, first int, find func(table *symtab.Tab
 	var roles [tablesAtOnce]role
 	for i, f := range files {
 		tables[i] = f.symbols.Load()
-		roles[i] = f.role
 	}
 	for i, table := range tables {
 		if table != nil && table.Generated {
 			roles[i] = generated
+		} else if table != nil {
+			roles[i] = files[i].role()
 		}
 	}
 	for i, table := range tables {
 		if table != nil {
 			s.file = int32(first + i)
 			s.role = roles[i]
-			find(table, files[i].path)
+			find(table, files[i].Path)
 		}
 	}
 }
@@ -164,13 +165,21 @@ func (s *symbolSink) Wants(m symtab.Match) bool { return s.rank(m) < s.cutoff }
 
 func (s *symbolSink) Add(m symtab.Match) { s.add(candidate{s.rank(m), s.file, int32(m.At)}) }
 
-func (x *Index) parsedFiles(ctx context.Context) ([]*file, error) {
-	files, err := x.refresh(ctx)
+// parsedFiles returns the files, of which at least those that the query finds something in have their tables.
+func (x *Index) parsedFiles(ctx context.Context, q Query, query *symtab.Query) ([]*file, error) {
+	files, err := x.list(ctx, q.Listing)
 	if err != nil {
 		return files, err
 	}
+	options := buildOptions{workers: runtime.GOMAXPROCS(0)}
+	if !x.options.Live {
+		options.newTest = func() tableTest {
+			own := query.Clone()
+			return func(table *symtab.Table, path string) bool { return own.Finds(table, path, q.Fuzzy) }
+		}
+	}
 	// The results are complete even if the store cannot be written.
-	_, _ = x.build(ctx, files, runtime.GOMAXPROCS(0), nil)
+	_, _ = x.build(ctx, files, options)
 	return files, ctx.Err()
 }
 
@@ -179,14 +188,13 @@ func (x *Index) parseUnindexed(ctx context.Context, chosen selection) {
 	reader := disk.NewReader(chosen.base)
 	defer reader.Close()
 	for _, f := range chosen.files {
-		if ctx.Err() != nil || !outline.Supported(f.path) {
+		if ctx.Err() != nil || !outline.Supported(f.Path) {
 			continue
 		}
-		if opened, err := reader.Open(f.path); err == nil {
+		if opened, err := reader.Open(f.Path); err == nil {
 			if opened.Stamp.Size <= x.options.MaxParseBytes {
 				data := readPart(opened, 0, int(opened.Stamp.Size))
-				f.role = roleOf(f.path)
-				f.symbols.Store(symtab.Build(f.path, data, grep.Text(data)))
+				f.symbols.Store(symtab.Build(f.Path, data, grep.Text(data)))
 			}
 			opened.Close()
 		}
@@ -218,7 +226,7 @@ func toSymbols(chosen selection, results []candidate) []Symbol {
 		for _, n := range order[from:to] {
 			f := chosen.files[n]
 			table := f.symbols.Load()
-			opened, err := reader.Open(f.path)
+			opened, err := reader.Open(f.Path)
 			var text []byte
 			if err == nil && table.Decoded {
 				text = grep.Text(readPart(opened, 0, int(opened.Stamp.Size)))
@@ -229,7 +237,7 @@ func toSymbols(chosen selection, results []candidate) []Symbol {
 				if err == nil && !table.Decoded {
 					source = readPart(opened, d.Start, d.End)
 				}
-				symbols[i] = newSymbol(chosen.resultPrefix+f.path, d, source)
+				symbols[i] = newSymbol(chosen.resultPrefix+f.Path, d, source)
 				symbols[i].Exact = results[i].rank < rankOf(int(symtab.Prefix), 0, 0, 0, 0)
 			}
 			if err == nil {

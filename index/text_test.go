@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -92,23 +91,13 @@ func TestManyHitsComeInOrderAndCanBeStopped(t *testing.T) {
 
 func TestSameHitsAsGitGrep(t *testing.T) {
 	t.Parallel()
-	compareWithGitGrep(t, "")
-}
-
-// compareWithGitGrep searches seeded random trees. The index's PATH holds only git and, if not "", ripgrep.
-func compareWithGitGrep(t *testing.T, ripgrep string) {
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 6))
 			d := gittest.Folder(t, "").Init()
 			randomTree(d, random)
-			bin := d.Sub("../bin")
-			d.Check(os.Symlink(d.Program, bin.Abs("git")))
-			if ripgrep != "" {
-				bin.Write("rg", "#!/bin/sh\n'"+ripgrep+"' \"$@\"\ns=$?\necho $s >> '"+bin.Abs("runs")+"'\nexit $s\n")
-			}
-			path := func(o *Options) { o.Env = append(slices.Clone(o.Env), "PATH="+bin.Path) }
-			indexes := map[string]*Index{"one-shot": open(d, false, path), "live": open(d, true, path)}
+			awaitSettled(d)
+			indexes := map[string]*Index{"one-shot": open(d, false), "live": open(d, true)}
 			found := 0
 			for round := range 40 {
 				if round%8 == 7 { // the live index must follow
@@ -117,6 +106,7 @@ func compareWithGitGrep(t *testing.T, ripgrep string) {
 				q := randomQuery(random)
 				want := gitGrep(d, q)
 				found += min(len(want), 1)
+				indexes["new process"] = open(d, false)
 				for mode, x := range indexes {
 					var got []string
 					for _, h := range hits(t, x, q) {
@@ -130,9 +120,6 @@ func compareWithGitGrep(t *testing.T, ripgrep string) {
 			}
 			if found < 20 {
 				t.Errorf("only %d queries had hits, which proves little", found)
-			}
-			if runs, _ := os.ReadFile(bin.Abs("runs")); ripgrep != "" && (len(runs) == 0 || strings.Trim(string(runs), "01\n") != "") {
-				t.Errorf("ripgrep did not run, or failed; its statuses were %q", runs)
 			}
 		})
 	}

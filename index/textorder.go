@@ -70,16 +70,12 @@ func isDocumentation(name, base, extension string) bool {
 	return strings.HasPrefix(name, "docs/") || strings.HasPrefix(name, "doc/")
 }
 
-// sourceFirst returns the files in the order of their TextRank, and otherwise in the order given.
-func sourceFirst(files []*file) []*file {
-	var ranked [textRanks][]*file
-	for _, f := range files {
-		r := f.role
-		if f.letters == 0 { // the file has only a path
-			r = roleOf(f.path)
-		}
-		rank := textRank(f.path, r)
-		ranked[rank] = append(ranked[rank], f)
+// sourceFirst returns the targets in the order of their TextRank, and otherwise in the order given.
+func sourceFirst(targets []target) []target {
+	var ranked [textRanks][]target
+	for _, t := range targets {
+		rank := textRank(t.Path, t.role())
+		ranked[rank] = append(ranked[rank], t)
 	}
 	return slices.Concat(ranked[:]...)
 }

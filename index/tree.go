@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"kazma/gitread"
 	"kazma/index/internal/disk"
@@ -18,6 +17,8 @@ type watcher interface {
 	Add(dir string) (added bool, err error)
 	Keep(dirs map[string]bool)
 	Drain() watch.Events
+	Quieten(file string)
+	QuietenNone()
 	Close() error
 }
 
@@ -66,9 +67,7 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 		return nil, err
 	}
 	defer t.unlock()
-	reader := disk.NewReader(x.options.Root)
-	defer reader.Close()
-	dirty, needed := x.collectChanges(reader)
+	dirty, needed := x.collectChanges()
 	if needed == restat && len(dirty) == 0 {
 		return t.files, nil
 	}
@@ -77,25 +76,18 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 		// This makes the background read the new versions, or try again after a failure.
 		defer x.wakeUp()
 	}
-	var paths []string
-	if needed == restat {
-		paths = pathsOf(t.files)
+	versions, err := x.look(ctx, needed, dirty)
+	if err != nil {
+		return nil, err
+	}
+	var files []*file
+	var changed []string
+	if t.scanned || x.options.Live {
+		files, changed = t.merge(versions, dirty, needed == rescan)
 	} else {
-		var err error
-		paths, err = x.listAndWatch(ctx, needed == rescan)
-		if err != nil {
-			return nil, err
-		}
+		files = filesFromVersions(versions)
 	}
-	files, changed := t.merge(reader, paths, dirty, needed == rescan)
-	if needed == rescan {
-		t.unlisted = map[string]bool{}
-	}
-	for name, isFile := range dirty {
-		if _, listed := slices.BinarySearch(paths, name); isFile && !listed && len(t.unlisted) < maxChangePaths {
-			t.unlisted[name] = true
-		}
-	}
+	t.updateUnlisted(files, dirty, needed == rescan)
 	if t.scanned && len(changed) > 0 {
 		x.feed.publish(Change{Paths: changed, All: t.watcher == nil})
 	}
@@ -107,7 +99,7 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 	t.scanned = true
 	t.linked = nil
 	for _, f := range files {
-		if f.stamp.Linked {
+		if f.Stamp.Linked {
 			t.linked = append(t.linked, f)
 		}
 	}
@@ -117,15 +109,17 @@ func (x *Index) refresh(ctx context.Context) ([]*file, error) {
 func pathsOf(files []*file) []string {
 	paths := make([]string, len(files))
 	for i, f := range files {
-		paths[i] = f.path
+		paths[i] = f.Path
 	}
 	return paths
 }
 
 // collectChanges drains the watcher and tells the subscribers. It returns the paths
 // that changed, each with whether it is a file now.
-func (x *Index) collectChanges(reader *disk.Reader) (dirty map[string]bool, needed refreshLevel) {
+func (x *Index) collectChanges() (dirty map[string]bool, needed refreshLevel) {
 	t := &x.tree
+	reader := disk.NewReader(x.options.Root)
+	defer reader.Close()
 	var events watch.Events
 	if t.watcher != nil {
 		events = t.watcher.Drain()
@@ -141,14 +135,15 @@ func (x *Index) collectChanges(reader *disk.Reader) (dirty map[string]bool, need
 	}
 	dirty = map[string]bool{}
 	for _, name := range x.feed.takeWritten() {
-		events.Add(filepath.Join(x.options.Root, filepath.FromSlash(name)), false)
+		events.Add(x.absolute(name), watch.Replaced)
 	}
 	for _, f := range t.linked {
-		if stamp, _ := reader.Stat(f.path); stamp != f.stamp {
-			events.Add(x.absolute(f.path), false)
+		if stamp, _ := reader.Stat(f.Path); stamp != f.Stamp {
+			events.Add(x.absolute(f.Path), watch.Written)
 		}
 	}
-	for abs, isFolder := range events.Paths {
+	for abs, kind := range events.Paths {
+		isFolder := kind == watch.Folder
 		if slices.Contains(x.options.Exclude, abs) {
 			continue
 		}
@@ -170,19 +165,38 @@ func (x *Index) collectChanges(reader *disk.Reader) (dirty map[string]bool, need
 		if path.Base(name) == ".git" && !slices.Contains(t.newGitDirs, abs) {
 			t.newGitDirs = append(t.newGitDirs, abs)
 		}
-		change.Paths = append(change.Paths, name)
 		stamp, err := reader.Stat(name)
-		dirty[name] = err == nil
 		at, known := find(t.files, name)
-		newLink := stamp.Linked && (known && !t.files[at].stamp.Linked || !known && !t.unlisted[name])
-		if base := path.Base(name); isFolder || newLink || base == ".gitignore" || base == ".git" || isMarkerFile(base) || isManifest(base) {
+		// A file that is not new was there when git last listed the files.
+		if !known && kind == watch.Written && err == nil && !stamp.Linked && !decidesListing(name) {
+			change.Ignored = append(change.Ignored, name)
+			continue
+		}
+		change.Paths = append(change.Paths, name)
+		dirty[name] = err == nil
+		newLink := stamp.Linked && (known && !t.files[at].Stamp.Linked || !known && !t.unlisted[name])
+		if isFolder || newLink || decidesListing(name) {
 			needed = rescan
 		} else if !known && err == nil && !t.unlisted[name] {
 			needed = max(needed, relist)
 		}
 	}
+	if needed == rescan { // The rules may have changed, so those files may be ignored no longer.
+		change.Paths, change.Ignored = append(change.Paths, change.Ignored...), nil
+	}
+	if t.watcher != nil {
+		for _, name := range change.Ignored {
+			t.watcher.Quieten(x.absolute(name))
+		}
+	}
 	x.feed.publish(change)
 	return dirty, needed
+}
+
+// decidesListing reports whether a change to a file can change which other files are listed.
+func decidesListing(name string) bool {
+	base := path.Base(name)
+	return base == ".gitignore" || base == ".git" || isMarkerFile(base) || isManifest(base)
 }
 
 func (t *tree) inGitDir(abs string) bool {
@@ -193,39 +207,52 @@ func (t *tree) inGitDir(abs string) bool {
 	})
 }
 
-// merge builds the new list of files from paths, and reuses the versions of unchanged files.
-func (t *tree) merge(reader *disk.Reader, paths []string, dirty map[string]bool, statAll bool) (files []*file, changed []string) {
-	now := time.Now()
-	files = make([]*file, 0, len(paths))
+// updateUnlisted remembers which of the changed files git does not list.
+func (t *tree) updateUnlisted(files []*file, dirty map[string]bool, rulesMayDiffer bool) {
+	if rulesMayDiffer {
+		t.unlisted = map[string]bool{}
+		if t.watcher != nil {
+			t.watcher.QuietenNone()
+		}
+	}
+	for name, isFile := range dirty {
+		if _, listed := find(files, name); isFile && !listed && len(t.unlisted) < maxChangePaths {
+			t.unlisted[name] = true
+		}
+	}
+}
+
+// merge builds the new list of files, and keeps those that have not changed. It
+// returns the paths that changed without an event too.
+func (t *tree) merge(versions []disk.Version, dirty map[string]bool, rescanned bool) (files []*file, changed []string) {
+	files = make([]*file, 0, len(versions))
 	rest := t.files
-	for _, name := range paths {
-		for ; len(rest) > 0 && rest[0].path < name; rest = rest[1:] {
-			changed = append(changed, rest[0].path)
+	for _, v := range versions {
+		for ; len(rest) > 0 && rest[0].Path < v.Path; rest = rest[1:] {
+			changed = append(changed, rest[0].Path)
 		}
 		var old *file
-		if len(rest) > 0 && rest[0].path == name {
+		if len(rest) > 0 && rest[0].Path == v.Path {
 			old = rest[0]
-			name = rest[0].path
 			rest = rest[1:]
 		}
-		_, touched := dirty[name]
-		if old != nil && !touched && !statAll {
+		_, touched := dirty[v.Path]
+		sameStamp := old != nil && old.Stamp == v.Stamp
+		if sameStamp && !touched && (old.Settled || !rescanned) {
 			files = append(files, old)
 			continue
 		}
-		stamp, err := reader.Stat(name)
-		switch {
-		case err != nil:
-		case old == nil: // a copy, so as not to keep all of git's output alive
-			files = append(files, newFile(strings.Clone(name), stamp, now, nil))
-		case old.stamp == stamp && !touched && old.settled:
-			files = append(files, old)
-		default:
-			files = append(files, newFile(name, stamp, now, old))
+		if sameStamp && touched { // The stamp has missed a write, so nothing that is stored under it can be trusted.
+			v.Settled = false
 		}
-		if t.scanned && !touched && (old == nil && err == nil || old != nil && old.stamp != stamp) {
-			changed = append(changed, name)
+		files = append(files, newFile(v, old))
+		if !touched && !sameStamp {
+			changed = append(changed, v.Path)
 		}
 	}
-	return files, append(changed, pathsOf(rest)...)
+	changed = append(changed, pathsOf(rest)...)
+	return files, slices.DeleteFunc(changed, func(name string) bool {
+		_, touched := dirty[name]
+		return touched
+	})
 }

@@ -19,7 +19,7 @@ func (x *Index) listAndWatch(ctx context.Context, rewatch bool) ([]string, error
 		if err := l.list(ctx, x.repository(), ""); err != nil {
 			return nil, err
 		}
-		if !rewatch || !x.options.Live || round >= 2 && len(l.repos) == len(t.repos) {
+		if !rewatch || round >= 2 && len(l.repos) == len(t.repos) {
 			return l.paths, nil
 		}
 		t.repos = slices.Collect(maps.Values(l.repos))
@@ -83,7 +83,10 @@ func (t *tree) watchFolders(ctx context.Context, l *lister) (added bool, err err
 		added = added || isNew
 		return err
 	}
-	err = l.visitFolders(ctx, visit)
+	err = l.visitFolders(ctx, func(dir string) ([]string, error) {
+		err := visit(l.abs(dir)) // before it is read, so that no new entry goes unseen
+		return readFolder(l.abs(dir)).Notable, err
+	})
 	gitDirs := slices.Clone(t.newGitDirs)
 	for _, repo := range t.repos {
 		gitDirs = append(gitDirs, gitFolders(repo)...)

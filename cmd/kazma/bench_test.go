@@ -123,20 +123,6 @@ func BenchmarkCleanBuild(b *testing.B) {
 	report(b, ours, alone, "alone")
 }
 
-func BenchmarkOneShotSearch(b *testing.B) {
-	d := bigTree(b)
-	for name, word := range map[string]string{"rare": "ListenAndServeTLS", "common": "context"} {
-		b.Run(name, func(b *testing.B) {
-			var ours, rg timings
-			for range rounds(b) {
-				ours.time(func() { d.must("", "search", "--text", "--limit", "0", word) })
-				rg.time(d.peer("rg", "--line-number", "--fixed-strings", word, "."))
-			}
-			report(b, ours, rg, "rg")
-		})
-	}
-}
-
 func BenchmarkColdIndex(b *testing.B) {
 	d := bigTree(b)
 	var ours, ctags timings

@@ -36,7 +36,7 @@ func Doctor(ctx context.Context, host config.Host) []Finding {
 	if err != nil {
 		findings[0] = Finding{"config", Error, err.Error(), "Correct it as the message says; docs/configuration.md lists the settings."}
 	}
-	findings = append(findings, checkGit(ctx, host), checkRipgrep(host), checkLandlock(), checkWriteLog(), checkDocker(ctx, settings))
+	findings = append(findings, checkGit(ctx, host), checkLandlock(), checkWriteLog(), checkDocker(ctx, settings))
 	if err != nil {
 		return findings
 	}
@@ -68,14 +68,6 @@ func checkGit(ctx context.Context, host config.Host) Finding {
 		return Finding{"git", warning, text + ", which cannot read a partial clone safely", "Upgrade to git 2.45 or later if you work in partial clones."}
 	}
 	return Finding{"git", OK, text, ""}
-}
-
-func checkRipgrep(host config.Host) Finding {
-	path, err := gitread.LookPath(host.Env, "rg")
-	if err != nil {
-		return Finding{"ripgrep", warning, "not installed", "Optional: install ripgrep to speed up regular expressions that hold no literal text."}
-	}
-	return Finding{"ripgrep", OK, path, ""}
 }
 
 func checkLandlock() Finding {

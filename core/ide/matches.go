@@ -48,6 +48,7 @@ func (s Search) Matches(ctx context.Context, query index.Query, wanted MatchKind
 		return !more
 	}
 	query.Limit = 0
+	query.Listing = new(index.Listing)
 	type place struct {
 		path string
 		line int

@@ -2,7 +2,6 @@ package ide
 
 import (
 	"context"
-	"slices"
 
 	"kazma/index"
 )
@@ -40,7 +39,7 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 					return
 				}
 			case change, open := <-changes:
-				next.merge(change)
+				next.Merge(change)
 				if !open {
 					return
 				}
@@ -51,17 +50,4 @@ func (w *Workspace) Watch(ctx context.Context) <-chan Event {
 		}
 	}()
 	return events
-}
-
-func (e *Event) merge(change index.Change) {
-	const mostPaths = 10000
-	e.All = e.All || change.All
-	e.Git = e.Git || change.Git
-	e.Progress = e.Progress || change.Progress
-	e.Paths = append(e.Paths, change.Paths...)
-	slices.Sort(e.Paths)
-	e.Paths = slices.Compact(e.Paths)
-	if len(e.Paths) > mostPaths {
-		e.Paths, e.All = nil, true
-	}
 }

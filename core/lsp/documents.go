@@ -59,7 +59,7 @@ func (s *server) markChanged(paths []string) {
 func (s *server) watchChanges(changes <-chan index.Change, unsubscribe func()) {
 	defer context.AfterFunc(s.lifetime, unsubscribe)()
 	for change := range changes {
-		s.markChanged(change.Paths)
+		s.markChanged(change.Written())
 	}
 }
 

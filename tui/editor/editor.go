@@ -137,7 +137,7 @@ func (m *Model) Do(action keymap.Action) { m.input(action) }
 
 func (m *Model) workspaceChanged(event ide.Event) {
 	for _, d := range m.files() {
-		if event.All || d.isUnder(event.Paths...) {
+		if event.All || d.isUnder(event.Paths...) || d.isUnder(event.Ignored...) {
 			m.reload(d, false)
 		}
 	}

@@ -67,7 +67,7 @@ func (m *Model) Hints() []keymap.Hint { return m.HintsWith(keymap.HistoryList) }
 func (m *Model) Update(msg tea.Msg) {
 	if event, ok := msg.(ide.Event); ok && event.Cards {
 		m.reload()
-	} else if ok && m.comparing && (event.All || len(event.Paths) > 0) {
+	} else if ok && m.comparing && (event.All || len(event.Written()) > 0) {
 		m.read()
 	}
 	m.Browser.Update(msg)

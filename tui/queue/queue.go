@@ -126,7 +126,7 @@ func (m *Model) Update(msg tea.Msg) {
 			m.reload()
 			m.loadConnections()
 		}
-		if msg.All || m.touches(msg.Paths) {
+		if msg.All || m.touches(msg.Written()) {
 			m.updateForecast()
 		}
 	case pane.ScratchSavedMsg:

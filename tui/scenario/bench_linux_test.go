@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -188,4 +189,33 @@ func memory(b *testing.B, app *screentest.App, kind string) (bytes float64) {
 func cpu(b *testing.B, app *screentest.App) time.Duration {
 	const user, system, tick = 11, 12, 10 * time.Millisecond
 	return time.Duration(proc(b, app, "stat", ")", user)+proc(b, app, "stat", ")", system)) * tick
+}
+
+// BenchmarkIdleBesideALog measures an idle screen and its children while an ignored log gets 10 or 1,000 lines a second.
+func BenchmarkIdleBesideALog(b *testing.B) {
+	dir := filepath.Join(b.TempDir(), "tree")
+	app := screentest.New(b, nil, screentest.In(dir))
+	app.Git("clone", "--quiet", tree(b), ".")
+	app.Write(".git/info/exclude", "*.log\n").Write("dev.log", "")
+	waitUntilIdle(b, app.Restart("tui", longFile).Sees(opening))
+	log, err := os.OpenFile(filepath.Join(dir, "dev.log"), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer log.Close()
+	withChildren := func() time.Duration {
+		const user, system, tick = 13, 14, 10 * time.Millisecond
+		return cpu(b, app) + time.Duration(proc(b, app, "stat", ")", user)+proc(b, app, "stat", ")", system))*tick
+	}
+	for b.Loop() {
+		for _, lines := range []int{10, 1000} {
+			const length = 30 * time.Second
+			used := withChildren()
+			for end := time.Now().Add(length); time.Now().Before(end); time.Sleep(time.Second / time.Duration(lines)) {
+				fmt.Fprintln(log, "GET / 200")
+			}
+			b.ReportMetric(100*(withChildren()-used).Seconds()/length.Seconds(), fmt.Sprintf("%%core-at-%d", lines))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
 }

@@ -82,8 +82,9 @@ func (c *call) sendWorkspaceEvent(event ide.Event) error {
 			return err
 		}
 	}
-	if len(event.Paths) > 0 || event.All || event.Git {
-		return c.send("files", fields{"paths": nonNil(event.Paths), "all": event.All, "git": event.Git})
+	if paths := event.Written(); len(paths) > 0 || event.All || event.Git {
+		ignored := len(event.Paths) == 0 && !event.All && !event.Git
+		return c.send("files", fields{"paths": nonNil(paths), "all": event.All, "git": event.Git, "ignored": ignored})
 	}
 	return nil
 }

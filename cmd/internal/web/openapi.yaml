@@ -1423,7 +1423,7 @@ paths:
       summary: Follows the served workspace.
       responses:
         "200":
-          description: "The events workspace {root}, cards {cards}, files {paths, all, git}, workers {workers} and chat {}."
+          description: "The events workspace {root}, cards {cards}, files {paths, all, git, ignored}, workers {workers} and chat {}."
           content: {text/event-stream: {schema: {type: string}}}
         default: {$ref: "#/components/responses/Refusal"}
   /api/openapi.yaml:

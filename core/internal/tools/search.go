@@ -1,16 +1,15 @@
 package tools
 
 import (
-	"regexp"
-
-	"golang.org/x/text/unicode/norm"
-
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"kazma/index"
 	"kazma/index/typed"
@@ -136,7 +135,7 @@ func (c *call) definitions(ctx context.Context, query index.Query) (string, erro
 }
 
 func (c *call) query(pattern, path string, limit *int) (query index.Query, err error) {
-	query = index.Query{Pattern: pattern, Limit: defaultHits}
+	query = index.Query{Pattern: pattern, Limit: defaultHits, Listing: new(index.Listing)}
 	if limit != nil {
 		query.Limit = *limit
 	}

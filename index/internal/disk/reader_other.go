@@ -3,10 +3,14 @@
 package disk
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 )
+
+// HasChangeTime says that a stamp has a time that no program can set, so that it shows every write.
+const HasChangeTime = false
 
 // Reader reads through an [os.Root], which no link can lead out of. It is for one goroutine.
 type Reader struct {
@@ -35,6 +39,9 @@ func (r *Reader) Stat(path string) (Stamp, error) {
 	}
 	return stampOf(r.root.Lstat(filepath.FromSlash(path)))
 }
+
+// StatFolder fails, since a folder has no stamp that can be trusted on this system.
+func (r *Reader) StatFolder(string) (Stamp, error) { return Stamp{}, errors.ErrUnsupported }
 
 // StatAt returns the stamp of the file at an absolute path, through links, or the zero stamp.
 func StatAt(abs string) Stamp {

@@ -3,11 +3,15 @@
 package disk
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
 	"golang.org/x/sys/unix"
 )
+
+// HasChangeTime says that a stamp has a time that no program can set, so that it shows every write.
+const HasChangeTime = true
 
 // Reader keeps the folders of the last path open, so reading files in order
 // costs one name look-up each. It is for one goroutine.
@@ -84,6 +88,23 @@ func (r *Reader) Stat(path string) (Stamp, error) {
 		return Stamp{}, err
 	}
 	return stampOf(&st)
+}
+
+// StatFolder returns a stamp that changes when an entry of a folder is made, removed or renamed.
+// The path is empty or ends in a slash.
+func (r *Reader) StatFolder(path string) (Stamp, error) {
+	dir, name, err := r.openParent(cmp.Or(strings.TrimSuffix(path, "/"), "."))
+	if err != nil {
+		return Stamp{}, err
+	}
+	var st unix.Stat_t
+	if err := unix.Fstatat(dir, name, &st, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return Stamp{}, err
+	}
+	if st.Mode&unix.S_IFMT != unix.S_IFDIR {
+		return Stamp{}, unix.ENOTDIR
+	}
+	return Stamp{Modified: st.Mtim.Nano(), Changed: st.Ctim.Nano(), Inode: st.Ino}, nil
 }
 
 // StatAt returns the stamp of the file at an absolute path, through links, or the zero stamp.

@@ -31,7 +31,7 @@ func newNeedle(text string, fold bool) needle {
 		}
 		text = string(lowered)
 	}
-	n := needle{text: text, bytes: []byte(text), fold: fold, grams: trigrams(text)}
+	n := needle{text: text, bytes: []byte(text), fold: fold, grams: gramsOf(text)}
 	for i := range len(text) {
 		if rarity(text[i]) > rarity(text[n.first]) {
 			n.first = i

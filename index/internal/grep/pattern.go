@@ -1,5 +1,5 @@
 // Package grep finds the lines of a file that match a pattern, and builds the
-// trigram filters that say which parts of a file need not be read at all.
+// filters that say which parts of a file need not be read at all.
 package grep
 
 import (
@@ -30,6 +30,8 @@ type Pattern struct {
 	isLiteral bool
 	// foldsOutsideASCII says that a needle has a k or an s, which also match two letters outside ASCII.
 	foldsOutsideASCII bool
+	// automaton, if set, finds the lines to try. It takes the place of a prefilter that is missing or rules out little.
+	automaton *automaton
 }
 
 // choice is a set of needles of which a line must hold at least one.
@@ -57,6 +59,9 @@ func Compile(pattern string, options regex.Options) (*Pattern, error) {
 	p.prefilter = mostSelective(p.required)
 	p.isLiteral = tree.Op == syntax.OpLiteral && len(p.prefilter) == 1 && len(p.prefilter[0].text) == len(tree.Rune) && isASCII(tree.Rune)
 	p.foldsOutsideASCII = slices.ContainsFunc(p.prefilter, func(n needle) bool { return n.fold && strings.ContainsAny(n.text, "ks") })
+	if !p.isLiteral && p.prefilter.shortest() < 3 {
+		p.automaton = newAutomaton(tree)
+	}
 	return p, nil
 }
 
@@ -155,10 +160,6 @@ func mostSelective(choices []choice) choice {
 	}
 	return slices.MaxFunc(choices, func(a, b choice) int { return 4*(a.shortest()-b.shortest()) - (len(a) - len(b)) })
 }
-
-// Slow reports whether the pattern has no literal that is long enough to filter by, so that the
-// regex engine must try most lines.
-func (p *Pattern) Slow() bool { return p.re != nil && !p.isLiteral && p.prefilter.shortest() < 3 }
 
 // ranges appends the positions of the pattern's matches in a line. If plain is false, the line
 // may hold letters outside ASCII that the needles would miss, so the regex engine is used.

@@ -24,15 +24,15 @@ type Scanner struct {
 	ranges [][2]int        // Each match gets a slice of this, to save an allocation for each line.
 	texts  strings.Builder // Each match gets a slice of this too.
 	bits   []uint64
+	lanes  [lanes]lane
 }
 
-// Scan calls each for the matching lines of a file, until each returns false. If filter is not
-// nil, it must describe this version of the file, and Scan reads only the blocks that it
-// allows.
-func (s *Scanner) Scan(p *Pattern, file io.ReaderAt, size int64, filter *Filter, each func(Match) bool) {
-	if filter == nil || filter.decoded {
+// Scan calls each for the matching lines of a file, until each returns false. If spans is not
+// nil, it must come from a filter of this version of the file, and only those parts are read.
+func (s *Scanner) Scan(p *Pattern, file io.ReaderAt, size int64, spans []Span, each func(Match) bool) {
+	if spans == nil {
 		line := 1
-		s.chunks(file, size, func(c chunk) bool {
+		_ = s.chunks(file, size, func(c chunk) bool { // a file that cannot be read to its end has fewer lines
 			more := s.scan(p, c.data, line, each)
 			if !c.last {
 				line += bytes.Count(c.data, newline())
@@ -41,48 +41,27 @@ func (s *Scanner) Scan(p *Pattern, file io.ReaderAt, size int64, filter *Filter,
 		})
 		return
 	}
-	for blocks := filter.blocks; len(blocks) > 0; blocks = blocks[1:] {
-		first := blocks[0]
-		if !first.mayMatch(p) {
-			continue
+	for ; len(spans) > 0; spans = spans[1:] {
+		joined := spans[0]
+		for len(spans) > 1 && joined.Size < chunkSize/2 && spans[1].Offset == joined.Offset+joined.Size {
+			spans = spans[1:]
+			joined.Size += spans[0].Size
 		}
-		size := int(first.size)
-		for len(blocks) > 1 && size < chunkSize/2 && blocks[1].mayMatch(p) {
-			blocks = blocks[1:]
-			size += int(blocks[0].size)
-		}
-		buf := s.buffer(size)
-		n, _ := file.ReadAt(buf, int64(first.offset)) // a file cut short has fewer lines
-		if !s.scan(p, buf[:n], int(first.line), each) {
+		buf := s.buffer(int(joined.Size))
+		n, _ := file.ReadAt(buf, int64(joined.Offset)) // a file cut short has fewer lines
+		if !s.scan(p, buf[:n], int(joined.Line), each) {
 			return
 		}
 	}
-}
-
-// ScanLines is Scan for when only the given lines, in rising order, can match.
-func (s *Scanner) ScanLines(p *Pattern, file io.ReaderAt, size int64, only []int, each func(Match) bool) {
-	line := 0
-	s.chunks(file, size, func(c chunk) bool {
-		for text := range bytes.Lines(c.data) {
-			if len(only) == 0 {
-				return false
-			}
-			line++
-			if line == only[0] {
-				only = only[1:]
-				if !s.matchLine(p, bytes.TrimSuffix(text, newline()), line, false, each) {
-					return false
-				}
-			}
-		}
-		return true
-	})
 }
 
 func newline() []byte { return []byte{'\n'} }
 
 // scan searches whole lines, of which the first has the given number.
 func (s *Scanner) scan(p *Pattern, data []byte, line int, each func(Match) bool) bool {
+	if p.automaton != nil {
+		return s.scanWithAutomaton(p, data, line, each)
+	}
 	if p.prefilter == nil || p.foldsOutsideASCII && hasKelvinOrLongS(data) {
 		for text := range bytes.Lines(data) {
 			if !s.matchLine(p, bytes.TrimSuffix(text, newline()), line, false, each) {
@@ -115,6 +94,22 @@ func (s *Scanner) scan(p *Pattern, data []byte, line int, each func(Match) bool)
 		}
 		from = end + 1
 	}
+}
+
+func (s *Scanner) scanWithAutomaton(p *Pattern, data []byte, line int, each func(Match) bool) bool {
+	p.automaton.findLines(data, &s.lanes)
+	counted := 0
+	for _, lane := range s.lanes {
+		for _, at := range lane.found {
+			start := bytes.LastIndexByte(data[:at], '\n') + 1
+			line += bytes.Count(data[counted:start], newline())
+			counted = start
+			if !s.matchLine(p, bytes.TrimSuffix(data[start:endOfLine(data, at)], newline()), line, false, each) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // matchLine reports the line if it matches, and returns whether to go on.

@@ -2,6 +2,7 @@ package grep
 
 import (
 	"bytes"
+	"errors"
 	"io"
 
 	"golang.org/x/text/encoding/unicode"
@@ -41,8 +42,8 @@ type chunk struct {
 }
 
 // chunks reads a file's text in bounded memory until each returns false. It
-// gives nothing for a binary file, and stops where a read fails.
-func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) {
+// gives nothing for a binary file. Where a read fails, it stops and returns the error.
+func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) error {
 	var in io.Reader = io.NewSectionReader(file, 0, size)
 	buf := s.buffer(chunkSize)
 	n, err := io.ReadFull(in, buf)
@@ -52,7 +53,7 @@ func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) {
 		n, err = io.ReadFull(in, buf)
 	}
 	if isBinary(buf[:n]) {
-		return
+		return nil
 	}
 	start := 0
 	if bytes.HasPrefix(buf[:n], []byte(utf8BOM)) {
@@ -67,7 +68,7 @@ func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) {
 			c.offset = -1
 		}
 		if len(c.data) > 0 && !each(c) || c.last {
-			return
+			return readFailure(err)
 		}
 		offset += int64(len(c.data))
 		rest := buf[start+len(c.data) : n]
@@ -82,6 +83,14 @@ func (s *Scanner) chunks(file io.ReaderAt, size int64, each func(chunk) bool) {
 		n, err = io.ReadFull(in, buf[kept:])
 		n += kept
 	}
+}
+
+// readFailure returns an error of [io.ReadFull], unless that only says that the text has ended.
+func readFailure(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return nil
+	}
+	return err
 }
 
 func (s *Scanner) buffer(size int) []byte {

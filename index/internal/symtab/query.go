@@ -46,6 +46,7 @@ type Query struct {
 	ignoreCase      bool
 	re              *regex.Regexp
 	name            []byte // a buffer for the name that re is matched against
+	first           firstMatch
 }
 
 type interpretation struct {
@@ -99,7 +100,7 @@ func (r *interpretation) inContainer(t *Table, i int, file string) bool {
 	if r.container == "" {
 		return true
 	}
-	if container := t.text(t.defs[i].container); container != "" {
+	if container := t.container(i); container != "" {
 		return strings.EqualFold(container, r.container)
 	}
 	return strings.EqualFold(t.text(t.packageName), r.container) ||
@@ -128,8 +129,8 @@ func (r *interpretation) prefixTier(name string, ignoreCase bool) Tier {
 // FindByPrefix gives the sink the definitions of a file whose names are the query, or start with it.
 func (q *Query) FindByPrefix(t *Table, file string, to Sink) {
 	if q.re != nil {
-		for i, d := range t.defs {
-			name := t.text(d.name)
+		for i := range t.count {
+			name := t.name(i)
 			q.name = append(q.name[:0], name...)
 			if found := q.re.FindAll(q.name, 1); found != nil {
 				m, tier := found[0], loose
@@ -138,7 +139,7 @@ func (q *Query) FindByPrefix(t *Table, file string, to Sink) {
 				} else if m[0] == 0 {
 					tier = Prefix
 				}
-				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: d.kind})
+				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: t.kind(i)})
 			}
 		}
 	}
@@ -148,7 +149,8 @@ func (q *Query) FindByPrefix(t *Table, file string, to Sink) {
 			continue
 		}
 		mask, want := r.startMask|r.letters, r.start|r.letters
-		for i, key := range t.keys {
+		for i := range t.count {
+			key := t.key(i)
 			if key&mask != want {
 				continue
 			}
@@ -159,9 +161,9 @@ func (q *Query) FindByPrefix(t *Table, file string, to Sink) {
 			if !to.Wants(bestCase) {
 				continue
 			}
-			name := t.text(t.defs[i].name)
+			name := t.name(i)
 			if tier := r.prefixTier(name, q.ignoreCase); tier != loose && r.inContainer(t, i, file) && !q.foundBefore(n, name) {
-				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: t.defs[i].kind})
+				to.Add(Match{At: i, Tier: tier, Length: len(name), Kind: t.kind(i)})
 			}
 		}
 	}
@@ -182,16 +184,33 @@ func (q *Query) FindFuzzy(t *Table, file string, to Sink) {
 	if !to.Wants(Match{Tier: loose}) {
 		return
 	}
-	for i, key := range t.keys {
-		if key&r.letters != r.letters {
+	for i := range t.count {
+		if t.key(i)&r.letters != r.letters {
 			continue
 		}
-		name := t.text(t.defs[i].name)
+		name := t.name(i)
 		if !r.inContainer(t, i, file) {
 			continue
 		}
 		if grade, cost := r.matcher.Match(name); grade != fuzzy.None && r.prefixTier(name, q.ignoreCase) == loose && !q.foundBefore(n, name) {
-			to.Add(Match{At: i, Tier: loose + Tier(grade), Cost: cost, Length: len(name), Kind: t.defs[i].kind})
+			to.Add(Match{At: i, Tier: loose + Tier(grade), Cost: cost, Length: len(name), Kind: t.kind(i)})
 		}
 	}
 }
+
+// Finds reports whether FindByPrefix finds anything in a table, or if loose is set, FindFuzzy does.
+func (q *Query) Finds(t *Table, file string, loose bool) bool {
+	q.first = firstMatch{}
+	q.FindByPrefix(t, file, &q.first)
+	if loose {
+		q.FindFuzzy(t, file, &q.first)
+	}
+	return q.first.found
+}
+
+// firstMatch is a sink that only notes whether there was a match.
+type firstMatch struct{ found bool }
+
+func (s *firstMatch) Wants(Match) bool { return !s.found }
+
+func (s *firstMatch) Add(Match) { s.found = true }

@@ -18,8 +18,8 @@ import (
 	"kazma/index/internal/outline"
 )
 
-// format changes whenever a table's encoding does, or what a parser finds.
-const format = "6 " + outline.Parser
+// Format changes whenever a table's encoding does, or what a parser finds.
+const Format = "7 " + outline.Parser
 
 const schema = `CREATE TABLE IF NOT EXISTS files (
 	path TEXT PRIMARY KEY, format TEXT NOT NULL,
@@ -41,30 +41,56 @@ type Row struct {
 	Table *Table
 }
 
-// Load calls each for every undamaged row whose path want accepts.
-func (s Store) Load(ctx context.Context, want func(path string) bool, each func(Row)) error {
+const selectRows = `SELECT path, size, modified, changed, inode, symbols FROM files WHERE format = ?`
+
+// LoadAll calls each for every undamaged row whose path want accepts.
+func (s Store) LoadAll(ctx context.Context, want func(path string) bool, each func(Row)) error {
 	return s.use(ctx, func(db *sql.DB) error {
-		rows, err := db.QueryContext(ctx, `SELECT path, size, modified, changed, inode, symbols FROM files WHERE format = ?`, format)
+		rows, err := db.QueryContext(ctx, selectRows, Format)
 		if err != nil {
 			return err
 		}
-		defer rows.Close()
-		for rows.Next() {
-			var row Row
-			var inode int64
-			var encoded sql.RawBytes
-			err := rows.Scan(&row.Path, &row.Stamp.Size, &row.Stamp.Modified, &row.Stamp.Changed, &inode, &encoded)
-			if err != nil || !want(row.Path) {
-				continue // A damaged row is treated as missing, and is written again later.
-			}
-			row.Table, err = decode(encoded)
+		return scanRows(rows, want, each)
+	})
+}
+
+// Load calls each for the undamaged rows of some paths.
+func (s Store) Load(ctx context.Context, paths []string, each func(Row)) error {
+	return s.use(ctx, func(db *sql.DB) error {
+		byPath, err := db.PrepareContext(ctx, selectRows+` AND path = ?`)
+		if err != nil {
+			return err
+		}
+		for _, path := range paths {
+			rows, err := byPath.QueryContext(ctx, Format, path)
 			if err == nil {
-				row.Stamp.Inode = uint64(inode)
-				each(row)
+				err = scanRows(rows, func(string) bool { return true }, each)
+			}
+			if err != nil {
+				return err
 			}
 		}
-		return rows.Err()
+		return nil
 	})
+}
+
+func scanRows(rows *sql.Rows, want func(path string) bool, each func(Row)) error {
+	defer rows.Close()
+	for rows.Next() {
+		var row Row
+		var inode int64
+		var encoded sql.RawBytes
+		err := rows.Scan(&row.Path, &row.Stamp.Size, &row.Stamp.Modified, &row.Stamp.Changed, &inode, &encoded)
+		if err != nil || !want(row.Path) {
+			continue // A damaged row is treated as missing, and is written again later.
+		}
+		if table, err := View(encoded); err == nil {
+			row.Table = table.Clone()
+			row.Stamp.Inode = uint64(inode)
+			each(row)
+		}
+	}
+	return rows.Err()
 }
 
 // Save writes rows in one transaction. A row without a table is deleted.
@@ -86,7 +112,7 @@ func (s Store) Save(ctx context.Context, rows []Row) error {
 			if row.Table == nil {
 				_, err = tx.Exec(`DELETE FROM files WHERE path = ?`, row.Path)
 			} else {
-				_, err = insert.Exec(row.Path, format, row.Stamp.Size, row.Stamp.Modified, row.Stamp.Changed, int64(row.Stamp.Inode), row.Table.encode())
+				_, err = insert.Exec(row.Path, Format, row.Stamp.Size, row.Stamp.Modified, row.Stamp.Changed, int64(row.Stamp.Inode), row.Table.Bytes())
 			}
 			if err != nil {
 				return err

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"hash/crc32"
 	"math"
+	"slices"
 	"strings"
+	"unsafe"
 
 	"kazma/index/fuzzy"
 	"kazma/index/internal/outline"
@@ -20,8 +22,8 @@ const (
 	lengthShift  = 36
 )
 
-// Table is the definitions of one file. It holds few pointers, so that the
-// tables of a large tree cost the garbage collector next to nothing. It never changes.
+// Table is the definitions of one file. It is a view of the bytes that are stored, so reading
+// one costs next to nothing, and so does collecting garbage among many. It never changes.
 type Table struct {
 	// Sum is the checksum of the file, to tell one that was touched from one that was changed.
 	Sum uint32
@@ -31,22 +33,32 @@ type Table struct {
 	Decoded bool
 
 	starts      [4]uint64 // a bit for the hash of each name's first letter, first two and first three
-	keys        []uint64  // for each name, its first three bytes, then its length up to 15, then its letters
-	defs        []record
-	names       string // each after a byte that gives its length
-	packageName uint32 // the offset in names of the Go package's name, which is empty for other languages
+	packageName uint32    // the offset in names of the Go package's name, which is empty for other languages
+	count       int
+	// data is a header, a key for each name, a record for each, and then the names.
+	// A key has the name's first three bytes, then its length up to 15, then its letters.
+	// Each name follows a byte that gives its length.
+	data []byte
 }
 
-type record struct {
-	name, container     uint32 // offsets in names
-	line, column, start uint32
-	length              uint16
-	kind                outline.Kind
-}
+// The offsets of the fields of a record. Those of a name and a container hold offsets in the names.
+const (
+	nameField      = 0
+	containerField = 4
+	lineField      = 8
+	columnField    = 12
+	startField     = 16
+	lengthField    = 20
+	kindField      = 22
+	recordSize     = 23
+)
 
 const (
 	headerSize = 4 + 4 + 1 + 4 + 4*8 + 4
-	recordSize = 8 + 5*4 + 2 + 1
+	keySize    = 8
+
+	generatedFlag = 1
+	decodedFlag   = 2
 )
 
 // Sum is the checksum of a file's bytes.
@@ -54,11 +66,11 @@ func Sum(data []byte) uint32 { return crc32.ChecksumIEEE(data) }
 
 // Build parses a file, given both its bytes and its text.
 func Build(path string, data, text []byte) *Table {
+	le := binary.LittleEndian
 	defs := outline.Definitions(path, text)
-	t := &Table{
-		Sum: Sum(data), Generated: generated(text), Decoded: len(text) != len(data) || !bytes.Equal(data, text),
-		keys: make([]uint64, len(defs)), defs: make([]record, len(defs)),
-	}
+	t := &Table{Sum: Sum(data), Generated: generated(text), Decoded: len(text) != len(data) || !bytes.Equal(data, text), count: len(defs)}
+	keys := make([]byte, 0, keySize*len(defs))
+	records := make([]byte, 0, recordSize*len(defs))
 	names := []byte{0}
 	add := func(name string) uint32 {
 		if len(name) > maxName {
@@ -70,21 +82,25 @@ func Build(path string, data, text []byte) *Table {
 	}
 	t.packageName = add(outline.PackageName(path, text))
 	containers := map[string]uint32{"": 0}
-	for i, d := range defs {
+	for _, d := range defs {
 		container, ok := containers[d.Container]
 		if !ok {
 			container = add(d.Container)
 			containers[d.Container] = container
 		}
-		t.defs[i] = record{add(d.Name), container, uint32(d.Line), uint32(d.Column), uint32(d.Start), uint16(d.End - d.Start), d.Kind}
+		for _, n := range [...]uint32{add(d.Name), container, uint32(d.Line), uint32(d.Column), uint32(d.Start)} {
+			records = le.AppendUint32(records, n)
+		}
+		records = append(le.AppendUint16(records, uint16(d.End-d.Start)), byte(d.Kind))
 		start, _ := startOf(d.Name)
-		t.keys[i] = start | uint64(min(len(d.Name), maxKeyLength))<<lengthShift | fuzzy.Letters(d.Name)
+		keys = le.AppendUint64(keys, start|uint64(min(len(d.Name), maxKeyLength))<<lengthShift|fuzzy.Letters(d.Name))
 		for n := 1; n <= 3; n++ {
 			word, bit := startBit(start & startMask(n))
 			t.starts[word] |= bit
 		}
 	}
-	t.names = string(names)
+	t.data = slices.Concat(t.header(), keys, records, names)
+	le.PutUint32(t.data, checksum(t.data[4:]))
 	return t
 }
 
@@ -109,65 +125,79 @@ func generated(text []byte) bool {
 }
 
 // Len is the number of definitions.
-func (t *Table) Len() int { return len(t.defs) }
+func (t *Table) Len() int { return t.count }
 
 // At returns a definition.
 func (t *Table) At(i int) outline.Definition {
-	r := t.defs[i]
+	start := int(t.field(i, startField))
 	return outline.Definition{
-		Name: t.text(r.name), Container: t.text(r.container), Kind: r.kind,
-		Line: int(r.line), Column: int(r.column), Start: int(r.start), End: int(r.start) + int(r.length),
+		Name: t.name(i), Container: t.container(i), Kind: t.kind(i), Line: int(t.field(i, lineField)), Column: int(t.field(i, columnField)),
+		Start: start, End: start + int(binary.LittleEndian.Uint16(t.record(i)[lengthField:])),
 	}
 }
 
-func (t *Table) text(at uint32) string { return t.names[at+1 : at+1+uint32(t.names[at])] }
+func (t *Table) key(i int) uint64 { return binary.LittleEndian.Uint64(t.data[headerSize+keySize*i:]) }
 
-// encode writes the table behind a checksum of the rest, since SQLite does not notice damage inside a value.
-func (t *Table) encode() []byte {
+func (t *Table) record(i int) []byte { return t.data[headerSize+keySize*t.count+recordSize*i:] }
+
+func (t *Table) field(i, offset int) uint32 { return binary.LittleEndian.Uint32(t.record(i)[offset:]) }
+
+func (t *Table) name(i int) string { return t.text(t.field(i, nameField)) }
+
+func (t *Table) container(i int) string { return t.text(t.field(i, containerField)) }
+
+func (t *Table) kind(i int) outline.Kind { return outline.Kind(t.record(i)[kindField]) }
+
+// text returns a name without copying it, since a search looks at hundreds of thousands.
+func (t *Table) text(at uint32) string {
+	entry := t.record(t.count)[at:]
+	name := entry[1 : 1+int(entry[0])]
+	return unsafe.String(unsafe.SliceData(name), len(name))
+}
+
+// header returns the start of the table's data, with room for a checksum of all that follows that.
+func (t *Table) header() []byte {
 	le := binary.LittleEndian
-	out := le.AppendUint32(make([]byte, 4, headerSize+recordSize*len(t.defs)+len(t.names)), t.Sum)
+	out := le.AppendUint32(make([]byte, 4, headerSize), t.Sum)
 	var flags byte
 	if t.Generated {
-		flags |= 1
+		flags |= generatedFlag
 	}
 	if t.Decoded {
-		flags |= 2
+		flags |= decodedFlag
 	}
-	out = le.AppendUint32(append(out, flags), uint32(len(t.defs)))
+	out = le.AppendUint32(append(out, flags), uint32(t.count))
 	for _, word := range t.starts {
 		out = le.AppendUint64(out, word)
 	}
-	out = le.AppendUint32(out, t.packageName)
-	for i, r := range t.defs {
-		out = le.AppendUint64(out, t.keys[i])
-		for _, n := range [...]uint32{r.name, r.container, r.line, r.column, r.start} {
-			out = le.AppendUint32(out, n)
-		}
-		out = append(le.AppendUint16(out, r.length), byte(r.kind))
-	}
-	out = append(out, t.names...)
-	le.PutUint32(out, Sum(out[4:]))
-	return out
+	return le.AppendUint32(out, t.packageName)
 }
 
-func decode(in []byte) (*Table, error) {
+// checksum uses the polynomial that processors compute quickest on short data.
+func checksum(data []byte) uint32 { return crc32.Checksum(data, crc32.MakeTable(crc32.Castagnoli)) }
+
+// Bytes returns the table as it is stored. The caller must not change them.
+func (t *Table) Bytes() []byte { return t.data }
+
+// View reads a stored table in place. The table and its names hold only while the data is unchanged.
+func View(data []byte) (Table, error) {
 	le := binary.LittleEndian
-	if len(in) < headerSize || le.Uint32(in) != Sum(in[4:]) {
-		return nil, errors.New("damaged symbol table")
+	if len(data) < headerSize || le.Uint32(data) != checksum(data[4:]) {
+		return Table{}, errors.New("damaged symbol table")
 	}
-	n := le.Uint32(in[9:])
-	t := &Table{Sum: le.Uint32(in[4:]), Generated: in[8]&1 != 0, Decoded: in[8]&2 != 0, keys: make([]uint64, n), defs: make([]record, n)}
+	t := Table{
+		Sum: le.Uint32(data[4:]), Generated: data[8]&generatedFlag != 0, Decoded: data[8]&decodedFlag != 0,
+		count: int(le.Uint32(data[9:])), packageName: le.Uint32(data[headerSize-4:]), data: data,
+	}
 	for i := range t.starts {
-		t.starts[i] = le.Uint64(in[13+8*i:])
+		t.starts[i] = le.Uint64(data[13+8*i:])
 	}
-	t.packageName = le.Uint32(in[headerSize-4:])
-	in = in[headerSize:]
-	for i := range t.defs {
-		r := (*[recordSize]byte)(in)
-		t.keys[i] = le.Uint64(r[:])
-		t.defs[i] = record{le.Uint32(r[8:]), le.Uint32(r[12:]), le.Uint32(r[16:]), le.Uint32(r[20:]), le.Uint32(r[24:]), le.Uint16(r[28:]), outline.Kind(r[30])}
-		in = in[recordSize:]
-	}
-	t.names = string(in)
 	return t, nil
+}
+
+// Clone returns a table with data of its own.
+func (t *Table) Clone() *Table {
+	clone := *t
+	clone.data = bytes.Clone(t.data)
+	return &clone
 }

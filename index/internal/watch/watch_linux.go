@@ -6,7 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -19,15 +19,16 @@ const Exact = true
 const wanted = unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_MODIFY | unix.IN_ATTRIB | unix.IN_CLOSE_WRITE |
 	unix.IN_DELETE_SELF | unix.IN_MOVE_SELF | unix.IN_ONLYDIR | unix.IN_DONT_FOLLOW | unix.IN_EXCL_UNLINK
 
+// quietPause is how long the kernel is left to join the writes to a quiet file into one event.
+const quietPause = 50 * time.Millisecond
+
 // Watcher watches folders, each without those inside it.
 type Watcher struct {
 	file *os.File
-	wake func()
-
-	mu      sync.Mutex
+	// The queue's lock guards the fields after it too.
+	queue
 	fd      int // -1 once closed
 	folders map[int]string
-	pending Events
 	buf     [16 << 10]byte
 }
 
@@ -37,7 +38,7 @@ func New(wake func()) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{file: os.NewFile(uintptr(fd), "inotify"), wake: wake, fd: fd, folders: map[int]string{}}
+	w := &Watcher{file: os.NewFile(uintptr(fd), "inotify"), queue: queue{wake: wake}, fd: fd, folders: map[int]string{}}
 	conn, err := w.file.SyscallConn()
 	if err != nil {
 		return nil, errors.Join(err, w.file.Close())
@@ -45,15 +46,24 @@ func New(wake func()) (*Watcher, error) {
 	go func() {
 		// This sleeps in the runtime's poller between events, and ends when the file is closed.
 		_ = conn.Read(func(uintptr) bool {
-			w.mu.Lock()
-			defer w.mu.Unlock()
-			if w.read() {
-				w.wake()
+			for w.readAndWake() {
+				time.Sleep(quietPause)
 			}
 			return false
 		})
 	}()
 	return w, nil
+}
+
+// readAndWake reads the kernel's queue, and wakes if need be. It reports whether there were only quiet events.
+func (w *Watcher) readAndWake() (onlyQuiet bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	some, urgent := w.read()
+	if urgent {
+		w.wake()
+	}
+	return some && !urgent
 }
 
 // Add watches a folder, and reports whether that is new. One that is gone or
@@ -91,19 +101,17 @@ func (w *Watcher) Drain() Events {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.read()
-	events := w.pending
-	w.pending = Events{}
-	return events
+	return w.take()
 }
 
-// read empties the kernel's queue, and reports whether it held anything.
-func (w *Watcher) read() (some bool) {
+// read empties the kernel's queue, and reports whether it held anything, and anything urgent.
+func (w *Watcher) read() (some, urgent bool) {
 	for {
 		n, err := unix.Read(w.fd, w.buf[:])
 		if errors.Is(err, unix.EINTR) {
 			continue
 		} else if n <= 0 {
-			return some
+			return some, urgent
 		}
 		some = true
 		for data := w.buf[:n]; len(data) > 0; {
@@ -115,13 +123,24 @@ func (w *Watcher) read() (some bool) {
 			switch dir, known := w.folders[id]; {
 			case mask&unix.IN_Q_OVERFLOW != 0:
 				w.pending.Lost = true
+				urgent = true
 			case mask&unix.IN_IGNORED != 0:
 				delete(w.folders, id)
 			case known:
-				w.pending.Add(filepath.Join(dir, string(name)), mask&unix.IN_ISDIR != 0 || len(name) == 0)
+				urgent = w.add(filepath.Join(dir, string(name)), kindOf(mask, name)) || urgent
 			}
 		}
 	}
+}
+
+func kindOf(mask uint32, name []byte) Kind {
+	switch {
+	case mask&unix.IN_ISDIR != 0 || len(name) == 0:
+		return Folder
+	case mask&(unix.IN_CREATE|unix.IN_DELETE|unix.IN_MOVE) != 0:
+		return Replaced
+	}
+	return Written
 }
 
 // Close gives the watches back to the system.

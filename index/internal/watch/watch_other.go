@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"sync"
 
 	"github.com/fsnotify/fsnotify"
 )
@@ -18,10 +17,9 @@ const Exact = false
 // Watcher watches folders, each without those inside it.
 type Watcher struct {
 	notify *fsnotify.Watcher
-
-	mu      sync.Mutex
+	// The queue's lock guards folders too.
+	queue
 	folders map[string]bool
-	pending Events
 }
 
 // New starts a watcher that calls wake, which must not block, when there are events to drain.
@@ -30,17 +28,25 @@ func New(wake func()) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{notify: notify, folders: map[string]bool{}}
+	w := &Watcher{notify: notify, queue: queue{wake: wake}, folders: map[string]bool{}}
 	go func() {
 		for event := range notify.Events {
 			info, err := os.Lstat(event.Name)
 			w.mu.Lock()
-			w.pending.Add(event.Name, w.folders[event.Name] || err == nil && info.IsDir())
+			kind := Written
+			if w.folders[event.Name] || err == nil && info.IsDir() {
+				kind = Folder
+			} else if event.Has(fsnotify.Create | fsnotify.Remove | fsnotify.Rename) {
+				kind = Replaced
+			}
+			urgent := w.add(event.Name, kind)
 			if event.Has(fsnotify.Remove | fsnotify.Rename) {
 				delete(w.folders, event.Name)
 			}
 			w.mu.Unlock()
-			wake()
+			if urgent {
+				wake()
+			}
 		}
 	}()
 	go func() {
@@ -90,9 +96,7 @@ func (w *Watcher) Keep(dirs map[string]bool) {
 func (w *Watcher) Drain() Events {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	events := w.pending
-	w.pending = Events{}
-	return events
+	return w.take()
 }
 
 // Close gives the watches back to the system.

@@ -96,7 +96,7 @@ const refresh = coalesced(async () => {
   markChanges(new Map(entries.map((change) => [change.path, change.unstaged || change.staged])));
 });
 
-on("files", refresh);
+on("files", ({ ignored }) => ignored || refresh());
 enableRowKeys(byId("changes"));
 
 let committing = false;

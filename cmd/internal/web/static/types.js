@@ -152,7 +152,7 @@
  * @typedef {object} Events
  * @property {{root: string}} workspace
  * @property {{cards: Card[]}} cards
- * @property {{paths: string[], all: boolean, git: boolean}} files
+ * @property {{paths: string[], all: boolean, git: boolean, ignored: boolean}} files
  * @property {{workers: Worker[]}} workers
  * @property {object} chat
  * @property {{prompt: string}} rewound is raised by the page itself
