@@ -8,6 +8,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"kazma/core/internal/parallel"
 	"kazma/core/patch"
 )
 
@@ -58,16 +59,20 @@ type Diff struct {
 func (s Set) Describe() []Diff {
 	incidental := s.Incidental()
 	diffs := make([]Diff, 0, len(s))
-	next := 1
 	for i, c := range s {
-		if incidental(c) {
-			continue
+		if !incidental(c) {
+			diffs = append(diffs, Diff{Index: i})
 		}
-		d := c.Describe()
-		d.First = next
-		d.Index = i
-		next += d.Count
-		diffs = append(diffs, d)
+	}
+	parallel.Each(len(diffs), func(i int) {
+		index := diffs[i].Index
+		diffs[i] = s[index].Describe()
+		diffs[i].Index = index
+	})
+	next := 1
+	for i := range diffs {
+		diffs[i].First = next
+		next += diffs[i].Count
 	}
 	return diffs
 }

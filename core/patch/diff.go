@@ -186,21 +186,31 @@ func compareTexts(a, b []byte) comparison {
 	return c
 }
 
+// TrimCommon returns two texts without the whole lines that they share at their start and at their end.
+func TrimCommon(a, b []byte) (restOfA, restOfB []byte) {
+	head, tail := commonEnds(a, b)
+	return a[head : len(a)-tail], b[head : len(b)-tail]
+}
+
 // commonEnds returns the length in bytes of the whole lines that a and b share
 // at their start, and after those at their end.
 func commonEnds(a, b []byte) (head, tail int) {
-	const block = 4096 // bytes.Equal is many times quicker than a loop
+	blocks := [...]int{4096, 64} // bytes.Equal is many times quicker than a loop
 	n := min(len(a), len(b))
-	for head+block <= n && bytes.Equal(a[head:head+block], b[head:head+block]) {
-		head += block
+	for _, block := range blocks {
+		for head+block <= n && bytes.Equal(a[head:head+block], b[head:head+block]) {
+			head += block
+		}
 	}
 	for head < n && a[head] == b[head] {
 		head++
 	}
 	head = lineStart(a, head)
 	n -= head
-	for tail+block <= n && bytes.Equal(a[len(a)-tail-block:len(a)-tail], b[len(b)-tail-block:len(b)-tail]) {
-		tail += block
+	for _, block := range blocks {
+		for tail+block <= n && bytes.Equal(a[len(a)-tail-block:len(a)-tail], b[len(b)-tail-block:len(b)-tail]) {
+			tail += block
+		}
 	}
 	for tail < n && a[len(a)-tail-1] == b[len(b)-tail-1] {
 		tail++

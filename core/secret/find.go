@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"kazma/core/internal/parallel"
 	"kazma/index"
 )
 
@@ -37,22 +38,34 @@ func stableInfo(info fs.FileInfo) fs.FileInfo {
 // findFiles returns the paths in the workspace that have a secret file's name. It reads only the folders that have changed.
 func (v *Vault) findFiles() (files []string) {
 	known := make(map[string]*folder, len(v.folders))
-	for queue := append([]string{v.root}, v.layers...); len(queue) > 0 && len(known) < maxFolders; queue = queue[1:] {
-		dir := queue[0]
-		info, err := os.Lstat(dir)
-		if err != nil {
-			continue
+	for level := append([]string{v.root}, v.layers...); len(level) > 0 && len(known) < maxFolders; {
+		level = level[:min(len(level), maxFolders-len(known))]
+		folders := make([]*folder, len(level))
+		parallel.Each(len(level), func(i int) { folders[i] = v.currentFolder(level[i]) })
+		var below []string
+		for i, f := range folders {
+			if f != nil {
+				known[level[i]] = f
+				below = append(below, f.folders...)
+				files = append(files, f.files...)
+			}
 		}
-		f := v.folders[dir]
-		if f == nil || !unchanged(f.info, info) {
-			f = v.readFolder(dir, info)
-		}
-		known[dir] = f
-		queue = append(queue, f.folders...)
-		files = append(files, f.files...)
+		level = below
 	}
 	v.folders = known
 	return files
+}
+
+// currentFolder returns what a folder holds now, or nil if it is gone.
+func (v *Vault) currentFolder(dir string) *folder {
+	info, err := os.Lstat(dir)
+	if err != nil {
+		return nil
+	}
+	if f := v.folders[dir]; f != nil && unchanged(f.info, info) {
+		return f
+	}
+	return v.readFolder(dir, info)
 }
 
 func (v *Vault) readFolder(dir string, info fs.FileInfo) *folder {

@@ -90,7 +90,7 @@ func (g *Guard) Inspect(t Target, inMemory int64) (*changeset.File, error) {
 		return nil, err
 	}
 	if !info.Mode().IsRegular() || info.Size() <= min(inMemory, g.MaxBytes) {
-		return g.Load(t)
+		return g.load(t, info)
 	}
 	file, err := t.Open()
 	if err != nil {

@@ -71,6 +71,7 @@ func (x *executor) apply(ctx context.Context, guard *workspace.Guard, card store
 		if err := x.claim(tx, &card, plan, store.Applying, by); err != nil {
 			return err
 		}
+		tx.Reuse(plan.verified)
 		result.Card = card.ID
 		if len(result.Files) > 0 {
 			result.Checkpoint = card.ID

@@ -109,7 +109,7 @@ func (q *Queue) loadChosen(ctx context.Context, id store.ID, decision Decision) 
 	if err := cmp.Or(stillPending(card), CheckRevision(card, decision.Revision)); err != nil {
 		return chosenCard{}, err
 	}
-	proposed, err := q.space.Changes(ctx, id, store.Planned)
+	proposed, verified, err := q.space.VerifiedChanges(ctx, id, store.Planned)
 	if err != nil {
 		return chosenCard{}, err
 	}
@@ -117,6 +117,7 @@ func (q *Queue) loadChosen(ctx context.Context, id store.ID, decision Decision) 
 	if err != nil {
 		return chosenCard{}, err
 	}
+	plan.verified = verified
 	chosen := chosenCard{card: card, plan: plan, proposed: proposed}
 	chosen.plan.Changes, chosen.report, err = choose(proposed, changeset.WithChoices(proposed.Describe(), choices), decision)
 	chosen.report.addNotes(chosen.plan)

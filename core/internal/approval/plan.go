@@ -27,6 +27,8 @@ type Plan struct {
 	// Changes are the files before and after. For a command they are only
 	// shown, to say what it will stage or commit.
 	Changes changeset.Set `json:"-"`
+	// verified are the contents that were read from the stored card in order to accept it.
+	verified store.Verified
 	// Notes flag, by path, where a proposal was not taken literally.
 	Notes   map[string][]string `json:"notes,omitempty"`
 	Command *Command            `json:"command,omitempty"`

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/parallel"
 	"kazma/core/patch"
 	"kazma/core/workspace"
 )
@@ -59,7 +60,8 @@ type Rebased struct {
 func Rebase(guard *workspace.Guard, changes changeset.Set) Rebased {
 	r := &rebaser{guard: guard, vacated: map[string]bool{}, filled: map[string]*changeset.File{}}
 	var leaving changeset.Set
-	for _, c := range changes {
+	sources := r.loadSources(changes)
+	for i, c := range changes {
 		switch {
 		case c.Before.IsFolder() && c.After.IsFolder():
 			r.note(c.Path, r.changeMode(c))
@@ -68,7 +70,7 @@ func Rebase(guard *workspace.Guard, changes changeset.Set) Rebased {
 		case c.Before == nil:
 			r.Changes = append(r.Changes, c)
 		default:
-			r.note(c.Path, r.fromSource(c))
+			r.note(c.Path, r.fromSource(c, sources[i]))
 		}
 	}
 	needed := map[string]bool{}
@@ -127,9 +129,33 @@ func Current(guard *workspace.Guard, target workspace.Target, c changeset.Change
 	return guard.Inspect(target, guard.MaxBytes)
 }
 
+// source is the present state of the file or link from which a change starts.
+type source struct {
+	target  workspace.Target
+	current *changeset.File
+	err     error
+}
+
+// loadSources reads the source of each change that has one.
+func (r *rebaser) loadSources(changes changeset.Set) []source {
+	sources := make([]source, len(changes))
+	parallel.Each(len(changes), func(i int) {
+		c := changes[i]
+		if c.Before == nil || c.Before.IsFolder() {
+			return
+		}
+		target, current, err := r.load(c.Source(), c)
+		if changeset.Same(current, c.Before) && !current.IsBlob() && !c.Before.IsBlob() {
+			current.Data = c.Before.Data // rather than hold every file of a card once more
+		}
+		sources[i] = source{target, current, err}
+	})
+	return sources
+}
+
 // fromSource rebases a change of a file or link that existed.
-func (r *rebaser) fromSource(c changeset.Change) error {
-	target, current, err := r.load(c.Source(), c)
+func (r *rebaser) fromSource(c changeset.Change, from source) error {
+	target, current, err := from.target, from.current, from.err
 	switch {
 	case err != nil:
 		return err
@@ -155,9 +181,6 @@ func (r *rebaser) fromSource(c changeset.Change) error {
 		if !changeset.Same(current, c.Before) {
 			r.Merged = append(r.Merged, c.Path)
 		}
-	}
-	if changeset.Same(current, c.Before) && !current.IsBlob() && !c.Before.IsBlob() {
-		current.Data = c.Before.Data // rather than hold every file of a card once more
 	}
 	c.Before = current
 	if c.From != "" || !changeset.Identical(c.Before, c.After) {

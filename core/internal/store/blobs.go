@@ -3,8 +3,6 @@ package store
 import (
 	"context"
 	"crypto/sha256"
-	"database/sql"
-	"errors"
 	"io"
 
 	"kazma/core/changeset"
@@ -75,20 +73,19 @@ func (s *Store) blob(hash changeset.Hash, size int64) *changeset.Blob {
 		if err != nil {
 			return nil, err
 		}
-		var chunked bool
-		var list []byte
-		err = objects.find.QueryRow(hash[:]).Scan(&chunked, &list)
-		if errors.Is(err, sql.ErrNoRows) || chunked && len(list)%sha256.Size != 0 {
-			err = changeset.ErrDamaged
-		}
+		found, err := objects.fetch(hash)
 		if err != nil {
-			objects.close()
-			return nil, s.db.explain(err)
+			return nil, err
 		}
-		if !chunked {
-			list = hash[:]
+		whole, ok := found[hash]
+		list := []changeset.Hash{hash}
+		if whole.chunked {
+			list, ok = whole.chunkHashes()
 		}
-		return changeset.Verified(&chunkReader{objects: objects, list: list}, hash), nil
+		if !ok {
+			return nil, changeset.ErrDamaged
+		}
+		return changeset.Verified(io.NopCloser(&chunkReader{objects: objects, list: list}), hash), nil
 	}
 	return &changeset.Blob{Hash: hash, Size: size, Open: open}
 }
@@ -96,7 +93,7 @@ func (s *Store) blob(hash changeset.Hash, size int64) *changeset.Blob {
 // chunkReader reads the chunks in a list of hashes, one after another.
 type chunkReader struct {
 	objects *objectReader
-	list    []byte
+	list    []changeset.Hash
 	unread  []byte
 }
 
@@ -105,15 +102,23 @@ func (c *chunkReader) Read(p []byte) (n int, err error) {
 		if len(c.list) == 0 {
 			return 0, io.EOF
 		}
-		c.unread, err = c.objects.appendTo(nil, c.list[:sha256.Size], false)
-		c.list = c.list[sha256.Size:]
+		c.unread, err = c.next()
 	}
 	n = copy(p, c.unread)
 	c.unread = c.unread[n:]
 	return n, err
 }
 
-func (c *chunkReader) Close() error {
-	c.objects.close()
-	return nil
+func (c *chunkReader) next() ([]byte, error) {
+	hash := c.list[0]
+	c.list = c.list[1:]
+	found, err := c.objects.fetch(hash)
+	if err != nil {
+		return nil, err
+	}
+	data, ok := c.objects.decode(found[hash])
+	if !ok {
+		return nil, changeset.ErrDamaged
+	}
+	return data, nil
 }

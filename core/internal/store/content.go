@@ -12,6 +12,5 @@ func (s *Store) Content(ctx context.Context, hash changeset.Hash) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	defer objects.close()
 	return objects.get(hash[:])
 }

@@ -48,7 +48,6 @@ func (r row) Scan(into ...any) error { return r.db.explain(r.Row.Scan(into...)) 
 // querier is a database or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
-	PrepareContext(ctx context.Context, query string) (*sql.Stmt, error)
 }
 
 // collect runs a query and scans every row.

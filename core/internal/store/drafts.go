@@ -182,7 +182,6 @@ func (d Drafts) storedDraft(ctx context.Context, key draftKey) (base, data []byt
 	if err != nil {
 		return nil, nil, err
 	}
-	defer objects.close()
 	if base != nil {
 		base, err = objects.get(base)
 		if err != nil {

@@ -1,138 +1,139 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"database/sql"
-	"errors"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/parallel"
 )
 
-// codec makes its encoder and decoder on first use: most commands need neither.
-type codec struct {
-	encoder func() (*zstd.Encoder, error)
-	decoder func() (*zstd.Decoder, error)
+// objectBatch is how many objects are asked for in one query, and worked on together.
+const objectBatch = 128
+
+// storedObject is a row of the table of objects.
+type storedObject struct {
+	hash []byte
+	// chunked says that data is a list of the hashes of chunks, and not compressed content.
+	chunked bool
+	data    []byte
 }
 
-func newCodec() *codec {
-	return &codec{
-		encoder: sync.OnceValues(func() (*zstd.Encoder, error) {
-			return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
-				zstd.WithWindowSize(maxChunk), zstd.WithEncoderCRC(false), zstd.WithZeroFrames(true))
-		}),
-		decoder: sync.OnceValues(func() (*zstd.Decoder, error) {
-			return zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(2*maxChunk))
-		}),
+// chunkHashes returns the hashes in a chunked object's list. It reports false if the list is damaged.
+func (o storedObject) chunkHashes() (hashes []changeset.Hash, ok bool) {
+	if len(o.data)%sha256.Size != 0 {
+		return nil, false
 	}
+	for hash := range slices.Chunk(o.data, sha256.Size) {
+		hashes = append(hashes, changeset.Hash(hash))
+	}
+	return hashes, true
 }
 
 type objectReader struct {
+	ctx     context.Context
 	decoder *zstd.Decoder
-	find    *sql.Stmt
-	db      database
+	from    querier
 }
 
 func (s *Store) reader(ctx context.Context, q querier) (*objectReader, error) {
 	decoder, err := s.codec.decoder()
-	if err != nil {
-		return nil, err
-	}
-	find, err := q.PrepareContext(ctx, `SELECT chunked, data FROM objects WHERE hash = ?`)
-	return &objectReader{decoder: decoder, find: find, db: s.db}, s.db.explain(err)
+	return &objectReader{ctx: ctx, decoder: decoder, from: q}, err
 }
 
-func (r *objectReader) close() { _ = r.find.Close() }
-
-// get returns the content named by hash, verified.
-func (r *objectReader) get(hash []byte) ([]byte, error) {
-	data, err := r.appendTo([]byte{}, hash, true)
-	if err != nil {
-		return nil, err
-	}
-	if sum := sha256.Sum256(data); !bytes.Equal(sum[:], hash) {
-		return nil, changeset.ErrDamaged
-	}
-	return data, nil
-}
-
-func (r *objectReader) appendTo(data, hash []byte, mayBeChunked bool) ([]byte, error) {
-	var chunked bool
-	var stored []byte
-	err := r.find.QueryRow(hash).Scan(&chunked, &stored)
-	if errors.Is(err, sql.ErrNoRows) || chunked && !mayBeChunked {
-		return nil, changeset.ErrDamaged
-	}
-	if err != nil {
-		return nil, r.db.explain(err)
-	}
-	if !chunked {
-		plain, err := r.decoder.DecodeAll(stored, nil)
-		if err != nil {
-			return nil, changeset.ErrDamaged
+// fetch returns the rows of those of the hashes that are stored.
+func (r *objectReader) fetch(hashes ...changeset.Hash) (map[changeset.Hash]storedObject, error) {
+	found := make(map[changeset.Hash]storedObject, len(hashes))
+	for batch := range slices.Chunk(hashes, objectBatch) {
+		args := make([]any, len(batch))
+		for i := range batch {
+			args[i] = batch[i][:]
 		}
-		return append(data, plain...), nil
-	}
-	for chunk := range slices.Chunk(stored, sha256.Size) {
-		data, err = r.appendTo(data, chunk, false)
+		objects, err := collect(r.ctx, r.from, func(rows *sql.Rows, o *storedObject) error { return rows.Scan(&o.hash, &o.chunked, &o.data) },
+			`SELECT hash, chunked, data FROM objects WHERE hash IN (?`+strings.Repeat(", ?", len(batch)-1)+`)`, args...)
 		if err != nil {
 			return nil, err
 		}
-	}
-	return data, nil
-}
-
-type objectWriter struct {
-	*objectReader
-	encoder *zstd.Encoder
-	insert  *sql.Stmt
-	written map[changeset.Hash]bool
-}
-
-// objects returns a writer whose statements close with the transaction.
-func (t *Tx) objects() (*objectWriter, error) {
-	reader, err := t.space.Store.reader(t.ctx, t.tx)
-	if err != nil {
-		return nil, err
-	}
-	encoder, err := t.space.Store.codec.encoder()
-	if err != nil {
-		return nil, err
-	}
-	insert, err := t.tx.PrepareContext(t.ctx, `INSERT INTO objects VALUES (?1, ?2, ?3)
-		ON CONFLICT DO UPDATE SET chunked = ?2, data = ?3 WHERE chunked != ?2 OR data != ?3`)
-	return &objectWriter{objectReader: reader, encoder: encoder, insert: insert, written: map[changeset.Hash]bool{}}, err
-}
-
-// put stores data. If a copy exists, it is read back and replaced if it is damaged. So a new
-// checkpoint never depends on damaged content, and older ones are repaired.
-func (w *objectWriter) put(data []byte) (changeset.Hash, error) {
-	hash := sha256.Sum256(data)
-	if w.written[hash] {
-		return hash, nil
-	}
-	w.written[hash] = true
-	if len(data) <= maxChunk {
-		stored, err := w.appendTo(nil, hash[:], false)
-		if err == nil && bytes.Equal(stored, data) {
-			return hash, nil
+		for _, o := range objects {
+			if len(o.hash) == sha256.Size {
+				found[changeset.Hash(o.hash)] = o
+			}
 		}
-		_, err = w.insert.Exec(hash[:], false, w.encoder.EncodeAll(data, nil))
-		return hash, err
 	}
-	var list []byte
-	for chunk := range chunks(data) {
-		part, err := w.put(chunk)
+	return found, nil
+}
+
+// get returns the content named by hash, verified.
+func (r *objectReader) get(hash []byte) ([]byte, error) {
+	if len(hash) != sha256.Size {
+		return nil, changeset.ErrDamaged
+	}
+	contents, err := r.getAll([]changeset.Hash{changeset.Hash(hash)})
+	switch {
+	case err != nil:
+		return nil, err
+	case contents[0] == nil:
+		return nil, changeset.ErrDamaged
+	}
+	return contents[0], nil
+}
+
+// getAll returns the content that each hash names, verified. One that is missing or damaged is nil.
+func (r *objectReader) getAll(hashes []changeset.Hash) ([][]byte, error) {
+	contents := make([][]byte, len(hashes))
+	for first := 0; first < len(hashes); first += objectBatch {
+		batch := hashes[first:min(first+objectBatch, len(hashes))]
+		wholes, err := r.fetch(batch...)
 		if err != nil {
-			return hash, err
+			return nil, err
 		}
-		list = append(list, part[:]...)
+		lists := make([][]changeset.Hash, len(batch))
+		for i, hash := range batch {
+			if whole := wholes[hash]; whole.chunked {
+				lists[i], _ = whole.chunkHashes() // without its chunks, the content fails verification
+			}
+		}
+		chunks, err := r.fetch(slices.Concat(lists...)...)
+		if err != nil {
+			return nil, err
+		}
+		parallel.Each(len(batch), func(i int) {
+			parts := []storedObject{wholes[batch[i]]}
+			if lists[i] != nil {
+				parts = nil
+			}
+			for _, hash := range lists[i] {
+				parts = append(parts, chunks[hash])
+			}
+			if data, ok := r.decode(parts...); ok && sha256.Sum256(data) == batch[i] {
+				contents[first+i] = data
+			}
+		})
 	}
-	_, err := w.insert.Exec(hash[:], true, list)
-	return hash, err
+	return contents, nil
+}
+
+// decode joins the content of some objects. It reports false if one is missing, chunked or cannot be decoded.
+func (r *objectReader) decode(parts ...storedObject) (data []byte, ok bool) {
+	size := 16 // the decoder is quickest if it may write a little past the end
+	for _, part := range parts {
+		size += plainSize(part.data)
+	}
+	data = make([]byte, 0, size)
+	for _, part := range parts {
+		if part.hash == nil || part.chunked {
+			return nil, false
+		}
+		plain, err := r.decoder.DecodeAll(part.data, data[len(data):])
+		if err != nil {
+			return nil, false
+		}
+		data = append(data, plain...) // it is in place already, unless its size was not known
+	}
+	return data, true
 }

@@ -79,8 +79,9 @@ type Tx struct {
 	tx    *sql.Tx
 	space *Space
 	// logged holds the audit entries that go to the debug log after the commit.
-	logged []LogEntry
-	quiet  bool
+	logged   []LogEntry
+	quiet    bool
+	verified Verified
 }
 
 // WakeNobody leaves it to the next update, or else to the slow poll, to tell other processes of this one.

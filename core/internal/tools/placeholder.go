@@ -41,8 +41,9 @@ func findPlaceholder(c changeset.Change) (number int, text string) {
 		return 0, ""
 	}
 	// Counting is much quicker than a diff, and rules out most changes.
+	before, after := patch.TrimCommon(c.Before.Data, c.After.Data)
 	gained := func(stem string) bool {
-		return bytes.Count(c.After.Data, []byte(stem)) > bytes.Count(c.Before.Data, []byte(stem))
+		return bytes.Count(after, []byte(stem)) > bytes.Count(before, []byte(stem))
 	}
 	if !slices.ContainsFunc(placeholderStems(), gained) {
 		return 0, ""

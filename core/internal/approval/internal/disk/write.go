@@ -4,18 +4,19 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"syscall"
-
-	"golang.org/x/sync/errgroup"
 
 	"kazma/core/changeset"
 	"kazma/core/internal/checkpoint"
+	"kazma/core/internal/parallel"
 	"kazma/core/internal/store"
 	"kazma/core/workspace"
 )
@@ -25,7 +26,7 @@ const NoCard store.ID = 0
 
 // concurrentSyncs is how many files are flushed at once. A filesystem commits flushes
 // that wait together as one, which is what makes a large card quick.
-const concurrentSyncs = 32
+const concurrentSyncs = 16
 
 // step is the change of one path, and how it will be made.
 type step struct {
@@ -35,6 +36,8 @@ type step struct {
 	// temp is the staged replacement, relative to target.Dir. A regular file
 	// with none is written in place.
 	temp string
+	// unsynced is the staged file while it is open.
+	unsynced *os.File
 }
 
 // Write makes changes on disk, durably. Whatever can run out of space is done
@@ -60,12 +63,7 @@ func Write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
 			return steps[i].fail(err)
 		}
 	}
-	var group errgroup.Group
-	group.SetLimit(concurrentSyncs)
-	for _, s := range steps {
-		group.Go(func() error { return s.fail(s.stage(card, byPath)) })
-	}
-	if err := group.Wait(); err != nil {
+	if err := stageAll(card, steps, byPath); err != nil {
 		return err
 	}
 	for _, s := range steps {
@@ -107,67 +105,6 @@ func (s *step) setFolderMode() error {
 	return s.target.Dir.Chmod(s.target.Rel, mode)
 }
 
-func (s *step) stage(card store.ID, steps map[string]*step) error {
-	edit := s.Before.IsRegular() && s.After.IsRegular() && s.From == "" && s.info != nil
-	if s.After == nil || s.After.Mode.IsDir() || edit && !s.Relinked && (writtenInPlace(s.info) || changeset.Same(s.Before, s.After)) {
-		return nil
-	}
-	// The folders that this card makes or removes cannot hold the temporary file.
-	dir, _ := s.target.Parent()
-	for steps[dir.Name] != nil && !steps[dir.Name].keepsFolder() && dir.Rel != "." {
-		dir, _ = dir.Parent()
-	}
-	s.temp = filepath.Join(dir.Rel, checkpoint.TempName(card, s.Path))
-	root := s.target.Dir
-	if s.After.IsLink() {
-		return root.Symlink(string(s.After.Data), s.temp)
-	}
-	// A move without an edit links the same file under its new name, which keeps its other names, its
-	// owner and its times.
-	if from := steps[s.From]; from != nil && from.target.Dir == root && changeset.Identical(from.Before, s.After) &&
-		root.Link(from.target.Rel, s.temp) == nil {
-		return nil
-	}
-	file, err := root.OpenFile(s.temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err == nil {
-		defer file.Close()
-		if edit {
-			err = inherit(file, s.target, s.info)
-		}
-	}
-	if s.Relinked && file != nil && errors.Is(err, fs.ErrPermission) {
-		err = nil // the new file is the user's, since it cannot be given to the old one's owner
-	}
-	if edit && !s.Relinked && errors.Is(err, fs.ErrPermission) {
-		// The user cannot write the folder, or cannot give a new file this owner, so the file is written in place.
-		_ = root.Remove(s.temp)
-		s.temp = ""
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if _, err := s.After.WriteTo(file); err != nil {
-		return err
-	}
-	if err := file.Chmod(s.After.Mode); err != nil {
-		return err
-	}
-	return file.Sync()
-}
-
-// linkTo makes the staged file a hard link to that of the step which LinkedTo names, if any.
-func (s *step) linkTo(other *step) error {
-	root := s.target.Dir
-	if other == nil || other.target.Dir != root {
-		return nil
-	}
-	if err := root.Remove(s.temp); err != nil {
-		return err
-	}
-	return root.Link(other.temp, s.temp)
-}
-
 func (s *step) keepsFolder() bool {
 	return s.Before.IsFolder() && s.After.IsFolder()
 }
@@ -176,15 +113,13 @@ func (s *step) inPlace() bool { return s.After.IsRegular() && s.temp == "" }
 
 // verify checks that no other program has changed a file while the new ones were staged.
 func verify(guard *workspace.Guard, steps []*step) error {
+	errs := make([]error, len(steps))
+	parallel.Each(len(steps), func(i int) { errs[i] = steps[i].verify(guard) })
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
 	var shared []*step
 	for _, s := range steps {
-		now, err := checkpoint.Current(guard, s.target, s.Change)
-		if err != nil {
-			return err
-		}
-		if !changeset.Same(now, s.Before) {
-			return fmt.Errorf("%s was changed by another program just now; try again", s.Path)
-		}
 		if !s.inPlace() || !writtenInPlace(s.info) {
 			continue
 		}
@@ -196,6 +131,14 @@ func verify(guard *workspace.Guard, steps []*step) error {
 		shared = append(shared, s)
 	}
 	return nil
+}
+
+func (s *step) verify(guard *workspace.Guard) error {
+	now, err := checkpoint.Current(guard, s.target, s.Change)
+	if err == nil && !changeset.Same(now, s.Before) {
+		return fmt.Errorf("%s was changed by another program just now; try again", s.Path)
+	}
+	return err
 }
 
 func commit(steps []*step) error {
@@ -213,9 +156,12 @@ func commit(steps []*step) error {
 			}
 		}
 	}
+	if err := replaceAll(steps); err != nil {
+		return err
+	}
 	for _, s := range steps {
 		var err error
-		if s.temp != "" {
+		if s.temp != "" && !s.replaces() {
 			err = s.place()
 		} else if s.After.IsFolder() && !s.Before.IsFolder() {
 			err = s.target.Dir.Mkdir(s.target.Rel, s.After.Mode.Perm()|0o700)
@@ -232,6 +178,34 @@ func commit(steps []*step) error {
 		}
 	}
 	return nil
+}
+
+// replaces reports whether the step renames a staged file over a regular file. No other step depends on that.
+func (s *step) replaces() bool { return s.temp != "" && s.Before.IsRegular() }
+
+// replaceAll places the files that replace others. Freeing an old file may wait for the disk, so several are placed at once.
+func replaceAll(steps []*step) error {
+	return forEach(concurrentSyncs, steps, func(s *step) error {
+		if s.replaces() {
+			return s.place()
+		}
+		return nil
+	})
+}
+
+// forEach works on several steps at once, and returns the error of the first that fails. After a failure it begins no more.
+func forEach(goroutines int, steps []*step, work func(*step) error) error {
+	errs := make([]error, len(steps))
+	var failed atomic.Bool
+	parallel.EachOn(goroutines, len(steps), func(i int) {
+		if !failed.Load() {
+			errs[i] = steps[i].fail(work(steps[i]))
+		}
+		if errs[i] != nil {
+			failed.Store(true)
+		}
+	})
+	return cmp.Or(errs...)
 }
 
 // place renames the staged file to its real name. A new file must not replace anything, because on a
@@ -273,16 +247,18 @@ func (s *step) overwrite() error {
 
 // syncFolders makes the renames and removals durable.
 func syncFolders(steps []*step) error {
-	var group errgroup.Group
-	group.SetLimit(concurrentSyncs)
+	var onePerFolder []*step
 	seen := map[string]bool{}
 	for _, s := range steps {
 		if dir, _ := s.target.Parent(); !s.inPlace() && !seen[dir.Abs] {
 			seen[dir.Abs] = true
-			group.Go(func() error { return s.fail(syncFolder(dir)) })
+			onePerFolder = append(onePerFolder, s)
 		}
 	}
-	return group.Wait()
+	return forEach(concurrentSyncs, onePerFolder, func(s *step) error {
+		dir, _ := s.target.Parent()
+		return syncFolder(dir)
+	})
 }
 
 // RemoveTemporaries removes the temporary files of a card, wherever they were staged.
