@@ -95,12 +95,8 @@ func (f Files) ProposeSave(ctx context.Context, caller Caller, r DocumentEdit) R
 		if r.Base == nil {
 			return Failure(fmt.Errorf("%s %w; read it again, and redo the edit", r.Path, ErrStale))
 		}
-		text, encoding := patch.Decode(base)
-		if !utf8.Valid(text) {
-			base = encoding.Encode(fromPortable(*r.Base))
-		} else {
-			base = encoding.Encode([]byte(*r.Base))
-		}
+		_, encoding := patch.Decode(base)
+		base = Document{Content: *r.Base, Encoding: encoding.String()}.bytes()
 	}
 	form := base
 	if gone && r.Base != nil {

@@ -49,10 +49,10 @@ func (f Files) Sync(ctx context.Context, edited EditedDocument) (Synced, error) 
 	if err != nil {
 		return Synced{}, err
 	}
-	if merged, err := patch.Merge(base, theirs, mine); err == nil {
+	merged, parts, err := patch.MergeOrParts(base, theirs, mine)
+	if err == nil && parts == nil {
 		return Synced{Disk: &disk, Content: strings.TrimPrefix(string(merged), mark), Changes: patch.DifferingLines(mine, merged)}, nil
 	}
-	parts, err := patch.MergeParts(base, theirs, mine)
 	synced := Synced{Disk: &disk}
 	for _, part := range parts {
 		synced.Parts = append(synced.Parts, SyncedPart{Conflict: part.Conflict, Disk: part.Current, Edited: part.Proposed})

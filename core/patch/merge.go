@@ -30,25 +30,25 @@ func (e *ConflictError) Error() string {
 // The encoding, the final newline and a wholesale conversion of line endings
 // each count as one change of their own.
 func Merge(base, current, proposed []byte) ([]byte, error) {
+	merged, _, err := merge(base, current, proposed)
+	return merged, err
+}
+
+// merge is Merge, and also returns the changes that it compared, if it came to that.
+func merge(base, current, proposed []byte) ([]byte, *threeWay, error) {
 	switch {
 	case bytes.Equal(base, current):
-		return proposed, nil
+		return proposed, nil, nil
 	case bytes.Equal(base, proposed), bytes.Equal(current, proposed):
-		return current, nil
+		return current, nil, nil
 	}
 	in, err := newMergeInput(base, current, proposed)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	merged, err := mergeTexts(in.base, in.current, in.proposed)
-	if err != nil {
-		return nil, err
-	}
-	merged = in.restoreEnd(merged)
-	if in.encoding.isUTF16() && !utf8.Valid(merged) {
-		return nil, &ConflictError{}
-	}
-	return in.encoding.Encode(merged), nil
+	compared := in.compare()
+	merged, err := compared.result()
+	return merged, compared, err
 }
 
 // mergeInput is the three texts of a merge, decoded, with the same line endings, and each with a final newline.
@@ -118,14 +118,31 @@ type change struct {
 	text   []byte // the text that it inserts
 }
 
-func mergeTexts(o, a, b []byte) ([]byte, error) {
-	base := splitLines(o)
-	ours, theirs := changes(base, a), changes(base, b)
+// threeWay holds the changes of both sides of a merge, and the ranges of the base in which they conflict.
+type threeWay struct {
+	mergeInput
+	original     lines
+	ours, theirs []change
+	conflicts    [][2]int
+}
+
+func (in mergeInput) compare() *threeWay {
+	original := splitLines(in.base)
+	ours, theirs := changes(original, in.current), changes(original, in.proposed)
 	ours, theirs = splitOverlaps(ours, theirs), splitOverlaps(theirs, ours)
-	if conflicts := findConflicts(ours, theirs); len(conflicts) > 0 {
-		return nil, &ConflictError{linesInCurrent(conflicts, ours, countLF(a))}
+	return &threeWay{in, original, ours, theirs, findConflicts(ours, theirs)}
+}
+
+// result returns the merged file, or a *ConflictError.
+func (m *threeWay) result() ([]byte, error) {
+	if len(m.conflicts) > 0 {
+		return nil, &ConflictError{linesInCurrent(slices.Clone(m.conflicts), m.ours, countLF(m.current))}
 	}
-	return applyChanges(base, 0, base.len(), slices.Concat(ours, theirs)), nil
+	merged := m.restoreEnd(applyChanges(m.original, 0, m.original.len(), slices.Concat(m.ours, m.theirs)))
+	if m.encoding.isUTF16() && !utf8.Valid(merged) {
+		return nil, &ConflictError{}
+	}
+	return m.encoding.Encode(merged), nil
 }
 
 // applyChanges returns the lines of base from one index up to another, with changes that lie there made.

@@ -8,16 +8,18 @@ type MergePart struct {
 	Current, Proposed string
 }
 
-// MergeParts is Merge for a person who will settle the conflicts. It returns the decoded result in parts, with
-// all changes outside the conflicts made. It fails only for files that cannot be merged by lines.
-func MergeParts(base, current, proposed []byte) ([]MergePart, error) {
-	in, err := newMergeInput(base, current, proposed)
-	if err != nil {
-		return nil, err
+// MergeOrParts is Merge for a person who will settle the conflicts. If there are any, it returns the decoded result in
+// parts instead, with all changes outside the conflicts made. It fails only for files that cannot be merged by lines.
+func MergeOrParts(base, current, proposed []byte) (merged []byte, parts []MergePart, err error) {
+	merged, compared, err := merge(base, current, proposed)
+	if compared == nil || len(compared.conflicts) == 0 {
+		return merged, nil, err
 	}
-	original := splitLines(in.base)
-	ours, theirs := changes(original, in.current), changes(original, in.proposed)
-	ours, theirs = splitOverlaps(ours, theirs), splitOverlaps(theirs, ours)
+	return nil, compared.parts(), nil
+}
+
+func (m *threeWay) parts() []MergePart {
+	original, ours, theirs := m.original, m.ours, m.theirs
 	var parts []MergePart
 	at := 0
 	addAgreed := func(to int, made []change) {
@@ -25,7 +27,7 @@ func MergeParts(base, current, proposed []byte) ([]MergePart, error) {
 			parts = append(parts, MergePart{Current: text, Proposed: text})
 		}
 	}
-	for _, conflict := range findConflicts(ours, theirs) {
+	for _, conflict := range m.conflicts {
 		from, to := conflict[0], conflict[1]
 		var oursBefore, oursInside, theirsBefore, theirsInside []change
 		oursBefore, oursInside, ours = splitAround(ours, from, to)
@@ -41,10 +43,10 @@ func MergeParts(base, current, proposed []byte) ([]MergePart, error) {
 	addAgreed(original.len(), slices.Concat(ours, theirs))
 	if len(parts) > 0 {
 		last := &parts[len(parts)-1]
-		last.Current = string(in.restoreEnd([]byte(last.Current)))
-		last.Proposed = string(in.restoreEnd([]byte(last.Proposed)))
+		last.Current = string(m.restoreEnd([]byte(last.Current)))
+		last.Proposed = string(m.restoreEnd([]byte(last.Proposed)))
 	}
-	return parts, nil
+	return parts
 }
 
 // splitAround divides one side's changes into those before a range of the base, those in it, and those after it.

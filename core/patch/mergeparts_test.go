@@ -9,7 +9,7 @@ import (
 )
 
 func TestMergePartsLeaveOnlyTheConflictsOpen(t *testing.T) {
-	parts, err := MergeParts([]byte("a\r\nb\r\nc\r\nd\r\ne"), []byte("A\r\nb\r\nc1\r\nd\r\ne1"), []byte("a\r\nb\r\nc2\r\nd\r\ne2"))
+	_, parts, err := MergeOrParts([]byte("a\r\nb\r\nc\r\nd\r\ne"), []byte("A\r\nb\r\nc1\r\nd\r\ne1"), []byte("a\r\nb\r\nc2\r\nd\r\ne2"))
 	want := []MergePart{{false, "A\r\nb\r\n", "A\r\nb\r\n"}, {true, "c1\r\n", "c2\r\n"}, {false, "d\r\n", "d\r\n"}, {true, "e1", "e2"}}
 	if err != nil || !slices.Equal(parts, want) {
 		t.Errorf("got %+v, %v", parts, err)
@@ -35,8 +35,8 @@ func TestMergePartsLoseNoNewLine(t *testing.T) {
 			}
 		}
 		texts := [3][]byte{[]byte(base.String()), []byte(sides[0].String()), []byte(sides[1].String())}
-		parts, err := MergeParts(texts[0], texts[1], texts[2])
-		var settled [2]string
+		whole, parts, err := MergeOrParts(texts[0], texts[1], texts[2])
+		settled := [2]string{string(whole), string(whole)}
 		for _, part := range parts {
 			settled[0] += part.Current
 			settled[1] += part.Proposed
