@@ -149,12 +149,8 @@ func (q *Query) FindByPrefix(t *Table, file string, to Sink) {
 			continue
 		}
 		mask, want := r.startMask|r.letters, r.start|r.letters
-		for i := range t.count {
-			key := t.key(i)
-			if key&mask != want {
-				continue
-			}
-			bestCase := Match{Length: int(key >> lengthShift & maxKeyLength)}
+		for i := t.nextKey(0, mask, want); i < t.count; i = t.nextKey(i+1, mask, want) {
+			bestCase := Match{Length: int(t.key(i) >> lengthShift & maxKeyLength)}
 			if bestCase.Length > len(r.name) {
 				bestCase.Tier = Prefix
 			}
@@ -184,10 +180,7 @@ func (q *Query) FindFuzzy(t *Table, file string, to Sink) {
 	if !to.Wants(Match{Tier: loose}) {
 		return
 	}
-	for i := range t.count {
-		if t.key(i)&r.letters != r.letters {
-			continue
-		}
+	for i := t.nextKey(0, r.letters, r.letters); i < t.count; i = t.nextKey(i+1, r.letters, r.letters) {
 		name := t.name(i)
 		if !r.inContainer(t, i, file) {
 			continue

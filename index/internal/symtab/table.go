@@ -138,6 +138,15 @@ func (t *Table) At(i int) outline.Definition {
 
 func (t *Table) key(i int) uint64 { return binary.LittleEndian.Uint64(t.data[headerSize+keySize*i:]) }
 
+// nextKey returns the first definition from an index on whose key has the wanted bits under a mask, or the count.
+func (t *Table) nextKey(from int, mask, want uint64) int {
+	keys := t.data[headerSize+keySize*from : headerSize+keySize*t.count]
+	for len(keys) >= keySize && binary.LittleEndian.Uint64(keys)&mask != want {
+		keys = keys[keySize:]
+	}
+	return t.count - len(keys)/keySize
+}
+
 func (t *Table) record(i int) []byte { return t.data[headerSize+keySize*t.count+recordSize*i:] }
 
 func (t *Table) field(i, offset int) uint32 { return binary.LittleEndian.Uint32(t.record(i)[offset:]) }

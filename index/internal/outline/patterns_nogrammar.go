@@ -1,8 +1,35 @@
 package outline
 
-// morePatternsOf continues patternsOf. A pattern with an empty name defines nothing, but contains the lines indented under it.
-func morePatternsOf(lang language) []pattern {
+// patternsWithoutGrammar returns the patterns of a language for which Kazma has no grammar in any build.
+// A pattern with an empty name defines nothing, but contains the lines indented under it.
+func patternsWithoutGrammar(lang language) []pattern {
 	switch lang {
+	case shell:
+		return []pattern{{Function, `function\s+(?P<name>[\w:.-]+)`}, {Function, `(?P<name>[\w:.-]+)\s*\(\s*\)`}}
+	case kotlin:
+		const modifiers = `(?:@\w+(?:\([^)]*\))?\s+)*(?:(?:public|private|protected|internal|open|abstract|final|override|sealed|data|inner|value|` +
+			`annotation|inline|suspend|operator|infix|tailrec|external|actual|expect|companion|const|lateinit)\s+)*`
+		return []pattern{
+			{Class, modifiers + `(?:fun\s+)?(?P<kind>enum\s+class|class|interface|object|typealias)\s+` + name},
+			{Function, modifiers + `fun\b\s*(?:<.*?>\s*)?(?:(?:\w+\.)*(?P<in>\w+)(?:<.*>)?\??\.)?(?:` + name + "|`(?P<name>[^`]+)`" + `)\s*\(`},
+			{Variable, modifiers + `(?:val|var)\s+` + name + `.*[^,]$`},
+		}
+	case swift:
+		const modifiers = `(?:@\w+(?:\([^)]*\))?\s+)*(?:(?:public|private|fileprivate|internal|package|open|final|static|class|override|mutating|` +
+			`nonisolated|convenience|required|indirect|lazy|weak)(?:\(set\))?\s+)*`
+		return []pattern{
+			{Function, modifiers + `(?P<kind>func|let|var)\s+` + name},
+			{Function, modifiers + `(?P<name>init|deinit|subscript)\b[?!]?\s*[(<{]`},
+			{Class, modifiers + `(?P<kind>class|actor|struct|enum|protocol|typealias|extension)\s+` + name},
+		}
+	case lua:
+		const owned = `(?:(?P<in>\w+)[.:])*(?P<name>\w+)`
+		return []pattern{{Function, `(?:local\s+)?function\s+` + owned}, {Function, `(?:local\s+)?` + owned + `\s*=\s*function\b`}}
+	case sql:
+		const quoted = "[\"`\\[]?"
+		return []pattern{{Table, `(?i)create\s+(?:or\s+(?:replace|alter)\s+)?(?:(?:temp|temporary|unique|materialized|virtual|unlogged)\s+)*` +
+			`(?P<kind>table|view|index|function|procedure|trigger|type)\s+(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?` +
+			`(?:` + quoted + `(?P<in>\w+)\W?\.)?` + quoted + name}}
 	case dart: // its functions are found by their braces
 		return []pattern{
 			{Class, `(?:(?:abstract|base|final|interface|sealed|mixin)\s+)*(?P<kind>class)\s+` + name},
