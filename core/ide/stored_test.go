@@ -18,8 +18,8 @@ import (
 	"kazma/gitread/gittest"
 )
 
-// unpack opens a data folder that a released Kazma wrote, beside the workspace
-// that it was written for. These archives are never changed.
+// unpack opens a data folder that a released Kazma wrote, beside the workspaces that it was
+// written for, and at another path. These archives are never changed.
 func unpack(t *testing.T, name string, statements ...string) *idetest.Fixture {
 	dir := gittest.Folder(t, "")
 	file, err := os.Open("testdata/stored/" + name + ".tar.gz")
@@ -30,16 +30,21 @@ func unpack(t *testing.T, name string, statements ...string) *idetest.Fixture {
 	archive := tar.NewReader(unzipped)
 	for entry, err := archive.Next(); err != io.EOF; entry, err = archive.Next() {
 		dir.Check(err)
-		if entry.Typeflag == tar.TypeReg {
+		switch entry.Typeflag {
+		case tar.TypeDir:
+			dir.Sub(entry.Name)
+		case tar.TypeSymlink:
+			dir.Check(os.Symlink(entry.Linkname, dir.Abs(entry.Name)))
+		default:
 			data, err := io.ReadAll(archive)
 			dir.Check(err)
-			dir.Write(entry.Name, string(data))
+			dir.Check(os.WriteFile(dir.Abs(entry.Name), data, entry.FileInfo().Mode().Perm()))
 		}
 	}
 	db, err := sql.Open("sqlite", dir.Abs("data/kazma.db"))
 	dir.Check(err)
 	defer db.Close()
-	_, err = db.Exec(`UPDATE workspaces SET root = ?`, dir.Abs("shop"))
+	_, err = db.Exec(`UPDATE workspaces SET root = iif(root LIKE '%/manual', ?, ?)`, dir.Abs("manual"), dir.Abs("shop"))
 	dir.Check(err)
 	for _, statement := range statements {
 		_, err = db.Exec(statement)
