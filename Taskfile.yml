@@ -38,9 +38,11 @@ tasks:
     cmd: go test ./cmd/kazma -run TestReplayOfARepository -v -count 1 -timeout 0
 
   soak:
-    desc: Put 10,000 cards through two screens, serve, mcp and eight proposers, with random kills
+    desc: Kill processes at random during CARDS cards, and during ROUNDS rounds of turns, rewinds, comments, hooks and sandboxes
     env:
       KAZMA_SOAK_CARDS: '{{.CARDS | default 10000}}'
+      KAZMA_SOAK_ROUNDS: '{{.ROUNDS | default 300}}'
+      KAZMA_SOAK_SEED: '{{.SEED | default (now | unixEpoch)}}'
     cmd: go test ./cmd/kazma -run TestSoak -v -count 1 -timeout 0
 
   undo:

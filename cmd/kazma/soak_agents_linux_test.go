@@ -64,6 +64,7 @@ const soakFile = "top\n1\n2\n3\n4\n5\n6\n7\n"
 func TestSoakOfAgents(t *testing.T) {
 	rounds, _ := strconv.Atoi(cmp.Or(os.Getenv("KAZMA_SOAK_ROUNDS"), "4"))
 	seed, _ := strconv.ParseUint(cmp.Or(os.Getenv("KAZMA_SOAK_SEED"), "1"), 10, 64)
+	t.Logf("the seed is %d", seed)
 	model := newSoakModel(t)
 	shared := newDriver(gittest.Folder(t, "").Init())
 	shared.Env = slices.Concat(shared.Env, model.Env("anthropic"), []string{soakMarker(shared)})
@@ -107,7 +108,7 @@ func TestSoakOfAgents(t *testing.T) {
 	if t.Failed() {
 		return
 	}
-	t.Logf("seed %d; screens were killed %d times\n%s", seed, screenKills, describeTallies(tallies))
+	t.Logf("screens were killed %d times\n%s", screenKills, describeTallies(tallies))
 	shared.holds("node_modules/installed", "by the user\n")
 	checkNothingIsLeft(shared, connected)
 }
