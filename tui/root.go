@@ -57,6 +57,7 @@ type root struct {
 	overlays        []*overlaySlot
 	preview         *viewer.Model // in the editor's place, or nil
 	paneRows        []string      // the panes as they were last drawn
+	firstFrame      firstFrame
 	reviewing
 	presence
 	layout
@@ -119,6 +120,7 @@ func newRoot(ctx context.Context, o Options, t *theme.Theme, keys *keymap.Map) *
 
 func (r *root) Init() tea.Cmd {
 	e := r.env
+	r.awaitFirstFrame()
 	switch {
 	case r.previous != nil:
 		r.resume()
@@ -173,6 +175,9 @@ func (r *root) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	}
 	if _, open := r.editor.Status(); open && e.LastInput.IsZero() && r.options.Review == nil {
 		r.Focus(keymap.Editor) // the last session's tabs have been reopened, and the user has not pressed a key yet
+	}
+	if !e.Holding() {
+		r.showFirstFrame()
 	}
 	r.takeInput()
 	r.publishMode()

@@ -12,6 +12,7 @@ import (
 	"os"
 
 	tea "charm.land/bubbletea/v2"
+	"github.com/charmbracelet/x/ansi"
 
 	"kazma/core/agent"
 	"kazma/core/ide"
@@ -39,6 +40,8 @@ type Options struct {
 // Run shows the screen until the user quits or ctx ends. However it ends, the
 // terminal is restored, and unsaved work is kept unless the user discarded it.
 func Run(ctx context.Context, o Options) error {
+	// The first use builds a table of widths, which takes as long as drawing a frame.
+	go ansi.StringWidthWc("─")
 	settings := o.Service.Config()
 	keys, keysErr := keymap.New(settings.Keys)
 	t, themeErr := theme.New(settings.Screen.Theme, settings.Env)

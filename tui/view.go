@@ -13,7 +13,10 @@ import (
 )
 
 func (r *root) View() tea.View {
-	v := tea.NewView(theme.ComposeHangul(strings.Join(r.rows(), "\n")))
+	var v tea.View
+	if !r.firstFrame.pending {
+		v.Content = theme.ComposeHangul(strings.Join(r.rows(), "\n"))
+	}
 	v.AltScreen = true
 	v.KeyboardEnhancements.ReportAlternateKeys = true
 	if r.options.Service.Config().Screen.Mouse {
