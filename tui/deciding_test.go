@@ -81,3 +81,19 @@ func TestAGlobalKeyTypedAheadWaitsForTheFileToOpen(t *testing.T) {
 		d.press("ctrl+p c a r t enter alt+e").sees("▾ cart").lacks("Open a file first")
 	})
 }
+
+func TestACardSaysThatItFollowsARejectedOne(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.send(tea.WindowSizeMsg{Width: 80, Height: 24})
+		d.propose("file_write", "path", "new.txt", "content", "first\n").press("f5").pass(time.Second).lacks("differs").press("r enter")
+		d.propose("file_write", "path", "new.txt", "content", "second\n").press("f5").pass(time.Second)
+		d.sees("Y shows how it differs from the rejected card 1").press("Y").sees("first", "second")
+	})
+}
+
+func TestProposingAgainTwiceMakesOneCard(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.propose("file_write", "path", "new.txt", "content", "first\n").press("f5").pass(time.Second).press("r enter")
+		d.press("f7 Q").changed().settle().press("f7 Q").sees("Card 2 proposes").pending(1)
+	})
+}

@@ -54,6 +54,9 @@ func (m *Model) bar(width int) []string {
 			say(t.Warning, "×", "Without "+pane.Plural(n, "line")+" that you left out")
 		}
 		m.describeForecast(say)
+		if shown := m.viewer.Review; shown.Follows != 0 && !shown.Target.SinceRejected && m.Focused {
+			say(t.Muted, " ", m.Keys.Key(keymap.ShowWhole)+" shows how it differs from the rejected card "+shown.Follows.String())
+		}
 		if m.showsSandbox() && d.Sandbox.Working {
 			say(t.Warning, "●", "Work goes on in the sandbox, so this card may still change")
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // ProposeAgain makes a new card of what a finished card proposed and the workspace's files do not have: all
-// of a rejected or withdrawn card, or the hunks that were left out of an accepted one.
+// of a rejected or withdrawn card, or the hunks that were left out of an accepted one. While that new card waits, a second call returns it.
 func (q *Queue) ProposeAgain(ctx context.Context, id store.ID) Result {
 	card, err := q.space.Card(ctx, id)
 	switch {
@@ -43,7 +43,9 @@ func (q *Queue) ProposeAgain(ctx context.Context, id store.ID) Result {
 	}
 	caller := UserCaller()
 	caller.Intent = fmt.Sprintf("What was not taken of card %s, from %s", id, card.Source)
-	return q.Submit(ctx, caller, "file_apply_patch_set", x.changesPlan(missing.Summary(), missing))
+	plan := x.changesPlan(missing.Summary(), missing)
+	plan.Key = "propose again " + id.String()
+	return q.Submit(ctx, caller, "file_apply_patch_set", plan)
 }
 
 // stillMissing returns the part of some changes that the files do not have. A change that conflicts with its file is kept
