@@ -128,7 +128,7 @@ func (r *root) dropWaiting() {
 	case active == r.middle.Pane || len(r.overlays) > 0:
 		e.Notify("Typing does nothing here: pause, then press one key, or %s to go back", e.Keys.Key(keymap.PickerClose))
 	default:
-		e.Notify("Typing does nothing here: %s goes to the editor, and keys count again after a pause", e.Keys.Key(keymap.FocusEditor))
+		e.Notify("Typing does nothing here: pause, then press one key, or %s for the editor", e.Keys.Key(keymap.FocusEditor))
 	}
 }
 

@@ -174,6 +174,9 @@ func (r *root) regions(groups [places][]*slot) (regions [places]rect) {
 	if slices.Contains(groups[bottom], r.slotOf(keymap.Run)) {
 		usualHeight = all.h * 5 / 12
 	}
+	if r.height < shortScreen && r.focused.scope == keymap.Chat {
+		usualHeight = all.h * 2 / 3 // a third would leave three rows for the conversation
+	}
 	b := size(bottom, usualHeight, 4, all.h*3/4)
 	regions = [places]rect{
 		left:   {0, 1, l, all.h},

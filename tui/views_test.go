@@ -127,3 +127,14 @@ func TestKeyReferenceIsCurrent(t *testing.T) {
 		t.Errorf("%s is out of date (%v); run this test with UPDATE_GOLDEN=1", file, err)
 	}
 }
+
+func TestTheChatGrowsWhileItHasTheFocusOfAShortScreen(t *testing.T) {
+	drive(t, "README.md", func(d *driver) {
+		d.send(tea.WindowSizeMsg{Width: 80, Height: 24}).press("f6 esc")
+		focused := d.chat.Height
+		d.press("f3")
+		if focused < 12 || d.editor.Height < 12 {
+			t.Errorf("with the focus, the chat has %d rows and the editor %d", focused, d.editor.Height)
+		}
+	})
+}
