@@ -4,7 +4,8 @@ import { coalesced, get, on, post, toastResult } from "./api.js";
 import { openCard } from "./card.js";
 import { DecisionDelay, defaultDelayMs, doubleTapDelayMs } from "./delay.js";
 import { drawDiffs } from "./diff.js";
-import { button, byId, el, enableRowKeys, fill, formatTime, row } from "./dom.js";
+import { button, byId, el, enableRowKeys, fill, formatTime } from "./dom.js";
+import { pagedList } from "./paging.js";
 import { cardRow } from "./queue.js";
 import { heading, openView } from "./tabs.js";
 
@@ -52,20 +53,9 @@ function openCheckpoint(card) {
   return refresh();
 }
 
-const rowsPerPage = 100;
-let limit = rowsPerPage;
-
-function showMore() {
-  limit += rowsPerPage;
-  return refreshHistory();
-}
-
-export const refreshHistory = coalesced(async () => {
-  if (byId("history").hidden) return;
-  /** @type {{checkpoints: Card[], more: boolean}} */
-  const { checkpoints, more } = await get("ide/checkpoints", { limit: String(limit) });
+export const refreshHistory = pagedList(byId("history"), "ide/checkpoints", (/** @type {{checkpoints: Card[]}} */ { checkpoints }, showMore) => {
   const rows = checkpoints.map((card) => cardRow(card, () => openCheckpoint(card), formatTime(card.created)));
-  fill(byId("checkpoints"), rows.length ? rows : el("p", "empty", "Each change leaves a checkpoint here."), more && row("more", showMore, "Show older ones"));
+  fill(byId("checkpoints"), rows.length ? rows : el("p", "empty", "Each change leaves a checkpoint here."), showMore);
 });
 
 on("cards", refreshHistory);

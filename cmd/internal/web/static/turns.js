@@ -1,9 +1,10 @@
 // The list of turns, and rewinding one.
 
 /** @import { Result, Turn } from "./types.js" */
-import { coalesced, emit, get, on, post, toastResult } from "./api.js";
+import { emit, get, on, post, toastResult } from "./api.js";
 import { chooseDialog } from "./dialogs.js";
 import { byId, el, enableRowKeys, fill, formatTime, row } from "./dom.js";
+import { pagedList } from "./paging.js";
 import { openReview } from "./review.js";
 import { oneLine } from "./visible.js";
 
@@ -35,24 +36,13 @@ function reviewRow(title, about, target) {
   return node;
 }
 
-const rowsPerPage = 100;
-let limit = rowsPerPage;
-
-function showMore() {
-  limit += rowsPerPage;
-  return refreshTurns();
-}
-
-export const refreshTurns = coalesced(async () => {
-  if (byId("turns").hidden) return;
-  /** @type {{turns: Turn[], more: boolean}} */
-  const { turns, more } = await get("ide/turns", { limit: String(limit) });
+export const refreshTurns = pagedList(byId("turns"), "ide/turns", (/** @type {{turns: Turn[]}} */ { turns }, showMore) => {
   fill(
     byId("turn-list"),
     reviewRow("The working tree", "All that has changed, by anyone", {}),
     turns.map((turn) => reviewRow(turn.prompt.split("\n")[0], `#${turn.id} · ${turn.summary} · ${turn.source} · ${formatTime(turn.started)}`, { turn: turn.id })),
     turns.length === 0 && el("p", "empty", "Each turn of an agent is listed here."),
-    more && row("more", showMore, "Show older ones"),
+    showMore,
   );
 });
 
