@@ -95,7 +95,7 @@ func (t Turns) describe(ctx context.Context, action approval.TakenBack) string {
 // RewindNote tells the agent of a conversation that a rewind has made, and what it did to the files.
 func (t Turns) RewindNote(ctx context.Context, card ID) (string, error) {
 	const lead = "The user has rewound the conversation to this point, so you no longer see the turns that came after it."
-	files, putBack, err := t.queue.RewoundFiles(ctx, card)
+	files, putBack, err := approval.RewindsOf(t.queue).Files(ctx, card)
 	list := t.registry.Clip(strings.Join(files, ", "))
 	switch {
 	case len(files) == 0:

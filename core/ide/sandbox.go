@@ -79,7 +79,7 @@ func (s *Sandbox) fill(ctx context.Context) error {
 	if _, err := s.files.Layout(); !errors.Is(err, sandbox.ErrNotFilled) {
 		return err
 	}
-	box, err := s.keeper.space.Sandbox(ctx, s.ID)
+	box, err := s.keeper.space.Sandboxes.Get(ctx, s.ID)
 	if err != nil {
 		return err
 	}
@@ -152,10 +152,10 @@ func (s *Sandbox) Limitation() string {
 func (s *Sandbox) StartWork(ctx context.Context, turn ID, onCard func(ID)) (conflicts []string, err error) {
 	alone := false
 	err = s.keeper.space.Update(ctx, func(tx *store.Tx) error {
-		box, err := tx.Sandbox(s.ID)
+		box, err := tx.Sandboxes().Get(s.ID)
 		alone = box.Workers == 0
 		box.Turn = cmp.Or(turn, box.Turn)
-		return errors.Join(err, tx.SetSandbox(box), tx.SetWorking(s.user, true))
+		return errors.Join(err, tx.Sandboxes().Set(box), tx.Sandboxes().SetWorking(s.user, true))
 	})
 	if err != nil {
 		return nil, err
@@ -190,7 +190,7 @@ func (s *Sandbox) EndWork(ctx context.Context) (SandboxOutcome, error) {
 	s.working = false
 	s.mu.Unlock()
 	outcome := SandboxOutcome{Card: update.card, LeftBehind: update.report.LeftBehind}
-	return outcome, cmp.Or(err, s.keeper.space.Update(ctx, func(tx *store.Tx) error { return tx.SetWorking(s.user, false) }))
+	return outcome, cmp.Or(err, s.keeper.space.Update(ctx, func(tx *store.Tx) error { return tx.Sandboxes().SetWorking(s.user, false) }))
 }
 
 func (s *Sandbox) announce(card ID) {
@@ -282,9 +282,9 @@ func (s *Sandbox) leave() {
 		_, err = s.EndWork(ctx)
 	}
 	if err == nil {
-		_ = k.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(s.user) }) // otherwise it goes when this process ends
+		_ = k.space.Update(ctx, func(tx *store.Tx) error { return tx.Sandboxes().RemoveUsers(s.user) }) // otherwise it goes when this process ends
 	}
-	if box, err := k.space.Sandbox(ctx, s.ID); err == nil && box.NeedsUpdate() {
+	if box, err := k.space.Sandboxes.Get(ctx, s.ID); err == nil && box.NeedsUpdate() {
 		k.updateOrNotify(ctx, s.ID, false)
 	}
 	k.mu.Lock()

@@ -75,7 +75,7 @@ type SandboxInfo struct {
 
 // List returns the sandboxes, oldest first, without their sizes.
 func (s Sandboxes) List(ctx context.Context) (list []SandboxInfo, err error) {
-	boxes, err := s.keeper.space.Sandboxes(ctx)
+	boxes, err := s.keeper.space.Sandboxes.List(ctx)
 	for _, box := range boxes {
 		if box.Removed {
 			continue
@@ -192,7 +192,7 @@ func (s Sandboxes) Enter(ctx context.Context, options SandboxOptions) (*Sandbox,
 		}
 		handle.ID = box.Tree
 		handle.Name = box.Name
-		handle.user, err = tx.AddSandboxUser(box.Tree, lease)
+		handle.user, err = tx.Sandboxes().AddUser(box.Tree, lease)
 		return err
 	})
 	if err != nil {
@@ -209,9 +209,9 @@ func (s Sandboxes) Enter(ctx context.Context, options SandboxOptions) (*Sandbox,
 }
 
 func findOrAddSandbox(tx *store.Tx, options SandboxOptions) (store.Sandbox, error) {
-	box, err := tx.Sandbox(options.ID)
+	box, err := tx.Sandboxes().Get(options.ID)
 	if box.Removed || errors.Is(err, ErrNotFound) {
-		box, err = tx.SandboxNamed(options.Name)
+		box, err = tx.Sandboxes().Named(options.Name)
 	}
 	if !errors.Is(err, ErrNotFound) {
 		return box, err
@@ -227,14 +227,14 @@ func findOrAddSandbox(tx *store.Tx, options SandboxOptions) (store.Sandbox, erro
 		if number > 1 {
 			name = fmt.Sprintf("%s-%d", stem, number)
 		}
-		_, err := tx.SandboxNamed(name)
+		_, err := tx.Sandboxes().Named(name)
 		if errors.Is(err, ErrNotFound) {
 			box.Name = name
 		} else if err != nil {
 			return box, err
 		}
 	}
-	return box, errors.Join(tx.AddSandbox(box), tx.Log(0, box.Source, "created", "the sandbox "+box.Name))
+	return box, errors.Join(tx.Sandboxes().Add(box), tx.Log(0, box.Source, "created", "the sandbox "+box.Name))
 }
 
 // StartJob is Jobs.Start in an existing sandbox, so that the user can try its change before taking it. The user's

@@ -146,7 +146,7 @@ func (k *sandboxKeeper) update(ctx context.Context, name string, bringEdits bool
 	}
 	defer unlock()
 	for {
-		box, err := k.space.Sandbox(ctx, name)
+		box, err := k.space.Sandboxes.Get(ctx, name)
 		if errors.Is(err, store.ErrNotFound) {
 			k.closeTree(name)
 			return update, nil
@@ -267,7 +267,7 @@ func (k *sandboxKeeper) settleUnfilled(ctx context.Context, box store.Sandbox) e
 		return k.forgetDeadUsers(ctx, box) // its card holds the work, and can still be decided
 	}
 	if box.Card != 0 {
-		if err := k.space.Update(ctx, func(tx *store.Tx) error { return tx.SettleSandbox(box) }); err != nil {
+		if err := k.space.Update(ctx, func(tx *store.Tx) error { return tx.Sandboxes().Settle(box) }); err != nil {
 			return err
 		}
 	}
@@ -292,9 +292,9 @@ func (k *sandboxKeeper) follow(ctx context.Context, box *store.Sandbox, files *s
 		finished := *box
 		box.Card = 0
 		if isDecided {
-			return tx.SettleSandbox(finished)
+			return tx.Sandboxes().Settle(finished)
 		}
-		return tx.SetSandbox(*box) // the card was withdrawn or has failed, so the same work gets another
+		return tx.Sandboxes().Set(*box) // the card was withdrawn or has failed, so the same work gets another
 	})
 }
 
@@ -315,7 +315,7 @@ func (k *sandboxKeeper) forgetDeadUsers(ctx context.Context, box store.Sandbox) 
 	if len(box.DeadUsers) == 0 || box.Busy > 0 {
 		return nil
 	}
-	return k.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(box.DeadUsers...) })
+	return k.space.Update(ctx, func(tx *store.Tx) error { return tx.Sandboxes().RemoveUsers(box.DeadUsers...) })
 }
 
 // removeIfUnused removes a sandbox that has no change, unless someone uses it. The caller holds its lock.
@@ -357,5 +357,5 @@ func (k *sandboxKeeper) removeFiles(ctx context.Context, box store.Sandbox, keep
 	if err := files.Remove(ctx, spare); err != nil {
 		return err
 	}
-	return k.space.Update(ctx, func(tx *store.Tx) error { return tx.DeleteSandbox(box.Tree) })
+	return k.space.Update(ctx, func(tx *store.Tx) error { return tx.Sandboxes().Delete(box.Tree) })
 }

@@ -2,6 +2,7 @@ package ide
 
 import (
 	"context"
+	"errors"
 
 	"kazma/core/changeset"
 	"kazma/core/config"
@@ -118,7 +119,7 @@ func (t Turns) Rewind(ctx context.Context, id ID, scope RewindScope) Rewound {
 		return Rewound{Result: Failure(err)}
 	}
 	rewound := Rewound{Result: t.queue.Rewind(ctx, id, scope)}
-	rewound.Final = rewound.Status == OK && !t.queue.TreeExists(ctx, rewound.Card)
+	rewound.Final = rewound.Status == OK && t.isInRemovedSandbox(ctx, rewound.Card)
 	if rewound.Status == OK && scope != OnlyFiles {
 		// If this fails, the copy is still the latest conversation.
 		rewound.Conversation, _ = t.space.Conversations.MadeBy(ctx, rewound.Card)
@@ -126,6 +127,15 @@ func (t Turns) Rewind(ctx context.Context, id ID, scope RewindScope) Rewound {
 		rewound.Original = turn.Conversation
 	}
 	return rewound
+}
+
+func (t Turns) isInRemovedSandbox(ctx context.Context, id ID) bool {
+	card, _ := t.space.Card(ctx, id) // an undo reports a card that cannot be read
+	if card.Tree == store.MainTree {
+		return false
+	}
+	box, err := t.space.Sandboxes.Get(ctx, card.Tree)
+	return box.Removed || errors.Is(err, ErrNotFound)
 }
 
 // Successor returns the conversation that has taken the place of another, or 0. That other one is given by its
@@ -146,7 +156,7 @@ func (t Turns) Successor(ctx context.Context, lastTurn, rewind ID) (ID, error) {
 	if rewind == 0 {
 		return 0, nil
 	}
-	turns, undone, err := t.queue.RewoundTurns(ctx, rewind)
+	turns, undone, err := approval.RewindsOf(t.queue).Turns(ctx, rewind)
 	if err != nil || !undone || lastTurn > turns[0] {
 		return 0, err
 	}

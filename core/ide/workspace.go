@@ -86,10 +86,11 @@ func (s *Service) openWorkspace(ctx context.Context, root string) (*Workspace, e
 	return w, nil
 }
 
-// close ends the workspace's screens and jobs, and frees its index.
+// close ends the workspace's screens, jobs and watchers, and frees its index.
 func (w *Workspace) close() error {
 	w.Connected.screens.closeAll()
 	w.Jobs.jobs.StopAll()
+	w.space.Watchers.Stop()
 	w.trees.sandboxes.close()
 	return w.trees.main.Close()
 }

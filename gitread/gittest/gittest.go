@@ -29,8 +29,6 @@ func Folder(t testing.TB, program string) Dir {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// A watcher that has just been stopped can still add a file. Testing's own removal follows this one, and reports what remains.
-	t.Cleanup(func() { _ = os.RemoveAll(base) })
 	d := Dir{T: t, Path: base, Program: program, Env: []string{
 		"PATH=" + filepath.Dir(program) + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"HOME=" + filepath.Join(base, "home"), "GIT_CONFIG_NOSYSTEM=1", "LC_ALL=C",

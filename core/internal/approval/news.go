@@ -60,8 +60,9 @@ func (q *Queue) takenBack(ctx context.Context, id store.ID, own map[string]bool,
 	return TakenBack{Card: card, Changes: changes}, len(changes.Paths()) > 0, err
 }
 
-// RewoundFiles returns the files that the turns of a rewind had changed, and whether it put them back.
-func (q *Queue) RewoundFiles(ctx context.Context, id store.ID) (files []string, putBack bool, err error) {
+// Files returns the files that the turns of a rewind had changed, and whether it put them back.
+func (r Rewinds) Files(ctx context.Context, id store.ID) (files []string, putBack bool, err error) {
+	q := r.queue
 	_, plan, err := q.load(ctx, id)
 	if err != nil {
 		return nil, false, err

@@ -130,13 +130,6 @@ func (q *Queue) Rewind(ctx context.Context, id store.ID, scope Scope) Result {
 	return result
 }
 
-// TreeExists reports false for a card that worked in a sandbox which has been removed. Such a card cannot be undone.
-func (q *Queue) TreeExists(ctx context.Context, id store.ID) bool {
-	card, _ := q.space.Card(ctx, id) // an undo reports a card that cannot be read
-	_, exists := q.workspace.Tree(card.Tree)
-	return exists
-}
-
 func (x *executor) rewind(ctx context.Context, guard *workspace.Guard, turns []store.Turn, cards []store.Card, scope Scope) Result {
 	plan, fitted, err := x.planRewind(ctx, guard, turns, cards, scope)
 	if err != nil {
@@ -306,9 +299,15 @@ func (x *executor) rewindSideEffects(ctx context.Context, turn store.ID, cards [
 	return reversed, nil
 }
 
-// RewoundTurns returns the turns that the card of a rewind took back, oldest first, and whether that card has been undone.
-func (q *Queue) RewoundTurns(ctx context.Context, id store.ID) (turns []store.ID, undone bool, err error) {
-	card, plan, err := q.load(ctx, id)
+// Rewinds says what the rewinds of a queue have taken back.
+type Rewinds struct{ queue *Queue }
+
+// RewindsOf returns the rewinds of a queue.
+func RewindsOf(q *Queue) Rewinds { return Rewinds{q} }
+
+// Turns returns the turns that the card of a rewind took back, oldest first, and whether that card has been undone.
+func (r Rewinds) Turns(ctx context.Context, id store.ID) (turns []store.ID, undone bool, err error) {
+	card, plan, err := r.queue.load(ctx, id)
 	if err != nil {
 		return nil, false, err
 	}

@@ -74,12 +74,12 @@ func (q *Queue) addSandboxCard(ctx context.Context, box store.Sandbox, plan Plan
 }
 
 func setCardOf(tx *store.Tx, tree string, card store.ID) error {
-	box, err := tx.Sandbox(tree)
+	box, err := tx.Sandboxes().Get(tree)
 	if err != nil {
 		return err
 	}
 	box.Card = card
-	return tx.SetSandbox(box)
+	return tx.Sandboxes().Set(box)
 }
 
 func (q *Queue) withdrawSandboxCard(tx *store.Tx, box store.Sandbox, by, why string) error {
@@ -149,7 +149,7 @@ func (s Sandboxes) KeepInHistory(ctx context.Context, box store.Sandbox, changes
 	plan := Plan{Kind: store.PlanChanges, Summary: changes.Summary(), Intent: box.Title, Changes: changes, Key: box.Tree + " " + changes.Version()}
 	card := newCard(store.Proposal, origin{tool: store.SandboxTool, source: box.Source}, plan)
 	err := s.queue.space.Update(ctx, func(tx *store.Tx) error {
-		kept, err := tx.SandboxCardByKey(plan.Key)
+		kept, err := tx.Sandboxes().CardByKey(plan.Key)
 		if !errors.Is(err, store.ErrNotFound) {
 			card = kept
 			return err
@@ -173,7 +173,7 @@ var ErrUndecided = errors.New("has undecided work")
 func (s Sandboxes) Retire(ctx context.Context, tree string, force bool, by string) error {
 	q := s.queue
 	err := q.space.Update(ctx, func(tx *store.Tx) error {
-		box, err := tx.Sandbox(tree)
+		box, err := tx.Sandboxes().Get(tree)
 		switch {
 		case err != nil:
 			return err
@@ -182,11 +182,11 @@ func (s Sandboxes) Retire(ctx context.Context, tree string, force bool, by strin
 		case box.Card != 0 && !force:
 			return fmt.Errorf("the sandbox %s %w, which card %s holds", box.Name, ErrUndecided, box.Card)
 		case box.Card != 0:
-			err = errors.Join(q.withdrawSandboxCard(tx, box, by, "its sandbox was removed"), tx.SettleSandbox(box))
+			err = errors.Join(q.withdrawSandboxCard(tx, box, by, "its sandbox was removed"), tx.Sandboxes().Settle(box))
 		}
 		box.Card = 0
 		box.Removed = true
-		return errors.Join(err, tx.SetSandbox(box), tx.Log(0, by, "removed", "the sandbox "+box.Name))
+		return errors.Join(err, tx.Sandboxes().Set(box), tx.Log(0, by, "removed", "the sandbox "+box.Name))
 	})
 	if err != nil {
 		return err
@@ -205,7 +205,7 @@ func (q *Queue) isWorking(ctx context.Context, plan Plan) bool {
 	if plan.Sandbox == nil {
 		return false
 	}
-	box, _ := q.space.Sandbox(ctx, plan.Sandbox.Tree) // it may be gone
+	box, _ := q.space.Sandboxes.Get(ctx, plan.Sandbox.Tree) // it may be gone
 	return box.Workers > 0
 }
 
@@ -228,7 +228,7 @@ func (q *Queue) updateSandbox(ctx context.Context, tree string) {
 // useSandbox makes this process a user of a sandbox whose files it is about to change. So if it is killed, the next one
 // compares them. Done brings the card up to date and gives the sandbox up. For any other tree neither does anything.
 func (q *Queue) useSandbox(ctx context.Context, tree string) (done func(), err error) {
-	if tree == store.MainTree {
+	if files, exists := q.workspace.Tree(tree); exists && files.Sandbox() == nil {
 		return func() {}, nil
 	}
 	lease, err := q.space.Store.Lease()
@@ -237,17 +237,17 @@ func (q *Queue) useSandbox(ctx context.Context, tree string) (done func(), err e
 	}
 	var user store.ID
 	err = q.space.Update(ctx, func(tx *store.Tx) error {
-		box, err := tx.Sandbox(tree)
+		box, err := tx.Sandboxes().Get(tree)
 		if errors.Is(err, store.ErrNotFound) || box.Removed {
 			return errTreeGone
 		}
 		if err == nil {
-			user, err = tx.AddSandboxUser(tree, lease)
+			user, err = tx.Sandboxes().AddUser(tree, lease)
 		}
 		return err
 	})
 	if errors.Is(err, errTreeGone) {
-		return nil, fmt.Errorf("nothing was done, since that work was in a sandbox which has been removed%s", q.adviseOnRemoved(ctx, tree))
+		return nil, fmt.Errorf("nothing was done, since that work was in a sandbox which no longer exists%s", q.adviseOnRemoved(ctx, tree))
 	}
 	if err != nil {
 		return nil, err
@@ -257,15 +257,15 @@ func (q *Queue) useSandbox(ctx context.Context, tree string) (done func(), err e
 
 func (q *Queue) leaveSandbox(ctx context.Context, tree string, user store.ID) {
 	q.updateSandbox(ctx, tree)
-	_ = q.space.Update(ctx, func(tx *store.Tx) error { return tx.RemoveSandboxUsers(user) }) // otherwise it goes when this process ends
-	if box, err := q.space.Sandbox(ctx, tree); err == nil && box.NeedsUpdate() {
+	_ = q.space.Update(ctx, func(tx *store.Tx) error { return tx.Sandboxes().RemoveUsers(user) }) // otherwise it goes when this process ends
+	if box, err := q.space.Sandboxes.Get(ctx, tree); err == nil && box.NeedsUpdate() {
 		q.updateSandbox(ctx, tree)
 	}
 }
 
 // adviseOnRemoved returns the end of a sentence that says where the work of a removed sandbox is, or "" if it had none.
 func (q *Queue) adviseOnRemoved(ctx context.Context, tree string) string {
-	card, err := q.space.LastSandboxCard(ctx, tree)
+	card, err := q.space.Sandboxes.LastCard(ctx, tree)
 	switch {
 	case err != nil:
 		return ""
@@ -285,7 +285,7 @@ func sandboxOf(plan Plan) string {
 
 // recoverSandboxes finishes what processes that have died were doing in sandboxes.
 func (q *Queue) recoverSandboxes(ctx context.Context) error {
-	boxes, err := q.space.Sandboxes(ctx)
+	boxes, err := q.space.Sandboxes.List(ctx)
 	for _, box := range boxes {
 		if box.NeedsUpdate() {
 			q.updateSandbox(ctx, box.Tree)
@@ -296,6 +296,6 @@ func (q *Queue) recoverSandboxes(ctx context.Context) error {
 
 // sandboxesHaveUsers reports whether any sandbox depends on a process staying alive.
 func (q *Queue) sandboxesHaveUsers(ctx context.Context) bool {
-	boxes, _ := q.space.Sandboxes(ctx) // the next change of the store asks again
+	boxes, _ := q.space.Sandboxes.List(ctx) // the next change of the store asks again
 	return slices.ContainsFunc(boxes, func(box store.Sandbox) bool { return box.Users+len(box.DeadUsers) > 0 })
 }

@@ -74,8 +74,7 @@ func (q *Queue) wakeWaiters(ctx context.Context) {
 // changed, and closes when ctx ends. Meanwhile it recovers the cards of processes that die.
 func (q *Queue) Watch(ctx context.Context) <-chan struct{} {
 	updates := make(chan struct{}, 1)
-	go func() {
-		defer close(updates)
+	stopped := q.space.Watchers.Start(ctx, func(ctx context.Context) {
 		stored := q.space.Watch(ctx)
 		var nextRecovery <-chan time.Time
 		for {
@@ -99,7 +98,11 @@ func (q *Queue) Watch(ctx context.Context) <-chan struct{} {
 				nextRecovery = time.After(time.Second)
 			}
 		}
-	}()
+	})
+	context.AfterFunc(ctx, func() {
+		<-stopped
+		close(updates)
+	})
 	return updates
 }
 

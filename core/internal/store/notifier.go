@@ -42,7 +42,7 @@ func (w *Space) Watch(ctx context.Context) <-chan struct{} {
 		b.listeners = map[chan struct{}]struct{}{}
 		listening, stop := context.WithCancel(context.Background())
 		b.stop = stop
-		go w.listen(listening)
+		w.Watchers.Start(listening, w.listen)
 	}
 	b.listeners[signal] = struct{}{}
 	context.AfterFunc(ctx, func() {

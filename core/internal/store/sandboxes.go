@@ -38,21 +38,34 @@ func (s Sandbox) NeedsUpdate() bool {
 	return s.Removed || len(s.DeadUsers) > 0 || s.Card != 0 && !s.CardStatus.Open() || s.Card == 0 && s.Users+s.Workers == 0
 }
 
-// Sandboxes returns the workspace's sandboxes, oldest first.
-func (w *Space) Sandboxes(ctx context.Context) ([]Sandbox, error) { return w.sandboxes(ctx, w.db, `1`) }
+// Sandboxes reads the records of one workspace's sandboxes.
+type Sandboxes struct{ space *Space }
 
-// Sandbox returns one sandbox, or ErrNotFound.
-func (w *Space) Sandbox(ctx context.Context, tree string) (Sandbox, error) {
-	return firstSandbox(w.sandboxes(ctx, w.db, `s.tree = ?`, tree))
+// SandboxesTx reads and changes those records in a transaction.
+type SandboxesTx Tx
+
+// Sandboxes returns the part of the transaction that concerns sandboxes.
+func (t *Tx) Sandboxes() *SandboxesTx { return (*SandboxesTx)(t) }
+
+func (t *SandboxesTx) exec(query string, args ...any) error { return (*Tx)(t).exec(query, args...) }
+
+// List returns the workspace's sandboxes, oldest first.
+func (s Sandboxes) List(ctx context.Context) ([]Sandbox, error) {
+	return s.space.sandboxes(ctx, s.space.db, `1`)
 }
 
-// Sandbox returns one sandbox as this transaction sees it, or ErrNotFound.
-func (t *Tx) Sandbox(tree string) (Sandbox, error) {
+// Get returns one sandbox, or ErrNotFound.
+func (s Sandboxes) Get(ctx context.Context, tree string) (Sandbox, error) {
+	return firstSandbox(s.space.sandboxes(ctx, s.space.db, `s.tree = ?`, tree))
+}
+
+// Get returns one sandbox as this transaction sees it, or ErrNotFound.
+func (t *SandboxesTx) Get(tree string) (Sandbox, error) {
 	return firstSandbox(t.space.sandboxes(t.ctx, t.tx, `s.tree = ?`, tree))
 }
 
-// SandboxNamed returns the sandbox that has a name, or ErrNotFound.
-func (t *Tx) SandboxNamed(name string) (Sandbox, error) {
+// Named returns the sandbox that has a name, or ErrNotFound.
+func (t *SandboxesTx) Named(name string) (Sandbox, error) {
 	return firstSandbox(t.space.sandboxes(t.ctx, t.tx, `name = ? AND NOT removed`, name))
 }
 
@@ -101,45 +114,45 @@ func (w *Space) countUsers(ctx context.Context, q querier, s *Sandbox) error {
 	return err
 }
 
-// AddSandbox stores a new sandbox.
-func (t *Tx) AddSandbox(s Sandbox) error {
+// Add stores a new sandbox.
+func (t *SandboxesTx) Add(s Sandbox) error {
 	return t.exec(`INSERT INTO sandboxes (tree, workspace, name, source, title, created) VALUES (?, ?, ?, ?, ?, ?)`,
 		s.Tree, t.space.id, s.Name, s.Source, s.Title, toMillis(t.space.Store.now()))
 }
 
-// SetSandbox stores a sandbox's turn and card, and whether it is removed.
-func (t *Tx) SetSandbox(s Sandbox) error {
+// Set stores a sandbox's turn and card, and whether it is removed.
+func (t *SandboxesTx) Set(s Sandbox) error {
 	return t.exec(`UPDATE sandboxes SET turn = ?, card = ?, removed = ? WHERE tree = ?`, s.Turn, s.Card, s.Removed, s.Tree)
 }
 
-// SettleSandbox records that the work done in a sandbox so far was decided with its card, which it then no longer has.
-func (t *Tx) SettleSandbox(s Sandbox) error {
+// Settle records that the work done in a sandbox so far was decided with its card, which it then no longer has.
+func (t *SandboxesTx) Settle(s Sandbox) error {
 	return errors.Join(
 		t.exec(`UPDATE cards SET decided_with = ? WHERE workspace = ? AND tree = ? AND decided_with = 0 AND status NOT IN `+openStatuses, s.Card, t.space.id, s.Tree),
 		t.exec(`UPDATE sandboxes SET card = 0 WHERE tree = ?`, s.Tree))
 }
 
-// DeleteSandbox forgets a sandbox whose files are gone, with its users and baselines.
-func (t *Tx) DeleteSandbox(tree string) error {
+// Delete forgets a sandbox whose files are gone, with its users and baselines.
+func (t *SandboxesTx) Delete(tree string) error {
 	return errors.Join(
 		t.exec(`DELETE FROM sandboxes WHERE tree = ?`, tree),
 		t.exec(`DELETE FROM sandbox_users WHERE tree = ?`, tree),
 		t.exec(`DELETE FROM baselines WHERE workspace = ? AND tree = ?`, t.space.id, tree))
 }
 
-// AddSandboxUser stores a user of a sandbox, who counts as long as the process with the lease lives.
-func (t *Tx) AddSandboxUser(tree, lease string) (id ID, err error) {
+// AddUser stores a user of a sandbox, who counts as long as the process with the lease lives.
+func (t *SandboxesTx) AddUser(tree, lease string) (id ID, err error) {
 	err = t.tx.QueryRowContext(t.ctx, `INSERT INTO sandbox_users (tree, lease, working) VALUES (?, ?, 0) RETURNING id`, tree, lease).Scan(&id)
 	return id, err
 }
 
 // SetWorking records whether a user may be changing the sandbox's files.
-func (t *Tx) SetWorking(user ID, working bool) error {
+func (t *SandboxesTx) SetWorking(user ID, working bool) error {
 	return t.exec(`UPDATE sandbox_users SET working = ? WHERE id = ?`, working, user)
 }
 
-// RemoveSandboxUsers forgets users of a sandbox.
-func (t *Tx) RemoveSandboxUsers(users ...ID) error {
+// RemoveUsers forgets users of a sandbox.
+func (t *SandboxesTx) RemoveUsers(users ...ID) error {
 	return t.exec(`DELETE FROM sandbox_users WHERE id IN (SELECT value FROM json_each(?))`, idList(users))
 }
 
@@ -149,12 +162,12 @@ func (t *Tx) ReplacePlan(c Card, plan []byte) error {
 		plan, c.Summary, c.Files, c.Hunks, c.Added, c.Removed, c.Turn, c.ID)
 }
 
-// LastSandboxCard returns the latest card that held the change of a sandbox, which may be gone. It fails with ErrNotFound if there was none.
-func (w *Space) LastSandboxCard(ctx context.Context, tree string) (Card, error) {
-	return first(w.cards(ctx, w.db, `tool = ? AND json_extract(CAST(plan AS TEXT), '$.sandbox.tree') = ? ORDER BY id DESC LIMIT 1`, SandboxTool, tree))
+// LastCard returns the latest card that held the change of a sandbox, which may be gone. It fails with ErrNotFound if there was none.
+func (s Sandboxes) LastCard(ctx context.Context, tree string) (Card, error) {
+	return first(s.space.cards(ctx, s.space.db, `tool = ? AND json_extract(CAST(plan AS TEXT), '$.sandbox.tree') = ? ORDER BY id DESC LIMIT 1`, SandboxTool, tree))
 }
 
-// SandboxCardByKey returns the card of a sandbox's changes whose plan has the given "key", or fails with ErrNotFound.
-func (t *Tx) SandboxCardByKey(key string) (Card, error) {
+// CardByKey returns the card of a sandbox's changes whose plan has the given "key", or fails with ErrNotFound.
+func (t *SandboxesTx) CardByKey(key string) (Card, error) {
 	return first(t.space.cards(t.ctx, t.tx, `tool = ? AND json_extract(CAST(plan AS TEXT), '$.key') = ?`, SandboxTool, key))
 }

@@ -19,6 +19,8 @@ type Space struct {
 	Conversations Conversations
 	Reviews       Reviews
 	Turns         Turns
+	Sandboxes     Sandboxes
+	Watchers      Watchers
 
 	db  database
 	id  ID
@@ -38,6 +40,7 @@ func (s *Store) Space(ctx context.Context, root string) (*Space, error) {
 	w.Reviews = Reviews{w}
 	w.Conversations = Conversations{w}
 	w.Turns = Turns{w}
+	w.Sandboxes = Sandboxes{w}
 	if err := s.followRename(ctx, root, w.folder); err != nil {
 		return nil, s.db.explain(err)
 	}
