@@ -114,6 +114,9 @@ func marksBetween(staged, current []byte) (marks []gitMark) {
 
 func withoutCR(raw []byte) []byte {
 	text, _ := patch.Decode(raw)
+	if bytes.IndexByte(text, '\r') < 0 {
+		return text // ReplaceAll would copy it
+	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 }
 

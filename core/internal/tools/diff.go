@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"kazma/core/changeset"
+	"kazma/core/internal/parallel"
 	"kazma/core/internal/remedy"
 	"kazma/core/patch"
 	"kazma/core/workspace"
@@ -53,9 +54,8 @@ func (d *draft) applyCommits(diff []byte, name string) error {
 func (d *draft) applyCommit(files []patch.File) error {
 	sources := make([]*draftFile, len(files))
 	var leaving []*draftFile
-	for i := range files {
-		files[i] = files[i].Resolve(d.exists)
-		file := files[i]
+	parallel.Each(len(files), func(i int) { files[i] = files[i].Resolve(d.exists) })
+	for i, file := range files {
 		if file.OldMode == gitSubmodule || file.NewMode == gitSubmodule {
 			return fmt.Errorf("%s is a submodule, which a patch cannot change; leave it out, and use a git command for it", cmp.Or(file.NewPath, file.OldPath))
 		}

@@ -31,10 +31,10 @@ type glyph struct {
 
 // next returns the first character of s, drawn at column col.
 func (m Metrics) next(s string, col int) glyph {
-	switch c := s[0]; {
-	case c >= ' ' && c < 0x7f && (len(s) == 1 || s[1] < utf8.RuneSelf):
+	switch {
+	case startsPlain(s):
 		return glyph{size: 1, width: 1, text: s[:1]}
-	case c == '\t':
+	case s[0] == '\t':
 		w := m.Tab - col%m.Tab
 		return glyph{size: 1, width: w, text: theme.Spaces(w)}
 	}
@@ -101,6 +101,12 @@ func (p *Painter) Paint(r Row) string {
 	}
 	col, right, i := r.Col, r.Left+r.Width, 0
 	for i < len(r.Text) && col < right {
+		if n := p.plainRun(r, i, col); n > 0 {
+			put(p.styles[i], r.Text[i:i+n])
+			col += n
+			i += n
+			continue
+		}
 		g := p.next(r.Text[i:], col)
 		style := p.styles[i]
 		if g.mark {
@@ -127,6 +133,23 @@ func (p *Painter) Paint(r Row) string {
 		p.out = append(p.out, theme.Reset...)
 	}
 	return string(p.out)
+}
+
+// plainRun returns how many bytes from offset i, which is at column col, are in view, have one style and take one cell each.
+func (p *Painter) plainRun(r Row, i, col int) int {
+	if col < r.Left || len(r.Blanks) > 0 {
+		return 0
+	}
+	end, limit := i, min(len(r.Text), i+r.Left+r.Width-col)
+	for end < limit && startsPlain(r.Text[end:]) && p.styles[end] == p.styles[i] {
+		end++
+	}
+	return end - i
+}
+
+// startsPlain reports whether s starts with a printable ASCII character that nothing combines with.
+func startsPlain(s string) bool {
+	return s[0] >= ' ' && s[0] < 0x7f && (len(s) == 1 || s[1] < utf8.RuneSelf)
 }
 
 // layStyles works out the style of each byte, and of the cell after the last.
