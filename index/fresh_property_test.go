@@ -17,7 +17,9 @@ import (
 // changeAtRandom does one of the things that decide what a search finds. Many fail, as when a file is in the way.
 func changeAtRandom(d gittest.Dir, random *rand.Rand) {
 	pick := func(names ...string) string { return names[random.IntN(len(names))] }
-	folder := func() string { return d.Abs(filepath.Join(pick(".", "a", "build"), pick(".", ".", "b", "dist"))) }
+	folder := func() string {
+		return d.Abs(filepath.Join(pick(".", ".", "a", "build"), pick(".", ".", ".", "b", "dist")))
+	}
 	file := func() string { return filepath.Join(folder(), pick("x.go", "y.go", "z.log")) }
 	write := func(path, text string) {
 		_ = os.MkdirAll(filepath.Dir(path), 0o755)
@@ -28,8 +30,8 @@ func changeAtRandom(d gittest.Dir, random *rand.Rand) {
 		cmd.Dir, cmd.Env = dir, d.Env
 		_ = cmd.Run()
 	}
-	source := goFile(pick("Alpha", "Bravo"))
-	switch random.IntN(16) {
+	source := goFile(pick("Alpha", "Alpha", "Bravo"))
+	switch random.IntN(20) {
 	case 0:
 		write(d.Abs("../saved"), source)
 		_ = os.Rename(d.Abs("../saved"), file())
@@ -37,7 +39,7 @@ func changeAtRandom(d gittest.Dir, random *rand.Rand) {
 		_ = os.Remove(file())
 	case 2:
 		_ = os.Rename(filepath.Join(folder(), "b"), filepath.Join(folder(), pick("dist", "b", "a")))
-	case 3:
+	case 3, 12, 13, 14:
 		write(filepath.Join(folder(), ".gitignore"), pick("", "*.log\n", "b/\n", "*\n", "x.go\n", "!*.log\n"))
 	case 4:
 		_ = os.Remove(filepath.Join(folder(), pick(".gitignore", "package.json", "CACHEDIR.TAG")))
@@ -68,6 +70,9 @@ func TestStoredListsAndFiltersAreNeverStale(t *testing.T) {
 			t.Parallel()
 			random := rand.New(rand.NewPCG(uint64(seed), 23))
 			d := gittest.Folder(t, "").Init("x.go", goFile("Alpha"))
+			for _, name := range list("z.log", "b/x.go", "a/x.go", "a/z.log", "a/b/y.go", "build/x.go", "dist/y.go") {
+				d.Write(name, goFile("Alpha"))
+			}
 			if seed%2 == 1 {
 				open(d, true)
 			}

@@ -243,3 +243,14 @@ func TestWritesToAnIgnoredFileAreReportedApart(t *testing.T) {
 	d.Write("dev.log", "no longer ignored\n")
 	same(t, filesWith(t, x, Query{Pattern: "longer"}), list("dev.log"))
 }
+
+func TestANewFileInABuildFolderThatGitTracks(t *testing.T) {
+	eachMode(t, func(t *testing.T, d gittest.Dir, live bool) {
+		d.Init("package.json", "{}", "build/cache/CACHEDIR.TAG", "", "build/cache/old.txt", "needle\n")
+		awaitSettled(d)
+		x := open(d, live)
+		same(t, filesWith(t, x, needleIn("")), nil)
+		writeNeedles(d, "build/cache/new.txt", "build/new.txt")
+		same(t, filesWith(t, x, needleIn("")), list("build/new.txt"))
+	})
+}

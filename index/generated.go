@@ -56,10 +56,10 @@ func isOutput(folder string) bool {
 	})
 }
 
-// isMarkerFile reports whether a file of this name makes its folder a virtual environment or a cache.
-func isMarkerFile(name string) bool {
-	return name == "pyvenv.cfg" || name == "CACHEDIR.TAG" || name == "conda-meta"
-}
+// markerFiles lists the names that make the folder that holds them a virtual environment or a cache.
+func markerFiles() []string { return []string{"pyvenv.cfg", "CACHEDIR.TAG", "conda-meta"} }
+
+func isMarkerFile(name string) bool { return slices.Contains(markerFiles(), name) }
 
 // IsGenerated reports whether the folder at an absolute path, which holds the
 // given entries, is one of dependencies, a cache or build output.

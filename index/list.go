@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -28,11 +29,15 @@ type lister struct {
 
 	// paths may name links, and tracked files that are gone.
 	paths []string
-	repos map[string]*gitread.Repo // by dir
+	// repos has each repository by its dir, and entries what it tracks.
+	repos   map[string]*gitread.Repo
+	entries map[string][]gitread.IndexEntry
 }
 
 func (x *Index) newLister(base string) *lister {
-	l := &lister{base: base, env: x.options.Env, log: x.options.Log, skippedNames: nonSourceFolders(), repos: map[string]*gitread.Repo{}}
+	l := &lister{base: base, env: x.options.Env, log: x.options.Log, skippedNames: nonSourceFolders()}
+	l.repos = map[string]*gitread.Repo{}
+	l.entries = map[string][]gitread.IndexEntry{}
 	for _, abs := range x.options.Exclude {
 		if target, err := filepath.EvalSymlinks(abs); err == nil {
 			abs = target
@@ -96,12 +101,9 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 			tracked = append(tracked, dir+e.Path)
 		}
 	}
-	holdsTracked := func(folder string) bool {
-		i, _ := slices.BinarySearchFunc(entries, folder[len(dir):], func(e gitread.IndexEntry, to string) int { return strings.Compare(e.Path, to) })
-		return i < len(entries) && strings.HasPrefix(entries[i].Path, folder[len(dir):])
-	}
-	nested = l.dropSkipped(dir, nested, func(string) bool { return true })
-	l.paths = append(l.paths, l.dropSkipped(dir, tracked, holdsTracked)...)
+	marked := markedFolders(tracked)
+	nested = l.dropSkipped(dir, nested, func(string) bool { return false })
+	l.paths = append(l.paths, l.dropSkipped(dir, tracked, func(folder string) bool { return marked[folder] })...)
 	if listed := group.Wait(); err != nil || listed != nil {
 		return fmt.Errorf("list the files of %s: %w", repo.Top(), cmp.Or(err, listed))
 	}
@@ -113,10 +115,15 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 		}
 	}
 	l.repos[dir] = repo
+	l.entries[dir] = entries
 	for i := range untracked {
 		untracked[i] = dir + untracked[i]
 	}
-	for _, name := range l.dropSkipped(dir, untracked, holdsTracked) {
+	maps.Copy(marked, markedFolders(untracked))
+	isGenerated := func(folder string) bool {
+		return marked[folder] || !l.holdsTracked(folder) && (isOutput(l.abs(folder)) || l.isMarkedOnDisk(folder))
+	}
+	for _, name := range l.dropSkipped(dir, untracked, isGenerated) {
 		if strings.HasSuffix(name, "/") {
 			nested = append(nested, name)
 		} else {
@@ -133,8 +140,8 @@ func (l *lister) fromGit(ctx context.Context, repo *gitread.Repo, dir string) er
 	return nil
 }
 
-// dropSkipped drops from git's sorted list the paths in folders that a search skips.
-func (l *lister) dropSkipped(dir string, paths []string, holdsTracked func(folder string) bool) []string {
+// markedFolders returns the folders in which one of some paths is a marker file.
+func markedFolders(paths []string) map[string]bool {
 	marked := map[string]bool{}
 	for _, name := range paths {
 		if folder, base := path.Split(name); isMarkerFile(base) {
@@ -143,17 +150,41 @@ func (l *lister) dropSkipped(dir string, paths []string, holdsTracked func(folde
 			marked[outer+"/"] = true
 		}
 	}
-	last, skip := dir, false
-	return slices.DeleteFunc(paths, func(name string) bool {
-		if folder, _ := path.Split(name); folder != last {
-			last, skip = folder, false
-			for end := len(dir); end < len(folder) && !skip; {
-				end += strings.IndexByte(folder[end:], '/') + 1
-				skip = marked[folder[:end]] || l.alwaysSkipped(folder[:end]) || !holdsTracked(folder[:end]) && isOutput(l.abs(folder[:end]))
-			}
-		}
-		return skip || l.isExcluded(name)
+	return marked
+}
+
+// isMarkedOnDisk reports whether a folder holds a marker file, which git may ignore.
+func (l *lister) isMarkedOnDisk(folder string) bool {
+	return slices.ContainsFunc(markerFiles(), func(name string) bool {
+		_, err := os.Lstat(l.abs(folder + name))
+		return err == nil
 	})
+}
+
+// dropSkipped drops from git's sorted list the paths below dir that are in a folder that is always skipped, or that skips accepts.
+func (l *lister) dropSkipped(dir string, paths []string, skips func(folder string) bool) []string {
+	skipped := map[string]bool{dir: false}
+	var isSkipped func(folder string) bool
+	isSkipped = func(folder string) bool {
+		if _, known := skipped[folder]; !known {
+			parent, _ := path.Split(folder[:len(folder)-1])
+			skipped[folder] = isSkipped(parent) || l.alwaysSkipped(folder) || skips(folder)
+		}
+		return skipped[folder]
+	}
+	return slices.DeleteFunc(paths, func(name string) bool {
+		folder, _ := path.Split(name)
+		return isSkipped(folder) || l.isExcluded(name)
+	})
+}
+
+// holdsTracked reports whether the repository around a folder tracks anything in it.
+func (l *lister) holdsTracked(folder string) bool {
+	parent, _ := path.Split(folder[:len(folder)-1])
+	owner := l.repoDirOf(parent)
+	entries, inside := l.entries[owner], folder[len(owner):]
+	i, _ := slices.BinarySearchFunc(entries, inside, func(e gitread.IndexEntry, to string) int { return strings.Compare(e.Path, to) })
+	return i < len(entries) && strings.HasPrefix(entries[i].Path, inside)
 }
 
 // alwaysSkipped reports whether a folder is skipped even if git tracks files in it.
@@ -198,59 +229,6 @@ func (l *lister) walkEntries(ctx context.Context, dir string, entries []os.DirEn
 
 func hasMarkerFile(entries []os.DirEntry) bool {
 	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return isMarkerFile(e.Name()) })
-}
-
-// hasFilesUnder reports whether any listed file is below dir.
-func (l *lister) hasFilesUnder(dir string) bool {
-	i, _ := slices.BinarySearch(l.paths, dir)
-	return i < len(l.paths) && strings.HasPrefix(l.paths[i], dir)
-}
-
-// visitFolders calls visit for each folder in which a new file would be listed. This includes empty
-// folders, and those that hold only ignored files. Visit returns the folder's notable entries, as readFolder does.
-func (l *lister) visitFolders(ctx context.Context, visit func(dir string) ([]string, error)) error {
-	for level := []string{""}; len(level) > 0; {
-		var next []string
-		doubtful := map[string][]string{} // by the dir of their repository
-		for _, dir := range level {
-			entries, err := visit(dir)
-			if err := cmp.Or(ctx.Err(), err); err != nil {
-				return err
-			}
-			isMarked := slices.ContainsFunc(entries, func(name string) bool { return isMarkerFile(strings.TrimSuffix(name, "/")) })
-			if dir != "" && isMarked && !l.hasFilesUnder(dir) {
-				continue
-			}
-			for _, entry := range entries {
-				if !strings.HasSuffix(entry, "/") {
-					continue
-				}
-				if sub := dir + entry; l.hasFilesUnder(sub) {
-					next = append(next, sub)
-				} else if !l.alwaysSkipped(sub) && !isOutput(l.abs(sub)) {
-					owner := l.repoDirOf(dir)
-					doubtful[owner] = append(doubtful[owner], sub[len(owner):len(sub)-1])
-				}
-			}
-		}
-		for owner, names := range doubtful {
-			ignored := map[string]bool{}
-			if repo := l.repos[owner]; repo != nil {
-				// If this fails, ignored folders are watched too, which is harmless.
-				matched, _ := repo.MatchIgnored(ctx, names)
-				for _, name := range matched {
-					ignored[name] = true
-				}
-			}
-			for _, name := range names {
-				if !ignored[name] {
-					next = append(next, owner+name+"/")
-				}
-			}
-		}
-		level = next
-	}
-	return nil
 }
 
 // repoDirOf returns the dir of the innermost repository that holds dir, or "".
