@@ -23,6 +23,9 @@ func (r *root) header() string {
 	default:
 		text += t.Accent.Render("  " + visible.Line(git.Branch))
 	}
+	if git.Operation != "" && git.Rebasing == "" {
+		text += t.Warning.Render(" (" + git.Operation + ")")
+	}
 	if git.Ahead > 0 {
 		text += t.Success.Render(fmt.Sprintf(" ↑%d", git.Ahead))
 	}

@@ -139,7 +139,7 @@ func TestASeenFileCollapsesAndThenShowsOnlyWhatIsNew(t *testing.T) {
 func TestSendingMarksOnlyTheFilesThatWereRead(t *testing.T) {
 	drive(t, "", func(d *driver) {
 		d.Write("long.py", filler(200))
-		d.reviewTaxed().press("S").sees("nothing to send").comment("Why?").press("S").sees("The 1 file that you have read")
+		d.reviewTaxed().press("S").sees("nothing to send").comment("Why?").press("S").sees("1 file that you have read")
 		d.press("enter k").hasComments("cart/cart.go:10 Why?").press("S y d").hasComments().sees("1 of 2 seen", "limit_1 =")
 	})
 }
@@ -275,5 +275,11 @@ func TestAnUndoThatWasRefusedCanBeTriedAgain(t *testing.T) {
 		d.rest().press("u").sees("conflict")
 		d.Write("cart/cart.go", withLimit)
 		d.rest().press("u").sees(totalLine).Holds("cart/cart.go", taxed)
+	})
+}
+
+func TestUndoInAReviewNamesTheAction(t *testing.T) {
+	drive(t, "", func(d *driver) {
+		d.reviewTaxed().press("T").sees("Took back").press("u").sees("Undone: Take back 2 lines at cart/cart.go:10")
 	})
 }

@@ -66,7 +66,10 @@ func (m *Model) emptyView() []string {
 	case len(working) > 0:
 		lines = working
 	case c.turn.Files > 0 && c.turn.RewoundBy == 0:
-		lines = []string{nameTurn(c.turn), agent.DescribeTurn(c.turn), m.Keys.Key(keymap.Review) + " reviews it", m.Keys.Key(keymap.ChatTurns) + " rewinds"}
+		lines = []string{nameTurn(c.turn), agent.DescribeTurn(c.turn), m.Keys.Key(keymap.Review) + " reviews it"}
+		if m.Focused { // in the editor, the key selects a line
+			lines = append(lines, m.Keys.Key(keymap.ChatTurns)+" rewinds")
+		}
 	case len(c.agents) > 0:
 		lines = []string{"Connected: " + strings.Join(c.agents, ", ")}
 	}

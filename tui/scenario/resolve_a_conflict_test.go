@@ -20,7 +20,7 @@ func startDiverged(t *testing.T) *screentest.App {
 }
 
 func TestAMergeResolvedToOurSideIsCommitted(t *testing.T) {
-	app := startDiverged(t).Press("m").Sees("stopped at conflicts in docs/notes.txt", "merge in progress")
+	app := startDiverged(t).Press("m").Sees("stopped at conflicts in docs/notes.txt", "merge in progress", "main (merge)")
 	app.Press("d").Sees("Take one side").Press("o").Sees("Nothing to resolve").FileIs("docs/notes.txt", "ours\n")
 	app.Press("c").Sees("› Merge branch 'other'").Press("enter").Sees("The merge is finished")
 	if got := app.Git("log", "-1", "--format=%B%P"); strings.Contains(got, "Conflicts") || len(strings.Fields(got)) != 5 {

@@ -2,6 +2,7 @@ package pane
 
 import (
 	"context"
+	"strings"
 
 	"kazma/core/ide"
 )
@@ -42,10 +43,17 @@ func (u *UndoStack) Add(e *Env, result ide.Result, undone func()) {
 		return
 	}
 	takeBack := func(ctx context.Context) ide.Result {
-		if target, err := e.Workspace.Checkpoints.UndoTarget(ctx, result.Checkpoint); err == nil && target.UndoneBy != 0 {
-			return ide.Result{Status: ide.OK, Output: "Card " + target.ID.String() + " was undone already"}
+		target, err := e.Workspace.Checkpoints.UndoTarget(ctx, result.Checkpoint)
+		if err == nil && target.UndoneBy != 0 {
+			return ide.Result{Status: ide.OK, Output: "Undone already: " + target.Summary}
 		}
-		return e.Workspace.Checkpoints.Undo(ctx, result.Checkpoint)
+		undone := e.Workspace.Checkpoints.Undo(ctx, result.Checkpoint)
+		if undone.Status == ide.OK {
+			// The user never saw this action as a card, so its id would tell them nothing.
+			_, details, _ := strings.Cut(undone.Output, "\n")
+			undone.Output = strings.TrimSpace("Undone: " + target.Summary + "\n" + details)
+		}
+		return undone
 	}
 	var undo func()
 	undo = func() {

@@ -68,7 +68,7 @@ func (m *Model) describeMessage(message ide.Message, read int) string {
 		text = "You have no comments. Say so?"
 	}
 	if read > 0 {
-		text += " The " + pane.Plural(read, "file") + " that you have read will count as seen."
+		text += " " + pane.Plural(read, "file") + " that you have read will count as seen."
 	}
 	if drafts := len(m.CommentDrafts.All()); drafts > 0 {
 		text += " " + pane.Plural(drafts, "draft") + " that you have not saved will stay behind."

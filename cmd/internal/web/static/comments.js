@@ -53,6 +53,6 @@ export function askToSend(review, query, read) {
   if (unsent) choices.push(["Send in the chat", inChat]);
   if (unsent && card?.status === "pending") choices.push([`Reject card ${card.id}, with them as the reason`, () => deliver({ to: "reject", card: card.id, revision: card.revision })]);
   if (unsent && navigator.clipboard) choices.push(["Copy, and count them as sent", copy]);
-  const about = read.length > 0 && el("p", "dim", `The ${plural(read.length, "file")} that you have read will count as seen.`);
+  const about = read.length > 0 && el("p", "dim", `${plural(read.length, "file")} that you have read will count as seen.`);
   chooseDialog(unsent ? `Send ${unsent}?` : "You have no comments. Say so?", about, choices);
 }
