@@ -9,10 +9,10 @@ import (
 
 // limitHeapGrowth keeps the screen's heap within 15% of its live size, where Go would let it
 // double. Most of the heap is the index, which holds few pointers and so is cheap to collect.
-// The setting takes effect after a moment, since collecting a heap that is still tiny would
-// only delay the first frame.
+// For the first moment the heap may grow further than usual, since a collection would delay the first frame.
 func limitHeapGrowth() {
 	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
 		time.AfterFunc(500*time.Millisecond, func() { debug.SetGCPercent(15) })
 	}
 }
