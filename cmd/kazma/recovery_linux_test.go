@@ -16,9 +16,12 @@ import (
 	"kazma/gitread/waittest"
 )
 
-func TestATurnThatWasKilledBeforeItsFirstReplyIsRewoundWithTheLaterOnes(t *testing.T) {
-	d, model := poemDriver(t, agenttest.Reply{Hold: make(chan struct{})}, uppercaseEdit(), agenttest.Say("Loud."))
-	d.killWhen(func() bool { return len(model.Requests()) > 0 }, "ask", "think")
+func TestATurnThatWasKilledBeforeItsFirstRequestIsRewoundWithTheLaterOnes(t *testing.T) {
+	d, _ := poemDriver(t, uppercaseEdit(), agenttest.Say("Loud."))
+	// The turn is stored, and then waits for a server that never answers.
+	d.configure("[mcp.servers.silent]\ncommand = ['sh', '-c', 'touch ../started; while read line; do :; done']\n")
+	d.killWhen(d.has("../started", ""), "ask", "think")
+	d.configure("")
 	d.must("", "ask", "--continue", "--mode", "edits", "shout")
 	d.holds("poem.txt", poemBoth)
 	d.must("", "rewind", "1")
