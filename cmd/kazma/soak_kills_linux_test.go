@@ -14,7 +14,7 @@ import (
 
 const (
 	// soakPatience is how long a process may take before it counts as stuck.
-	soakPatience = 3 * time.Minute
+	soakPatience = 2 * time.Minute
 	// soakPoll is how often a user looks at the store while waiting.
 	soakPoll = 10 * time.Millisecond
 )

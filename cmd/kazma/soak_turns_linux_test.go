@@ -80,8 +80,14 @@ func (c *soakConversation) ask() {
 		args = append(args, "--resume", c.id.String())
 	}
 	asking := c.start(c.kind, c.command("", args...))
-	acknowledged := c.acceptCommand(asking, last)
+	acknowledged, edits := c.acceptCards(asking)
 	result := asking.settle()
+	// An edit asks if the git that looks for ignored files is killed, and recovery makes one pending that had not begun.
+	more, moreEdits := c.acceptCards(asking)
+	acknowledged = append(acknowledged, more...)
+	if edits+moreEdits > 0 && result.victim == "" {
+		c.T.Fatal("an edit has asked for a decision, though nothing was killed")
+	}
 	for line := range strings.Lines(result.stdout) {
 		if gjson.Get(line, "result.status").Str == ide.OK {
 			acknowledged = append(acknowledged, tokensIn(gjson.Get(line, "call.args").Raw)...)
@@ -102,15 +108,22 @@ func (c *soakConversation) ask() {
 	c.recordTurn(prompt, soakTurn{answer: answerTo(prompt), finished: result.code == 0, tokens: withoutTokens(now, before)})
 }
 
-// acceptCommand accepts the card of a turn's command, if that gets one. It returns the token if the command was seen to succeed.
-func (c *soakConversation) acceptCommand(asking *soakProcess, token string) (acknowledged []string) {
-	id := c.awaitCard(asking, func(card ide.Card) bool { return card.Tool == "shell_exec" && strings.Contains(card.Summary, token) })
-	for id != 0 && c.show(id).Status == ide.CardPending {
-		if c.run("accept a command", "cards", "accept", id.String()).code == 0 {
-			return []string{token}
+// acceptCards accepts the cards of a turn until its process has ended. It returns the tokens of the commands
+// that were seen to succeed, and counts the other cards.
+func (c *soakConversation) acceptCards(asking *soakProcess) (acknowledged []string, edits int) {
+	isOwn := func(card ide.Card) bool {
+		return card.Source == "agent" && card.Tool != ide.SandboxTool && strings.Contains(card.Summary, c.folder)
+	}
+	for id := c.awaitCard(asking, isOwn); id != 0; id = c.awaitCard(asking, isOwn) {
+		card := c.show(id)
+		if card.Tool != "shell_exec" {
+			edits++
+			c.must("", "cards", "accept", id.String())
+		} else if c.run("accept a command", "cards", "accept", id.String()).code == 0 {
+			acknowledged = append(acknowledged, tokensIn(card.Summary)...)
 		}
 	}
-	return nil
+	return acknowledged, edits
 }
 
 // checkHistory checks that the model was sent each earlier answer once, and none that was rewound.
