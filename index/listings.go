@@ -33,8 +33,8 @@ func (x *Index) listingKey(repo *gitread.Repo) string {
 // listingSettings returns the options and variables that decide which files are listed.
 func (x *Index) listingSettings() []string {
 	settings := slices.DeleteFunc(slices.Clone(x.options.Env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return name != "HOME" && name != "XDG_CONFIG_HOME" && !strings.HasPrefix(name, "GIT_CONFIG_")
+		name, value, _ := strings.Cut(entry, "=")
+		return name != "HOME" && (name != "XDG_CONFIG_HOME" || value == "") && !strings.HasPrefix(name, "GIT_CONFIG_")
 	})
 	slices.Sort(settings)
 	return append(settings, x.options.Exclude...)

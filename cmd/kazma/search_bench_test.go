@@ -55,7 +55,7 @@ func benchmarkSearch(b *testing.B, d driver) {
 	compare("alone/after-a-new-file", "ListenAndServeTLS", createFile)
 	compare("alone/first-text", "ListenAndServeTLS", func() { d.Check(os.RemoveAll(d.data)) }, "--text")
 	d.must("", "index")
-	app := screentest.Start(b, nil, screentest.In(d.Path), screentest.Env(d.Env...))
+	app := screentest.Start(b, nil, screentest.In(d.Path), screentest.Env(d.Env...), screentest.Env("XDG_CONFIG_HOME="))
 	app.Press("ctrl+t").Type("ListenAndServeTLS").Sees("Server.ListenAndServeTLS").Press("esc").NotSees("indexing")
 	time.Sleep(2 * time.Second) // for the git pane's first refresh
 	compareAll("screen")
