@@ -173,6 +173,9 @@ func (x *Index) updateSnapshot(ctx context.Context, files []*file) {
 			files[i].filter.Store(nil)
 		}
 	}
+	if x.options.Live {
+		gatherTables(files)
+	}
 	var gone []symtab.Row
 	for i := 0; old != nil && i < len(old.Entries); i++ {
 		if _, found := find(files, old.Entries[i].Path); !found {
@@ -180,6 +183,20 @@ func (x *Index) updateSnapshot(ctx context.Context, files []*file) {
 		}
 	}
 	_ = x.store.Save(ctx, gone) // rows that are left only take room
+}
+
+// gatherTables moves the files' tables together. They were made among the garbage of parsing,
+// and so keep many pages that are mostly empty from going back to the system.
+func gatherTables(files []*file) {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *file) bool { return f.symbols.Load() == nil })
+	tables := make([]*symtab.Table, len(files))
+	for i, f := range files {
+		tables[i] = f.symbols.Load()
+	}
+	gathered := symtab.Gather(tables)
+	for i, f := range files {
+		f.symbols.Store(&gathered[i])
+	}
 }
 
 // collect gathers what goes into a new snapshot: from memory, from the old snapshot, or else from the files.

@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 	"time"
 )
 
@@ -14,7 +15,44 @@ func limitHeapGrowth() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 		time.AfterFunc(500*time.Millisecond, func() { debug.SetGCPercent(15) })
+		go releaseMemoryAtRest()
 	}
+}
+
+// The screen is at rest if it allocates less than restBytes in restTime. One keystroke allocates more.
+const (
+	restTime  = 400 * time.Millisecond
+	restBytes = 32 << 10
+)
+
+// releaseMemoryAtRest gives unused memory back to the system after each spell of work, such as a
+// search or a large review. Go would hold it for minutes. It never returns.
+func releaseMemoryAtRest() {
+	collected := make(chan struct{}, 1)
+	for first := true; ; first = false {
+		afterNextCollection(func() { collected <- struct{}{} })
+		<-collected
+		for busy := true; busy; {
+			before := allocatedBytes()
+			time.Sleep(restTime)
+			busy = allocatedBytes()-before > restBytes
+		}
+		debug.FreeOSMemory()
+		if first {
+			unmapConstants()
+		}
+	}
+}
+
+func allocatedBytes() uint64 {
+	sample := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+	metrics.Read(sample)
+	return sample[0].Value.Uint64()
+}
+
+func afterNextCollection(do func()) {
+	// Nothing refers to this object, so its cleanup runs after the next collection.
+	runtime.AddCleanup(new(*byte), func(struct{}) { do() }, struct{}{})
 }
 
 // firstCollectionBytes is how much memory a one-shot command may use before its first garbage collection.
@@ -30,9 +68,8 @@ func delayFirstCollection() {
 	}
 	percent := debug.SetGCPercent(-1)
 	limit := debug.SetMemoryLimit(firstCollectionBytes)
-	// Nothing refers to this object, so its cleanup runs after the first collection.
-	runtime.AddCleanup(new(*byte), func(struct{}) {
+	afterNextCollection(func() {
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
-	}, struct{}{})
+	})
 }

@@ -11,7 +11,10 @@ extern void ts_set_allocator(void *, void *, void *, void *);
 #ifdef __GLIBC__
 #include <malloc.h>
 static void trim_heap(void) { malloc_trim(0); }
+// Without a fixed threshold, glibc raises it after a large tree, and each thread then keeps megabytes that it does not use.
+static void fix_trim_threshold(void) { mallopt(M_TRIM_THRESHOLD, 512 << 10); }
 #else
+static void fix_trim_threshold(void) {}
 static void trim_heap(void) {}
 #endif
 */
@@ -43,6 +46,7 @@ type grammar struct {
 // grammars loads each grammar when it is first needed.
 var grammars = sync.OnceValue(func() (all [languages]func() *grammar) {
 	C.ts_set_allocator(nil, nil, nil, nil)
+	C.fix_trim_threshold()
 	for lang := range languages {
 		all[lang] = sync.OnceValue(func() *grammar {
 			pointer, rules := grammarOf(lang)

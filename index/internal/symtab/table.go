@@ -210,3 +210,19 @@ func (t *Table) Clone() *Table {
 	clone.data = bytes.Clone(t.data)
 	return &clone
 }
+
+// Gather copies tables into one piece of memory.
+func Gather(tables []*Table) []Table {
+	size := 0
+	for _, t := range tables {
+		size += len(t.data)
+	}
+	data := make([]byte, 0, size)
+	copies := make([]Table, len(tables))
+	for i, t := range tables {
+		data = append(data, t.data...)
+		copies[i] = *t
+		copies[i].data = data[len(data)-len(t.data):]
+	}
+	return copies
+}

@@ -1,0 +1,6 @@
+//go:build !linux
+
+package main
+
+// unmapConstants does nothing on this system.
+func unmapConstants() {}
