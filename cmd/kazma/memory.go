@@ -10,13 +10,23 @@ import (
 
 // limitHeapGrowth keeps the screen's heap within 15% of its live size, where Go would let it
 // double. Most of the heap is the index, which holds few pointers and so is cheap to collect.
-// For the first moment the heap may grow further than usual, since a collection would delay the first frame.
+// That takes effect after a moment, and the first collection is put off, so that none delays the first frame.
 func limitHeapGrowth() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-		time.AfterFunc(500*time.Millisecond, func() { debug.SetGCPercent(15) })
-		go releaseMemoryAtRest()
+	if os.Getenv("GOGC") != "" {
+		return
 	}
+	usual := debug.SetGCPercent(400)
+	started := time.After(500 * time.Millisecond)
+	go func() {
+		select {
+		case <-nextCollection():
+			debug.SetGCPercent(usual)
+			<-started
+		case <-started:
+		}
+		debug.SetGCPercent(15)
+		releaseMemoryAtRest()
+	}()
 }
 
 // The screen is at rest if it allocates less than restBytes in restTime. One keystroke allocates more.
@@ -28,10 +38,8 @@ const (
 // releaseMemoryAtRest gives unused memory back to the system after each spell of work, such as a
 // search or a large review. Go would hold it for minutes. It never returns.
 func releaseMemoryAtRest() {
-	collected := make(chan struct{}, 1)
 	for first := true; ; first = false {
-		afterNextCollection(func() { collected <- struct{}{} })
-		<-collected
+		<-nextCollection()
 		for busy := true; busy; {
 			before := allocatedBytes()
 			time.Sleep(restTime)
@@ -50,9 +58,12 @@ func allocatedBytes() uint64 {
 	return sample[0].Value.Uint64()
 }
 
-func afterNextCollection(do func()) {
-	// Nothing refers to this object, so its cleanup runs after the next collection.
-	runtime.AddCleanup(new(*byte), func(struct{}) { do() }, struct{}{})
+// nextCollection returns a channel that closes after the next garbage collection.
+func nextCollection() <-chan struct{} {
+	collected := make(chan struct{})
+	// Nothing refers to this object, so that collection frees it.
+	runtime.AddCleanup(new(*byte), func(c chan struct{}) { close(c) }, collected)
+	return collected
 }
 
 // firstCollectionBytes is how much memory a one-shot command may use before its first garbage collection.
@@ -68,8 +79,10 @@ func delayFirstCollection() {
 	}
 	percent := debug.SetGCPercent(-1)
 	limit := debug.SetMemoryLimit(firstCollectionBytes)
-	afterNextCollection(func() {
+	collected := nextCollection()
+	go func() {
+		<-collected
 		debug.SetGCPercent(percent)
 		debug.SetMemoryLimit(limit)
-	})
+	}()
 }

@@ -128,10 +128,10 @@ func BenchmarkHugeFile(b *testing.B) {
 	}{{"50MB", codeLine, 50e6}, {"5MB-line", " word", 5e6}} {
 		b.Run(c.name, func(b *testing.B) {
 			for b.Loop() {
-				base, _ := use(b, c.line, 1000)
+				base, basePeak := use(b, c.line, 1000)
 				now, peak := use(b, c.line, c.size)
 				b.ReportMetric((now-base)/float64(c.size), "x-size")
-				b.ReportMetric((peak-base)/float64(c.size), "peak-x-size")
+				b.ReportMetric((peak-basePeak)/float64(c.size), "peak-x-size")
 			}
 			b.ReportMetric(0, "ns/op")
 		})
