@@ -33,19 +33,42 @@ func (m echoModel) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, nil
 }
 
-// emulated is a terminal emulator in the place of a terminal's file.
+// emulated is a terminal emulator in the place of a terminal's file. A timer may write to it, so reads take the lock too.
 type emulated struct {
-	*vt.Emulator
-	written strings.Builder
+	mu       sync.Mutex
+	emulator *vt.Emulator
+	written  strings.Builder
 }
 
 func (e *emulated) Fd() uintptr              { return ^uintptr(0) }
 func (e *emulated) Read([]byte) (int, error) { return 0, io.EOF }
 func (e *emulated) Close() error             { return nil }
-func (e *emulated) text() string             { return strings.TrimRight(e.String(), " \n") }
+
 func (e *emulated) Write(data []byte) (int, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
 	e.written.Write(data)
-	return e.Emulator.Write(data)
+	return e.emulator.Write(data)
+}
+
+func (e *emulated) use(visit func(*vt.Emulator)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	visit(e.emulator)
+}
+
+func (e *emulated) text() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return strings.TrimRight(e.emulator.String(), " \n")
+}
+
+// output returns what was written since its last call.
+func (e *emulated) output() string {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	defer e.written.Reset()
+	return e.written.String()
 }
 
 const width, height = 30, 16
@@ -53,7 +76,7 @@ const width, height = 30, 16
 // run runs a test beside a program. The clock is simulated, so the machine's load has no effect.
 func run(t *testing.T, test func(t *testing.T, program *tea.Program, screen *emulated)) {
 	synctest.Test(t, func(t *testing.T) {
-		screen := &emulated{Emulator: vt.NewEmulator(width, height)}
+		screen := &emulated{emulator: vt.NewEmulator(width, height)}
 		program := NewProgram(echoModel(tea.NewView("start")), screen, tea.WithInput(nil), tea.WithoutSignalHandler(),
 			tea.WithWindowSize(width, height), tea.WithColorProfile(colorprofile.TrueColor))
 		var running sync.WaitGroup
@@ -88,14 +111,13 @@ func TestAChangeIsDrawnAtOnceAndAFloodEndsWithItsLastView(t *testing.T) {
 			t.Errorf("at once the screen shows %q", got)
 		}
 		pass(frameGap)
-		if got := screen.text(); got != "δ" || strings.ContainsAny(screen.written.String(), "βγ") {
-			t.Errorf("after the flood the screen shows %q, from %q", got, screen.written.String())
+		if got, output := screen.text(), screen.output(); got != "δ" || strings.ContainsAny(output, "βγ") {
+			t.Errorf("after the flood the screen shows %q, from %q", got, output)
 		}
-		screen.written.Reset()
 		program.Send(tea.NewView("δ"))
 		pass(time.Minute)
-		if screen.written.Len() > 0 {
-			t.Errorf("an unchanged view wrote %q", screen.written.String())
+		if output := screen.output(); output != "" {
+			t.Errorf("an unchanged view wrote %q", output)
 		}
 	})
 }
@@ -119,12 +141,14 @@ func TestTheScreenAndCursorReturnAfterAnotherProgram(t *testing.T) {
 		program.Send(view)
 		program.Send(tea.Exec(&otherProgram{}, nil))
 		pass(time.Second)
-		if got := screen.text(); got != "one\ntwo" || !screen.IsAltScreen() || !strings.Contains(screen.written.String(), "other") {
-			t.Errorf("the screen shows %q, from %q", got, screen.written.String())
+		if got, output := screen.text(), screen.output(); got != "one\ntwo" || !strings.Contains(output, "other") {
+			t.Errorf("the screen shows %q, from %q", got, output)
 		}
-		if at := screen.CursorPosition(); at != uv.Pos(2, 1) || screen.CursorHidden() {
-			t.Errorf("the cursor is at %v, hidden %t", at, screen.CursorHidden())
-		}
+		screen.use(func(terminal *vt.Emulator) {
+			if at := terminal.CursorPosition(); at != uv.Pos(2, 1) || terminal.CursorHidden() || !terminal.IsAltScreen() {
+				t.Errorf("the cursor is at %v, hidden %t, alternate screen %t", at, terminal.CursorHidden(), terminal.IsAltScreen())
+			}
+		})
 	})
 }
 
@@ -135,9 +159,10 @@ func TestTheTerminalsModesAreUsed(t *testing.T) {
 		program.Send(tea.ColorProfileMsg{Profile: colorprofile.ANSI256})
 		program.Send(tea.NewView("\x1b[38;2;255;0;0mred\x1b[m"))
 		pass(time.Second)
+		output := screen.output()
 		for _, want := range []string{ansi.SetModeSynchronizedOutput, ansi.ResetModeSynchronizedOutput, ansi.SetModeUnicodeCore, "38;5;196mred"} {
-			if !strings.Contains(screen.written.String(), want) {
-				t.Errorf("%q is missing from %q", want, screen.written.String())
+			if !strings.Contains(output, want) {
+				t.Errorf("%q is missing from %q", want, output)
 			}
 		}
 	})
@@ -156,12 +181,13 @@ func TestEveryFrameLooksAsIfDrawnFromNothing(t *testing.T) {
 	run(t, func(t *testing.T, program *tea.Program, screen *emulated) {
 		random := rand.New(rand.NewPCG(1, 2))
 		rows := make([]string, height)
+		size := tea.WindowSizeMsg{Width: width, Height: height}
 		for frame := range 1500 {
 			from := random.IntN(height)
 			switch random.IntN(12) {
 			case 0:
-				size := tea.WindowSizeMsg{Width: width - random.IntN(5), Height: height - random.IntN(3)}
-				screen.Resize(size.Width, size.Height)
+				size = tea.WindowSizeMsg{Width: width - random.IntN(5), Height: height - random.IntN(3)}
+				screen.use(func(terminal *vt.Emulator) { terminal.Resize(size.Width, size.Height) })
 				program.Send(size)
 			case 1, 2:
 				copy(rows[from/2:height-1], rows[from/2+1:])
@@ -176,19 +202,21 @@ func TestEveryFrameLooksAsIfDrawnFromNothing(t *testing.T) {
 			}
 			view := tea.NewView(strings.Join(rows, "\n"))
 			if random.IntN(3) > 0 {
-				view.Cursor = tea.NewCursor(random.IntN(screen.Width()), random.IntN(screen.Height()))
+				view.Cursor = tea.NewCursor(random.IntN(size.Width), random.IntN(size.Height))
 			}
 			program.Send(view)
 			pass(2 * frameGap)
-			if difference := compare(screen, view); difference != "" {
-				t.Fatalf("frame %d: %s\n%s", frame, difference, screen.String())
-			}
+			screen.use(func(terminal *vt.Emulator) {
+				if difference := compare(terminal, view); difference != "" {
+					t.Fatalf("frame %d: %s\n%s", frame, difference, terminal.String())
+				}
+			})
 		}
 	})
 }
 
 // compare says how the screen differs from a view, if it does.
-func compare(screen *emulated, view tea.View) string {
+func compare(screen *vt.Emulator, view tea.View) string {
 	want := uv.NewScreenBuffer(screen.Width(), screen.Height())
 	uv.NewStyledString(view.Content).Draw(want, want.Bounds())
 	for y := range want.Height() {
