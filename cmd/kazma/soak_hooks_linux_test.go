@@ -103,13 +103,14 @@ func (a *soakAgent) edit() (check func()) {
 	// A status of -1 means that the shell was killed, which only the agent does, as it gives up.
 	writes := answer.code != -1 && answer.code != 2 && !strings.Contains(answer.stdout, `"deny"`)
 	a.holds(file, noFile)
+	var reported bool
 	if writes {
 		if id == 0 || !accept || !a.wasAccepted(id) {
 			a.T.Fatalf("%s may be written, though the user has not accepted it", token)
 		}
 		a.Write(file, token+"\n")
 		a.want = append(a.want, token)
-		a.finish(a.hook("PostToolUse", 0, call))
+		reported = a.finish(a.hook("PostToolUse", 0, call)).code == 0
 	}
 	return func() {
 		if id == 0 {
@@ -118,10 +119,10 @@ func (a *soakAgent) edit() (check func()) {
 		if deciding != nil {
 			deciding.wait()
 		}
-		// If the screen dies between the decision and the write, recovery finds the edit unmade and the card fails.
+		// The card of a written edit stays failed only if the screen died before the write, and the agent's report was lost too.
 		card := a.show(id)
 		applied := card.Status == ide.CardApplied
-		if card.Status.Open() || applied && !writes || writes && !applied && !strings.Contains(card.Text(), "did not make the edit") {
+		if card.Status.Open() || applied && !writes || writes && !applied && (reported || !strings.Contains(card.Text(), "did not make the edit")) {
 			a.T.Fatalf("card %s is %s, and its edit was written: %t", id, card.Status, writes)
 		}
 	}

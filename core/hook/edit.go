@@ -265,7 +265,7 @@ func (h *handler) finishEdit(ctx context.Context) (answer, error) {
 	if h.failed() {
 		return answer{}, h.abandonAccepted(ctx, h.call())
 	}
-	all, err := h.workspace.Connected.Accepted(ctx, h.call())
+	all, err := h.workspace.Connected.Reported(ctx, h.call())
 	var told []string
 	for _, accepted := range all {
 		result := h.workspace.Connected.FinishEdit(ctx, accepted, ide.WriterAgent)

@@ -213,6 +213,24 @@ func TestAnEditThatTheAgentRefusesIsNotWritten(t *testing.T) {
 	}
 }
 
+func TestAnEditThatIsWrittenAfterItsCardFailedCanBeUndone(t *testing.T) {
+	s := newSession(t, "claude", config.ModeAsk)
+	call := write("poem.txt", poemBoth)
+	s.decide(call, nothing, 1)
+	s.screen.Close()
+	_, err := s.Connected.OpenScreen(func() ide.Mode { return config.ModeAsk })
+	s.check(err)
+	s.run("PostToolUse", call)
+	s.statuses("failed")
+	s.holds("poem.txt", poem)
+
+	s.write("poem.txt", poemFirst)
+	s.contains(s.run("PostToolUse", call).Get("hookSpecificOutput.additionalContext").Str, "-TEN\n+ten")
+	s.statuses("applied")
+	s.check(s.Checkpoints.Undo(s.ctx, 0).Err())
+	s.holds("poem.txt", poem)
+}
+
 func TestKazmaWritesWhatTheToolCannot(t *testing.T) {
 	s := newSession(t, "claude", config.ModeAsk)
 	answer := s.decide(write("poem.txt", poemFirst), func() { s.write("poem.txt", poem+"mine\n") })

@@ -72,6 +72,12 @@ func (c Connected) Accepted(ctx context.Context, prefix string) ([]AcceptedEdit,
 	return c.hooks.Accepted(ctx, prefix)
 }
 
+// Reported returns the accepted edits of a call that the agent has finished. That includes one whose card
+// failed because the agent wrote it late. FinishEdit must follow.
+func (c Connected) Reported(ctx context.Context, call string) ([]AcceptedEdit, error) {
+	return c.hooks.Reported(ctx, call)
+}
+
 // FinishEdit brings the files of an accepted edit to what the user decided, and returns the outcome for
 // a model. If the writer is unknown and the files do not have the edit, the card fails instead.
 func (c Connected) FinishEdit(ctx context.Context, edit AcceptedEdit, writer Writer) Result {
