@@ -23,6 +23,12 @@ type SyntaxError struct {
 	Message      string
 }
 
+// AddsNoSyntaxErrors reports whether a quick check proves that an edit of a file brings in no syntax error.
+// If it does not, only SyntaxErrors can tell.
+func AddsNoSyntaxErrors(path string, before, after []byte) bool {
+	return outline.AddsNoErrors(filepath.ToSlash(path), before, after)
+}
+
 // SyntaxErrors returns the first syntax errors in one file's content. It returns false if this
 // build has no reliable parser for the language.
 func SyntaxErrors(path string, src []byte) (errs []SyntaxError, checked bool) {

@@ -36,6 +36,9 @@ func (t *Tree) Diagnose(changes changeset.Set) []string {
 
 // newSyntaxError compares errors by their messages, since an edit moves lines.
 func newSyntaxError(c changeset.Change) string {
+	if c.From == "" && c.Before.IsRegular() && index.AddsNoSyntaxErrors(c.Path, c.Before.Data, c.After.Data) {
+		return ""
+	}
 	after := syntaxErrors(c.Path, c.After.Data)
 	if len(after) == 0 {
 		return ""

@@ -10,6 +10,9 @@ import (
 // goPartSize is how much of a large file is parsed at once: a syntax tree takes ten times the memory of its source.
 const goPartSize = 64 << 10
 
+// goClause makes a file of some declarations, so that they can be parsed by themselves.
+const goClause = "package p;"
+
 // PackageName returns the name in a Go file's package clause. It returns "" if the
 // file has none, or is not Go.
 func PackageName(path string, text []byte) string {
@@ -43,7 +46,6 @@ func goDefinitions(text []byte) []Definition {
 // size bytes, and parses each. It returns false if a part has a syntax error, as happens if a
 // split falls inside a string or a comment.
 func (w *goWalker) parseInParts(size int) (clean bool) {
-	const clause = "package p;"
 	var source []byte
 	clean = true
 	part := func(start, end int) {
@@ -52,9 +54,9 @@ func (w *goWalker) parseInParts(size int) (clean bool) {
 		}
 		clean = clean && start > 0
 		if start > 0 || len(w.defs) == 0 {
-			source = append(source[:0], clause...)
+			source = append(source[:0], goClause...)
 			source = append(source, w.text[start:end]...)
-			clean = w.parse(source, start-len(clause)) && clean
+			clean = w.parse(source, start-len(goClause)) && clean
 		}
 	}
 	start, at := 0, 0
