@@ -12,7 +12,7 @@ type namePattern struct {
 	exception bool
 	// folders is how many folders the glob names before the file.
 	folders int
-	// prefix and suffix are the literal ends of the glob. They rule out most files quickly.
+	// prefix and suffix are the literal ends of the glob's last part. They rule out most files quickly.
 	prefix, suffix string
 }
 
@@ -21,25 +21,29 @@ func namePatterns(entries []string) []namePattern {
 	var patterns []namePattern
 	for _, entry := range entries {
 		glob, exception := strings.CutPrefix(strings.ToLower(entry), "!")
-		p := namePattern{glob: glob, exception: exception, folders: strings.Count(glob, "/"), prefix: glob}
-		if first := strings.IndexAny(glob, special); first >= 0 {
-			p.prefix = glob[:first]
-			p.suffix = glob[strings.LastIndexAny(glob, special)+1:]
+		p := namePattern{glob: glob, exception: exception, folders: strings.Count(glob, "/")}
+		last := glob[strings.LastIndexByte(glob, '/')+1:]
+		p.prefix = last
+		if first := strings.IndexAny(last, special); first >= 0 {
+			p.prefix = last[:first]
+			p.suffix = last[strings.LastIndexAny(last, special)+1:]
 		}
 		patterns = append(patterns, p)
 	}
 	return patterns
 }
 
+// mayMatch reports whether a file's name, in lower case, has the literal ends of the pattern.
+func (p *namePattern) mayMatch(base string) bool {
+	return strings.HasSuffix(base, p.suffix) && strings.HasPrefix(base, p.prefix)
+}
+
 // matches reports whether the pattern matches the end of a path, whose last part is base.
-func (p namePattern) matches(file, base string) bool {
+func (p *namePattern) matches(file, base string) bool {
 	name := base
 	for range p.folders {
 		above := file[:max(len(file)-len(name)-1, 0)]
 		name = file[strings.LastIndexByte(above, '/')+1:]
-	}
-	if !strings.HasPrefix(name, p.prefix) || !strings.HasSuffix(name, p.suffix) {
-		return false
 	}
 	matched, _ := path.Match(p.glob, name)
 	return matched
@@ -47,11 +51,11 @@ func (p namePattern) matches(file, base string) bool {
 
 // HasSecretName reports whether a path matches the setting security.secret_files. The last pattern that matches decides.
 func (v *Vault) HasSecretName(file string) bool {
-	file = strings.ToLower(filepath.ToSlash(file))
-	base := path.Base(file)
+	file = filepath.ToSlash(file)
+	base := strings.ToLower(path.Base(file))
 	secret := false
-	for _, pattern := range v.names {
-		if pattern.matches(file, base) {
+	for i := range v.names {
+		if pattern := &v.names[i]; pattern.mayMatch(base) && pattern.matches(strings.ToLower(file), base) {
 			secret = !pattern.exception
 		}
 	}

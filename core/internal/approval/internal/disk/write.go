@@ -44,24 +44,13 @@ type step struct {
 // first, to temporary files; only then is the workspace touched. After an
 // error some changes may have been made, and the caller must finish them or roll them back.
 func Write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
-	flat := changes.Flatten()
-	// Read-only folders are opened up first, parents before children, and get their modes last.
-	steps := make([]*step, len(flat))
-	byPath := make(map[string]*step, len(flat))
-	for i, c := range flat {
-		target, err := guard.Exact(c.Path, workspace.Write)
-		if err != nil {
-			return err
-		}
-		info, err := target.Stat()
-		if err != nil {
-			return err
-		}
-		steps[i] = &step{Change: c, target: target, info: info}
-		byPath[c.Path] = steps[i]
-		if err := steps[i].openFolder(); err != nil {
-			return steps[i].fail(err)
-		}
+	steps, err := locateSteps(guard, changes.Flatten())
+	if err != nil {
+		return err
+	}
+	byPath := make(map[string]*step, len(steps))
+	for _, s := range steps {
+		byPath[s.Path] = s
 	}
 	if err := stageAll(card, steps, byPath); err != nil {
 		return err
@@ -78,6 +67,39 @@ func Write(guard *workspace.Guard, card store.ID, changes changeset.Set) error {
 		return err
 	}
 	return syncFolders(steps)
+}
+
+// locateSteps finds the target of each change. Read-only folders are opened up first, parents before
+// children, and get their modes last.
+func locateSteps(guard *workspace.Guard, changes changeset.Set) ([]*step, error) {
+	steps := make([]*step, len(changes))
+	errs := make([]error, len(changes))
+	for i, c := range changes {
+		steps[i] = &step{Change: c}
+		if !c.Before.IsFolder() {
+			continue
+		}
+		if err := steps[i].locate(guard); err != nil {
+			return nil, err
+		}
+		if err := steps[i].openFolder(); err != nil {
+			return nil, steps[i].fail(err)
+		}
+	}
+	parallel.Each(len(steps), func(i int) {
+		if !steps[i].Before.IsFolder() {
+			errs[i] = steps[i].locate(guard)
+		}
+	})
+	return steps, cmp.Or(errs...)
+}
+
+func (s *step) locate(guard *workspace.Guard) (err error) {
+	s.target, err = guard.Exact(s.Path, workspace.Write)
+	if err == nil {
+		s.info, err = s.target.Stat()
+	}
+	return err
 }
 
 // openFolder lets the user write in a folder that is to be removed or to get another mode.
