@@ -17,12 +17,15 @@ import (
 )
 
 func TestATurnThatWasKilledBeforeItsFirstRequestIsRewoundWithTheLaterOnes(t *testing.T) {
-	d, _ := poemDriver(t, uppercaseEdit(), agenttest.Say("Loud."))
+	d, _ := poemDriver(t, uppercaseEdit(), agenttest.Say("Loud."), uppercaseEdit(), agenttest.Say("Loud again."))
 	// The turn is stored, and then waits for a server that never answers.
 	d.configure("[mcp.servers.silent]\ncommand = ['sh', '-c', 'touch ../started; while read line; do :; done']\n")
 	d.killWhen(d.has("../started", ""), "ask", "think")
 	d.configure("")
 	d.must("", "ask", "--continue", "--mode", "edits", "shout")
+	// The copy of the conversation that a rewind makes must know the killed turn too.
+	d.must("", "rewind", "2")
+	d.must("", "ask", "--continue", "--mode", "edits", "shout again")
 	d.holds("poem.txt", poemBoth)
 	d.must("", "rewind", "1")
 	d.holds("poem.txt", poem)

@@ -251,27 +251,32 @@ func (j *journal) setTitle(prompt Prompt) {
 func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for agent, reads := range j.reads {
-		if seen := reads.TakeChanges(); seen != nil {
-			j.unsaved = append(j.unsaved, record{Agent: agent, Seen: seen})
-		}
-	}
-	if stored := j.head.ID != 0; stored && len(j.unsaved) == 0 || !stored && j.head.Title == "" && !force {
-		return j.head.ID, nil
-	}
-	var err error
-	records := make([][]byte, len(j.unsaved))
-	for i, r := range j.unsaved {
-		records[i], err = json.Marshal(r)
-		if err != nil {
-			return j.head.ID, err
-		}
+	records, err := j.encodeUnsaved()
+	if stored := j.head.ID != 0; err != nil || stored && len(records) == 0 || !stored && j.head.Title == "" && !force {
+		return j.head.ID, err
 	}
 	j.head, err = j.ws.Conversations.AppendRecords(context.WithoutCancel(ctx), j.head, records)
 	if err == nil {
 		j.unsaved = nil
 	}
 	return j.head.ID, err
+}
+
+// encodeUnsaved returns the records that are not stored yet, with one for each agent's new reads. The caller holds j.mu.
+func (j *journal) encodeUnsaved() (records [][]byte, err error) {
+	for agent, reads := range j.reads {
+		if seen := reads.TakeChanges(); seen != nil {
+			j.unsaved = append(j.unsaved, record{Agent: agent, Seen: seen})
+		}
+	}
+	records = make([][]byte, len(j.unsaved))
+	for i, r := range j.unsaved {
+		records[i], err = json.Marshal(r)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return records, nil
 }
 
 func (j *journal) history() []Event {

@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
 
@@ -15,17 +16,11 @@ func (s *Session) beginTurn(ctx context.Context, turn *Turn, position int) {
 		Source: turn.caller.Source, Prompt: cmp.Or(turn.Prompt.Text, Headline(turn.Prompt.String())), Mode: string(s.Mode().Get()),
 		Position: position, Previous: s.journal.lastTurn(),
 	}
-	var err error
-	stored.Conversation, err = s.journal.save(ctx, true)
-	if err == nil {
-		stored.ID, err = s.ws.Turns.Begin(context.WithoutCancel(ctx), stored)
-	}
-	if err != nil {
+	if err := s.journal.saveWithTurn(context.WithoutCancel(ctx), &stored); err != nil {
 		turn.Emit(Event{Type: Noticed, Text: "This turn was not stored, so it cannot be reviewed or rewound as a whole: " + err.Error()})
 		return
 	}
 	turn.caller.Turn = stored.ID
-	s.journal.addTurn(stored.ID)
 }
 
 // endTurn completes a Done event, and stores the conversation and the end of the turn.
@@ -56,10 +51,25 @@ func (j *journal) length() int {
 	return j.head.Records + len(j.unsaved)
 }
 
-func (j *journal) addTurn(id ide.ID) {
+// saveWithTurn stores the new records together with a turn that begins after them, and sets the turn's ID.
+func (j *journal) saveWithTurn(ctx context.Context, turn *ide.Turn) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.add(record{Turn: id})
+	records, err := j.encodeUnsaved()
+	if err != nil {
+		return err
+	}
+	encode := func(id ide.ID) []byte {
+		data, _ := json.Marshal(record{Turn: id}) // an ID always encodes
+		return data
+	}
+	j.head, err = j.ws.Turns.Begin(ctx, turn, ide.TurnStart{Conversation: j.head, Records: records, Record: encode})
+	if err != nil {
+		return err
+	}
+	j.unsaved = nil
+	j.apply(record{Turn: turn.ID})
+	return nil
 }
 
 // lastTurn returns the conversation's latest turn, or 0.

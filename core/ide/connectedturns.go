@@ -74,7 +74,7 @@ func (c Connected) beginTurn(ctx context.Context, session AgentSession, state *s
 		}
 		state.Conversation = conversation.ID
 	}
-	turn := Turn{Conversation: state.Conversation, Previous: state.lastTurn(), Source: HookSource(session.Agent), Prompt: prompt, Mode: string(session.Screen.Mode)}
+	turn := Turn{Conversation: state.Conversation, Source: HookSource(session.Agent), Prompt: prompt, Mode: string(session.Screen.Mode)}
 	if err := c.space.Turns.BeginFor(ctx, &turn, session.Screen.Lease); err != nil {
 		return err
 	}

@@ -101,15 +101,16 @@ func staging(b *idetest.Fixture) lineAction {
 // inTurn runs work as one turn of the fixture's agent.
 func inTurn(b *idetest.Fixture, work func()) ide.Target {
 	b.T.Helper()
-	id, err := b.W.Turns.Begin(b.Ctx, ide.Turn{Source: b.Agent.Source, Prompt: "add a feature"})
+	turn := ide.Turn{Source: b.Agent.Source, Prompt: "add a feature"}
+	_, err := b.W.Turns.Begin(b.Ctx, &turn, ide.TurnStart{Record: func(ide.ID) []byte { return []byte("{}") }})
 	b.Check(err)
-	b.Agent.Turn = id
+	b.Agent.Turn = turn.ID
 	work()
 	b.Agent.Turn = 0
-	turn, err := b.W.Turns.Get(b.Ctx, id)
+	turn, err = b.W.Turns.Get(b.Ctx, turn.ID)
 	b.Check(err)
 	b.Check(b.W.Turns.End(b.Ctx, turn))
-	return ide.Target{Turn: id}
+	return ide.Target{Turn: turn.ID}
 }
 
 func TestTheWorkingTreeIsComparedWithHEAD(t *testing.T) {

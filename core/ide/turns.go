@@ -85,10 +85,13 @@ func (t Turns) Changes(ctx context.Context, id ID) (changeset.Set, error) {
 	return t.queue.TurnChanges(ctx, id)
 }
 
-// Begin stores a turn that this process is about to run, and returns its ID. End must follow.
-func (t Turns) Begin(ctx context.Context, turn Turn) (ID, error) {
-	err := t.space.Turns.Begin(ctx, &turn)
-	return turn.ID, err
+// TurnStart is what a conversation gets as one of its turns begins.
+type TurnStart = store.TurnStart
+
+// Begin stores a turn that this process is about to run, and sets its ID. It returns the conversation
+// as AppendRecords does. End must follow.
+func (t Turns) Begin(ctx context.Context, turn *Turn, start TurnStart) (Conversation, error) {
+	return t.space.Turns.Begin(ctx, turn, start)
 }
 
 // End records that a turn, as Get gave it, has ended. Its Conversation may have changed meanwhile.

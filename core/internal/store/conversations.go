@@ -56,27 +56,30 @@ func (s Conversations) Load(ctx context.Context, id ID) (Conversation, [][]byte,
 // into a copy with a new ID, so that the turns of the two processes never mix.
 func (s Conversations) AppendRecords(ctx context.Context, c Conversation, records [][]byte) (Conversation, error) {
 	next := c
-	next.Updated = s.space.Store.now()
-	next.Records = c.Records + len(records)
-	err := s.space.updateWithoutNotifying(ctx, func(t *Tx) error {
-		err := t.tx.QueryRowContext(ctx, `UPDATE conversations SET title = ?, updated = ?, records = ? WHERE workspace = ? AND id = ? AND records = ? RETURNING id`,
-			c.Title, toMillis(next.Updated), next.Records, s.space.id, c.ID, c.Records).Scan(&next.ID)
-		if errors.Is(err, sql.ErrNoRows) {
-			err = t.tx.QueryRowContext(ctx, `INSERT INTO conversations (workspace, title, worker, updated, records) VALUES (?, ?, ?, ?, ?) RETURNING id`,
-				s.space.id, c.Title, c.Worker, toMillis(next.Updated), next.Records).Scan(&next.ID)
-			if err == nil {
-				err = t.exec(`INSERT INTO conversation_records SELECT ?, number, data FROM conversation_records WHERE conversation = ? AND number < ?`, next.ID, c.ID, c.Records)
-			}
-		}
-		for i := 0; err == nil && i < len(records); i++ {
-			err = t.exec(`INSERT INTO conversation_records VALUES (?, ?, ?)`, next.ID, c.Records+i, records[i])
-		}
-		return err
-	})
+	err := s.space.updateWithoutNotifying(ctx, func(t *Tx) error { return t.appendRecords(&next, records) })
 	if err != nil {
 		return c, err
 	}
 	return next, nil
+}
+
+func (t *Tx) appendRecords(c *Conversation, records [][]byte) error {
+	original, had := c.ID, c.Records
+	c.Updated = t.space.Store.now()
+	c.Records += len(records)
+	err := t.tx.QueryRowContext(t.ctx, `UPDATE conversations SET title = ?, updated = ?, records = ? WHERE workspace = ? AND id = ? AND records = ? RETURNING id`,
+		c.Title, toMillis(c.Updated), c.Records, t.space.id, original, had).Scan(&c.ID)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = t.tx.QueryRowContext(t.ctx, `INSERT INTO conversations (workspace, title, worker, updated, records) VALUES (?, ?, ?, ?, ?) RETURNING id`,
+			t.space.id, c.Title, c.Worker, toMillis(c.Updated), c.Records).Scan(&c.ID)
+		if err == nil {
+			err = t.exec(`INSERT INTO conversation_records SELECT ?, number, data FROM conversation_records WHERE conversation = ? AND number < ?`, c.ID, original, had)
+		}
+	}
+	for i := 0; err == nil && i < len(records); i++ {
+		err = t.exec(`INSERT INTO conversation_records VALUES (?, ?, ?)`, c.ID, had+i, records[i])
+	}
+	return err
 }
 
 // MadeBy returns the conversation that a rewind has made, or 0 if it has made none.

@@ -92,28 +92,56 @@ func errNoTurn(id ID) error {
 	return fmt.Errorf("turn %s %w in this workspace; `kazma turns` lists the turns", id, ErrNotFound)
 }
 
-// Begin stores a turn that this process runs, and sets its ID.
-func (s Turns) Begin(ctx context.Context, turn *Turn) error {
-	lease, err := s.space.Store.Lease()
-	if err != nil {
-		return err
-	}
-	return s.BeginFor(ctx, turn, lease)
+// TurnStart is what a conversation gets as one of its turns begins.
+type TurnStart struct {
+	// Conversation is as it was last read, and Records are those that it has gained since.
+	Conversation Conversation
+	Records      [][]byte
+	// Record returns the record that follows them, and names the turn.
+	Record func(turn ID) []byte
 }
 
-// BeginFor is Begin for a turn that counts as running while the process with a lease lives.
+// Begin stores a turn that this process runs, sets its ID, and returns its conversation as it then is. The turn and its
+// record are stored together. Otherwise a kill could leave a turn that the later ones of its conversation do not follow.
+func (s Turns) Begin(ctx context.Context, turn *Turn, start TurnStart) (Conversation, error) {
+	lease, err := s.space.Store.Lease()
+	if err != nil {
+		return start.Conversation, err
+	}
+	next := start.Conversation
+	err = s.space.Update(ctx, func(t *Tx) error {
+		if err := t.appendRecords(&next, start.Records); err != nil {
+			return err
+		}
+		turn.Conversation = next.ID
+		if err := t.addTurn(turn, lease); err != nil {
+			return err
+		}
+		return t.appendRecords(&next, [][]byte{start.Record(turn.ID)})
+	})
+	if err != nil {
+		return start.Conversation, err
+	}
+	return next, nil
+}
+
+// BeginFor stores the next turn of a conversation that has no records, and sets its ID. The turn counts as
+// running while the process with the lease lives.
 func (s Turns) BeginFor(ctx context.Context, turn *Turn, lease string) error {
 	return s.space.Update(ctx, func(t *Tx) error {
-		// A turn that was killed early is missing from its conversation's records, so the caller does not know of it.
-		err := t.tx.QueryRowContext(ctx, `SELECT coalesce(max(id), ?1) FROM turns WHERE workspace = ?2 AND id > ?1 AND conversation = ?3`,
-			turn.Previous, s.space.id, turn.Conversation).Scan(&turn.Previous)
+		err := t.tx.QueryRowContext(ctx, `SELECT coalesce(max(id), 0) FROM turns WHERE workspace = ? AND conversation = ?`,
+			s.space.id, turn.Conversation).Scan(&turn.Previous)
 		if err != nil {
 			return err
 		}
-		return t.tx.QueryRowContext(ctx, `INSERT INTO turns (workspace, conversation, position, previous, source, prompt, mode, started, lease)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-			s.space.id, turn.Conversation, turn.Position, turn.Previous, turn.Source, turn.Prompt, turn.Mode, toMillis(s.space.Store.now()), lease).Scan(&turn.ID)
+		return t.addTurn(turn, lease)
 	})
+}
+
+func (t *Tx) addTurn(turn *Turn, lease string) error {
+	return t.tx.QueryRowContext(t.ctx, `INSERT INTO turns (workspace, conversation, position, previous, source, prompt, mode, started, lease)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		t.space.id, turn.Conversation, turn.Position, turn.Previous, turn.Source, turn.Prompt, turn.Mode, toMillis(t.space.Store.now()), lease).Scan(&turn.ID)
 }
 
 // End records that a turn has ended, with its conversation and its counts as they are now.
