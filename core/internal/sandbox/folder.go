@@ -48,16 +48,23 @@ func (c *Copy) Lock(ctx context.Context) (unlock func(), err error) {
 		return nil, c.explain(err)
 	}
 	marker.Close()
-	lock := flock.New(c.options.Dir + ".lock")
+	lock := flock.New(c.lockFile())
 	if _, err := lock.TryLockContext(ctx, 5*time.Millisecond); err != nil {
 		return nil, c.explain(err)
 	}
 	return func() {
 		_ = lock.Close() // closing the file releases it in any case
-		if _, err := os.Lstat(c.options.Dir); errors.Is(err, fs.ErrNotExist) {
-			_ = os.Remove(lock.Path()) // it only takes room
-		}
+		c.removeUnneededLock()
 	}, nil
+}
+
+func (c *Copy) lockFile() string { return c.options.Dir + ".lock" }
+
+// removeUnneededLock removes the lock's file if the sandbox has no folder.
+func (c *Copy) removeUnneededLock() {
+	if _, err := os.Lstat(c.options.Dir); errors.Is(err, fs.ErrNotExist) {
+		_ = os.Remove(c.lockFile()) // it only takes room
+	}
 }
 
 // AwaitPrograms returns once no program runs in the sandbox. A program outlives a killed Kazma by a few seconds at most.
@@ -83,6 +90,8 @@ func (c *Copy) TakeSpare(spare string) {
 
 // Remove removes the sandbox's files. If spare is set, a large copy is kept there. It must then have no change.
 func (c *Copy) Remove(ctx context.Context, spare string) error {
+	// The lock's file goes while the sandbox still has its record. After a kill, nothing else would lead to it.
+	defer c.removeUnneededLock()
 	l, m, err := c.load()
 	if err := os.Remove(c.File(layoutFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
