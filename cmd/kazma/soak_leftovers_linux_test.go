@@ -88,8 +88,9 @@ func checkNoRowIsLeft(d driver) {
 		"sandboxes":          `SELECT name FROM sandboxes`,
 		"users of sandboxes": `SELECT tree AS name FROM sandbox_users`,
 		"open cards":         `SELECT id AS name FROM cards WHERE status IN ('pending', 'applying', 'running')`,
-		"cards that ended twice": `SELECT card AS name FROM log WHERE card > 0
-			AND action IN ('applied', 'rejected', 'withdrawn', 'failed', 'interrupted') GROUP BY card HAVING count(*) > 1`,
+		// A failed card is opened again if its agent writes the edit late.
+		"cards that ended twice": `SELECT card AS name FROM log WHERE card > 0 GROUP BY card
+			HAVING sum(action IN ('applied', 'rejected', 'withdrawn', 'failed', 'interrupted')) > 1 + sum(action = 'written late')`,
 		"faults in the database": `SELECT integrity_check AS name FROM pragma_integrity_check WHERE name != 'ok'`,
 	} {
 		var found string

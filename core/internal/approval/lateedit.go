@@ -81,6 +81,7 @@ func (x *executor) reopenIfMade(ctx context.Context, guard *workspace.Guard, id 
 			result.Taken = card.Taken
 			result.Hunks = card.Hunks
 		}
-		return errors.Join(tx.SetCard(card), setCheckpoint(tx, id, changes), setResult(tx, result))
+		return errors.Join(tx.SetCard(card), setCheckpoint(tx, id, changes), setResult(tx, result),
+			tx.Log(id, card.Source, "written late", "its agent has made the edit after all"))
 	})
 }
