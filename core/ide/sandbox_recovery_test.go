@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"kazma/core/ide"
 	"kazma/core/ide/idetest"
@@ -36,6 +37,28 @@ func TestEditsThatWereArrivingInASandboxNeverCountAsItsWork(t *testing.T) {
 	b.Write("theirs.txt", "old\n")
 	b.Is(b.Accept(id), ide.OK)
 	b.Holds("both.txt", "edit\n"+numberLines(9)+"work\n", "theirs.txt", "old\n")
+}
+
+func TestACardCatchesUpAfterAnUpdateThatWasNotStored(t *testing.T) {
+	b := enter(idetest.New(t, "a.txt", "a\n"), "work")
+	b.sh("echo changed >a.txt")
+	id := b.card()
+	b.sh("echo late >late.txt")
+	time.Sleep(50 * time.Millisecond) // a file that has only just changed is always compared again
+
+	// The files are compared, and then the card cannot be stored. A cancelled update leaves the same state.
+	db := database(b.Fixture)
+	_, err := db.Exec(`CREATE TRIGGER no_room BEFORE UPDATE ON cards BEGIN SELECT RAISE(ABORT, 'the disk is full'); END`)
+	b.Check(err)
+	if _, err := b.box.EndWork(b.Ctx); err == nil {
+		t.Fatal("the card was stored")
+	}
+	_, err = db.Exec(`DROP TRIGGER no_room`)
+	b.Check(err)
+
+	b.box.Close()
+	b.Is(b.Accept(id), ide.OK)
+	b.Holds("a.txt", "changed\n", "late.txt", "late\n")
 }
 
 func TestAnInterruptedRemovalKeepsASandboxsStashOnce(t *testing.T) {

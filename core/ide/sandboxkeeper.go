@@ -209,6 +209,7 @@ func (k *sandboxKeeper) updateLocked(ctx context.Context, box store.Sandbox, fil
 	if err != nil {
 		return update, err
 	}
+	files.MarkStored(update.report)
 	if bringEdits && update.card == 0 {
 		err = files.RenewGit(ctx)
 	}

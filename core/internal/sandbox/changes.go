@@ -28,6 +28,10 @@ type Report struct {
 	LeftBehind []string
 	// Unreadable names the files and folders that may have changed, but cannot be read.
 	Unreadable []string
+
+	// seen is what the copy held, and seenGit its gitVersion.
+	seen    *listing
+	seenGit string
 }
 
 // Changes compares the copy with the bases.
@@ -45,7 +49,7 @@ func (c *Copy) Changes(ctx context.Context) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	report := Report{Unreadable: l.relativeNames(append(unreadable, copied.unreadable...))}
+	report := Report{Unreadable: l.relativeNames(append(unreadable, copied.unreadable...)), seen: copied, seenGit: git}
 	leftBehind := c.changedIgnored(l, copied)
 	for _, change := range withoutNewFolders(changes, l.Folder) {
 		name := change.Path
@@ -62,14 +66,18 @@ func (c *Copy) Changes(ctx context.Context) (Report, error) {
 	if len(report.Changes) > 0 {
 		report.Commits = c.commits(ctx, l)
 	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.seen = copied
-	c.seenGit = git
 	return report, ctx.Err()
 }
 
-// MayHaveChanged reports whether Changes could give another answer than it last did. It runs no program and reads no file.
+// MarkStored says that a report has reached the sandbox's card, so MayHaveChanged compares with it from now on.
+func (c *Copy) MarkStored(report Report) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen = report.seen
+	c.seenGit = report.seenGit
+}
+
+// MayHaveChanged reports whether Changes could differ from the last report that was stored. It runs no program and reads no file.
 func (c *Copy) MayHaveChanged() bool {
 	c.mu.Lock()
 	seen, git := c.seen, c.seenGit

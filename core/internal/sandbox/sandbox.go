@@ -53,7 +53,7 @@ type Copy struct {
 	toolchains func() []string
 
 	mu sync.Mutex
-	// seen is what Changes last found in the copy, and seenGit the gitVersion of the copy then.
+	// seen and seenGit are those of the last Report that was stored.
 	seen    *listing
 	seenGit string
 }
