@@ -113,10 +113,15 @@ func (c *Cache) start(slot *context.CancelFunc, delay time.Duration, src Source,
 	ctx, cancel := context.WithCancel(context.Background())
 	*slot = cancel
 	return func() tea.Msg {
-		select {
-		case <-ctx.Done():
+		// Under synctest, Go's race detector can crash on timers that are already due, so none is made.
+		if delay > 0 {
+			select {
+			case <-ctx.Done():
+			case <-time.After(delay):
+			}
+		}
+		if ctx.Err() != nil {
 			return nil
-		case <-time.After(delay):
 		}
 		lines := lex(ctx, c.grammar, src.Slice(src.LineStart(anchor), src.LineStart(to+margin)))
 		if lines == nil {

@@ -89,7 +89,12 @@ func (r *Runner) Go(work Work) {
 
 // After calls then in Update after a delay.
 func (r *Runner) After(delay time.Duration, then func()) {
-	r.Cmd(tea.Tick(delay, func(time.Time) tea.Msg { return Done(then) }))
+	// Not tea.Tick: under synctest, Go's race detector can crash on timers that are already due.
+	due := time.Now().Add(delay)
+	r.Cmd(func() tea.Msg {
+		time.Sleep(time.Until(due))
+		return Done(then)
+	})
 }
 
 // Hold makes input wait until release is called, or for maxHold at most. Keys
