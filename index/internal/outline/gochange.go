@@ -3,14 +3,12 @@ package outline
 import (
 	"bytes"
 	"hash/maphash"
-	"path"
-	"strings"
 )
 
 // AddsNoErrors reports whether a quick check proves that an edit brings no syntax error into a file.
 // For Go it parses only the top-level declarations that differ. False proves nothing.
 func AddsNoErrors(name string, before, after []byte) bool {
-	if !strings.EqualFold(path.Ext(name), ".go") {
+	if languageOf(name) != golang {
 		return false
 	}
 	old, edited := splitGoFile(before), splitGoFile(after)
