@@ -252,8 +252,11 @@ func (j *journal) save(ctx context.Context, force bool) (ide.ID, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	records, err := j.encodeUnsaved()
-	if stored := j.head.ID != 0; err != nil || stored && len(records) == 0 || !stored && j.head.Title == "" && !force {
+	if err != nil {
 		return j.head.ID, err
+	}
+	if stored := j.head.ID != 0; stored && len(records) == 0 || !stored && j.head.Title == "" && !force {
+		return j.head.ID, nil
 	}
 	j.head, err = j.ws.Conversations.AppendRecords(context.WithoutCancel(ctx), j.head, records)
 	if err == nil {
